@@ -1,0 +1,1 @@
+"""Turning plain rules into numba kernels. Every compiler trick lives here."""

@@ -1,0 +1,130 @@
+"""The few operations written directly in LLVM: stack memory, wrapping arithmetic, and walking nested tuples."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from warodds.engine.stream import FIRST_MULTIPLIER, GAMMA, LEAP, SECOND_MULTIPLIER
+
+WORD = ir.IntType(64)
+LANES = 256
+"""Trials that a step function advances together. Their states lie field by field, this far apart."""
+
+Lowering = tuple[Any, Callable[..., Any]]
+
+
+def _intrinsic(definition: Callable[..., Lowering]) -> Callable[..., Any]:
+    compiled: Callable[..., Any] = intrinsic(definition)
+    return compiled
+
+
+@_intrinsic
+def stack_pair(typing: Any) -> Lowering:
+    """Two words on the stack, which LLVM keeps in registers. In an array they would stop it vectorising."""
+
+    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return cgutils.alloca_once(builder, WORD, size=2)
+
+    return types.CPointer(types.int64)(), lower
+
+
+def _stepping(stride: int) -> Callable[..., Any]:
+    def step(typing: Any, state: Any, times: Any) -> Lowering:
+        def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            return builder.add(arguments[0], builder.mul(arguments[1], WORD(stride)))
+
+        return types.int64(types.int64, types.int64), lower
+
+    return _intrinsic(step)
+
+
+# Numba's own signed arithmetic may not overflow, and its unsigned arithmetic turns to floats when mixed.
+advanced = _stepping(GAMMA)
+leapt = _stepping(LEAP)
+
+
+@_intrinsic
+def mixed(typing: Any, word: Any) -> Lowering:
+    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        word = arguments[0]
+        for shift, multiplier in ((30, FIRST_MULTIPLIER), (27, SECOND_MULTIPLIER)):
+            word = builder.mul(builder.xor(word, builder.lshr(word, WORD(shift))), WORD(multiplier))
+        return builder.xor(word, builder.lshr(word, WORD(31)))
+
+    return types.int64(types.int64), lower
+
+
+def _words(context: Any, builder: Any, kind: Any, value: Any) -> Iterator[Any]:
+    """Each plain value in nested tuples, as a 64-bit word."""
+    if isinstance(kind, types.BaseTuple):
+        for index, member in enumerate(kind):
+            yield from _words(context, builder, member, builder.extract_value(value, index))
+    else:
+        yield context.cast(builder, value, getattr(kind, "dtype", kind), types.int64)
+
+
+def _from_words(context: Any, builder: Any, kind: Any, words: Iterator[Any]) -> Any:
+    if isinstance(kind, types.BaseTuple):
+        return context.make_tuple(builder, kind, [_from_words(context, builder, member, words) for member in kind])
+    return context.cast(builder, next(words), types.int64, getattr(kind, "dtype", kind))
+
+
+def _fields(context: Any, builder: Any, kind: Any, lanes: Any, lane: Any) -> Iterator[Any]:
+    """Pointers to each field of one lane."""
+    pointer = builder.gep(context.make_array(kind)(context, builder, lanes).data, [lane], inbounds=True)
+    while True:
+        yield pointer
+        pointer = builder.gep(pointer, [WORD(LANES)], inbounds=True)
+
+
+@_intrinsic
+def leaf_sum(typing: Any, values: Any) -> Lowering:
+    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        result = WORD(0)
+        for word in _words(context, builder, values, arguments[0]):
+            result = builder.add(result, word)
+        return result
+
+    return types.int64(values), lower
+
+
+@_intrinsic
+def packed(typing: Any, result: Any, bounds: Any) -> Lowering:
+    """A result as one mixed-radix number, or -1 if it is out of `bounds`, a (lowest, size) for each outcome."""
+
+    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        limits = _words(context, builder, bounds, arguments[1])
+        code, inside = WORD(0), cgutils.true_bit
+        for word in _words(context, builder, result, arguments[0]):
+            digit, size = builder.sub(word, next(limits)), next(limits)
+            inside = builder.and_(inside, builder.icmp_unsigned("<", digit, size))
+            code = builder.add(builder.mul(code, size), digit)
+        return builder.select(inside, code, WORD(-1))
+
+    return types.int64(result, bounds), lower
+
+
+@_intrinsic
+def store_lane(typing: Any, lanes: Any, lane: Any, state: Any) -> Lowering:
+    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        fields = _fields(context, builder, lanes, arguments[0], arguments[1])
+        for word in _words(context, builder, state, arguments[2]):
+            builder.store(word, next(fields))
+        return context.get_dummy_value()
+
+    return types.none(lanes, types.int64, state), lower
+
+
+@_intrinsic
+def load_lane(typing: Any, lanes: Any, lane: Any, like: Any) -> Lowering:
+    """One lane's state, with the type of `like`."""
+
+    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        fields = _fields(context, builder, lanes, arguments[0], arguments[1])
+        return _from_words(context, builder, like, map(builder.load, fields))
+
+    return like(lanes, types.int64, like), lower

@@ -1,0 +1,107 @@
+"""Getting a situation's kernel, from memory, from disk or from the compiler, and running blocks of trials on it."""
+
+from collections import Counter
+from collections.abc import Callable
+from hashlib import sha256
+from math import prod
+from typing import Any
+
+import numba
+import numpy as np
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.errors import NumbaError, UnsupportedBytecodeError
+
+from warodds.engine.compiled import cache, loops
+from warodds.engine.compiled.intrinsics import LANES
+from warodds.engine.compiled.linker import describe_type, fingerprint, link
+from warodds.engine.compiled.primitives import replacements
+from warodds.engine.outcomes import Joint
+from warodds.engine.procedures import Once, Procedure, located
+from warodds.engine.situation import Situation, leaves
+from warodds.engine.stream import seed_key
+from warodds.engine.working import Worked
+from warodds.errors import RuleError
+
+MOST_CODES = 50_000_000
+
+_loaded: dict[str, Any] = {}
+
+
+class SpoiltTrialError(Exception):
+    """The kernel could not finish this trial. Never leaves the engine."""
+
+    def __init__(self, trial: int) -> None:
+        self.trial = trial
+
+
+class Kernel:
+    """One procedure's loop, for pools of at most `capacity` dice."""
+
+    def __init__(self, procedure: Procedure, capacity: int) -> None:
+        self.capacity = capacity
+        self._procedure = procedure
+        self._loop = loops.once_loop(procedure) if isinstance(procedure, Once) else loops.steps_loop(procedure)
+        self._replacements = replacements(capacity)
+        self._fingerprint = fingerprint(self._loop, self._replacements)
+
+    def run(self, situation: Situation, seed: int, first: int, count: int) -> Joint:
+        """The counts of `count` trials from number `first`."""
+        lowest = [domain[0] for domain in situation.domains]
+        sizes = [domain[-1] - domain[0] + 1 for domain in situation.domains]
+        if prod(sizes) > MOST_CODES:
+            raise RuleError(f"{situation.question} declares over {MOST_CODES:,} combinations of outcomes.")
+        tally = np.zeros(prod(sizes), np.int64)
+        constants, scratch = self._constants_and_scratch(situation)
+        key = int(np.uint64(seed_key(seed)).view(np.int64))
+        arguments = (constants, tuple(zip(lowest, sizes, strict=True)), scratch, tally, key, first, count)
+        stopped_at = self._entry_point(arguments)(*arguments)
+        if stopped_at != loops.CLEAN:
+            raise SpoiltTrialError(stopped_at)
+        seen = np.flatnonzero(tally)
+        combinations = np.transpose(np.unravel_index(seen, sizes)) + lowest
+        return Counter(dict(zip(map(tuple, combinations.tolist()), tally[seen].tolist(), strict=True)))
+
+    def _constants_and_scratch(self, situation: Situation) -> tuple[Any, Any]:
+        procedure, prepared = self._procedure, situation.prepared
+        if isinstance(procedure, Once):
+            return prepared, np.empty(loops.BUFFER, np.int64)
+        start, limit = procedure.start(prepared), procedure.limit(prepared)
+        lanes = _aligned_words((loops.LANE_HEADER + len(list(leaves(start)))) * LANES)
+        return (prepared, start, loops.NO_LIMIT if limit is None else limit), (lanes, np.empty(LANES, np.int64))
+
+    def _entry_point(self, arguments: tuple[Any, ...]) -> Callable[..., int]:
+        """The machine code itself. Calling it directly skips numba's slow typing of nested tuples."""
+        key = sha256(repr((cache.toolchain(), self._fingerprint, _shape(arguments))).encode()).hexdigest()[:32]
+        if key not in _loaded:
+            with global_compiler_lock:
+                if key not in _loaded:
+                    _loaded[key] = cache.load(key) or self._compile(key, arguments)
+        entry_point: Callable[..., int] = _loaded[key].entry_point
+        return entry_point
+
+    def _compile(self, key: str, arguments: tuple[Any, ...]) -> Any:
+        dispatcher = link(self._loop, self._replacements, key, inline=True)
+        try:
+            signature = tuple(map(numba.typeof, arguments))
+            dispatcher.compile(signature)
+        except (NumbaError, UnsupportedBytecodeError, ValueError) as error:
+            raise RuleError(f"{located(self._procedure.main_rule)} cannot be compiled.\n{error}") from error
+        compiled = dispatcher.overloads[signature]
+        cache.save(key, compiled)
+        return compiled
+
+
+def _aligned_words(count: int) -> Any:
+    """An array that starts on a cache line, so that no vector of lanes straddles two."""
+    words = np.empty(count + 8, np.int64)
+    skipped = -words.ctypes.data % 64 // 8
+    return words[skipped : skipped + count]
+
+
+def _shape(value: Any) -> object:
+    """All that numba's type for a value depends on."""
+    if isinstance(value, tuple):
+        return describe_type(type(value)), [_shape(member) for member in value]
+    if isinstance(value, np.ndarray):
+        return str(value.dtype), value.ndim, value.flags.c_contiguous
+    return describe_type(int if isinstance(value, Worked) else type(value))

@@ -1,0 +1,80 @@
+"""What a rule is written with: `@rule`, and the primitives that roll its dice.
+
+Every primitive takes a constant label, which `explain` prints, and `when=`. A roll whose condition is false is not
+made, and gives 0 or False.
+"""
+
+from collections.abc import Callable, Mapping
+from functools import wraps
+from typing import Any, Protocol, TypeVar, cast
+
+from warodds.errors import RuleError
+
+D6 = 6
+D10 = 10
+MOST_SIDES = 1000
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class Dice(Protocol):
+    """Walking, scripted or compiled dice. A rule only passes them on to primitives and to other rules."""
+
+    def roll(self, label: str, sides: int, when: bool) -> int: ...
+
+    def passes(self, label: str, sides: int, need: int, when: bool) -> bool: ...
+
+    def successes(self, label: str, count: int, sides: int, need: int, when: bool) -> int: ...
+
+    def total_passes(self, label: str, count: int, sides: int, need: int, when: bool) -> bool: ...
+
+    def note(self, text: str, values: tuple[Any, ...]) -> None: ...
+
+    def follow(self, function: Callable[..., Any], arguments: tuple[Any, ...], keywords: Mapping[str, Any]) -> Any: ...
+
+
+def rule(function: Function) -> Function:
+    """Mark a function as a rule: one that depends on its arguments alone, and that numba can compile.
+
+    Calls to a rule whose first parameter is `dice` go through the dice. Walking dice use that to work the rule out
+    once and to branch over its distinct results, so that a chain of stages costs their sum and not their product.
+    """
+    if function.__code__.co_varnames[:1] != ("dice",):
+        return function
+
+    @wraps(function)
+    def followed(dice: Dice, *arguments: Any, **keywords: Any) -> Any:
+        return dice.follow(function, arguments, keywords)
+
+    return cast(Function, followed)
+
+
+def roll(dice: Dice, label: str, sides: int, when: bool = True) -> int:
+    """The face of one die."""
+    return dice.roll(label, sides, when)
+
+
+def passes(dice: Dice, label: str, sides: int, need: int, when: bool = True) -> bool:
+    """Whether one die shows `need` or more."""
+    return dice.passes(label, sides, need, when)
+
+
+def successes(dice: Dice, label: str, count: int, sides: int, need: int, when: bool = True) -> int:
+    """How many of `count` dice show `need` or more."""
+    return dice.successes(label, count, sides, need, when)
+
+
+def total_passes(dice: Dice, label: str, count: int, sides: int, need: int, when: bool = True) -> bool:
+    """Whether `count` dice add up to `need` or more."""
+    return dice.total_passes(label, count, sides, need, when)
+
+
+def note(dice: Dice, text: str, values: tuple[Any, ...] = (), when: bool = True) -> None:
+    """A line for `explain`. `{}` takes the next value, and `{:name}` the name of the unit with that number."""
+    if when:
+        dice.note(text, values)
+
+
+def check_pool(label: str, count: int, sides: int) -> None:
+    if count < 0 or not 1 <= sides <= MOST_SIDES:
+        raise RuleError(f"the roll {label!r} asks for {count} dice of {sides} sides; a die has 1 to {MOST_SIDES}.")

@@ -1,0 +1,1 @@
+"""Exact answers: every branch of a rule, in whole-number weights."""

@@ -1,0 +1,113 @@
+"""Dice that try every branch of a rule."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from math import lcm
+from typing import Any
+
+from warodds.engine.dice import check_pool
+from warodds.engine.exact import weights
+from warodds.engine.exact.weights import Weighted
+from warodds.engine.procedures import located
+from warodds.errors import RuleError
+
+MOST_FORKS = 1000
+MOST_PATHS = 2_000_000
+MOST_REMEMBERED = 100_000
+
+
+class Walker:
+    """Works out the distribution of a rule's result, and remembers it for the same arguments."""
+
+    def __init__(self) -> None:
+        self._known: dict[Any, Weighted] = {}
+
+    def distribution(self, function: Callable[..., Any], arguments: tuple[Any, ...], **keywords: Any) -> Weighted:
+        key = (function, arguments, tuple(keywords.items()))
+        known = self._known.get(key)
+        if known is None:
+            if len(self._known) >= MOST_REMEMBERED:
+                self._known.clear()
+            known = self._known[key] = self._walk(getattr(function, "__wrapped__", function), arguments, keywords)
+        return known
+
+    def _walk(self, function: Callable[..., Any], arguments: tuple[Any, ...], keywords: Mapping[str, Any]) -> Weighted:
+        dice = WalkingDice(self, function)
+        found: defaultdict[tuple[Any, int], int] = defaultdict(int)
+        for _ in range(MOST_PATHS):
+            result = function(dice, *arguments, **keywords)
+            found[result, dice.total] += dice.weight
+            if not dice.next_path():
+                return _over_common_total(found)
+        raise RuleError(f"{located(function)} has over {MOST_PATHS:,} branches. Split it into smaller rules.")
+
+
+def _over_common_total(found: Mapping[tuple[Any, int], int]) -> Weighted:
+    common = lcm(*{total for _, total in found})
+    merged: defaultdict[Any, int] = defaultdict(int)
+    for (result, total), weight in found.items():
+        merged[result] += weight * (common // total)
+    return weights.weighted(merged)
+
+
+class WalkingDice:
+    """Each run of the rule follows one path. `next_path` turns the deepest fork that has a branch left."""
+
+    def __init__(self, walker: Walker, function: Callable[..., Any]) -> None:
+        self._walker = walker
+        self._function = function
+        self._taken: list[int] = []
+        self._widths: list[int] = []
+        self._depth = 0
+        self.weight = self.total = 1
+
+    def next_path(self) -> bool:
+        self._depth = 0
+        self.weight = self.total = 1
+        while self._taken and self._taken[-1] + 1 == self._widths[-1]:
+            self._taken.pop()
+            self._widths.pop()
+        if self._taken:
+            self._taken[-1] += 1
+        return bool(self._taken)
+
+    def roll(self, label: str, sides: int, when: bool) -> int:
+        if not when:
+            return 0
+        check_pool(label, 1, sides)
+        return int(self._choose(weights.faces(int(sides))))
+
+    def passes(self, label: str, sides: int, need: int, when: bool) -> bool:
+        return self.successes(label, 1, sides, need, when) == 1
+
+    def successes(self, label: str, count: int, sides: int, need: int, when: bool) -> int:
+        if not when:
+            return 0
+        check_pool(label, count, sides)
+        return int(self._choose(weights.pool(int(count), int(sides), int(need))))
+
+    def total_passes(self, label: str, count: int, sides: int, need: int, when: bool) -> bool:
+        if not when:
+            return False
+        check_pool(label, count, sides)
+        return bool(self._choose(weights.total_reaches(int(count), int(sides), int(need))))
+
+    def note(self, text: str, values: tuple[Any, ...]) -> None:
+        pass
+
+    def follow(self, function: Callable[..., Any], arguments: tuple[Any, ...], keywords: Mapping[str, Any]) -> Any:
+        return self._choose(self._walker.distribution(function, arguments, **keywords))
+
+    def _choose(self, fork: Weighted) -> Any:
+        if fork.total == 1:
+            return fork.results[0]
+        if self._depth == len(self._taken):
+            if self._depth == MOST_FORKS:
+                raise RuleError(f"{located(self._function)} may roll for ever. Write what repeats as Steps.")
+            self._taken.append(0)
+            self._widths.append(len(fork.results))
+        branch = self._taken[self._depth]
+        self._depth += 1
+        self.weight *= fork.weights[branch]
+        self.total *= fork.total
+        return fork.results[branch]

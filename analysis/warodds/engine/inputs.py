@@ -1,0 +1,242 @@
+"""Declaring a question's inputs: their meaning, what they allow, and how typed values are read."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from enum import Enum, IntEnum
+from numbers import Real
+from typing import Any, ClassVar, Generic, Self, TypeVar, overload
+
+from warodds.errors import InputError, closest, listed, quoted
+
+Value = TypeVar("Value")
+Member = TypeVar("Member", bound=IntEnum)
+Plain = bool | int | float | str
+
+YES = {"yes", "y", "true", "1"}
+NO = {"no", "n", "false", "0"}
+WHOLE_NUMBER = re.compile(r"([+-]?\d{1,20})(?:\.0*)?\+?")
+
+
+def label_of(member: Enum) -> str:
+    """`SHOT_DOWN` is `shot-down` wherever a user sees it."""
+    return member.name.lower().replace("_", "-")
+
+
+def whole_number(raw: object) -> int | None:
+    """5, 5.0, `5`, `+5` or `5+` as 5. A boolean is not a number."""
+    if isinstance(raw, str):
+        match = WHOLE_NUMBER.fullmatch(raw.strip())
+        return int(match[1]) if match else None
+    if isinstance(raw, Real) and not isinstance(raw, bool) and abs(raw) < math.inf and raw == math.floor(raw):
+        return math.floor(raw)
+    return None
+
+
+class Input(Generic[Value]):
+    """One input of a question. On an instance of `Inputs` it reads as its value."""
+
+    name = ""
+    allowed = ""
+    is_ruling = False
+    sweepable = True
+
+    def __init__(
+        self, meaning: str, default: Value | None = None, *, required: bool = False, aliases: Sequence[str] = ()
+    ) -> None:
+        self.meaning, self.default, self.required, self.aliases = meaning, default, required, tuple(aliases)
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    @overload
+    def __get__(self, instance: None, owner: type) -> Self: ...
+
+    @overload
+    def __get__(self, instance: object, owner: type) -> Value: ...
+
+    def __get__(self, instance: object, owner: type) -> Self | Value:
+        return self  # an instance's own value hides this descriptor
+
+    def read(self, raw: object) -> Value:
+        """One value, as typed or as passed from Python."""
+        raise NotImplementedError
+
+    def plain(self, value: Value) -> Plain:
+        """The value as results and JSON state it."""
+        return value if isinstance(value, Plain) else str(value)
+
+    def every(self) -> Iterable[Value]:
+        """What `all` stands for."""
+        raise self.refusal("all")
+
+    def within(self, earlier: Mapping[str, Any]) -> Self:
+        """This input, given the values of those declared before it. A unit's name depends on the roster."""
+        return self
+
+    def several(self, raw: object) -> list[Value] | None:
+        """The values of a sweep (a list, a range or `all`), or None where `raw` is one value."""
+        if not self.sweepable:
+            return None
+        if isinstance(raw, str):
+            return self.several_in_text(raw)
+        if not isinstance(raw, Iterable) or isinstance(raw, bytes | Mapping) or getattr(raw, "ndim", 1) == 0:
+            return None
+        values = [value for part in raw for value in self.several(part) or [self.read(part)]]
+        if not values:
+            raise InputError(f"{self.name}: there is nothing in {quoted(raw)} to sweep. Give {self.allowed}.")
+        return values
+
+    def several_in_text(self, text: str) -> list[Value] | None:
+        if "," in text:
+            return self.several(text.split(","))
+        return list(self.every()) if text.strip().lower() == "all" else None
+
+    def refusal(self, raw: object, hint: str = "") -> InputError:
+        return InputError(f"{self.name}: {quoted(raw)} is not allowed. Give {self.allowed}.{hint}")
+
+
+class _Bounded(Input[Value]):
+    """A whole number within limits."""
+
+    def __init__(self, meaning: str, lowest: int, highest: int, default: Value | None = None, **options: Any) -> None:
+        super().__init__(meaning, default, **options)
+        self.lowest, self.highest = lowest, highest
+        self.allowed = f"a whole number from {lowest:,} to {highest:,}"
+
+    def read(self, raw: object) -> Any:
+        number = whole_number(raw)
+        if number is None or not self.lowest <= number <= self.highest:
+            raise self.refusal(raw if number is None else number)
+        return number
+
+    def every(self) -> Iterable[Any]:
+        return range(self.lowest, self.highest + 1)
+
+    def several_in_text(self, text: str) -> list[Any] | None:
+        if "," in text or text.count("..") != 1:
+            return super().several_in_text(text)
+        first, last = map(self.read, text.split(".."))
+        if first > last:
+            raise InputError(f"{self.name}: the range {quoted(text)} runs backwards. Give {last}..{first}.")
+        return list(range(first, last + 1))
+
+
+class Number(_Bounded[int]):
+    """A whole number, required unless it has a default."""
+
+    def __init__(self, meaning: str, lowest: int, highest: int, default: int | None = None, **options: Any) -> None:
+        super().__init__(meaning, lowest, highest, default, required=default is None, **options)
+
+
+class OptionalNumber(_Bounded[int | None]):
+    """A whole number, or None where it is not given."""
+
+
+class Length(_Bounded[float | None]):
+    """A measured distance, which may have a fraction, or None where it is not given."""
+
+    def __init__(self, meaning: str, highest: int, **options: Any) -> None:
+        super().__init__(meaning, 0, highest, **options)
+        self.allowed = f"a number from 0 to {highest:,}"
+
+    def read(self, raw: object) -> float:
+        try:
+            length = float(raw) if isinstance(raw, str | Real) and not isinstance(raw, bool) else math.nan
+        except (ValueError, OverflowError):
+            length = math.nan
+        if not 0 <= length <= self.highest:
+            raise self.refusal(raw)
+        return int(length) if length.is_integer() else length
+
+    def several_in_text(self, text: str) -> list[Any] | None:
+        if ".." in text and "," not in text and None in map(whole_number, text.split("..")):
+            raise InputError(f"{self.name}: the range {quoted(text)} needs a whole number at each end.")
+        return super().several_in_text(text)
+
+
+class YesNo(Input[bool]):
+    allowed = "yes or no"
+
+    def __init__(self, meaning: str, **options: Any) -> None:
+        super().__init__(meaning, False, **options)
+
+    def read(self, raw: object) -> bool:
+        word = str(raw).strip().lower()
+        if word not in YES | NO:
+            raise self.refusal(raw)
+        return word in YES
+
+    def every(self) -> Iterable[bool]:
+        return (False, True)
+
+
+class Choice(Input[Member]):
+    """One member of an IntEnum, required unless it has a default."""
+
+    def __init__(self, meaning: str, members: type[Member], default: Member | None = None, **options: Any) -> None:
+        super().__init__(meaning, default, required=default is None, **options)
+        self.members = {label_of(member): member for member in members}
+        self.allowed = listed(self.members)
+
+    def read(self, raw: object) -> Member:
+        word = label_of(raw) if isinstance(raw, Enum) else str(raw).strip().lower().replace("_", "-")
+        if word not in self.members:
+            guess = closest(word, self.members)
+            raise self.refusal(raw, f" Did you mean {guess!r}?" if guess else "")
+        return self.members[word]
+
+    def plain(self, value: Member) -> Plain:
+        return label_of(value)
+
+    def every(self) -> Iterable[Member]:
+        return self.members.values()
+
+
+class Ruling(Choice[Member]):
+    """A switch between readings of the rules. Every result states the ones behind it."""
+
+    is_ruling = True
+
+
+class Inputs:
+    """Subclass this with one `Input` for each input. An instance holds the values of one situation."""
+
+    declared: ClassVar[dict[str, Input[Any]]] = {}
+
+    def __init_subclass__(cls) -> None:
+        cls.declared = {
+            name: member
+            for owner in reversed(cls.__mro__)
+            for name, member in vars(owner).items()
+            if isinstance(member, Input)
+        }
+
+    def __init__(self, given: Mapping[str, Any]) -> None:
+        self.given = given
+        vars(self).update({name: declared.default for name, declared in self.declared.items()}, **given)
+        self.derive()
+        missing = [each for name, each in self.declared.items() if each.required and getattr(self, name) is None]
+        if missing:
+            needs = listed((f"{each.name} ({each.allowed})" for each in missing), "and")
+            raise InputError(f"{needs} must be given.")
+        self.check()
+
+    def derive(self) -> None:
+        """Fill inputs from the ones that stand for them, such as a unit's name or a distance."""
+
+    def check(self) -> None:
+        """Raise ForbiddenError for a combination that cannot arise."""
+
+    def fill(self, **values: Any) -> None:
+        """Set inputs, except those that were given: what a user typed always wins."""
+        vars(self).update({name: value for name, value in values.items() if name not in self.given})
+
+    def refuse_together(self, shorthand: str, *replaced: str) -> None:
+        for name in replaced:
+            if shorthand in self.given and name in self.given:
+                raise InputError(f"{shorthand} stands in place of {listed(replaced, 'and')}: leave out it or {name}.")
+
+    def plain_values(self) -> dict[str, Plain]:
+        values = ((declared, getattr(self, name)) for name, declared in self.declared.items())
+        return {declared.name: declared.plain(value) for declared, value in values if value is not None}

@@ -1,0 +1,93 @@
+"""Declaring a question's outcomes. Inside the engine every value is a whole number, its code."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from enum import IntEnum
+from typing import Any
+
+from warodds.engine.inputs import NO, YES, label_of, whole_number
+from warodds.errors import InputError, quoted, unknown_name
+
+Joint = Counter[tuple[int, ...]]
+"""The weight of each combination of codes, in the order in which the outcomes are declared."""
+
+
+class Outcome:
+    numeric = True
+    ordered = True
+
+    def __init__(self, name: str, meaning: str) -> None:
+        self.name, self.meaning = name, meaning
+
+    def codes(self, prepared: Any) -> Sequence[int]:
+        """The codes that a rule may return in this situation, in rising order."""
+        raise NotImplementedError
+
+    def code_of(self, value: object) -> int:
+        raise NotImplementedError
+
+    def value_of(self, code: int) -> int | str:
+        return code
+
+
+class Event(Outcome):
+    """Something that happens (1) or does not (0)."""
+
+    def codes(self, prepared: Any) -> Sequence[int]:
+        return range(2)
+
+    def code_of(self, value: object) -> int:
+        word = str(value).strip().lower()
+        if word not in YES | NO:
+            raise InputError(f"{self.name}: {quoted(value)} is not one of its values. Give 0 or 1.")
+        return int(word in YES)
+
+
+class Count(Outcome):
+    """A whole number from 0 to `most(prepared)`, or one of `among(prepared)`."""
+
+    def __init__(
+        self,
+        name: str,
+        meaning: str,
+        most: Callable[[Any], int] = lambda prepared: 0,
+        *,
+        among: Callable[[Any], Sequence[int]] | None = None,
+    ) -> None:
+        super().__init__(name, meaning)
+        self._most, self._among = most, among
+
+    def codes(self, prepared: Any) -> Sequence[int]:
+        if self._among:
+            return tuple(sorted(set(map(int, self._among(prepared)))))
+        return range(int(self._most(prepared)) + 1)
+
+    def code_of(self, value: object) -> int:
+        number = whole_number(value)
+        if number is None or str(value).endswith("+"):
+            raise InputError(f"{self.name}: {quoted(value)} is not one of its values. Give a whole number.")
+        return number
+
+
+class Category(Outcome):
+    """One member of an IntEnum. If `ordered`, later members are worse or more, and `at_least` applies."""
+
+    numeric = False
+
+    def __init__(self, name: str, meaning: str, members: type[IntEnum], *, ordered: bool = False) -> None:
+        super().__init__(name, meaning)
+        self.ordered = ordered
+        self._labels = {int(member): label_of(member) for member in members}
+        self._codes = {label: code for code, label in self._labels.items()}
+
+    def codes(self, prepared: Any) -> Sequence[int]:
+        return tuple(sorted(self._labels))
+
+    def code_of(self, value: object) -> int:
+        word = str(value).strip().lower().replace("_", "-")
+        if word not in self._codes:
+            raise InputError(unknown_name(f"{self.name}: the value", value, self._codes))
+        return self._codes[word]
+
+    def value_of(self, code: int) -> int | str:
+        return self._labels[code]

@@ -1,0 +1,69 @@
+"""The shapes that a question's rules can take."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from warodds.engine.dice import Dice
+from warodds.errors import RuleError
+
+MOST_STEPS = 100_000
+
+
+@dataclass(frozen=True)
+class Once:
+    """One call of `resolve(dice, prepared)` gives the outcomes."""
+
+    resolve: Callable[[Dice, Any], Any]
+
+    @property
+    def main_rule(self) -> Callable[..., Any]:
+        return self.resolve
+
+    def rolls_dice(self, prepared: Any) -> bool:
+        return True
+
+    def play(self, dice: Dice, prepared: Any) -> Any:
+        return self.resolve(dice, prepared)
+
+
+@dataclass(frozen=True)
+class Steps:
+    """`step(dice, prepared, state)` repeats from `start(prepared)` until `finished`, or `limit(prepared)` times.
+
+    The state is a NamedTuple of whole numbers, booleans and enumerations. `outcome` reads the last one.
+    """
+
+    start: Callable[[Any], Any]
+    step: Callable[[Dice, Any, Any], Any]
+    finished: Callable[[Any, Any], bool]
+    outcome: Callable[[Any, Any], Any]
+    limit: Callable[[Any], int | None] = lambda prepared: None
+    step_name: str = "Step"
+
+    @property
+    def main_rule(self) -> Callable[..., Any]:
+        return self.step
+
+    def rolls_dice(self, prepared: Any) -> bool:
+        """False where it is over before the first step."""
+        return self.limit(prepared) != 0 and not self.finished(prepared, self.start(prepared))
+
+    def play(self, dice: Dice, prepared: Any) -> Any:
+        state, limit, taken = self.start(prepared), self.limit(prepared), 0
+        while taken != limit and not self.finished(prepared, state):
+            taken += 1
+            if limit is None and taken > MOST_STEPS:
+                raise RuleError(f"{located(self.step)} had not finished after {MOST_STEPS:,} steps, at {state}.")
+            dice.note(self.step_name + " {}:", (taken,))
+            state = self.step(dice, prepared, state)
+        return self.outcome(prepared, state)
+
+
+Procedure = Once | Steps
+
+
+def located(function: Callable[..., Any]) -> str:
+    """A rule's name and place, for messages that point at it."""
+    code = getattr(function, "__wrapped__", function).__code__
+    return f"the rule {code.co_name} ({code.co_filename}, line {code.co_firstlineno})"

@@ -1,0 +1,169 @@
+"""A question: inputs, a rule and outcomes, answered exactly, by simulation or as a narrated roll."""
+
+import warnings
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
+
+from warodds.engine.exact.solve import solve
+from warodds.engine.exact.walker import Walker
+from warodds.engine.grid import Grid, read_grid
+from warodds.engine.inputs import Inputs, Plain
+from warodds.engine.measures import Condition, Given, Measure, read_conditions, read_measure
+from warodds.engine.narration import Narration, narrate_script, narrate_trial
+from warodds.engine.outcomes import Outcome
+from warodds.engine.procedures import Procedure
+from warodds.engine.results import ExactOdds, Odds, SimulatedOdds
+from warodds.engine.sampling import MOST_TRIALS, Sampling, read_option, read_sampling, read_seed
+from warodds.engine.situation import Situation
+from warodds.engine.sweeps import Cell, LeftOut, Sweep
+from warodds.errors import CellsLeftOutWarning, ForbiddenError, InputError, RuleError, listed
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# Options of the methods and commands, columns of result frames, and members of `Inputs`.
+RESERVED_NAMES = frozenset(
+    {"trials", "precision", "seed", "workers", "given", "fractions", "rolls", "trial", "simulate"}
+    | {"format", "show", "output", "help", "outcome", "value", "probability", "fraction", "count", "low", "high"}
+    | {"declared", "derive", "check", "fill", "refuse_together", "plain_values"}
+)
+
+
+class Headline(NamedTuple):
+    """The figure that a player wants first, as `--show` would name it, and what to call it."""
+
+    measure: str
+    title: str
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Question:
+    """`prepare(inputs)` runs once for a situation, and its NamedTuple goes to `procedure` for every trial."""
+
+    game: str
+    name: str
+    summary: str
+    inputs: type[Inputs]
+    prepare: Callable[[Any], Any]
+    procedure: Procedure
+    outcomes: tuple[Outcome, ...]
+    headline: Headline
+    unit_names: Callable[[Any], Sequence[str]] = lambda inputs: ()
+
+    def __post_init__(self) -> None:
+        spellings = {alias for name, each in self.inputs.declared.items() for alias in (name, *each.aliases)}
+        reserved = RESERVED_NAMES & (spellings | {outcome.name for outcome in self.outcomes})
+        if reserved:
+            raise RuleError(f"{self.name}: the name {listed(sorted(reserved), 'and')} is reserved. Choose another.")
+        self.measure()
+
+    def exact(self, **inputs: object) -> ExactOdds:
+        """The odds of one situation, as fractions."""
+        return cast(ExactOdds, self._answer(self._single(inputs), None, ()).cells[0].odds)
+
+    def simulate(
+        self,
+        *,
+        trials: int | None = None,
+        precision: float | None = None,
+        seed: int | None = None,
+        workers: int | None = None,
+        **inputs: object,
+    ) -> SimulatedOdds:
+        """Roll one situation `trials` times, or until no interval is wider than plus or minus `precision`."""
+        sampling = read_sampling(trials, precision, seed, workers)
+        return cast(SimulatedOdds, self._answer(self._single(inputs), sampling, ()).cells[0].odds)
+
+    def sweep(
+        self,
+        *,
+        trials: int | None = None,
+        precision: float | None = None,
+        seed: int | None = None,
+        workers: int | None = None,
+        given: Given = None,
+        fractions: bool = False,
+        **inputs: object,
+    ) -> "pd.DataFrame":
+        """A tidy frame over every input given as a list, a range or `"all"`. `trials` or `precision` simulates."""
+        simulated = trials is not None or precision is not None
+        if simulated and fractions:
+            raise InputError("fractions are for exact sweeps: leave out fractions, or trials and precision.")
+        if not simulated and (seed is not None or workers is not None):
+            raise InputError("seed and workers are for simulated sweeps: give trials or precision too.")
+        sweep = self.answer(inputs, read_sampling(trials, precision, seed, workers) if simulated else None, given)
+        if sweep.left_out:
+            warnings.warn(sweep.left_out_notice(), CellsLeftOutWarning, stacklevel=2)
+        return sweep.to_frame(fractions=fractions)
+
+    def explain(
+        self,
+        *,
+        rolls: str | Iterable[int] | None = None,
+        seed: int | None = None,
+        trial: int | None = None,
+        **inputs: object,
+    ) -> Narration:
+        """Narrate the faces in `rolls`, or trial number `trial` (0 is the first) of the simulation with `seed`."""
+        situation = self._situation(self._single(inputs).fixed)
+        names = self.unit_names(situation.values)
+        if rolls is None:
+            return narrate_trial(situation, names, read_seed(seed), read_option("trial", trial or 0, 0, MOST_TRIALS))
+        if seed is not None or trial is not None:
+            raise InputError("rolls decides every die: give rolls, or seed and trial, not both.")
+        return narrate_script(situation, names, rolls)
+
+    def answer(self, inputs: Mapping[str, object], sampling: Sampling | None = None, given: Given = None) -> Sweep:
+        """Every cell with its whole distribution: what tables and charts are made from."""
+        return self._answer(read_grid(self.inputs, inputs), sampling, read_conditions(self.outcomes, given))
+
+    def measure(self, show: str | None = None) -> Measure:
+        return read_measure(self.outcomes, self.headline.measure if show is None else show)
+
+    def __repr__(self) -> str:
+        return f"<Question {self.game} {self.name}: {self.summary}>"
+
+    def _single(self, inputs: Mapping[str, object]) -> Grid:
+        grid = read_grid(self.inputs, inputs)
+        if grid.swept:
+            raise InputError(f"{listed(grid.swept, 'and')}: give one value here. Several values make a sweep.")
+        return grid
+
+    def _situation(self, given: Mapping[str, Any]) -> Situation:
+        values = self.inputs(given)
+        return Situation(self.game, self.name, self.procedure, self.outcomes, values, self.prepare(values))
+
+    def _answer(self, grid: Grid, sampling: Sampling | None, conditions: tuple[Condition, ...]) -> Sweep:
+        left_out: list[LeftOut] = []
+        situations = _allowed(grid.cells(), self._situation, left_out)
+        answers = _odds(list(situations.values()), sampling, conditions)
+        places = (dict(place) for place in situations)
+        kept = _allowed(zip(places, answers, strict=True), lambda odds: odds.restricted(conditions), left_out)
+        return Sweep(self, grid.axes(), [Cell(dict(place), odds) for place, odds in kept.items()], left_out)
+
+
+def _allowed(
+    cells: Iterable[tuple[dict[str, Plain], Any]], attempt: Callable[[Any], Any], left_out: list[LeftOut]
+) -> dict[tuple[tuple[str, Plain], ...], Any]:
+    """`attempt` for each cell that can arise. If none can, the first reason is the error."""
+    allowed = {}
+    for place, item in cells:
+        try:
+            allowed[tuple(place.items())] = attempt(item)
+        except ForbiddenError as error:
+            left_out.append(LeftOut(place, str(error)))
+    if not allowed:
+        raise ForbiddenError(left_out[0].reason)
+    return allowed
+
+
+def _odds(
+    situations: list[Situation], sampling: Sampling | None, conditions: tuple[Condition, ...]
+) -> Sequence[Odds[Any]]:
+    if sampling is None:
+        walker = Walker()
+        return [ExactOdds(situation, solve(situation, walker), ()) for situation in situations]
+    from warodds.engine.simulation import simulate  # numba is slow to import
+
+    return simulate(situations, sampling, conditions)

@@ -1,0 +1,232 @@
+"""Answers: joint distributions, exact or simulated. Every figure is derived from the one joint table."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, TypeVar
+
+from warodds.engine.inputs import Plain
+from warodds.engine.intervals import chance_interval, mean_interval
+from warodds.engine.measures import Condition, Mean, Measure, condition_on, find_outcome, mean_of, read_conditions
+from warodds.engine.outcomes import Joint, Outcome
+from warodds.engine.situation import Situation
+from warodds.errors import ForbiddenError, listed
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Figure = TypeVar("Figure", Fraction, float)
+
+
+class Estimate(NamedTuple):
+    """A chance or a mean. An exact one is a Fraction, and its interval has no width."""
+
+    value: Fraction | float
+    low: float
+    high: float
+
+    @property
+    def exact(self) -> bool:
+        return isinstance(self.value, Fraction)
+
+    @property
+    def margin(self) -> float:
+        return 0.0 if self.exact else max(self.value - self.low, self.high - self.value)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Odds(Generic[Figure]):
+    """What exact and simulated answers share."""
+
+    method: ClassVar[str]
+    situation: Situation
+    joint: Joint
+    conditions: tuple[Condition, ...]
+
+    @property
+    def inputs(self) -> dict[str, Plain]:
+        """Every input in force, with defaults and what a roster filled in."""
+        return self.situation.inputs
+
+    @property
+    def rulings(self) -> dict[str, Plain]:
+        return self.situation.rulings
+
+    def probability(self, outcome: str, value: object = None) -> Figure:
+        """The chance that `outcome` has `value`, or one of a list. A yes/no outcome needs no value."""
+        return self._ratio(self._weight(condition_on(self._outcome(outcome), "=", value)))
+
+    def at_least(self, outcome: str, value: object) -> Figure:
+        return self._ratio(self._weight(condition_on(self._outcome(outcome), ">=", value)))
+
+    def mean(self, outcome: str) -> Figure:
+        return self._ratio(self._weight(mean_of(self._outcome(outcome))))
+
+    def given(self, *comparisons: str, **values: object) -> Self:
+        """The odds once something is known: `given(killed=0)`, `given(hits=[1, 2])` or `given("hits>=1")`."""
+        outcomes = self.situation.outcomes
+        return self.restricted(read_conditions(outcomes, comparisons) + read_conditions(outcomes, values))
+
+    def to_frame(self, *, joint: bool = False, fractions: bool = False) -> "pd.DataFrame":
+        """A row for each outcome and value or, with `joint`, for each combination of values that occurs."""
+        import pandas as pd
+
+        frame = pd.DataFrame(self._joint_rows() if joint else self.rows())
+        frame.attrs = {"game": self.situation.game, "question": self.situation.question, **self.provenance()}
+        frame.attrs |= {"inputs": self.inputs, "rulings": self.rulings}
+        return with_probabilities(frame, fractions=fractions)
+
+    def restricted(self, conditions: tuple[Condition, ...]) -> Self:
+        if not conditions:
+            return self
+        tests = [(self.situation.outcomes.index(condition.outcome), condition) for condition in conditions]
+        kept = {
+            codes: weight
+            for codes, weight in self.joint.items()
+            if all(condition.holds(codes[position]) for position, condition in tests)
+        }
+        if not kept:
+            raise ForbiddenError(f"given: {listed(self.conditions + conditions, 'with')} {self._never()}.")
+        return replace(self, joint=Counter(kept), conditions=self.conditions + conditions)
+
+    def marginal(self, outcome: Outcome) -> dict[int, int]:
+        """The weight of every declared code, zeros included."""
+        return self._marginals[outcome]
+
+    def estimate(self, measure: Measure) -> Estimate:
+        raise NotImplementedError
+
+    def rows(self) -> list[dict[str, Any]]:
+        return [
+            {"outcome": outcome.name, "value": outcome.value_of(code), **self._figures(weight)}
+            for outcome in self.situation.outcomes
+            for code, weight in self.marginal(outcome).items()
+        ]
+
+    def provenance(self) -> dict[str, Any]:
+        return {"method": self.method, "trials": None, "seed": None}
+
+    def __repr__(self) -> str:
+        method = ", ".join(f"{name}={value}" for name, value in self.provenance().items() if value is not None)
+        lines = [f"{self.situation.game} {self.situation.question} ({method})"]
+        for outcome in self.situation.outcomes:
+            weights = self.marginal(outcome).items()
+            chances = (f"{outcome.value_of(code)}: {weight / self.total:.4g}" for code, weight in weights if weight)
+            lines.append(f"  {outcome.name}  {{{', '.join(chances)}}}")
+        return "\n".join(lines)
+
+    @cached_property
+    def total(self) -> int:
+        """The sum of all weights: for a simulation, the trials that meet the conditions."""
+        return self.joint.total()
+
+    @cached_property
+    def _marginals(self) -> dict[Outcome, dict[int, int]]:
+        marginals = [dict.fromkeys(domain, 0) for domain in self.situation.domains]
+        for codes, weight in self.joint.items():
+            for marginal, code in zip(marginals, codes, strict=True):
+                marginal[code] += weight
+        return dict(zip(self.situation.outcomes, marginals, strict=True))
+
+    def _joint_rows(self) -> list[dict[str, Any]]:
+        outcomes = self.situation.outcomes
+        return [
+            {outcome.name: outcome.value_of(code) for outcome, code in zip(outcomes, codes, strict=True)}
+            | self._figures(weight)
+            for codes, weight in sorted(self.joint.items())
+        ]
+
+    def _outcome(self, name: str) -> Outcome:
+        return find_outcome(self.situation.outcomes, name)
+
+    def _weight(self, measure: Measure) -> int:
+        weights = self.marginal(measure.outcome).items()
+        if isinstance(measure, Mean):
+            return sum(code * weight for code, weight in weights)
+        return sum(weight for code, weight in weights if measure.holds(code))
+
+    def _ratio(self, weight: int) -> Figure:
+        raise NotImplementedError
+
+    def _figures(self, weight: int) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def _never(self) -> str:
+        raise NotImplementedError
+
+
+class ExactOdds(Odds[Fraction]):
+    """Every figure is a Fraction."""
+
+    method = "exact"
+
+    def estimate(self, measure: Measure) -> Estimate:
+        value = self._ratio(self._weight(measure))
+        return Estimate(value, float(value), float(value))
+
+    def _ratio(self, weight: int) -> Fraction:
+        return Fraction(weight, self.total)
+
+    def _figures(self, weight: int) -> dict[str, Any]:
+        return {"probability": weight / self.total, "fraction": self._ratio(weight)}
+
+    def _never(self) -> str:
+        return "cannot happen here"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class SimulatedOdds(Odds[float]):
+    """Every figure is a float with a 95% interval."""
+
+    method = "simulate"
+    trials: int
+    seed: int
+
+    def interval(self, outcome: str, value: object = None) -> tuple[float, float]:
+        """The 95% interval of `probability(outcome, value)`."""
+        return self.estimate(condition_on(self._outcome(outcome), "=", value))[1:]
+
+    def at_least_interval(self, outcome: str, value: object) -> tuple[float, float]:
+        return self.estimate(condition_on(self._outcome(outcome), ">=", value))[1:]
+
+    def mean_interval(self, outcome: str) -> tuple[float, float]:
+        return self.estimate(mean_of(self._outcome(outcome)))[1:]
+
+    def estimate(self, measure: Measure) -> Estimate:
+        weight = self._weight(measure)
+        if isinstance(measure, Mean):
+            return Estimate(self._ratio(weight), *mean_interval(self.marginal(measure.outcome)))
+        return Estimate(self._ratio(weight), *chance_interval(weight, self.total))
+
+    def widest_margin(self) -> float:
+        """The largest half-width of any chance or "at least"."""
+        measures = [
+            Condition(outcome, relation, (code,))
+            for outcome in self.situation.outcomes
+            for code in self.marginal(outcome)
+            for relation in (("=", ">=") if outcome.ordered else ("=",))
+        ]
+        return max(self.estimate(measure).margin for measure in measures)
+
+    def provenance(self) -> dict[str, Any]:
+        return {"method": self.method, "trials": self.trials, "seed": self.seed}
+
+    def _ratio(self, weight: int) -> float:
+        return weight / self.total
+
+    def _figures(self, weight: int) -> dict[str, Any]:
+        low, high = chance_interval(weight, self.total)
+        return {"probability": self._ratio(weight), "count": weight, "low": low, "high": high}
+
+    def _never(self) -> str:
+        return f"did not happen in {self.trials:,} trials"
+
+
+def with_probabilities(frame: "pd.DataFrame", *, fractions: bool) -> "pd.DataFrame":
+    """An exact frame has one `probability` column, of floats or of Fractions."""
+    if "fraction" in frame:
+        exact = frame.pop("fraction")
+        if fractions:
+            frame["probability"] = exact
+    return frame

@@ -1,0 +1,63 @@
+"""A question with every input settled: one cell of a sweep."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from warodds.engine.inputs import Inputs, Plain
+from warodds.engine.outcomes import Outcome
+from warodds.engine.procedures import Procedure, located
+from warodds.errors import RuleError
+
+
+def leaves(value: Any) -> Iterator[Any]:
+    """The plain values of nested tuples, in order."""
+    if isinstance(value, tuple):
+        for member in value:
+            yield from leaves(member)
+    else:
+        yield value
+
+
+@dataclass(frozen=True, eq=False)
+class Situation:
+    game: str
+    question: str
+    procedure: Procedure
+    outcomes: tuple[Outcome, ...]
+    values: Inputs
+    prepared: Any
+
+    @cached_property
+    def domains(self) -> tuple[Sequence[int], ...]:
+        """The codes that each outcome may take here."""
+        return tuple(outcome.codes(self.prepared) for outcome in self.outcomes)
+
+    @property
+    def inputs(self) -> dict[str, Plain]:
+        return self._plain_values(rulings=False)
+
+    @property
+    def rulings(self) -> dict[str, Plain]:
+        return self._plain_values(rulings=True)
+
+    def _plain_values(self, *, rulings: bool) -> dict[str, Plain]:
+        declared = self.values.declared
+        return {
+            name: value for name, value in self.values.plain_values().items() if declared[name].is_ruling == rulings
+        }
+
+    def codes_of(self, result: Any) -> tuple[int, ...]:
+        """A rule's result as one code for each outcome, checked against what was declared."""
+        codes = tuple(leaves(result))
+        if len(codes) != len(self.outcomes):
+            names = ", ".join(outcome.name for outcome in self.outcomes)
+            raise RuleError(f"{located(self.procedure.main_rule)} gave {result!r}, but the outcomes are {names}.")
+        for code, outcome, domain in zip(codes, self.outcomes, self.domains, strict=True):
+            if code not in domain:
+                raise RuleError(
+                    f"{located(self.procedure.main_rule)} gave {outcome.name} = {code!r}, "
+                    f"which is not among its declared values, {domain[0]} to {domain[-1]}."
+                )
+        return tuple(map(int, codes))

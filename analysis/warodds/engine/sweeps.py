@@ -1,0 +1,93 @@
+"""The answers for every cell of a sweep. A single answer is a sweep of one cell."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from warodds.engine.inputs import Plain
+from warodds.engine.measures import Condition, Measure
+from warodds.engine.results import Odds, with_probabilities
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from warodds.engine.question import Question
+
+MOST_REASONS = 3
+
+
+class Cell(NamedTuple):
+    place: dict[str, Plain]
+    odds: Odds[Any]
+
+
+class LeftOut(NamedTuple):
+    place: dict[str, Plain]
+    reason: str
+
+
+@dataclass(frozen=True, repr=False)
+class Sweep:
+    question: "Question"
+    axes: dict[str, list[Plain]]
+    cells: list[Cell]
+    left_out: list[LeftOut]
+
+    @property
+    def conditions(self) -> tuple[Condition, ...]:
+        return self.cells[0].odds.conditions
+
+    @property
+    def inputs(self) -> dict[str, Plain]:
+        """The inputs that every cell shares."""
+        return self._shared([cell.odds.inputs for cell in self.cells])
+
+    @property
+    def rulings(self) -> dict[str, Plain]:
+        return self._shared([cell.odds.rulings for cell in self.cells])
+
+    def provenance(self) -> dict[str, Any]:
+        """Everything needed to ask again, as JSON and a frame's `attrs` state it."""
+        return {
+            "game": self.question.game,
+            "question": self.question.name,
+            **self.cells[0].odds.provenance(),
+            "inputs": self.inputs,
+            "rulings": self.rulings,
+            "given": [str(condition) for condition in self.conditions],
+            "left_out": [{"inputs": place, "reason": reason} for place, reason in self.left_out],
+        }
+
+    def left_out_notice(self) -> str:
+        reasons = Counter(reason for _, reason in self.left_out)
+        commonest = " ".join(reason[0].upper() + reason[1:] for reason, _ in reasons.most_common(MOST_REASONS))
+        others = len(reasons) - MOST_REASONS
+        rest = f" There are {others} more such reasons." if others > 0 else ""
+        return f"Left out {len(self.left_out)} of {len(self.left_out) + len(self.cells)} cells. {commonest}{rest}"
+
+    def to_frame(self, *, fractions: bool = False) -> "pd.DataFrame":
+        """Tidy: the swept inputs, then a row for each outcome and value."""
+        rows = [cell.place | row for cell in self.cells for row in cell.odds.rows()]
+        return with_probabilities(self._frame(rows), fractions=fractions)
+
+    def summary(self, measure: Measure) -> "pd.DataFrame":
+        """A row for each cell: the swept inputs, and the measure as `value`, `low` and `high`."""
+        estimates = ((cell.place, cell.odds.estimate(measure)) for cell in self.cells)
+        return self._frame(
+            [place | {"value": float(value), "low": low, "high": high} for place, (value, low, high) in estimates]
+        )
+
+    def _frame(self, rows: list[dict[str, Any]]) -> "pd.DataFrame":
+        import pandas as pd
+
+        frame = pd.DataFrame(rows)
+        frame.attrs = self.provenance()
+        return frame
+
+    def _shared(self, mappings: Sequence[dict[str, Plain]]) -> dict[str, Plain]:
+        return {
+            name: value
+            for name, value in mappings[0].items()
+            if name not in self.axes and all(other.get(name) == value for other in mappings)
+        }

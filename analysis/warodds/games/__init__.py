@@ -1,0 +1,1 @@
+"""The games, and what they share: rosters, and units by name."""

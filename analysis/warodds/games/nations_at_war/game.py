@@ -1,0 +1,10 @@
+from warodds.games.game import Game
+from warodds.games.nations_at_war.counters import GAME, Counter
+from warodds.games.nations_at_war.questions.artillery import barrage, smoke
+from warodds.games.nations_at_war.questions.fire import fire
+from warodds.games.nations_at_war.questions.flak import flak
+from warodds.games.nations_at_war.questions.sorties import air_campaign, air_strike
+from warodds.games.nations_at_war.questions.support_weapons import support_weapons
+
+QUESTIONS = (fire, barrage, smoke, flak, air_strike, air_campaign, support_weapons)
+NATIONS_AT_WAR = Game(GAME, "naw", "Nations at War", Counter, QUESTIONS)

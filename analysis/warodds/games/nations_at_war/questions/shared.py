@@ -1,0 +1,101 @@
+"""Inputs and outcomes that several questions take."""
+
+from collections.abc import Callable
+from typing import Any
+
+from warodds.engine import Category, Choice, Count, Inputs, Number, OptionalNumber, Ruling, YesNo
+from warodds.engine.inputs import label_of
+from warodds.engine.outcomes import Outcome
+from warodds.errors import ForbiddenError, InputError, listed
+from warodds.games.by_name import RosterFile, UnitName
+from warodds.games.nations_at_war.attacks import Attack, Band, band_at, in_reach
+from warodds.games.nations_at_war.counters import DIE_NUMBER, FIREPOWER, Counter, Kind
+from warodds.games.nations_at_war.damage import NOBODY, HqFate, HqLoss, OddHit, Result, Stack, hits_to_eliminate
+from warodds.games.nations_at_war.questions.notation import State, States
+from warodds.games.nations_at_war.terrain import Terrain
+
+GROUND = (Kind.SOFT, Kind.HARD, Kind.AA)
+
+
+class AttackInputs(Inputs):
+    roster = RosterFile(Counter)
+    firepower = Number("the attack's dice", *FIREPOWER)
+    to_hit = Number("the number that each die needs", *DIE_NUMBER)
+
+    def attack(self) -> Attack:
+        return Attack(self.firepower, self.to_hit)
+
+    def unit(self, name: str, *kinds: Kind) -> Counter | None:
+        """The unit given as `name`, which must be one of `kinds`."""
+        unit: Counter | None = getattr(self, name)
+        if unit and unit.kind not in kinds:
+            wanted = listed(map(label_of, kinds))
+            raise ForbiddenError(f"{name}: the kind of {unit} is {label_of(unit.kind)}, but here it must be {wanted}.")
+        return unit
+
+    def band_from_distance(self, band: str, printed_range: str, firer: str) -> None:
+        """Fill the input `band` from `distance` and the input `printed_range`."""
+        self.refuse_together("distance", band)
+        distance, hexes = vars(self)["distance"], getattr(self, printed_range)
+        if distance is None:
+            return
+        if hexes is None:
+            raise InputError(f"distance needs the printed range: give {printed_range} or {firer} too, or {band} alone.")
+        if not in_reach(distance, hexes):
+            who = getattr(self, firer) or "the firer"
+            raise ForbiddenError(f"distance: {distance} is out of range; {who} cannot reach past {2 * hexes} hexes.")
+        self.fill(**{band: band_at(distance, hexes)})
+
+
+class GroundTargetInputs(AttackInputs):
+    defender = UnitName(Counter, "the target, from the roster")
+    terrain = Choice("the target's terrain", Terrain, Terrain.CLEAR)
+    defence_dice = Number("more defence dice, as for a wreck or a hill", 0, 8, 0, aliases=["defense_dice"])
+    improved = YesNo("the target is in an improved position")
+
+
+class StackInputs(GroundTargetInputs):
+    stack = States("the state of each unit in the hex")
+    odd_hit = Ruling("who chooses the unit that takes an odd hit", OddHit, OddHit.DEFENDER)
+
+    def derive(self) -> None:
+        if target := self.unit("defender", *GROUND):
+            self.fill(stack=(fresh_state(target),))
+
+
+class HqInputs(Inputs):
+    hq = YesNo("an HQ is in the hex")
+    hq_loss = Ruling("an HQ is reduced on a 1, or by the full base rule", HqLoss, HqLoss.SIMPLE)
+
+
+def distance_in_hexes(meaning: str) -> OptionalNumber:
+    return OptionalNumber(meaning, 1, 100)
+
+
+def fresh_state(unit: Counter) -> State:
+    return State.AA if unit.kind == Kind.AA else State.FULL
+
+
+def stack_of(states: tuple[State, ...], odd_hit: OddHit, hq: HqInputs | None) -> Stack:
+    second = states[1].strength if len(states) == 2 else NOBODY
+    return Stack(states[0].strength, second, bool(hq and hq.hq), odd_hit, hq.hq_loss if hq else HqLoss.SIMPLE)
+
+
+def band_choice(meaning: str) -> Choice[Band]:
+    return Choice(f"{meaning}: up to half the printed range, up to it, or up to double", Band, Band.NORMAL)
+
+
+def most_damage(hits: int, stack: Stack) -> int:
+    return min(hits, hits_to_eliminate(stack.first) + hits_to_eliminate(stack.second))
+
+
+def damage_outcomes(most_hits: Callable[[Any], int]) -> tuple[Outcome, ...]:
+    """The outcomes for the fields of `Damage`. What the question prepares must have a `stack`."""
+    return (
+        Count("hits", "hits before any is cancelled", most_hits),
+        Count("net_hits", "hits that are not cancelled", most_hits),
+        Count("damage", "net hits that find a unit", lambda prepared: most_damage(most_hits(prepared), prepared.stack)),
+        Category("result", "the worst done to any unit", Result, ordered=True),
+        Count("eliminated", "units eliminated", lambda prepared: 2 if prepared.stack.second.sides else 1),
+        Category("hq_fate", "what happens to the HQ", HqFate, ordered=True),
+    )

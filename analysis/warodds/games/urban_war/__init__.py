@@ -1,0 +1,1 @@
+"""Urban War, 2nd edition. The rules are in this package, and the questions about them in `questions`."""

@@ -1,0 +1,44 @@
+"""A model's profile, as a roster gives it."""
+
+from warodds.engine import Length, Number, OptionalNumber, YesNo
+from warodds.games.units import Text, Unit
+
+GAME = "urban-war"
+
+STAT = (1, 10)
+SIZE = (1, 6)
+MOVE = (1, 20)
+CALIBRE = (0, 5)
+FIRST_STRIKE = (-5, 10)
+SHOTS = (1, 8)
+RANGE = (1, 48)
+
+
+class Profile(Unit):
+    game = GAME
+    bundled_roster = "urban-war-sample"
+    column_order = (
+        *("name", "faction", "points", "as", "sh", "st", "t", "w", "cd", "sz", "mv", "cal", "fs"),
+        *("range", "dam", "shots", "template", "commander"),
+    )
+
+    faction = Text("the side that it fights for")
+    as_ = Number("assault", *STAT)
+    sh = Number("shooting", *STAT)
+    st = Number("strength", *STAT)
+    t = Number("toughness", *STAT)
+    w = Number("wounds", *STAT)
+    cd = Number("command", *STAT)
+    sz = Number("size", *SIZE, aliases=["size"])
+    mv = Number("move, in inches", *MOVE)
+    cal = Number("calibre", *CALIBRE)
+    fs = Number("first strike as printed, which includes calibre", *FIRST_STRIKE)
+    range = OptionalNumber("the weapon's range in inches; blank for melee only", *RANGE)
+    dam = OptionalNumber("the weapon's strength", *STAT)
+    shots = OptionalNumber("the weapon's number of shots", *SHOTS)
+    template = Length("the radius of the weapon's template in inches, which makes it indirect fire", 12)
+    commander = YesNo("whether it is a commander")
+
+    def check(self) -> None:
+        if self.range or self.dam or self.shots or self.template:
+            self.require("it has a weapon", "range", "dam", "shots")

@@ -1,0 +1,144 @@
+"""`command` and `reach`."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from warodds.engine import (
+    Choice,
+    Count,
+    Dice,
+    Event,
+    Headline,
+    Number,
+    Once,
+    OptionalNumber,
+    Question,
+    YesNo,
+    named,
+    rule,
+)
+from warodds.errors import ForbiddenError
+from warodds.games.by_name import UnitName
+from warodds.games.urban_war.bands import Band
+from warodds.games.urban_war.command import Nerve, disruption_modifier, passes_command, target_selection_modifier
+from warodds.games.urban_war.movement import Action, movement_inches, needs_command_test, portal_inches
+from warodds.games.urban_war.profiles import GAME, MOVE, RANGE, STAT, Profile
+from warodds.games.urban_war.questions.shared import UrbanWarInputs, calibre_of, command_of, modifier_to
+from warodds.games.urban_war.targets import Edges
+
+
+class Purpose(IntEnum):
+    MORALE = 0
+    RALLY = 1
+    SHOCK = 2
+    EVADE = 3
+    INTERCEPT = 4
+    BREAK_OFF = 5
+    DISRUPTION = 6
+    TARGET_SELECTION = 7
+
+
+class ModelInputs(UrbanWarInputs):
+    attacker = UnitName(Profile, "the model, from the roster", aliases=["unit"])
+    cd = command_of("the model's")
+    cal = calibre_of("the model's")
+    near_commander = YesNo("the model is within 9 inches of a steady commander")
+
+    def derive(self) -> None:
+        if self.attacker:
+            self.fill(cd=self.attacker.cd, cal=self.attacker.cal)
+
+    def nerve(self) -> Nerve:
+        return Nerve(self.cd, self.cal, self.near_commander)
+
+
+class CommandInputs(ModelInputs):
+    cd = Number("the model's CD", *STAT)
+    test = Choice("what the test is for", Purpose, Purpose.MORALE)
+    band = Choice("for a disruption test, the range band", Band, Band.SHORT)
+    primary_in_cover = YesNo("for target selection, the primary target is in cover")
+    modifier = modifier_to("the roll")
+
+
+class ReachInputs(ModelInputs):
+    action = Choice("what the model does", Action)
+    mv = Number("the model's MV", *MOVE, 4)
+    portal_range = OptionalNumber("for a portal, which needs it, its range in inches", *RANGE)
+    moved = YesNo("for a portal, the Phazon has moved")
+
+    def derive(self) -> None:
+        super().derive()
+        if self.attacker:
+            self.fill(mv=self.attacker.mv)
+
+    def check(self) -> None:
+        if self.action == Action.PORTAL and self.portal_range is None:
+            raise ForbiddenError(f"portal_range ({ReachInputs.portal_range.allowed}) must be given for a portal.")
+
+
+class CommandTest(NamedTuple):
+    nerve: Nerve
+    modifier: int
+    edges: Edges
+
+
+class Reach(NamedTuple):
+    inches: int
+    tested: bool
+    nerve: Nerve
+    edges: Edges
+
+
+def prepare_command(inputs: CommandInputs) -> CommandTest:
+    modifier = named("modifier", inputs.modifier)
+    if inputs.test == Purpose.DISRUPTION:
+        modifier += disruption_modifier(inputs.band)
+    if inputs.test == Purpose.TARGET_SELECTION:
+        modifier += target_selection_modifier(inputs.primary_in_cover)
+    return CommandTest(inputs.nerve(), modifier, inputs.edges)
+
+
+def prepare_reach(inputs: ReachInputs) -> Reach:
+    if inputs.action == Action.PORTAL and inputs.portal_range:
+        inches = portal_inches(inputs.portal_range, inputs.cal, inputs.moved)
+    else:
+        inches = movement_inches(inputs.action, inputs.mv, inputs.cal)
+    return Reach(inches, needs_command_test(inputs.action), inputs.nerve(), inputs.edges)
+
+
+@rule
+def resolve_command(dice: Dice, test: CommandTest) -> bool:
+    return passes_command(dice, "command test", test.nerve, test.modifier, test.edges)
+
+
+@rule
+def resolve_reach(dice: Dice, reach: Reach) -> int:
+    goes = not reach.tested or passes_command(dice, "command test", reach.nerve, 0, reach.edges)
+    return reach.inches if goes else 0
+
+
+def possible_inches(reach: Reach) -> list[int]:
+    return [0, reach.inches] if reach.tested else [reach.inches]
+
+
+command = Question(
+    game=GAME,
+    name="command",
+    summary="One command test.",
+    inputs=CommandInputs,
+    prepare=prepare_command,
+    procedure=Once(resolve_command),
+    outcomes=(Event("passed", "the test is passed"),),
+    headline=Headline("passed", "Chance to pass"),
+)
+
+reach = Question(
+    game=GAME,
+    name="reach",
+    summary="How far a move, run, charge, break-off, evade or portal goes.",
+    inputs=ReachInputs,
+    prepare=prepare_reach,
+    procedure=Once(resolve_reach),
+    outcomes=(Count("inches", "the reach in inches", among=possible_inches),),
+    headline=Headline("inches", "Average reach in inches"),
+)

@@ -1,0 +1,41 @@
+"""Inputs that several questions take."""
+
+from warodds.engine import Inputs, Number, Ruling
+from warodds.games.by_name import RosterFile
+from warodds.games.urban_war.melee import FirstStrikeTies
+from warodds.games.urban_war.profiles import CALIBRE, STAT, Profile
+from warodds.games.urban_war.shooting import ShockOn
+from warodds.games.urban_war.targets import Edges
+
+USUAL_COMMAND = 5
+
+
+class UrbanWarInputs(Inputs):
+    roster = RosterFile(Profile)
+    edges = Ruling(
+        "the ends of the tables: a natural 1 fails and a 10 passes, or the printed table, or the formula",
+        Edges,
+        Edges.NATURAL,
+    )
+
+
+def shock_ruling() -> Ruling[ShockOn]:
+    return Ruling("which hits cause a shock test", ShockOn, ShockOn.ANY_HIT)
+
+
+def ties_ruling() -> Ruling[FirstStrikeTies]:
+    return Ruling(
+        "on equal FS, both strike or the active model strikes first", FirstStrikeTies, FirstStrikeTies.SIMULTANEOUS
+    )
+
+
+def command_of(whose: str) -> Number:
+    return Number(f"{whose} CD", *STAT, USUAL_COMMAND)
+
+
+def calibre_of(whose: str) -> Number:
+    return Number(f"{whose} CAL", *CALIBRE, 0)
+
+
+def modifier_to(roll: str) -> Number:
+    return Number(f"any other modifier to {roll}", -10, 10, 0)

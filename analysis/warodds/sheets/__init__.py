@@ -1,0 +1,1 @@
+"""Files as people save them, turned into rows with their positions. Knows no game."""
