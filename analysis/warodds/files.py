@@ -19,3 +19,12 @@ def write_whole(path: Path, content: bytes) -> None:
     finally:
         with suppress(OSError):
             aside.unlink()
+
+
+def check_folder(folder: Path) -> None:
+    """Refuse a place that cannot be written to before the long work, not after it."""
+    existing = next(path for path in (folder, *folder.resolve().parents) if os.path.lexists(path))
+    if not existing.is_dir():
+        raise OutputError(f"cannot write in {folder}: {existing} is not a folder.")
+    if not os.access(existing, os.W_OK):
+        raise OutputError(f"cannot write in {folder}: there is no permission to write in {existing}.")

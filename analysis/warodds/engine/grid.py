@@ -46,9 +46,13 @@ def read_grid(inputs: type[Inputs], given: Mapping[str, object]) -> Grid:
     cells = prod(map(len, swept.values()))
     if cells > MOST_CELLS:
         raise InputError(
-            f"sweeping {listed(swept, 'and')} makes {cells:,} cells, and the limit is {MOST_CELLS:,}. Sweep fewer values."
+            f"sweeping {listed(swept, 'and')} makes {cells:,} cells; the limit is {MOST_CELLS:,}. Sweep fewer values."
         )
-    return Grid(inputs, fixed, {name: swept[name] for name in raw if name in swept})
+    return Grid(
+        inputs,
+        {name: fixed[name] for name in raw if name in fixed},
+        {name: swept[name] for name in raw if name in swept},
+    )
 
 
 def _by_declared_name(declared: Mapping[str, Input[Any]], given: Mapping[str, object]) -> dict[str, object]:

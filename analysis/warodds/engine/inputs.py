@@ -28,8 +28,9 @@ def whole_number(raw: object) -> int | None:
     if isinstance(raw, str):
         match = WHOLE_NUMBER.fullmatch(raw.strip())
         return int(match[1]) if match else None
-    if isinstance(raw, Real) and not isinstance(raw, bool) and abs(raw) < math.inf and raw == math.floor(raw):
-        return math.floor(raw)
+    number: Any = raw
+    if isinstance(raw, Real) and not isinstance(raw, bool) and abs(number) < math.inf and number == int(number):
+        return int(number)
     return None
 
 
@@ -96,7 +97,7 @@ class Input(Generic[Value]):
         return InputError(f"{self.name}: {quoted(raw)} is not allowed. Give {self.allowed}.{hint}")
 
 
-class _Bounded(Input[Value]):
+class Bounded(Input[Value]):
     """A whole number within limits."""
 
     def __init__(self, meaning: str, lowest: int, highest: int, default: Value | None = None, **options: Any) -> None:
@@ -122,18 +123,18 @@ class _Bounded(Input[Value]):
         return list(range(first, last + 1))
 
 
-class Number(_Bounded[int]):
+class Number(Bounded[int]):
     """A whole number, required unless it has a default."""
 
     def __init__(self, meaning: str, lowest: int, highest: int, default: int | None = None, **options: Any) -> None:
         super().__init__(meaning, lowest, highest, default, required=default is None, **options)
 
 
-class OptionalNumber(_Bounded[int | None]):
+class OptionalNumber(Bounded[int | None]):
     """A whole number, or None where it is not given."""
 
 
-class Length(_Bounded[float | None]):
+class Length(Bounded[float | None]):
     """A measured distance, which may have a fraction, or None where it is not given."""
 
     def __init__(self, meaning: str, highest: int, **options: Any) -> None:

@@ -72,11 +72,13 @@ def _parts(outcomes: Sequence[Outcome], text: object) -> tuple[Outcome, str, str
     return find_outcome(outcomes, match[1]), (match[2] or "=").replace("==", "="), match[3]
 
 
-def read_measure(outcomes: Sequence[Outcome], text: str) -> Measure:
+def read_measure(outcomes: Sequence[Outcome], text: str, *, whole_outcome: bool = False) -> Measure:
     """`killed`, `fate=spent`, `fate=sent-home,shot-down` or `hits>=2` is a chance; a count alone is its mean."""
     outcome, relation, value = _parts(outcomes, text)
     if value is None and outcome.numeric and not isinstance(outcome, Event):
         return Mean(outcome)
+    if value is None and whole_outcome and not outcome.numeric:
+        return Condition(outcome, "=", tuple(outcome.codes(None)))
     return condition_on(outcome, relation, value)
 
 

@@ -56,7 +56,7 @@ class _NoteFormatter(Formatter):
 
     def format_field(self, value: Any, format_spec: str) -> str:
         if format_spec == "name":
-            return self._names[value]
+            return self._names[int(value)]
         return label_of(value) if isinstance(value, Enum) else format(value, format_spec)
 
 
@@ -86,10 +86,10 @@ def _read_rolls(rolls: str | Iterable[int]) -> list[int]:
 
 
 def working_text(number: int) -> str:
-    """`10 - 5 SH + 2 moved`, or nothing where there is no working to show."""
+    """`10 - 5 SH + 2 moved`, or just the name of a lone term."""
     terms = terms_of(number)
-    if len(terms) < 2 and not any(term.name for term in terms):
-        return ""
+    if len(terms) < 2:
+        return "".join(term.name for term in terms)
     return " ".join(map(_term_text, terms)).removeprefix("+ ")
 
 

@@ -1,12 +1,12 @@
 """Declaring a question's outcomes. Inside the engine every value is a whole number, its code."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
 from typing import Any
 
 from warodds.engine.inputs import NO, YES, label_of, whole_number
-from warodds.errors import InputError, quoted, unknown_name
+from warodds.errors import InputError, listed, quoted, unknown_name
 
 Joint = Counter[tuple[int, ...]]
 """The weight of each combination of codes, in the order in which the outcomes are declared."""
@@ -18,6 +18,10 @@ class Outcome:
 
     def __init__(self, name: str, meaning: str) -> None:
         self.name, self.meaning = name, meaning
+
+    @property
+    def description(self) -> str:
+        return f"{self.meaning}: a whole number"
 
     def codes(self, prepared: Any) -> Sequence[int]:
         """The codes that a rule may return in this situation, in rising order."""
@@ -32,6 +36,10 @@ class Outcome:
 
 class Event(Outcome):
     """Something that happens (1) or does not (0)."""
+
+    @property
+    def description(self) -> str:
+        return f"{self.meaning}: 0 or 1"
 
     def codes(self, prepared: Any) -> Sequence[int]:
         return range(2)
@@ -70,18 +78,31 @@ class Count(Outcome):
 
 
 class Category(Outcome):
-    """One member of an IntEnum. If `ordered`, later members are worse or more, and `at_least` applies."""
+    """One member of an IntEnum, or of `among(prepared)`. If `ordered`, later ones are more, and `at_least` applies."""
 
     numeric = False
 
-    def __init__(self, name: str, meaning: str, members: type[IntEnum], *, ordered: bool = False) -> None:
+    def __init__(
+        self,
+        name: str,
+        meaning: str,
+        members: type[IntEnum],
+        *,
+        ordered: bool = False,
+        among: Callable[[Any], Iterable[int]] | None = None,
+    ) -> None:
         super().__init__(name, meaning)
-        self.ordered = ordered
+        self.ordered, self._among = ordered, among
         self._labels = {int(member): label_of(member) for member in members}
         self._codes = {label: code for code, label in self._labels.items()}
 
+    @property
+    def description(self) -> str:
+        return f"{self.meaning}: {listed(self._codes)}"
+
     def codes(self, prepared: Any) -> Sequence[int]:
-        return tuple(sorted(self._labels))
+        narrowed = self._among(prepared) if self._among and prepared is not None else self._labels
+        return tuple(sorted(map(int, narrowed)))
 
     def code_of(self, value: object) -> int:
         word = str(value).strip().lower().replace("_", "-")

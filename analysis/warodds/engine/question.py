@@ -14,7 +14,7 @@ from warodds.engine.narration import Narration, narrate_script, narrate_trial
 from warodds.engine.outcomes import Outcome
 from warodds.engine.procedures import Procedure
 from warodds.engine.results import ExactOdds, Odds, SimulatedOdds
-from warodds.engine.sampling import MOST_TRIALS, Sampling, read_option, read_sampling, read_seed
+from warodds.engine.sampling import MOST_TRIALS, Progress, Sampling, read_option, read_sampling, read_seed
 from warodds.engine.situation import Situation
 from warodds.engine.sweeps import Cell, LeftOut, Sweep
 from warodds.errors import CellsLeftOutWarning, ForbiddenError, InputError, RuleError, listed
@@ -114,12 +114,19 @@ class Question:
             raise InputError("rolls decides every die: give rolls, or seed and trial, not both.")
         return narrate_script(situation, names, rolls)
 
-    def answer(self, inputs: Mapping[str, object], sampling: Sampling | None = None, given: Given = None) -> Sweep:
+    def answer(
+        self,
+        inputs: Mapping[str, object],
+        sampling: Sampling | None = None,
+        given: Given = None,
+        progress: Progress | None = None,
+    ) -> Sweep:
         """Every cell with its whole distribution: what tables and charts are made from."""
-        return self._answer(read_grid(self.inputs, inputs), sampling, read_conditions(self.outcomes, given))
+        return self._answer(read_grid(self.inputs, inputs), sampling, read_conditions(self.outcomes, given), progress)
 
-    def measure(self, show: str | None = None) -> Measure:
-        return read_measure(self.outcomes, self.headline.measure if show is None else show)
+    def measure(self, show: str | None = None, *, whole_outcome: bool = False) -> Measure:
+        """What `--show` names, or the headline. With `whole_outcome`, a category needs no value."""
+        return read_measure(self.outcomes, self.headline.measure if show is None else show, whole_outcome=whole_outcome)
 
     def __repr__(self) -> str:
         return f"<Question {self.game} {self.name}: {self.summary}>"
@@ -134,10 +141,12 @@ class Question:
         values = self.inputs(given)
         return Situation(self.game, self.name, self.procedure, self.outcomes, values, self.prepare(values))
 
-    def _answer(self, grid: Grid, sampling: Sampling | None, conditions: tuple[Condition, ...]) -> Sweep:
+    def _answer(
+        self, grid: Grid, sampling: Sampling | None, conditions: tuple[Condition, ...], progress: Progress | None = None
+    ) -> Sweep:
         left_out: list[LeftOut] = []
         situations = _allowed(grid.cells(), self._situation, left_out)
-        answers = _odds(list(situations.values()), sampling, conditions)
+        answers = _odds(list(situations.values()), sampling, conditions, progress)
         places = (dict(place) for place in situations)
         kept = _allowed(zip(places, answers, strict=True), lambda odds: odds.restricted(conditions), left_out)
         return Sweep(self, grid.axes(), [Cell(dict(place), odds) for place, odds in kept.items()], left_out)
@@ -159,11 +168,15 @@ def _allowed(
 
 
 def _odds(
-    situations: list[Situation], sampling: Sampling | None, conditions: tuple[Condition, ...]
+    situations: list[Situation], sampling: Sampling | None, conditions: tuple[Condition, ...], progress: Progress | None
 ) -> Sequence[Odds[Any]]:
-    if sampling is None:
-        walker = Walker()
-        return [ExactOdds(situation, solve(situation, walker), ()) for situation in situations]
-    from warodds.engine.simulation import simulate  # numba is slow to import
+    if sampling is not None:
+        from warodds.engine.simulation import simulate  # numba is slow to import
 
-    return simulate(situations, sampling, conditions)
+        return simulate(situations, sampling, conditions, progress)
+    walker, answers = Walker(), []
+    for situation in situations:
+        answers.append(ExactOdds(situation, solve(situation, walker), ()))
+        if progress:
+            progress(len(answers), len(situations))
+    return answers

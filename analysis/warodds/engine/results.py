@@ -73,8 +73,8 @@ class Odds(Generic[Figure]):
         import pandas as pd
 
         frame = pd.DataFrame(self._joint_rows() if joint else self.rows())
-        frame.attrs = {"game": self.situation.game, "question": self.situation.question, **self.provenance()}
-        frame.attrs |= {"inputs": self.inputs, "rulings": self.rulings}
+        frame.attrs.update(game=self.situation.game, question=self.situation.question, **self.provenance())
+        frame.attrs.update(inputs=self.inputs, rulings=self.rulings, given=list(map(str, self.conditions)))
         return with_probabilities(frame, fractions=fractions)
 
     def restricted(self, conditions: tuple[Condition, ...]) -> Self:

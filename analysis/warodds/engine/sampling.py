@@ -15,7 +15,7 @@ FINEST_PRECISION = 1e-6
 CHOSEN_SEED_BYTES = 4  # short enough to type again, and far below the 2^53 that JSON readers keep whole
 
 Progress = Callable[[int, int], None]
-"""Called now and then with the trials done and the trials planned."""
+"""Called now and then with the work done and the work planned."""
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,6 @@ class Sampling:
     precision: float | None
     seed: int
     workers: int
-    progress: Progress | None = None
 
 
 def read_sampling(
@@ -34,7 +33,6 @@ def read_sampling(
     precision: object = None,
     seed: object = None,
     workers: object = None,
-    progress: Progress | None = None,
     *,
     default_trials: int = DEFAULT_TRIALS,
 ) -> Sampling:
@@ -45,7 +43,6 @@ def read_sampling(
         precision=None if precision is None else _read_precision(precision),
         seed=read_seed(seed),
         workers=available_cores() if workers is None else read_option("workers", workers, 1, MOST_WORKERS),
-        progress=progress,
     )
 
 

@@ -14,7 +14,7 @@ from warodds.engine.outcomes import Joint
 from warodds.engine.procedures import located
 from warodds.engine.results import SimulatedOdds
 from warodds.engine.rolled import RolledDice
-from warodds.engine.sampling import MOST_TRIALS, Sampling
+from warodds.engine.sampling import MOST_TRIALS, Progress, Sampling
 from warodds.engine.situation import Situation
 from warodds.engine.stream import Stream
 from warodds.engine.workers import share_out
@@ -27,7 +27,7 @@ MOST_PROBED_CELLS = 32
 
 
 def simulate(
-    situations: Sequence[Situation], sampling: Sampling, conditions: tuple[Condition, ...]
+    situations: Sequence[Situation], sampling: Sampling, conditions: tuple[Condition, ...], progress: Progress | None
 ) -> list[SimulatedOdds]:
     """Every situation gets the same trials, so cells differ by their inputs and not by their luck."""
     distinct = list({situation.prepared: situation for situation in situations}.values())
@@ -39,7 +39,7 @@ def simulate(
 
     done, planned = 0, sampling.trials or FIRST_ROUND
     while done < planned:
-        added = share_out(roller.run, distinct, range(done, planned), sampling.workers, sampling.progress)
+        added = share_out(roller.run, distinct, range(done, planned), sampling.workers, progress)
         for situation, joint in zip(distinct, added, strict=True):
             joints[situation.prepared].update(joint)
         done = planned

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
     from warodds.engine.question import Question
 
-MOST_REASONS = 3
+MOST_REASONS = 2
 
 
 class Cell(NamedTuple):
@@ -61,10 +61,10 @@ class Sweep:
 
     def left_out_notice(self) -> str:
         reasons = Counter(reason for _, reason in self.left_out)
-        commonest = " ".join(reason[0].upper() + reason[1:] for reason, _ in reasons.most_common(MOST_REASONS))
+        commonest = " ".join(reason for reason, _ in reasons.most_common(MOST_REASONS))
         others = len(reasons) - MOST_REASONS
-        rest = f" There are {others} more such reasons." if others > 0 else ""
-        return f"Left out {len(self.left_out)} of {len(self.left_out) + len(self.cells)} cells. {commonest}{rest}"
+        rest = f" (And {others} more.)" if others > 0 else ""
+        return f"Left out {len(self.left_out)} of {len(self.left_out) + len(self.cells)} cells: {commonest}{rest}"
 
     def to_frame(self, *, fractions: bool = False) -> "pd.DataFrame":
         """Tidy: the swept inputs, then a row for each outcome and value."""
@@ -82,7 +82,7 @@ class Sweep:
         import pandas as pd
 
         frame = pd.DataFrame(rows)
-        frame.attrs = self.provenance()
+        frame.attrs.update(**self.provenance())
         return frame
 
     def _shared(self, mappings: Sequence[dict[str, Plain]]) -> dict[str, Plain]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
@@ -32,6 +31,11 @@ class Roster(Generic[GameUnit]):
     @property
     def name(self) -> str:
         return self.path.stem
+
+    @property
+    def provenance(self) -> str:
+        """Where a bundled roster came from."""
+        return self.units[0].bundled_provenance if self.bundled else ""
 
     @property
     def names(self) -> list[str]:
@@ -71,9 +75,14 @@ def find_roster(source: str | PathLike[str], kinds: Sequence[type[GameUnit]]) ->
     return _read_roster(path, kinds)
 
 
-@cache
-def bundled_roster(kind: Any) -> Roster[Any]:
-    return _read_roster(data_folder() / "rosters" / f"{kind.bundled_roster}.csv", [kind], bundled=True)
+_bundled: dict[str, Roster[Any]] = {}
+
+
+def bundled_roster(kind: type[GameUnit]) -> Roster[GameUnit]:
+    if kind.game not in _bundled:
+        path = data_folder() / "rosters" / f"{kind.bundled_roster}.csv"
+        _bundled[kind.game] = _read_roster(path, [kind], bundled=True)
+    return _bundled[kind.game]
 
 
 def _read_roster(path: Path, kinds: Sequence[type[GameUnit]], *, bundled: bool = False) -> Roster[GameUnit]:

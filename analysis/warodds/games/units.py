@@ -19,6 +19,7 @@ class Unit(Inputs):
 
     game: ClassVar[str]
     bundled_roster: ClassVar[str]
+    bundled_provenance: ClassVar[str]
     column_order: ClassVar[tuple[str, ...]]
 
     name = Text("the unit's name", required=True)

@@ -111,7 +111,7 @@ def fate_of_aircraft(dice: Dice, after_flak: FlakFate, attacked: bool, hits: int
 
 @rule
 def chit_is_drawn(dice: Dice, cup: Cup) -> bool:
-    """The turn ends at the last End Turn chit, or the last formation chit. So one of each must follow the aircraft's."""
+    """The turn ends at the last End Turn or formation chit, so one of each must follow the aircraft's."""
     others = cup.end_turns + cup.formations
     place = roll(dice, "place of the aircraft's chit in the draw", others + 1)
     later, later_end_turns = others + 1 - place, 0

@@ -51,7 +51,7 @@ def modified(attack: Attack, band: Band, moving: bool) -> Attack:
         extended_range=1 if band == Band.EXTENDED else 0,
         moving=1 if moving else 0,
     )
-    number = named("to hit", attack.to_hit) + total(modifiers)
+    number = named("printed", attack.to_hit) + total(modifiers)
     lost_dice = min(max(number - D6, 0), attack.firepower)
     return Attack(attack.firepower - named("for a number above 6", lost_dice), clamp(number, 1, D6))
 

@@ -26,6 +26,9 @@ class Counter(Unit):
 
     game = GAME
     bundled_roster = "white-star-rising"
+    bundled_provenance = (
+        "White Star Rising counters (Lock 'n Load Publishing), model-read from scans; errata not checked."
+    )
     column_order = (
         *("name", "side", "kind", "points", "move", "armour", "save"),
         *("ap_range", "ap_firepower", "ap_to_hit", "he_range", "he_firepower", "he_to_hit"),

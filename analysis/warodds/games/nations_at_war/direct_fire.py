@@ -20,7 +20,7 @@ def aimed(printed: Attack, leadership: int, band: Band, moving: bool, aa_at_hard
     """`aa_at_hard` is an AA gun firing at a hard target: whatever the modifiers, its whole pool hits on 6."""
     pool = named("firepower", printed.firepower) + named("leadership", leadership)
     if aa_at_hard:
-        return Attack(0 if band == Band.EXTENDED else pool, named("for an AA gun", 6))
+        return Attack(0 if band == Band.EXTENDED else pool, named("AA gun", 6))
     return modified(Attack(pool, printed.to_hit), band, moving)
 
 

@@ -89,6 +89,10 @@ def most_damage(hits: int, stack: Stack) -> int:
     return min(hits, hits_to_eliminate(stack.first) + hits_to_eliminate(stack.second))
 
 
+def _hq_fates(prepared: Any) -> list[HqFate]:
+    return list(HqFate) if prepared.stack.hq else [HqFate.UNHARMED]
+
+
 def damage_outcomes(most_hits: Callable[[Any], int]) -> tuple[Outcome, ...]:
     """The outcomes for the fields of `Damage`. What the question prepares must have a `stack`."""
     return (
@@ -97,5 +101,5 @@ def damage_outcomes(most_hits: Callable[[Any], int]) -> tuple[Outcome, ...]:
         Count("damage", "net hits that find a unit", lambda prepared: most_damage(most_hits(prepared), prepared.stack)),
         Category("result", "the worst done to any unit", Result, ordered=True),
         Count("eliminated", "units eliminated", lambda prepared: 2 if prepared.stack.second.sides else 1),
-        Category("hq_fate", "what happens to the HQ", HqFate, ordered=True),
+        Category("hq_fate", "what happens to the HQ", HqFate, ordered=True, among=_hq_fates),
     )

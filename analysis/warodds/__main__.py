@@ -1,0 +1,3 @@
+from warodds.cli.main import run
+
+run()

@@ -1,0 +1,1 @@
+"""The `warodds` command: parse, call, print."""

@@ -1,0 +1,109 @@
+"""A question's inputs as flags, and the options that commands share."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import click
+
+from warodds.engine import Choice, Input, Question, YesNo
+from warodds.engine.inputs import Bounded
+from warodds.engine.sampling import DEFAULT_TRIALS
+from warodds.games.by_name import RosterFile, UnitName
+from warodds.publish.captions import sentence_case, value_text
+
+FORMATS = ("table", "json", "csv", "markdown")
+UNITS = "Units by name (any other flag overrides what they fill in)"
+
+
+class InputOption(click.Option):
+    """Values stay text here: the engine reads them, so its errors are the same from Python."""
+
+    def __init__(self, declared: Input[Any]) -> None:
+        self.declared = declared
+        flags = [f"--{name.replace('_', '-')}" for name in (declared.name, *declared.aliases)]
+        alone: dict[str, Any] = {"is_flag": False, "flag_value": "yes"} if isinstance(declared, YesNo) else {}
+        super().__init__(
+            [*flags, declared.name], multiple=True, metavar=_metavar(declared), help=_help(declared), **alone
+        )
+
+    @property
+    def section(self) -> str:
+        if isinstance(self.declared, UnitName | RosterFile):
+            return UNITS
+        return "Rulings" if self.declared.is_ruling else "Inputs"
+
+
+class QuestionCommand(click.Command):
+    """Its help lists inputs, units, rulings and outcomes apart."""
+
+    def __init__(self, question: Question, options: list[click.Parameter], **settings: Any) -> None:
+        self.question = question
+        inputs = [InputOption(declared) for declared in question.inputs.declared.values()]
+        super().__init__(question.name, params=[*inputs, *options], short_help=question.summary, **settings)
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        sections: dict[str, list[tuple[str, str]]] = {"Inputs": []}
+        for parameter in self.get_params(ctx):
+            if record := parameter.get_help_record(ctx):
+                section = parameter.section if isinstance(parameter, InputOption) else "Options"
+                sections.setdefault(section, []).append(record)
+        sections["Outcomes"] = [(outcome.name, outcome.description) for outcome in self.question.outcomes]
+        for title, records in sections.items():
+            with formatter.section(title):
+                formatter.write_dl(sorted(records) if title == UNITS else records, col_max=34)
+
+
+def given_inputs(question: Question, context: click.Context, values: Mapping[str, Any]) -> dict[str, object]:
+    """The inputs in the order typed, which is the order in which click handles them. A repeated flag is a list."""
+    typed = [name for name in context.params if name in question.inputs.declared and values[name]]
+    return {name: values[name][0] if len(values[name]) == 1 else list(values[name]) for name in typed}
+
+
+def _metavar(declared: Input[Any]) -> str:
+    if isinstance(declared, Bounded):
+        return f"{declared.lowest}..{declared.highest}"
+    kinds = ((YesNo, "[yes|no]"), (Choice, "CHOICE"), (UnitName, "NAME"), (RosterFile, "FILE"))
+    return next((metavar for kind, metavar in kinds if isinstance(declared, kind)), "TEXT")
+
+
+def _help(declared: Input[Any]) -> str:
+    allowed = f" Give {declared.allowed}." if _metavar(declared) in ("CHOICE", "TEXT") else ""
+    if declared.default is None:
+        default = "required" if declared.required else "default: none"
+    else:
+        default = f"default: {value_text(declared.plain(declared.default))}"
+    return f"{sentence_case(declared.meaning)}.{allowed}  [{default}]"
+
+
+def format_option() -> click.Option:
+    return click.Option(
+        ["--format"], type=click.Choice(FORMATS), default="table", help="How to print.  [default: table]"
+    )
+
+
+def sampling_options(default_trials: int = DEFAULT_TRIALS) -> list[click.Parameter]:
+    return [
+        click.Option(["--trials"], metavar="N", help=f"Trials for each cell.  [default: {default_trials:,}]"),
+        click.Option(["--seed"], metavar="N", help="Repeat a run.  [default: one is chosen and reported]"),
+        click.Option(["--workers"], metavar="N", help="Threads; they never change the counts.  [default: all cores]"),
+    ]
+
+
+def answer_options() -> list[click.Parameter]:
+    return [
+        click.Option(
+            ["--show"],
+            metavar="WHAT",
+            help="The figure to show: killed, fate=spent, 'hits>=2', or a count such as hits for its average.",
+        ),
+        click.Option(
+            ["--given"], metavar="WHAT", multiple=True, help="Assume an outcome, as in killed=0 or 'hits>=1'."
+        ),
+        click.Option(["--simulate"], is_flag=True, help="Roll the dice, in place of working the odds out exactly."),
+        click.Option(
+            ["--precision"],
+            metavar="P",
+            help="In place of --trials, run until every 95% interval is within P either way, as in 0.001.",
+        ),
+        *sampling_options(),
+    ]

@@ -1,0 +1,59 @@
+"""The entry point, and how each kind of failure ends."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+import click
+
+from warodds.cli.commands import list_command, report_command, roster_command
+from warodds.cli.groups import Group
+from warodds.cli.questions import chart_group, explain_group, odds_group
+from warodds.errors import WaroddsError
+from warodds.version import __version__
+
+BAD_INPUT = 2
+INTERRUPTED = 130
+
+
+@click.group(cls=Group, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(__version__, prog_name="warodds")
+def warodds() -> None:
+    """Exact and Monte Carlo odds for tabletop wargames.
+
+    \b
+    warodds odds uw hit --sh 5 --band medium --moved
+    warodds odds naw fire --attacker Tiger --defender "M4A1 Sherman" --distance 4
+    warodds report
+    """
+
+
+for command in (list_command, odds_group, explain_group, chart_group, roster_command, report_command):
+    warodds.add_command(command)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run one command line, and give its exit status."""
+    try:
+        return int(warodds.main(arguments, "warodds", standalone_mode=False) or 0)
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+    except click.ClickException as error:
+        click.echo(f"Error: {error.format_message()}", err=True)
+    except WaroddsError as error:
+        click.echo(f"Error: {error}", err=True)
+    except (click.Abort, KeyboardInterrupt):
+        click.echo("Stopped.", err=True)
+        return INTERRUPTED
+    return BAD_INPUT
+
+
+def run() -> NoReturn:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name that the terminal cannot show is no crash
+    status = main()
+    if status == INTERRUPTED:
+        os._exit(status)  # a normal exit would wait for a worker that may be deep in the compiler
+    sys.exit(status)

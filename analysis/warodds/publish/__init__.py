@@ -1,0 +1,1 @@
+"""Tables, charts and the report. Only `charts` and `report` import matplotlib or pandas."""

@@ -1,0 +1,121 @@
+"""An answer laid out for a player: the headline first, then the distributions or the sweep's grid."""
+
+from typing import Any
+
+from warodds.engine import Event
+from warodds.engine.measures import Condition, Mean, Measure
+from warodds.engine.outcomes import Outcome
+from warodds.engine.results import Estimate, Odds
+from warodds.engine.sweeps import Sweep
+from warodds.publish import numbers
+from warodds.publish.blocks import Block, Paragraph, Printout, Table
+from warodds.publish.captions import footer_lines, sentence_case, sweep_title, value_text
+from warodds.publish.grids import Grid
+
+
+def answer_printout(sweep: Sweep, show: str | None = None) -> Printout:
+    """With `show`, the data formats hold only that outcome."""
+    measure = sweep.question.measure(show)
+    rows = [
+        (cell.place, row)
+        for cell in sweep.cells
+        for row in cell.odds.rows()
+        if show is None or row["outcome"] == measure.outcome.name
+    ]
+    provenance = sweep.provenance()
+    method = {name: provenance[name] for name in ("trials", "seed") if provenance[name] is not None}
+    return Printout(
+        _sweep_blocks(Grid(sweep, measure)) if sweep.axes else _single_blocks(sweep, measure),
+        provenance | {"rows": [{"inputs": place, **row} for place, row in rows]},
+        [place | row | provenance["rulings"] | method for place, row in rows],
+    )
+
+
+def _single_blocks(sweep: Sweep, measure: Measure) -> list[Block]:
+    odds, outcomes = sweep.cells[0].odds, sweep.question.outcomes
+    varying = [outcome for outcome in outcomes if len(odds.marginal(outcome)) > 1]
+    tables = [_outcome_table(odds, outcome) for outcome in varying if not isinstance(outcome, Event)]
+    events = [outcome for outcome in outcomes if isinstance(outcome, Event)]
+    if events and len(outcomes) > 1:
+        tables.insert(0, _events_table(odds, events))
+    headline = f"{sweep_title(sweep, measure)}: {_headline_figures(Grid(sweep, measure))}"
+    return [Paragraph([headline], strong=True), *tables, Paragraph(footer_lines(sweep))]
+
+
+def _headline_figures(grid: Grid) -> str:
+    estimate = grid.estimates[()]
+    details = [] if grid.is_mean else [numbers.one_in(estimate)]
+    if not estimate.exact:
+        details.append(f"95% interval {grid.interval_text(estimate)}")
+    elif fraction := numbers.short_fraction(estimate):
+        details.append(f"exactly {fraction}")
+    return grid.text(estimate) + (f" ({'; '.join(details)})" if details else "")
+
+
+def _chance_header(odds: Odds[Any]) -> list[str]:
+    return ["chance", "odds", *([] if odds.method == "exact" else ["95% interval"])]
+
+
+def _chance_cells(chance: Estimate, decimals: int) -> list[str]:
+    interval = [] if chance.exact else [numbers.percent_interval(chance, decimals)]
+    return [numbers.percent(chance, decimals), numbers.one_in(chance), *interval]
+
+
+def _events_table(odds: Odds[Any], events: list[Event]) -> Table:
+    chances = {event: odds.estimate(Condition(event, "=", (1,))) for event in events}
+    decimals = numbers.supported_decimals(chances.values())
+    rows = [[event.name, event.meaning, *_chance_cells(chance, decimals)] for event, chance in chances.items()]
+    return Table("", ["event", "", *_chance_header(odds)], rows, text_columns=2)
+
+
+def _outcome_table(odds: Odds[Any], outcome: Outcome) -> Table:
+    chances = {code: odds.estimate(Condition(outcome, "=", (code,))) for code in shown_codes(odds, outcome)}
+    decimals = numbers.supported_decimals(chances.values())
+    header = [outcome.name, *_chance_header(odds)]
+    rows = [[str(outcome.value_of(code)), *_chance_cells(chance, decimals)] for code, chance in chances.items()]
+    if outcome.ordered:
+        header.append("at least")
+        for row, code in zip(rows, chances, strict=True):
+            row.append(_at_least(odds, outcome, code, decimals))
+    mean = f" (average {numbers.average(odds.estimate(Mean(outcome)))})" if outcome.numeric else ""
+    return Table(sentence_case(outcome.meaning) + mean, header, rows)
+
+
+def _at_least(odds: Odds[Any], outcome: Outcome, code: int, decimals: int) -> str:
+    if code == min(odds.marginal(outcome)):  # certain by definition, even in a simulation
+        return "100%"
+    return numbers.percent(odds.estimate(Condition(outcome, ">=", (code,))), decimals)
+
+
+def shown_codes(odds: Odds[Any], outcome: Outcome) -> list[int]:
+    """An exact answer drops what cannot happen. A simulation cannot know that, so it drops only a long empty tail."""
+    weights = odds.marginal(outcome)
+    possible = [code for code, weight in weights.items() if weight]
+    if odds.method == "exact":
+        return possible
+    return [code for code in weights if not outcome.numeric or code <= possible[-1] + 1]
+
+
+def _sweep_blocks(grid: Grid) -> list[Block]:
+    tables = [_list_table(grid)] if len(grid.axes) == 1 else [_grid_table(grid, panel) for panel in grid.panels]
+    margin = [line] if len(grid.axes) > 1 and (line := grid.margin_line()) else []
+    title = Paragraph([sweep_title(grid.sweep, grid.measure)], strong=True)
+    return [title, *tables, Paragraph(footer_lines(grid.sweep) + margin)]
+
+
+def _list_table(grid: Grid) -> Table:
+    odds = grid.sweep.cells[0].odds
+    if not grid.is_mean:
+        header = _chance_header(odds)
+        figures = [_chance_cells(chance, grid.decimals) for chance in grid.estimates.values()]
+    else:
+        header = ["average"] if odds.method == "exact" else ["average", "95% interval"]
+        figures = [[grid.text(mean), grid.interval_text(mean)][: len(header)] for mean in grid.estimates.values()]
+    rows = [[value_text(value), *cells] for (value,), cells in zip(grid.estimates, figures, strict=True)]
+    return Table("", [*grid.axes, *header], rows)
+
+
+def _grid_table(grid: Grid, panel: dict[str, Any]) -> Table:
+    (row_name, rows), (column_name, columns), *_ = grid.axes.items()
+    cells = [[value_text(row), *map(grid.text, line)] for row, line in zip(rows, grid.cells(panel), strict=True)]
+    return Table(grid.panel_title(panel), [f"{row_name} \\ {column_name}", *map(value_text, columns)], cells)

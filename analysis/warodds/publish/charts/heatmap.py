@@ -1,0 +1,106 @@
+"""A sweep over two inputs as a heatmap, and over more as small multiples."""
+
+from math import ceil
+from textwrap import fill
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import Normalize
+from matplotlib.figure import FigureBase
+from matplotlib.ticker import PercentFormatter
+
+from warodds.engine.inputs import Plain
+from warodds.errors import InputError
+from warodds.publish.captions import input_title, value_text
+from warodds.publish.charts.style import CELL_POINTS, COLOUR_MAP, MUTED, ink_on, text_inches
+from warodds.publish.grids import Grid
+
+CELL_HEIGHT = 0.3
+CELL_PADDING = 0.12
+LEAST_PANEL = (2.0, 1.3)
+ROW_OF_PANELS = 11.0
+LETTERS_PER_INCH = 12
+MOST_CELLS = 20_000
+MOST_SIDE = 150
+MOST_PANELS = 60
+
+
+class Heatmaps:
+    """Sized from the text that it holds, so that every cell's value stays readable."""
+
+    def __init__(self, grid: Grid) -> None:
+        self._grid = grid
+        (self._row_name, rows), (self._column_name, columns), *_ = grid.axes.items()
+        self._rows, self._columns = list(map(value_text, rows)), list(map(value_text, columns))
+        self._check_size()
+        self._most_decimals = 2 if grid.is_mean else 0
+        texts = {grid.text(estimate, self._most_decimals) for estimate in grid.estimates.values()}
+        cell_width = max(text_inches(text, CELL_POINTS) for text in texts) + CELL_PADDING
+        widest_column = max(map(text_inches, self._columns))
+        self._slanted = (widest_column + CELL_PADDING) * len(columns) > 6 and widest_column > cell_width
+        cell_width = cell_width if self._slanted else max(cell_width, widest_column + CELL_PADDING)
+        self._width = max(cell_width * len(columns), LEAST_PANEL[0])
+        self._height = max(CELL_HEIGHT * len(rows), LEAST_PANEL[1])
+        self._below = widest_column * 0.72 if self._slanted else 0.15
+        self._beside = max(map(text_inches, self._rows))
+        self._down = ceil(len(grid.panels) / max(int(ROW_OF_PANELS // self._width), 1))
+        self._across = ceil(len(grid.panels) / self._down)
+
+    @property
+    def inches(self) -> tuple[float, float]:
+        heading = 0.35 if len(self._grid.axes) > 2 else 0
+        width = self._across * (self._width + 0.15) + self._beside + 1.4
+        return width, self._down * (self._height + self._below + heading + 0.45)
+
+    def draw(self, figure: FigureBase) -> None:
+        grid = self._grid
+        highest = max(float(estimate.value) for estimate in grid.estimates.values())
+        scale = Normalize(0, (highest or 1) if grid.is_mean else min(ceil(highest * 10) / 10 or 1, 1))
+        panels = [figure.add_subplot(self._down, self._across, index + 1) for index in range(len(grid.panels))]
+        for index, (ax, panel) in enumerate(zip(panels, grid.panels, strict=True)):
+            self._draw_cells(ax, panel, scale)
+            self._label(ax, panel, first_in_row=index % self._across == 0)
+        height = self._down * self._height
+        bar = figure.colorbar(panels[0].collections[0], ax=panels, aspect=height / 0.14, pad=0.12 / self.inches[0])
+        bar.set_label("Average" if grid.is_mean else "Chance")
+        bar.outline.set_visible(False)
+        if not grid.is_mean:
+            bar.ax.yaxis.set_major_formatter(PercentFormatter(1))
+
+    def _check_size(self) -> None:
+        panels, side = len(self._grid.panels), max(len(self._rows), len(self._columns))
+        if panels > MOST_PANELS or side > MOST_SIDE or panels * len(self._rows) * len(self._columns) > MOST_CELLS:
+            raise InputError(
+                f"{panels} panels of {len(self._rows)} by {len(self._columns)} cells are too many to draw. "
+                f"The limits are {MOST_PANELS} panels, {MOST_SIDE} rows or columns and {MOST_CELLS:,} cells."
+            )
+
+    def _draw_cells(self, ax: Axes, panel: dict[str, Plain], scale: Normalize) -> None:
+        cells = self._grid.cells(panel)
+        values = np.array([[np.nan if cell is None else float(cell.value) for cell in row] for row in cells])
+        edges = np.arange(len(self._columns) + 1) - 0.5, np.arange(len(self._rows) + 1) - 0.5
+        ax.pcolormesh(*edges, np.ma.masked_invalid(values), cmap=COLOUR_MAP, norm=scale, edgecolors="white", lw=0.5)
+        ax.invert_yaxis()
+        for row, line in enumerate(cells):
+            for column, cell in enumerate(line):
+                ink = MUTED if cell is None else ink_on(COLOUR_MAP(scale(float(cell.value))))
+                text = self._grid.text(cell, self._most_decimals)
+                ax.text(column, row, text, ha="center", va="center", color=ink, size=CELL_POINTS, in_layout=False)
+
+    def _label(self, ax: Axes, panel: dict[str, Plain], *, first_in_row: bool) -> None:
+        declared = self._grid.sweep.question.inputs.declared
+        slant: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if self._slanted else {}
+        ax.set_xticks(range(len(self._columns)), self._columns, **slant)
+        ax.set_xlabel(_wrapped(input_title(declared[self._column_name]), self._width))
+        ax.set_yticks(range(len(self._rows)) if first_in_row else [], self._rows if first_in_row else [])
+        if first_in_row:
+            ax.set_ylabel(_wrapped(input_title(declared[self._row_name]), self._height))
+        if panel:
+            ax.set_title(_wrapped(self._grid.panel_title(panel), self._width))
+        ax.tick_params(length=0)
+        ax.spines[:].set_visible(False)
+
+
+def _wrapped(text: str, inches: float) -> str:
+    return fill(text, int(inches * LETTERS_PER_INCH), break_on_hyphens=False, break_long_words=False)

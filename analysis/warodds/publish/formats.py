@@ -1,0 +1,51 @@
+"""A printout as JSON, CSV or Markdown."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from warodds.publish.blocks import Block, Table
+
+JSON_FORMAT = 1
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+MARKDOWN_MARKS = re.compile(r"[\\`*\[\]|$~&#]|<(?![\d=])|^>|(?<![^\W_])_|_(?![^\W_])")
+
+
+def as_json(document: Mapping[str, Any]) -> str:
+    return json.dumps({"format": JSON_FORMAT, **document}, indent=2, default=str) + "\n"
+
+
+def as_csv(records: Sequence[Mapping[str, Any]]) -> str:
+    text = io.StringIO()
+    writer = csv.DictWriter(text, list({key: None for record in records for key in record}), lineterminator="\n")
+    writer.writeheader()
+    writer.writerows({key: _csv_cell(value) for key, value in record.items()} for record in records)
+    return text.getvalue()
+
+
+def _csv_cell(value: object) -> object:
+    """A spreadsheet would run a name such as `=1+1` as a formula, unless an apostrophe comes first."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return f"'{value}" if isinstance(value, str) and value.startswith(FORMULA_STARTS) else value
+
+
+def as_markdown(blocks: Sequence[Block]) -> str:
+    return "\n\n".join(map(_markdown_block, blocks)) + "\n"
+
+
+def _markdown_block(block: Block) -> str:
+    if not isinstance(block, Table):
+        mark = "**" if block.strong else ""
+        return "  \n".join(f"{mark}{_escaped(line)}{mark}" for line in block.lines)
+    rule = ["---" if column < block.text_columns else "--:" for column in range(len(block.header))]
+    rows = [[*map(_escaped, block.header)], rule, *([*map(_escaped, row)] for row in block.rows)]
+    title = f"{_escaped(block.title)}\n\n" if block.title else ""
+    return title + "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+def _escaped(text: str) -> str:
+    return MARKDOWN_MARKS.sub(lambda mark: "\\" + mark[0], " ".join(text.split()))

@@ -1,0 +1,84 @@
+"""A sweep's measure laid out as rows, columns and panels, for tables and charts alike."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+from math import prod
+
+from warodds.engine.inputs import Plain
+from warodds.engine.measures import Mean, Measure
+from warodds.engine.results import Estimate
+from warodds.engine.sweeps import Sweep
+from warodds.publish import numbers
+from warodds.publish.captions import settings_text, value_text
+
+LEFT_OUT = "-"
+
+Place = tuple[Plain, ...]
+
+
+@dataclass(frozen=True)
+class Grid:
+    """The first swept input makes the rows, the second the columns, and the rest the panels."""
+
+    sweep: Sweep
+    measure: Measure
+    panel_titles: tuple[str, ...] = ()
+
+    @property
+    def is_mean(self) -> bool:
+        return isinstance(self.measure, Mean)
+
+    @cached_property
+    def estimates(self) -> dict[Place, Estimate]:
+        return {tuple(cell.place.values()): cell.odds.estimate(self.measure) for cell in self.sweep.cells}
+
+    @cached_property
+    def axes(self) -> dict[str, list[Plain]]:
+        """Each swept input's values, less those for which every cell was left out."""
+        used = [set(values) for values in zip(*self.estimates, strict=True)]
+        axes = zip(self.sweep.axes.items(), used, strict=True)
+        return {name: [value for value in values if value in kept] for (name, values), kept in axes}
+
+    @cached_property
+    def panels(self) -> list[dict[str, Plain]]:
+        names = list(self.axes)[2:]
+        filled = {place[2:] for place in self.estimates}
+        places = product(*(self.axes[name] for name in names))
+        return [dict(zip(names, place, strict=True)) for place in places if place in filled]
+
+    @cached_property
+    def decimals(self) -> int:
+        if self.is_mean:
+            return numbers.supported_decimals(self.estimates.values(), scale=1, exact=2)
+        return numbers.supported_decimals(self.estimates.values())
+
+    def panel_title(self, panel: dict[str, Plain]) -> str:
+        if self.panel_titles:
+            return self.panel_titles[self.panels.index(panel)]
+        return settings_text({name: value_text(value) for name, value in panel.items()})
+
+    @property
+    def has_gaps(self) -> bool:
+        rows_and_columns = prod(len(values) for values in list(self.axes.values())[:2])
+        return len(self.estimates) < rows_and_columns * len(self.panels)
+
+    def cells(self, panel: dict[str, Plain]) -> list[list[Estimate | None]]:
+        rows, columns, *_ = self.axes.values()
+        return [[self.estimates.get((row, column, *panel.values())) for column in columns] for row in rows]
+
+    def text(self, estimate: Estimate | None, most_decimals: int = numbers.MOST_DECIMALS) -> str:
+        if estimate is None:
+            return LEFT_OUT
+        written = numbers.average if self.is_mean else numbers.percent
+        return written(estimate, min(self.decimals, most_decimals))
+
+    def interval_text(self, estimate: Estimate) -> str:
+        return (numbers.average_interval if self.is_mean else numbers.percent_interval)(estimate, self.decimals)
+
+    def margin_line(self) -> str:
+        margin = max(estimate.margin for estimate in self.estimates.values())
+        if not margin:
+            return ""
+        widest = f"{margin:.2g}" if self.is_mean else f"{margin * 100:.2g} percentage points"
+        return f"Each 95% interval reaches at most {widest} either way."

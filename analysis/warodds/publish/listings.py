@@ -1,0 +1,78 @@
+"""Printouts other than odds: a narrated roll, a roster, and the catalogue."""
+
+from typing import Any
+
+from warodds.engine import Question
+from warodds.engine.narration import Narration
+from warodds.engine.rolled import Roll
+from warodds.engine.working import terms_of
+from warodds.games.catalogue import GAMES, game_title
+from warodds.games.rosters import Roster, bundled_roster
+from warodds.publish.blocks import Block, Paragraph, Printout, Table
+from warodds.publish.captions import rulings_line, situation_line, value_text
+
+
+def narration_printout(question: Question, narration: Narration) -> Printout:
+    situation = narration.situation
+    source = "Dice as given." if narration.seed is None else f"Seed {narration.seed}, trial {narration.trial}."
+    footer = [
+        situation_line(question, situation.values, situation.inputs),
+        f"{rulings_line(situation.rulings)} {source}".strip(),
+    ]
+    *story, result = narration.lines()
+    events = [
+        _roll_record(event) if isinstance(event, Roll) else {"note": narration.told(event)}
+        for event in narration.events
+    ]
+    document = {
+        **{"game": question.game, "question": question.name, "seed": narration.seed, "trial": narration.trial},
+        **{"inputs": situation.inputs, "rulings": situation.rulings, "events": events, "outcomes": narration.outcomes},
+    }
+    records = [_flat_roll(roll) for roll in narration.rolls] + [{"note": result}]
+    return Printout([Paragraph(story), Paragraph([result], strong=True), Paragraph(footer)], document, records)
+
+
+def _roll_record(roll: Roll) -> dict[str, Any]:
+    need = None if roll.need is None else int(roll.need)
+    working = [] if roll.need is None else [term._asdict() for term in terms_of(roll.need)]
+    return {
+        **{"label": roll.label, "sides": int(roll.sides), "faces": roll.faces},
+        **{"need": need, "working": working, "result": roll.result},
+    }
+
+
+def _flat_roll(roll: Roll) -> dict[str, Any]:
+    record = _roll_record(roll)
+    del record["working"]
+    return record | {"faces": " ".join(map(str, roll.faces))}
+
+
+def roster_printout(roster: Roster[Any]) -> Printout:
+    units = [unit.columns() for unit in roster]
+    columns = [column for column in units[0] if any(unit[column] is not None for unit in units)]
+    rows = [["-" if unit[column] is None else value_text(unit[column]) for column in columns] for unit in units]
+    text_columns = next(index for index, name in enumerate(columns) if not any(isinstance(u[name], str) for u in units))
+    title = f"{roster}: {len(roster)} {'unit' if len(roster) == 1 else 'units'} for {game_title(roster.game)}"
+    blocks: list[Block] = [Paragraph([title], strong=True), Table("", columns, rows, text_columns)]
+    if roster.provenance:
+        blocks.append(Paragraph([roster.provenance]))
+    return Printout(blocks, {"game": roster.game, "units": units}, units)
+
+
+def catalogue_printout() -> Printout:
+    blocks: list[Block] = []
+    games: list[dict[str, Any]] = []
+    records: list[dict[str, Any]] = []
+    for game in GAMES.values():
+        roster = bundled_roster(game.unit)
+        entries = {
+            "question": {question.name: question.summary for question in game.questions},
+            "roster": {roster.name: roster.provenance},
+        }
+        blocks.append(Paragraph([f"{game.title}: {game.name}, or {game.short_name}"], strong=True))
+        for kind, summaries in entries.items():
+            blocks.append(Table("", [kind, ""], list(summaries.items()), text_columns=2))
+            records += [{"game": game.name, "kind": kind, "name": n, "summary": s} for n, s in summaries.items()]
+        names = {f"{kind}s": list(summaries) for kind, summaries in entries.items()}
+        games.append({"game": game.name, "short_name": game.short_name, "title": game.title, **names})
+    return Printout(blocks, {"games": games}, records)

@@ -1,0 +1,92 @@
+"""Sentences computed from the data. Each is one whole template, so that a translation can reorder it freely."""
+
+import pandas as pd
+
+from warodds.engine.results import Estimate
+from warodds.errors import listed
+from warodds.publish import numbers
+from warodds.publish.report.plan import Frames
+
+MOVING = (
+    "Moving before a shot lowers the average chance to hit from {standing} to {short} at short range, "
+    "and to {extreme} at extreme range."
+)
+CHARGING = "Between models of equal AS, a charge raises the chance to hit from {without} to {charging}."
+FIRST_DEFENCE_DIE = "One defence die cancels {share} of a barrage's hits, on average over the missions charted."
+DAMAGED_AIRCRAFT = (
+    "The ruling on damaged aircraft matters most against {dice} flak dice at {to_hit}+: the aircraft attacks in "
+    "{presses_on} of sorties if it presses on, and in {aborts} if it aborts."
+)
+BEST_SHOOTER = (
+    "The deadliest shooting comes from {units}: one attack in the open kills {chance} of the time, on average."
+)
+BEST_FIGHTER = "The best record in melee belongs to {units}, with {chance} of fights won when nobody charges."
+TOUGHEST_COUNTER = (
+    "In the next hex, the hardest target to damage is {units}: an average attack does so {chance} of the time."
+)
+BEST_COUNTER = "In the next hex, the most damaging fire comes from {units}, telling in {chance} of attacks on average."
+BEST_FLAK = (
+    "The most dangerous flak comes from {units}, putting an average aircraft out of the game {chance} of the time."
+)
+
+FIGURES = ["value", "low", "high"]
+
+
+def _percent(cells: pd.DataFrame) -> str:
+    """The average of some cells. Averaging their intervals' ends is cautious, however the cells are correlated."""
+    return numbers.percent(Estimate(*map(float, cells[FIGURES].mean())), 0)
+
+
+def _leaders(cells: pd.DataFrame, by: str, *, lowest: bool = False) -> dict[str, str]:
+    """The units with the best average, with any that the trials cannot tell from them."""
+    averages = cells.groupby(by, sort=False)[FIGURES].mean()
+    best = averages.sort_values("value", ascending=lowest).iloc[0]
+    level = averages[(averages["high"] >= best["low"]) & (averages["low"] <= best["high"])]
+    return {"units": listed(level.index, "and"), "chance": _percent(level)}
+
+
+def urban_war_tables(frames: Frames) -> list[str]:
+    shots = frames["hit"].query("not overwatch")
+    moved, equals = shots.query("moved"), frames["melee-hit"].query("attacker_as == defender_as")
+    return [
+        MOVING.format(
+            standing=_percent(shots.query("not moved")),
+            short=_percent(moved.query("band == 'short'")),
+            extreme=_percent(moved.query("band == 'extreme'")),
+        ),
+        CHARGING.format(without=_percent(equals.query("not charge")), charging=_percent(equals.query("charge"))),
+    ]
+
+
+def urban_war_roster(frames: Frames) -> list[str]:
+    findings = [BEST_FIGHTER.format(**_leaders(frames["melee"].query("not charge"), "attacker"))]
+    if "shooting" in frames:
+        findings.insert(0, BEST_SHOOTER.format(**_leaders(frames["shooting"].query("cover == 'none'"), "attacker")))
+    return findings
+
+
+def nations_at_war_tables(frames: Frames) -> list[str]:
+    hits = frames["barrage-hits"].groupby("defence_dice")["value"].mean()
+    attacks = frames["aircraft-attacks"]
+    by_ruling = attacks.pivot(index=["aa_firepower", "aa_to_hit"], columns="damaged_aircraft", values="value")
+    widest = (by_ruling["presses-on"] - by_ruling["aborts"]).nlargest(1).reset_index()
+    cells = attacks.merge(widest[["aa_firepower", "aa_to_hit"]])
+    return [
+        FIRST_DEFENCE_DIE.format(share=f"{1 - hits[1] / hits[0]:.0%}"),
+        DAMAGED_AIRCRAFT.format(
+            dice=cells["aa_firepower"].iloc[0],
+            to_hit=cells["aa_to_hit"].iloc[0],
+            presses_on=_percent(cells.query("damaged_aircraft == 'presses-on'")),
+            aborts=_percent(cells.query("damaged_aircraft == 'aborts'")),
+        ),
+    ]
+
+
+def nations_at_war_roster(frames: Frames) -> list[str]:
+    findings = []
+    if (close := frames.get("damage-at-1")) is not None:
+        findings.append(BEST_COUNTER.format(**_leaders(close, "attacker")))
+        findings.append(TOUGHEST_COUNTER.format(**_leaders(close, "defender", lowest=True)))
+    if "flak" in frames:
+        findings.append(BEST_FLAK.format(**_leaders(frames["flak"].query("band == 'normal'"), "attacker")))
+    return findings

@@ -1,0 +1,81 @@
+"""From a section's plan to its data and pictures."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from warodds.engine import Input
+from warodds.engine.inputs import Plain
+from warodds.engine.sampling import Sampling
+from warodds.engine.sweeps import Sweep
+from warodds.errors import ForbiddenError, InputError
+from warodds.publish.charts.figures import chart_bytes, draw_chart
+from warodds.publish.formats import as_csv
+from warodds.publish.grids import Grid
+from warodds.publish.report.agreement import paired
+from warodds.publish.report.plan import Section, Study, View
+
+
+@dataclass(frozen=True)
+class Chart:
+    """`files` holds the content for each suffix. Where there is no picture, `problem` says why."""
+
+    view: View
+    stem: str
+    files: dict[str, bytes]
+    problem: str = ""
+
+
+@dataclass
+class SectionResult:
+    section: Section
+    charts: list[Chart] = field(default_factory=list)
+    frames: dict[str, pd.DataFrame] = field(default_factory=dict)
+    pairs: list[pd.DataFrame] = field(default_factory=list)
+    rulings: list[tuple[str, Input[object], Plain]] = field(default_factory=list)
+    cells: int = 0
+
+    @property
+    def findings(self) -> list[str]:
+        return self.section.findings(self.frames)
+
+
+def run_section(section: Section, sampling: Sampling, study_done: Callable[[], None]) -> SectionResult:
+    result = SectionResult(section)
+    for study in section.studies:
+        try:
+            simulated = study.question.answer(study.inputs, sampling)
+        except ForbiddenError:  # no cell can arise: nobody has a gun, say, or one that reaches this far
+            pass
+        else:
+            _add_study(result, study, simulated)
+        study_done()
+    return result
+
+
+def _add_study(result: SectionResult, study: Study, simulated: Sweep) -> None:
+    question, exact = study.question, study.question.answer(study.inputs)
+    result.cells += len(simulated.cells)
+    result.pairs.append(paired(simulated.to_frame(), exact.to_frame()))
+    result.rulings += [
+        (question.game, question.inputs.declared[name], value)
+        for cell in simulated.cells
+        for name, value in cell.odds.rulings.items()
+    ]
+    for view in study.views:
+        grid = Grid(simulated, question.measure(view.show), study.panel_titles)
+        frame = simulated.summary(grid.measure).assign(exact=exact.summary(grid.measure)["value"])
+        result.frames[view.key] = frame
+        result.charts.append(_chart(f"{result.section.key}-{view.key}", view, grid, frame))
+
+
+def _chart(stem: str, view: View, grid: Grid, frame: pd.DataFrame) -> Chart:
+    settings = frame.attrs["rulings"] | {name: frame.attrs[name] for name in ("trials", "seed")}
+    table = frame.rename(columns={"value": "mean" if grid.is_mean else "probability"}).assign(**settings)
+    files = {"csv": as_csv([{str(k): v for k, v in row.items()} for row in table.to_dict("records")]).encode()}
+    try:
+        figure = draw_chart(grid, view.title)
+    except InputError as error:
+        return Chart(view, stem, files, str(error))
+    return Chart(view, stem, {suffix: chart_bytes(figure, suffix) for suffix in ("svg", "png")} | files)

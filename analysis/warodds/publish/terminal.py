@@ -1,0 +1,59 @@
+"""Blocks on a terminal."""
+
+from collections.abc import Iterator, Sequence
+
+from rich.cells import cell_len
+from rich.console import Console
+from rich.table import Table as RichTable
+from rich.text import Text
+
+from warodds.publish.blocks import Block, Table
+
+GAP = 2
+UNLIMITED = 1_000_000
+
+
+def print_blocks(blocks: Sequence[Block]) -> None:
+    console = Console(highlight=False)
+    if not console.is_terminal:
+        console.width = UNLIMITED
+    for index, block in enumerate(blocks):
+        if index:
+            console.print()
+        if isinstance(block, Table):
+            _print_table(console, block)
+        else:
+            for line in block.lines:
+                console.print(_text(line, "bold" if block.strong else ""))
+
+
+def _text(text: str, style: str = "") -> Text:
+    """Never markup or a control code, whatever a unit is called."""
+    return Text("".join(letter if letter.isprintable() else " " for letter in text), style)
+
+
+def _print_table(console: Console, table: Table) -> None:
+    if table.title:
+        console.print(_text(table.title, "bold"))
+    for index, columns in enumerate(_columns_that_fit(table, console.width)):
+        drawn = RichTable(box=None, pad_edge=False, header_style="dim")
+        for column in columns:
+            is_text = column < table.text_columns
+            drawn.add_column(_text(table.header[column]), justify="left" if is_text else "right", overflow="fold")
+        for row in table.rows:
+            drawn.add_row(*(_text(row[column]) for column in columns))
+        if index:
+            console.print()
+        console.print(drawn)
+
+
+def _columns_that_fit(table: Table, width: int) -> Iterator[list[int]]:
+    """A wide grid is printed in parts, each with the first column, so that no figure is squeezed or cut."""
+    widths = [max(map(cell_len, column)) + GAP for column in zip(table.header, *table.rows, strict=True)]
+    part = [0]
+    for column in range(1, len(widths)):
+        if len(part) > 1 and column >= table.text_columns and sum(widths[each] for each in [*part, column]) > width:
+            yield part
+            part = [0]
+        part.append(column)
+    yield part
