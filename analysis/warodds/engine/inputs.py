@@ -48,7 +48,7 @@ class Input(Generic[Value]):
         self.meaning, self.default, self.required, self.aliases = meaning, default, required, tuple(aliases)
 
     def __set_name__(self, owner: type, name: str) -> None:
-        self.name = name
+        self.name = name.rstrip("_")  # so that an input can be called `as`
 
     @overload
     def __get__(self, instance: None, owner: type) -> Self: ...

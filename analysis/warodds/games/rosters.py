@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from warodds.bundled import data_folder
-from warodds.engine import Input
 from warodds.errors import InputError, RosterError, listed, quoted, unknown_name
 from warodds.games.units import Unit
 from warodds.sheets.delimited import Row, read_rows
@@ -35,7 +34,7 @@ class Roster(Generic[GameUnit]):
     @property
     def provenance(self) -> str:
         """Where a bundled roster came from."""
-        return self.units[0].bundled_provenance if self.bundled else ""
+        return self.units[0].provenance
 
     @property
     def names(self) -> list[str]:
@@ -82,6 +81,8 @@ def bundled_roster(kind: type[GameUnit]) -> Roster[GameUnit]:
     if kind.game not in _bundled:
         path = data_folder() / "rosters" / f"{kind.bundled_roster}.csv"
         _bundled[kind.game] = _read_roster(path, [kind], bundled=True)
+        for unit in _bundled[kind.game]:
+            unit.provenance = kind.bundled_provenance
     return _bundled[kind.game]
 
 
@@ -98,30 +99,31 @@ def _read_roster(path: Path, kinds: Sequence[type[GameUnit]], *, bundled: bool =
     return Roster(kind.game, path, tuple(units), bundled, ignored)
 
 
-def _columns(kind: type[Unit]) -> dict[str, Input[Any]]:
-    return {alias.rstrip("_"): each for name, each in kind.declared.items() for alias in (name, *each.aliases)}
+def _columns(kind: type[Unit]) -> dict[str, str]:
+    """The attribute that each spelling of a column fills."""
+    return {alias: name for name, each in kind.declared.items() for alias in (each.name, *each.aliases)}
 
 
 def _check_header(path: Path, header: list[str], kind: type[Unit]) -> None:
     columns = _columns(kind)
-    found = [columns[cell].name for cell in header if cell in columns]
-    missing = [name.rstrip("_") for name, each in kind.declared.items() if each.required and name not in found]
+    found = [kind.declared[columns[cell]].name for cell in header if cell in columns]
+    missing = [each.name for each in kind.declared.values() if each.required and each.name not in found]
     if not found:
         raise RosterError(f"{path}: the first row must name the columns, separated by commas, as in 'name,...'.")
     if missing:
         raise RosterError(f"{path}: a roster for {kind.game} needs a column for {listed(missing, 'and')}.")
     for name in found:
         if found.count(name) > 1:
-            raise RosterError(f"{path}: there are two columns for {name.rstrip('_')}. Remove one.")
+            raise RosterError(f"{path}: there are two columns for {name}. Remove one.")
 
 
 def _read_unit(path: Path, header: list[str], row: Row, kind: type[GameUnit]) -> GameUnit:
     columns = _columns(kind)
-    cells = {column: cell for column, cell in zip(header, row.cells, strict=False) if cell and column in columns}
+    cells = {columns[head]: cell for head, cell in zip(header, row.cells, strict=False) if cell and head in columns}
     try:
         if any(row.cells[len(header) :]):
             raise InputError("there are more cells than columns. Put quotes round a name that has a comma.")
-        return kind({columns[column].name: columns[column].read(cell) for column, cell in cells.items()})
+        return kind({name: kind.declared[name].read(cell) for name, cell in cells.items()})
     except InputError as error:
         unit = f" ({quoted(cells['name'])})" if "name" in cells else ""
         raise RosterError(f"{path}, row {row.number}{unit}: {error}") from error

@@ -22,6 +22,9 @@ class Unit(Inputs):
     bundled_provenance: ClassVar[str]
     column_order: ClassVar[tuple[str, ...]]
 
+    provenance = ""
+    """Where a bundled unit came from. Every answer about it says so."""
+
     name = Text("the unit's name", required=True)
     points = Length("its cost", 1_000_000)
 
@@ -31,7 +34,7 @@ class Unit(Inputs):
                 raise InputError(f"{column} ({self.declared[column].allowed}) must be given, as {reason}.")
 
     def columns(self) -> dict[str, Plain | None]:
-        values = {name.rstrip("_"): value for name, value in self.plain_values().items()}
+        values = self.plain_values()
         return {column: values.get(column) for column in self.column_order}
 
     def __str__(self) -> str:

@@ -69,7 +69,13 @@ def stated_inputs(values: Inputs, inputs: Mapping[str, Plain]) -> dict[str, Plai
 
 def situation_line(question: Question, values: Inputs, inputs: Mapping[str, Plain]) -> str:
     stated = settings_text(stated_inputs(values, inputs))
-    return f"{game_title(question.game)}, {question.name}" + (f": {stated}." if stated else ".")
+    return f"{game_title(question.game)}, {question.name}" + (f": {stated}." if stated else ".") + _provenance(values)
+
+
+def _provenance(values: Inputs) -> str:
+    """What a reader should know of the bundled units behind an answer."""
+    notes = {getattr(value, "provenance", "") for name, value in values.given.items() if name != "roster"}
+    return "".join(f" {note}" for note in sorted(notes) if note)
 
 
 def rulings_line(rulings: Mapping[str, Plain]) -> str:

@@ -17,7 +17,7 @@ RANGE = (1, 48)
 class Profile(Unit):
     game = GAME
     bundled_roster = "urban-war-sample"
-    bundled_provenance = "Illustrative: the profiles are invented and the points are guesses."
+    bundled_provenance = "The bundled profiles are illustrative: invented, with guessed points."
     column_order = (
         *("name", "faction", "points", "as", "sh", "st", "t", "w", "cd", "sz", "mv", "cal", "fs"),
         *("range", "dam", "shots", "template", "commander"),

@@ -18,9 +18,9 @@ from warodds.publish.grids import Grid
 
 CELL_HEIGHT = 0.3
 CELL_PADDING = 0.12
-LEAST_PANEL = (2.0, 1.3)
+LEAST_PANEL = (2.6, 1.3)
 ROW_OF_PANELS = 11.0
-LETTERS_PER_INCH = 12
+LETTERS_PER_INCH = 13
 MOST_CELLS = 20_000
 MOST_SIDE = 150
 MOST_PANELS = 60
@@ -56,13 +56,17 @@ class Heatmaps:
     def draw(self, figure: FigureBase) -> None:
         grid = self._grid
         highest = max(float(estimate.value) for estimate in grid.estimates.values())
-        scale = Normalize(0, (highest or 1) if grid.is_mean else min(ceil(highest * 10) / 10 or 1, 1))
+        scale = Normalize(0, (highest or 1) if grid.is_mean else 1)  # one scale for all chances, so charts compare
         panels = [figure.add_subplot(self._down, self._across, index + 1) for index in range(len(grid.panels))]
         for index, (ax, panel) in enumerate(zip(panels, grid.panels, strict=True)):
             self._draw_cells(ax, panel, scale)
             self._label(ax, panel, first_in_row=index % self._across == 0)
-        height = self._down * self._height
-        bar = figure.colorbar(panels[0].collections[0], ax=panels, aspect=height / 0.14, pad=0.12 / self.inches[0])
+        shape: dict[str, Any] = {
+            "aspect": self._height / 0.14,
+            "shrink": 1 / self._down,
+            "fraction": 0.5 / self.inches[0],
+        }
+        bar = figure.colorbar(panels[0].collections[0], ax=panels, pad=0.12 / self.inches[0], **shape)
         bar.set_label("Average" if grid.is_mean else "Chance")
         bar.outline.set_visible(False)
         if not grid.is_mean:

@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import TextToPath
 
-COLOUR_MAP = mpl.colormaps["cividis_r"].with_extremes(bad="#f2f2f2")
+COLOUR_MAP = mpl.colormaps["YlGnBu"].with_extremes(bad="#e6e6e6")
 INK = "#1a1a1a"
 MUTED = "#555555"
 LINE = "#0b4f8a"

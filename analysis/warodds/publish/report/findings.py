@@ -22,9 +22,9 @@ BEST_SHOOTER = (
 )
 BEST_FIGHTER = "The best record in melee belongs to {units}, with {chance} of fights won when nobody charges."
 TOUGHEST_COUNTER = (
-    "In the next hex, the hardest target to damage is {units}: an average attack does so {chance} of the time."
+    "In the next hex, nothing is harder to damage than {units}: an average attack succeeds {chance} of the time."
 )
-BEST_COUNTER = "In the next hex, the most damaging fire comes from {units}, telling in {chance} of attacks on average."
+BEST_COUNTER = "In the next hex, the surest fire comes from {units}: on average, {chance} of attacks do damage."
 BEST_FLAK = (
     "The most dangerous flak comes from {units}, putting an average aircraft out of the game {chance} of the time."
 )
@@ -37,12 +37,14 @@ def _percent(cells: pd.DataFrame) -> str:
     return numbers.percent(Estimate(*map(float, cells[FIGURES].mean())), 0)
 
 
-def _leaders(cells: pd.DataFrame, by: str, *, lowest: bool = False) -> dict[str, str]:
-    """The units with the best average, with any that the trials cannot tell from them."""
+def _leaders(template: str, cells: pd.DataFrame, by: str, *, lowest: bool = False) -> list[str]:
+    """Names the units with the best average, with any that the trials cannot tell from them, unless that is all."""
     averages = cells.groupby(by, sort=False)[FIGURES].mean()
     best = averages.sort_values("value", ascending=lowest).iloc[0]
     level = averages[(averages["high"] >= best["low"]) & (averages["low"] <= best["high"])]
-    return {"units": listed(level.index, "and"), "chance": _percent(level)}
+    if len(level) == len(averages):
+        return []
+    return [template.format(units=listed(level.index, "and"), chance=_percent(level))]
 
 
 def urban_war_tables(frames: Frames) -> list[str]:
@@ -59,10 +61,10 @@ def urban_war_tables(frames: Frames) -> list[str]:
 
 
 def urban_war_roster(frames: Frames) -> list[str]:
-    findings = [BEST_FIGHTER.format(**_leaders(frames["melee"].query("not charge"), "attacker"))]
+    findings = []
     if "shooting" in frames:
-        findings.insert(0, BEST_SHOOTER.format(**_leaders(frames["shooting"].query("cover == 'none'"), "attacker")))
-    return findings
+        findings += _leaders(BEST_SHOOTER, frames["shooting"].query("cover == 'none'"), "attacker")
+    return findings + _leaders(BEST_FIGHTER, frames["melee"].query("not charge"), "attacker")
 
 
 def nations_at_war_tables(frames: Frames) -> list[str]:
@@ -85,8 +87,8 @@ def nations_at_war_tables(frames: Frames) -> list[str]:
 def nations_at_war_roster(frames: Frames) -> list[str]:
     findings = []
     if (close := frames.get("damage-at-1")) is not None:
-        findings.append(BEST_COUNTER.format(**_leaders(close, "attacker")))
-        findings.append(TOUGHEST_COUNTER.format(**_leaders(close, "defender", lowest=True)))
+        findings += _leaders(BEST_COUNTER, close, "attacker")
+        findings += _leaders(TOUGHEST_COUNTER, close, "defender", lowest=True)
     if "flak" in frames:
-        findings.append(BEST_FLAK.format(**_leaders(frames["flak"].query("band == 'normal'"), "attacker")))
+        findings += _leaders(BEST_FLAK, frames["flak"].query("band == 'normal'"), "attacker")
     return findings

@@ -4,13 +4,14 @@ from warodds.engine import Category, Count, Headline, Number, Once, OptionalNumb
 from warodds.games.by_name import UnitName
 from warodds.games.nations_at_war.aircraft import Flak, FlakFate, take_flak
 from warodds.games.nations_at_war.attacks import Attack, Band, Defence, modified
-from warodds.games.nations_at_war.counters import ARMOUR, DIE_NUMBER, GAME, RANGE, Counter, Kind
+from warodds.games.nations_at_war.counters import ARMOUR, DIE_NUMBER, FIREPOWER, GAME, RANGE, Counter, Kind
 from warodds.games.nations_at_war.questions.shared import AttackInputs, band_choice, distance_in_hexes
 
 
 class FlakInputs(AttackInputs):
     attacker = UnitName(Counter, "the AA unit, from the roster", aliases=["aa"])
     defender = UnitName(Counter, "the aircraft, from the roster")
+    firepower = Number("the AA unit's firepower", *FIREPOWER)
     band = band_choice("the range")
     distance = distance_in_hexes("hexes to the aircraft, in place of band")
     range = OptionalNumber("the printed range in hexes, for distance", *RANGE)

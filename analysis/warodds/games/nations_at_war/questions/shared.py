@@ -19,7 +19,7 @@ GROUND = (Kind.SOFT, Kind.HARD, Kind.AA)
 
 class AttackInputs(Inputs):
     roster = RosterFile(Counter)
-    firepower = Number("the attack's dice", *FIREPOWER)
+    firepower = Number("firepower: the dice that the attack rolls", *FIREPOWER)
     to_hit = Number("the number that each die needs", *DIE_NUMBER)
 
     def attack(self) -> Attack:
@@ -50,7 +50,9 @@ class AttackInputs(Inputs):
 class GroundTargetInputs(AttackInputs):
     defender = UnitName(Counter, "the target, from the roster")
     terrain = Choice("the target's terrain", Terrain, Terrain.CLEAR)
-    defence_dice = Number("more defence dice, as for a wreck or a hill", 0, 8, 0, aliases=["defense_dice"])
+    defence_dice = Number(
+        "defence dice, as for a wreck or a hill, on top of the terrain's", 0, 8, 0, aliases=["defense_dice"]
+    )
     improved = YesNo("the target is in an improved position")
 
 

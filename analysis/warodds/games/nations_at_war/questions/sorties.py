@@ -71,7 +71,7 @@ class SortieInputs(StackInputs):
     attacker = UnitName(Counter, "the aircraft, from the roster")
     aa = UnitName(Counter, "the AA unit, from the roster")
     concealed = YesNo("the target is concealed")
-    aa_firepower = Number("the flak's dice; 0 is no flak", 0, FIREPOWER[1], 0)
+    aa_firepower = Number("the AA unit's firepower; 0 is no flak", 0, FIREPOWER[1], 0)
     aa_to_hit = Number("the number that each flak die needs", *DIE_NUMBER, 5)
     aa_band = band_choice("the flak's range")
     distance = distance_in_hexes("hexes from the AA unit to the aircraft, in place of aa_band")

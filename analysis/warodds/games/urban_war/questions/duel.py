@@ -21,7 +21,7 @@ class Winner(IntEnum):
 
 class MeleeInputs(UrbanWarInputs):
     attacker = UnitName(Profile, "A, who activates first, from the roster")
-    defender = UnitName(Profile, "B, from the roster")
+    defender = UnitName(Profile, "B, the opponent, from the roster")
     a_as = Number("A's AS", *STAT)
     a_st = Number("A's ST", *STAT, 4)
     a_t = Number("A's T", *STAT, 4)

@@ -1,0 +1,173 @@
+"""The engine on small rules that belong to no game."""
+
+import sys
+from fractions import Fraction
+from itertools import product
+from typing import NamedTuple
+
+import pytest
+
+from support import plausible
+from warodds import RuleError
+from warodds.engine import (
+    D6,
+    Count,
+    Headline,
+    Inputs,
+    Number,
+    Once,
+    Question,
+    Steps,
+    passes,
+    roll,
+    rule,
+    successes,
+    total_passes,
+)
+from warodds.engine.compiled import kernels
+
+NEED = 4
+
+
+class ToyInputs(Inputs):
+    size = Number("a number", 0, 100, 3)
+
+
+class Toy(NamedTuple):
+    size: int
+
+
+def toy(procedure, most=lambda toy: toy.size, inputs=ToyInputs):
+    return Question(
+        game="toy",
+        name="toy",
+        summary="",
+        inputs=inputs,
+        prepare=lambda inputs: Toy(inputs.size),
+        procedure=procedure,
+        outcomes=(Count("score", "the score", most),),
+        headline=Headline("score", "Average score"),
+    )
+
+
+def assert_both_ways(question, chances, **inputs):
+    exact, run = question.exact(**inputs), question.simulate(trials=200_000, seed=1, **inputs)
+    for value, chance in chances.items():
+        assert exact.probability("score", value) == chance
+        assert plausible(run.joint[value,], run.trials, chance)
+
+
+@rule
+def pool(dice, toy):
+    return successes(dice, "pool", toy.size, D6, NEED)
+
+
+def test_a_pool_beyond_every_vector_kernel_is_rolled_in_full():
+    assert_both_ways(toy(Once(pool)), {20: Fraction(137846528820, 2**40), 0: Fraction(1, 2**40)}, size=40)
+
+
+def test_a_rare_large_pool_is_not_capped():
+    @rule
+    def rarely_many(dice, toy):
+        return successes(dice, "pool", 30 if passes(dice, "rare", 1000, 1000) else 1, D6, 1)
+
+    assert_both_ways(toy(Once(rarely_many)), {30: Fraction(1, 1000), 1: Fraction(999, 1000)}, size=30)
+
+
+def test_totals_of_large_dice_match_counting():
+    @rule
+    def three_d20(dice, toy):
+        return total_passes(dice, "sum", 3, 20, toy.size)
+
+    ways = sum(sum(faces) >= 40 for faces in product(range(1, 21), repeat=3))
+    assert_both_ways(toy(Once(three_d20)), {1: Fraction(ways, 8000)}, size=40)
+
+
+def walk(step, finished):
+    return Steps(start=lambda toy: Toy(1), step=step, finished=finished, outcome=lambda toy, state: state.size)
+
+
+@rule
+def wander(dice, toy, state):
+    return Toy(state.size + (1 if roll(dice, "step", D6) > 2 else -1))
+
+
+def test_a_chain_with_cycles_is_solved():
+    """The gambler's ruin, whose answer is (1 - r) / (1 - r^n) with r = 1/2."""
+    question = toy(walk(wander, lambda toy, state: state.size == 0 or state.size == toy.size))
+    assert_both_ways(question, {10: Fraction(512, 1023), 0: Fraction(511, 1023)}, size=10)
+
+
+@pytest.mark.parametrize("method", ["exact", "simulate"])
+def test_a_rule_that_never_ends_is_named(method):
+    @rule
+    def dither(dice, toy, state):
+        return Toy(roll(dice, "again", 2))
+
+    with pytest.raises(RuleError, match=r"the rule dither \(.*test_own_rules.py, line \d+\).* finish"):
+        getattr(toy(walk(dither, lambda toy, state: state.size == 3)), method)()
+
+
+@pytest.mark.parametrize("method", ["exact", "simulate"])
+def test_an_undeclared_outcome_is_named_however_rare(method):
+    @rule
+    def overflows(dice, toy):
+        return 9 if passes(dice, "rare", 1000, 1000) else 0
+
+    with pytest.raises(RuleError, match=r"the rule overflows .* gave score = 9"):
+        getattr(toy(Once(overflows)), method)(**({"seed": 1} if method == "simulate" else {}))
+
+
+def test_a_rule_that_cannot_compile_is_named():
+    @rule
+    def too_clever(dice, toy):
+        return Fraction(roll(dice, "die", 3)).numerator
+
+    with pytest.raises(RuleError, match=r"the rule too_clever .* cannot be compiled"):
+        toy(Once(too_clever)).simulate(seed=1)
+
+
+@pytest.mark.parametrize("name", ["seed", "trials", "value", "format"])
+def test_a_reserved_input_name_is_refused_at_definition(name):
+    with pytest.raises(RuleError, match=f"the name {name} is reserved"):
+        toy(Once(pool), inputs=type("Clashing", (Inputs,), {name: Number("", 0, 1)}))
+
+
+def test_an_edited_rule_is_never_served_from_the_cache(monkeypatch):
+    question = toy(Once(pool))
+    assert question.simulate(trials=1000, seed=1).probability("score", 3) < 0.2
+    monkeypatch.setattr(sys.modules[pool.__module__], "NEED", 1)
+    assert question.simulate(trials=1000, seed=1).probability("score", 3) == 1
+
+
+@pytest.fixture
+def empty_cache(monkeypatch, tmp_path):
+    """Gives a function that simulates as a new process would, and tells whether it had to compile."""
+    monkeypatch.setenv("WARODDS_CACHE", str(tmp_path / "kernels"))
+    compilations, link = [], kernels.link
+    monkeypatch.setattr(kernels, "link", lambda *args, **options: compilations.append(1) or link(*args, **options))
+
+    def run():
+        monkeypatch.setattr(kernels, "_loaded", {})
+        compilations.clear()
+        return toy(Once(pool)).simulate(trials=1000, seed=1).joint, bool(compilations)
+
+    return run
+
+
+def test_a_kernel_comes_from_disk_unless_its_file_is_damaged(empty_cache, tmp_path):
+    counts, compiled = empty_cache()
+    assert compiled
+    assert empty_cache() == (counts, False)
+    (path,) = (tmp_path / "kernels").iterdir()
+    content = bytearray(path.read_bytes())
+    content[len(content) // 3] ^= 1
+    path.write_bytes(content)
+    assert empty_cache() == (counts, True)
+    assert empty_cache() == (counts, False)
+
+
+def test_a_cache_that_cannot_be_written_only_costs_time(empty_cache, tmp_path):
+    (tmp_path / "kernels").write_text("a file in the way")
+    counts, _ = empty_cache()
+    assert empty_cache() == (counts, True)

@@ -1,0 +1,64 @@
+from fractions import Fraction
+
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from warodds.engine.intervals import chance_interval
+from warodds.engine.results import Estimate
+from warodds.publish.numbers import average, one_in, percent, percent_interval
+
+
+def exact(numerator, denominator):
+    return Estimate(Fraction(numerator, denominator), numerator / denominator, numerator / denominator)
+
+
+def simulated(count, trials):
+    return Estimate(count / trials, *chance_interval(count, trials))
+
+
+@pytest.mark.parametrize(
+    ("chance", "text", "odds"),
+    [
+        (exact(0, 1), "0%", "never"),
+        (exact(1, 1), "100%", "always"),
+        (exact(3, 20), "15.0%", "1 in 6.7"),
+        (exact(4095, 4096), ">99.9%", "nearly always"),
+        (exact(1, 4096), "<0.1%", "1 in 4,100"),
+        (exact(1, 10**400), "<0.1%", "1 in 1e+400"),
+        (exact(10**400 - 1, 10**400), ">99.9%", "nearly always"),
+        (simulated(0, 10**6), "<0.1%", "not seen"),
+        (simulated(10**6, 10**6), ">99.9%", "every trial"),
+        (simulated(0, 100), "<4%", "not seen"),
+        (simulated(37, 100), "37%", "1 in 3"),
+        (simulated(371_234, 10**6), "37.1%", "1 in 2.7"),
+        (simulated(3_712_345_678, 10**10), "37.123%", "1 in 2.7"),
+    ],
+)
+def test_chances_read_as_expected(chance, text, odds):
+    assert (percent(chance), one_in(chance)) == (text, odds)
+
+
+@settings(max_examples=500)
+@given(st.integers(1, 10**9).flatmap(lambda n: st.tuples(st.integers(0, n), st.just(n))), st.sampled_from([None, 0]))
+@example((199, 200), 0)
+@example((1, 250), 0)
+@example((0, 1), None)
+def test_only_certainty_prints_as_0_or_100(counts, decimals):
+    for chance in (exact(*counts), simulated(*counts)):
+        text = percent(chance, decimals)
+        if text[0].isdigit():
+            assert (float(text[:-1]) in (0, 100)) == (chance.exact and chance.value in (0, 1))
+        elif text != "unknown":
+            bound = float(text[1:-1]) / 100
+            assert chance.high <= bound if text[0] == "<" else chance.low >= bound
+
+
+def test_intervals_are_rounded_outwards():
+    assert percent_interval(Estimate(0.5, 0.49902, 0.50098)) == "49.9% to 50.1%"
+    assert percent_interval(simulated(0, 10**6)) == "under 0.0004%"
+    assert percent_interval(simulated(100, 100)) == "over 96%"
+
+
+def test_a_small_mean_is_not_shown_as_nothing():
+    assert [average(exact(*pair)) for pair in ((0, 1), (9, 1), (4, 3), (1, 4000))] == ["0", "9", "1.33", "<0.0003"]
