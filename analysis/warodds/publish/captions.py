@@ -51,9 +51,12 @@ def _same_measure(one: Measure, other: Measure) -> bool:
     return type(one) is type(other) and one == other
 
 
+def given_text(sweep: Sweep) -> str:
+    return f", given {listed(sweep.conditions, 'and')}" if sweep.conditions else ""
+
+
 def sweep_title(sweep: Sweep, measure: Measure) -> str:
-    given = f", given {listed(sweep.conditions, 'and')}" if sweep.conditions else ""
-    return measure_title(sweep.question, measure) + given
+    return measure_title(sweep.question, measure) + given_text(sweep)
 
 
 def stated_inputs(values: Inputs, inputs: Mapping[str, Plain]) -> dict[str, Plain]:

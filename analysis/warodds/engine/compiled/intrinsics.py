@@ -11,6 +11,7 @@ from numba.extending import intrinsic
 from warodds.engine.stream import FIRST_MULTIPLIER, GAMMA, LEAP, SECOND_MULTIPLIER
 
 WORD = ir.IntType(64)
+LOW_HALF = WORD(2**32 - 1)
 LANES = 256
 """Trials that a step function advances together. Their states lie field by field, this far apart."""
 
@@ -98,12 +99,14 @@ def packed(typing: Any, result: Any, bounds: Any) -> Lowering:
 
     def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         limits = _words(context, builder, bounds, arguments[1])
-        code, inside = WORD(0), cgutils.true_bit
+        code, outside = WORD(0), WORD(0)
         for word in _words(context, builder, result, arguments[0]):
             digit, size = builder.sub(word, next(limits)), next(limits)
-            inside = builder.and_(inside, builder.icmp_unsigned("<", digit, size))
-            code = builder.add(builder.mul(code, size), digit)
-        return builder.select(inside, code, WORD(-1))
+            room = builder.sub(builder.sub(size, WORD(1)), digit)
+            outside = builder.or_(outside, builder.or_(digit, room))  # its sign bit, with no comparison
+            # Codes fit in 32 bits, and saying so gets a multiplication that every vector unit has.
+            code = builder.add(builder.mul(builder.and_(code, LOW_HALF), builder.and_(size, LOW_HALF)), digit)
+        return builder.or_(code, builder.ashr(outside, WORD(63)))
 
     return types.int64(result, bounds), lower
 

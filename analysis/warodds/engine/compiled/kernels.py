@@ -23,6 +23,8 @@ from warodds.engine.working import Worked
 from warodds.errors import RuleError
 
 MOST_CODES = 50_000_000
+SMALL_TALLY = 20_000
+TALLY_ROWS = 8
 
 _loaded: dict[str, Any] = {}
 
@@ -50,16 +52,17 @@ class Kernel:
         sizes = [domain[-1] - domain[0] + 1 for domain in situation.domains]
         if prod(sizes) > MOST_CODES:
             raise RuleError(f"{situation.question} declares over {MOST_CODES:,} combinations of outcomes.")
-        tally = np.zeros(prod(sizes), np.int64)
+        tally = np.zeros((TALLY_ROWS if prod(sizes) <= SMALL_TALLY else 1, prod(sizes)), np.int64)
         constants, scratch = self._constants_and_scratch(situation)
         key = int(np.uint64(seed_key(seed)).view(np.int64))
         arguments = (constants, tuple(zip(lowest, sizes, strict=True)), scratch, tally, key, first, count)
         stopped_at = self._entry_point(arguments)(*arguments)
         if stopped_at != loops.CLEAN:
             raise SpoiltTrialError(stopped_at)
-        seen = np.flatnonzero(tally)
+        counts = tally.sum(axis=0)
+        seen = np.flatnonzero(counts)
         combinations = np.transpose(np.unravel_index(seen, sizes)) + lowest
-        return Counter(dict(zip(map(tuple, combinations.tolist()), tally[seen].tolist(), strict=True)))
+        return Counter(dict(zip(map(tuple, combinations.tolist()), counts[seen].tolist(), strict=True)))
 
     def _constants_and_scratch(self, situation: Situation) -> tuple[Any, Any]:
         procedure, prepared = self._procedure, situation.prepared

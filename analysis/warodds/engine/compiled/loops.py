@@ -2,10 +2,14 @@
 
 A loop adds trials `first` to `first + count` to `tally`. It returns CLEAN, or the number of a trial that it could not
 finish: one with too large a pool, an undeclared outcome or no end. Replaying that trial in Python tells which.
+
+The tally has a power of two of rows, used in turn, since adding twice running to one address stalls the processor.
 """
 
 from collections.abc import Callable
 from typing import Any
+
+from numpy import uint64
 
 from warodds.engine.compiled.intrinsics import LANES, load_lane, packed, stack_pair, store_lane
 from warodds.engine.compiled.primitives import SPOILT, STATE, trial_state
@@ -37,7 +41,7 @@ def once_loop(procedure: Once) -> Callable[..., int]:
                     if codes[index] < 0:
                         return start + index
             for index in range(size):  # apart from the rolling, since scattered additions do not vectorise
-                tally[codes[index]] += 1
+                tally[index & (len(tally) - 1), uint64(codes[index])] += 1
         return CLEAN
 
     return loop
@@ -78,7 +82,7 @@ def steps_loop(procedure: Steps) -> Callable[..., int]:
                 code = packed(outcome(prepared, state), bounds)
                 if stopped == ABANDONED or code < 0:
                     return int(trial)
-                tally[code] += 1
+                tally[0, code] += 1
                 if waiting < first + count:
                     store_lane(lanes, lane, (RUNNING, trial_state(key, waiting), 0, waiting, start))
                     waiting += 1

@@ -13,6 +13,7 @@ from warodds.engine.dice import MOST_SIDES
 from warodds.engine.stream import FRACTION_BITS, FRACTION_MASK, starts_word
 
 STATE, SPOILT = 0, 1
+NEVER = 2**63 - 1
 ANY_POOL = 0
 CAPACITIES = (2, 4, 8, 16)
 
@@ -76,7 +77,7 @@ def replacements(capacity: int) -> dict[Callable[..., Any], Callable[..., Any]]:
         least, found, scaled = threshold(need, sides), 0, 0
         for index in range(rolled):
             scaled = scaled_die(state, index, scaled, sides)
-            found += (scaled >= least) & (index < count)
+            found += scaled >= (least if index < count else NEVER)
         return found if when else 0
 
     def total_passes(dice: Any, label: str, count: int, sides: int, need: int, when: bool = True) -> bool:

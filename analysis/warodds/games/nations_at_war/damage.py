@@ -68,15 +68,13 @@ def after_hits(unit: Strength, hits: int) -> Strength:
 
 
 @rule
-def worst_result(stack: Stack, first: Strength, second: Strength) -> Result:
-    """The worst that happened to either unit, from its strength before and after."""
-    if first.sides == 0 < stack.first.sides or second.sides == 0 < stack.second.sides:
-        return Result.ELIMINATED
-    if first.sides < stack.first.sides or second.sides < stack.second.sides:
-        return Result.REDUCED
-    if first.disrupted != stack.first.disrupted or second.disrupted != stack.second.disrupted:
-        return Result.DISRUPTED
-    return Result.NONE
+def result_of_hits(unit: Strength, hits: int) -> Result:
+    result = Result.DISRUPTED if hits > 0 else Result.NONE
+    if hits > (0 if unit.disrupted else 1):
+        result = Result.REDUCED
+    if hits >= max(hits_to_eliminate(unit), 1):
+        result = Result.ELIMINATED
+    return result
 
 
 @rule
@@ -108,8 +106,10 @@ def fate_of_hq(dice: Dice, stack: Stack, damaged: bool, unit_lost: bool, left_al
 def damage_to_stack(dice: Dice, stack: Stack, hits: int, net_hits: int) -> tuple[Damage, Strength, Strength]:
     """The damage outcomes, and the two units as the attack leaves them."""
     on_first, on_second = share_hits(stack, net_hits)
-    first, second = after_hits(stack.first, on_first), after_hits(stack.second, on_second)
-    eliminated = (on_first > 0 and first.sides == 0) + (on_second > 0 and second.sides == 0)
-    hq_fate = fate_of_hq(dice, stack, on_first + on_second > 0, eliminated > 0, first.sides + second.sides == 0)
-    damage = Damage(hits, net_hits, on_first + on_second, worst_result(stack, first, second), eliminated, hq_fate)
-    return damage, first, second
+    first, second = result_of_hits(stack.first, on_first), result_of_hits(stack.second, on_second)
+    worst = first if first.value > second.value else second
+    damage, eliminated = on_first + on_second, (first == Result.ELIMINATED) + (second == Result.ELIMINATED)
+    left_alone = damage == hits_to_eliminate(stack.first) + hits_to_eliminate(stack.second)
+    hq_fate = fate_of_hq(dice, stack, damage > 0, eliminated > 0, left_alone)
+    outcomes = Damage(hits, net_hits, damage, worst, eliminated, hq_fate)
+    return outcomes, after_hits(stack.first, on_first), after_hits(stack.second, on_second)

@@ -13,7 +13,7 @@ from warodds.errors import InputError
 from warodds.publish import numbers
 from warodds.publish.answers import shown_codes
 from warodds.publish.captions import input_title, value_text
-from warodds.publish.charts.style import INK, LINE, text_inches
+from warodds.publish.charts.style import BAR, INK, text_inches
 from warodds.publish.grids import Grid
 
 BAR_HEIGHT = 0.28
@@ -38,7 +38,7 @@ class Bars:
     def draw(self, figure: FigureBase) -> None:
         ax = figure.add_subplot()
         places = range(len(self.labels))
-        ax.barh(places, [float(estimate.value) for estimate in self.estimates], color=LINE, height=0.7)
+        ax.barh(places, [float(estimate.value) for estimate in self.estimates], color=BAR, height=0.7)
         for place, estimate, text in zip(places, self.estimates, self.texts, strict=True):
             if not estimate.exact:
                 ax.plot([estimate.low, estimate.high], [place, place], color=INK, marker="|", lw=1)

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from warodds.engine.measures import Measure
 from warodds.engine.sweeps import Sweep
 from warodds.errors import InputError, listed, quoted
-from warodds.publish.captions import footer_lines, sentence_case, sweep_title
+from warodds.publish.captions import footer_lines, given_text, measure_title, sentence_case, settings_text
 from warodds.publish.charts.bars import Bars, distribution_bars, sweep_bars
 from warodds.publish.charts.heatmap import Heatmaps
 from warodds.publish.charts.style import FOOTER_POINTS, MUTED, POINTS_PER_INCH, TITLE_POINTS, chart_style, text_inches
@@ -61,10 +61,10 @@ def chart_bytes(figure: Figure, file_format: str) -> bytes:
 
 
 def _title(sweep: Sweep, measure: Measure) -> str:
-    if sweep.axes:
-        return sweep_title(sweep, measure)
-    given = f", given {listed(sweep.conditions, 'and')}" if sweep.conditions else ""
-    return sentence_case(measure.outcome.meaning) + given
+    subject = measure_title(sweep.question, measure) if sweep.axes else sentence_case(measure.outcome.meaning)
+    typed, in_force = sweep.cells[0].odds.situation.values.given, sweep.inputs | sweep.rulings
+    chosen = settings_text({name: in_force[name] for name in typed if name in in_force and name != "roster"})
+    return subject + given_text(sweep) + (f": {chosen}" if chosen else "")
 
 
 def _footer(grid: Grid) -> list[str]:

@@ -11,7 +11,7 @@ from matplotlib.textpath import TextToPath
 COLOUR_MAP = mpl.colormaps["YlGnBu"].with_extremes(bad="#e6e6e6")
 INK = "#1a1a1a"
 MUTED = "#555555"
-LINE = "#0b4f8a"
+BAR = "#5fb6d0"
 FONT_POINTS = 9
 CELL_POINTS = 8.5
 TITLE_POINTS = 13
