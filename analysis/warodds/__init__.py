@@ -5,7 +5,9 @@
 Fraction(3, 20)
 """
 
-from warodds import nations_at_war, urban_war
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from warodds.errors import (
     CellsLeftOutWarning,
     ForbiddenError,
@@ -13,10 +15,14 @@ from warodds.errors import (
     OutputError,
     RosterError,
     RuleError,
+    ScenarioError,
     WaroddsError,
 )
-from warodds.games.catalogue import read_roster
 from warodds.version import __version__
+
+if TYPE_CHECKING:
+    from warodds import nations_at_war, urban_war
+    from warodds.games.catalogue import read_roster
 
 __all__ = [
     "CellsLeftOutWarning",
@@ -25,9 +31,23 @@ __all__ = [
     "OutputError",
     "RosterError",
     "RuleError",
+    "ScenarioError",
     "WaroddsError",
     "__version__",
     "nations_at_war",
     "read_roster",
     "urban_war",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    """The games load on first use."""
+    if name == "read_roster":
+        return import_module("warodds.games.catalogue").read_roster
+    if name in __all__:
+        return import_module(f"warodds.{name}")
+    raise AttributeError(f"module 'warodds' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

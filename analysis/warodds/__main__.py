@@ -1,3 +1,25 @@
-from warodds.cli.main import run
+"""The process: it imports the command line only once Ctrl-C can be met calmly."""
 
-run()
+import io
+import os
+import sys
+from typing import NoReturn
+
+INTERRUPTED = 130
+
+
+def run() -> NoReturn:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name that the terminal cannot show is no crash
+    try:
+        from warodds.cli.main import main
+
+        status = main()
+    except KeyboardInterrupt:
+        print("Stopped.", file=sys.stderr, flush=True)
+        os._exit(INTERRUPTED)  # a normal exit would wait for a worker that may be deep in the compiler
+    sys.exit(status)
+
+
+if __name__ == "__main__":
+    run()

@@ -22,6 +22,10 @@ class RosterError(InputError):
     """A roster file cannot be read."""
 
 
+class ScenarioError(InputError):
+    """A scenario or fire-plan file cannot be read."""
+
+
 class OutputError(WaroddsError):
     """A result cannot be written where it was asked for."""
 

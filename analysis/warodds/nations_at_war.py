@@ -2,8 +2,20 @@
 
 from warodds.games.nations_at_war.questions.artillery import barrage, smoke
 from warodds.games.nations_at_war.questions.fire import fire
+from warodds.games.nations_at_war.questions.fire_plan import fire_plan
+from warodds.games.nations_at_war.questions.firefight import firefight
 from warodds.games.nations_at_war.questions.flak import flak
 from warodds.games.nations_at_war.questions.sorties import air_campaign, air_strike
 from warodds.games.nations_at_war.questions.support_weapons import support_weapons
 
-__all__ = ["air_campaign", "air_strike", "barrage", "fire", "flak", "smoke", "support_weapons"]
+__all__ = [
+    "air_campaign",
+    "air_strike",
+    "barrage",
+    "fire",
+    "fire_plan",
+    "firefight",
+    "flak",
+    "smoke",
+    "support_weapons",
+]

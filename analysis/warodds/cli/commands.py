@@ -6,9 +6,9 @@ from typing import Any
 import click
 
 from warodds.cli.flags import format_option, sampling_options
-from warodds.cli.printing import print_result, progress_bar, warn
+from warodds.cli.printing import emit, formatted, one_note_for_missing_letters, progress_bar, warn
 from warodds.engine.sampling import read_sampling
-from warodds.errors import listed, quoted
+from warodds.errors import InputError, listed, quoted, unknown_name
 from warodds.games.catalogue import GAMES, read_roster
 from warodds.games.rosters import Roster, bundled_roster
 from warodds.publish.listings import catalogue_printout, roster_printout
@@ -16,8 +16,8 @@ from warodds.publish.listings import catalogue_printout, roster_printout
 
 @click.command("list", params=[format_option()])
 def list_command(format: str) -> None:
-    """The games, their questions and the bundled rosters."""
-    print_result(catalogue_printout(), format)
+    """The games, their questions, and the bundled rosters and scenarios."""
+    emit(formatted(catalogue_printout(), format))
 
 
 @click.command("roster", params=[format_option()])
@@ -27,7 +27,20 @@ def roster_command(file: str, format: str) -> None:
 
     FILE is a CSV file, or the name of a bundled roster.
     """
-    print_result(roster_printout(_read(file)), format)
+    emit(formatted(roster_printout(_read(file)), format))
+
+
+@click.command("scenario")
+@click.argument("name")
+def scenario_command(name: str) -> None:
+    """Print a bundled scenario or fire plan, to copy and change.
+
+    For example: warodds scenario streets > mine.toml
+    """
+    files = {key: path for game in GAMES.values() for kind in game.scenarios for key, path in kind.bundled().items()}
+    if name not in files:
+        raise InputError(unknown_name("the scenario", name, files))
+    emit(files[name].read_text(encoding="utf-8"))
 
 
 @click.command("report", params=sampling_options())
@@ -42,9 +55,9 @@ def report_command(rosters: tuple[str, ...], output: Path, **options: Any) -> No
     sampling = read_sampling(**options)
     from warodds.publish.report.writer import write_report
 
-    with progress_bar("Writing the report") as progress:
+    with one_note_for_missing_letters(), progress_bar("Writing the report") as progress:
         page = write_report(chosen, output, sampling, progress)
-    click.echo(page)
+    emit(f"{page}\n")
 
 
 def _read(file: str) -> Roster[Any]:

@@ -9,10 +9,11 @@ from warodds.engine import Choice, Input, Question, YesNo
 from warodds.engine.inputs import Bounded
 from warodds.engine.sampling import DEFAULT_TRIALS
 from warodds.games.by_name import RosterFile, UnitName
+from warodds.games.fights.teams import TeamInput
 from warodds.publish.captions import sentence_case, value_text
 
 FORMATS = ("table", "json", "csv", "markdown")
-UNITS = "Units by name (any other flag overrides what they fill in)"
+UNITS = "Units by name (flags override what a roster fills in)"
 
 
 class InputOption(click.Option):
@@ -62,12 +63,12 @@ def given_inputs(question: Question, context: click.Context, values: Mapping[str
 def _metavar(declared: Input[Any]) -> str:
     if isinstance(declared, Bounded):
         return f"{declared.lowest}..{declared.highest}"
-    kinds = ((YesNo, "[yes|no]"), (Choice, "CHOICE"), (UnitName, "NAME"), (RosterFile, "FILE"))
+    kinds = ((YesNo, "[yes|no]"), (Choice, "CHOICE"), (UnitName, "NAME"), (RosterFile, "FILE"), (TeamInput, "TEAM"))
     return next((metavar for kind, metavar in kinds if isinstance(declared, kind)), "TEXT")
 
 
 def _help(declared: Input[Any]) -> str:
-    allowed = f" Give {declared.allowed}." if _metavar(declared) in ("CHOICE", "TEXT") else ""
+    allowed = f" Give {declared.allowed}." if _metavar(declared) in ("CHOICE", "TEAM", "TEXT") else ""
     if declared.default is None:
         default = "required" if declared.required else "default: none"
     else:
@@ -89,21 +90,27 @@ def sampling_options(default_trials: int = DEFAULT_TRIALS) -> list[click.Paramet
     ]
 
 
-def answer_options() -> list[click.Parameter]:
+def answer_options(question: Question) -> list[click.Parameter]:
     return [
         click.Option(
             ["--show"],
             metavar="WHAT",
-            help="The figure to show: killed, fate=spent, 'hits>=2', or a count such as hits for its average.",
+            help="The figure to show: OUTCOME=VALUE or 'OUTCOME>=VALUE' for a chance; a yes/no outcome alone for its "
+            f"chance, or a count alone for its average.  [default: {question.headline.measure}]",
         ),
         click.Option(
-            ["--given"], metavar="WHAT", multiple=True, help="Assume an outcome, as in killed=0 or 'hits>=1'."
+            ["--given"], metavar="WHAT", multiple=True, help="Assume that OUTCOME=VALUE or 'OUTCOME>=VALUE' holds."
         ),
-        click.Option(["--simulate"], is_flag=True, help="Roll the dice, in place of working the odds out exactly."),
+        click.Option(
+            ["--simulate"],
+            is_flag=True,
+            hidden=not question.has_exact_form,
+            help="Roll the dice, in place of working the odds out exactly.",
+        ),
         click.Option(
             ["--precision"],
             metavar="P",
             help="In place of --trials, run until every 95% interval is within P either way, as in 0.001.",
         ),
-        *sampling_options(),
+        *sampling_options(question.default_trials),
     ]

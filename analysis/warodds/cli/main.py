@@ -1,21 +1,18 @@
 """The entry point, and how each kind of failure ends."""
 
-import io
-import os
-import sys
 from collections.abc import Sequence
-from typing import NoReturn
 
 import click
 
-from warodds.cli.commands import list_command, report_command, roster_command
+from warodds.cli.commands import list_command, report_command, roster_command, scenario_command
 from warodds.cli.groups import Group
+from warodds.cli.printing import ClosedPipeError
 from warodds.cli.questions import chart_group, explain_group, odds_group
 from warodds.errors import WaroddsError
 from warodds.version import __version__
 
 BAD_INPUT = 2
-INTERRUPTED = 130
+CLOSED_PIPE = 141
 
 
 @click.group(cls=Group, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -30,7 +27,7 @@ def warodds() -> None:
     """
 
 
-for command in (list_command, odds_group, explain_group, chart_group, roster_command, report_command):
+for command in (list_command, odds_group, explain_group, chart_group, roster_command, scenario_command, report_command):
     warodds.add_command(command)
 
 
@@ -44,16 +41,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         click.echo(f"Error: {error.format_message()}", err=True)
     except WaroddsError as error:
         click.echo(f"Error: {error}", err=True)
-    except (click.Abort, KeyboardInterrupt):
-        click.echo("Stopped.", err=True)
-        return INTERRUPTED
+    except ClosedPipeError:
+        return CLOSED_PIPE
+    except click.Abort:
+        raise KeyboardInterrupt from None
     return BAD_INPUT
-
-
-def run() -> NoReturn:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a name that the terminal cannot show is no crash
-    status = main()
-    if status == INTERRUPTED:
-        os._exit(status)  # a normal exit would wait for a worker that may be deep in the compiler
-    sys.exit(status)

@@ -1,29 +1,46 @@
 """Results go to standard output; progress and warnings go to standard error."""
 
+import os
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from time import monotonic
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from threading import Timer
+from typing import Any
 
 import click
 
+from warodds.engine.sampling import Progress
+from warodds.errors import OutputError
 from warodds.publish import formats
 from warodds.publish.blocks import Printout
 
 QUIET_SECONDS = 0.5
 
 
-def print_result(printout: Printout, output_format: str) -> None:
-    if output_format == "table":
-        from warodds.publish.terminal import print_blocks  # the other formats need not wait for rich to load
+class ClosedPipeError(Exception):
+    """The reader has seen enough, as `head` does."""
 
-        print_blocks(printout.blocks)
-    elif output_format == "json":
-        click.echo(formats.as_json(printout.document), nl=False)
-    elif output_format == "csv":
-        click.echo(formats.as_csv(printout.records), nl=False)
-    else:
-        click.echo(formats.as_markdown(printout.blocks), nl=False)
+
+def formatted(printout: Printout, output_format: str) -> str:
+    if output_format == "table":
+        from warodds.publish.terminal import as_terminal_text  # the other formats need not wait for rich to load
+
+        return as_terminal_text(printout.blocks)
+    if output_format == "json":
+        return formats.as_json(printout.document)
+    return formats.as_csv(list(printout.records)) if output_format == "csv" else formats.as_markdown(printout.blocks)
+
+
+def emit(text: str) -> None:
+    try:
+        click.echo(text, nl=False, color=True)
+    except OSError as error:
+        with suppress(OSError):  # or Python would try again, noisily, as it exits
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            raise ClosedPipeError from error
+        raise OutputError(f"cannot write the result: {error.strerror}.") from error
 
 
 def warn(message: str) -> None:
@@ -31,27 +48,45 @@ def warn(message: str) -> None:
 
 
 @contextmanager
-def progress_bar(description: str) -> Iterator[Callable[[int, int], None] | None]:
-    """A bar on a terminal, shown once the work has proved slow and removed at its end."""
+def one_note_for_missing_letters() -> Iterator[None]:
+    """Matplotlib warns once for each letter that its font lacks."""
+    with warnings.catch_warnings(record=True) as caught:
+        yield
+    others = [each for each in caught if "missing from font" not in str(each.message)]
+    if len(others) < len(caught):
+        warn("the chart font lacks some letters of a name. PNG and PDF show boxes for them; SVG keeps the text.")
+    for each in others:
+        warnings.showwarning(each.message, each.category, each.filename, each.lineno)
+
+
+@contextmanager
+def progress_bar(description: str) -> Iterator[Progress | None]:
+    """A bar on a terminal, shown once the work has proved slow. It pulses while nothing can be counted."""
     if not sys.stderr.isatty():
         yield None
         return
-    bar, started = None, monotonic()
+    bars: list[Any] = []
+
+    def show() -> None:
+        from rich.console import Console
+        from rich.progress import Progress as Bar
+
+        bar = Bar(console=Console(stderr=True), transient=True, redirect_stdout=False)
+        bar.add_task(description, total=None)
+        bar.start()
+        bars.append(bar)
 
     def report(done: int, planned: int) -> None:
-        nonlocal bar
-        if bar is None and done < planned and monotonic() - started > QUIET_SECONDS:
-            from rich.console import Console
-            from rich.progress import Progress
+        for bar in bars:
+            bar.tasks[0].total = planned if 0 < done < planned else None
+            bar.update(bar.task_ids[0], completed=done)
 
-            bar = Progress(console=Console(stderr=True), transient=True)
-            bar.add_task(description)
-            bar.start()
-        if bar is not None:
-            bar.update(bar.task_ids[0], completed=done, total=planned if done else None)
-
+    timer = Timer(QUIET_SECONDS, show)
+    timer.start()
     try:
         yield report
     finally:
-        if bar is not None:
+        timer.cancel()
+        timer.join()
+        for bar in bars:
             bar.stop()

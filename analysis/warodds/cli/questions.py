@@ -3,23 +3,27 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
 from warodds.cli.flags import QuestionCommand, answer_options, format_option, given_inputs
 from warodds.cli.groups import LazyGroup
-from warodds.cli.printing import print_result, progress_bar, warn
+from warodds.cli.printing import emit, formatted, one_note_for_missing_letters, progress_bar, warn
 from warodds.engine import Question
-from warodds.engine.sampling import read_sampling
+from warodds.engine.narration import Narration
+from warodds.engine.sampling import Sampling, read_sampling
 from warodds.engine.sweeps import Sweep
 from warodds.errors import InputError, listed
-from warodds.files import write_whole
+from warodds.files import check_folder, write_whole
 from warodds.games.catalogue import GAMES
 from warodds.games.game import Game
 from warodds.publish.answers import answer_printout
 from warodds.publish.grids import Grid
 from warodds.publish.listings import narration_printout
+from warodds.urban_war import skirmish
+
+Result = TypeVar("Result")
 
 SWEEPS = (
     "A range (1..10), a list (short,long) or `all` sweeps an input; repeat a flag to sweep units. "
@@ -28,25 +32,36 @@ SWEEPS = (
 SAMPLING = ("trials", "precision", "seed", "workers")
 
 
-def _answer(question: Question, values: dict[str, Any]) -> Sweep:
-    inputs = given_inputs(question, click.get_current_context(), values)
+def _sampling(question: Question, values: dict[str, Any]) -> Sampling | None:
     options = {name: values[name] for name in SAMPLING if values[name] is not None}
-    if options and not values["simulate"]:
+    if values["simulate"] or not question.has_exact_form:
+        return read_sampling(**options, default_trials=question.default_trials)
+    if options:
         raise InputError(f"{listed((f'--{name}' for name in options), 'and')} can only go with --simulate: add it.")
-    with progress_bar("Rolling" if values["simulate"] else "Working out") as progress:
-        sampling = read_sampling(**options) if values["simulate"] else None
+    return None
+
+
+def _answered(question: Question, values: dict[str, Any], present: Callable[[Sweep], Result]) -> Result:
+    """Presenting a large sweep takes time too, so the progress bar stays up for it."""
+    inputs, sampling = given_inputs(question, click.get_current_context(), values), _sampling(question, values)
+    with progress_bar("Rolling" if sampling else "Working out") as progress:
         sweep = question.answer(inputs, sampling, values["given"], progress)
+        result = present(sweep)
     if sweep.left_out:
         warn(sweep.left_out_notice())
-    return sweep
+    return result
 
 
 def _odds_command(question: Question) -> click.Command:
     def odds(**values: Any) -> None:
         question.measure(values["show"])  # refuse a bad name before a long run, not after it
-        print_result(answer_printout(_answer(question, values), values["show"]), values["format"])
+        emit(
+            _answered(
+                question, values, lambda sweep: formatted(answer_printout(sweep, values["show"]), values["format"])
+            )
+        )
 
-    options = [*answer_options(), format_option()]
+    options = [*answer_options(question), format_option()]
     return QuestionCommand(question, options, callback=odds, help=f"{question.summary}\n\n{SWEEPS}")
 
 
@@ -54,26 +69,30 @@ def _chart_command(question: Question) -> click.Command:
     def chart(output: Path, **values: Any) -> None:
         from warodds.publish.charts.figures import chart_bytes, chart_format, draw_chart
 
-        file_format = chart_format(output)
-        question.measure(values["show"], whole_outcome=True)
-        sweep = _answer(question, values)
-        measure = question.measure(values["show"], whole_outcome=not sweep.axes)
-        write_whole(output, chart_bytes(draw_chart(Grid(sweep, measure)), file_format))
-        click.echo(output)
+        def picture(sweep: Sweep) -> bytes:
+            measure = question.measure(values["show"], whole_outcome=not sweep.axes)
+            return chart_bytes(draw_chart(Grid(sweep, measure)), file_format)
 
-    output = click.Option(
-        ["-o", "--output"], type=Path, required=True, metavar="FILE", help="Where to draw: a .svg, .png or .pdf file."
-    )
-    return QuestionCommand(
-        question, [output, *answer_options()], callback=chart, help=f"{question.summary}\n\n{SWEEPS}"
-    )
+        file_format = chart_format(output)
+        check_folder(output.parent)
+        question.measure(values["show"], whole_outcome=True)
+        with one_note_for_missing_letters():
+            write_whole(output, _answered(question, values, picture))
+        emit(f"{output}\n")
+
+    options = [_output_option("Where to draw", required=True), *answer_options(question)]
+    return QuestionCommand(question, options, callback=chart, help=f"{question.summary}\n\n{SWEEPS}")
 
 
 def _explain_command(question: Question) -> click.Command:
-    def explain(rolls: str | None, seed: Any, trial: Any, **values: Any) -> None:
+    def explain(rolls: str | None, seed: Any, trial: Any, output: Path | None = None, **values: Any) -> None:
         inputs = given_inputs(question, click.get_current_context(), values)
-        narration = question.explain(rolls=rolls, seed=seed, trial=trial, **inputs)
-        print_result(narration_printout(question, narration), values["format"])
+        draw = _battlefield_writer(question, output) if output else None
+        with one_note_for_missing_letters(), progress_bar("Playing"):
+            narration = question.explain(rolls=rolls, seed=seed, trial=trial, **inputs)
+            if draw:
+                draw(narration)
+        emit(formatted(narration_printout(question, narration), values["format"]))
         if narration.unused_rolls:
             warn(f"these rolls were not needed: {', '.join(map(str, narration.unused_rolls))}.")
 
@@ -81,9 +100,23 @@ def _explain_command(question: Question) -> click.Command:
         click.Option(["--rolls"], metavar="FACES", help="The dice in the order rolled, as in 7,3,9,2."),
         click.Option(["--seed"], metavar="N", help="Roll from this seed.  [default: one is chosen and reported]"),
         click.Option(["--trial"], metavar="N", help="Which trial of that seed's simulation to tell.  [default: 0]"),
+        *([_output_option("Also draw the table, paths and casualties")] if question is skirmish else []),
         format_option(),
     ]
     return QuestionCommand(question, options, callback=explain, help=question.summary)
+
+
+def _battlefield_writer(question: Question, output: Path) -> Callable[[Narration], None]:
+    from warodds.publish.charts.battlefield import draw_battlefield
+    from warodds.publish.charts.figures import chart_bytes, chart_format
+
+    file_format = chart_format(output)
+    return lambda narration: write_whole(output, chart_bytes(draw_battlefield(question, narration), file_format))
+
+
+def _output_option(purpose: str, *, required: bool = False) -> click.Parameter:
+    text = f"{purpose}: a .svg, .png or .pdf file."
+    return click.Option(["-o", "--output"], type=Path, required=required, metavar="FILE", help=text)
 
 
 def _by_game(name: str, command_for: Callable[[Question], click.Command], summary: str) -> click.Group:

@@ -28,6 +28,8 @@ class Dice(Protocol):
 
     def total_passes(self, label: str, count: int, sides: int, need: int, when: bool) -> bool: ...
 
+    def total_within(self, label: str, count: int, sides: int, most: int, when: bool) -> bool: ...
+
     def note(self, text: str, values: tuple[Any, ...]) -> None: ...
 
     def follow(self, function: Callable[..., Any], arguments: tuple[Any, ...], keywords: Mapping[str, Any]) -> Any: ...
@@ -69,8 +71,13 @@ def total_passes(dice: Dice, label: str, count: int, sides: int, need: int, when
     return dice.total_passes(label, count, sides, need, when)
 
 
+def total_within(dice: Dice, label: str, count: int, sides: int, most: int, when: bool = True) -> bool:
+    """Whether `count` dice add up to `most` or less."""
+    return dice.total_within(label, count, sides, most, when)
+
+
 def note(dice: Dice, text: str, values: tuple[Any, ...] = (), when: bool = True) -> None:
-    """A line for `explain`. `{}` takes the next value, and `{:name}` the name of the unit with that number."""
+    """A line for `explain`. `{}` takes the next value, `{:name}` names a unit by number, `{:side}` is A or B."""
     if when:
         dice.note(text, values)
 

@@ -108,7 +108,8 @@ class Bounded(Input[Value]):
     def read(self, raw: object) -> Any:
         number = whole_number(raw)
         if number is None or not self.lowest <= number <= self.highest:
-            raise self.refusal(raw if number is None else number)
+            dashed = isinstance(raw, str) and re.fullmatch(r"\d+-\d+", raw)
+            raise self.refusal(raw if number is None else number, " A range is written as 1..3." if dashed else "")
         return number
 
     def every(self) -> Iterable[Any]:
@@ -194,6 +195,14 @@ class Choice(Input[Member]):
         return self.members.values()
 
 
+class OptionalChoice(Choice[Member]):
+    """A choice that something else fills where it is not given."""
+
+    def __init__(self, meaning: str, members: type[Member], **options: Any) -> None:
+        super().__init__(meaning, members, **options)
+        self.required = False
+
+
 class Ruling(Choice[Member]):
     """A switch between readings of the rules. Every result states the ones behind it."""
 
@@ -229,6 +238,10 @@ class Inputs:
     def check(self) -> None:
         """Raise ForbiddenError for a combination that cannot arise."""
 
+    def remarks(self, shared: Mapping[str, Plain]) -> list[str]:
+        """Sentences that a reader needs beside the inputs. They may rest only on those that all cells share."""
+        return []
+
     def fill(self, **values: Any) -> None:
         """Set inputs, except those that were given: what a user typed always wins."""
         vars(self).update({name: value for name, value in values.items() if name not in self.given})
@@ -236,7 +249,7 @@ class Inputs:
     def refuse_together(self, shorthand: str, *replaced: str) -> None:
         for name in replaced:
             if shorthand in self.given and name in self.given:
-                raise InputError(f"{shorthand} stands in place of {listed(replaced, 'and')}: leave out it or {name}.")
+                raise InputError(f"{shorthand} stands in place of {listed(replaced, 'and')}: give one or the other.")
 
     def plain_values(self) -> dict[str, Plain]:
         values = ((declared, getattr(self, name)) for name, declared in self.declared.items())

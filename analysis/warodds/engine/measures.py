@@ -86,6 +86,7 @@ def read_conditions(outcomes: Sequence[Outcome], given: Given) -> tuple[Conditio
     if given is None:
         return ()
     if isinstance(given, Mapping):
-        return tuple(condition_on(find_outcome(outcomes, name), "=", value) for name, value in given.items())
+        values = {find_outcome(outcomes, name): value for name, value in given.items()}
+        return tuple(condition_on(outcome, "=", value) for outcome, value in values.items() if value is not None)
     texts = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
     return tuple(condition_on(*_parts(outcomes, text)) for text in texts)

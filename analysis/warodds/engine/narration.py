@@ -30,19 +30,25 @@ class Narration:
     def rolls(self) -> list[Roll]:
         return [event for event in self.events if isinstance(event, Roll)]
 
+    @property
+    def story(self) -> list[Roll | Note]:
+        """The events, less the notes with no text, which only leave a trail for a picture."""
+        return [event for event in self.events if isinstance(event, Roll) or event.text]
+
     def told(self, note: Note) -> str:
         return _NoteFormatter(self.names).format(note.text, *note.values)
 
     def lines(self) -> list[str]:
-        lines, indent = [], ""
-        for event in self.events:
+        lines, indent, told_by = [], "", ""
+        for event in self.story:
             if isinstance(event, Roll):
-                lines.append(indent + _roll_line(event))
+                lines.append(indent + told_by + _roll_line(event))
             elif event.text.endswith(":"):
                 lines.append(self.told(event))
-                indent = "  "
+                indent, told_by = "  ", ""
             else:
                 lines.append(indent + self.told(event))
+                told_by = indent  # within a step, rolls sit under the note that introduces them
         result = ", ".join(f"{name} {value}" for name, value in self.outcomes.items())
         return [*(lines or ["No dice are rolled."]), f"Result: {result}"]
 
@@ -57,6 +63,8 @@ class _NoteFormatter(Formatter):
     def format_field(self, value: Any, format_spec: str) -> str:
         if format_spec == "name":
             return self._names[int(value)]
+        if format_spec == "side":
+            return "AB"[int(value)]
         return label_of(value) if isinstance(value, Enum) else format(value, format_spec)
 
 
@@ -106,7 +114,7 @@ def verdict_text(roll: Roll) -> str:
 
 
 def faces_text(roll: Roll) -> str:
-    if roll.kind is Kind.TOTAL:
+    if roll.kind in (Kind.TOTAL, Kind.LOW_TOTAL):
         return f"{' + '.join(map(str, roll.faces))} = {sum(roll.faces)}"
     return " ".join(map(str, roll.faces))
 
@@ -115,7 +123,7 @@ def _roll_line(roll: Roll) -> str:
     dice = f"{roll.size if roll.size > 1 else ''}d{roll.sides}{_bracketed(roll.size)}"
     if roll.need is None:
         return f"{roll.label}: {dice}, rolls {faces_text(roll)}"
-    need = f"{roll.need}+{_bracketed(roll.need)}"
+    need = f"{roll.need}{' or less' if roll.kind is Kind.LOW_TOTAL else '+'}{_bracketed(roll.need)}"
     return f"{roll.label}: {dice} for {need}, rolls {faces_text(roll)}, {verdict_text(roll)}"
 
 

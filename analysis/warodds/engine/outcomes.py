@@ -19,6 +19,10 @@ class Outcome:
     def __init__(self, name: str, meaning: str) -> None:
         self.name, self.meaning = name, meaning
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Results can be pickled: they have their bounds already, so the functions that give them stay behind."""
+        return {name: None if callable(value) else value for name, value in vars(self).items()}
+
     @property
     def description(self) -> str:
         return f"{self.meaning}: a whole number"

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from warodds.engine.dice import Dice
+from warodds.engine.records import Record
 from warodds.errors import RuleError
 
 MOST_STEPS = 100_000
@@ -60,7 +61,28 @@ class Steps:
         return self.outcome(prepared, state)
 
 
-Procedure = Once | Steps
+@dataclass(frozen=True)
+class Fight:
+    """`fight(dice, state)` plays on the `Record` that `lay_out(prepared)` builds. It has no exact form.
+
+    One record serves many trials, so `fight` must begin by resetting whatever it changes.
+    """
+
+    lay_out: Callable[[Any], Record]
+    fight: Callable[[Dice, Any], Any]
+
+    @property
+    def main_rule(self) -> Callable[..., Any]:
+        return self.fight
+
+    def rolls_dice(self, prepared: Any) -> bool:
+        return True
+
+    def play(self, dice: Dice, prepared: Any) -> Any:
+        return self.fight(dice, self.lay_out(prepared))
+
+
+Procedure = Once | Steps | Fight
 
 
 def located(function: Callable[..., Any]) -> str:

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from warodds.engine.exact.solve import solve
@@ -12,10 +13,18 @@ from warodds.engine.inputs import Inputs, Plain
 from warodds.engine.measures import Condition, Given, Measure, read_conditions, read_measure
 from warodds.engine.narration import Narration, narrate_script, narrate_trial
 from warodds.engine.outcomes import Outcome
-from warodds.engine.procedures import Procedure
+from warodds.engine.procedures import Fight, Procedure
 from warodds.engine.results import ExactOdds, Odds, SimulatedOdds
-from warodds.engine.sampling import MOST_TRIALS, Progress, Sampling, read_option, read_sampling, read_seed
-from warodds.engine.situation import Situation
+from warodds.engine.sampling import (
+    DEFAULT_TRIALS,
+    MOST_TRIALS,
+    Progress,
+    Sampling,
+    read_option,
+    read_sampling,
+    read_seed,
+)
+from warodds.engine.situation import Situation, Tactics
 from warodds.engine.sweeps import Cell, LeftOut, Sweep
 from warodds.errors import CellsLeftOutWarning, ForbiddenError, InputError, RuleError, listed
 
@@ -26,7 +35,7 @@ if TYPE_CHECKING:
 RESERVED_NAMES = frozenset(
     {"trials", "precision", "seed", "workers", "given", "fractions", "rolls", "trial", "simulate"}
     | {"format", "show", "output", "help", "outcome", "value", "probability", "fraction", "count", "low", "high"}
-    | {"declared", "derive", "check", "fill", "refuse_together", "plain_values"}
+    | {"declared", "derive", "remarks", "check", "fill", "refuse_together", "plain_values"}
 )
 
 
@@ -50,6 +59,9 @@ class Question:
     outcomes: tuple[Outcome, ...]
     headline: Headline
     unit_names: Callable[[Any], Sequence[str]] = lambda inputs: ()
+    tactics: Callable[[Any], Tactics] = lambda prepared: {}
+    also_stated: tuple[Headline, ...] = ()
+    default_trials: int = DEFAULT_TRIALS
 
     def __post_init__(self) -> None:
         spellings = {alias for name, each in self.inputs.declared.items() for alias in (name, *each.aliases)}
@@ -58,8 +70,14 @@ class Question:
             raise RuleError(f"{self.name}: the name {listed(sorted(reserved), 'and')} is reserved. Choose another.")
         self.measure()
 
+    @property
+    def has_exact_form(self) -> bool:
+        return not isinstance(self.procedure, Fight)
+
     def exact(self, **inputs: object) -> ExactOdds:
         """The odds of one situation, as fractions."""
+        if not self.has_exact_form:
+            raise InputError(f"{self.name} has no exact answer: use simulate.")
         return cast(ExactOdds, self._answer(self._single(inputs), None, ()).cells[0].odds)
 
     def simulate(
@@ -72,7 +90,7 @@ class Question:
         **inputs: object,
     ) -> SimulatedOdds:
         """Roll one situation `trials` times, or until no interval is wider than plus or minus `precision`."""
-        sampling = read_sampling(trials, precision, seed, workers)
+        sampling = read_sampling(trials, precision, seed, workers, default_trials=self.default_trials)
         return cast(SimulatedOdds, self._answer(self._single(inputs), sampling, ()).cells[0].odds)
 
     def sweep(
@@ -87,12 +105,13 @@ class Question:
         **inputs: object,
     ) -> "pd.DataFrame":
         """A tidy frame over every input given as a list, a range or `"all"`. `trials` or `precision` simulates."""
-        simulated = trials is not None or precision is not None
+        simulated = trials is not None or precision is not None or not self.has_exact_form
         if simulated and fractions:
             raise InputError("fractions are for exact sweeps: leave out fractions, or trials and precision.")
         if not simulated and (seed is not None or workers is not None):
             raise InputError("seed and workers are for simulated sweeps: give trials or precision too.")
-        sweep = self.answer(inputs, read_sampling(trials, precision, seed, workers) if simulated else None, given)
+        sampling = read_sampling(trials, precision, seed, workers, default_trials=self.default_trials)
+        sweep = self.answer(inputs, sampling if simulated else None, given)
         if sweep.left_out:
             warnings.warn(sweep.left_out_notice(), CellsLeftOutWarning, stacklevel=2)
         return sweep.to_frame(fractions=fractions)
@@ -106,7 +125,7 @@ class Question:
         **inputs: object,
     ) -> Narration:
         """Narrate the faces in `rolls`, or trial number `trial` (0 is the first) of the simulation with `seed`."""
-        situation = self._situation(self._single(inputs).fixed)
+        situation = self._situation(self.inputs(self._single(inputs).fixed))
         names = self.unit_names(situation.values)
         if rolls is None:
             return narrate_trial(situation, names, read_seed(seed), read_option("trial", trial or 0, 0, MOST_TRIALS))
@@ -137,17 +156,27 @@ class Question:
             raise InputError(f"{listed(grid.swept, 'and')}: give one value here. Several values make a sweep.")
         return grid
 
-    def _situation(self, given: Mapping[str, Any]) -> Situation:
-        values = self.inputs(given)
-        return Situation(self.game, self.name, self.procedure, self.outcomes, values, self.prepare(values))
+    def _situation(self, values: Inputs) -> Situation:
+        prepared = self.prepare(values)
+        return Situation(self.game, self.name, self.procedure, self.outcomes, values, prepared, self.tactics(prepared))
+
+    def _situations(
+        self, cells: Sequence[Inputs], sampling: Sampling | None, progress: Progress | None
+    ) -> list[Situation]:
+        if self.has_exact_form or sampling is None:
+            return [self._situation(values) for values in cells]
+        from warodds.engine.workers import run_jobs
+
+        jobs = [partial(self._situation, values) for values in cells]  # preparing a fight may rehearse it
+        return run_jobs(jobs, sampling.workers, lambda done: progress(done, len(jobs)) if progress else None)
 
     def _answer(
         self, grid: Grid, sampling: Sampling | None, conditions: tuple[Condition, ...], progress: Progress | None = None
     ) -> Sweep:
         left_out: list[LeftOut] = []
-        situations = _allowed(grid.cells(), self._situation, left_out)
-        answers = _odds(list(situations.values()), sampling, conditions, progress)
-        places = (dict(place) for place in situations)
+        cells = _allowed(grid.cells(), self.inputs, left_out)
+        answers = _odds(self._situations(list(cells.values()), sampling, progress), sampling, conditions, progress)
+        places = (dict(place) for place in cells)
         kept = _allowed(zip(places, answers, strict=True), lambda odds: odds.restricted(conditions), left_out)
         return Sweep(self, grid.axes(), [Cell(dict(place), odds) for place, odds in kept.items()], left_out)
 

@@ -10,7 +10,7 @@ from warodds.engine.inputs import Plain
 from warodds.engine.intervals import chance_interval, mean_interval
 from warodds.engine.measures import Condition, Mean, Measure, condition_on, find_outcome, mean_of, read_conditions
 from warodds.engine.outcomes import Joint, Outcome
-from warodds.engine.situation import Situation
+from warodds.engine.situation import Situation, Tactics
 from warodds.errors import ForbiddenError, listed
 
 if TYPE_CHECKING:
@@ -53,6 +53,10 @@ class Odds(Generic[Figure]):
     def rulings(self) -> dict[str, Plain]:
         return self.situation.rulings
 
+    @property
+    def tactics(self) -> Tactics:
+        return self.situation.tactics
+
     def probability(self, outcome: str, value: object = None) -> Figure:
         """The chance that `outcome` has `value`, or one of a list. A yes/no outcome needs no value."""
         return self._ratio(self._weight(condition_on(self._outcome(outcome), "=", value)))
@@ -74,7 +78,9 @@ class Odds(Generic[Figure]):
 
         frame = pd.DataFrame(self._joint_rows() if joint else self.rows())
         frame.attrs.update(game=self.situation.game, question=self.situation.question, **self.provenance())
-        frame.attrs.update(inputs=self.inputs, rulings=self.rulings, given=list(map(str, self.conditions)))
+        frame.attrs.update(
+            inputs=self.inputs, rulings=self.rulings, tactics=self.tactics, given=list(map(str, self.conditions))
+        )
         return with_probabilities(frame, fractions=fractions)
 
     def restricted(self, conditions: tuple[Condition, ...]) -> Self:
@@ -217,7 +223,8 @@ class SimulatedOdds(Odds[float]):
 
     def _figures(self, weight: int) -> dict[str, Any]:
         low, high = chance_interval(weight, self.total)
-        return {"probability": self._ratio(weight), "count": weight, "low": low, "high": high}
+        matching = {"matching_trials": self.total} if self.conditions else {}
+        return {"probability": self._ratio(weight), "count": weight, "low": low, "high": high, **matching}
 
     def _never(self) -> str:
         return f"did not happen in {self.trials:,} trials"

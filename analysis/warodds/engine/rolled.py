@@ -13,6 +13,7 @@ class Kind(Enum):
     TEST = "test"
     POOL = "pool"
     TOTAL = "total"
+    LOW_TOTAL = "low total"
 
 
 class Roll(NamedTuple):
@@ -75,6 +76,10 @@ class RolledDice:
     def total_passes(self, label: str, count: int, sides: int, need: int, when: bool) -> bool:
         faces = self._faces(label, count, sides, when)
         return bool(self._kept(Kind.TOTAL, label, count, sides, need, faces, when and sum(faces) >= need))
+
+    def total_within(self, label: str, count: int, sides: int, most: int, when: bool) -> bool:
+        faces = self._faces(label, count, sides, when)
+        return bool(self._kept(Kind.LOW_TOTAL, label, count, sides, most, faces, when and sum(faces) <= most))
 
     def note(self, text: str, values: tuple[Any, ...]) -> None:
         if self._record:

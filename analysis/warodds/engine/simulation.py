@@ -8,10 +8,10 @@ from math import ceil
 import numba
 
 from warodds.engine.compiled.kernels import Kernel, SpoiltTrialError
-from warodds.engine.compiled.primitives import capacity_for
+from warodds.engine.compiled.primitives import ANY_POOL, capacity_for
 from warodds.engine.measures import Condition
 from warodds.engine.outcomes import Joint
-from warodds.engine.procedures import located
+from warodds.engine.procedures import Fight, located
 from warodds.engine.results import SimulatedOdds
 from warodds.engine.rolled import RolledDice
 from warodds.engine.sampling import MOST_TRIALS, Progress, Sampling
@@ -48,6 +48,12 @@ def simulate(
     return [odds_of(situation) for situation in situations]
 
 
+def rehearse(situations: Sequence[Situation], trials: int, seed: int) -> list[SimulatedOdds]:
+    """A short run on the calling thread, for a question that tries its options out while it is being prepared."""
+    roller = Roller(situations, seed)
+    return [SimulatedOdds(each, roller.run(each, 0, trials), (), trials, seed) for each in situations]
+
+
 def _trials_for(precision: float, odds: SimulatedOdds, conditions: tuple[Condition, ...]) -> int:
     """The plan rests on the counts alone, never on timing, so a seed still decides everything."""
     margin = None
@@ -79,9 +85,13 @@ class Roller:
 
     def __init__(self, situations: Sequence[Situation], seed: int) -> None:
         self._seed = seed
+        procedure = situations[0].procedure
+        if isinstance(procedure, Fight):
+            self._kernel = Kernel(procedure, ANY_POOL)
+            return
         probed = situations[:: -ceil(len(situations) / MOST_PROBED_CELLS)]
         self._largest_pool = max(replay(each, seed, trial)[1] for each in probed for trial in range(PROBES))
-        self._kernel = Kernel(situations[0].procedure, capacity_for(self._largest_pool))
+        self._kernel = Kernel(procedure, capacity_for(self._largest_pool))
 
     def run(self, situation: Situation, first: int, count: int) -> Joint:
         if numba.config.DISABLE_JIT:

@@ -1,7 +1,7 @@
 """A question with every input settled: one cell of a sweep."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -9,6 +9,9 @@ from warodds.engine.inputs import Inputs, Plain
 from warodds.engine.outcomes import Outcome
 from warodds.engine.procedures import Procedure, located
 from warodds.errors import RuleError
+
+Tactics = dict[str, dict[str, str]]
+"""Each choice that was made for a player: for each side, what each of its units does."""
 
 
 def leaves(value: Any) -> Iterator[Any]:
@@ -28,6 +31,11 @@ class Situation:
     outcomes: tuple[Outcome, ...]
     values: Inputs
     prepared: Any
+    tactics: Tactics = field(default_factory=dict)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickled result keeps its numbers and inputs, but not the means to roll again."""
+        return vars(self) | {"domains": self.domains, "procedure": None, "prepared": None}
 
     @cached_property
     def domains(self) -> tuple[Sequence[int], ...]:

@@ -57,7 +57,11 @@ class Sweep:
             "rulings": self.rulings,
             "given": [str(condition) for condition in self.conditions],
             "left_out": [{"inputs": place, "reason": reason} for place, reason in self.left_out],
-        }
+        } | self._tactics()
+
+    def _tactics(self) -> dict[str, Any]:
+        chosen = [{"inputs": cell.place, **cell.odds.tactics} for cell in self.cells if cell.odds.tactics]
+        return {"tactics": chosen} if chosen else {}
 
     def left_out_notice(self) -> str:
         reasons = Counter(reason for _, reason in self.left_out)

@@ -3,18 +3,21 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from functools import partial
 from threading import Lock
 from time import perf_counter
+from typing import TypeVar
 
 from warodds.engine.outcomes import Joint
 from warodds.engine.sampling import Progress
 from warodds.engine.situation import Situation
 
-FIRST_BLOCK = 1 << 12
+FIRST_BLOCK = 1 << 8
 LARGEST_BLOCK = 1 << 23
 BLOCK_SECONDS = 0.05
 REPORT_SECONDS = 0.1
 
+Result = TypeVar("Result")
 RunBlock = Callable[[Situation, int, int], Joint]
 
 
@@ -38,7 +41,7 @@ class _Queue:
             joint = run(self._situations[cell], first, count)
             # Blocks follow the clock, which keeps them short whatever a trial costs. Counts do not depend on them.
             affordable = int(count * BLOCK_SECONDS / max(perf_counter() - started, 1e-6))
-            size = max(1, min(affordable, size * 32, LARGEST_BLOCK))
+            size = max(1, min(affordable, size * 256, LARGEST_BLOCK))
             with self._lock:
                 self.joints[cell].update(joint)
                 self.done += count
@@ -49,7 +52,7 @@ class _Queue:
             if self.stopped or not left:
                 return None
             cell, offset = divmod(self._handed_out, len(self._trials))
-            fair_share = max(left // self._workers, FIRST_BLOCK * 16)  # so that the workers finish together
+            fair_share = max(left // self._workers, size // 16, 1)  # so that the workers finish together
             count = min(size, fair_share, len(self._trials) - offset)
             self._handed_out += count
             return cell, self._trials[offset], count
@@ -60,16 +63,25 @@ def share_out(
 ) -> list[Joint]:
     """The counts of `trials` for each situation."""
     queue = _Queue(situations, trials, workers)
+    try:
+        jobs = [partial(queue.work, run)] * workers
+        run_jobs(jobs, workers, lambda _: progress(queue.done, queue.planned) if progress else None)
+    finally:
+        queue.stopped = True
+    return queue.joints
+
+
+def run_jobs(jobs: Sequence[Callable[[], Result]], workers: int, report: Callable[[int], None]) -> list[Result]:
+    """Each job's result. While it waits, it calls `report` with the number finished."""
     pool = ThreadPoolExecutor(workers, thread_name_prefix="warodds")
     try:
-        running = {pool.submit(queue.work, run) for _ in range(workers)}
+        futures = [pool.submit(job) for job in jobs]
+        running = set(futures)
         while running:
             ended, running = wait(running, REPORT_SECONDS, FIRST_EXCEPTION)
             for future in ended:
                 future.result()
-            if progress:
-                progress(queue.done, queue.planned)
+            report(len(futures) - len(running))
+        return [future.result() for future in futures]
     finally:
-        queue.stopped = True
         pool.shutdown(wait=False, cancel_futures=True)
-    return queue.joints

@@ -3,14 +3,15 @@
 from collections.abc import Iterable, Mapping
 from copy import copy
 from os import PathLike
-from typing import Any, Self, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 from warodds.engine import Input
-from warodds.errors import InputError, unknown_name
+from warodds.errors import InputError, quoted, unknown_name
 from warodds.games.rosters import Roster, bundled_roster, find_roster
 from warodds.games.units import Unit
 
 GameUnit = TypeVar("GameUnit", bound=Unit)
+Value = TypeVar("Value")
 
 
 class RosterFile(Input[Roster[GameUnit] | None]):
@@ -33,10 +34,9 @@ class RosterFile(Input[Roster[GameUnit] | None]):
         return raw
 
 
-class UnitName(Input[GameUnit | None]):
-    """A name is never split on commas, and a unit that is really called `all` wins over the keyword."""
+class FromRoster(Input[Value], Generic[GameUnit, Value]):
+    """An input that names units of the roster in force."""
 
-    allowed = "a unit's name"
     _roster: Roster[GameUnit]
 
     def __init__(self, kind: type[GameUnit], meaning: str, **options: Any) -> None:
@@ -48,11 +48,24 @@ class UnitName(Input[GameUnit | None]):
         bound._roster = earlier.get("roster") or bundled_roster(self._kind)
         return bound
 
-    def read(self, raw: object) -> GameUnit:
+    def _unit(self, raw: object) -> GameUnit:
         unit = raw if isinstance(raw, self._kind) else self._roster.find(raw)
+        if unit is None and all(part in self._roster for part in str(raw).split(",")):
+            raise InputError(
+                f"{self.name}: {quoted(raw)} is not one unit. To sweep several, repeat the flag or give a list."
+            )
         if unit is None:
             raise InputError(unknown_name(f"{self.name}: the unit", raw, self._roster.names))
         return unit
+
+
+class UnitName(FromRoster[GameUnit, GameUnit | None]):
+    """A name is never split on commas, and a unit that is really called `all` wins over the keyword."""
+
+    allowed = "a unit's name"
+
+    def read(self, raw: object) -> GameUnit:
+        return self._unit(raw)
 
     def every(self) -> Iterable[GameUnit]:
         return self._roster.units

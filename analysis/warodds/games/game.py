@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from warodds.engine import Question
+from warodds.games.fights.scenarios import Scenario
 from warodds.games.units import Unit
 
 
@@ -13,3 +14,4 @@ class Game:
     title: str
     unit: type[Unit]
     questions: tuple[Question, ...]
+    scenarios: tuple[type[Scenario], ...]

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from warodds.bundled import data_folder
-from warodds.errors import InputError, RosterError, listed, quoted, unknown_name
+from warodds.errors import InputError, RosterError, closest, listed, quoted, unknown_name
 from warodds.games.units import Unit
 from warodds.sheets.delimited import Row, read_rows
 
@@ -55,6 +55,9 @@ class Roster(Generic[GameUnit]):
             raise InputError(unknown_name("the unit", name, self.names))
         return unit
 
+    def __contains__(self, unit: object) -> bool:
+        return self.find(unit) is not None
+
     def __iter__(self) -> Iterator[GameUnit]:
         return iter(self.units)
 
@@ -67,10 +70,15 @@ class Roster(Generic[GameUnit]):
 
 def find_roster(source: str | PathLike[str], kinds: Sequence[type[GameUnit]]) -> Roster[GameUnit]:
     """A file or, where there is no such file, the bundled roster of that name."""
+    if not isinstance(source, str | PathLike):
+        raise RosterError(f"a roster is a file's path or a bundled roster's name, not a {type(source).__name__}.")
     path = Path(source)
     for kind in kinds:
         if str(source) == kind.bundled_roster and not path.is_file():
             return bundled_roster(kind)
+    guess = None if path.suffix or path.exists() else closest(source, [kind.bundled_roster for kind in kinds])
+    if guess:
+        raise RosterError(f"{source}: there is no such file. Did you mean {guess!r}?")
     return _read_roster(path, kinds)
 
 

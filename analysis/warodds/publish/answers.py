@@ -1,45 +1,53 @@
 """An answer laid out for a player: the headline first, then the distributions or the sweep's grid."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from warodds.engine import Event
 from warodds.engine.measures import Condition, Mean, Measure
 from warodds.engine.outcomes import Outcome
 from warodds.engine.results import Estimate, Odds
-from warodds.engine.sweeps import Sweep
+from warodds.engine.sweeps import Cell, Sweep
 from warodds.publish import numbers
 from warodds.publish.blocks import Block, Paragraph, Printout, Table
-from warodds.publish.captions import footer_lines, sentence_case, sweep_title, value_text
+from warodds.publish.captions import choices_text, footer_lines, sentence_case, sweep_title, value_text
 from warodds.publish.grids import Grid
 
 
 def answer_printout(sweep: Sweep, show: str | None = None) -> Printout:
     """With `show`, the data formats hold only that outcome."""
     measure = sweep.question.measure(show)
-    rows = [
-        (cell.place, row)
-        for cell in sweep.cells
-        for row in cell.odds.rows()
-        if show is None or row["outcome"] == measure.outcome.name
-    ]
+
+    def rows(cell: Cell) -> Iterator[dict[str, Any]]:
+        return (row for row in cell.odds.rows() if show is None or row["outcome"] == measure.outcome.name)
+
     provenance = sweep.provenance()
-    method = {name: provenance[name] for name in ("trials", "seed") if provenance[name] is not None}
+    settings = provenance["rulings"] | {
+        name: provenance[name] for name in ("trials", "seed") if provenance[name] is not None
+    }
+    settings |= {"given": " and ".join(provenance["given"])} if sweep.conditions else {}
     return Printout(
         _sweep_blocks(Grid(sweep, measure)) if sweep.axes else _single_blocks(sweep, measure),
-        provenance | {"rows": [{"inputs": place, **row} for place, row in rows]},
-        [place | row | provenance["rulings"] | method for place, row in rows],
+        provenance | {"rows": ({"inputs": cell.place, **row} for cell in sweep.cells for row in rows(cell))},
+        (cell.place | row | settings | _tactics_columns(cell) for cell in sweep.cells for row in rows(cell)),
     )
+
+
+def _tactics_columns(cell: Cell) -> dict[str, str]:
+    return {f"tactics_of_{side}": choices_text(choices) for side, choices in cell.odds.tactics.items()}
 
 
 def _single_blocks(sweep: Sweep, measure: Measure) -> list[Block]:
     odds, outcomes = sweep.cells[0].odds, sweep.question.outcomes
     varying = [outcome for outcome in outcomes if len(odds.marginal(outcome)) > 1]
     tables = [_outcome_table(odds, outcome) for outcome in varying if not isinstance(outcome, Event)]
+    also = (sweep.question.measure(each.measure) for each in sweep.question.also_stated)
+    stated = [measure, *(each for each in also if each != measure)]
     events = [outcome for outcome in outcomes if isinstance(outcome, Event)]
-    if events and len(outcomes) > 1:
+    if not set(events) <= {each.outcome for each in stated}:
         tables.insert(0, _events_table(odds, events))
-    headline = f"{sweep_title(sweep, measure)}: {_headline_figures(Grid(sweep, measure))}"
-    return [Paragraph([headline], strong=True), *tables, Paragraph(footer_lines(sweep))]
+    headlines = [f"{sweep_title(sweep, each)}: {_headline_figures(Grid(sweep, each))}" for each in stated]
+    return [Paragraph(headlines, strong=True), *tables, Paragraph(footer_lines(sweep))]
 
 
 def _headline_figures(grid: Grid) -> str:
@@ -100,7 +108,16 @@ def _sweep_blocks(grid: Grid) -> list[Block]:
     tables = [_list_table(grid)] if len(grid.axes) == 1 else [_grid_table(grid, panel) for panel in grid.panels]
     margin = [line] if len(grid.axes) > 1 and (line := grid.margin_line()) else []
     title = Paragraph([sweep_title(grid.sweep, grid.measure)], strong=True)
-    return [title, *tables, Paragraph(footer_lines(grid.sweep) + margin)]
+    return [title, *tables, Paragraph([*also_stated_lines(grid), *footer_lines(grid.sweep), *margin])]
+
+
+def also_stated_lines(grid: Grid) -> Iterator[str]:
+    """The span over all cells of the figures that a question always states, such as the share of tie-breaks."""
+    for headline in grid.sweep.question.also_stated:
+        other = Grid(grid.sweep, grid.sweep.question.measure(headline.measure))
+        if other.measure != grid.measure:
+            ends = dict.fromkeys(other.text(end(other.estimates.values())) for end in (min, max))
+            yield f"{headline.title}: {' to '.join(ends)}."
 
 
 def _list_table(grid: Grid) -> Table:

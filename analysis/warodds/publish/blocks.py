@@ -1,6 +1,6 @@
 """What a command prints, apart from the format that it is printed in."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 
@@ -22,8 +22,11 @@ Block = Paragraph | Table
 
 
 class Printout(NamedTuple):
-    """One result three ways: `blocks` for people, `document` for JSON, and `records` for CSV."""
+    """One result three ways: `blocks` for people, `document` for JSON, and `records` for CSV.
+
+    Long lists of rows may be generators, so that only the format asked for is paid for.
+    """
 
     blocks: Sequence[Block]
     document: Mapping[str, Any]
-    records: Sequence[Mapping[str, Any]]
+    records: Iterable[Mapping[str, Any]]

@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from warodds.publish.blocks import Block, Table
@@ -15,7 +15,14 @@ MARKDOWN_MARKS = re.compile(r"[\\`*\[\]|$~&#]|<(?![\d=])|^>|(?<![^\W_])_|_(?![^\
 
 
 def as_json(document: Mapping[str, Any]) -> str:
-    return json.dumps({"format": JSON_FORMAT, **document}, indent=2, default=str) + "\n"
+    return (
+        json.dumps(
+            {"format": JSON_FORMAT, **document},
+            indent=2,
+            default=lambda value: list(value) if isinstance(value, Iterator) else str(value),
+        )
+        + "\n"
+    )
 
 
 def as_csv(records: Sequence[Mapping[str, Any]]) -> str:

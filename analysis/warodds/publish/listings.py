@@ -9,24 +9,20 @@ from warodds.engine.working import terms_of
 from warodds.games.catalogue import GAMES, game_title
 from warodds.games.rosters import Roster, bundled_roster
 from warodds.publish.blocks import Block, Paragraph, Printout, Table
-from warodds.publish.captions import rulings_line, situation_line, value_text
+from warodds.publish.captions import narration_footer, value_text
 
 
 def narration_printout(question: Question, narration: Narration) -> Printout:
     situation = narration.situation
-    source = "Dice as given." if narration.seed is None else f"Seed {narration.seed}, trial {narration.trial}."
-    footer = [
-        situation_line(question, situation.values, situation.inputs),
-        f"{rulings_line(situation.rulings)} {source}".strip(),
-    ]
+    footer = narration_footer(question, narration)
     *story, result = narration.lines()
     events = [
-        _roll_record(event) if isinstance(event, Roll) else {"note": narration.told(event)}
-        for event in narration.events
+        _roll_record(event) if isinstance(event, Roll) else {"note": narration.told(event)} for event in narration.story
     ]
     document = {
         **{"game": question.game, "question": question.name, "seed": narration.seed, "trial": narration.trial},
-        **{"inputs": situation.inputs, "rulings": situation.rulings, "events": events, "outcomes": narration.outcomes},
+        **{"inputs": situation.inputs, "rulings": situation.rulings, "tactics": situation.tactics},
+        **{"events": events, "outcomes": narration.outcomes},
     }
     records = [_flat_roll(roll) for roll in narration.rolls] + [{"note": result}]
     return Printout([Paragraph(story), Paragraph([result], strong=True), Paragraph(footer)], document, records)
@@ -36,7 +32,7 @@ def _roll_record(roll: Roll) -> dict[str, Any]:
     need = None if roll.need is None else int(roll.need)
     working = [] if roll.need is None else [term._asdict() for term in terms_of(roll.need)]
     return {
-        **{"label": roll.label, "sides": int(roll.sides), "faces": roll.faces},
+        **{"label": roll.label, "kind": roll.kind.value, "sides": int(roll.sides), "faces": roll.faces},
         **{"need": need, "working": working, "result": roll.result},
     }
 
@@ -68,6 +64,11 @@ def catalogue_printout() -> Printout:
         entries = {
             "question": {question.name: question.summary for question in game.questions},
             "roster": {roster.name: roster.provenance},
+            "scenario": {
+                name: f"{kind.for_question}: {kind.load(name).description}"
+                for kind in game.scenarios
+                for name in kind.bundled()
+            },
         }
         blocks.append(Paragraph([f"{game.title}: {game.name}, or {game.short_name}"], strong=True))
         for kind, summaries in entries.items():

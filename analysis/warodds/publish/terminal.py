@@ -13,18 +13,24 @@ GAP = 2
 UNLIMITED = 1_000_000
 
 
-def print_blocks(blocks: Sequence[Block]) -> None:
+def as_terminal_text(blocks: Sequence[Block]) -> str:
+    """Styled and fitted to standard output if that is a terminal, and else plain."""
     console = Console(highlight=False)
     if not console.is_terminal:
         console.width = UNLIMITED
+    with console.capture() as captured:
+        _print_blocks(console, blocks)
+    return "".join(f"{line.rstrip()}\n" for line in captured.get().splitlines())
+
+
+def _print_blocks(console: Console, blocks: Sequence[Block]) -> None:
     for index, block in enumerate(blocks):
         if index:
             console.print()
         if isinstance(block, Table):
             _print_table(console, block)
         else:
-            for line in block.lines:
-                console.print(_text(line, "bold" if block.strong else ""))
+            console.print(Text("\n", "bold" if block.strong else "").join(map(_text, block.lines)))
 
 
 def _text(text: str, style: str = "") -> Text:

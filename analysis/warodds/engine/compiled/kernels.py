@@ -16,13 +16,15 @@ from warodds.engine.compiled.intrinsics import LANES
 from warodds.engine.compiled.linker import describe_type, fingerprint, link
 from warodds.engine.compiled.primitives import replacements
 from warodds.engine.outcomes import Joint
-from warodds.engine.procedures import Once, Procedure, located
+from warodds.engine.procedures import Fight, Once, Procedure, located
+from warodds.engine.records import as_array
 from warodds.engine.situation import Situation, leaves
 from warodds.engine.stream import seed_key
 from warodds.engine.working import Worked
 from warodds.errors import RuleError
 
 MOST_CODES = 50_000_000
+MOST_LISTED_CODES = 2**32
 SMALL_TALLY = 20_000
 TALLY_ROWS = 8
 
@@ -42,7 +44,7 @@ class Kernel:
     def __init__(self, procedure: Procedure, capacity: int) -> None:
         self.capacity = capacity
         self._procedure = procedure
-        self._loop = loops.once_loop(procedure) if isinstance(procedure, Once) else loops.steps_loop(procedure)
+        self._loop = loops.loop_for(procedure)
         self._replacements = replacements(capacity)
         self._fingerprint = fingerprint(self._loop, self._replacements)
 
@@ -50,24 +52,28 @@ class Kernel:
         """The counts of `count` trials from number `first`."""
         lowest = [domain[0] for domain in situation.domains]
         sizes = [domain[-1] - domain[0] + 1 for domain in situation.domains]
-        if prod(sizes) > MOST_CODES:
-            raise RuleError(f"{situation.question} declares over {MOST_CODES:,} combinations of outcomes.")
-        tally = np.zeros((TALLY_ROWS if prod(sizes) <= SMALL_TALLY else 1, prod(sizes)), np.int64)
+        listed = isinstance(self._procedure, Fight)
+        most = MOST_LISTED_CODES if listed else MOST_CODES
+        if prod(sizes) > most:
+            raise RuleError(f"{situation.question} declares over {most:,} combinations of outcomes.")
+        rows = TALLY_ROWS if prod(sizes) <= SMALL_TALLY else 1
+        tally = np.zeros(count if listed else (rows, prod(sizes)), np.int64)
         constants, scratch = self._constants_and_scratch(situation)
         key = int(np.uint64(seed_key(seed)).view(np.int64))
         arguments = (constants, tuple(zip(lowest, sizes, strict=True)), scratch, tally, key, first, count)
         stopped_at = self._entry_point(arguments)(*arguments)
         if stopped_at != loops.CLEAN:
             raise SpoiltTrialError(stopped_at)
-        counts = tally.sum(axis=0)
-        seen = np.flatnonzero(counts)
+        seen, counts = np.unique(tally, return_counts=True) if listed else _seen_and_counts(tally)
         combinations = np.transpose(np.unravel_index(seen, sizes)) + lowest
-        return Counter(dict(zip(map(tuple, combinations.tolist()), counts[seen].tolist(), strict=True)))
+        return Counter(dict(zip(map(tuple, combinations.tolist()), counts.tolist(), strict=True)))
 
     def _constants_and_scratch(self, situation: Situation) -> tuple[Any, Any]:
         procedure, prepared = self._procedure, situation.prepared
         if isinstance(procedure, Once):
             return prepared, np.empty(loops.BUFFER, np.int64)
+        if isinstance(procedure, Fight):
+            return (), as_array(procedure.lay_out(prepared))
         start, limit = procedure.start(prepared), procedure.limit(prepared)
         lanes = _aligned_words((loops.LANE_HEADER + len(list(leaves(start)))) * LANES)
         return (prepared, start, loops.NO_LIMIT if limit is None else limit), (lanes, np.empty(LANES, np.int64))
@@ -83,7 +89,7 @@ class Kernel:
         return entry_point
 
     def _compile(self, key: str, arguments: tuple[Any, ...]) -> Any:
-        dispatcher = link(self._loop, self._replacements, key, inline=True)
+        dispatcher = link(self._loop, self._replacements, key, inline=not isinstance(self._procedure, Fight))
         try:
             signature = tuple(map(numba.typeof, arguments))
             dispatcher.compile(signature)
@@ -92,6 +98,12 @@ class Kernel:
         compiled = dispatcher.overloads[signature]
         cache.save(key, compiled)
         return compiled
+
+
+def _seen_and_counts(tally: Any) -> tuple[Any, Any]:
+    counts = tally.sum(axis=0)
+    seen = np.flatnonzero(counts)
+    return seen, counts[seen]
 
 
 def _aligned_words(count: int) -> Any:
@@ -106,5 +118,5 @@ def _shape(value: Any) -> object:
     if isinstance(value, tuple):
         return describe_type(type(value)), [_shape(member) for member in value]
     if isinstance(value, np.ndarray):
-        return str(value.dtype), value.ndim, value.flags.c_contiguous
+        return value.dtype.descr, value.ndim, value.flags.c_contiguous
     return describe_type(int if isinstance(value, Worked) else type(value))

@@ -13,7 +13,7 @@ from numpy import uint64
 
 from warodds.engine.compiled.intrinsics import LANES, load_lane, packed, stack_pair, store_lane
 from warodds.engine.compiled.primitives import SPOILT, STATE, trial_state
-from warodds.engine.procedures import MOST_STEPS, Once, Steps
+from warodds.engine.procedures import MOST_STEPS, Fight, Once, Procedure, Steps
 
 CLEAN = -1
 BUFFER = 1024
@@ -22,6 +22,32 @@ NO_LIMIT = -1
 # A lane holds (stopped, generator, steps taken, trial, state).
 LANE_HEADER = 4
 RUNNING, FINISHED, ABANDONED = range(3)
+
+
+def loop_for(procedure: Procedure) -> Callable[..., int]:
+    if isinstance(procedure, Once):
+        return once_loop(procedure)
+    return steps_loop(procedure) if isinstance(procedure, Steps) else fight_loop(procedure)
+
+
+def fight_loop(procedure: Fight) -> Callable[..., int]:
+    """Fights branch too much to vectorise, so they run one after another on one record.
+
+    They have too many possible results for a tally, so `codes` lists one for each trial of the block.
+    """
+    fight = procedure.fight
+
+    def loop(_: Any, bounds: Any, state: Any, codes: Any, key: int, first: int, count: int) -> int:
+        dice = stack_pair()
+        for trial in range(first, first + count):
+            dice[STATE], dice[SPOILT] = trial_state(key, trial), 0
+            code = packed(fight(dice, state[0]), bounds)
+            if code < 0 or dice[SPOILT]:
+                return trial
+            codes[trial - first] = code
+        return CLEAN
+
+    return loop
 
 
 def once_loop(procedure: Once) -> Callable[..., int]:

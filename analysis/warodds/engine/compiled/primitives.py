@@ -89,11 +89,15 @@ def replacements(capacity: int) -> dict[Callable[..., Any], Callable[..., Any]]:
             found += scaled >> FRACTION_BITS if index < count else 0
         return when & (found >= need)
 
+    def total_within(dice: Any, label: str, count: int, sides: int, most: int, when: bool = True) -> bool:
+        return when & (not total_passes(dice, label, count, sides, most + 1, when))
+
     return {
         plain.roll: roll,
         plain.passes: passes,
         plain.successes: successes,
         plain.total_passes: total_passes,
+        plain.total_within: total_within,
         plain.note: note,
         working.named: named,
         working.total: total,

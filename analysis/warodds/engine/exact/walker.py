@@ -92,6 +92,9 @@ class WalkingDice:
         check_pool(label, count, sides)
         return bool(self._choose(weights.total_reaches(int(count), int(sides), int(need))))
 
+    def total_within(self, label: str, count: int, sides: int, most: int, when: bool) -> bool:
+        return when and not self.total_passes(label, count, sides, most + 1, when)
+
     def note(self, text: str, values: tuple[Any, ...]) -> None:
         pass
 

@@ -1,16 +1,14 @@
-"""Flak, air strikes and the chit cup."""
+"""Flak and air strikes."""
 
 from enum import IntEnum
 from typing import NamedTuple
 
 from warodds.engine import D6, Dice, named, note, passes, roll, rule, successes, total
 from warodds.games.nations_at_war.artillery import strike_hex
-from warodds.games.nations_at_war.attacks import SOFT_SAVE, Attack, Defence, net_of
+from warodds.games.nations_at_war.attacks import SOFT_SAVE, Attack, Band, Defence, modified, net_of
 from warodds.games.nations_at_war.damage import Damage, Stack, Strength
 from warodds.games.nations_at_war.direct_fire import BonusDice
 from warodds.games.nations_at_war.terrain import Terrain, terrain_dice
-
-MOST_END_TURNS = 4
 
 
 class FlakFate(IntEnum):
@@ -48,11 +46,10 @@ class Flak(NamedTuple):
     armour: Defence
 
 
-class Cup(NamedTuple):
-    """The chits that share the cup with an aircraft's."""
-
-    end_turns: int
-    formations: int
+@rule
+def flak_at(gun: Attack, band: Band, armour: int, save: int) -> Flak:
+    printed = Attack(named("firepower", gun.firepower), gun.to_hit)
+    return Flak(modified(printed, band, moving=False), Defence(named("armour", armour), save, improved=False))
 
 
 @rule
@@ -91,6 +88,14 @@ def accuracy_of_strike(dice: Dice, when: bool) -> Accuracy:
 
 
 @rule
+def run_in(dice: Dice, flak: Flak, damaged_aircraft: DamagedAircraft) -> tuple[FlakFate, bool, Accuracy]:
+    """A sortie up to the bombs: what the flak did, whether the aircraft attacks, and how accurately."""
+    _, after_flak = take_flak(dice, flak)
+    attacked = presses_attack(after_flak, damaged_aircraft)
+    return after_flak, attacked, accuracy_of_strike(dice, when=attacked)
+
+
+@rule
 def bomb_hex(
     dice: Dice, bombs: Attack, accuracy: Accuracy, defence: Defence, stack: Stack, when: bool
 ) -> tuple[Damage, Strength, Strength]:
@@ -107,18 +112,3 @@ def fate_of_aircraft(dice: Dice, after_flak: FlakFate, attacked: bool, hits: int
     if after_flak == FlakFate.SENT_HOME:
         return SortieFate.SENT_HOME
     return SortieFate.SPENT if attacked and not has_ammunition else SortieFate.RETURNS
-
-
-@rule
-def chit_is_drawn(dice: Dice, cup: Cup) -> bool:
-    """The turn ends at the last End Turn or formation chit, so one of each must follow the aircraft's."""
-    others = cup.end_turns + cup.formations
-    place = roll(dice, "place of the aircraft's chit in the draw", others + 1)
-    later, later_end_turns = others + 1 - place, 0
-    for chit in range(MOST_END_TURNS):  # each End Turn chit takes one of the free places, at random
-        free, free_and_later = others - chit, later - later_end_turns
-        need = free - free_and_later + 1
-        later_end_turns += passes(dice, "an End Turn chit comes later", free, need, when=chit < cup.end_turns)
-    drawn = later_end_turns > 0 and (cup.formations == 0 or later > later_end_turns)
-    note(dice, "The turn ends with the aircraft's chit still in the cup.", when=not drawn)
-    return drawn

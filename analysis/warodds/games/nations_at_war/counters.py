@@ -4,6 +4,7 @@ from enum import IntEnum
 
 from warodds.engine import Choice, OptionalNumber
 from warodds.errors import InputError
+from warodds.games.nations_at_war.morale import MORALE, USUAL_MORALE
 from warodds.games.units import Text, Unit
 
 GAME = "nations-at-war"
@@ -30,7 +31,7 @@ class Counter(Unit):
         "White Star Rising counters (Lock 'n Load Publishing), model-read from scans; errata not checked."
     )
     column_order = (
-        *("name", "side", "kind", "points", "move", "armour", "save"),
+        *("name", "side", "kind", "points", "move", "morale", "armour", "save"),
         *("ap_range", "ap_firepower", "ap_to_hit", "he_range", "he_firepower", "he_to_hit"),
         *("reduced_ap_firepower", "reduced_ap_to_hit", "reduced_he_firepower", "reduced_he_to_hit"),
     )
@@ -38,6 +39,7 @@ class Counter(Unit):
     side = Text("the side that it fights for")
     kind = Choice("what sort of unit it is", Kind)
     move = OptionalNumber("movement points", 0, 20)
+    morale = OptionalNumber(f"the 2d6 roll at or under which it rallies; blank for {USUAL_MORALE}", *MORALE)
     armour = OptionalNumber("armour dice; blank for a soft unit", *ARMOUR, aliases=["armor"])
     save = OptionalNumber("the number that an armour die needs", *DIE_NUMBER)
     ap_range = OptionalNumber("range in hexes against hard targets", *RANGE)

@@ -1,13 +1,14 @@
 """Bars: a sweep over one input, or the distribution of one outcome."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from matplotlib.figure import FigureBase
 from matplotlib.ticker import PercentFormatter
 
 from warodds.engine.measures import Condition
 from warodds.engine.outcomes import Event, Outcome
-from warodds.engine.results import Estimate
+from warodds.engine.results import Estimate, Odds
 from warodds.engine.sweeps import Sweep
 from warodds.errors import InputError
 from warodds.publish import numbers
@@ -18,6 +19,7 @@ from warodds.publish.grids import Grid
 
 BAR_HEIGHT = 0.28
 MOST_BARS = 300
+RARE = 0.001
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,15 @@ def distribution_bars(sweep: Sweep, outcome: Outcome) -> Bars:
     odds = sweep.cells[0].odds
     codes = shown_codes(odds, outcome)
     chances = [odds.estimate(Condition(outcome, "=", (code,))) for code in codes]
+    rare = next((index for index, code in enumerate(codes) if _at_least(odds, outcome, code).high < RARE), len(codes))
+    folded = outcome.numeric and len(codes) - rare > 2
+    if folded:  # a long tail of empty bars becomes one
+        codes, chances = codes[: rare + 1], [*chances[:rare], _at_least(odds, outcome, codes[rare])]
     decimals = min(numbers.supported_decimals(chances), 2)
     labels = [value_text(bool(code) if isinstance(outcome, Event) else outcome.value_of(code)) for code in codes]
+    labels[-1] += " or more" if folded else ""
     return Bars(outcome.name, labels, chances, [numbers.percent(chance, decimals) for chance in chances])
+
+
+def _at_least(odds: Odds[Any], outcome: Outcome, code: int) -> Estimate:
+    return odds.estimate(Condition(outcome, ">=", (code,)))

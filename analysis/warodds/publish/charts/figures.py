@@ -1,14 +1,16 @@
 """A whole figure: title, body and footer, and its bytes."""
 
 import io
+from collections.abc import Callable
 from pathlib import Path
 from textwrap import fill
 
-from matplotlib.figure import Figure
+from matplotlib.figure import Figure, FigureBase
 
 from warodds.engine.measures import Measure
 from warodds.engine.sweeps import Sweep
 from warodds.errors import InputError, listed, quoted
+from warodds.publish.answers import also_stated_lines
 from warodds.publish.captions import footer_lines, given_text, measure_title, sentence_case, settings_text
 from warodds.publish.charts.bars import Bars, distribution_bars, sweep_bars
 from warodds.publish.charts.heatmap import Heatmaps
@@ -39,8 +41,16 @@ def draw_chart(grid: Grid, title: str | None = None) -> Figure:
             body = distribution_bars(sweep, measure.outcome)
         else:
             body = sweep_bars(grid) if len(sweep.axes) == 1 else Heatmaps(grid)
-        figure = _framed(body.inches, title or _title(sweep, measure), _footer(grid))
-        body.draw(figure)
+        return framed_figure(body.inches, title or _title(sweep, measure), _footer(grid), body.draw)
+
+
+def framed_figure(
+    inches: tuple[float, float], title: str, footer: list[str], draw: Callable[[FigureBase], None]
+) -> Figure:
+    """`draw` fills a body of this size, under the title and over the footer."""
+    with chart_style():
+        figure = _framed(inches, title, [*footer[:-1], f"{footer[-1]} warodds {__version__}"])
+        draw(figure)
         _settle_layout(figure)
     return figure
 
@@ -68,13 +78,13 @@ def _title(sweep: Sweep, measure: Measure) -> str:
 
 
 def _footer(grid: Grid) -> list[str]:
-    situation, method = footer_lines(grid.sweep)
-    notes = [method]
-    if len(grid.axes) > 1:
-        notes.append(grid.margin_line())
+    *lines, method = footer_lines(grid.sweep)
+    notes = [method, grid.margin_line() if len(grid.axes) > 1 else ""]
     if grid.has_gaps:
         notes.append("A dash marks what cannot arise, such as a target out of range.")
-    return [situation, " ".join(filter(None, [*notes, f"warodds {__version__}"]))]
+    if grid.axes != grid.sweep.axes:
+        notes.append("Rows and columns in which nothing can arise are left out.")
+    return [*also_stated_lines(grid), *lines, " ".join(filter(None, notes))]
 
 
 def _framed(body_inches: tuple[float, float], title: str, footer: list[str]) -> Figure:

@@ -1,6 +1,6 @@
 """A sweep over two inputs as a heatmap, and over more as small multiples."""
 
-from math import ceil
+from math import ceil, radians, sin
 from textwrap import fill
 from typing import Any
 
@@ -20,6 +20,7 @@ CELL_HEIGHT = 0.3
 CELL_PADDING = 0.12
 LEAST_PANEL = (2.6, 1.3)
 ROW_OF_PANELS = 11.0
+LONGEST_SLANTED = 1.4
 LETTERS_PER_INCH = 13
 MOST_CELLS = 20_000
 MOST_SIDE = 150
@@ -42,7 +43,8 @@ class Heatmaps:
         cell_width = cell_width if self._slanted else max(cell_width, widest_column + CELL_PADDING)
         self._width = max(cell_width * len(columns), LEAST_PANEL[0])
         self._height = max(CELL_HEIGHT * len(rows), LEAST_PANEL[1])
-        self._below = widest_column * 0.72 if self._slanted else 0.15
+        self._angle = 90 if widest_column > LONGEST_SLANTED else 45
+        self._below = widest_column * sin(radians(self._angle)) if self._slanted else 0.15
         self._beside = max(map(text_inches, self._rows))
         self._down = ceil(len(grid.panels) / max(int(ROW_OF_PANELS // self._width), 1))
         self._across = ceil(len(grid.panels) / self._down)
@@ -94,7 +96,9 @@ class Heatmaps:
 
     def _label(self, ax: Axes, panel: dict[str, Plain], *, first_in_row: bool) -> None:
         declared = self._grid.sweep.question.inputs.declared
-        slant: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if self._slanted else {}
+        slant: dict[str, Any] = (
+            {"rotation": self._angle, "ha": "right", "va": "center", "rotation_mode": "anchor"} if self._slanted else {}
+        )
         ax.set_xticks(range(len(self._columns)), self._columns, **slant)
         ax.set_xlabel(_wrapped(input_title(declared[self._column_name]), self._width))
         ax.set_yticks(range(len(self._rows)) if first_in_row else [], self._rows if first_in_row else [])
@@ -103,8 +107,17 @@ class Heatmaps:
         if panel:
             ax.set_title(_wrapped(self._grid.panel_title(panel), self._width))
         ax.tick_params(length=0)
+        ax.tick_params(axis="x", pad=6 if self._slanted else 3.5)
         ax.spines[:].set_visible(False)
 
 
 def _wrapped(text: str, inches: float) -> str:
+    """At the commas of a list, so that a name stays with its value."""
+    if ", " in text and len(text) > inches * LETTERS_PER_INCH > max(map(len, text.split(", "))):
+        glued = ", ".join(part.replace(" ", "\0") for part in text.split(", "))
+        return _filled(glued, inches).replace("\0", " ")
+    return _filled(text, inches)
+
+
+def _filled(text: str, inches: float) -> str:
     return fill(text, int(inches * LETTERS_PER_INCH), break_on_hyphens=False, break_long_words=False)

@@ -8,7 +8,7 @@ from warodds.games.nations_at_war.artillery import SMOKE_PHASES, barrage_defence
 from warodds.games.nations_at_war.attacks import Attack, Defence
 from warodds.games.nations_at_war.counters import GAME, Kind
 from warodds.games.nations_at_war.damage import Damage, Stack
-from warodds.games.nations_at_war.questions.notation import PrintedMission
+from warodds.games.nations_at_war.notation import PrintedMission
 from warodds.games.nations_at_war.questions.shared import HqInputs, StackInputs, damage_outcomes, stack_of
 
 
@@ -24,9 +24,7 @@ class BarrageInputs(HqInputs, StackInputs):
         self.refuse_together("mission", "firepower", "to_hit")
         if self.mission:
             if self.mission.missions > 1:
-                raise InputError(
-                    f"mission: '{self.mission}' is {self.mission.missions} missions, but a barrage is one."
-                )
+                raise InputError(f"mission: '{self.mission}' is several missions, but a barrage is one. Use fire-plan.")
             self.fill(firepower=self.mission.firepower, to_hit=self.mission.to_hit)
 
 

@@ -1,15 +1,17 @@
 """`fire`: direct fire at one unit."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from warodds.engine import Choice, Dice, Headline, Number, Once, OptionalNumber, Question, YesNo, rule
+from warodds.engine.inputs import Plain
 from warodds.errors import ForbiddenError
 from warodds.games.by_name import UnitName
 from warodds.games.nations_at_war.attacks import Attack, Defence, net_of
 from warodds.games.nations_at_war.counters import ARMOUR, DIE_NUMBER, GAME, RANGE, Counter, Kind
 from warodds.games.nations_at_war.damage import Damage, OddHit, Stack, damage_to_stack
 from warodds.games.nations_at_war.direct_fire import aimed, direct_hits, unit_defence
-from warodds.games.nations_at_war.questions.notation import State
+from warodds.games.nations_at_war.notation import State
 from warodds.games.nations_at_war.questions.shared import (
     GROUND,
     GroundTargetInputs,
@@ -42,6 +44,13 @@ class FireInputs(HqInputs, GroundTargetInputs):
         if firer := self.unit("attacker", *GROUND):
             self._arm(firer)
         self.band_from_distance("band", "range", "attacker")
+
+    def remarks(self, shared: Mapping[str, Plain]) -> list[str]:
+        unstated = not self.given.keys() & {"defender", "armour"}
+        return ["With no defender or armour given, the target is soft."] if unstated else []
+
+    def reach_note(self) -> str:
+        return f" against a {'hard' if self.armour else 'soft'} target"
 
     def _arm(self, firer: Counter) -> None:
         if self.armour:

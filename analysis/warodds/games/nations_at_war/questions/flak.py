@@ -1,9 +1,8 @@
 """`flak`: one AA unit fires at an aircraft."""
 
-from warodds.engine import Category, Count, Headline, Number, Once, OptionalNumber, Question, named
+from warodds.engine import Category, Count, Headline, Number, Once, OptionalNumber, Question
 from warodds.games.by_name import UnitName
-from warodds.games.nations_at_war.aircraft import Flak, FlakFate, take_flak
-from warodds.games.nations_at_war.attacks import Attack, Band, Defence, modified
+from warodds.games.nations_at_war.aircraft import FlakFate, flak_at, take_flak
 from warodds.games.nations_at_war.counters import ARMOUR, DIE_NUMBER, FIREPOWER, GAME, RANGE, Counter, Kind
 from warodds.games.nations_at_war.questions.shared import AttackInputs, band_choice, distance_in_hexes
 
@@ -24,11 +23,6 @@ class FlakInputs(AttackInputs):
         if aircraft := self.unit("defender", Kind.AIRCRAFT):
             self.fill(armour=aircraft.armour, save=aircraft.save)
         self.band_from_distance("band", "range", "attacker")
-
-
-def flak_at(gun: Attack, band: Band, armour: int, save: int) -> Flak:
-    printed = Attack(named("firepower", gun.firepower), gun.to_hit)
-    return Flak(modified(printed, band, moving=False), Defence(named("armour", armour), save, improved=False))
 
 
 flak = Question(

@@ -11,10 +11,18 @@ from warodds.games.by_name import RosterFile, UnitName
 from warodds.games.nations_at_war.attacks import Attack, Band, band_at, in_reach
 from warodds.games.nations_at_war.counters import DIE_NUMBER, FIREPOWER, Counter, Kind
 from warodds.games.nations_at_war.damage import NOBODY, HqFate, HqLoss, OddHit, Result, Stack, hits_to_eliminate
-from warodds.games.nations_at_war.questions.notation import State, States
+from warodds.games.nations_at_war.notation import State, States
 from warodds.games.nations_at_war.terrain import Terrain
 
 GROUND = (Kind.SOFT, Kind.HARD, Kind.AA)
+
+
+def odd_hit_ruling() -> Ruling[OddHit]:
+    return Ruling("who chooses the unit that takes an odd hit", OddHit, OddHit.DEFENDER)
+
+
+def hq_loss_ruling() -> Ruling[HqLoss]:
+    return Ruling("an HQ is reduced on a 1, or by the full base rule", HqLoss, HqLoss.SIMPLE)
 
 
 class AttackInputs(Inputs):
@@ -33,6 +41,9 @@ class AttackInputs(Inputs):
             raise ForbiddenError(f"{name}: the kind of {unit} is {label_of(unit.kind)}, but here it must be {wanted}.")
         return unit
 
+    def reach_note(self) -> str:
+        return ""
+
     def band_from_distance(self, band: str, printed_range: str, firer: str) -> None:
         """Fill the input `band` from `distance` and the input `printed_range`."""
         self.refuse_together("distance", band)
@@ -43,7 +54,9 @@ class AttackInputs(Inputs):
             raise InputError(f"distance needs the printed range: give {printed_range} or {firer} too, or {band} alone.")
         if not in_reach(distance, hexes):
             who = getattr(self, firer) or "the firer"
-            raise ForbiddenError(f"distance: {distance} is out of range; {who} cannot reach past {2 * hexes} hexes.")
+            raise ForbiddenError(
+                f"distance: {distance} is out of range; {who} cannot reach past {2 * hexes} hexes{self.reach_note()}."
+            )
         self.fill(**{band: band_at(distance, hexes)})
 
 
@@ -58,7 +71,7 @@ class GroundTargetInputs(AttackInputs):
 
 class StackInputs(GroundTargetInputs):
     stack = States("the state of each unit in the hex")
-    odd_hit = Ruling("who chooses the unit that takes an odd hit", OddHit, OddHit.DEFENDER)
+    odd_hit = odd_hit_ruling()
 
     def derive(self) -> None:
         if target := self.unit("defender", *GROUND):
@@ -67,7 +80,7 @@ class StackInputs(GroundTargetInputs):
 
 class HqInputs(Inputs):
     hq = YesNo("an HQ is in the hex")
-    hq_loss = Ruling("an HQ is reduced on a 1, or by the full base rule", HqLoss, HqLoss.SIMPLE)
+    hq_loss = hq_loss_ruling()
 
 
 def distance_in_hexes(meaning: str) -> OptionalNumber:

@@ -20,25 +20,21 @@ from warodds.engine import (
 )
 from warodds.games.by_name import UnitName
 from warodds.games.nations_at_war.aircraft import (
-    MOST_END_TURNS,
     Accuracy,
-    Cup,
     DamagedAircraft,
     Flak,
     SortieFate,
     StrayHex,
-    accuracy_of_strike,
     air_defence,
     bomb_hex,
-    chit_is_drawn,
     fate_of_aircraft,
-    presses_attack,
-    take_flak,
+    flak_at,
+    run_in,
 )
 from warodds.games.nations_at_war.attacks import Attack, Defence
+from warodds.games.nations_at_war.chits import MOST_END_TURNS, Cup, chit_is_drawn
 from warodds.games.nations_at_war.counters import ARMOUR, DIE_NUMBER, FIREPOWER, GAME, RANGE, Counter, Kind
 from warodds.games.nations_at_war.damage import Damage, Stack
-from warodds.games.nations_at_war.questions.flak import flak_at
 from warodds.games.nations_at_war.questions.shared import (
     HqInputs,
     StackInputs,
@@ -140,9 +136,7 @@ def prepare_campaign(inputs: AirCampaignInputs) -> Campaign:
 
 @rule
 def fly_sortie(dice: Dice, sortie: Sortie) -> tuple[bool, SortieFate, Damage]:
-    _, after_flak = take_flak(dice, sortie.flak)
-    attacked = presses_attack(after_flak, sortie.damaged_aircraft)
-    accuracy = accuracy_of_strike(dice, when=attacked)
+    after_flak, attacked, accuracy = run_in(dice, sortie.flak, sortie.damaged_aircraft)
     finds_units = attacked and (accuracy != Accuracy.STRAYS or sortie.stray_hex == StrayHex.OCCUPIED)
     damage = bomb_hex(dice, sortie.bombs, accuracy, sortie.defence, sortie.stack, when=finds_units)[0]
     return attacked, fate_of_aircraft(dice, after_flak, attacked, damage.hits), damage

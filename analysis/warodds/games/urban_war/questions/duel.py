@@ -1,9 +1,11 @@
 """`melee`: two models fight until one dies."""
 
+from collections.abc import Mapping
 from enum import IntEnum
 from typing import NamedTuple
 
 from warodds.engine import Category, Count, Dice, Headline, Number, OptionalNumber, Question, Steps, YesNo, rule
+from warodds.engine.inputs import Plain
 from warodds.games.by_name import UnitName
 from warodds.games.urban_war.command import Nerve
 from warodds.games.urban_war.melee import Fighter, FirstStrikeTies, Health, activated, can_hurt, exchange
@@ -47,6 +49,9 @@ class MeleeInputs(UrbanWarInputs):
             if unit:
                 columns = unit.columns()
                 self.fill(**{f"{side}_{stat}": columns[stat] for stat in ("as", "st", "t", "w", "fs", "cd", "cal")})
+
+    def remarks(self, shared: Mapping[str, Plain]) -> list[str]:
+        return [f"{side} is {shared[name]}." for side, name in (("A", "attacker"), ("B", "defender")) if name in shared]
 
     def names(self) -> tuple[str, str]:
         return f"{self.attacker} (A)" if self.attacker else "A", f"{self.defender} (B)" if self.defender else "B"

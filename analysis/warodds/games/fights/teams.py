@@ -1,0 +1,104 @@
+"""Teams, typed as `4 Trooper + Sergeant`."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import product
+from typing import Any, Generic, TypeVar
+
+from warodds.engine.inputs import whole_number
+from warodds.errors import InputError, quoted
+from warodds.games.by_name import FromRoster
+from warodds.games.units import Unit
+
+GameUnit = TypeVar("GameUnit", bound=Unit)
+
+MOST_UNITS = 40
+COUNTED = re.compile(r"(\d{1,4})(?:\.\.(\d{1,4}))?(?:\s*[x*\N{MULTIPLICATION SIGN}]\s+|\s+)(.+)", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Team(Generic[GameUnit]):
+    """Each kind of unit with its count, in order of name, so that how a team was typed never changes a fight."""
+
+    entries: tuple[tuple[GameUnit, int], ...]
+
+    @property
+    def kinds(self) -> tuple[GameUnit, ...]:
+        return tuple(unit for unit, _ in self.entries)
+
+    @property
+    def provenance(self) -> str:
+        return self.kinds[0].provenance
+
+    def __iter__(self) -> Iterator[GameUnit]:
+        return (unit for unit, count in self.entries for _ in range(count))
+
+    def __len__(self) -> int:
+        return sum(count for _, count in self.entries)
+
+    def __str__(self) -> str:
+        return " + ".join(unit.name if count == 1 else f"{count} {unit}" for unit, count in self.entries)
+
+
+class TeamInput(FromRoster[GameUnit, Team[GameUnit]]):
+    """A unit's exact name wins over reading a count or a `+` in it. `2..6 Trooper` and `4 all` are sweeps."""
+
+    allowed = f"1 to {MOST_UNITS} units, as in '4 Trooper + Sergeant'"
+
+    def __init__(self, kind: type[GameUnit], meaning: str, **options: Any) -> None:
+        super().__init__(kind, meaning, required=True, **options)
+
+    def read(self, raw: object) -> Team[GameUnit]:
+        if isinstance(raw, Mapping):
+            return self._team(raw, ((self._unit(name), whole_number(count)) for name, count in raw.items()))
+        if isinstance(raw, self._kind):
+            return self._team(raw, [(raw, 1)])
+        if not isinstance(raw, str):
+            raise self.refusal(raw)
+        return self._teams(raw)[0]
+
+    def several_in_text(self, text: str) -> list[Team[GameUnit]] | None:
+        teams = self._teams(text)
+        return teams if len(teams) > 1 else None
+
+    def _teams(self, text: str) -> list[Team[GameUnit]]:
+        terms = list(self._terms(text))
+        if sum(len(term) > 1 for term in terms) > 2:
+            raise InputError(f"{self.name}: {quoted(text)} sweeps more than two parts of a team. Sweep fewer.")
+        return [self._team(text, entries) for entries in product(*terms)]
+
+    def _terms(self, text: str) -> Iterator[list[tuple[GameUnit, int]]]:
+        """What each part may be. The longest run of parts that names a unit is taken first."""
+        parts = text.split("+")
+        if len(parts) > 4 * MOST_UNITS:
+            raise self.refusal(text)
+        while parts:
+            runs = ((length, self._term("+".join(parts[:length]))) for length in range(len(parts), 0, -1))
+            length, options = next(((length, options) for length, options in runs if options), (0, []))
+            if not options:
+                counted = COUNTED.fullmatch(parts[0].strip())
+                self._unit(counted[3] if counted else parts[0].strip())
+                raise self.refusal(text)
+            yield options
+            parts = parts[length:]
+
+    def _term(self, text: str) -> list[tuple[GameUnit, int]]:
+        if unit := self._roster.find(text):
+            return [(unit, 1)]
+        counted = COUNTED.fullmatch(text.strip())
+        first, last, name = (int(counted[1]), int(counted[2] or counted[1]), counted[3]) if counted else (1, 1, text)
+        unit = self._roster.find(name)
+        units = [unit] if unit else self._roster.units if name.strip().lower() == "all" else []
+        return list(product(units, range(first, min(last, max(first, MOST_UNITS + 1)) + 1)))
+
+    def _team(self, raw: object, entries: Iterable[tuple[GameUnit, int | None]]) -> Team[GameUnit]:
+        counts: Counter[GameUnit] = Counter()
+        for unit, count in entries:
+            if count is None or count < 0:
+                raise self.refusal(raw)
+            counts[unit] += count
+        if not 1 <= counts.total() <= MOST_UNITS:
+            raise self.refusal(raw)
+        return Team(tuple(sorted((+counts).items(), key=lambda entry: entry[0].name)))

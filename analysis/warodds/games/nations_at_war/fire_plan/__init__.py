@@ -1,0 +1,1 @@
+"""One side's artillery and aircraft against a position, over a whole scenario."""

@@ -1,0 +1,1 @@
+"""Two groups of counters exchange fire along one line of hexes."""

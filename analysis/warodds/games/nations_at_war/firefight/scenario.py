@@ -1,0 +1,62 @@
+"""A firefight's scenario file."""
+
+from enum import IntEnum
+
+from warodds.engine import Choice, Number, OptionalChoice, YesNo
+from warodds.errors import InputError
+from warodds.games.fights.scenarios import Scenario, Settings, Table
+from warodds.games.fights.teams import MOST_UNITS
+from warodds.games.fights.victory import Goal, TieBreak, VictorySettings
+from warodds.games.nations_at_war.chits import MOST_END_TURNS
+from warodds.games.nations_at_war.morale import LEADERSHIP
+from warodds.games.nations_at_war.terrain import Terrain
+
+DISTANCE = (1, 60)
+
+
+class Where(IntEnum):
+    MIDDLE = 0
+    A = 1
+    B = 2
+
+
+class Position(Settings):
+    """A side's starting hex, and its HQs."""
+
+    terrain = OptionalChoice("its terrain, if not that of the rest", Terrain)
+    improved = YesNo("it is an improved position")
+    concealed = YesNo("counters are concealed until they move or fire")
+    leadership = Number("of an HQ with the first counter of each formation", *LEADERSHIP, 0)
+
+
+class Objective(Settings):
+    at = Choice("the middle of the line, or a side's starting hex", Where)
+
+
+class FirefightScenario(Scenario):
+    for_question = "firefight"
+
+    distance = Number("hexes between the sides at the start", *DISTANCE, aliases=["range"])
+    terrain = Choice("the terrain", Terrain)
+    sight = Number("the furthest that anyone can see, in hexes", *DISTANCE, DISTANCE[1])
+    move_cost = Number("movement points for each hex", 1, 10, 1)
+    end_turns = Number("End Turn chits in the cup", 0, MOST_END_TURNS, 2)
+    formation_size = Number("the most counters that one chit activates", 1, MOST_UNITS, 6)
+    a = Table(Position, required=False)
+    b = Table(Position, required=False)
+    victory = Table(VictorySettings)
+    objective = Table(Objective, required=False)
+
+    @property
+    def positions(self) -> tuple[Position, Position]:
+        return self.a or Position({}), self.b or Position({})
+
+    @property
+    def symmetric(self) -> bool:
+        a, b = (position.plain_values() for position in self.positions)
+        central = not self.objective or self.objective.at == Where.MIDDLE
+        return a == b and central and self.victory.tie_break not in (TieBreak.A, TieBreak.B)
+
+    def check(self) -> None:
+        if (self.victory.condition == Goal.OBJECTIVE) != bool(self.objective):
+            raise InputError('an [objective] and condition = "objective" go together: give both or neither.')

@@ -1,0 +1,107 @@
+"""What each doctrine does with its choices. Nothing here rolls a die or moves a counter."""
+
+from typing import NamedTuple
+
+from warodds.engine import rule
+from warodds.games.fights.victory import NOBODY
+from warodds.games.nations_at_war.damage import hits_to_eliminate
+from warodds.games.nations_at_war.firefight.pieces import attack_on, gun_against, hexes_between, strength_of
+from warodds.games.nations_at_war.firefight.state import Doctrine, Firefight, Piece
+
+FAR = 1000
+ALREADY_SILENT = 0.3
+"""What `suppress` thinks a disrupted target is worth, beside one that can still fire."""
+
+
+class Intent(NamedTuple):
+    hexes: int
+    target: int
+
+
+@rule
+def promise(fight: Firefight, firer: Piece, target: Piece, hexes: int, moving: bool) -> float:
+    """Roughly the net hits to expect, as a share of those that the target can still take."""
+    attack = attack_on(fight, firer, target, hexes, moving)
+    hits = attack.firepower * (7 - attack.to_hit)
+    saves = target.defence_dice * (7 - target.defence_save) + 6 * target.improved
+    if attack.firepower <= target.improved:
+        return 0.0
+    worth = ALREADY_SILENT if target.disrupted and firer.doctrine != Doctrine.STAND else 1.0
+    return worth * hits * hits / ((hits + saves) * hits_to_eliminate(strength_of(target)))
+
+
+@rule
+def best_target(fight: Firefight, firer: Piece, after_hexes: int) -> int:
+    enemies, chosen, best = fight.groups[1 - firer.side], NOBODY, 0.0
+    for enemy in enemies.pieces[: enemies.count]:
+        if enemy.sides > 0:
+            offered = promise(fight, firer, enemy, hexes_between(firer, enemy) - after_hexes, after_hexes > 0)
+            if offered > best:
+                chosen, best = enemy.index, offered
+    return chosen
+
+
+@rule
+def room_ahead(fight: Firefight, piece: Piece) -> int:
+    """A counter may come next to the enemy, but not enter or pass its hex."""
+    enemies, nearest = fight.groups[1 - piece.side], FAR
+    for enemy in enemies.pieces[: enemies.count]:
+        nearest = min(nearest, hexes_between(piece, enemy) if enemy.sides > 0 else FAR)
+    return nearest - 1
+
+
+@rule
+def hexes_to_range(fight: Firefight, piece: Piece, halves: int) -> int:
+    """How far to go to have some enemy within this many halves of the printed range."""
+    enemies, least = fight.groups[1 - piece.side], FAR
+    for enemy in enemies.pieces[: enemies.count]:
+        printed = gun_against(piece, enemy).range
+        if enemy.sides > 0 and printed > 0:
+            is_aa_at_hard = piece.is_aa and enemy.armour > 0  # it gains nothing by going nearer than its range
+            wanted = printed if is_aa_at_hard else max(printed * halves // 2, 1)
+            least = min(least, hexes_between(piece, enemy) - min(wanted, fight.sight))
+    return 0 if least == FAR else max(least, 0)
+
+
+@rule
+def hexes_to_objective(fight: Firefight, piece: Piece) -> int:
+    ahead = fight.objective_first - piece.hex if piece.side == 0 else piece.hex - fight.objective_last
+    return max(ahead, 0)
+
+
+@rule
+def on_objective(fight: Firefight, piece: Piece) -> bool:
+    return fight.objective_first <= piece.hex <= fight.objective_last
+
+
+@rule
+def hexes_wanted(fight: Firefight, piece: Piece, has_target: bool) -> int:
+    closes = piece.doctrine == Doctrine.ADVANCE or piece.doctrine == Doctrine.RUSH
+    if fight.victory.by_objective:
+        if on_objective(fight, piece) and (has_target or fight.victory.holder != 1 - piece.side):
+            return 0
+        if hexes_to_objective(fight, piece) > 0 and (
+            closes or not has_target or fight.victory.holder == 1 - piece.side
+        ):
+            return hexes_to_objective(fight, piece)
+    if closes:
+        return hexes_to_range(fight, piece, 1)
+    return 0 if has_target else max(hexes_to_range(fight, piece, 2), 1)
+
+
+@rule
+def choose(fight: Firefight, piece: Piece) -> Intent:
+    """A counter that moves no more than half of its allowance may still fire, as a moving unit."""
+    target = best_target(fight, piece, 0)
+    wanted = hexes_wanted(fight, piece, target != NOBODY)
+    if wanted == 0 or piece.move == 0:
+        return Intent(0, target)
+    hexes = min(wanted, room_ahead(fight, piece), max(piece.move // fight.move_cost, 1))
+    if hexes == 0:
+        return Intent(0, target)
+    firing_move = min(hexes, piece.move // (2 * fight.move_cost))
+    if firing_move > 0 and (piece.doctrine != Doctrine.RUSH or firing_move == hexes):
+        on_the_move = best_target(fight, piece, firing_move)
+        if on_the_move != NOBODY:
+            return Intent(firing_move, on_the_move)
+    return Intent(hexes, NOBODY)

@@ -1,0 +1,101 @@
+"""The sequence of play: chits are drawn, and each formation rallies and acts."""
+
+from warodds.engine import Dice, note, rule
+from warodds.games.fights.teams import MOST_UNITS
+from warodds.games.fights.victory import NOBODY, A, B, Ending, Remains, ending, score_objective, won_on_objective
+from warodds.games.nations_at_war.chits import END_TURN, can_draw, draw_chit, put_in, refill
+from warodds.games.nations_at_war.firefight.pieces import fire_on, move_forward, take_up_position
+from warodds.games.nations_at_war.firefight.state import Firefight, Group, Piece
+from warodds.games.nations_at_war.firefight.tactics import choose, on_objective
+from warodds.games.nations_at_war.morale import rallies
+
+
+@rule
+def play_firefight(dice: Dice, fight: Firefight) -> Ending:
+    deploy(fight)
+    turn = 0
+    while turn < fight.victory.turn_limit and both_stand(fight) and not won_on_objective(fight.victory):
+        turn += 1
+        note(dice, "Turn {}:", (turn,))
+        play_turn(dice, fight)
+    return ending(dice, fight.victory, remains(fight.groups[A]), remains(fight.groups[B]), turn)
+
+
+@rule
+def deploy(fight: Firefight) -> None:
+    fight.victory.holder, fight.victory.held_for = NOBODY, 0
+    for group in fight.groups:
+        group.standing = group.count
+        for piece in group.pieces[: group.count]:
+            piece.sides, piece.disrupted = piece.full_sides, False
+            take_up_position(fight, piece, group.start, group.concealed)
+
+
+@rule
+def play_turn(dice: Dice, fight: Firefight) -> None:
+    fill_cup(fight)
+    while can_draw(fight.draw) and both_stand(fight):
+        owner = draw_chit(dice, fight.draw)
+        if owner != END_TURN:
+            activate(dice, fight, owner // MOST_UNITS, owner % MOST_UNITS)
+    if fight.victory.by_objective and both_stand(fight):
+        score_objective(dice, fight.victory, is_present(fight, fight.groups[A]), is_present(fight, fight.groups[B]))
+
+
+@rule
+def fill_cup(fight: Firefight) -> None:
+    """A side's counters are dealt round its formations. One that has lost them all has no chit."""
+    refill(fight.draw)
+    for side in (A, B):
+        group = fight.groups[side]
+        for formation in range(group.formations):
+            for index in range(formation, group.count, group.formations):
+                if group.pieces[index].sides > 0:
+                    put_in(fight.draw, side * MOST_UNITS + formation, True)
+                    break
+
+
+@rule
+def activate(dice: Dice, fight: Firefight, side: int, formation: int) -> None:
+    group = fight.groups[side]
+    note(dice, "It is formation {} of side {:side}.", (formation + 1, side))
+    for index in range(formation, group.count, group.formations):
+        piece = group.pieces[index]
+        if piece.sides > 0 and both_stand(fight):
+            if piece.disrupted:
+                note(dice, "{:name} tries to rally.", (piece.who,))
+                piece.disrupted = not rallies(dice, piece.morale, piece.leadership)
+                note(dice, "{:name} rallies.", (piece.who,), when=not piece.disrupted)
+            if not piece.disrupted:
+                act(dice, fight, piece)
+
+
+@rule
+def act(dice: Dice, fight: Firefight, piece: Piece) -> None:
+    hexes, target = choose(fight, piece)
+    if hexes > 0:
+        move_forward(dice, fight, piece, hexes)
+    if target != NOBODY:
+        fire_on(dice, fight, piece, fight.groups[1 - piece.side].pieces[target], hexes > 0)
+
+
+@rule
+def both_stand(fight: Firefight) -> bool:
+    return fight.groups[A].standing > 0 and fight.groups[B].standing > 0
+
+
+@rule
+def is_present(fight: Firefight, group: Group) -> bool:
+    """A disrupted counter neither holds nor contests the objective."""
+    present = False
+    for piece in group.pieces[: group.count]:
+        present |= piece.sides > 0 and not piece.disrupted and on_objective(fight, piece)
+    return present
+
+
+@rule
+def remains(group: Group) -> Remains:
+    left, full = 0, 0
+    for piece in group.pieces[: group.count]:
+        left, full = left + piece.sides, full + piece.full_sides
+    return Remains(group.standing, left, full)

@@ -1,0 +1,130 @@
+"""`fire-plan`: what a scenario's support does to a position."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from warodds.engine import Category, Count, Event, Fight, Headline, Inputs, OptionalChoice, OptionalNumber, Question
+from warodds.engine.inputs import Plain, label_of
+from warodds.engine.situation import Tactics
+from warodds.errors import InputError, ScenarioError
+from warodds.games.by_name import RosterFile
+from warodds.games.fights.scenarios import ScenarioInput
+from warodds.games.nations_at_war.artillery import SMOKE_PHASES
+from warodds.games.nations_at_war.attacks import Attack
+from warodds.games.nations_at_war.counters import GAME, Counter, Kind
+from warodds.games.nations_at_war.damage import HqFate, hits_to_eliminate
+from warodds.games.nations_at_war.fire_plan.plan import SPOTTERS, TURNS, FirePlanFile, Missions, NamedOrStated
+from warodds.games.nations_at_war.fire_plan.setup import Plane, Rulings, Support, lay_out
+from warodds.games.nations_at_war.fire_plan.turn import play_fire_plan
+from warodds.games.nations_at_war.questions.shared import hq_loss_ruling, odd_hit_ruling
+from warodds.games.nations_at_war.questions.sorties import damaged_aircraft_ruling, stray_hex_ruling
+from warodds.games.nations_at_war.terrain import Terrain
+from warodds.games.rosters import bundled_roster
+
+NO_FLAK = Attack(0, 6)
+AIRCRAFT_COLUMNS = {"firepower": "he_firepower", "to_hit": "he_to_hit", "armour": "armour", "save": "save"}
+FLAK_COLUMNS = {"firepower": "ap_firepower", "to_hit": "ap_to_hit"}
+
+
+class FirePlanInputs(Inputs):
+    roster = RosterFile(Counter)
+    plan = ScenarioInput(FirePlanFile, "the plan: the support, and the position", "village", aliases=["scenario"])
+    missions = Missions("the barrage missions, in place of the plan's")
+    turns = OptionalNumber("the scenario's length, in place of the plan's", *TURNS)
+    spotters = OptionalNumber("units that can each call two missions a turn, in place of the plan's", *SPOTTERS)
+    terrain = OptionalChoice("the target hex's terrain, in place of the plan's", Terrain)
+    odd_hit = odd_hit_ruling()
+    hq_loss = hq_loss_ruling()
+    damaged_aircraft = damaged_aircraft_ruling()
+    stray_hex = stray_hex_ruling()
+
+    def derive(self) -> None:
+        plan = vars(self)["plan"] = FirePlanInputs.plan.resolved(self.plan)
+        self.fill(missions=plan.missions, turns=plan.turns, spotters=plan.spotters, terrain=plan.target.terrain)
+
+    def remarks(self, shared: Mapping[str, Plain]) -> list[str]:
+        return [f"The plan is {self.plan}."] if "plan" in shared and "plan" not in self.given else []
+
+    def values_of(self, settings: NamedOrStated, kind: Kind, columns: dict[str, str]) -> dict[str, Any]:
+        """What the file states, and for the rest what the roster gives its named unit."""
+        stated = {name: getattr(settings, name) for name in columns}
+        if not settings.unit:
+            return stated
+        try:
+            unit = (self.roster or bundled_roster(Counter))[settings.unit]
+        except InputError as error:
+            raise ScenarioError(f"{self.plan}: {error}") from error
+        if unit.kind != kind:
+            raise ScenarioError(f"{self.plan}: the kind of {unit} is {label_of(unit.kind)}, not {label_of(kind)}.")
+        return {name: stated[name] or getattr(unit, column) for name, column in columns.items()}
+
+    def aircraft_names(self) -> list[str]:
+        return [
+            f"aircraft {number} {each.unit or ''}".strip() for number, each in enumerate(self.plan.aircraft, start=1)
+        ]
+
+
+def prepare_support(inputs: FirePlanInputs) -> Support:
+    plan = inputs.plan
+    aircraft = tuple(
+        Plane(**inputs.values_of(each, Kind.AIRCRAFT, AIRCRAFT_COLUMNS), from_turn=each.from_turn)
+        for each in plan.aircraft
+    )
+    flak = Attack(**inputs.values_of(plan.flak, Kind.AA, FLAK_COLUMNS)) if plan.flak else NO_FLAK
+    rulings = Rulings(inputs.odd_hit, inputs.hq_loss, inputs.damaged_aircraft, inputs.stray_hex)
+    turns, spotters = inputs.turns or plan.turns, inputs.spotters or plan.spotters
+    return Support(plan, turns, spotters, inputs.terrain, inputs.missions, aircraft, flak, rulings)
+
+
+def most_damage(support: Support, *, friendly: bool) -> int:
+    """A unit can be disrupted again after each rally, and so take one more hit a turn."""
+    states = [state for each in support.hexes(friendly=friendly) for state in each.stack]
+    return sum(hits_to_eliminate(state.strength) + support.turns - 1 for state in states)
+
+
+def most_smoke_turns(support: Support) -> int:
+    return min(support.file.smoke.missions * SMOKE_PHASES, support.turns) if support.file.smoke else 0
+
+
+def hq_fates(support: Support) -> Iterable[HqFate]:
+    return HqFate if support.file.target.hq else [HqFate.UNHARMED]
+
+
+def choices_made(support: Support) -> Tactics:
+    choices = {
+        "barrages": "on the target hex as early as possible" if support.missions else "",
+        "smoke": "after that turn's barrages" if support.file.smoke else "",
+        "aircraft": "at the target hex and then clockwise" if support.aircraft else "",
+    }
+    return {"support": {name: choice for name, choice in choices.items() if choice}}
+
+
+fire_plan = Question(
+    game=GAME,
+    name="fire-plan",
+    summary="A scenario's artillery and aircraft against a position of up to seven hexes.",
+    inputs=FirePlanInputs,
+    prepare=prepare_support,
+    procedure=Fight(lay_out, play_fire_plan),
+    outcomes=(
+        Event("cleared", "no unit is left in the target hex"),
+        Count(
+            "eliminated",
+            "enemy units eliminated",
+            lambda plan: sum(len(each.stack) for each in plan.hexes(friendly=False)),
+        ),
+        Count("damage", "net hits on enemy units", lambda plan: most_damage(plan, friendly=False)),
+        Count("friendly_damage", "net hits on friendly units", lambda plan: most_damage(plan, friendly=True)),
+        Count("aircraft_lost", "aircraft shot down or sent home", lambda plan: len(plan.aircraft)),
+        Count("smoke_turns", "turns that end with the position under smoke", most_smoke_turns),
+        Category("hq_fate", "what happens to an HQ in the target hex", HqFate, ordered=True, among=hq_fates),
+    ),
+    headline=Headline("cleared", "Chance to clear the target hex"),
+    also_stated=(
+        Headline("eliminated", "Average enemy units eliminated"),
+        Headline("damage", "Average net hits on the enemy"),
+    ),
+    unit_names=FirePlanInputs.aircraft_names,
+    tactics=choices_made,
+    default_trials=200_000,
+)

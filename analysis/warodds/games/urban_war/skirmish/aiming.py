@@ -1,0 +1,79 @@
+"""Which enemy a model would like to shoot. Every doctrine aims alike."""
+
+from warodds.engine import D10, rule
+from warodds.games.fights.victory import NOBODY
+from warodds.games.urban_war.damage import damage_need
+from warodds.games.urban_war.shooting import Cover, cover_need, shooting_need
+from warodds.games.urban_war.skirmish.models import aim_at, in_melee, is_alive, primary_target
+from warodds.games.urban_war.skirmish.state import Model, Side, Skirmish
+from warodds.games.urban_war.skirmish.table import Point, cover_against, in_sight, place, within
+
+WORTH_SWITCHING = 1.25
+"""The nearest enemy is usually the greatest threat, so another must promise this many times as much."""
+
+
+@rule
+def d10_chance(need: int) -> float:
+    return min(max(D10 + 1 - need, 0), D10) * 0.1
+
+
+@rule
+def count_under(side: Side, centre: Point, radius: float) -> int:
+    count = 0
+    for model in side.models[: side.count]:
+        count += is_alive(model) & within(place(model), centre, radius)
+    return count
+
+
+@rule
+def is_safe_shot(fight: Skirmish, model: Model, enemy: Model) -> bool:
+    """Nobody drops a template on a friend."""
+    return model.template == 0 or count_under(fight.sides[model.side], place(enemy), model.template) == 0
+
+
+@rule
+def can_fire_at(model: Model, enemy: Model) -> bool:
+    return is_alive(enemy) & (not in_melee(enemy)) & within(place(model), place(enemy), float(model.range))
+
+
+@rule
+def promise_in_the_open(fight: Skirmish, model: Model, enemy: Model, moved: bool, speculative: bool) -> float:
+    """The share of the target's remaining wounds that one shot should take, times the enemies under a template."""
+    hit = d10_chance(shooting_need(aim_at(model, enemy, moved, speculative), fight.edges))
+    wound = d10_chance(damage_need(model.damage, enemy.toughness, False, 0, fight.edges))
+    caught = count_under(fight.sides[enemy.side], place(enemy), model.template) if model.template > 0 else 1
+    return hit * wound * caught / enemy.wounds_left
+
+
+@rule
+def promise(fight: Skirmish, model: Model, enemy: Model, moved: bool) -> float:
+    """Below zero for a shot that cannot or should not be taken."""
+    seen = in_sight(fight, place(model), place(enemy))
+    if not (seen or model.template > 0) or not is_safe_shot(fight, model, enemy):
+        return -1.0
+    cover = cover_against(fight, place(model), place(enemy))
+    unsaved = 1.0 if cover == Cover.NONE else 1.0 - d10_chance(cover_need(cover))
+    return promise_in_the_open(fight, model, enemy, moved, not seen) * unsaved
+
+
+@rule
+def preferred_target(fight: Skirmish, model: Model, primary: int, moved: bool) -> int:
+    if primary == NOBODY and model.template == 0:
+        return NOBODY
+    enemies = fight.sides[1 - model.side]
+    best = -1.0 if primary == NOBODY else promise(fight, model, enemies.models[primary], moved) * WORTH_SWITCHING
+    chosen, best = primary if best >= 0 else NOBODY, max(best, -1.0)
+    for enemy in enemies.models[: enemies.count]:
+        # The line of fire is the slow part, so it is traced only for an enemy that might do better.
+        if can_fire_at(model, enemy) and promise_in_the_open(fight, model, enemy, moved, False) > best:
+            offered = promise(fight, model, enemy, moved)
+            if offered > best:
+                chosen, best = enemy.index, offered
+    return chosen
+
+
+@rule
+def some_target(fight: Skirmish, model: Model) -> int:
+    """An enemy that the model could shoot from where it stands."""
+    primary = primary_target(fight, model)
+    return preferred_target(fight, model, primary, False) if model.template > 0 else primary

@@ -1,0 +1,66 @@
+"""Charging home, fighting and breaking off."""
+
+from warodds.engine import Dice, note, rule
+from warodds.games.urban_war.command import passes_command
+from warodds.games.urban_war.melee import after_blows, blow_wounds, exchange
+from warodds.games.urban_war.movement import Action
+from warodds.games.urban_war.skirmish.casualties import fall, leave_melee, suffer
+from warodds.games.urban_war.skirmish.models import allowance, fighter_of, health_of, in_melee, is_alive, nerve_of
+from warodds.games.urban_war.skirmish.moving import walk
+from warodds.games.urban_war.skirmish.state import Model, Skirmish
+from warodds.games.urban_war.skirmish.table import BASE_CONTACT, Point, inches, place
+
+
+@rule
+def close_to(dice: Dice, fight: Skirmish, model: Model, enemy: Model, gap: float) -> None:
+    further = inches(place(model), place(enemy)) - gap
+    if further > 0:
+        walk(dice, fight, model, place(enemy), further)
+
+
+@rule
+def charge_home(dice: Dice, fight: Skirmish, model: Model, enemy: Model) -> None:
+    close_to(dice, fight, model, enemy, BASE_CONTACT)
+    model.foe = enemy.index
+    if not in_melee(enemy):
+        enemy.foe = model.index
+    fight_exchange(dice, fight, model, enemy, True)
+
+
+@rule
+def fight_exchange(dice: Dice, fight: Skirmish, model: Model, enemy: Model, charging: bool) -> None:
+    active, other = fighter_of(fight, model), fighter_of(fight, enemy)
+    own, theirs = exchange(dice, active, other, (health_of(model), health_of(enemy)), charging, fight.ties, fight.edges)
+    suffer(dice, model, own)
+    suffer(dice, enemy, theirs)
+    if not is_alive(enemy):
+        fall(dice, fight, enemy)
+    if not is_alive(model):
+        fall(dice, fight, model)
+
+
+@rule
+def break_off(dice: Dice, fight: Skirmish, model: Model, goal: Point) -> bool:
+    """Pass or fail, each enemy in contact has a blow, unless it is shocked. Gives whether the model got away."""
+    note(dice, "{:name} tries to break off.", (model.who,))
+    passed = passes_command(dice, "break-off test", nerve_of(fight, model), 0, fight.edges)
+    enemies = fight.sides[1 - model.side]
+    for enemy in enemies.models[: enemies.count]:
+        in_contact = enemy.foe == model.index or model.foe == enemy.index
+        if in_contact and is_alive(model) and not enemy.shocked:
+            parting_blow(dice, fight, model, enemy)
+    if not is_alive(model):
+        fall(dice, fight, model)
+    elif passed:
+        leave_melee(fight, model)
+        covered = walk(dice, fight, model, goal, allowance(model, Action.BREAK_OFF))
+        note(dice, "{:name} breaks off, and moves {:.1f} inches.", (model.who, covered))
+    return passed and is_alive(model)
+
+
+@rule
+def parting_blow(dice: Dice, fight: Skirmish, model: Model, enemy: Model) -> None:
+    leaver, striker = fighter_of(fight, model), fighter_of(fight, enemy)
+    wounded = blow_wounds(dice, striker, leaver, False, enemy.panicked, fight.edges)
+    healths = health_of(model), health_of(enemy)
+    suffer(dice, model, after_blows(dice, leaver, striker, healths, wounded, False, fight.edges)[0])

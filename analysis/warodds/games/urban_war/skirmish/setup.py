@@ -1,0 +1,72 @@
+"""Laying a skirmish out from its scenario and teams."""
+
+from math import ceil
+
+from warodds.errors import ForbiddenError
+from warodds.games.fights.battles import Battle
+from warodds.games.fights.victory import A, B
+from warodds.games.urban_war.profiles import Profile
+from warodds.games.urban_war.shooting import Cover
+from warodds.games.urban_war.skirmish.scenario import Material, Rectangle, SkirmishScenario
+from warodds.games.urban_war.skirmish.state import Model, Side, Skirmish
+
+SPACINGS = (2.0, 1.5, 1.0)
+COVER = {Material.FRAGILE: Cover.FRAGILE, Material.SOLID: Cover.SOLID}
+
+
+def lay_out(battle: Battle) -> Skirmish:
+    inputs, scenario = battle.inputs, battle.inputs.scenario
+    fight = Skirmish().set(edges=inputs.edges, shock_on=inputs.shock_on, ties=inputs.fs_ties)
+    _lay_out_table(fight, scenario)
+    inputs.lay_out_victory(fight.victory)
+    for side in (A, B):
+        # On a symmetric table both sides form up at the near end, and deployment turns one of them about.
+        _lay_out_side(fight.sides[side], side, battle, scenario.zones()[A if scenario.symmetric else side])
+    return fight
+
+
+def formation(zone: Rectangle, count: int) -> list[tuple[float, float]]:
+    """Places in lines along the zone's longer side, from its low corner, with the most central place first."""
+    short, long = sorted((zone.x.length, zone.y.length))
+    spacing = next((each for each in SPACINGS if (long // each + 1) * (short // each + 1) >= count), None)
+    if spacing is None:
+        raise ForbiddenError(f"{count} models do not fit an inch apart in the deployment zone at {zone}.")
+    lines = ceil(count / (long // spacing + 1))
+    across = ceil(count / lines)
+    places = [(index % across * spacing, index // across * spacing) for index in range(count)]
+    places.sort(key=lambda place: abs(place[0] - (across - 1) * spacing / 2))
+    turned = zone.y.length > zone.x.length
+    return [(zone.x.low + (y if turned else x), zone.y.low + (x if turned else y)) for x, y in places]
+
+
+def _lay_out_table(fight: Skirmish, scenario: SkirmishScenario) -> None:
+    fight.set(width=scenario.table.width, depth=scenario.table.depth)
+    fight.set(symmetric=scenario.symmetric, initiative=scenario.initiative)
+    if objective := scenario.objective:
+        fight.set(objective_x=objective.x, objective_y=objective.y, objective_radius=objective.radius)
+    for material, area in scenario.obstacles():
+        if material == Material.BLOCKING:
+            obstacle = fight.buildings[fight.building_count]
+            fight.building_count += 1
+        else:
+            obstacle = fight.walls[fight.wall_count].set(cover=COVER[material])
+            fight.wall_count += 1
+        obstacle.set(x=area.x.middle, y=area.y.middle, half_width=area.x.length / 2, half_depth=area.y.length / 2)
+
+
+def _lay_out_side(side: Side, number: int, battle: Battle, zone: Rectangle) -> None:
+    units = list(battle.units(number))
+    places = formation(zone, len(units))
+    side.set(count=len(units), has_commander=any(unit.commander for _, unit, _ in units))
+    side.set(slack_x=zone.x.high - max(x for x, _ in places), slack_y=zone.y.high - max(y for _, y in places))
+    commanders_first = sorted(range(len(units)), key=lambda index: not units[index][1].commander)
+    for index, (x, y) in zip(commanders_first, places, strict=True):
+        who, unit, doctrine = units[index]
+        side.models[index].set(who=who, side=number, index=index, doctrine=doctrine, home_x=x, home_y=y)
+        _copy_profile(side.models[index], unit)
+
+
+def _copy_profile(model: Model, unit: Profile) -> None:
+    model.set(assault=unit.as_, shooting=unit.sh, strength=unit.st, toughness=unit.t, wounds=unit.w, command=unit.cd)
+    model.set(size=unit.sz, move=unit.mv, calibre=unit.cal, first_strike=unit.fs, commander=unit.commander)
+    model.set(range=unit.range or 0, damage=unit.dam or 0, shots=unit.shots or 0, template=unit.template or 0)

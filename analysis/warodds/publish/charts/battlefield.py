@@ -1,0 +1,122 @@
+"""A narrated skirmish as a picture: the table, each model's path, and where it fell."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure, FigureBase
+from matplotlib.lines import Line2D
+from matplotlib.patches import Circle, Patch, Rectangle
+
+from warodds.engine import Question
+from warodds.engine.narration import Narration
+from warodds.engine.rolled import Note
+from warodds.games.fights.teams import MOST_UNITS
+from warodds.games.urban_war.skirmish.scenario import Material, SkirmishScenario
+from warodds.games.urban_war.skirmish.trail import Mark
+from warodds.publish.captions import narration_footer
+from warodds.publish.charts.figures import framed_figure
+from warodds.publish.charts.style import INK
+
+LONGEST_SIDE = 7.5
+LEGEND_WIDTH = 2.0
+LABEL_POINTS = 7
+
+# Okabe and Ito's blue and vermilion, and a different shape for each side as well.
+SIDES = (("#0072b2", "o"), ("#d55e00", "s"))
+MATERIALS: dict[Material, dict[str, Any]] = {
+    Material.FRAGILE: {"label": "Fragile cover", "facecolor": "#f0e2b6", "edgecolor": "#9c8646", "hatch": "////"},
+    Material.SOLID: {"label": "Solid cover", "facecolor": "#555555", "edgecolor": "#555555"},
+    Material.BLOCKING: {"label": "Blocks sight", "facecolor": "#d4d4d4", "edgecolor": "#8a8a8a"},
+}
+OBJECTIVE: dict[str, Any] = {"label": "Objective", "facecolor": "#e3f3ea", "edgecolor": "#009e73", "linestyle": "--"}
+LABEL_OFFSETS = ((0, 9), (0, -9), (13, 0), (-13, 0), (12, 9), (-12, 9), (12, -9), (-12, -9), (0, 18), (0, -18))
+
+
+@dataclass
+class Path:
+    points: list[tuple[float, float]] = field(default_factory=list)
+    fell: bool = False
+
+
+def paths_of(narration: Narration) -> dict[int, Path]:
+    paths: defaultdict[int, Path] = defaultdict(Path)
+    for event in narration.events:
+        if isinstance(event, Note) and not event.text:
+            mark, who, x, y = event.values
+            paths[who].points.append((x, y))
+            paths[who].fell = mark == Mark.FALLS
+    return dict(paths)
+
+
+def draw_battlefield(question: Question, narration: Narration) -> Figure:
+    scenario: SkirmishScenario = vars(narration.situation.values)["scenario"]
+    scale = LONGEST_SIDE / max(scenario.table.width, scenario.table.depth)
+
+    def draw(figure: FigureBase) -> None:
+        ax = figure.add_subplot()
+        handles = _draw_table(ax, scenario)
+        paths = paths_of(narration)
+        for who, path in paths.items():
+            _draw_path(ax, who, path)
+        _label_ends(ax, narration, paths, scale)
+        ax.legend(handles=[*_key(), *handles], loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False)
+
+    inches = scenario.table.width * scale + LEGEND_WIDTH, max(scenario.table.depth * scale, 2.5) + 0.3
+    return framed_figure(inches, _title(narration), narration_footer(question, narration), draw)
+
+
+def _title(narration: Narration) -> str:
+    result = narration.outcomes
+    verdict = "A draw" if result["winner"] == "draw" else f"Side {str(result['winner']).upper()} wins"
+    how = " on the tie-break" if result["by_tie_break"] else ""
+    return f"{verdict}{how} in turn {result['turns']}: A has {result['a_left']} left, and B has {result['b_left']}"
+
+
+def _draw_table(ax: Axes, scenario: SkirmishScenario) -> list[Patch]:
+    ax.set(xlim=(0, scenario.table.width), ylim=(0, scenario.table.depth), aspect="equal")
+    ax.set(xlabel="Inches across the table", ylabel="Inches up the table")
+    ax.spines[:].set_visible(True)
+    styles = [OBJECTIVE] if scenario.objective else []
+    if scenario.objective:
+        ax.add_patch(Circle((scenario.objective.x, scenario.objective.y), scenario.objective.radius, **OBJECTIVE))
+    for material, area in scenario.obstacles():
+        ax.add_patch(Rectangle((area.x.low, area.y.low), area.x.length, area.y.length, **MATERIALS[material]))
+    used = {material for material, _ in scenario.obstacles()}
+    return [Patch(**style) for style in styles + [MATERIALS[material] for material in sorted(used)]]
+
+
+def _draw_path(ax: Axes, who: int, path: Path) -> None:
+    colour, shape = SIDES[who // MOST_UNITS]
+    ax.plot(*zip(*path.points, strict=True), color=colour, lw=0.9, alpha=0.6, marker=".", ms=3, clip_on=False)
+    ax.plot(*path.points[0], color=colour, marker=shape, ms=5, mfc="white", clip_on=False)
+    ax.plot(
+        *path.points[-1],
+        color=colour,
+        marker="X" if path.fell else shape,
+        ms=8,
+        mec="white",
+        mew=0.5,
+        zorder=3,
+        clip_on=False,
+    )
+
+
+def _label_ends(ax: Axes, narration: Narration, paths: dict[int, Path], scale: float) -> None:
+    """Each label takes the side of its model that is furthest from other models and from earlier labels."""
+    points_per_inch = scale * 72
+    taken = [(x * points_per_inch, y * points_per_inch) for x, y in (path.points[-1] for path in paths.values())]
+    for (who, path), (x, y) in zip(paths.items(), list(taken), strict=True):
+        rooms = [min(max(abs(x + dx - tx) / 1.6, abs(y + dy - ty)) for tx, ty in taken) for dx, dy in LABEL_OFFSETS]
+        dx, dy = LABEL_OFFSETS[max(range(len(rooms)), key=lambda index: min(rooms[index], 8))]
+        taken.append((x + dx, y + dy))
+        tag, colour = narration.names[who].split()[0], SIDES[who // MOST_UNITS][0]
+        place: dict[str, Any] = {"textcoords": "offset points", "ha": "center", "va": "center", "in_layout": False}
+        ax.annotate(tag, path.points[-1], (dx, dy), color=colour, size=LABEL_POINTS, weight="bold", zorder=4, **place)
+
+
+def _key() -> list[Line2D]:
+    sides = [Line2D([], [], color=c, marker=m, label=f"Side {name}") for name, (c, m) in zip("AB", SIDES, strict=True)]
+    start = Line2D([], [], color=INK, ls="", marker="o", ms=5, mfc="white", label="Deployed here")
+    return [*sides, start, Line2D([], [], color=INK, ls="", marker="X", ms=8, mec="white", label="Killed here")]
