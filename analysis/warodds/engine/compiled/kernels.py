@@ -13,7 +13,7 @@ from numba.core.errors import NumbaError, UnsupportedBytecodeError
 
 from warodds.engine.compiled import cache, loops
 from warodds.engine.compiled.intrinsics import LANES
-from warodds.engine.compiled.linker import describe_type, fingerprint, link
+from warodds.engine.compiled.linker import describe_type, fingerprint, inlined_size, link
 from warodds.engine.compiled.primitives import replacements
 from warodds.engine.outcomes import Joint
 from warodds.engine.procedures import Fight, Once, Procedure, located
@@ -25,6 +25,8 @@ from warodds.errors import RuleError
 
 MOST_CODES = 50_000_000
 MOST_LISTED_CODES = 2**32
+LARGEST_INLINED = 150_000
+"""Inlining is what lets a rule vectorise, but past this size it costs minutes of compiling."""
 SMALL_TALLY = 20_000
 TALLY_ROWS = 8
 
@@ -89,7 +91,8 @@ class Kernel:
         return entry_point
 
     def _compile(self, key: str, arguments: tuple[Any, ...]) -> Any:
-        dispatcher = link(self._loop, self._replacements, key, inline=not isinstance(self._procedure, Fight))
+        inline = inlined_size(self._loop, self._replacements) <= LARGEST_INLINED
+        dispatcher = link(self._loop, self._replacements, key, inline=inline)
         try:
             signature = tuple(map(numba.typeof, arguments))
             dispatcher.compile(signature)

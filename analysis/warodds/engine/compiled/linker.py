@@ -33,6 +33,10 @@ def _used(namespace: Mapping[str, Any], code: CodeType) -> dict[str, Any]:
     return {name: namespace[name] for name in _names(code) if name in namespace}
 
 
+def _closed_over(body: Any) -> list[Any]:
+    return [cell.cell_contents for cell in body.__closure__ or ()]
+
+
 def _is_ours(value: object, kind: type) -> bool:
     """Whether a function or module belongs to a game. Numba has its own versions of those in libraries."""
     if not isinstance(value, kind):
@@ -62,8 +66,7 @@ def fingerprint(function: Callable[..., Any], replacements: Replacements) -> str
             return seen[body]
         seen[body] = len(seen)
         code = body.__code__
-        closed_over = [cell.cell_contents for cell in body.__closure__ or ()]
-        used = [*_used(body.__globals__, code).values(), *closed_over, body.__defaults__]
+        used = [*_used(body.__globals__, code).values(), *_closed_over(body), body.__defaults__]
         return _describe_constant(code), [describe(value, code) for value in used]
 
     return sha256(repr(describe_function(function)).encode()).hexdigest()
@@ -87,6 +90,21 @@ def describe_type(kind: type) -> object:
     if issubclass(kind, Enum):
         return kind.__name__, [(name, member.value) for name, member in kind.__members__.items()]
     return kind.__name__, getattr(kind, "_fields", None), getattr(kind, "_field_defaults", None)
+
+
+def inlined_size(function: Callable[..., Any], replacements: Replacements) -> int:
+    """Roughly the bytecode that `function` would come to with every call inlined."""
+    sizes: dict[Any, int] = {}
+
+    def size(body: Any) -> int:
+        if body not in sizes:
+            sizes[body] = 0  # a rule that calls itself adds nothing more
+            used = [*_used(body.__globals__, body.__code__).values(), *_closed_over(body)]
+            callees = (_body(value, replacements) for value in used if _is_ours(value, FunctionType))
+            sizes[body] = len(body.__code__.co_code) + sum(map(size, callees))
+        return sizes[body]
+
+    return size(function)
 
 
 def link(function: Callable[..., Any], replacements: Replacements, tag: str, *, inline: bool) -> Any:

@@ -16,7 +16,6 @@ from warodds.games.fights.teams import Team
 SEED = 2**64 - 1
 UNIT_FIGHTS = 8000
 TRIALS = (100, 1000)
-WEIGHT_OF_SURVIVORS = 0.2
 
 Plan = tuple[IntEnum, ...]
 """A doctrine for each kind of unit in a team."""
@@ -101,11 +100,6 @@ class Rehearsal:
         return options[best if merits[best] > merits[0] + 0.25 / sqrt(self._trials) else 0]
 
     def _merits(self, pairs: Sequence[Plans]) -> list[float]:
-        """A's score. Survivors count a little, so that a side which is sure to win or lose still plays well."""
-        a, b = map(len, self.teams)
-        return [
-            odds.probability("winner", "a")
-            + odds.probability("winner", "draw") / 2
-            + WEIGHT_OF_SURVIVORS * (odds.mean("a_left") / a - odds.mean("b_left") / b)
-            for odds in self.run(self.teams, pairs, self._trials)
-        ]
+        """A's score: its wins, and half of the draws."""
+        runs = self.run(self.teams, pairs, self._trials)
+        return [odds.probability("winner", "a") + odds.probability("winner", "draw") / 2 for odds in runs]

@@ -26,7 +26,7 @@ def promise(fight: Firefight, firer: Piece, target: Piece, hexes: int, moving: b
     saves = target.defence_dice * (7 - target.defence_save) + 6 * target.improved
     if attack.firepower <= target.improved:
         return 0.0
-    worth = ALREADY_SILENT if target.disrupted and firer.doctrine != Doctrine.STAND else 1.0
+    worth = ALREADY_SILENT if target.disrupted and firer.doctrine == Doctrine.SUPPRESS else 1.0
     return worth * hits * hits / ((hits + saves) * hits_to_eliminate(strength_of(target)))
 
 

@@ -6,7 +6,7 @@ from warodds.games.fights.battles import BattleInputs, TacticsInput, battle_ques
 from warodds.games.fights.rehearsal import Playbook
 from warodds.games.fights.scenarios import ScenarioInput
 from warodds.games.fights.teams import TeamInput
-from warodds.games.nations_at_war.counters import GAME, Counter, Kind
+from warodds.games.nations_at_war.counters import GAME, Counter
 from warodds.games.nations_at_war.firefight.scenario import DISTANCE, FirefightScenario
 from warodds.games.nations_at_war.firefight.setup import check_counter, lay_out
 from warodds.games.nations_at_war.firefight.state import Doctrine
@@ -14,12 +14,8 @@ from warodds.games.nations_at_war.firefight.turn import play_firefight
 from warodds.games.nations_at_war.terrain import Terrain
 
 
-def natural_doctrine(unit: Counter) -> Doctrine:
-    return Doctrine.ADVANCE if unit.kind == Kind.SOFT else Doctrine.STAND
-
-
 class FirefightInputs(BattleInputs):
-    playbook = Playbook(list(Doctrine), natural_doctrine)
+    playbook = Playbook(list(Doctrine), natural=lambda unit: Doctrine.STAND)
 
     roster = RosterFile(Counter)
     a = TeamInput(Counter, "side A")

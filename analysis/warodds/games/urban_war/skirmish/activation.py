@@ -39,10 +39,12 @@ def act(dice: Dice, fight: Skirmish, model: Model, intent: Intent, shocked: bool
             survives_reactions(dice, fight, model)
     elif intent.deed == Deed.RUN:
         covered = walk(dice, fight, model, intent.goal, allowance(model, Action.RUN))
+        model.gap_last_turn -= covered  # so that only the enemy's own advance counts as closing in
         note(dice, "{:name} runs {:.1f} inches.", (model.who, covered))
         survives_reactions(dice, fight, model)
     else:
         covered = walk(dice, fight, model, intent.goal, allowance(model, Action.MOVE))
+        model.gap_last_turn -= covered
         note(dice, "{:name} moves {:.1f} inches.", (model.who, covered), when=covered > 0)
         if survives_reactions(dice, fight, model) and not shocked and model.shots > 0:
             shoot(dice, fight, model, covered > 0)

@@ -46,27 +46,31 @@ def promise_in_the_open(fight: Skirmish, model: Model, enemy: Model, moved: bool
 
 
 @rule
-def promise(fight: Skirmish, model: Model, enemy: Model, moved: bool) -> float:
-    """Below zero for a shot that cannot or should not be taken."""
-    seen = in_sight(fight, place(model), place(enemy))
-    if not (seen or model.template > 0) or not is_safe_shot(fight, model, enemy):
+def promise(fight: Skirmish, model: Model, enemy: Model, moved: bool, to_beat: float) -> float:
+    """Below zero for a shot that cannot or should not be taken, or that could not be better than `to_beat`."""
+    offered = promise_in_the_open(fight, model, enemy, moved, False)
+    if offered <= to_beat:  # tracing the line of fire is the slow part
         return -1.0
     cover = cover_against(fight, place(model), place(enemy))
     unsaved = 1.0 if cover == Cover.NONE else 1.0 - d10_chance(cover_need(cover))
-    return promise_in_the_open(fight, model, enemy, moved, not seen) * unsaved
+    if offered * unsaved <= to_beat or not is_safe_shot(fight, model, enemy):
+        return -1.0
+    if in_sight(fight, place(model), place(enemy)):
+        return offered * unsaved
+    return promise_in_the_open(fight, model, enemy, moved, True) * unsaved if model.template > 0 else -1.0
 
 
 @rule
 def preferred_target(fight: Skirmish, model: Model, primary: int, moved: bool) -> int:
     if primary == NOBODY and model.template == 0:
         return NOBODY
-    enemies = fight.sides[1 - model.side]
-    best = -1.0 if primary == NOBODY else promise(fight, model, enemies.models[primary], moved) * WORTH_SWITCHING
-    chosen, best = primary if best >= 0 else NOBODY, max(best, -1.0)
+    enemies, chosen, best = fight.sides[1 - model.side], NOBODY, -1.0
+    offered = -1.0 if primary == NOBODY else promise(fight, model, enemies.models[primary], moved, best)
+    if offered > best:
+        chosen, best = primary, offered * WORTH_SWITCHING
     for enemy in enemies.models[: enemies.count]:
-        # The line of fire is the slow part, so it is traced only for an enemy that might do better.
-        if can_fire_at(model, enemy) and promise_in_the_open(fight, model, enemy, moved, False) > best:
-            offered = promise(fight, model, enemy, moved)
+        if (enemy.index != primary) & can_fire_at(model, enemy):
+            offered = promise(fight, model, enemy, moved, best)
             if offered > best:
                 chosen, best = enemy.index, offered
     return chosen

@@ -10,9 +10,10 @@ from warodds.games.urban_war.melee import Fighter, Health
 from warodds.games.urban_war.movement import Action, movement_inches
 from warodds.games.urban_war.shooting import Aim
 from warodds.games.urban_war.skirmish.state import Model, Skirmish
-from warodds.games.urban_war.skirmish.table import BASE_CONTACT, HAIR, in_sight, inches, place, squared, within
+from warodds.games.urban_war.skirmish.table import BASE_CONTACT, HAIR, Point, in_sight, inches, place, squared, within
 
 COMMAND_RADIUS = 9.0
+ELBOW_ROOM = 1.6
 
 
 @rule
@@ -75,6 +76,14 @@ def can_charge(fight: Skirmish, model: Model, enemy: Model) -> bool:
     if model.panicked or not within(place(model), place(enemy), charge_reach(model)):
         return False
     return in_sight(fight, place(model), place(enemy))
+
+
+@rule
+def is_crowded(fight: Skirmish, model: Model, spot: Point) -> bool:
+    side, crowded = fight.sides[model.side], False
+    for friend in side.models[: side.count]:
+        crowded |= is_alive(friend) & (friend.index != model.index) & within(place(friend), spot, BASE_CONTACT)
+    return crowded
 
 
 @rule

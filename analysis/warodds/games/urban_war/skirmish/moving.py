@@ -2,9 +2,9 @@
 
 from warodds.engine import Dice, rule
 from warodds.games.urban_war.melee import activated
-from warodds.games.urban_war.skirmish.models import health_of, nerve_of
+from warodds.games.urban_war.skirmish.models import ELBOW_ROOM, health_of, is_crowded, nerve_of
 from warodds.games.urban_war.skirmish.state import Model, Order, Skirmish
-from warodds.games.urban_war.skirmish.table import HAIR, Point, inches, next_stop, on_table, place, towards
+from warodds.games.urban_war.skirmish.table import Point, in_sight, inches, next_stop, on_table, place, towards, within
 from warodds.games.urban_war.skirmish.trail import Mark, leave_mark
 
 MOST_CORNERS = 4
@@ -22,15 +22,37 @@ def spend_order(dice: Dice, fight: Skirmish, model: Model) -> None:
 @rule
 def walk(dice: Dice, fight: Skirmish, model: Model, goal: Point, allowed: float) -> float:
     """Move up to `allowed` inches towards `goal`, round buildings. Gives the inches covered."""
+    if within(place(model), goal, 0.0):
+        return 0.0
     goal, covered = on_table(fight, goal), 0.0
     for _ in range(MOST_CORNERS):
-        stop = next_stop(fight, place(model), goal)
-        leg = inches(place(model), stop)
-        if leg < HAIR:
+        start = place(model)
+        stop, left = next_stop(fight, start, goal), allowed - covered
+        if within(start, stop, 0.0):
             break
-        model.x, model.y = stop if leg <= allowed - covered else towards(place(model), stop, allowed - covered)
-        covered = min(covered + leg, allowed)
+        is_last = stop == goal or not within(start, stop, left)
+        model.x, model.y = free_spot(fight, model, no_further(start, stop, left), left) if is_last else stop
+        covered += inches(start, place(model))
         leave_mark(dice, Mark.STANDS, model)
-        if covered == allowed or stop == goal:
+        if is_last:
             break
     return covered
+
+
+@rule
+def no_further(start: Point, goal: Point, allowed: float) -> Point:
+    return goal if within(start, goal, allowed) else towards(start, goal, allowed)
+
+
+@rule
+def free_spot(fight: Skirmish, model: Model, spot: Point, allowed: float) -> Point:
+    """A move that would end on a friend's base ends beside it, if there is room."""
+    if not is_crowded(fight, model, spot):
+        return spot
+    start = place(model)
+    to_the_side = Point(spot.x + spot.y - start.y, spot.y - spot.x + start.x)
+    for shift in (ELBOW_ROOM, -ELBOW_ROOM, 2 * ELBOW_ROOM, -2 * ELBOW_ROOM):
+        aside = on_table(fight, no_further(start, towards(spot, to_the_side, shift), allowed))
+        if not is_crowded(fight, model, aside) and in_sight(fight, start, aside):
+            return aside
+    return spot

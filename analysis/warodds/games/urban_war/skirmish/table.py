@@ -91,13 +91,10 @@ def in_sight(fight: Skirmish, start: Point, end: Point) -> bool:
 @rule
 def cover_against(fight: Skirmish, shooter: Point, target: Point) -> Cover:
     """The best wall on the line of fire, ignoring those within an inch of the shooter."""
-    cover = Cover.NONE
+    best = 0
     for wall in fight.walls[: fight.wall_count]:
-        if crosses(wall, shooter, target) and not is_near(wall, shooter, OWN_COVER):
-            if wall.cover == Cover.SOLID:
-                return Cover.SOLID
-            cover = Cover.FRAGILE
-    return cover
+        best = max(best, wall.cover * (crosses(wall, shooter, target) & (not is_near(wall, shooter, OWN_COVER))))
+    return Cover.NONE if best == Cover.NONE else Cover.FRAGILE if best == Cover.FRAGILE else Cover.SOLID
 
 
 @rule

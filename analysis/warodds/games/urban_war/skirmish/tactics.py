@@ -32,6 +32,7 @@ from warodds.games.urban_war.skirmish.table import (
 
 STAND_OFF = 2.0
 """Only a charge brings a model nearer than this to the enemy that it is making for."""
+GROUND_FOR_COVER = 0.4
 
 
 class Deed(IntEnum):
@@ -67,24 +68,36 @@ def guards_objective(fight: Skirmish, model: Model, enemy: Model) -> bool:
 
 
 @rule
+def awaits_melee(fight: Skirmish, model: Model, enemy: Model) -> bool:
+    """A shooter stays out of a melee that it can see, ready for whoever survives it."""
+    if seeks_melee(model) or not in_melee(enemy) or must_contest(fight, model):
+        return False
+    return within(place(model), place(enemy), float(model.range)) and in_sight(fight, place(model), place(enemy))
+
+
+@rule
 def wants_overwatch(fight: Skirmish, model: Model) -> bool:
-    """Wait for an enemy that is about to come within reach, but not twice in vain, and never while being shot at."""
+    """Wait for an enemy that has to come closer, for as long as it keeps coming."""
     if model.shocked or model.panicked or must_contest(fight, model):
         return False
     if (model.doctrine == Doctrine.RUSH or model.doctrine == Doctrine.ADVANCE) and not on_objective(fight, model):
         return False
+    if has_attack(fight, model):
+        return False
     enemy = fight.sides[1 - model.side].models[nearest_enemy(fight, model)]
     gap, earlier_gap = inches(place(model), place(enemy)), model.gap_last_turn
     model.gap_last_turn = gap
-    if in_melee(enemy) or has_attack(fight, model):
-        return False
+    if in_melee(enemy):
+        return awaits_melee(fight, model, enemy)
     if fight.victory.by_objective:
         return guards_objective(fight, model, enemy)
     if model.out_of_patience and gap >= earlier_gap - 1:
         return False
-    reach = charge_reach(model) if seeks_melee(model) else float(model.range)
-    outranged = enemy.range > reach and gap <= enemy.range + enemy.move and in_sight(fight, place(model), place(enemy))
-    return gap <= reach + allowance(enemy, Action.RUN) and not outranged
+    if seeks_melee(model):  # intercept an enemy that must come within reach to do any harm
+        return enemy.range < charge_reach(model) and gap <= charge_reach(model) + allowance(enemy, Action.RUN)
+    if enemy.range < model.range:
+        return True
+    return gap <= model.range + allowance(enemy, Action.RUN) and enemy.range == model.range
 
 
 @rule
@@ -126,15 +139,13 @@ def choose_deed(fight: Skirmish, model: Model, shocked: bool) -> Intent:
     if victim != NOBODY:
         return Intent(Deed.CHARGE, place(model), victim, True)
     enemies = fight.sides[1 - model.side]
-    enemy = enemies.models[nearest_enemy(fight, model)]
     relies_on_gun = model.panicked or (model.doctrine != Doctrine.STALK and model.doctrine != Doctrine.RUSH)
     target = some_target(fight, model) if relies_on_gun else NOBODY
     if target != NOBODY and not must_contest(fight, model):
         return Intent(Deed.MOVE_AND_SHOOT, firing_position(fight, model, enemies.models[target]), NOBODY, True)
-    if in_melee(enemy) and not shocked and not seeks_melee(model):  # with nothing to shoot, help a friend in melee
-        victim = charge_target(fight, model)
-        if victim != NOBODY:
-            return Intent(Deed.CHARGE, place(model), victim, True)
+    enemy = enemies.models[nearest_enemy(fight, model)]
+    if awaits_melee(fight, model, enemy):
+        return Intent(Deed.MOVE_AND_SHOOT, place(model), NOBODY, False)
     return close_in(fight, model, enemy, relies_on_gun and model.shots > 0, shocked)
 
 
@@ -165,7 +176,7 @@ def firing_position(fight: Skirmish, model: Model, target: Model) -> Point:
         return start
     spot, gap = start, inches(start, threat)
     if model.doctrine == Doctrine.ADVANCE and not model.panicked:
-        spot = approach(fight, model, threat, threat, allowed, STAND_OFF)
+        spot = approach(fight, model, threat, threat, allowed, STAND_OFF, ground_for_cover(model, target, allowed))
     elif model.doctrine == Doctrine.KEEP_AWAY and gap <= danger_zone(model, target):
         spot = away_from(fight, model, threat, min(allowed, model.range - gap))
         spot = spot if inches(spot, threat) >= gap + allowed / 2 else start
@@ -199,8 +210,18 @@ def close_in(fight: Skirmish, model: Model, enemy: Model, shoots: bool, shocked:
     if model.doctrine == Doctrine.RUSH and in_sight(fight, start, goal):
         goal = towards(start, goal, max(inches(start, goal) - stop_short, 0.0))
     elif model.doctrine != Doctrine.RUSH:
-        goal = approach(fight, model, goal, threat, allowed, stop_short)
+        goal = approach(fight, model, goal, threat, allowed, stop_short, ground_for_cover(model, enemy, allowed))
     return Intent(Deed.MOVE_AND_SHOOT if walks else Deed.RUN, goal, NOBODY, False)
+
+
+@rule
+def ground_for_cover(model: Model, enemy: Model, allowed: float) -> float:
+    """The inches of a move that cover is worth. A model that means to charge gives up none that would delay that."""
+    if enemy.shots == 0:
+        return 0.0
+    if not seeks_melee(model):
+        return allowed * GROUND_FOR_COVER
+    return -(inches(place(model), place(enemy)) - charge_reach(model)) % allowed
 
 
 @rule
