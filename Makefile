@@ -21,6 +21,7 @@ lint: $(VENV)/dev-installed
 
 benchmark: $(VENV)/runtime-installed
 	$(BIN)/python tests/benchmarks/simulation_speed.py
+	$(BIN)/python tests/benchmarks/fight_speed.py
 
 # The charts that the README shows.
 pictures: $(VENV)/runtime-installed

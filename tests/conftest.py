@@ -14,8 +14,8 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True, scope="session")
 def _private_kernel_cache(tmp_path_factory):
-    """Tests compile everything afresh, and leave the user's cache alone."""
-    os.environ["WARODDS_CACHE"] = str(tmp_path_factory.mktemp("kernels"))
+    """Tests compile everything afresh and leave the user's cache alone, unless WARODDS_CACHE names one."""
+    os.environ.setdefault("WARODDS_CACHE", str(tmp_path_factory.mktemp("kernels")))
 
 
 class Run(NamedTuple):

@@ -62,7 +62,7 @@ def covered_spot(fight: Skirmish, model: Model, threat: Point, goal: Point, allo
 def approach(
     fight: Skirmish, model: Model, goal: Point, threat: Point, allowed: float, stop_short: float, spare: float
 ) -> Point:
-    """Somewhere on the way to `goal`: behind a wall if that costs no more than `spare` inches, else as far as it can."""
+    """Somewhere on the way to `goal`: behind a wall if that costs at most `spare` inches, else as far as it can."""
     start = place(model)
     stop = next_stop(fight, start, goal)
     ahead = inches(start, stop)

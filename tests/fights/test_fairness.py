@@ -1,0 +1,165 @@
+"""What must hold if fights are to price units. Bounds are in standard errors of a score."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from staging import NO_WEAPON, duelling_ground, score, score_error, write_units
+from warodds import nations_at_war as naw
+from warodds import read_roster
+from warodds import urban_war as uw
+
+EVEN = 4.5
+CLEARLY = 5
+SYMMETRIC = [
+    *(
+        (uw.skirmish, scenario, ("Trooper", "Stalker", "Grenadier"))
+        for scenario in ("open", "streets", "close", "square")
+    ),
+    *((naw.firefight, scenario, ("Panzer IV", "US Infantry")) for scenario in ("meeting", "woods", "crossroads")),
+]
+MIRRORS = [(question, scenario, unit) for question, scenario, units in SYMMETRIC for unit in units]
+PAIRS = {
+    uw.skirmish: ("3 Trooper + Sergeant", "3 Ganger + 2 Stalker"),
+    naw.firefight: ("2 Panther + StuG III", "7 M10"),
+}
+DOCTRINES = {
+    uw.skirmish: ("hold", "keep-away", "advance", "stalk", "rush"),
+    naw.firefight: ("stand", "suppress", "advance", "rush"),
+}
+
+
+def names(value):
+    return getattr(value, "name", None)
+
+
+@pytest.mark.parametrize(("question", "scenario", "unit"), MIRRORS, ids=names)
+@pytest.mark.parametrize(
+    "count", [1, pytest.param(8, marks=pytest.mark.slow), pytest.param(40, marks=pytest.mark.slow)]
+)
+def test_a_mirror_match_is_even(question, scenario, unit, count):
+    run = question.simulate(
+        a={unit: count}, b={unit: count}, scenario=scenario, trials=20_000 if count == 40 else 50_000, seed=1
+    )
+    assert abs(score(run) - 0.5) < EVEN * score_error(run)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("question", "scenario"), [entry[:2] for entry in SYMMETRIC], ids=names)
+def test_swapping_the_sides_swaps_the_answer(question, scenario):
+    one, other = PAIRS[question]
+    first = question.simulate(a=one, b=other, scenario=scenario, trials=100_000, seed=1)
+    second = question.simulate(a=other, b=one, scenario=scenario, trials=100_000, seed=2)
+    assert first.tactics["a"] == second.tactics["b"]
+    assert abs(score(first) + score(second) - 1) < EVEN * score_error(first, second)
+
+
+@pytest.mark.parametrize(("question", "scenario", "unit"), MIRRORS, ids=names)
+@pytest.mark.parametrize(
+    "count", [1, pytest.param(6, marks=pytest.mark.slow), pytest.param(20, marks=pytest.mark.slow)]
+)
+def test_an_extra_unit_helps(question, scenario, unit, count):
+    run = question.simulate(a={unit: count + 1}, b={unit: count}, scenario=scenario, trials=20_000, seed=1)
+    assert score(run) - 0.5 > CLEARLY * score_error(run)
+
+
+SHOOTING = {"scenario": "open", "a_tactics": "hold", "b_tactics": "hold"}
+BRAWL = {"scenario": "close", "a_tactics": "rush", "b_tactics": "rush"}
+SHAKEN = {"sh": 8, "dam": 2}  # often hit and seldom killed, so that shock tests decide
+STATS = {
+    **{stat: ({}, {stat: 5}, SHOOTING) for stat in ("sh", "t", "dam")},
+    "w": ({}, {"w": 2}, SHOOTING),
+    "cd": (SHAKEN, {"cd": 6}, SHOOTING),
+    "cal": ({}, {"cal": 1}, SHOOTING),
+    "shots": ({}, {"shots": 2}, SHOOTING),
+    "range": ({}, {"range": 30}, SHOOTING),
+    "commander": (SHAKEN, {"commander": "yes"}, SHOOTING),
+    "as": (NO_WEAPON, {"as": 5}, BRAWL),
+    "st": (NO_WEAPON, {"st": 5}, BRAWL),
+    "fs": (NO_WEAPON | {"fs": 0}, {"fs": 1}, BRAWL),
+    "mv": (NO_WEAPON, {"mv": 5}, {"scenario": "open", "a_tactics": "rush", "b_tactics": "hold", "b": "2 Rifle"}),
+}
+
+
+@pytest.mark.parametrize("stat", STATS)
+def test_each_stat_measurably_helps(tmp_path, stat):
+    base, better, setting = STATS[stat]
+    roster = write_units(tmp_path / "r.csv", Base=base, Better=base | better, Rifle={})
+    setting = {"roster": roster, "b": "4 Base", "trials": 100_000 if stat == "fs" else 30_000, "seed": 1} | setting
+    before, after = (uw.skirmish.simulate(a={name: 4}, **setting) for name in ("Base", "Better"))
+    assert score(after) - score(before) > CLEARLY * score_error(before, after)
+
+
+def field(question):
+    """Each unit's matchups: at about equal points, or four a side for counters, which have none."""
+    if question is naw.firefight:
+        units = [unit.name for unit in read_roster("white-star-rising") if unit.columns()["kind"] != "aircraft"]
+        return {one: [({one: 4}, {other: 4}) for other in units] for one in units}
+    points = {unit.name: unit.points for unit in read_roster("urban-war-sample")}
+
+    def teams(*pair):
+        return tuple({name: round(max(120, *(2 * points[each] for each in pair)) / points[name])} for name in pair)
+
+    return {one: [teams(one, other) for other in points] for one in points}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("question", "scenario", "opposition"),
+    [
+        (uw.skirmish, "open", "best"),
+        (uw.skirmish, "streets", "hold"),
+        (uw.skirmish, "square", "advance"),
+        (naw.firefight, "meeting", "best"),
+        (naw.firefight, "crossroads", "advance"),
+    ],
+    ids=names,
+)
+def test_for_every_bundled_unit_the_default_is_no_worse_than_any_doctrine(question, scenario, opposition):
+    def against_field(matchups, tactics):
+        setting = {"a_tactics": tactics, "b_tactics": opposition, "scenario": scenario, "trials": 1000, "workers": 1}
+        return [question.simulate(a=a, b=b, seed=seed, **setting) for seed, (a, b) in enumerate(matchups)]
+
+    def shortfalls(matchups):
+        best = against_field(matchups, "best")
+        for doctrine in DOCTRINES[question]:
+            named = against_field(matchups, doctrine)
+            if sum(map(score, named)) - sum(map(score, best)) > 1.96 * score_error(*best, *named):
+                yield matchups[0][0], doctrine
+
+    with ThreadPoolExecutor(2) as pool:
+        assert [
+            each for found in pool.map(lambda m: list(shortfalls(m)), field(question).values()) for each in found
+        ] == []
+
+
+@pytest.mark.parametrize("scenario", ["open", "streets", "close", "square"])
+@pytest.mark.parametrize("tactics", DOCTRINES[uw.skirmish])
+def test_nobody_stands_idle_to_the_turn_limit(scenario, tactics):
+    """With time enough, every fight between units that can hurt each other is fought out."""
+    setting = {"a_tactics": tactics, "b_tactics": tactics, "scenario": scenario, "turn_limit": 100}
+    frame = uw.skirmish.sweep(
+        a=["2 Marksman", "2 Grenadier", "2 Stalker"], b=["Trooper", "3 Ganger"], trials=500, seed=1, **setting
+    )
+    assert frame.query("outcome == 'by_tie_break' and value == 1")["probability"].max() < 0.01
+
+
+def test_a_marksman_keeps_its_distance_and_a_melee_unit_closes_by_cover(tmp_path):
+    wall = "obstacle = [{ kind = 'solid', x = [5, 15], y = [21, 21.5] }]"
+    scenario = duelling_ground(tmp_path, 31, extra=wall)
+    told = uw.skirmish.explain(
+        a="Marksman", b="Stalker", b_tactics="stalk", a_tactics="hold", scenario=scenario, rolls=[1, 1]
+    )
+    assert "  B1 Stalker runs 9.9 inches." in told.lines()
+    told = uw.skirmish.explain(
+        a="Stalker",
+        b="Marksman",
+        a_tactics="rush",
+        b_tactics="keep-away",
+        scenario=duelling_ground(tmp_path, 24),
+        rolls=[1, 1],
+    )
+    assert "  B1 Marksman moves 4.0 inches." in told.lines()
+    assert uw.skirmish.simulate(a="3 Marksman", b="5 Trooper", trials=1, seed=1).tactics["a"] == {
+        "Marksman": "keep-away"
+    }

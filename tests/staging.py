@@ -1,0 +1,101 @@
+"""Fights set up by hand, for scripted dice, and rosters and scenarios written for one test."""
+
+from math import sqrt
+
+from warodds.engine.narration import Narration
+from warodds.engine.rolled import Note, Roll, RolledDice, Script
+from warodds.games.fights.victory import NOBODY
+from warodds.games.urban_war.shooting import Cover
+from warodds.games.urban_war.skirmish.state import Doctrine, Initiative, Order, Skirmish
+
+# Hits on 5+, strikes and wounds on 6+, and passes a command test on 10+.
+MODEL = {"assault": 4, "shooting": 5, "strength": 4, "toughness": 4, "wounds": 1, "command": 5, "size": 2, "move": 4}
+RIFLE = {"range": 24, "damage": 4, "shots": 1}
+UNARMED = {"range": 0, "shots": 0, "doctrine": Doctrine.RUSH}
+PASS, FAIL = [10, 10], [1, 1]
+MISS = [1]
+KILL = [10, 10]
+
+PROFILE = {"as": 4, "sh": 4, "st": 4, "t": 4, "w": 1, "cd": 5, "sz": 2, "mv": 4, "cal": 0, "fs": 0}
+PROFILE |= {"range": 24, "dam": 4, "shots": 1, "template": "", "commander": "no"}
+NO_WEAPON = {"range": "", "dam": "", "shots": ""}
+
+
+def at(x, y, **fields):
+    return {"x": x, "y": y, **fields}
+
+
+def table(a, b, walls=(), buildings=(), **settings):
+    """Every model has a snap-fire order. A wall is (cover, x, y), 6 by 1/2 inch; a building is (x, y), 4 by 4."""
+    fight = Skirmish().set(**{"width": 60, "depth": 60, "initiative": Initiative.A} | settings)
+    fight.victory.set(holder=NOBODY, turn_limit=1, hold_turns=1)
+    for number, models in enumerate((a, b)):
+        side = fight.sides[number].set(count=len(models), standing=len(models))
+        side.set(has_commander=any(model.get("commander") for model in models))
+        side.set(on_overwatch=sum(model.get("order") == Order.OVERWATCH for model in models))
+        for index, fields in enumerate(models):
+            fresh = {"wounds_left": fields.get("wounds", 1), "spare_actions": fields.get("calibre", 0)}
+            place = {
+                "who": number * 40 + index,
+                "side": number,
+                "index": index,
+                "foe": NOBODY,
+                "order": Order.SNAP_FIRE,
+            }
+            side.models[index].set(**MODEL | RIFLE | fresh | place | fields)
+    for obstacle, (cover, x, y) in zip(fight.walls, walls, strict=False):
+        obstacle.set(x=x, y=y, half_width=3, half_depth=0.25, cover=Cover[cover.upper()])
+    for obstacle, (x, y) in zip(fight.buildings, buildings, strict=False):
+        obstacle.set(x=x, y=y, half_width=2, half_depth=2)
+    return fight.set(wall_count=len(walls), building_count=len(buildings))
+
+
+class Told:
+    """What happened when `rule` ran on exactly these faces."""
+
+    def __init__(self, rule, *arguments, rolls=()):
+        script = Script([face for part in rolls for face in (part if isinstance(part, list) else [part])])
+        dice = RolledDice(script)
+        self.result = rule(dice, *arguments)
+        assert script.unused == [], "the script has dice that nobody rolled"
+        names = [f"{side}{number}" for side in "AB" for number in range(1, 41)]
+        narration = Narration(None, tuple(dice.events), names, {})
+        self.rolls = [(event.label, event.need) for event in dice.events if isinstance(event, Roll)]
+        self.notes = [narration.told(event) for event in narration.story if isinstance(event, Note)]
+
+
+def write_units(path, **units):
+    """An Urban War roster in which each unit differs from PROFILE as stated."""
+    rows = [",".join(map(str, [name, *(PROFILE | changes).values()])) for name, changes in units.items()]
+    path.write_text("\n".join([",".join(["name", *PROFILE]), *rows]))
+    return path
+
+
+def write_file(folder, text):
+    path = folder / f"file-{len(list(folder.iterdir()))}.toml"
+    path.write_text(text)
+    return path
+
+
+def duelling_ground(folder, gap, turn_limit=1, extra=""):
+    """Two fixed spots `gap` inches apart, with side A always first."""
+    return write_file(
+        folder,
+        f"""
+        question = "skirmish"
+        initiative = "a"
+        table = {{ width = 20, depth = 100 }}
+        deployment = {{ a = {{ x = [10, 10], y = [1, 1] }}, b = {{ x = [10, 10], y = [{gap + 1}, {gap + 1}] }} }}
+        victory = {{ condition = "elimination", turn_limit = {turn_limit}, tie_break = "draw" }}
+        {extra}
+        """,
+    )
+
+
+def score(run):
+    return run.probability("winner", "a") + run.probability("winner", "draw") / 2
+
+
+def score_error(*runs):
+    """A score lies in 0..1, so its standard error is at most this, and so is that of a sum or difference of runs."""
+    return sqrt(sum(0.25 / run.trials for run in runs))
