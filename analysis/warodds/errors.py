@@ -1,9 +1,11 @@
 """The one exception family, and the wording that its messages share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 LONGEST_QUOTE = 60
 MOST_LISTED = 12
+MOST_PROBLEMS = 500
 
 
 class WaroddsError(Exception):
@@ -18,12 +20,47 @@ class ForbiddenError(InputError):
     """Each input is fine alone, but the situation cannot arise. A sweep leaves such a cell out."""
 
 
-class RosterError(InputError):
-    """A roster file cannot be read."""
+class Problem(NamedTuple):
+    """One thing that is wrong in a file. Whatever does not apply is empty, and `value` is None for a blank cell."""
+
+    file: str
+    remedy: str
+    sheet: str = ""
+    row: int | None = None
+    unit: str = ""
+    column: str = ""
+    value: str | None = None
+
+    def __str__(self) -> str:
+        parts = {"sheet": self.sheet, "row": self.row, "unit": self.unit, "column": self.column, "value": self.value}
+        place = [f"{name} {quoted(part)}" for name, part in parts.items() if part]
+        return f"{', '.join([self.file, *place])}: {self.remedy}"
 
 
-class ScenarioError(InputError):
+class ProblemsError(InputError):
+    """A file has problems. `problems` lists every one."""
+
+    def __init__(self, problems: Sequence[Problem]) -> None:
+        super().__init__(tuple(problems))
+        self.problems = tuple(problems)
+
+    def __str__(self) -> str:
+        lines = [str(problem) for problem in self.problems[:MOST_PROBLEMS]]
+        more = len(self.problems) - len(lines)
+        heading = [f"there are {len(self.problems):,} problems."] if len(lines) > 1 else []
+        return "\n".join([*heading, *lines, *([f"And {more:,} more."] if more else [])])
+
+
+class RosterError(ProblemsError):
+    """A roster cannot be read."""
+
+
+class ScenarioError(ProblemsError):
     """A scenario or fire-plan file cannot be read."""
+
+
+class FileError(InputError):
+    """A file as a whole cannot be read. Whoever asked for it names it, in one of the two errors above."""
 
 
 class OutputError(WaroddsError):
@@ -36,6 +73,10 @@ class RuleError(WaroddsError):
 
 class CellsLeftOutWarning(UserWarning):
     """A sweep left out situations that cannot arise."""
+
+
+class RosterWarning(UserWarning):
+    """Something in a roster was skipped, left unused or not carried over."""
 
 
 def quoted(value: object) -> str:

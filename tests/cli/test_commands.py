@@ -129,7 +129,7 @@ def test_help_gives_ranges_and_defaults(cli):
         ("odds uw shot --sh 5 --dam 4 --t 4 --given panic=1", "cannot happen"),
         ("odds uw shot --sh 5 --dam 4 --t 4 --wounds-taken 1", "less than w"),
         ("odds uw reach --action portal", "portal_range"),
-        ("odds uw hit --roster missing.csv --attacker A", "missing.csv: cannot be read"),
+        ("odds uw hit --roster missing.csv --attacker A", "missing.csv: it cannot be read"),
         ("explain uw hit --sh 1..3", "give one value"),
         ("explain uw hit --sh 3 --rolls 3 --seed 1", "not both"),
         ("chart uw hit --sh 1..3 -o chart.gif", "svg, png or pdf"),

@@ -5,6 +5,7 @@ import select
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -58,4 +59,27 @@ def test_a_terminal_that_cannot_show_a_name_is_no_crash(tmp_path):
         [*WARODDS, "roster", roster], capture_output=True, env=os.environ | {"PYTHONIOENCODING": "ascii"}
     )
     assert (run.returncode, run.stderr) == (0, b"")
-    assert b"nierz" in run.stdout
+    assert rb"\u017bo\u0142nierz" in run.stdout
+
+
+def test_a_closed_pipe_ends_quietly():
+    sweep = ["odds", "uw", "hit", "--sh", "all", "--modifier", "all", "--cd", "all", "--format", "json"]
+    with subprocess.Popen([*WARODDS, *sweep], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 141)
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_disk_under_standard_output_is_one_line():
+    with Path("/dev/full").open("w") as full:
+        run = subprocess.run([*WARODDS, "list"], stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (run.returncode, run.stderr) == (2, "Error: cannot write the result: No space left on device.\n")
+
+
+def test_processes_can_share_an_empty_cache(tmp_path):
+    line = [*WARODDS, "odds", "uw", "wound", "--st", "4", "--t", "4", "--simulate", "--seed", "1", "--format", "csv"]
+    environment = os.environ | {"WARODDS_CACHE": str(tmp_path)}
+    together = [subprocess.Popen(line, stdout=subprocess.PIPE, env=environment) for _ in range(3)]
+    answers = {process.communicate()[0] for process in together}
+    assert answers == {subprocess.check_output(line, env=environment)}
+    assert [path.suffix for path in tmp_path.iterdir()] == [".kernel"]

@@ -105,12 +105,25 @@ def test_nobody_fires_past_the_limit_of_sight(play):
     assert attacks(play("Tiger", "King Tiger", "1 1", distance=12, extra="sight = 3")) == []
 
 
-def test_the_objective_must_be_held_for_turns_running(play):
+def hold_the_middle(play, rolls, **inputs):
     victory = "condition = 'objective', hold_turns = 2"
-    told = play(
-        "US Infantry", "German Infantry", "1 1 1 1", turns=9, victory=victory, distance=40, extra="objective.at = 'a'"
-    )
-    assert (told.outcomes["winner"], told.outcomes["turns"], told.outcomes["by_tie_break"]) == ("a", 2, 0)
+    return play("M18", "German Infantry", rolls, victory=victory, extra="sight = 1\nobjective.at = 'middle'", **inputs)
+
+
+def test_the_objective_must_be_held_for_turns_running(play):
+    told = hold_the_middle(play, "1 1  1 1  1 1  1 1", turns=9, distance=36)
+    assert (told.outcomes["winner"], told.outcomes["turns"], told.outcomes["by_tie_break"]) == ("a", 4, 0)
+
+
+def test_an_enemy_in_the_next_hex_contests_the_objective(play):
+    assert "holds the objective" in repr(hold_the_middle(play, "1 1", turns=2, turn_limit=1, distance=10))
+    assert "holds the objective" not in repr(hold_the_middle(play, "1 1", turns=2, turn_limit=1, distance=8))
+
+
+def test_nobody_scores_for_sitting_in_their_own_starting_hex(play):
+    victory = "condition = 'objective', hold_turns = 1"
+    told = play("US Infantry", "German Infantry", "1 1", victory=victory, distance=40, extra="objective.at = 'b'")
+    assert told.outcomes["by_tie_break"] == 1
 
 
 def test_a_counter_that_lacks_what_a_firefight_needs_is_refused(tmp_path):

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from staging import write_file
+from staging import write_file, write_units
 from support import ROOT, write_roster
 from warodds import ForbiddenError, InputError, ScenarioError
 from warodds import nations_at_war as naw
@@ -54,8 +54,22 @@ def test_an_exact_name_wins_over_counts_and_plus_signs(tmp_path):
     assert team("2 88 Flak + 3 Gun+Crew + Gun + Smith, J.", roster=roster) == "2 88 Flak + Gun + 3 Gun+Crew + Smith, J."
 
 
+def test_renaming_a_unit_changes_no_fight(tmp_path):
+    roster = write_units(tmp_path / "r.csv", Aaa={"shots": 3}, Zzz={"shots": 3}, Militia={"sh": 3})
+    runs = [
+        uw.skirmish.simulate(roster=roster, a=f"2 {name} + 4 Militia", b="9 Militia", trials=500, seed=1, **NAMED)
+        for name in ("Aaa", "Zzz")
+    ]
+    assert runs[0].joint == runs[1].joint
+
+
+def test_support_that_cannot_be_used_is_remarked_on(cli):
+    shown = cli("odds naw fire-plan --turns 1 --trials 10").out
+    assert "At most 2 of 3 missions can be called in time. The chit of aircraft 1 P-47 joins" in shown
+
+
 def test_teams_can_be_swept():
-    assert team("1..3 Brute + Warlord") == ["Brute + Warlord", "2 Brute + Warlord", "3 Brute + Warlord"]
+    assert team("1..3 Brute + Warlord") == ["Warlord + Brute", "Warlord + 2 Brute", "Warlord + 3 Brute"]
     assert team("4 all")[:2] == ["4 Militia", "4 Trooper"]
 
 
@@ -111,7 +125,7 @@ def test_the_example_in_the_manual_plays(name, tmp_path):
             "open",
             "y = [20, 26]",
             "y = [8, 26]\n[[obstacle]]\nkind='blocking'\nx=[9,20]\ny=[20,22]",
-            "leave 1 inch between",
+            "leave 1 inch between obstacle 4 and obstacle 5",
         ),
         ("open", "x = [4, 9]\ny = [20, 26]", "x = [0, 48]\ny = [23, 25]", "cut the table in two"),
         ("open", 'condition = "elimination"', 'condition = "objective"', "go together"),
@@ -134,7 +148,7 @@ def test_a_bad_scenario_is_refused_with_its_place(tmp_path, name, old, new, prob
 
 
 def test_an_unknown_scenario_gets_a_suggestion():
-    with pytest.raises(ScenarioError, match="Did you mean 'streets'"):
+    with pytest.raises(InputError, match="Did you mean 'streets'"):
         narrate("skirmish", "street")
 
 
@@ -156,14 +170,14 @@ def test_precision_works_for_a_fight():
 
 
 def test_the_result_states_the_tactics_and_the_share_of_tie_breaks(cli):
-    line = "odds uw skirmish --a Trooper --b Stalker --a-tactics hold --b-tactics hold"
+    line = "odds uw skirmish --a Ganger --b Stalker --seed 1 --a-tactics hold --b-tactics hold"
     line += " --turn-limit 1 --scenario streets --trials 100"
     shown = cli(line).out
     assert "Fights decided by the tie-break: >9" in shown
-    assert "Tactics of a: Trooper hold.\nTactics of b: Stalker stalk." in shown
+    assert "Tactics of a: Ganger hold.\nTactics of b: Stalker stalk." in shown
     assert "Fights decided by the tie-break: >9" in cli(line, "--edges", "all").out
     document = json.loads(cli(line, "--format", "json").out)
-    assert document["tactics"] == [{"inputs": {}, "a": {"Trooper": "hold"}, "b": {"Stalker": "stalk"}}]
+    assert document["tactics"] == [{"inputs": {}, "a": {"Ganger": "hold"}, "b": {"Stalker": "stalk"}}]
     assert next(csv.DictReader(io.StringIO(cli(line, "--format", "csv").out)))["tactics_of_b"] == "Stalker stalk"
 
 

@@ -166,6 +166,18 @@ def test_one_hit_strikes_every_model_under_the_template_and_no_other():
     ]
 
 
+def test_those_killed_by_one_template_do_not_test_for_each_other():
+    fight = table([at(10, 0, **GRENADES)], [at(10, 20, **SPENT), at(12, 20.1, **SPENT), at(15, 21, **SPENT)])
+    assert [label for label, _ in acts(fight, 10, 10, 10, PASS, PASS).rolls].count("morale test") == 2
+
+
+def test_a_second_charger_finds_its_own_place_in_base_contact():
+    fight = table([at(10, 2, **UNARMED), at(10, 7, foe=0)], [at(10, 8, foe=1)])
+    acts(fight, MISS, MISS)
+    charger = first(fight).x, first(fight).y
+    assert (dist(charger, (10, 8)), dist(charger, (10, 7))) == pytest.approx((1, 1), abs=0.001)
+
+
 def test_a_template_hits_friends_too():
     fight = table([at(10, 0, **GRENADES), at(11, 20, **SPENT)], [at(10, 20, **SPENT)])
     Told(fire_at, fight, first(fight), first(fight, 1), False, rolls=[10, 10, 10])

@@ -5,12 +5,12 @@ from typing import Any
 
 import click
 
-from warodds.cli.flags import format_option, sampling_options
-from warodds.cli.printing import emit, formatted, one_note_for_missing_letters, progress_bar, warn
+from warodds.cli.flags import format_option, roster_options, sampling_options
+from warodds.cli.printing import emit, formatted, progress_bar
 from warodds.engine.sampling import read_sampling
-from warodds.errors import InputError, listed, quoted, unknown_name
+from warodds.errors import InputError, unknown_name
 from warodds.games.catalogue import GAMES, read_roster
-from warodds.games.rosters import Roster, bundled_roster
+from warodds.games.rosters.reading import bundled_roster
 from warodds.publish.listings import catalogue_printout, roster_printout
 
 
@@ -20,14 +20,39 @@ def list_command(format: str) -> None:
     emit(formatted(catalogue_printout(), format))
 
 
-@click.command("roster", params=[format_option()])
+@click.command("roster", params=[*roster_options(), format_option()])
 @click.argument("file")
-def roster_command(file: str, format: str) -> None:
+def roster_command(file: str, sheet: str | None, encoding: str | None, format: str) -> None:
     """Show a roster as it was understood.
 
-    FILE is a CSV file, or the name of a bundled roster.
+    FILE is a CSV, TSV, xlsx or ods file, or the name of a bundled roster.
     """
-    emit(formatted(roster_printout(_read(file)), format))
+    emit(formatted(roster_printout(read_roster(file, sheet=sheet, encoding=encoding)), format))
+
+
+@click.command("init")
+@click.argument("game")
+@click.option(
+    "-o",
+    "--output",
+    type=Path,
+    default="roster.xlsx",
+    metavar="FILE",
+    help="An .xlsx, .csv or .tsv file.  [default: roster.xlsx]",
+)
+@click.option("--force", is_flag=True, help="Replace FILE if it exists.")
+def init_command(game: str, output: Path, force: bool) -> None:
+    """Write a starter roster, with its columns explained.
+
+    GAME is urban-war (uw) or nations-at-war (naw).
+    """
+    from warodds.games.rosters.writing import write_starter
+
+    games = {name: each for each in GAMES.values() for name in (each.name, each.short_name)}
+    if game.lower() not in games:
+        raise InputError(unknown_name("the game", game, GAMES))
+    write_starter(games[game.lower()].unit, output, overwrite=force)
+    emit(f"{output}\n")
 
 
 @click.command("scenario")
@@ -43,25 +68,21 @@ def scenario_command(name: str) -> None:
     emit(files[name].read_text(encoding="utf-8"))
 
 
-@click.command("report", params=sampling_options())
+@click.command("report", params=[*roster_options(), *sampling_options()])
 @click.argument("rosters", metavar="[ROSTER]...", nargs=-1)
 @click.option("-o", "--output", type=Path, default="reports/latest", metavar="DIR", help="[default: reports/latest]")
-def report_command(rosters: tuple[str, ...], output: Path, **options: Any) -> None:
+def report_command(
+    rosters: tuple[str, ...], output: Path, sheet: str | None, encoding: str | None, **options: Any
+) -> None:
     """Simulate the main tables and who kills whom, as one web page.
 
     It writes DIR/index.html, and each chart as SVG, PNG and CSV in DIR/charts. With no ROSTER it uses the bundled ones.
     """
-    chosen = [_read(file) for file in rosters] or [bundled_roster(game.unit) for game in GAMES.values()]
+    chosen = [read_roster(file, sheet=sheet, encoding=encoding) for file in rosters]
+    chosen = chosen or [bundled_roster(game.unit) for game in GAMES.values()]
     sampling = read_sampling(**options)
     from warodds.publish.report.writer import write_report
 
-    with one_note_for_missing_letters(), progress_bar("Writing the report") as progress:
+    with progress_bar("Writing the report") as progress:
         page = write_report(chosen, output, sampling, progress)
     emit(f"{page}\n")
-
-
-def _read(file: str) -> Roster[Any]:
-    roster = read_roster(file)
-    if roster.ignored_columns:
-        warn(f"{roster}: these columns were not used: {listed(map(quoted, roster.ignored_columns), 'and')}.")
-    return roster

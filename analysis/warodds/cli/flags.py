@@ -8,8 +8,8 @@ import click
 from warodds.engine import Choice, Input, Question, YesNo
 from warodds.engine.inputs import Bounded
 from warodds.engine.sampling import DEFAULT_TRIALS
-from warodds.games.by_name import RosterFile, UnitName
 from warodds.games.fights.teams import TeamInput
+from warodds.games.rosters.by_name import RosterFile, RosterInputs, RosterOption, UnitName
 from warodds.publish.captions import sentence_case, value_text
 
 FORMATS = ("table", "json", "csv", "markdown")
@@ -29,7 +29,7 @@ class InputOption(click.Option):
 
     @property
     def section(self) -> str:
-        if isinstance(self.declared, UnitName | RosterFile):
+        if isinstance(self.declared, UnitName | RosterFile | RosterOption):
             return UNITS
         return "Rulings" if self.declared.is_ruling else "Inputs"
 
@@ -63,7 +63,14 @@ def given_inputs(question: Question, context: click.Context, values: Mapping[str
 def _metavar(declared: Input[Any]) -> str:
     if isinstance(declared, Bounded):
         return f"{declared.lowest}..{declared.highest}"
-    kinds = ((YesNo, "[yes|no]"), (Choice, "CHOICE"), (UnitName, "NAME"), (RosterFile, "FILE"), (TeamInput, "TEAM"))
+    kinds = (
+        (YesNo, "[yes|no]"),
+        (Choice, "CHOICE"),
+        (UnitName, "NAME"),
+        (RosterFile, "FILE"),
+        (RosterOption, "NAME"),
+        (TeamInput, "TEAM"),
+    )
     return next((metavar for kind, metavar in kinds if isinstance(declared, kind)), "TEXT")
 
 
@@ -80,6 +87,13 @@ def format_option() -> click.Option:
     return click.Option(
         ["--format"], type=click.Choice(FORMATS), default="table", help="How to print.  [default: table]"
     )
+
+
+def roster_options() -> list[click.Parameter]:
+    return [
+        click.Option([f"--{name}"], metavar="NAME", help=f"{sentence_case(declared.meaning)}.")
+        for name, declared in RosterInputs.declared.items()
+    ]
 
 
 def sampling_options(default_trials: int = DEFAULT_TRIALS) -> list[click.Parameter]:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import click
 
-from warodds.cli.commands import list_command, report_command, roster_command, scenario_command
+from warodds.cli.commands import init_command, list_command, report_command, roster_command, scenario_command
 from warodds.cli.groups import Group
-from warodds.cli.printing import ClosedPipeError
+from warodds.cli.printing import ClosedPipeError, complain, warnings_as_notes
 from warodds.cli.questions import chart_group, explain_group, odds_group
 from warodds.errors import WaroddsError
 from warodds.version import __version__
@@ -27,20 +27,32 @@ def warodds() -> None:
     """
 
 
-for command in (list_command, odds_group, explain_group, chart_group, roster_command, scenario_command, report_command):
+for command in (
+    list_command,
+    odds_group,
+    explain_group,
+    chart_group,
+    init_command,
+    roster_command,
+    scenario_command,
+    report_command,
+):
     warodds.add_command(command)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command line, and give its exit status."""
     try:
-        return int(warodds.main(arguments, "warodds", standalone_mode=False) or 0)
+        with warnings_as_notes():
+            return int(warodds.main(arguments, "warodds", standalone_mode=False) or 0)
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
     except click.ClickException as error:
-        click.echo(f"Error: {error.format_message()}", err=True)
+        complain(f"Error: {error.format_message()}")
     except WaroddsError as error:
-        click.echo(f"Error: {error}", err=True)
+        complain(f"Error: {error}")
+    except MemoryError:
+        complain("Error: there is not enough memory for this. Sweep fewer cells, or use a smaller roster.")
     except ClosedPipeError:
         return CLOSED_PIPE
     except click.Abort:

@@ -1,5 +1,6 @@
 """Results go to standard output; progress and warnings go to standard error."""
 
+import io
 import os
 import sys
 import warnings
@@ -8,14 +9,13 @@ from contextlib import contextmanager, suppress
 from threading import Timer
 from typing import Any
 
-import click
-
 from warodds.engine.sampling import Progress
-from warodds.errors import OutputError
+from warodds.errors import OutputError, RosterWarning
 from warodds.publish import formats
 from warodds.publish.blocks import Printout
 
 QUIET_SECONDS = 0.5
+MISSING_LETTERS = "the chart font lacks some letters of a name. PNG and PDF show boxes for them; SVG keeps the text."
 
 
 class ClosedPipeError(Exception):
@@ -27,6 +27,8 @@ def formatted(printout: Printout, output_format: str) -> str:
         from warodds.publish.terminal import as_terminal_text  # the other formats need not wait for rich to load
 
         return as_terminal_text(printout.blocks)
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8")  # data going to a file must lose no letter
     if output_format == "json":
         return formats.as_json(printout.document)
     return formats.as_csv(list(printout.records)) if output_format == "csv" else formats.as_markdown(printout.blocks)
@@ -34,7 +36,8 @@ def formatted(printout: Printout, output_format: str) -> str:
 
 def emit(text: str) -> None:
     try:
-        click.echo(text, nl=False, color=True)
+        sys.stdout.write(text)
+        sys.stdout.flush()
     except OSError as error:
         with suppress(OSError):  # or Python would try again, noisily, as it exits
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -44,19 +47,30 @@ def emit(text: str) -> None:
 
 
 def warn(message: str) -> None:
-    click.echo(f"Note: {message}", err=True)
+    complain(f"Note: {message}")
+
+
+def complain(text: str) -> None:
+    """A cell may hold control codes, which must not reach a terminal."""
+    with suppress(OSError):
+        print("".join(each if each.isprintable() or each == "\n" else " " for each in text), file=sys.stderr)
 
 
 @contextmanager
-def one_note_for_missing_letters() -> Iterator[None]:
-    """Matplotlib warns once for each letter that its font lacks."""
-    with warnings.catch_warnings(record=True) as caught:
+def warnings_as_notes() -> Iterator[None]:
+    """Each on one line, and once. Matplotlib would warn again for every letter that its font lacks."""
+    shown = set()
+
+    def show(message: Warning | str, *details: Any, **more: Any) -> None:
+        text = MISSING_LETTERS if "missing from font" in str(message) else str(message)
+        if text not in shown:
+            shown.add(text)
+            warn(text)
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", RosterWarning)
+        warnings.showwarning = show
         yield
-    others = [each for each in caught if "missing from font" not in str(each.message)]
-    if len(others) < len(caught):
-        warn("the chart font lacks some letters of a name. PNG and PDF show boxes for them; SVG keeps the text.")
-    for each in others:
-        warnings.showwarning(each.message, each.category, each.filename, each.lineno)
 
 
 @contextmanager

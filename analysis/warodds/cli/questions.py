@@ -9,7 +9,7 @@ import click
 
 from warodds.cli.flags import QuestionCommand, answer_options, format_option, given_inputs
 from warodds.cli.groups import LazyGroup
-from warodds.cli.printing import emit, formatted, one_note_for_missing_letters, progress_bar, warn
+from warodds.cli.printing import emit, formatted, progress_bar, warn
 from warodds.engine import Question
 from warodds.engine.narration import Narration
 from warodds.engine.sampling import Sampling, read_sampling
@@ -76,8 +76,7 @@ def _chart_command(question: Question) -> click.Command:
         file_format = chart_format(output)
         check_folder(output.parent)
         question.measure(values["show"], whole_outcome=True)
-        with one_note_for_missing_letters():
-            write_whole(output, _answered(question, values, picture))
+        write_whole(output, _answered(question, values, picture))
         emit(f"{output}\n")
 
     options = [_output_option("Where to draw", required=True), *answer_options(question)]
@@ -88,7 +87,7 @@ def _explain_command(question: Question) -> click.Command:
     def explain(rolls: str | None, seed: Any, trial: Any, output: Path | None = None, **values: Any) -> None:
         inputs = given_inputs(question, click.get_current_context(), values)
         draw = _battlefield_writer(question, output) if output else None
-        with one_note_for_missing_letters(), progress_bar("Playing"):
+        with progress_bar("Playing"):
             narration = question.explain(rolls=rolls, seed=seed, trial=trial, **inputs)
             if draw:
                 draw(narration)

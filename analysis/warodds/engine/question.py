@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
-from warodds.engine.exact.solve import solve
+from warodds.engine.exact.solve import check_memory, solve
 from warodds.engine.exact.walker import Walker
 from warodds.engine.grid import Grid, read_grid
 from warodds.engine.inputs import Inputs, Plain
@@ -204,6 +204,7 @@ def _odds(
 
         return simulate(situations, sampling, conditions, progress)
     walker, answers = Walker(), []
+    check_memory(situations, walker)
     for situation in situations:
         answers.append(ExactOdds(situation, solve(situation, walker), ()))
         if progress:

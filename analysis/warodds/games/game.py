@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from warodds.engine import Question
 from warodds.games.fights.scenarios import Scenario
-from warodds.games.units import Unit
+from warodds.games.rosters.units import Unit
 
 
 @dataclass(frozen=True)

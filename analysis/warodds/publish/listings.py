@@ -7,7 +7,8 @@ from warodds.engine.narration import Narration
 from warodds.engine.rolled import Roll
 from warodds.engine.working import terms_of
 from warodds.games.catalogue import GAMES, game_title
-from warodds.games.rosters import Roster, bundled_roster
+from warodds.games.rosters.reading import bundled_roster
+from warodds.games.rosters.roster import Roster
 from warodds.publish.blocks import Block, Paragraph, Printout, Table
 from warodds.publish.captions import narration_footer, value_text
 

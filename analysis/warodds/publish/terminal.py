@@ -1,5 +1,6 @@
 """Blocks on a terminal."""
 
+import io
 from collections.abc import Iterator, Sequence
 
 from rich.cells import cell_len
@@ -15,12 +16,10 @@ UNLIMITED = 1_000_000
 
 def as_terminal_text(blocks: Sequence[Block]) -> str:
     """Styled and fitted to standard output if that is a terminal, and else plain."""
-    console = Console(highlight=False)
-    if not console.is_terminal:
-        console.width = UNLIMITED
-    with console.capture() as captured:
-        _print_blocks(console, blocks)
-    return "".join(f"{line.rstrip()}\n" for line in captured.get().splitlines())
+    screen, text = Console(), io.StringIO()
+    width = screen.width if screen.is_terminal else UNLIMITED
+    _print_blocks(Console(file=text, width=width, force_terminal=screen.is_terminal, highlight=False), blocks)
+    return "".join(f"{line.rstrip()}\n" for line in text.getvalue().splitlines())
 
 
 def _print_blocks(console: Console, blocks: Sequence[Block]) -> None:

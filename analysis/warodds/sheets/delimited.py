@@ -1,28 +1,126 @@
-"""Comma-separated text."""
+"""Text with separators: CSV, TSV and their kin. Reading, and changing single cells with every other byte kept."""
 
 import csv
 import io
-from pathlib import Path
-from typing import NamedTuple
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
 
-from warodds.errors import RosterError
+from warodds.errors import FileError, OutputError, quoted
+from warodds.sheets.cells import Book, Cell, Edits, Sheet, Value, number_text, tidy
+from warodds.sheets.encodings import Text, decode
+
+SEPARATORS = ",;\t|"
+SEPARATOR_LINE = re.compile(r'"?sep=([^"\r\n])"?[,;\t ]*(?:\r\n|\r|\n)', re.IGNORECASE)
+ROWS_TO_SAMPLE = 500
+NUMBER = re.compile(r"[+-]?\d+(?:[.,]\d+)?")
 
 
-class Row(NamedTuple):
-    """`number` counts from 1, as a spreadsheet shows it."""
+def read_delimited(content: bytes, is_heading: Callable[[str], bool], encoding: str | None) -> Book:
+    decoded = decode(content, encoding)
+    if "\0" in decoded.text:
+        raise FileError("it is not text or a spreadsheet. Save the roster as xlsx, ods or CSV.")
+    declared = SEPARATOR_LINE.match(decoded.text)
+    preamble, body = (declared[0], decoded.text[declared.end() :]) if declared else ("", decoded.text)
+    separator = declared[1] if declared else max(SEPARATORS, key=lambda each: _headings(body, each, is_heading))
+    file = DelimitedFile(decoded, preamble, body, separator)
+    sheet = Sheet()
+    for number, (_, fields) in enumerate(records(body, separator), start=1):
+        for column, text in enumerate(fields):
+            sheet.put(number, column, Cell(tidy(text) if text else ""))
+    decimal_mark = {",": ".", ";": ","}.get(separator, "")
+    return Book("csv", [sheet], file.patched, decimal_mark, (decoded.note,) if decoded.note else ())
 
-    number: int
-    cells: list[str]
 
+def records(text: str, separator: str) -> Iterator[tuple[str, list[str]]]:
+    """Each record as it stands in the file, and its fields."""
+    taken: list[str] = []
+    space_after_quote = re.compile(f'"[ \xa0]+(?={re.escape(separator)}|[\r\n]|$)')
 
-def read_rows(path: Path) -> list[Row]:
-    """The rows that are not blank, with each cell trimmed."""
+    def lines() -> Iterator[str]:
+        for line in io.StringIO(text, newline=""):
+            taken.append(line)
+            yield space_after_quote.sub('"', line)
+
+    number = 1
     try:
-        text = path.read_bytes().decode("utf-8-sig")
-        rows = list(csv.reader(io.StringIO(text, newline=""), strict=True))
-    except OSError as error:
-        raise RosterError(f"{path}: cannot be read: {error.strerror}.") from error
-    except (ValueError, csv.Error) as error:
-        raise RosterError(f"{path}: not a CSV file in UTF-8. Save it as 'CSV UTF-8'.") from error
-    trimmed = (Row(number, [cell.strip() for cell in cells]) for number, cells in enumerate(rows, start=1))
-    return [row for row in trimmed if any(row.cells)]
+        for fields in csv.reader(lines(), delimiter=separator, skipinitialspace=separator != " ", strict=True):
+            yield "".join(taken), fields
+            taken.clear()
+            number += 1
+    except (csv.Error, ValueError) as error:
+        remedy = 'Put the whole cell in quotes, and write a quote inside it as "".'
+        raise FileError(f"in row {number}, a quote is not closed or has text after it. {remedy}") from error
+
+
+def _headings(text: str, separator: str, is_heading: Callable[[str], bool]) -> int:
+    """The most column names that any early row has, when it is split this way."""
+    most = 0
+    with suppress(csv.Error):
+        lines = (line for line in io.StringIO(text, newline="") if line.strip(" \r\n" + SEPARATORS))
+        for line in islice(lines, ROWS_TO_SAMPLE):
+            fields = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+            most = max(most, sum(is_heading(tidy(field)) for field in fields[:1000] if field))
+    return most
+
+
+@dataclass(frozen=True)
+class DelimitedFile:
+    decoded: Text
+    preamble: str
+    body: str
+    separator: str
+
+    def patched(self, sheet: Sheet, edits: Edits) -> bytes:
+        by_row: dict[int, dict[int, Value]] = {}
+        for (row, column), value in edits.items():
+            by_row.setdefault(row, {})[column] = value
+        comma = self._writes_decimal_commas(sheet)
+        lines = (
+            self._patched_record(raw, by_row[number], comma) if number in by_row else raw
+            for number, (raw, _) in enumerate(records(self.body, self.separator), start=1)
+        )
+        try:
+            return self.decoded.mark + (self.preamble + "".join(lines)).encode(self.decoded.encoding)
+        except UnicodeEncodeError as error:
+            letter = quoted(error.object[error.start : error.end])
+            raise OutputError(f"{letter} does not exist in {self.decoded.encoding}. Write to an xlsx file.") from error
+
+    def _writes_decimal_commas(self, sheet: Sheet) -> bool:
+        texts = (cell.text for row in sheet.rows.values() for cell in row.values())
+        marks = {mark for text in texts if NUMBER.fullmatch(text) for mark in ".," if mark in text}
+        return marks == {","} or (self.separator == ";" and marks != {"."})
+
+    def _patched_record(self, raw: str, values: dict[int, Value], comma: bool) -> str:
+        line = raw.rstrip("\r\n")
+        separator = re.escape(self.separator)
+        fields = re.findall(f'{separator}( *"(?:[^"]|"")*"[ \xa0]*|[^{separator}]*)', self.separator + line)
+        fields += [""] * (max(values) + 1 - len(fields))
+        for column, value in values.items():
+            fields[column] = self._field(fields[column], value, comma)
+        return self.separator.join(fields) + raw[len(line) :]
+
+    def _field(self, old: str, value: Value, comma: bool) -> str:
+        """A new number takes the place of the old one, so `20 pts` keeps its `pts`."""
+        was_quoted = old.lstrip(" ").startswith('"')
+        text = "" if value is None else str(value)
+        if isinstance(value, int | float):
+            typed = old.strip()[1:-1].replace('""', '"') if was_quoted else old
+            number = number_text(value).replace(".", "," if comma else ".")
+            text = NUMBER.sub(number, typed) if len(NUMBER.findall(typed)) == 1 else number
+        if was_quoted or text.lstrip().startswith('"') or any(mark in text for mark in self.separator + "\r\n"):
+            return '"' + text.replace('"', '""') + '"'
+        return text
+
+
+def new_delimited(sheet: Sheet, separator: str) -> bytes:
+    """With a byte order mark, without which Excel misreads UTF-8."""
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=separator)
+    width = max(max(row) for row in sheet.rows.values()) + 1
+    for number in range(1, max(sheet.rows) + 1):
+        row = sheet.rows.get(number, {})
+        writer.writerow(row[column].shown or row[column].text if column in row else "" for column in range(width))
+    return text.getvalue().encode("utf-8-sig")

@@ -4,17 +4,17 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from warodds.errors import ScenarioError
+from warodds.errors import FileError
+from warodds.sheets import limits
+from warodds.sheets.books import read_content
+from warodds.sheets.encodings import decode
 
 
 def read_settings(path: Path) -> dict[str, Any]:
+    content = read_content(path, limits.LARGEST_SETTINGS)
     try:
-        content = path.read_bytes()
-        is_utf_16 = content[:2] in (b"\xff\xfe", b"\xfe\xff")  # what Windows Notepad calls Unicode
-        return tomllib.loads(content.decode("utf-16" if is_utf_16 else "utf-8-sig"))
-    except OSError as error:
-        raise ScenarioError(f"{path}: cannot be read: {error.strerror}.") from error
+        return tomllib.loads(decode(content, None).text.replace("\r\n", "\n").replace("\r", "\n"))
     except tomllib.TOMLDecodeError as error:
-        raise ScenarioError(f"{path}: not valid TOML: {error}.") from error
+        raise FileError(f"it is not valid TOML: {error}. Text needs straight quotes, and decimals a point.") from error
     except (ValueError, RecursionError) as error:
-        raise ScenarioError(f"{path}: not a TOML file in UTF-8. Save it as UTF-8.") from error
+        raise FileError("it is not a TOML file that can be read. Save it as plain text in UTF-8.") from error

@@ -104,9 +104,8 @@ def battle_question(
 
         teams = values.a, values.b
         asked = _doctrine(values.a_tactics), _doctrine(values.b_tactics)
-        return Battle(
-            values, teams, Rehearsal(values.playbook, teams, asked, run).plans(symmetric=values.scenario.symmetric)
-        )
+        symmetric = values.scenario.symmetric and values.tie_break not in (TieBreak.A, TieBreak.B)
+        return Battle(values, teams, Rehearsal(values.playbook, teams, asked, run).plans(symmetric=symmetric))
 
     return Question(
         game=game,

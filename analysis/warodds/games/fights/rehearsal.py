@@ -57,14 +57,16 @@ class Rehearsal:
         if None not in self.asked:
             return self._safest_plans()
         seats = [
-            (str(team), -1 if asked is None else asked) for team, asked in zip(self.teams, self.asked, strict=True)
+            (team.signature, -1 if asked is None else asked) for team, asked in zip(self.teams, self.asked, strict=True)
         ]
         if symmetric and seats[0] > seats[1]:
             b, a = Rehearsal(self.playbook, self.teams[::-1], self.asked[::-1], self.run).plans(symmetric=True)
             return a, b
         safest = self._safest_plans()
         a = self._refined(0, safest)
-        return (a, a) if symmetric and seats[0] == seats[1] else (a, self._refined(1, safest))
+        return (
+            (a, a) if symmetric and seats[0] == seats[1] and len(a) == len(safest[1]) else (a, self._refined(1, safest))
+        )
 
     @property
     def _trials(self) -> int:

@@ -1,17 +1,25 @@
 """Scenario files. Each TOML table is declared as a question's inputs are, and gets the same checks."""
 
-from collections.abc import Iterable, Mapping
+import os
+from collections.abc import Iterable, Iterator, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from warodds.bundled import data_folder
 from warodds.engine import Input, Inputs, Number
-from warodds.errors import InputError, ScenarioError, quoted, unknown_name
-from warodds.games.units import Text
+from warodds.errors import InputError, Problem, ScenarioError, quoted, unknown_name
+from warodds.games.rosters.units import Text
 from warodds.sheets.settings import read_settings
 
 FORMAT = 1
+
+
+class _BadSettingsError(InputError):
+    """Everything that is wrong in one table and those inside it."""
+
+    def __init__(self, complaints: Iterable[str]) -> None:
+        self.complaints = list(complaints)
 
 
 class Settings(Inputs):
@@ -19,15 +27,42 @@ class Settings(Inputs):
 
     @classmethod
     def from_table(cls, table: Mapping[str, object]) -> Self:
-        spellings = {alias: name for name, each in cls.declared.items() for alias in (name, *each.aliases)}
         values: dict[str, Any] = {}
+        complaints = list(cls._read_keys(table, values))
+        named = {cls._spellings().get(key) for key in table}
+        missing = (each for name, each in cls.declared.items() if each.required and name not in named)
+        complaints += [f"{each.name} ({each.allowed}) must be given." for each in missing]
+        if complaints:  # what does not fit together can be judged only once each part is sound
+            raise _BadSettingsError(complaints)
+        settings = cls(values)
+        if complaints := list(dict.fromkeys(settings.clashes())):
+            raise _BadSettingsError(complaints)
+        return settings
+
+    def clashes(self) -> Iterator[str]:
+        return iter(())
+
+    @classmethod
+    def _spellings(cls) -> dict[str, str]:
+        return {alias: name for name, each in cls.declared.items() for alias in (name, *each.aliases)}
+
+    @classmethod
+    def _read_keys(cls, table: Mapping[str, object], values: dict[str, Any]) -> Iterator[str]:
         for key, raw in table.items():
-            if key not in spellings:
-                raise InputError(unknown_name("the key", key, cls.declared))
-            if spellings[key] in values:
-                raise InputError(f"{spellings[key]} is given twice, in two spellings. Leave one out.")
-            values[spellings[key]] = cls.declared[spellings[key]].read(raw)
-        return cls(values)
+            name = cls._spellings().get(key)
+            try:
+                if name is None:
+                    yield " ".join(unknown_name("the key", key, cls.declared).splitlines())
+                elif name in values:
+                    yield f"{name} is given twice, in two spellings. Leave one out."
+                else:
+                    values[name] = cls.declared[name].read(raw)
+            except InputError as error:
+                yield from _complaints_in(error)
+
+
+def _complaints_in(error: InputError) -> list[str]:
+    return error.complaints if isinstance(error, _BadSettingsError) else [str(error)]
 
 
 Kind = TypeVar("Kind", bound=Settings)
@@ -44,7 +79,7 @@ class Table(Input[Kind]):
     def read(self, raw: object) -> Kind:
         if not isinstance(raw, dict):
             raise self.refusal(raw)
-        return _within(f"[{self.name}]", self._kind, raw)
+        return _read_tables(self._kind, {f"[{self.name}]": raw})[0]
 
 
 class Tables(Input[tuple[Kind, ...]]):
@@ -59,14 +94,19 @@ class Tables(Input[tuple[Kind, ...]]):
     def read(self, raw: object) -> tuple[Kind, ...]:
         if not isinstance(raw, list) or not all(isinstance(table, dict) for table in raw):
             raise self.refusal(raw)
-        return tuple(_within(f"{self.name} {number}", self._kind, table) for number, table in enumerate(raw, start=1))
+        return _read_tables(self._kind, {f"{self.name} {number}": table for number, table in enumerate(raw, start=1)})
 
 
-def _within(place: str, kind: type[Kind], table: Mapping[str, object]) -> Kind:
-    try:
-        return kind.from_table(table)
-    except InputError as error:
-        raise InputError(f"in {place}, {error}") from error
+def _read_tables(kind: type[Kind], tables: Mapping[str, Mapping[str, object]]) -> tuple[Kind, ...]:
+    settings, complaints = [], []
+    for place, table in tables.items():
+        try:
+            settings.append(kind.from_table(table))
+        except InputError as error:
+            complaints += [f"in {place}, {complaint}" for complaint in _complaints_in(error)]
+    if complaints:
+        raise _BadSettingsError(complaints)
+    return tuple(settings)
 
 
 class Scenario(Settings):
@@ -88,14 +128,14 @@ class Scenario(Settings):
         """A bundled scenario by its name, or else a file."""
         bundled = cls.bundled()
         path = bundled.get(source.strip().lower()) if isinstance(source, str) else None
-        if path is None and not Path(source).suffix and not Path(source).exists():
-            raise ScenarioError(unknown_name("the scenario", str(source), [*bundled, "a .toml file"]))
-        table = read_settings(path or Path(source))
+        if path is None and not Path(source).suffix and not os.path.lexists(source):
+            raise InputError(unknown_name("the scenario", str(source), [*bundled, "a .toml file"]))
         try:
+            table = read_settings(path or Path(source))
             cls._check_heading(table)
             scenario = cls.from_table(table)
         except InputError as error:
-            raise ScenarioError(f"{source}: {error}") from error
+            raise ScenarioError([Problem(str(source), complaint) for complaint in _complaints_in(error)]) from error
         scenario.source = path.stem if path else str(source)
         return scenario
 
@@ -137,4 +177,4 @@ class ScenarioInput(Input[GameScenario], Generic[GameScenario]):
         return map(self.kind.load, self.kind.bundled())
 
     def several_in_text(self, text: str) -> list[GameScenario] | None:
-        return None if text.lower().endswith(".toml") and Path(text).exists() else super().several_in_text(text)
+        return None if text.lower().endswith(".toml") and os.path.lexists(text) else super().several_in_text(text)

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any, Generic, TypeVar
 
-from warodds.engine.inputs import whole_number
+from warodds.engine.inputs import Bounded, YesNo, whole_number
 from warodds.errors import InputError, quoted
-from warodds.games.by_name import FromRoster
-from warodds.games.units import Unit
+from warodds.games.rosters.by_name import FromRoster
+from warodds.games.rosters.units import Unit
 
 GameUnit = TypeVar("GameUnit", bound=Unit)
 
@@ -18,9 +18,20 @@ MOST_UNITS = 40
 COUNTED = re.compile(r"(\d{1,4})(?:\.\.(\d{1,4}))?(?:\s*[x*\N{MULTIPLICATION SIGN}]\s+|\s+)(.+)", re.DOTALL)
 
 
+def standing(unit: Unit) -> tuple[float, ...]:
+    """Units with larger printed values come first, so they act first and any HQ is with them."""
+    values = [
+        value or 0
+        for column, value in unit.columns().items()
+        if column != "points" and isinstance(unit.column(column), Bounded | YesNo)
+    ]
+    numbers = [-float(value) for value in values]
+    return (sum(numbers), *numbers)
+
+
 @dataclass(frozen=True)
 class Team(Generic[GameUnit]):
-    """Each kind of unit with its count, in order of name, so that how a team was typed never changes a fight."""
+    """Each kind of unit with its count, ordered by profile, so that no name or typing changes a fight."""
 
     entries: tuple[tuple[GameUnit, int], ...]
 
@@ -31,6 +42,11 @@ class Team(Generic[GameUnit]):
     @property
     def provenance(self) -> str:
         return self.kinds[0].provenance
+
+    @property
+    def signature(self) -> list[tuple[float, ...]]:
+        """The same for two teams that differ only in names."""
+        return [standing(unit) for unit in self]
 
     def __iter__(self) -> Iterator[GameUnit]:
         return (unit for unit, count in self.entries for _ in range(count))
@@ -78,6 +94,8 @@ class TeamInput(FromRoster[GameUnit, Team[GameUnit]]):
             runs = ((length, self._term("+".join(parts[:length]))) for length in range(len(parts), 0, -1))
             length, options = next(((length, options) for length, options in runs if options), (0, []))
             if not options:
+                if "," in parts[0]:
+                    raise self.refusal(text, " Join units with +, and repeat the flag to sweep.")
                 counted = COUNTED.fullmatch(parts[0].strip())
                 self._unit(counted[3] if counted else parts[0].strip())
                 raise self.refusal(text)
@@ -101,4 +119,4 @@ class TeamInput(FromRoster[GameUnit, Team[GameUnit]]):
             counts[unit] += count
         if not 1 <= counts.total() <= MOST_UNITS:
             raise self.refusal(raw)
-        return Team(tuple(sorted((+counts).items(), key=lambda entry: entry[0].name)))
+        return Team(tuple(sorted((+counts).items(), key=lambda entry: (standing(entry[0]), entry[0].name))))

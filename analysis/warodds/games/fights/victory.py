@@ -1,5 +1,6 @@
 """How a fight ends. Points never enter into it."""
 
+from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -36,6 +37,12 @@ class VictorySettings(Settings):
     turn_limit = Number("the last turn", *TURN_LIMIT)
     tie_break = Choice("who wins at the turn limit", TieBreak)
 
+    def objective_clashes(self, has_objective: bool) -> Iterator[str]:
+        if (self.condition == Goal.OBJECTIVE) != has_objective:
+            yield 'an [objective] and condition = "objective" go together: give both or neither.'
+        elif has_objective and self.hold_turns > self.turn_limit:
+            yield f"in [victory], hold_turns is {self.hold_turns}, which cannot happen in {self.turn_limit} turns."
+
 
 class Victory(Record):
     by_objective: bool
@@ -66,6 +73,12 @@ class Ending(NamedTuple):
 @rule
 def won_on_objective(victory: Victory) -> bool:
     return victory.held_for >= victory.hold_turns
+
+
+@rule
+def is_last_chance(victory: Victory, side: int, turns_away: int) -> bool:
+    """Whether a unit that is this many turns from the objective must set off now, to stop the enemy winning by it."""
+    return victory.holder == 1 - side and turns_away == victory.hold_turns - victory.held_for
 
 
 @rule

@@ -1,7 +1,10 @@
 """A model's profile, as a roster gives it."""
 
+from collections.abc import Iterator
+
 from warodds.engine import Length, Number, OptionalNumber, YesNo
-from warodds.games.units import Text, Unit
+from warodds.games.rosters.units import Clash, Text, Unit
+from warodds.games.urban_war.spellings import SPELLINGS, STARTER_ROWS
 
 GAME = "urban-war"
 
@@ -18,6 +21,8 @@ class Profile(Unit):
     game = GAME
     bundled_roster = "urban-war-sample"
     bundled_provenance = "The bundled profiles are illustrative: invented, with guessed points."
+    spellings = SPELLINGS
+    starter_rows = STARTER_ROWS
     column_order = (
         *("name", "faction", "points", "as", "sh", "st", "t", "w", "cd", "sz", "mv", "cal", "fs"),
         *("range", "dam", "shots", "template", "commander"),
@@ -30,7 +35,7 @@ class Profile(Unit):
     t = Number("toughness", *STAT)
     w = Number("wounds", *STAT)
     cd = Number("command", *STAT)
-    sz = Number("size", *SIZE, aliases=["size"])
+    sz = Number("size", *SIZE)
     mv = Number("move, in inches", *MOVE)
     cal = Number("calibre", *CALIBRE)
     fs = Number("first strike as printed, which includes calibre", *FIRST_STRIKE)
@@ -40,6 +45,6 @@ class Profile(Unit):
     template = Length("the radius of the weapon's template in inches, which makes it indirect fire", 12)
     commander = YesNo("whether it is a commander")
 
-    def check(self) -> None:
+    def clashes(self) -> Iterator[Clash]:
         if self.range or self.dam or self.shots or self.template:
-            self.require("it has a weapon", "range", "dam", "shots")
+            yield from self.lacking("it has a weapon", "range", "dam", "shots")

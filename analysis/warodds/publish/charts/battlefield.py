@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from math import cos, hypot, pi, sin
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -31,7 +32,11 @@ MATERIALS: dict[Material, dict[str, Any]] = {
     Material.BLOCKING: {"label": "Blocks sight", "facecolor": "#d4d4d4", "edgecolor": "#8a8a8a"},
 }
 OBJECTIVE: dict[str, Any] = {"label": "Objective", "facecolor": "#e3f3ea", "edgecolor": "#009e73", "linestyle": "--"}
-LABEL_OFFSETS = ((0, 9), (0, -9), (13, 0), (-13, 0), (12, 9), (-12, 9), (12, -9), (-12, -9), (0, 18), (0, -18))
+LABEL_OFFSETS = [
+    (1.4 * far * cos(turn * pi / 4), far * sin(turn * pi / 4))
+    for far in (10, 20, 30)
+    for turn in (2, 6, 0, 4, 1, 3, 5, 7)
+]
 
 
 @dataclass
@@ -113,6 +118,8 @@ def _label_ends(ax: Axes, narration: Narration, paths: dict[int, Path], scale: f
         taken.append((x + dx, y + dy))
         tag, colour = narration.names[who].split()[0], SIDES[who // MOST_UNITS][0]
         place: dict[str, Any] = {"textcoords": "offset points", "ha": "center", "va": "center", "in_layout": False}
+        if hypot(dx, dy) > 15:
+            place["arrowprops"] = {"arrowstyle": "-", "color": colour, "lw": 0.4, "shrinkA": 0, "shrinkB": 3}
         ax.annotate(tag, path.points[-1], (dx, dy), color=colour, size=LABEL_POINTS, weight="bold", zorder=4, **place)
 
 

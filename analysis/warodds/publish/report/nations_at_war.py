@@ -2,7 +2,7 @@
 
 from warodds import nations_at_war as naw
 from warodds.games.nations_at_war.counters import Counter, Kind
-from warodds.games.rosters import Roster
+from warodds.games.rosters.roster import Roster
 from warodds.publish.report import findings
 from warodds.publish.report.plan import Section, Study, View
 

@@ -1,7 +1,7 @@
 """What the report shows of Urban War."""
 
 from warodds import urban_war as uw
-from warodds.games.rosters import Roster
+from warodds.games.rosters.roster import Roster
 from warodds.games.urban_war.profiles import Profile
 from warodds.publish.report import findings
 from warodds.publish.report.plan import Section, Study, View

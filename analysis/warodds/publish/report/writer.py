@@ -11,17 +11,18 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from warodds.engine.sampling import Progress, Sampling
 from warodds.errors import InputError
-from warodds.files import check_folder, write_whole
+from warodds.files import check_folder
 from warodds.games.catalogue import GAMES, game_title
-from warodds.games.rosters import Roster
+from warodds.games.rosters.roster import Roster
 from warodds.publish.captions import sentence_case
 from warodds.publish.report import nations_at_war, urban_war
 from warodds.publish.report.agreement import agreement_of
-from warodds.publish.report.manifest import replace_files
+from warodds.publish.report.manifest import refuse_foreign_files, replace_files
 from warodds.publish.report.pipeline import SectionResult, run_section
 from warodds.publish.report.plan import Section
 from warodds.version import __version__
 
+PAGE = "index.html"
 CHART_FOLDER = "charts"
 LONGEST_KEY = 40
 MOST_UNITS = 150
@@ -30,7 +31,8 @@ PLANS = {"urban-war": urban_war, "nations-at-war": nations_at_war}
 
 def write_report(rosters: Sequence[Roster[Any]], folder: Path, sampling: Sampling, progress: Progress | None) -> Path:
     """Nothing is written until all is computed, and the page goes last."""
-    check_folder(folder)
+    check_folder(folder / CHART_FOLDER)
+    refuse_foreign_files(folder, [PAGE])
     for roster in rosters:
         if len(roster) > MOST_UNITS:
             raise InputError(
@@ -46,10 +48,11 @@ def write_report(rosters: Sequence[Roster[Any]], folder: Path, sampling: Samplin
     results = [run_section(section, sampling, study_done) for section in sections]
     page = _page(results, sampling)
     charts = [chart for result in results for chart in result.charts]
-    files = {f"{chart.stem}.{suffix}": content for chart in charts for suffix, content in chart.files.items()}
-    replace_files(folder / CHART_FOLDER, files)
-    write_whole(folder / "index.html", page.encode())
-    return folder / "index.html"
+    files = {
+        f"{CHART_FOLDER}/{chart.stem}.{suffix}": content for chart in charts for suffix, content in chart.files.items()
+    }
+    replace_files(folder, files | {PAGE: page.encode(errors="replace")})
+    return folder / PAGE
 
 
 def _plan(rosters: Sequence[Roster[Any]]) -> list[Section]:

@@ -1,7 +1,9 @@
 """A fire plan's file."""
 
+from collections.abc import Iterator
+
 from warodds.engine import Choice, Input, Number, OptionalChoice, OptionalNumber, YesNo
-from warodds.errors import InputError, listed, quoted
+from warodds.errors import listed, quoted
 from warodds.games.fights.scenarios import Scenario, Settings, Table, Tables
 from warodds.games.nations_at_war.attacks import Band
 from warodds.games.nations_at_war.chits import MOST_END_TURNS
@@ -10,7 +12,7 @@ from warodds.games.nations_at_war.fire_plan.state import MOST_AIRCRAFT, MOST_MIS
 from warodds.games.nations_at_war.morale import LEADERSHIP, MORALE, USUAL_MORALE
 from warodds.games.nations_at_war.notation import Mission, PrintedMission, States
 from warodds.games.nations_at_war.terrain import Terrain
-from warodds.games.units import Text
+from warodds.games.rosters.units import Text
 
 TURNS = (1, 20)
 SPOTTERS = (1, 10)
@@ -25,9 +27,10 @@ class Missions(Input[tuple[Mission, ...]]):
     )
 
     def read(self, raw: object) -> tuple[Mission, ...]:
-        parts = raw if isinstance(raw, list) else [] if raw == NO_MISSIONS else str(raw).split("+")
+        texts = raw if isinstance(raw, list) else [] if raw == NO_MISSIONS else [raw]
+        parts = [part for text in texts for part in str(text).split("+")]
         reader = PrintedMission("")
-        reader.name = self.name
+        reader.name, reader.allowed = self.name, f"{reader.allowed}, and join several with +"
         missions = tuple(mission for part in parts if (mission := reader.read(part)))
         if sum(mission.missions for mission in missions) > MOST_MISSIONS:
             raise self.refusal(raw)
@@ -50,9 +53,13 @@ class HexSettings(Settings):
     leadership = Number("that HQ's leadership", *LEADERSHIP, 0)
     morale = Number("its units' morale", *MORALE, USUAL_MORALE)
 
-    def check(self) -> None:
+    @property
+    def has_aa(self) -> bool:
+        return any(state.is_aa for state in self.stack)
+
+    def clashes(self) -> Iterator[str]:
         if self.leadership and not self.hq:
-            raise InputError("leadership needs an HQ: add hq = true.")
+            yield ("leadership needs an HQ: add hq = true.")
 
 
 class Smoke(Settings):
@@ -67,9 +74,9 @@ class NamedOrStated(Settings):
     firepower = OptionalNumber("its dice", *FIREPOWER)
     to_hit = OptionalNumber("the number that each needs", *DIE_NUMBER)
 
-    def require_values(self, *names: str) -> None:
+    def lacking(self, *names: str) -> Iterator[str]:
         if not self.unit and any(getattr(self, name) is None for name in names):
-            raise InputError(f"give a unit's name, or {listed(names, 'and')}.")
+            yield (f"give a unit's name, or {listed(names, 'and')}.")
 
 
 class AircraftSettings(NamedOrStated):
@@ -77,16 +84,16 @@ class AircraftSettings(NamedOrStated):
     save = OptionalNumber("the number that they need", *DIE_NUMBER)
     from_turn = Number("the turn on which its chit joins the cup", *TURNS, 1)
 
-    def check(self) -> None:
-        self.require_values("firepower", "to_hit", "armour", "save")
+    def clashes(self) -> Iterator[str]:
+        yield from self.lacking("firepower", "to_hit", "armour", "save")
 
 
 class FlakSettings(NamedOrStated):
     band = Choice("its range to the aircraft", Band, Band.NORMAL)
     at = OptionalChoice("its hex, if it is part of the position", HexName)
 
-    def check(self) -> None:
-        self.require_values("firepower", "to_hit")
+    def clashes(self) -> Iterator[str]:
+        yield from self.lacking("firepower", "to_hit")
 
 
 class FirePlanFile(Scenario):
@@ -109,16 +116,16 @@ class FirePlanFile(Scenario):
     def target(self) -> HexSettings:
         return next(each for each in self.hex if each.at == HexName.TARGET)
 
-    def check(self) -> None:
+    def clashes(self) -> Iterator[str]:
         for each in self.hex:
             if each is not self.hex_at(each.at):
-                raise InputError(f"there are two hexes at {quoted(HexSettings.at.plain(each.at))}. Move or remove one.")
+                yield (f"there are two hexes at {quoted(HexSettings.at.plain(each.at))}. Move or remove one.")
         target = self.hex_at(HexName.TARGET)
         if target is None or target.friendly:
-            raise InputError('there must be a [[hex]] of enemy units with at = "target".')
+            yield ('there must be a [[hex]] of enemy units with at = "target".')
         if len(self.aircraft) > MOST_AIRCRAFT:
-            raise InputError(f"there are {len(self.aircraft)} aircraft, and the limit is {MOST_AIRCRAFT}.")
+            yield (f"there are {len(self.aircraft)} aircraft, and the limit is {MOST_AIRCRAFT}.")
         if self.flak and self.flak.at is not None:
             home = self.hex_at(self.flak.at)
-            if home is None or home.friendly or not any(state.is_aa for state in home.stack):
-                raise InputError("the hex named in [flak] must have an enemy aa unit in its stack.")
+            if home is None or home.friendly or not home.has_aa:
+                yield ("the hex named in [flak] must have an enemy aa unit in its stack.")

@@ -18,6 +18,24 @@ def strength_of(piece: Piece) -> Strength:
 
 
 @rule
+def is_steady(piece: Piece) -> bool:
+    return piece.sides > 0 and not piece.disrupted
+
+
+@rule
+def on_objective(fight: Firefight, piece: Piece) -> bool:
+    return fight.objective_first <= piece.hex <= fight.objective_last
+
+
+@rule
+def is_contested(fight: Firefight, piece: Piece) -> bool:
+    enemies, contested = fight.groups[1 - piece.side], False
+    for enemy in enemies.pieces[: enemies.count]:
+        contested |= is_steady(enemy) and hexes_between(piece, enemy) == 1
+    return contested
+
+
+@rule
 def gun_against(firer: Piece, target: Piece) -> Gun:
     return firer.ap if target.armour > 0 else firer.he
 

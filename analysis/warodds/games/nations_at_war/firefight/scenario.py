@@ -1,12 +1,12 @@
 """A firefight's scenario file."""
 
+from collections.abc import Iterator
 from enum import IntEnum
 
 from warodds.engine import Choice, Number, OptionalChoice, YesNo
-from warodds.errors import InputError
 from warodds.games.fights.scenarios import Scenario, Settings, Table
 from warodds.games.fights.teams import MOST_UNITS
-from warodds.games.fights.victory import Goal, TieBreak, VictorySettings
+from warodds.games.fights.victory import VictorySettings
 from warodds.games.nations_at_war.chits import MOST_END_TURNS
 from warodds.games.nations_at_war.morale import LEADERSHIP
 from warodds.games.nations_at_war.terrain import Terrain
@@ -55,8 +55,7 @@ class FirefightScenario(Scenario):
     def symmetric(self) -> bool:
         a, b = (position.plain_values() for position in self.positions)
         central = not self.objective or self.objective.at == Where.MIDDLE
-        return a == b and central and self.victory.tie_break not in (TieBreak.A, TieBreak.B)
+        return a == b and central
 
-    def check(self) -> None:
-        if (self.victory.condition == Goal.OBJECTIVE) != bool(self.objective):
-            raise InputError('an [objective] and condition = "objective" go together: give both or neither.')
+    def clashes(self) -> Iterator[str]:
+        return self.victory.objective_clashes(bool(self.objective))

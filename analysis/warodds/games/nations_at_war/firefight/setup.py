@@ -40,6 +40,7 @@ def _lay_out_group(group: Group, side: int, battle: Battle) -> None:
     position = scenario.positions[side]
     group.set(count=count, formations=ceil(count / scenario.formation_size))
     group.set(terrain=battle.inputs.terrain if position.terrain is None else position.terrain)
+    group.set(can_score=bool(scenario.objective) and scenario.objective.at != (Where.A, Where.B)[side])
     group.set(improved=position.improved, concealed=position.concealed)
     for index, (who, unit, doctrine) in enumerate(battle.units(side)):
         leadership = position.leadership if index < group.formations else 0

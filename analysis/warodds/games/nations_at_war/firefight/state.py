@@ -63,6 +63,7 @@ class Group(Record):
     terrain: Terrain
     improved: bool
     concealed: bool
+    can_score: bool
     pieces: Annotated[list[Piece], MOST_UNITS]
 
     standing: int

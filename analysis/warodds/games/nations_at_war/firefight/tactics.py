@@ -3,9 +3,15 @@
 from typing import NamedTuple
 
 from warodds.engine import rule
-from warodds.games.fights.victory import NOBODY
+from warodds.games.fights.victory import NOBODY, is_last_chance
 from warodds.games.nations_at_war.damage import hits_to_eliminate
-from warodds.games.nations_at_war.firefight.pieces import attack_on, gun_against, hexes_between, strength_of
+from warodds.games.nations_at_war.firefight.pieces import (
+    attack_on,
+    gun_against,
+    hexes_between,
+    on_objective,
+    strength_of,
+)
 from warodds.games.nations_at_war.firefight.state import Doctrine, Firefight, Piece
 
 FAR = 1000
@@ -70,19 +76,26 @@ def hexes_to_objective(fight: Firefight, piece: Piece) -> int:
 
 
 @rule
-def on_objective(fight: Firefight, piece: Piece) -> bool:
-    return fight.objective_first <= piece.hex <= fight.objective_last
+def full_move(fight: Firefight, piece: Piece) -> int:
+    return max(piece.move // fight.move_cost, 1) if piece.move > 0 else 0
+
+
+@rule
+def hexes_to_contest(fight: Firefight, piece: Piece) -> int:
+    """The way to the enemy on the objective, if this is the last chance to get there in time, and else 0."""
+    if fight.victory.holder != 1 - piece.side or piece.move == 0:
+        return 0
+    hexes = room_ahead(fight, piece)
+    return hexes if is_last_chance(fight.victory, piece.side, -(-hexes // full_move(fight, piece))) else 0
 
 
 @rule
 def hexes_wanted(fight: Firefight, piece: Piece, has_target: bool) -> int:
     closes = piece.doctrine == Doctrine.ADVANCE or piece.doctrine == Doctrine.RUSH
     if fight.victory.by_objective:
-        if on_objective(fight, piece) and (has_target or fight.victory.holder != 1 - piece.side):
+        if on_objective(fight, piece) and (has_target or fight.groups[piece.side].can_score):
             return 0
-        if hexes_to_objective(fight, piece) > 0 and (
-            closes or not has_target or fight.victory.holder == 1 - piece.side
-        ):
+        if hexes_to_objective(fight, piece) > 0 and (closes or not has_target):
             return hexes_to_objective(fight, piece)
     if closes:
         return hexes_to_range(fight, piece, 1)
@@ -92,15 +105,14 @@ def hexes_wanted(fight: Firefight, piece: Piece, has_target: bool) -> int:
 @rule
 def choose(fight: Firefight, piece: Piece) -> Intent:
     """A counter that moves no more than half of its allowance may still fire, as a moving unit."""
-    target = best_target(fight, piece, 0)
-    wanted = hexes_wanted(fight, piece, target != NOBODY)
-    if wanted == 0 or piece.move == 0:
-        return Intent(0, target)
-    hexes = min(wanted, room_ahead(fight, piece), max(piece.move // fight.move_cost, 1))
+    target, urgent = best_target(fight, piece, 0), hexes_to_contest(fight, piece)
+    wanted = urgent if urgent > 0 else hexes_wanted(fight, piece, target != NOBODY)
+    hexes = min(wanted, room_ahead(fight, piece), full_move(fight, piece)) if wanted > 0 else 0
     if hexes == 0:
         return Intent(0, target)
     firing_move = min(hexes, piece.move // (2 * fight.move_cost))
-    if firing_move > 0 and (piece.doctrine != Doctrine.RUSH or firing_move == hexes):
+    hurries = urgent > 0 or piece.doctrine == Doctrine.RUSH
+    if firing_move > 0 and (firing_move == hexes or not hurries):
         on_the_move = best_target(fight, piece, firing_move)
         if on_the_move != NOBODY:
             return Intent(firing_move, on_the_move)

@@ -4,9 +4,16 @@ from warodds.engine import Dice, note, rule
 from warodds.games.fights.teams import MOST_UNITS
 from warodds.games.fights.victory import NOBODY, A, B, Ending, Remains, ending, score_objective, won_on_objective
 from warodds.games.nations_at_war.chits import END_TURN, can_draw, draw_chit, put_in, refill
-from warodds.games.nations_at_war.firefight.pieces import fire_on, move_forward, take_up_position
+from warodds.games.nations_at_war.firefight.pieces import (
+    fire_on,
+    is_contested,
+    is_steady,
+    move_forward,
+    on_objective,
+    take_up_position,
+)
 from warodds.games.nations_at_war.firefight.state import Firefight, Group, Piece
-from warodds.games.nations_at_war.firefight.tactics import choose, on_objective
+from warodds.games.nations_at_war.firefight.tactics import choose
 from warodds.games.nations_at_war.morale import rallies
 
 
@@ -39,7 +46,7 @@ def play_turn(dice: Dice, fight: Firefight) -> None:
         if owner != END_TURN:
             activate(dice, fight, owner // MOST_UNITS, owner % MOST_UNITS)
     if fight.victory.by_objective and both_stand(fight):
-        score_objective(dice, fight.victory, is_present(fight, fight.groups[A]), is_present(fight, fight.groups[B]))
+        score_objective(dice, fight.victory, holds_objective(fight, A), holds_objective(fight, B))
 
 
 @rule
@@ -85,12 +92,14 @@ def both_stand(fight: Firefight) -> bool:
 
 
 @rule
-def is_present(fight: Firefight, group: Group) -> bool:
-    """A disrupted counter neither holds nor contests the objective."""
-    present = False
-    for piece in group.pieces[: group.count]:
-        present |= piece.sides > 0 and not piece.disrupted and on_objective(fight, piece)
-    return present
+def holds_objective(fight: Firefight, side: int) -> bool:
+    """No counter may enter an enemy's hex, so being next to it is enough to contest it."""
+    group = fight.groups[side]
+    if group.can_score:
+        for piece in group.pieces[: group.count]:
+            if is_steady(piece) and on_objective(fight, piece) and not is_contested(fight, piece):
+                return True
+    return False
 
 
 @rule

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from warodds.engine import Choice, Dice, Headline, Number, Once, OptionalNumber, Question, YesNo, rule
 from warodds.engine.inputs import Plain
 from warodds.errors import ForbiddenError
-from warodds.games.by_name import UnitName
 from warodds.games.nations_at_war.attacks import Attack, Defence, net_of
 from warodds.games.nations_at_war.counters import ARMOUR, DIE_NUMBER, GAME, RANGE, Counter, Kind
 from warodds.games.nations_at_war.damage import Damage, OddHit, Stack, damage_to_stack
@@ -22,6 +21,7 @@ from warodds.games.nations_at_war.questions.shared import (
     fresh_state,
     stack_of,
 )
+from warodds.games.rosters.by_name import UnitName
 
 
 class FireInputs(HqInputs, GroundTargetInputs):

@@ -1,32 +1,33 @@
 """`fire-plan`: what a scenario's support does to a position."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from warodds.engine import Category, Count, Event, Fight, Headline, Inputs, OptionalChoice, OptionalNumber, Question
+from warodds.engine import Category, Count, Event, Fight, Headline, OptionalChoice, OptionalNumber, Question
 from warodds.engine.inputs import Plain, label_of
 from warodds.engine.situation import Tactics
-from warodds.errors import InputError, ScenarioError
-from warodds.games.by_name import RosterFile
+from warodds.errors import InputError, Problem, ScenarioError
 from warodds.games.fights.scenarios import ScenarioInput
 from warodds.games.nations_at_war.artillery import SMOKE_PHASES
 from warodds.games.nations_at_war.attacks import Attack
 from warodds.games.nations_at_war.counters import GAME, Counter, Kind
 from warodds.games.nations_at_war.damage import HqFate, hits_to_eliminate
+from warodds.games.nations_at_war.fire_plan.missions import CALLS_FOR_A_SPOTTER
 from warodds.games.nations_at_war.fire_plan.plan import SPOTTERS, TURNS, FirePlanFile, Missions, NamedOrStated
 from warodds.games.nations_at_war.fire_plan.setup import Plane, Rulings, Support, lay_out
 from warodds.games.nations_at_war.fire_plan.turn import play_fire_plan
 from warodds.games.nations_at_war.questions.shared import hq_loss_ruling, odd_hit_ruling
 from warodds.games.nations_at_war.questions.sorties import damaged_aircraft_ruling, stray_hex_ruling
 from warodds.games.nations_at_war.terrain import Terrain
-from warodds.games.rosters import bundled_roster
+from warodds.games.rosters.by_name import RosterFile, RosterInputs
+from warodds.games.rosters.reading import bundled_roster
 
 NO_FLAK = Attack(0, 6)
 AIRCRAFT_COLUMNS = {"firepower": "he_firepower", "to_hit": "he_to_hit", "armour": "armour", "save": "save"}
 FLAK_COLUMNS = {"firepower": "ap_firepower", "to_hit": "ap_to_hit"}
 
 
-class FirePlanInputs(Inputs):
+class FirePlanInputs(RosterInputs):
     roster = RosterFile(Counter)
     plan = ScenarioInput(FirePlanFile, "the plan: the support, and the position", "village", aliases=["scenario"])
     missions = Missions("the barrage missions, in place of the plan's")
@@ -43,7 +44,29 @@ class FirePlanInputs(Inputs):
         self.fill(missions=plan.missions, turns=plan.turns, spotters=plan.spotters, terrain=plan.target.terrain)
 
     def remarks(self, shared: Mapping[str, Plain]) -> list[str]:
-        return [f"The plan is {self.plan}."] if "plan" in shared and "plan" not in self.given else []
+        if "plan" not in shared:
+            return []
+        remarks = [] if "plan" in self.given else [f"The plan is {self.plan}."]
+        if (
+            not self.plan.flak
+            and self.plan.aircraft
+            and any(each.has_aa and not each.friendly for each in self.plan.hex)
+        ):
+            remarks.append("The plan has no [flak] table, so its AA units do not fire.")
+        return remarks + (list(self._unused_support(self.turns or 0)) if "turns" in shared else [])
+
+    def _unused_support(self, turns: int) -> Iterator[str]:
+        missions, calls = (
+            sum(each.missions for each in self.missions),
+            turns * (self.spotters or 0) * CALLS_FOR_A_SPOTTER,
+        )
+        if missions > calls:
+            yield f"At most {calls} of {missions} missions can be called in time."
+        if self.plan.smoke and self.plan.smoke.from_turn > turns:
+            yield "The smoke is due after the last turn."
+        for name, aircraft in zip(self.aircraft_names(), self.plan.aircraft, strict=True):
+            if aircraft.from_turn > turns:
+                yield f"The chit of {name} joins the cup after the last turn."
 
     def values_of(self, settings: NamedOrStated, kind: Kind, columns: dict[str, str]) -> dict[str, Any]:
         """What the file states, and for the rest what the roster gives its named unit."""
@@ -53,9 +76,10 @@ class FirePlanInputs(Inputs):
         try:
             unit = (self.roster or bundled_roster(Counter))[settings.unit]
         except InputError as error:
-            raise ScenarioError(f"{self.plan}: {error}") from error
+            raise ScenarioError([Problem(str(self.plan), " ".join(str(error).splitlines()))]) from error
         if unit.kind != kind:
-            raise ScenarioError(f"{self.plan}: the kind of {unit} is {label_of(unit.kind)}, not {label_of(kind)}.")
+            remedy = f"the kind of {unit} is {label_of(unit.kind)}, not {label_of(kind)}."
+            raise ScenarioError([Problem(str(self.plan), remedy)])
         return {name: stated[name] or getattr(unit, column) for name, column in columns.items()}
 
     def aircraft_names(self) -> list[str]:

@@ -1,7 +1,6 @@
 """`firefight`: two groups of counters play a scenario."""
 
 from warodds.engine import Fight, OptionalChoice, OptionalNumber
-from warodds.games.by_name import RosterFile
 from warodds.games.fights.battles import BattleInputs, TacticsInput, battle_question
 from warodds.games.fights.rehearsal import Playbook
 from warodds.games.fights.scenarios import ScenarioInput
@@ -12,9 +11,10 @@ from warodds.games.nations_at_war.firefight.setup import check_counter, lay_out
 from warodds.games.nations_at_war.firefight.state import Doctrine
 from warodds.games.nations_at_war.firefight.turn import play_firefight
 from warodds.games.nations_at_war.terrain import Terrain
+from warodds.games.rosters.by_name import RosterFile, RosterInputs
 
 
-class FirefightInputs(BattleInputs):
+class FirefightInputs(BattleInputs, RosterInputs):
     playbook = Playbook(list(Doctrine), natural=lambda unit: Doctrine.STAND)
 
     roster = RosterFile(Counter)

@@ -1,10 +1,10 @@
 """`flak`: one AA unit fires at an aircraft."""
 
 from warodds.engine import Category, Count, Headline, Number, Once, OptionalNumber, Question
-from warodds.games.by_name import UnitName
 from warodds.games.nations_at_war.aircraft import FlakFate, flak_at, take_flak
 from warodds.games.nations_at_war.counters import ARMOUR, DIE_NUMBER, FIREPOWER, GAME, RANGE, Counter, Kind
 from warodds.games.nations_at_war.questions.shared import AttackInputs, band_choice, distance_in_hexes
+from warodds.games.rosters.by_name import UnitName
 
 
 class FlakInputs(AttackInputs):

@@ -7,12 +7,12 @@ from warodds.engine import Category, Choice, Count, Inputs, Number, OptionalNumb
 from warodds.engine.inputs import label_of
 from warodds.engine.outcomes import Outcome
 from warodds.errors import ForbiddenError, InputError, listed
-from warodds.games.by_name import RosterFile, UnitName
 from warodds.games.nations_at_war.attacks import Attack, Band, band_at, in_reach
 from warodds.games.nations_at_war.counters import DIE_NUMBER, FIREPOWER, Counter, Kind
 from warodds.games.nations_at_war.damage import NOBODY, HqFate, HqLoss, OddHit, Result, Stack, hits_to_eliminate
 from warodds.games.nations_at_war.notation import State, States
 from warodds.games.nations_at_war.terrain import Terrain
+from warodds.games.rosters.by_name import RosterFile, RosterInputs, UnitName
 
 GROUND = (Kind.SOFT, Kind.HARD, Kind.AA)
 
@@ -25,7 +25,7 @@ def hq_loss_ruling() -> Ruling[HqLoss]:
     return Ruling("an HQ is reduced on a 1, or by the full base rule", HqLoss, HqLoss.SIMPLE)
 
 
-class AttackInputs(Inputs):
+class AttackInputs(RosterInputs):
     roster = RosterFile(Counter)
     firepower = Number("firepower: the dice that the attack rolls", *FIREPOWER)
     to_hit = Number("the number that each die needs", *DIE_NUMBER)

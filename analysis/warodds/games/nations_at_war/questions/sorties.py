@@ -18,7 +18,6 @@ from warodds.engine import (
     YesNo,
     rule,
 )
-from warodds.games.by_name import UnitName
 from warodds.games.nations_at_war.aircraft import (
     Accuracy,
     DamagedAircraft,
@@ -44,6 +43,7 @@ from warodds.games.nations_at_war.questions.shared import (
     most_damage,
     stack_of,
 )
+from warodds.games.rosters.by_name import UnitName
 
 
 class CampaignFate(IntEnum):

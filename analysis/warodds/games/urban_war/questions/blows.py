@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from warodds.engine import D10, Dice, Event, Headline, Number, Once, Question, YesNo, passes, rule
 from warodds.errors import ForbiddenError
-from warodds.games.by_name import UnitName
+from warodds.games.rosters.by_name import UnitName
 from warodds.games.urban_war.damage import damage_need
 from warodds.games.urban_war.melee import melee_need
 from warodds.games.urban_war.profiles import GAME, STAT, Profile

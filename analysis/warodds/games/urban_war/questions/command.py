@@ -18,7 +18,7 @@ from warodds.engine import (
     rule,
 )
 from warodds.errors import ForbiddenError
-from warodds.games.by_name import UnitName
+from warodds.games.rosters.by_name import UnitName
 from warodds.games.urban_war.bands import Band
 from warodds.games.urban_war.command import Nerve, disruption_modifier, passes_command, target_selection_modifier
 from warodds.games.urban_war.movement import Action, movement_inches, needs_command_test, portal_inches

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from warodds.engine import Category, Count, Dice, Headline, Number, OptionalNumber, Question, Steps, YesNo, rule
 from warodds.engine.inputs import Plain
-from warodds.games.by_name import UnitName
+from warodds.games.rosters.by_name import UnitName
 from warodds.games.urban_war.command import Nerve
 from warodds.games.urban_war.melee import Fighter, FirstStrikeTies, Health, activated, can_hurt, exchange
 from warodds.games.urban_war.profiles import FIRST_STRIKE, GAME, STAT, Profile

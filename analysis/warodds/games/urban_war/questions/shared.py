@@ -1,7 +1,7 @@
 """Inputs that several questions take."""
 
-from warodds.engine import Inputs, Number, Ruling
-from warodds.games.by_name import RosterFile
+from warodds.engine import Number, Ruling
+from warodds.games.rosters.by_name import RosterFile, RosterInputs
 from warodds.games.urban_war.melee import FirstStrikeTies
 from warodds.games.urban_war.profiles import CALIBRE, STAT, Profile
 from warodds.games.urban_war.shooting import ShockOn
@@ -10,7 +10,7 @@ from warodds.games.urban_war.targets import Edges
 USUAL_COMMAND = 5
 
 
-class UrbanWarInputs(Inputs):
+class UrbanWarInputs(RosterInputs):
     roster = RosterFile(Profile)
     edges = Ruling(
         "the ends of the tables: a natural 1 fails and a 10 passes, or the printed table, or the formula",

@@ -17,7 +17,7 @@ from warodds.engine import (
     rule,
 )
 from warodds.errors import ForbiddenError
-from warodds.games.by_name import UnitName
+from warodds.games.rosters.by_name import UnitName
 from warodds.games.urban_war.bands import LONGEST_RANGE, Band, band_at
 from warodds.games.urban_war.command import Nerve
 from warodds.games.urban_war.profiles import GAME, RANGE, SHOTS, SIZE, STAT, Profile

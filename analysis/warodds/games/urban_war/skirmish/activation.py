@@ -4,7 +4,7 @@ from warodds.engine import Dice, note, rule
 from warodds.games.urban_war.movement import Action
 from warodds.games.urban_war.skirmish.close_combat import break_off, charge_home, close_to, fight_exchange
 from warodds.games.urban_war.skirmish.gunfire import shoot
-from warodds.games.urban_war.skirmish.models import allowance, is_alive
+from warodds.games.urban_war.skirmish.models import allowance, can_charge, is_alive
 from warodds.games.urban_war.skirmish.moving import spend_order, walk
 from warodds.games.urban_war.skirmish.overwatch import survives_reactions
 from warodds.games.urban_war.skirmish.state import Model, Skirmish
@@ -54,6 +54,6 @@ def act(dice: Dice, fight: Skirmish, model: Model, intent: Intent, shocked: bool
 def charge(dice: Dice, fight: Skirmish, model: Model, enemy: Model) -> None:
     """Overwatch reacts just before contact. Shock or panic then stops the charge."""
     note(dice, "{:name} charges {:name}.", (model.who, enemy.who))
-    close_to(dice, fight, model, enemy, STAND_OFF)
-    if survives_reactions(dice, fight, model) and not model.panicked and is_alive(enemy):
+    close_to(dice, model, enemy, STAND_OFF)
+    if survives_reactions(dice, fight, model) and is_alive(enemy) and can_charge(fight, model, enemy):
         charge_home(dice, fight, model, enemy)

@@ -5,22 +5,62 @@ from warodds.games.urban_war.command import passes_command
 from warodds.games.urban_war.melee import after_blows, blow_wounds, exchange
 from warodds.games.urban_war.movement import Action
 from warodds.games.urban_war.skirmish.casualties import fall, leave_melee, suffer
-from warodds.games.urban_war.skirmish.models import allowance, fighter_of, health_of, in_melee, is_alive, nerve_of
+from warodds.games.urban_war.skirmish.models import (
+    allowance,
+    fighter_of,
+    health_of,
+    in_melee,
+    is_alive,
+    is_crowded,
+    nerve_of,
+)
 from warodds.games.urban_war.skirmish.moving import walk
 from warodds.games.urban_war.skirmish.state import Model, Skirmish
-from warodds.games.urban_war.skirmish.table import BASE_CONTACT, Point, inches, place
+from warodds.games.urban_war.skirmish.table import (
+    BASE_CONTACT,
+    Point,
+    in_sight,
+    inches,
+    on_table,
+    place,
+    towards,
+    within,
+)
+from warodds.games.urban_war.skirmish.trail import Mark, leave_mark
+
+# Cosine and sine of the turns round an enemy's base at which a charger may stand, the straight line first.
+ROUND_THE_BASE = ((1.0, 0.0), (0.5, 0.866), (0.5, -0.866), (-0.5, 0.866), (-0.5, -0.866), (-1.0, 0.0))
 
 
 @rule
-def close_to(dice: Dice, fight: Skirmish, model: Model, enemy: Model, gap: float) -> None:
-    further = inches(place(model), place(enemy)) - gap
-    if further > 0:
-        walk(dice, fight, model, place(enemy), further)
+def step_to(dice: Dice, model: Model, spot: Point) -> None:
+    model.x, model.y = spot
+    leave_mark(dice, Mark.STANDS, model)
+
+
+@rule
+def close_to(dice: Dice, model: Model, enemy: Model, gap: float) -> None:
+    if not within(place(model), place(enemy), gap):
+        step_to(dice, model, towards(place(enemy), place(model), gap))
+
+
+@rule
+def place_in_contact(fight: Skirmish, model: Model, enemy: Model) -> Point:
+    """The nearest free place against the enemy's base. If it is surrounded, the charger squeezes in."""
+    centre = place(enemy)
+    front = towards(centre, place(model), min(BASE_CONTACT, inches(centre, place(model))))
+    along_x, along_y = front.x - centre.x, front.y - centre.y
+    for cosine, sine in ROUND_THE_BASE:
+        spot = Point(centre.x + along_x * cosine - along_y * sine, centre.y + along_x * sine + along_y * cosine)
+        is_clear = in_sight(fight, place(model), spot) and in_sight(fight, spot, centre)
+        if is_clear and spot == on_table(fight, spot) and not is_crowded(fight, model, spot):
+            return spot
+    return front
 
 
 @rule
 def charge_home(dice: Dice, fight: Skirmish, model: Model, enemy: Model) -> None:
-    close_to(dice, fight, model, enemy, BASE_CONTACT)
+    step_to(dice, model, place_in_contact(fight, model, enemy))
     model.foe = enemy.index
     if not in_melee(enemy):
         enemy.foe = model.index

@@ -10,7 +10,7 @@ from warodds.games.urban_war.skirmish.aiming import is_safe_shot, preferred_targ
 from warodds.games.urban_war.skirmish.casualties import fall, suffer
 from warodds.games.urban_war.skirmish.models import aim_at, allowance, in_melee, is_alive, nerve_of, primary_target
 from warodds.games.urban_war.skirmish.moving import spend_order, walk
-from warodds.games.urban_war.skirmish.state import Model, Order, Skirmish
+from warodds.games.urban_war.skirmish.state import Model, Order, Side, Skirmish
 from warodds.games.urban_war.skirmish.table import Point, cover_against, in_sight, inches, place, within
 from warodds.games.urban_war.skirmish.tactics import escape_from, wants_to_evade
 
@@ -79,19 +79,30 @@ def fire_template(dice: Dice, fight: Skirmish, shooter: Model, target: Model, mo
     note(dice, "The template comes down.")
     hits = shots_that_hit(dice, aim, shooter.shots, fight.edges)
     if hits > 0:
-        strike_all_under(dice, fight, shooter, centre, hits, target.side)
-        strike_all_under(dice, fight, shooter, centre, hits, shooter.side)
+        enemies, friends = fight.sides[target.side], fight.sides[shooter.side]
+        dead_enemies = strike_all_under(dice, fight, shooter, centre, hits, enemies)
+        dead_friends = strike_all_under(dice, fight, shooter, centre, hits, friends)
+        remove_dead(dice, fight, enemies, dead_enemies)
+        remove_dead(dice, fight, friends, dead_friends)
 
 
 @rule
-def strike_all_under(dice: Dice, fight: Skirmish, shooter: Model, centre: Point, hits: int, number: int) -> None:
-    side = fight.sides[number]
+def strike_all_under(dice: Dice, fight: Skirmish, shooter: Model, centre: Point, hits: int, side: Side) -> int:
+    """Gives a bit for each model killed. They fall together, so that none tests its morale before its own death."""
+    dead = 0
     for model in side.models[: side.count]:
         if is_alive(model) and within(place(model), centre, shooter.template):
             note(dice, "{:name} is under the template.", (model.who,))
             take_hits(dice, fight, shooter, model, hits)
-            if not is_alive(model):
-                fall(dice, fight, model)
+            dead |= (0 if is_alive(model) else 1) << model.index
+    return dead
+
+
+@rule
+def remove_dead(dice: Dice, fight: Skirmish, side: Side, dead: int) -> None:
+    for model in side.models[: side.count]:
+        if dead >> model.index & 1:
+            fall(dice, fight, model)
 
 
 @rule

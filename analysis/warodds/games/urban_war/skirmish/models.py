@@ -9,8 +9,18 @@ from warodds.games.urban_war.command import Nerve
 from warodds.games.urban_war.melee import Fighter, Health
 from warodds.games.urban_war.movement import Action, movement_inches
 from warodds.games.urban_war.shooting import Aim
-from warodds.games.urban_war.skirmish.state import Model, Skirmish
-from warodds.games.urban_war.skirmish.table import BASE_CONTACT, HAIR, Point, in_sight, inches, place, squared, within
+from warodds.games.urban_war.skirmish.state import Model, Side, Skirmish
+from warodds.games.urban_war.skirmish.table import (
+    BASE_CONTACT,
+    HAIR,
+    Point,
+    in_sight,
+    inches,
+    on_objective,
+    place,
+    squared,
+    within,
+)
 
 COMMAND_RADIUS = 9.0
 ELBOW_ROOM = 1.6
@@ -80,10 +90,21 @@ def can_charge(fight: Skirmish, model: Model, enemy: Model) -> bool:
 
 @rule
 def is_crowded(fight: Skirmish, model: Model, spot: Point) -> bool:
-    side, crowded = fight.sides[model.side], False
-    for friend in side.models[: side.count]:
-        crowded |= is_alive(friend) & (friend.index != model.index) & within(place(friend), spot, BASE_CONTACT)
+    """Whether a base there would overlap another."""
+    crowded = False
+    for side in fight.sides:
+        for other in side.models[: side.count]:
+            crowded |= is_alive(other) & (other.who != model.who) & within(place(other), spot, BASE_CONTACT - 0.01)
     return crowded
+
+
+@rule
+def is_present(fight: Skirmish, side: Side) -> bool:
+    """A panicked model neither holds nor contests the objective."""
+    present = False
+    for model in side.models[: side.count]:
+        present |= is_alive(model) and not model.panicked and on_objective(fight, model)
+    return present
 
 
 @rule

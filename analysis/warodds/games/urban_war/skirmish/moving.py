@@ -46,7 +46,7 @@ def no_further(start: Point, goal: Point, allowed: float) -> Point:
 
 @rule
 def free_spot(fight: Skirmish, model: Model, spot: Point, allowed: float) -> Point:
-    """A move that would end on a friend's base ends beside it, if there is room."""
+    """A move that would end on another base ends beside it, if there is room."""
     if not is_crowded(fight, model, spot):
         return spot
     start = place(model)

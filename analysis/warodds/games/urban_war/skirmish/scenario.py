@@ -1,14 +1,13 @@
 """A skirmish's scenario file. Lengths are in inches from the table's near left corner."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from enum import IntEnum
 from itertools import combinations
 from typing import NamedTuple
 
 from warodds.engine import Choice, Input, Length, YesNo
-from warodds.errors import InputError
 from warodds.games.fights.scenarios import Scenario, Settings, Table, Tables
-from warodds.games.fights.victory import Goal, VictorySettings
+from warodds.games.fights.victory import VictorySettings
 from warodds.games.urban_war.skirmish.state import MOST_OBSTACLES, Initiative
 
 LONGEST_SIDE = 240
@@ -82,9 +81,9 @@ class Area(Settings):
 class ObstacleSettings(Area):
     kind = Choice("what it is made of", Material)
 
-    def check(self) -> None:
+    def clashes(self) -> Iterator[str]:
         if not (self.x.length and self.y.length):
-            raise InputError(f"{self.rectangle} has no thickness. Give it some, such as half an inch.")
+            yield (f"{self.rectangle} has no thickness. Give it some, such as half an inch.")
 
 
 class Size(Settings):
@@ -125,54 +124,65 @@ class SkirmishScenario(Scenario):
         return near, self.opposite(near) if self.symmetric else self.deployment.b.rectangle
 
     def obstacles(self) -> Iterator[tuple[Material, Rectangle]]:
-        for obstacle in self.obstacle:
-            yield obstacle.kind, obstacle.rectangle
+        return ((kind, area) for _, kind, area in self._named_obstacles())
+
+    def _named_obstacles(self) -> Iterator[tuple[str, Material, Rectangle]]:
+        for number, obstacle in enumerate(self.obstacle, start=1):
+            yield f"obstacle {number}", obstacle.kind, obstacle.rectangle
             if self.symmetric and self.opposite(obstacle.rectangle) != obstacle.rectangle:
-                yield obstacle.kind, self.opposite(obstacle.rectangle)
+                yield f"the opposite copy of obstacle {number}", obstacle.kind, self.opposite(obstacle.rectangle)
 
-    def check(self) -> None:
+    def clashes(self) -> Iterator[str]:
+        obstacles = list(self._named_obstacles())
         if self.symmetric == bool(self.deployment.b):
-            raise InputError("give either symmetric = true or a zone for b under [deployment], and not both.")
-        obstacles = list(self.obstacles())
-        if len(obstacles) > MOST_OBSTACLES:
-            raise InputError(f"there are {len(obstacles)} obstacles, counting copies. The limit is {MOST_OBSTACLES}.")
-        for area in [self.deployment.a.rectangle, *self.zones(), *(area for _, area in obstacles)]:
-            if area.x.high > self.table.width or area.y.high > self.table.depth:
-                raise InputError(f"{area} runs off the table, which is {self.table.width} by {self.table.depth}.")
-        if Rectangle.gap_to(*self.zones()) <= LANE:
-            raise InputError(f"the deployment zones must be more than {LANE:g} inch apart.")
-        buildings = [area for kind, area in obstacles if kind == Material.BLOCKING]
-        self._check_buildings(buildings)
-        self._check_objective(buildings)
-        if self.symmetric and (self.initiative != Initiative.ROLL or self.victory.tie_break.name in ("A", "B")):
-            raise InputError("a symmetric scenario cannot give one side the initiative or the tie-break.")
+            yield "give either symmetric = true or a zone for b under [deployment], and not both."
+        elif len(obstacles) > MOST_OBSTACLES:
+            yield f"there are {len(obstacles)} obstacles, counting copies. The limit is {MOST_OBSTACLES}."
+        else:
+            buildings = {name: area for name, kind, area in obstacles if kind == Material.BLOCKING}
+            yield from self._layout_clashes()
+            yield from self._building_clashes(buildings)
+            yield from self._objective_clashes(buildings.values())
+        if self.symmetric and self.initiative != Initiative.ROLL:
+            yield "a symmetric scenario cannot give one side the initiative."
 
-    def _check_buildings(self, buildings: list[Rectangle]) -> None:
+    def _layout_clashes(self) -> Iterator[str]:
+        areas = {"deployment zone a": self.deployment.a, "deployment zone b": self.deployment.b}
+        for name, area in (areas | {f"obstacle {n}": each for n, each in enumerate(self.obstacle, start=1)}).items():
+            if area and (area.x.high > self.table.width or area.y.high > self.table.depth):
+                size = f"{self.table.width} by {self.table.depth}"
+                yield f"{name}, at {area.rectangle}, runs off the table, which is {size}."
+        if Rectangle.gap_to(*self.zones()) <= LANE:
+            yield f"the deployment zones must be more than {LANE:g} inch apart."
+
+    def _building_clashes(self, buildings: Mapping[str, Rectangle]) -> Iterator[str]:
         """Models find their way round one building at a time, so each must have a way round it."""
         for one, other in combinations(buildings, 2):
-            if one.gap_to(other) < LANE:
-                raise InputError(f"leave {LANE:g} inch between the blocking obstacles at {one} and at {other}.")
-        for building in buildings:
-            if any(building.gap_to(zone) <= 0 for zone in self.zones()):
-                raise InputError(f"the blocking obstacle at {building} touches a deployment zone. Move one of them.")
-            for span, side in ((building.x, self.table.width), (building.y, self.table.depth)):
-                gaps = span.low, side - span.high
-                if max(gaps) < LANE or any(0 < gap < LANE for gap in gaps):
-                    raise InputError(
-                        f"the blocking obstacle at {building} must touch each table edge or leave {LANE:g} inch, "
-                        "and must not cut the table in two."
-                    )
+            if buildings[one].gap_to(buildings[other]) < LANE and one.startswith("obstacle"):
+                yield f"leave {LANE:g} inch between {one} and {other}, since both are blocking."
+        for name, building in buildings.items():
+            if name.startswith("obstacle"):  # a copy is as good or as bad as its original
+                yield from self._way_round(name, building)
 
-    def _check_objective(self, buildings: list[Rectangle]) -> None:
-        if (self.victory.condition == Goal.OBJECTIVE) != bool(self.objective):
-            raise InputError('an [objective] and condition = "objective" go together: give both or neither.')
+    def _way_round(self, name: str, building: Rectangle) -> Iterator[str]:
+        if any(building.gap_to(zone) <= 0 for zone in self.zones()):
+            yield f"{name} is blocking, and touches a deployment zone. Move one of them."
+        for span, side in ((building.x, self.table.width), (building.y, self.table.depth)):
+            gaps = span.low, side - span.high
+            if max(gaps) < LANE:
+                yield f"{name} is blocking, and would cut the table in two. Leave a way round it."
+            elif any(0 < gap < LANE for gap in gaps):
+                yield f"{name} is blocking, so it must touch the table's edge or leave {LANE:g} inch."
+
+    def _objective_clashes(self, buildings: Iterable[Rectangle]) -> Iterator[str]:
+        yield from self.victory.objective_clashes(bool(self.objective))
         if not self.objective:
             return
         x, y = self.objective.x, self.objective.y
         spot = Rectangle(Span(x, x), Span(y, y))
         if x > self.table.width or y > self.table.depth or any(spot.gap_to(building) <= 0 for building in buildings):
-            raise InputError(f"the objective at x = {x}, y = {y} must be on the table and outside blocking obstacles.")
+            yield f"the objective at x = {x}, y = {y} must be on the table and outside blocking obstacles."
         if self.objective.radius < LANE:
-            raise InputError(f"the objective's radius must be at least {LANE:g} inch.")
+            yield f"the objective's radius must be at least {LANE:g} inch."
         if self.symmetric and self.opposite(spot) != spot:
-            raise InputError(f"the objective at x = {x}, y = {y} must be at the centre of a symmetric table.")
+            yield f"the objective at x = {x}, y = {y} must be at the centre of a symmetric table."

@@ -1,10 +1,11 @@
 """What each doctrine does with its choices. Nothing here rolls a die or changes the table."""
 
 from enum import IntEnum
+from math import ceil
 from typing import NamedTuple
 
 from warodds.engine import rule
-from warodds.games.fights.victory import NOBODY
+from warodds.games.fights.victory import NOBODY, is_last_chance
 from warodds.games.urban_war.movement import Action
 from warodds.games.urban_war.shooting import Cover
 from warodds.games.urban_war.skirmish.aiming import some_target
@@ -13,6 +14,7 @@ from warodds.games.urban_war.skirmish.models import (
     charge_reach,
     in_melee,
     is_alive,
+    is_present,
     nearest_enemy,
     nearest_in_sight,
 )
@@ -59,7 +61,11 @@ def seeks_melee(model: Model) -> bool:
 
 @rule
 def must_contest(fight: Skirmish, model: Model) -> bool:
-    return fight.victory.holder == 1 - model.side and not on_objective(fight, model)
+    """Shooters keep firing at an enemy that holds the objective, until only a run would still get there in time."""
+    if fight.victory.holder != 1 - model.side or is_present(fight, fight.sides[model.side]):
+        return False
+    gap = inches(place(model), Point(fight.objective_x, fight.objective_y)) - fight.objective_radius
+    return is_last_chance(fight.victory, model.side, ceil(gap / allowance(model, Action.RUN)))
 
 
 @rule

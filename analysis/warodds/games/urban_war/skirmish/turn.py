@@ -5,9 +5,8 @@ from math import inf
 from warodds.engine import D10, Dice, note, passes, roll, rule
 from warodds.games.fights.victory import NOBODY, A, B, Ending, Remains, ending, score_objective, won_on_objective
 from warodds.games.urban_war.skirmish.activation import activate
-from warodds.games.urban_war.skirmish.models import in_melee, is_alive
+from warodds.games.urban_war.skirmish.models import in_melee, is_alive, is_present
 from warodds.games.urban_war.skirmish.state import Initiative, Order, Side, Skirmish
-from warodds.games.urban_war.skirmish.table import on_objective
 from warodds.games.urban_war.skirmish.tactics import wants_overwatch
 from warodds.games.urban_war.skirmish.trail import Mark, leave_mark
 
@@ -100,15 +99,6 @@ def next_to_activate(side: Side) -> int:
 @rule
 def both_stand(fight: Skirmish) -> bool:
     return fight.sides[A].standing > 0 and fight.sides[B].standing > 0
-
-
-@rule
-def is_present(fight: Skirmish, side: Side) -> bool:
-    """A panicked model neither holds nor contests the objective."""
-    present = False
-    for model in side.models[: side.count]:
-        present |= is_alive(model) and not model.panicked and on_objective(fight, model)
-    return present
 
 
 @rule

@@ -2,36 +2,56 @@
 
 from collections.abc import Iterable, Mapping
 from copy import copy
-from os import PathLike
 from typing import Any, Generic, Self, TypeVar
 
-from warodds.engine import Input
+from warodds.engine import Input, Inputs
 from warodds.errors import InputError, quoted, unknown_name
-from warodds.games.rosters import Roster, bundled_roster, find_roster
-from warodds.games.units import Unit
+from warodds.games.rosters.reading import bundled_roster, find_roster
+from warodds.games.rosters.roster import Roster
+from warodds.games.rosters.units import Text, Unit
 
 GameUnit = TypeVar("GameUnit", bound=Unit)
 Value = TypeVar("Value")
 
 
-class RosterFile(Input[Roster[GameUnit] | None]):
-    """Declare it as `roster`, before any unit's name."""
-
-    allowed = "the path of a CSV file"
+class RosterOption(Text):
     sweepable = False
+
+
+class RosterInputs(Inputs):
+    """How to read a roster file. A subclass declares `roster`, before any unit's name."""
+
+    sheet = RosterOption("the sheet of the roster's workbook, where several hold a roster")
+    encoding = RosterOption("the encoding of the roster's text, such as cp1250, where that is in doubt")
+
+    def __init__(self, given: Mapping[str, Any]) -> None:
+        if "roster" not in given and given.keys() & {"sheet", "encoding"}:
+            raise InputError("sheet and encoding say how to read a roster: give roster too.")
+        super().__init__(given)
+
+
+class RosterFile(Input[Roster[GameUnit] | None]):
+    allowed = "a CSV, TSV, xlsx or ods file"
+    sweepable = False
+    _earlier: Mapping[str, Any]
 
     def __init__(self, kind: type[GameUnit]) -> None:
         super().__init__(f"where to look up units, in place of the bundled {kind.bundled_roster}")
         self._kind = kind
 
+    def within(self, earlier: Mapping[str, Any]) -> Self:
+        bound = copy(self)
+        bound._earlier = earlier
+        return bound
+
     def read(self, raw: object) -> Roster[GameUnit]:
-        if isinstance(raw, str | PathLike):
-            return find_roster(raw, [self._kind])
-        if not isinstance(raw, Roster):
-            raise self.refusal(raw)
-        if raw.game != self._kind.game:
-            raise InputError(f"{self.name}: {raw} is a roster for {raw.game}, not {self._kind.game}.")
-        return raw
+        sheet, encoding = self._earlier.get("sheet"), self._earlier.get("encoding")
+        roster = (
+            raw if isinstance(raw, Roster) else find_roster(raw, [self._kind, *Unit.__subclasses__()], sheet, encoding)
+        )
+        if roster.game != self._kind.game:
+            raise InputError(f"{self.name}: {roster} is a roster for {roster.game}, not {self._kind.game}.")
+        return roster
 
 
 class FromRoster(Input[Value], Generic[GameUnit, Value]):

@@ -1,0 +1,177 @@
+"""Writing a roster back with some cells changed, and writing a starter roster."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from copy import deepcopy
+from pathlib import Path
+from typing import Any
+
+from warodds.engine.inputs import Plain
+from warodds.errors import FileError, InputError, OutputError, RosterError, RosterWarning, quoted, unknown_name
+from warodds.files import write_whole
+from warodds.games.rosters.headings import column_named
+from warodds.games.rosters.reading import roster_in
+from warodds.games.rosters.roster import Origin, Roster
+from warodds.games.rosters.units import Text, Unit
+from warodds.sheets.cells import Cell, Edits, Kind, Sheet, Value, column_letter, number_text, tidy
+from warodds.sheets.delimited import new_delimited
+
+SEPARATORS = {".csv": ",", ".tsv": "\t", ".txt": "\t"}
+WORKBOOKS = (".xlsx", ".xlsm")
+
+Changes = Mapping[str, Mapping[str, object]]
+
+
+def save_roster(roster: Roster[Any], path: Path, changes: Changes, *, overwrite: bool) -> Roster[Any]:
+    """Nothing is written unless it reads back as exactly the roster that was meant."""
+    _check_target(path, roster.origin, overwrite=overwrite)
+    wanted = _read_changes(roster, changes)
+    content, sheet, encoding = _content(roster.origin, path, _edits(roster, wanted))
+    try:
+        written = roster_in(content, path, [roster.origin.header.kind], sheet, encoding)
+    except (RosterError, FileError) as error:
+        raise OutputError(f"{path} was not written, because it would not load again.\n{error}") from error
+    if [unit.columns() for unit in written] != [_after(unit, wanted.get(unit, {})) for unit in roster]:
+        raise OutputError(f"{path} was not written, because it would load as another roster. Write to an xlsx file.")
+    write_whole(path, content)
+    return written
+
+
+def _check_target(path: Path, origin: Origin | None, *, overwrite: bool) -> None:
+    suffix = path.suffix.lower()
+    same_kind = origin and origin.path and origin.book.patched and suffix == origin.path.suffix.lower()
+    if suffix == ".ods":
+        raise OutputError(f"warodds cannot write ods files. Write to {path.with_suffix('.xlsx')} instead.")
+    if not same_kind and suffix not in (*SEPARATORS, ".xlsx"):
+        raise OutputError(f"{quoted(str(path))} is not allowed. Give a name that ends in .xlsx, .csv or .tsv.")
+    if path.exists() and not overwrite:
+        raise OutputError(
+            f"{path} exists already. Choose another name, or give {'overwrite=True' if origin else '--force'}."
+        )
+    with suppress(OSError):
+        if origin and origin.path and path.samefile(origin.path) and path.read_bytes() != origin.content:
+            raise OutputError(f"{path} has changed since it was read, and those changes would be lost. Read it again.")
+
+
+def _read_changes(roster: Roster[Any], changes: Changes) -> dict[Unit, dict[str, Plain | None]]:
+    """Only the values that differ, so that a cell which is right already stays as it was typed."""
+    kind, wanted = roster.origin.header.kind, dict[Unit, dict[str, Plain | None]]()
+    if not isinstance(changes, Mapping) or not all(isinstance(values, Mapping) for values in changes.values()):
+        raise InputError("changes: give each unit's name with its new values, as in {'Trooper': {'points': 22}}.")
+    for name, values in changes.items():
+        unit = roster[name]
+        for heading, raw in values.items():
+            column = column_named(str(heading), kind)
+            if column is None:
+                raise InputError(unknown_name("the column", heading, kind.column_order))
+            value = _plain(unit, column, raw)
+            if value != unit.columns()[column]:
+                wanted.setdefault(unit, {})[column] = value
+    return wanted
+
+
+def _plain(unit: Unit, column: str, raw: object) -> Plain | None:
+    declared = unit.column(column)
+    try:
+        value = declared.default if raw is None else declared.read(raw)
+    except InputError as error:
+        raise InputError(f"for {unit}, {error}") from error
+    if isinstance(value, float):
+        return float(number_text(value))
+    return None if value is None else tidy(value) if isinstance(declared, Text) else declared.plain(value)
+
+
+def _after(unit: Unit, changes: Mapping[str, Plain | None]) -> dict[str, Plain | None]:
+    return unit.columns() | dict(changes)
+
+
+def _edits(roster: Roster[Any], wanted: Mapping[Unit, Mapping[str, Plain | None]]) -> Edits:
+    """A column that the file lacks is added after everything else in the sheet."""
+    header, rows = roster.origin.header, dict(zip(roster.units, roster.origin.rows, strict=True))
+    places = {name: place for place, name in header.columns.items()}
+    last_used = max(max(row) for row in header.sheet.rows.values())
+    edits: dict[tuple[int, int], Value] = {}
+    for unit, values in wanted.items():
+        for column, value in values.items():
+            if column not in places:
+                places[column] = last_used = last_used + 1
+                edits[header.number, last_used] = column
+            _refuse_merged(header.sheet, rows[unit], places[column])
+            edits[rows[unit], places[column]] = ("yes" if value else "no") if isinstance(value, bool) else value
+    return edits
+
+
+def _refuse_merged(sheet: Sheet, number: int, place: int) -> None:
+    if any(sheet.rows.get(row, {}).get(place, Cell("")).merged for row in (number, number + 1)):
+        raise OutputError(f"the cell {column_letter(place)}{number} is merged with others. Unmerge it, and try again.")
+
+
+def _content(origin: Origin, path: Path, edits: Edits) -> tuple[bytes, str | None, str | None]:
+    """The file, and the sheet and encoding with which to read it."""
+    book, sheet, suffix = origin.book, origin.header.sheet, path.suffix.lower()
+    is_workbook = suffix in WORKBOOKS
+    same_suffix = origin.path is not None and suffix == origin.path.suffix.lower()
+    if book.patched and (same_suffix or (is_workbook and book.format == "xlsx")):
+        return book.patched(sheet, edits), sheet.name or None, origin.encoding
+    if book.format in ("xlsx", "ods"):
+        kept = "every sheet's values" if is_workbook else "this sheet's values"
+        warnings.warn(f"{path} has {kept}, but no formulas or formatting.", RosterWarning, stacklevel=4)
+    edited = _edited(origin, edits)
+    sheets = [edited if each is sheet else each for each in book.sheets] if is_workbook else [edited]
+    return _new_file(sheets, suffix), (sheet.name[:31] or None) if is_workbook else None, None
+
+
+def _edited(origin: Origin, edits: Edits) -> Sheet:
+    """A copy of the roster's sheet, in which numbers that were typed as plain text have become numbers."""
+    sheet, kind = deepcopy(origin.header.sheet), origin.header.kind
+    numeric = [place for place, name in origin.header.columns.items() if not isinstance(kind.column(name), Text)]
+    for row in (sheet.rows[number] for number in origin.rows):
+        for place in numeric:
+            if place in row and (row[place].kind is Kind.NUMBER or row[place].text.isdecimal()):
+                row[place] = Cell(row[place].text, Kind.NUMBER)
+    for (number, place), value in edits.items():
+        sheet.rows[number].pop(place, None)
+        sheet.put(number, place, _cell(value))
+    return sheet
+
+
+def _cell(value: Value) -> Cell:
+    return Cell(value or "") if value is None or isinstance(value, str) else Cell(number_text(value), Kind.NUMBER)
+
+
+def _new_file(sheets: Sequence[Sheet], suffix: str, *, headed: bool = False) -> bytes:
+    if suffix in SEPARATORS:
+        return new_delimited(sheets[0], SEPARATORS[suffix])
+    from warodds.sheets.xlsx import new_xlsx
+
+    return new_xlsx(sheets, headed=headed)
+
+
+def write_starter(kind: type[Unit], path: Path, *, overwrite: bool) -> None:
+    """A workbook explains the columns on a second sheet, and a text file in rows above its table."""
+    _check_target(path, None, overwrite=overwrite)
+    units: list[Sequence[Value]] = [
+        list(kind.column_order),
+        *([row.get(name) for name in kind.column_order] for row in kind.starter_rows),
+    ]
+    guide = [[name, kind.column(name).meaning, _what_to_type(kind, name)] for name in kind.column_order]
+    if path.suffix.lower() == ".xlsx":
+        sheets = [_sheet("Units", units), _sheet("Columns", [["Column", "Meaning", "What to type"], *guide])]
+    else:
+        lines = [[f"# {name}: {meaning}. {allowed}."] for name, meaning, allowed in guide]
+        sheets = [_sheet("", [*lines, [], *units])]
+    write_whole(path, _new_file(sheets, path.suffix.lower(), headed=True))
+
+
+def _what_to_type(kind: type[Unit], name: str) -> str:
+    column = kind.column(name)
+    return f"{'Required' if column.required else 'Optional'}: {column.allowed}"
+
+
+def _sheet(name: str, rows: Sequence[Sequence[Value]]) -> Sheet:
+    sheet = Sheet(name)
+    for number, values in enumerate(rows, start=1):
+        for place, value in enumerate(values):
+            sheet.put(number, place, _cell(value))
+    return sheet

@@ -1,0 +1,42 @@
+"""Other headings for a roster's columns, in English, Italian and Polish, and a starter roster."""
+
+from warodds.engine.inputs import Plain
+from warodds.games.rosters.units import COMMON_SPELLINGS, SIDE_HEADINGS, Spelling
+from warodds.sheets.notation import INCHES, OR_MORE
+
+SPELLINGS = COMMON_SPELLINGS | {
+    "faction": Spelling(SIDE_HEADINGS),
+    "as": Spelling("assault, assalto, szturm, walka", OR_MORE),
+    "sh": Spelling("shooting, tiro, strzelanie", OR_MORE),
+    "st": Spelling("strength, str, forza, sila", OR_MORE),
+    "t": Spelling("toughness, resistenza, wytrzymalosc", OR_MORE),
+    "w": Spelling("wounds, ferite, rany, zywotnosc"),
+    "cd": Spelling("command, comando, dowodzenie", OR_MORE),
+    "sz": Spelling("size, dimensione, dimensioni, taglia, rozmiar"),
+    "mv": Spelling("move, movement, movimento, ruch", INCHES),
+    "cal": Spelling("calibre, caliber, calibro, kaliber"),
+    "fs": Spelling("first strike, primo assalto, pierwsze uderzenie"),
+    "range": Spelling("rng, weapon range, gittata, portata, zasieg", INCHES),
+    "dam": Spelling("damage, dmg, danno, danni, obrazenia"),
+    "shots": Spelling("rof, rate of fire, colpi, tiri, strzaly"),
+    "template": Spelling("template radius, blast, sagoma, wzornik, szablon", INCHES),
+    "commander": Spelling("is commander, leader, comandante, dowodca"),
+}
+
+_SOLDIER: dict[str, Plain] = {
+    "faction": "Examples",
+    "as": 3,
+    "sh": 4,
+    "st": 4,
+    "t": 4,
+    "w": 1,
+    "cd": 6,
+    "sz": 2,
+    "mv": 4,
+}
+_RIFLE: dict[str, Plain] = {"range": 24, "dam": 4, "shots": 1}
+STARTER_ROWS: tuple[dict[str, Plain], ...] = (
+    _SOLDIER | _RIFLE | {"name": "Rifleman", "points": 20, "cal": 0, "fs": 0, "commander": "no"},
+    _SOLDIER | _RIFLE | {"name": "Officer", "points": 35, "cd": 7, "cal": 2, "fs": 2, "commander": "yes"},
+    _SOLDIER | {"name": "Beast", "points": 18, "as": 5, "sh": 1, "mv": 6, "cal": 0, "fs": 1, "commander": "no"},
+)

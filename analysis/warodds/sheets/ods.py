@@ -1,0 +1,63 @@
+"""Reading OpenDocument spreadsheets."""
+
+import io
+from typing import Any
+
+from odfdo import Document
+
+from warodds.sheets import limits
+from warodds.sheets.cells import Book, Cell, Kind, Sheet, number_text, tidy
+
+# Rows and cells are taken as they are stored. A blank one may be repeated a million times, and is never expanded.
+ROWS = "descendant::table:table-row"
+CELLS = "table:table-cell|table:covered-table-cell"
+HIDDEN_STYLES = "//style:style[style:table-properties/@table:display='false']"
+
+
+def read_ods(content: bytes) -> Book:
+    document = Document(io.BytesIO(content))
+    hidden = {style.get_attribute_string("style:name") for style in document.body.get_elements(HIDDEN_STYLES)}
+    sheets: list[Sheet] = []
+    for table in document.body.get_elements("table:table"):
+        name, style = table.get_attribute_string("table:name"), table.get_attribute_string("table:style-name")
+        sheets.append(_read_sheet(table, Sheet(name or "", hidden=style in hidden)))
+        limits.check_book(sum(sheet.size for sheet in sheets))
+    return Book("ods", sheets)
+
+
+def _times(element: Any, attribute: str) -> int:
+    return max(int(element.get_attribute_string(f"table:number-{attribute}") or 1), 1)
+
+
+def _read_sheet(table: Any, sheet: Sheet) -> Sheet:
+    number, merges = 1, []
+    for row in table.get_elements(ROWS):
+        column, height = 0, _times(row, "rows-repeated")
+        for stored in row.get_elements(CELLS):
+            cell, width = _cell(stored), _times(stored, "columns-repeated")
+            for offset in range(height * width if cell.text else 0):
+                sheet.put(number + offset // width, column + offset % width, cell)
+            if cell.text and (spanned := _times(stored, "rows-spanned")) > 1:
+                merges.append((number, number + spanned - 1, column))
+            column += width
+        number += height
+    for merge in merges:
+        sheet.merge_down(*merge)
+    return sheet
+
+
+def _cell(stored: Any) -> Cell:
+    attributes = stored.attributes
+    kind, formula = attributes.get("office:value-type"), attributes.get("table:formula")
+    shown = tidy(" ".join(paragraph.inner_text for paragraph in stored.get_elements("text:p")))
+    if attributes.get("calcext:value-type") == "error":
+        return Cell(shown or "#N/A", Kind.ERROR, formula=True)
+    if formula and kind is None and not stored.children:
+        return Cell(formula.removeprefix("of:"), Kind.UNSAVED_FORMULA, formula=True)
+    if kind in ("date", "time"):
+        return Cell(attributes.get(f"office:{kind}-value", shown), Kind.DATE)
+    if kind in ("float", "currency"):
+        return Cell(number_text(float(attributes["office:value"])), Kind.NUMBER, shown, bool(formula))
+    if kind == "boolean":
+        return Cell(attributes["office:boolean-value"], formula=bool(formula))
+    return Cell(shown or tidy(attributes.get("office:string-value", "")), formula=bool(formula))
