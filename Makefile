@@ -19,9 +19,10 @@ lint: $(VENV)/dev-installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-benchmark: $(VENV)/runtime-installed
+benchmark: $(VENV)/dev-installed
 	$(BIN)/python tests/benchmarks/simulation_speed.py
 	$(BIN)/python tests/benchmarks/fight_speed.py
+	$(BIN)/python tests/benchmarks/reading_speed.py
 
 # The charts that the README shows.
 pictures: $(VENV)/runtime-installed

@@ -10,7 +10,7 @@ from itertools import islice
 
 from warodds.errors import FileError, OutputError, quoted
 from warodds.sheets.cells import Book, Cell, Edits, Sheet, Value, number_text, tidy
-from warodds.sheets.encodings import Text, decode
+from warodds.sheets.encodings import NOT_TEXT, Text, decode
 
 SEPARATORS = ",;\t|"
 SEPARATOR_LINE = re.compile(r'"?sep=([^"\r\n])"?[,;\t ]*(?:\r\n|\r|\n)', re.IGNORECASE)
@@ -21,7 +21,7 @@ NUMBER = re.compile(r"[+-]?\d+(?:[.,]\d+)?")
 def read_delimited(content: bytes, is_heading: Callable[[str], bool], encoding: str | None) -> Book:
     decoded = decode(content, encoding)
     if "\0" in decoded.text:
-        raise FileError("it is not text or a spreadsheet. Save the roster as xlsx, ods or CSV.")
+        raise FileError(NOT_TEXT)
     declared = SEPARATOR_LINE.match(decoded.text)
     preamble, body = (declared[0], decoded.text[declared.end() :]) if declared else ("", decoded.text)
     separator = declared[1] if declared else max(SEPARATORS, key=lambda each: _headings(body, each, is_heading))

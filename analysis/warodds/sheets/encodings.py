@@ -33,6 +33,7 @@ TELLING_WORDS = {
     WESTERN: re.compile(r"\b(nome|punti|fazione|gittata|comandante)\b"),
     CENTRAL: re.compile(r"\b(nazwa|punkty|frakcja|jednostka|zasięg|strzały)\b"),
 }
+NOT_TEXT = "it has zero bytes in it, so it is damaged, or is not text or a spreadsheet. Save it again."
 REMEDY = "Save it as CSV UTF-8, or name its encoding with --encoding"
 
 
@@ -74,7 +75,7 @@ def _unmarked_utf_16(content: bytes) -> str | None:
 
 def _decode_code_page(content: bytes) -> Text:
     if b"\0" in content:
-        raise FileError("it is not text or a spreadsheet. Save the roster as xlsx, ods or CSV.")
+        raise FileError(NOT_TEXT)
     readings = {name: content.decode(name, "replace") for name in ALPHABETS}
     sensible = [name for name, text in readings.items() if _makes_sense(name, text.lower())]
     told = [name for name in sensible if TELLING_WORDS[name].search(readings[name].lower())]
