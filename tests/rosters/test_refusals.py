@@ -179,6 +179,7 @@ OVERSIZED = {
         lambda: sheet_of(b"".join(b'<row r="%d"><c r="XFD%d"/></row>' % (n, n) for n in range(3, 100_000))),
         "too many cells",
     ),
+    "millions of blank cells": (lambda: sheet_of(b"<row>" + b"<c/>" * 9_000_000 + b"</row>"), "too many cells"),
     "a far row": (lambda: sheet_of(b'<row r="2000000000"><c r="A2000000000"><v>1</v></c></row>'), "too many cells"),
     "repeated cells": (
         lambda: as_ods(

@@ -66,6 +66,7 @@ def _read_archive(content: bytes, archive: zipfile.ZipFile) -> Book:
     if len(parts) > limits.MOST_PARTS:
         raise FileError(f"it has over {limits.MOST_PARTS:,} parts. {limits.REMEDY}")
     limits.check_size("unpacked, it", sum(part.file_size for part in parts), limits.LARGEST_UNPACKED)
+    limits.check_book(0, tags=sum(archive.read(part).count(b"<") for part in parts if part.filename.endswith(".xml")))
     names = set(archive.namelist())
     if "xl/workbook.xml" in names:
         from warodds.sheets.xlsx import read_xlsx

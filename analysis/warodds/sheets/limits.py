@@ -11,6 +11,7 @@ MOST_PARTS = 5000
 MOST_ROWS = 10_000
 MOST_CELLS = 500_000
 MOST_VISITED_CELLS = 20_000_000
+MOST_TAGS = 2_000_000
 REMEDY = "Copy only what warodds needs into a new file."
 
 
@@ -27,6 +28,7 @@ def check_sheet(name: str, rows: int, cells: int) -> None:
         )
 
 
-def check_book(cells: int, visited: int = 0) -> None:
-    if cells > MOST_CELLS or visited > MOST_VISITED_CELLS:
-        raise FileError(f"its sheets hold or span too many cells; the limit is {MOST_CELLS:,} filled ones. {REMEDY}")
+def check_book(cells: int, visited: int = 0, tags: int = 0) -> None:
+    """Blank cells cost time and memory too, if a file lists them or a row stretches over them."""
+    if cells > MOST_CELLS or visited > MOST_VISITED_CELLS or tags > MOST_TAGS:
+        raise FileError(f"its sheets hold or span too many cells, counting blank ones that are formatted. {REMEDY}")

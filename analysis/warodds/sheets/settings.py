@@ -1,5 +1,6 @@
 """TOML files."""
 
+import re
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ from warodds.sheets.encodings import decode
 def read_settings(path: Path) -> dict[str, Any]:
     content = read_content(path, limits.LARGEST_SETTINGS)
     try:
-        return tomllib.loads(decode(content, None).text.replace("\r\n", "\n").replace("\r", "\n"))
+        return tomllib.loads(re.sub(r"\r\n?", "\n", decode(content, None).text).replace("\N{NO-BREAK SPACE}", " "))
     except tomllib.TOMLDecodeError as error:
         raise FileError(f"it is not valid TOML: {error}. Text needs straight quotes, and decimals a point.") from error
     except (ValueError, RecursionError) as error:

@@ -142,7 +142,7 @@ class Scenario(Settings):
     @classmethod
     def _check_heading(cls, table: Mapping[str, object]) -> None:
         """First, since a file for another question or version would otherwise fail on some unknown key."""
-        if table.get("question") != cls.for_question:
+        if str(table.get("question")).strip().lower() != cls.for_question:
             found = f"it is for {quoted(table['question'])}" if "question" in table else "it names no question"
             raise InputError(f'{found}. A file for {cls.for_question} has the line question = "{cls.for_question}".')
         if cls.format.read(table.get("format", FORMAT)) > FORMAT:
