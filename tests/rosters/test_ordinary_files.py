@@ -206,3 +206,20 @@ def test_a_dataframe_is_a_roster():
 def test_a_command_mentions_skipped_rows_once(cli):
     run = cli("odds uw hit --attacker all --roster", REFERENCE / "as-saved" / "title-notes-and-gaps.csv")
     assert (run.status, run.err.count("row 9 ('Total')")) == (0, 1)
+
+
+def test_subtotals_are_told_from_units_with_similar_names(read):
+    def unit(name, points):
+        return changed(TROOPER, name=name, points=points)
+
+    rows = [HEADER, ["Infantry", "Red"], unit("Leggera", 10), unit("Scout", 15), unit("Media", 25), [None, None, 50]]
+    rows += [unit("C", 7), unit("D", 8), ["Totale R", "2 unità", 15], unit("Army total", 65)]
+    assert read(as_text([*rows, changed(unit("Average", 13), sh=4.2)])).names == ["Leggera", "Scout", "Media", "C", "D"]
+
+
+def test_links_quoted_nicknames_and_lookalike_columns(read):
+    link = '<text:p><text:a xmlns:xlink="x" xlink:href="b">A &amp;</text:a><text:s/>B</text:p>'
+    assert read(
+        as_ods({"S": [HEADER, changed(TROOPER, name=Raw(f"<table:table-cell>{link}</table:table-cell>"))]})
+    ).names == ["A & B"]
+    assert read(as_text([[*HEADER, "T%"], TROOPER], "\t").replace(b"Trooper", b'"Mad" Max')).names == ['"Mad" Max']

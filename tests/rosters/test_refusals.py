@@ -239,3 +239,45 @@ class TestLimits:
         run = under_a_memory_cap("odds", *line.split())
         assert run.returncode == 2
         assert remedy in run.stderr
+
+
+BARE = "name,points,as,sh,st,t,w,cd,sz,mv,cal,fs"
+STATS = "3,4,4,4,1,6,2,4,0,0"
+
+
+@pytest.mark.parametrize(
+    ("text", "remedy"),
+    [
+        (f'{BARE},notes\nA,20,{STATS},"elite\nB,20,{STATS},\nC,20,{STATS},moves 6"\n', "takes in the rows below"),
+        (f'faction,{BARE}\nRed,A,20,{STATS}\n",B,20,{STATS}\n",C,20,{STATS}\n', "takes in the rows below"),
+        (f"{BARE}\nA,12,5,{STATS}\n", "more cells than there are columns"),
+        (f"{BARE},notes\nA,12,5,{STATS},\n", "more cells than there are columns"),
+        (f"{BARE}\nA,10,{STATS}\nMedia,25,{STATS.replace('3', '44')}\n", "unit 'Media', column 'as'"),
+        (f"{BARE}\nA,10,{STATS}\nTotal Carnage,50\n", "unit 'Total Carnage'"),
+    ],
+)
+def test_what_would_silently_lose_or_shift_a_unit(read, text, remedy):
+    assert remedy in str(problems(read, text.encode()))
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("Pająk", "iso8859_2"), ("Jäger", "mac_roman")])
+def test_a_third_code_page_is_not_taken_for_a_windows_one(read, name, encoding):
+    assert "--encoding" in str(problems(read, f"{BARE}\n{name},20,{STATS}".encode(encoding)))
+
+
+def test_a_scripts_placeholder_value_and_a_metric_format_are_not_taken_at_face_value(read):
+    def traps(workbook, sheet):
+        sheet.write_formula("C2", "=D2*5")
+        sheet.write("K2", 10, workbook.add_format({"num_format": '0 "cm"'}))
+
+    assert [each.value for each in problems(read, as_xlsx({"S": [HEADER, TROOPER]}, traps)).problems] == [
+        "=D2*5",
+        "10 cm",
+    ]
+
+
+def test_a_large_sheet_matters_only_if_the_roster_is_on_it(read):
+    log = [[turn] for turn in range(10_500)]
+    assert read(as_xlsx({"Log": log, "Units": [HEADER, TROOPER]})).names == ["Trooper"]
+    assert "10,000 filled rows" in str(problems(read, as_xlsx({"Units": [HEADER, TROOPER, *log]})))
+    assert "the sheet '0' is not known" in str(problems(read, as_xlsx({"Units": [HEADER, TROOPER]}), sheet=0))

@@ -223,3 +223,31 @@ def test_names_cannot_steer_a_path(cli, tmp_path):
     outside = [path for path in tmp_path.rglob("*") if path.is_file() and folder / "out" not in path.parents]
     assert outside == [folder / "...csv"]
     assert not any("escape" in path.name for path in (folder / "out").rglob("*"))
+
+
+@pytest.mark.parametrize(
+    ("old", "value", "new"), [("\u20131", 2, "2"), ("\u20131", -2, "-2"), ("+2", 3, "+3"), ("+2", -1, "-1")]
+)
+def test_a_new_number_replaces_the_old_sign(read, tmp_path, old, value, new):
+    def file(fs):
+        return as_text([HEADER, changed(TROOPER, fs=fs)], "\t").replace(b"Trooper", b'"Mad" Max')
+
+    read(file(old), "own.tsv").save(tmp_path / "new.tsv", {'"Mad" Max': {"fs": value}})
+    assert (tmp_path / "new.tsv").read_bytes() == file(new)
+
+
+def test_stats_that_are_formulas_bring_a_warning(read, tmp_path):
+    with pytest.warns(RosterWarning, match="the formulas in D3 keep their old values"):
+        read(designers_workbook(), "own.xlsx").save(tmp_path / "new.xlsx", {"Trooper": {"as": 9}})
+
+
+def test_a_merged_cell_or_a_sheet_too_wide_for_text_is_refused(read, tmp_path):
+    def awkward(workbook, sheet):
+        sheet.merge_range("Q3:R3", "", workbook.add_format())
+        sheet.write("XFD100000", "x")
+
+    roster = read(as_xlsx({"S": TABLE}, awkward), "own.xlsx")
+    with pytest.raises(OutputError, match="R3 is merged"):
+        roster.save(tmp_path / "new.xlsx", {"Brute": {"commander": True}})
+    with pytest.raises(OutputError, match="too far for a text file"):
+        roster.save(tmp_path / "new.csv")

@@ -2,15 +2,19 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from enum import Enum
+from itertools import islice
 from typing import NamedTuple
 
+from warodds.errors import FileError
 from warodds.sheets import limits
 
 INVISIBLE = re.compile("[\u200b\u2060\ufeff\u00ad\x1a]")
 SPACES = re.compile(r"\s+")
+TOP_ROWS = 100
 
 Value = str | int | float | bool | None
 Edits = Mapping[tuple[int, int], Value]
@@ -41,12 +45,23 @@ Row = dict[int, Cell]
 
 @dataclass
 class Sheet:
-    """Rows are keyed by the number that a spreadsheet shows."""
+    """Rows are keyed by the number that a spreadsheet shows. In a text file, `lengths` counts each row's fields."""
 
     name: str = ""
     hidden: bool = False
     rows: dict[int, Row] = field(default_factory=dict)
     size: int = 0
+    lengths: dict[int, int] = field(default_factory=dict)
+    problem: str = ""
+
+    @contextmanager
+    def forgiving(self) -> Iterator[None]:
+        """A sheet that is too large keeps only its top. That matters only if the roster turns out to be on it."""
+        try:
+            yield
+        except FileError as error:
+            self.problem, self.rows = str(error), dict(islice(self.rows.items(), TOP_ROWS))
+            self.size = limits.MOST_CELLS // 5  # so that a file can hold a few such sheets, but not hundreds
 
     def put(self, row: int, column: int, cell: Cell) -> None:
         if cell.text:

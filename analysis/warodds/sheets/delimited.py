@@ -9,13 +9,17 @@ from dataclasses import dataclass
 from itertools import islice
 
 from warodds.errors import FileError, OutputError, quoted
-from warodds.sheets.cells import Book, Cell, Edits, Sheet, Value, number_text, tidy
+from warodds.sheets import limits
+from warodds.sheets.cells import Book, Cell, Edits, Sheet, Value, column_letter, number_text, tidy
 from warodds.sheets.encodings import NOT_TEXT, Text, decode
+from warodds.sheets.notation import DASHES
 
 SEPARATORS = ",;\t|"
 SEPARATOR_LINE = re.compile(r'"?sep=([^"\r\n])"?[,;\t ]*(?:\r\n|\r|\n)', re.IGNORECASE)
 ROWS_TO_SAMPLE = 500
-NUMBER = re.compile(r"[+-]?\d+(?:[.,]\d+)?")
+NUMBER = re.compile(rf"[+{re.escape(DASHES)}]?(?:\d+(?:[.,]\d+)?|[.,]\d+)")
+QUOTED_FIRST_WORD = re.compile(r'(?<![^\t])"[^"\t\r\n]+" [^"\t\r\n]+(?=[\t\r\n]|$)')
+QUOTING = 'Put the whole cell in quotes, and write a quote inside it as "".'
 
 
 def read_delimited(content: bytes, is_heading: Callable[[str], bool], encoding: str | None) -> Book:
@@ -28,10 +32,21 @@ def read_delimited(content: bytes, is_heading: Callable[[str], bool], encoding: 
     file = DelimitedFile(decoded, preamble, body, separator)
     sheet = Sheet()
     for number, (_, fields) in enumerate(records(body, separator), start=1):
+        if any(fields):
+            sheet.lengths[number] = len(fields)
         for column, text in enumerate(fields):
+            _refuse_swallowed_rows(number, text, separator)
             sheet.put(number, column, Cell(tidy(text) if text else ""))
     decimal_mark = {",": ".", ";": ","}.get(separator, "")
     return Book("csv", [sheet], file.patched, decimal_mark, (decoded.note,) if decoded.note else ())
+
+
+def _refuse_swallowed_rows(number: int, text: str, separator: str) -> None:
+    """Two stray quotes, such as ditto or inch marks, turn the rows between them into one cell."""
+    if "\n" in text or "\r" in text:
+        numbers = (sum(part.strip().isdecimal() for part in line.split(separator)) for line in text.splitlines())
+        if max(numbers) >= 4:
+            raise FileError(f"in row {number}, a quote opens a cell that takes in the rows below. {QUOTING}")
 
 
 def records(text: str, separator: str) -> Iterator[tuple[str, list[str]]]:
@@ -42,7 +57,8 @@ def records(text: str, separator: str) -> Iterator[tuple[str, list[str]]]:
     def lines() -> Iterator[str]:
         for line in io.StringIO(text, newline=""):
             taken.append(line)
-            yield space_after_quote.sub('"', line)
+            line = space_after_quote.sub('"', line)
+            yield QUOTED_FIRST_WORD.sub(lambda cell: _in_quotes(cell[0]), line) if separator == "\t" else line
 
     number = 1
     try:
@@ -51,8 +67,13 @@ def records(text: str, separator: str) -> Iterator[tuple[str, list[str]]]:
             taken.clear()
             number += 1
     except (csv.Error, ValueError) as error:
-        remedy = 'Put the whole cell in quotes, and write a quote inside it as "".'
-        raise FileError(f"in row {number}, a quote is not closed or has text after it. {remedy}") from error
+        if "limit" in str(error):
+            raise FileError(f"in row {number}, a cell is too long, or its quote is not closed. {QUOTING}") from error
+        raise FileError(f"in row {number}, a quote is not closed or has text after it. {QUOTING}") from error
+
+
+def _in_quotes(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
 
 
 def _headings(text: str, separator: str, is_heading: Callable[[str], bool]) -> int:
@@ -96,7 +117,9 @@ class DelimitedFile:
     def _patched_record(self, raw: str, values: dict[int, Value], comma: bool) -> str:
         line = raw.rstrip("\r\n")
         separator = re.escape(self.separator)
-        fields = re.findall(f'{separator}( *"(?:[^"]|"")*"[ \xa0]*|[^{separator}]*)', self.separator + line)
+        fields = re.findall(
+            f'{separator}( *"(?:[^"]|"")*"[ \xa0]*(?={separator}|$)|[^{separator}]*)', self.separator + line
+        )
         fields += [""] * (max(values) + 1 - len(fields))
         for column, value in values.items():
             fields[column] = self._field(fields[column], value, comma)
@@ -109,9 +132,10 @@ class DelimitedFile:
         if isinstance(value, int | float):
             typed = old.strip()[1:-1].replace('""', '"') if was_quoted else old
             number = number_text(value).replace(".", "," if comma else ".")
+            number = f"+{number}" if typed.lstrip().startswith("+") and value >= 0 else number
             text = NUMBER.sub(number, typed) if len(NUMBER.findall(typed)) == 1 else number
         if was_quoted or text.lstrip().startswith('"') or any(mark in text for mark in self.separator + "\r\n"):
-            return '"' + text.replace('"', '""') + '"'
+            return _in_quotes(text)
         return text
 
 
@@ -120,7 +144,10 @@ def new_delimited(sheet: Sheet, separator: str) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text, delimiter=separator)
     width = max(max(row) for row in sheet.rows.values()) + 1
+    if width * max(sheet.rows) > limits.LARGEST_TEXT:
+        far = f"row {max(sheet.rows):,} and column {column_letter(width - 1)}"
+        raise OutputError(f"the sheet stretches to {far}, too far for a text file. Write to an xlsx file.")
     for number in range(1, max(sheet.rows) + 1):
         row = sheet.rows.get(number, {})
-        writer.writerow(row[column].shown or row[column].text if column in row else "" for column in range(width))
+        writer.writerow(row[column].text if column in row else "" for column in range(width))
     return text.getvalue().encode("utf-8-sig")

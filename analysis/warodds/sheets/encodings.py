@@ -19,8 +19,8 @@ MARKS = (
 )
 WESTERN, CENTRAL = "cp1252", "cp1250"
 ALPHABETS = {
-    WESTERN: ("àèéìòù", "àâæçéèêëîïôœùûüÿ", "äöüßé", "áéíñóúü", "áâãàçéêíóôõú", "åäæéöø"),
-    CENTRAL: ("ąćęłńóśźż", "áčďéěíňóřšťúůýž", "áéíóöőúüű", "čćđšž", "ăâîşţ"),
+    WESTERN: ("àèéìòù", "ºª", "àâæçéèêëîïôœùûüÿ", "äöüßé", "áéíñóúü", "áâãàçéêíóôõú", "åäæéöø"),
+    CENTRAL: ("ąćęłńóśźż", "áčďéěíňóřšťúůýž", "áéíóöőúüű", "čćđšž"),
 }
 PUNCTUATION = set(
     "\xa0\xad\u2013\u2014\u2018\u2019\u201c\u201d\u201e\u2026\u2022\u20ac\xb0\xb1\xb7\xab\xbb\xa7\xa9\xae\u2122\xd7\xb4"
@@ -28,6 +28,11 @@ PUNCTUATION = set(
 FRACTIONS = re.compile("(?<![^\\W\\d])[\xbc\xbd\xbe\xa3\xb2\xb3](?![^\\W\\d])")
 # Neither ń nor ć, ś or ź comes before a vowel in Polish, where ñ always does in Spanish.
 MISPLACED = {WESTERN: re.compile("ñ(?![aeiouáéíóú])|æ\\b"), CENTRAL: re.compile("[ńćśź][aeouyóąę]")}
+# A sign or a capital in the middle of a word shows that the file has some third encoding.
+GARBLED = re.compile(
+    "[a-z][\xb1\xb7\xb0\xb4\xa7\xa9\xae\xab\xbb\u2026\u201e][a-z]|[A-Za-z][\u0160\u017d\u0178\u0152\u015a][a-z]"
+)
+OTHER_CODE_PAGES = ["cp1251", "cp1253", "cp1254", "cp1257", "iso8859_2", "mac_roman", "cp850", "cp852"]
 ITALIAN_ENDINGS = re.compile(r"[àèéìòù]\b")
 TELLING_WORDS = {
     WESTERN: re.compile(r"\b(nome|punti|fazione|gittata|comandante)\b"),
@@ -77,14 +82,17 @@ def _decode_code_page(content: bytes) -> Text:
     if b"\0" in content:
         raise FileError(NOT_TEXT)
     readings = {name: content.decode(name, "replace") for name in ALPHABETS}
-    sensible = [name for name, text in readings.items() if _makes_sense(name, text.lower())]
+    sensible = [
+        name for name, text in readings.items() if _makes_sense(name, text.lower()) and not GARBLED.search(text)
+    ]
     told = [name for name in sensible if TELLING_WORDS[name].search(readings[name].lower())]
     if len(sensible) == 2 and (readings[WESTERN] == readings[CENTRAL] or (not told and _is_italian(readings[WESTERN]))):
         told = [WESTERN]
     chosen = told or sensible
     if len(chosen) != 1:
         raise FileError(_doubt(content, readings))
-    return Text(readings[chosen[0]], chosen[0], note=f"read it as Windows-{chosen[0][2:]}.")
+    text, examples = readings[chosen[0]], listed(map(quoted, _accented_words(readings[chosen[0]])[:3]), "and")
+    return Text(text, chosen[0], note=f"read it as Windows-{chosen[0][2:]}, which gives {examples}.")
 
 
 def _accented_words(text: str) -> list[str]:
@@ -116,6 +124,6 @@ def _doubt(content: bytes, readings: dict[str, str]) -> str:
         if words
         else ""
     )
-    likeliest = from_bytes(content[:100_000]).best()
+    likeliest = from_bytes(content[:100_000], cp_isolation=OTHER_CODE_PAGES).best()
     other = f", perhaps {likeliest.encoding}" if likeliest and likeliest.encoding not in readings else ""
     return f"its encoding is not certain{doubt}. {REMEDY}{other}."

@@ -12,7 +12,7 @@ from warodds.sheets.cells import Book, Cell, Kind, Sheet, number_text, tidy
 
 def read_frame(frame: pd.DataFrame) -> Book:
     limits.check_sheet("", len(frame), frame.size)
-    if any(name is not None for name in frame.index.names):
+    if any(name is not None and name not in frame.columns for name in frame.index.names):
         frame = frame.reset_index(allow_duplicates=True)
     sheet = Sheet()
     headings = [label[-1] if isinstance(label, tuple) else label for label in frame.columns]

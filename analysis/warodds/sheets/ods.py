@@ -1,6 +1,8 @@
 """Reading OpenDocument spreadsheets."""
 
+import html
 import io
+import re
 from typing import Any
 
 from odfdo import Document
@@ -20,7 +22,9 @@ def read_ods(content: bytes) -> Book:
     sheets: list[Sheet] = []
     for table in document.body.get_elements("table:table"):
         name, style = table.get_attribute_string("table:name"), table.get_attribute_string("table:style-name")
-        sheets.append(_read_sheet(table, Sheet(name or "", hidden=style in hidden)))
+        sheets.append(sheet := Sheet(name or "", hidden=style in hidden))
+        with sheet.forgiving():
+            _read_sheet(table, sheet)
         limits.check_book(sum(sheet.size for sheet in sheets))
     return Book("ods", sheets)
 
@@ -29,7 +33,7 @@ def _times(element: Any, attribute: str) -> int:
     return max(int(element.get_attribute_string(f"table:number-{attribute}") or 1), 1)
 
 
-def _read_sheet(table: Any, sheet: Sheet) -> Sheet:
+def _read_sheet(table: Any, sheet: Sheet) -> None:
     number, merges = 1, []
     for row in table.get_elements(ROWS):
         column, height = 0, _times(row, "rows-repeated")
@@ -43,20 +47,28 @@ def _read_sheet(table: Any, sheet: Sheet) -> Sheet:
         number += height
     for merge in merges:
         sheet.merge_down(*merge)
-    return sheet
+
+
+def _text(paragraph: Any) -> str:
+    """odfdo would give a link as Markdown."""
+    if not paragraph.children:
+        return str(paragraph.text)
+    return html.unescape(re.sub(r"<[^>]*>", "", re.sub(r"<text:(s|tab|line-break)\b", " <", paragraph.serialize())))
 
 
 def _cell(stored: Any) -> Cell:
     attributes = stored.attributes
     kind, formula = attributes.get("office:value-type"), attributes.get("table:formula")
-    shown = tidy(" ".join(paragraph.inner_text for paragraph in stored.get_elements("text:p")))
+    shown = tidy(" ".join(_text(paragraph) for paragraph in stored.get_elements("text:p")))
     if attributes.get("calcext:value-type") == "error":
         return Cell(shown or "#N/A", Kind.ERROR, formula=True)
     if formula and kind is None and not stored.children:
         return Cell(formula.removeprefix("of:"), Kind.UNSAVED_FORMULA, formula=True)
     if kind in ("date", "time"):
         return Cell(attributes.get(f"office:{kind}-value", shown), Kind.DATE)
-    if kind in ("float", "currency"):
+    if kind == "percentage":
+        return Cell(f"{number_text(float(attributes['office:value']) * 100)}%")
+    if kind in ("float", "currency") and not shown.endswith(("cm", "mm")):
         return Cell(number_text(float(attributes["office:value"])), Kind.NUMBER, shown, bool(formula))
     if kind == "boolean":
         return Cell(attributes["office:boolean-value"], formula=bool(formula))

@@ -17,6 +17,8 @@ from warodds.sheets.cells import Book, Cell, Kind, Sheet, column_letter, number_
 from warodds.sheets.xlsx_patch import patched_xlsx, sheet_parts
 
 MERGED = re.compile(rb"<(?:\w+:)?mergeCell\s+ref=[\"']([A-Z]+\d+):([A-Z]+\d+)")
+UNCALCULATED = re.compile(rb'calcId="124519" fullCalcOnLoad="1"')
+METRIC = re.compile(r"\b[cm]m\b")
 ILLEGAL_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
 WIDEST_COLUMN = 90
 
@@ -31,8 +33,12 @@ def read_xlsx(content: bytes) -> Book:
         parts = sheet_parts(archive)
         for values in saved.worksheets:
             xml = archive.read(parts[values.title])
-            formulas = _formulas(typed[values.title]) if re.search(rb"<(?:\w+:)?f[\s/>]", xml) else {}
-            sheets.append(_read_sheet(values, formulas, xml))
+            sheets.append(sheet := Sheet(values.title, hidden=values.sheet_state != "visible"))
+            with sheet.forgiving():
+                formulas = _formulas(typed[values.title]) if re.search(rb"<(?:\w+:)?f[\s/>]", xml) else {}
+                _read_sheet(sheet, values, formulas, xml)
+                if UNCALCULATED.search(archive.read("xl/workbook.xml")):
+                    _distrust_zeros(sheet, formulas)
             limits.check_book(sum(sheet.size for sheet in sheets))
     return Book("xlsx", sheets, partial(patched_xlsx, content))
 
@@ -52,8 +58,7 @@ def _formulas(worksheet: Any) -> dict[tuple[int, int], str]:
     return {(cell.row, cell.column): str(getattr(cell.value, "text", cell.value)) for cell in cells}
 
 
-def _read_sheet(worksheet: Any, formulas: dict[tuple[int, int], str], xml: bytes) -> Sheet:
-    sheet = Sheet(worksheet.title, hidden=worksheet.sheet_state != "visible")
+def _read_sheet(sheet: Sheet, worksheet: Any, formulas: dict[tuple[int, int], str], xml: bytes) -> None:
     for cell in _cells(worksheet):
         formula = formulas.get((cell.row, cell.column))
         if cell.value is not None:
@@ -63,7 +68,14 @@ def _read_sheet(worksheet: Any, formulas: dict[tuple[int, int], str], xml: bytes
     for first, last in MERGED.findall(xml)[: limits.MOST_ROWS]:
         (first_row, column), (last_row, _) = coordinate_to_tuple(first.decode()), coordinate_to_tuple(last.decode())
         sheet.merge_down(first_row, last_row, column - 1)
-    return sheet
+
+
+def _distrust_zeros(sheet: Sheet, formulas: dict[tuple[int, int], str]) -> None:
+    """Scripts that cannot calculate, such as XlsxWriter, save 0 for every formula."""
+    saved = {place: sheet.rows.get(place[0], {}).get(place[1] - 1) for place in formulas}
+    if all(cell and cell.text == "0" for cell in saved.values()):
+        for (row, column), formula in formulas.items():
+            sheet.rows[row][column - 1] = Cell(formula, Kind.UNSAVED_FORMULA, formula=True)
 
 
 def _cell(cell: Any) -> Cell:
@@ -75,6 +87,8 @@ def _cell(cell: Any) -> Cell:
     if isinstance(value, bool) or not isinstance(value, int | float):
         return Cell(tidy(str(value)))
     text, style = number_text(value), cell.number_format or ""
+    if unit := METRIC.search(style):
+        return Cell(f"{text} {unit[0]}")
     if "%" in style:
         return Cell(f"{number_text(value * 100.0)}%")
     return Cell(text, Kind.NUMBER, text.zfill(len(style)) if set(style) == {"0"} and len(style) > len(text) else "")
@@ -101,10 +115,10 @@ def new_xlsx(sheets: Sequence[Sheet], *, headed: bool = False) -> bytes:
 
 
 def _write(target: Any, cell: Cell, *, bold: bool) -> None:
-    if cell.kind is Kind.NUMBER and not re.fullmatch(r"0\d+", cell.shown):
+    if cell.kind is Kind.NUMBER:
         target.value = float(cell.text)
     else:
-        target.value = ILLEGAL_IN_XML.sub(" ", cell.shown or cell.text)
+        target.value = ILLEGAL_IN_XML.sub(" ", cell.text)
         target.data_type = "s"  # or a name such as =1+1 would become a formula
     if bold:
         target.font = Font(bold=True)

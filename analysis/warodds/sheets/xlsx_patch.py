@@ -12,6 +12,7 @@ from typing import Any
 from lxml import etree
 from openpyxl.formula.translate import Translator
 from openpyxl.utils.cell import coordinate_to_tuple
+from openpyxl.worksheet.cell_range import CellRange
 
 from warodds.errors import OutputError
 from warodds.sheets.cells import Edits, Sheet, Value, column_letter, number_text
@@ -78,8 +79,11 @@ def _edit_cells(root: Any, edits: Edits) -> None:
     for row in root.iterfind("{*}sheetData/{*}row"):
         number = int(row.get("r", number + 1))
         rows[number] = row
+    merges = [CellRange(each.get("ref")) for each in root.iterfind("{*}mergeCells/{*}mergeCell")]
     for (number, column), value in edits.items():
         cell = _cell_at(rows[number], number, column)
+        if any(cell.get("r") in merged for merged in merges):
+            raise OutputError(f"the cell {cell.get('r')} is merged with others. Unmerge it, and try again.")
         _release_formula(root, cell)
         _set_value(cell, value)
     _widen(root, max(column for _, column in edits))

@@ -12,6 +12,7 @@ from warodds.sheets.notation import HEXES, INCHES, POINTS, folded, words
 
 LEAST_HEADINGS = 3
 LONGEST_HEADING = 60
+OTHER_MEASURES = re.compile("[%$£€]")
 BRACKETED = re.compile(r"(.*?)[(\[](.*)[)\]]\W*")
 
 
@@ -45,7 +46,7 @@ def known_headings(kind: Any) -> dict[str, str]:
 
 def column_named(heading: str, kind: Any) -> str | None:
     """A heading may add a unit or its own abbreviation in brackets: `Range (in)`, `Assault (AS)`."""
-    if len(heading) > LONGEST_HEADING:
+    if len(heading) > LONGEST_HEADING or OTHER_MEASURES.search(heading):
         return None
     known = known_headings(kind)
     bracketed = BRACKETED.fullmatch(heading)
@@ -67,10 +68,12 @@ def header_in(sheet: Sheet, number: int, row: Row, kinds: Sequence[type[Unit]]) 
 
 
 def find_header(book: Book, kinds: Sequence[type[Unit]], wanted: str | None) -> Header:
-    sheets = book.sheets if wanted is None else [_sheet_named(book, wanted)]
-    if not any(sheet.rows for sheet in sheets):
+    sheets = book.sheets if wanted is None else [_sheet_named(book, str(wanted))]
+    if not any(sheet.rows or sheet.problem for sheet in sheets):
         raise FileError("it is empty. Start from the file that `warodds init` writes.")
     found = [header for sheet in sheets if (header := _first_header(sheet, kinds))]
+    if not found and (problems := [sheet.problem for sheet in sheets if sheet.problem]):
+        raise FileError(problems[0])
     if not found:
         raise FileError(
             "no row names the columns of a roster, such as name, points and each stat. "
@@ -81,6 +84,8 @@ def find_header(book: Book, kinds: Sequence[type[Unit]], wanted: str | None) -> 
     if len(fitting) > 1:
         names = listed((quoted(header.sheet.name) for header in fitting), "and")
         raise FileError(f"the sheets {names} each hold a roster. Choose one with --sheet.")
+    if fitting[0].sheet.problem:
+        raise FileError(fitting[0].sheet.problem)
     return fitting[0]
 
 

@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
-from math import isclose
 from typing import Any
 
 from warodds.errors import Problem, listed, quoted
@@ -14,11 +13,10 @@ from warodds.games.rosters.values import CellError, read_cell
 from warodds.sheets import notation
 from warodds.sheets.cells import Book, Cell, Row, column_letter
 
-TOTAL = r"(?:(?:sub ?|grand )?total[sei]?|tot|sum|somma|suma|razem|lacznie|ogolem|average|mean|media|srednia)"
-ONLY_TOTAL = re.compile(TOTAL)
-WITH_TOTAL = re.compile(rf"\b{TOTAL}\b")
+TOTAL = re.compile(r"\b((sub ?|grand )?total[sei]?|tot|sum|somma|suma|razem|lacznie|ogolem)\b")
+AVERAGE = re.compile(r"average|mean|media|srednia")
 MISSPELT = 0.85
-MOST_NAMED = 6
+MOST_NAMED = 5
 
 
 class TableReader:
@@ -27,9 +25,10 @@ class TableReader:
     def __init__(self, source: str, book: Book, header: Header, kinds: Sequence[type[Unit]]) -> None:
         self._source, self._book, self._header, self._kinds = source, book, header, kinds
         self._places = {name: place for place, name in reversed(header.columns.items())}
-        self._skipped: defaultdict[str, list[str]] = defaultdict(list)
+        self._skipped: defaultdict[str, dict[int, str]] = defaultdict(dict)
         self._first_rows: dict[str, int] = {}
         self._points_so_far = 0.0
+        self._points_before_each: set[float] = set()
         self.units: dict[int, Unit] = {}
         self.problems: list[Problem] = []
         self._check_header()
@@ -42,7 +41,7 @@ class TableReader:
     @property
     def notes(self) -> Iterator[str]:
         for reason, rows in self._skipped.items():
-            yield f"skipped {reason}: {'row' if len(rows) == 1 else 'rows'} {listed(rows, 'and')}."
+            yield f"skipped {reason}: {'row' if len(rows) == 1 else 'rows'} {listed(_in_brief(rows), 'and')}."
         headings, rows_read = self._headings, [self._header.sheet.rows[number] for number in self.units]
         unused = sorted({place for row in [headings, *rows_read] for place in row} - self._header.columns.keys())
         names = [quoted(headings[place].text) if place in headings else column_letter(place) for place in unused]
@@ -87,7 +86,7 @@ class TableReader:
             self._skip(number, row, "what stands above the column names")
         elif self._repeats_header(number, row):
             return
-        elif not own or (len(own) == 1 and self._is_heading(*next(iter(own.items())))):
+        elif self._is_heading(own):
             self._skip(number, row, "headings and notes, which have no stats")
         elif self._is_total(row, own):
             self._skip(number, row, "totals")
@@ -95,9 +94,8 @@ class TableReader:
             self._read_unit(number, row, cells)
 
     def _skip(self, number: int, row: Row, reason: str) -> None:
-        rows = self._skipped[reason]
         first = next((cell for cell in row.values() if not cell.merged), next(iter(row.values())))
-        rows.append(f"{number} ({quoted(first.text)})" if len(rows) < MOST_NAMED else str(number))
+        self._skipped[reason][number] = first.text
 
     def _repeats_header(self, number: int, row: Row) -> bool:
         if sum(cell.text[0].isalpha() for cell in row.values()) < 3:  # the usual case, settled cheaply
@@ -114,20 +112,37 @@ class TableReader:
             self._problem(number, remedy)
         return True
 
-    def _is_heading(self, column: str, cell: Cell) -> bool:
-        return isinstance(self._header.kind.column(column), Text) or any(map(str.isalpha, cell.text[:3]))
+    def _stats_in(self, cells: dict[str, Cell]) -> list[Cell]:
+        kind = self._header.kind
+        return [cell for name, cell in cells.items() if name != "points" and not isinstance(kind.column(name), Text)]
+
+    def _is_heading(self, cells: dict[str, Cell]) -> bool:
+        """Only a name or a faction, or words in one other cell."""
+        is_words = len(cells) == 1 and any(map(str.isalpha, next(iter(cells.values())).text[:3]))
+        return is_words or ("points" not in cells and not self._stats_in(cells))
 
     def _is_total(self, row: Row, cells: dict[str, Cell]) -> bool:
-        """A row that is called a total and is no whole unit, or whose points are the sum of those above."""
-        label = notation.words(cells["name"].text if "name" in cells else next(iter(row.values())).text)
+        """The word alone proves nothing: a unit may be called Total War, or Media."""
+        first = next(iter(row.values()))
+        labels = [notation.words(cell.text) for cell in (first, cells.get("name", first))]
         points = notation.typed_number(cells["points"].text, notation.POINTS) if "points" in cells else None
-        adds_up = points is not None and len(self.units) > 1 and isclose(points, self._points_so_far)
-        stats = [name for name in cells if name != "points" and not isinstance(self._header.kind.column(name), Text)]
-        if ONLY_TOTAL.fullmatch(label):
-            return adds_up or any(cell.formula for cell in cells.values()) or bool(self._unit_in(cells)[1])
-        if WITH_TOTAL.search(label):
-            return not stats
-        return "name" not in cells and not stats and "points" in cells and (adds_up or cells["points"].formula)
+        adds_up = points is not None and round(self._points_so_far - points, 6) in self._points_before_each
+        stats, calculated = self._stats_in(cells), any(cell.formula for cell in cells.values())
+        if any(map(AVERAGE.fullmatch, labels)):
+            return not stats or (
+                any(re.search(r"[.,]\d*[1-9]", cell.text) for cell in stats) and bool(self._unit_in(cells)[1])
+            )
+        if any(map(TOTAL.fullmatch, labels)):
+            return adds_up or calculated or bool(self._unit_in(cells)[1])
+        if any(map(TOTAL.search, labels)) and stats:
+            return adds_up and points != next(reversed(self.units.values())).points
+        return not stats and (adds_up or calculated) and ("name" not in cells or any(map(TOTAL.search, labels)))
+
+    def _is_shifted(self, number: int, row: Row, has_other_problems: bool) -> bool:
+        """An unquoted separator, as in 12,5, pushes the last stat out past its column."""
+        lengths, spilt = self._header.sheet.lengths, row.get(max(self._header.columns) + 1, Cell(""))
+        too_long = lengths.get(number, 0) > lengths.get(self._header.number, 0)
+        return too_long and (has_other_problems or notation.typed_number(spilt.text, ()) is not None)
 
     def _unit_in(self, cells: dict[str, Cell]) -> tuple[Unit, dict[str, str]]:
         """The unit, and a remedy for each column that is wrong."""
@@ -151,12 +166,23 @@ class TableReader:
         first = self._first_rows.setdefault(name.casefold(), number)
         if name and first != number:
             remedies["name"] = f"Row {first} has this name too. Change one of them."
-        if remedies and self._book.format == "csv" and max(row) > max(self._headings):
-            remedy = "This row has more cells than there are columns. Put quotes round any cell with a separator in it."
+        if self._is_shifted(number, row, bool(remedies)):
+            remedy = (
+                "It has more cells than there are columns. Quote any cell with a separator in it, or add a heading."
+            )
             self._problem(number, remedy, name)
         if "name" not in cells and self._book.format == "frame" and "name" in remedies:
             remedies["name"] += " pandas reads a name such as NA as missing, unless keep_default_na=False."
         for column in sorted(remedies, key=self._header.kind.column_order.index):
             self._problem(number, remedies[column], name, column, cells[column].text if column in cells else None)
         self.units[number] = unit
+        self._points_before_each.add(round(self._points_so_far, 6))
         self._points_so_far += unit.points or 0
+
+
+def _in_brief(rows: dict[int, str]) -> list[str]:
+    """A few rows are each quoted, and many are given as runs of numbers."""
+    if len(rows) <= MOST_NAMED:
+        return [f"{number} ({quoted(text)})" for number, text in rows.items()]
+    starts, ends = [n for n in rows if n - 1 not in rows], [n for n in rows if n + 1 not in rows]
+    return [str(start) if start == end else f"{start} to {end}" for start, end in zip(starts, ends, strict=True)]

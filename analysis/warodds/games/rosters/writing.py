@@ -16,6 +16,7 @@ from warodds.games.rosters.roster import Origin, Roster
 from warodds.games.rosters.units import Text, Unit
 from warodds.sheets.cells import Cell, Edits, Kind, Sheet, Value, column_letter, number_text, tidy
 from warodds.sheets.delimited import new_delimited
+from warodds.sheets.notation import typed_number
 
 SEPARATORS = {".csv": ",", ".tsv": "\t", ".txt": "\t"}
 WORKBOOKS = (".xlsx", ".xlsm")
@@ -27,7 +28,8 @@ def save_roster(roster: Roster[Any], path: Path, changes: Changes, *, overwrite:
     """Nothing is written unless it reads back as exactly the roster that was meant."""
     _check_target(path, roster.origin, overwrite=overwrite)
     wanted = _read_changes(roster, changes)
-    content, sheet, encoding = _content(roster.origin, path, _edits(roster, wanted))
+    edits = _edits(roster, wanted)
+    content, sheet, encoding = _content(roster.origin, path, edits)
     try:
         written = roster_in(content, path, [roster.origin.header.kind], sheet, encoding)
     except (RosterError, FileError) as error:
@@ -35,7 +37,23 @@ def save_roster(roster: Roster[Any], path: Path, changes: Changes, *, overwrite:
     if [unit.columns() for unit in written] != [_after(unit, wanted.get(unit, {})) for unit in roster]:
         raise OutputError(f"{path} was not written, because it would load as another roster. Write to an xlsx file.")
     write_whole(path, content)
+    _warn_of_formulas(roster.origin, path, edits)
     return written
+
+
+def _warn_of_formulas(origin: Origin, path: Path, edits: Edits) -> None:
+    """A stat that is worked out from a changed cell keeps its old value, and odds would rest on that."""
+    places = [(number, place) for number in origin.rows for place in origin.header.columns]
+    rows = origin.header.sheet.rows
+    stale = [
+        f"{column_letter(place)}{number}"
+        for number, place in places
+        if (number, place) not in edits and rows[number].get(place, Cell("")).formula
+    ]
+    if edits and stale:
+        cells = ", ".join(stale[:5]) + (" and others" if len(stale) > 5 else "")
+        remedy = "If they depend on what was changed, recalculate them in a spreadsheet."
+        warnings.warn(f"{path}: the formulas in {cells} keep their old values. {remedy}", RosterWarning, stacklevel=4)
 
 
 def _check_target(path: Path, origin: Origin | None, *, overwrite: bool) -> None:
@@ -117,6 +135,8 @@ def _content(origin: Origin, path: Path, edits: Edits) -> tuple[bytes, str | Non
     if book.format in ("xlsx", "ods"):
         kept = "every sheet's values" if is_workbook else "this sheet's values"
         warnings.warn(f"{path} has {kept}, but no formulas or formatting.", RosterWarning, stacklevel=4)
+    if is_workbook and (large := [each.name for each in book.sheets if each.problem]):
+        raise OutputError(f"the sheet {quoted(large[0])} is too large to copy. Write to a csv file.")
     edited = _edited(origin, edits)
     sheets = [edited if each is sheet else each for each in book.sheets] if is_workbook else [edited]
     return _new_file(sheets, suffix), (sheet.name[:31] or None) if is_workbook else None, None
@@ -125,11 +145,13 @@ def _content(origin: Origin, path: Path, edits: Edits) -> tuple[bytes, str | Non
 def _edited(origin: Origin, edits: Edits) -> Sheet:
     """A copy of the roster's sheet, in which numbers that were typed as plain text have become numbers."""
     sheet, kind = deepcopy(origin.header.sheet), origin.header.kind
-    numeric = [place for place, name in origin.header.columns.items() if not isinstance(kind.column(name), Text)]
     for row in (sheet.rows[number] for number in origin.rows):
-        for place in numeric:
-            if place in row and (row[place].kind is Kind.NUMBER or row[place].text.isdecimal()):
-                row[place] = Cell(row[place].text, Kind.NUMBER)
+        for place in origin.header.columns.keys() & row.keys():
+            cell = row[place]
+            if isinstance(kind.column(origin.header.columns[place]), Text):
+                row[place] = Cell(cell.shown or cell.text)
+            elif (plain := typed_number(cell.text, ())) is not None:
+                row[place] = _cell(plain)
     for (number, place), value in edits.items():
         sheet.rows[number].pop(place, None)
         sheet.put(number, place, _cell(value))
