@@ -65,6 +65,18 @@ def test_given_and_show_narrow_the_answer(cli):
     ]
 
 
+def test_a_conditional_simulation_says_how_many_trials_it_rests_on(cli):
+    line = "odds uw shot --sh 1 --dam 1 --t 9 --given killed=1 --simulate --trials 1000 --seed 1"
+    row = list(csv.DictReader(io.StringIO(cli(line, "--show", "killed", "--format", "csv").out)))[1]
+    assert (row["given"], row["count"]) == ("killed=1", row["matching_trials"])
+    assert f"1,000 trials, seed 1. {row['count']} of them met the condition." in cli(line).out
+
+
+def test_fire_at_nobody_in_particular_says_that_the_target_is_soft(cli):
+    assert "the target is soft" in cli("odds naw fire --attacker Tiger").out
+    assert "10 hexes against a soft target" in cli("odds naw fire --attacker Tiger --distance 12").err
+
+
 @pytest.mark.parametrize(
     ("one", "other"),
     [

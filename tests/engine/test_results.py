@@ -1,3 +1,4 @@
+import pickle
 from fractions import Fraction
 
 import numpy as np
@@ -23,6 +24,11 @@ def test_a_condition_that_cannot_happen_is_an_error():
         uw.shot.exact(**SHOT).given(killed=1, hits=0)
     with pytest.raises(ForbiddenError, match="did not happen in 100 trials"):
         uw.shot.simulate(trials=100, seed=1, **SHOT).given(panic=1)
+
+
+def test_none_is_no_condition_and_a_result_can_be_pickled():
+    odds = pickle.loads(pickle.dumps(uw.shot.exact(attacker="Trooper", defender="Trooper")))
+    assert (odds.given(killed=None).probability("killed"), odds.inputs["attacker"]) == (Fraction(1, 4), "Trooper")
 
 
 def test_named_values_can_be_combined_and_ordered():

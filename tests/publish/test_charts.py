@@ -61,7 +61,21 @@ def test_names_are_drawn_as_typed(tmp_path):
     ],
 )
 def test_no_text_is_clipped_or_overlaps(question, inputs):
-    figure = chart(question, **inputs)
+    assert_readable(chart(question, **inputs))
+
+
+def test_long_names_do_not_squeeze_the_cells(tmp_path):
+    roster = write_roster(tmp_path / "own.csv", ["Grand Marshal of the Outer Reaches " * 2 + "I", "B", "C", "D"])
+    assert_readable(chart(uw.shot, roster=roster, attacker="all", defender="all", cover="all"))
+
+
+def test_a_long_tail_of_empty_bars_is_one_bar():
+    labels = chart(naw.air_campaign, "damage", attacker="Stuka", turns=20).axes[0].get_yticklabels()
+    assert labels[-1].get_text().endswith(" or more")
+    assert len(labels) < 30
+
+
+def assert_readable(figure):
     FigureCanvasAgg(figure).draw()
     upright, slanted = list(figure.texts), []
     for ax in figure.axes:

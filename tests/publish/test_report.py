@@ -80,3 +80,8 @@ def test_odd_rosters_make_a_report(tmp_path, cli):
     assert "<b>" not in page
     assert "\n'=1+1," in (tmp_path / "out" / "charts" / "roster-melee.csv").read_text(encoding="utf-8")
     assert (tmp_path / "out" / "charts" / "roster-2-melee.svg").exists()
+
+
+def test_a_roster_too_large_to_chart_is_refused_by_name(tmp_path, cli):
+    roster = write_roster(tmp_path / "big.csv", [f"Unit {number}" for number in range(151)])
+    assert "big.csv: it has 151 units, and a report takes 150" in cli("report -o", tmp_path / "out", roster).err
