@@ -120,7 +120,7 @@ def test_letters_of_windows_code_pages_stay_intact(read, names, encoding):
 
 @pytest.mark.parametrize("save", [as_text, lambda rows: as_xlsx({"S": rows}), lambda rows: as_ods({"S": rows})])
 def test_names_that_look_like_something_else_are_kept(read, save):
-    names = ["NA", "None", "007", "null", "1e3", "TRUE", "=1+1", "Total War", "Name", "3-4"]
+    names = ["NA", "None", "007", "null", "1e3", "TRUE", "=1+1", "Total War", "Name", "3-4", 'Reach 4" , fast']
     assert read(save([HEADER, *(changed(TROOPER, name=name) for name in names)])).names == names
 
 

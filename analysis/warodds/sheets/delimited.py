@@ -52,12 +52,13 @@ def _refuse_swallowed_rows(number: int, text: str, separator: str) -> None:
 def records(text: str, separator: str) -> Iterator[tuple[str, list[str]]]:
     """Each record as it stands in the file, and its fields."""
     taken: list[str] = []
-    space_after_quote = re.compile(f'"[ \xa0]+(?={re.escape(separator)}|[\r\n]|$)')
+    ends = f"{re.escape(separator)}\r\n"
+    # The csv module refuses spaces after a closing quote. Removing them leaves the lines as they were numbered.
+    strict_text = re.sub(f'(?<![^{ends}])( *+"(?:[^"]++|"")*+")[ \xa0]*+(?![^{ends}])', r"\1", text)
 
     def lines() -> Iterator[str]:
-        for line in io.StringIO(text, newline=""):
-            taken.append(line)
-            line = space_after_quote.sub('"', line)
+        for raw, line in zip(io.StringIO(text, newline=""), io.StringIO(strict_text, newline=""), strict=True):
+            taken.append(raw)
             yield QUOTED_FIRST_WORD.sub(lambda cell: _in_quotes(cell[0]), line) if separator == "\t" else line
 
     number = 1
