@@ -59,7 +59,9 @@ def test_swapping_the_sides_swaps_the_answer(question, scenario):
     "count", [1, pytest.param(6, marks=pytest.mark.slow), pytest.param(20, marks=pytest.mark.slow)]
 )
 def test_an_extra_unit_helps(question, scenario, unit, count):
-    run = question.simulate(a={unit: count + 1}, b={unit: count}, scenario=scenario, trials=20_000, seed=1)
+    # Among 20 Grenadiers in the streets one more gains under two points, which takes more trials to see.
+    trials = 150_000 if (scenario, unit, count) == ("streets", "Grenadier", 20) else 20_000
+    run = question.simulate(a={unit: count + 1}, b={unit: count}, scenario=scenario, trials=trials, seed=1)
     assert score(run) - 0.5 > CLEARLY * score_error(run)
 
 
