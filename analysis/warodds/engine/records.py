@@ -52,6 +52,19 @@ def as_array(record: Record) -> Any:
     return record._row.base
 
 
+def words_of(record: Record) -> Any:
+    """A copy of a record, or of one nested in it, as 64-bit words."""
+    import numpy as np
+
+    return np.frombuffer(record._row.tobytes(), np.int64)
+
+
+def word_offset(outer: Record, inner: Record) -> int:
+    """The word of `outer` at which a record nested in it starts."""
+    start, nested = (record._row.__array_interface__["data"][0] for record in (outer, inner))
+    return int(nested - start) // 8
+
+
 def _is_scalar(hint: Any) -> bool:
     return hint in SCALARS or (isinstance(hint, type) and issubclass(hint, IntEnum))
 

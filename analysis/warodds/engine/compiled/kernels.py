@@ -16,7 +16,7 @@ from warodds.engine.compiled.intrinsics import LANES
 from warodds.engine.compiled.linker import describe_type, fingerprint, inlined_size, link
 from warodds.engine.compiled.primitives import replacements
 from warodds.engine.outcomes import Joint
-from warodds.engine.procedures import Fight, Once, Procedure, located
+from warodds.engine.procedures import Fight, Once, Procedure, Steps, located
 from warodds.engine.records import as_array
 from warodds.engine.situation import Situation, leaves
 from warodds.engine.stream import seed_key
@@ -29,6 +29,9 @@ LARGEST_INLINED = 150_000
 """Inlining is what lets a rule vectorise, but past this size it costs minutes of compiling."""
 SMALL_TALLY = 20_000
 TALLY_ROWS = 8
+
+Bounds = tuple[tuple[int, int], ...]
+"""The lowest code of each outcome, and how many it has."""
 
 _loaded: dict[str, Any] = {}
 
@@ -52,33 +55,33 @@ class Kernel:
 
     def run(self, situation: Situation, seed: int, first: int, count: int) -> Joint:
         """The counts of `count` trials from number `first`."""
-        lowest = [domain[0] for domain in situation.domains]
-        sizes = [domain[-1] - domain[0] + 1 for domain in situation.domains]
-        listed = isinstance(self._procedure, Fight)
-        most = MOST_LISTED_CODES if listed else MOST_CODES
+        bounds = tuple((domain[0], domain[-1] - domain[0] + 1) for domain in situation.domains)
+        lowest, sizes = zip(*bounds, strict=True)
+        most = MOST_LISTED_CODES if isinstance(self._procedure, Fight) else MOST_CODES
         if prod(sizes) > most:
             raise RuleError(f"{situation.question} declares over {most:,} combinations of outcomes.")
-        rows = TALLY_ROWS if prod(sizes) <= SMALL_TALLY else 1
-        tally = np.zeros(count if listed else (rows, prod(sizes)), np.int64)
-        constants, scratch = self._constants_and_scratch(situation)
-        key = int(np.uint64(seed_key(seed)).view(np.int64))
-        arguments = (constants, tuple(zip(lowest, sizes, strict=True)), scratch, tally, key, first, count)
-        stopped_at = self._entry_point(arguments)(*arguments)
-        if stopped_at != loops.CLEAN:
-            raise SpoiltTrialError(stopped_at)
-        seen, counts = np.unique(tally, return_counts=True) if listed else _seen_and_counts(tally)
+        if isinstance(self._procedure, Fight):
+            record, trials = as_array(self._procedure.lay_out(situation.prepared)), np.arange(first, first + count)
+            codes = self.fight(bounds, record, np.empty(0, np.int64), np.empty((count, 0, 4), np.int32), trials, seed)
+            seen, counts = np.unique(codes, return_counts=True)
+        else:
+            tally = np.zeros((TALLY_ROWS if prod(sizes) <= SMALL_TALLY else 1, prod(sizes)), np.int64)
+            constants, scratch = _constants_and_scratch(self._procedure, situation.prepared)
+            self._call(constants, bounds, scratch, tally, _signed_key(seed), first, count)
+            seen, counts = _seen_and_counts(tally)
         combinations = np.transpose(np.unravel_index(seen, sizes)) + lowest
         return Counter(dict(zip(map(tuple, combinations.tolist()), counts.tolist(), strict=True)))
 
-    def _constants_and_scratch(self, situation: Situation) -> tuple[Any, Any]:
-        procedure, prepared = self._procedure, situation.prepared
-        if isinstance(procedure, Once):
-            return prepared, np.empty(loops.BUFFER, np.int64)
-        if isinstance(procedure, Fight):
-            return (), as_array(procedure.lay_out(prepared))
-        start, limit = procedure.start(prepared), procedure.limit(prepared)
-        lanes = _aligned_words((loops.LANE_HEADER + len(list(leaves(start)))) * LANES)
-        return (prepared, start, loops.NO_LIMIT if limit is None else limit), (lanes, np.empty(LANES, np.int64))
+    def fight(self, bounds: Bounds, record: Any, parts: Any, edits: Any, trials: Any, seed: int) -> Any:
+        """A `Fight`'s packed outcomes in each of `trials`. It plays on `record` itself."""
+        codes = np.empty(len(trials), np.int64)
+        self._call(bounds, record, record.view(np.int64), parts, edits, trials, codes, _signed_key(seed))
+        return codes
+
+    def _call(self, *arguments: Any) -> None:
+        stopped_at = self._entry_point(arguments)(*arguments)
+        if stopped_at != loops.CLEAN:
+            raise SpoiltTrialError(stopped_at)
 
     def _entry_point(self, arguments: tuple[Any, ...]) -> Callable[..., int]:
         """The machine code itself. Calling it directly skips numba's slow typing of nested tuples."""
@@ -101,6 +104,18 @@ class Kernel:
         compiled = dispatcher.overloads[signature]
         cache.save(key, compiled)
         return compiled
+
+
+def _signed_key(seed: int) -> int:
+    return int(np.uint64(seed_key(seed)).view(np.int64))
+
+
+def _constants_and_scratch(procedure: Once | Steps, prepared: Any) -> tuple[Any, Any]:
+    if isinstance(procedure, Once):
+        return prepared, np.empty(loops.BUFFER, np.int64)
+    start, limit = procedure.start(prepared), procedure.limit(prepared)
+    lanes = _aligned_words((loops.LANE_HEADER + len(list(leaves(start)))) * LANES)
+    return (prepared, start, loops.NO_LIMIT if limit is None else limit), (lanes, np.empty(LANES, np.int64))
 
 
 def _seen_and_counts(tally: Any) -> tuple[Any, Any]:

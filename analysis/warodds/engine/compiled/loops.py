@@ -31,23 +31,31 @@ def loop_for(procedure: Procedure) -> Callable[..., int]:
 
 
 def fight_loop(procedure: Fight) -> Callable[..., int]:
-    """Fights branch too much to vectorise, so they run one after another on one record.
+    """Fights branch too much to vectorise, so they run one after another on one record, as `Variations` describes.
 
-    They have too many possible results for a tally, so `codes` lists one for each trial of the block.
+    They have too many possible results for a tally, so `codes` lists one for each of `trials`.
     """
     fight = procedure.fight
 
-    def loop(_: Any, bounds: Any, state: Any, codes: Any, key: int, first: int, count: int) -> int:
+    def loop(bounds: Any, state: Any, words: Any, parts: Any, edits: Any, trials: Any, codes: Any, key: int) -> int:
         dice = stack_pair()
-        for trial in range(first, first + count):
-            dice[STATE], dice[SPOILT] = trial_state(key, trial), 0
-            code = packed(fight(dice, state[0]), bounds)
-            if code < 0 or dice[SPOILT]:
-                return trial
-            codes[trial - first] = code
+        for index in range(len(trials)):
+            apply_edits(words, parts, edits[index])
+            dice[STATE], dice[SPOILT] = trial_state(key, trials[index]), 0
+            codes[index] = packed(fight(dice, state[0]), bounds)
+            if codes[index] < 0 or dice[SPOILT]:
+                return int(trials[index])
         return CLEAN
 
     return loop
+
+
+def apply_edits(words: Any, parts: Any, edits: Any) -> None:
+    for row in range(len(edits)):
+        place, source, length, copies = edits[row, 0], edits[row, 1], edits[row, 2], edits[row, 3]
+        for copy in range(copies):
+            for word in range(length):
+                words[uint64(place + copy * length + word)] = parts[uint64(source + word)]
 
 
 def once_loop(procedure: Once) -> Callable[..., int]:

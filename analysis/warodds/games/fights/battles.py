@@ -1,6 +1,7 @@
 """A question in which two teams fight a scenario."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, ClassVar, NamedTuple
 
@@ -76,10 +77,29 @@ class Battle(NamedTuple):
     teams: Teams
     plans: Plans
 
-    def units(self, side: int) -> Iterator[tuple[int, Any, IntEnum]]:
-        """Each unit of a side, with the number by which a narration names it, and its doctrine."""
-        doctrines = dict(zip(self.teams[side].kinds, self.plans[side], strict=True))
-        return ((side * MOST_UNITS + index, unit, doctrines[unit]) for index, unit in enumerate(self.teams[side]))
+
+@dataclass(frozen=True)
+class Muster:
+    """How a game fills in its fight's record, in three parts that know nothing of each other.
+
+    That lets an arena put many different fights together from a few parts. The record must hold the sides after all
+    that `ground` sets, and a side its members after all that `form_up` sets.
+    """
+
+    ground: Callable[[Any], Any]
+    sides: Callable[[Any], Sequence[Any]]
+    form_up: Callable[[Any, int, int, Any], None]
+    members: Callable[[Any], Sequence[Any]]
+    enlist: Callable[[Any, Any], None]
+
+    def lay_out(self, battle: Battle) -> Any:
+        fight = self.ground(battle.inputs)
+        for number, (side, team, plan) in enumerate(zip(self.sides(fight), battle.teams, battle.plans, strict=True)):
+            self.form_up(side, number, len(team), battle.inputs)
+            doctrines = dict(zip(team.kinds, plan, strict=True))
+            for member, unit in zip(self.members(side), team, strict=False):
+                self.enlist(member.set(doctrine=doctrines[unit]), unit)
+        return fight
 
 
 OUTCOMES = (

@@ -11,4 +11,4 @@ from warodds.games.nations_at_war.questions.sorties import air_campaign, air_str
 from warodds.games.nations_at_war.questions.support_weapons import support_weapons
 
 QUESTIONS = (fire, barrage, smoke, flak, air_strike, air_campaign, support_weapons, firefight, fire_plan)
-NATIONS_AT_WAR = Game(GAME, "naw", "Nations at War", Counter, QUESTIONS, (FirefightScenario, FirePlanFile))
+NATIONS_AT_WAR = Game(GAME, "naw", "Nations at War", Counter, QUESTIONS, (FirefightScenario, FirePlanFile), firefight)

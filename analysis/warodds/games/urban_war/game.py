@@ -14,4 +14,5 @@ URBAN_WAR = Game(
     Profile,
     (hit, melee_hit, wound, command, shot, melee, reach, skirmish),
     (SkirmishScenario,),
+    skirmish,
 )

@@ -1,27 +1,33 @@
 """Laying a firefight out from its scenario and teams."""
 
 from math import ceil
+from typing import Any
 
 from warodds.errors import ForbiddenError, listed
-from warodds.games.fights.battles import Battle
-from warodds.games.fights.victory import A, B
+from warodds.games.fights.battles import Muster
+from warodds.games.fights.victory import A
 from warodds.games.nations_at_war.counters import Counter, Kind
 from warodds.games.nations_at_war.firefight.scenario import Where
 from warodds.games.nations_at_war.firefight.state import Firefight, Group, Gun, Piece
 from warodds.games.nations_at_war.morale import USUAL_MORALE
 
 
+def missing_columns(unit: Counter) -> list[str]:
+    """What a firefight needs to know of a ground unit, and its roster does not say."""
+    attacks = [attack for attack in ("ap", "he") if getattr(unit, f"{attack}_firepower") and unit.kind != Kind.AA]
+    needed = ["move", *(f"reduced_{attack}_firepower" for attack in attacks)]
+    return [column for column in needed if getattr(unit, column) is None]
+
+
 def check_counter(side: str, unit: Counter) -> None:
     if unit.kind == Kind.AIRCRAFT:
         raise ForbiddenError(f"{side}: {unit} is an aircraft, and cannot join a firefight. Use fire-plan.")
-    attacks = [attack for attack in ("ap", "he") if getattr(unit, f"{attack}_firepower") and unit.kind != Kind.AA]
-    needed = ["move", *(f"reduced_{attack}_firepower" for attack in attacks)]
-    if missing := [column for column in needed if getattr(unit, column) is None]:
+    if missing := missing_columns(unit):
         raise ForbiddenError(f"{side}: a firefight needs {listed(missing, 'and')} for {unit}. Add it to the roster.")
 
 
-def lay_out(battle: Battle) -> Firefight:
-    inputs, scenario, distance = battle.inputs, battle.inputs.scenario, battle.inputs.distance
+def _lay_out_ground(inputs: Any) -> Firefight:
+    scenario, distance = inputs.scenario, inputs.distance
     fight = Firefight().set(terrain=inputs.terrain, move_cost=scenario.move_cost, sight=scenario.sight)
     fight.draw.set(end_turns=scenario.end_turns)
     inputs.lay_out_victory(fight.victory)
@@ -29,23 +35,16 @@ def lay_out(battle: Battle) -> Firefight:
         middle = distance // 2, ceil(distance / 2)  # two hexes where the distance is odd
         first, last = {Where.MIDDLE: middle, Where.A: (0, 0), Where.B: (distance, distance)}[scenario.objective.at]
         fight.set(objective_first=first, objective_last=last)
-    for side in (A, B):
-        fight.groups[side].set(start=side * distance, forward=1 if side == A else -1)
-        _lay_out_group(fight.groups[side], side, battle)
     return fight
 
 
-def _lay_out_group(group: Group, side: int, battle: Battle) -> None:
-    scenario, count = battle.inputs.scenario, len(battle.teams[side])
-    position = scenario.positions[side]
-    group.set(count=count, formations=ceil(count / scenario.formation_size))
-    group.set(terrain=battle.inputs.terrain if position.terrain is None else position.terrain)
+def _form_up(group: Group, side: int, count: int, inputs: Any) -> None:
+    scenario, position = inputs.scenario, inputs.scenario.positions[side]
+    group.set(start=side * inputs.distance, forward=1 if side == A else -1)
+    group.set(count=count, formations=ceil(count / scenario.formation_size), leadership=position.leadership)
+    group.set(terrain=inputs.terrain if position.terrain is None else position.terrain)
     group.set(can_score=bool(scenario.objective) and scenario.objective.at != (Where.A, Where.B)[side])
     group.set(improved=position.improved, concealed=position.concealed)
-    for index, (who, unit, doctrine) in enumerate(battle.units(side)):
-        leadership = position.leadership if index < group.formations else 0
-        group.pieces[index].set(who=who, side=side, index=index, doctrine=doctrine, leadership=leadership)
-        _copy_counter(group.pieces[index], unit)
 
 
 def _copy_counter(piece: Piece, unit: Counter) -> None:
@@ -60,3 +59,6 @@ def _copy_attack(gun: Gun, unit: Counter, attack: str) -> None:
         gun.set(**{value: getattr(unit, f"{attack}_{value}") or 0})
     for value in ("firepower", "to_hit"):
         gun.set(**{f"reduced_{value}": getattr(unit, f"reduced_{attack}_{value}") or 0})
+
+
+MUSTER = Muster(_lay_out_ground, lambda fight: fight.groups, _form_up, lambda group: group.pieces, _copy_counter)

@@ -30,20 +30,20 @@ class Gun(Record):
 class Piece(Record):
     """A counter in play. `hex` counts from side A's starting hex, and `leadership` is that of an HQ with it."""
 
-    who: int
-    side: int
-    index: int
     doctrine: Doctrine
     is_aa: bool
     full_sides: int
     move: int
     morale: int
-    leadership: int
     armour: int
     save: int
     ap: Gun
     he: Gun
 
+    who: int
+    side: int
+    index: int
+    leadership: int
     hex: int
     sides: int
     disrupted: bool
@@ -58,6 +58,7 @@ class Group(Record):
 
     count: int
     formations: int
+    leadership: int
     start: int
     forward: int
     terrain: Terrain

@@ -31,9 +31,13 @@ def play_firefight(dice: Dice, fight: Firefight) -> Ending:
 @rule
 def deploy(fight: Firefight) -> None:
     fight.victory.holder, fight.victory.held_for = NOBODY, 0
-    for group in fight.groups:
+    for side in (A, B):
+        group = fight.groups[side]
         group.standing = group.count
-        for piece in group.pieces[: group.count]:
+        for index in range(group.count):
+            piece = group.pieces[index]
+            piece.who, piece.side, piece.index = side * MOST_UNITS + index, side, index
+            piece.leadership = group.leadership if index < group.formations else 0  # each formation's first has the HQ
             piece.sides, piece.disrupted = piece.full_sides, False
             take_up_position(fight, piece, group.start, group.concealed)
 

@@ -7,7 +7,7 @@ from warodds.games.fights.scenarios import ScenarioInput
 from warodds.games.fights.teams import TeamInput
 from warodds.games.nations_at_war.counters import GAME, Counter
 from warodds.games.nations_at_war.firefight.scenario import DISTANCE, FirefightScenario
-from warodds.games.nations_at_war.firefight.setup import check_counter, lay_out
+from warodds.games.nations_at_war.firefight.setup import MUSTER, check_counter
 from warodds.games.nations_at_war.firefight.state import Doctrine
 from warodds.games.nations_at_war.firefight.turn import play_firefight
 from warodds.games.nations_at_war.terrain import Terrain
@@ -43,6 +43,6 @@ firefight = battle_question(
     "firefight",
     "Two groups of counters exchange fire, chit by chit.",
     FirefightInputs,
-    Fight(lay_out, play_firefight),
+    Fight(MUSTER.lay_out, play_firefight),
     default_trials=100_000,
 )

@@ -9,7 +9,7 @@ from warodds.games.urban_war.bands import BAND_INCHES
 from warodds.games.urban_war.profiles import GAME, Profile
 from warodds.games.urban_war.questions.shared import UrbanWarInputs, shock_ruling, ties_ruling
 from warodds.games.urban_war.skirmish.scenario import SkirmishScenario
-from warodds.games.urban_war.skirmish.setup import formation, lay_out
+from warodds.games.urban_war.skirmish.setup import MUSTER, formation
 from warodds.games.urban_war.skirmish.state import Doctrine
 from warodds.games.urban_war.skirmish.turn import play_skirmish
 
@@ -47,6 +47,6 @@ skirmish = battle_question(
     "skirmish",
     "Two teams fight whole turns on a table.",
     SkirmishInputs,
-    Fight(lay_out, play_skirmish),
+    Fight(MUSTER.lay_out, play_skirmish),
     default_trials=20_000,
 )

@@ -1,10 +1,11 @@
 """Laying a skirmish out from its scenario and teams."""
 
 from math import ceil
+from typing import Any
 
 from warodds.errors import ForbiddenError
-from warodds.games.fights.battles import Battle
-from warodds.games.fights.victory import A, B
+from warodds.games.fights.battles import Muster
+from warodds.games.fights.victory import A
 from warodds.games.urban_war.profiles import Profile
 from warodds.games.urban_war.shooting import Cover
 from warodds.games.urban_war.skirmish.scenario import Material, Rectangle, SkirmishScenario
@@ -14,14 +15,10 @@ SPACINGS = (2.0, 1.5, 1.0)
 COVER = {Material.FRAGILE: Cover.FRAGILE, Material.SOLID: Cover.SOLID}
 
 
-def lay_out(battle: Battle) -> Skirmish:
-    inputs, scenario = battle.inputs, battle.inputs.scenario
+def _lay_out_ground(inputs: Any) -> Skirmish:
     fight = Skirmish().set(edges=inputs.edges, shock_on=inputs.shock_on, ties=inputs.fs_ties)
-    _lay_out_table(fight, scenario)
+    _lay_out_table(fight, inputs.scenario)
     inputs.lay_out_victory(fight.victory)
-    for side in (A, B):
-        # On a symmetric table both sides form up at the near end, and deployment turns one of them about.
-        _lay_out_side(fight.sides[side], side, battle, scenario.zones()[A if scenario.symmetric else side])
     return fight
 
 
@@ -54,19 +51,20 @@ def _lay_out_table(fight: Skirmish, scenario: SkirmishScenario) -> None:
         obstacle.set(x=area.x.middle, y=area.y.middle, half_width=area.x.length / 2, half_depth=area.y.length / 2)
 
 
-def _lay_out_side(side: Side, number: int, battle: Battle, zone: Rectangle) -> None:
-    units = list(battle.units(number))
-    places = formation(zone, len(units))
-    side.set(count=len(units), has_commander=any(unit.commander for _, unit, _ in units))
+def _form_up(side: Side, number: int, count: int, inputs: Any) -> None:
+    """On a symmetric table both sides form up at the near end, and deployment turns one of them about."""
+    zone = inputs.scenario.zones()[A if inputs.scenario.symmetric else number]
+    places = formation(zone, count)
+    side.set(count=count)
     side.set(slack_x=zone.x.high - max(x for x, _ in places), slack_y=zone.y.high - max(y for _, y in places))
-    commanders_first = sorted(range(len(units)), key=lambda index: not units[index][1].commander)
-    for index, (x, y) in zip(commanders_first, places, strict=True):
-        who, unit, doctrine = units[index]
-        side.models[index].set(who=who, side=number, index=index, doctrine=doctrine, home_x=x, home_y=y)
-        _copy_profile(side.models[index], unit)
+    for place, (x, y) in zip(side.places, places, strict=False):
+        place.set(x=x, y=y)
 
 
 def _copy_profile(model: Model, unit: Profile) -> None:
     model.set(assault=unit.as_, shooting=unit.sh, strength=unit.st, toughness=unit.t, wounds=unit.w, command=unit.cd)
     model.set(size=unit.sz, move=unit.mv, calibre=unit.cal, first_strike=unit.fs, commander=unit.commander)
     model.set(range=unit.range or 0, damage=unit.dam or 0, shots=unit.shots or 0, template=unit.template or 0)
+
+
+MUSTER = Muster(_lay_out_ground, lambda fight: fight.sides, _form_up, lambda side: side.models, _copy_profile)

@@ -36,9 +36,6 @@ class Initiative(IntEnum):
 class Model(Record):
     """`who` names it in a narration. `index` is its place in its side, and `foe` that of the enemy it is fighting."""
 
-    who: int
-    side: int
-    index: int
     doctrine: Doctrine
     assault: int
     shooting: int
@@ -55,9 +52,10 @@ class Model(Record):
     shots: int
     template: float
     commander: bool
-    home_x: float
-    home_y: float
 
+    who: int
+    side: int
+    index: int
     x: float
     y: float
     wounds_left: int
@@ -70,15 +68,21 @@ class Model(Record):
     gap_last_turn: float
 
 
+class Place(Record):
+    x: float
+    y: float
+
+
 class Side(Record):
-    """`slack_x` and `slack_y` are how far its formation can shift within its deployment zone."""
+    """`places` is its formation, centre first, which can shift by `slack_x` and `slack_y` within its zone."""
 
     count: int
-    has_commander: bool
     slack_x: float
     slack_y: float
+    places: Annotated[list[Place], MOST_UNITS]
     models: Annotated[list[Model], MOST_UNITS]
 
+    has_commander: bool
     standing: int
     next_model: int
     on_overwatch: int

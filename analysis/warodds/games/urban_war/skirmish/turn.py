@@ -3,6 +3,7 @@
 from math import inf
 
 from warodds.engine import D10, Dice, note, passes, roll, rule
+from warodds.games.fights.teams import MOST_UNITS
 from warodds.games.fights.victory import NOBODY, A, B, Ending, Remains, ending, score_objective, won_on_objective
 from warodds.games.urban_war.skirmish.activation import activate
 from warodds.games.urban_war.skirmish.models import in_melee, is_alive, is_present
@@ -38,14 +39,27 @@ def deploy_side(dice: Dice, fight: Skirmish, number: int, turned: bool) -> None:
     note(dice, "Side {:side} deploys.", (number,))
     shift_x = side.slack_x * (roll(dice, "across its zone", D10, when=side.slack_x > 0) - 1) / (D10 - 1)
     shift_y = side.slack_y * (roll(dice, "up its zone", D10, when=side.slack_y > 0) - 1) / (D10 - 1)
-    side.standing = side.count
-    for model in side.models[: side.count]:
-        x, y = model.home_x + shift_x, model.home_y + shift_y
+    commanders, placed = commanders_in(side), 0
+    side.standing, side.has_commander = side.count, commanders > 0
+    for index in range(side.count):
+        model = side.models[index]
+        model.who, model.side, model.index = number * MOST_UNITS + index, number, index
+        home = side.places[placed if model.commander else commanders + index - placed]  # commanders take the centre
+        placed += model.commander
+        x, y = home.x + shift_x, home.y + shift_y
         model.x, model.y = (fight.width - x, fight.depth - y) if turned else (x, y)
         model.wounds_left, model.shocked, model.panicked, model.foe = model.wounds, False, False, NOBODY
         model.order, model.spare_actions = Order.SPENT, model.calibre
         model.out_of_patience, model.gap_last_turn = False, inf
         leave_mark(dice, Mark.STANDS, model)
+
+
+@rule
+def commanders_in(side: Side) -> int:
+    count = 0
+    for model in side.models[: side.count]:
+        count += model.commander
+    return count
 
 
 @rule
