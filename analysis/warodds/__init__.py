@@ -13,6 +13,7 @@ from warodds.errors import (
     ForbiddenError,
     InputError,
     OutputError,
+    PriceWarning,
     RosterError,
     RosterWarning,
     RuleError,
@@ -22,7 +23,7 @@ from warodds.errors import (
 from warodds.version import __version__
 
 if TYPE_CHECKING:
-    from warodds import nations_at_war, urban_war
+    from warodds import balance, nations_at_war, urban_war
     from warodds.games.catalogue import read_roster
 
 __all__ = [
@@ -30,12 +31,14 @@ __all__ = [
     "ForbiddenError",
     "InputError",
     "OutputError",
+    "PriceWarning",
     "RosterError",
     "RosterWarning",
     "RuleError",
     "ScenarioError",
     "WaroddsError",
     "__version__",
+    "balance",
     "nations_at_war",
     "read_roster",
     "urban_war",

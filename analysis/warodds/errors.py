@@ -79,6 +79,10 @@ class RosterWarning(UserWarning):
     """Something in a roster was skipped, left unused or not carried over."""
 
 
+class PriceWarning(UserWarning):
+    """A price that was written should not be taken at face value."""
+
+
 def quoted(value: object) -> str:
     """A user's value on one short line."""
     text = repr(value)

@@ -74,7 +74,7 @@ def scenario_command(name: str) -> None:
 def report_command(
     rosters: tuple[str, ...], output: Path, sheet: str | None, encoding: str | None, **options: Any
 ) -> None:
-    """Simulate the main tables and who kills whom, as one web page.
+    """Fair points, who kills whom and the main tables, as one web page.
 
     It writes DIR/index.html, and each chart as SVG, PNG and CSV in DIR/charts. With no ROSTER it uses the bundled ones.
     """

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import click
 
+from warodds.cli.balancing import balance_command, check_command, diff_command, rebalance_command, tune_command
 from warodds.cli.commands import init_command, list_command, report_command, roster_command, scenario_command
 from warodds.cli.groups import Group
 from warodds.cli.printing import ClosedPipeError, complain, warnings_as_notes
@@ -23,6 +24,7 @@ def warodds() -> None:
     \b
     warodds odds uw hit --sh 5 --band medium --moved
     warodds odds naw fire --attacker Tiger --defender "M4A1 Sherman" --distance 4
+    warodds balance urban-war-sample
     warodds report
     """
 
@@ -35,6 +37,11 @@ for command in (
     init_command,
     roster_command,
     scenario_command,
+    balance_command,
+    rebalance_command,
+    tune_command,
+    diff_command,
+    check_command,
     report_command,
 ):
     warodds.add_command(command)

@@ -10,7 +10,7 @@ from threading import Timer
 from typing import Any
 
 from warodds.engine.sampling import Progress
-from warodds.errors import OutputError, RosterWarning
+from warodds.errors import OutputError, PriceWarning, RosterWarning
 from warodds.publish import formats
 from warodds.publish.blocks import Printout
 
@@ -69,6 +69,7 @@ def warnings_as_notes() -> Iterator[None]:
 
     with warnings.catch_warnings():
         warnings.simplefilter("always", RosterWarning)
+        warnings.simplefilter("always", PriceWarning)
         warnings.showwarning = show
         yield
 

@@ -6,7 +6,7 @@ from math import sqrt
 TAIL = 0.025
 
 
-def chance_interval(count: int, trials: int) -> tuple[float, float]:
+def chance_interval(count: float, trials: int) -> tuple[float, float]:
     """Clopper and Pearson's interval: it covers at least 95% for every chance, however near 0 or 1."""
     from scipy.special import betaincinv
 

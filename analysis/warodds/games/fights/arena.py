@@ -41,7 +41,7 @@ class Lineups(NamedTuple):
     trial: Whole
     unit: Whole
     doctrine: Whole
-    count: Whole
+    models: Whole
 
 
 class Arena(ABC, Generic[GameUnit]):
@@ -101,7 +101,7 @@ class Arena(ABC, Generic[GameUnit]):
         return {name: inputs.plain_values()[name] for name in stated}
 
     def options(self, unit: GameUnit, asked: int | None = None) -> list[int]:
-        """The doctrines that a unit can follow, with the one that suits its profile first; or the nearest to `asked`."""
+        """The doctrines that a unit can follow, the one that suits its profile first; or the nearest to `asked`."""
         playbook = self._inputs[0].playbook
         plans = playbook.options(Team(((unit, 1),)), None if asked is None else playbook.doctrines[asked])
         return [int(doctrine) for (doctrine,) in plans]
@@ -124,7 +124,7 @@ class Arena(ABC, Generic[GameUnit]):
             return np.stack(np.broadcast_arrays(*columns), axis=-1).reshape(len(lineups.trial), -1, 4)
 
         ground, heading, member = self._lengths
-        scenario, counts = lineups.scenario, lineups.count
+        scenario, counts = lineups.scenario, lineups.models
         headings = self._headings[scenario[:, None], [A, B], counts.sum(axis=2)]
         first_members = self._sides[:, None] + heading + (counts.cumsum(axis=2) - counts) * member
         edits = [rows(0, self._grounds[scenario], ground, 1), rows(self._sides, headings, heading, 1)]

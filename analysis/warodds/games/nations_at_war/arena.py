@@ -23,7 +23,7 @@ class FirefightArena(Arena[Counter]):
         *(Stat(f"{attack}_firepower") for attack in ATTACKS),
         *(Stat(f"{attack}_to_hit", better=-1) for attack in ATTACKS),
     )
-    default_trials = 40_000
+    default_trials = 16_000
     fights_in_a_job = 4096
     assumed = (
         "The rules are modelled from summaries. The rally roll, firing on the move and ground that is one line of "
@@ -39,13 +39,13 @@ class FirefightArena(Arena[Counter]):
 
     def obstacle(self, unit: Counter) -> str | None:
         if unit.kind == Kind.AIRCRAFT:
-            return "It is an aircraft, and cannot join a firefight."
+            return "An aircraft cannot join a firefight."
         missing = missing_columns(unit)
-        return f"A firefight needs its {listed(missing, 'and')}." if missing else None
+        return f"A firefight needs {listed(missing, 'and')}, which the roster does not give." if missing else None
 
     def caveat(self, unit: Counter) -> str | None:
         if unit.kind == Kind.AA:
-            return "It is priced as a ground unit, since no aircraft take part."
+            return "Priced on ground fire alone: no aircraft take part, so its anti-aircraft work counts for nothing."
         return None
 
     def value(self, unit: Counter, column: str) -> Any:

@@ -26,7 +26,7 @@ Changes = Mapping[str, Mapping[str, object]]
 
 def save_roster(roster: Roster[Any], path: Path, changes: Changes, *, overwrite: bool) -> Roster[Any]:
     """Nothing is written unless it reads back as exactly the roster that was meant."""
-    _check_target(path, roster.origin, overwrite=overwrite)
+    check_target(path, roster.origin, overwrite=overwrite)
     wanted = _read_changes(roster, changes)
     edits = _edits(roster, wanted)
     content, sheet, encoding = _content(roster.origin, path, edits)
@@ -56,7 +56,8 @@ def _warn_of_formulas(origin: Origin, path: Path, edits: Edits) -> None:
         warnings.warn(f"{path}: the formulas in {cells} keep their old values. {remedy}", RosterWarning, stacklevel=4)
 
 
-def _check_target(path: Path, origin: Origin | None, *, overwrite: bool) -> None:
+def check_target(path: Path, origin: Origin | None, *, overwrite: bool, remedy: str = "overwrite=True") -> None:
+    """Refuse a place that a roster cannot, or should not, be written to."""
     suffix = path.suffix.lower()
     same_kind = origin and origin.path and origin.book.patched and suffix == origin.path.suffix.lower()
     if suffix == ".ods":
@@ -64,9 +65,7 @@ def _check_target(path: Path, origin: Origin | None, *, overwrite: bool) -> None
     if not same_kind and suffix not in (*SEPARATORS, ".xlsx"):
         raise OutputError(f"{quoted(str(path))} is not allowed. Give a name that ends in .xlsx, .csv or .tsv.")
     if path.exists() and not overwrite:
-        raise OutputError(
-            f"{path} exists already. Choose another name, or give {'overwrite=True' if origin else '--force'}."
-        )
+        raise OutputError(f"{path} exists already. Choose another name, or give {remedy}.")
     with suppress(OSError):
         if origin and origin.path and path.samefile(origin.path) and path.read_bytes() != origin.content:
             raise OutputError(f"{path} has changed since it was read, and those changes would be lost. Read it again.")
@@ -172,7 +171,7 @@ def _new_file(sheets: Sequence[Sheet], suffix: str, *, headed: bool = False) -> 
 
 def write_starter(kind: type[Unit], path: Path, *, overwrite: bool) -> None:
     """A workbook explains the columns on a second sheet, and a text file in rows above its table."""
-    _check_target(path, None, overwrite=overwrite)
+    check_target(path, None, overwrite=overwrite, remedy="--force")
     units: list[Sequence[Value]] = [
         list(kind.column_order),
         *([row.get(name) for name in kind.column_order] for row in kind.starter_rows),

@@ -16,7 +16,7 @@ class SkirmishArena(Arena[Profile]):
         Stat("range", stride=6),
         *map(Stat, ("dam", "shots", "template")),
     )
-    default_trials = 10_000
+    default_trials = 6_000
     fights_in_a_job = 1024
     assumed = (
         "The rules are modelled from the reference sheet. Initiative, the order of activation, the primary target, "
@@ -29,7 +29,7 @@ class SkirmishArena(Arena[Profile]):
 
     def caveat(self, unit: Profile) -> str | None:
         if unit.commander:
-            return "It is priced in an army of its own kind, which leaves out what it does for other friends."
+            return "Priced in an army of commanders, which leaves out what one does for other units."
         return None
 
     def without_command(self, unit: Profile) -> Profile | None:

@@ -14,6 +14,7 @@ from warodds.publish.answers import also_stated_lines
 from warodds.publish.captions import footer_lines, given_text, measure_title, sentence_case, settings_text
 from warodds.publish.charts.bars import Bars, distribution_bars, sweep_bars
 from warodds.publish.charts.heatmap import Heatmaps
+from warodds.publish.charts.matrices import grid_matrix
 from warodds.publish.charts.style import FOOTER_POINTS, MUTED, POINTS_PER_INCH, TITLE_POINTS, chart_style, text_inches
 from warodds.publish.grids import Grid
 from warodds.version import __version__
@@ -40,7 +41,7 @@ def draw_chart(grid: Grid, title: str | None = None) -> Figure:
         if not sweep.axes:
             body = distribution_bars(sweep, measure.outcome)
         else:
-            body = sweep_bars(grid) if len(sweep.axes) == 1 else Heatmaps(grid)
+            body = sweep_bars(grid) if len(sweep.axes) == 1 else Heatmaps(grid_matrix(grid))
         return framed_figure(body.inches, title or _title(sweep, measure), _footer(grid), body.draw)
 
 

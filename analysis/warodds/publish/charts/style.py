@@ -9,6 +9,7 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import TextToPath
 
 COLOUR_MAP = mpl.colormaps["YlGnBu"].with_extremes(bad="#e6e6e6")
+TWO_SIDED_MAP = mpl.colormaps["PuOr"].with_extremes(bad="#e6e6e6")
 INK = "#1a1a1a"
 MUTED = "#555555"
 BAR = "#5fb6d0"

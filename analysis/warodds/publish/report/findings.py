@@ -28,6 +28,11 @@ BEST_COUNTER = "In the next hex, the surest fire comes from {units}: on average,
 BEST_FLAK = (
     "The most dangerous flak comes from {units}, putting an average aircraft out of the game {chance} of the time."
 )
+MISSIONS_IN_A_CITY = "Against a soft target, a city cancels {share} of the hits that a mission scores in clear terrain."
+AIRCRAFT_AS_MISSION = (
+    "The hardest-hitting aircraft is {unit}, with {hits} net hits a sortie over all terrain. "
+    "The nearest mission against a soft target is {mission}, with {mission_hits}."
+)
 
 FIGURES = ["value", "low", "high"]
 
@@ -91,4 +96,16 @@ def nations_at_war_roster(frames: Frames) -> list[str]:
         findings += _leaders(TOUGHEST_COUNTER, close, "defender", lowest=True)
     if "flak" in frames:
         findings += _leaders(BEST_FLAK, frames["flak"].query("band == 'normal'"), "attacker")
+    return findings
+
+
+def fire_support(frames: Frames) -> list[str]:
+    missions = frames["missions"].query("not hard")
+    by_terrain, by_mission = (missions.groupby(name)["value"].mean() for name in ("terrain", "mission"))
+    findings = [MISSIONS_IN_A_CITY.format(share=f"{1 - by_terrain['city'] / by_terrain['clear']:.0%}")]
+    if "aircraft" in frames:
+        hits = frames["aircraft"].groupby("attacker")["value"].mean()
+        mission = (by_mission - hits.max()).abs().idxmin()
+        figures = {"hits": f"{hits.max():.2f}", "mission_hits": f"{by_mission.loc[mission]:.2f}"}
+        findings.append(AIRCRAFT_AS_MISSION.format(unit=hits.idxmax(), mission=mission, **figures))
     return findings

@@ -8,13 +8,15 @@ from warodds.publish.report.plan import Section, Study, View
 
 DISTANCES = (1, 3, 6, 10)
 TYPICAL_AIRCRAFT = {"firepower": 4, "to_hit": 4, "armour": 3, "save": 6}
+MISSIONS = ["2-5", "3-5", "3-4", "4-5", "4-4", "5-4", "6-4"]
+TARGET_PANELS = ("Soft target", "Hard target")
 RULING_PANELS = ("A damaged aircraft presses on", "A damaged aircraft aborts")
 
 
 def tables_section() -> Section:
     studies = [_barrages(), _flak(), _sorties(), _campaigns()]
     introduction = "Artillery, flak and air strikes, for any values."
-    title = "Nations at War: fire support"
+    title = "Nations at War: the dice tests"
     return Section("nations-at-war", title, introduction, studies, findings.nations_at_war_tables)
 
 
@@ -54,14 +56,29 @@ def _campaigns() -> Study:
     return Study(naw.air_campaign, inputs, [view], RULING_PANELS)
 
 
-def roster_section(roster: Roster[Counter], key: str) -> Section:
+def roster_sections(roster: Roster[Counter], key: str) -> list[Section]:
     ground = [unit for unit in roster if unit.kind != Kind.AIRCRAFT]
     aircraft = [unit for unit in roster if unit.kind == Kind.AIRCRAFT]
     guns = [unit for unit in roster if unit.kind == Kind.AA]
     studies = [_direct_fire(roster, ground, distance) for distance in DISTANCES if ground]
     if aircraft and guns:
         studies += _air_defence(roster, aircraft, guns)
-    return Section(key, f"Who kills whom: {roster.name}", roster.provenance, studies, findings.nations_at_war_roster)
+    return [
+        Section(key, f"Who kills whom: {roster.name}", roster.provenance, studies, findings.nations_at_war_roster),
+        _fire_support(roster, aircraft, key),
+    ]
+
+
+def _fire_support(roster: Roster[Counter], aircraft: list[Counter], key: str) -> Section:
+    reading = "Failed calls are included. A mission is printed as its firepower and its number to hit."
+    missions = View("missions", "net_hits", "Average net hits from one artillery mission", reading)
+    reading = "There is no flak, the target is not concealed, and sorties that fail to attack it are included."
+    sorties = View("aircraft", "net_hits", "Average net hits from one sortie", reading)
+    studies = [Study(naw.barrage, {"mission": MISSIONS, "terrain": "all", "hard": "all"}, [missions], TARGET_PANELS)]
+    if aircraft:
+        studies.append(Study(naw.air_strike, {"roster": roster, "attacker": aircraft, "terrain": "all"}, [sorties]))
+    introduction = "Artillery and aircraft have no fair points, so they are compared by the hits that get through."
+    return Section(f"{key}-support", f"Fire support: {roster.name}", introduction, studies, findings.fire_support)
 
 
 def _direct_fire(roster: Roster[Counter], ground: list[Counter], distance: int) -> Study:

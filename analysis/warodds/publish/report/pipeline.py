@@ -1,9 +1,12 @@
 """From a section's plan to its data and pictures."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
 
 import pandas as pd
+from matplotlib.figure import Figure
 
 from warodds.engine import Input
 from warodds.engine.inputs import Plain
@@ -73,9 +76,14 @@ def _add_study(result: SectionResult, study: Study, simulated: Sweep) -> None:
 def _chart(stem: str, view: View, grid: Grid, frame: pd.DataFrame) -> Chart:
     settings = frame.attrs["rulings"] | {name: frame.attrs[name] for name in ("trials", "seed")}
     table = frame.rename(columns={"value": "mean" if grid.is_mean else "probability"}).assign(**settings)
-    files = {"csv": as_csv([{str(k): v for k, v in row.items()} for row in table.to_dict("records")]).encode()}
+    records = [{str(name): value for name, value in row.items()} for row in table.to_dict("records")]
+    return chart_of(stem, view, records, partial(draw_chart, grid, view.title))
+
+
+def chart_of(stem: str, view: View, records: Iterable[Mapping[str, Any]], draw: Callable[[], Figure]) -> Chart:
+    files = {"csv": as_csv(list(records)).encode()}
     try:
-        figure = draw_chart(grid, view.title)
+        figure = draw()
     except InputError as error:
         return Chart(view, stem, files, str(error))
     return Chart(view, stem, {suffix: chart_bytes(figure, suffix) for suffix in ("svg", "png")} | files)

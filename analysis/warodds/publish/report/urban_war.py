@@ -41,7 +41,7 @@ def tables_section() -> Section:
     return Section("urban-war", "Urban War: the dice tests", introduction, studies, findings.urban_war_tables)
 
 
-def roster_section(roster: Roster[Profile], key: str) -> Section:
+def roster_sections(roster: Roster[Profile], key: str) -> list[Section]:
     everyone = {"roster": roster, "attacker": roster.units, "defender": roster.units}
     shooting = View(
         "shooting",
@@ -54,4 +54,4 @@ def roster_section(roster: Roster[Profile], key: str) -> Section:
         Study(uw.shot, everyone | {"cover": ["none", "solid"]}, [shooting], ("In the open", "In solid cover")),
         Study(uw.melee, everyone | {"charge": "all"}, [melee], ("No charge", "A charges")),
     ]
-    return Section(key, f"Who kills whom: {roster.name}", roster.provenance, studies, findings.urban_war_roster)
+    return [Section(key, f"Who kills whom: {roster.name}", roster.provenance, studies, findings.urban_war_roster)]

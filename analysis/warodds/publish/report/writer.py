@@ -2,13 +2,16 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from warodds.balance import Balance
 from warodds.engine.sampling import Progress, Sampling
 from warodds.errors import InputError
 from warodds.files import check_folder
@@ -17,6 +20,7 @@ from warodds.games.rosters.roster import Roster
 from warodds.publish.captions import sentence_case
 from warodds.publish.report import nations_at_war, urban_war
 from warodds.publish.report.agreement import agreement_of
+from warodds.publish.report.balance import BalanceSection, balance_section, study_roster
 from warodds.publish.report.manifest import refuse_foreign_files, replace_files
 from warodds.publish.report.pipeline import SectionResult, run_section
 from warodds.publish.report.plan import Section
@@ -38,16 +42,26 @@ def write_report(rosters: Sequence[Roster[Any]], folder: Path, sampling: Samplin
             raise InputError(
                 f"{roster}: it has {len(roster)} units, and a report takes {MOST_UNITS}. Split it by faction."
             )
-    sections = _plan(rosters)
-    studies, done = sum(len(section.studies) for section in sections), count(1)
+    keys = _keys(rosters)
+    sections = _plan(rosters, keys)
+    studies, done = len(rosters) + sum(len(section.studies) for section in sections), count(1)
 
     def study_done() -> None:
         if progress:
             progress(next(done), studies)
 
-    results = [run_section(section, sampling, study_done) for section in sections]
-    page = _page(results, sampling)
-    charts = [chart for result in results for chart in result.charts]
+    with _balancing(rosters, sampling) as futures:
+        results = [run_section(section, sampling, study_done) for section in sections]
+        balances = []
+        for roster, key, future in zip(rosters, keys, futures, strict=True):
+            balances.append(balance_section(future.result(), roster.name, key))
+            study_done()
+    page = _page(balances, results, sampling)
+    charts = [
+        chart
+        for charts in (*(each.charts for each in balances), *(each.charts for each in results))
+        for chart in charts
+    ]
     files = {
         f"{CHART_FOLDER}/{chart.stem}.{suffix}": content for chart in charts for suffix, content in chart.files.items()
     }
@@ -55,17 +69,34 @@ def write_report(rosters: Sequence[Roster[Any]], folder: Path, sampling: Samplin
     return folder / PAGE
 
 
-def _plan(rosters: Sequence[Roster[Any]]) -> list[Section]:
+@contextmanager
+def _balancing(rosters: Sequence[Roster[Any]], sampling: Sampling) -> Iterator[list["Future[Balance]"]]:
+    """Fights release the GIL and drawing does not, so the rosters are priced while the other charts are drawn."""
+    planner, fighters = ThreadPoolExecutor(1), ThreadPoolExecutor(sampling.workers)
+    try:
+        yield [planner.submit(study_roster, roster, sampling, fighters) for roster in rosters]
+    finally:
+        for pool in (planner, fighters):
+            pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _plan(rosters: Sequence[Roster[Any]], keys: Sequence[str]) -> list[Section]:
     """For each game that has a roster, its tables and then its rosters."""
     sections: list[Section] = []
     for game in GAMES:
-        own = [roster for roster in rosters if roster.game == game]
+        own = [(roster, key) for roster, key in zip(rosters, keys, strict=True) if roster.game == game]
         if own:
             sections.append(PLANS[game].tables_section())
-        for roster in own:
-            taken = {section.key for section in sections} | GAMES.keys()
-            sections.append(PLANS[game].roster_section(roster, _key(roster.name, taken)))
+        sections += [section for roster, key in own for section in PLANS[game].roster_sections(roster, key)]
     return sections
+
+
+def _keys(rosters: Sequence[Roster[Any]]) -> list[str]:
+    keys: list[str] = []
+    for roster in rosters:
+        taken = {f"{key}{part}" for key in keys for part in ("", "-balance", "-support")} | GAMES.keys()
+        keys.append(_key(roster.name, taken))
+    return keys
 
 
 def _key(name: str, taken: set[str]) -> str:
@@ -74,7 +105,7 @@ def _key(name: str, taken: set[str]) -> str:
     return next(key for number in count(1) if (key := stem if number == 1 else f"{stem}-{number}") not in taken)
 
 
-def _page(results: Sequence[SectionResult], sampling: Sampling) -> str:
+def _page(balances: Sequence[BalanceSection], results: Sequence[SectionResult], sampling: Sampling) -> str:
     environment = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,
@@ -84,6 +115,7 @@ def _page(results: Sequence[SectionResult], sampling: Sampling) -> str:
     )
     environment.filters["embedded"] = lambda svg: f"data:image/svg+xml;base64,{b64encode(svg).decode()}"
     return environment.get_template("report.html").render(
+        balances=balances,
         results=results,
         cells=sum(result.cells for result in results),
         sampling=sampling,

@@ -1,0 +1,19 @@
+"""Fair points with error bars, and the tools to act on them. It knows a game only through its `Arena`."""
+
+from warodds.balance.results import Balance, Basis, Difference, Prices, Rebalance, Tuning
+from warodds.balance.tools import balance, check, diff, price, rebalance, tune
+
+__all__ = [
+    "Balance",
+    "Basis",
+    "Difference",
+    "Prices",
+    "Rebalance",
+    "Tuning",
+    "balance",
+    "check",
+    "diff",
+    "price",
+    "rebalance",
+    "tune",
+]

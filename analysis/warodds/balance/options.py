@@ -1,0 +1,110 @@
+"""The options that every study takes, checked."""
+
+import math
+from collections.abc import Mapping
+from concurrent.futures import Executor
+from copy import copy
+from dataclasses import dataclass
+from enum import IntEnum
+from numbers import Real
+from typing import Any
+
+from warodds.engine import Choice, Input
+from warodds.engine.inputs import label_of
+from warodds.engine.sampling import Progress, read_sampling
+from warodds.errors import InputError, quoted, unknown_name
+from warodds.games.arenas import ARENAS
+from warodds.games.fights.arena import Arena
+from warodds.games.fights.battles import BEST
+from warodds.games.rosters.roster import Roster
+
+NAMES = ("scenario", "field", "tactics", "anchor", "tolerance", "trials", "seed", "workers", "executor", "progress")
+TOLERANCE = 0.1
+FEWEST_TRIALS = 100
+
+
+class Opponents(IntEnum):
+    ALL = 0
+    ENEMIES = 1
+
+
+@dataclass(frozen=True)
+class Options:
+    """`tactics` is `best` or a doctrine's name, and `anchor` a unit's name."""
+
+    arena: Arena[Any]
+    field: Opponents
+    tactics: str
+    anchor: str | None
+    tolerance: float
+    trials: int
+    seed: int
+    workers: int
+    executor: Executor | None
+    progress: Progress
+
+
+def read_options(roster: Roster[Any], given: Mapping[str, Any]) -> Options:
+    """An option that is None is not given."""
+    kind, given = ARENAS[roster.game], {name: value for name, value in given.items() if value is not None}
+    declared, settings = kind.game.battle.inputs.declared, kind.game.battle_settings
+    for name in given:
+        if name not in (*NAMES, *settings):
+            raise InputError(unknown_name(f"for {kind.game.title}, the option", name, [*NAMES, *settings]))
+    sampling = read_sampling(
+        given.get("trials"), None, given.get("seed"), given.get("workers"), default_trials=kind.default_trials
+    )
+    if (sampling.trials or 0) < FEWEST_TRIALS:
+        raise InputError(f"trials: {sampling.trials} is too few for an interval. Give {FEWEST_TRIALS} or more.")
+    if not isinstance(given.get("executor"), Executor | None):
+        raise InputError(f"executor: {quoted(given['executor'])} is not a concurrent.futures.Executor.")
+    tactics = _named(declared["a_tactics"], "tactics").read(given.get("tactics", BEST))
+    return Options(
+        arena=kind(
+            _read_scenarios(declared["scenario"], given.get("scenario", "all")),
+            {name: each.read(given[name]) for name, each in settings.items() if name in given},
+        ),
+        field=_named(Choice("", Opponents), "field").read(given.get("field", Opponents.ALL)),
+        tactics=BEST if tactics == BEST else label_of(tactics),
+        anchor=roster[given["anchor"]].name if "anchor" in given else None,
+        tolerance=read_tolerance(given.get("tolerance", TOLERANCE)),
+        trials=sampling.trials or 0,
+        seed=sampling.seed,
+        workers=sampling.workers,
+        executor=given.get("executor"),
+        progress=given.get("progress", lambda done, planned: None),
+    )
+
+
+def read_tolerance(raw: object) -> float:
+    """`10%` or 0.1. Nobody wants 100% or more, so a bare 10 is a percentage too."""
+    text = str(raw).strip()
+    number = _number(text.removesuffix("%") if isinstance(raw, str) else raw)
+    share = number / 100 if text.endswith("%") or number >= 1 else number
+    if not 0 <= share < 1:
+        raise InputError(f"tolerance: {quoted(raw)} is not allowed. Give a share below 100%, as in 10% or 0.1.")
+    return share
+
+
+def read_points(name: str, raw: object) -> float:
+    points = _number(raw)
+    if not 0.001 <= points <= 1e9:
+        raise InputError(f"{name}: {quoted(raw)} is not allowed. Give a number of points from 0.001 to 1,000,000,000.")
+    return int(points) if points.is_integer() else points
+
+
+def _number(raw: object) -> float:
+    try:
+        return float(raw) if isinstance(raw, str | Real) and not isinstance(raw, bool) else math.nan
+    except (ValueError, OverflowError):
+        return math.nan
+
+
+def _read_scenarios(declared: Input[Any], raw: object) -> list[Any]:
+    return list({str(scenario): scenario for scenario in declared.several(raw) or [declared.read(raw)]}.values())
+
+
+def _named(declared: Input[Any], name: str) -> Input[Any]:
+    renamed = copy(declared)
+    renamed.name = name
+    return renamed

@@ -1,0 +1,70 @@
+"""What comes before the fights that count: doctrines, rough prices and slopes.
+
+It has a seed of its own, so a roster gets the same doctrines whatever the seed and trials, and intervals need cover
+only the dice.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from warodds.balance.challenges import Challengers
+from warodds.balance.doctrines import Course, race
+from warodds.balance.draws import Draws, Whole
+from warodds.balance.field import Field
+from warodds.balance.referee import Referee
+from warodds.balance.solver import Search
+
+SEED = 2**64 - 1
+FIRST_HEATS = (1 / 48, 1 / 48)
+FINAL_HEATS = (1 / 48, 1 / 48, 1 / 24, 1 / 12)
+"""As shares of the game's usual trials."""
+HEAD_START = 0.005
+SLOPE_FIGHTS = 6000
+MOST_REMEMBERED = 16
+
+stage = partial(Draws, SEED)
+
+
+@dataclass(frozen=True)
+class Preparation:
+    search: Search
+    second_best: Whole
+
+
+_remembered: dict[object, Preparation] = {}
+
+
+def prepare(referee: Referee, field: Field, fixed: Mapping[int, Sequence[int]]) -> Preparation:
+    """`fixed` gives the doctrines of the kinds that may not choose. The last few results are remembered."""
+    arena = referee.arena
+    profiles = tuple(map(arena.identity, field.cast.units))
+    key = (arena.fingerprint, profiles, field.meets.tobytes(), repr(sorted(fixed.items())))
+    preparation = _remembered.pop(key, None) or _prepare(referee, field, fixed)
+    _remembered[key] = preparation
+    for oldest in list(_remembered)[:-MOST_REMEMBERED]:
+        _remembered.pop(oldest, None)
+    return preparation
+
+
+def _prepare(referee: Referee, field: Field, fixed: Mapping[int, Sequence[int]]) -> Preparation:
+    """Doctrines are chosen twice, because the best one depends on the prices and on what the others play."""
+    doctrines = np.array([fixed.get(kind, row) for kind, row in enumerate(field.cast.doctrines)])
+    search = Search.start(field.following(doctrines)).warmed_up(referee, 6, stage("warm-up"))
+    search = _with_best_doctrines(referee, search, fixed, FIRST_HEATS).search.warmed_up(referee, 3, stage("again"))
+    chosen = _with_best_doctrines(referee, search.settled(referee, 1200, stage("rough")), fixed, FINAL_HEATS)
+    return replace(chosen, search=chosen.search.settled(referee, SLOPE_FIGHTS, stage("slopes")).without_flat())
+
+
+def _with_best_doctrines(
+    referee: Referee, search: Search, fixed: Mapping[int, object], heats: Sequence[float]
+) -> Preparation:
+    field = search.field
+    free = np.setdiff1d(field.playing, list(fixed))
+    contenders = Challengers(field.cast, np.arange(len(field)), search.log_prices).only(free)
+    best, second_best = field.cast.doctrines.copy(), field.cast.doctrines.copy()
+    course = Course([share * referee.arena.default_trials for share in heats], HEAD_START)
+    best[free], second_best[free] = race(referee, field, search.log_prices, contenders, course, stage(f"race {heats}"))
+    return Preparation(replace(search, field=field.following(best)), second_best)

@@ -1,0 +1,117 @@
+"""What the tools give back. Every table is a DataFrame, which has its columns even when it has no rows."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from warodds.engine.inputs import Plain
+from warodds.games.rosters.roster import Roster
+
+PRICE_COLUMNS = "name faction points fair_points low high verdict reason caveat"
+COLUMNS = {
+    "prices": PRICE_COLUMNS,
+    "units": PRICE_COLUMNS.replace("verdict", "score verdict trust range_low range_high"),
+    "variants": "name varies variant fair_points low high",
+    "matchups": "a b score low high",
+    "cycles": "a b c a_against_b b_against_c c_against_a",
+    "dominated": "unit by evidence",
+    "teams": "faction team points score low high exploit",
+    "commanders": "commander team score command_adds low high team_without score_without",
+    "factions": "a b score low high best_score best_low best_high",
+    "stat_values": "unit stat value change points low high",
+    "rebalanced": "name old_points points fair_points low high rounding score reason caveat",
+    "suggestions": "change steps fair_points low high confirmed stats",
+    "price_changes": "name edit old_fair_points new_fair_points change low high changed",
+    "matchup_changes": "a b old_score new_score change low high changed",
+}
+MAY_BE_BLANK = ("points", "old_points", "fair_points", "low", "high", "score", "range_low", "range_high", "rounding")
+
+
+def frame(table: str, rows: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
+    result = pd.DataFrame(list(rows), columns=COLUMNS[table].split())
+    return result.astype({name: float for name in result if name in MAY_BE_BLANK})
+
+
+@dataclass(frozen=True)
+class Basis:
+    """What prices rest on. `scale` is `median`, `anchor` or `cheapest`; `doctrines` is by unit and scenario."""
+
+    game: str
+    roster: str
+    provenance: str
+    scenarios: list[str]
+    field: str
+    scale: str
+    anchor: str | None
+    tolerance: float
+    tactics: str
+    doctrines: dict[str, dict[str, str]]
+    rulings: dict[str, Plain]
+    by_tie_break: float
+    assumed: str
+    left_out: str
+    trials: int
+    seed: int
+
+
+@dataclass(frozen=True, eq=False)
+class Prices:
+    basis: Basis
+    units: pd.DataFrame
+
+    @property
+    def flagged(self) -> pd.DataFrame:
+        """The units that are under-costed or over-costed."""
+        return self.units[self.units["verdict"].isin(["under-costed", "over-costed"])]
+
+
+@dataclass(frozen=True, eq=False)
+class Balance(Prices):
+    """`matchups` are at the roster's own points, and `fair_matchups`, `lopsided` and `cycles` at the fair ones."""
+
+    variants: pd.DataFrame
+    matchups: pd.DataFrame
+    fair_matchups: pd.DataFrame
+    lopsided: pd.DataFrame
+    cycles: pd.DataFrame
+    dominated: pd.DataFrame
+    budget: float | None
+    teams: pd.DataFrame
+    commanders: pd.DataFrame
+    factions: pd.DataFrame
+    stat_values: pd.DataFrame
+
+
+@dataclass(frozen=True, eq=False)
+class Rebalance:
+    """`roster` is what was written, if anything was."""
+
+    basis: Basis
+    units: pd.DataFrame
+    step: float
+    roster: Roster[Any] | None
+
+
+@dataclass(frozen=True, eq=False)
+class Tuning:
+    """`fair_points` is what the unit is worth as it stands. If it `already_fits`, there are no suggestions."""
+
+    basis: Basis
+    unit: str
+    points: float
+    fair_points: float
+    already_fits: bool
+    locked: list[str]
+    suggestions: pd.DataFrame
+
+
+@dataclass(frozen=True, eq=False)
+class Difference:
+    """A row is `changed` if chance could not explain it, allowing for how many rows there are."""
+
+    old: Basis
+    new: Basis
+    units: pd.DataFrame
+    matchups: pd.DataFrame

@@ -1,0 +1,120 @@
+"""A roster with its fair prices: what every tool starts from."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from warodds.balance.bouts import Cast
+from warodds.balance.draws import Draws, Real, Whole
+from warodds.balance.field import faction_key, gather_field
+from warodds.balance.options import Opponents, Options
+from warodds.balance.preparation import prepare
+from warodds.balance.referee import Referee
+from warodds.balance.scale import scale_for
+from warodds.balance.solver import Fate
+from warodds.errors import InputError, listed
+from warodds.games.fights.battles import BEST
+from warodds.games.rosters.roster import Roster
+from warodds.games.rosters.units import Unit
+
+NEXT_TO_NOTHING = 1e-9
+REASONS = {
+    Fate.HOPELESS: "Never breaks even, not even at {most} models to one.",
+    Fate.UNBEATABLE: "Never breaks even: one model beats the field even at {most} to one.",
+    Fate.FLAT: "No price changes the score.",
+    Fate.ALONE: "There is no different unit to be priced against.",
+}
+TOO_FAR_APART = "Equal points against {others} would need over {most} models, so the price is rough."
+UNSETTLED = "The price was still moving at the last step, so its interval may be too narrow."
+
+
+@contextmanager
+def refereed(options: Options) -> Iterator[Referee]:
+    """On the caller's executor, or else on threads, since kernels release the GIL."""
+    pool = options.executor or ThreadPoolExecutor(options.workers, thread_name_prefix="warodds")
+    try:
+        yield Referee(options.arena, pool, options.workers)
+    finally:
+        if pool is not options.executor:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+
+class Study:
+    """`priced` lists the units that have a price, in the roster's order. Arrays such as `kinds` follow it.
+
+    `inherited` gives doctrines by profile, for units that must play as they did in another study.
+    """
+
+    def __init__(
+        self, roster: Roster[Any], options: Options, referee: Referee, inherited: Mapping[bytes, Sequence[int]] = {}
+    ) -> None:
+        self.roster, self.options, self.referee, self.arena = roster, options, referee, options.arena
+        able = [unit for unit in roster if not self.arena.obstacle(unit)]
+        self._check_field(able)
+        self._check_anchor({unit: self.arena.obstacle(unit) for unit in roster})
+        field, self.kind_of = gather_field(self.arena, able, enemies_only=options.field == Opponents.ENEMIES)
+        self.preparation = prepare(referee, field, self._fixed_doctrines(field.cast, inherited))
+        self.reasons = {unit: self._reason(unit) for unit in roster}
+        self._check_anchor(self.reasons)
+        self.priced: list[Unit] = [unit for unit in roster if not self.reasons[unit]]
+        self.kinds: Whole = np.array([self.kind_of[unit] for unit in self.priced], np.int64)
+        self.solution = self.preparation.search.solve(referee, options.trials, self.draws("prices"))
+        self.search = replace(self.preparation.search, log_prices=self.solution.log_prices)
+        self.field = self.search.field
+        self.scale = scale_for({unit: self.kind_of[unit] for unit in self.priced}, self.anchor)
+        self.prices = self.scale.prices(self.solution.blocks)
+
+    @property
+    def anchor(self) -> Unit | None:
+        return None if self.options.anchor is None else self.roster[self.options.anchor]
+
+    @property
+    def cast(self) -> Cast:
+        return Cast(tuple(self.priced), self.field.cast.doctrines[self.kinds])
+
+    @property
+    def fair_points(self) -> Real:
+        return self.prices.fair[self.kinds]
+
+    @property
+    def listed_points(self) -> Real:
+        """The roster's own points, and the fair ones where it gives none."""
+        own = np.array([np.nan if unit.points is None else unit.points for unit in self.priced], float)
+        return np.maximum(np.where(np.isnan(own), self.fair_points, own), NEXT_TO_NOTHING)
+
+    def draws(self, stage: str) -> Draws:
+        return Draws(self.options.seed, stage)
+
+    def caveat(self, unit: Unit) -> str | None:
+        kind, most = self.kind_of[unit], self.arena.most_units.max()
+        apart = self.field.meets[kind] & (np.abs(self.search.log_prices - self.search.log_prices[kind]) > np.log(most))
+        others = listed((self.field.cast.units[other] for other in np.flatnonzero(apart)), "and")
+        caveats = [self.arena.caveat(unit), others and TOO_FAR_APART.format(others=others, most=most)]
+        return " ".join(filter(None, [*caveats, None if self.solution.settled[kind] else UNSETTLED])) or None
+
+    def _reason(self, unit: Unit) -> str | None:
+        if unit not in self.kind_of:
+            return self.arena.obstacle(unit)
+        fate = Fate(self.preparation.search.fates[self.kind_of[unit]])
+        return None if fate == Fate.PRICED else REASONS[fate].format(most=self.arena.most_units.max())
+
+    def _fixed_doctrines(self, cast: Cast, inherited: Mapping[bytes, Sequence[int]]) -> dict[int, Sequence[int]]:
+        if self.options.tactics != BEST:
+            asked, scenarios = self.arena.doctrines.index(self.options.tactics), len(self.arena.scenarios)
+            return {kind: self.arena.options(unit, asked) * scenarios for kind, unit in enumerate(cast.units)}
+        profiles = map(self.arena.identity, cast.units)
+        return {kind: inherited[profile] for kind, profile in enumerate(profiles) if profile in inherited}
+
+    def _check_field(self, units: Sequence[Unit]) -> None:
+        if self.options.field == Opponents.ENEMIES and len({faction_key(self.arena, unit) for unit in units}) < 2:
+            raise InputError(f"field: {self.roster} has no two factions, so nobody has enemies. Name them, or use all.")
+
+    def _check_anchor(self, reasons: Mapping[Unit, str | None]) -> None:
+        if self.anchor and reasons[self.anchor]:
+            raise InputError(f"anchor: {self.anchor} cannot be priced. {reasons[self.anchor]} Choose another.")
+        if self.anchor and not self.anchor.points and any(unit.points for unit in self.roster):
+            raise InputError(f"anchor: {self.anchor} has no points to set the scale by. Choose a unit that has.")

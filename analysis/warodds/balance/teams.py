@@ -1,0 +1,118 @@
+"""Mixed teams at a budget, and how they score against pure armies of the same budget."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from warodds.balance.bouts import Bouts, Cast
+from warodds.balance.draws import BLOCKS, Draws, Real, Whole, per_block, picked
+from warodds.balance.field import faction_key
+from warodds.balance.options import Opponents
+from warodds.balance.study import Study
+from warodds.errors import InputError
+from warodds.games.fights.teams import standing
+from warodds.games.rosters.units import Unit
+
+MOST_KINDS = 4
+TYPICAL_MODELS = 6
+
+Team = tuple[int, ...]
+"""The row in a `Market` of each model, in rising order."""
+
+
+class Market:
+    """The priced units at their listed points, in the order in which a team's units act.
+
+    A commander also has a row after those, with its command taken away, which nobody can buy.
+    """
+
+    def __init__(self, study: Study, budget: float | None) -> None:
+        order = sorted(range(len(study.priced)), key=lambda row: standing(study.priced[row]))
+        self._study, self.rows_in_study = study, np.array(order)
+        self.units = [study.priced[row] for row in order]
+        self.points, self._kinds = study.listed_points[order], study.kinds[order]
+        self.budget = budget or usual_budget(self.points)
+        self.most = int(study.arena.most_units.min())
+        self._affordable = self.points <= self.budget
+        if len(set(self._kinds[self._affordable])) < 2:
+            raise InputError(f"budget: {self.budget:g} points buys fewer than two different units. Give more.")
+        plain = {row: each for row, unit in enumerate(self.units) if (each := study.arena.without_command(unit))}
+        self.demoted = {row: len(order) + number for number, row in enumerate(plain)}
+        self._source = np.array([*range(len(order)), *plain])
+        self._cast = Cast((*self.units, *plain.values()), study.cast.doctrines[order][self._source])
+
+    def factions(self) -> list[list[int]]:
+        """What each faction can buy. Of identical units it takes the cheapest."""
+        factions: dict[str, dict[int, int]] = {}
+        for row in sorted(np.flatnonzero(self._affordable).tolist(), key=lambda row: self.points[row]):
+            factions.setdefault(faction_key(self._study.arena, self.units[row]), {}).setdefault(self._kinds[row], row)
+        stocks = [sorted(rows.values()) for _, rows in sorted(factions.items())]
+        return [stock for stock in stocks if len(self._opposition(stock[0]))]
+
+    def cost(self, team: Sequence[int]) -> float:
+        return float(self.points[list(team)].sum())
+
+    def allows(self, team: Sequence[int]) -> bool:
+        return self.cost(team) <= self.budget * (1 + 1e-9) and len(team) <= self.most and len(set(team)) <= MOST_KINDS
+
+    def text(self, team: Team) -> str:
+        """As `odds` takes it."""
+        counted: list[tuple[Unit, int]] = [(self.units[row], count) for row, count in Counter(team).most_common()]
+        return " + ".join(unit.name if count == 1 else f"{count} {unit}" for unit, count in counted)
+
+    def scores(self, teams: Sequence[Team], fights: float, draws: Draws) -> Real:
+        """Each team's score in each block. An opponent's count is rounded at random, but a team's change is lost."""
+        size, (units, counts) = per_block(fights), self._lineups(teams)
+        pools = [self._opposition(self._source[team[0]]) for team in teams]
+        sizes = np.array([len(pool) for pool in pools])
+        starts, everyone = sizes.cumsum() - sizes, np.concatenate(pools)
+
+        def bouts_at(index: Whole) -> Bouts:
+            row, number = np.divmod(index, BLOCKS * size)
+            lots = draws.lots(number, size)
+            opponent = everyone[starts[row] + picked(lots.opponent, sizes[row])]
+            bought = np.minimum(self.budget / self.points[opponent] + lots.rounding, self.most).astype(np.int64)
+            pure = opponent[:, None].repeat(MOST_KINDS, axis=1), bought[:, None] * (np.arange(MOST_KINDS) == 0)
+            scenario = picked(lots.scenario, len(self._study.arena.scenarios))
+            return Bouts(number, scenario, np.stack([units[row], pure[0]], 1), np.stack([counts[row], pure[1]], 1))
+
+        totals = np.zeros(len(teams) * BLOCKS)
+        for played in self._study.referee.play(self._cast, len(totals) * size, draws, bouts_at):
+            np.add.at(totals, played.place // size, played.score)
+        return totals.reshape(-1, BLOCKS) / size
+
+    def head_to_head(self, teams: Sequence[Team], pairs: Whole, bouts: int, draws: Draws) -> Real:
+        """The first team's score in each pair."""
+        units, counts = self._lineups(teams)
+
+        def bouts_at(index: Whole) -> Bouts:
+            scenario = picked(draws.lots(index, len(pairs) * bouts).scenario, len(self._study.arena.scenarios))
+            return Bouts(index, scenario, units[pairs[index // bouts]], counts[pairs[index // bouts]])
+
+        totals = np.zeros(len(pairs))
+        for played in self._study.referee.play(self._cast, len(pairs) * bouts, draws, bouts_at):
+            np.add.at(totals, played.place // bouts, played.score)
+        return totals / bouts
+
+    def _opposition(self, row: int) -> Whole:
+        """One affordable unit of each kind: all of them, or those of other factions."""
+        kind, field = self._kinds[row], self._study.field
+        rows = np.flatnonzero(self._affordable)
+        if self._study.options.field == Opponents.ENEMIES:
+            rows = rows[field.meets[kind, self._kinds[rows]]]
+        return np.asarray(rows[np.unique(self._kinds[rows], return_index=True)[1]])
+
+    def _lineups(self, teams: Sequence[Team]) -> tuple[Whole, Whole]:
+        lineups = np.zeros((2, len(teams), MOST_KINDS), np.int64)
+        for number, team in enumerate(teams):
+            counted = Counter(sorted(team, key=lambda row: self._source[row]))
+            lineups[:, number, : len(counted)] = list(counted), list(counted.values())
+        return lineups[0], lineups[1]
+
+
+def usual_budget(points: Real) -> float:
+    """Six typical units, or two of the dearest if that is more, rounded up to two figures."""
+    least = max(TYPICAL_MODELS * np.median(points), 2 * points.max())
+    unit = 10 ** (np.floor(np.log10(least)) - 1)
+    return float(f"{np.ceil(least / unit - 1e-9) * unit:.2g}")

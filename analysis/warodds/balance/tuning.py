@@ -1,0 +1,148 @@
+"""The smallest changes of stats that make a unit worth a price."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from warodds.balance.scale import Prices, Scale, scale_for
+from warodds.balance.study import Study
+from warodds.balance.uncertainty import standard_error
+from warodds.balance.worth import entered, rethought, warmed_up, worth
+from warodds.games.rosters.units import Unit
+
+MOST_STEPS = 12
+MOST_SUGGESTIONS = 5
+BEAM, TRIED = 4, 12
+SEARCH_FIGHTS = 1500
+LEAST_EFFECT = 0.005
+
+Step = tuple[str, int]
+Edit = tuple[Step, ...]
+"""Steps in order of column. Each adds an amount to a stat, and may be there several times."""
+Row = dict[str, Any]
+
+
+class Tuner:
+    """A beam search over ever longer edits. The effects of single steps pick what to try, and fights decide."""
+
+    def __init__(self, study: Study, unit: Unit, points: float, locked: Collection[str]) -> None:
+        self._study, self._unit, self._points = study, unit, points
+        self._kind = study.kind_of[unit]
+        self._scale = self._scale_after_the_edit()
+        self._gains: dict[Edit, float] = {(): 0.0}
+        stats = [stat for stat in study.arena.stats if study.arena.value(unit, stat.column) is not None]
+        steps = [(stat.column, sign * stat.stride) for stat in stats if stat.column not in locked for sign in (1, -1)]
+        self._steps = [step for step in steps if self._edited((step,))]
+
+    @property
+    def already_fits(self) -> bool:
+        return self._distance(()) <= self._study.options.tolerance
+
+    def suggestions(self) -> list[Row]:
+        """Those that fresh fights confirm, shortest first. If there are none, the nearest that was found."""
+        if self.already_fits or not self._steps:
+            return []
+        confirmed: dict[Edit, Row] = {}
+        edits, longest = self._single_steps(), MOST_STEPS
+        while edits and len(edits[0]) <= longest and len(confirmed) < MOST_SUGGESTIONS:
+            self._study.options.progress(len(edits[0]), MOST_STEPS)
+            near = [edit for edit in edits if self._distance(edit) <= self._study.options.tolerance]
+            rows = self._confirm(sorted(near, key=self._distance)[: MOST_SUGGESTIONS + 1])
+            confirmed |= {edit: row for edit, row in rows.items() if row["confirmed"]}
+            longest = min([longest, *(len(edit) + 1 for edit in confirmed)])
+            edits = self._longer(edits, confirmed) if len(edits[0]) < longest else []
+        nearest = min(self._gains, key=self._distance)
+        rows = confirmed or self._confirm([nearest] if nearest else [])
+        ranked = sorted(rows.values(), key=lambda row: (row["steps"], abs(self._points / row["fair_points"] - 1)))
+        return ranked[:MOST_SUGGESTIONS]
+
+    def _single_steps(self) -> list[Edit]:
+        """A step whose effect cannot be seen would only pad a suggestion, so it is dropped."""
+        challengers = entered(
+            self._study, self._units([(), *((step,) for step in self._steps)]), self._kinds(len(self._steps) + 1)
+        )
+        draws = self._study.draws("single steps")
+        blocks = worth(self._study, warmed_up(self._study, challengers, 2, draws), 2 * SEARCH_FIGHTS, draws)
+        gains = blocks[1:] - blocks[0]
+        seen = np.abs(gains.mean(axis=1)) > np.maximum(2 * standard_error(gains), LEAST_EFFECT)
+        self._gains |= {
+            (step,): gain for step, gain, kept in zip(self._steps, gains.mean(axis=1), seen, strict=True) if kept
+        }
+        self._steps = [step for step in self._steps if (step,) in self._gains]
+        return [(step,) for step in self._steps]
+
+    def _longer(self, edits: Sequence[Edit], confirmed: Collection[Edit]) -> list[Edit]:
+        """The likeliest edits that are one step longer, tried out."""
+        guesses: dict[Edit, float] = {}
+        parents = sorted((edit for edit in edits if edit not in confirmed), key=self._distance)
+        for parent in parents if len(edits[0]) == 1 else parents[:BEAM]:
+            for column, amount in self._steps:
+                edit = tuple(sorted([*parent, (column, amount)]))
+                padded = any(not Counter(shorter) - Counter(edit) for shorter in confirmed)
+                if (column, -amount) not in parent and not padded and self._edited(edit):
+                    guesses.setdefault(edit, self._gains[parent] + self._gains[((column, amount),)])
+        chosen = sorted(guesses, key=lambda edit: abs(self._miss(guesses[edit])))[:TRIED]
+        if chosen:
+            self._gains |= {edit: guesses[edit] for edit in chosen}
+            self._measure(chosen, SEARCH_FIGHTS, f"search {len(chosen[0])}", rethink=False)
+        return chosen
+
+    def _confirm(self, edits: Sequence[Edit]) -> dict[Edit, Row]:
+        if not edits:
+            return {}
+        blocks = self._measure(edits, self._study.options.trials, f"confirmation {len(edits[0])}", rethink=True)
+        return {edit: self._row(edit, self._prices(own)) for edit, own in zip(edits, blocks, strict=True)}
+
+    def _measure(self, edits: Sequence[Edit], fights: float, stage: str, *, rethink: bool) -> Any:
+        study, draws = self._study, self._study.draws(stage)
+        guesses = np.array([self._gains[edit] for edit in edits])
+        challengers = warmed_up(study, entered(study, self._units(edits), self._kinds(len(edits)), guesses), 2, draws)
+        blocks = worth(study, rethought(study, challengers, draws) if rethink else challengers, fights, draws)
+        self._gains |= zip(edits, blocks.mean(axis=1) - study.search.log_prices[self._kind], strict=True)
+        return blocks
+
+    def _row(self, edit: Edit, prices: Prices) -> Row:
+        fair, low, high = (float(each[-1]) for each in prices)
+        changes = self._values(edit)
+        text = ", ".join(
+            f"{name} {self._study.arena.value(self._unit, name)} to {value}" for name, value in changes.items()
+        )
+        row = {"change": text, "steps": len(edit), "fair_points": fair, "low": low, "high": high}
+        return row | {"confirmed": abs(self._points / fair - 1) <= self._study.options.tolerance, "stats": changes}
+
+    def _prices(self, own_blocks: Any) -> Prices:
+        return self._scale.prices(np.column_stack([self._study.solution.blocks, own_blocks]))
+
+    def _scale_after_the_edit(self) -> Scale:
+        """The edited unit is one more kind, at the end. Where it would set the scale alone, the present one holds."""
+        study = self._study
+        others = scale_for({unit: study.kind_of[unit] for unit in study.priced if unit is not self._unit}, None)
+        if study.scale.name != "median" or others.name != "median":
+            return study.scale
+        return others._replace(
+            kinds=np.append(others.kinds, len(study.field)), points=np.append(others.points, self._points)
+        )
+
+    def _miss(self, gain: float) -> float:
+        log_prices = np.append(self._study.search.log_prices, self._study.search.log_prices[self._kind] + gain)
+        return float(self._points / np.exp(self._scale.log_points(log_prices)[-1]) - 1)
+
+    def _distance(self, edit: Edit) -> float:
+        return abs(self._miss(self._gains[edit]))
+
+    def _values(self, edit: Edit) -> dict[str, float]:
+        values = {column: self._study.arena.value(self._unit, column) for column, _ in edit}
+        for column, amount in edit:
+            values[column] += amount
+        return values
+
+    def _edited(self, edit: Edit) -> Unit | None:
+        return self._study.arena.changed(self._unit, self._values(edit))
+
+    def _units(self, edits: Iterable[Edit]) -> list[Unit]:
+        return [unit for unit in map(self._edited, edits) if unit]
+
+    def _kinds(self, count: int) -> Any:
+        return np.full(count, self._kind)

@@ -1,0 +1,63 @@
+"""What a changed unit is worth: the price at which it scores one half against the field as it stands."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from warodds.balance.bouts import Cast
+from warodds.balance.challenges import Challengers, challenge
+from warodds.balance.doctrines import Course, race
+from warodds.balance.draws import Draws, Real, Whole
+from warodds.balance.league import own_slopes
+from warodds.balance.solver import LONGEST_STEP, damped_log_odds, next_gains
+from warodds.balance.study import Study
+from warodds.games.fights.battles import BEST
+from warodds.games.rosters.units import Unit
+
+WARM_UP_FIGHTS = 256
+RETHINK = Course((128, 256, 512), head_start=0.03)
+"""A changed unit takes another doctrine only if that is clearly better, so that a near tie adds no noise."""
+
+
+def entered(study: Study, units: Sequence[Unit], kinds: Whole, guess: Real | float = 0.0) -> Challengers:
+    """Each with the doctrines of the kind that it replaces, and its price times `exp(guess)`."""
+    return Challengers(
+        Cast(tuple(units), study.field.cast.doctrines[kinds]), kinds, study.search.log_prices[kinds] + guess
+    )
+
+
+def warmed_up(study: Study, challengers: Challengers, steps: int, draws: Draws) -> Challengers:
+    gains, last = 0.22 / _slopes(study, challengers), np.zeros(len(challengers.kind))
+    for step in range(steps):
+        log_odds = damped_log_odds(
+            _scores(study, challengers, WARM_UP_FIGHTS, draws.then(f"warm-up {step}")).mean(axis=1)
+        )
+        gains, last = next_gains(gains, last, log_odds), log_odds
+        challengers = challengers._replace(log_price=challengers.log_price + gains * log_odds)
+    return challengers
+
+
+def rethought(study: Study, challengers: Challengers, draws: Draws) -> Challengers:
+    if study.options.tactics != BEST:
+        return challengers
+    ranking = race(study.referee, study.field, study.search.log_prices, challengers, RETHINK, draws.then("race"))
+    return challengers._replace(cast=Cast(challengers.cast.units, ranking.best))
+
+
+def worth(study: Study, challengers: Challengers, fights: float, draws: Draws) -> Real:
+    """Each challenger's log price by each block, after two Newton steps."""
+    for share in (0.25, 1):
+        scores = _scores(study, challengers, fights * share, draws.then(share))
+        steps = (scores - 0.5) / _slopes(study, challengers)[:, None]
+        blocks = challengers.log_price[:, None] + steps
+        moved = challengers.log_price + np.clip(steps.mean(axis=1), -LONGEST_STEP, LONGEST_STEP)
+        challengers = challengers._replace(log_price=moved)
+    return np.asarray(blocks)
+
+
+def _scores(study: Study, challengers: Challengers, fights: float, draws: Draws) -> Real:
+    return challenge(study.referee, study.field, study.search.log_prices, challengers, fights, draws)
+
+
+def _slopes(study: Study, challengers: Challengers) -> Real:
+    return own_slopes(study.field, study.search.slopes)[challengers.kind]

@@ -1,0 +1,157 @@
+"""`balance`, `rebalance`, `tune`, `diff` and `check`. They import the numerical libraries only once they run."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+
+from warodds.cli.flags import format_option, roster_options
+from warodds.cli.printing import emit, formatted, progress_bar
+from warodds.games.catalogue import GAMES, read_roster
+from warodds.games.rosters.roster import Roster
+from warodds.publish.captions import sentence_case
+
+FOUND_A_PROBLEM = 1
+TABLES = "units matchups variants doctrines lopsided cycles dominated teams commanders factions stat-values"
+
+
+def study_options(tolerance: str | None = "10%", seed: str = "one is chosen and reported") -> list[click.Parameter]:
+    def option(flag: str, metavar: str, text: str, **settings: Any) -> click.Option:
+        return click.Option([flag], metavar=metavar, help=text, **settings)
+
+    settings = {name: each for game in GAMES.values() for name, each in game.battle_settings.items()}
+    margin = [option("--tolerance", "SHARE", f"The gap that is still fair.  [default: {tolerance}]")]
+    return [
+        option(
+            "--scenario",
+            "NAME",
+            "A bundled scenario or a TOML file; repeat it for several.  [default: all]",
+            multiple=True,
+        ),
+        option(
+            "--field", "all|enemies", "Whom a unit is priced against: all others, or other factions.  [default: all]"
+        ),
+        option("--tactics", "NAME", "One doctrine for every unit.  [default: best]"),
+        option("--anchor", "UNIT", "Scale prices so that this unit keeps its points, or costs 20."),
+        *(margin if tolerance else []),
+        *(
+            option(f"--{name.replace('_', '-')}", "VALUE", f"{sentence_case(each.meaning)}: {each.allowed}.")
+            for name, each in settings.items()
+        ),
+        option("--trials", "N", "Fights for each unit.  [default: 6,000 skirmishes or 16,000 firefights]"),
+        option("--seed", "N", f"Repeat a run.  [default: {seed}]"),
+        option("--workers", "N", "Threads; they never change the numbers.  [default: all cores]"),
+        option("--scheduler", "ADDRESS", "Fight on this Dask cluster, with the same numbers."),
+        *roster_options(),
+        format_option(),
+    ]
+
+
+def _read(file: str, flags: dict[str, Any]) -> Roster[Any]:
+    return read_roster(file, sheet=flags["sheet"], encoding=flags["encoding"])
+
+
+@contextmanager
+def _running(flags: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """The flags as the options of a tool."""
+    options = {name: value for name, value in flags.items() if name not in ("sheet", "encoding", "format", "scheduler")}
+    with ExitStack() as stack:
+        options |= {"scenario": flags["scenario"] or None, "progress": stack.enter_context(progress_bar("Fighting"))}
+        if flags["scheduler"] is not None:
+            from warodds.balance.cluster import cluster_executor
+
+            executor, threads = stack.enter_context(cluster_executor(flags["scheduler"]))
+            options |= {"executor": executor, "workers": flags["workers"] or min(threads, 1024)}
+        yield options
+
+
+@click.command("balance", params=study_options())
+@click.argument("roster")
+@click.option("--budget", metavar="POINTS", help="For mixed teams.  [default: about six typical units]")
+@click.option("--stat-values", is_flag=True, help="Also find what +1 in each stat is worth. This takes longer.")
+@click.option(
+    "--show",
+    type=click.Choice(TABLES.split()),
+    metavar="TABLE",
+    help=f"Print one table whole: {TABLES.replace(' ', ', ')}.",
+)
+def balance_command(roster: str, show: str | None, stat_values: bool, **flags: Any) -> None:
+    """Find what is mispriced, by how much, and how sure that is.
+
+    ROSTER is a file, or the name of a bundled roster.
+    """
+    units = _read(roster, flags)
+    from warodds.balance import balance
+    from warodds.publish.balance.printouts import balance_printout
+
+    with _running(flags) as options:
+        result = balance(units, stat_values=stat_values or show == "stat-values", **options)
+    emit(formatted(balance_printout(result, show and show.replace("-", "_")), flags["format"]))
+
+
+@click.command("rebalance", params=study_options(tolerance=None))
+@click.argument("roster")
+@click.option("-o", "--output", type=Path, required=True, metavar="NEW", help="Where to write the roster.")
+@click.option("--step", default="1", metavar="POINTS", help="Round to multiples of this.  [default: 1]")
+@click.option("--force", is_flag=True, help="Replace NEW if it exists.")
+def rebalance_command(roster: str, output: Path, force: bool, **flags: Any) -> None:
+    """Write a roster with its fair points, and all else as it was."""
+    from warodds.games.rosters.writing import check_target
+
+    units = _read(roster, flags)
+    check_target(output, units.origin, overwrite=force, remedy="--force")
+    from warodds.balance import rebalance
+    from warodds.publish.balance.printouts import rebalance_printout
+
+    with _running(flags) as options:
+        result = rebalance(units, output, overwrite=force, **options)
+    emit(formatted(rebalance_printout(result), flags["format"]))
+
+
+@click.command("tune", params=study_options(tolerance="5%"))
+@click.argument("roster")
+@click.option("--unit", required=True, metavar="NAME", help="The unit to change.")
+@click.option("--points", metavar="N", help="What it should be worth.  [default: its own points]")
+@click.option("--lock", multiple=True, metavar="STATS", help="Stats to keep as they are, as in w,sz.")
+def tune_command(roster: str, **flags: Any) -> None:
+    """List the smallest stat changes that make a unit worth its price."""
+    units = _read(roster, flags)
+    from warodds.balance import tune
+    from warodds.publish.balance.printouts import tuning_printout
+
+    with _running(flags) as options:
+        result = tune(units, **options)
+    emit(formatted(tuning_printout(result), flags["format"]))
+
+
+@click.command("diff", params=study_options(tolerance=None))
+@click.argument("old")
+@click.argument("new", required=False)
+def diff_command(old: str, new: str | None, **flags: Any) -> None:
+    """Show what an edit, or a change of ruling, did to prices and matchups.
+
+    Give a ruling two values to change it: warodds diff ROSTER --shock-on any-hit,unsaved-hit
+    """
+    rosters = _read(old, flags), None if new is None else _read(new, flags)
+    from warodds.balance import diff
+    from warodds.publish.balance.printouts import difference_printout
+
+    with _running(flags) as options:
+        result = diff(*rosters, **options)
+    emit(formatted(difference_printout(result), flags["format"]))
+
+
+@click.command("check", params=study_options(seed="1, so that a build repeats"))
+@click.argument("roster")
+def check_command(roster: str, **flags: Any) -> int:
+    """Exit with status 1 if any unit is under-costed or over-costed."""
+    units = _read(roster, flags)
+    from warodds.balance import check
+    from warodds.publish.balance.printouts import check_printout
+
+    with _running(flags) as options:
+        result = check(units, **options)
+    emit(formatted(check_printout(result), flags["format"]))
+    return FOUND_A_PROBLEM if len(result.flagged) else 0

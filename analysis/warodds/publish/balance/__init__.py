@@ -1,0 +1,1 @@
+"""Balance results as sentences, tables and charts."""

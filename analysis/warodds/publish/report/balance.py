@@ -1,0 +1,64 @@
+"""The report's section on one roster's prices."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from warodds.balance import Balance, balance
+from warodds.balance.options import FEWEST_TRIALS
+from warodds.engine.sampling import Sampling
+from warodds.games.arenas import ARENAS
+from warodds.games.rosters.roster import Roster
+from warodds.publish.balance import sentences, tables
+from warodds.publish.balance.charts import draw_matchups, draw_prices
+from warodds.publish.balance.printouts import balance_printout
+from warodds.publish.blocks import Table
+from warodds.publish.report.pipeline import Chart, chart_of
+from warodds.publish.report.plan import View
+
+PRICES = View(
+    "prices",
+    "units",
+    "Fair points",
+    "The interval covers the dice alone. The wide bar shows how much more the scenario and the tactics matter.",
+)
+MATCHUPS = View("matchups", "matchups", "Matchups", "The row's score against the column, at equal points.")
+
+
+@dataclass(frozen=True)
+class BalanceSection:
+    """`tables` pairs each with the number of rows that it leaves off."""
+
+    key: str
+    title: str
+    findings: list[str]
+    charts: list[Chart]
+    prices: Table
+    notes: list[str]
+    tables: list[tuple[Table, int]]
+    details: list[Table]
+    basis: list[str]
+
+
+def study_roster(roster: Roster[Any], sampling: Sampling, executor: Any) -> Balance:
+    """A report's trials are meant for single rolls, so they only ever lower those of a study."""
+    trials = max(min(sampling.trials or 0, ARENAS[roster.game].default_trials), FEWEST_TRIALS)
+    return balance(roster, trials=trials, seed=sampling.seed, workers=sampling.workers, executor=executor)
+
+
+def balance_section(result: Balance, name: str, key: str) -> BalanceSection:
+    drawings = [(PRICES, draw_prices), (MATCHUPS, draw_matchups)] if len(result.matchups) else []
+    return BalanceSection(
+        key=f"{key}-balance",
+        title=f"Balance: {name}",
+        findings=sentences.findings(result),
+        charts=[
+            chart_of(f"{key}-{view.key}", view, balance_printout(result, view.show).records, partial(draw, result))
+            for view, draw in drawings
+        ],
+        prices=tables.units(result),
+        notes=sentences.unit_notes(result.units),
+        tables=[(table, left_off) for name, table, left_off in tables.overview(result) if name != "matchups"],
+        details=[tables.variants(result), tables.doctrines(result)] if drawings else [],
+        basis=sentences.basis_lines(result.basis),
+    )
