@@ -23,6 +23,7 @@ benchmark: $(VENV)/dev-installed
 	$(BIN)/python tests/benchmarks/simulation_speed.py
 	$(BIN)/python tests/benchmarks/fight_speed.py
 	$(BIN)/python tests/benchmarks/reading_speed.py
+	$(BIN)/python tests/benchmarks/pricing_scale.py
 
 # The charts that the README shows.
 pictures: $(VENV)/runtime-installed

@@ -24,7 +24,7 @@ PAIRS = {
     naw.firefight: ("2 Panther + StuG III", "7 M10"),
 }
 DOCTRINES = {
-    uw.skirmish: ("hold", "keep-away", "advance", "stalk", "rush"),
+    uw.skirmish: ("hold", "keep-away", "advance", "stalk", "rush", "stand"),
     naw.firefight: ("stand", "suppress", "advance", "rush"),
 }
 

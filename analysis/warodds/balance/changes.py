@@ -12,6 +12,8 @@ from warodds.balance.matchups import bouts_for_a_pair, play_pairs
 from warodds.balance.referee import Played
 from warodds.balance.study import Study
 from warodds.balance.uncertainty import reach, resampled
+from warodds.games.fights.arena import Arena
+from warodds.games.rosters.roster import Roster
 from warodds.games.rosters.units import Unit
 
 Row = dict[str, Any]
@@ -21,9 +23,12 @@ SMALLEST_CHANGE = 0.01
 """Paired trials can show a change of a fraction of a percent, which no designer would act on."""
 
 
-def doctrines_by_profile(study: Study) -> dict[bytes, list[int]]:
-    cast = study.cast
-    return {study.arena.identity(unit): row for unit, row in zip(cast.units, cast.doctrines.tolist(), strict=True)}
+def inherited_doctrines(old: Study, roster: Roster[Any], arena: Arena[Any]) -> dict[bytes, list[int]]:
+    """By profile. Where no fight can differ, the new study chooses as the old one did, and repeats it to the digit."""
+    profiles = {arena.identity(unit) for unit in roster if not arena.obstacle(unit)}
+    if arena.fingerprint == old.arena.fingerprint and profiles == set(map(arena.identity, old.kind_of)):
+        return {}
+    return dict(zip(map(arena.identity, old.priced), old.cast.doctrines.tolist(), strict=True))
 
 
 def priced_in_both(old: Study, new: Study) -> list[Pair]:

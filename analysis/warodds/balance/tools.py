@@ -136,7 +136,7 @@ def diff(old: Any, new: Any = None, **options: Any) -> Difference:
     second = read_options(new, later | {"seed": first.seed, "anchor": None})
     with _studied(old, first) as before:
         referee = replace(before.referee, arena=second.arena)
-        after = Study(new, second, referee, changes.doctrines_by_profile(before))
+        after = Study(new, second, referee, changes.inherited_doctrines(before, new, second.arena))
         units, matchups = changes.price_changes(before, after), list(changes.matchup_changes(before, after))
     return Difference(
         basis_of(before), basis_of(after), frame("price_changes", units), frame("matchup_changes", matchups)

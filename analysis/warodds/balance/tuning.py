@@ -139,7 +139,8 @@ class Tuner:
         return values
 
     def _edited(self, edit: Edit) -> Unit | None:
-        return self._study.arena.changed(self._unit, self._values(edit))
+        changed = self._study.arena.changed(self._unit, self._values(edit))
+        return changed if changed and self._study.arena.is_sensible(self._unit, changed) else None
 
     def _units(self, edits: Iterable[Edit]) -> list[Unit]:
         return [unit for unit in map(self._edited, edits) if unit]

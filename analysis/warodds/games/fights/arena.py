@@ -80,6 +80,10 @@ class Arena(ABC, Generic[GameUnit]):
         """A commander as an ordinary unit, and None for anyone else."""
         return None
 
+    def is_sensible(self, unit: GameUnit, changed: GameUnit) -> bool:
+        """Whether a designer might make this change."""
+        return True
+
     def value(self, unit: GameUnit, column: str) -> Any:
         """A stat as it is played, or None where the unit has no such thing."""
         return unit.columns()[column]

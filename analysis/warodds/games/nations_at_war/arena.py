@@ -1,6 +1,5 @@
 """Nations at War as balancing sees it."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from warodds.errors import listed
@@ -53,9 +52,8 @@ class FirefightArena(Arena[Counter]):
             return unit.morale or USUAL_MORALE
         return super().value(unit, column) or (0 if column == "move" else None)
 
-    def changed(self, unit: Counter, values: Mapping[str, Any]) -> Counter | None:
-        copy = super().changed(unit, values)
-        return None if copy and _reduced_is_better(copy) > _reduced_is_better(unit) else copy
+    def is_sensible(self, unit: Counter, changed: Counter) -> bool:
+        return _reduced_is_better(changed) <= _reduced_is_better(unit)
 
 
 def _reduced_is_better(unit: Counter) -> int:

@@ -46,7 +46,9 @@ class PriceChart:
         least, most = (rows[name] / rows["unit"] for name in ("range_low", "range_high"))
         least, most = least.clip(lower=fair / WIDEST_RANGE), most.clip(upper=fair * WIDEST_RANGE)
         ax.hlines(places, least, most, BAR, lw=7, label="Over scenarios and tactics")
-        ax.errorbar(fair, places, (fair - low, high - fair), fmt="o", ms=3, capsize=4, color=INK, label="95% interval")
+        ax.errorbar(
+            fair, places, xerr=(fair - low, high - fair), fmt="o", ms=3, capsize=4, color=INK, label="95% interval"
+        )
         if self.is_relative:
             tolerance = self.result.basis.tolerance
             ax.axvspan(1 / (1 + tolerance), 1 / (1 - tolerance), color="#e6e6e6", zorder=0, label="Tolerance")

@@ -148,7 +148,7 @@ def stat_values(result: Balance) -> Table:
     fair = dict(zip(result.units["name"], result.units["fair_points"], strict=True))
 
     def text(row: Row) -> str:
-        worth = figures.points(row["points"], fair[row["unit"]])
+        worth = figures.points(row["points"], fair[row["unit"]] / 10)
         return (f"({worth})" if row["low"] <= 0 <= row["high"] else worth) + ("*" if row["change"] < 0 else "")
 
     title = "Points for +1 in a stat. In brackets, it may be 0. Starred, it is for -1, as +1 is not allowed"

@@ -19,6 +19,7 @@ class Doctrine(IntEnum):
     ADVANCE = 2
     STALK = 3
     RUSH = 4
+    STAND = 5
 
 
 class Order(IntEnum):

@@ -56,13 +56,15 @@ class Intent(NamedTuple):
 
 @rule
 def seeks_melee(model: Model) -> bool:
-    return model.doctrine != Doctrine.HOLD and model.doctrine != Doctrine.KEEP_AWAY
+    return model.doctrine == Doctrine.ADVANCE or model.doctrine == Doctrine.STALK or model.doctrine == Doctrine.RUSH
 
 
 @rule
 def must_contest(fight: Skirmish, model: Model) -> bool:
     """Shooters keep firing at an enemy that holds the objective, until only a run would still get there in time."""
-    if fight.victory.holder != 1 - model.side or is_present(fight, fight.sides[model.side]):
+    if fight.victory.holder != 1 - model.side or model.doctrine == Doctrine.STAND:
+        return False
+    if is_present(fight, fight.sides[model.side]):
         return False
     gap = inches(place(model), Point(fight.objective_x, fight.objective_y)) - fight.objective_radius
     return is_last_chance(fight.victory, model.side, ceil(gap / allowance(model, Action.RUN)))

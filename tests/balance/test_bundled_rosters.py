@@ -1,0 +1,88 @@
+"""What the prices of both bundled rosters must bear out, at the default settings."""
+
+import numpy as np
+import pytest
+
+from pricing import by_name, edited, units_of, with_copy
+from warodds.balance import balance, check, price, rebalance
+from warodds.games.arenas import ARENAS
+
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::warodds.PriceWarning")]
+
+
+@pytest.fixture(scope="module", params=["urban-war-sample", "white-star-rising"])
+def roster(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def study(roster):
+    return balance(roster, seed=1, stat_values=True)
+
+
+@pytest.fixture(scope="module")
+def rebalanced(roster):
+    return units_of(roster, points=rebalance(roster, seed=1).units["points"])
+
+
+def test_at_fair_prices_every_unit_breaks_even_on_a_fresh_seed(roster, study):
+    scores = balance(units_of(roster, points=study.units["fair_points"]), seed=2).units["score"].dropna()
+    assert len(scores) == study.units["fair_points"].count() >= 12
+    assert scores.between(0.47, 0.53).all()
+
+
+def test_a_second_rebalance_changes_next_to_nothing(rebalanced):
+    again = rebalance(rebalanced, seed=2).units.dropna(subset="points")
+    assert ((again["points"] - again["old_points"]).abs() <= np.maximum(0.03 * again["old_points"], 1)).all()
+
+
+def test_check_passes_until_any_one_price_is_cut(rebalanced):
+    assert check(rebalanced).flagged.empty
+    for row in rebalanced.dropna(subset="points").itertuples():
+        flagged = check(edited(rebalanced, row.name, points=row.points * 0.7)).flagged
+        assert dict(zip(flagged["name"], flagged["verdict"], strict=True)) == {row.name: "under-costed"}
+
+
+def test_twins_get_one_price(roster):
+    units = units_of(roster)
+    prices = by_name(price(with_copy(units, units["name"][1], "Twin"), seed=1))
+    assert prices["Twin"] == prices[units["name"][1]]
+
+
+def test_a_better_stat_never_lowers_a_price(study):
+    values = study.stat_values
+    better = (
+        values["stat"].map({stat.column: stat.better for stat in ARENAS[study.basis.game].stats}) * values["change"]
+    )
+    assert len(values) > 150
+    assert values[((better > 0) & (values["high"] < 0)) | ((better < 0) & (values["low"] > 0))].empty
+
+
+def test_tanks_are_in_their_historical_order():
+    units = (
+        price("white-star-rising", seed=1)
+        .units.set_index("name")
+        .loc[["King Tiger", "Tiger", "Panzer IV", "M5 Stuart"]]
+    )
+    assert (units["low"].to_numpy()[:-1] > units["high"].to_numpy()[1:]).all()
+
+
+@pytest.mark.parametrize("trials", [300, 1500])
+def test_intervals_cover_a_long_run(roster, trials, long_run):
+    runs = (price(roster, trials=trials, seed=seed).units for seed in range(100))
+    covered = np.concatenate([long_run.between(run["low"], run["high"])[long_run.notna()] for run in runs])
+    print(f"{roster}, {trials} trials: {covered.mean():.1%}")
+    assert 0.92 <= covered.mean() <= 0.98
+
+
+@pytest.fixture(scope="module")
+def long_run(roster):
+    return price(roster, trials=100_000, seed=1000).units["fair_points"]
+
+
+def test_a_commander_steadies_timid_troops_and_costs_nothing_here():
+    units = units_of("urban-war-sample", ["Militia", "Sergeant", "Gunner"], cd=4, faction="One", points=[12, 14, 36])
+    (row,) = balance(units, seed=1, trials=20_000, scenario="open", budget=150).commanders.itertuples()
+    assert "Sergeant" in row.team
+    assert "Sergeant" not in row.team_without
+    assert row.low > 0

@@ -1,0 +1,51 @@
+"""Other executors give the numbers that threads give."""
+
+import socket
+import subprocess
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+
+import pytest
+from distributed import Client, LocalCluster
+
+from pricing import QUICK, counters
+from support import WARODDS
+from warodds.balance import cluster, preparation, price
+
+
+@pytest.mark.slow
+def test_two_worker_processes_give_identical_numbers(tmp_path):
+    counters().to_csv(tmp_path / "units.csv", index=False)
+    command = [*WARODDS, "balance", tmp_path / "units.csv", "--stat-values", "--format", "json"]
+    command += ["--trials", "1000", "--seed", "1", "--scenario", "woods"]
+    on_threads = subprocess.check_output(command)
+    settings = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(processes=True, **settings) as local, Client(local) as client:
+        assert subprocess.check_output([*command, "--scheduler", local.scheduler_address]) == on_threads
+        jobs_done = client.run(lambda dask_worker: dask_worker.state.executed_count)
+    assert len(jobs_done) == 2
+    assert min(jobs_done.values()) > 10
+    assert b'"stat": "armour"' in on_threads
+
+
+@pytest.mark.slow
+def test_a_process_pool_gives_identical_numbers(monkeypatch):
+    on_threads = price(counters(), **QUICK).units
+    monkeypatch.setattr(preparation, "_remembered", {})
+    with ProcessPoolExecutor(2, get_context("spawn")) as processes:
+        assert price(counters(), executor=processes, **QUICK).units.equals(on_threads)
+
+
+def test_a_scheduler_that_does_not_answer_is_bad_input(cli, monkeypatch):
+    monkeypatch.setattr(cluster, "PATIENCE_SECONDS", 0.3)
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        run = cli("balance white-star-rising --scheduler", f"tcp://127.0.0.1:{silent.getsockname()[1]}")
+    assert run.status == 2
+    assert "scheduler: cannot reach" in run.err
+
+
+def test_without_dask_the_message_names_the_extra(cli, monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    assert ".[cluster]" in cli("balance white-star-rising --scheduler anywhere").err

@@ -1,0 +1,62 @@
+"""Fights, time and memory for prices from 12 to 120 units, at the same precision. Each size has its own process."""
+
+import json
+import resource
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pandas as pd
+
+from warodds import read_roster
+from warodds.balance import price
+
+SIZES = (12, 30, 60, 120)
+VARIED = ["as", "sh", "st", "t", "cd", "mv"]
+
+
+class Counting(ThreadPoolExecutor):
+    fights = 0
+
+    def submit(self, function, job):
+        self.fights += len(job)
+        return super().submit(function, job)
+
+
+def roster_of(size):
+    """The bundled profiles, and copies of them with each of six stats moved by up to one."""
+    bundled = read_roster("urban-war-sample").to_frame()
+    units = pd.concat([bundled] * (size // len(bundled) + 1), ignore_index=True)[:size]
+    moves = (
+        np.random.default_rng(1).integers(-1, 2, (size, len(VARIED)))
+        * (units.index.to_numpy() >= len(bundled))[:, None]
+    )
+    units[VARIED] = (units[VARIED] + moves).clip(1, 10)
+    return units.assign(name=[f"{name} {row}" for row, name in enumerate(units["name"])])
+
+
+def measure(size):
+    with Counting(2) as executor:
+        started = time.perf_counter()
+        units = price(roster_of(size), seed=1, workers=2, executor=executor).units
+    seconds, margin = time.perf_counter() - started, (units["high"] / units["fair_points"] - 1).median()
+    memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    return {"fights": executor.fights, "seconds": seconds, "margin": margin, "memory": memory}
+
+
+def main():
+    subprocess.check_output([sys.executable, __file__, "2"])  # so that no size pays for compiling
+    print("| Units | Fights | Fights a unit | Median interval | Seconds | Peak memory, MB |\n|--:|--:|--:|--:|--:|--:|")
+    for size in SIZES:
+        run = json.loads(subprocess.check_output([sys.executable, __file__, str(size)]))
+        counts = f"{size} | {run['fights']:,} | {run['fights'] / size:,.0f}"
+        print(f"| {counts} | ±{run['margin']:.1%} | {run['seconds']:.0f} | {run['memory']:.0f} |")
+
+
+if __name__ == "__main__":
+    if sys.argv[1:]:
+        print(json.dumps(measure(int(sys.argv[1]))))
+    else:
+        main()

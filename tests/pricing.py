@@ -1,0 +1,77 @@
+"""Small rosters for the balance tools, and a game whose true prices are known."""
+
+from concurrent.futures import Executor, Future
+
+import numpy as np
+import pandas as pd
+
+from warodds import read_roster
+
+TANKS = ["M4A1 Sherman", "M5 Stuart", "Panzer IV", "Tiger"]
+QUICK = {"trials": 2000, "seed": 1, "scenario": "meeting"}
+
+
+def units_of(roster, names=None, **columns):
+    """Some of a bundled roster as a DataFrame, with whole columns replaced."""
+    frame = read_roster(roster).to_frame().astype(object).set_index("name", drop=False)
+    return frame.loc[names or frame.index].reset_index(drop=True).assign(**columns)
+
+
+def counters(names=TANKS, **columns):
+    return units_of("white-star-rising", names, **columns)
+
+
+def with_copy(frame, of, name, **changes):
+    return pd.concat([frame, frame[frame["name"] == of].assign(name=name, **changes)], ignore_index=True)
+
+
+def edited(frame, name, **changes):
+    frame = frame.astype(object)
+    for column, value in changes.items():
+        frame.loc[frame["name"] == name, column] = value
+    return frame
+
+
+def by_name(result, column="fair_points"):
+    return result.units.set_index("name")[column]
+
+
+class Counting(Executor):
+    """Runs each job at once, and counts the fights."""
+
+    fights = 0
+
+    def submit(self, function, job):
+        self.fights += len(job)
+        future = Future()
+        future.set_result(function(job))
+        return future
+
+
+class Wrestling:
+    """A unit is its strength. A side wins with odds of (its total strength / the other's) ** 4, on one doctrine."""
+
+    scenarios, doctrines, most_units = ["ring"], ["grapple"], np.array([40])
+    fights_in_a_job, default_trials, fingerprint = 4096, 2000, "wrestling"
+
+    def options(self, unit):
+        return [0]
+
+    def identity(self, unit):
+        return unit
+
+    def job(self, units, lineups, seed):
+        a, b = (np.array(units)[lineups.unit] * lineups.models).sum(axis=2).T ** 4.0
+        luck = np.random.default_rng(seed).random(lineups.trial.max() + 1)[lineups.trial]
+        endings = np.zeros((len(luck), 5), int)
+        endings[:, 0] = luck > a / (a + b)
+        return _Job(endings)
+
+
+class _Job(list):
+    def __init__(self, endings):
+        super().__init__(endings[:, 0])
+        self._endings = endings
+
+    def __call__(self):
+        return self._endings
