@@ -23,7 +23,7 @@ from warodds.errors import (
 from warodds.version import __version__
 
 if TYPE_CHECKING:
-    from warodds import balance, nations_at_war, urban_war
+    from warodds import balance, nations_at_war, plot, urban_war
     from warodds.games.catalogue import read_roster
 
 __all__ = [
@@ -40,6 +40,7 @@ __all__ = [
     "__version__",
     "balance",
     "nations_at_war",
+    "plot",
     "read_roster",
     "urban_war",
 ]

@@ -54,7 +54,8 @@ def price_changes(old: Study, new: Study) -> list[Row]:
     added = [(None, unit) for unit in new.roster if unit.name not in old.roster]
     everyone: list[tuple[Any, Any]] = [*((unit, new.roster.find(unit.name)) for unit in old.roster), *added]
     return [
-        {"name": (unit or later).name, "edit": _edit(unit, later), "changed": False}
+        {"name": (unit or later).name, "edit": _edit(unit, later), "reason": new.reasons.get(later)}
+        | {"changed": bool(unit and later and bool(old.reasons[unit]) != bool(new.reasons[later]))}
         | {"old_fair_points": _fair(old, unit, old.prices.fair), "new_fair_points": _fair(new, later, new_points)}
         | changes.get(unit, {})
         for unit, later in everyone

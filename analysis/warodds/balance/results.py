@@ -6,10 +6,11 @@ from typing import Any
 
 import pandas as pd
 
+from warodds.display import Displayed
 from warodds.engine.inputs import Plain
 from warodds.games.rosters.roster import Roster
 
-PRICE_COLUMNS = "name faction points fair_points low high verdict reason caveat"
+PRICE_COLUMNS = "name faction points fair_points low high verdict reason worth_over caveat"
 COLUMNS = {
     "prices": PRICE_COLUMNS,
     "units": PRICE_COLUMNS.replace("verdict", "score verdict trust range_low range_high"),
@@ -23,15 +24,15 @@ COLUMNS = {
     "stat_values": "unit stat value change points low high",
     "rebalanced": "name old_points points fair_points low high rounding score reason caveat",
     "suggestions": "change steps fair_points low high confirmed stats",
-    "price_changes": "name edit old_fair_points new_fair_points change low high changed",
+    "price_changes": "name edit old_fair_points new_fair_points change low high changed reason",
     "matchup_changes": "a b old_score new_score change low high changed",
 }
-MAY_BE_BLANK = ("points", "old_points", "fair_points", "low", "high", "score", "range_low", "range_high", "rounding")
+MAY_BE_BLANK = "points old_points fair_points low high score range_low range_high rounding worth_over"
 
 
 def frame(table: str, rows: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
     result = pd.DataFrame(list(rows), columns=COLUMNS[table].split())
-    return result.astype({name: float for name in result if name in MAY_BE_BLANK})
+    return result.astype({name: float for name in result if name in MAY_BE_BLANK.split()})
 
 
 @dataclass(frozen=True)
@@ -57,14 +58,15 @@ class Basis:
 
 
 @dataclass(frozen=True, eq=False)
-class Prices:
+class Prices(Displayed):
     basis: Basis
     units: pd.DataFrame
 
     @property
     def flagged(self) -> pd.DataFrame:
-        """The units that are under-costed or over-costed."""
-        return self.units[self.units["verdict"].isin(["under-costed", "over-costed"])]
+        """The units that are under-costed or over-costed, and any that are unbeatable at their points."""
+        units = self.units
+        return units[units["verdict"].isin(["under-costed", "over-costed"]) | (units["points"] < units["worth_over"])]
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +87,7 @@ class Balance(Prices):
 
 
 @dataclass(frozen=True, eq=False)
-class Rebalance:
+class Rebalance(Displayed):
     """`roster` is what was written, if anything was."""
 
     basis: Basis
@@ -95,7 +97,7 @@ class Rebalance:
 
 
 @dataclass(frozen=True, eq=False)
-class Tuning:
+class Tuning(Displayed):
     """`fair_points` is what the unit is worth as it stands. If it `already_fits`, there are no suggestions."""
 
     basis: Basis
@@ -108,7 +110,7 @@ class Tuning:
 
 
 @dataclass(frozen=True, eq=False)
-class Difference:
+class Difference(Displayed):
     """A row is `changed` if chance could not explain it, allowing for how many rows there are."""
 
     old: Basis

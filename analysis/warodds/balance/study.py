@@ -16,20 +16,21 @@ from warodds.balance.preparation import prepare
 from warodds.balance.referee import Referee
 from warodds.balance.scale import scale_for
 from warodds.balance.solver import Fate
-from warodds.errors import InputError, listed
+from warodds.errors import InputError
 from warodds.games.fights.battles import BEST
 from warodds.games.rosters.roster import Roster
 from warodds.games.rosters.units import Unit
+from warodds.language import all_of, phrase, say
 
 NEXT_TO_NOTHING = 1e-9
 REASONS = {
-    Fate.HOPELESS: "Never breaks even, not even at {most} models to one.",
-    Fate.UNBEATABLE: "Never breaks even: one model beats the field even at {most} to one.",
-    Fate.FLAT: "No price changes the score.",
-    Fate.ALONE: "There is no different unit to be priced against.",
+    Fate.HOPELESS: phrase("Never breaks even, not even at {most} models to one."),
+    Fate.UNBEATABLE: phrase("Never breaks even: one model beats the field even at {most} to one."),
+    Fate.FLAT: phrase("No price changes the score."),
+    Fate.ALONE: phrase("There is no different unit to be priced against."),
 }
-TOO_FAR_APART = "Equal points against {others} would need over {most} models, so the price is rough."
-UNSETTLED = "The price was still moving at the last step, so its interval may be too narrow."
+TOO_FAR_APART = phrase("Equal points against {others} would need over {most} models, so the price is rough.")
+UNSETTLED = phrase("The price was still moving at the last step, so its interval may be too narrow.")
 
 
 @contextmanager
@@ -90,17 +91,23 @@ class Study:
         return Draws(self.options.seed, stage)
 
     def caveat(self, unit: Unit) -> str | None:
-        kind, most = self.kind_of[unit], self.arena.most_units.max()
+        kind, most = self.kind_of[unit], self.arena.most_units.min()
         apart = self.field.meets[kind] & (np.abs(self.search.log_prices - self.search.log_prices[kind]) > np.log(most))
-        others = listed((self.field.cast.units[other] for other in np.flatnonzero(apart)), "and")
-        caveats = [self.arena.caveat(unit), others and TOO_FAR_APART.format(others=others, most=most)]
-        return " ".join(filter(None, [*caveats, None if self.solution.settled[kind] else UNSETTLED])) or None
+        others = all_of(self.field.cast.units[other] for other in np.flatnonzero(apart))
+        caveats = [self.arena.caveat(unit), others and say(TOO_FAR_APART, others=others, most=most)]
+        return " ".join(filter(None, [*caveats, None if self.solution.settled[kind] else say(UNSETTLED)])) or None
+
+    def worth_over(self, unit: Unit) -> float | None:
+        """An unbeatable unit has no price, but it has a floor."""
+        if unit not in self.kind_of or self.search.fates[self.kind_of[unit]] != Fate.UNBEATABLE or not self.priced:
+            return None
+        return float(self.arena.most_units.max() * self.fair_points.min())
 
     def _reason(self, unit: Unit) -> str | None:
         if unit not in self.kind_of:
             return self.arena.obstacle(unit)
         fate = Fate(self.preparation.search.fates[self.kind_of[unit]])
-        return None if fate == Fate.PRICED else REASONS[fate].format(most=self.arena.most_units.max())
+        return None if fate == Fate.PRICED else say(REASONS[fate], most=self.arena.most_units.max())
 
     def _fixed_doctrines(self, cast: Cast, inherited: Mapping[bytes, Sequence[int]]) -> dict[int, Sequence[int]]:
         if self.options.tactics != BEST:

@@ -11,6 +11,7 @@ from warodds.balance.study import Study
 from warodds.balance.variants import Variant
 from warodds.engine.inputs import label_of
 from warodds.games.rosters.units import Unit
+from warodds.language import say
 
 Row = dict[str, Any]
 
@@ -34,8 +35,8 @@ def basis_of(study: Study) -> Basis:
         doctrines=doctrines,
         rulings=arena.settings,
         by_tie_break=float(study.solution.by_tie_break),
-        assumed=arena.assumed,
-        left_out=arena.left_out,
+        assumed=say(arena.assumed),
+        left_out=say(arena.left_out),
         trials=options.trials,
         seed=options.seed,
     )
@@ -46,7 +47,7 @@ def price_rows(study: Study) -> dict[Unit, Row]:
     for unit in study.roster:
         rows[unit] = {"name": unit.name, "faction": study.arena.faction(unit), "points": unit.points}
         if reason := study.reasons[unit]:
-            rows[unit] |= {"verdict": "unpriced", "reason": reason}
+            rows[unit] |= {"verdict": "unpriced", "reason": reason, "worth_over": study.worth_over(unit)}
         else:
             figures = _figures(study.prices, study.kind_of[unit])
             judged = verdict(unit.points, **figures, tolerance=study.options.tolerance)

@@ -34,7 +34,7 @@ def study_teams(study: Study, listed: Matchups, budget: float | None) -> TeamFin
         return TeamFindings(budget, [], [], [])
     market = Market(study, budget)
     if not (stocks := market.factions()):
-        return TeamFindings(market.budget, [], [], [])
+        return TeamFindings(market.budget or None, [], [], [])
     rankings = _search(study, market, stocks)
     confirmed = [_confirmed(study, market, ranking[: GENERATIONS[-1][1]]) for ranking in rankings]
     teams = sorted((row for rows in confirmed for row in rows.values()), key=lambda row: -row["score"])

@@ -9,7 +9,7 @@ from warodds.balance.bouts import Bouts, Cast
 from warodds.balance.draws import BLOCKS, Draws, Real, Whole, per_block, picked
 from warodds.balance.field import faction_key
 from warodds.balance.options import Opponents
-from warodds.balance.study import Study
+from warodds.balance.study import NEXT_TO_NOTHING, Study
 from warodds.errors import InputError
 from warodds.games.fights.teams import standing
 from warodds.games.rosters.units import Unit
@@ -32,11 +32,14 @@ class Market:
         self._study, self.rows_in_study = study, np.array(order)
         self.units = [study.priced[row] for row in order]
         self.points, self._kinds = study.listed_points[order], study.kinds[order]
-        self.budget = budget or usual_budget(self.points)
         self.most = int(study.arena.most_units.min())
-        self._affordable = self.points <= self.budget
-        if len(set(self._kinds[self._affordable])) < 2:
-            raise InputError(f"budget: {self.budget:g} points buys fewer than two different units. Give more.")
+        on_sale = self.points > NEXT_TO_NOTHING
+        self.budget = budget or (usual_budget(self.points[on_sale], self.most) if on_sale.any() else 0)
+        self._affordable = on_sale & (self.points <= self.budget)
+        self._can_spend_it = self._affordable & (self.points * self.most >= self.budget)
+        if budget and len(set(self._kinds[self._can_spend_it])) < 2:
+            limit = f"an army of one kind has 1 to {self.most} models"
+            raise InputError(f"budget: fewer than two different units can spend {budget:g} points, as {limit}.")
         plain = {row: each for row, unit in enumerate(self.units) if (each := study.arena.without_command(unit))}
         self.demoted = {row: len(order) + number for number, row in enumerate(plain)}
         self._source = np.array([*range(len(order)), *plain])
@@ -96,9 +99,9 @@ class Market:
         return totals / bouts
 
     def _opposition(self, row: int) -> Whole:
-        """One affordable unit of each kind: all of them, or those of other factions."""
+        """One unit of each kind that can spend the whole budget: all of them, or those of other factions."""
         kind, field = self._kinds[row], self._study.field
-        rows = np.flatnonzero(self._affordable)
+        rows = np.flatnonzero(self._can_spend_it)
         if self._study.options.field == Opponents.ENEMIES:
             rows = rows[field.meets[kind, self._kinds[rows]]]
         return np.asarray(rows[np.unique(self._kinds[rows], return_index=True)[1]])
@@ -111,8 +114,8 @@ class Market:
         return lineups[0], lineups[1]
 
 
-def usual_budget(points: Real) -> float:
-    """Six typical units, or two of the dearest if that is more, rounded up to two figures."""
+def usual_budget(points: Real, most: int) -> float:
+    """Six typical units or, if more, two of the dearest, rounded up to two figures. A typical unit can spend it."""
     least = max(TYPICAL_MODELS * np.median(points), 2 * points.max())
     unit = 10 ** (np.floor(np.log10(least)) - 1)
-    return float(f"{np.ceil(least / unit - 1e-9) * unit:.2g}")
+    return min(float(f"{np.ceil(least / unit - 1e-9) * unit:.2g}"), float(most * np.sort(points)[len(points) // 2]))

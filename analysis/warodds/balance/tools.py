@@ -107,7 +107,7 @@ def rebalance(
 
 
 def tune(
-    roster: Any, unit: str, *, points: float | None = None, lock: str | Iterable[str] = (), **options: Any
+    roster: Any, unit: str, *, points: float | None = None, lock: str | Iterable[str] | None = None, **options: Any
 ) -> Tuning:
     """The smallest changes of stats that make `unit` worth `points`, or its own points. `lock` names stats to keep."""
     roster = _roster(roster)
@@ -116,7 +116,10 @@ def tune(
         raise InputError(f"points: {chosen} has none in {roster}. Say what it should be worth.")
     if settings.anchor == chosen.name:
         raise InputError(f"anchor: {chosen} would be worth its points whatever its stats. Choose another unit.")
-    target, locked = read_points("points", chosen.points if points is None else points), _locked(chosen, settings, lock)
+    target, locked = (
+        read_points("points", chosen.points if points is None else points),
+        _locked(chosen, settings, lock or ()),
+    )
     _check_priced(chosen, settings.arena.obstacle(chosen))
     with _studied(roster, settings) as study:
         _check_priced(chosen, study.reasons[chosen])

@@ -1,15 +1,15 @@
 """The smallest changes of stats that make a unit worth a price."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
 
-from warodds.balance.scale import Prices, Scale, scale_for
+from warodds.balance.challenges import Challengers
 from warodds.balance.study import Study
 from warodds.balance.uncertainty import standard_error
-from warodds.balance.worth import entered, rethought, warmed_up, worth
+from warodds.balance.worth import entered, repriced, rethought, warmed_up, worth
 from warodds.games.rosters.units import Unit
 
 MOST_STEPS = 12
@@ -30,7 +30,6 @@ class Tuner:
     def __init__(self, study: Study, unit: Unit, points: float, locked: Collection[str]) -> None:
         self._study, self._unit, self._points = study, unit, points
         self._kind = study.kind_of[unit]
-        self._scale = self._scale_after_the_edit()
         self._gains: dict[Edit, float] = {(): 0.0}
         stats = [stat for stat in study.arena.stats if study.arena.value(unit, stat.column) is not None]
         steps = [(stat.column, sign * stat.stride) for stat in stats if stat.column not in locked for sign in (1, -1)]
@@ -49,7 +48,7 @@ class Tuner:
         while edits and len(edits[0]) <= longest and len(confirmed) < MOST_SUGGESTIONS:
             self._study.options.progress(len(edits[0]), MOST_STEPS)
             near = [edit for edit in edits if self._distance(edit) <= self._study.options.tolerance]
-            rows = self._confirm(sorted(near, key=self._distance)[: MOST_SUGGESTIONS + 1])
+            rows = self._confirm(sorted(near, key=self._distance)[: MOST_SUGGESTIONS - len(confirmed)])
             confirmed |= {edit: row for edit, row in rows.items() if row["confirmed"]}
             longest = min([longest, *(len(edit) + 1 for edit in confirmed)])
             edits = self._longer(edits, confirmed) if len(edits[0]) < longest else []
@@ -60,9 +59,7 @@ class Tuner:
 
     def _single_steps(self) -> list[Edit]:
         """A step whose effect cannot be seen would only pad a suggestion, so it is dropped."""
-        challengers = entered(
-            self._study, self._units([(), *((step,) for step in self._steps)]), self._kinds(len(self._steps) + 1)
-        )
+        challengers = self._entered([(), *((step,) for step in self._steps)])
         draws = self._study.draws("single steps")
         blocks = worth(self._study, warmed_up(self._study, challengers, 2, draws), 2 * SEARCH_FIGHTS, draws)
         gains = blocks[1:] - blocks[0]
@@ -86,48 +83,36 @@ class Tuner:
         chosen = sorted(guesses, key=lambda edit: abs(self._miss(guesses[edit])))[:TRIED]
         if chosen:
             self._gains |= {edit: guesses[edit] for edit in chosen}
-            self._measure(chosen, SEARCH_FIGHTS, f"search {len(chosen[0])}", rethink=False)
+            self._measure(chosen)
         return chosen
 
+    def _measure(self, edits: Sequence[Edit]) -> None:
+        study, draws = self._study, self._study.draws(f"search {len(edits[0])}")
+        blocks = worth(study, warmed_up(study, self._entered(edits), 2, draws), SEARCH_FIGHTS, draws)
+        self._gains |= zip(edits, blocks.mean(axis=1) - study.search.log_prices[self._kind], strict=True)
+
     def _confirm(self, edits: Sequence[Edit]) -> dict[Edit, Row]:
+        """The whole roster is priced again for each, since a changed unit changes what the others are worth."""
         if not edits:
             return {}
-        blocks = self._measure(edits, self._study.options.trials, f"confirmation {len(edits[0])}", rethink=True)
-        return {edit: self._row(edit, self._prices(own)) for edit, own in zip(edits, blocks, strict=True)}
+        draws = self._study.draws("confirmation")
+        challengers = rethought(self._study, self._entered(edits), draws)
+        rows = {}
+        for number, edit in enumerate(edits):
+            prices = repriced(self._study, self._unit, challengers.only(np.array([number])), draws.then(edit))
+            if prices:
+                rows[edit] = self._row(edit, *prices)
+                self._gains[edit] = np.log(prices[0] / self._study.prices.fair[self._kind])
+        return rows
 
-    def _measure(self, edits: Sequence[Edit], fights: float, stage: str, *, rethink: bool) -> Any:
-        study, draws = self._study, self._study.draws(stage)
-        guesses = np.array([self._gains[edit] for edit in edits])
-        challengers = warmed_up(study, entered(study, self._units(edits), self._kinds(len(edits)), guesses), 2, draws)
-        blocks = worth(study, rethought(study, challengers, draws) if rethink else challengers, fights, draws)
-        self._gains |= zip(edits, blocks.mean(axis=1) - study.search.log_prices[self._kind], strict=True)
-        return blocks
-
-    def _row(self, edit: Edit, prices: Prices) -> Row:
-        fair, low, high = (float(each[-1]) for each in prices)
-        changes = self._values(edit)
-        text = ", ".join(
-            f"{name} {self._study.arena.value(self._unit, name)} to {value}" for name, value in changes.items()
-        )
+    def _row(self, edit: Edit, fair: float, low: float, high: float) -> Row:
+        changes, arena = self._values(edit), self._study.arena
+        text = ", ".join(f"{name} {arena.value(self._unit, name)} to {value}" for name, value in changes.items())
         row = {"change": text, "steps": len(edit), "fair_points": fair, "low": low, "high": high}
         return row | {"confirmed": abs(self._points / fair - 1) <= self._study.options.tolerance, "stats": changes}
 
-    def _prices(self, own_blocks: Any) -> Prices:
-        return self._scale.prices(np.column_stack([self._study.solution.blocks, own_blocks]))
-
-    def _scale_after_the_edit(self) -> Scale:
-        """The edited unit is one more kind, at the end. Where it would set the scale alone, the present one holds."""
-        study = self._study
-        others = scale_for({unit: study.kind_of[unit] for unit in study.priced if unit is not self._unit}, None)
-        if study.scale.name != "median" or others.name != "median":
-            return study.scale
-        return others._replace(
-            kinds=np.append(others.kinds, len(study.field)), points=np.append(others.points, self._points)
-        )
-
     def _miss(self, gain: float) -> float:
-        log_prices = np.append(self._study.search.log_prices, self._study.search.log_prices[self._kind] + gain)
-        return float(self._points / np.exp(self._scale.log_points(log_prices)[-1]) - 1)
+        return float(self._points / (self._study.prices.fair[self._kind] * np.exp(gain)) - 1)
 
     def _distance(self, edit: Edit) -> float:
         return abs(self._miss(self._gains[edit]))
@@ -142,8 +127,6 @@ class Tuner:
         changed = self._study.arena.changed(self._unit, self._values(edit))
         return changed if changed and self._study.arena.is_sensible(self._unit, changed) else None
 
-    def _units(self, edits: Iterable[Edit]) -> list[Unit]:
-        return [unit for unit in map(self._edited, edits) if unit]
-
-    def _kinds(self, count: int) -> Any:
-        return np.full(count, self._kind)
+    def _entered(self, edits: Sequence[Edit]) -> Challengers:
+        units, guesses = [unit for unit in map(self._edited, edits) if unit], [self._gains.get(e, 0) for e in edits]
+        return entered(self._study, units, np.full(len(edits), self._kind), np.array(guesses))

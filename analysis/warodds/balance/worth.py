@@ -1,6 +1,7 @@
 """What a changed unit is worth: the price at which it scores one half against the field as it stands."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,13 +9,17 @@ from warodds.balance.bouts import Cast
 from warodds.balance.challenges import Challengers, challenge
 from warodds.balance.doctrines import Course, race
 from warodds.balance.draws import Draws, Real, Whole
+from warodds.balance.field import Field
 from warodds.balance.league import own_slopes
-from warodds.balance.solver import LONGEST_STEP, damped_log_odds, next_gains
+from warodds.balance.options import Opponents
+from warodds.balance.scale import Scale
+from warodds.balance.solver import LONGEST_STEP, Fate, Search, damped_log_odds, next_gains
 from warodds.balance.study import Study
 from warodds.games.fights.battles import BEST
 from warodds.games.rosters.units import Unit
 
 WARM_UP_FIGHTS = 256
+SLOPE_FIGHTS = 1500
 RETHINK = Course((128, 256, 512), head_start=0.03)
 """A changed unit takes another doctrine only if that is clearly better, so that a near tie adds no noise."""
 
@@ -53,6 +58,28 @@ def worth(study: Study, challengers: Challengers, fights: float, draws: Draws) -
         moved = challengers.log_price + np.clip(steps.mean(axis=1), -LONGEST_STEP, LONGEST_STEP)
         challengers = challengers._replace(log_price=moved)
     return np.asarray(blocks)
+
+
+def repriced(study: Study, unit: Unit, changed: Challengers, draws: Draws) -> tuple[float, float, float] | None:
+    """The fair points and interval of `changed`, once it has replaced `unit` and every price has settled again.
+
+    The other units keep their present scale. There are none if it cannot be priced.
+    """
+    kind, last = study.kind_of[unit], len(study.field)
+    meets = np.pad(study.field.meets, (0, 1))
+    meets[last] = meets[:, last] = meets[kind]
+    meets[last, kind] = meets[kind, last] = study.options.field == Opponents.ALL
+    field = Field(study.field.cast.joined(changed.cast), meets, study.field.scenarios)
+    has_twin = (study.kinds == kind).sum() > 1
+    search = Search.start(field if has_twin else field.without(np.array([kind])))
+    search = replace(search, log_prices=np.append(study.search.log_prices, changed.log_price))
+    search = search.settled(study.referee, SLOPE_FIGHTS, draws.then("slopes"))
+    others = search.field.playing[search.field.playing != last]
+    if search.fates[last] != Fate.PRICED:
+        return None
+    scale = study.scale if study.anchor else Scale("median", others, study.prices.fair[others])
+    fair, low, high = scale.prices(search.solve(study.referee, study.options.trials, draws).blocks)
+    return float(fair[last]), float(low[last]), float(high[last])
 
 
 def _scores(study: Study, challengers: Challengers, fights: float, draws: Draws) -> Real:

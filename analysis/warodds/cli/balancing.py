@@ -7,17 +7,21 @@ from typing import Any
 
 import click
 
-from warodds.cli.flags import format_option, roster_options
-from warodds.cli.printing import emit, formatted, progress_bar
+from warodds.cli.delivery import Delivery
+from warodds.cli.flags import format_options, roster_options
+from warodds.cli.printing import progress_bar
 from warodds.games.catalogue import GAMES, read_roster
 from warodds.games.rosters.roster import Roster
-from warodds.publish.captions import sentence_case
+from warodds.publish.words import sentence_case
 
 FOUND_A_PROBLEM = 1
+NOT_FOR_A_TOOL = ("sheet", "encoding", "format", "destination", "scheduler")
 TABLES = "units matchups variants doctrines lopsided cycles dominated teams commanders factions stat-values"
 
 
-def study_options(tolerance: str | None = "10%", seed: str = "one is chosen and reported") -> list[click.Parameter]:
+def study_options(
+    tolerance: str | None = "10%", seed: str = "one is chosen and reported", *, to_file: bool = True
+) -> list[click.Parameter]:
     def option(flag: str, metavar: str, text: str, **settings: Any) -> click.Option:
         return click.Option([flag], metavar=metavar, help=text, **settings)
 
@@ -45,7 +49,7 @@ def study_options(tolerance: str | None = "10%", seed: str = "one is chosen and 
         option("--workers", "N", "Threads; they never change the numbers.  [default: all cores]"),
         option("--scheduler", "ADDRESS", "Fight on this Dask cluster, with the same numbers."),
         *roster_options(),
-        format_option(),
+        *format_options(to_file=to_file),
     ]
 
 
@@ -56,7 +60,7 @@ def _read(file: str, flags: dict[str, Any]) -> Roster[Any]:
 @contextmanager
 def _running(flags: dict[str, Any]) -> Iterator[dict[str, Any]]:
     """The flags as the options of a tool."""
-    options = {name: value for name, value in flags.items() if name not in ("sheet", "encoding", "format", "scheduler")}
+    options = {name: value for name, value in flags.items() if name not in NOT_FOR_A_TOOL}
     with ExitStack() as stack:
         options |= {"scenario": flags["scenario"] or None, "progress": stack.enter_context(progress_bar("Fighting"))}
         if flags["scheduler"] is not None:
@@ -82,16 +86,16 @@ def balance_command(roster: str, show: str | None, stat_values: bool, **flags: A
 
     ROSTER is a file, or the name of a bundled roster.
     """
-    units = _read(roster, flags)
+    units, delivery = _read(roster, flags), Delivery()
     from warodds.balance import balance
     from warodds.publish.balance.printouts import balance_printout
 
     with _running(flags) as options:
         result = balance(units, stat_values=stat_values or show == "stat-values", **options)
-    emit(formatted(balance_printout(result, show and show.replace("-", "_")), flags["format"]))
+    delivery.deliver(balance_printout(result, show and show.replace("-", "_")))
 
 
-@click.command("rebalance", params=study_options(tolerance=None))
+@click.command("rebalance", params=study_options(tolerance=None, to_file=False))
 @click.argument("roster")
 @click.option("-o", "--output", type=Path, required=True, metavar="NEW", help="Where to write the roster.")
 @click.option("--step", default="1", metavar="POINTS", help="Round to multiples of this.  [default: 1]")
@@ -100,14 +104,14 @@ def rebalance_command(roster: str, output: Path, force: bool, **flags: Any) -> N
     """Write a roster with its fair points, and all else as it was."""
     from warodds.games.rosters.writing import check_target
 
-    units = _read(roster, flags)
+    units, delivery = _read(roster, flags), Delivery()
     check_target(output, units.origin, overwrite=force, remedy="--force")
     from warodds.balance import rebalance
     from warodds.publish.balance.printouts import rebalance_printout
 
     with _running(flags) as options:
         result = rebalance(units, output, overwrite=force, **options)
-    emit(formatted(rebalance_printout(result), flags["format"]))
+    delivery.deliver(rebalance_printout(result))
 
 
 @click.command("tune", params=study_options(tolerance="5%"))
@@ -117,13 +121,13 @@ def rebalance_command(roster: str, output: Path, force: bool, **flags: Any) -> N
 @click.option("--lock", multiple=True, metavar="STATS", help="Stats to keep as they are, as in w,sz.")
 def tune_command(roster: str, **flags: Any) -> None:
     """List the smallest stat changes that make a unit worth its price."""
-    units = _read(roster, flags)
+    units, delivery = _read(roster, flags), Delivery()
     from warodds.balance import tune
     from warodds.publish.balance.printouts import tuning_printout
 
     with _running(flags) as options:
         result = tune(units, **options)
-    emit(formatted(tuning_printout(result), flags["format"]))
+    delivery.deliver(tuning_printout(result))
 
 
 @click.command("diff", params=study_options(tolerance=None))
@@ -134,24 +138,25 @@ def diff_command(old: str, new: str | None, **flags: Any) -> None:
 
     Give a ruling two values to change it: warodds diff ROSTER --shock-on any-hit,unsaved-hit
     """
+    delivery = Delivery()
     rosters = _read(old, flags), None if new is None else _read(new, flags)
     from warodds.balance import diff
     from warodds.publish.balance.printouts import difference_printout
 
     with _running(flags) as options:
         result = diff(*rosters, **options)
-    emit(formatted(difference_printout(result), flags["format"]))
+    delivery.deliver(difference_printout(result))
 
 
 @click.command("check", params=study_options(seed="1, so that a build repeats"))
 @click.argument("roster")
 def check_command(roster: str, **flags: Any) -> int:
     """Exit with status 1 if any unit is under-costed or over-costed."""
-    units = _read(roster, flags)
+    units, delivery = _read(roster, flags), Delivery()
     from warodds.balance import check
     from warodds.publish.balance.printouts import check_printout
 
     with _running(flags) as options:
         result = check(units, **options)
-    emit(formatted(check_printout(result), flags["format"]))
+    delivery.deliver(check_printout(result))
     return FOUND_A_PROBLEM if len(result.flagged) else 0

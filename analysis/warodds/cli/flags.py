@@ -1,6 +1,7 @@
 """A question's inputs as flags, and the options that commands share."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import click
@@ -8,11 +9,13 @@ import click
 from warodds.engine import Choice, Input, Question, YesNo
 from warodds.engine.inputs import Bounded
 from warodds.engine.sampling import DEFAULT_TRIALS
+from warodds.files import check_folder
 from warodds.games.fights.teams import TeamInput
 from warodds.games.rosters.by_name import RosterFile, RosterInputs, RosterOption, UnitName
-from warodds.publish.captions import sentence_case, value_text
+from warodds.language import ENGLISH, LANGUAGES
+from warodds.publish.words import sentence_case, value_text
 
-FORMATS = ("table", "json", "csv", "markdown")
+FORMATS = ("table", "json", "csv", "markdown", "latex", "xlsx")
 UNITS = "Units by name (flags override what a roster fills in)"
 
 
@@ -83,10 +86,39 @@ def _help(declared: Input[Any]) -> str:
     return f"{sentence_case(declared.meaning)}.{allowed}  [{default}]"
 
 
-def format_option() -> click.Option:
-    return click.Option(
-        ["--format"], type=click.Choice(FORMATS), default="table", help="How to print.  [default: table]"
+def format_options(*, to_file: bool = True) -> list[click.Parameter]:
+    """`deliver` reads these. A command that has its own -o can only print."""
+    default = "by FILE's ending, or table" if to_file else "table"
+    how = click.Option(["--format"], type=click.Choice(FORMATS), help=f"How to print.  [default: {default}]")
+    where = click.Option(
+        ["-o", "--output", "destination"], type=Path, metavar="FILE", callback=_checked, help="Write the result here."
     )
+    return [how, where] if to_file else [how]
+
+
+def _checked(context: click.Context, parameter: click.Parameter, path: Path | None) -> Path | None:
+    if path:
+        check_folder(path.parent)
+    return path
+
+
+def language_option() -> click.Option:
+    text = f"The language of the words and figures.  [default: {ENGLISH}]"
+    return click.Option(["--lang"], type=click.Choice(LANGUAGES, case_sensitive=False), default=ENGLISH, help=text)
+
+
+def chart_options() -> list[click.Parameter]:
+    kinds = "distribution, bars, heatmap or lines.  [default: the first of those that suits the sweep]"
+    return [
+        click.Option(["--kind"], metavar="KIND", help=kinds),
+        click.Option(["--at-least"], is_flag=True, help="In a distribution, the chance of each value or more."),
+        click.Option(["--title"], metavar="TEXT", help="In place of the title that is built from the inputs."),
+        click.Option(["--theme"], metavar="NAME", help="screen, dark, or print for greyscale.  [default: screen]"),
+        click.Option(["--width"], metavar="LENGTH", help="As in 85mm, 12cm or 3.5in.  [default: to fit]"),
+        click.Option(["--height"], metavar="LENGTH", help="Likewise.  [default: to fit]"),
+        click.Option(["--dpi"], metavar="N", help="Dots to the inch of a PNG.  [default: 150]"),
+        language_option(),
+    ]
 
 
 def roster_options() -> list[click.Parameter]:

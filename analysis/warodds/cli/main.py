@@ -5,7 +5,14 @@ from collections.abc import Sequence
 import click
 
 from warodds.cli.balancing import balance_command, check_command, diff_command, rebalance_command, tune_command
-from warodds.cli.commands import init_command, list_command, report_command, roster_command, scenario_command
+from warodds.cli.commands import (
+    cards_command,
+    init_command,
+    list_command,
+    report_command,
+    roster_command,
+    scenario_command,
+)
 from warodds.cli.groups import Group
 from warodds.cli.printing import ClosedPipeError, complain, warnings_as_notes
 from warodds.cli.questions import chart_group, explain_group, odds_group
@@ -43,6 +50,7 @@ for command in (
     diff_command,
     check_command,
     report_command,
+    cards_command,
 ):
     warodds.add_command(command)
 

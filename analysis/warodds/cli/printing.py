@@ -1,6 +1,5 @@
 """Results go to standard output; progress and warnings go to standard error."""
 
-import io
 import os
 import sys
 import warnings
@@ -11,32 +10,21 @@ from typing import Any
 
 from warodds.engine.sampling import Progress
 from warodds.errors import OutputError, PriceWarning, RosterWarning
-from warodds.publish import formats
-from warodds.publish.blocks import Printout
 
 QUIET_SECONDS = 0.5
-MISSING_LETTERS = "the chart font lacks some letters of a name. PNG and PDF show boxes for them; SVG keeps the text."
+MISSING_LETTERS = "the font lacks some letters of a name. PNG and PDF show boxes for them; SVG keeps the text."
 
 
 class ClosedPipeError(Exception):
     """The reader has seen enough, as `head` does."""
 
 
-def formatted(printout: Printout, output_format: str) -> str:
-    if output_format == "table":
-        from warodds.publish.terminal import as_terminal_text  # the other formats need not wait for rich to load
-
-        return as_terminal_text(printout.blocks)
-    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
-        sys.stdout.reconfigure(encoding="utf-8")  # data going to a file must lose no letter
-    if output_format == "json":
-        return formats.as_json(printout.document)
-    return formats.as_csv(list(printout.records)) if output_format == "csv" else formats.as_markdown(printout.blocks)
-
-
-def emit(text: str) -> None:
+def emit(content: str | bytes) -> None:
     try:
-        sys.stdout.write(text)
+        if isinstance(content, bytes):
+            sys.stdout.buffer.write(content)
+        else:
+            sys.stdout.write(content)
         sys.stdout.flush()
     except OSError as error:
         with suppress(OSError):  # or Python would try again, noisily, as it exits

@@ -7,9 +7,17 @@ from typing import Any, TypeVar
 
 import click
 
-from warodds.cli.flags import QuestionCommand, answer_options, format_option, given_inputs
+from warodds.cli.delivery import Delivery
+from warodds.cli.flags import (
+    QuestionCommand,
+    answer_options,
+    chart_options,
+    format_options,
+    given_inputs,
+    language_option,
+)
 from warodds.cli.groups import LazyGroup
-from warodds.cli.printing import emit, formatted, progress_bar, warn
+from warodds.cli.printing import emit, progress_bar, warn
 from warodds.engine import Question
 from warodds.engine.narration import Narration
 from warodds.engine.sampling import Sampling, read_sampling
@@ -18,6 +26,7 @@ from warodds.errors import InputError, listed
 from warodds.files import check_folder, write_whole
 from warodds.games.catalogue import GAMES
 from warodds.games.game import Game
+from warodds.language import in_language
 from warodds.publish.answers import answer_printout
 from warodds.publish.grids import Grid
 from warodds.publish.listings import narration_printout
@@ -55,43 +64,52 @@ def _answered(question: Question, values: dict[str, Any], present: Callable[[Swe
 def _odds_command(question: Question) -> click.Command:
     def odds(**values: Any) -> None:
         question.measure(values["show"])  # refuse a bad name before a long run, not after it
-        emit(
-            _answered(
-                question, values, lambda sweep: formatted(answer_printout(sweep, values["show"]), values["format"])
+        delivery = Delivery()
+        with in_language(values["lang"]):
+            content = _answered(
+                question, values, lambda sweep: delivery.content(answer_printout(sweep, values["show"]))
             )
-        )
+        delivery.send(content)
 
-    options = [*answer_options(question), format_option()]
+    options = [*answer_options(question), *format_options(), language_option()]
     return QuestionCommand(question, options, callback=odds, help=f"{question.summary}\n\n{SWEEPS}")
 
 
 def _chart_command(question: Question) -> click.Command:
-    def chart(output: Path, **values: Any) -> None:
-        from warodds.publish.charts.figures import chart_bytes, chart_format, draw_chart
+    def chart(output: Path, at_least: bool, **values: Any) -> None:
+        from warodds.publish.charts.files import chart_bytes, chart_format, read_dpi
+        from warodds.publish.charts.frame import figure_of, read_look
+        from warodds.publish.charts.odds import kind_for, odds_chart
 
         def picture(sweep: Sweep) -> bytes:
-            measure = question.measure(values["show"], whole_outcome=not sweep.axes)
-            return chart_bytes(draw_chart(Grid(sweep, measure)), file_format)
+            grid = Grid(sweep, question.measure(values["show"], whole_outcome=not sweep.axes))
+            figure = figure_of(odds_chart(grid, values["kind"], values["title"], at_least=at_least), look)
+            return chart_bytes(figure, file_format, dpi)
 
-        file_format = chart_format(output)
+        file_format, dpi = chart_format(output), read_dpi(values["dpi"])
+        look = read_look(values["theme"], values["width"], values["height"])
         check_folder(output.parent)
         question.measure(values["show"], whole_outcome=True)
-        write_whole(output, _answered(question, values, picture))
+        if values["kind"] or at_least:
+            swept = question.swept(given_inputs(question, click.get_current_context(), values))
+            kind_for(len(swept), values["kind"], at_least=at_least)
+        with in_language(values["lang"]):
+            write_whole(output, _answered(question, values, picture))
         emit(f"{output}\n")
 
-    options = [_output_option("Where to draw", required=True), *answer_options(question)]
+    options = [_output_option("Where to draw", required=True), *chart_options(), *answer_options(question)]
     return QuestionCommand(question, options, callback=chart, help=f"{question.summary}\n\n{SWEEPS}")
 
 
 def _explain_command(question: Question) -> click.Command:
     def explain(rolls: str | None, seed: Any, trial: Any, output: Path | None = None, **values: Any) -> None:
         inputs = given_inputs(question, click.get_current_context(), values)
-        draw = _battlefield_writer(question, output) if output else None
+        draw = _battlefield_writer(output) if output else None
         with progress_bar("Playing"):
             narration = question.explain(rolls=rolls, seed=seed, trial=trial, **inputs)
             if draw:
                 draw(narration)
-        emit(formatted(narration_printout(question, narration), values["format"]))
+        Delivery().deliver(narration_printout(narration))
         if narration.unused_rolls:
             warn(f"these rolls were not needed: {', '.join(map(str, narration.unused_rolls))}.")
 
@@ -100,17 +118,17 @@ def _explain_command(question: Question) -> click.Command:
         click.Option(["--seed"], metavar="N", help="Roll from this seed.  [default: one is chosen and reported]"),
         click.Option(["--trial"], metavar="N", help="Which trial of that seed's simulation to tell.  [default: 0]"),
         *([_output_option("Also draw the table, paths and casualties")] if question is skirmish else []),
-        format_option(),
+        *format_options(to_file=False),
     ]
     return QuestionCommand(question, options, callback=explain, help=question.summary)
 
 
-def _battlefield_writer(question: Question, output: Path) -> Callable[[Narration], None]:
+def _battlefield_writer(output: Path) -> Callable[[Narration], None]:
     from warodds.publish.charts.battlefield import draw_battlefield
-    from warodds.publish.charts.figures import chart_bytes, chart_format
+    from warodds.publish.charts.files import chart_bytes, chart_format
 
     file_format = chart_format(output)
-    return lambda narration: write_whole(output, chart_bytes(draw_battlefield(question, narration), file_format))
+    return lambda narration: write_whole(output, chart_bytes(draw_battlefield(narration), file_format))
 
 
 def _output_option(purpose: str, *, required: bool = False) -> click.Parameter:

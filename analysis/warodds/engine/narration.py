@@ -6,6 +6,7 @@ from enum import Enum
 from string import Formatter
 from typing import Any
 
+from warodds.display import Displayed
 from warodds.engine.inputs import label_of, whole_number
 from warodds.engine.rolled import Kind, Note, Roll, RolledDice, Script
 from warodds.engine.situation import Situation
@@ -15,7 +16,7 @@ from warodds.errors import InputError, quoted
 
 
 @dataclass(frozen=True, repr=False)
-class Narration:
+class Narration(Displayed):
     """`print` it to read it. `rolls` holds each roll's faces, the number needed and the working."""
 
     situation: Situation

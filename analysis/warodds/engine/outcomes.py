@@ -97,7 +97,8 @@ class Category(Outcome):
     ) -> None:
         super().__init__(name, meaning)
         self.ordered, self._among = ordered, among
-        self._labels = {int(member): label_of(member) for member in members}
+        self.members = {label_of(member): member for member in members}
+        self._labels = {int(member): label for label, member in self.members.items()}
         self._codes = {label: code for code, label in self._labels.items()}
 
     @property

@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import product
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from warodds.engine.exact.solve import check_memory, solve
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
 RESERVED_NAMES = frozenset(
     {"trials", "precision", "seed", "workers", "given", "fractions", "rolls", "trial", "simulate"}
     | {"format", "show", "output", "help", "outcome", "value", "probability", "fraction", "count", "low", "high"}
+    | {"kind", "at_least", "title", "lang", "theme", "width", "height", "dpi", "ax"}
     | {"declared", "derive", "remarks", "check", "fill", "refuse_together", "plain_values"}
 )
 
@@ -105,13 +107,10 @@ class Question:
         **inputs: object,
     ) -> "pd.DataFrame":
         """A tidy frame over every input given as a list, a range or `"all"`. `trials` or `precision` simulates."""
-        simulated = trials is not None or precision is not None or not self.has_exact_form
-        if simulated and fractions:
+        sampling = self.sampling(trials, precision, seed, workers)
+        if sampling and fractions:
             raise InputError("fractions are for exact sweeps: leave out fractions, or trials and precision.")
-        if not simulated and (seed is not None or workers is not None):
-            raise InputError("seed and workers are for simulated sweeps: give trials or precision too.")
-        sampling = read_sampling(trials, precision, seed, workers, default_trials=self.default_trials)
-        sweep = self.answer(inputs, sampling if simulated else None, given)
+        sweep = self.answer(inputs, sampling, given)
         if sweep.left_out:
             warnings.warn(sweep.left_out_notice(), CellsLeftOutWarning, stacklevel=2)
         return sweep.to_frame(fractions=fractions)
@@ -142,6 +141,35 @@ class Question:
     ) -> Sweep:
         """Every cell with its whole distribution: what tables and charts are made from."""
         return self._answer(read_grid(self.inputs, inputs), sampling, read_conditions(self.outcomes, given), progress)
+
+    def sampling(self, trials: object, precision: object, seed: object, workers: object) -> Sampling | None:
+        """None for an exact answer, which is what a question that has one gives unless it is told how much to roll."""
+        if trials is not None or precision is not None or not self.has_exact_form:
+            return read_sampling(trials, precision, seed, workers, default_trials=self.default_trials)
+        if seed is not None or workers is not None:
+            raise InputError("seed and workers are for simulated sweeps: give trials or precision too.")
+        return None
+
+    def swept(self, inputs: Mapping[str, object]) -> list[str]:
+        return list(read_grid(self.inputs, inputs).swept)
+
+    def tabulate(self, inputs: Mapping[str, object]) -> tuple[dict[str, list[Plain]], list[ExactOdds | None]]:
+        """A large exact sweep, lightly: its axes, and for each cell the odds of the first that rolls alike, or None."""
+        grid, walker = read_grid(self.inputs, inputs), Walker()
+        distinct: dict[object, ExactOdds] = {}
+
+        def odds_of(given: dict[str, Any]) -> ExactOdds | None:
+            try:
+                prepared = self.prepare(values := self.inputs(given))
+            except ForbiddenError:
+                return None
+            if prepared not in distinct:
+                situation = self._situation(values)
+                distinct[prepared] = ExactOdds(situation, solve(situation, walker), ())
+            return distinct[prepared]
+
+        cells = (grid.fixed | dict(zip(grid.swept, each, strict=True)) for each in product(*grid.swept.values()))
+        return grid.axes(), list(map(odds_of, cells))
 
     def measure(self, show: str | None = None, *, whole_outcome: bool = False) -> Measure:
         """What `--show` names, or the headline. With `whole_outcome`, a category needs no value."""

@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
+from warodds.display import Displayed
 from warodds.engine.inputs import Plain
 from warodds.engine.intervals import chance_interval, mean_interval
 from warodds.engine.measures import Condition, Mean, Measure, condition_on, find_outcome, mean_of, read_conditions
@@ -36,7 +37,7 @@ class Estimate(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Odds(Generic[Figure]):
+class Odds(Displayed, Generic[Figure]):
     """What exact and simulated answers share."""
 
     method: ClassVar[str]

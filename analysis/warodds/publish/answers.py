@@ -1,6 +1,6 @@
 """An answer laid out for a player: the headline first, then the distributions or the sweep's grid."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from warodds.engine import Event
@@ -8,10 +8,12 @@ from warodds.engine.measures import Condition, Mean, Measure
 from warodds.engine.outcomes import Outcome
 from warodds.engine.results import Estimate, Odds
 from warodds.engine.sweeps import Cell, Sweep
+from warodds.language import say
 from warodds.publish import numbers
 from warodds.publish.blocks import Block, Paragraph, Printout, Table
-from warodds.publish.captions import choices_text, footer_lines, sentence_case, sweep_title, value_text
+from warodds.publish.captions import choices_text, footer_lines, sweep_title
 from warodds.publish.grids import Grid
+from warodds.publish.words import input_name, outcome_name, outcome_title, outcome_value_text
 
 
 def answer_printout(sweep: Sweep, show: str | None = None) -> Printout:
@@ -38,30 +40,33 @@ def _tactics_columns(cell: Cell) -> dict[str, str]:
 
 
 def _single_blocks(sweep: Sweep, measure: Measure) -> list[Block]:
-    odds, outcomes = sweep.cells[0].odds, sweep.question.outcomes
-    varying = [outcome for outcome in outcomes if len(odds.marginal(outcome)) > 1]
-    tables = [_outcome_table(odds, outcome) for outcome in varying if not isinstance(outcome, Event)]
     also = (sweep.question.measure(each.measure) for each in sweep.question.also_stated)
     stated = [measure, *(each for each in also if each != measure)]
-    events = [outcome for outcome in outcomes if isinstance(outcome, Event)]
-    if not set(events) <= {each.outcome for each in stated}:
-        tables.insert(0, _events_table(odds, events))
+    tables = distribution_tables(sweep.cells[0].odds, [each.outcome for each in stated])
     headlines = [f"{sweep_title(sweep, each)}: {_headline_figures(Grid(sweep, each))}" for each in stated]
     return [Paragraph(headlines, strong=True), *tables, Paragraph(footer_lines(sweep))]
+
+
+def distribution_tables(odds: Odds[Any], stated: Sequence[Outcome] = ()) -> list[Table]:
+    """The events, unless they have all been `stated`, and then each other outcome that varies."""
+    events = [outcome for outcome in odds.situation.outcomes if isinstance(outcome, Event)]
+    varying = [outcome for outcome in odds.situation.outcomes if len(odds.marginal(outcome)) > 1]
+    tables = [_outcome_table(odds, outcome) for outcome in varying if outcome not in events]
+    return tables if set(events) <= set(stated) else [_events_table(odds, events), *tables]
 
 
 def _headline_figures(grid: Grid) -> str:
     estimate = grid.estimates[()]
     details = [] if grid.is_mean else [numbers.one_in(estimate)]
     if not estimate.exact:
-        details.append(f"95% interval {grid.interval_text(estimate)}")
+        details.append(say("95% interval {span}", span=grid.interval_text(estimate)))
     elif fraction := numbers.short_fraction(estimate):
-        details.append(f"exactly {fraction}")
+        details.append(say("exactly {fraction}", fraction=fraction))
     return grid.text(estimate) + (f" ({'; '.join(details)})" if details else "")
 
 
 def _chance_header(odds: Odds[Any]) -> list[str]:
-    return ["chance", "odds", *([] if odds.method == "exact" else ["95% interval"])]
+    return [say("chance"), say("odds"), *([] if odds.method == "exact" else [say("95% interval")])]
 
 
 def _chance_cells(chance: Estimate, decimals: int) -> list[str]:
@@ -72,21 +77,23 @@ def _chance_cells(chance: Estimate, decimals: int) -> list[str]:
 def _events_table(odds: Odds[Any], events: list[Event]) -> Table:
     chances = {event: odds.estimate(Condition(event, "=", (1,))) for event in events}
     decimals = numbers.supported_decimals(chances.values())
-    rows = [[event.name, event.meaning, *_chance_cells(chance, decimals)] for event, chance in chances.items()]
-    return Table("", ["event", "", *_chance_header(odds)], rows, text_columns=2)
+    rows = [
+        [outcome_name(event), say(event.meaning), *_chance_cells(chance, decimals)] for event, chance in chances.items()
+    ]
+    return Table("", [say("event"), "", *_chance_header(odds)], rows, text_columns=2)
 
 
 def _outcome_table(odds: Odds[Any], outcome: Outcome) -> Table:
     chances = {code: odds.estimate(Condition(outcome, "=", (code,))) for code in shown_codes(odds, outcome)}
     decimals = numbers.supported_decimals(chances.values())
-    header = [outcome.name, *_chance_header(odds)]
-    rows = [[str(outcome.value_of(code)), *_chance_cells(chance, decimals)] for code, chance in chances.items()]
+    header = [outcome_name(outcome), *_chance_header(odds)]
+    rows = [[outcome_value_text(outcome, code), *_chance_cells(chance, decimals)] for code, chance in chances.items()]
     if outcome.ordered:
-        header.append("at least")
+        header.append(say("at least"))
         for row, code in zip(rows, chances, strict=True):
             row.append(_at_least(odds, outcome, code, decimals))
-    mean = f" (average {numbers.average(odds.estimate(Mean(outcome)))})" if outcome.numeric else ""
-    return Table(sentence_case(outcome.meaning) + mean, header, rows)
+    mean = say("average {mean}", mean=numbers.average(odds.estimate(Mean(outcome)))) if outcome.numeric else ""
+    return Table(outcome_title(outcome) + (f" ({mean})" if mean else ""), header, rows)
 
 
 def _at_least(odds: Odds[Any], outcome: Outcome, code: int, decimals: int) -> str:
@@ -116,8 +123,8 @@ def also_stated_lines(grid: Grid) -> Iterator[str]:
     for headline in grid.sweep.question.also_stated:
         other = Grid(grid.sweep, grid.sweep.question.measure(headline.measure))
         if other.measure != grid.measure:
-            ends = dict.fromkeys(other.text(end(other.estimates.values())) for end in (min, max))
-            yield f"{headline.title}: {' to '.join(ends)}."
+            low, high = (other.text(end(other.estimates.values())) for end in (min, max))
+            yield f"{say(headline.title)}: {low if low == high else numbers.span(low, high)}."
 
 
 def _list_table(grid: Grid) -> Table:
@@ -126,13 +133,16 @@ def _list_table(grid: Grid) -> Table:
         header = _chance_header(odds)
         figures = [_chance_cells(chance, grid.decimals) for chance in grid.estimates.values()]
     else:
-        header = ["average"] if odds.method == "exact" else ["average", "95% interval"]
+        header = [say("average")] if odds.method == "exact" else [say("average"), say("95% interval")]
         figures = [[grid.text(mean), grid.interval_text(mean)][: len(header)] for mean in grid.estimates.values()]
-    rows = [[value_text(value), *cells] for (value,), cells in zip(grid.estimates, figures, strict=True)]
-    return Table("", [*grid.axes, *header], rows)
+    (name,) = grid.axes
+    rows = [[label, *cells] for label, cells in zip(grid.labels(name), figures, strict=True)]
+    return Table("", [input_name(name), *header], rows)
 
 
 def _grid_table(grid: Grid, panel: dict[str, Any]) -> Table:
-    (row_name, rows), (column_name, columns), *_ = grid.axes.items()
-    cells = [[value_text(row), *map(grid.text, line)] for row, line in zip(rows, grid.cells(panel), strict=True)]
-    return Table(grid.panel_title(panel), [f"{row_name} \\ {column_name}", *map(value_text, columns)], cells)
+    rows, columns, *_ = grid.axes
+    cells = [[row, *map(grid.text, line)] for row, line in zip(grid.labels(rows), grid.cells(panel), strict=True)]
+    return Table(
+        grid.panel_title(panel), [f"{input_name(rows)} \\ {input_name(columns)}", *grid.labels(columns)], cells
+    )

@@ -1,61 +1,52 @@
-"""Titles, axis labels and footers, all built from the inputs and rulings in force."""
+"""Titles and footers, all built from the inputs and rulings in force."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from warodds.engine import Event, Input, Question
 from warodds.engine.inputs import Inputs, Plain
-from warodds.engine.measures import Mean, Measure
+from warodds.engine.measures import Condition, Mean, Measure
 from warodds.engine.narration import Narration
-from warodds.engine.situation import Tactics
+from warodds.engine.results import Odds
+from warodds.engine.situation import Situation, Tactics
 from warodds.engine.sweeps import Sweep
-from warodds.errors import listed
 from warodds.games.catalogue import game_title
+from warodds.language import all_of, any_of, counted, phrase, say, term
+from warodds.publish.words import outcome_name, outcome_value_text, settings_text
 
-RELATIONS = {"=": "is {}", ">=": "is at least {}", "<=": "is at most {}", ">": "is above {}", "<": "is below {}"}
-
-
-def sentence_case(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
-def value_text(value: object) -> str:
-    return ("yes" if value else "no") if isinstance(value, bool) else str(value)
-
-
-def settings_text(settings: Mapping[str, Plain]) -> str:
-    """`sh 5, band medium, moved`."""
-    return ", ".join(name if value is True else f"{name} {value_text(value)}" for name, value in settings.items())
-
-
-def input_title(declared: Input[Any]) -> str:
-    """The first clause of an input's meaning."""
-    if declared.is_ruling:
-        return f"Ruling {declared.name}"
-    clause = re.split(r"[:;]|, (?:from|in place|as|which|fewer|more|all|for)\b", declared.meaning)[0]
-    return sentence_case(clause.removeprefix("the "))
+RELATIONS = {
+    "=": phrase("Chance that {outcome} is {value}"),
+    ">=": phrase("Chance that {outcome} is at least {value}"),
+    "<=": phrase("Chance that {outcome} is at most {value}"),
+    ">": phrase("Chance that {outcome} is above {value}"),
+    "<": phrase("Chance that {outcome} is below {value}"),
+}
 
 
 def measure_title(question: Question, measure: Measure) -> str:
     outcome = measure.outcome
     for headline in (question.headline, *question.also_stated):
         if measure == question.measure(headline.measure):
-            return headline.title
+            return say(headline.title)
     if isinstance(measure, Mean):
-        return f"Average {outcome.meaning.removeprefix('the ')}"
+        return say("Average {count}", count=say(outcome.meaning).removeprefix("the "))
     if isinstance(outcome, Event) and (measure.relation, measure.codes) == ("=", (1,)):
-        return f"Chance that {outcome.meaning}"
-    values = listed(outcome.value_of(code) for code in measure.codes)
-    return f"Chance that {outcome.name} {RELATIONS[measure.relation].format(values)}"
+        return say("Chance that {event}", event=say(outcome.meaning))
+    return say(RELATIONS[measure.relation], outcome=outcome_name(outcome), value=any_of(_values(measure)))
 
 
-def given_text(sweep: Sweep) -> str:
-    return f", given {listed(sweep.conditions, 'and')}" if sweep.conditions else ""
+def _values(condition: Condition) -> list[str]:
+    outcome = condition.outcome
+    return [str(code) if outcome.numeric else outcome_value_text(outcome, code) for code in condition.codes]
+
+
+def with_conditions(title: str, conditions: Sequence[Condition]) -> str:
+    known = [f"{outcome_name(each.outcome)}{each.relation}{','.join(_values(each))}" for each in conditions]
+    return say("{title}, given {conditions}", title=title, conditions=all_of(known)) if known else title
 
 
 def sweep_title(sweep: Sweep, measure: Measure) -> str:
-    return measure_title(sweep.question, measure) + given_text(sweep)
+    return with_conditions(measure_title(sweep.question, measure), sweep.conditions)
 
 
 def stated_inputs(values: Inputs, inputs: Mapping[str, Plain]) -> dict[str, Plain]:
@@ -69,27 +60,29 @@ def stated_inputs(values: Inputs, inputs: Mapping[str, Plain]) -> dict[str, Plai
     return {name: inputs[name] for name in given_first if stated(name, inputs[name])}
 
 
-def situation_line(question: Question, values: Inputs, inputs: Mapping[str, Plain]) -> str:
-    stated = settings_text(stated_inputs(values, inputs))
-    return (
-        f"{game_title(question.game)}, {question.name}" + (f": {stated}." if stated else ".") + _remarks(values, inputs)
-    )
+def situation_line(situation: Situation, inputs: Mapping[str, Plain]) -> str:
+    values, subject = situation.values, f"{game_title(situation.game)}, {term('question', situation.question)}"
+    stated = settings_text(stated_inputs(values, inputs), values.declared)
+    return subject + (f": {stated}." if stated else ".") + _remarks(values, inputs)
 
 
 def _remarks(values: Inputs, shared: Mapping[str, Plain]) -> str:
     """What a reader should know beside the inputs: what was taken for granted, and where bundled units came from."""
-    notes = {getattr(value, "provenance", "") for name, value in values.given.items() if name != "roster"}
+    notes = {say(getattr(value, "provenance", "")) for name, value in values.given.items() if name != "roster"}
     return "".join(f" {note}" for note in [*values.remarks(shared), *sorted(notes)] if note)
 
 
-def rulings_line(rulings: Mapping[str, Plain]) -> str:
-    return f"Rulings: {settings_text(rulings)}." if rulings else ""
+def rulings_line(rulings: Mapping[str, Plain], declared: Mapping[str, Input[Any]]) -> str:
+    return say("Rulings: {rulings}.", rulings=settings_text(rulings, declared)) if rulings else ""
 
 
 def method_line(provenance: Mapping[str, Any], *, several: bool) -> str:
     if provenance["method"] == "exact":
-        return "Exact."
-    return f"Simulated: {provenance['trials']:,} trials{' a cell' if several else ''}, seed {provenance['seed']}."
+        return say("Exact.")
+    run = {"trials": counted(provenance["trials"]), "seed": provenance["seed"]}
+    if several:
+        return say("Simulated: {trials} trials a cell, seed {seed}.", **run)
+    return say("Simulated: {trials} trials, seed {seed}.", **run)
 
 
 def choices_text(choices: Mapping[str, str]) -> str:
@@ -101,34 +94,42 @@ def tactics_lines(tactics: Sequence[Tactics]) -> list[str]:
     played: dict[str, dict[str, dict[str, None]]] = {}
     for side, choices in (item for each in tactics for item in each.items()):
         for who, choice in choices.items():
-            played.setdefault(side, {}).setdefault(who, {})[choice] = None
+            played.setdefault(side, {}).setdefault(who, {})[term("Doctrine", choice)] = None
     merged = {side: {who: "/".join(choices) for who, choices in units.items()} for side, units in played.items()}
-    return [f"Tactics of {side}: {choices_text(choices)}." for side, choices in merged.items()]
-
-
-def matching_text(sweep: Sweep) -> str:
-    """A conditional figure rests only on the trials that met the condition."""
-    if not sweep.conditions or sweep.cells[0].odds.method == "exact":
-        return ""
-    fewest = min(cell.odds.total for cell in sweep.cells)
-    return f" {'As few as ' if sweep.axes else ''}{fewest:,} of them met the condition."
-
-
-def footer_lines(sweep: Sweep) -> list[str]:
-    provenance = sweep.provenance()
-    method = method_line(provenance, several=bool(sweep.axes)) + matching_text(sweep)
     return [
-        situation_line(sweep.question, sweep.cells[0].odds.situation.values, provenance["inputs"]),
-        *tactics_lines([cell.odds.tactics for cell in sweep.cells]),
-        f"{rulings_line(provenance['rulings'])} {method}".strip(),
+        say("Tactics of {side}: {choices}.", side=side, choices=choices_text(each)) for side, each in merged.items()
     ]
 
 
-def narration_footer(question: Question, narration: Narration) -> list[str]:
+def _matching_text(answers: Sequence[Odds[Any]]) -> str:
+    """A conditional figure rests only on the trials that met the condition."""
+    if not answers[0].conditions or answers[0].method == "exact":
+        return ""
+    fewest = counted(min(odds.total for odds in answers))
+    if len(answers) > 1:
+        return say("As few as {trials} of them met the condition.", trials=fewest)
+    return say("{trials} of them met the condition.", trials=fewest)
+
+
+def footer_lines(sweep: Sweep) -> list[str]:
+    return odds_footer([cell.odds for cell in sweep.cells], sweep.inputs, sweep.rulings)
+
+
+def odds_footer(answers: Sequence[Odds[Any]], inputs: Mapping[str, Plain], rulings: Mapping[str, Plain]) -> list[str]:
+    """`inputs` and `rulings` are those that the answers share."""
+    situation, method = answers[0].situation, method_line(answers[0].provenance(), several=len(answers) > 1)
+    return [
+        situation_line(situation, inputs),
+        *tactics_lines([odds.tactics for odds in answers]),
+        f"{rulings_line(rulings, situation.values.declared)} {method} {_matching_text(answers)}".strip(),
+    ]
+
+
+def narration_footer(narration: Narration) -> list[str]:
     situation = narration.situation
     source = "Dice as given." if narration.seed is None else f"Seed {narration.seed}, trial {narration.trial}."
     return [
-        situation_line(question, situation.values, situation.inputs),
+        situation_line(situation, situation.inputs),
         *tactics_lines([situation.tactics]),
-        f"{rulings_line(situation.rulings)} {source}".strip(),
+        f"{rulings_line(situation.rulings, situation.values.declared)} {source}".strip(),
     ]

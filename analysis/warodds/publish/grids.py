@@ -9,8 +9,9 @@ from warodds.engine.inputs import Plain
 from warodds.engine.measures import Mean, Measure
 from warodds.engine.results import Estimate
 from warodds.engine.sweeps import Sweep
+from warodds.language import localised, say
 from warodds.publish import numbers
-from warodds.publish.captions import settings_text, value_text
+from warodds.publish.words import input_name, value_text
 
 LEFT_OUT = "-"
 
@@ -56,7 +57,11 @@ class Grid:
     def panel_title(self, panel: dict[str, Plain]) -> str:
         if self.panel_titles:
             return self.panel_titles[self.panels.index(panel)]
-        return settings_text({name: value_text(value) for name, value in panel.items()})
+        declared = self.sweep.question.inputs.declared
+        return ", ".join(f"{input_name(name)} {value_text(value, declared[name])}" for name, value in panel.items())
+
+    def labels(self, name: str) -> list[str]:
+        return [value_text(value, self.sweep.question.inputs.declared[name]) for value in self.axes[name]]
 
     @property
     def has_gaps(self) -> bool:
@@ -80,5 +85,11 @@ class Grid:
         margin = max(estimate.margin for estimate in self.estimates.values())
         if not margin:
             return ""
-        widest = f"{margin:.2g}" if self.is_mean else f"{margin * 100:.2g} percentage points"
-        return f"Each 95% interval reaches at most {widest} either way."
+        if self.is_mean:
+            return say("Each 95% interval reaches at most {margin} either way.", margin=localised(f"{margin:.2g}"))
+        return margin_in_points(margin)
+
+
+def margin_in_points(margin: float) -> str:
+    widest = localised(f"{margin * 100:.2g}")
+    return say("Each 95% interval reaches at most {margin} percentage points either way.", margin=widest)

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from warodds.engine import Question
 from warodds.engine.narration import Narration
 from warodds.engine.rolled import Roll
 from warodds.engine.working import terms_of
@@ -10,18 +9,19 @@ from warodds.games.catalogue import GAMES, game_title
 from warodds.games.rosters.reading import bundled_roster
 from warodds.games.rosters.roster import Roster
 from warodds.publish.blocks import Block, Paragraph, Printout, Table
-from warodds.publish.captions import narration_footer, value_text
+from warodds.publish.captions import narration_footer
+from warodds.publish.words import value_text
 
 
-def narration_printout(question: Question, narration: Narration) -> Printout:
+def narration_printout(narration: Narration) -> Printout:
     situation = narration.situation
-    footer = narration_footer(question, narration)
+    footer = narration_footer(narration)
     *story, result = narration.lines()
     events = [
         _roll_record(event) if isinstance(event, Roll) else {"note": narration.told(event)} for event in narration.story
     ]
     document = {
-        **{"game": question.game, "question": question.name, "seed": narration.seed, "trial": narration.trial},
+        **{"game": situation.game, "question": situation.question, "seed": narration.seed, "trial": narration.trial},
         **{"inputs": situation.inputs, "rulings": situation.rulings, "tactics": situation.tactics},
         **{"events": events, "outcomes": narration.outcomes},
     }

@@ -6,6 +6,7 @@ from fractions import Fraction
 from math import floor, log10
 
 from warodds.engine.results import Estimate
+from warodds.language import localised, say
 
 TENTH = Decimal("0.1")
 MOST_DECIMALS = 5
@@ -32,6 +33,10 @@ def supported_decimals(estimates: Iterable[Estimate], *, scale: int = 100, exact
 
 
 def percent(chance: Estimate, decimals: int | None = None) -> str:
+    return localised(_percent(chance, decimals))
+
+
+def _percent(chance: Estimate, decimals: int | None = None) -> str:
     if chance.exact and chance.value in (0, 1):
         return f"{chance.value * 100}%"
     decimals = supported_decimals([chance]) if decimals is None else decimals
@@ -44,7 +49,7 @@ def percent(chance: Estimate, decimals: int | None = None) -> str:
     furthest = _decimal(chance.high) * 100 if value < 50 else 100 - _decimal(chance.low) * 100
     bound = max(_rounded_up(furthest, 0), TENTH) if furthest else TENTH
     if bound >= 100:
-        return "unknown"
+        return say("unknown")
     return f"<{bound.normalize():f}%" if value < 50 else f">{(100 - bound).normalize():f}%"
 
 
@@ -54,28 +59,36 @@ def percent_interval(chance: Estimate, decimals: int | None = None) -> str:
     low, high = _decimal(chance.low) * 100, _decimal(chance.high) * 100
     lowest, highest = _rounded(low, decimals, ROUND_FLOOR), _rounded(high, decimals, ROUND_CEILING)
     if lowest == 0 and highest == 100:
-        return "almost anything"
+        return say("almost anything")
     if lowest == 0:
-        return f"under {_rounded_up(high, decimals):f}%"
+        return say("under {chance}", chance=localised(f"{_rounded_up(high, decimals):f}%"))
     if highest == 100:
-        return f"over {100 - _rounded_up(100 - low, decimals):f}%"
-    return f"{lowest}% to {highest}%"
+        return say("over {chance}", chance=localised(f"{100 - _rounded_up(100 - low, decimals):f}%"))
+    return span(localised(f"{lowest}%"), localised(f"{highest}%"))
 
 
 def one_in(chance: Estimate) -> str:
     if chance.value in (0, 1):
-        exact, simulated = ("always", "every trial") if chance.value else ("never", "not seen")
+        exact, simulated = (say("always"), say("every trial")) if chance.value else (say("never"), say("not seen"))
         return exact if chance.exact else simulated
     if chance.value > 0.995:
-        return "nearly always"
+        return say("nearly always")
     odds = 1 / _decimal(chance.value)
     if odds >= 10**12:
-        return f"1 in {odds:.0e}"
+        return say("1 in {odds}", odds=f"{odds:.0e}")
     digits = 3 if chance.value > 0.9 else 1 if chance.margin > chance.value / 5 and odds > 2 else 2
-    return f"1 in {_rounded(odds, digits - 1 - odds.adjusted()).normalize():,f}"
+    return say("1 in {odds}", odds=localised(f"{_rounded(odds, digits - 1 - odds.adjusted()).normalize():,f}"))
 
 
 def average(mean: Estimate, decimals: int | None = None) -> str:
+    return localised(_average(mean, decimals))
+
+
+def span(low: object, high: object) -> str:
+    return say("{low} to {high}", low=low, high=high)
+
+
+def _average(mean: Estimate, decimals: int | None = None) -> str:
     if mean.low == mean.high and mean.value == int(mean.value):
         return str(int(mean.value))
     decimals = supported_decimals([mean], scale=1, exact=2) if decimals is None else decimals
@@ -86,7 +99,7 @@ def average(mean: Estimate, decimals: int | None = None) -> str:
 def average_interval(mean: Estimate, decimals: int | None = None) -> str:
     decimals = supported_decimals([mean], scale=1, exact=2) if decimals is None else decimals
     lowest = _rounded(_decimal(mean.low), decimals, ROUND_FLOOR)
-    return f"{lowest} to {_rounded(_decimal(mean.high), decimals, ROUND_CEILING)}"
+    return span(localised(str(lowest)), localised(str(_rounded(_decimal(mean.high), decimals, ROUND_CEILING))))
 
 
 def short_fraction(figure: Estimate) -> str:

@@ -14,11 +14,12 @@ GAP = 2
 UNLIMITED = 1_000_000
 
 
-def as_terminal_text(blocks: Sequence[Block]) -> str:
+def as_terminal_text(blocks: Sequence[Block], *, plain: bool = False) -> str:
     """Styled and fitted to standard output if that is a terminal, and else plain."""
     screen, text = Console(), io.StringIO()
-    width = screen.width if screen.is_terminal else UNLIMITED
-    _print_blocks(Console(file=text, width=width, force_terminal=screen.is_terminal, highlight=False), blocks)
+    styled = screen.is_terminal and not plain
+    width = screen.width if styled else UNLIMITED
+    _print_blocks(Console(file=text, width=width, force_terminal=styled, highlight=False), blocks)
     return "".join(f"{line.rstrip()}\n" for line in text.getvalue().splitlines())
 
 

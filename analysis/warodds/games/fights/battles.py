@@ -25,6 +25,7 @@ from warodds.games.fights import rehearsal
 from warodds.games.fights.rehearsal import Plans, Playbook, Rehearsal, Teams
 from warodds.games.fights.teams import MOST_UNITS, Team
 from warodds.games.fights.victory import TURN_LIMIT, Goal, TieBreak, Victory, Winner
+from warodds.language import phrase, say
 
 BEST = "best"
 
@@ -61,10 +62,12 @@ class BattleInputs(Inputs):
     def remarks(self, shared: Mapping[str, Plain]) -> list[str]:
         if "scenario" not in shared:
             return []
-        victory = self.scenario.victory
-        objective = f", or by holding the objective for {victory.hold_turns} turns running"
-        aim = objective if victory.condition == Goal.OBJECTIVE else ""
-        return [f"Scenario {self.scenario} is won by wiping out the enemy{aim}."]
+        if self.scenario.victory.condition != Goal.OBJECTIVE:
+            return [say("Scenario {name} is won by wiping out the enemy.", name=self.scenario)]
+        aims = phrase(
+            "Scenario {name} is won by wiping out the enemy, or by holding the objective for {turns} turns running."
+        )
+        return [say(aims, name=self.scenario, turns=self.scenario.victory.hold_turns)]
 
     def lay_out_victory(self, victory: Victory) -> None:
         settings = self.scenario.victory

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from warodds.errors import listed
 from warodds.games.fights.arena import Arena, Stat
 from warodds.games.nations_at_war.counters import Counter, Kind
 from warodds.games.nations_at_war.firefight.setup import MUSTER, missing_columns
 from warodds.games.nations_at_war.game import NATIONS_AT_WAR
 from warodds.games.nations_at_war.morale import USUAL_MORALE
+from warodds.language import all_of, phrase, say
 
 ATTACKS = ("ap", "he", "reduced_ap", "reduced_he")
 
@@ -24,11 +24,11 @@ class FirefightArena(Arena[Counter]):
     )
     default_trials = 16_000
     fights_in_a_job = 4096
-    assumed = (
+    assumed = phrase(
         "The rules are modelled from summaries. The rally roll, firing on the move and ground that is one line of "
         "hexes are assumed."
     )
-    left_out = (
+    left_out = phrase(
         "Assaults, overruns, opportunity fire, transport, support weapons, artillery and aircraft are left out, "
         "so infantry is priced on its fire alone."
     )
@@ -38,13 +38,19 @@ class FirefightArena(Arena[Counter]):
 
     def obstacle(self, unit: Counter) -> str | None:
         if unit.kind == Kind.AIRCRAFT:
-            return "An aircraft cannot join a firefight."
+            return say("An aircraft cannot join a firefight.")
         missing = missing_columns(unit)
-        return f"A firefight needs {listed(missing, 'and')}, which the roster does not give." if missing else None
+        return (
+            say("A firefight needs {columns}, which the roster does not give.", columns=all_of(missing))
+            if missing
+            else None
+        )
 
     def caveat(self, unit: Counter) -> str | None:
         if unit.kind == Kind.AA:
-            return "Priced on ground fire alone: no aircraft take part, so its anti-aircraft work counts for nothing."
+            return say(
+                "Priced on ground fire alone: no aircraft take part, so its anti-aircraft work counts for nothing."
+            )
         return None
 
     def value(self, unit: Counter, column: str) -> Any:

@@ -39,6 +39,7 @@ class States(Input[tuple[State, ...]]):
     def __init__(self, meaning: str) -> None:
         super().__init__(meaning, (State.FULL,))
         self._state = Choice(meaning, State)
+        self.members = self._state.members
         self.allowed = self._state.allowed = f"{self._state.allowed}, or two of them joined by +"
 
     def read(self, raw: object) -> tuple[State, ...]:

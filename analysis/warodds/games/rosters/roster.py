@@ -7,6 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
+from warodds.display import Displayed
 from warodds.errors import InputError, unknown_name
 from warodds.games.rosters.headings import Header
 from warodds.games.rosters.units import Unit
@@ -30,7 +31,7 @@ class Origin(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Roster(Generic[GameUnit]):
+class Roster(Displayed, Generic[GameUnit]):
     """Units in the order of their file. `roster["Trooper"]` finds one, in any letter case.
 
     `notes` says what was skipped or left unused in reading it.

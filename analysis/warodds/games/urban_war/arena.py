@@ -4,6 +4,7 @@ from warodds.games.fights.arena import Arena, Stat
 from warodds.games.urban_war.game import URBAN_WAR
 from warodds.games.urban_war.profiles import Profile
 from warodds.games.urban_war.skirmish.setup import MUSTER
+from warodds.language import phrase, say
 
 
 class SkirmishArena(Arena[Profile]):
@@ -18,18 +19,20 @@ class SkirmishArena(Arena[Profile]):
     )
     default_trials = 6_000
     fights_in_a_job = 1024
-    assumed = (
+    assumed = phrase(
         "The rules are modelled from the reference sheet. Initiative, the order of activation, the primary target, "
         "templates and the table are assumed."
     )
-    left_out = "Special rules, equipment beyond one weapon, lock-fire orders, and units that cooperate are left out."
+    left_out = phrase(
+        "Special rules, equipment beyond one weapon, lock-fire orders, and units that cooperate are left out."
+    )
 
     def faction(self, unit: Profile) -> str | None:
         return unit.faction
 
     def caveat(self, unit: Profile) -> str | None:
         if unit.commander:
-            return "Priced in an army of commanders, which leaves out what one does for other units."
+            return say("Priced in an army of commanders, which leaves out what one does for other units.")
         return None
 
     def without_command(self, unit: Profile) -> Profile | None:

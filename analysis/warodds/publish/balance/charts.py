@@ -1,32 +1,42 @@
 """The price chart and the matchup heatmap."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
-from matplotlib.figure import Figure, FigureBase
-from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
+from matplotlib.axes import Axes
+from matplotlib.ticker import FixedLocator, NullLocator
+from matplotlib.transforms import ScaledTranslation
 
 from warodds.balance import Balance
-from warodds.errors import listed
 from warodds.games.catalogue import game_title
+from warodds.language import all_of, localised, say, term
 from warodds.publish.balance import figures, sentences, tables
-from warodds.publish.charts.figures import framed_figure
-from warodds.publish.charts.heatmap import Heatmaps
-from warodds.publish.charts.matrices import Matrix, Panel, Shows
-from warodds.publish.charts.style import BAR, INK, chart_style, text_inches
+from warodds.publish.charts.frame import Chart, Size
+from warodds.publish.charts.heatmap import heatmap_layouts
+from warodds.publish.charts.style import LABEL_POINTS, Style, text_inches
+from warodds.publish.matrices import Matrix, Panel, Shows
 
-ROW_HEIGHT = 0.27
 WIDEST_RANGE = 8
+TICK_STEPS = (
+    (1, 1.1, 1.25, 1.5, 2, 3, 4, 5, 6, 7, 8, 9),
+    (1, 1.25, 1.5, 2, 3, 4, 6, 8),
+    (1, 1.5, 2, 3, 5, 7),
+    (1, 2, 5),
+    (1,),
+)
+CLOSEST_TICKS = 0.11
 
 
 @dataclass(frozen=True)
-class PriceChart:
+class PriceBars:
     """Where every unit has points, prices are drawn as multiples of them, so that the gaps line up."""
 
     result: Balance
+    note: str = ""
 
-    @property
+    @cached_property
     def rows(self) -> Any:
         units = self.result.units.dropna(subset="fair_points")
         units = units.assign(unit=units["points"] if self.is_relative else 1.0)
@@ -37,77 +47,102 @@ class PriceChart:
         return bool((self.result.units.dropna(subset="fair_points")["points"] > 0).all())
 
     @property
-    def inches(self) -> tuple[float, float]:
-        return 7 + max(map(text_inches, self.rows["name"])), ROW_HEIGHT * len(self.rows) + 1.1
+    def inches(self) -> Size:
+        return self._size(5.8, 0.27)
 
-    def draw(self, figure: FigureBase) -> None:
-        ax, rows, places = figure.add_subplot(), self.rows, np.arange(len(self.rows))
+    @property
+    def least_inches(self) -> Size:
+        return self._size(4, 0.17)
+
+    def draw(self, ax: Axes, style: Style) -> None:
+        rows, places, theme = self.rows, np.arange(len(self.rows)), style.theme
         fair, low, high = (rows[name] / rows["unit"] for name in ("fair_points", "low", "high"))
         least, most = (rows[name] / rows["unit"] for name in ("range_low", "range_high"))
         least, most = least.clip(lower=fair / WIDEST_RANGE), most.clip(upper=fair * WIDEST_RANGE)
-        ax.hlines(places, least, most, BAR, lw=7, label="Over scenarios and tactics")
-        ax.errorbar(
-            fair, places, xerr=(fair - low, high - fair), fmt="o", ms=3, capsize=4, color=INK, label="95% interval"
-        )
+        ax.hlines(places, least, most, theme.bar, lw=7 * style.scale, label=say("Over scenarios and tactics"))
+        dots: dict[str, Any] = {
+            "fmt": "o",
+            "ms": 2.5 * style.scale,
+            "capsize": 4 * style.scale,
+            "lw": 0.8,
+            "capthick": 0.8,
+        }
+        ax.errorbar(fair, places, xerr=(fair - low, high - fair), color=theme.ink, label=say("95% interval"), **dots)
         if self.is_relative:
             tolerance = self.result.basis.tolerance
-            ax.axvspan(1 / (1 + tolerance), 1 / (1 - tolerance), color="#e6e6e6", zorder=0, label="Tolerance")
-            ax.axvline(1, color=INK, lw=0.5)
-        elif rows["points"].gt(0).any():
-            ax.plot(
-                rows["points"].where(rows["points"] > 0), places, "D", ms=5, mfc="none", color=INK, label="Own points"
-            )
-        self._label(ax, rows)
-        ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, frameon=False)
+            ax.axvspan(1 / (1 + tolerance), 1 / (1 - tolerance), color=theme.faint, zorder=0, label=say("Tolerance"))
+            ax.axvline(1, color=theme.ink, lw=0.5)
+        elif (own := rows["points"].where(rows["points"] > 0)).notna().any():
+            ax.plot(own, places, "D", mfc="none", color=theme.ink, label=say("Own points"))
+        self._label_points(ax, style)
+        self._label_units(ax)
+        under: Any = ax.transAxes + _lowered(ax, 0.5 * style.scale)
+        ax.legend(loc="upper center", bbox_to_anchor=(0.5, 0), bbox_transform=under, ncols=2, borderaxespad=0)
 
-    def _label(self, ax: Any, rows: Any) -> None:
-        ax.set(xscale="log", ylim=(len(rows) - 0.4, -0.6))
-        low, high = ax.get_xlim()
-        steps = (1, 2, 5) if high / low > 8 else (1, 1.25, 1.5, 2, 3, 4, 5, 6, 8)
-        ax.xaxis.set(major_locator=LogLocator(subs=steps), minor_locator=NullLocator())
-        written = (lambda ratio, _: figures.change(ratio - 1)) if self.is_relative else (lambda value, _: f"{value:g}")
-        ax.xaxis.set_major_formatter(FuncFormatter(written))
-        ax.set_xlabel("The change of price that would be fair" if self.is_relative else "Fair points")
-        ax.set_yticks(range(len(rows)), rows["name"])
-        beside = ax.secondary_yaxis("right")
-        beside.set_yticks(range(len(rows)), list(map(_prices_text, sentences.records(rows))))
-        for axes in (ax, beside):
-            axes.tick_params(axis="y", length=0)
-            axes.spines[["left", "right"]].set_visible(False)
-        ax.grid(axis="y", color="#e6e6e6", lw=0.5)
-        ax.set_axisbelow(True)
+    def _size(self, width: float, row_height: float) -> Size:
+        words = max(map(text_inches, self.rows["name"])) + max(map(text_inches, self._prices()))
+        return width + words + 0.2, row_height * len(self.rows) + 1.2
+
+    def _prices(self) -> list[str]:
+        return [
+            ("" if figures.is_blank(own) else f"{figures.own_points(own)} \N{RIGHTWARDS ARROW} ") + figures.points(fair)
+            for own, fair in zip(self.rows["points"], self.rows["fair_points"], strict=True)
+        ]
+
+    def _label_points(self, ax: Axes, style: Style) -> None:
+        ax.set_xscale("log")
+        ticks = _round_ticks(*ax.get_xlim())
+        ax.xaxis.set(major_locator=FixedLocator(ticks), minor_locator=NullLocator())
+        ax.set_xticklabels([figures.change(tick - 1) if self.is_relative else localised(f"{tick:g}") for tick in ticks])
+        title = say("The change of price that would be fair") if self.is_relative else say("Fair points")
+        ax.set_xlabel(title, size=LABEL_POINTS * style.scale)
+
+    def _label_units(self, ax: Axes) -> None:
+        ax.set_ylim(len(self.rows) - 0.4, -0.6)
+        ax.set_yticks(range(len(self.rows)), self.rows["name"])
+        ax.tick_params(axis="y", length=0)
+        ax.spines["left"].set_visible(False)
+        ax.grid(axis="y", lw=0.5)
+        for place, text in enumerate(self._prices()):
+            ax.annotate(text, (1, place), (4, 0), ax.get_yaxis_transform(), "offset points", va="center")
 
 
-def _prices_text(row: dict[str, Any]) -> str:
-    own = "" if figures.is_blank(row["points"]) else f"{figures.own_points(row['points'])} \N{RIGHTWARDS ARROW} "
-    return own + figures.points(row["fair_points"])
+def _lowered(ax: Axes, inches: float) -> Any:
+    figure: Any = ax.get_figure()
+    return ScaledTranslation(0, -inches, figure.dpi_scale_trans)
 
 
-def matchup_matrix(result: Balance) -> Matrix:
+def _round_ticks(low: float, high: float) -> list[float]:
+    """The finest round numbers whose labels keep apart on a logarithmic axis."""
+    decades = 10.0 ** np.arange(np.floor(np.log10(low)), np.log10(high))
+    for steps in TICK_STEPS:
+        ticks = [float(tick) for tick in np.outer(decades, steps).flat if low <= tick <= high]
+        if np.diff(np.log(ticks)).min(initial=np.inf) >= CLOSEST_TICKS * np.log(high / low):
+            break
+    return ticks
+
+
+def price_chart(result: Balance) -> Chart:
+    return Chart(say("Fair points: {roster}", roster=result.basis.roster), [PriceBars(result)], _footer(result, ""))
+
+
+def matchup_chart(result: Balance) -> Chart:
     names = list(result.matchups["a"].unique())
     values = result.matchups.pivot(index="a", columns="b", values="score").loc[names, names].to_numpy()
-    texts = [list(map(figures.score, row)) for row in values]
-    return Matrix(Shows.SCORE, "Unit", names, "Against", names, [Panel("", values, texts)])
-
-
-def draw_prices(result: Balance) -> Figure:
-    with chart_style():
-        body = PriceChart(result)
-        return framed_figure(body.inches, f"Fair points: {result.basis.roster}", _footer(result, ""), body.draw)
-
-
-def draw_matchups(result: Balance) -> Figure:
-    which = "the roster's own" if result.units["points"].notna().any() else "fair"
-    margin = f"Each 95% interval reaches at most {tables.matchup_margin(result)} either way."
-    with chart_style():
-        body = Heatmaps(matchup_matrix(result))
-        return framed_figure(body.inches, f"Matchups at {which} points", _footer(result, margin), body.draw)
+    panel = Panel("", values, [list(map(figures.score, row)) for row in values])
+    matrix = Matrix(Shows.SCORE, say("Unit"), names, say("Against"), names, [panel])
+    return Chart(tables.matchup_title(result), heatmap_layouts(matrix), _footer(result, tables.matchup_margin(result)))
 
 
 def _footer(result: Balance, note: str) -> list[str]:
     basis = result.basis
-    settings = f"scenarios {listed(basis.scenarios, 'and')}; field {basis.field}; tactics {basis.tactics}"
+    settings = say(
+        "scenarios {scenarios}; field {field}; tactics {tactics}",
+        scenarios=all_of(basis.scenarios),
+        field=say("enemies") if basis.field == "enemies" else say("all"),
+        tactics=term("Doctrine", basis.tactics),
+    )
     return [
-        f"{game_title(basis.game)}, {basis.roster}: {settings}. {basis.provenance}".strip(),
+        f"{game_title(basis.game)}, {basis.roster}: {settings}. {say(basis.provenance)}".strip(),
         f"{note} {sentences.method_line(basis)}".strip(),
     ]

@@ -4,6 +4,7 @@ from math import floor, isinf, isnan, log10
 from typing import Any
 
 from warodds.engine.results import Estimate
+from warodds.language import localised, say
 from warodds.publish import numbers
 
 BLANK = "-"
@@ -18,29 +19,27 @@ def text_or_blank(value: Any) -> str:
 
 
 def own_points(points: float) -> str:
-    return BLANK if is_blank(points) else f"{points:.10g}"
+    return BLANK if is_blank(points) else localised(f"{points:.10g}")
 
 
 def points(value: float, like: float | None = None) -> str:
     """Three figures of `like`, or of itself, since intervals are about 1% wide."""
     if is_blank(value) or isinf(value):
-        return BLANK if is_blank(value) else "no limit"
+        return BLANK if is_blank(value) else say("no limit")
     size = abs(like or value)
     text = f"{value:.{max(2 - floor(log10(size)), 0) if size else 0}f}"
-    return text.removeprefix("-") if not float(text) else text
+    return localised(text if float(text) else text.removeprefix("-"))
 
 
 def point_range(low: float, high: float, like: float | None = None) -> str:
-    if is_blank(low):
-        return BLANK
-    return f"{points(low, like)} to {points(high, like)}"
+    return BLANK if is_blank(low) else numbers.span(points(low, like), points(high, like))
 
 
 def score(value: float) -> str:
     """A simulated score is never shown as a certainty."""
     if is_blank(value):
         return BLANK
-    return "<1%" if value < 0.005 else ">99%" if value >= 0.995 else f"{value:.0%}"
+    return "<1%" if value <= 0.005 else ">99%" if value >= 0.995 else f"{value:.0%}"
 
 
 def score_range(low: float, high: float) -> str:
@@ -51,8 +50,8 @@ def change(share: float, decimals: int = 0) -> str:
     """A signed percentage."""
     if is_blank(share):
         return BLANK
-    return f"{share:+.{decimals}%}" if round(share * 100, decimals) else f"{0:.{decimals}%}"
+    return localised(f"{share:+.{decimals}%}" if round(share * 100, decimals) else f"{0:.{decimals}%}")
 
 
 def change_range(low: float, high: float, decimals: int = 0) -> str:
-    return BLANK if is_blank(low) else f"{change(low, decimals)} to {change(high, decimals)}"
+    return BLANK if is_blank(low) else numbers.span(change(low, decimals), change(high, decimals))

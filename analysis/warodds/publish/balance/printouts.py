@@ -10,10 +10,9 @@ import pandas as pd
 from warodds.balance import Balance, Basis, Difference, Prices, Rebalance, Tuning
 from warodds.errors import listed
 from warodds.publish.balance import figures, sentences, tables
-from warodds.publish.balance.sentences import records
-from warodds.publish.blocks import Block, Paragraph, Printout, Table
-
-Row = dict[str, Any]
+from warodds.publish.balance.sentences import Row, records
+from warodds.publish.blocks import Block, Paragraph, Printout
+from warodds.publish.words import value_text
 
 
 def balance_printout(result: Balance, show: str | None = None) -> Printout:
@@ -41,10 +40,9 @@ def _doctrine_rows(basis: Basis) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["name", "scenario", "doctrine"])
 
 
-def check_printout(result: Prices) -> Printout:
-    outcome = "Failed" if len(result.flagged) else "Passed"
+def prices_printout(result: Prices, outcome: str = "") -> Printout:
     blocks: list[Block] = [
-        Paragraph([f"{outcome}: {result.basis.roster}. {sentences.headline(result)}"], strong=True),
+        Paragraph([f"{outcome}{result.basis.roster}. {sentences.headline(result)}"], strong=True),
         tables.prices(result),
         *_notes(result.units),
         Paragraph(sentences.basis_lines(result.basis)),
@@ -52,26 +50,24 @@ def check_printout(result: Prices) -> Printout:
     return Printout(blocks, _document(result) | {"passed": result.flagged.empty}, _csv(result.units, result.basis))
 
 
+def check_printout(result: Prices) -> Printout:
+    return prices_printout(result, "Passed: " if result.flagged.empty else "Failed: ")
+
+
 def rebalance_printout(result: Rebalance) -> Printout:
-    rows = [
-        [
-            row["name"],
-            figures.own_points(row["old_points"]),
-            figures.own_points(row["points"]),
-            *tables.fair_cells(row),
-            figures.change(row["rounding"], 1),
-            figures.score(row["score"]),
-        ]
-        for row in records(result.units)
-    ]
-    scores = result.units["score"]
+    def cells(row: Row) -> dict[str, str]:
+        points = {"was": figures.own_points(row["old_points"]), "now": figures.own_points(row["points"])}
+        after = {"rounding": figures.change(row["rounding"], 1), "score": figures.score(row["score"])}
+        return {"unit": row["name"]} | points | tables.fair_cells(row, "fair points") | after
+
+    scores, written = result.units["score"], f"Wrote {result.roster}. " if result.roster else ""
     headline = (
-        f"Wrote {result.roster}. After rounding to steps of {figures.own_points(result.step)}, "
+        f"{written}After rounding to steps of {figures.own_points(result.step)}, "
         f"scores against the field run from {figures.score(scores.min())} to {figures.score(scores.max())}."
     )
     blocks: list[Block] = [
         Paragraph([headline], strong=True),
-        Table("", ["unit", "was", "now", "fair", "95% interval", "rounding", "score"], rows),
+        tables.table_of("", map(cells, records(result.units)), 1),
         Paragraph(sentences.basis_lines(result.basis)),
     ]
     document = _document(result, "roster") | {"output": str(result.roster)}
@@ -80,8 +76,11 @@ def rebalance_printout(result: Rebalance) -> Printout:
 
 def tuning_printout(result: Tuning) -> Printout:
     blocks: list[Block] = [Paragraph(list(_tuning_lines(result)), strong=True)]
-    if rows := [[row["change"], str(row["steps"]), *tables.fair_cells(row)] for row in records(result.suggestions)]:
-        blocks.append(Table("", ["change", "steps", "then worth", "95% interval"], rows))
+    rows = [
+        {"change": row["change"], "steps": str(row["steps"])} | tables.fair_cells(row, "then worth")
+        for row in records(result.suggestions)
+    ]
+    blocks += [tables.table_of("", rows, 1)] if rows else []
     locked = [f"Kept as they are: {listed(result.locked, 'and')}."] if result.locked else []
     blocks.append(Paragraph([*locked, *sentences.basis_lines(result.basis)]))
     return Printout(blocks, _document(result), _csv(result.suggestions.drop(columns="stats"), result.basis))
@@ -99,60 +98,41 @@ def _tuning_lines(result: Tuning) -> Iterator[str]:
 
 
 def difference_printout(result: Difference) -> Printout:
-    units, matchups = result.units, result.matchups[result.matchups["changed"].astype(bool)]
-    moved, notable = (
-        int(units["changed"].sum()),
-        units[units["changed"] | units["edit"].notna() | units["change"].isna()],
-    )
-    notable = notable[notable["edit"].notna() | notable[["old_fair_points", "new_fair_points"]].notna().any(axis=1)]
-    prices, pairs = f"{moved} of {units['change'].count()}", f"{len(matchups)} of {len(result.matchups)}"
-    headline = f"Changed beyond noise: {prices} prices, and {pairs} matchups."
-    changes = [_price_changes(notable), _matchup_changes(matchups)]
-    notes = ["New prices are on the old scale. Units whose stats are unchanged keep their doctrines."]
+    units, old = result.units, result.old
+    notable = list(records(units[units["changed"] | units["edit"].notna()]))
+    matchups = sorted((row for row in records(result.matchups) if row["changed"]), key=lambda row: -abs(row["change"]))
+    prices = f"{units['changed'].sum()} of {(units['changed'] | units['change'].notna()).sum()} prices"
+    changes = [
+        ("Fair points", list(map(_price_change, notable)), 3),
+        ("Matchups, with changes in percentage points", list(map(_matchup_change, matchups)), 2),
+    ]
+    notes = [f"{row['name']}: {row['reason']}" for row in notable if not figures.is_blank(row["reason"])]
+    notes.append("New prices are on the old scale. Units whose stats are unchanged keep their doctrines.")
     blocks: list[Block] = [
-        Paragraph([headline], strong=True),
-        *(table for table in changes if table.rows),
-        Paragraph([*notes, *sentences.basis_lines(result.old), *sentences.changed_rulings(result.old, result.new)]),
+        Paragraph([f"Changed beyond noise: {prices}, and {len(matchups)} of {len(result.matchups)} matchups."], True),
+        *(tables.table_of(title, rows, text_columns) for title, rows, text_columns in changes if rows),
+        Paragraph([*notes, *sentences.basis_lines(old), *sentences.changed_rulings(old, result.new)]),
     ]
-    return Printout(
-        blocks, {"game": result.old.game, "seed": result.old.seed} | _document(result), _csv(units, result.old)
-    )
+    return Printout(blocks, {"game": old.game, "seed": old.seed} | _document(result), _csv(units, old))
 
 
-def _price_changes(units: pd.DataFrame) -> Table:
-    rows = [
-        [
-            row["name"],
-            figures.text_or_blank(row["edit"]),
-            "yes" if row["changed"] else "no",
-            figures.points(row["old_fair_points"]),
-            figures.points(row["new_fair_points"]),
-            figures.change(row["change"], 1),
-            figures.change_range(row["low"], row["high"], 1),
-        ]
-        for row in records(units)
-    ]
-    return Table("Fair points", ["unit", "edit", "beyond noise", "old", "new", "change", "95% interval"], rows, 3)
+def _price_change(row: Row) -> dict[str, str]:
+    return {
+        **{"unit": row["name"], "edit": figures.text_or_blank(row["edit"]), "changed": value_text(row["changed"])},
+        **{age: figures.points(row[f"{age}_fair_points"]) for age in ("old", "new")},
+        **{
+            "change": figures.change(row["change"], 1),
+            "95% interval": figures.change_range(row["low"], row["high"], 1),
+        },
+    }
 
 
-def _matchup_changes(matchups: pd.DataFrame) -> Table:
-    rows = [
-        [
-            row["a"],
-            row["b"],
-            figures.score(row["old_score"]),
-            figures.score(row["new_score"]),
-            figures.change(row["change"]),
-            figures.change_range(row["low"], row["high"]),
-        ]
-        for row in sorted(records(matchups), key=lambda row: -abs(row["change"]))
-    ]
-    return Table(
-        "Matchups, with changes in percentage points",
-        ["unit", "against", "old score", "new score", "change", "95% interval"],
-        rows,
-        2,
-    )
+def _matchup_change(row: Row) -> dict[str, str]:
+    return {
+        **{"unit": row["a"], "against": row["b"]},
+        **{f"{age} score": figures.score(row[f"{age}_score"]) for age in ("old", "new")},
+        **{"change": figures.change(row["change"]), "95% interval": figures.change_range(row["low"], row["high"])},
+    }
 
 
 def _notes(units: pd.DataFrame) -> list[Block]:

@@ -1,33 +1,52 @@
-"""The findings of a study, and what they rest on. Each sentence is one whole template."""
+"""The findings of a study, and what they rest on."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from warodds.balance import Balance, Basis, Prices
-from warodds.errors import listed
+from warodds.games.catalogue import GAMES
+from warodds.language import all_of, counted, localised, phrase, say, term
 from warodds.publish.balance import figures
-from warodds.publish.captions import rulings_line, settings_text
+from warodds.publish.captions import rulings_line
+from warodds.publish.words import settings_text
+
+Row = dict[str, Any]
 
 MOST_NAMED = 6
+VERDICTS = {
+    "under-costed": phrase("{name} is under-costed: it costs {own} and is worth {fair}."),
+    "over-costed": phrase("{name} is over-costed: it costs {own} and is worth {fair}."),
+}
+FIELDS = {
+    "all": phrase("The field is every other unit, with duplicates counted once."),
+    "enemies": phrase("The field is the units of other factions, with duplicates counted once."),
+}
+SCALES = {
+    "median": phrase("Prices are scaled by their median ratio to the roster's own points."),
+    "anchor": phrase("Prices are scaled to {anchor}, which therefore has no interval."),
+    "cheapest": phrase("Prices are scaled so that the cheapest unit costs 20, which therefore has no interval."),
+}
 
 
 def some(names: Iterable[str]) -> str:
     """A list that stays readable in a large roster."""
     every = list(names)
-    shown = every if len(every) <= MOST_NAMED + 1 else [*every[:MOST_NAMED], f"{len(every) - MOST_NAMED} more"]
-    return listed(shown, "and")
+    if len(every) <= MOST_NAMED + 1:
+        return all_of(every)
+    return all_of([*every[:MOST_NAMED], say("{count} more", count=len(every) - MOST_NAMED)])
 
 
 def headline(prices: Prices) -> str:
-    verdicts, tolerance = prices.units["verdict"], f"{prices.basis.tolerance * 100:g}%"
-    judged, flagged = verdicts.isin(["under-costed", "fair", "over-costed"]).sum(), len(prices.flagged)
+    verdicts, tolerance = prices.units["verdict"], localised(f"{prices.basis.tolerance * 100:g}%")
+    judged, flagged = (verdicts == "fair").sum() + len(prices.flagged), len(prices.flagged)
     if (verdicts == "unpriced").all():
-        return "No unit can be priced."
+        return say("No unit can be priced.")
     if not judged:
-        return "The roster gives no points, so these prices are from scratch."
+        return say("The roster gives no points, so these prices are from scratch.")
     if not flagged:
-        return f"No unit is mispriced by more than {tolerance}."
-    return f"Mispriced by more than {tolerance}: {flagged} of {judged} units."
+        return say("No priced unit is out by more than {tolerance}.", tolerance=tolerance)
+    counts = {"flagged": flagged, "judged": judged}
+    return say("Mispriced by more than {tolerance}: {flagged} of {judged} units.", tolerance=tolerance, **counts)
 
 
 def findings(result: Balance) -> list[str]:
@@ -35,91 +54,101 @@ def findings(result: Balance) -> list[str]:
 
 
 def _verdicts(result: Balance) -> Iterator[str]:
-    for row in sorted(records(result.flagged), key=lambda row: -abs(row["points"] / row["fair_points"] - 1))[
-        :MOST_NAMED
-    ]:
+    priced = (row for row in records(result.flagged) if row["verdict"] in VERDICTS)
+    for row in sorted(priced, key=lambda row: -abs(row["points"] / row["fair_points"] - 1))[:MOST_NAMED]:
         worth = {"own": figures.own_points(row["points"]), "fair": figures.points(row["fair_points"])}
-        if row["verdict"] == "under-costed":
-            sentence = "{name} is under-costed: it costs {own} and is worth {fair}.".format(name=row["name"], **worth)
-        else:
-            sentence = "{name} is over-costed: it costs {own} and is worth {fair}.".format(name=row["name"], **worth)
-        yield f"{sentence} {_trust(row)}"
+        yield f"{say(VERDICTS[row['verdict']], name=row['name'], **worth)} {_trust(result.basis, row)}"
+    for row in records(result.flagged.dropna(subset="worth_over")):
+        worth = {"own": figures.own_points(row["points"]), "floor": figures.points(row["worth_over"])}
+        yield say("{name} is unbeatable: it costs {own} and is worth over {floor}.", name=row["name"], **worth)
 
 
-def _trust(row: dict[str, Any]) -> str:
-    if row["trust"] == "robust":
-        return "That holds in every scenario and with other tactics."
-    span = figures.point_range(row["range_low"], row["range_high"], row["fair_points"])
-    return f"That is situational: its worth runs from {span}."
+def _trust(basis: Basis, row: Row) -> str:
+    if row["trust"] != "robust":
+        return say("That is situational: it is worth between {low} and {high}.", **_range(row))
+    if len(basis.scenarios) == 1:
+        return say("That holds with other tactics too.")
+    return say("That holds in every scenario and with other tactics.")
+
+
+def _range(row: Row) -> dict[str, str]:
+    return {end: figures.points(row[f"range_{end}"], row["fair_points"]) for end in ("low", "high")}
 
 
 def _extremes(result: Balance) -> Iterator[str]:
     priced = result.units.dropna(subset="fair_points").sort_values("fair_points", kind="stable")
     if len(priced) and priced["points"].isna().all():
-        cheapest, *_, dearest = records(priced)
-        low, high = figures.points(cheapest["fair_points"]), figures.points(dearest["fair_points"])
-        yield f"Fair points run from {low} for {cheapest['name']} to {high} for {dearest['name']}."
-        widest = next(records(priced.loc[[(priced["range_low"] / priced["range_high"]).idxmin()]]))
+        first, *_, last = records(priced)
+        ends = {"low": figures.points(first["fair_points"]), "high": figures.points(last["fair_points"])}
+        names = {"cheapest": first["name"], "dearest": last["name"]}
+        yield say("Fair points run from {low} for {cheapest} to {high} for {dearest}.", **ends, **names)
+        widest = min(records(priced), key=lambda row: row["range_low"] / row["range_high"])
         if widest["trust"] != "robust":
-            span = figures.point_range(widest["range_low"], widest["range_high"], widest["fair_points"])
-            yield f"The price of {widest['name']} depends most on scenario and tactics: it runs from {span}."
+            sentence = phrase("The price of {name} depends most on scenario and tactics: between {low} and {high}.")
+            yield say(sentence, name=widest["name"], **_range(widest))
     if len(unpriced := result.units[result.units["verdict"] == "unpriced"]):
-        yield f"Left unpriced: {some(unpriced['name'])}."
+        yield say("Left unpriced: {names}.", names=some(unpriced["name"]))
 
 
 def _patterns(result: Balance) -> Iterator[str]:
     for row in records(result.lopsided[:1]):
-        yield (
-            f"Even at fair points, {len(result.lopsided)} of {len(result.fair_matchups) // 2} matchups are lopsided. "
-            f"The worst is {row['a']} against {row['b']}, at {figures.score(row['score'])}."
+        counts = {"lopsided": len(result.lopsided), "all": len(result.fair_matchups) // 2}
+        worst = say(
+            "The worst is {a} against {b}, at {score}.", a=row["a"], b=row["b"], score=figures.score(row["score"])
         )
+        yield say("Lopsided even at fair points: {lopsided} of {all} matchups.", **counts) + f" {worst}"
     for row in records(result.cycles[:1]):
-        yield "The strongest counter cycle: {a} beats {b}, which beats {c}, which beats {a}.".format(**row)
+        yield say("The strongest counter cycle: {a} beats {b}, which beats {c}, which beats {a}.", **row)
     if len(result.dominated):
-        yield f"Dominated by a unit that is no dearer and no worse: {some(result.dominated['unit'].unique())}."
+        names = some(result.dominated["unit"].unique())
+        yield say("Dominated by a unit that is no dearer and no worse: {names}.", names=names)
 
 
 def _teams(result: Balance) -> Iterator[str]:
     for row in records(result.teams[:1]):
-        budget = figures.own_points(result.budget or 0)
-        yield (
-            f"The strongest team found at {budget} points is {row['team']}, "
-            f"which scores {figures.score(row['score'])} against armies of one kind."
+        yield say(
+            "The strongest team found at {budget} points is {team}, which scores {score} against armies of one kind.",
+            budget=figures.own_points(result.budget or 0),
+            team=row["team"],
+            score=figures.score(row["score"]),
         )
 
 
 def unit_notes(units: Any) -> list[str]:
     """Units with the same reason or caveat share a line."""
-    notes = units["reason"].fillna(units["caveat"]).dropna()
-    return [f"{listed(units['name'][notes.index[notes == note]], 'and')}: {note}" for note in notes.unique()]
+    notes = units["reason"].astype(object).where(units["reason"].notna(), units["caveat"]).dropna()
+    return [f"{all_of(units['name'][notes.index[notes == note]])}: {note}" for note in notes.unique()]
 
 
 def basis_lines(basis: Basis) -> list[str]:
-    fields = {"all": "every other unit, with duplicates counted once", "enemies": "the units of other factions"}
-    scales = {
-        "median": "Prices are scaled by their median ratio to the roster's own points.",
-        "anchor": f"Prices are scaled to {basis.anchor}, which therefore has no interval.",
-        "cheapest": "Prices are scaled so that the cheapest unit costs 20, which therefore has no interval.",
-    }
-    tactics = "Each unit plays its best doctrine for each scenario." if basis.tactics == "best" else ""
-    return [
-        f"A score is wins plus half of draws, at equal points and with sides swapped. At its fair points a unit scores "
-        f"50% against the field, which is {fields[basis.field]}. {scales[basis.scale]}",
-        f"Scenarios: {listed(basis.scenarios, 'and')}. {tactics or f'Every unit plays {basis.tactics} where it can.'} "
-        f"The tie-break decided {basis.by_tie_break:.0%} of fights.",
-        f"{basis.assumed} {basis.left_out} {basis.provenance}".strip(),
-        method_line(basis),
+    meaning = say(
+        "A score is wins plus half of draws, at equal points and with sides swapped. "
+        "At its fair points a unit scores 50% against the field."
+    )
+    tactics = say("Every unit plays {doctrine} where it can.", doctrine=term("Doctrine", basis.tactics))
+    if basis.tactics == "best":
+        tactics = say("Each unit plays its best doctrine for each scenario.")
+    lines = [
+        [meaning, say(FIELDS[basis.field]), say(SCALES[basis.scale], anchor=basis.anchor)],
+        [
+            say("Scenarios: {names}.", names=all_of(basis.scenarios)),
+            tactics,
+            say("The tie-break decided {share} of fights.", share=f"{basis.by_tie_break:.0%}"),
+        ],
+        [basis.assumed, basis.left_out, say(basis.provenance)],
     ]
+    return [*(" ".join(filter(None, sentences)) for sentences in lines), method_line(basis)]
 
 
 def method_line(basis: Basis) -> str:
-    return f"{rulings_line(basis.rulings)} Simulated: {basis.trials:,} fights a unit, seed {basis.seed}.".strip()
+    run = say("Simulated: {trials} fights a unit, seed {seed}.", trials=counted(basis.trials), seed=basis.seed)
+    return f"{rulings_line(basis.rulings, GAMES[basis.game].battle_settings)} {run}".strip()
 
 
 def changed_rulings(old: Basis, new: Basis) -> list[str]:
     changed = {name: value for name, value in new.rulings.items() if old.rulings.get(name) != value}
-    return [f"The new roster is played with {settings_text(changed)}."] if changed else []
+    return [f"The new roster is played with {settings_text(changed, {})}."] if changed else []
 
 
-def records(table: Any) -> Iterator[dict[str, Any]]:
+def records(table: Any) -> Iterator[Row]:
     yield from table.to_dict("records")

@@ -1,147 +1,157 @@
-"""Each part of a balance study as tables for people."""
+"""Each part of a balance study as a table for people."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from warodds.balance import Balance, Prices
-from warodds.errors import listed
+from warodds.language import all_of, phrase, say, term
 from warodds.publish.balance import figures
-from warodds.publish.balance.sentences import records
+from warodds.publish.balance.sentences import Row, records
 from warodds.publish.blocks import Table
+from warodds.publish.grids import margin_in_points
 
-Row = dict[str, Any]
 MOST_ROWS = 10
 LARGEST_GRID = 30
+VERDICTS = (phrase("under-costed"), phrase("fair"), phrase("over-costed"), phrase("priced"), phrase("unpriced"))
+TRUST = (phrase("robust"), phrase("situational"))
 
 
-def fair_cells(row: Row) -> list[str]:
-    return [figures.points(row["fair_points"]), figures.point_range(row["low"], row["high"], row["fair_points"])]
+def table_of(title: str, rows: Iterable[dict[str, str]], text_columns: int) -> Table:
+    """Each row has its cells by heading. A heading that comes twice has a space after it the second time."""
+    listed = list(rows)
+    header = [heading.rstrip() for heading in listed[0]] if listed else [say("none found")]
+    return Table(title, header, [list(row.values()) for row in listed], text_columns)
 
 
-def _score_cells(row: Row, prefix: str = "") -> list[str]:
-    return [figures.score(row[f"{prefix}score"]), figures.score_range(row[f"{prefix}low"], row[f"{prefix}high"])]
+def fair_cells(row: Row, heading: str) -> dict[str, str]:
+    span = figures.point_range(row["low"], row["high"], row["fair_points"])
+    return {heading: figures.points(row["fair_points"]), say("95% interval"): span}
+
+
+def _score_cells(row: Row, heading: str, prefix: str = "") -> dict[str, str]:
+    span = figures.score_range(row[f"{prefix}low"], row[f"{prefix}high"])
+    return {heading: figures.score(row[f"{prefix}score"]), say("95% interval") + " " * bool(prefix): span}
 
 
 def prices(result: Prices) -> Table:
-    header = ["unit", "verdict", "points", "fair", "95% interval", "gap"]
-    rows = [
-        [row["name"], row["verdict"], figures.own_points(row["points"]), *fair_cells(row), _gap(row)]
-        for row in records(result.units)
-    ]
-    return Table("", header, rows, text_columns=2)
+    return table_of("", (_verdict_cells(row) | _price_cells(result, row) for row in records(result.units)), 2)
 
 
-def _gap(row: Row) -> str:
-    return figures.change(row["points"] / row["fair_points"] - 1)
+def _verdict_cells(row: Row) -> dict[str, str]:
+    return {say("unit"): row["name"], say("verdict"): say(row["verdict"])}
+
+
+def _price_cells(result: Prices, row: Row) -> dict[str, str]:
+    fair = fair_cells(row, say("fair points"))
+    if result.units["points"].isna().all():
+        return fair
+    gap = figures.change(row["points"] / row["fair_points"] - 1)
+    return {say("points"): figures.own_points(row["points"]), **fair, say("gap"): gap}
 
 
 def units(result: Balance) -> Table:
-    table, has_points = prices(result), result.units["points"].notna().any()
-    header, rows = [*table.header[:2], "trust", *table.header[2:], "range", "score"], []
-    for cells, row in zip(table.rows, records(result.units), strict=True):
+    def cells(row: Row) -> dict[str, str]:
+        trust = {say("trust"): say(row["trust"]) if row["trust"] in TRUST else figures.BLANK}
         span = figures.point_range(row["range_low"], row["range_high"], row["fair_points"])
-        rows.append([*cells[:2], figures.text_or_blank(row["trust"]), *cells[2:], span, figures.score(row["score"])])
-    kept = [column for column, name in enumerate(header) if has_points or name not in ("points", "gap")]
-    title = "Fair points, with their range over scenarios and tactics, and the score against the field"
-    return Table(title, [header[column] for column in kept], [[row[column] for column in kept] for row in rows], 3)
+        last = {say("range"): span, say("score"): figures.score(row["score"])}
+        return _verdict_cells(row) | trust | _price_cells(result, row) | last
+
+    title = say("Fair points, with their range over scenarios and tactics, and the score against the field")
+    return table_of(title, map(cells, records(result.units)), 3)
 
 
-def _grid(title: str, frame: Any, row: str, column: str, text: Callable[[Row], str]) -> Table:
+def _grid(frame: Any, row: str, column: str, columns: Sequence[str], text: Callable[[Row], str]) -> list[list[str]]:
     cells = {(each[row], each[column]): text(each) for each in records(frame)}
-    rows, columns = frame[row].unique(), frame[column].unique() if column != "b" else frame[row].unique()
-    lines = [[name, *(cells.get((name, other), figures.BLANK) for other in columns)] for name in rows]
-    return Table(title, ["unit", *columns], lines)
+    return [[name, *(cells.get((name, other), figures.BLANK) for other in columns)] for name in frame[row].unique()]
 
 
 def matchups(result: Balance) -> Table:
     """Columns are numbered, since names would make them too wide."""
-    which = "the roster's own" if result.units["points"].notna().any() else "fair"
-    title = f"Matchups at {which} points: the row's score against the column, to within {matchup_margin(result)}"
-    grid = _grid(title, result.matchups, "a", "b", lambda row: figures.score(row["score"]))
-    rows = [[f"{number} {name}", *cells] for number, (name, *cells) in enumerate(grid.rows, start=1)]
-    return Table(title, ["unit", *map(str, range(1, len(rows) + 1))], rows)
+    names = list(result.matchups["a"].unique())
+    grid = _grid(result.matchups, "a", "b", names, lambda row: figures.score(row["score"]))
+    rows = [[f"{number} {name}", *cells] for number, (name, *cells) in enumerate(grid, start=1)]
+    reading = say("The row's score against the column.")
+    title = f"{matchup_title(result)}. {reading} {matchup_margin(result)}".strip()
+    return Table(title, [say("unit"), *map(str, range(1, len(rows) + 1))], rows)
+
+
+def matchup_title(result: Balance) -> str:
+    own = result.units["points"].notna().any()
+    return say("Matchups at the roster's own points") if own else say("Matchups at fair points")
 
 
 def matchup_margin(result: Balance) -> str:
-    return f"{(result.matchups['high'] - result.matchups['score']).max() * 100:.1f} percentage points"
+    return margin_in_points((result.matchups["high"] - result.matchups["score"]).max()) if len(result.matchups) else ""
 
 
 def variants(result: Balance) -> Table:
-    title = "Fair points in each scenario alone, and under other tactics"
-    return _grid(title, result.variants, "name", "variant", lambda row: figures.points(row["fair_points"]))
+    names = list(result.variants["variant"].unique())
+    rows = _grid(result.variants, "name", "variant", names, lambda row: figures.points(row["fair_points"]))
+    tactics = {"by-profile": say("by profile"), "second-best": say("second best")}
+    header = [say("unit"), *(tactics.get(name, name) for name in names)]
+    return Table(say("Fair points in each scenario alone, and under other tactics"), header, rows)
 
 
 def doctrines(result: Balance) -> Table:
-    rows = [[name, *played.values()] for name, played in result.basis.doctrines.items()]
-    return Table("Doctrines played", ["unit", *result.basis.scenarios], rows, 1 + len(result.basis.scenarios))
+    played, scenarios = result.basis.doctrines, result.basis.scenarios
+    rows = [[name, *(term("Doctrine", each) for each in played[name].values())] for name in played]
+    return Table(say("Doctrines played"), [say("unit"), *scenarios], rows, 1 + len(scenarios))
 
 
 def lopsided(result: Balance) -> Table:
-    rows = [[row["a"], row["b"], *_score_cells(row)] for row in records(result.lopsided)]
-    return Table(
-        "Lopsided even at fair points, so no price cures them", ["unit", "against", "score", "95% interval"], rows, 2
+    rows = (
+        {say("unit"): row["a"], say("against"): row["b"]} | _score_cells(row, say("score"))
+        for row in records(result.lopsided)
     )
+    return table_of(say("Lopsided even at fair points, so no price cures them"), rows, 2)
 
 
 def cycles(result: Balance) -> Table:
-    links = ("a_against_b", "b_against_c", "c_against_a")
-    rows = [
-        [*(row[name] for name in "abc"), *(figures.score(row[each]) for each in links)]
-        for row in records(result.cycles)
-    ]
-    return Table(
-        "The strongest counter cycles at fair points", ["A", "B", "C", "A beats B", "B beats C", "C beats A"], rows, 3
-    )
+    def cells(row: Row) -> dict[str, str]:
+        links = {(a, b): figures.score(row[f"{a}_against_{b}"]) for a, b in zip("abc", "bca", strict=True)}
+        scores = {say("{a} beats {b}", a=a.upper(), b=b.upper()): score for (a, b), score in links.items()}
+        return {name.upper(): row[name] for name in "abc"} | scores
+
+    return table_of(say("The strongest counter cycles at fair points"), map(cells, records(result.cycles)), 3)
 
 
 def dominated(result: Balance) -> Table:
-    rows = [[str(unit), listed(by, "and")] for unit, by in result.dominated.groupby("unit", sort=False)["by"]]
-    return Table("Dominated: another unit is no dearer, and no worse against anything", ["unit", "by"], rows, 2)
+    groups = result.dominated.groupby("unit", sort=False)["by"]
+    rows = ({say("unit"): str(unit), say("dominated by"): all_of(by)} for unit, by in groups)
+    return table_of(say("Dominated: another unit is no dearer, and no worse against anything"), rows, 2)
 
 
 def teams(result: Balance) -> Table:
-    title = f"The strongest teams found at {figures.own_points(result.budget or 0)} points, against armies of one kind"
-    rows = [
-        [
-            row["team"],
-            figures.text_or_blank(row["faction"]),
-            "exploit" * row["exploit"],
-            figures.points(row["points"]),
-            *_score_cells(row),
-        ]
-        for row in records(result.teams)
-    ]
-    return Table(title, ["team", "faction", "", "points", "score", "95% interval"], rows, 3)
+    def cells(row: Row) -> dict[str, str]:
+        names = {say("team"): row["team"], say("faction"): figures.text_or_blank(row["faction"])}
+        names[""] = say("exploit") if row["exploit"] else ""
+        return names | {say("points"): figures.points(row["points"])} | _score_cells(row, say("score"))
+
+    budget = figures.own_points(result.budget or 0)
+    title = say("The strongest teams found at {budget} points, against armies of one kind", budget=budget)
+    return table_of(title, map(cells, records(result.teams)), 3)
 
 
 def commanders(result: Balance) -> Table:
-    header = ["commander", "its best team", "score", "command adds", "95% interval", "best with no commander"]
-    rows = [
-        [
-            row["commander"],
-            row["team"],
-            figures.score(row["score"]),
-            figures.change(row["command_adds"], 1),
-            figures.change_range(row["low"], row["high"], 1),
-            figures.score(row["score_without"]),
-        ]
-        for row in records(result.commanders)
-    ]
-    return Table("What a commander adds to a team's score", header, rows, 2)
+    def cells(row: Row) -> dict[str, str]:
+        return {
+            say("commander"): row["commander"],
+            say("its best team"): row["team"],
+            say("score"): figures.score(row["score"]),
+            say("command adds"): figures.change(row["command_adds"], 1),
+            say("95% interval"): figures.change_range(row["low"], row["high"], 1),
+            say("best with no commander"): figures.score(row["score_without"]),
+        }
+
+    return table_of(say("What a commander adds to a team's score"), map(cells, records(result.commanders)), 2)
 
 
 def factions(result: Balance) -> Table:
-    header = ["faction", "against", "average matchup", "95% interval", "best teams", "95% interval"]
-    rows = [
-        [
-            figures.text_or_blank(row["a"]),
-            figures.text_or_blank(row["b"]),
-            *_score_cells(row),
-            *_score_cells(row, "best_"),
-        ]
-        for row in records(result.factions)
-    ]
-    return Table("Faction against faction", header, rows, 2)
+    def cells(row: Row) -> dict[str, str]:
+        names = {say("faction"): figures.text_or_blank(row["a"]), say("against"): figures.text_or_blank(row["b"])}
+        return names | _score_cells(row, say("average matchup")) | _score_cells(row, say("best teams"), "best_")
+
+    return table_of(say("Faction against faction"), map(cells, records(result.factions)), 2)
 
 
 def stat_values(result: Balance) -> Table:
@@ -151,33 +161,19 @@ def stat_values(result: Balance) -> Table:
         worth = figures.points(row["points"], fair[row["unit"]] / 10)
         return (f"({worth})" if row["low"] <= 0 <= row["high"] else worth) + ("*" if row["change"] < 0 else "")
 
+    stats = list(result.stat_values["stat"].unique())
     title = "Points for +1 in a stat. In brackets, it may be 0. Starred, it is for -1, as +1 is not allowed"
-    return _grid(title, result.stat_values, "unit", "stat", text)
+    return Table(title, ["unit", *stats], _grid(result.stat_values, "unit", "stat", stats, text))
 
 
-TABLES: dict[str, Callable[[Balance], Table]] = {
-    each.__name__: each
-    for each in (
-        units,
-        matchups,
-        variants,
-        doctrines,
-        lopsided,
-        cycles,
-        dominated,
-        teams,
-        commanders,
-        factions,
-        stat_values,
-    )
-}
+IN_THE_OVERVIEW = (matchups, lopsided, cycles, dominated, teams, commanders, factions, stat_values)
+TABLES = {table.__name__: table for table in (units, variants, doctrines, *IN_THE_OVERVIEW)}
 
 
 def overview(result: Balance) -> Iterator[tuple[str, Table, int]]:
     """The tables after the prices, each with its name and the number of rows that were left off."""
-    for name in ("matchups", "lopsided", "cycles", "dominated", "teams", "commanders", "factions", "stat_values"):
-        if len(getattr(result, name)):
-            table = TABLES[name](result)
-            whole = name == "stat_values" or (name == "matchups" and len(table.rows) <= LARGEST_GRID)
-            rows = table.rows if whole else table.rows[: 0 if name == "matchups" else MOST_ROWS]
-            yield name, table._replace(rows=rows), len(table.rows) - len(rows)
+    for name in (table.__name__ for table in IN_THE_OVERVIEW if len(getattr(result, table.__name__))):
+        table = TABLES[name](result)
+        whole = name == "stat_values" or (name == "matchups" and len(table.rows) <= LARGEST_GRID)
+        rows = table.rows if whole else table.rows[: 0 if name == "matchups" else MOST_ROWS]
+        yield name, table._replace(rows=rows), len(table.rows) - len(rows)

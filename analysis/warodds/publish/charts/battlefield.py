@@ -6,19 +6,18 @@ from math import cos, hypot, pi, sin
 from typing import Any
 
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure, FigureBase
+from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, Patch, Rectangle
 
-from warodds.engine import Question
 from warodds.engine.narration import Narration
 from warodds.engine.rolled import Note
 from warodds.games.fights.teams import MOST_UNITS
 from warodds.games.urban_war.skirmish.scenario import Material, SkirmishScenario
 from warodds.games.urban_war.skirmish.trail import Mark
 from warodds.publish.captions import narration_footer
-from warodds.publish.charts.figures import framed_figure
-from warodds.publish.charts.style import INK
+from warodds.publish.charts.frame import Chart, Look, Size, figure_of
+from warodds.publish.charts.style import Style
 
 LONGEST_SIDE = 7.5
 LEGEND_WIDTH = 2.0
@@ -55,21 +54,39 @@ def paths_of(narration: Narration) -> dict[int, Path]:
     return dict(paths)
 
 
-def draw_battlefield(question: Question, narration: Narration) -> Figure:
-    scenario: SkirmishScenario = vars(narration.situation.values)["scenario"]
-    scale = LONGEST_SIDE / max(scenario.table.width, scenario.table.depth)
+@dataclass(frozen=True)
+class Battlefield:
+    narration: Narration
+    note: str = ""
 
-    def draw(figure: FigureBase) -> None:
-        ax = figure.add_subplot()
-        handles = _draw_table(ax, scenario)
-        paths = paths_of(narration)
+    @property
+    def inches(self) -> Size:
+        table = self._scenario.table
+        return table.width * self._scale + LEGEND_WIDTH, max(table.depth * self._scale, 2.5) + 0.3
+
+    @property
+    def least_inches(self) -> Size:
+        return self.inches
+
+    def draw(self, ax: Axes, style: Style) -> None:
+        handles, paths = _draw_table(ax, self._scenario), paths_of(self.narration)
         for who, path in paths.items():
             _draw_path(ax, who, path)
-        _label_ends(ax, narration, paths, scale)
-        ax.legend(handles=[*_key(), *handles], loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False)
+        _label_ends(ax, self.narration, paths, self._scale)
+        ax.legend(handles=[*_key(style.theme.ink), *handles], loc="upper left", bbox_to_anchor=(1.01, 1))
 
-    inches = scenario.table.width * scale + LEGEND_WIDTH, max(scenario.table.depth * scale, 2.5) + 0.3
-    return framed_figure(inches, _title(narration), narration_footer(question, narration), draw)
+    @property
+    def _scenario(self) -> SkirmishScenario:
+        scenario: SkirmishScenario = vars(self.narration.situation.values)["scenario"]
+        return scenario
+
+    @property
+    def _scale(self) -> float:
+        return LONGEST_SIDE / max(self._scenario.table.width, self._scenario.table.depth)
+
+
+def draw_battlefield(narration: Narration) -> Figure:
+    return figure_of(Chart(_title(narration), [Battlefield(narration)], narration_footer(narration)), Look())
 
 
 def _title(narration: Narration) -> str:
@@ -123,7 +140,7 @@ def _label_ends(ax: Axes, narration: Narration, paths: dict[int, Path], scale: f
         ax.annotate(tag, path.points[-1], (dx, dy), color=colour, size=LABEL_POINTS, weight="bold", zorder=4, **place)
 
 
-def _key() -> list[Line2D]:
+def _key(ink: str) -> list[Line2D]:
     sides = [Line2D([], [], color=c, marker=m, label=f"Side {name}") for name, (c, m) in zip("AB", SIDES, strict=True)]
-    start = Line2D([], [], color=INK, ls="", marker="o", ms=5, mfc="white", label="Deployed here")
-    return [*sides, start, Line2D([], [], color=INK, ls="", marker="X", ms=8, mec="white", label="Killed here")]
+    start = Line2D([], [], color=ink, ls="", marker="o", ms=5, mfc="white", label="Deployed here")
+    return [*sides, start, Line2D([], [], color=ink, ls="", marker="X", ms=8, mec="white", label="Killed here")]

@@ -9,20 +9,13 @@ from warodds.balance.options import FEWEST_TRIALS
 from warodds.engine.sampling import Sampling
 from warodds.games.arenas import ARENAS
 from warodds.games.rosters.roster import Roster
+from warodds.language import say
 from warodds.publish.balance import sentences, tables
-from warodds.publish.balance.charts import draw_matchups, draw_prices
+from warodds.publish.balance.charts import matchup_chart, price_chart
 from warodds.publish.balance.printouts import balance_printout
 from warodds.publish.blocks import Table
-from warodds.publish.report.pipeline import Chart, chart_of
+from warodds.publish.report.pipeline import Picture, picture_of
 from warodds.publish.report.plan import View
-
-PRICES = View(
-    "prices",
-    "units",
-    "Fair points",
-    "The interval covers the dice alone. The wide bar shows how much more the scenario and the tactics matter.",
-)
-MATCHUPS = View("matchups", "matchups", "Matchups", "The row's score against the column, at equal points.")
 
 
 @dataclass(frozen=True)
@@ -32,7 +25,7 @@ class BalanceSection:
     key: str
     title: str
     findings: list[str]
-    charts: list[Chart]
+    charts: list[Picture]
     prices: Table
     notes: list[str]
     tables: list[tuple[Table, int]]
@@ -47,13 +40,16 @@ def study_roster(roster: Roster[Any], sampling: Sampling, executor: Any) -> Bala
 
 
 def balance_section(result: Balance, name: str, key: str) -> BalanceSection:
-    drawings = [(PRICES, draw_prices), (MATCHUPS, draw_matchups)] if len(result.matchups) else []
+    spread = say("The interval covers the dice alone. The wide bar shows how much scenario and tactics matter.")
+    prices = View("prices", "units", say("Fair points"), spread)
+    matchups = View("matchups", "matchups", tables.matchup_title(result), say("The row's score against the column."))
+    drawings = [(prices, price_chart), (matchups, matchup_chart)] if len(result.matchups) else []
     return BalanceSection(
         key=f"{key}-balance",
-        title=f"Balance: {name}",
+        title=say("Balance: {roster}", roster=name),
         findings=sentences.findings(result),
         charts=[
-            chart_of(f"{key}-{view.key}", view, balance_printout(result, view.show).records, partial(draw, result))
+            picture_of(f"{key}-{view.key}", view, balance_printout(result, view.show).records, partial(draw, result))
             for view, draw in drawings
         ],
         prices=tables.units(result),

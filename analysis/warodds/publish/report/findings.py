@@ -3,33 +3,35 @@
 import pandas as pd
 
 from warodds.engine.results import Estimate
-from warodds.errors import listed
+from warodds.language import all_of, localised, phrase, say
 from warodds.publish import numbers
 from warodds.publish.report.plan import Frames
 
-MOVING = (
+MOVING = phrase(
     "Moving before a shot lowers the average chance to hit from {standing} to {short} at short range, "
     "and to {extreme} at extreme range."
 )
-CHARGING = "Between models of equal AS, a charge raises the chance to hit from {without} to {charging}."
-FIRST_DEFENCE_DIE = "One defence die cancels {share} of a barrage's hits, on average over the missions charted."
-DAMAGED_AIRCRAFT = (
+CHARGING = phrase("Between models of equal AS, a charge raises the chance to hit from {without} to {charging}.")
+FIRST_DEFENCE_DIE = phrase("One defence die cancels {share} of a barrage's hits, on average over the missions charted.")
+DAMAGED_AIRCRAFT = phrase(
     "The ruling on damaged aircraft matters most against {dice} flak dice at {to_hit}+: the aircraft attacks in "
     "{presses_on} of sorties if it presses on, and in {aborts} if it aborts."
 )
-BEST_SHOOTER = (
+BEST_SHOOTER = phrase(
     "The deadliest shooting comes from {units}: one attack in the open kills {chance} of the time, on average."
 )
-BEST_FIGHTER = "The best record in melee belongs to {units}, with {chance} of fights won when nobody charges."
-TOUGHEST_COUNTER = (
+BEST_FIGHTER = phrase("The best record in melee belongs to {units}, with {chance} of fights won when nobody charges.")
+TOUGHEST_COUNTER = phrase(
     "In the next hex, nothing is harder to damage than {units}: an average attack succeeds {chance} of the time."
 )
-BEST_COUNTER = "In the next hex, the surest fire comes from {units}: on average, {chance} of attacks do damage."
-BEST_FLAK = (
+BEST_COUNTER = phrase("In the next hex, the surest fire comes from {units}: on average, {chance} of attacks do damage.")
+BEST_FLAK = phrase(
     "The most dangerous flak comes from {units}, putting an average aircraft out of the game {chance} of the time."
 )
-MISSIONS_IN_A_CITY = "Against a soft target, a city cancels {share} of the hits that a mission scores in clear terrain."
-AIRCRAFT_AS_MISSION = (
+MISSIONS_IN_A_CITY = phrase(
+    "Against a soft target, a city cancels {share} of the hits that a mission scores in clear terrain."
+)
+AIRCRAFT_AS_MISSION = phrase(
     "The hardest-hitting aircraft is {unit}, with {hits} net hits a sortie over all terrain. "
     "The nearest mission against a soft target is {mission}, with {mission_hits}."
 )
@@ -49,19 +51,20 @@ def _leaders(template: str, cells: pd.DataFrame, by: str, *, lowest: bool = Fals
     level = averages[(averages["high"] >= best["low"]) & (averages["low"] <= best["high"])]
     if len(level) == len(averages):
         return []
-    return [template.format(units=listed(level.index, "and"), chance=_percent(level))]
+    return [say(template, units=all_of(level.index), chance=_percent(level))]
 
 
 def urban_war_tables(frames: Frames) -> list[str]:
     shots = frames["hit"].query("not overwatch")
     moved, equals = shots.query("moved"), frames["melee-hit"].query("attacker_as == defender_as")
     return [
-        MOVING.format(
+        say(
+            MOVING,
             standing=_percent(shots.query("not moved")),
             short=_percent(moved.query("band == 'short'")),
             extreme=_percent(moved.query("band == 'extreme'")),
         ),
-        CHARGING.format(without=_percent(equals.query("not charge")), charging=_percent(equals.query("charge"))),
+        say(CHARGING, without=_percent(equals.query("not charge")), charging=_percent(equals.query("charge"))),
     ]
 
 
@@ -79,8 +82,9 @@ def nations_at_war_tables(frames: Frames) -> list[str]:
     widest = (by_ruling["presses-on"] - by_ruling["aborts"]).nlargest(1).reset_index()
     cells = attacks.merge(widest[["aa_firepower", "aa_to_hit"]])
     return [
-        FIRST_DEFENCE_DIE.format(share=f"{1 - hits[1] / hits[0]:.0%}"),
-        DAMAGED_AIRCRAFT.format(
+        say(FIRST_DEFENCE_DIE, share=f"{1 - hits[1] / hits[0]:.0%}"),
+        say(
+            DAMAGED_AIRCRAFT,
             dice=cells["aa_firepower"].iloc[0],
             to_hit=cells["aa_to_hit"].iloc[0],
             presses_on=_percent(cells.query("damaged_aircraft == 'presses-on'")),
@@ -102,10 +106,10 @@ def nations_at_war_roster(frames: Frames) -> list[str]:
 def fire_support(frames: Frames) -> list[str]:
     missions = frames["missions"].query("not hard")
     by_terrain, by_mission = (missions.groupby(name)["value"].mean() for name in ("terrain", "mission"))
-    findings = [MISSIONS_IN_A_CITY.format(share=f"{1 - by_terrain['city'] / by_terrain['clear']:.0%}")]
+    findings = [say(MISSIONS_IN_A_CITY, share=f"{1 - by_terrain['city'] / by_terrain['clear']:.0%}")]
     if "aircraft" in frames:
         hits = frames["aircraft"].groupby("attacker")["value"].mean()
         mission = (by_mission - hits.max()).abs().idxmin()
-        figures = {"hits": f"{hits.max():.2f}", "mission_hits": f"{by_mission.loc[mission]:.2f}"}
-        findings.append(AIRCRAFT_AS_MISSION.format(unit=hits.idxmax(), mission=mission, **figures))
+        figures = {"hits": localised(f"{hits.max():.2f}"), "mission_hits": localised(f"{by_mission.loc[mission]:.2f}")}
+        findings.append(say(AIRCRAFT_AS_MISSION, unit=hits.idxmax(), mission=mission, **figures))
     return findings

@@ -6,14 +6,15 @@ from functools import partial
 from typing import Any
 
 import pandas as pd
-from matplotlib.figure import Figure
 
 from warodds.engine import Input
 from warodds.engine.inputs import Plain
 from warodds.engine.sampling import Sampling
 from warodds.engine.sweeps import Sweep
 from warodds.errors import ForbiddenError, InputError
-from warodds.publish.charts.figures import chart_bytes, draw_chart
+from warodds.publish.charts.files import chart_bytes
+from warodds.publish.charts.frame import Chart, Look, figure_of
+from warodds.publish.charts.odds import odds_chart
 from warodds.publish.formats import as_csv
 from warodds.publish.grids import Grid
 from warodds.publish.report.agreement import paired
@@ -21,7 +22,7 @@ from warodds.publish.report.plan import Section, Study, View
 
 
 @dataclass(frozen=True)
-class Chart:
+class Picture:
     """`files` holds the content for each suffix. Where there is no picture, `problem` says why."""
 
     view: View
@@ -33,7 +34,7 @@ class Chart:
 @dataclass
 class SectionResult:
     section: Section
-    charts: list[Chart] = field(default_factory=list)
+    charts: list[Picture] = field(default_factory=list)
     frames: dict[str, pd.DataFrame] = field(default_factory=dict)
     pairs: list[pd.DataFrame] = field(default_factory=list)
     rulings: list[tuple[str, Input[object], Plain]] = field(default_factory=list)
@@ -70,20 +71,20 @@ def _add_study(result: SectionResult, study: Study, simulated: Sweep) -> None:
         grid = Grid(simulated, question.measure(view.show), study.panel_titles)
         frame = simulated.summary(grid.measure).assign(exact=exact.summary(grid.measure)["value"])
         result.frames[view.key] = frame
-        result.charts.append(_chart(f"{result.section.key}-{view.key}", view, grid, frame))
+        result.charts.append(_picture(f"{result.section.key}-{view.key}", view, grid, frame))
 
 
-def _chart(stem: str, view: View, grid: Grid, frame: pd.DataFrame) -> Chart:
+def _picture(stem: str, view: View, grid: Grid, frame: pd.DataFrame) -> Picture:
     settings = frame.attrs["rulings"] | {name: frame.attrs[name] for name in ("trials", "seed")}
     table = frame.rename(columns={"value": "mean" if grid.is_mean else "probability"}).assign(**settings)
     records = [{str(name): value for name, value in row.items()} for row in table.to_dict("records")]
-    return chart_of(stem, view, records, partial(draw_chart, grid, view.title))
+    return picture_of(stem, view, records, partial(odds_chart, grid, title=view.title))
 
 
-def chart_of(stem: str, view: View, records: Iterable[Mapping[str, Any]], draw: Callable[[], Figure]) -> Chart:
+def picture_of(stem: str, view: View, records: Iterable[Mapping[str, Any]], chart: Callable[[], Chart]) -> Picture:
     files = {"csv": as_csv(list(records)).encode()}
     try:
-        figure = draw()
+        figure = figure_of(chart(), Look())
     except InputError as error:
-        return Chart(view, stem, files, str(error))
-    return Chart(view, stem, {suffix: chart_bytes(figure, suffix) for suffix in ("svg", "png")} | files)
+        return Picture(view, stem, files, str(error))
+    return Picture(view, stem, {suffix: chart_bytes(figure, suffix) for suffix in ("svg", "png")} | files)

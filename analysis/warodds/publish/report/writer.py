@@ -5,11 +5,10 @@ from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from contextvars import copy_context
 from itertools import count
 from pathlib import Path
 from typing import Any
-
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from warodds.balance import Balance
 from warodds.engine.sampling import Progress, Sampling
@@ -17,16 +16,20 @@ from warodds.errors import InputError
 from warodds.files import check_folder
 from warodds.games.catalogue import GAMES, game_title
 from warodds.games.rosters.roster import Roster
-from warodds.publish.captions import sentence_case
+from warodds.language import say
+from warodds.publish.explorer.page import explorer_page
+from warodds.publish.pages import templates
 from warodds.publish.report import nations_at_war, urban_war
 from warodds.publish.report.agreement import agreement_of
 from warodds.publish.report.balance import BalanceSection, balance_section, study_roster
 from warodds.publish.report.manifest import refuse_foreign_files, replace_files
 from warodds.publish.report.pipeline import SectionResult, run_section
 from warodds.publish.report.plan import Section
+from warodds.publish.words import sentence_case, value_text
 from warodds.version import __version__
 
 PAGE = "index.html"
+EXPLORER = "explorer.html"
 CHART_FOLDER = "charts"
 LONGEST_KEY = 40
 MOST_UNITS = 150
@@ -36,7 +39,7 @@ PLANS = {"urban-war": urban_war, "nations-at-war": nations_at_war}
 def write_report(rosters: Sequence[Roster[Any]], folder: Path, sampling: Sampling, progress: Progress | None) -> Path:
     """Nothing is written until all is computed, and the page goes last."""
     check_folder(folder / CHART_FOLDER)
-    refuse_foreign_files(folder, [PAGE])
+    refuse_foreign_files(folder, [PAGE, EXPLORER])
     for roster in rosters:
         if len(roster) > MOST_UNITS:
             raise InputError(
@@ -52,20 +55,17 @@ def write_report(rosters: Sequence[Roster[Any]], folder: Path, sampling: Samplin
 
     with _balancing(rosters, sampling) as futures:
         results = [run_section(section, sampling, study_done) for section in sections]
+        explorer = explorer_page(dict(zip(keys, rosters, strict=True)))
         balances = []
         for roster, key, future in zip(rosters, keys, futures, strict=True):
             balances.append(balance_section(future.result(), roster.name, key))
             study_done()
-    page = _page(balances, results, sampling)
-    charts = [
-        chart
-        for charts in (*(each.charts for each in balances), *(each.charts for each in results))
-        for chart in charts
-    ]
+    pages = {EXPLORER: explorer, PAGE: _page(balances, results, sampling)}
+    charts = [chart for each in balances for chart in each.charts] + [c for each in results for c in each.charts]
     files = {
         f"{CHART_FOLDER}/{chart.stem}.{suffix}": content for chart in charts for suffix, content in chart.files.items()
     }
-    replace_files(folder, files | {PAGE: page.encode(errors="replace")})
+    replace_files(folder, files | {name: text.encode(errors="replace") for name, text in pages.items()})
     return folder / PAGE
 
 
@@ -74,7 +74,7 @@ def _balancing(rosters: Sequence[Roster[Any]], sampling: Sampling) -> Iterator[l
     """Fights release the GIL and drawing does not, so the rosters are priced while the other charts are drawn."""
     planner, fighters = ThreadPoolExecutor(1), ThreadPoolExecutor(sampling.workers)
     try:
-        yield [planner.submit(study_roster, roster, sampling, fighters) for roster in rosters]
+        yield [planner.submit(copy_context().run, study_roster, roster, sampling, fighters) for roster in rosters]
     finally:
         for pool in (planner, fighters):
             pool.shutdown(wait=False, cancel_futures=True)
@@ -106,29 +106,27 @@ def _key(name: str, taken: set[str]) -> str:
 
 
 def _page(balances: Sequence[BalanceSection], results: Sequence[SectionResult], sampling: Sampling) -> str:
-    environment = Environment(
-        loader=PackageLoader(__package__),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters["embedded"] = lambda svg: f"data:image/svg+xml;base64,{b64encode(svg).decode()}"
-    return environment.get_template("report.html").render(
-        balances=balances,
-        results=results,
-        cells=sum(result.cells for result in results),
-        sampling=sampling,
-        rulings=_rulings(results),
-        agreement=agreement_of([pairs for result in results for pairs in result.pairs]),
-        chart_folder=CHART_FOLDER,
-        version=__version__,
+    return (
+        templates()
+        .get_template("report.html")
+        .render(
+            embedded=lambda svg: f"data:image/svg+xml;base64,{b64encode(svg).decode()}",
+            explorer=EXPLORER,
+            balances=balances,
+            results=results,
+            cells=sum(result.cells for result in results),
+            sampling=sampling,
+            rulings=_rulings(results),
+            agreement=agreement_of([pairs for result in results for pairs in result.pairs]),
+            chart_folder=CHART_FOLDER,
+            version=__version__,
+        )
     )
 
 
 def _rulings(results: Sequence[SectionResult]) -> list[dict[str, Any]]:
     rows: dict[tuple[str, str], dict[str, Any]] = {}
     for game, ruling, value in (each for result in results for each in result.rulings):
-        row = {"game": game_title(game), "name": ruling.name, "meaning": sentence_case(ruling.meaning), "used": {}}
-        rows.setdefault((game, ruling.name), row)["used"][value] = None
+        row = {"game": game_title(game), "name": ruling.name, "meaning": sentence_case(say(ruling.meaning)), "used": {}}
+        rows.setdefault((game, ruling.name), row)["used"][value_text(value, ruling)] = None
     return list(rows.values())

@@ -22,6 +22,7 @@ from warodds.games.nations_at_war.questions.shared import (
     stack_of,
 )
 from warodds.games.rosters.by_name import UnitName
+from warodds.language import say
 
 
 class FireInputs(HqInputs, GroundTargetInputs):
@@ -47,7 +48,7 @@ class FireInputs(HqInputs, GroundTargetInputs):
 
     def remarks(self, shared: Mapping[str, Plain]) -> list[str]:
         unstated = not self.given.keys() & {"defender", "armour"}
-        return ["With no defender or armour given, the target is soft."] if unstated else []
+        return [say("With no defender or armour given, the target is soft.")] if unstated else []
 
     def reach_note(self) -> str:
         return f" against a {'hard' if self.armour else 'soft'} target"

@@ -21,6 +21,7 @@ from warodds.games.nations_at_war.questions.sorties import damaged_aircraft_ruli
 from warodds.games.nations_at_war.terrain import Terrain
 from warodds.games.rosters.by_name import RosterFile, RosterInputs
 from warodds.games.rosters.reading import bundled_roster
+from warodds.language import say
 
 NO_FLAK = Attack(0, 6)
 AIRCRAFT_COLUMNS = {"firepower": "he_firepower", "to_hit": "he_to_hit", "armour": "armour", "save": "save"}
@@ -46,13 +47,13 @@ class FirePlanInputs(RosterInputs):
     def remarks(self, shared: Mapping[str, Plain]) -> list[str]:
         if "plan" not in shared:
             return []
-        remarks = [] if "plan" in self.given else [f"The plan is {self.plan}."]
+        remarks = [] if "plan" in self.given else [say("The plan is {plan}.", plan=self.plan)]
         if (
             not self.plan.flak
             and self.plan.aircraft
             and any(each.has_aa and not each.friendly for each in self.plan.hex)
         ):
-            remarks.append("The plan has no [flak] table, so its AA units do not fire.")
+            remarks.append(say("The plan has no [flak] table, so its AA units do not fire."))
         return remarks + (list(self._unused_support(self.turns or 0)) if "turns" in shared else [])
 
     def _unused_support(self, turns: int) -> Iterator[str]:
@@ -61,12 +62,12 @@ class FirePlanInputs(RosterInputs):
             turns * (self.spotters or 0) * CALLS_FOR_A_SPOTTER,
         )
         if missions > calls:
-            yield f"At most {calls} of {missions} missions can be called in time."
+            yield say("At most {calls} of {missions} missions can be called in time.", calls=calls, missions=missions)
         if self.plan.smoke and self.plan.smoke.from_turn > turns:
-            yield "The smoke is due after the last turn."
+            yield say("The smoke is due after the last turn.")
         for name, aircraft in zip(self.aircraft_names(), self.plan.aircraft, strict=True):
             if aircraft.from_turn > turns:
-                yield f"The chit of {name} joins the cup after the last turn."
+                yield say("The chit of {name} joins the cup after the last turn.", name=name)
 
     def values_of(self, settings: NamedOrStated, kind: Kind, columns: dict[str, str]) -> dict[str, Any]:
         """What the file states, and for the rest what the roster gives its named unit."""

@@ -12,6 +12,7 @@ from warodds.games.urban_war.melee import Fighter, FirstStrikeTies, Health, acti
 from warodds.games.urban_war.profiles import FIRST_STRIKE, GAME, STAT, Profile
 from warodds.games.urban_war.questions.shared import UrbanWarInputs, calibre_of, command_of, ties_ruling
 from warodds.games.urban_war.targets import Edges
+from warodds.language import say
 
 
 class Winner(IntEnum):
@@ -51,7 +52,8 @@ class MeleeInputs(UrbanWarInputs):
                 self.fill(**{f"{side}_{stat}": columns[stat] for stat in ("as", "st", "t", "w", "fs", "cd", "cal")})
 
     def remarks(self, shared: Mapping[str, Plain]) -> list[str]:
-        return [f"{side} is {shared[name]}." for side, name in (("A", "attacker"), ("B", "defender")) if name in shared]
+        sides = (("A", "attacker"), ("B", "defender"))
+        return [say("{side} is {unit}.", side=side, unit=shared[name]) for side, name in sides if name in shared]
 
     def names(self) -> tuple[str, str]:
         return f"{self.attacker} (A)" if self.attacker else "A", f"{self.defender} (B)" if self.defender else "B"

@@ -1,4 +1,4 @@
-"""What a heatmap shows, apart from where it came from."""
+"""What a heatmap or a printed grid shows, apart from where it came from."""
 
 from collections.abc import Sequence
 from enum import Enum
@@ -6,14 +6,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from warodds.publish.captions import input_title, value_text
+from warodds.language import phrase
 from warodds.publish.grids import Grid
+from warodds.publish.words import input_title
 
 
 class Shows(Enum):
-    CHANCE = "Chance"
-    MEAN = "Average"
-    SCORE = "Score"
+    CHANCE = phrase("Chance")
+    MEAN = phrase("Average")
+    SCORE = phrase("Score")
 
 
 class Panel(NamedTuple):
@@ -40,13 +41,12 @@ def grid_matrix(grid: Grid) -> Matrix:
         texts = [[grid.text(cell, 2 if grid.is_mean else 0) for cell in row] for row in cells]
         return Panel(grid.panel_title(place) if place else "", values, texts)
 
-    declared = grid.sweep.question.inputs.declared
-    (row_name, rows), (column_name, columns), *_ = grid.axes.items()
+    declared, (rows, columns, *_) = grid.sweep.question.inputs.declared, grid.axes
     return Matrix(
         Shows.MEAN if grid.is_mean else Shows.CHANCE,
-        input_title(declared[row_name]),
-        list(map(value_text, rows)),
-        input_title(declared[column_name]),
-        list(map(value_text, columns)),
+        input_title(declared[rows]),
+        grid.labels(rows),
+        input_title(declared[columns]),
+        grid.labels(columns),
         list(map(panel, grid.panels)),
     )

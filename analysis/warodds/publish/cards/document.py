@@ -1,0 +1,142 @@
+"""The PDF: each sheet on a page of its own, and cards in two columns, framed for cutting out."""
+
+import io
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from reportlab.lib.colors import white
+from reportlab.lib.pagesizes import A4, LETTER
+from reportlab.lib.units import mm
+from reportlab.platypus import (
+    BaseDocTemplate,
+    Frame,
+    KeepInFrame,
+    KeepTogether,
+    NextPageTemplate,
+    PageBreak,
+    PageTemplate,
+    Spacer,
+)
+
+from warodds.engine import Question
+from warodds.errors import InputError
+from warodds.games.catalogue import game_title
+from warodds.games.rosters.roster import Roster
+from warodds.games.rosters.units import Unit
+from warodds.language import language, say
+from warodds.publish.captions import rulings_line
+from warodds.publish.cards import nations_at_war, urban_war
+from warodds.publish.cards.content import Versus
+from warodds.publish.cards.typesetting import (
+    FONT,
+    HEADING,
+    RULE,
+    SMALL,
+    STRIPE,
+    TITLE,
+    grid_table,
+    table,
+    text_width,
+    words,
+)
+from warodds.publish.words import value_text
+from warodds.version import __version__
+
+PAPERS = {"a4": A4, "letter": LETTER}
+PLANS: dict[str, Any] = {"urban-war": urban_war, "nations-at-war": nations_at_war}
+MARGIN, GUTTER, INSET = 12 * mm, 6 * mm, 3
+LEAST_COLUMN, LEAST_NAMES = 24, 60
+MOST_UNITS = 150
+
+
+def cards_pdf(rosters: Sequence[Roster[Any]], paper: str) -> bytes:
+    """The same rosters always give the same bytes."""
+    for roster in rosters:
+        if len(roster) > MOST_UNITS:
+            raise InputError(f"{roster}: it has {len(roster)} units, and cards take {MOST_UNITS}. Split it by faction.")
+    width, height = (side - 2 * MARGIN for side in PAPERS[paper])
+    column = (width - GUTTER) / 2
+    story: list[Any] = []
+    for roster in rosters:
+        story += [NextPageTemplate("sheet"), PageBreak()] if story else []
+        story += [_sheet(roster.game, width, height), NextPageTemplate("cards"), PageBreak(), *_cards(roster, column)]
+    content = io.BytesIO()
+    about = {"title": say("Odds cards"), "author": "", "creator": "warodds", "subject": "", "lang": language()}
+    document = BaseDocTemplate(content, pagesize=PAPERS[paper], invariant=True, initialFontName=FONT, **about)
+    document.addPageTemplates(PageTemplate("sheet", [Frame(MARGIN, MARGIN, width, height, 0, 0, 0, 0)]))
+    columns = [Frame(MARGIN + left, MARGIN, column, height, 0, 0, 0, 0) for left in (0, column + GUTTER)]
+    document.addPageTemplates(PageTemplate("cards", columns))
+    document.build(story)
+    return content.getvalue()
+
+
+def _method(questions: Sequence[Question]) -> str:
+    rulings = {
+        name: each for question in questions for name, each in question.inputs.declared.items() if each.is_ruling
+    }
+    in_force = {name: ruling.plain(ruling.default) for name, ruling in rulings.items()}
+    return f"{rulings_line(in_force, rulings)} {say('Exact.')} warodds {__version__}"
+
+
+def _sheet(game: str, width: float, height: float) -> Any:
+    plan, column = PLANS[game], (width - GUTTER) / 2
+    grids = [grid_table(grid, column) for grid in plan.sheet()]
+    rows = [[left, "", right] for left, right in zip(grids[::2], grids[1::2], strict=True)]
+    spacing: list[Any] = [(f"{side}PADDING", (0, 0), (-1, -1), 0) for side in ("LEFT", "RIGHT")]
+    spacing += [("BOTTOMPADDING", (0, 0), (-1, -1), 14), ("VALIGN", (0, 0), (-1, -1), "BOTTOM")]
+    title = words(say("{game}: the odds", game=game_title(game)), TITLE, bold=True)
+    footer = say("No other modifier applies. Darker is likelier.") + f" {_method(plan.QUESTIONS)}"
+    page = [title, Spacer(0, 12), table(rows, [column, GUTTER, column], spacing), words(footer, SMALL)]
+    return KeepInFrame(width, height, page, mode="shrink")
+
+
+def _cards(roster: Roster[Any], width: float) -> Iterator[Any]:
+    plan = PLANS[roster.game]
+    every_table, method = plan.tables(roster), f"{say(roster.provenance)} {_method(plan.QUESTIONS)}".strip()
+    for unit in roster:
+        own = [each for each in every_table if unit in each.units and set(each.opponents) - {unit}]
+        cost = None if unit.points is None else say("points: {points}", points=value_text(unit.points))
+        about = [" \N{MIDDLE DOT} ".join(filter(None, [plan.faction(unit), cost])), *plan.profile_lines(unit)]
+        head = [words(unit.name, HEADING + 1, bold=True), *(words(line) for line in about if line)]
+        foot = " ".join([*dict.fromkeys(each.reading for each in own), say("A dash: no attack reaches."), method])
+        tables = (_versus_table(unit, each, width) for each in own)
+        yield KeepTogether([_boxed(head, width, "ABOVE"), *tables, _boxed([words(foot, SMALL)], width, "BELOW")])
+        yield Spacer(0, GUTTER / 2)
+
+
+def _sides() -> list[Any]:
+    return [
+        *(("LINEBEFORE", (0, 0), (0, -1), 0.5, RULE), ("LINEAFTER", (-1, 0), (-1, -1), 0.5, RULE)),
+        ("LEFTPADDING", (0, 0), (0, -1), INSET),
+    ]
+
+
+def _boxed(content: Sequence[Any], width: float, closed: str) -> Any:
+    padding = [(f"{side}PADDING", (0, 0), (-1, -1), INSET) for side in ("TOP", "BOTTOM", "RIGHT")]
+    return table([[content]], [width], [*_sides(), *padding, (f"LINE{closed}", (0, 0), (-1, -1), 0.5, RULE)])
+
+
+def _versus_table(unit: Unit, versus: Versus, width: float) -> Any:
+    """If it runs on into the next column, its headings repeat there, with the unit's name."""
+    columns = [(heading, chances) for group in versus.groups.values() for heading, chances in group.items()]
+    titles: list[Any] = [words(say("{name} against", name=unit.name), SMALL)]
+    commands: list[Any] = [("SPAN", (0, 0), (0, 1)), ("LINEBELOW", (0, 1), (-1, 1), 0.5, RULE)]
+    for title, group in versus.groups.items():
+        first, last = len(titles), len(titles) + len(group) - 1
+        commands += [("SPAN", (first, 0), (last, 0)), ("LINEBEFORE", (first, 0), (first, -1), 0.25, RULE)]
+        titles += [words(title, SMALL, bold=True, centred=True), *[""] * (len(group) - 1)]
+    headings = ["", *(words(heading, SMALL, centred=True) for heading, _ in columns)]
+    opponents = [other for other in versus.opponents if other is not unit]
+    rows: list[list[Any]] = [
+        [words(other.name), *(chances[unit, other] for _, chances in columns)] for other in opponents
+    ]
+    widths = [_column_width(heading, [row[place] for row in rows]) for place, (heading, _) in enumerate(columns, 1)]
+    spare = min((width - LEAST_NAMES - 20 - sum(widths)) / len(widths), 16)
+    widths = [each + max(spare, 0) for each in widths]
+    commands += [("ROWBACKGROUNDS", (0, 2), (-1, -1), [white, STRIPE]), ("LINEABOVE", (0, 0), (-1, 0), 0.25, RULE)]
+    return table([titles, headings, *rows], [width - sum(widths), *widths], [*_sides(), *commands], repeatRows=2)
+
+
+def _column_width(heading: str, figures: Sequence[str]) -> float:
+    longest_word = max(text_width(word, SMALL) for word in heading.split())
+    return max(longest_word, *map(text_width, figures), LEAST_COLUMN - 6) + 3

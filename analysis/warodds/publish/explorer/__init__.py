@@ -1,0 +1,1 @@
+"""`explorer.html`: one page that looks up answers in tables that the engine computed."""

@@ -1,0 +1,34 @@
+"""How results show in Jupyter: as the tables that the commands print."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from warodds.balance import Balance, Difference, Prices, Rebalance, Tuning
+from warodds.engine.narration import Narration
+from warodds.engine.results import Odds
+from warodds.games.rosters.roster import Roster
+from warodds.publish.answers import distribution_tables
+from warodds.publish.balance import printouts
+from warodds.publish.blocks import Block, Paragraph
+from warodds.publish.captions import odds_footer, with_conditions
+from warodds.publish.listings import narration_printout, roster_printout
+from warodds.publish.pages import as_html
+
+PRINTOUTS: dict[type, Any] = {
+    Narration: narration_printout,
+    Roster: roster_printout,
+    Balance: printouts.balance_printout,
+    Prices: printouts.prices_printout,
+    Rebalance: printouts.rebalance_printout,
+    Tuning: printouts.tuning_printout,
+    Difference: printouts.difference_printout,
+}
+
+
+def html_of(result: object) -> str:
+    return as_html(_odds_blocks(result) if isinstance(result, Odds) else PRINTOUTS[type(result)](result).blocks)
+
+
+def _odds_blocks(odds: Odds[Any]) -> Sequence[Block]:
+    heading = [Paragraph([with_conditions("The odds", odds.conditions)], strong=True)] if odds.conditions else []
+    return [*heading, *distribution_tables(odds), Paragraph(odds_footer([odds], odds.inputs, odds.rulings))]

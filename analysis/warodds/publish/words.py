@@ -1,0 +1,70 @@
+"""A question's inputs, outcomes and values in the language in force. In English they read as they are typed."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from warodds.engine import Event, Input
+from warodds.engine.inputs import Plain
+from warodds.engine.outcomes import Outcome
+from warodds.language import localised, say, term
+
+
+def sentence_case(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def value_text(value: object, declared: Input[Any] | None = None) -> str:
+    """Only a value of a closed list is translated, so a unit may be called `full`."""
+    if isinstance(value, bool):
+        return say("yes") if value else say("no")
+    if isinstance(value, float):
+        return localised(str(value))
+    if context := choice_context(declared):
+        return "+".join(term(context, part) for part in str(value).split("+"))
+    return str(value)
+
+
+def choice_context(declared: object) -> str | None:
+    """The name of the enumeration that an input or outcome takes its values from."""
+    members = getattr(declared, "members", None)
+    return type([*members.values()][-1]).__name__ if members else None
+
+
+def outcome_value_text(outcome: Outcome, code: int) -> str:
+    if isinstance(outcome, Event):
+        return value_text(bool(code))
+    context = choice_context(outcome)
+    return term(context, str(outcome.value_of(code))) if context else str(code)
+
+
+def input_name(name: str) -> str:
+    return term("input", name)
+
+
+def outcome_name(outcome: Outcome) -> str:
+    return term("outcome", outcome.name)
+
+
+def settings_text(settings: Mapping[str, Plain], declared: Mapping[str, Input[Any]]) -> str:
+    """`sh 5, band medium, moved`."""
+    return ", ".join(
+        input_name(name) if value is True else f"{input_name(name)} {value_text(value, declared.get(name))}"
+        for name, value in settings.items()
+    )
+
+
+def input_title(declared: Input[Any]) -> str:
+    if declared.is_ruling:
+        return say("Ruling {name}", name=input_name(declared.name))
+    return say(first_clause(declared))
+
+
+def first_clause(declared: Input[Any]) -> str:
+    """Of an input's meaning, which makes its title."""
+    clause = re.split(r"[:;]|, (?:from|in place|as|which|fewer|more|all|for)\b", declared.meaning)[0]
+    return sentence_case(clause.removeprefix("the "))
+
+
+def outcome_title(outcome: Outcome) -> str:
+    return sentence_case(say(outcome.meaning))
