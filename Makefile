@@ -1,17 +1,18 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
+IN_PARALLEL := --numprocesses 2 --dist loadgroup
 
-.PHONY: report test test-slow lint benchmark pictures clean
+.PHONY: report test test-slow lint benchmark published lab notebooks messages clean
 
 report: $(VENV)/runtime-installed
 	$(BIN)/warodds report
 
 test: $(VENV)/dev-installed
-	$(BIN)/pytest -m "not slow"
+	$(BIN)/pytest $(IN_PARALLEL) -m "not slow"
 
 test-slow: $(VENV)/dev-installed
-	$(BIN)/pytest -m slow
+	$(BIN)/pytest $(IN_PARALLEL) -m slow
 
 lint: $(VENV)/dev-installed
 	$(BIN)/ruff check .
@@ -25,11 +26,17 @@ benchmark: $(VENV)/dev-installed
 	$(BIN)/python tests/benchmarks/reading_speed.py
 	$(BIN)/python tests/benchmarks/pricing_scale.py
 
-# The charts that the README shows.
-pictures: $(VENV)/runtime-installed
-	$(BIN)/warodds chart uw melee-hit --attacker-as 1..10 --defender-as 1..10 --charge no,yes -o reports/melee-hit.svg
-	$(BIN)/warodds chart naw fire --attacker Firefly --attacker "M4A1 Sherman" --attacker "M26 Pershing" \
-		--attacker "M5 Stuart" --distance 1..12 --defender Tiger -o reports/against-a-tiger.svg
+published: $(VENV)/runtime-installed
+	$(BIN)/python reports/rebuild.py
+
+lab: $(VENV)/lab-installed
+	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/jupyter lab notebooks
+
+notebooks: $(VENV)/dev-installed
+	$(BIN)/python tests/notebook_outputs.py
+
+messages: $(VENV)/dev-installed
+	$(BIN)/python tests/messages.py
 
 clean:
 	rm -rf $(VENV) reports/latest
@@ -44,4 +51,8 @@ $(VENV)/runtime-installed: pyproject.toml | $(BIN)/pip
 
 $(VENV)/dev-installed: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable ".[dev]"
+	@touch $@ $(VENV)/runtime-installed
+
+$(VENV)/lab-installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable ".[lab]"
 	@touch $@ $(VENV)/runtime-installed

@@ -15,7 +15,18 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True, scope="session")
 def _private_kernel_cache(tmp_path_factory):
     """Tests compile everything afresh and leave the user's cache alone, unless WARODDS_CACHE names one."""
-    os.environ.setdefault("WARODDS_CACHE", str(tmp_path_factory.mktemp("kernels")))
+    base = tmp_path_factory.getbasetemp()
+    shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+    os.environ.setdefault("WARODDS_CACHE", str(shared / "kernels"))
+
+
+@pytest.fixture(scope="session")
+def report(tmp_path_factory):
+    """The default report, in a folder that already held a file."""
+    folder = tmp_path_factory.mktemp("report")
+    (folder / "mine.txt").write_text("kept")
+    assert main(["report", "--seed", "1", "-o", str(folder)]) == 0
+    return folder
 
 
 class Run(NamedTuple):

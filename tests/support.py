@@ -1,9 +1,12 @@
 """What several test modules share."""
 
 import json
+import os
+import shutil
 import sys
 from pathlib import Path
 
+import pytest
 from hypothesis import assume
 from hypothesis import strategies as st
 from scipy.stats import binom
@@ -25,6 +28,14 @@ FALSE_ALARM = 1e-8
 
 URBAN_WAR_HEADER = "name,as,sh,st,t,w,cd,sz,mv,cal,fs,range,dam,shots"
 AWKWARD_NAMES = ["<b>A&B</b>", "=1+1", "$x_1$", "50% {off}|", "Żołnierz", "[red]NA", "Smith, J."]
+
+
+def program(*names):
+    """The first of these on PATH. Without one the test skips, except in .ci/run."""
+    found = next(filter(None, map(shutil.which, names)), None)
+    if not found:
+        (pytest.fail if os.environ.get("WARODDS_REQUIRE_PROGRAMS") else pytest.skip)(f"{names[0]} is not on PATH")
+    return found
 
 
 def cases_of(name):

@@ -197,7 +197,7 @@ def test_the_executor_and_the_workers_change_no_number(monkeypatch):
         ({"tactics": "hold"}, "tactics: 'hold'"),
         ({"scenario": "streets"}, "the scenario 'streets'"),
         ({"edges": "natural"}, "for Nations at War, the option 'edges'"),
-        ({"budget": 50}, "buys fewer than two"),
+        ({"budget": 50}, "fewer than two different units"),
         ({"budget": -1}, "budget: -1"),
         ({"executor": 4}, "not a concurrent.futures.Executor"),
     ],
@@ -206,3 +206,18 @@ def test_bad_options_are_named(options, message):
     roster = counters(["Tiger", "M10", "P-47"], points=[180, None, 50], side="Any")
     with pytest.raises(InputError, match=message):
         balance(roster, **QUICK | options)
+
+
+def test_a_large_budget_finds_no_exploit_in_opponents_that_cannot_spend_it():
+    roster = counters(["M4A1 Sherman", "M5 Stuart", "Tiger", "King Tiger"], side="One")
+    result = balance(roster, budget=2000, **QUICK)
+    assert by_name(result)["M4A1 Sherman"] * 40 < 2000 < by_name(result)["Tiger"] * 40
+    assert not result.teams["exploit"].any()
+    with pytest.raises(InputError, match="fewer than two different units can spend"):
+        balance(roster, budget=10**6, **QUICK)
+
+
+def test_units_that_cost_nothing_are_under_costed_and_make_no_teams():
+    result = balance(counters(points=0), **QUICK)
+    assert set(result.units["verdict"]) == {"under-costed"}
+    assert (result.budget, len(result.teams)) == (None, 0)

@@ -174,3 +174,33 @@ def test_show_picks_one_table(cli, saved, table, column):
     assert rows[0][column]
     assert rows[0]["seed"] == "1"
     assert "Tiger" in cli(f"balance {FLAGS} --show {table}", source).out
+
+
+INVULNERABLE = {"armour": 8, "save": 2, "ap_firepower": 12, "ap_to_hit": 2, "ap_range": 30, "move": 20}
+FEEBLE = ["M5 Stuart", "M16", "Wirbelwind", "Tiger"]
+
+
+def test_check_fails_on_a_unit_that_nothing_can_beat(cli, saved):
+    source = saved(edited(counters(FEEBLE, points=[None, None, 20, 1]), "Tiger", **INVULNERABLE))
+    assert cli(f"check {FLAGS}", source).status == 1
+    assert "Tiger is unbeatable: it costs 1" in cli(f"balance {FLAGS}", source).out
+
+
+def test_diff_reports_a_unit_that_can_no_longer_be_priced():
+    result = diff(counters(FEEBLE), edited(counters(FEEBLE), "Tiger", **INVULNERABLE), **QUICK)
+    assert by_name(result, "changed")["Tiger"]
+    assert "Never breaks even" in by_name(result, "reason")["Tiger"]
+
+
+def test_the_median_unit_does_not_fit_any_price_by_definition():
+    roster = counters(["M4A1 Sherman", "M10", "Tiger"], points=[10, 80, 900])
+    result = tune(roster, "M10", points=110, **QUICK)
+    assert (result.fair_points, result.already_fits) == (80, False)
+    assert (result.suggestions["low"] < result.suggestions["high"]).all()
+
+
+def test_tuning_a_twin_allows_for_the_twin_that_stays():
+    roster, options = with_copy(counters(), "Tiger", "Twin"), QUICK | {"trials": 16_000, "anchor": "M5 Stuart"}
+    best = tune(roster, "Tiger", points=115, **options).suggestions.iloc[0]
+    again = by_name(price(edited(roster, "Tiger", **best["stats"]), **options | {"seed": 2}))
+    assert again["Tiger"] == pytest.approx(best["fair_points"], rel=0.02)

@@ -3,15 +3,17 @@
 import doctest
 import re
 import shlex
+import subprocess
+import sys
+from importlib import import_module
 
-import nbclient
 import nbformat
 import pytest
 
-import warodds
+from notebook_outputs import NOTEBOOKS, executed
 from support import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "reports" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def blocks(page, language):
@@ -24,8 +26,13 @@ def pages_with(language):
     )
 
 
-def test_the_package_docstring():
-    assert doctest.testmod(warodds) == (0, 2)
+def test_every_docstring_example():
+    sources = [path for path in (ROOT / "analysis").rglob("*.py") if ">>>" in path.read_text(encoding="utf-8")]
+    assert len(sources) >= 2
+    for path in sources:
+        name = ".".join(path.relative_to(ROOT / "analysis").with_suffix("").parts).removesuffix(".__init__")
+        failed, attempted = doctest.testmod(import_module(name))
+        assert (failed, attempted > 0) == (0, True), name
 
 
 @pages_with("pycon")
@@ -53,8 +60,27 @@ def test_links_lead_somewhere(page):
         assert (page.parent / target).exists(), target
 
 
-@pytest.mark.parametrize("path", sorted((ROOT / "notebooks").glob("*.ipynb")), ids=lambda path: path.name)
-def test_a_notebook_is_committed_with_outputs_and_still_runs(path, tmp_path):
-    notebook = nbformat.read(path, as_version=4)
-    assert all(cell.execution_count for cell in notebook.cells if cell.cell_type == "code")
-    nbclient.NotebookClient(notebook, timeout=300, resources={"metadata": {"path": tmp_path}}).execute()
+@pytest.mark.slow
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.name)
+def test_a_notebook_still_runs(path):
+    notebook = executed(path)
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    assert any("<table" in output.get("data", {}).get("text/html", "") for output in outputs)
+    drawn = sum(bool(re.search(r"^(ax = )?plot\.(?!save)", cell.source, re.MULTILINE)) for cell in notebook.cells)
+    assert sum("image/png" in output.get("data", {}) for output in outputs) >= drawn
+    assert not [output for output in outputs if output.output_type == "error" or output.get("name") == "stderr"]
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.name)
+def test_a_notebook_is_committed_with_outputs(path):
+    cells = [cell for cell in nbformat.read(path, as_version=4).cells if cell.cell_type == "code"]
+    assert [cell.execution_count for cell in cells] == list(range(1, len(cells) + 1))
+    assert sum(bool(cell.outputs) for cell in cells) >= 3
+
+
+@pytest.mark.slow
+def test_one_command_rebuilds_all_that_is_published(tmp_path):
+    subprocess.run([sys.executable, ROOT / "reports" / "rebuild.py", tmp_path], check=True)
+    committed = {path.name for path in (ROOT / "reports").iterdir() if path.suffix in (".svg", ".md")}
+    assert {path.name for path in tmp_path.iterdir()} == committed
+    assert "King Tiger" in (tmp_path / "README.md").read_text(encoding="utf-8")

@@ -6,16 +6,9 @@ import pytest
 
 from support import AWKWARD_NAMES, URBAN_WAR_HEADER, write_roster
 from warodds import urban_war as uw
-from warodds.cli.main import main
 from warodds.publish.report.agreement import agreement_of, paired
 
-
-@pytest.fixture(scope="module")
-def report(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("report")
-    (folder / "mine.txt").write_text("kept")
-    assert main(["report", "--seed", "1", "-o", str(folder)]) == 0
-    return folder
+pytestmark = pytest.mark.xdist_group("report")
 
 
 def test_the_page_stands_alone(report):
@@ -54,6 +47,20 @@ def test_the_page_gives_findings_rulings_and_the_check(report):
     assert "They agree." in page
 
 
+def test_the_page_opens_with_balance_and_says_what_prices_rest_on(report):
+    page = (report / "index.html").read_text(encoding="utf-8")
+    landmarks = ["Grenadier is over-costed", 'id="urban-war-sample-prices"', 'id="urban-war-sample-matchups"']
+    landmarks += ["What the prices rest on", "Scenarios: close, open", "are assumed", "Fire support: white-star-rising"]
+    places = [page.index(landmark) for landmark in landmarks]
+    assert places == sorted(places)
+    assert page.index("<h2>") == page.index("<h2>Balance")
+    missions = pd.read_csv(report / "charts" / "white-star-rising-support-missions.csv")
+    # In the open every hit gets through: called 5 times in 6, then four dice at a half.
+    assert missions.query("mission == '4-4' and terrain == 'clear' and hard == 'no'")["exact"].item() == pytest.approx(
+        5 / 3
+    )
+
+
 def test_the_check_fails_when_one_cell_is_off():
     exact = uw.hit.sweep(sh="all")
     simulated = uw.hit.sweep(sh="all", trials=10**5, seed=1)
@@ -67,6 +74,7 @@ def test_the_check_fails_when_the_impossible_happens_once():
     assert not agreement_of([pairs]).holds
 
 
+@pytest.mark.slow
 def test_odd_rosters_make_a_report(tmp_path, cli):
     (tmp_path / "other").mkdir()
     awkward = write_roster(tmp_path / "<Ż>.csv", AWKWARD_NAMES)

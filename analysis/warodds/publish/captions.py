@@ -1,6 +1,7 @@
 """Titles and footers, all built from the inputs and rulings in force."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import PurePath
 from typing import Any
 
 from warodds.engine import Event, Input, Question
@@ -62,8 +63,14 @@ def stated_inputs(values: Inputs, inputs: Mapping[str, Plain]) -> dict[str, Plai
 
 def situation_line(situation: Situation, inputs: Mapping[str, Plain]) -> str:
     values, subject = situation.values, f"{game_title(situation.game)}, {term('question', situation.question)}"
-    stated = settings_text(stated_inputs(values, inputs), values.declared)
+    roster = {"roster": file_name(str(inputs["roster"]))} if "roster" in inputs else {}
+    stated = settings_text(stated_inputs(values, {**inputs, **roster}), values.declared)
     return subject + (f": {stated}." if stated else ".") + _remarks(values, inputs)
+
+
+def file_name(path: str) -> str:
+    """What is printed should not give away the author's folders."""
+    return PurePath(path).name
 
 
 def _remarks(values: Inputs, shared: Mapping[str, Plain]) -> str:

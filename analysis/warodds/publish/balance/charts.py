@@ -13,6 +13,7 @@ from warodds.balance import Balance
 from warodds.games.catalogue import game_title
 from warodds.language import all_of, localised, say, term
 from warodds.publish.balance import figures, sentences, tables
+from warodds.publish.captions import file_name
 from warodds.publish.charts.frame import Chart, Size
 from warodds.publish.charts.heatmap import heatmap_layouts
 from warodds.publish.charts.style import LABEL_POINTS, Style, text_inches
@@ -123,7 +124,9 @@ def _round_ticks(low: float, high: float) -> list[float]:
 
 
 def price_chart(result: Balance) -> Chart:
-    return Chart(say("Fair points: {roster}", roster=result.basis.roster), [PriceBars(result)], _footer(result, ""))
+    return Chart(
+        say("Fair points: {roster}", roster=file_name(result.basis.roster)), [PriceBars(result)], _footer(result, "")
+    )
 
 
 def matchup_chart(result: Balance) -> Chart:
@@ -143,6 +146,6 @@ def _footer(result: Balance, note: str) -> list[str]:
         tactics=term("Doctrine", basis.tactics),
     )
     return [
-        f"{game_title(basis.game)}, {basis.roster}: {settings}. {say(basis.provenance)}".strip(),
+        f"{game_title(basis.game)}, {file_name(basis.roster)}: {settings}. {say(basis.provenance)}".strip(),
         f"{note} {sentences.method_line(basis)}".strip(),
     ]

@@ -19,7 +19,7 @@ from reportlab.platypus import Paragraph, Table
 from warodds.publish.cards.content import SheetGrid
 
 FONT, BOLD = "DejaVuSans", "DejaVuSans-Bold"
-SMALL, FIGURES, HEADING, TITLE = 5.5, 6.5, 8.5, 14
+SMALL, FIGURES, HEADING, TITLE = 5.8, 7, 9.5, 16
 RULE, STRIPE = Color(0.55, 0.55, 0.55), Color(0.93, 0.93, 0.93)
 DARKEST_SHADE = 0.3
 
@@ -64,10 +64,11 @@ def grid_table(grid: SheetGrid, width: float) -> list[Any]:
     rows[0] += [""] * (len(matrix.columns) - 1)
     commands: list[Any] = [("SPAN", (1, 0), (-1, 0)), ("SPAN", (0, 0), (0, 1)), ("GRID", (1, 2), (-1, -1), 0.4, white)]
     commands += [("FONT", (1, 1), (-1, 1), BOLD, FIGURES), ("LINEBELOW", (0, 1), (-1, 1), 0.5, RULE)]
+    commands += [(f"{side}PADDING", (0, 1), (-1, -1), 2.4) for side in ("TOP", "BOTTOM")]
     for (row, column), chance in np.ndenumerate(np.nan_to_num(panel.values)):
         shade = Color(*[1 - DARKEST_SHADE * chance] * 3)
         commands.append(("BACKGROUND", (column + 1, row + 2), (column + 1, row + 2), shade))
     widths = [first] + [(width - first) / len(matrix.columns)] * len(matrix.columns)
     widest = max(text_width(text) for texts in panel.texts for text in texts)
-    commands.append(("FONTSIZE", (1, 2), (-1, -1), min(FIGURES, FIGURES * (widths[1] - 1.5) / widest)))
+    commands.append(("FONTSIZE", (1, 2), (-1, -1), min(FIGURES, FIGURES * (widths[1] - 2.5) / widest)))
     return [words(grid.title, HEADING - 1, bold=True), table(rows, widths, commands, spaceBefore=2)]

@@ -105,8 +105,9 @@ def figure_of(chart: Chart, look: Look, new_figure: Callable[..., Figure] = Figu
     style = Style(THEMES[look.theme], scale)
     title, footer = chart.title_text(width - 2 * MARGIN), chart.footer_text(body, width - 2 * MARGIN)
     above, below = _frame_heights(title, footer)
+    # Outside the style, or leaving that would undo what pyplot sets up for a notebook with its first figure.
+    figure = new_figure(figsize=(width * scale, height * scale), dpi=100, facecolor=style.theme.paper, layout="none")
     with style.in_force():
-        figure = new_figure(figsize=(width * scale, height * scale))
         corner = MARGIN / width
         figure.text(corner, 1 - MARGIN / height, title, size=TITLE_POINTS * scale, weight="bold", va="top")
         figure.text(corner, MARGIN / height, footer, size=FOOTER_POINTS * scale, color=style.theme.muted, va="bottom")
@@ -153,7 +154,7 @@ def _frame_heights(title: str, footer: str) -> Size:
 def _fit_axes(ax: Axes, room: Bbox) -> None:
     """Move the axes until they fill `room` with their labels. Labels shift a little as they do, hence the repeats."""
     figure: Any = ax.get_figure()
-    renderer = RendererAgg(1, 1, figure.dpi)  # only to measure text with
+    renderer = RendererAgg(1, 1, figure.dpi)  # type: ignore[no-untyped-call]
     for attempt in range(6):
         whole: Any = ax.get_tightbbox(renderer)
         shift = room.extents - whole.transformed(figure.transFigure.inverted()).extents

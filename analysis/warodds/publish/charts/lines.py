@@ -117,7 +117,7 @@ class Lines:
         colour = style.theme.lines[number % len(style.theme.lines)]
         if (high > low).any():
             ax.fill_between(places[order], low, high, color=colour, alpha=0.22, lw=0)
-        marks: dict[str, Any] = {"marker": MARKERS[number], "markevery": -(-len(cells) // MOST_MARKED)}
+        marks: dict[str, Any] = {"marker": MARKERS[number], "mfc": "none", "markevery": -(-len(cells) // MOST_MARKED)}
         dashes = DASHES[number % len(DASHES)]
         return ax.plot(places[order], value, color=colour, ls=dashes, clip_on=False, in_layout=False, **marks)[0]
 

@@ -63,7 +63,7 @@ class CommandInputs(ModelInputs):
 class ReachInputs(ModelInputs):
     action = Choice("what the model does", Action)
     mv = Number("the model's MV", *MOVE, 4)
-    portal_range = OptionalNumber("for a portal, which needs it, its range in inches", *RANGE)
+    portal_range = OptionalNumber("the portal's range in inches, which a portal needs", *RANGE)
     moved = YesNo("for a portal, the Phazon has moved")
 
     def derive(self) -> None:

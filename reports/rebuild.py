@@ -1,0 +1,48 @@
+"""Rebuild the published charts and their summary, here or in the folder given."""
+
+import sys
+from pathlib import Path
+
+from warodds import nations_at_war as naw
+from warodds import plot
+from warodds import urban_war as uw
+from warodds.balance import balance
+from warodds.publish.balance import sentences, tables
+from warodds.publish.blocks import Paragraph
+from warodds.publish.formats import as_markdown
+
+ROSTERS = {"Nations at War": ("white-star-rising", "counter"), "Urban War": ("urban-war-sample", "profile")}
+
+
+def odds_charts():
+    tanks = ["Firefly", "M26 Pershing", "M4A1 Sherman", "M5 Stuart"]
+    return {
+        "melee-hit": plot.heatmap(uw.melee_hit, attacker_as="all", defender_as="all", charge="all"),
+        "against-a-tiger": plot.lines(naw.fire, distance=range(1, 15), attacker=tanks, defender="Tiger"),
+        "barrage": plot.distribution(naw.barrage, mission="6-4", terrain="woods", show="net_hits", at_least=True),
+    }
+
+
+def pictures(folder, charts):
+    for name, ax in charts.items():
+        plot.save(ax, folder / f"{name}.svg")
+        title = " ".join(ax.figure.texts[0].get_text().split())
+        yield f"![{title}]({name}.svg)\n"
+
+
+def parts(folder):
+    yield "# Published odds and prices\n\n`make published` rebuilds this folder; `make report` writes much more.\n"
+    yield "## Single attacks\n"
+    yield from pictures(folder, odds_charts())
+    for game, (roster, stem) in ROSTERS.items():
+        result = balance(roster, seed=1)
+        yield f"## Fair points for {game}\n"
+        yield as_markdown([Paragraph(sentences.findings(result))])
+        yield from pictures(folder, {f"{stem}-prices": plot.prices(result), f"{stem}-matchups": plot.matchups(result)})
+        notes = [sentences.unit_notes(result.units), sentences.basis_lines(result.basis)]
+        yield as_markdown([tables.units(result), *map(Paragraph, notes)])
+
+
+if __name__ == "__main__":
+    where = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parent
+    (where / "README.md").write_text("\n".join(parts(where)), encoding="utf-8")

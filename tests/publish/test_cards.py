@@ -1,0 +1,69 @@
+import re
+
+import pytest
+from pypdf import PdfReader
+
+from support import AWKWARD_NAMES, write_roster
+from warodds import read_roster
+
+
+@pytest.fixture
+def pages(cli, tmp_path):
+    def make(*arguments):
+        run = cli("cards -o", tmp_path / "cards.pdf", *arguments)
+        assert (run.status, run.err) == (0, "")
+        return PdfReader(tmp_path / "cards.pdf").pages
+
+    return make
+
+
+def text_of(pages):
+    return " ".join(" ".join(page.extract_text() for page in pages).split())
+
+
+@pytest.mark.parametrize(("paper", "size"), [("A4", (595, 842)), ("letter", (612, 792))])
+def test_each_game_has_a_one_page_sheet_and_each_unit_a_card(pages, paper, size):
+    printed = pages("--paper", paper)
+    assert {(round(page.mediabox.width), round(page.mediabox.height)) for page in printed} == {size}
+    sheets = [text for text in (page.extract_text() for page in printed) if ": the odds" in text]
+    assert [("Exact." in text, "Is " in text) for text in sheets] == [(True, False)] * 2
+    text = text_of(printed)
+    assert all(
+        f"{name} against" in text
+        for roster in ("urban-war-sample", "white-star-rising")
+        for name in read_roster(roster).names
+    )
+
+
+def test_figures_worked_out_by_hand(pages):
+    text = text_of(pages("urban-war-sample"))
+    assert "Nations at War" not in text
+    # Moved, at medium range: SH 1 to 10, less 2, needs 10.
+    assert "medium 10% 10% 20% 30% 40% 50% 60% 70% 80% 90%" in text
+    # The Trooper hits on 6+ and wounds T 3 on 5+, and solid cover saves half. The Militia hits and wounds on 7+.
+    assert re.search(r"Trooper against .*? Militia (\S+ \S+ \S+ \S+ \S+)", text)[1] == "30% 30% 15% 16% 16%"
+
+
+@pytest.mark.parametrize("lang", ["en", "it", "pl"])
+def test_names_are_printed_as_typed(pages, tmp_path, lang):
+    text = text_of(pages(write_roster(tmp_path / "own.csv", AWKWARD_NAMES), "--lang", lang))
+    assert all(text.count(name) >= len(AWKWARD_NAMES) for name in AWKWARD_NAMES)
+
+
+def test_a_lone_unit_and_the_same_bytes_twice(pages, tmp_path):
+    roster = write_roster(tmp_path / "own.csv", ["Alone"])
+    assert len(pages(roster)) == 2
+    first = (tmp_path / "cards.pdf").read_bytes()
+    pages(roster)
+    assert (tmp_path / "cards.pdf").read_bytes() == first
+
+
+@pytest.mark.slow
+def test_sixty_long_names_run_on_and_lose_no_row(pages, tmp_path):
+    names = [f"Grand Marshal of the Outer Reaches, Wing{number}X" for number in range(60)]
+    text = text_of(pages(write_roster(tmp_path / "own.csv", names)))
+    assert all(text.count(name) >= 61 for name in names)
+
+
+def test_cards_are_only_ever_a_pdf(cli, tmp_path):
+    assert "ends in .pdf" in cli("cards -o", tmp_path / "units.csv").err
