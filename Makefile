@@ -22,6 +22,9 @@ lint: $(VENV)/dev-installed
 
 benchmark: $(VENV)/dev-installed
 	$(BIN)/python tests/benchmarks/simulation_speed.py
+	$(BIN)/python tests/benchmarks/exact_speed.py
+	$(BIN)/python tests/benchmarks/long_run.py
+	$(BIN)/python tests/benchmarks/whole_commands.py
 	$(BIN)/python tests/benchmarks/fight_speed.py
 	$(BIN)/python tests/benchmarks/reading_speed.py
 	$(BIN)/python tests/benchmarks/pricing_scale.py

@@ -23,7 +23,7 @@ from warodds.errors import (
 from warodds.version import __version__
 
 if TYPE_CHECKING:
-    from warodds import balance, nations_at_war, plot, urban_war
+    from warodds import balance, nations_at_war, plot, rules, urban_war
     from warodds.games.catalogue import read_roster
 
 __all__ = [
@@ -42,6 +42,7 @@ __all__ = [
     "nations_at_war",
     "plot",
     "read_roster",
+    "rules",
     "urban_war",
 ]
 

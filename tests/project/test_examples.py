@@ -3,6 +3,7 @@
 import doctest
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from importlib import import_module
@@ -46,6 +47,7 @@ def test_python_examples(page, tmp_path, monkeypatch):
 def test_command_examples(page, cli, tmp_path, monkeypatch):
     """Each command must succeed and print what the page shows, where `...` stands for anything."""
     monkeypatch.chdir(tmp_path)
+    shutil.copy(ROOT / "docs" / "risk.py", tmp_path)
     for example in re.split(r"^\$ warodds ", "".join(blocks(page, "console")), flags=re.MULTILINE)[1:]:
         line, _, shown = example.partition("\n")
         run = cli("", *shlex.split(line))

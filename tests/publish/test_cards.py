@@ -50,6 +50,11 @@ def test_names_are_printed_as_typed(pages, tmp_path, lang):
     assert all(text.count(name) >= len(AWKWARD_NAMES) for name in AWKWARD_NAMES)
 
 
+def test_a_weapon_of_under_twelve_inches_has_its_figures(pages, tmp_path):
+    roster = write_roster(tmp_path / "own.csv", ["One", "Two"], "3,4,4,4,1,6,2,4,0,0,8,4,1")
+    assert "Two 25% - 13% 25% -" in text_of(pages(roster))
+
+
 def test_a_lone_unit_and_the_same_bytes_twice(pages, tmp_path):
     roster = write_roster(tmp_path / "own.csv", ["Alone"])
     assert len(pages(roster)) == 2

@@ -104,7 +104,7 @@ def test_simulated_lines_have_bands_round_the_true_chance_and_exact_ones_none():
 
 def test_the_footer_states_inputs_rulings_method_and_version():
     text = " ".join(words(plot.heatmap(uw.hit, sh="1..3", band="all", moved=True, edges="table")))
-    assert "hit: moved." in text
+    assert "hit: moved. By default: size 2" in text
     assert f"Rulings: edges table. Exact. warodds {__version__}" in text
     assert "2,000 trials a cell, seed 5." in " ".join(words(plot.bars(uw.hit, sh="1..3", trials=2000, seed=5)))
 
@@ -174,6 +174,12 @@ def test_the_balance_charts(points):
     for ax in (plot.prices(result), plot.prices(result, lang="pl", width="12cm"), plot.matchups(result, lang="it")):
         assert set(AWKWARD_NAMES[:4]) <= set(words(ax))
         assert_readable(ax.figure)
+
+
+def test_a_title_on_given_axes_is_plain_text_in_the_themes_ink():
+    ax = plot.bars(uw.hit, plt.subplots()[1], sh="1,2", title="$x_1$ or $y^$", theme="dark")
+    assert "$x_1$ or $y^$" in words(ax)
+    assert ax._left_title.get_color() == THEMES["dark"].ink
 
 
 def test_a_long_tail_of_empty_bars_is_one_bar():

@@ -6,6 +6,7 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 from playwright.sync_api import sync_playwright
 
+from pricing import counters, edited
 from support import AWKWARD_NAMES, EVERY_QUESTION, program, write_roster
 from warodds import ForbiddenError, read_roster
 from warodds.language import in_language
@@ -131,6 +132,22 @@ def test_a_link_that_names_what_is_not_there_says_so(visit, report):
     page.evaluate("location.hash = 'question=wound&st=6&t=4'")
     page.locator("#stale").wait_for(state="hidden")
     assert headlines(page) == ["70.0%"]
+
+
+def test_it_opens_on_an_answer_and_reads_a_bare_plus(visit, tmp_path):
+    units = edited(
+        counters(["M10", "Tiger"]),
+        "M10",
+        ap_range=None,
+        ap_firepower=None,
+        ap_to_hit=None,
+        reduced_ap_firepower=None,
+        reduced_ap_to_hit=None,
+    )
+    (tmp_path / "explorer.html").write_text(explorer_page({"own": read_roster(units)}), encoding="utf-8")
+    assert headlines(visit(tmp_path / "explorer.html")) != ["-"]
+    page = visit(tmp_path / "explorer.html", "#question=barrage&stack=full+full")
+    assert page.input_value("#input-1-stack") == "full+full"
 
 
 def test_awkward_names_in_polish(visit, tmp_path):

@@ -1,5 +1,6 @@
 """LaTeX, xlsx, files and notebooks."""
 
+import re
 import subprocess
 from html import escape
 
@@ -23,12 +24,30 @@ def roster(tmp_path):
 def test_latex_compiles_and_shows_each_name_as_typed(cli, roster, tmp_path):
     pdflatex = program("pdflatex")
     assert cli(WOUNDS, roster, "-o", tmp_path / "table.tex").status == 0
-    preamble = r"\documentclass{article}\usepackage[T1]{fontenc}\usepackage{lmodern}\pdfpagewidth=60cm"
+    preamble = r"\documentclass{article}\usepackage[T1]{fontenc}\usepackage{lmodern}"
     (tmp_path / "book.tex").write_text(preamble + r"\begin{document}\input{table}\end{document}")
     subprocess.run([pdflatex, "-halt-on-error", "book.tex"], cwd=tmp_path, check=True, capture_output=True)
-    text = "".join(PdfReader(tmp_path / "book.pdf").pages[0].extract_text().split())
+    text = "".join("".join(page.extract_text() for page in PdfReader(tmp_path / "book.pdf").pages).split())
+    assert "Overfull" not in (tmp_path / "book.log").read_text(errors="replace")
     assert [name for name in NAMES if text.count(name.replace(" ", "")) < 2] == []
     assert text.count("50.0%") == len(NAMES) ** 2
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "naw fire --attacker all --defender all",
+        "uw reach --action run --mv all --cal all --lang it",
+        "uw hit --sh all --modifier all",
+        "naw barrage --mission 4-5",
+    ],
+)
+def test_large_latex_tables_stay_on_the_page(cli, tmp_path, line):
+    pdflatex = program("pdflatex")
+    cli(f"odds {line} -o", tmp_path / "table.tex")
+    (tmp_path / "book.tex").write_text(r"\documentclass{article}\begin{document}\input{table}\end{document}")
+    log = subprocess.check_output([pdflatex, "-halt-on-error", "book.tex"], cwd=tmp_path, text=True, errors="replace")
+    assert all(float(points) < 20 for points in re.findall(r"Overfull .*?([\d.]+)pt too", log))
 
 
 def test_latex_escapes():

@@ -22,7 +22,7 @@ from warodds.publish.listings import catalogue_printout, roster_printout
 @click.command("list", params=format_options())
 def list_command(**formats: Any) -> None:
     """The games, their questions, and the bundled rosters and scenarios."""
-    Delivery().deliver(catalogue_printout())
+    Delivery().deliver(catalogue_printout(click.get_current_context().obj))
 
 
 @click.command("roster", params=[*roster_options(), *format_options()])

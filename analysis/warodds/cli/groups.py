@@ -27,7 +27,7 @@ class LazyGroup(Group):
         self,
         name: str,
         noun: str,
-        builders: Mapping[str, Callable[[], click.Command]],
+        builders: Callable[[click.Context], Mapping[str, Callable[[], click.Command]]],
         spellings: Mapping[str, str],
         **options: Any,
     ) -> None:
@@ -35,9 +35,9 @@ class LazyGroup(Group):
         self.noun, self._builders, self._spellings = noun, builders, spellings
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self._builders)
+        return list(self._builders(ctx))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         name = cmd_name.lower().replace("_", "-")
-        builder = self._builders.get(self._spellings.get(name, name))
+        builder = self._builders(ctx).get(self._spellings.get(name, name))
         return builder() if builder else None

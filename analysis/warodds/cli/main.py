@@ -1,5 +1,6 @@
 """The entry point, and how each kind of failure ends."""
 
+import sys
 from collections.abc import Sequence
 
 import click
@@ -14,6 +15,7 @@ from warodds.cli.commands import (
     scenario_command,
 )
 from warodds.cli.groups import Group
+from warodds.cli.own_rules import FLAG, blaming, known_questions, split_rules
 from warodds.cli.printing import ClosedPipeError, complain, warnings_as_notes
 from warodds.cli.questions import chart_group, explain_group, odds_group
 from warodds.errors import WaroddsError
@@ -25,6 +27,7 @@ CLOSED_PIPE = 141
 
 @click.group(cls=Group, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
 @click.version_option(__version__, prog_name="warodds")
+@click.option(FLAG, metavar="FILE", expose_value=False, help="Run this Python file, and add the questions in it.")
 def warodds() -> None:
     """Exact and Monte Carlo odds for tabletop wargames.
 
@@ -58,8 +61,9 @@ for command in (
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command line, and give its exit status."""
     try:
-        with warnings_as_notes():
-            return int(warodds.main(arguments, "warodds", standalone_mode=False) or 0)
+        files, others = split_rules(sys.argv[1:] if arguments is None else arguments)
+        with warnings_as_notes(), blaming(files):
+            return int(warodds.main(others, "warodds", standalone_mode=False, obj=known_questions(files)) or 0)
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
     except click.ClickException as error:

@@ -1,6 +1,6 @@
 """`odds`, `explain` and `chart`: each has a command for every question of every game."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -25,7 +25,6 @@ from warodds.engine.sweeps import Sweep
 from warodds.errors import InputError, listed
 from warodds.files import check_folder, write_whole
 from warodds.games.catalogue import GAMES
-from warodds.games.game import Game
 from warodds.language import in_language
 from warodds.publish.answers import answer_printout
 from warodds.publish.grids import Grid
@@ -137,12 +136,16 @@ def _output_option(purpose: str, *, required: bool = False) -> click.Parameter:
 
 
 def _by_game(name: str, command_for: Callable[[Question], click.Command], summary: str) -> click.Group:
-    def questions_of(game: Game) -> click.Group:
-        builders = {question.name: partial(command_for, question) for question in game.questions}
-        text = f"{game.title}; {game.short_name} for short."
-        return LazyGroup(game.name, "the question", builders, {}, help=text, subcommand_metavar="QUESTION [INPUTS]...")
+    def questions_of(game: str, questions: Mapping[str, Question]) -> click.Group:
+        builders = {name: partial(command_for, question) for name, question in questions.items()}
+        text = f"{GAMES[game].title}; {GAMES[game].short_name} for short." if game in GAMES else "From --rules."
+        return LazyGroup(
+            game, "the question", lambda _: builders, {}, help=text, subcommand_metavar="QUESTION [INPUTS]..."
+        )
 
-    builders = {game.name: partial(questions_of, game) for game in GAMES.values()}
+    def builders(context: click.Context) -> dict[str, Callable[[], click.Command]]:
+        return {game: partial(questions_of, game, questions) for game, questions in context.obj.items()}
+
     spellings = {game.short_name: game.name for game in GAMES.values()}
     return LazyGroup(
         name, "the game", builders, spellings, help=summary, subcommand_metavar="GAME QUESTION [INPUTS]..."

@@ -4,8 +4,10 @@ Every primitive takes a constant label, which `explain` prints, and `when=`. A r
 made, and gives 0 or False.
 """
 
+import sys
 from collections.abc import Callable, Mapping
 from functools import wraps
+from types import FunctionType
 from typing import Any, Protocol, TypeVar, cast
 
 from warodds.errors import RuleError
@@ -30,6 +32,14 @@ class Dice(Protocol):
 
     def total_within(self, label: str, count: int, sides: int, most: int, when: bool) -> bool: ...
 
+    def two_counts(self, label: str, count: int, sides: int, need: int, other: int, when: bool) -> tuple[int, int]: ...
+
+    def kept_total(self, label: str, count: int, sides: int, keep: int, when: bool) -> int: ...
+
+    def pairings(self, label: str, count: int, against: int, sides: int, bonus: int, when: bool) -> tuple[int, int]: ...
+
+    def next_word(self) -> None: ...
+
     def note(self, text: str, values: tuple[Any, ...]) -> None: ...
 
     def follow(self, function: Callable[..., Any], arguments: tuple[Any, ...], keywords: Mapping[str, Any]) -> Any: ...
@@ -41,6 +51,12 @@ def rule(function: Function) -> Function:
     Calls to a rule whose first parameter is `dice` go through the dice. Walking dice use that to work the rule out
     once and to branch over its distinct results, so that a chain of stages costs their sum and not their product.
     """
+    if not isinstance(function, FunctionType):
+        raise RuleError(f"@rule goes on a plain function, not on {function!r}.")
+    if not (function.__module__ or "").startswith("warodds."):
+        from warodds.engine.guards import with_bounded_loops  # the bundled rules are known to end
+
+        function = with_bounded_loops(function)
     if function.__code__.co_varnames[:1] != ("dice",):
         return function
 
@@ -76,6 +92,29 @@ def total_within(dice: Dice, label: str, count: int, sides: int, most: int, when
     return dice.total_within(label, count, sides, most, when)
 
 
+def two_counts(dice: Dice, label: str, count: int, sides: int, need: int, other: int, when: bool) -> tuple[int, int]:
+    """How many dice of one pool show `need` or more, and how many `other` or more."""
+    return dice.two_counts(label, count, sides, need, other, when)
+
+
+def kept_total(dice: Dice, label: str, count: int, sides: int, keep: int, when: bool) -> int:
+    """The sum of the highest `keep` dice, or of the lowest `-keep`."""
+    return dice.kept_total(label, count, sides, keep, when)
+
+
+def pairings(dice: Dice, label: str, count: int, against: int, sides: int, bonus: int, when: bool) -> tuple[int, int]:
+    """Two pools are paired off from the highest down. The pairs that the first wins, with its `bonus`, and loses."""
+    return dice.pairings(label, count, against, sides, bonus, when)
+
+
+def newly_ahead(before: int, after: int, others: int, pairs: int) -> int:
+    """Going down through the faces, a pool's dice from rank `before` to `after` turn up, and the other's to `others`.
+
+    Those that pair with a die that has not turned up yet win their pairs.
+    """
+    return max(min(after, pairs) - max(before, others), 0)
+
+
 def note(dice: Dice, text: str, values: tuple[Any, ...] = (), when: bool = True) -> None:
     """A line for `explain`. `{}` takes the next value, `{:name}` names a unit by number, `{:side}` is A or B."""
     if when:
@@ -83,5 +122,16 @@ def note(dice: Dice, text: str, values: tuple[Any, ...] = (), when: bool = True)
 
 
 def check_pool(label: str, count: int, sides: int) -> None:
-    if count < 0 or not 1 <= sides <= MOST_SIDES:
-        raise RuleError(f"the roll {label!r} asks for {count} dice of {sides} sides; a die has 1 to {MOST_SIDES}.")
+    if count < 0 or not 1 <= sides <= MOST_SIDES or count % 1 or sides % 1:
+        raise RuleError(
+            f"{calling_rule()}: the roll {label!r} asks for {count} dice of {sides} sides. "
+            f"A pool has 0 or more dice, and a die 1 to {MOST_SIDES} sides."
+        )
+
+
+def calling_rule() -> str:
+    """The innermost function outside the engine that is running now, and its line."""
+    frame = sys._getframe()
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith("warodds.engine"):
+        frame = frame.f_back
+    return f"the rule {frame.f_code.co_name} ({frame.f_code.co_filename}, line {frame.f_lineno})"

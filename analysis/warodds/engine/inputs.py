@@ -2,8 +2,10 @@
 
 import math
 import re
+from collections import namedtuple
 from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum, IntEnum
+from functools import cache
 from numbers import Real
 from typing import Any, ClassVar, Generic, Self, TypeVar, overload
 
@@ -254,3 +256,13 @@ class Inputs:
     def plain_values(self) -> dict[str, Plain]:
         values = ((declared, getattr(self, name)) for name, declared in self.declared.items())
         return {declared.name: declared.plain(value) for declared, value in values if value is not None}
+
+
+def as_named_tuple(values: Inputs) -> Any:
+    """Inputs in the form that a compiled rule can take."""
+    return _tuple_type(tuple(values.declared))(*(getattr(values, name) for name in values.declared))
+
+
+@cache
+def _tuple_type(names: tuple[str, ...]) -> Any:
+    return namedtuple("Inputs", names)

@@ -115,14 +115,16 @@ def verdict_text(roll: Roll) -> str:
 
 
 def faces_text(roll: Roll) -> str:
-    if roll.kind in (Kind.TOTAL, Kind.LOW_TOTAL):
+    if roll.kind in (Kind.HIGHEST, Kind.LOWEST):
+        return f"{' '.join(map(str, roll.faces))}, keeps the {roll.kind.value} {roll.need} for {roll.result}"
+    if roll.kind in (Kind.TOTAL, Kind.LOW_TOTAL) or (roll.kind is Kind.SUM and roll.size > 1):
         return f"{' + '.join(map(str, roll.faces))} = {sum(roll.faces)}"
     return " ".join(map(str, roll.faces))
 
 
 def _roll_line(roll: Roll) -> str:
     dice = f"{roll.size if roll.size > 1 else ''}d{roll.sides}{_bracketed(roll.size)}"
-    if roll.need is None:
+    if roll.need is None or roll.kind in (Kind.HIGHEST, Kind.LOWEST):
         return f"{roll.label}: {dice}, rolls {faces_text(roll)}"
     need = f"{roll.need}{' or less' if roll.kind is Kind.LOW_TOTAL else '+'}{_bracketed(roll.need)}"
     return f"{roll.label}: {dice} for {need}, rolls {faces_text(roll)}, {verdict_text(roll)}"

@@ -6,7 +6,9 @@ from enum import IntEnum
 from typing import Any
 
 from warodds.engine.inputs import NO, YES, label_of, whole_number
-from warodds.errors import InputError, listed, quoted, unknown_name
+from warodds.errors import InputError, RuleError, listed, quoted, unknown_name
+
+MOST_VALUES = 1_000_000
 
 Joint = Counter[tuple[int, ...]]
 """The weight of each combination of codes, in the order in which the outcomes are declared."""
@@ -56,23 +58,29 @@ class Event(Outcome):
 
 
 class Count(Outcome):
-    """A whole number from 0 to `most(prepared)`, or one of `among(prepared)`."""
+    """A whole number from `least` to `most`, or one of `among(prepared)`. A bound may be a function of `prepared`."""
 
     def __init__(
         self,
         name: str,
         meaning: str,
-        most: Callable[[Any], int] = lambda prepared: 0,
+        most: int | Callable[[Any], int] = 0,
         *,
+        least: int | Callable[[Any], int] = 0,
         among: Callable[[Any], Sequence[int]] | None = None,
     ) -> None:
         super().__init__(name, meaning)
-        self._most, self._among = most, among
+        self._least, self._most, self._among = least, most, among
 
     def codes(self, prepared: Any) -> Sequence[int]:
         if self._among:
             return tuple(sorted(set(map(int, self._among(prepared)))))
-        return range(int(self._most(prepared)) + 1)
+        least, most = (int(bound(prepared) if callable(bound) else bound) for bound in (self._least, self._most))
+        if not 0 <= most - least < MOST_VALUES:
+            raise RuleError(
+                f"the outcome {self.name} runs from {least} to {most}. Give it 1 to {MOST_VALUES:,} values."
+            )
+        return range(least, most + 1)
 
     def code_of(self, value: object) -> int:
         number = whole_number(value)

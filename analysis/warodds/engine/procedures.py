@@ -56,6 +56,8 @@ class Steps:
             taken += 1
             if limit is None and taken > MOST_STEPS:
                 raise RuleError(f"{located(self.step)} had not finished after {MOST_STEPS:,} steps, at {state}.")
+            if taken > 1:
+                dice.next_word()
             dice.note(self.step_name + " {}:", (taken,))
             state = self.step(dice, prepared, state)
         return self.outcome(prepared, state)

@@ -1,5 +1,6 @@
 """A question: inputs, a rule and outcomes, answered exactly, by simulation or as a narrated roll."""
 
+import re
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,11 +11,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 from warodds.engine.exact.solve import check_memory, solve
 from warodds.engine.exact.walker import Walker
 from warodds.engine.grid import Grid, read_grid
-from warodds.engine.inputs import Inputs, Plain
+from warodds.engine.inputs import Inputs, Plain, as_named_tuple
 from warodds.engine.measures import Condition, Given, Measure, read_conditions, read_measure
 from warodds.engine.narration import Narration, narrate_script, narrate_trial
 from warodds.engine.outcomes import Outcome
-from warodds.engine.procedures import Fight, Procedure
+from warodds.engine.procedures import Fight, Once, Procedure, Steps
 from warodds.engine.results import ExactOdds, Odds, SimulatedOdds
 from warodds.engine.sampling import (
     DEFAULT_TRIALS,
@@ -36,7 +37,7 @@ if TYPE_CHECKING:
 RESERVED_NAMES = frozenset(
     {"trials", "precision", "seed", "workers", "given", "fractions", "rolls", "trial", "simulate"}
     | {"format", "show", "output", "help", "outcome", "value", "probability", "fraction", "count", "low", "high"}
-    | {"kind", "at_least", "title", "lang", "theme", "width", "height", "dpi", "ax"}
+    | {"kind", "at_least", "title", "lang", "theme", "width", "height", "dpi", "ax", "rules", "destination"}
     | {"declared", "derive", "remarks", "check", "fill", "refuse_together", "plain_values"}
 )
 
@@ -48,24 +49,37 @@ class Headline(NamedTuple):
     title: str
 
 
+UNSTATED = Headline("", "")
+NAME = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
+
+
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Question:
-    """`prepare(inputs)` runs once for a situation, and its NamedTuple goes to `procedure` for every trial."""
+    """`prepare(inputs)` runs once for a situation, and its NamedTuple goes to `procedure` for every trial.
 
-    game: str
+    By default that is the inputs as they are, and the headline is the first outcome.
+    """
+
     name: str
-    summary: str
     inputs: type[Inputs]
-    prepare: Callable[[Any], Any]
     procedure: Procedure
-    outcomes: tuple[Outcome, ...]
-    headline: Headline
+    outcomes: Sequence[Outcome]
+    game: str = "house"
+    summary: str = ""
+    prepare: Callable[[Any], Any] = as_named_tuple
+    headline: Headline = UNSTATED
     unit_names: Callable[[Any], Sequence[str]] = lambda inputs: ()
     tactics: Callable[[Any], Tactics] = lambda prepared: {}
     also_stated: tuple[Headline, ...] = ()
     default_trials: int = DEFAULT_TRIALS
 
     def __post_init__(self) -> None:
+        self._check_parts()
+        object.__setattr__(self, "outcomes", tuple(self.outcomes))
+        if self.headline is UNSTATED:
+            first = self.outcomes[0]
+            measure = first.name if first.numeric else f"{first.name}={first.value_of(first.codes(None)[0])}"
+            object.__setattr__(self, "headline", Headline(measure, ""))
         spellings = {alias for name, each in self.inputs.declared.items() for alias in (name, *each.aliases)}
         reserved = RESERVED_NAMES & (spellings | {outcome.name for outcome in self.outcomes})
         if reserved:
@@ -178,6 +192,22 @@ class Question:
     def __repr__(self) -> str:
         return f"<Question {self.game} {self.name}: {self.summary}>"
 
+    def _check_parts(self) -> None:
+        outcomes = self.outcomes if isinstance(self.outcomes, list | tuple) else ()
+        names = [outcome.name for outcome in outcomes if isinstance(outcome, Outcome)]
+        needs = {
+            "name and game must be lower-case words joined by -": all(
+                NAME.fullmatch(str(n)) for n in (self.name, self.game)
+            ),
+            "inputs must be a subclass of Inputs": isinstance(self.inputs, type) and issubclass(self.inputs, Inputs),
+            "procedure must be Once(rule) or Steps(...)": isinstance(self.procedure, Once | Steps | Fight),
+            "outcomes must be a list of Event, Count or Category": len(names) == len(outcomes) > 0,
+            "each outcome needs its own name, of letters, digits and _": len(set(names)) == len(names)
+            and all(str(name).isidentifier() for name in names),
+        }
+        if unmet := [need for need, met in needs.items() if not met]:
+            raise RuleError(f"the question {self.name}: {listed(unmet, 'and')}.")
+
     def _single(self, inputs: Mapping[str, object]) -> Grid:
         grid = read_grid(self.inputs, inputs)
         if grid.swept:
@@ -186,7 +216,9 @@ class Question:
 
     def _situation(self, values: Inputs) -> Situation:
         prepared = self.prepare(values)
-        return Situation(self.game, self.name, self.procedure, self.outcomes, values, prepared, self.tactics(prepared))
+        return Situation(
+            self.game, self.name, self.procedure, tuple(self.outcomes), values, prepared, self.tactics(prepared)
+        )
 
     def _situations(
         self, cells: Sequence[Inputs], sampling: Sampling | None, progress: Progress | None

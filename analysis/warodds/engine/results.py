@@ -111,6 +111,14 @@ class Odds(Displayed, Generic[Figure]):
             for code, weight in self.marginal(outcome).items()
         ]
 
+    def columns(self, *, fractions: bool) -> dict[str, list[Any]]:
+        """`rows` by column, which is much the faster way to a large frame."""
+        marginals = self._marginals.items()
+        names = [outcome.name for outcome, weights in marginals for _ in weights]
+        values = [value for outcome, weights in marginals for value in map(outcome.value_of, weights)]
+        weights = [weight for _, weights in marginals for weight in weights.values()]
+        return {"outcome": names, "value": values, **self._figure_columns(weights, fractions)}
+
     def provenance(self) -> dict[str, Any]:
         return {"method": self.method, "trials": None, "seed": None}
 
@@ -159,6 +167,10 @@ class Odds(Displayed, Generic[Figure]):
     def _figures(self, weight: int) -> dict[str, Any]:
         raise NotImplementedError
 
+    def _figure_columns(self, weights: list[int], fractions: bool) -> dict[str, list[Any]]:
+        rows = list(map(self._figures, weights))
+        return {name: [row[name] for row in rows] for name in rows[0]}
+
     def _never(self) -> str:
         raise NotImplementedError
 
@@ -177,6 +189,10 @@ class ExactOdds(Odds[Fraction]):
 
     def _figures(self, weight: int) -> dict[str, Any]:
         return {"probability": weight / self.total, "fraction": self._ratio(weight)}
+
+    def _figure_columns(self, weights: list[int], fractions: bool) -> dict[str, list[Any]]:
+        total = self.total
+        return {"probability": [Fraction(weight, total) if fractions else weight / total for weight in weights]}
 
     def _never(self) -> str:
         return "cannot happen here"

@@ -4,8 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from enum import Enum
 from typing import Any, NamedTuple, Protocol
 
-from warodds.engine.dice import check_pool
-from warodds.errors import InputError
+from warodds.engine.dice import calling_rule, check_pool
+from warodds.engine.stream import A_POOL, ONE_DIE, TWO_DICE
+from warodds.errors import InputError, RuleError
+
+MOST_ROLLS = 5_000_000
 
 
 class Kind(Enum):
@@ -14,6 +17,9 @@ class Kind(Enum):
     POOL = "pool"
     TOTAL = "total"
     LOW_TOTAL = "low total"
+    SUM = "sum"
+    HIGHEST = "highest"
+    LOWEST = "lowest"
 
 
 class Roll(NamedTuple):
@@ -34,7 +40,9 @@ class Note(NamedTuple):
 
 
 class Faces(Protocol):
-    def faces(self, label: str, count: int, sides: int) -> list[int]: ...
+    def faces(self, label: str, count: int, sides: int, room: int) -> list[int]: ...
+
+    def next_word(self) -> None: ...
 
 
 class Script:
@@ -44,7 +52,10 @@ class Script:
         self._given = len(rolls)
         self.unused = list(rolls)
 
-    def faces(self, label: str, count: int, sides: int) -> list[int]:
+    def next_word(self) -> None:
+        pass
+
+    def faces(self, label: str, count: int, sides: int, room: int) -> list[int]:
         faces, self.unused = self.unused[:count], self.unused[count:]
         if len(faces) < count:
             missing = count - len(faces)
@@ -59,14 +70,15 @@ class RolledDice:
     def __init__(self, source: Faces, *, record: bool = True) -> None:
         self._source = source
         self._record = record
+        self._rolls = 0
         self.events: list[Roll | Note] = []
 
     def roll(self, label: str, sides: int, when: bool) -> int:
-        faces = self._faces(label, 1, sides, when)
+        faces = self._faces(label, 1, sides, when, ONE_DIE)
         return self._kept(Kind.FACE, label, 1, sides, None, faces, sum(faces))
 
     def passes(self, label: str, sides: int, need: int, when: bool) -> bool:
-        faces = self._faces(label, 1, sides, when)
+        faces = self._faces(label, 1, sides, when, ONE_DIE)
         return bool(self._kept(Kind.TEST, label, 1, sides, need, faces, when and faces[0] >= need))
 
     def successes(self, label: str, count: int, sides: int, need: int, when: bool) -> int:
@@ -74,12 +86,35 @@ class RolledDice:
         return self._kept(Kind.POOL, label, count, sides, need, faces, sum(face >= need for face in faces))
 
     def total_passes(self, label: str, count: int, sides: int, need: int, when: bool) -> bool:
-        faces = self._faces(label, count, sides, when)
+        faces = self._faces(label, count, sides, when, TWO_DICE)
         return bool(self._kept(Kind.TOTAL, label, count, sides, need, faces, when and sum(faces) >= need))
 
     def total_within(self, label: str, count: int, sides: int, most: int, when: bool) -> bool:
-        faces = self._faces(label, count, sides, when)
+        faces = self._faces(label, count, sides, when, TWO_DICE)
         return bool(self._kept(Kind.LOW_TOTAL, label, count, sides, most, faces, when and sum(faces) <= most))
+
+    def two_counts(self, label: str, count: int, sides: int, need: int, other: int, when: bool) -> tuple[int, int]:
+        faces = self._faces(label, count, sides, when)
+        found = self._kept(Kind.POOL, label, count, sides, need, faces, sum(face >= need for face in faces))
+        return found, sum(face >= other for face in faces)
+
+    def kept_total(self, label: str, count: int, sides: int, keep: int, when: bool) -> int:
+        faces = self._faces(label, count, sides, when)
+        kind = Kind.SUM if abs(keep) >= count else Kind.HIGHEST if keep > 0 else Kind.LOWEST
+        kept = sum(sorted(faces, reverse=keep > 0)[: abs(keep)])
+        return self._kept(kind, label, count, sides, None if kind is Kind.SUM else abs(keep), faces, kept)
+
+    def pairings(self, label: str, count: int, against: int, sides: int, bonus: int, when: bool) -> tuple[int, int]:
+        pools = []
+        for size, name in ((count, label), (against, "against")):
+            faces = self._faces(label, size, sides, when)
+            self._kept(Kind.FACE, name, size, sides, None, faces, sum(faces))
+            pools.append(sorted(faces, reverse=True))
+        leads = [own + bonus - other for own, other in zip(*pools, strict=False)]
+        return sum(lead > 0 for lead in leads), sum(lead < 0 for lead in leads)
+
+    def next_word(self) -> None:
+        self._source.next_word()
 
     def note(self, text: str, values: tuple[Any, ...]) -> None:
         if self._record:
@@ -88,10 +123,13 @@ class RolledDice:
     def follow(self, function: Callable[..., Any], arguments: tuple[Any, ...], keywords: Mapping[str, Any]) -> Any:
         return function(self, *arguments, **keywords)
 
-    def _faces(self, label: str, count: int, sides: int, when: bool) -> list[int]:
+    def _faces(self, label: str, count: int, sides: int, when: bool, room: int = A_POOL) -> list[int]:
+        self._rolls += 1
+        if self._rolls > MOST_ROLLS:
+            raise RuleError(f"{calling_rule()} may roll for ever: it has made {MOST_ROLLS:,} rolls in one trial.")
         if when:
             check_pool(label, count, sides)
-        return self._source.faces(label, int(count) if when else 0, int(sides))
+        return self._source.faces(label, int(count) if when else 0, int(sides), room)
 
     def _kept(
         self, kind: Kind, label: str, count: int, sides: int, need: int | None, faces: list[int], result: int

@@ -1,8 +1,9 @@
 """A question with every input settled: one cell of a sweep."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import contains
 from typing import Any
 
 from warodds.engine.inputs import Inputs, Plain
@@ -14,13 +15,14 @@ Tactics = dict[str, dict[str, str]]
 """Each choice that was made for a player: for each side, what each of its units does."""
 
 
-def leaves(value: Any) -> Iterator[Any]:
+def leaves(value: Any) -> list[Any]:
     """The plain values of nested tuples, in order."""
-    if isinstance(value, tuple):
-        for member in value:
-            yield from leaves(member)
-    else:
-        yield value
+    if not isinstance(value, tuple):
+        return [value]
+    found: list[Any] = []
+    for member in value:
+        found += leaves(member) if isinstance(member, tuple) else (member,)
+    return found
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,22 +52,26 @@ class Situation:
     def rulings(self) -> dict[str, Plain]:
         return self._plain_values(rulings=True)
 
+    @cached_property
+    def _all_plain_values(self) -> dict[str, Plain]:
+        return self.values.plain_values()
+
     def _plain_values(self, *, rulings: bool) -> dict[str, Plain]:
         declared = self.values.declared
-        return {
-            name: value for name, value in self.values.plain_values().items() if declared[name].is_ruling == rulings
-        }
+        return {name: value for name, value in self._all_plain_values.items() if declared[name].is_ruling == rulings}
 
     def codes_of(self, result: Any) -> tuple[int, ...]:
         """A rule's result as one code for each outcome, checked against what was declared."""
-        codes = tuple(leaves(result))
+        codes = leaves(result)
+        if len(codes) == len(self.outcomes) and all(map(contains, self.domains, codes)):
+            return tuple(map(int, codes))
         if len(codes) != len(self.outcomes):
             names = ", ".join(outcome.name for outcome in self.outcomes)
             raise RuleError(f"{located(self.procedure.main_rule)} gave {result!r}, but the outcomes are {names}.")
-        for code, outcome, domain in zip(codes, self.outcomes, self.domains, strict=True):
-            if code not in domain:
-                raise RuleError(
-                    f"{located(self.procedure.main_rule)} gave {outcome.name} = {code!r}, "
-                    f"which is not among its declared values, {domain[0]} to {domain[-1]}."
-                )
-        return tuple(map(int, codes))
+        code, outcome, domain = next(
+            each for each in zip(codes, self.outcomes, self.domains, strict=True) if each[0] not in each[2]
+        )
+        raise RuleError(
+            f"{located(self.procedure.main_rule)} gave {outcome.name} = {code!r}, "
+            f"which is not among its declared values, {domain[0]} to {domain[-1]}."
+        )

@@ -1,13 +1,14 @@
 """The answers for every cell of a sweep. A single answer is a sweep of one cell."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from warodds.engine.inputs import Plain
 from warodds.engine.measures import Condition, Measure
-from warodds.engine.results import Odds, with_probabilities
+from warodds.engine.results import Odds
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -38,12 +39,12 @@ class Sweep:
     def conditions(self) -> tuple[Condition, ...]:
         return self.cells[0].odds.conditions
 
-    @property
+    @cached_property
     def inputs(self) -> dict[str, Plain]:
         """The inputs that every cell shares."""
         return self._shared([cell.odds.inputs for cell in self.cells])
 
-    @property
+    @cached_property
     def rulings(self) -> dict[str, Plain]:
         return self._shared([cell.odds.rulings for cell in self.cells])
 
@@ -72,8 +73,12 @@ class Sweep:
 
     def to_frame(self, *, fractions: bool = False) -> "pd.DataFrame":
         """Tidy: the swept inputs, then a row for each outcome and value."""
-        rows = [cell.place | row for cell in self.cells for row in cell.odds.rows()]
-        return with_probabilities(self._frame(rows), fractions=fractions)
+        columns: defaultdict[str, list[Any]] = defaultdict(list)
+        for place, odds in self.cells:
+            own = odds.columns(fractions=fractions)
+            for name, values in ({name: [value] * len(own["value"]) for name, value in place.items()} | own).items():
+                columns[name] += values
+        return self._frame(dict(columns))
 
     def summary(self, measure: Measure) -> "pd.DataFrame":
         """A row for each cell: the swept inputs, and the measure as `value`, `low` and `high`."""
@@ -82,7 +87,7 @@ class Sweep:
             [place | {"value": float(value), "low": low, "high": high} for place, (value, low, high) in estimates]
         )
 
-    def _frame(self, rows: list[dict[str, Any]]) -> "pd.DataFrame":
+    def _frame(self, rows: list[dict[str, Any]] | dict[str, list[Any]]) -> "pd.DataFrame":
         import pandas as pd
 
         frame = pd.DataFrame(rows)

@@ -1,7 +1,9 @@
 """What a command prints, apart from the format that it is printed in."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
+
+GAP = 2
 
 
 class Paragraph(NamedTuple):
@@ -30,3 +32,15 @@ class Printout(NamedTuple):
     blocks: Sequence[Block]
     document: Mapping[str, Any]
     records: Iterable[Mapping[str, Any]]
+
+
+def columns_that_fit(table: Table, width: int, length: Callable[[str], int] = len) -> Iterator[list[int]]:
+    """A wide grid is printed in parts, each with the first column, so that no figure is squeezed or cut."""
+    widths = [max(map(length, column)) + GAP for column in zip(table.header, *table.rows, strict=True)]
+    part = [0]
+    for column in range(1, len(widths)):
+        if len(part) > 1 and column >= table.text_columns and sum(widths[each] for each in [*part, column]) > width:
+            yield part
+            part = [0]
+        part.append(column)
+    yield part

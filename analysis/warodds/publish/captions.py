@@ -27,7 +27,7 @@ RELATIONS = {
 def measure_title(question: Question, measure: Measure) -> str:
     outcome = measure.outcome
     for headline in (question.headline, *question.also_stated):
-        if measure == question.measure(headline.measure):
+        if headline.title and measure == question.measure(headline.measure):
             return say(headline.title)
     if isinstance(measure, Mean):
         return say("Average {count}", count=say(outcome.meaning).removeprefix("the "))
@@ -66,6 +66,14 @@ def situation_line(situation: Situation, inputs: Mapping[str, Plain]) -> str:
     roster = {"roster": file_name(str(inputs["roster"]))} if "roster" in inputs else {}
     stated = settings_text(stated_inputs(values, {**inputs, **roster}), values.declared)
     return subject + (f": {stated}." if stated else ".") + _remarks(values, inputs)
+
+
+def defaults_line(sweep: Sweep) -> str:
+    """The reader of a printed chart cannot look the defaults up. A yes/no input or a number that is 0 goes unsaid."""
+    values = sweep.cells[0].odds.situation.values
+    stated = stated_inputs(values, sweep.inputs)
+    defaults = {name: value for name, value in sweep.inputs.items() if value and name not in stated}
+    return say("By default: {inputs}.", inputs=settings_text(defaults, values.declared)) if defaults else ""
 
 
 def file_name(path: str) -> str:

@@ -58,7 +58,10 @@ class Grid:
         if self.panel_titles:
             return self.panel_titles[self.panels.index(panel)]
         declared = self.sweep.question.inputs.declared
-        return ", ".join(f"{input_name(name)} {value_text(value, declared[name])}" for name, value in panel.items())
+        return ", ".join(
+            f"{input_name(name)}{':' * isinstance(value, bool)} {value_text(value, declared[name])}"
+            for name, value in panel.items()
+        )
 
     def labels(self, name: str) -> list[str]:
         return [value_text(value, self.sweep.question.inputs.declared[name]) for value in self.axes[name]]

@@ -3,9 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from warodds.publish.blocks import Block, Table
+from warodds.publish.blocks import Block, Table, columns_that_fit
 
 HEADING = r"% From warodds. For accented names, load \usepackage[T1]{fontenc}, or use LuaLaTeX or XeLaTeX."
+PARAGRAPH = "\\par\\medskip\\noindent\n"
+MOST_LETTERS, MOST_ROWS = 66, 36
+"""What fits the text block of a standard article."""
 COMMANDS = {
     **{"\\": "textbackslash", "~": "textasciitilde", "^": "textasciicircum", "|": "textbar"},
     **{"<": "textless", ">": "textgreater", "'": "textquotesingle", "`": "textasciigrave"},
@@ -26,12 +29,23 @@ def as_latex(blocks: Sequence[Block]) -> str:
 def _block(block: Block) -> str:
     if not isinstance(block, Table):
         lines = [rf"\textbf{{{_escaped(line)}}}" if block.strong else _escaped(line) for line in block.lines]
-        return "\\par\\medskip\\noindent\n" + "\\\\\n".join(lines) if lines else ""
-    alignments = "".join("l" if column < block.text_columns else "r" for column in range(len(block.header)))
-    header, *rows = (" & ".join(map(_escaped, row)) + r" \\" for row in (block.header, *block.rows))
-    title = [_escaped(block.title) + r"\\*[0.5ex]"] if block.title else []
-    table = [rf"\begin{{tabular}}{{{alignments}}}", r"\hline", header, r"\hline", *rows, r"\hline", r"\end{tabular}"]
-    return "\n".join([r"\par\medskip\noindent", *title, *table])
+        return PARAGRAPH + "\\\\\n".join(lines) if lines else ""
+    parts = (
+        _tabular(block, columns, block.rows[first : first + MOST_ROWS])
+        for columns in columns_that_fit(block, MOST_LETTERS)
+        for first in range(0, len(block.rows) or 1, MOST_ROWS)
+    )
+    title = _escaped(block.title) + "\\\\*[0.5ex]\n" if block.title else ""
+    return PARAGRAPH + title + f"\n{PARAGRAPH}".join(parts)
+
+
+def _tabular(table: Table, columns: Sequence[int], rows: Sequence[Sequence[str]]) -> str:
+    """A tabular can neither wrap nor break across pages, so a large table is several."""
+    alignments = "".join("l" if column < table.text_columns else "r" for column in columns)
+    header, *lines = (" & ".join(_escaped(row[column]) for column in columns) + r" \\" for row in (table.header, *rows))
+    return "\n".join(
+        [rf"\begin{{tabular}}{{{alignments}}}", r"\hline", header, r"\hline", *lines, r"\hline", r"\end{tabular}"]
+    )
 
 
 def _escaped(text: str) -> str:

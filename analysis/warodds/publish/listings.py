@@ -1,12 +1,14 @@
 """Printouts other than odds: a narrated roll, a roster, and the catalogue."""
 
+from collections.abc import Mapping
 from typing import Any
 
+from warodds.engine import Question
 from warodds.engine.narration import Narration
 from warodds.engine.rolled import Roll
 from warodds.engine.working import terms_of
 from warodds.games.catalogue import GAMES, game_title
-from warodds.games.rosters.reading import bundled_roster
+from warodds.games.game import Game
 from warodds.games.rosters.roster import Roster
 from warodds.publish.blocks import Block, Paragraph, Printout, Table
 from warodds.publish.captions import narration_footer
@@ -56,25 +58,30 @@ def roster_printout(roster: Roster[Any]) -> Printout:
     return Printout(blocks, {"game": roster.game, "units": units}, units)
 
 
-def catalogue_printout() -> Printout:
+def catalogue_printout(questions: Mapping[str, Mapping[str, Question]]) -> Printout:
     blocks: list[Block] = []
     games: list[dict[str, Any]] = []
     records: list[dict[str, Any]] = []
-    for game in GAMES.values():
-        roster = bundled_roster(game.unit)
-        entries = {
-            "question": {question.name: question.summary for question in game.questions},
-            "roster": {roster.name: roster.provenance},
-            "scenario": {
-                name: f"{kind.for_question}: {kind.load(name).description}"
-                for kind in game.scenarios
-                for name in kind.bundled()
-            },
-        }
-        blocks.append(Paragraph([f"{game.title}: {game.name}, or {game.short_name}"], strong=True))
+    for name, own in questions.items():
+        game = GAMES.get(name)
+        entries = {"question": {each.name: each.summary for each in own.values()}} | _bundled_with(game)
+        blocks.append(Paragraph([f"{game.title}: {name}, or {game.short_name}" if game else name], strong=True))
         for kind, summaries in entries.items():
-            blocks.append(Table("", [kind, ""], list(summaries.items()), text_columns=2))
-            records += [{"game": game.name, "kind": kind, "name": n, "summary": s} for n, s in summaries.items()]
+            blocks += [Table("", [kind, ""], list(summaries.items()), text_columns=2)] if summaries else []
+            records += [{"game": name, "kind": kind, "name": n, "summary": s} for n, s in summaries.items()]
         names = {f"{kind}s": list(summaries) for kind, summaries in entries.items()}
-        games.append({"game": game.name, "short_name": game.short_name, "title": game.title, **names})
+        games.append(
+            {"game": name, "short_name": game.short_name if game else name, "title": game_title(name), **names}
+        )
     return Printout(blocks, {"games": games}, records)
+
+
+def _bundled_with(game: Game | None) -> dict[str, dict[str, str]]:
+    if game is None:
+        return {"roster": {}, "scenario": {}}
+    scenarios = {
+        name: f"{kind.for_question}: {kind.load(name).description}"
+        for kind in game.scenarios
+        for name in kind.bundled()
+    }
+    return {"roster": {game.unit.bundled_roster: game.unit.bundled_provenance}, "scenario": scenarios}

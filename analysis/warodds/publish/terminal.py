@@ -1,16 +1,15 @@
 """Blocks on a terminal."""
 
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from rich.cells import cell_len
 from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
 
-from warodds.publish.blocks import Block, Table
+from warodds.publish.blocks import Block, Table, columns_that_fit
 
-GAP = 2
 UNLIMITED = 1_000_000
 
 
@@ -41,7 +40,7 @@ def _text(text: str, style: str = "") -> Text:
 def _print_table(console: Console, table: Table) -> None:
     if table.title:
         console.print(_text(table.title, "bold"))
-    for index, columns in enumerate(_columns_that_fit(table, console.width)):
+    for index, columns in enumerate(columns_that_fit(table, console.width, cell_len)):
         drawn = RichTable(box=None, pad_edge=False, header_style="dim")
         for column in columns:
             is_text = column < table.text_columns
@@ -51,15 +50,3 @@ def _print_table(console: Console, table: Table) -> None:
         if index:
             console.print()
         console.print(drawn)
-
-
-def _columns_that_fit(table: Table, width: int) -> Iterator[list[int]]:
-    """A wide grid is printed in parts, each with the first column, so that no figure is squeezed or cut."""
-    widths = [max(map(cell_len, column)) + GAP for column in zip(table.header, *table.rows, strict=True)]
-    part = [0]
-    for column in range(1, len(widths)):
-        if len(part) > 1 and column >= table.text_columns and sum(widths[each] for each in [*part, column]) > width:
-            yield part
-            part = [0]
-        part.append(column)
-    yield part

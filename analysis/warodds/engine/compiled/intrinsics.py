@@ -6,14 +6,18 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.errors import TypingError
 from numba.extending import intrinsic
 
-from warodds.engine.stream import FIRST_MULTIPLIER, GAMMA, LEAP, SECOND_MULTIPLIER
+from warodds.engine.stream import FIRST_MULTIPLIER, GAMMA, LEAP, SECOND_MULTIPLIER, TRIAL_GAMMA
 
 WORD = ir.IntType(64)
 LOW_HALF = WORD(2**32 - 1)
-LANES = 256
-"""Trials that a step function advances together. Their states lie field by field, this far apart."""
+LANES = 224
+"""Trials that a step function advances together. Their states lie field by field, this far apart.
+
+With a power of two, their addresses would compete for the same few cache sets.
+"""
 
 Lowering = tuple[Any, Callable[..., Any]]
 
@@ -24,11 +28,11 @@ def _intrinsic(definition: Callable[..., Lowering]) -> Callable[..., Any]:
 
 
 @_intrinsic
-def stack_pair(typing: Any) -> Lowering:
-    """Two words on the stack, which LLVM keeps in registers. In an array they would stop it vectorising."""
+def stack_dice(typing: Any) -> Lowering:
+    """Four words on the stack, which LLVM keeps in registers. In an array they would stop it vectorising."""
 
     def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return cgutils.alloca_once(builder, WORD, size=2)
+        return cgutils.alloca_once(builder, WORD, size=4)
 
     return types.CPointer(types.int64)(), lower
 
@@ -46,6 +50,42 @@ def _stepping(stride: int) -> Callable[..., Any]:
 # Numba's own signed arithmetic may not overflow, and its unsigned arithmetic turns to floats when mixed.
 advanced = _stepping(GAMMA)
 leapt = _stepping(LEAP)
+trial_state = _stepping(TRIAL_GAMMA)
+
+
+def interleaving(vectors: int) -> Callable[..., Any]:
+    """Called as the last statement of a loop, the result has LLVM work on this many vectors at once.
+
+    A trial is one long chain of dependent operations, which alone leaves most of the processor idle. LLVM interleaves
+    only small loops unless the jump back says otherwise, and that jump is the next one that numba writes.
+    """
+
+    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        count = builder.module.add_metadata(["llvm.loop.interleave.count", ir.IntType(32)(vectors)])
+        loop = ir.MDValue(builder.module, [], str(len(builder.module.metadata)))
+        loop.operands = (loop, count)
+
+        def branch(target: Any) -> Any:
+            del builder.branch
+            jump = builder.branch(target)
+            jump.set_metadata("llvm.loop", loop)
+            return jump
+
+        builder.branch = branch
+        return context.get_dummy_value()
+
+    def interleave(typing: Any) -> Lowering:
+        return types.none(), lower
+
+    return _intrinsic(interleave)
+
+
+@_intrinsic
+def lowest_bit(typing: Any, word: Any) -> Lowering:
+    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], ir.IntType(1)(1))
+
+    return types.int64(types.int64), lower
 
 
 @_intrinsic
@@ -64,6 +104,10 @@ def _words(context: Any, builder: Any, kind: Any, value: Any) -> Iterator[Any]:
     if isinstance(kind, types.BaseTuple):
         for index, member in enumerate(kind):
             yield from _words(context, builder, member, builder.extract_value(value, index))
+    elif isinstance(kind, types.Float):
+        raise TypingError(
+            "an outcome or a state holds a fraction, but only whole numbers are allowed. Use // to divide."
+        )
     else:
         yield context.cast(builder, value, getattr(kind, "dtype", kind), types.int64)
 
@@ -98,15 +142,18 @@ def packed(typing: Any, result: Any, bounds: Any) -> Lowering:
     """A result as one mixed-radix number, or -1 if it is out of `bounds`, a (lowest, size) for each outcome."""
 
     def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        limits = _words(context, builder, bounds, arguments[1])
-        code, outside = WORD(0), WORD(0)
-        for word in _words(context, builder, result, arguments[0]):
-            digit, size = builder.sub(word, next(limits)), next(limits)
-            room = builder.sub(builder.sub(size, WORD(1)), digit)
-            outside = builder.or_(outside, builder.or_(digit, room))  # its sign bit, with no comparison
+        words, limits = (
+            list(_words(context, builder, result, arguments[0])),
+            _words(context, builder, bounds, arguments[1]),
+        )
+        code, outside, stride = WORD(0), ir.IntType(1)(0), WORD(1)
+        for word, lowest, size in reversed(list(zip(words, limits, limits, strict=False))):
+            digit = builder.sub(word, lowest)
+            outside = builder.or_(outside, builder.icmp_unsigned(">=", digit, size))
             # Codes fit in 32 bits, and saying so gets a multiplication that every vector unit has.
-            code = builder.add(builder.mul(builder.and_(code, LOW_HALF), builder.and_(size, LOW_HALF)), digit)
-        return builder.or_(code, builder.ashr(outside, WORD(63)))
+            code = builder.add(code, builder.mul(builder.and_(digit, LOW_HALF), builder.and_(stride, LOW_HALF)))
+            stride = builder.mul(stride, size)
+        return builder.select(outside, WORD(-1), code)
 
     return types.int64(result, bounds), lower
 

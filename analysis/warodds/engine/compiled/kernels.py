@@ -1,5 +1,6 @@
 """Getting a situation's kernel, from memory, from disk or from the compiler, and running blocks of trials on it."""
 
+import re
 from collections import Counter
 from collections.abc import Callable
 from hashlib import sha256
@@ -9,7 +10,6 @@ from typing import Any
 import numba
 import numpy as np
 from numba.core.compiler_lock import global_compiler_lock
-from numba.core.errors import NumbaError, UnsupportedBytecodeError
 
 from warodds.engine.compiled import cache, loops
 from warodds.engine.compiled.intrinsics import LANES
@@ -28,7 +28,6 @@ MOST_LISTED_CODES = 2**32
 LARGEST_INLINED = 150_000
 """Inlining is what lets a rule vectorise, but past this size it costs minutes of compiling."""
 SMALL_TALLY = 20_000
-TALLY_ROWS = 8
 
 Bounds = tuple[tuple[int, int], ...]
 """The lowest code of each outcome, and how many it has."""
@@ -65,7 +64,7 @@ class Kernel:
             codes = self.fight(bounds, record, np.empty(0, np.int64), np.empty((count, 0, 4), np.int32), trials, seed)
             seen, counts = np.unique(codes, return_counts=True)
         else:
-            tally = np.zeros((TALLY_ROWS if prod(sizes) <= SMALL_TALLY else 1, prod(sizes)), np.int64)
+            tally = np.zeros((prod(sizes), 2**loops.COPY_BITS if prod(sizes) <= SMALL_TALLY else 1), np.int64)
             constants, scratch = _constants_and_scratch(self._procedure, situation.prepared)
             self._call(constants, bounds, scratch, tally, _signed_key(seed), first, count)
             seen, counts = _seen_and_counts(tally)
@@ -99,11 +98,24 @@ class Kernel:
         try:
             signature = tuple(map(numba.typeof, arguments))
             dispatcher.compile(signature)
-        except (NumbaError, UnsupportedBytecodeError, ValueError) as error:
-            raise RuleError(f"{located(self._procedure.main_rule)} cannot be compiled.\n{error}") from error
+        except Exception as error:  # numba's own errors are not all of one family
+            raise RuleError(f"{located(self._procedure.main_rule)} cannot be compiled. {_reason(error)}") from error
         compiled = dispatcher.overloads[signature]
         cache.save(key, compiled)
         return compiled
+
+
+def _reason(error: Exception) -> str:
+    """The cause and the designer's line, out of numba's long account."""
+    text = re.sub(r"\x1b\[[\d;]*m", "", str(error))
+    lines = (line.strip() for line in text.splitlines())
+    cause = next((line for line in lines if line and not line.startswith("Failed in")), type(error).__name__)
+    places = re.finditer(r'File "([^"]+)", line (\d+)', text)
+    place = next((each for each in places if not re.search(r"(numba|warodds.engine)[/\\]", each[1])), None)
+    where = f"At line {place[2]} of {place[1]}: " if place else ""
+    return (
+        f"{where}{cause}\nA rule may use numbers, enumerations, tuples and other rules, but no lists, text or objects."
+    )
 
 
 def _signed_key(seed: int) -> int:
@@ -114,12 +126,12 @@ def _constants_and_scratch(procedure: Once | Steps, prepared: Any) -> tuple[Any,
     if isinstance(procedure, Once):
         return prepared, np.empty(loops.BUFFER, np.int64)
     start, limit = procedure.start(prepared), procedure.limit(prepared)
-    lanes = _aligned_words((loops.LANE_HEADER + len(list(leaves(start)))) * LANES)
-    return (prepared, start, loops.NO_LIMIT if limit is None else limit), (lanes, np.empty(LANES, np.int64))
+    lanes = _aligned_words((loops.LANE_HEADER + len(leaves(start))) * LANES)
+    return (prepared, start, loops.NO_LIMIT if limit is None else limit), lanes
 
 
 def _seen_and_counts(tally: Any) -> tuple[Any, Any]:
-    counts = tally.sum(axis=0)
+    counts = tally.sum(axis=1)
     seen = np.flatnonzero(counts)
     return seen, counts[seen]
 

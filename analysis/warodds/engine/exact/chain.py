@@ -1,8 +1,7 @@
 """A step function as an absorbing Markov chain."""
 
 from collections import defaultdict
-from fractions import Fraction
-from math import lcm
+from math import gcd, lcm
 from typing import Any
 
 from warodds.engine.exact.walker import Walker
@@ -64,32 +63,32 @@ class Chain:
     def _absorbed(self) -> dict[int, int]:
         """Gaussian elimination on the graph: cut out each unfinished state until the start leads straight to ends."""
         order = self._upstream_first()
-        onward = {SOURCE: {0: Fraction(1)}} | {number: self._chances(number) for number in order}
+        onward = {SOURCE: {0: 1}} | {number: dict(zip(*self._move(number)[:2], strict=True)) for number in order}
         sources: defaultdict[int, set[int]] = defaultdict(set)
-        for number, chances in onward.items():
-            for target in chances:
+        for number, weights in onward.items():
+            for target in weights:
                 sources[target].add(number)
         for number in order:
             self._cut_out(number, onward, sources)
-        ends = onward[SOURCE]
-        common = lcm(*(chance.denominator for chance in ends.values()))
-        return {number: chance.numerator * (common // chance.denominator) for number, chance in ends.items()}
+        return onward[SOURCE]
 
-    def _chances(self, number: int) -> dict[int, Fraction]:
-        targets, weights, total = self._move(number)
-        return {target: Fraction(weight, total) for target, weight in zip(targets, weights, strict=True)}
-
-    def _cut_out(self, number: int, onward: dict[int, dict[int, Fraction]], sources: dict[int, set[int]]) -> None:
+    def _cut_out(self, number: int, onward: dict[int, dict[int, int]], sources: dict[int, set[int]]) -> None:
+        """Only the ratios of a state's weights matter, so a step back to the same state can simply be dropped."""
         exits = onward.pop(number)
-        leaving = 1 - exits.pop(number, 0)
-        if not leaving:
+        exits.pop(number, None)
+        if not exits:
             raise RuleError(f"{located(self._steps.step)} can never finish from {self._states[number]}.")
+        leaving = sum(exits.values())
         for source in sources.pop(number) & onward.keys():
-            chances = onward[source]
-            through = chances.pop(number) / leaving
-            for target, chance in exits.items():
-                chances[target] = chances.get(target, 0) + through * chance
+            through = onward[source].pop(number)
+            common = gcd(through, leaving)
+            through, scale = through // common, leaving // common
+            weights = {target: weight * scale for target, weight in onward[source].items()}
+            for target, weight in exits.items():
+                weights[target] = weights.get(target, 0) + through * weight
                 sources[target].add(source)
+            common = gcd(*weights.values())
+            onward[source] = {target: weight // common for target, weight in weights.items()} if common > 1 else weights
 
     def _upstream_first(self) -> list[int]:
         """Unfinished states in reverse depth-first order, in which cutting one out adds few new edges."""

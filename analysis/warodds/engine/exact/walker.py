@@ -24,7 +24,10 @@ class Walker:
 
     def distribution(self, function: Callable[..., Any], arguments: tuple[Any, ...], **keywords: Any) -> Weighted:
         key = (function, arguments, tuple(keywords.items()))
-        known = self._known.get(key)
+        try:
+            known = self._known.get(key)
+        except TypeError as error:
+            raise RuleError(f"{located(function)} was given {arguments!r}. Pass numbers or tuples of them.") from error
         if known is None:
             if len(self._known) >= MOST_REMEMBERED:
                 self._known.clear()
@@ -36,7 +39,10 @@ class Walker:
         found: defaultdict[tuple[Any, int], int] = defaultdict(int)
         for _ in range(MOST_PATHS):
             result = function(dice, *arguments, **keywords)
-            found[result, dice.total] += dice.weight
+            try:
+                found[result, dice.total] += dice.weight
+            except TypeError as error:
+                raise RuleError(f"{located(function)} gave {result!r}. Return numbers or tuples of them.") from error
             if not dice.next_path():
                 return _over_common_total(found)
         raise RuleError(f"{located(function)} has over {MOST_PATHS:,} branches. Split it into smaller rules.")
@@ -94,6 +100,27 @@ class WalkingDice:
 
     def total_within(self, label: str, count: int, sides: int, most: int, when: bool) -> bool:
         return when and not self.total_passes(label, count, sides, most + 1, when)
+
+    def two_counts(self, label: str, count: int, sides: int, need: int, other: int, when: bool) -> Any:
+        if not when:
+            return 0, 0
+        check_pool(label, count, sides)
+        return self._choose(weights.two_counts(int(count), int(sides), int(need), int(other)))
+
+    def kept_total(self, label: str, count: int, sides: int, keep: int, when: bool) -> int:
+        if not when:
+            return 0
+        check_pool(label, count, sides)
+        return int(self._choose(weights.kept_total(int(count), int(sides), int(keep))))
+
+    def pairings(self, label: str, count: int, against: int, sides: int, bonus: int, when: bool) -> Any:
+        if not when:
+            return 0, 0
+        check_pool(label, min(count, against), sides)
+        return self._choose(weights.pairings(int(count), int(against), int(sides), int(bonus)))
+
+    def next_word(self) -> None:
+        pass
 
     def note(self, text: str, values: tuple[Any, ...]) -> None:
         pass

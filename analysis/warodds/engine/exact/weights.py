@@ -3,8 +3,11 @@
 from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache
+from itertools import accumulate, product
 from math import comb, gcd
 from typing import Any, NamedTuple
+
+from warodds.engine.dice import newly_ahead
 
 
 class Weighted(NamedTuple):
@@ -38,11 +41,67 @@ def pool(count: int, sides: int, need: int) -> Weighted:
 @lru_cache(maxsize=4096)
 def total_reaches(count: int, sides: int, need: int) -> Weighted:
     """Whether the sum of `count` dice reaches `need`."""
-    ways = Counter({0: 1})
-    for _ in range(count):
-        before, ways = ways, Counter()
-        for subtotal, weight in before.items():
-            for face in range(1, sides + 1):
-                ways[subtotal + face] += weight
-    good = sum(weight for subtotal, weight in ways.items() if subtotal >= need)
+    good = sum(weight for subtotal, weight in _sums(count, sides).items() if subtotal >= need)
     return weighted({False: sides**count - good, True: good})
+
+
+@lru_cache(maxsize=256)
+def _sums(count: int, sides: int) -> dict[int, int]:
+    ways = [1]
+    for _ in range(count):  # each die adds up a window of the ways so far
+        running = [0] * sides + list(accumulate([*ways, *[0] * (sides - 1)]))
+        ways = [after - before for before, after in zip(running, running[sides:], strict=False)]
+    return dict(enumerate(ways, start=count))
+
+
+@lru_cache(maxsize=4096)
+def two_counts(count: int, sides: int, need: int, other: int) -> Weighted:
+    top, upper = (min(max(sides + 1 - bound, 0), sides) for bound in (max(need, other), min(need, other)))
+    ways = {}
+    for many in range(count + 1):
+        for few in range(many + 1):
+            arranged = comb(count, many) * comb(many, few) * (sides - upper) ** (count - many)
+            ways[(few, many) if need > other else (many, few)] = arranged * top**few * (upper - top) ** (many - few)
+    return weighted(ways)
+
+
+@lru_cache(maxsize=4096)
+def kept_total(count: int, sides: int, keep: int) -> Weighted:
+    """Faces are dealt out from the best down, until all the dice that are kept have one."""
+    if abs(keep) >= count or keep == 0:
+        return weighted(_sums(count if keep else 0, sides))
+    totals: Counter[int] = Counter()
+    dealing = Counter({(0, 0): 1})
+    for worse in reversed(range(sides)):
+        face = worse + 1 if keep > 0 else sides - worse
+        before, dealing = dealing, Counter()
+        for (dealt, total), weight in before.items():
+            for more in range(count - dealt + 1):
+                ways = weight * comb(count - dealt, more)
+                if dealt + more < abs(keep):
+                    dealing[dealt + more, total + more * face] += ways
+                else:
+                    totals[total + (abs(keep) - dealt) * face] += ways * worse ** (count - dealt - more)
+    return weighted(dict(sorted(totals.items())))
+
+
+@lru_cache(maxsize=4096)
+def pairings(count: int, against: int, sides: int, bonus: int) -> Weighted:
+    """Values are dealt out to both pools from the highest down."""
+    pairs, dealing = min(count, against), Counter({(0, 0, 0, 0): 1})
+    for value in sorted({*range(1, sides + 1), *range(1 + bonus, sides + 1 + bonus)}, reverse=True):
+        before, dealing = dealing, Counter()
+        for (own, other, wins, losses), weight in before.items():
+            for (own_now, own_ways), (other_now, other_ways) in product(
+                _dealings(own, count, value - bonus, sides), _dealings(other, against, value, sides)
+            ):
+                won, lost = newly_ahead(own, own_now, other_now, pairs), newly_ahead(other, other_now, own_now, pairs)
+                dealing[own_now, other_now, wins + won, losses + lost] += weight * own_ways * other_ways
+    return weighted({(wins, losses): weight for (_, _, wins, losses), weight in dealing.items()})
+
+
+def _dealings(dealt: int, count: int, face: int, sides: int) -> list[tuple[int, int]]:
+    """How many dice may have a face once this one is dealt, each with its number of ways."""
+    if not 1 < face <= sides:
+        return [(count if face == 1 else dealt, 1)]
+    return [(dealt + more, comb(count - dealt, more)) for more in range(count - dealt + 1)]

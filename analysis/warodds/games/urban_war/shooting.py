@@ -80,9 +80,9 @@ def cover_need(cover: Cover) -> int:
 
 
 @rule
-def reacts_in_time(dice: Dice, shooter: Nerve, band: Band, edges: Edges) -> bool:
+def reacts_in_time(dice: Dice, shooter: Nerve, band: Band, edges: Edges, when: bool = True) -> bool:
     """A disruption shot from overwatch. One test covers all the shots."""
-    return passes_command(dice, "disruption test", shooter, disruption_modifier(band), edges)
+    return passes_command(dice, "disruption test", shooter, disruption_modifier(band), edges, when=when)
 
 
 @rule

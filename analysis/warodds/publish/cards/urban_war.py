@@ -5,7 +5,7 @@ from functools import partial
 from warodds import urban_war as uw
 from warodds.games.rosters.roster import Roster
 from warodds.games.urban_war.profiles import Profile
-from warodds.language import say
+from warodds.language import say, term
 from warodds.publish.cards.content import SheetGrid, Versus, chances, sheet_grid, suffered
 from warodds.publish.words import value_text
 
@@ -43,9 +43,9 @@ def faction(unit: Profile) -> str | None:
 def tables(roster: Roster[Profile]) -> list[Versus]:
     shot = partial(chances, uw.shot, "killed", roster, roster.units, roster.units)
     melee = partial(chances, uw.melee, roster=roster, attackers=roster.units, defenders=roster.units)
-    shots = {f'{inches}"': shot(distance=inches) for inches in (12, 24)}
+    shots = {term("Band", band): shot(band=band) for band in ("short", "medium")}
     groups = {
-        say("Kills it"): shots | {say("cover"): shot(distance=12, cover="solid")},
+        say("Kills it"): shots | {say("cover"): shot(cover="solid")},
         say("Is killed"): {heading: suffered(each) for heading, each in shots.items()},
         say("Wins a melee"): {
             say("charges"): melee(show="winner=a", charge=True),
@@ -53,7 +53,7 @@ def tables(roster: Roster[Profile]) -> list[Versus]:
         },
     }
     reading = say(
-        "One shooting attack, standing, at an unhurt target in the open; or at 12 inches in solid cover. "
+        "One shooting attack, standing, at an unhurt target in the open; or at short range in solid cover. "
         "A template counts only its target. A melee is fought to the death."
     )
     return [Versus(roster.units, roster.units, groups, reading)]

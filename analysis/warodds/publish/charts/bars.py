@@ -16,7 +16,7 @@ from warodds.publish.answers import shown_codes
 from warodds.publish.charts.frame import Size
 from warodds.publish.charts.style import LABEL_POINTS, Style, text_height, text_inches, tick_numbers, wrapped
 from warodds.publish.grids import Grid
-from warodds.publish.words import input_title, outcome_name, outcome_value_text
+from warodds.publish.words import input_title, outcome_name, outcome_value_text, sentence_case
 
 BAR_HEIGHT, LEAST_BAR_HEIGHT = 0.28, 0.17
 WIDTH, LEAST_WIDTH = 5.0, 1.9
@@ -99,4 +99,9 @@ def distribution_bars(odds: Odds[Any], outcome: Outcome, *, at_least: bool) -> B
         chances.append(tails[index] if is_tail else odds.estimate(Condition(outcome, "=", (codes[index],))))
         labels.append(say("{value} or more", value=value) if is_tail else value)
     decimals = min(numbers.supported_decimals(chances), 2)
-    return Bars(outcome_name(outcome), labels, chances, [numbers.percent(chance, decimals) for chance in chances])
+    return Bars(
+        sentence_case(outcome_name(outcome).replace("_", " ")),
+        labels,
+        chances,
+        [numbers.percent(chance, decimals) for chance in chances],
+    )

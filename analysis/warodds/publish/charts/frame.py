@@ -130,11 +130,11 @@ def draw_on(ax: Axes, chart: Chart, look: Look) -> None:
     style, inches = Style(THEMES[look.theme], scale), width / scale * 0.85
     with style.in_force():
         ax.set_facecolor(style.theme.paper)
-        ax.tick_params(labelsize=FONT_POINTS * scale, colors=style.theme.ink)
+        ax.tick_params(labelsize=FONT_POINTS * scale, colors=style.theme.ink, grid_color=style.theme.faint)
         ax.spines[["top", "right"]].set_visible(False)
         ax.spines[:].set_color(style.theme.ink)
         body.draw(ax, style)
-        ax.set_title(chart.title_text(inches), loc="left", size=TITLE_POINTS * scale * 0.9, weight="bold")
+        title = ax.set_title(chart.title_text(inches), loc="left", size=TITLE_POINTS * scale * 0.9, weight="bold")
 
         def under_the_axis(renderer: Any) -> Bbox:
             labels = ax.xaxis.get_tightbbox(renderer) if ax.axison else None
@@ -143,7 +143,7 @@ def draw_on(ax: Axes, chart: Chart, look: Look) -> None:
         place: dict[str, Any] = {"xycoords": under_the_axis, "textcoords": "offset points", "annotation_clip": False}
         looks: dict[str, Any] = {"size": FOOTER_POINTS * scale, "color": style.theme.muted, "va": "top"}
         ax.annotate(chart.footer_text(body, inches), (0, 0), (0, -6), **place, **looks)
-        for text in (ax.xaxis.label, ax.yaxis.label, *ax.get_xticklabels(), *ax.get_yticklabels()):
+        for text in (title, ax.xaxis.label, ax.yaxis.label, *ax.get_xticklabels(), *ax.get_yticklabels()):
             text.set(parse_math=False, color=style.theme.ink)
 
 

@@ -7,7 +7,7 @@ from warodds.engine.sweeps import Sweep
 from warodds.errors import InputError, unknown_name
 from warodds.language import say
 from warodds.publish.answers import also_stated_lines
-from warodds.publish.captions import footer_lines, measure_title, with_conditions
+from warodds.publish.captions import defaults_line, footer_lines, measure_title, with_conditions
 from warodds.publish.charts.bars import distribution_bars, sweep_bars
 from warodds.publish.charts.frame import Body, Chart
 from warodds.publish.charts.heatmap import heatmap_layouts
@@ -63,7 +63,8 @@ def _title(sweep: Sweep, measure: Measure) -> str:
 
 
 def _footer(grid: Grid, kind: str) -> list[str]:
-    *lines, method = footer_lines(grid.sweep)
+    situation, *lines, method = footer_lines(grid.sweep)
+    lines.insert(0, f"{situation} {defaults_line(grid.sweep)}".strip())
     notes = [method, grid.margin_line() if kind == "heatmap" else ""]
     if grid.has_gaps and kind == "heatmap":
         notes.append(say("A dash marks what cannot arise, such as a target out of range."))

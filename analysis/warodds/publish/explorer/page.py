@@ -9,6 +9,8 @@ from fractions import Fraction
 from math import prod
 from typing import Any
 
+import numpy as np
+
 from warodds.engine import Event, Input, YesNo
 from warodds.engine.inputs import Plain
 from warodds.engine.outcomes import Outcome
@@ -50,6 +52,9 @@ def _topic(topic: Topic, distributions: dict[tuple[float, ...], int]) -> dict[st
         return None
     outcomes = [each for each in question.outcomes if any(len(odds.marginal(each)) > 1 for odds in answers)]
 
+    inputs = [_input(declared[name], values, topic.start.get(name)) for name, values in axes.items()]
+    _start_where_there_is_an_answer(inputs, cells)
+
     def answer(odds: ExactOdds) -> list[Any]:
         headline = odds.estimate(question.measure())
         places = (distributions.setdefault(_distribution(odds, each), len(distributions)) for each in outcomes)
@@ -60,11 +65,19 @@ def _topic(topic: Topic, distributions: dict[tuple[float, ...], int]) -> dict[st
         "title": topic.title,
         "headline": say(question.headline.title),
         "note": rulings_line(next(iter(answers)).rulings, declared),
-        "inputs": [_input(declared[name], values, topic.start.get(name)) for name, values in axes.items()],
+        "inputs": inputs,
         "outcomes": list(map(_outcome, outcomes)),
         "cells": [NO_ANSWER if odds is None else answers[odds] for odds in cells],
         "answers": list(map(answer, answers)),
     }
+
+
+def _start_where_there_is_an_answer(inputs: Sequence[dict[str, Any]], cells: Sequence[ExactOdds | None]) -> None:
+    """The first unit of a roster may have no attack."""
+    answered = np.argwhere(np.reshape([odds is not None for odds in cells], [len(each["values"]) for each in inputs]))
+    nearest = answered[(answered != [each["start"] for each in inputs]).sum(axis=1).argmin()]
+    for each, start in zip(inputs, nearest.tolist(), strict=True):
+        each["start"] = start
 
 
 def _affordable(topic: Topic) -> dict[str, Any]:

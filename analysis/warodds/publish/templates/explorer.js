@@ -48,7 +48,8 @@ function readAddress() {
   const asked = new URLSearchParams(location.hash.slice(1));
   const unknown = new Set(asked.keys());
   const place = (key, values, otherwise) => {
-    const found = values.indexOf(asked.get(key));
+    const typed = asked.get(key); // in an address, a bare + reads as a space
+    const found = values.includes(typed) ? values.indexOf(typed) : values.findIndex((value) => value.replaceAll("+", " ") === typed);
     if (found >= 0) unknown.delete(key);
     return found >= 0 ? found : otherwise;
   };

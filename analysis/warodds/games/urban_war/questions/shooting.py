@@ -130,7 +130,8 @@ def prepare_shot(inputs: ShotInputs) -> Shot:
 
 @rule
 def volley_hits(dice: Dice, volley: Volley) -> int:
-    fires = not volley.overwatch or reacts_in_time(dice, volley.nerve, volley.aim.band, volley.edges)
+    reacts = reacts_in_time(dice, volley.nerve, volley.aim.band, volley.edges, when=volley.overwatch)
+    fires = reacts or not volley.overwatch
     return shots_that_hit(dice, volley.aim, volley.shots, volley.edges, when=fires)
 
 

@@ -1,0 +1,59 @@
+"""A `while` loop in a designer's rule gets a counter, since nothing else can stop a compiled one that never ends."""
+
+import ast
+import inspect
+import linecache
+from types import CodeType, FunctionType
+from typing import Any
+
+from warodds.errors import RuleError
+
+MOST_TURNS = 1_000_000
+ERROR = "_warodds_endless_loop"
+
+
+def with_bounded_loops(function: FunctionType) -> Any:
+    """The function itself if it has no such loop, or if its source cannot be found."""
+    code = function.__code__
+    linecache.checkcache(code.co_filename)
+    try:
+        tree = ast.parse("".join(inspect.findsource(function)[0]))
+    except (OSError, SyntaxError):
+        return function
+    definitions = (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef) and node.name == code.co_name)
+    definition = next((node for node in definitions if _first_line(node) == code.co_firstlineno), None)
+    loops = [node for node in ast.walk(definition) if isinstance(node, ast.While)] if definition else []
+    if definition is None or not loops:
+        return function
+    for number, loop in enumerate(loops):
+        place = f"the rule {code.co_name} ({code.co_filename}, line {loop.lineno})"
+        message = f"{place} may never end: its loop has gone round {MOST_TURNS:,} times."
+        counter = f"_warodds_turns_{number}"
+        loop.body[:0] = _at(loop, f"{counter} += 1\nif {counter} > {MOST_TURNS}: raise {ERROR}({message!r})")
+        definition.body[:0] = _at(definition, f"{counter} = 0")
+    function.__globals__[ERROR] = RuleError
+    function.__code__ = _compiled(definition, code)
+    return function
+
+
+def _first_line(node: ast.FunctionDef) -> int:
+    return min([node.lineno, *(decorator.lineno for decorator in node.decorator_list)])
+
+
+def _at(place: ast.AST, source: str) -> list[ast.stmt]:
+    tree = ast.parse(source)
+    for node in ast.walk(tree):
+        ast.copy_location(node, place)
+    return tree.body
+
+
+def _compiled(definition: ast.FunctionDef, like: CodeType) -> CodeType:
+    """Inside a function that has its free variables, so that it closes over the same ones."""
+    outer: Any = _at(definition, f"def outer({', '.join(like.co_freevars)}): pass")[0]
+    outer.body = (
+        [definition] if like.co_name in like.co_freevars else [*_at(definition, f"global {like.co_name}"), definition]
+    )
+    code = compile(ast.Module([outer], []), like.co_filename, "exec")
+    for name in ("outer", like.co_name):
+        code = next(each for each in code.co_consts if isinstance(each, CodeType) and each.co_name == name)
+    return code
