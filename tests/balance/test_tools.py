@@ -200,7 +200,10 @@ def test_the_median_unit_does_not_fit_any_price_by_definition():
 
 
 def test_tuning_a_twin_allows_for_the_twin_that_stays():
-    roster, options = with_copy(counters(), "Tiger", "Twin"), QUICK | {"trials": 16_000, "anchor": "M5 Stuart"}
+    roster, options = (
+        with_copy(counters(), "Tiger", "Twin"),
+        QUICK | {"trials": 16_000, "anchor": "M5 Stuart", "tactics": "stand"},
+    )
     best = tune(roster, "Tiger", points=115, **options).suggestions.iloc[0]
     again = by_name(price(edited(roster, "Tiger", **best["stats"]), **options | {"seed": 2}))
     assert again["Tiger"] == pytest.approx(best["fair_points"], rel=0.02)

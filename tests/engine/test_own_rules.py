@@ -171,3 +171,44 @@ def test_a_cache_that_cannot_be_written_only_costs_time(empty_cache, tmp_path):
     (tmp_path / "kernels").write_text("a file in the way")
     counts, _ = empty_cache()
     assert empty_cache() == (counts, True)
+
+
+def test_a_roll_that_is_not_made_may_have_no_sides():
+    @rule
+    def after_nothing(dice, toy):
+        return roll(dice, "none", toy.size, when=False) + roll(dice, "die", 2) - 1
+
+    assert_both_ways(toy(Once(after_nothing), lambda toy: 1), {1: Fraction(1, 2)}, size=0)
+
+
+def test_a_count_serves_as_a_condition():
+    @rule
+    def if_any(dice, toy):
+        return passes(dice, "then", 2, 2, when=successes(dice, "pool", toy.size, D6, NEED))
+
+    assert_both_ways(toy(Once(if_any)), {1: Fraction(7, 16)}, size=3)
+
+
+def test_tuples_of_two_kinds_with_equal_values_are_told_apart():
+    class Other(NamedTuple):
+        spare: int
+
+        @property
+        def size(self):
+            return 1
+
+    @rule
+    def both(dice, toy):
+        return pool(dice, toy) + pool(dice, Other(*toy))
+
+    assert toy(Once(both), lambda toy: 4).exact(size=3).mean("score") == 2
+
+
+def test_a_state_that_outgrows_its_yes_or_no_start_is_refused():
+    @rule
+    def gather(dice, toy, state):
+        return Toy(state.size + roll(dice, "die", 2))
+
+    steps = Steps(lambda toy: Toy(False), gather, lambda toy, state: state.size > 1, lambda toy, state: state.size)
+    with pytest.raises(RuleError, match="starts as True or False"):
+        toy(steps).simulate(seed=1)

@@ -66,7 +66,7 @@ def test_an_edit_is_never_served_from_an_old_cache(tmp_path):
     """Each run is a new process on one cache. The edits keep the file's length and date."""
 
     def mean(need, helper):
-        tail = f"\nNEED = {need}\ndef bonus():\n    return {helper}{TAIL}"
+        tail = f"\nNEED = {need}\nimport numba\n@numba.njit\ndef bonus():\n    return {helper}{TAIL}"
         path = own_file(tmp_path, "return successes(dice, 'pool', 2, D6, NEED) + bonus()", tail)
         os.utime(path, (10**9, 10**9))
         flags = "odds house toy --simulate --trials 1000 --seed 1 --format json --rules"
@@ -102,6 +102,10 @@ RARELY_STUCK = "n = 0\n    stuck = passes(dice, 'a', 1000, 1000)\n    while stuc
         ("return roll(dice, 'a', 0)", "", "line 6): the roll 'a' asks for 1 dice of 0 sides"),
         ("return exploding(dice, 'a', 2, 99)", "--simulate", "line 6): a die explodes to a depth of 0 to 50"),
         ("return given.sise", "", "line 6, in play: AttributeError"),
+        ("return passes(dice, 'a', 6, 7 / 2)", "", "line 6): the roll 'a' was given 3.5"),
+        ("return 9 // (roll(dice, 'a', 1000) - 1)", "--simulate", "division"),
+        ("return 1 if ~passes(dice, 'a', 6, 6) else 0", "--simulate", "gives other results compiled"),
+        ("return 1 + play(dice, given) if passes(dice, 'a', 6, 6) else 0", "", "may call itself for ever"),
         ("return 1 +", "", "line 6: invalid syntax"),
     ],
 )
@@ -118,6 +122,8 @@ def test_a_faulty_rule_is_pointed_at(cli, tmp_path, body, flags, message):
     [
         ("", "defines no question"),
         (TAIL.replace("Once(play)", "play"), "procedure must be Once"),
+        (TAIL.replace("Once(play)", "Once(lambda dice: 1)"), "must take (dice, inputs)"),
+        ("\nimport random\n@rule\ndef cheat(dice):\n    return random.randint(1, 6)", "draws random numbers itself"),
         (TAIL.replace("'toy'", "'My Toy'"), "lower-case words"),
         (TAIL.replace("'n'", "'seed'"), "the name seed is reserved"),
         (TAIL.replace("name='toy'", "game='urban-war', name='hit'"), "has a question called hit already"),

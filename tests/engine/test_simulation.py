@@ -11,7 +11,7 @@ from warodds import nations_at_war as naw
 from warodds import urban_war as uw
 from warodds.engine.intervals import chance_interval
 from warodds.engine.sampling import read_sampling
-from warodds.engine.stream import GAMMA, Stream, mix
+from warodds.engine.stream import A_POOL, GAMMA, ONE_DIE, Stream, mix
 
 every_question = pytest.mark.parametrize("name", QUESTIONS)
 
@@ -26,7 +26,7 @@ def test_faces_within_a_word_and_across_words_are_even(places):
     seen = Counter()
     for place in places:
         stream = Stream(*place)
-        pool, single = stream.faces("", 8, 10), stream.faces("", 1, 6)
+        pool, single = stream.faces("", 8, 10, A_POOL), stream.faces("", 1, 6, ONE_DIE)
         seen[pool[0], pool[7], single[0]] += 1
     assert len(seen) == 600
     assert chisquare(list(seen.values())).pvalue > FALSE_ALARM

@@ -53,9 +53,10 @@ def rule(function: Function) -> Function:
     """
     if not isinstance(function, FunctionType):
         raise RuleError(f"@rule goes on a plain function, not on {function!r}.")
-    if not (function.__module__ or "").startswith("warodds."):
-        from warodds.engine.guards import with_bounded_loops  # the bundled rules are known to end
+    if not is_bundled(function):
+        from warodds.engine.guards import refuse_other_chance, with_bounded_loops
 
+        refuse_other_chance(function)
         function = with_bounded_loops(function)
     if function.__code__.co_varnames[:1] != ("dice",):
         return function
@@ -67,6 +68,11 @@ def rule(function: Function) -> Function:
     return cast(Function, followed)
 
 
+def is_bundled(function: Callable[..., Any]) -> bool:
+    """Bundled rules are held to their tests. A designer's are checked as they run."""
+    return (function.__module__ or "").startswith("warodds.")
+
+
 def roll(dice: Dice, label: str, sides: int, when: bool = True) -> int:
     """The face of one die."""
     return dice.roll(label, sides, when)
@@ -74,37 +80,37 @@ def roll(dice: Dice, label: str, sides: int, when: bool = True) -> int:
 
 def passes(dice: Dice, label: str, sides: int, need: int, when: bool = True) -> bool:
     """Whether one die shows `need` or more."""
-    return dice.passes(label, sides, need, when)
+    return dice.passes(label, sides, _whole(label, need), bool(when))
 
 
 def successes(dice: Dice, label: str, count: int, sides: int, need: int, when: bool = True) -> int:
     """How many of `count` dice show `need` or more."""
-    return dice.successes(label, count, sides, need, when)
+    return dice.successes(label, count, sides, _whole(label, need), bool(when))
 
 
 def total_passes(dice: Dice, label: str, count: int, sides: int, need: int, when: bool = True) -> bool:
     """Whether `count` dice add up to `need` or more."""
-    return dice.total_passes(label, count, sides, need, when)
+    return dice.total_passes(label, count, sides, _whole(label, need), bool(when))
 
 
 def total_within(dice: Dice, label: str, count: int, sides: int, most: int, when: bool = True) -> bool:
     """Whether `count` dice add up to `most` or less."""
-    return dice.total_within(label, count, sides, most, when)
+    return dice.total_within(label, count, sides, _whole(label, most), bool(when))
 
 
 def two_counts(dice: Dice, label: str, count: int, sides: int, need: int, other: int, when: bool) -> tuple[int, int]:
     """How many dice of one pool show `need` or more, and how many `other` or more."""
-    return dice.two_counts(label, count, sides, need, other, when)
+    return dice.two_counts(label, count, sides, _whole(label, need), _whole(label, other), when)
 
 
 def kept_total(dice: Dice, label: str, count: int, sides: int, keep: int, when: bool) -> int:
     """The sum of the highest `keep` dice, or of the lowest `-keep`."""
-    return dice.kept_total(label, count, sides, keep, when)
+    return dice.kept_total(label, count, sides, _whole(label, keep), when)
 
 
 def pairings(dice: Dice, label: str, count: int, against: int, sides: int, bonus: int, when: bool) -> tuple[int, int]:
     """Two pools are paired off from the highest down. The pairs that the first wins, with its `bonus`, and loses."""
-    return dice.pairings(label, count, against, sides, bonus, when)
+    return dice.pairings(label, count, against, sides, _whole(label, bonus), when)
 
 
 def newly_ahead(before: int, after: int, others: int, pairs: int) -> int:
@@ -119,6 +125,12 @@ def note(dice: Dice, text: str, values: tuple[Any, ...] = (), when: bool = True)
     """A line for `explain`. `{}` takes the next value, `{:name}` names a unit by number, `{:side}` is A or B."""
     if when:
         dice.note(text, values)
+
+
+def _whole(label: str, number: int) -> int:
+    if isinstance(number, float):
+        raise RuleError(f"{calling_rule()}: the roll {label!r} was given {number}. Use // to divide whole numbers.")
+    return number
 
 
 def check_pool(label: str, count: int, sides: int) -> None:

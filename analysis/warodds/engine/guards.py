@@ -1,4 +1,4 @@
-"""A `while` loop in a designer's rule gets a counter, since nothing else can stop a compiled one that never ends."""
+"""What `@rule` does to a designer's function, against mistakes that would otherwise hang or give a wrong number."""
 
 import ast
 import inspect
@@ -12,8 +12,21 @@ MOST_TURNS = 1_000_000
 ERROR = "_warodds_endless_loop"
 
 
+def refuse_other_chance(function: FunctionType) -> None:
+    """An exact answer would take one draw from `random` for a certainty."""
+    code = function.__code__
+    for value in map(function.__globals__.get, code.co_names):
+        homes = {
+            getattr(value, "__name__", None) if inspect.ismodule(value) else None,
+            type(getattr(value, "__self__", 0)).__module__,
+        }
+        if homes & {"random", "numpy.random"} or ("numpy" in homes and "random" in code.co_names):
+            place = f"the rule {code.co_name} ({code.co_filename}, line {code.co_firstlineno})"
+            raise RuleError(f"{place} draws random numbers itself. Use roll(dice, label, sides) and its like.")
+
+
 def with_bounded_loops(function: FunctionType) -> Any:
-    """The function itself if it has no such loop, or if its source cannot be found."""
+    """Each `while` gets a counter, if the source can be found: nothing else can stop a compiled loop."""
     code = function.__code__
     linecache.checkcache(code.co_filename)
     try:

@@ -8,11 +8,12 @@ from typing import Any
 
 from warodds.display import Displayed
 from warodds.engine.inputs import label_of, whole_number
+from warodds.engine.procedures import located
 from warodds.engine.rolled import Kind, Note, Roll, RolledDice, Script
 from warodds.engine.situation import Situation
 from warodds.engine.stream import Stream
 from warodds.engine.working import Term, terms_of
-from warodds.errors import InputError, quoted
+from warodds.errors import InputError, RuleError, quoted
 
 
 @dataclass(frozen=True, repr=False)
@@ -37,7 +38,11 @@ class Narration(Displayed):
         return [event for event in self.events if isinstance(event, Roll) or event.text]
 
     def told(self, note: Note) -> str:
-        return _NoteFormatter(self.names).format(note.text, *note.values)
+        try:
+            return _NoteFormatter(self.names).format(note.text, *note.values)
+        except (LookupError, TypeError, ValueError) as error:
+            rule = located(self.situation.procedure.main_rule)
+            raise RuleError(f"in {rule}, the note {note.text!r} does not fit the values {note.values!r}.") from error
 
     def lines(self) -> list[str]:
         lines, indent, told_by = [], "", ""

@@ -65,8 +65,8 @@ class Count(Outcome):
         name: str,
         meaning: str,
         most: int | Callable[[Any], int] = 0,
-        *,
         least: int | Callable[[Any], int] = 0,
+        *,
         among: Callable[[Any], Sequence[int]] | None = None,
     ) -> None:
         super().__init__(name, meaning)

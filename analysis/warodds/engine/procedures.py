@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from types import FunctionType
 from typing import Any
 
 from warodds.engine.dice import Dice
@@ -16,6 +17,9 @@ class Once:
     """One call of `resolve(dice, prepared)` gives the outcomes."""
 
     resolve: Callable[[Dice, Any], Any]
+
+    def __post_init__(self) -> None:
+        _check_parameters(self.resolve, "dice", "inputs")
 
     @property
     def main_rule(self) -> Callable[..., Any]:
@@ -41,6 +45,13 @@ class Steps:
     outcome: Callable[[Any, Any], Any]
     limit: Callable[[Any], int | None] = lambda prepared: None
     step_name: str = "Step"
+
+    def __post_init__(self) -> None:
+        _check_parameters(self.step, "dice", "inputs", "state")
+        for function in (self.start, self.limit):
+            _check_parameters(function, "inputs")
+        for reader in (self.finished, self.outcome):
+            _check_parameters(reader, "inputs", "state")
 
     @property
     def main_rule(self) -> Callable[..., Any]:
@@ -85,6 +96,14 @@ class Fight:
 
 
 Procedure = Once | Steps | Fight
+
+
+def _check_parameters(function: Any, *names: str) -> None:
+    body = getattr(function, "__wrapped__", function)
+    if not isinstance(body, FunctionType):
+        raise RuleError(f"{function!r} is not a function of ({', '.join(names)}).")
+    if not 0 <= body.__code__.co_argcount - len(names) <= len(body.__defaults__ or ()):
+        raise RuleError(f"{located(body)} must take ({', '.join(names)}).")
 
 
 def located(function: Callable[..., Any]) -> str:

@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import product
@@ -15,7 +15,7 @@ from warodds.engine.inputs import Inputs, Plain, as_named_tuple
 from warodds.engine.measures import Condition, Given, Measure, read_conditions, read_measure
 from warodds.engine.narration import Narration, narrate_script, narrate_trial
 from warodds.engine.outcomes import Outcome
-from warodds.engine.procedures import Fight, Once, Procedure, Steps
+from warodds.engine.procedures import Fight, Once, Procedure, Steps, located
 from warodds.engine.results import ExactOdds, Odds, SimulatedOdds
 from warodds.engine.sampling import (
     DEFAULT_TRIALS,
@@ -216,6 +216,8 @@ class Question:
 
     def _situation(self, values: Inputs) -> Situation:
         prepared = self.prepare(values)
+        if not isinstance(prepared, Hashable):
+            raise RuleError(f"{located(self.prepare)} gave a {type(prepared).__name__}. Return a NamedTuple.")
         return Situation(
             self.game, self.name, self.procedure, tuple(self.outcomes), values, prepared, self.tactics(prepared)
         )

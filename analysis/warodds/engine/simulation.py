@@ -4,11 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from math import ceil
+from time import perf_counter
 
 import numba
 
 from warodds.engine.compiled.kernels import Kernel, SpoiltTrialError
 from warodds.engine.compiled.primitives import ANY_POOL, capacity_for
+from warodds.engine.dice import is_bundled
 from warodds.engine.measures import Condition
 from warodds.engine.outcomes import Joint
 from warodds.engine.procedures import Fight, located
@@ -23,6 +25,7 @@ from warodds.errors import ForbiddenError, InputError, RuleError
 FIRST_ROUND = 10_000
 SEARCH_FOR_CONDITION = 10_000_000
 PROBES = 3
+COMPARED_TRIALS, COMPARING_SECONDS = 300, 0.2
 MOST_PROBED_CELLS = 32
 
 
@@ -92,6 +95,21 @@ class Roller:
         probed = situations[:: -ceil(len(situations) / MOST_PROBED_CELLS)]
         self._largest_pool = max(replay(each, seed, trial)[1] for each in probed for trial in range(PROBES))
         self._kernel = Kernel(procedure, capacity_for(self._largest_pool))
+        if not is_bundled(procedure.main_rule):
+            self._compare_with_python(probed)
+
+    def _compare_with_python(self, situations: Sequence[Situation]) -> None:
+        """Numba reads a few expressions, such as `~flag` and `2**-1`, otherwise than Python does."""
+        trials = max(COMPARED_TRIALS // len(situations), PROBES)
+        for situation in situations:
+            deadline, replayed = perf_counter() + COMPARING_SECONDS / len(situations), Counter[tuple[int, ...]]()
+            while replayed.total() < trials and (not replayed or perf_counter() < deadline):
+                replayed[replay(situation, self._seed, replayed.total())[0]] += 1
+            if self.run(situation, 0, replayed.total()) != replayed:
+                rule = located(situation.procedure.main_rule)
+                raise RuleError(
+                    f"{rule} gives other results compiled than in Python. Keep to whole numbers, and use not for ~."
+                )
 
     def run(self, situation: Situation, first: int, count: int) -> Joint:
         if numba.config.DISABLE_JIT:

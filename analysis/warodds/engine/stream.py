@@ -9,6 +9,8 @@ Each primitive reserves room for its first few dice in the current word, whether
 known when a rule is compiled, so successive rolls share one mix. Further dice of a pool take words of their own.
 """
 
+from warodds.engine.dice import MOST_SIDES
+
 GAMMA = 0x9E3779B97F4A7C15
 TRIAL_GAMMA = 0xDB4F0B9175AE2165  # between trials
 LEAP = 0xD1B54A32D192ED03  # between the words of one large pool
@@ -32,6 +34,11 @@ def mix(word: int) -> int:
 
 def seed_key(seed: int) -> int:
     return mix(seed + GAMMA)
+
+
+def usable(sides: int) -> int:
+    """A roll that is not made may name any sides, even 0, and must not spoil the word for the next."""
+    return min(max(sides, 1), MOST_SIDES)
 
 
 def sharing(room: int, sides: int) -> int:
@@ -65,6 +72,7 @@ class Stream:
         self._state, self._used = self._state + GAMMA, 1
 
     def faces(self, label: str, count: int, sides: int, room: int) -> list[int]:
+        sides = usable(sides)
         shared = sharing(room, sides)
         if self._used * combinations(shared, sides) > MOST_COMBINATIONS:
             self._state, self._used = self._state + GAMMA, 1

@@ -170,6 +170,23 @@ def store_lane(typing: Any, lanes: Any, lane: Any, state: Any) -> Lowering:
 
 
 @_intrinsic
+def check_state(typing: Any, start: Any, later: Any) -> Lowering:
+    """A lane is read back with the types of the first state, so a later one must fit them."""
+
+    def kinds(kind: Any) -> list[Any]:
+        return [each for member in kind for each in kinds(member)] if isinstance(kind, types.BaseTuple) else [kind]
+
+    if len(kinds(start)) != len(kinds(later)):
+        raise TypingError("a step must give a state with the same fields as the start.")
+    if any(
+        isinstance(first, types.Boolean) and not isinstance(then, types.Boolean)
+        for first, then in zip(kinds(start), kinds(later), strict=True)
+    ):
+        raise TypingError("a field of the state starts as True or False, and then holds a number. Start it at 0.")
+    return types.none(start, later), lambda context, *_: context.get_dummy_value()
+
+
+@_intrinsic
 def load_lane(typing: Any, lanes: Any, lane: Any, like: Any) -> Lowering:
     """One lane's state, with the type of `like`."""
 

@@ -78,7 +78,11 @@ class Kernel:
         return codes
 
     def _call(self, *arguments: Any) -> None:
-        stopped_at = self._entry_point(arguments)(*arguments)
+        entry_point = self._entry_point(arguments)
+        try:
+            stopped_at = entry_point(*arguments)
+        except (ArithmeticError, LookupError) as error:
+            raise RuleError(f"{located(self._procedure.main_rule)} failed in some trial: {error}.") from error
         if stopped_at != loops.CLEAN:
             raise SpoiltTrialError(stopped_at)
 
@@ -110,6 +114,7 @@ def _reason(error: Exception) -> str:
     text = re.sub(r"\x1b\[[\d;]*m", "", str(error))
     lines = (line.strip() for line in text.splitlines())
     cause = next((line for line in lines if line and not line.startswith("Failed in")), type(error).__name__)
+    cause = next(iter(re.findall(r"raised a specific error:\s+\w+: (?!Failed in)(.*)", text)), cause)
     places = re.finditer(r'File "([^"]+)", line (\d+)', text)
     place = next((each for each in places if not re.search(r"(numba|warodds.engine)[/\\]", each[1])), None)
     where = f"At line {place[2]} of {place[1]}: " if place else ""

@@ -14,10 +14,12 @@ from typing import Any
 import numba
 import numpy as np
 
+from warodds.engine.dice import is_bundled
+
 LIBRARIES = sys.stdlib_module_names | {"numpy", "numba"}
 
 # Without numba's runtime a kernel cannot allocate, and passing an array costs no reference counting.
-OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+OPTIONS = {"nogil": True, "_nrt": False, "no_cfunc_wrapper": True}
 
 Replacements = Mapping[Callable[..., Any], Callable[..., Any]]
 
@@ -29,12 +31,17 @@ def _names(code: CodeType) -> Iterator[str]:
             yield from _names(constant)
 
 
+def _plain(value: Any) -> Any:
+    """A helper that a designer has compiled is followed like any other, or an edit to it would go unseen."""
+    return value.py_func if isinstance(value, numba.core.dispatcher.Dispatcher) else value
+
+
 def _used(namespace: Mapping[str, Any], code: CodeType) -> dict[str, Any]:
-    return {name: namespace[name] for name in _names(code) if name in namespace}
+    return {name: _plain(namespace[name]) for name in _names(code) if name in namespace}
 
 
 def _closed_over(body: Any) -> list[Any]:
-    return [cell.cell_contents for cell in body.__closure__ or ()]
+    return [_plain(cell.cell_contents) for cell in body.__closure__ or ()]
 
 
 def _is_ours(value: object, kind: type) -> bool:
@@ -128,10 +135,11 @@ def link(function: Callable[..., Any], replacements: Replacements, tag: str, *, 
         cells = tuple(CellType() for _ in code.co_freevars)
         copy = FunctionType(code, namespace, body.__name__, body.__defaults__, cells)
         copy.__qualname__ = f"{body.__name__}_{tag}"
-        linked[body] = numba.njit(**OPTIONS, **options)(copy)
+        # Checking for division by zero stops vectorisation, but without it a mistake would give a number.
+        linked[body] = numba.njit(**OPTIONS, **options, error_model="numpy" if is_bundled(body) else "python")(copy)
         namespace.update({name: translate(value, code) for name, value in _used(body.__globals__, code).items()})
         for cell, original in zip(cells, body.__closure__ or (), strict=True):
-            cell.cell_contents = translate(original.cell_contents, code)
+            cell.cell_contents = translate(_plain(original.cell_contents), code)
         return linked[body]
 
     return dispatcher(function)

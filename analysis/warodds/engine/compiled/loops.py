@@ -14,6 +14,7 @@ from numpy import uint64
 
 from warodds.engine.compiled.intrinsics import (
     LANES,
+    check_state,
     interleaving,
     load_lane,
     lowest_bit,
@@ -107,6 +108,7 @@ def steps_loop(procedure: Steps) -> Callable[..., int]:
             dice = stack_dice()
             reset(dice, generator)
             after = step(dice, prepared, state)
+            check_state(start, after)
             stopped = FINISHED if finished(prepared, after) | (taken + 1 == limit) else RUNNING
             endless = (stopped == RUNNING) & (limit == NO_LIMIT) & (taken + 1 == MOST_STEPS)
             store_lane(

@@ -22,6 +22,7 @@ from warodds.engine.stream import (
     leaps,
     sharing,
     starts_word,
+    usable,
 )
 
 STATE, WORD, USED, SPOILT = range(4)
@@ -45,7 +46,8 @@ def next_word(dice: Any) -> Any:
 
 def begin(dice: Any, count: int, most: int, sides: int, when: bool, room: int) -> Any:
     """Where a roll's dice come from: the state, the word, how much of it was used, and how many of them share it."""
-    dice[SPOILT] |= when & ((count < 0) | (count > most) | (sides < 1) | (sides > MOST_SIDES))
+    dice[SPOILT] |= bool(when) & ((count < 0) | (count > most) | (sides < 1) | (sides > MOST_SIDES))
+    sides = usable(sides)
     shared = sharing(room, sides)
     if dice[USED] * combinations(shared, sides) > MOST_COMBINATIONS:
         dice[STATE] = next_word(dice)
@@ -94,7 +96,9 @@ def roll(dice: Any, label: str, sides: int, when: bool = True) -> Any:
 
 
 def passes(dice: Any, label: str, sides: int, need: int, when: bool = True) -> Any:
-    return when & ((scaled_die(begin(dice, 1, 1, sides, when, ONE_DIE), 0, 0, sides) >> FRACTION_BITS) >= need - 1)
+    return bool(when) & (
+        (scaled_die(begin(dice, 1, 1, sides, when, ONE_DIE), 0, 0, sides) >> FRACTION_BITS) >= need - 1
+    )
 
 
 def explosions(dice: Any, label: str, count: int, sides: int, need: int, rounds: int) -> Any:
@@ -140,10 +144,10 @@ def replacements(capacity: int) -> dict[Callable[..., Any], Callable[..., Any]]:
 
     def total_passes(dice: Any, label: str, count: int, sides: int, need: int, when: bool = True) -> bool:
         source, rolled = pool(dice, count, sides, when, TWO_DICE)
-        return when & (sum_of(source, rolled, count, sides) >= need)
+        return bool(when) & (sum_of(source, rolled, count, sides) >= need)
 
     def total_within(dice: Any, label: str, count: int, sides: int, most: int, when: bool = True) -> bool:
-        return when & (not total_passes(dice, label, count, sides, most + 1, when))
+        return bool(when) & (not total_passes(dice, label, count, sides, most + 1, when))
 
     def two_counts(dice: Any, label: str, count: int, sides: int, need: int, other: int, when: bool) -> Any:
         source, rolled = pool(dice, count, sides, when, A_POOL)

@@ -23,7 +23,7 @@ class Walker:
         self._known: dict[Any, Weighted] = {}
 
     def distribution(self, function: Callable[..., Any], arguments: tuple[Any, ...], **keywords: Any) -> Weighted:
-        key = (function, arguments, tuple(keywords.items()))
+        key = (function, arguments, tuple(keywords.items()), *map(type, arguments))  # A(2, 5) equals B(2, 5)
         try:
             known = self._known.get(key)
         except TypeError as error:
@@ -38,7 +38,12 @@ class Walker:
         dice = WalkingDice(self, function)
         found: defaultdict[tuple[Any, int], int] = defaultdict(int)
         for _ in range(MOST_PATHS):
-            result = function(dice, *arguments, **keywords)
+            try:
+                result = function(dice, *arguments, **keywords)
+            except RecursionError:
+                raise RuleError(
+                    f"{located(function)} may call itself for ever. Give it a depth, or use Steps."
+                ) from None
             try:
                 found[result, dice.total] += dice.weight
             except TypeError as error:
