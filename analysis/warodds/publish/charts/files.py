@@ -2,6 +2,7 @@
 
 import io
 from pathlib import Path
+from typing import Any
 
 from matplotlib.figure import Figure
 
@@ -11,6 +12,7 @@ from warodds.publish.charts.style import THEMES, Style
 
 USUAL_DOTS = 150
 LONGEST_USUAL_SIDE = 8000
+PNG_EFFORT = 3  # flat colours pack nearly as well as at the usual 6, and sooner
 MOST_PIXELS = 200_000_000
 LONGEST_SIDE = 60_000
 
@@ -41,6 +43,7 @@ def chart_bytes(figure: Figure, file_format: str, dpi: int | None = None) -> byt
             f"dpi: {width * dots:,.0f} by {height * dots:,.0f} pixels are too many. Give less, or use PDF."
         )
     content = io.BytesIO()
+    packing: dict[str, Any] = {"pil_kwargs": {"compress_level": PNG_EFFORT}} if file_format == "png" else {}
     with Style(THEMES["screen"]).in_force():  # colours and sizes are on the figure already
-        figure.savefig(content, format=file_format, dpi=dots, metadata=FORMATS[file_format])
+        figure.savefig(content, format=file_format, dpi=dots, metadata=FORMATS[file_format], **packing)
     return content.getvalue()
