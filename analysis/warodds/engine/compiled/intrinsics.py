@@ -18,6 +18,8 @@ LANES = 224
 
 With a power of two, their addresses would compete for the same few cache sets.
 """
+WIDEST_VECTORS = '"prefer-vector-width"="512"'
+"""Without it LLVM uses half of each AVX-512 register on Intel processors. It changes nothing on others."""
 
 Lowering = tuple[Any, Callable[..., Any]]
 
@@ -54,13 +56,14 @@ trial_state = _stepping(TRIAL_GAMMA)
 
 
 def interleaving(vectors: int) -> Callable[..., Any]:
-    """Called as the last statement of a loop, the result has LLVM work on this many vectors at once.
+    """Called as the last statement of a loop, the result has LLVM work on this many full-width vectors at once.
 
     A trial is one long chain of dependent operations, which alone leaves most of the processor idle. LLVM interleaves
     only small loops unless the jump back says otherwise, and that jump is the next one that numba writes.
     """
 
     def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        set.add(builder.function.attributes, WIDEST_VECTORS)  # llvmlite's own `add` knows no quoted attributes
         count = builder.module.add_metadata(["llvm.loop.interleave.count", ir.IntType(32)(vectors)])
         loop = ir.MDValue(builder.module, [], str(len(builder.module.metadata)))
         loop.operands = (loop, count)
