@@ -13,6 +13,7 @@ from warodds import nations_at_war as naw
 from warodds import urban_war as uw
 from warodds.engine import stream
 from warodds.engine.compiled.intrinsics import advanced, mixed
+from warodds.engine.compiled.loops import interleave_trials
 from warodds.engine.simulation import replay
 
 QUESTIONS = {"shot": uw.shot, "barrage": naw.barrage, "melee": uw.melee}
@@ -39,6 +40,7 @@ def bare_generator(count):
     total = 0
     for index in range(count):
         total ^= mixed(advanced(0, index))
+        interleave_trials()
     return total
 
 

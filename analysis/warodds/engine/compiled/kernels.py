@@ -129,7 +129,7 @@ def _signed_key(seed: int) -> int:
 
 def _constants_and_scratch(procedure: Once | Steps, prepared: Any) -> tuple[Any, Any]:
     if isinstance(procedure, Once):
-        return prepared, np.empty(loops.BUFFER, np.int64)
+        return prepared, _aligned_words(loops.BUFFER)
     start, limit = procedure.start(prepared), procedure.limit(prepared)
     lanes = _aligned_words((loops.LANE_HEADER + len(leaves(start))) * LANES)
     return (prepared, start, loops.NO_LIMIT if limit is None else limit), lanes
@@ -142,7 +142,7 @@ def _seen_and_counts(tally: Any) -> tuple[Any, Any]:
 
 
 def _aligned_words(count: int) -> Any:
-    """An array that starts on a cache line, so that no vector of lanes straddles two."""
+    """An array that starts on a cache line, so that no vector straddles two."""
     words = np.empty(count + 8, np.int64)
     skipped = -words.ctypes.data % 64 // 8
     return words[skipped : skipped + count]
