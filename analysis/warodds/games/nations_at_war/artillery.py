@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from warodds.engine import D6, Dice, rule, successes, total
+from warodds.engine import D6, Dice, passes, rule, successes, total
 from warodds.games.nations_at_war.attacks import SOFT_SAVE, Attack, Defence, net_of
 from warodds.games.nations_at_war.damage import Damage, Stack, Strength, damage_to_stack
 from warodds.games.nations_at_war.terrain import Terrain, terrain_dice
@@ -19,8 +19,8 @@ class BarrageDice(NamedTuple):
 
 
 @rule
-def calls_that_arrive(dice: Dice, missions: int) -> int:
-    return successes(dice, "call", missions, D6, CALL_NEED)
+def mission_arrives(dice: Dice, on_target: bool = False) -> bool:
+    return passes(dice, "call", D6, CALL_NEED, when=not on_target) or on_target
 
 
 @rule

@@ -1,7 +1,7 @@
 """A turn's artillery."""
 
 from warodds.engine import Dice, note, rule
-from warodds.games.nations_at_war.artillery import SMOKE_PHASES, barrage_defence, calls_that_arrive, strike_hex
+from warodds.games.nations_at_war.artillery import SMOKE_PHASES, barrage_defence, mission_arrives, strike_hex
 from warodds.games.nations_at_war.attacks import Attack
 from warodds.games.nations_at_war.fire_plan.position import (
     holds_enemy,
@@ -42,7 +42,7 @@ def any_enemy_left(plan: FirePlan) -> bool:
 def call_smoke(dice: Dice, plan: FirePlan) -> None:
     plan.smoke_spent += 1
     note(dice, "Smoke mission {} is called.", (plan.smoke_spent,))
-    if calls_that_arrive(dice, 1) > 0:
+    if mission_arrives(dice):
         plan.smoke_phases_left = SMOKE_PHASES
 
 
@@ -52,7 +52,7 @@ def call_barrage(dice: Dice, plan: FirePlan) -> None:
     mission = plan.missions[plan.missions_spent]
     plan.missions_spent += 1
     note(dice, "Mission {} is called: {}-{}.", (plan.missions_spent, mission.firepower, mission.to_hit))
-    if calls_that_arrive(dice, 1) == 0:
+    if not mission_arrives(dice):
         return
     for place in plan.hexes:
         if is_occupied(place):

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from warodds.engine import Dice, Event, Headline, Inputs, Number, Once, Question, YesNo, note, rule
 from warodds.errors import InputError
-from warodds.games.nations_at_war.artillery import SMOKE_PHASES, barrage_defence, calls_that_arrive, strike_hex
+from warodds.games.nations_at_war.artillery import SMOKE_PHASES, barrage_defence, mission_arrives, strike_hex
 from warodds.games.nations_at_war.attacks import Attack, Defence
 from warodds.games.nations_at_war.counters import GAME, Kind
 from warodds.games.nations_at_war.damage import Damage, Stack
@@ -53,13 +53,15 @@ def prepare_barrage(inputs: BarrageInputs) -> Barrage:
 
 @rule
 def resolve_barrage(dice: Dice, barrage: Barrage) -> tuple[bool, Damage]:
-    arrived = barrage.on_target or calls_that_arrive(dice, 1) > 0
+    arrived = mission_arrives(dice, barrage.on_target)
     return arrived, strike_hex(dice, barrage.attack, barrage.defence, barrage.stack, when=arrived)[0]
 
 
 @rule
 def resolve_smoke(dice: Dice, smoke: Smoke) -> bool:
-    laid = calls_that_arrive(dice, smoke.missions) > 0
+    laid = False
+    for _ in range(smoke.missions):
+        laid |= mission_arrives(dice)
     cleared = smoke.admin_phases >= SMOKE_PHASES
     note(dice, "The marker was removed in the second administration phase.", when=laid and cleared)
     return laid and not cleared
