@@ -64,6 +64,15 @@ def test_a_half_move_allows_fire_at_one_worse(play):
     assert attacks(told)[0] == (4, 5)
 
 
+@pytest.mark.parametrize(("doctrine", "hexes"), [("stand", 2), ("advance", 2), ("rush", 3)])
+def test_only_a_rush_walks_into_sight_without_firing(play, doctrine, hexes):
+    """The M18 has three hexes to go before it sees anything, and can fire after moving one."""
+    woods = {"distance": 6, "extra": "sight = 3\nmove_cost = 2", "end_turns": 1}
+    told = play("M18", "Tiger", "2 1", a_tactics=doctrine, **woods)
+    assert f"  A1 M18 advances {hexes} to hex {hexes}." in told.lines()
+    assert attacks(told) == []
+
+
 def test_a_disrupted_unit_cannot_fire_until_it_rallies(play):
     disrupt = "1  6 1 1 1  1"
     assert attacks(play("Tiger", "M18", f"{disrupt}  4 4")) == [(3, 3)]

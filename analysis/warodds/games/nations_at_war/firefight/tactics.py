@@ -81,6 +81,11 @@ def full_move(fight: Firefight, piece: Piece) -> int:
 
 
 @rule
+def half_move(fight: Firefight, piece: Piece) -> int:
+    return piece.move // (2 * fight.move_cost)
+
+
+@rule
 def hexes_to_contest(fight: Firefight, piece: Piece) -> int:
     """The way to the enemy on the objective, if this is the last chance to get there in time, and else 0."""
     if fight.victory.holder != 1 - piece.side or piece.move == 0:
@@ -110,10 +115,12 @@ def choose(fight: Firefight, piece: Piece) -> Intent:
     hexes = min(wanted, room_ahead(fight, piece), full_move(fight, piece)) if wanted > 0 else 0
     if hexes == 0:
         return Intent(0, target)
-    firing_move = min(hexes, piece.move // (2 * fight.move_cost))
+    firing_move = min(hexes, half_move(fight, piece))
     hurries = urgent > 0 or piece.doctrine == Doctrine.RUSH
     if firing_move > 0 and (firing_move == hexes or not hurries):
         on_the_move = best_target(fight, piece, firing_move)
         if on_the_move != NOBODY:
             return Intent(firing_move, on_the_move)
+    if not hurries and not fight.victory.by_objective and wanted > half_move(fight, piece):
+        hexes = min(hexes, wanted - half_move(fight, piece))  # so as to arrive firing, and not give away the first shot
     return Intent(hexes, NOBODY)
