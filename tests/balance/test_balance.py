@@ -18,7 +18,7 @@ UNARMED = dict.fromkeys(counters().filter(regex="ap_|he_").columns)
 
 @pytest.fixture(scope="module")
 def study():
-    roster = counters([*TANKS, "M16", "US Infantry", "P-47"], points=[*POINTS, None, 35, 90])
+    roster = counters([*TANKS, "M16", "US Infantry", "P-47"], points=[60, 45, 130, 140, None, 35, 90])
     roster = with_copy(roster, "Tiger", "Dear Tiger", points=185)
     roster = with_copy(roster, "Panzer IV", "Slow Panzer", move=3)
     return balance(roster, trials=3000, seed=1, scenario=["meeting", "woods"])
