@@ -1,87 +1,71 @@
 """A printout as an xlsx workbook: its tables as people read them, and its records at full precision."""
 
-import io
 import re
-from collections.abc import Sequence
-from typing import Any
-
-import openpyxl
-from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
-from openpyxl.styles import Alignment, Font
-from openpyxl.utils import get_column_letter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from warodds.errors import OutputError
 from warodds.language import localised, say
 from warodds.publish.blocks import Block, Printout, Table
+from warodds.sheets.xlsx_new import BOLD, LONGEST_TEXT, PLAIN, Entry, Page, Style, workbook_of
 
 MOST_ROWS = 1_048_575
-LONGEST_TEXT = 32_767
-WIDEST_COLUMN = 60
-BOLD, RIGHT = Font(bold=True), Alignment(horizontal="right")
+MOST_COLUMNS = 16_384
+
+Content = tuple[str | float | None, Style, bool]
+"""A value, its style, and whether its column widens to fit it."""
 
 
 def as_workbook(printout: Printout) -> bytes:
     records = list(printout.records)
     if len(records) > MOST_ROWS:
         raise OutputError(f"{len(records):,} rows are too many for a spreadsheet. Sweep fewer cells, or use CSV.")
-    workbook = openpyxl.Workbook()
-    workbook.remove(workbook.worksheets[0])
-    _write_blocks(_Sheet(workbook.create_sheet(say("Tables"))), printout.blocks)
-    data, columns = _Sheet(workbook.create_sheet(say("Data"))), list({key: None for row in records for key in row})
-    data.add(columns, bold=True)
-    for record in records:
-        data.add([record.get(column) for column in columns])
-    data.worksheet.freeze_panes = "A2"
-    content = io.BytesIO()
-    workbook.save(content)
-    return content.getvalue()
+    if any(isinstance(block, Table) and len(block.header) > MOST_COLUMNS for block in printout.blocks):
+        raise OutputError(f"a spreadsheet has only {MOST_COLUMNS:,} columns. Sweep fewer cells, or use CSV.")
+    tables, data = _placed(_block_rows(printout.blocks)), _placed(_record_rows(records))
+    return workbook_of([Page(say("Tables"), tables), Page(say("Data"), data, frozen="A2")])
 
 
-def _write_blocks(sheet: "_Sheet", blocks: Sequence[Block]) -> None:
+def _placed(rows: Iterable[Sequence[Content]]) -> Iterator[Entry]:
+    return (Entry(row, column, *cell) for row, cells in enumerate(rows) for column, cell in enumerate(cells))
+
+
+def _block_rows(blocks: Sequence[Block]) -> Iterator[list[Content]]:
     for block in blocks:
         if isinstance(block, Table):
-            _write_table(sheet, block)
+            yield from _table_rows(block)
         else:
-            for line in block.lines:
-                sheet.add([line], bold=block.strong, widens=False)
-        sheet.add([])
+            yield from ([(line, Style(bold=block.strong), False)] for line in block.lines)
+        yield []
 
 
-def _write_table(sheet: "_Sheet", table: Table) -> None:
+def _table_rows(table: Table) -> Iterator[list[Content]]:
     if table.title:
-        sheet.add([table.title], bold=True, widens=False)
-    for cell in sheet.add(table.header, bold=True)[table.text_columns :]:
-        cell.alignment = RIGHT
+        yield [(table.title, BOLD, False)]
+    left = table.text_columns
+    yield [(text, Style(True, "right" * (column >= left)), True) for column, text in enumerate(table.header)]
     for row in table.rows:
-        for cell in sheet.add(row)[table.text_columns :]:
-            cell.alignment = RIGHT
-            _make_number(cell)
+        yield [*((text, PLAIN, True) for text in row[:left]), *map(_figure, row[left:])]
 
 
-def _make_number(cell: Any) -> None:
+def _figure(text: str) -> Content:
     """`40.0%` becomes 0.4, shown as it was. A bound such as `<0.1%` stays text."""
-    if figure := re.fullmatch(rf"([+-]?\d+)(?:{re.escape(localised('.'))}(\d+))?(%?)", cell.value or ""):
-        whole, decimals, percent = figure.groups("")
-        cell.value = float(f"{whole}.{decimals}e{-2 if percent else 0}")
-        cell.number_format = "0" + f".{'0' * len(decimals)}" * bool(decimals) + percent
+    figure = re.fullmatch(rf"([+-]?\d+)(?:{re.escape(localised('.'))}(\d+))?(%?)", text)
+    if not figure:
+        return text, Style(align="right"), True
+    whole, decimals, percent = figure.groups("")
+    shown = "0" + f".{'0' * len(decimals)}" * bool(decimals) + percent
+    return float(f"{whole}.{decimals}e{-2 if percent else 0}"), Style(align="right", num_format=shown), True
 
 
-class _Sheet:
-    def __init__(self, worksheet: Any) -> None:
-        self.worksheet, self._rows = worksheet, 0
+def _record_rows(records: Sequence[Mapping[str, object]]) -> Iterator[list[Content]]:
+    columns = list({key: None for record in records for key in record})
+    yield [(column, BOLD, True) for column in columns]
+    for record in records:
+        yield [(_stored(record.get(column)), PLAIN, True) for column in columns]
 
-    def add(self, values: Sequence[object], *, bold: bool = False, widens: bool = True) -> list[Any]:
-        self._rows += 1
-        cells = [self.worksheet.cell(self._rows, column) for column in range(1, len(values) + 1)]
-        for cell, value in zip(cells, values, strict=True):
-            if value is None or isinstance(value, bool | int | float):
-                cell.value = value if abs(value or 0) < 1e15 else str(value)  # or a long seed would lose digits
-            elif len(text := ILLEGAL_CHARACTERS_RE.sub(" ", str(value))) <= LONGEST_TEXT:
-                cell.value = text
-                cell.data_type = "s"  # or a name such as =1+1 would become a formula
-            if bold:
-                cell.font = BOLD
-            if widens:
-                column = self.worksheet.column_dimensions[get_column_letter(cell.column)]
-                column.width = min(max(column.width, len(str(cell.value)) + 2), WIDEST_COLUMN)
-        return cells
+
+def _stored(value: object) -> str | float | None:
+    """A long seed would lose digits as a number. A fraction too long for a cell is left out, not cut."""
+    if value is None or (isinstance(value, int | float) and abs(value) < 1e15):
+        return value
+    return text if len(text := str(value)) <= LONGEST_TEXT else None

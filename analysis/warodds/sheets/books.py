@@ -12,6 +12,7 @@ from warodds.sheets.cells import Book
 from warodds.sheets.delimited import read_delimited
 
 SAVE_AS = "Save it as xlsx, ods or CSV."
+ODS_MANIFEST = "META-INF/manifest.xml"
 OTHER_TYPES = {
     b"\xd0\xcf\x11\xe0": "an old Excel or Word file, or one with a password",
     b"%PDF": "a PDF",
@@ -62,18 +63,21 @@ def _open_workbook(content: bytes) -> Book:
 
 
 def _read_archive(content: bytes, archive: zipfile.ZipFile) -> Book:
-    parts = archive.infolist()
-    if len(parts) > limits.MOST_PARTS:
+    entries = archive.infolist()
+    if len(entries) > limits.MOST_PARTS:
         raise FileError(f"it has over {limits.MOST_PARTS:,} parts. {limits.REMEDY}")
-    limits.check_size("unpacked, it", sum(part.file_size for part in parts), limits.LARGEST_UNPACKED)
-    limits.check_book(0, tags=sum(archive.read(part).count(b"<") for part in parts if part.filename.endswith(".xml")))
+    limits.check_size("unpacked, it", sum(entry.file_size for entry in entries), limits.LARGEST_UNPACKED)
+    limits.check_book(0, tags=sum(archive.read(each).count(b"<") for each in entries if each.filename.endswith(".xml")))
     names = set(archive.namelist())
-    if "xl/workbook.xml" in names:
-        from warodds.sheets.xlsx import read_xlsx
-
-        return read_xlsx(content)
     if "mimetype" in names and b"opendocument.spreadsheet" in archive.read("mimetype"):
+        if ODS_MANIFEST in names and b"encryption-data" in archive.read(ODS_MANIFEST):
+            raise FileError("it is protected by a password. Save a copy that has none.")
         from warodds.sheets.ods import read_ods
 
         return read_ods(content)
+    from warodds.sheets.xlsx import read_xlsx
+    from warodds.sheets.xlsx_parts import Parts
+
+    if (parts := Parts(archive)).workbook:
+        return read_xlsx(content, parts)
     raise FileError(f"it is an archive or a document, and not a spreadsheet that warodds reads. {SAVE_AS}")

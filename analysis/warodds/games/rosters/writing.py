@@ -138,7 +138,13 @@ def _content(origin: Origin, path: Path, edits: Edits) -> tuple[bytes, str | Non
         raise OutputError(f"the sheet {quoted(large[0])} is too large to copy. Write to a csv file.")
     edited = _edited(origin, edits)
     sheets = [edited if each is sheet else each for each in book.sheets] if is_workbook else [edited]
-    return _new_file(sheets, suffix), (sheet.name[:31] or None) if is_workbook else None, None
+    return _new_file(sheets, suffix), _name_in_a_workbook(sheet) if is_workbook else None, None
+
+
+def _name_in_a_workbook(sheet: Sheet) -> str:
+    from warodds.sheets.xlsx_new import allowed_name
+
+    return allowed_name(sheet.name)
 
 
 def _edited(origin: Origin, edits: Edits) -> Sheet:
@@ -164,7 +170,7 @@ def _cell(value: Value) -> Cell:
 def _new_file(sheets: Sequence[Sheet], suffix: str, *, headed: bool = False) -> bytes:
     if suffix in SEPARATORS:
         return new_delimited(sheets[0], SEPARATORS[suffix])
-    from warodds.sheets.xlsx import new_xlsx
+    from warodds.sheets.xlsx_new import new_xlsx
 
     return new_xlsx(sheets, headed=headed)
 
