@@ -4,6 +4,7 @@ from typing import NamedTuple
 import pytest
 from hypothesis import HealthCheck, settings
 
+from warodds.cli import progress
 from warodds.cli.main import main
 
 settings.register_profile(
@@ -18,6 +19,12 @@ def _private_kernel_cache(tmp_path_factory):
     base = tmp_path_factory.getbasetemp()
     shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
     os.environ.setdefault("WARODDS_CACHE", str(shared / "kernels"))
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _no_forecasts():
+    """What a command prints must not depend on how busy the machine is."""
+    progress.LONG_SECONDS = 10**6
 
 
 @pytest.fixture(scope="session")

@@ -3,8 +3,10 @@
 import io
 import os
 import sys
+import traceback
 from typing import NoReturn
 
+FAILED = 2
 INTERRUPTED = 130
 
 
@@ -18,6 +20,9 @@ def run() -> NoReturn:
     except KeyboardInterrupt:
         print("Stopped.", file=sys.stderr, flush=True)
         os._exit(INTERRUPTED)  # a normal exit would wait for a worker that may be deep in the compiler
+    except Exception:  # Python's own status would be 1, which means that a roster is mispriced
+        traceback.print_exc()
+        status = FAILED
     sys.exit(status)
 
 

@@ -62,11 +62,17 @@ def test_a_range_spans_every_scenario_and_tactics(study):
 
 
 def test_a_verdict_that_one_scenario_overturns_is_situational():
-    options = {"trials": 3000, "seed": 1, "scenario": ["crossroads", "assault"], "anchor": "Panzer IV"}
-    roster = counters(["Panzer IV", "M4A3E8 Sherman", "M5 Stuart", "Tiger"], points=[100, 40, 40, 150])
-    result = balance(roster, **options)
+    """The Stuart is given the points that it is worth in one scenario, and the Sherman a tenth of the Panzer's."""
+    options, names = (
+        {"trials": 3000, "seed": 1, "anchor": "Panzer IV"},
+        ["Panzer IV", "M4A3E8 Sherman", "M5 Stuart", "Tiger"],
+    )
+    scenarios = ["crossroads", "assault"]
+    alone = [by_name(price(counters(names), scenario=each, **options))["M5 Stuart"] * 100 / 20 for each in scenarios]
+    assert max(alone) > 1.2 * min(alone), "these scenarios no longer tell the Stuart's prices apart"
+    result = balance(counters(names, points=[100, 10, alone[0], 150]), scenario=scenarios, **options)
     stuart = result.variants.query("name == 'M5 Stuart'").set_index("variant")["fair_points"]
-    assert stuart["assault"] < 36 < 44 < stuart["crossroads"]
+    assert list(stuart[scenarios]) == pytest.approx(alone, rel=0.05)
     assert list(by_name(result, "trust")[["M5 Stuart", "M4A3E8 Sherman"]]) == ["situational", "robust"]
 
 
@@ -104,7 +110,8 @@ def test_teams_keep_to_their_budget_and_faction_and_can_be_played(study):
         assert {sides[name] for _, name in parts} == {row.faction}
     allies = study.teams.query("faction == 'Allies'").iloc[0]
     assert allies["low"] > 0.5
-    assert naw.firefight.simulate(a=allies["team"], b="Tiger", a_tactics="stand", b_tactics="stand", trials=1, seed=1)
+    played = naw.firefight.simulate(a=allies["team"], b="Tiger", a_tactics="stand", b_tactics="stand", trials=1, seed=1)
+    assert played.inputs["a"] == allies["team"]
     assert study.factions.iloc[0]["low"] > 0.5  # the Panzers are over-costed
 
 

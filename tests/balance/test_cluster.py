@@ -11,7 +11,7 @@ from distributed import Client, LocalCluster
 
 from pricing import QUICK, counters
 from support import WARODDS
-from warodds.balance import cluster, preparation, price
+from warodds.balance import cluster, preparation, price, referee
 
 
 @pytest.mark.slow
@@ -35,6 +35,49 @@ def test_a_process_pool_gives_identical_numbers(monkeypatch):
     monkeypatch.setattr(preparation, "_remembered", {})
     with ProcessPoolExecutor(2, get_context("spawn")) as processes:
         assert price(counters(), executor=processes, **QUICK).units.equals(on_threads)
+
+
+def on_a_cluster(*kinds):
+    """Starts each `dask` program on this machine, and gives the scheduler's address and the processes."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    address, common = f"tcp://127.0.0.1:{port}", "--host 127.0.0.1 --no-dashboard --dashboard-address 127.0.0.1:0"
+    lines = {"scheduler": f"scheduler --port {port}", "worker": f"worker {address} --no-nanny --nthreads 1"}
+    commands = ([sys.executable, "-m", "dask", *f"{lines[kind]} {common}".split()] for kind in kinds)
+    return address, {
+        kind: subprocess.Popen(each, stderr=subprocess.DEVNULL) for kind, each in zip(kinds, commands, strict=True)
+    }
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("victim", ["worker", "scheduler"])
+def test_a_cluster_that_dies_ends_the_command(cli, monkeypatch, victim):
+    address, processes = on_a_cluster("scheduler", "worker")
+
+    def kill(meter, fights):
+        processes[victim].kill()
+        monkeypatch.setattr(cluster, "PATIENCE_SECONDS", 1)
+
+    monkeypatch.setattr(cluster, "PATIENCE_SECONDS", 120)
+    monkeypatch.setattr(referee.Meter, "add", kill)
+    try:
+        run = cli("check urban-war-sample --scenario close --turn-limit 7 --scheduler", address)
+    finally:
+        for process in processes.values():
+            process.kill()
+            process.wait()
+    assert processes[victim].returncode == -9
+    assert (run.status, run.out, run.err.count("\n"), run.err.startswith("Error: scheduler:")) == (2, "", 1, True), (
+        run.err
+    )
+
+
+def test_a_worker_on_another_version_is_refused(cli, monkeypatch):
+    monkeypatch.setattr(cluster, "__version__", "9.9")
+    with LocalCluster(processes=False, n_workers=1, host="127.0.0.1", dashboard_address="127.0.0.1:0") as local:
+        run = cli("check urban-war-sample --scheduler", local.scheduler_address)
+    assert (run.status, "but this is 9.9. Install the same one." in run.err) == (2, True)
 
 
 def test_a_scheduler_that_does_not_answer_is_bad_input(cli, monkeypatch):

@@ -41,6 +41,14 @@ def test_units_beyond_forty_to_one_drop_out_and_leave_the_rest_right():
     assert prices[:4] * 10 == pytest.approx([10, 20, 30, 15], rel=0.02)
 
 
+@pytest.mark.parametrize(("strength", "fate"), [(1e6, Fate.UNBEATABLE), (1e-4, Fate.HOPELESS)])
+@pytest.mark.parametrize("others", [[1, 15], [1, 3, 30], [10, 11]])
+def test_one_extreme_unit_changes_no_other_price(others, strength, fate):
+    prices, fates, _ = solved([*others, strength], fights=2000)
+    assert fates == [*[Fate.PRICED] * len(others), fate]
+    assert prices[:-1] == pytest.approx(solved(others, fights=2000)[0], rel=1e-9)
+
+
 def test_the_fights_grow_with_the_units_and_not_with_the_pairs():
     few, many = (solved(np.geomspace(10, 60, units).tolist(), fights=2000)[2] for units in (8, 64))
     assert many / few == pytest.approx(8, rel=0.25)

@@ -186,6 +186,29 @@ def test_check_fails_on_a_unit_that_nothing_can_beat(cli, saved):
     assert "Tiger is unbeatable: it costs 1" in cli(f"balance {FLAGS}", source).out
 
 
+EXTREMES = [
+    "name,faction,points,as,sh,st,t,w,cd,sz,mv,cal,fs,range,dam,shots,template,commander",
+    "Min,X,1,1,1,1,1,1,1,1,1,0,-5,,,,,no",
+    "T,X,20,3,4,4,4,1,6,2,4,0,0,24,4,1,,no",
+    "Max,Y,20,10,10,10,10,10,10,6,20,5,10,48,10,8,12,yes",
+]
+
+
+def test_an_unbeatable_unit_is_named_and_leaves_the_other_prices_alone(cli, tmp_path):
+    def checked(rows):
+        (tmp_path / "units.csv").write_text("\n".join(rows))
+        run = cli("check --scenario close --tactics rush --format json", tmp_path / "units.csv")
+        return run.status, {unit["name"]: unit for unit in strict_json(run.out)["units"]}
+
+    (status, units), (_, others) = checked(EXTREMES), checked(EXTREMES[:3])
+    assert (status, units.pop("Max")["reason"].split(".")[0]) == (1, "Unbeatable")
+    assert units == others
+    fair = [row.replace("X,1,", "X,,").replace("Y,20,", "Y,99999,") for row in EXTREMES]
+    assert (checked(fair)[0], checked(fair[:3])[0]) == (1, 0)
+    status, pair = checked([EXTREMES[0], *EXTREMES[2:]])
+    assert (status, [unit["reason"].split(".")[0] for unit in pair.values()]) == (1, ["Hopeless", "Unbeatable"])
+
+
 def test_diff_reports_a_unit_that_can_no_longer_be_priced():
     result = diff(counters(FEEBLE), edited(counters(FEEBLE), "Tiger", **INVULNERABLE), **QUICK)
     assert by_name(result, "changed")["Tiger"]

@@ -1,6 +1,7 @@
 """What only a real process shows."""
 
 import os
+import re
 import select
 import signal
 import subprocess
@@ -51,6 +52,15 @@ def test_a_long_run_shows_progress_and_stops_on_ctrl_c():
     assert b"Rolling" in shown
     assert b"Traceback" not in shown
     assert b"\x1b[?25h" in shown  # the cursor is back
+
+
+def test_a_long_run_says_how_long_where_there_is_no_terminal():
+    with subprocess.Popen([*WARODDS, *ENDLESS], stderr=subprocess.PIPE, text=True) as process:
+        try:
+            line = next(line for line in process.stderr if "getting ready" not in line)
+        finally:
+            process.kill()
+    assert re.fullmatch(r"Rolling: about [\d,]+ (minutes|hours|days) to go.\n", line)
 
 
 def test_a_terminal_that_cannot_show_a_name_is_no_crash(tmp_path):

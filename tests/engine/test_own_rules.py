@@ -173,6 +173,16 @@ def test_a_cache_that_cannot_be_written_only_costs_time(empty_cache, tmp_path):
     assert empty_cache() == (counts, True)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX permissions")
+@pytest.mark.parametrize("opened", ["kernels", "kernels/*"])
+def test_a_cache_that_others_can_write_is_ignored(empty_cache, tmp_path, opened):
+    counts, _ = empty_cache()
+    (path,) = tmp_path.glob(opened)
+    path.chmod(0o777)
+    with pytest.warns(UserWarning, match="other users can write"):
+        assert empty_cache() == (counts, True)
+
+
 def test_a_roll_that_is_not_made_may_have_no_sides():
     @rule
     def after_nothing(dice, toy):

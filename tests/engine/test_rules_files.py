@@ -83,6 +83,10 @@ def test_an_edit_is_never_served_from_an_old_cache(tmp_path):
 
 
 RARELY_STUCK = "n = 0\n    stuck = passes(dice, 'a', 1000, 1000)\n    while stuck:\n        n = 1 - n\n    return n"
+RARELY_ENDLESS = (
+    "return again(dice, 3 if passes(dice, 'a', 1000, 1000) else 4)\n"
+    "@rule\ndef again(dice, n):\n    return 0 if n == 0 else max(again(dice, n - 2), roll(dice, 'b', 6))"
+)
 
 
 @pytest.mark.parametrize(
@@ -106,6 +110,8 @@ RARELY_STUCK = "n = 0\n    stuck = passes(dice, 'a', 1000, 1000)\n    while stuc
         ("return 9 // (roll(dice, 'a', 1000) - 1)", "--simulate", "division"),
         ("return 1 if ~passes(dice, 'a', 6, 6) else 0", "--simulate", "gives other results compiled"),
         ("return 1 + play(dice, given) if passes(dice, 'a', 6, 6) else 0", "", "may call itself for ever"),
+        (RARELY_ENDLESS, "--simulate", "may call itself for ever"),
+        ("if roll(dice, 'a', 1000) + roll(dice, 'b', 9) > 2:\n        return 1", "--simulate", "None"),
         ("return 1 +", "", "line 6: invalid syntax"),
     ],
 )

@@ -3,7 +3,9 @@ import sys
 from collections import Counter
 
 import pytest
-from scipy.stats import binom, chisquare
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+from scipy.stats import binom, binomtest, chisquare
 
 from support import FALSE_ALARM, QUESTIONS, cases_of
 from warodds import ForbiddenError
@@ -101,6 +103,24 @@ def test_intervals_cover_at_least_95_in_100(trials, chance):
         sum(binom.pmf(count, trials, chance) for count, (low, high) in intervals.items() if low <= chance <= high)
         >= 0.95
     )
+
+
+@settings(max_examples=500)
+@given(st.integers(1, 10**13), st.one_of(st.integers(0, 2000), st.integers(0, 10**13)), st.booleans())
+@example(10**9, 1000, False)
+@example(10**13, 999, False)
+@example(10**13, 1000, True)
+def test_an_interval_holds_its_estimate_and_is_about_as_wide_as_it_should_be(trials, count, from_the_top):
+    count = trials - count % (trials + 1) if from_the_top else count % (trials + 1)
+    low, high = chance_interval(count, trials)
+    assert 0 <= low <= count / trials <= high <= 1
+    assert (high - low) * trials < 4 * (count * (1 - count / trials)) ** 0.5 + 5
+
+
+@pytest.mark.parametrize("count", [999, 1000, 1001])
+@pytest.mark.parametrize("trials", [10**8, 10**9])
+def test_intervals_are_those_of_the_binomial_test(count, trials):
+    assert chance_interval(count, trials) == pytest.approx(binomtest(count, trials).proportion_ci(), rel=1e-5)
 
 
 def test_intervals_of_means_cover_about_95_in_100():

@@ -6,7 +6,7 @@ from itertools import product
 
 import pytest
 
-from support import QUESTIONS, REFERENCE, WORKED_CASES, cases_of, plausible
+from support import EVERY_QUESTION, QUESTIONS, REFERENCE, WORKED_CASES, cases_of, plausible
 from warodds import urban_war as uw
 
 TRIALS = 400_000
@@ -36,8 +36,18 @@ def test_every_printed_number(edges):
         assert question.explain(edges=edges, seed=1, **inputs).rolls[0].need == int(row["need"]), row
 
 
-def test_the_worked_cases_cover_fourteen_questions():
-    assert (len(WORKED_CASES), len(QUESTIONS)) == (221, 14)
+def test_every_exact_question_and_every_ruling_has_a_worked_case():
+    exact = {name: question for name, question in EVERY_QUESTION.items() if question.has_exact_form}
+    assert exact.keys() == QUESTIONS.keys()
+    rulings = {
+        key: each for question in exact.values() for key, each in question.inputs.declared.items() if each.is_ruling
+    }
+    readings = {
+        (key, each.plain(value)) for key, each in rulings.items() for value in each.every() if value != each.default
+    }
+    assert readings <= {
+        (key, value) for case in WORKED_CASES for key, value in case["inputs"].items() if key in rulings
+    }
 
 
 @pytest.mark.parametrize("name", QUESTIONS)

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from warodds.engine.intervals import chance_interval
 from warodds.engine.results import Estimate
-from warodds.publish.numbers import average, one_in, percent, percent_interval
+from warodds.publish.numbers import average, one_in, percent, percent_interval, share
 
 
 def exact(numerator, denominator):
@@ -62,3 +62,17 @@ def test_intervals_are_rounded_outwards():
 
 def test_a_small_mean_is_not_shown_as_nothing():
     assert [average(exact(*pair)) for pair in ((0, 1), (9, 1), (4, 3), (1, 4000))] == ["0", "9", "1.33", "<0.0003"]
+
+
+def test_a_share_of_trials_is_never_a_certainty():
+    shown = {0: "<1%", 0.004: "<1%", 0.005: "1%", 0.5: "50%", 0.994: "99%", 0.996: ">99%", 1: ">99%"}
+    assert {each: share(each) for each in shown} == shown
+    assert share(1, 1) == ">99.9%"
+
+
+def test_a_simulation_prints_0_only_for_what_cannot_happen(cli):
+    """Three dice cannot score four hits. Twelve can all show a 6, but not in 1,000 trials."""
+    line = "odds naw barrage --to-hit 6 --simulate --trials 1000 --seed 1 --firepower 3,12 --show"
+    rows = [row.split()[:3] for row in cli(line, "hits>=12").out.splitlines()[3:5]]
+    assert rows == [["3", "0%", "never"], ["12", "<1%", "not"]]
+    assert cli(line, "hits<12").out.splitlines()[3].split()[:3] == ["3", "100%", "always"]

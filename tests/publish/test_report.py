@@ -61,6 +61,14 @@ def test_the_page_opens_with_balance_and_says_what_prices_rest_on(report):
     )
 
 
+def test_a_cell_shows_0_if_and_only_if_it_cannot_happen(report):
+    stem = report / "charts" / "white-star-rising-kills-at-1"
+    cells = re.findall(r">([^<]*%)</text>", stem.with_suffix(".svg").read_text(encoding="utf-8"))
+    impossible = (pd.read_csv(stem.with_suffix(".csv"))["exact"] == 0).sum()
+    assert cells.count("0%") - 1 == impossible > 20  # one is on the colour bar
+    assert "decided 0%" not in (report / "index.html").read_text(encoding="utf-8")
+
+
 def test_the_check_fails_when_one_cell_is_off():
     exact = uw.hit.sweep(sh="all")
     simulated = uw.hit.sweep(sh="all", trials=10**5, seed=1)

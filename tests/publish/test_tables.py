@@ -33,6 +33,21 @@ def test_latex_compiles_and_shows_each_name_as_typed(cli, roster, tmp_path):
     assert text.count("50.0%") == len(NAMES) ** 2
 
 
+@pytest.mark.parametrize("preamble", ["", r"\usepackage[T1]{fontenc}\usepackage{lmodern}"])
+def test_latex_compiles_with_any_letter(cli, tmp_path, preamble):
+    names = ["T ≥ 5", "Жуков Їжак Ёж", "Ωμέγα", "Mąż", "虎"]
+    cli(WOUNDS, write_roster(tmp_path / "own.csv", names), "-o", tmp_path / "table.tex")
+    assert "Жуков Їжак Ёж &" in (tmp_path / "table.tex").read_text(encoding="utf-8")
+    (tmp_path / "book.tex").write_text(
+        rf"\documentclass{{article}}{preamble}\begin{{document}}\input{{table}}\end{{document}}"
+    )
+    subprocess.run([program("pdflatex"), "-halt-on-error", "book.tex"], cwd=tmp_path, check=True, capture_output=True)
+    assert "Missing character" not in (tmp_path / "book.log").read_text(errors="replace")
+    (page,) = PdfReader(tmp_path / "book.pdf").pages
+    assert any("WNCYR" in font.get_object().get("/BaseFont", "") for font in page["/Resources"]["/Font"].values())
+    assert all(text in page.extract_text() for text in ("≥", "[U+864E]"))
+
+
 @pytest.mark.parametrize(
     "line",
     [

@@ -50,12 +50,23 @@ def prepare(referee: Referee, field: Field, fixed: Mapping[int, Sequence[int]]) 
 
 
 def _prepare(referee: Referee, field: Field, fixed: Mapping[int, Sequence[int]]) -> Preparation:
-    """Doctrines are chosen twice, because the best one depends on the prices and on what the others play."""
+    """If a kind drops out, all starts again without it, so the others get the prices of a roster that lacks it."""
     doctrines = np.array([fixed.get(kind, row) for kind, row in enumerate(field.cast.doctrines)])
-    search = Search.start(field.following(doctrines)).warmed_up(referee, 6, stage("warm-up"))
+    start = Search.start(field.following(doctrines)).screened(referee, stage("extremes"))
+    while not (prepared := _searched(referee, start, fixed)).search.has_field_of(start):
+        start = replace(
+            start, field=replace(start.field, meets=prepared.search.field.meets), fates=prepared.search.fates
+        )
+    return prepared
+
+
+def _searched(referee: Referee, start: Search, fixed: Mapping[int, Sequence[int]]) -> Preparation:
+    """Doctrines are chosen twice, because the best one depends on the prices and on what the others play."""
+    search = start.warmed_up(referee, 6, stage("warm-up"))
     search = _with_best_doctrines(referee, search, fixed, FIRST_HEATS).search.warmed_up(referee, 3, stage("again"))
     chosen = _with_best_doctrines(referee, search.settled(referee, 1200, stage("rough")), fixed, FINAL_HEATS)
-    return replace(chosen, search=chosen.search.settled(referee, SLOPE_FIGHTS, stage("slopes")).without_flat())
+    search = chosen.search.settled(referee, SLOPE_FIGHTS, stage("slopes"))
+    return replace(chosen, search=search.without_flat(referee, stage("extremes")))
 
 
 def _with_best_doctrines(

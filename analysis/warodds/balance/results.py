@@ -64,9 +64,9 @@ class Prices(Displayed):
 
     @property
     def flagged(self) -> pd.DataFrame:
-        """The units that are under-costed or over-costed, and any that are unbeatable at their points."""
+        """The units that are under-costed or over-costed, and any that are unbeatable."""
         units = self.units
-        return units[units["verdict"].isin(["under-costed", "over-costed"]) | (units["points"] < units["worth_over"])]
+        return units[units["verdict"].isin(["under-costed", "over-costed"]) | units["worth_over"].notna()]
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from warodds.balance.draws import BLOCKS, Draws, Real, Whole
+from warodds.balance.extremes import extremes
 from warodds.balance.field import Field
 from warodds.balance.league import measure_slopes, newton_matrix, own_slopes, play_league
 from warodds.balance.referee import Referee
@@ -78,9 +79,31 @@ class Search:
             search = search._towards(referee, solution, 0.5).warmed_up(referee, 3, attempt.then("warm-up"))
         return search
 
-    def without_flat(self) -> "Search":
+    def screened(self, referee: Referee, draws: Draws) -> "Search":
+        """Without the hopeless and the unbeatable."""
+        search = self
+        while len(search.field.playing):
+            hopeless, unbeatable = extremes(referee, search.field, draws)
+            if not len(hopeless) + len(unbeatable):
+                break
+            search = search._without(hopeless, Fate.HOPELESS)._without(unbeatable, Fate.UNBEATABLE)
+        return search
+
+    def without_flat(self, referee: Referee, draws: Draws) -> "Search":
+        """A score that no price changes may be one that has become certain, with the doctrines that are now played."""
         playing = self.field.playing
-        return self._without(playing[own_slopes(self.field, self.slopes)[playing] < LEAST_SLOPE], Fate.FLAT)
+        flat = playing[own_slopes(self.field, self.slopes)[playing] < LEAST_SLOPE]
+        screened = self.screened(referee, draws) if len(flat) else self
+        return self._without(flat, Fate.FLAT) if screened.has_field_of(self) else screened
+
+    def ready(self, referee: Referee, slope_fights: float, draws: Draws) -> "Search":
+        """Settled, and settled again after any kind has dropped out."""
+        settled = self.settled(referee, slope_fights, draws)
+        kept = settled.without_flat(referee, draws.then("flat"))
+        return kept if kept.has_field_of(settled) else kept.ready(referee, slope_fights, draws)
+
+    def has_field_of(self, other: "Search") -> bool:
+        return bool((self.fates == other.fates).all())
 
     def solve(self, referee: Referee, fights: float, draws: Draws) -> Solution:
         """Newton steps on fresh batches, which grow fourfold up to `fights`."""

@@ -14,10 +14,7 @@ Row = dict[str, Any]
 
 
 def stat_values(study: Study) -> list[Row]:
-    by_kind = {}
-    for done, kind in enumerate(study.field.playing, start=1):
-        by_kind[kind] = list(_values(study, kind))
-        study.options.progress(done, len(study.field.playing))
+    by_kind = {kind: list(_values(study, kind)) for kind in study.field.playing}
     return [{"unit": unit.name} | row for unit in study.priced for row in by_kind[study.kind_of[unit]]]
 
 

@@ -13,8 +13,8 @@ from warodds.balance.draws import Draws, Real, Whole
 from warodds.balance.field import faction_key, gather_field
 from warodds.balance.options import Opponents, Options
 from warodds.balance.preparation import prepare
-from warodds.balance.referee import Referee
-from warodds.balance.scale import scale_for
+from warodds.balance.referee import Meter, Referee
+from warodds.balance.scale import FROM_SCRATCH, scale_for
 from warodds.balance.solver import Fate
 from warodds.errors import InputError
 from warodds.games.fights.battles import BEST
@@ -24,8 +24,8 @@ from warodds.language import all_of, phrase, say
 
 NEXT_TO_NOTHING = 1e-9
 REASONS = {
-    Fate.HOPELESS: phrase("Never breaks even, not even at {most} models to one."),
-    Fate.UNBEATABLE: phrase("Never breaks even: one model beats the field even at {most} to one."),
+    Fate.HOPELESS: phrase("Hopeless. Never breaks even, not even at {most} models to one."),
+    Fate.UNBEATABLE: phrase("Unbeatable. Never breaks even: one model beats the field even at {most} to one."),
     Fate.FLAT: phrase("No price changes the score."),
     Fate.ALONE: phrase("There is no different unit to be priced against."),
 }
@@ -34,11 +34,11 @@ UNSETTLED = phrase("The price was still moving at the last step, so its interval
 
 
 @contextmanager
-def refereed(options: Options) -> Iterator[Referee]:
+def refereed(options: Options, planned_fights: float) -> Iterator[Referee]:
     """On the caller's executor, or else on threads, since kernels release the GIL."""
     pool = options.executor or ThreadPoolExecutor(options.workers, thread_name_prefix="warodds")
     try:
-        yield Referee(options.arena, pool, options.workers)
+        yield Referee(options.arena, pool, options.workers, Meter(options.progress, planned_fights).add)
     finally:
         if pool is not options.executor:
             pool.shutdown(wait=False, cancel_futures=True)
@@ -99,9 +99,11 @@ class Study:
 
     def worth_over(self, unit: Unit) -> float | None:
         """An unbeatable unit has no price, but it has a floor."""
-        if unit not in self.kind_of or self.search.fates[self.kind_of[unit]] != Fate.UNBEATABLE or not self.priced:
+        if unit not in self.kind_of or self.search.fates[self.kind_of[unit]] != Fate.UNBEATABLE:
             return None
-        return float(self.arena.most_units.max() * self.fair_points.min())
+        beaten = (other for other, kind in self.kind_of.items() if self.search.fates[kind] == Fate.HOPELESS)
+        points = self.fair_points if self.priced else [other.points for other in beaten if other.points]
+        return float(self.arena.most_units.max() * min(points, default=FROM_SCRATCH))
 
     def _reason(self, unit: Unit) -> str | None:
         if unit not in self.kind_of:

@@ -1,7 +1,7 @@
 """The tools. Each takes a roster, or anything that `read_roster` reads, and the options of `options.py`."""
 
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from decimal import ROUND_HALF_UP, Decimal
@@ -21,6 +21,7 @@ from warodds.balance.summaries import basis_of, price_rows, trust_columns, varia
 from warodds.balance.team_search import study_teams
 from warodds.balance.tuning import Tuner
 from warodds.balance.variants import price_variants
+from warodds.balance.workload import Workload
 from warodds.errors import InputError, PriceWarning, unknown_name
 from warodds.files import check_folder
 from warodds.games.catalogue import GAMES, read_roster
@@ -38,7 +39,7 @@ def balance(roster: Any, *, budget: float | None = None, stat_values: bool = Fal
     """Fair points with all that a designer needs to judge them: matchups, ranges, mixed teams and patterns."""
     roster = _roster(roster)
     budget = None if budget is None else read_points("budget", budget)
-    with _studied(roster, read_options(roster, options)) as study:
+    with _studied(roster, read_options(roster, options), lambda work: work.balance(stat_values=stat_values)) as study:
         fair = play_matchups(study, study.fair_points, "fair matchups")
         has_points = any(unit.points is not None for unit in study.priced)
         listed = play_matchups(study, study.listed_points, "matchups") if has_points else fair
@@ -65,7 +66,7 @@ def balance(roster: Any, *, budget: float | None = None, stat_values: bool = Fal
 def price(roster: Any, **options: Any) -> Prices:
     """The fair points and verdicts of `balance`, and nothing else."""
     roster = _roster(roster)
-    with _studied(roster, read_options(roster, options)) as study:
+    with _studied(roster, read_options(roster, options), Workload.prices) as study:
         return Prices(basis_of(study), frame("prices", price_rows(study).values()))
 
 
@@ -75,7 +76,7 @@ def check(roster: Any, **options: Any) -> Prices:
     if all(unit.points is None for unit in roster):
         raise InputError(f"{roster}: it has no points to check. Give it some with rebalance.")
     prices = price(roster, **{"seed": CHECK_SEED} | _given(options))
-    if not prices.units["verdict"].isin(["under-costed", "fair", "over-costed"]).any():
+    if prices.flagged.empty and not (prices.units["verdict"] == "fair").any():
         reasons = " ".join(f"{row.name}: {row.reason}" for row in prices.units.dropna(subset="reason")[:3].itertuples())
         raise InputError(f"{roster}: no unit that has points can be priced, so nothing was checked. {reasons}")
     return prices
@@ -89,7 +90,7 @@ def rebalance(
     if output is not None:
         check_target(Path(output), roster.origin, overwrite=overwrite)
         check_folder(Path(output).parent)
-    with _studied(roster, read_options(roster, options)) as study:
+    with _studied(roster, read_options(roster, options), Workload.scored_prices) as study:
         if not study.priced:
             raise InputError(f"{roster}: no unit can be priced. {roster.units[0]}: {study.reasons[roster.units[0]]}")
         points = {unit: _rounded(fair, step) for unit, fair in zip(study.priced, study.fair_points, strict=True)}
@@ -121,7 +122,7 @@ def tune(
         _locked(chosen, settings, lock or ()),
     )
     _check_priced(chosen, settings.arena.obstacle(chosen))
-    with _studied(roster, settings) as study:
+    with _studied(roster, settings, Workload.tuning) as study:
         _check_priced(chosen, study.reasons[chosen])
         tuner, fair = Tuner(study, chosen, target, locked), float(study.prices.fair[study.kind_of[chosen]])
         suggestions = frame("suggestions", tuner.suggestions())
@@ -137,7 +138,8 @@ def diff(old: Any, new: Any = None, **options: Any) -> Difference:
     earlier, later = _before_and_after(old, _given(options))
     first = read_options(old, earlier)
     second = read_options(new, later | {"seed": first.seed, "anchor": None})
-    with _studied(old, first) as before:
+    later_fights = Workload(new, second).scored_prices()
+    with _studied(old, first, lambda work: work.scored_prices() + later_fights) as before:
         referee = replace(before.referee, arena=second.arena)
         after = Study(new, second, referee, changes.inherited_doctrines(before, new, second.arena))
         units, matchups = changes.price_changes(before, after), list(changes.matchup_changes(before, after))
@@ -147,8 +149,8 @@ def diff(old: Any, new: Any = None, **options: Any) -> Difference:
 
 
 @contextmanager
-def _studied(roster: Roster[Any], options: Options) -> Iterator[Study]:
-    with refereed(options) as referee:
+def _studied(roster: Roster[Any], options: Options, fights: Callable[[Workload], float]) -> Iterator[Study]:
+    with refereed(options, fights(Workload(roster, options))) as referee:
         yield Study(roster, options, referee)
 
 

@@ -46,7 +46,6 @@ class Tuner:
         confirmed: dict[Edit, Row] = {}
         edits, longest = self._single_steps(), MOST_STEPS
         while edits and len(edits[0]) <= longest and len(confirmed) < MOST_SUGGESTIONS:
-            self._study.options.progress(len(edits[0]), MOST_STEPS)
             near = [edit for edit in edits if self._distance(edit) <= self._study.options.tolerance]
             rows = self._confirm(sorted(near, key=self._distance)[: MOST_SUGGESTIONS - len(confirmed)])
             confirmed |= {edit: row for edit, row in rows.items() if row["confirmed"]}

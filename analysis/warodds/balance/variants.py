@@ -44,7 +44,7 @@ def _fields(study: Study) -> Iterator[tuple[str, str, Field]]:
 def _prices(study: Study, field: Field, name: str) -> Prices:
     referee, draws = study.referee, study.draws(f"variant {name}")
     search = replace(study.search, field=field).warmed_up(referee, 3, draws.then("warm-up"))
-    search = search.settled(referee, 1000, draws.then("slopes")).without_flat()
+    search = search.ready(referee, 1000, draws.then("slopes"))
     solution = search.solve(referee, max(study.options.trials * SHARE_OF_TRIALS, FEWEST_TRIALS), draws)
     off_the_scale = np.array([OFF_THE_SCALE.get(fate, np.nan) for fate in search.fates])
     prices = _scale(study, search.field).prices(solution.blocks)

@@ -73,7 +73,7 @@ def repriced(study: Study, unit: Unit, changed: Challengers, draws: Draws) -> tu
     has_twin = (study.kinds == kind).sum() > 1
     search = Search.start(field if has_twin else field.without(np.array([kind])))
     search = replace(search, log_prices=np.append(study.search.log_prices, changed.log_price))
-    search = search.settled(study.referee, SLOPE_FIGHTS, draws.then("slopes"))
+    search = search.ready(study.referee, SLOPE_FIGHTS, draws.then("slopes"))
     others = search.field.playing[search.field.playing != last]
     if search.fates[last] != Fate.PRICED:
         return None

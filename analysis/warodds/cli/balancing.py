@@ -9,7 +9,7 @@ import click
 
 from warodds.cli.delivery import Delivery
 from warodds.cli.flags import format_options, roster_options
-from warodds.cli.printing import progress_bar
+from warodds.cli.progress import progress_bar
 from warodds.games.catalogue import GAMES, read_roster
 from warodds.games.rosters.roster import Roster
 from warodds.publish.words import sentence_case
@@ -151,7 +151,7 @@ def diff_command(old: str, new: str | None, **flags: Any) -> None:
 @click.command("check", params=study_options(seed="1, so that a build repeats"))
 @click.argument("roster")
 def check_command(roster: str, **flags: Any) -> int:
-    """Exit with status 1 if any unit is under-costed or over-costed."""
+    """Exit with status 1 if any unit is under-costed, over-costed or unbeatable."""
     units, delivery = _read(roster, flags), Delivery()
     from warodds.balance import check
     from warodds.publish.balance.printouts import check_printout

@@ -8,7 +8,8 @@ import click
 
 from warodds.cli.delivery import Delivery
 from warodds.cli.flags import format_options, language_option, roster_options, sampling_options
-from warodds.cli.printing import emit, progress_bar
+from warodds.cli.printing import emit
+from warodds.cli.progress import progress_bar
 from warodds.engine.sampling import read_sampling
 from warodds.errors import InputError, quoted, unknown_name
 from warodds.files import check_folder, write_whole
@@ -109,8 +110,8 @@ def cards_command(
     chosen = _rosters(rosters, sheet, encoding)
     from warodds.publish.cards.document import cards_pdf
 
-    with progress_bar("Working out"), in_language(lang):
-        write_whole(output, cards_pdf(chosen, paper))
+    with progress_bar("Working out") as progress, in_language(lang):
+        write_whole(output, cards_pdf(chosen, paper, progress))
     emit(f"{output}\n")
 
 

@@ -1,6 +1,6 @@
 """A question's inputs as flags, and the options that commands share."""
 
-from collections.abc import Mapping
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -38,12 +38,30 @@ class InputOption(click.Option):
 
 
 class QuestionCommand(click.Command):
-    """Its help lists inputs, units, rulings and outcomes apart."""
+    """It calls `run(inputs, **options)`. Its help lists inputs, units, rulings and outcomes apart.
 
-    def __init__(self, question: Question, options: list[click.Parameter], **settings: Any) -> None:
-        self.question = question
+    A user's input may be older than an option of the same name. The input then has the flag, and the option keeps its
+    default.
+    """
+
+    def __init__(
+        self, question: Question, options: list[click.Parameter], run: Callable[..., None], **settings: Any
+    ) -> None:
+        self.question, self._run = question, run
         inputs = [InputOption(declared) for declared in question.inputs.declared.values()]
-        super().__init__(question.name, params=[*inputs, *options], short_help=question.summary, **settings)
+        taken = {spelling for each in inputs for spelling in (each.name, *each.opts)}
+        self._displaced = [option for option in options if taken & {option.name, *option.opts}]
+        kept = [option for option in options if option not in self._displaced]
+        super().__init__(question.name, params=[*inputs, *kept], short_help=question.summary, **settings)
+
+    def invoke(self, ctx: click.Context) -> None:
+        """Click handles flags in the order typed, which sweeps keep. A repeated flag is a list."""
+        declared = self.question.inputs.declared
+        typed = {name: values for name, values in ctx.params.items() if name in declared and values}
+        inputs = {name: values[0] if len(values) == 1 else list(values) for name, values in typed.items()}
+        options = {name: value for name, value in ctx.params.items() if name not in declared}
+        defaults = click.Command(None, params=self._displaced).make_context(None, []).params
+        self._run(inputs, **options, **defaults)
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         sections: dict[str, list[tuple[str, str]]] = {"Inputs": []}
@@ -55,12 +73,6 @@ class QuestionCommand(click.Command):
         for title, records in sections.items():
             with formatter.section(title):
                 formatter.write_dl(sorted(records) if title == UNITS else records, col_max=34)
-
-
-def given_inputs(question: Question, context: click.Context, values: Mapping[str, Any]) -> dict[str, object]:
-    """The inputs in the order typed, which is the order in which click handles them. A repeated flag is a list."""
-    typed = [name for name in context.params if name in question.inputs.declared and values[name]]
-    return {name: values[name][0] if len(values[name]) == 1 else list(values[name]) for name in typed}
 
 
 def _metavar(declared: Input[Any]) -> str:

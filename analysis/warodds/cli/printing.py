@@ -1,17 +1,15 @@
-"""Results go to standard output; progress and warnings go to standard error."""
+"""Results go to standard output; warnings go to standard error."""
 
+import errno
 import os
 import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from threading import Timer
 from typing import Any
 
-from warodds.engine.sampling import Progress
 from warodds.errors import OutputError, PriceWarning, RosterWarning
 
-QUIET_SECONDS = 0.5
 MISSING_LETTERS = "the font lacks some letters of a name. PNG and PDF show boxes for them; SVG keeps the text."
 
 
@@ -29,7 +27,7 @@ def emit(content: str | bytes) -> None:
     except OSError as error:
         with suppress(OSError):  # or Python would try again, noisily, as it exits
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):
+        if isinstance(error, BrokenPipeError) or (sys.platform == "win32" and error.errno == errno.EINVAL):
             raise ClosedPipeError from error
         raise OutputError(f"cannot write the result: {error.strerror}.") from error
 
@@ -60,36 +58,3 @@ def warnings_as_notes() -> Iterator[None]:
         warnings.simplefilter("always", PriceWarning)
         warnings.showwarning = show
         yield
-
-
-@contextmanager
-def progress_bar(description: str) -> Iterator[Progress | None]:
-    """A bar on a terminal, shown once the work has proved slow. It pulses while nothing can be counted."""
-    if not sys.stderr.isatty():
-        yield None
-        return
-    bars: list[Any] = []
-
-    def show() -> None:
-        from rich.console import Console
-        from rich.progress import Progress as Bar
-
-        bar = Bar(console=Console(stderr=True), transient=True, redirect_stdout=False)
-        bar.add_task(description, total=None)
-        bar.start()
-        bars.append(bar)
-
-    def report(done: int, planned: int) -> None:
-        for bar in bars:
-            bar.tasks[0].total = planned if 0 < done < planned else None
-            bar.update(bar.task_ids[0], completed=done)
-
-    timer = Timer(QUIET_SECONDS, show)
-    timer.start()
-    try:
-        yield report
-    finally:
-        timer.cancel()
-        timer.join()
-        for bar in bars:
-            bar.stop()

@@ -13,11 +13,11 @@ from warodds.cli.flags import (
     answer_options,
     chart_options,
     format_options,
-    given_inputs,
     language_option,
 )
 from warodds.cli.groups import LazyGroup
-from warodds.cli.printing import emit, progress_bar, warn
+from warodds.cli.printing import emit, warn
+from warodds.cli.progress import progress_bar
 from warodds.engine import Question
 from warodds.engine.narration import Narration
 from warodds.engine.sampling import Sampling, read_sampling
@@ -32,6 +32,7 @@ from warodds.publish.listings import narration_printout
 from warodds.urban_war import skirmish
 
 Result = TypeVar("Result")
+Given = Mapping[str, Any]
 
 SWEEPS = (
     "A range (1..10), a list (short,long) or `all` sweeps an input; repeat a flag to sweep units. "
@@ -49,9 +50,9 @@ def _sampling(question: Question, values: dict[str, Any]) -> Sampling | None:
     return None
 
 
-def _answered(question: Question, values: dict[str, Any], present: Callable[[Sweep], Result]) -> Result:
+def _answered(question: Question, inputs: Given, values: dict[str, Any], present: Callable[[Sweep], Result]) -> Result:
     """Presenting a large sweep takes time too, so the progress bar stays up for it."""
-    inputs, sampling = given_inputs(question, click.get_current_context(), values), _sampling(question, values)
+    sampling = _sampling(question, values)
     with progress_bar("Rolling" if sampling else "Working out") as progress:
         sweep = question.answer(inputs, sampling, values["given"], progress)
         result = present(sweep)
@@ -61,21 +62,21 @@ def _answered(question: Question, values: dict[str, Any], present: Callable[[Swe
 
 
 def _odds_command(question: Question) -> click.Command:
-    def odds(**values: Any) -> None:
+    def odds(inputs: Given, /, **values: Any) -> None:
         question.measure(values["show"])  # refuse a bad name before a long run, not after it
         delivery = Delivery()
         with in_language(values["lang"]):
             content = _answered(
-                question, values, lambda sweep: delivery.content(answer_printout(sweep, values["show"]))
+                question, inputs, values, lambda sweep: delivery.content(answer_printout(sweep, values["show"]))
             )
         delivery.send(content)
 
     options = [*answer_options(question), *format_options(), language_option()]
-    return QuestionCommand(question, options, callback=odds, help=f"{question.summary}\n\n{SWEEPS}")
+    return QuestionCommand(question, options, odds, help=f"{question.summary}\n\n{SWEEPS}")
 
 
 def _chart_command(question: Question) -> click.Command:
-    def chart(output: Path, at_least: bool, **values: Any) -> None:
+    def chart(inputs: Given, /, output: Path, at_least: bool, **values: Any) -> None:
         from warodds.publish.charts.files import chart_bytes, chart_format, read_dpi
         from warodds.publish.charts.frame import figure_of, read_look
         from warodds.publish.charts.odds import kind_for, odds_chart
@@ -90,19 +91,19 @@ def _chart_command(question: Question) -> click.Command:
         check_folder(output.parent)
         question.measure(values["show"], whole_outcome=True)
         if values["kind"] or at_least:
-            swept = question.swept(given_inputs(question, click.get_current_context(), values))
-            kind_for(len(swept), values["kind"], at_least=at_least)
+            kind_for(len(question.swept(inputs)), values["kind"], at_least=at_least)
         with in_language(values["lang"]):
-            write_whole(output, _answered(question, values, picture))
+            write_whole(output, _answered(question, inputs, values, picture))
         emit(f"{output}\n")
 
     options = [_output_option("Where to draw", required=True), *chart_options(), *answer_options(question)]
-    return QuestionCommand(question, options, callback=chart, help=f"{question.summary}\n\n{SWEEPS}")
+    return QuestionCommand(question, options, chart, help=f"{question.summary}\n\n{SWEEPS}")
 
 
 def _explain_command(question: Question) -> click.Command:
-    def explain(rolls: str | None, seed: Any, trial: Any, output: Path | None = None, **values: Any) -> None:
-        inputs = given_inputs(question, click.get_current_context(), values)
+    def explain(
+        inputs: Given, /, rolls: str | None, seed: Any, trial: Any, output: Path | None = None, **values: Any
+    ) -> None:
         draw = _battlefield_writer(output) if output else None
         with progress_bar("Playing"):
             narration = question.explain(rolls=rolls, seed=seed, trial=trial, **inputs)
@@ -119,7 +120,7 @@ def _explain_command(question: Question) -> click.Command:
         *([_output_option("Also draw the table, paths and casualties")] if question is skirmish else []),
         *format_options(to_file=False),
     ]
-    return QuestionCommand(question, options, callback=explain, help=question.summary)
+    return QuestionCommand(question, options, explain, help=question.summary)
 
 
 def _battlefield_writer(output: Path) -> Callable[[Narration], None]:

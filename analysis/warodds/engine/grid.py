@@ -27,6 +27,9 @@ class Grid:
             place = {name: self.inputs.declared[name].plain(value) for name, value in values.items()}
             yield place, self.fixed | values
 
+    def __len__(self) -> int:
+        return prod(map(len, self.swept.values()))
+
     def axes(self) -> dict[str, list[Plain]]:
         return {name: list(map(self.inputs.declared[name].plain, values)) for name, values in self.swept.items()}
 

@@ -1,18 +1,31 @@
 """95% intervals for simulated results."""
 
 from collections.abc import Mapping
-from math import sqrt
+from math import exp, sqrt
 
 TAIL = 0.025
+LEAST_LOG = -750  # of a float
 
 
 def chance_interval(count: float, trials: int) -> tuple[float, float]:
     """Clopper and Pearson's interval: it covers at least 95% for every chance, however near 0 or 1."""
-    from scipy.special import betaincinv
+    low = _beta_quantile(count, trials - count + 1, TAIL) if count else 0.0
+    high = _beta_quantile(count + 1, trials - count, 1 - TAIL) if count < trials else 1.0
+    return low, high
 
-    low = betaincinv(count, trials - count + 1, TAIL) if count else 0.0
-    high = betaincinv(count + 1, trials - count, 1 - TAIL) if count < trials else 1.0
-    return float(low), float(high)
+
+def _beta_quantile(a: float, b: float, share: float) -> float:
+    """scipy's own inverse is quick, but far out for a few counts, such as 1,000. So its answer is checked."""
+    from scipy.special import betainc, betaincinv
+
+    if a > b:  # floats are dense near 0, and not near 1
+        return 1 - _beta_quantile(b, a, 1 - share)
+    quick = float(betaincinv(a, b, share))
+    if abs(betainc(a, b, quick) - share) < 1e-7:
+        return quick
+    from scipy.optimize import brentq
+
+    return exp(brentq(lambda log_chance: betainc(a, b, exp(log_chance)) - share, LEAST_LOG, 0, xtol=1e-14))
 
 
 def mean_interval(counts: Mapping[int, int]) -> tuple[float, float]:

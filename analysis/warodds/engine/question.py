@@ -8,7 +8,7 @@ from functools import partial
 from itertools import product
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
-from warodds.engine.exact.solve import check_memory, solve
+from warodds.engine.exact.solve import check_size, solve
 from warodds.engine.exact.walker import Walker
 from warodds.engine.grid import Grid, read_grid
 from warodds.engine.inputs import Inputs, Plain, as_named_tuple
@@ -22,6 +22,7 @@ from warodds.engine.sampling import (
     MOST_TRIALS,
     Progress,
     Sampling,
+    check_trials,
     read_option,
     read_sampling,
     read_seed,
@@ -33,7 +34,8 @@ from warodds.errors import CellsLeftOutWarning, ForbiddenError, InputError, Rule
 if TYPE_CHECKING:
     import pandas as pd
 
-# Options of the methods and commands, columns of result frames, and members of `Inputs`.
+# Options of the methods and commands, columns of result frames, and members of `Inputs`. It must never grow, or a
+# user's input of that name would stop working: a later flag gives way to such an input instead.
 RESERVED_NAMES = frozenset(
     {"trials", "precision", "seed", "workers", "given", "fractions", "rolls", "trial", "simulate"}
     | {"format", "show", "output", "help", "outcome", "value", "probability", "fraction", "count", "low", "high"}
@@ -49,6 +51,8 @@ class Headline(NamedTuple):
     title: str
 
 
+REHEARSED_FIGHTS = 10_000
+"""About what preparing one cell of a fight can cost."""
 UNSTATED = Headline("", "")
 NAME = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
 
@@ -167,7 +171,12 @@ class Question:
     def swept(self, inputs: Mapping[str, object]) -> list[str]:
         return list(read_grid(self.inputs, inputs).swept)
 
-    def tabulate(self, inputs: Mapping[str, object]) -> tuple[dict[str, list[Plain]], list[ExactOdds | None]]:
+    def cell_count(self, inputs: Mapping[str, object]) -> int:
+        return len(read_grid(self.inputs, inputs))
+
+    def tabulate(
+        self, inputs: Mapping[str, object], progress: Progress | None = None
+    ) -> tuple[dict[str, list[Plain]], list[ExactOdds | None]]:
         """A large exact sweep, lightly: its axes, and for each cell the odds of the first that rolls alike, or None."""
         grid, walker = read_grid(self.inputs, inputs), Walker()
         distinct: dict[object, ExactOdds] = {}
@@ -183,7 +192,12 @@ class Question:
             return distinct[prepared]
 
         cells = (grid.fixed | dict(zip(grid.swept, each, strict=True)) for each in product(*grid.swept.values()))
-        return grid.axes(), list(map(odds_of, cells))
+        answers, planned = [], len(grid)
+        for given in cells:
+            answers.append(odds_of(given))
+            if progress:
+                progress(len(answers), planned)
+        return grid.axes(), answers
 
     def measure(self, show: str | None = None, *, whole_outcome: bool = False) -> Measure:
         """What `--show` names, or the headline. With `whole_outcome`, a category needs no value."""
@@ -230,13 +244,16 @@ class Question:
         from warodds.engine.workers import run_jobs
 
         jobs = [partial(self._situation, values) for values in cells]  # preparing a fight may rehearse it
-        return run_jobs(jobs, sampling.workers, lambda done: progress(done, len(jobs)) if progress else None)
+        planned = len(jobs) * (REHEARSED_FIGHTS + (sampling.trials or 0))
+        return run_jobs(jobs, sampling.workers, lambda done: progress and progress(done * REHEARSED_FIGHTS, planned))
 
     def _answer(
         self, grid: Grid, sampling: Sampling | None, conditions: tuple[Condition, ...], progress: Progress | None = None
     ) -> Sweep:
         left_out: list[LeftOut] = []
         cells = _allowed(grid.cells(), self.inputs, left_out)
+        if sampling:
+            check_trials(sampling, len(cells), of_fights=not self.has_exact_form)
         answers = _odds(self._situations(list(cells.values()), sampling, progress), sampling, conditions, progress)
         places = (dict(place) for place in cells)
         kept = _allowed(zip(places, answers, strict=True), lambda odds: odds.restricted(conditions), left_out)
@@ -266,7 +283,7 @@ def _odds(
 
         return simulate(situations, sampling, conditions, progress)
     walker, answers = Walker(), []
-    check_memory(situations, walker)
+    check_size(situations, walker)
     for situation in situations:
         answers.append(ExactOdds(situation, solve(situation, walker), ()))
         if progress:

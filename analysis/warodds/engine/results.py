@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 from warodds.display import Displayed
+from warodds.engine.exact.solve import solved_if_quick
 from warodds.engine.inputs import Plain
 from warodds.engine.intervals import chance_interval, mean_interval
 from warodds.engine.measures import Condition, Mean, Measure, condition_on, find_outcome, mean_of, read_conditions
@@ -103,6 +104,10 @@ class Odds(Displayed, Generic[Figure]):
 
     def estimate(self, measure: Measure) -> Estimate:
         raise NotImplementedError
+
+    def stated(self, measure: Measure) -> Estimate:
+        """The figure to print."""
+        return self.estimate(measure)
 
     def rows(self) -> list[dict[str, Any]]:
         return [
@@ -222,6 +227,17 @@ class SimulatedOdds(Odds[float]):
             return Estimate(self._ratio(weight), *mean_interval(self.marginal(measure.outcome)))
         return Estimate(self._ratio(weight), *chance_interval(weight, self.total))
 
+    def stated(self, measure: Measure) -> Estimate:
+        """Trials cannot tell what never happens from what is rare, so that is worked out, where it is quick to do."""
+        if _never_varies(self, measure) and self._worked_out and _never_varies(self._worked_out, measure):
+            return self._worked_out.estimate(measure)
+        return self.estimate(measure)
+
+    @cached_property
+    def _worked_out(self) -> ExactOdds | None:
+        joint = solved_if_quick(self.situation)
+        return None if joint is None else ExactOdds(self.situation, joint, ()).restricted(self.conditions)
+
     def widest_margin(self) -> float:
         """The largest half-width of any chance or "at least"."""
         measures = [
@@ -245,6 +261,11 @@ class SimulatedOdds(Odds[float]):
 
     def _never(self) -> str:
         return f"did not happen in {self.trials:,} trials"
+
+
+def _never_varies(odds: Odds[Any], measure: Measure) -> bool:
+    codes = [code for code, weight in odds.marginal(measure.outcome).items() if weight]
+    return len(set(codes if isinstance(measure, Mean) else map(measure.holds, codes))) == 1
 
 
 def with_probabilities(frame: "pd.DataFrame", *, fractions: bool) -> "pd.DataFrame":

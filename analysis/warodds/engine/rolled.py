@@ -5,6 +5,7 @@ from enum import Enum
 from typing import Any, NamedTuple, Protocol
 
 from warodds.engine.dice import calling_rule, check_pool
+from warodds.engine.procedures import located
 from warodds.engine.stream import A_POOL, ONE_DIE, TWO_DICE
 from warodds.errors import InputError, RuleError
 
@@ -121,7 +122,10 @@ class RolledDice:
             self.events.append(Note(text, values))
 
     def follow(self, function: Callable[..., Any], arguments: tuple[Any, ...], keywords: Mapping[str, Any]) -> Any:
-        return function(self, *arguments, **keywords)
+        try:
+            return function(self, *arguments, **keywords)
+        except RecursionError:
+            raise RuleError(f"{located(function)} may call itself for ever. Give it a depth, or use Steps.") from None
 
     def _faces(self, label: str, count: int, sides: int, when: bool, room: int = A_POOL) -> list[int]:
         self._rolls += 1

@@ -10,6 +10,7 @@ from warodds.errors import InputError, quoted
 
 DEFAULT_TRIALS = 1_000_000
 MOST_TRIALS = 10**13
+MOST_FIGHTS = 10**10
 MOST_WORKERS = 1024
 FINEST_PRECISION = 1e-6
 CHOSEN_SEED_BYTES = 4  # short enough to type again, and far below the 2^53 that JSON readers keep whole
@@ -44,6 +45,24 @@ def read_sampling(
         seed=read_seed(seed),
         workers=available_cores() if workers is None else read_option("workers", workers, 1, MOST_WORKERS),
     )
+
+
+def check_trials(sampling: Sampling, cells: int, *, of_fights: bool) -> None:
+    """Every fight has some outcome near even odds, so the trials that a precision needs are known beforehand."""
+    if of_fights:
+        check_fights(cells * (sampling.trials or (sampling.precision or 1) ** -2))
+    elif cells * (sampling.trials or 0) > MOST_TRIALS:
+        raise InputError(
+            f"trials: {sampling.trials:,} for each of {cells:,} cells is over the limit of {MOST_TRIALS:,} in all."
+        )
+
+
+def check_fights(fights: float) -> None:
+    if fights > MOST_FIGHTS:
+        raise InputError(
+            f"this needs about {float(f'{fights:.2g}'):,.0f} fights, and the limit is {MOST_FIGHTS:,}. "
+            "Ask for fewer trials, or less precision."
+        )
 
 
 def read_seed(seed: object) -> int:

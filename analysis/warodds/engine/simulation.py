@@ -3,20 +3,23 @@
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from math import ceil
 from time import perf_counter
 
 import numba
 
 from warodds.engine.compiled.kernels import Kernel, SpoiltTrialError
-from warodds.engine.compiled.primitives import ANY_POOL, capacity_for
+from warodds.engine.compiled.linker import calls_itself
+from warodds.engine.compiled.loops import loop_for
+from warodds.engine.compiled.primitives import ANY_POOL, capacity_for, replacements
 from warodds.engine.dice import is_bundled
 from warodds.engine.measures import Condition
 from warodds.engine.outcomes import Joint
 from warodds.engine.procedures import Fight, located
 from warodds.engine.results import SimulatedOdds
 from warodds.engine.rolled import RolledDice
-from warodds.engine.sampling import MOST_TRIALS, Progress, Sampling
+from warodds.engine.sampling import MOST_TRIALS, Progress, Sampling, check_trials
 from warodds.engine.situation import Situation
 from warodds.engine.stream import Stream
 from warodds.engine.workers import share_out
@@ -40,6 +43,7 @@ def simulate(
     def odds_of(situation: Situation) -> SimulatedOdds:
         return SimulatedOdds(situation, joints[situation.prepared].copy(), (), done, sampling.seed)
 
+    is_fight = isinstance(distinct[0].procedure, Fight)
     done, planned = 0, sampling.trials or FIRST_ROUND
     while done < planned:
         added = share_out(roller.run, distinct, range(done, planned), sampling.workers, progress)
@@ -48,6 +52,7 @@ def simulate(
         done = planned
         if sampling.precision:
             planned = max(_trials_for(sampling.precision, odds_of(each), conditions) for each in distinct)
+            check_trials(replace(sampling, trials=planned), len(distinct), of_fights=is_fight)
     return [odds_of(situation) for situation in situations]
 
 
@@ -87,7 +92,7 @@ class Roller:
     """
 
     def __init__(self, situations: Sequence[Situation], seed: int) -> None:
-        self._seed = seed
+        self._seed, self._in_python = seed, bool(numba.config.DISABLE_JIT)
         procedure = situations[0].procedure
         if isinstance(procedure, Fight):
             self._kernel = Kernel(procedure, ANY_POOL)
@@ -96,6 +101,7 @@ class Roller:
         self._largest_pool = max(replay(each, seed, trial)[1] for each in probed for trial in range(PROBES))
         self._kernel = Kernel(procedure, capacity_for(self._largest_pool))
         if not is_bundled(procedure.main_rule):
+            self._in_python |= calls_itself(loop_for(procedure), replacements(ANY_POOL))
             self._compare_with_python(probed)
 
     def _compare_with_python(self, situations: Sequence[Situation]) -> None:
@@ -112,7 +118,7 @@ class Roller:
                 )
 
     def run(self, situation: Situation, first: int, count: int) -> Joint:
-        if numba.config.DISABLE_JIT:
+        if self._in_python:
             return Counter(replay(situation, self._seed, trial)[0] for trial in range(first, first + count))
         if not situation.procedure.rolls_dice(situation.prepared):
             return Counter({replay(situation, self._seed, first)[0]: count})

@@ -71,7 +71,7 @@ def share_out(
     return queue.joints
 
 
-def run_jobs(jobs: Sequence[Callable[[], Result]], workers: int, report: Callable[[int], None]) -> list[Result]:
+def run_jobs(jobs: Sequence[Callable[[], Result]], workers: int, report: Callable[[int], object]) -> list[Result]:
     """Each job's result. While it waits, it calls `report` with the number finished."""
     pool = ThreadPoolExecutor(workers, thread_name_prefix="warodds")
     try:

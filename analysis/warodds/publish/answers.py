@@ -69,37 +69,40 @@ def _chance_header(odds: Odds[Any]) -> list[str]:
     return [say("chance"), say("odds"), *([] if odds.method == "exact" else [say("95% interval")])]
 
 
-def _chance_cells(chance: Estimate, decimals: int) -> list[str]:
-    interval = [] if chance.exact else [numbers.percent_interval(chance, decimals)]
+def _chance_cells(odds: Odds[Any], chance: Estimate, decimals: int) -> list[str]:
+    interval = [] if odds.method == "exact" else [numbers.percent_interval(chance, decimals)]
     return [numbers.percent(chance, decimals), numbers.one_in(chance), *interval]
 
 
 def _events_table(odds: Odds[Any], events: list[Event]) -> Table:
-    chances = {event: odds.estimate(Condition(event, "=", (1,))) for event in events}
+    chances = {event: odds.stated(Condition(event, "=", (1,))) for event in events}
     decimals = numbers.supported_decimals(chances.values())
     rows = [
-        [outcome_name(event), say(event.meaning), *_chance_cells(chance, decimals)] for event, chance in chances.items()
+        [outcome_name(event), say(event.meaning), *_chance_cells(odds, chance, decimals)]
+        for event, chance in chances.items()
     ]
     return Table("", [say("event"), "", *_chance_header(odds)], rows, text_columns=2)
 
 
 def _outcome_table(odds: Odds[Any], outcome: Outcome) -> Table:
-    chances = {code: odds.estimate(Condition(outcome, "=", (code,))) for code in shown_codes(odds, outcome)}
+    chances = {code: odds.stated(Condition(outcome, "=", (code,))) for code in shown_codes(odds, outcome)}
     decimals = numbers.supported_decimals(chances.values())
     header = [outcome_name(outcome), *_chance_header(odds)]
-    rows = [[outcome_value_text(outcome, code), *_chance_cells(chance, decimals)] for code, chance in chances.items()]
+    rows = [
+        [outcome_value_text(outcome, code), *_chance_cells(odds, chance, decimals)] for code, chance in chances.items()
+    ]
     if outcome.ordered:
         header.append(say("at least"))
         for row, code in zip(rows, chances, strict=True):
             row.append(_at_least(odds, outcome, code, decimals))
-    mean = say("average {mean}", mean=numbers.average(odds.estimate(Mean(outcome)))) if outcome.numeric else ""
+    mean = say("average {mean}", mean=numbers.average(odds.stated(Mean(outcome)))) if outcome.numeric else ""
     return Table(outcome_title(outcome) + (f" ({mean})" if mean else ""), header, rows)
 
 
 def _at_least(odds: Odds[Any], outcome: Outcome, code: int, decimals: int) -> str:
     if code == min(odds.marginal(outcome)):  # certain by definition, even in a simulation
         return "100%"
-    return numbers.percent(odds.estimate(Condition(outcome, ">=", (code,))), decimals)
+    return numbers.percent(odds.stated(Condition(outcome, ">=", (code,))), decimals)
 
 
 def shown_codes(odds: Odds[Any], outcome: Outcome) -> list[int]:
@@ -131,7 +134,7 @@ def _list_table(grid: Grid) -> Table:
     odds = grid.sweep.cells[0].odds
     if not grid.is_mean:
         header = _chance_header(odds)
-        figures = [_chance_cells(chance, grid.decimals) for chance in grid.estimates.values()]
+        figures = [_chance_cells(odds, chance, grid.decimals) for chance in grid.estimates.values()]
     else:
         header = [say("average")] if odds.method == "exact" else [say("average"), say("95% interval")]
         figures = [[grid.text(mean), grid.interval_text(mean)][: len(header)] for mean in grid.estimates.values()]

@@ -32,7 +32,7 @@ class Grid:
 
     @cached_property
     def estimates(self) -> dict[Place, Estimate]:
-        return {tuple(cell.place.values()): cell.odds.estimate(self.measure) for cell in self.sweep.cells}
+        return {tuple(cell.place.values()): cell.odds.stated(self.measure) for cell in self.sweep.cells}
 
     @cached_property
     def axes(self) -> dict[str, list[Plain]]:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 
 from warodds.publish.blocks import Block, Table, columns_that_fit
+from warodds.publish.latex_letters import declarations
 
-HEADING = r"% From warodds. For accented names, load \usepackage[T1]{fontenc}, or use LuaLaTeX or XeLaTeX."
+HEADING = "% From warodds."
 PARAGRAPH = "\\par\\medskip\\noindent\n"
 MOST_LETTERS, MOST_ROWS = 66, 36
 """What fits the text block of a standard article."""
@@ -23,7 +24,10 @@ LIGATURES = re.compile(r"([-,])(?=\1)")
 
 
 def as_latex(blocks: Sequence[Block]) -> str:
-    return "\n\n".join([HEADING, *map(_block, blocks)]) + "\n"
+    body = "\n\n".join(map(_block, blocks))
+    if declared := list(declarations(body)):
+        body = "\n".join([r"\begingroup", *declared, "", body, r"\par\endgroup"])
+    return f"{HEADING}\n\n{body}\n"
 
 
 def _block(block: Block) -> str:

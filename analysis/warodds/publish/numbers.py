@@ -53,8 +53,17 @@ def _percent(chance: Estimate, decimals: int | None = None) -> str:
     return f"<{bound.normalize():f}%" if value < 50 else f">{(100 - bound).normalize():f}%"
 
 
+def share(observed: float, decimals: int = 0) -> str:
+    """A share of simulated results, which is never a certainty."""
+    least = Decimal(1).scaleb(-decimals)
+    shown = _rounded(_decimal(float(observed)) * 100, decimals)
+    return localised(f"<{least}%" if shown < least else f">{100 - least}%" if shown > 100 - least else f"{shown}%")
+
+
 def percent_interval(chance: Estimate, decimals: int | None = None) -> str:
     """Rounded outwards, so that it never claims more than the trials show."""
+    if chance.exact:
+        return percent(chance, decimals)
     decimals = supported_decimals([chance]) if decimals is None else decimals
     low, high = _decimal(chance.low) * 100, _decimal(chance.high) * 100
     lowest, highest = _rounded(low, decimals, ROUND_FLOOR), _rounded(high, decimals, ROUND_CEILING)

@@ -6,7 +6,9 @@ keyed on everything that went into the kernel, and checks each file before it lo
 
 import os
 import pickle
+import stat
 import sys
+import warnings
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
@@ -44,9 +46,40 @@ def _checksum(key: str, payload: bytes) -> bytes:
     return sha256(key.encode() + payload).digest()
 
 
+def _others_can_write(status: os.stat_result) -> bool:
+    if sys.platform == "win32":  # its permissions are not in the mode, and the usual folder is the user's own
+        return False
+    if status.st_uid not in (os.geteuid(), 0) or status.st_mode & stat.S_IWOTH:
+        return True
+    return bool(status.st_mode & stat.S_IWGRP) and not _is_own_group(status.st_gid)
+
+
+def _is_own_group(number: int) -> bool:
+    """Many systems give each user a group of their own, and let it write to all that they make."""
+    import grp
+    import pwd
+
+    with suppress(KeyError):
+        group, user = grp.getgrgid(number), pwd.getpwuid(os.geteuid()).pw_name
+        return group.gr_name == user and set(group.gr_mem) <= {user}
+    return False
+
+
+def _trusted(status: os.stat_result, path: Path) -> bool:
+    """A kernel is code, so whoever can write one can run anything as this user."""
+    if unsafe := _others_can_write(status):
+        remedy = "Make it private, or set WARODDS_CACHE to a folder that is."
+        warnings.warn(f"other users can write to {path}, so that kernel cache is ignored. {remedy}", stacklevel=1)
+    return not unsafe
+
+
 def load(key: str) -> Any | None:
+    path = cache_folder() / f"{key}.kernel"
     try:
-        content = (cache_folder() / f"{key}.kernel").read_bytes()
+        if not _trusted(path.parent.stat(), path.parent):
+            return None
+        with path.open("rb") as file:
+            content = file.read() if _trusted(os.fstat(file.fileno()), path) else b""
         payload = content[CHECKSUM_BYTES:]
         if content[:CHECKSUM_BYTES] != _checksum(key, payload):
             return None
@@ -61,7 +94,11 @@ def save(key: str, compiled: Any) -> None:
     if compiled.library.has_dynamic_globals:  # it holds addresses that mean nothing to another process
         return
     with suppress(OutputError, OSError, pickle.PicklingError):
+        cache_folder().mkdir(0o700, parents=True, exist_ok=True)
+        if _others_can_write(cache_folder().stat()):
+            return
         payload = serialize.dumps(compiled._reduce())
         write_whole(cache_folder() / f"{key}.kernel", _checksum(key, payload) + payload)
+        (cache_folder() / f"{key}.kernel").chmod(0o644)
         for path in sorted(cache_folder().glob("*.kernel"), key=lambda path: path.stat().st_mtime)[:-MOST_FILES]:
             path.unlink()

@@ -81,8 +81,8 @@ class Kernel:
         entry_point = self._entry_point(arguments)
         try:
             stopped_at = entry_point(*arguments)
-        except (ArithmeticError, LookupError) as error:
-            raise RuleError(f"{located(self._procedure.main_rule)} failed in some trial: {error}.") from error
+        except (ArithmeticError, LookupError, TypeError) as error:
+            raise RuleError(f"{located(self._procedure.main_rule)} failed in some trial: {_plainly(error)}.") from error
         if stopped_at != loops.CLEAN:
             raise SpoiltTrialError(stopped_at)
 
@@ -107,6 +107,10 @@ class Kernel:
         compiled = dispatcher.overloads[signature]
         cache.save(key, compiled)
         return compiled
+
+
+def _plainly(error: Exception) -> str:
+    return "it gave None where a number was needed" if "got None" in str(error) else str(error)
 
 
 def _reason(error: Exception) -> str:

@@ -114,6 +114,24 @@ def inlined_size(function: Callable[..., Any], replacements: Replacements) -> in
     return size(function)
 
 
+def calls_itself(function: Callable[..., Any], replacements: Replacements) -> bool:
+    """Whether `function` leads to a rule that can call itself. Compiled, it could overrun the stack."""
+    cleared: set[Any] = set()
+
+    def leads_back(body: Any, callers: frozenset[Any]) -> bool:
+        if body in callers or body in cleared:
+            return body in callers
+        used = [*_used(body.__globals__, body.__code__).values(), *_closed_over(body)]
+        modules = [value for value in used if _is_ours(value, ModuleType)]
+        used += [member for module in modules for member in _used(vars(module), body.__code__).values()]
+        callees = (_body(value, replacements) for value in used if _is_ours(value, FunctionType))
+        found = any(leads_back(callee, callers | {body}) for callee in callees)
+        cleared.add(body)
+        return found
+
+    return leads_back(_body(function, replacements), frozenset())
+
+
 def link(function: Callable[..., Any], replacements: Replacements, tag: str, *, inline: bool) -> Any:
     """A numba dispatcher for a copy of `function`. `tag` keeps its symbols apart from every other kernel's."""
     linked: dict[Any, Any] = {}

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping
-from math import lcm
+from math import inf, lcm
 from typing import Any
 
 from warodds.engine.dice import check_pool
@@ -19,7 +19,8 @@ MOST_REMEMBERED = 100_000
 class Walker:
     """Works out the distribution of a rule's result, and remembers it for the same arguments."""
 
-    def __init__(self) -> None:
+    def __init__(self, most_paths: float = inf) -> None:
+        self._paths_left = most_paths
         self._known: dict[Any, Weighted] = {}
 
     def distribution(self, function: Callable[..., Any], arguments: tuple[Any, ...], **keywords: Any) -> Weighted:
@@ -38,6 +39,9 @@ class Walker:
         dice = WalkingDice(self, function)
         found: defaultdict[tuple[Any, int], int] = defaultdict(int)
         for _ in range(MOST_PATHS):
+            self._paths_left -= 1
+            if self._paths_left < 0:
+                break
             try:
                 result = function(dice, *arguments, **keywords)
             except RecursionError:

@@ -7,7 +7,15 @@ from itertools import accumulate, product
 from math import comb, gcd
 from typing import Any, NamedTuple
 
-from warodds.engine.dice import newly_ahead
+from warodds.engine.dice import calling_rule, newly_ahead
+from warodds.errors import RuleError
+
+MOST_WORK = 100_000_000
+
+
+def afford(steps: float, dice: str) -> None:
+    if steps > MOST_WORK:
+        raise RuleError(f"{calling_rule()}: {dice} are too many for an exact answer. Simulate it instead.")
 
 
 class Weighted(NamedTuple):
@@ -33,6 +41,7 @@ def faces(sides: int) -> Weighted:
 @lru_cache(maxsize=4096)
 def pool(count: int, sides: int, need: int) -> Weighted:
     """How many of `count` dice reach `need`."""
+    afford(count**2, f"{count:,} dice")
     good = min(max(sides + 1 - need, 0), sides)
     bad = sides - good
     return weighted({hits: comb(count, hits) * good**hits * bad ** (count - hits) for hits in range(count + 1)})
@@ -47,6 +56,7 @@ def total_reaches(count: int, sides: int, need: int) -> Weighted:
 
 @lru_cache(maxsize=256)
 def _sums(count: int, sides: int) -> dict[int, int]:
+    afford(count**2 * sides, f"{count:,} dice of {sides} sides")
     ways = [1]
     for _ in range(count):  # each die adds up a window of the ways so far
         running = [0] * sides + list(accumulate([*ways, *[0] * (sides - 1)]))
@@ -56,6 +66,7 @@ def _sums(count: int, sides: int) -> dict[int, int]:
 
 @lru_cache(maxsize=4096)
 def two_counts(count: int, sides: int, need: int, other: int) -> Weighted:
+    afford(count**3 / 10, f"{count:,} dice")
     top, upper = (min(max(sides + 1 - bound, 0), sides) for bound in (max(need, other), min(need, other)))
     ways = {}
     for many in range(count + 1):
@@ -70,6 +81,7 @@ def kept_total(count: int, sides: int, keep: int) -> Weighted:
     """Faces are dealt out from the best down, until all the dice that are kept have one."""
     if abs(keep) >= count or keep == 0:
         return weighted(_sums(count if keep else 0, sides))
+    afford(count * (keep * sides) ** 2 / 4, f"{abs(keep)} of {count} dice of {sides} sides")
     totals: Counter[int] = Counter()
     dealing = Counter({(0, 0): 1})
     for worse in reversed(range(sides)):
@@ -88,6 +100,7 @@ def kept_total(count: int, sides: int, keep: int) -> Weighted:
 @lru_cache(maxsize=4096)
 def pairings(count: int, against: int, sides: int, bonus: int) -> Weighted:
     """Values are dealt out to both pools from the highest down."""
+    afford(sides * (count * against * min(count, against)) ** 2 / 100, f"{count} dice against {against}")
     pairs, dealing = min(count, against), Counter({(0, 0, 0, 0): 1})
     for value in sorted({*range(1, sides + 1), *range(1 + bonus, sides + 1 + bonus)}, reverse=True):
         before, dealing = dealing, Counter()

@@ -36,10 +36,7 @@ def point_range(low: float, high: float, like: float | None = None) -> str:
 
 
 def score(value: float) -> str:
-    """A simulated score is never shown as a certainty."""
-    if is_blank(value):
-        return BLANK
-    return "<1%" if value <= 0.005 else ">99%" if value >= 0.995 else f"{value:.0%}"
+    return BLANK if is_blank(value) else numbers.share(value)
 
 
 def score_range(low: float, high: float) -> str:

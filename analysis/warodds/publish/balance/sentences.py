@@ -6,6 +6,7 @@ from typing import Any
 from warodds.balance import Balance, Basis, Prices
 from warodds.games.catalogue import GAMES
 from warodds.language import all_of, counted, localised, phrase, say, term
+from warodds.publish import numbers
 from warodds.publish.balance import figures
 from warodds.publish.captions import rulings_line
 from warodds.publish.words import settings_text
@@ -17,6 +18,8 @@ VERDICTS = {
     "under-costed": phrase("{name} is under-costed: it costs {own} and is worth {fair}."),
     "over-costed": phrase("{name} is over-costed: it costs {own} and is worth {fair}."),
 }
+UNBEATABLE = phrase("{name} is unbeatable: it costs {own} and is worth over {floor}.")
+UNBEATABLE_AT_ANY_PRICE = phrase("{name} is unbeatable, so no price can be shown to be fair.")
 FIELDS = {
     "all": phrase("The field is every other unit, with duplicates counted once."),
     "enemies": phrase("The field is the units of other factions, with duplicates counted once."),
@@ -39,7 +42,7 @@ def some(names: Iterable[str]) -> str:
 def headline(prices: Prices) -> str:
     verdicts, tolerance = prices.units["verdict"], localised(f"{prices.basis.tolerance * 100:g}%")
     judged, flagged = (verdicts == "fair").sum() + len(prices.flagged), len(prices.flagged)
-    if (verdicts == "unpriced").all():
+    if (verdicts == "unpriced").all() and not flagged:
         return say("No unit can be priced.")
     if not judged:
         return say("The roster gives no points, so these prices are from scratch.")
@@ -60,7 +63,8 @@ def _verdicts(result: Balance) -> Iterator[str]:
         yield f"{say(VERDICTS[row['verdict']], name=row['name'], **worth)} {_trust(result.basis, row)}"
     for row in records(result.flagged.dropna(subset="worth_over")):
         worth = {"own": figures.own_points(row["points"]), "floor": figures.points(row["worth_over"])}
-        yield say("{name} is unbeatable: it costs {own} and is worth over {floor}.", name=row["name"], **worth)
+        sentence = UNBEATABLE if row["points"] < row["worth_over"] else UNBEATABLE_AT_ANY_PRICE
+        yield say(sentence, name=row["name"], **worth)
 
 
 def _trust(basis: Basis, row: Row) -> str:
@@ -77,7 +81,7 @@ def _range(row: Row) -> dict[str, str]:
 
 def _extremes(result: Balance) -> Iterator[str]:
     priced = result.units.dropna(subset="fair_points").sort_values("fair_points", kind="stable")
-    if len(priced) and priced["points"].isna().all():
+    if len(priced) > 1 and priced["points"].isna().all():
         first, *_, last = records(priced)
         ends = {"low": figures.points(first["fair_points"]), "high": figures.points(last["fair_points"])}
         names = {"cheapest": first["name"], "dearest": last["name"]}
@@ -133,7 +137,7 @@ def basis_lines(basis: Basis) -> list[str]:
         [
             say("Scenarios: {names}.", names=all_of(basis.scenarios)),
             tactics,
-            say("The tie-break decided {share} of fights.", share=f"{basis.by_tie_break:.0%}"),
+            say("The tie-break decided {share} of fights.", share=numbers.share(basis.by_tie_break)),
         ],
         [basis.assumed, basis.left_out, say(basis.provenance)],
     ]

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from warodds.engine import Question
 from warodds.engine.results import ExactOdds
+from warodds.engine.sampling import Progress
 from warodds.games.rosters.roster import Roster
 from warodds.games.rosters.units import Unit
 from warodds.publish import numbers
@@ -41,6 +42,7 @@ def chances(
     roster: Roster[Any],
     attackers: Sequence[Unit],
     defenders: Sequence[Unit],
+    progress: Progress | None,
     **situation: object,
 ) -> Chances:
     """For the attackers' cards."""
@@ -52,7 +54,8 @@ def chances(
     def text(odds: ExactOdds | None) -> str:
         return LEFT_OUT if odds is None else numbers.percent(odds.estimate(measure), 0)
 
-    _, cells = question.tabulate({"roster": roster, "attacker": attackers, "defender": defenders, **situation})
+    inputs = {"roster": roster, "attacker": attackers, "defender": defenders, **situation}
+    _, cells = question.tabulate(inputs, progress)
     return dict(zip(product(attackers, defenders), map(text, cells), strict=True))
 
 

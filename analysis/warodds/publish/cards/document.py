@@ -19,6 +19,7 @@ from reportlab.platypus import (
 )
 
 from warodds.engine import Question
+from warodds.engine.sampling import Progress
 from warodds.errors import InputError
 from warodds.games.catalogue import game_title
 from warodds.games.rosters.roster import Roster
@@ -49,7 +50,7 @@ LEAST_COLUMN, LEAST_NAMES = 24, 60
 MOST_UNITS = 150
 
 
-def cards_pdf(rosters: Sequence[Roster[Any]], paper: str) -> bytes:
+def cards_pdf(rosters: Sequence[Roster[Any]], paper: str, progress: Progress | None = None) -> bytes:
     """The same rosters always give the same bytes."""
     for roster in rosters:
         if len(roster) > MOST_UNITS:
@@ -59,7 +60,8 @@ def cards_pdf(rosters: Sequence[Roster[Any]], paper: str) -> bytes:
     story: list[Any] = []
     for roster in rosters:
         story += [NextPageTemplate("sheet"), PageBreak()] if story else []
-        story += [_sheet(roster.game, width, height), NextPageTemplate("cards"), PageBreak(), *_cards(roster, column)]
+        story += [_sheet(roster.game, width, height), NextPageTemplate("cards"), PageBreak()]
+        story += _cards(roster, column, progress)
     content = io.BytesIO()
     about = {"title": say("Odds cards"), "author": "", "creator": "warodds", "subject": "", "lang": language()}
     document = BaseDocTemplate(content, pagesize=PAPERS[paper], invariant=True, initialFontName=FONT, **about)
@@ -90,9 +92,9 @@ def _sheet(game: str, width: float, height: float) -> Any:
     return KeepInFrame(width, height, page, mode="shrink")
 
 
-def _cards(roster: Roster[Any], width: float) -> Iterator[Any]:
+def _cards(roster: Roster[Any], width: float, progress: Progress | None) -> Iterator[Any]:
     plan = PLANS[roster.game]
-    every_table, method = plan.tables(roster), f"{say(roster.provenance)} {_method(plan.QUESTIONS)}".strip()
+    every_table, method = plan.tables(roster, progress), f"{say(roster.provenance)} {_method(plan.QUESTIONS)}".strip()
     for unit in roster:
         own = [each for each in every_table if unit in each.units and set(each.opponents) - {unit}]
         cost = None if unit.points is None else say("points: {points}", points=value_text(unit.points))

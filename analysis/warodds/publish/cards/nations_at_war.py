@@ -3,6 +3,7 @@
 from functools import partial
 
 from warodds import nations_at_war as naw
+from warodds.engine.sampling import Progress
 from warodds.games.nations_at_war.counters import Counter, Kind
 from warodds.games.rosters.roster import Roster
 from warodds.language import say, term
@@ -46,13 +47,14 @@ def faction(unit: Counter) -> str | None:
     return unit.side
 
 
-def tables(roster: Roster[Counter]) -> list[Versus]:
+def tables(roster: Roster[Counter], progress: Progress | None) -> list[Versus]:
     ground = [unit for unit in roster if unit.kind != Kind.AIRCRAFT]
     aircraft, guns = ([unit for unit in roster if unit.kind == kind] for kind in (Kind.AIRCRAFT, Kind.AA))
-    fire = {str(hexes): chances(naw.fire, "damage>=1", roster, ground, ground, distance=hexes) for hexes in HEXES}
-    strike = partial(chances, naw.air_strike, "damage>=1", roster, aircraft, ground)
+    shoot = partial(chances, naw.fire, "damage>=1", roster, ground, ground, progress)
+    fire = {str(hexes): shoot(distance=hexes) for hexes in HEXES}
+    strike = partial(chances, naw.air_strike, "damage>=1", roster, aircraft, ground, progress)
     strikes = {term("Terrain", terrain): strike(terrain=terrain) for terrain in ("clear", "woods", "city")}
-    shoot_down = partial(chances, naw.flak, "fate=sent-home,shot-down", roster, guns, aircraft)
+    shoot_down = partial(chances, naw.flak, "fate=sent-home,shot-down", roster, guns, aircraft, progress)
     flak = {term("Band", band): shoot_down(band=band) for band in ("reduced", "normal", "extended")}
     fired_on, bombed, shot_at = (
         {key: suffered(each) for key, each in table.items()} for table in (fire, strikes, flak)

@@ -3,6 +3,7 @@
 from functools import partial
 
 from warodds import urban_war as uw
+from warodds.engine.sampling import Progress
 from warodds.games.rosters.roster import Roster
 from warodds.games.urban_war.profiles import Profile
 from warodds.language import say, term
@@ -40,9 +41,9 @@ def faction(unit: Profile) -> str | None:
     return unit.faction
 
 
-def tables(roster: Roster[Profile]) -> list[Versus]:
-    shot = partial(chances, uw.shot, "killed", roster, roster.units, roster.units)
-    melee = partial(chances, uw.melee, roster=roster, attackers=roster.units, defenders=roster.units)
+def tables(roster: Roster[Profile], progress: Progress | None) -> list[Versus]:
+    shot = partial(chances, uw.shot, "killed", roster, roster.units, roster.units, progress)
+    melee = partial(chances, uw.melee, roster=roster, attackers=roster.units, defenders=roster.units, progress=progress)
     shots = {term("Band", band): shot(band=band) for band in ("short", "medium")}
     groups = {
         say("Kills it"): shots | {say("cover"): shot(cover="solid")},

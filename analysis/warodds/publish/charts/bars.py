@@ -1,5 +1,6 @@
 """Bars: a sweep over one input, or the distribution of one outcome."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -64,7 +65,7 @@ class Bars:
         ax.set_ylabel(self._titles()[1], size=LABEL_POINTS * style.scale)
 
     def _titles(self) -> tuple[str, str]:
-        figure, height = figure_title(self.is_mean, self.estimates[0].exact), LEAST_BAR_HEIGHT * len(self.labels)
+        figure, height = figure_title(self.is_mean, self.estimates), LEAST_BAR_HEIGHT * len(self.labels)
         return wrapped(figure, 2.6, LABEL_POINTS), wrapped(self.axis_title, max(height, LEAST_HEIGHT), LABEL_POINTS)
 
     def _size(self, width: float, bar_height: float) -> Size:
@@ -73,8 +74,8 @@ class Bars:
         return width + left + words + 0.25, max(bar_height * len(self.labels), LEAST_HEIGHT) + below + 0.35
 
 
-def figure_title(is_mean: bool, exact: bool) -> str:
-    if exact:
+def figure_title(is_mean: bool, estimates: Iterable[Estimate]) -> str:
+    if all(estimate.exact for estimate in estimates):
         return say("Average") if is_mean else say("Chance")
     return say("Average, with its 95% interval") if is_mean else say("Chance, with its 95% interval")
 
@@ -89,14 +90,14 @@ def sweep_bars(grid: Grid) -> Bars:
 def distribution_bars(odds: Odds[Any], outcome: Outcome, *, at_least: bool) -> Bars:
     """A long tail of empty bars becomes one. At least the lowest value is certain, so that view leaves it out."""
     codes = shown_codes(odds, outcome)
-    tails = [odds.estimate(Condition(outcome, ">=", (code,))) for code in codes]
+    tails = [odds.stated(Condition(outcome, ">=", (code,))) for code in codes]
     rare = next((index for index, tail in enumerate(tails) if tail.high < RARE), len(codes))
     folded = outcome.numeric and len(codes) - rare > 2
     kept = range(int(at_least and len(codes) > 1), rare + 1 if folded else len(codes))
     labels, chances = [], []
     for index in kept:
         value, is_tail = outcome_value_text(outcome, codes[index]), at_least or (folded and index == rare)
-        chances.append(tails[index] if is_tail else odds.estimate(Condition(outcome, "=", (codes[index],))))
+        chances.append(tails[index] if is_tail else odds.stated(Condition(outcome, "=", (codes[index],))))
         labels.append(say("{value} or more", value=value) if is_tail else value)
     decimals = min(numbers.supported_decimals(chances), 2)
     return Bars(

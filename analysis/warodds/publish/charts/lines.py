@@ -89,7 +89,7 @@ class Lines:
 
     @cached_property
     def _titles(self) -> tuple[str, str]:
-        figure = figure_title(self.grid.is_mean, next(iter(self.grid.estimates.values())).exact)
+        figure = figure_title(self.grid.is_mean, self.grid.estimates.values())
         along = self._input_title(next(iter(self.grid.axes)))
         return wrapped(along, LEAST_PANEL[0], LABEL_POINTS), wrapped(figure, LEAST_PANEL[1], LABEL_POINTS)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from warodds.balance import Balance, balance
 from warodds.balance.options import FEWEST_TRIALS
-from warodds.engine.sampling import Sampling
+from warodds.engine.sampling import Progress, Sampling
 from warodds.games.arenas import ARENAS
 from warodds.games.rosters.roster import Roster
 from warodds.language import say
@@ -33,10 +33,11 @@ class BalanceSection:
     basis: list[str]
 
 
-def study_roster(roster: Roster[Any], sampling: Sampling, executor: Any) -> Balance:
+def study_roster(roster: Roster[Any], sampling: Sampling, executor: Any, progress: Progress) -> Balance:
     """A report's trials are meant for single rolls, so they only ever lower those of a study."""
     trials = max(min(sampling.trials or 0, ARENAS[roster.game].default_trials), FEWEST_TRIALS)
-    return balance(roster, trials=trials, seed=sampling.seed, workers=sampling.workers, executor=executor)
+    options: dict[str, Any] = {"trials": trials, "seed": sampling.seed, "workers": sampling.workers}
+    return balance(roster, executor=executor, progress=progress, **options)
 
 
 def balance_section(result: Balance, name: str, key: str) -> BalanceSection:

@@ -82,7 +82,7 @@ def nations_at_war_tables(frames: Frames) -> list[str]:
     widest = (by_ruling["presses-on"] - by_ruling["aborts"]).nlargest(1).reset_index()
     cells = attacks.merge(widest[["aa_firepower", "aa_to_hit"]])
     return [
-        say(FIRST_DEFENCE_DIE, share=f"{1 - hits[1] / hits[0]:.0%}"),
+        say(FIRST_DEFENCE_DIE, share=numbers.share(1 - hits[1] / hits[0])),
         say(
             DAMAGED_AIRCRAFT,
             dice=cells["aa_firepower"].iloc[0],
@@ -106,7 +106,7 @@ def nations_at_war_roster(frames: Frames) -> list[str]:
 def fire_support(frames: Frames) -> list[str]:
     missions = frames["missions"].query("not hard")
     by_terrain, by_mission = (missions.groupby(name)["value"].mean() for name in ("terrain", "mission"))
-    findings = [say(MISSIONS_IN_A_CITY, share=f"{1 - by_terrain['city'] / by_terrain['clear']:.0%}")]
+    findings = [say(MISSIONS_IN_A_CITY, share=numbers.share(1 - by_terrain["city"] / by_terrain["clear"]))]
     if "aircraft" in frames:
         hits = frames["aircraft"].groupby("attacker")["value"].mean()
         mission = (by_mission - hits.max()).abs().idxmin()

@@ -1,16 +1,16 @@
 """From a section's plan to its data and pictures."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
 import pandas as pd
 
-from warodds.engine import Input
+from warodds.engine import Input, Steps
 from warodds.engine.inputs import Plain
-from warodds.engine.sampling import Sampling
-from warodds.engine.sweeps import Sweep
+from warodds.engine.sampling import Progress, Sampling
 from warodds.errors import ForbiddenError, InputError
 from warodds.publish.charts.files import chart_bytes
 from warodds.publish.charts.frame import Chart, Look, figure_of
@@ -45,21 +45,25 @@ class SectionResult:
         return self.section.findings(self.frames)
 
 
-def run_section(section: Section, sampling: Sampling, study_done: Callable[[], None]) -> SectionResult:
+def expected_seconds(study: Study, sampling: Sampling) -> float:
+    rolls = (sampling.trials or 0) * (10 if isinstance(study.question.procedure, Steps) else 1)
+    return len(study.views) + study.question.cell_count(study.inputs) * (0.002 + rolls / 3e8)
+
+
+def run_section(section: Section, sampling: Sampling, progress: Sequence[Progress]) -> SectionResult:
+    """`progress` has one for each study."""
     result = SectionResult(section)
-    for study in section.studies:
-        try:
-            simulated = study.question.answer(study.inputs, sampling)
-        except ForbiddenError:  # no cell can arise: nobody has a gun, say, or one that reaches this far
-            pass
-        else:
-            _add_study(result, study, simulated)
-        study_done()
+    for study, report in zip(section.studies, progress, strict=True):
+        with suppress(ForbiddenError):  # no cell can arise: nobody has a gun, say, or one that reaches this far
+            _add_study(result, study, sampling, report)
+        report(1, 1)
     return result
 
 
-def _add_study(result: SectionResult, study: Study, simulated: Sweep) -> None:
-    question, exact = study.question, study.question.answer(study.inputs)
+def _add_study(result: SectionResult, study: Study, sampling: Sampling, report: Progress) -> None:
+    question = study.question
+    simulated = question.answer(study.inputs, sampling, progress=lambda done, planned: report(done, 2 * planned))
+    exact = question.answer(study.inputs, progress=lambda done, planned: report(2 * planned + done, 4 * planned))
     result.cells += len(simulated.cells)
     result.pairs.append(paired(simulated.to_frame(), exact.to_frame()))
     result.rulings += [

@@ -17,14 +17,16 @@ from warodds.files import check_folder
 from warodds.games.catalogue import GAMES, game_title
 from warodds.games.rosters.roster import Roster
 from warodds.language import say
+from warodds.publish import numbers
 from warodds.publish.explorer.page import explorer_page
 from warodds.publish.pages import templates
 from warodds.publish.report import nations_at_war, urban_war
 from warodds.publish.report.agreement import agreement_of
 from warodds.publish.report.balance import BalanceSection, balance_section, study_roster
 from warodds.publish.report.manifest import refuse_foreign_files, replace_files
-from warodds.publish.report.pipeline import SectionResult, run_section
+from warodds.publish.report.pipeline import SectionResult, expected_seconds, run_section
 from warodds.publish.report.plan import Section
+from warodds.publish.report.shares import Shares
 from warodds.publish.words import sentence_case, value_text
 from warodds.version import __version__
 
@@ -33,6 +35,7 @@ EXPLORER = "explorer.html"
 CHART_FOLDER = "charts"
 LONGEST_KEY = 40
 MOST_UNITS = 150
+SECONDS_A_UNIT = 1
 PLANS = {"urban-war": urban_war, "nations-at-war": nations_at_war}
 
 
@@ -47,19 +50,15 @@ def write_report(rosters: Sequence[Roster[Any]], folder: Path, sampling: Samplin
             )
     keys = _keys(rosters)
     sections = _plan(rosters, keys)
-    studies, done = len(rosters) + sum(len(section.studies) for section in sections), count(1)
-
-    def study_done() -> None:
-        if progress:
-            progress(next(done), studies)
-
-    with _balancing(rosters, sampling) as futures:
-        results = [run_section(section, sampling, study_done) for section in sections]
+    shares = Shares(progress)
+    with _balancing(rosters, sampling, shares) as futures:
+        parts = [[shares.part(expected_seconds(study, sampling)) for study in each.studies] for each in sections]
+        results = [run_section(section, sampling, own) for section, own in zip(sections, parts, strict=True)]
         explorer = explorer_page(dict(zip(keys, rosters, strict=True)))
-        balances = []
-        for roster, key, future in zip(rosters, keys, futures, strict=True):
-            balances.append(balance_section(future.result(), roster.name, key))
-            study_done()
+        balances = [
+            balance_section(future.result(), roster.name, key)
+            for roster, key, future in zip(rosters, keys, futures, strict=True)
+        ]
     pages = {EXPLORER: explorer, PAGE: _page(balances, results, sampling)}
     charts = [chart for each in balances for chart in each.charts] + [c for each in results for c in each.charts]
     files = {
@@ -70,11 +69,16 @@ def write_report(rosters: Sequence[Roster[Any]], folder: Path, sampling: Samplin
 
 
 @contextmanager
-def _balancing(rosters: Sequence[Roster[Any]], sampling: Sampling) -> Iterator[list["Future[Balance]"]]:
+def _balancing(rosters: Sequence[Roster[Any]], sampling: Sampling, shares: Shares) -> Iterator[list["Future[Balance]"]]:
     """Fights release the GIL and drawing does not, so the rosters are priced while the other charts are drawn."""
     planner, fighters = ThreadPoolExecutor(1), ThreadPoolExecutor(sampling.workers)
     try:
-        yield [planner.submit(copy_context().run, study_roster, roster, sampling, fighters) for roster in rosters]
+        yield [
+            planner.submit(
+                copy_context().run, study_roster, roster, sampling, fighters, shares.part(len(roster) * SECONDS_A_UNIT)
+            )
+            for roster in rosters
+        ]
     finally:
         for pool in (planner, fighters):
             pool.shutdown(wait=False, cancel_futures=True)
@@ -118,6 +122,7 @@ def _page(balances: Sequence[BalanceSection], results: Sequence[SectionResult], 
             sampling=sampling,
             rulings=_rulings(results),
             agreement=agreement_of([pairs for result in results for pairs in result.pairs]),
+            share=numbers.share,
             chart_folder=CHART_FOLDER,
             version=__version__,
         )

@@ -1,0 +1,62 @@
+"""How many fights a tool will take, roughly: enough to refuse too many, and to say how long is left."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from warodds.balance.field import faction_key
+from warodds.balance.matchups import bouts_for_a_pair
+from warodds.balance.options import Options
+from warodds.engine.sampling import check_fights
+from warodds.errors import InputError
+from warodds.games.fights.battles import BEST
+from warodds.games.rosters.roster import Roster
+
+MOST_UNITS = 2000
+MOST_UNITS_IN_MATCHUPS = 1000
+
+# Fights that do not depend on the trials, as counted on the bundled rosters.
+SEARCH, RACE_SHARE, VARIANT, TEAM_SEARCH, STAT, TUNING = 6500, 0.065, 1800, 25_000, 4000, 200_000
+
+
+@dataclass(frozen=True)
+class Workload:
+    roster: Roster[Any]
+    options: Options
+
+    def prices(self) -> float:
+        self._check_units(MOST_UNITS, "prices")
+        arena = self.options.arena
+        check_fights(self._kinds * self.options.trials)
+        race = RACE_SHARE * arena.default_trials * len(arena.scenarios) * len(arena.doctrines)
+        return self._kinds * (SEARCH + race * (self.options.tactics == BEST) + self.options.trials * 2 / 3)
+
+    def matchups(self) -> float:
+        self._check_units(MOST_UNITS_IN_MATCHUPS, "matchups")
+        units = len(self.roster)
+        return units * (units - 1) * bouts_for_a_pair(self.options.trials, units)
+
+    def scored_prices(self) -> float:
+        return self.matchups() + self.prices()
+
+    def balance(self, *, stat_values: bool) -> float:
+        arena, trials = self.options.arena, self.options.trials
+        tables = 2 if any(unit.points is not None for unit in self.roster) else 1
+        listed = tables * self.matchups() + self.prices()
+        variants = (len(arena.scenarios) + 2) * self._kinds * (VARIANT + trials / 9)
+        teams = len({faction_key(arena, unit) for unit in self.roster}) * (TEAM_SEARCH + 3 * trials)
+        return listed + variants + teams + stat_values * self._kinds * len(arena.stats) * (STAT + trials)
+
+    def tuning(self) -> float:
+        return self.prices() + TUNING + 5 * self._kinds * self.options.trials
+
+    @property
+    def _kinds(self) -> int:
+        arena = self.options.arena
+        return len({arena.identity(unit) for unit in self.roster if not arena.obstacle(unit)})
+
+    def _check_units(self, most: int, what: str) -> None:
+        if len(self.roster) > most:
+            raise InputError(
+                f"{self.roster}: it has {len(self.roster):,} units, and the limit for {what} is {most:,}. "
+                "Split it by faction."
+            )
