@@ -2,6 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 IN_PARALLEL := --numprocesses 2 --dist loadgroup
+AVX2 := NUMBA_CPU_NAME=haswell NUMBA_CPU_FEATURES=+avx2,+bmi2,+fma NPY_DISABLE_CPU_FEATURES="X86_V4 AVX512_ICL AVX512_SPR"
 
 .PHONY: report test test-slow lint benchmark published lab notebooks messages clean
 
@@ -22,10 +23,12 @@ lint: $(VENV)/dev-installed
 
 benchmark: $(VENV)/dev-installed
 	$(BIN)/python tests/benchmarks/simulation_speed.py
-	$(BIN)/python tests/benchmarks/exact_speed.py
+	if [ "$$(uname -m)" = x86_64 ]; then $(AVX2) $(BIN)/python tests/benchmarks/simulation_speed.py; fi
+	PYTHONPATH=tests $(BIN)/python tests/benchmarks/exact_speed.py
 	$(BIN)/python tests/benchmarks/long_run.py
 	$(BIN)/python tests/benchmarks/whole_commands.py
 	$(BIN)/python tests/benchmarks/fight_speed.py
+	$(BIN)/python tests/benchmarks/compile_speed.py
 	$(BIN)/python tests/benchmarks/reading_speed.py
 	$(BIN)/python tests/benchmarks/pricing_scale.py
 
@@ -42,7 +45,7 @@ messages: $(VENV)/dev-installed
 	$(BIN)/python tests/messages.py
 
 clean:
-	rm -rf $(VENV) reports/latest
+	rm -rf $(VENV) .tests_cache reports/latest
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "warodds needs Python 3.11 or later: try make PYTHON=python3.12")'

@@ -4,6 +4,7 @@ from typing import NamedTuple
 import pytest
 from hypothesis import HealthCheck, settings
 
+import sharing
 from warodds.cli import progress
 from warodds.cli.main import main
 
@@ -14,11 +15,9 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True, scope="session")
-def _private_kernel_cache(tmp_path_factory):
-    """Tests compile everything afresh and leave the user's cache alone, unless WARODDS_CACHE names one."""
-    base = tmp_path_factory.getbasetemp()
-    shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
-    os.environ.setdefault("WARODDS_CACHE", str(shared / "kernels"))
+def _own_kernel_cache():
+    """Both suites use it, and leave the user's alone. A kernel is keyed on all that goes into it."""
+    os.environ.setdefault("WARODDS_CACHE", str(sharing.FOLDER / "kernels"))
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -27,13 +26,27 @@ def _no_forecasts():
     progress.LONG_SECONDS = 10**6
 
 
+@pytest.fixture(scope="module")
+def shared_fights():
+    with sharing.fights():
+        yield
+
+
 @pytest.fixture(scope="session")
-def report(tmp_path_factory):
-    """The default report, in a folder that already held a file."""
-    folder = tmp_path_factory.mktemp("report")
-    (folder / "mine.txt").write_text("kept")
-    assert main(["report", "--seed", "1", "-o", str(folder)]) == 0
+def report():
+    """The default report, in a folder that already held a file. Both suites read the same one."""
+    folder = sharing.folder_for_this_code() / "report"
+    if not (folder / "index.html").exists():
+        folder.mkdir(exist_ok=True)
+        (folder / "mine.txt").write_text("kept")
+        with sharing.fights():
+            assert main(["report", "--seed", "1", "-o", str(folder)]) == 0
     return folder
+
+
+def pytest_collection_modifyitems(items):
+    """Groups are the longest jobs, so they start first, and the workers finish together."""
+    items.sort(key=lambda item: not item.get_closest_marker("xdist_group"))
 
 
 class Run(NamedTuple):

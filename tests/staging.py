@@ -2,8 +2,9 @@
 
 from math import sqrt
 
+from warodds.engine.events import Note, Roll
 from warodds.engine.narration import Narration
-from warodds.engine.rolled import Note, Roll, RolledDice, Script
+from warodds.engine.rolled import RolledDice, Script
 from warodds.games.fights.victory import NOBODY
 from warodds.games.urban_war.shooting import Cover
 from warodds.games.urban_war.skirmish.state import Doctrine, Initiative, Order, Skirmish

@@ -17,6 +17,7 @@ from warodds.errors import (
     RosterError,
     RosterWarning,
     RuleError,
+    RuleWarning,
     ScenarioError,
     WaroddsError,
 )
@@ -35,6 +36,7 @@ __all__ = [
     "RosterError",
     "RosterWarning",
     "RuleError",
+    "RuleWarning",
     "ScenarioError",
     "WaroddsError",
     "__version__",

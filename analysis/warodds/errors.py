@@ -79,6 +79,10 @@ class RosterWarning(UserWarning):
     """Something in a roster was skipped, left unused or not carried over."""
 
 
+class RuleWarning(UserWarning):
+    """A rule gets its answer, but by a slow way."""
+
+
 class PriceWarning(UserWarning):
     """A price that was written should not be taken at face value."""
 

@@ -37,6 +37,10 @@ from warodds.engine import (
     total_passes,
     total_within,
 )
+from warodds.engine.amounts import Amount, roll_amount
+from warodds.engine.bags import draw, draw_hand
+from warodds.engine.custom_dice import Die, roll_faces, unbeaten
+from warodds.engine.pools import best_set, graded, highest_of, lowest_of, uncancelled
 from warodds.engine.rolls import (
     exploding,
     exploding_successes,
@@ -51,10 +55,12 @@ from warodds.engine.rolls import (
 __all__ = [
     "D6",
     "D10",
+    "Amount",
     "Category",
     "Choice",
     "Count",
     "Dice",
+    "Die",
     "Event",
     "Headline",
     "Inputs",
@@ -64,11 +70,17 @@ __all__ = [
     "Ruling",
     "Steps",
     "YesNo",
+    "best_set",
     "clamp",
+    "draw",
+    "draw_hand",
     "exploding",
     "exploding_successes",
+    "graded",
+    "highest_of",
     "keep_highest",
     "keep_lowest",
+    "lowest_of",
     "named",
     "note",
     "opposed",
@@ -76,9 +88,13 @@ __all__ = [
     "rerolled",
     "rerolled_successes",
     "roll",
+    "roll_amount",
+    "roll_faces",
     "roll_total",
     "rule",
     "successes",
     "total_passes",
     "total_within",
+    "unbeaten",
+    "uncancelled",
 ]

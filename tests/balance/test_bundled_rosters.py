@@ -7,10 +7,19 @@ from pricing import by_name, edited, units_of, with_copy
 from warodds.balance import balance, check, price, rebalance
 from warodds.games.arenas import ARENAS
 
-pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::warodds.PriceWarning")]
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.filterwarnings("ignore::warodds.PriceWarning"),
+    pytest.mark.usefixtures("shared_fights"),
+]
 
 
-@pytest.fixture(scope="module", params=["urban-war-sample", "white-star-rising"])
+@pytest.fixture(
+    scope="module",
+    params=[
+        pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in ("urban-war-sample", "white-star-rising")
+    ],
+)
 def roster(request):
     return request.param
 
@@ -71,7 +80,6 @@ def test_tanks_are_in_their_historical_order():
 def test_intervals_cover_a_long_run(roster, trials, long_run):
     runs = (price(roster, trials=trials, seed=seed).units for seed in range(100))
     covered = np.concatenate([long_run.between(run["low"], run["high"])[long_run.notna()] for run in runs])
-    print(f"{roster}, {trials} trials: {covered.mean():.1%}")
     assert 0.92 <= covered.mean() <= 0.98
 
 

@@ -11,6 +11,8 @@ from support import AWKWARD_NAMES
 from warodds import InputError, PriceWarning, read_roster
 from warodds.balance import diff, price, rebalance, tune
 
+pytestmark = pytest.mark.usefixtures("shared_fights")
+
 FLAGS = "--trials 2000 --seed 1 --scenario meeting"
 
 

@@ -6,6 +6,8 @@ from statistics import median
 import icepool_baseline as baseline
 from simulation_speed import timed
 
+from other_games import AS_LISTS, CASES, chances_of, exact_chances
+from warodds import RuleError
 from warodds import nations_at_war as naw
 from warodds import urban_war as uw
 
@@ -39,6 +41,27 @@ def main():
             rounds.append((their_seconds, our_seconds, their_seconds / our_seconds))
         their_seconds, our_seconds, ratio = map(median, zip(*rounds, strict=True))
         print(f"| {question.name} | {len(theirs)} | {their_seconds:.2f} | {our_seconds:.2f} | {ratio:.1f} |")
+    other_games()
+
+
+def other_games():
+    """Each side answers once, since a second answer would come from its caches."""
+    print("\n| Question | icepool, s | warodds, s |\n|---|--:|--:|")
+    for name, (question, peer) in CASES.items():
+        (their_seconds, theirs), (our_seconds, ours) = timed(peer), timed(exact_chances, question)
+        if ours != chances_of(theirs):
+            sys.exit(f"warodds and icepool disagree on {name}")
+        print(f"| {name} | {their_seconds:.3f} | {our_seconds:.3f} |")
+    print("\n| As a list, in place of | Seconds | Result |\n|---|--:|---|")
+    for primitive, (question, _) in AS_LISTS.items():
+        print(f"| {primitive} | {{:.1f}} | {{}} |".format(*timed(answered_or_refused, question)))
+
+
+def answered_or_refused(question):
+    try:
+        return question.exact().method
+    except RuleError:
+        return "refused"
 
 
 if __name__ == "__main__":

@@ -1,10 +1,16 @@
 """The generator as the kernels use it. Each bound fails for fair dice once in 10^8."""
 
+from collections import Counter
+from contextlib import suppress
+from itertools import islice
+
 import numpy as np
 import pytest
 from scipy.stats import binom, chisquare
 
 from support import FALSE_ALARM
+from warodds.engine.columns import generator
+from warodds.engine.columns.trials import trials_of
 from warodds.engine.intervals import chance_interval
 from warodds.engine.records import Record
 from warodds.engine.variations import Variations
@@ -30,7 +36,7 @@ def assert_even(counts, cells):
 
 @rule
 def two_of_twelve(dice, which):
-    """Twelve d10 fill one word and half of the next."""
+    """They come from several draws, two from each."""
     one, other = 0, 0
     for place in range(12):
         face = roll(dice, "die", D10)
@@ -51,7 +57,7 @@ def test_faces(sides):
     assert_even(die.simulate(first=sides // 10, second=sides % 10, trials=10 * TRIALS, seed=1).joint.values(), sides)
 
 
-def test_two_large_pools_that_share_a_word_are_independent():
+def test_two_large_pools_that_share_a_draw_are_independent():
     pools = toy(Once(rule(lambda dice, _: (successes(dice, "a", 14, D6, 4), successes(dice, "b", 14, D6, 4)))), 14, 14)
     joint, chances = pools.simulate(trials=10 * TRIALS, seed=1).joint, binom.pmf(range(15), 14, 0.5)
     expected = np.outer(chances, chances) * 10 * TRIALS
@@ -119,3 +125,36 @@ def test_simulated_intervals_cover_a_rare_event_over_many_seeds(value, chance):
     intervals = [question.simulate(trials=2500, seed=seed, workers=1).interval("rare", value) for seed in range(600)]
     assert binom.cdf(sum(low <= chance <= high for low, high in intervals), 600, 0.95) > FALSE_ALARM
     assert np.mean([high - low for low, high in intervals]) < 0.004
+
+
+def test_the_lanes_generator_is_xoshiro256_plus_plus():
+    # The first outputs of the reference implementation from the state 1, 2, 3, 4.
+    assert list(islice(generator.xoshiro(1, 2, 3, 4), 4)) == [41943041, 58720359, 3588806011781223, 3591011842654386]
+
+
+@pytest.mark.parametrize("sides", [2, 3, 6, 7, 10, 20, 100, 128, 999])
+def test_every_combination_of_faces_comes_from_as_many_values_as_any_other(sides, monkeypatch):
+    """A draw is given each of its 65,536 values in turn. One that it rejects would be drawn again."""
+    count, kept, lane = generator.faces_a_draw(sides), Counter(), generator.Lane(0, 0)
+    monkeypatch.setattr(generator, "mix", lambda counter: 1 // 0)
+    for bits in range(generator.VALUES):
+        lane._seen = [bits]
+        with suppress(ZeroDivisionError):
+            kept[tuple(lane.faces(0, count, sides))] += 1
+    assert (len(kept), set(kept.values())) == (sides**count, {generator.VALUES // sides**count})
+
+
+def test_lanes_that_are_drawn_again_are_told_as_they_were_simulated():
+    """One lane in 120 is drawn again for a d1000."""
+    dice = toy(Once(rule(lambda dice, _: roll(dice, "b", roll(dice, "a", 1000)))), 1000)
+    run = dice.simulate(trials=2500, seed=5)
+    trials = trials_of(run.situation)
+    assert Counter(trials.in_python(trials.source(5, trial)) for trial in range(2500)) == run.joint
+
+
+@pytest.mark.parametrize("lag", [1, 2, 4, 32, generator.LANES])
+def test_neighbouring_lanes_and_passes(lag):
+    trials = trials_of(toy(Once(rule(lambda dice, _: roll(dice, "a", 5))), 5).exact().situation)
+    firsts = [2 * lag * (place // lag) + place % lag for place in range(2000)]
+    pairs = Counter(tuple(trials.source(1, trial).script[0] for trial in (first, first + lag)) for first in firsts)
+    assert_even(pairs.values(), 25)

@@ -62,7 +62,7 @@ def pool(dice, toy):
     return successes(dice, "pool", toy.size, D6, NEED)
 
 
-def test_a_pool_beyond_every_vector_kernel_is_rolled_in_full():
+def test_a_large_pool_is_rolled_in_full():
     assert_both_ways(toy(Once(pool)), {20: Fraction(137846528820, 2**40), 0: Fraction(1, 2**40)}, size=40)
 
 
@@ -116,15 +116,6 @@ def test_an_undeclared_outcome_is_named_however_rare(method):
 
     with pytest.raises(RuleError, match=r"the rule overflows .* gave score = 9"):
         getattr(toy(Once(overflows)), method)(**({"seed": 1} if method == "simulate" else {}))
-
-
-def test_a_rule_that_cannot_compile_is_named():
-    @rule
-    def too_clever(dice, toy):
-        return Fraction(roll(dice, "die", 3)).numerator
-
-    with pytest.raises(RuleError, match=r"the rule too_clever .* cannot be compiled"):
-        toy(Once(too_clever)).simulate(seed=1)
 
 
 @pytest.mark.parametrize("name", ["seed", "trials", "value", "format"])
@@ -214,11 +205,10 @@ def test_tuples_of_two_kinds_with_equal_values_are_told_apart():
     assert toy(Once(both), lambda toy: 4).exact(size=3).mean("score") == 2
 
 
-def test_a_state_that_outgrows_its_yes_or_no_start_is_refused():
+def test_a_state_may_outgrow_its_yes_or_no_start():
     @rule
     def gather(dice, toy, state):
         return Toy(state.size + roll(dice, "die", 2))
 
     steps = Steps(lambda toy: Toy(False), gather, lambda toy, state: state.size > 1, lambda toy, state: state.size)
-    with pytest.raises(RuleError, match="starts as True or False"):
-        toy(steps).simulate(seed=1)
+    assert_both_ways(toy(steps), {2: Fraction(3, 4), 3: Fraction(1, 4)})

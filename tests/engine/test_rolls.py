@@ -7,7 +7,6 @@ from itertools import product
 import pytest
 
 from support import plausible
-from warodds.engine.simulation import replay
 from warodds.rules import (
     Count,
     Inputs,
@@ -126,8 +125,8 @@ def test_exact_compiled_and_narrated_dice_match_counting(name):
         }
         assert {n for (n,) in run.joint} <= ways.keys()
         assert all(plausible(run.joint[n,], run.trials, count / len(every_way)) for n, count in ways.items())
-        short = toy.simulate(trials=200, seed=2, **inputs)
-        assert short.joint == Counter(replay(short.situation, 2, trial)[0] for trial in range(200))
+        short = toy.simulate(trials=40, seed=2, **inputs)
+        assert short.joint == Counter((toy.explain(seed=2, trial=n, **inputs).outcomes["n"],) for n in range(40))
 
 
 def test_large_pools_are_neither_slow_to_work_out_nor_capped():

@@ -36,7 +36,6 @@ def test_risk_matches_all_100_published_cells():
         low, high = run.interval("conquered")
         inside += low - 0.0005 <= row.attacker_wins <= high + 0.0005
         assert plausible(round(run.probability("conquered") * run.trials), run.trials, row.probability)
-    print(f"{inside} of 100 inside")
     assert binom.cdf(inside, 100, 0.95) > FALSE_ALARM
 
 
@@ -62,7 +61,7 @@ def test_a_house_rule_joins_a_bundled_game(cli, tmp_path):
     assert cli("odds uw toy --rules", path).status == 0
 
 
-def test_an_edit_is_never_served_from_an_old_cache(tmp_path):
+def test_an_edit_takes_effect_and_compiles_nothing(tmp_path):
     """Each run is a new process on one cache. The edits keep the file's length and date."""
 
     def mean(need, helper):
@@ -77,9 +76,9 @@ def test_an_edit_is_never_served_from_an_old_cache(tmp_path):
     def kernels():
         return {path.name: path.stat().st_mtime_ns for path in (tmp_path / "cache").iterdir()}
 
-    assert [mean(1, 0), mean(7, 0), mean(7, 5)] == [2, 0, 5]
+    assert mean(1, 0) == 2
     before = kernels()
-    assert (mean(1, 0), kernels(), len(before)) == (2, before, 3)
+    assert (mean(7, 0), mean(7, 5), kernels(), len(before)) == (0, 5, before, 1)
 
 
 RARELY_STUCK = "n = 0\n    stuck = passes(dice, 'a', 1000, 1000)\n    while stuck:\n        n = 1 - n\n    return n"
@@ -92,9 +91,7 @@ RARELY_ENDLESS = (
 @pytest.mark.parametrize(
     ("body", "flags", "message"),
     [
-        ("return len({roll(dice, 'a', 6): 1})", "--simulate", "line 4) cannot be compiled"),
-        ("return int(str(roll(dice, 'a', 6)))", "--simulate", "cannot be compiled. At line 6"),
-        ("return 2.5 if passes(dice, 'a', 1000, 1000) else 1", "--simulate", "only whole numbers"),
+        ("return 2.5 if passes(dice, 'a', 1000, 1000) else 1", "--simulate", "gave n = 2.5"),
         (RARELY_STUCK, "", "line 8) may never end"),
         (RARELY_STUCK, "--simulate", "line 8) may never end"),
         ("while roll(dice, 'a', 6) > 1:\n        pass\n    return 1", "", "line 4) may roll for ever"),
@@ -108,7 +105,6 @@ RARELY_ENDLESS = (
         ("return given.sise", "", "line 6, in play: AttributeError"),
         ("return passes(dice, 'a', 6, 7 / 2)", "", "line 6): the roll 'a' was given 3.5"),
         ("return 9 // (roll(dice, 'a', 1000) - 1)", "--simulate", "division"),
-        ("return 1 if ~passes(dice, 'a', 6, 6) else 0", "--simulate", "gives other results compiled"),
         ("return 1 + play(dice, given) if passes(dice, 'a', 6, 6) else 0", "", "may call itself for ever"),
         (RARELY_ENDLESS, "--simulate", "may call itself for ever"),
         ("if roll(dice, 'a', 1000) + roll(dice, 'b', 9) > 2:\n        return 1", "--simulate", "None"),

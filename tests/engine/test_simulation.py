@@ -56,7 +56,6 @@ def test_any_number_of_workers_gives_the_same_counts(name):
 
 
 def test_a_cell_of_a_sweep_is_the_single_run():
-    """The sweep needs a kernel for larger pools than the single run does."""
     frame = naw.barrage.sweep(firepower=[2, 12], to_hit=5, trials=10**5, seed=9).query("firepower == 2")
     assert list(frame["count"]) == list(
         naw.barrage.simulate(firepower=2, to_hit=5, trials=10**5, seed=9).to_frame()["count"]

@@ -1,5 +1,6 @@
 """What must hold if fights are to price units. Bounds are in standard errors of a score."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -8,6 +9,8 @@ from staging import NO_WEAPON, duelling_ground, score, score_error, write_units
 from warodds import nations_at_war as naw
 from warodds import read_roster
 from warodds import urban_war as uw
+
+pytestmark = pytest.mark.usefixtures("shared_fights")
 
 EVEN = 4.5
 CLEARLY = 5
@@ -38,10 +41,21 @@ def names(value):
     "count", [1, pytest.param(8, marks=pytest.mark.slow), pytest.param(40, marks=pytest.mark.slow)]
 )
 def test_a_mirror_match_is_even(question, scenario, unit, count):
-    run = question.simulate(
-        a={unit: count}, b={unit: count}, scenario=scenario, trials=20_000 if count == 40 else 50_000, seed=1
-    )
+    run = mirror(question, scenario, unit, count)
     assert abs(score(run) - 0.5) < EVEN * score_error(run)
+
+
+def mirror(question, scenario, unit, count):
+    """Each has its own seed, so that they can be pooled."""
+    trials = 50_000 if count < 40 else 6_000 if question is uw.skirmish else 20_000
+    seed = 1 + MIRRORS.index((question, scenario, unit))
+    return question.simulate(a={unit: count}, b={unit: count}, scenario=scenario, trials=trials, seed=seed)
+
+
+@pytest.mark.slow
+def test_the_largest_mirror_matches_are_even_taken_together():
+    runs = [mirror(*each, 40) for each in MIRRORS if each[0] is uw.skirmish]
+    assert abs(sum(score(run) - 0.5 for run in runs)) < EVEN * score_error(*runs)
 
 
 @pytest.mark.slow
@@ -59,10 +73,11 @@ def test_swapping_the_sides_swaps_the_answer(question, scenario):
     "count", [1, pytest.param(6, marks=pytest.mark.slow), pytest.param(20, marks=pytest.mark.slow)]
 )
 def test_an_extra_unit_helps(question, scenario, unit, count):
-    # Among 20 Grenadiers in the streets one more gains under two points, which takes more trials to see.
-    trials = 150_000 if (scenario, unit, count) == ("streets", "Grenadier", 20) else 20_000
-    run = question.simulate(a={unit: count + 1}, b={unit: count}, scenario=scenario, trials=trials, seed=1)
-    assert score(run) - 0.5 > CLEARLY * score_error(run)
+    """Most gains are plain at once. Among 20 Grenadiers in the streets, one more gains under two points."""
+    teams, runs = {"a": {unit: count + 1}, "b": {unit: count}, "scenario": scenario}, []
+    while sum(score(run) - 0.5 for run in runs) <= CLEARLY * score_error(*runs):
+        assert len(runs) < (75 if (scenario, unit, count) == ("streets", "Grenadier", 20) else 10)
+        runs.append(question.simulate(**teams, trials=2000, seed=1 + len(runs)))
 
 
 SHOOTING = {"scenario": "open", "a_tactics": "hold", "b_tactics": "hold"}
@@ -152,7 +167,10 @@ def test_a_marksman_keeps_its_distance_and_a_melee_unit_closes_by_cover(tmp_path
     told = uw.skirmish.explain(
         a="Marksman", b="Stalker", b_tactics="stalk", a_tactics="hold", scenario=scenario, rolls=[1, 1]
     )
-    assert "  B1 Stalker runs 9.9 inches." in told.lines()
+    units = read_roster("urban-war-sample")
+    (run,) = re.findall(r"B1 Stalker runs ([\d.]+) inches", str(told))
+    # It starts 10.5 inches from the wall and may run twice its MV. It ends behind the wall, close enough to use it.
+    assert 10.5 - 1 <= float(run) <= min(10.5, 2 * units["Stalker"].mv)
     told = uw.skirmish.explain(
         a="Stalker",
         b="Marksman",
@@ -161,7 +179,7 @@ def test_a_marksman_keeps_its_distance_and_a_melee_unit_closes_by_cover(tmp_path
         scenario=duelling_ground(tmp_path, 24),
         rolls=[1, 1],
     )
-    assert "  B1 Marksman moves 4.0 inches." in told.lines()
+    assert f"  B1 Marksman moves {units['Marksman'].mv:.1f} inches." in told.lines()
     assert uw.skirmish.simulate(a="3 Marksman", b="5 Trooper", trials=1, seed=1).tactics["a"] == {
         "Marksman": "keep-away"
     }

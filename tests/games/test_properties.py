@@ -12,7 +12,7 @@ from warodds import ForbiddenError
 from warodds import nations_at_war as naw
 from warodds import urban_war as uw
 from warodds.engine import Number
-from warodds.engine.rolled import Kind
+from warodds.engine.events import Kind
 from warodds.engine.working import terms_of
 
 HITS_TO_ELIMINATE = {"full": 3, "disrupted": 2, "reduced": 2, "reduced-disrupted": 1, "aa": 2, "aa-disrupted": 1}

@@ -2,17 +2,20 @@
 
 import doctest
 import re
+import runpy
 import shlex
 import shutil
-import subprocess
 import sys
 from importlib import import_module
 
 import nbformat
 import pytest
+from matplotlib import pyplot
 
 from notebook_outputs import NOTEBOOKS, executed
 from support import ROOT
+
+pytestmark = pytest.mark.usefixtures("shared_fights")
 
 PAGES = [ROOT / "README.md", ROOT / "reports" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -63,6 +66,7 @@ def test_links_lead_somewhere(page):
 
 
 @pytest.mark.slow
+@pytest.mark.xdist_group("notebooks")
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.name)
 def test_a_notebook_still_runs(path):
     notebook = executed(path)
@@ -81,8 +85,16 @@ def test_a_notebook_is_committed_with_outputs(path):
 
 
 @pytest.mark.slow
-def test_one_command_rebuilds_all_that_is_published(tmp_path):
-    subprocess.run([sys.executable, ROOT / "reports" / "rebuild.py", tmp_path], check=True)
-    committed = {path.name for path in (ROOT / "reports").iterdir() if path.suffix in (".svg", ".md")}
-    assert {path.name for path in tmp_path.iterdir()} == committed
-    assert "King Tiger" in (tmp_path / "README.md").read_text(encoding="utf-8")
+def test_what_is_published_is_what_one_command_rebuilds(tmp_path, monkeypatch):
+    """If this fails, run `make published`. A chart's words and figures are compared, since its drawing may differ."""
+
+    def said(folder):
+        texts = {
+            path.name: path.read_text(encoding="utf-8") for path in folder.iterdir() if path.suffix in (".svg", ".md")
+        }
+        return {name: re.findall(r">([^<]*)</text>", text) or text.splitlines() for name, text in texts.items()}
+
+    monkeypatch.setattr(sys, "argv", ["rebuild.py", str(tmp_path)])
+    runpy.run_path(str(ROOT / "reports" / "rebuild.py"), run_name="__main__")
+    pyplot.close("all")
+    assert said(tmp_path) == said(ROOT / "reports")

@@ -10,22 +10,24 @@ from support import ROOT
 pytestmark = pytest.mark.slow
 
 
-def wheel(folder):
-    subprocess.run([sys.executable, "-m", "build", "--outdir", folder, ROOT], check=True)
-    return next(folder.glob("*.whl"))
+def installed_files(programs):
+    (package,) = programs.parent.glob("lib/*/site-packages/warodds")
+    return {path.relative_to(package) for path in package.rglob("*") if path.is_file() and path.suffix != ".pyc"}
 
 
-def git_address(folder):
-    return f"git+{ROOT.as_uri()}"
-
-
-@pytest.mark.parametrize("source", [wheel, git_address])
-def test_an_install_writes_the_report(source, tmp_path):
+@pytest.mark.xdist_group("install")
+def test_a_wheel_writes_the_report_and_git_installs_the_same_files(tmp_path):
     programs, elsewhere = tmp_path / "venv" / "bin", tmp_path / "a földer"
     elsewhere.mkdir()
+    subprocess.run([sys.executable, "-m", "build", "--outdir", tmp_path, ROOT], check=True)
     subprocess.run([sys.executable, "-m", "venv", programs.parent], check=True)
-    subprocess.run([programs / "pip", "install", "--quiet", source(tmp_path / "dist")], check=True)
-    subprocess.run([programs / "warodds", "report", "--seed", "1"], check=True, cwd=elsewhere)
+    install = [programs / "pip", "install", "--quiet", "--no-compile"]
+    subprocess.run([*install, *tmp_path.glob("*.whl")], check=True)
+    subprocess.run([programs / "warodds", "report", "--seed", "1", "--trials", "500"], check=True, cwd=elsewhere)
     page = (elsewhere / "reports" / "latest" / "index.html").read_text(encoding="utf-8")
     assert "King Tiger" in page
     assert "They agree." in page
+    from_the_wheel = installed_files(programs)
+    subprocess.run([*install, "--force-reinstall", "--no-deps", f"git+{ROOT.as_uri()}"], check=True)
+    assert installed_files(programs) == from_the_wheel
+    assert b"Tiger" in subprocess.check_output([programs / "warodds", "roster", "white-star-rising"], cwd=elsewhere)

@@ -8,6 +8,8 @@ import click
 
 from warodds.engine import Choice, Input, Question, YesNo
 from warodds.engine.inputs import Bounded
+from warodds.engine.measures import mean_steps
+from warodds.engine.outcomes import STEPS
 from warodds.engine.sampling import DEFAULT_TRIALS
 from warodds.files import check_folder
 from warodds.games.fights.teams import TeamInput
@@ -70,6 +72,8 @@ class QuestionCommand(click.Command):
                 section = parameter.section if isinstance(parameter, InputOption) else "Options"
                 sections.setdefault(section, []).append(record)
         sections["Outcomes"] = [(outcome.name, outcome.description) for outcome in self.question.outcomes]
+        if mean_steps(self.question.outcomes, self.question.procedure, STEPS.name):
+            sections["Outcomes"].append((STEPS.name, f"{STEPS.meaning}: only their average, with --show"))
         for title, records in sections.items():
             with formatter.section(title):
                 formatter.write_dl(sorted(records) if title == UNITS else records, col_max=34)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from warodds.errors import OutputError, PriceWarning, RosterWarning
+from warodds.errors import OutputError, PriceWarning, RosterWarning, RuleWarning
 
 MISSING_LETTERS = "the font lacks some letters of a name. PNG and PDF show boxes for them; SVG keeps the text."
 
@@ -56,5 +56,6 @@ def warnings_as_notes() -> Iterator[None]:
     with warnings.catch_warnings():
         warnings.simplefilter("always", RosterWarning)
         warnings.simplefilter("always", PriceWarning)
+        warnings.simplefilter("always", RuleWarning)
         warnings.showwarning = show
         yield

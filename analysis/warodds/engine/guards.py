@@ -26,7 +26,7 @@ def refuse_other_chance(function: FunctionType) -> None:
 
 
 def with_bounded_loops(function: FunctionType) -> Any:
-    """Each `while` gets a counter, if the source can be found: nothing else can stop a compiled loop."""
+    """Each `while` gets a counter, if the source can be found: so that one with no end is an error and not a hang."""
     code = function.__code__
     linecache.checkcache(code.co_filename)
     try:

@@ -21,7 +21,7 @@ def _beta_quantile(a: float, b: float, share: float) -> float:
     if a > b:  # floats are dense near 0, and not near 1
         return 1 - _beta_quantile(b, a, 1 - share)
     quick = float(betaincinv(a, b, share))
-    if abs(betainc(a, b, quick) - share) < 1e-7:
+    if abs(float(betainc(a, b, quick)) - share) < 1e-7:
         return quick
     from scipy.optimize import brentq
 

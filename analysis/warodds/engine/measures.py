@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from warodds.engine.outcomes import Event, Outcome
+from warodds.engine.outcomes import STEPS, Event, Outcome
+from warodds.engine.procedures import Steps
 from warodds.errors import InputError, quoted, unknown_name
 
 COMPARISON = re.compile(r"\s*([\w-]+)\s*(?:(>=|<=|==?|>|<)(.+))?", re.DOTALL)
@@ -70,6 +71,12 @@ def _parts(outcomes: Sequence[Outcome], text: object) -> tuple[Outcome, str, str
     if not match:
         raise InputError(f"{quoted(text)} is not understood. Give OUTCOME, OUTCOME=VALUE or OUTCOME>=VALUE.")
     return find_outcome(outcomes, match[1]), (match[2] or "=").replace("==", "="), match[3]
+
+
+def mean_steps(outcomes: Sequence[Outcome], procedure: object, name: object) -> Mean | None:
+    """What `steps` means, unless the question has an outcome of that name."""
+    asked = str(name).strip() == STEPS.name and all(outcome.name != STEPS.name for outcome in outcomes)
+    return Mean(STEPS) if asked and isinstance(procedure, Steps) else None
 
 
 def read_measure(outcomes: Sequence[Outcome], text: str, *, whole_outcome: bool = False) -> Measure:

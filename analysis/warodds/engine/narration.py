@@ -7,9 +7,11 @@ from string import Formatter
 from typing import Any
 
 from warodds.display import Displayed
+from warodds.engine.events import Kind, Note, Roll
+from warodds.engine.faults import located, running_a_rule
 from warodds.engine.inputs import label_of, whole_number
-from warodds.engine.procedures import located
-from warodds.engine.rolled import Kind, Note, Roll, RolledDice, Script
+from warodds.engine.procedures import Fight
+from warodds.engine.rolled import RolledDice, Script, Source
 from warodds.engine.situation import Situation
 from warodds.engine.stream import Stream
 from warodds.engine.working import Term, terms_of
@@ -81,12 +83,21 @@ def narrate_script(situation: Situation, names: Sequence[str], rolls: str | Iter
 
 
 def narrate_trial(situation: Situation, names: Sequence[str], seed: int, trial: int) -> Narration:
-    events, outcomes = _played(situation, RolledDice(Stream(seed, trial)))
+    events, outcomes = _played(situation, RolledDice(source_of_trial(situation, seed, trial)))
     return Narration(situation, events, names, outcomes, seed, trial)
 
 
+def source_of_trial(situation: Situation, seed: int, trial: int) -> Source:
+    if isinstance(situation.procedure, Fight):
+        return Stream(seed, trial)
+    from warodds.engine.columns.trials import trials_of  # an exact answer need not wait for it to load
+
+    return trials_of(situation).source(seed, trial)
+
+
 def _played(situation: Situation, dice: RolledDice) -> tuple[tuple[Roll | Note, ...], dict[str, int | str]]:
-    codes = situation.codes_of(situation.procedure.play(dice, situation.prepared))
+    with running_a_rule():
+        codes = situation.codes_of(situation.procedure.play(dice, situation.prepared))
     outcomes = {outcome.name: outcome.value_of(code) for outcome, code in zip(situation.outcomes, codes, strict=True)}
     return tuple(dice.events), outcomes
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from warodds.engine.inputs import NO, YES, label_of, whole_number
 from warodds.errors import InputError, RuleError, listed, quoted, unknown_name
+from warodds.language import phrase
 
 MOST_VALUES = 1_000_000
 
@@ -125,3 +126,7 @@ class Category(Outcome):
 
     def value_of(self, code: int) -> int | str:
         return self._labels[code]
+
+
+STEPS = Count("steps", phrase("steps taken"))
+"""Every question of `Steps` has its mean. It is no outcome, since an open-ended one has no largest value."""

@@ -6,6 +6,7 @@ from types import FunctionType
 from typing import Any
 
 from warodds.engine.dice import Dice
+from warodds.engine.faults import OutOfReachError, located
 from warodds.engine.records import Record
 from warodds.errors import RuleError
 
@@ -24,9 +25,6 @@ class Once:
     @property
     def main_rule(self) -> Callable[..., Any]:
         return self.resolve
-
-    def rolls_dice(self, prepared: Any) -> bool:
-        return True
 
     def play(self, dice: Dice, prepared: Any) -> Any:
         return self.resolve(dice, prepared)
@@ -62,16 +60,21 @@ class Steps:
         return self.limit(prepared) != 0 and not self.finished(prepared, self.start(prepared))
 
     def play(self, dice: Dice, prepared: Any) -> Any:
-        state, limit, taken = self.start(prepared), self.limit(prepared), 0
+        return self.outcome(prepared, self.play_on(dice, prepared, self.start(prepared), 0)[0])
+
+    def play_on(self, dice: Dice, prepared: Any, state: Any, taken: int) -> tuple[Any, int]:
+        """From `state`, after `taken` steps, to the last state and the steps taken in all."""
+        limit = self.limit(prepared)
         while taken != limit and not self.finished(prepared, state):
             taken += 1
             if limit is None and taken > MOST_STEPS:
-                raise RuleError(f"{located(self.step)} had not finished after {MOST_STEPS:,} steps, at {state}.")
-            if taken > 1:
-                dice.next_word()
+                raise self.endless(state)
             dice.note(self.step_name + " {}:", (taken,))
             state = self.step(dice, prepared, state)
-        return self.outcome(prepared, state)
+        return state, taken
+
+    def endless(self, state: Any) -> RuleError:
+        return OutOfReachError(f"{located(self.step)} had not finished after {MOST_STEPS:,} steps, at {state}.")
 
 
 @dataclass(frozen=True)
@@ -88,9 +91,6 @@ class Fight:
     def main_rule(self) -> Callable[..., Any]:
         return self.fight
 
-    def rolls_dice(self, prepared: Any) -> bool:
-        return True
-
     def play(self, dice: Dice, prepared: Any) -> Any:
         return self.fight(dice, self.lay_out(prepared))
 
@@ -104,9 +104,3 @@ def _check_parameters(function: Any, *names: str) -> None:
         raise RuleError(f"{function!r} is not a function of ({', '.join(names)}).")
     if not 0 <= body.__code__.co_argcount - len(names) <= len(body.__defaults__ or ()):
         raise RuleError(f"{located(body)} must take ({', '.join(names)}).")
-
-
-def located(function: Callable[..., Any]) -> str:
-    """A rule's name and place, for messages that point at it."""
-    code = getattr(function, "__wrapped__", function).__code__
-    return f"the rule {code.co_name} ({code.co_filename}, line {code.co_firstlineno})"

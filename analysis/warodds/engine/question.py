@@ -9,13 +9,14 @@ from itertools import product
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from warodds.engine.exact.solve import check_size, solve
-from warodds.engine.exact.walker import Walker
+from warodds.engine.exact.solver import Solver
+from warodds.engine.faults import located
 from warodds.engine.grid import Grid, read_grid
 from warodds.engine.inputs import Inputs, Plain, as_named_tuple
-from warodds.engine.measures import Condition, Given, Measure, read_conditions, read_measure
+from warodds.engine.measures import Condition, Given, Measure, mean_steps, read_conditions, read_measure
 from warodds.engine.narration import Narration, narrate_script, narrate_trial
 from warodds.engine.outcomes import Outcome
-from warodds.engine.procedures import Fight, Once, Procedure, Steps, located
+from warodds.engine.procedures import Fight, Once, Procedure, Steps
 from warodds.engine.results import ExactOdds, Odds, SimulatedOdds
 from warodds.engine.sampling import (
     DEFAULT_TRIALS,
@@ -178,30 +179,24 @@ class Question:
         self, inputs: Mapping[str, object], progress: Progress | None = None
     ) -> tuple[dict[str, list[Plain]], list[ExactOdds | None]]:
         """A large exact sweep, lightly: its axes, and for each cell the odds of the first that rolls alike, or None."""
-        grid, walker = read_grid(self.inputs, inputs), Walker()
-        distinct: dict[object, ExactOdds] = {}
-
-        def odds_of(given: dict[str, Any]) -> ExactOdds | None:
+        grid, distinct, cells = read_grid(self.inputs, inputs), dict[object, Situation](), list[object]()
+        for each in product(*grid.swept.values()):
             try:
-                prepared = self.prepare(values := self.inputs(given))
+                prepared = self.prepare(values := self.inputs(grid.fixed | dict(zip(grid.swept, each, strict=True))))
             except ForbiddenError:
-                return None
-            if prepared not in distinct:
-                situation = self._situation(values)
-                distinct[prepared] = ExactOdds(situation, solve(situation, walker), ())
-            return distinct[prepared]
-
-        cells = (grid.fixed | dict(zip(grid.swept, each, strict=True)) for each in product(*grid.swept.values()))
-        answers, planned = [], len(grid)
-        for given in cells:
-            answers.append(odds_of(given))
-            if progress:
-                progress(len(answers), planned)
-        return grid.axes(), answers
+                prepared = NotImplemented
+            else:
+                if prepared not in distinct:
+                    distinct[prepared] = self._situation(values)
+            cells.append(prepared)
+        answers = dict(zip(distinct, _exact_odds(list(distinct.values()), progress), strict=True))
+        return grid.axes(), list(map(answers.get, cells))
 
     def measure(self, show: str | None = None, *, whole_outcome: bool = False) -> Measure:
         """What `--show` names, or the headline. With `whole_outcome`, a category needs no value."""
-        return read_measure(self.outcomes, self.headline.measure if show is None else show, whole_outcome=whole_outcome)
+        text = self.headline.measure if show is None else show
+        steps = mean_steps(self.outcomes, self.procedure, text)
+        return steps or read_measure(self.outcomes, text, whole_outcome=whole_outcome)
 
     def __repr__(self) -> str:
         return f"<Question {self.game} {self.name}: {self.summary}>"
@@ -282,10 +277,14 @@ def _odds(
         from warodds.engine.simulation import simulate  # numba is slow to import
 
         return simulate(situations, sampling, conditions, progress)
-    walker, answers = Walker(), []
-    check_size(situations, walker)
-    for situation in situations:
-        answers.append(ExactOdds(situation, solve(situation, walker), ()))
+    return _exact_odds(situations, progress)
+
+
+def _exact_odds(situations: list[Situation], progress: Progress | None) -> list[ExactOdds]:
+    solver, answers = Solver(), []
+    check_size(situations, solver)
+    for situation, joint in zip(situations, solve(situations, solver), strict=True):
+        answers.append(ExactOdds(situation, joint, ()))
         if progress:
             progress(len(answers), len(situations))
     return answers

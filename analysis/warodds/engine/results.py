@@ -4,14 +4,23 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, TypeVar, cast
 
 from warodds.display import Displayed
-from warodds.engine.exact.solve import solved_if_quick
+from warodds.engine.exact.solve import solved_if_quick, solved_mean_steps
 from warodds.engine.inputs import Plain
 from warodds.engine.intervals import chance_interval, mean_interval
-from warodds.engine.measures import Condition, Mean, Measure, condition_on, find_outcome, mean_of, read_conditions
-from warodds.engine.outcomes import Joint, Outcome
+from warodds.engine.measures import (
+    Condition,
+    Mean,
+    Measure,
+    condition_on,
+    find_outcome,
+    mean_of,
+    mean_steps,
+    read_conditions,
+)
+from warodds.engine.outcomes import STEPS, Joint, Outcome
 from warodds.engine.situation import Situation, Tactics
 from warodds.errors import ForbiddenError, listed
 
@@ -67,7 +76,13 @@ class Odds(Displayed, Generic[Figure]):
         return self._ratio(self._weight(condition_on(self._outcome(outcome), ">=", value)))
 
     def mean(self, outcome: str) -> Figure:
-        return self._ratio(self._weight(mean_of(self._outcome(outcome))))
+        """Of a count or a yes/no outcome or, for `Steps`, of the number of `"steps"`."""
+        measure = self._mean(outcome)
+        return (
+            cast(Figure, self.estimate(measure).value)
+            if measure.outcome is STEPS
+            else self._ratio(self._weight(measure))
+        )
 
     def given(self, *comparisons: str, **values: object) -> Self:
         """The odds once something is known: `given(killed=0)`, `given(hits=[1, 2])` or `given("hits>=1")`."""
@@ -160,6 +175,12 @@ class Odds(Displayed, Generic[Figure]):
     def _outcome(self, name: str) -> Outcome:
         return find_outcome(self.situation.outcomes, name)
 
+    def _mean(self, name: str) -> Mean:
+        return mean_steps(self.situation.outcomes, self.situation.procedure, name) or mean_of(self._outcome(name))
+
+    def _meets_conditions(self, codes: tuple[int, ...]) -> bool:
+        return all(each.holds(codes[self.situation.outcomes.index(each.outcome)]) for each in self.conditions)
+
     def _weight(self, measure: Measure) -> int:
         weights = self.marginal(measure.outcome).items()
         if isinstance(measure, Mean):
@@ -186,8 +207,12 @@ class ExactOdds(Odds[Fraction]):
     method = "exact"
 
     def estimate(self, measure: Measure) -> Estimate:
-        value = self._ratio(self._weight(measure))
+        value = self._mean_steps if measure.outcome is STEPS else self._ratio(self._weight(measure))
         return Estimate(value, float(value), float(value))
+
+    @cached_property
+    def _mean_steps(self) -> Fraction:
+        return solved_mean_steps(self.situation, self._meets_conditions)
 
     def _ratio(self, weight: int) -> Fraction:
         return Fraction(weight, self.total)
@@ -219,9 +244,12 @@ class SimulatedOdds(Odds[float]):
         return self.estimate(condition_on(self._outcome(outcome), ">=", value))[1:]
 
     def mean_interval(self, outcome: str) -> tuple[float, float]:
-        return self.estimate(mean_of(self._outcome(outcome)))[1:]
+        return self.estimate(self._mean(outcome))[1:]
 
     def estimate(self, measure: Measure) -> Estimate:
+        if measure.outcome is STEPS:
+            total = sum(steps * count for steps, count in self._steps.items())
+            return Estimate(self._ratio(total), *mean_interval(self._steps))
         weight = self._weight(measure)
         if isinstance(measure, Mean):
             return Estimate(self._ratio(weight), *mean_interval(self.marginal(measure.outcome)))
@@ -229,9 +257,20 @@ class SimulatedOdds(Odds[float]):
 
     def stated(self, measure: Measure) -> Estimate:
         """Trials cannot tell what never happens from what is rare, so that is worked out, where it is quick to do."""
-        if _never_varies(self, measure) and self._worked_out and _never_varies(self._worked_out, measure):
+        is_fixed = measure.outcome is not STEPS and _never_varies(self, measure)
+        if is_fixed and self._worked_out and _never_varies(self._worked_out, measure):
             return self._worked_out.estimate(measure)
         return self.estimate(measure)
+
+    @cached_property
+    def _steps(self) -> Counter[int]:
+        """Counting them would slow every simulation, so the same trials are played again when they are wanted."""
+        from warodds.engine.simulation import with_steps
+
+        counts = Counter({0: 0})
+        for codes, count in with_steps(self.situation, self.trials, self.seed).items():
+            counts[codes[-1]] += count * self._meets_conditions(codes)
+        return counts
 
     @cached_property
     def _worked_out(self) -> ExactOdds | None:

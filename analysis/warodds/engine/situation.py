@@ -1,14 +1,16 @@
 """A question with every input settled: one cell of a sweep."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
-from operator import contains
+from functools import cached_property, lru_cache
+from operator import contains, index
 from typing import Any
 
+from warodds.engine.faults import located
 from warodds.engine.inputs import Inputs, Plain
-from warodds.engine.outcomes import Outcome
-from warodds.engine.procedures import Procedure, located
+from warodds.engine.outcomes import Joint, Outcome
+from warodds.engine.procedures import Procedure
 from warodds.errors import RuleError
 
 Tactics = dict[str, dict[str, str]]
@@ -23,6 +25,11 @@ def leaves(value: Any) -> list[Any]:
     for member in value:
         found += leaves(member) if isinstance(member, tuple) else (member,)
     return found
+
+
+@lru_cache(maxsize=4096)
+def _flattened(result: Any) -> tuple[int, ...]:
+    return tuple(int(index(leaf)) for leaf in leaves(result))
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +66,19 @@ class Situation:
     def _plain_values(self, *, rulings: bool) -> dict[str, Plain]:
         declared = self.values.declared
         return {name: value for name, value in self._all_plain_values.items() if declared[name].is_ruling == rulings}
+
+    def joint_of(self, results: Sequence[Any], weights: Sequence[int]) -> Joint:
+        """The cells of a sweep share most of their results, so those are flattened once, and checked by column."""
+        try:
+            rows = list(map(_flattened, results))
+            columns = zip(self.domains, zip(*rows, strict=True), strict=True)
+            is_declared = all(code in domain for domain, column in columns for code in set(column))
+        except (TypeError, ValueError):
+            is_declared = False
+        joint: Joint = Counter()
+        for codes, weight in zip(rows if is_declared else map(self.codes_of, results), weights, strict=True):
+            joint[codes] = joint.get(codes, 0) + weight
+        return joint
 
     def codes_of(self, result: Any) -> tuple[int, ...]:
         """A rule's result as one code for each outcome, checked against what was declared."""

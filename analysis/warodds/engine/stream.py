@@ -1,4 +1,4 @@
-"""The random stream, in plain Python. `compiled/primitives.py` draws the same dice, so any trial can be replayed.
+"""The random stream of a fight, in plain Python. `compiled/primitives.py` draws the same, so any can be replayed.
 
 Every word is splitmix64's mix of a counter, made from the seed, the trial's number and the word's place in the trial.
 Counts are therefore independent of how trials are shared out. A word is read as a 53-bit fraction: multiplied by the
@@ -9,8 +9,7 @@ Each primitive reserves room for its first few dice in the current word, whether
 known when a rule is compiled, so successive rolls share one mix. Further dice of a pool take words of their own.
 """
 
-from warodds.engine.dice import MOST_SIDES
-
+MOST_SIDES = 1000
 GAMMA = 0x9E3779B97F4A7C15
 TRIAL_GAMMA = 0xDB4F0B9175AE2165  # between trials
 LEAP = 0xD1B54A32D192ED03  # between the words of one large pool
@@ -65,11 +64,6 @@ class Stream:
 
     def __init__(self, seed: int, trial: int) -> None:
         self._state, self._used = seed_key(seed) + trial * TRIAL_GAMMA, 1
-        self.largest_pool = 0
-
-    def next_word(self) -> None:
-        """Each step of `Steps` starts on a fresh one."""
-        self._state, self._used = self._state + GAMMA, 1
 
     def faces(self, label: str, count: int, sides: int, room: int) -> list[int]:
         sides = usable(sides)
@@ -83,5 +77,4 @@ class Stream:
             scaled = (scaled & FRACTION_MASK) * sides
             faces.append((scaled >> FRACTION_BITS) + 1)
         self._used *= combinations(shared, sides)
-        self.largest_pool = max(self.largest_pool, count)
         return faces

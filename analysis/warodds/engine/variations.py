@@ -9,11 +9,9 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from warodds.engine.compiled.kernels import Bounds, Kernel, SpoiltTrialError
-from warodds.engine.compiled.loops import apply_edits
-from warodds.engine.compiled.primitives import ANY_POOL
+from warodds.engine.compiled.fights import Bounds, FightKernel, SpoiltTrialError, apply_edits
 from warodds.engine.dice import Dice
-from warodds.engine.procedures import Fight, located
+from warodds.engine.faults import located
 from warodds.engine.records import Record, as_array
 from warodds.engine.rolled import RolledDice
 from warodds.engine.stream import Stream
@@ -47,7 +45,7 @@ class Variations:
             return self._in_python()
         kernel = _kernel(self.fight, self.series)
         try:
-            codes = kernel.fight(self.bounds, as_array(self.record()), self.parts, self.edits, self.trials, self.seed)
+            codes = kernel.codes(self.bounds, as_array(self.record()), self.parts, self.edits, self.trials, self.seed)
         except SpoiltTrialError as spoilt:
             raise RuleError(f"{located(self.fight)} gave an outcome that is not declared.") from spoilt
         lowest, sizes = zip(*self.bounds, strict=True)
@@ -65,5 +63,5 @@ class Variations:
 
 
 @lru_cache(maxsize=8)
-def _kernel(fight: Callable[[Dice, Any], Any], series: str) -> Kernel:
-    return Kernel(Fight(lambda record: record, fight), ANY_POOL)
+def _kernel(fight: Callable[[Dice, Any], Any], series: str) -> FightKernel:
+    return FightKernel(fight)

@@ -6,65 +6,74 @@ from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from functools import partial
 from threading import Lock
 from time import perf_counter
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 from warodds.engine.outcomes import Joint
 from warodds.engine.sampling import Progress
-from warodds.engine.situation import Situation
 
 FIRST_BLOCK = 1 << 8
-LARGEST_BLOCK = 1 << 23
+LARGEST_BLOCK = 1 << 26
 BLOCK_SECONDS = 0.05
 REPORT_SECONDS = 0.1
 
 Result = TypeVar("Result")
-RunBlock = Callable[[Situation, int, int], Joint]
+
+
+class Counting(Protocol):
+    """One cell. A block of its trials is cheapest if it starts and ends at a multiple of `grain`."""
+
+    grain: int
+
+    def count(self, seed: int, first: int, count: int) -> Joint: ...
 
 
 class _Queue:
-    """Hands out each situation's trials in blocks, and gathers their counts."""
+    """Hands out each cell's trials in blocks, and gathers their counts. A cell is made ready when its turn comes."""
 
-    def __init__(self, situations: Sequence[Situation], trials: range, workers: int) -> None:
-        self._situations, self._trials, self._workers = situations, trials, workers
+    def __init__(self, cells: Sequence[Callable[[], Counting]], trials: range, workers: int) -> None:
+        self._cells, self._trials, self._workers = cells, trials, workers
         self._lock = Lock()
-        self._handed_out = 0
-        self.planned = len(situations) * len(trials)
+        self._handed_out, self._ready = 0, dict[int, Counting]()
+        self.planned = len(cells) * len(trials)
         self.done = 0
-        self.joints: list[Joint] = [Counter() for _ in situations]
+        self.joints: list[Joint] = [Counter() for _ in cells]
         self.stopped = False
 
-    def work(self, run: RunBlock) -> None:
+    def work(self, seed: int) -> None:
         size = FIRST_BLOCK
         while block := self._take(size):
-            cell, first, count = block
+            cell, counting, first, count = block
             started = perf_counter()
-            joint = run(self._situations[cell], first, count)
+            joint = counting.count(seed, first, count)
             # Blocks follow the clock, which keeps them short whatever a trial costs. Counts do not depend on them.
             affordable = int(count * BLOCK_SECONDS / max(perf_counter() - started, 1e-6))
-            size = max(1, min(affordable, size * 256, LARGEST_BLOCK))
+            size = max(1, min(affordable, count * 256, LARGEST_BLOCK))
             with self._lock:
                 self.joints[cell].update(joint)
                 self.done += count
 
-    def _take(self, size: int) -> tuple[int, int, int] | None:
+    def _take(self, size: int) -> tuple[int, Counting, int, int] | None:
         with self._lock:
             left = self.planned - self._handed_out
             if self.stopped or not left:
                 return None
             cell, offset = divmod(self._handed_out, len(self._trials))
+            if cell not in self._ready:
+                self._ready = {cell: self._cells[cell]()}
+            first, grain = self._trials[offset], self._ready[cell].grain
             fair_share = max(left // self._workers, size // 16, 1)  # so that the workers finish together
-            count = min(size, fair_share, len(self._trials) - offset)
-            self._handed_out += count
-            return cell, self._trials[offset], count
+            end = min(-(-(first + min(size, fair_share)) // grain) * grain, self._trials.stop)
+            self._handed_out += end - first
+            return cell, self._ready[cell], first, end - first
 
 
 def share_out(
-    run: RunBlock, situations: Sequence[Situation], trials: range, workers: int, progress: Progress | None
+    cells: Sequence[Callable[[], Counting]], trials: range, seed: int, workers: int, progress: Progress | None
 ) -> list[Joint]:
-    """The counts of `trials` for each situation."""
-    queue = _Queue(situations, trials, workers)
+    """The counts of `trials` for each cell."""
+    queue = _Queue(cells, trials, workers)
     try:
-        jobs = [partial(queue.work, run)] * workers
+        jobs = [partial(queue.work, seed)] * workers
         run_jobs(jobs, workers, lambda _: progress(queue.done, queue.planned) if progress else None)
     finally:
         queue.stopped = True

@@ -5,7 +5,7 @@ from typing import Any
 
 from warodds.engine import Event
 from warodds.engine.measures import Condition, Mean, Measure
-from warodds.engine.outcomes import Outcome
+from warodds.engine.outcomes import STEPS, Outcome
 from warodds.engine.results import Estimate, Odds
 from warodds.engine.sweeps import Cell, Sweep
 from warodds.language import say
@@ -21,6 +21,8 @@ def answer_printout(sweep: Sweep, show: str | None = None) -> Printout:
     measure = sweep.question.measure(show)
 
     def rows(cell: Cell) -> Iterator[dict[str, Any]]:
+        if measure.outcome is STEPS:
+            return iter([_mean_row(cell.odds.estimate(measure))])
         return (row for row in cell.odds.rows() if show is None or row["outcome"] == measure.outcome.name)
 
     provenance = sweep.provenance()
@@ -33,6 +35,11 @@ def answer_printout(sweep: Sweep, show: str | None = None) -> Printout:
         provenance | {"rows": ({"inputs": cell.place, **row} for cell in sweep.cells for row in rows(cell))},
         (cell.place | row | settings | _tactics_columns(cell) for cell in sweep.cells for row in rows(cell)),
     )
+
+
+def _mean_row(steps: Estimate) -> dict[str, Any]:
+    precision = {"fraction": steps.value} if steps.exact else {"low": steps.low, "high": steps.high}
+    return {"outcome": STEPS.name, "mean": float(steps.value), **precision}
 
 
 def _tactics_columns(cell: Cell) -> dict[str, str]:

@@ -69,7 +69,7 @@ def declarations(text: str) -> Iterator[str]:
 
 
 def _stand_in(letter: str) -> str:
-    base, *accents = unicodedata.normalize("NFD", UPTURNED.get(letter, letter))
+    base, *accents = list(unicodedata.normalize("NFD", UPTURNED.get(letter, letter)))
     if symbol := MATHS.get(letter) or GREEK.get(base):
         return rf"\ensuremath{{{symbol}}}"
     if letter in CYRILLIC or (base in CYRILLIC and not accents):

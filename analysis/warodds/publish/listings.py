@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from warodds.engine import Question
+from warodds.engine.events import Roll
 from warodds.engine.narration import Narration
-from warodds.engine.rolled import Roll
 from warodds.engine.working import terms_of
 from warodds.games.catalogue import GAMES, game_title
 from warodds.games.game import Game

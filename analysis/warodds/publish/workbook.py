@@ -29,7 +29,7 @@ def _placed(rows: Iterable[Sequence[Content]]) -> Iterator[Entry]:
     return (Entry(row, column, *cell) for row, cells in enumerate(rows) for column, cell in enumerate(cells))
 
 
-def _block_rows(blocks: Sequence[Block]) -> Iterator[list[Content]]:
+def _block_rows(blocks: Sequence[Block]) -> Iterator[Sequence[Content]]:
     for block in blocks:
         if isinstance(block, Table):
             yield from _table_rows(block)
@@ -38,7 +38,7 @@ def _block_rows(blocks: Sequence[Block]) -> Iterator[list[Content]]:
         yield []
 
 
-def _table_rows(table: Table) -> Iterator[list[Content]]:
+def _table_rows(table: Table) -> Iterator[Sequence[Content]]:
     if table.title:
         yield [(table.title, BOLD, False)]
     left = table.text_columns
@@ -57,7 +57,7 @@ def _figure(text: str) -> Content:
     return float(f"{whole}.{decimals}e{-2 if percent else 0}"), Style(align="right", num_format=shown), True
 
 
-def _record_rows(records: Sequence[Mapping[str, object]]) -> Iterator[list[Content]]:
+def _record_rows(records: Sequence[Mapping[str, object]]) -> Iterator[Sequence[Content]]:
     columns = list({key: None for record in records for key in record})
     yield [(column, BOLD, True) for column in columns]
     for record in records:

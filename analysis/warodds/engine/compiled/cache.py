@@ -24,6 +24,7 @@ from warodds.errors import OutputError
 from warodds.files import write_whole
 
 MOST_FILES = 400
+SOURCES = ("compiled/*.py", "columns/vectors.py", "columns/generator.py", "stream.py")
 CHECKSUM_BYTES = sha256().digest_size
 
 
@@ -36,7 +37,7 @@ def toolchain() -> str:
     """All that shapes machine code besides the rules: versions, the processor, and this package's own tricks."""
     processor = registry.cpu_target.target_context.codegen().magic_tuple()
     engine = Path(__file__).parent.parent
-    sources = [path.read_bytes() for path in [*sorted(engine.glob("compiled/*.py")), *engine.glob("stream.py")]]
+    sources = [path.read_bytes() for path in sorted(each for pattern in SOURCES for each in engine.glob(pattern))]
     settings = sorted((name, value) for name, value in os.environ.items() if name.startswith("NUMBA_"))
     parts = (sys.version, numba.__version__, llvmlite.__version__, processor, settings, sources)
     return sha256(repr(parts).encode()).hexdigest()

@@ -14,12 +14,15 @@ from typing import Any
 import numba
 import numpy as np
 
+from warodds.engine.compiled.parts import PartCompiler
 from warodds.engine.dice import is_bundled
 
 LIBRARIES = sys.stdlib_module_names | {"numpy", "numba"}
 
 # Without numba's runtime a kernel cannot allocate, and passing an array costs no reference counting.
 OPTIONS = {"nogil": True, "_nrt": False, "no_cfunc_wrapper": True}
+LARGEST_INLINED = 150_000
+"""Past this size, inlining every call costs minutes of compiling."""
 
 Replacements = Mapping[Callable[..., Any], Callable[..., Any]]
 
@@ -114,32 +117,17 @@ def inlined_size(function: Callable[..., Any], replacements: Replacements) -> in
     return size(function)
 
 
-def calls_itself(function: Callable[..., Any], replacements: Replacements) -> bool:
-    """Whether `function` leads to a rule that can call itself. Compiled, it could overrun the stack."""
-    cleared: set[Any] = set()
-
-    def leads_back(body: Any, callers: frozenset[Any]) -> bool:
-        if body in callers or body in cleared:
-            return body in callers
-        used = [*_used(body.__globals__, body.__code__).values(), *_closed_over(body)]
-        modules = [value for value in used if _is_ours(value, ModuleType)]
-        used += [member for module in modules for member in _used(vars(module), body.__code__).values()]
-        callees = (_body(value, replacements) for value in used if _is_ours(value, FunctionType))
-        found = any(leads_back(callee, callers | {body}) for callee in callees)
-        cleared.add(body)
-        return found
-
-    return leads_back(_body(function, replacements), frozenset())
-
-
-def link(function: Callable[..., Any], replacements: Replacements, tag: str, *, inline: bool) -> Any:
+def link(function: Callable[..., Any], replacements: Replacements, tag: str) -> Any:
     """A numba dispatcher for a copy of `function`. `tag` keeps its symbols apart from every other kernel's."""
     linked: dict[Any, Any] = {}
+    inline = inlined_size(function, replacements) <= LARGEST_INLINED
 
     def translate(value: Any, user: CodeType) -> Any:
         if _is_ours(value, FunctionType):
             body = _body(value, replacements)
-            return linked.get(body) or dispatcher(body, forceinline=inline, no_cpython_wrapper=True)
+            return linked.get(body) or dispatcher(
+                body, forceinline=inline, no_cpython_wrapper=True, pipeline_class=PartCompiler
+            )
         if _is_ours(value, ModuleType):
             if (value, user) not in linked:
                 module = linked[value, user] = ModuleType(value.__name__)
@@ -147,13 +135,13 @@ def link(function: Callable[..., Any], replacements: Replacements, tag: str, *, 
             return linked[value, user]
         return value
 
-    def dispatcher(body: Any, **options: bool) -> Any:
+    def dispatcher(body: Any, **options: object) -> Any:
         code = body.__code__
         namespace = {"__name__": __name__}
         cells = tuple(CellType() for _ in code.co_freevars)
         copy = FunctionType(code, namespace, body.__name__, body.__defaults__, cells)
         copy.__qualname__ = f"{body.__name__}_{tag}"
-        # Checking for division by zero stops vectorisation, but without it a mistake would give a number.
+        # Checking for division by zero costs time, but without it a mistake would give a number.
         linked[body] = numba.njit(**OPTIONS, **options, error_model="numpy" if is_bundled(body) else "python")(copy)
         namespace.update({name: translate(value, code) for name, value in _used(body.__globals__, code).items()})
         for cell, original in zip(cells, body.__closure__ or (), strict=True):

@@ -1,21 +1,21 @@
 """Distributions as whole-number weights, which add and multiply far faster than fractions."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
-from itertools import accumulate, product
-from math import comb, gcd
+from itertools import accumulate, pairwise, product
+from math import comb, gcd, prod
+from operator import sub
 from typing import Any, NamedTuple
 
-from warodds.engine.dice import calling_rule, newly_ahead
-from warodds.errors import RuleError
+from warodds.engine.faults import TooManyDiceError
 
 MOST_WORK = 100_000_000
 
 
 def afford(steps: float, dice: str) -> None:
     if steps > MOST_WORK:
-        raise RuleError(f"{calling_rule()}: {dice} are too many for an exact answer. Simulate it instead.")
+        raise TooManyDiceError(f"{dice} are too many for an exact answer. Simulate it instead.")
 
 
 class Weighted(NamedTuple):
@@ -34,8 +34,8 @@ def weighted(weights: Mapping[Any, int]) -> Weighted:
 
 
 @lru_cache(maxsize=4096)
-def faces(sides: int) -> Weighted:
-    return weighted(dict.fromkeys(range(1, sides + 1), 1))
+def total(count: int, sides: int) -> Weighted:
+    return weighted(_sums(count, sides))
 
 
 @lru_cache(maxsize=4096)
@@ -48,10 +48,10 @@ def pool(count: int, sides: int, need: int) -> Weighted:
 
 
 @lru_cache(maxsize=4096)
-def total_reaches(count: int, sides: int, need: int) -> Weighted:
-    """Whether the sum of `count` dice reaches `need`."""
+def total_reaches(count: int, sides: int, need: int, passing: bool = True) -> Weighted:
+    """`passing` if the sum of `count` dice reaches `need`, and else its opposite."""
     good = sum(weight for subtotal, weight in _sums(count, sides).items() if subtotal >= need)
-    return weighted({False: sides**count - good, True: good})
+    return weighted({not passing: sides**count - good, passing: good})
 
 
 @lru_cache(maxsize=256)
@@ -65,15 +65,25 @@ def _sums(count: int, sides: int) -> dict[int, int]:
 
 
 @lru_cache(maxsize=4096)
-def two_counts(count: int, sides: int, need: int, other: int) -> Weighted:
-    afford(count**3 / 10, f"{count:,} dice")
-    top, upper = (min(max(sides + 1 - bound, 0), sides) for bound in (max(need, other), min(need, other)))
-    ways = {}
-    for many in range(count + 1):
-        for few in range(many + 1):
-            arranged = comb(count, many) * comb(many, few) * (sides - upper) ** (count - many)
-            ways[(few, many) if need > other else (many, few)] = arranged * top**few * (upper - top) ** (many - few)
-    return weighted(ways)
+def counts(count: int, sides: int, needs: tuple[int, ...]) -> Weighted:
+    """How many dice reach each need. They are dealt out to the grades between the needs, from the best down."""
+    bounds = sorted({min(max(need, 1), sides + 1) for need in needs}, reverse=True)
+    afford(comb(count + len(bounds), count) * max(count / 5, 10), f"{count:,} dice")
+    dealing: dict[tuple[int, ...], int] = {(0,): 1}
+    for above, bound in pairwise([sides + 1, *bounds]):
+        dealing = {
+            (*dealt, dealt[-1] + more): weight * comb(count - dealt[-1], more) * (above - bound) ** more
+            for dealt, weight in dealing.items()
+            for more in range(count - dealt[-1] + 1 if above > bound else 1)
+        }
+    places = [1 + bounds.index(min(max(need, 1), sides + 1)) for need in needs]
+    below = min(bounds, default=sides + 1) - 1
+    return weighted(
+        {
+            tuple(dealt[place] for place in places): weight * below ** (count - dealt[-1])
+            for dealt, weight in dealing.items()
+        }
+    )
 
 
 @lru_cache(maxsize=4096)
@@ -111,6 +121,64 @@ def pairings(count: int, against: int, sides: int, bonus: int) -> Weighted:
                 won, lost = newly_ahead(own, own_now, other_now, pairs), newly_ahead(other, other_now, own_now, pairs)
                 dealing[own_now, other_now, wins + won, losses + lost] += weight * own_ways * other_ways
     return weighted({(wins, losses): weight for (_, _, wins, losses), weight in dealing.items()})
+
+
+def newly_ahead(before: int, after: int, others: int, pairs: int) -> int:
+    """Going down through the faces, a pool's dice from rank `before` to `after` turn up, and the other's to `others`.
+
+    Those that pair with a die that has not turned up yet win their pairs.
+    """
+    return max(min(after, pairs) - max(before, others), 0)
+
+
+@lru_cache(maxsize=1024)
+def unbeaten(count: int, scores: tuple[int, ...], against: int, other_scores: tuple[int, ...]) -> Weighted:
+    """How many dice of each pool beat all of the other's, and 0. At most one pool has any."""
+    afford(len({*scores, *other_scores}) * (count + against) ** 2, f"{count} dice against {against}")
+    ways: Counter[tuple[int, int]] = Counter()
+    for side, (size, own, rivals, theirs) in enumerate(
+        [(count, scores, against, other_scores), (against, other_scores, count, scores)]
+    ):
+        lower = 0
+        for best in sorted({0, *theirs}):
+            at_most = sum(score <= best for score in theirs) ** rivals
+            above = sum(score > best for score in own)
+            for standing in range(1, size + 1):
+                arranged = comb(size, standing) * above**standing * (len(own) - above) ** (size - standing)
+                ways[(0, standing) if side else (standing, 0)] += (at_most - lower) * arranged
+            lower = at_most
+    ways[0, 0] = len(scores) ** count * len(other_scores) ** against - ways.total()
+    return weighted(ways)
+
+
+def die_by_die(dice: Sequence[Mapping[Any, int]], start: Any, step: Callable[[Any, Any], Any]) -> Weighted:
+    """For a reading that takes in one die at a time. Each die is the number of its faces that show each value."""
+    states, work = {start: 1}, 0
+    for done, die in enumerate(dice):
+        work += 20 * len(states) * len(die)
+        afford(work + 20 * len(states) * len(die) * (len(dice) - done - 1), f"{len(dice):,} dice")
+        before, states = states, Counter()
+        for (state, weight), (value, ways) in product(before.items(), die.items()):
+            states[step(state, value)] += weight * ways
+    return weighted(states)
+
+
+def face_by_face(pools: Sequence[tuple[int, int]], start: Any, step: Callable[..., Any]) -> Weighted:
+    """For a reading that takes in how many dice of each pool show each face, from the highest down."""
+    dealing, work = {((0,) * len(pools), start): 1}, 0
+    for face in range(max(sides for _, sides in pools), 0, -1):
+        before, dealing = dealing, Counter()
+        options = {
+            dealt: [_dealings(own, count, face, sides) for own, (count, sides) in zip(dealt, pools, strict=True)]
+            for dealt, _ in before
+        }
+        steps = 20 * sum(prod(map(len, options[dealt])) for dealt, _ in before)
+        afford((work := work + steps) + steps * max(face - 2, 0), f"{sum(count for count, _ in pools):,} dice")
+        for (dealt, state), weight in before.items():
+            for choice in product(*options[dealt]):
+                now, ways = zip(*choice, strict=True)
+                dealing[now, step(state, face, list(map(sub, now, dealt)))] += weight * prod(ways)
+    return weighted({state: weight for (_, state), weight in dealing.items()})
 
 
 def _dealings(dealt: int, count: int, face: int, sides: int) -> list[tuple[int, int]]:

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from warodds.engine.measures import Condition
-from warodds.engine.outcomes import Outcome
+from warodds.engine.outcomes import STEPS, Outcome
 from warodds.engine.results import Estimate, Odds
 from warodds.errors import InputError
 from warodds.language import say
@@ -89,6 +89,8 @@ def sweep_bars(grid: Grid) -> Bars:
 
 def distribution_bars(odds: Odds[Any], outcome: Outcome, *, at_least: bool) -> Bars:
     """A long tail of empty bars becomes one. At least the lowest value is certain, so that view leaves it out."""
+    if outcome is STEPS:
+        raise InputError("show: only the average of steps is known, so it has no distribution. Sweep an input.")
     codes = shown_codes(odds, outcome)
     tails = [odds.stated(Condition(outcome, ">=", (code,))) for code in codes]
     rare = next((index for index, tail in enumerate(tails) if tail.high < RARE), len(codes))

@@ -10,8 +10,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, Patch, Rectangle
 
+from warodds.engine.events import Note
 from warodds.engine.narration import Narration
-from warodds.engine.rolled import Note
 from warodds.games.fights.teams import MOST_UNITS
 from warodds.games.urban_war.skirmish.scenario import Material, SkirmishScenario
 from warodds.games.urban_war.skirmish.trail import Mark

@@ -81,3 +81,15 @@ def some_target(fight: Skirmish, model: Model) -> int:
     """An enemy that the model could shoot from where it stands."""
     primary = primary_target(fight, model)
     return preferred_target(fight, model, primary, False) if model.template > 0 else primary
+
+
+@rule
+def has_target(fight: Skirmish, model: Model) -> bool:
+    """Whether `some_target` would find one, which is much quicker to tell than which."""
+    if model.template == 0:
+        return primary_target(fight, model) != NOBODY
+    enemies = fight.sides[1 - model.side]
+    for enemy in enemies.models[: enemies.count]:
+        if can_fire_at(model, enemy) and is_safe_shot(fight, model, enemy):
+            return True
+    return False

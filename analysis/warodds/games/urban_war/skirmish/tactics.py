@@ -8,7 +8,7 @@ from warodds.engine import rule
 from warodds.games.fights.victory import NOBODY, is_last_chance
 from warodds.games.urban_war.movement import Action
 from warodds.games.urban_war.shooting import Cover
-from warodds.games.urban_war.skirmish.aiming import some_target
+from warodds.games.urban_war.skirmish.aiming import has_target, some_target
 from warodds.games.urban_war.skirmish.models import (
     allowance,
     charge_reach,
@@ -117,7 +117,7 @@ def charge_target(fight: Skirmish, model: Model) -> int:
 def has_attack(fight: Skirmish, model: Model) -> bool:
     if seeks_melee(model) and charge_target(fight, model) != NOBODY:
         return True
-    return model.doctrine != Doctrine.STALK and model.doctrine != Doctrine.RUSH and some_target(fight, model) != NOBODY
+    return model.doctrine != Doctrine.STALK and model.doctrine != Doctrine.RUSH and has_target(fight, model)
 
 
 @rule

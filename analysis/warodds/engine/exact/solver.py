@@ -1,0 +1,136 @@
+"""The distribution of what a rule gives: from its trace or, where there is none, by walking it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from functools import cache, partial
+from typing import Any, NamedTuple
+
+from warodds.engine.dice import body_of
+from warodds.engine.exact.evaluation import Budget, Evaluation, GuardReachedError, TooLargeError
+from warodds.engine.exact.walker import walked
+from warodds.engine.exact.weights import Weighted, weighted
+from warodds.engine.faults import OutOfReachError, TooManyDiceError, located, running_a_rule
+from warodds.engine.tracing.program import UntraceableError
+from warodds.engine.tracing.traces import PATIENCE, Outputs, Trace, pattern_of, slot_values, traced
+from warodds.errors import RuleError
+
+MOST_WORK = 3e9
+CONFIRMING_WORK = 3e7
+MOST_REMEMBERED = 100_000
+ADVICE = (
+    "If it keeps dice in a list, use highest_of for mixed dice, unbeaten or uncancelled for pools that meet, best_set "
+    "for matching dice, or draw for a bag. Otherwise, simulate it."
+)
+
+Rule = Callable[..., Any]
+Call = tuple[Any, ...]
+"""A rule's arguments, after the dice."""
+
+
+class Traced(NamedTuple):
+    trace: Trace
+    outputs: Outputs
+    value_from: Callable[[tuple[int, ...]], Any]
+    patience: int
+
+
+class Solver:
+    """It remembers each rule's last trace, which serves all later calls that fit it. `work` is for all of them."""
+
+    def __init__(self, work: float | None = None) -> None:
+        self._shared_budget = None if work is None else Budget(work)
+        self._traces: dict[Rule, Traced] = {}
+        self._one_by_one: set[Rule] = set()
+        self._untraceable: dict[Rule, str] = {}
+        self._known: dict[Any, Weighted] = {}
+
+    def distributions(self, rule: Rule, calls: Sequence[Call]) -> list[Weighted]:
+        rule = body_of(rule)
+        if len(calls) > 1 or rule in self._traces:
+            with suppress(UntraceableError, TooLargeError, TooManyDiceError, GuardReachedError):
+                if rule not in self._one_by_one:
+                    return self._traced(rule, calls, rule in self._traces)
+            self._one_by_one.add(rule)
+        with running_a_rule():
+            return [self._distribution(rule, call, {}) for call in calls]
+
+    def spend(self, work: float, rule: Rule) -> None:
+        try:
+            self._budget().spend(work)
+        except TooLargeError:
+            raise self._too_large(rule) from None
+
+    def _budget(self) -> Budget:
+        return self._shared_budget or Budget(MOST_WORK)
+
+    def _distribution(self, rule: Rule, call: Call, keywords: Mapping[str, Any]) -> Weighted:
+        key = (rule, call, tuple(keywords.items()), *map(type, call))  # A(2, 5) equals B(2, 5)
+        try:
+            known = self._known.get(key)
+        except TypeError:  # it was given a list, say
+            return self._worked_out(rule, call, keywords)
+        if known is None:
+            if len(self._known) >= MOST_REMEMBERED:
+                self._known.clear()
+            known = self._known[key] = self._worked_out(rule, call, keywords)
+        return known
+
+    def _worked_out(self, rule: Rule, call: Call, keywords: Mapping[str, Any]) -> Weighted:
+        budget, fault = self._budget(), None
+        try:
+            if rule not in self._untraceable:
+                return self._traced(partial(rule, **keywords) if keywords else rule, [call], False)[0]
+        except UntraceableError as error:
+            self._untraceable[rule] = f" It cannot be traced, because {error.place or located(rule)} {error.reason}."
+        except (TooLargeError, TooManyDiceError):
+            self._untraceable[rule] = ""
+        except GuardReachedError as reached:  # Python itself tells best what went wrong, if it can get that far
+            endless = OutOfReachError(f"{located(rule)} may roll for ever. Write what repeats as Steps.")
+            budget, fault = Budget(min(CONFIRMING_WORK, budget.left)), reached.guard.error or endless
+            self._untraceable[rule] = ""
+        try:
+            return walked(rule, call, keywords, self._distribution, budget)
+        except TooLargeError:
+            raise fault or self._too_large(rule) from None
+
+    def _too_large(self, rule: Rule) -> RuleError:
+        reason = self._untraceable.get(body_of(rule), "")
+        return OutOfReachError(f"{located(rule)} has too many ways to fall for an exact answer.{reason} {ADVICE}")
+
+    def _traced(self, rule: Rule, calls: Sequence[Call], builds_on_last: bool) -> list[Weighted]:
+        last = self._traces.get(rule) if builds_on_last else None
+        pattern = pattern_of(calls, last.trace.pattern if last else NotImplemented)
+        for patience in (each for each in PATIENCE if not last or each >= last.patience):
+            if not (last and last.patience == patience and _is_same(last.trace.pattern, pattern)):
+                outputs = Outputs((trace := traced(rule, pattern, patience)).result)
+                last = self._traces[rule] = Traced(trace, outputs, cache(outputs.value_from), patience)
+            try:
+                return self._evaluated(last, calls)
+            except GuardReachedError as reached:
+                if reached.guard.error or patience == PATIENCE[-1]:
+                    raise
+        raise AssertionError
+
+    def _evaluated(self, last: Traced, calls: Sequence[Call]) -> list[Weighted]:
+        trace, outputs, value_from, _ = last
+        columns = (list(map(int, column)) for column in slot_values(trace.pattern, calls))
+        evaluation = Evaluation(dict(zip(trace.inputs, columns, strict=True)), len(calls), self._budget())
+        groups, distributions = evaluation.rows(trace.program, outputs.nodes)
+        try:
+            answers = [_as_values(rows, value_from) for rows in distributions]
+        except TypeError as error:
+            raise UntraceableError("gives something other than numbers") from error
+        return [answers[group] for group in groups]
+
+
+def _as_values(rows: Mapping[tuple[int, ...], int], value_from: Callable[[tuple[int, ...]], Any]) -> Weighted:
+    totals: dict[Any, int] = {}
+    for value, weight in zip(map(value_from, rows), rows.values(), strict=True):
+        totals[value] = totals.get(value, 0) + weight
+    return weighted(totals)
+
+
+def _is_same(old: Any, new: Any) -> bool:
+    if isinstance(old, tuple):
+        return type(old) is type(new) and len(old) == len(new) and all(map(_is_same, old, new))
+    return old is new or (type(old) is type(new) and (old == new) is True)

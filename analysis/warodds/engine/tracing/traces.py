@@ -1,0 +1,139 @@
+"""Tracing a function for all the arguments that fit a pattern."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from typing import Any
+
+from warodds.engine.faults import deep_recursion, located
+from warodds.engine.tracing.frames import DeadEndError
+from warodds.engine.tracing.operations import Span, hull
+from warodds.engine.tracing.program import Node, Operand, Program, UntraceableError
+from warodds.engine.tracing.tracer import Tracer
+from warodds.engine.tracing.values import Maybe, OneOf, Special, is_known, rebuilt
+from warodds.engine.tracing.wholes import Whole, is_whole, kind_of, span, whole, with_its_span
+
+PATIENCE = (16, 64, 256, 1024)
+"""How often to follow a loop whose end hangs on the dice: each is tried if the one before falls short."""
+
+
+@dataclass(frozen=True)
+class Slot:
+    """In a pattern, any whole number within `span`. All else is a tuple of patterns, or stands for itself."""
+
+    span: Span
+    kind: type
+
+
+@dataclass(frozen=True)
+class Trace:
+    """`inputs` has a node for each slot of the pattern. `result` is what the function gave, None if it never does."""
+
+    program: Program
+    pattern: Any
+    inputs: Sequence[Node]
+    result: Any
+
+
+def pattern_of(values: Sequence[Any], earlier: Any = NotImplemented) -> Any:
+    """One that all the values fit, and all that `earlier` did. A range that has to grow grows by as much again."""
+    first = values[0]
+    if isinstance(first, tuple):
+        if any(type(each) is not type(first) or len(each) != len(first) for each in values):
+            raise UntraceableError("is given tuples of different shapes")
+        same_shape = type(earlier) is type(first) and len(earlier) == len(first)
+        olds = earlier if same_shape else [NotImplemented] * len(first)
+        return rebuilt(first, [pattern_of(*pair) for pair in zip(zip(*values, strict=True), olds, strict=True)])
+    examples = list({type(each): each for each in values}.values())
+    if not all(map(is_whole, examples)):
+        if any(
+            each is not first and (not is_known(each) or type(each) is not type(first) or each != first)
+            for each in values
+        ):
+            raise UntraceableError(f"has a {type(first).__name__} where a whole number is needed")
+        return first
+    if any(isinstance(each, Whole) for each in examples):
+        spans = list(map(span, values))
+        within, kinds = (min(low for low, _ in spans), max(high for _, high in spans)), set(map(kind_of, values))
+    else:
+        within, kinds = (int(min(values)), int(max(values))), set(map(kind_of, examples))
+    if isinstance(earlier, Slot):
+        kinds.add(earlier.kind)
+    kind = kinds.pop() if len(kinds) == 1 else int
+    return Slot(_grown(earlier.span, within, kind) if isinstance(earlier, Slot) else within, kind)
+
+
+def _grown(old: Span, new: Span, kind: type) -> Span:
+    low, high = hull(old, new)
+    if (low, high) == old or kind is not int:
+        return low, high
+    floor = low if low == old[0] else max(low - (high - low), 0) if low >= 0 else low - (high - low)
+    return floor, high if high == old[1] else high + (high - low)
+
+
+def slot_values(pattern: Any, values: Sequence[Any]) -> Iterator[Sequence[Any]]:
+    """For each slot that is not fixed, what it holds in each of `values`."""
+    if isinstance(pattern, tuple):
+        for member, column in zip(pattern, zip(*values, strict=True), strict=True):
+            yield from slot_values(member, column)
+    elif isinstance(pattern, Slot) and pattern.span[0] != pattern.span[1]:
+        yield values
+
+
+def filled(pattern: Any, fill: Callable[[Slot], Any]) -> Any:
+    if isinstance(pattern, tuple):
+        return rebuilt(pattern, [filled(member, fill) for member in pattern])
+    if not isinstance(pattern, Slot):
+        return pattern
+    return fill(pattern) if pattern.span[0] != pattern.span[1] else pattern.kind(pattern.span[0])
+
+
+def traced(function: Callable[..., Any], pattern: tuple[Any, ...], patience: int) -> Trace:
+    """`function(dice, *arguments)`."""
+    tracer, inputs = Tracer(patience), []
+
+    def given(slot: Slot) -> Any:
+        inputs.append(tracer.program.given(slot.span))
+        return whole(inputs[-1], slot.span, slot.kind)
+
+    try:
+        with deep_recursion():
+            result = tracer.follow(function, filled(pattern, given), {})
+    except DeadEndError:
+        result = None
+    except UntraceableError as error:
+        error.place = error.place or located(function)
+        raise
+    except RecursionError as error:
+        raise untraceable(function, "calls itself too deeply") from error
+    return Trace(tracer.program, pattern, inputs, result)
+
+
+def untraceable(function: Callable[..., Any], reason: str) -> UntraceableError:
+    error = UntraceableError(reason)
+    error.place = located(function)
+    return error
+
+
+class Outputs:
+    """A result as some nodes, and the way back from their values to what Python would have given."""
+
+    def __init__(self, result: Any) -> None:
+        self._places: dict[Operand, int] = {}
+        self.value_from = self._reader(result)
+        self.nodes = [node for node in self._places if isinstance(node, Node)]
+
+    def _reader(self, value: Any) -> Callable[[Sequence[int]], Any]:
+        if isinstance(value, Whole):
+            place, kind = self._places.setdefault(with_its_span(value), len(self._places)), value.kind
+            members = {each.value: each for each in kind} if issubclass(kind, Enum) else {}
+            return lambda row: members.get(row[place], row[place]) if members else kind(row[place])
+        if isinstance(value, OneOf):
+            index, choices = self._reader(value.index), list(map(self._reader, value.values))
+            return lambda row: choices[index(row)](row)
+        if is_known(value):
+            return lambda row: value
+        if isinstance(value, Special | dict) or any(isinstance(each, Maybe) for each in value):
+            raise UntraceableError("gives something other than numbers")
+        readers = list(map(self._reader, value))
+        return lambda row: rebuilt(value, [read(row) for read in readers])
