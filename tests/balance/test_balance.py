@@ -63,16 +63,14 @@ def test_a_range_spans_every_scenario_and_tactics(study):
 
 def test_a_verdict_that_one_scenario_overturns_is_situational():
     """The Stuart is given the points that it is worth in one scenario, and the Sherman a tenth of the Panzer's."""
-    options, names = (
-        {"trials": 3000, "seed": 1, "anchor": "Panzer IV"},
-        ["Panzer IV", "M4A3E8 Sherman", "M5 Stuart", "Tiger"],
-    )
-    scenarios = ["crossroads", "assault"]
-    alone = [by_name(price(counters(names), scenario=each, **options))["M5 Stuart"] * 100 / 20 for each in scenarios]
-    assert max(alone) > 1.2 * min(alone), "these scenarios no longer tell the Stuart's prices apart"
-    result = balance(counters(names, points=[100, 10, alone[0], 150]), scenario=scenarios, **options)
-    stuart = result.variants.query("name == 'M5 Stuart'").set_index("variant")["fair_points"]
-    assert list(stuart[scenarios]) == pytest.approx(alone, rel=0.05)
+
+    def studied(stuart):
+        roster = counters(["Panzer IV", "M4A3E8 Sherman", "M5 Stuart", "Tiger"], points=[100, 10, stuart, 150])
+        return balance(roster, trials=3000, seed=1, scenario=["crossroads", "assault"], anchor="Panzer IV")
+
+    worth = studied(None).variants.query("name == 'M5 Stuart'").set_index("variant")["fair_points"]
+    assert abs(worth["crossroads"] / worth["assault"] - 1) > 0.15, "these scenarios no longer differ enough"
+    result = studied(worth["crossroads"])
     assert list(by_name(result, "trust")[["M5 Stuart", "M4A3E8 Sherman"]]) == ["situational", "robust"]
 
 

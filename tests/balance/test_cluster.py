@@ -75,7 +75,9 @@ def test_a_cluster_that_dies_ends_the_command(cli, monkeypatch, victim):
 
 def test_a_worker_on_another_version_is_refused(cli, monkeypatch):
     monkeypatch.setattr(cluster, "__version__", "9.9")
-    with LocalCluster(processes=False, n_workers=1, host="127.0.0.1", dashboard_address="127.0.0.1:0") as local:
+    with LocalCluster(
+        processes=False, n_workers=1, protocol="tcp://", host="127.0.0.1", dashboard_address="127.0.0.1:0"
+    ) as local:
         run = cli("check urban-war-sample --scheduler", local.scheduler_address)
     assert (run.status, "but this is 9.9. Install the same one." in run.err) == (2, True)
 

@@ -60,12 +60,12 @@ def test_an_exact_sweep_that_would_take_hours(cli, monkeypatch):
     "pool",
     [
         lambda dice, _: opposed(dice, "a", 100, 100, D6).wins > 50,
-        lambda dice, _: keep_highest(dice, "a", 2000, 100, 1000) > 50,
-        lambda dice, _: roll_total(dice, "a", 5000, 1000) > 50,
+        lambda dice, _: keep_highest(dice, "a", 200, 100, 100) > 7500,
+        lambda dice, _: roll_total(dice, "a", 5000, 1000) > 2_500_000,
         lambda dice, _: successes(dice, "a", 200_000, D6, 4) > 50,
     ],
 )
-def test_a_pool_too_large_for_an_exact_answer_still_simulates(pool):
+def test_a_pool_too_large_for_an_exact_answer_is_refused_and_can_still_be_rolled(pool):
     question = Question(name="pool", inputs=Inputs, procedure=Once(rule(pool)), outcomes=[Count("n", "", 1)])
     with pytest.raises(RuleError, match=r"test_limits.py, line \d+.*too many for an exact answer"):
         question.exact()

@@ -74,5 +74,5 @@ def test_a_simulation_prints_0_only_for_what_cannot_happen(cli):
     """Three dice cannot score four hits. Twelve can all show a 6, but not in 1,000 trials."""
     line = "odds naw barrage --to-hit 6 --simulate --trials 1000 --seed 1 --firepower 3,12 --show"
     rows = [row.split()[:3] for row in cli(line, "hits>=12").out.splitlines()[3:5]]
-    assert rows == [["3", "0%", "never"], ["12", "<1%", "not"]]
+    assert rows == [["3", "0%", "never"], ["12", "<0.4%", "not"]]  # 1 - 0.025^(1/1000)
     assert cli(line, "hits<12").out.splitlines()[3].split()[:3] == ["3", "100%", "always"]

@@ -7,13 +7,13 @@ from operator import or_
 from typing import Any
 
 from warodds.engine.columns.generator import FairDice
-from warodds.engine.dice import Dice, body_of
+from warodds.engine.dice import Dice
 from warodds.engine.faults import running_a_rule
 from warodds.engine.procedures import MOST_STEPS, Once, Steps
 from warodds.engine.rolled import RolledDice
 from warodds.engine.situation import leaves
-from warodds.engine.tracing.program import Node, Operand, Program, UntraceableError, span_of
-from warodds.engine.tracing.traces import Outputs, Slot, filled, pattern_of, slot_values, traced, untraceable
+from warodds.engine.tracing.program import Node, Operand, Program, Throw, UntraceableError, span_of
+from warodds.engine.tracing.traces import Outputs, Slot, filled, pattern_of, slot_values, traced
 from warodds.engine.tracing.values import NOTHING, Maybe, rebuilt, with_presence
 from warodds.engine.tracing.wholes import Number, Whole, negated, operand, span, where, whole
 
@@ -21,6 +21,7 @@ MOST_TURNS = 127
 """The trials of `Steps` that a lane plays one after another, which a byte can count."""
 PILOT_TRIALS, PILOT_STEPS = 16, 400
 MOST_WIDENINGS = 3
+MOST_DICE = 50_000
 ABSENT = Maybe(False, NOTHING)
 
 
@@ -57,13 +58,15 @@ class Plan:
 
 def plan_for(procedure: Once | Steps, prepared: Any, patience: int, *, with_steps: bool = False) -> Plan:
     """`with_steps` adds the number of steps to the outputs."""
-    try:
-        if isinstance(procedure, Steps):
-            return _steps_plan(procedure, prepared, patience, with_steps)
+    if isinstance(procedure, Steps):
+        plan = _steps_plan(procedure, prepared, patience, with_steps)
+    else:
         trace = traced(lambda dice: procedure.resolve(dice, prepared), (), patience)
-        return Plan(trace.program, Outputs(trace.result), operand(_any_guard(trace.program)))
-    except UntraceableError as error:
-        raise error if error.place else untraceable(body_of(procedure.main_rule), error.reason) from None
+        plan = Plan(trace.program, Outputs(trace.result), operand(_any_guard(trace.program)))
+    throws = (step for step in plan.program.steps if isinstance(step, Throw))
+    if sum(span_of(count)[1] for throw in throws for count, _ in throw.pools) > MOST_DICE:
+        raise UntraceableError(f"may roll over {MOST_DICE:,} dice")
+    return plan
 
 
 def _as_number(value: Operand) -> Number:

@@ -26,7 +26,8 @@ def explored(solver: Solver, steps: Steps, situations: Sequence[Any]) -> list["C
         while waiting := [(chain, number) for chain in chains for number in chain.next_states()]:
             for first in range(0, len(waiting), STATES_AT_ONCE):
                 batch = waiting[first : first + STATES_AT_ONCE]
-                moves = solver.distributions(steps.step, [(chain.prepared, chain.states[at]) for chain, at in batch])
+                calls = [(chain.prepared, chain.states[number]) for chain, number in batch]
+                moves = solver.distributions(steps.step, calls, are_steps=True)
                 for (chain, number), move in zip(batch, moves, strict=True):
                     chain.add_move(number, move)
     return chains

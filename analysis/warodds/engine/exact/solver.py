@@ -11,7 +11,7 @@ from warodds.engine.exact.walker import walked
 from warodds.engine.exact.weights import Weighted, weighted
 from warodds.engine.faults import OutOfReachError, TooManyDiceError, located, running_a_rule
 from warodds.engine.tracing.program import UntraceableError
-from warodds.engine.tracing.traces import PATIENCE, Outputs, Trace, pattern_of, slot_values, traced
+from warodds.engine.tracing.traces import PATIENCE, Outputs, Trace, loosened, pattern_of, slot_values, traced
 from warodds.errors import RuleError
 
 MOST_WORK = 3e9
@@ -44,12 +44,14 @@ class Solver:
         self._untraceable: dict[Rule, str] = {}
         self._known: dict[Any, Weighted] = {}
 
-    def distributions(self, rule: Rule, calls: Sequence[Call]) -> list[Weighted]:
+    def distributions(self, rule: Rule, calls: Sequence[Call], *, are_steps: bool = False) -> list[Weighted]:
+        """One trace serves them all, if it can. The calls of steps are (prepared, state)."""
         rule = body_of(rule)
-        if len(calls) > 1 or rule in self._traces:
+        if rule not in self._one_by_one and (len(calls) > 1 or are_steps or rule in self._traces):
             with suppress(UntraceableError, TooLargeError, TooManyDiceError, GuardReachedError):
-                if rule not in self._one_by_one:
-                    return self._traced(rule, calls, rule in self._traces)
+                last = self._traces.get(rule)
+                pattern = pattern_of(calls, last.trace.pattern if last else NotImplemented)
+                return self._traced(rule, calls, (pattern[0], loosened(pattern[1])) if are_steps else pattern, last)
             self._one_by_one.add(rule)
         with running_a_rule():
             return [self._distribution(rule, call, {}) for call in calls]
@@ -79,7 +81,7 @@ class Solver:
         budget, fault = self._budget(), None
         try:
             if rule not in self._untraceable:
-                return self._traced(partial(rule, **keywords) if keywords else rule, [call], False)[0]
+                return self._traced(partial(rule, **keywords) if keywords else rule, [call], pattern_of([call]))[0]
         except UntraceableError as error:
             self._untraceable[rule] = f" It cannot be traced, because {error.place or located(rule)} {error.reason}."
         except (TooLargeError, TooManyDiceError):
@@ -97,9 +99,7 @@ class Solver:
         reason = self._untraceable.get(body_of(rule), "")
         return OutOfReachError(f"{located(rule)} has too many ways to fall for an exact answer.{reason} {ADVICE}")
 
-    def _traced(self, rule: Rule, calls: Sequence[Call], builds_on_last: bool) -> list[Weighted]:
-        last = self._traces.get(rule) if builds_on_last else None
-        pattern = pattern_of(calls, last.trace.pattern if last else NotImplemented)
+    def _traced(self, rule: Rule, calls: Sequence[Call], pattern: Any, last: Traced | None = None) -> list[Weighted]:
         for patience in (each for each in PATIENCE if not last or each >= last.patience):
             if not (last and last.patience == patience and _is_same(last.trace.pattern, pattern)):
                 outputs = Outputs((trace := traced(rule, pattern, patience)).result)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Any
 
-from warodds.engine.faults import deep_recursion, located
+from warodds.engine.faults import deep_recursion
 from warodds.engine.tracing.frames import DeadEndError
 from warodds.engine.tracing.operations import Span, hull
 from warodds.engine.tracing.program import Node, Operand, Program, UntraceableError
@@ -71,6 +71,16 @@ def _grown(old: Span, new: Span, kind: type) -> Span:
     return floor, high if high == old[1] else high + (high - low)
 
 
+def loosened(pattern: Any) -> Any:
+    """A guess at all that a state may come to, which saves tracing again at each step."""
+    if isinstance(pattern, tuple):
+        return rebuilt(pattern, list(map(loosened, pattern)))
+    if not isinstance(pattern, Slot):
+        return pattern
+    usual = [each.value for each in pattern.kind] if issubclass(pattern.kind, Enum) else [0, 1]
+    return Slot(hull(pattern.span, (min(usual), max(usual))), pattern.kind)
+
+
 def slot_values(pattern: Any, values: Sequence[Any]) -> Iterator[Sequence[Any]]:
     """For each slot that is not fixed, what it holds in each of `values`."""
     if isinstance(pattern, tuple):
@@ -101,18 +111,9 @@ def traced(function: Callable[..., Any], pattern: tuple[Any, ...], patience: int
             result = tracer.follow(function, filled(pattern, given), {})
     except DeadEndError:
         result = None
-    except UntraceableError as error:
-        error.place = error.place or located(function)
-        raise
     except RecursionError as error:
-        raise untraceable(function, "calls itself too deeply") from error
+        raise UntraceableError("calls itself too deeply") from error
     return Trace(tracer.program, pattern, inputs, result)
-
-
-def untraceable(function: Callable[..., Any], reason: str) -> UntraceableError:
-    error = UntraceableError(reason)
-    error.place = located(function)
-    return error
 
 
 class Outputs:
