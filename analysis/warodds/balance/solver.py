@@ -97,10 +97,11 @@ class Search:
         return self._without(flat, Fate.FLAT) if screened.has_field_of(self) else screened
 
     def ready(self, referee: Referee, slope_fights: float, draws: Draws) -> "Search":
-        """Settled, and settled again after any kind has dropped out."""
+        """Settled, and settled again if an extreme kind drops out, since it bent every other price."""
         settled = self.settled(referee, slope_fights, draws)
         kept = settled.without_flat(referee, draws.then("flat"))
-        return kept if kept.has_field_of(settled) else kept.ready(referee, slope_fights, draws)
+        extreme = np.isin(kept.fates[kept.fates != settled.fates], (Fate.HOPELESS, Fate.UNBEATABLE))
+        return kept.ready(referee, slope_fights, draws) if extreme.any() else kept
 
     def has_field_of(self, other: "Search") -> bool:
         return bool((self.fates == other.fates).all())
