@@ -48,6 +48,25 @@ def test_a_dialect_is_read_and_written_back_as_it_is(read, tmp_path, dialect):
     assert [name.replace("\\", "/") for name in parts if after[name] != parts[name]] == [SHEET]
 
 
+@pytest.mark.parametrize(
+    ("old", "stored", "referred"),
+    [
+        ("styles.xml", "looks.xml", "looks.xml"),
+        ("sheet1.xml", "Sheet1.xml", "sheet1.xml"),
+        ("sheet1.xml", "my sheet.xml", "my%20sheet.xml"),
+        ("sharedStrings.xml", "SharedStrings.xml", "sharedStrings.xml"),
+    ],
+)
+def test_parts_may_have_other_names(read, tmp_path, old, stored, referred):
+    def styled(workbook, sheet):
+        sheet.write("C2", TROOPER[2], workbook.add_format({"align": "center"}))
+
+    parts = respelt(unzipped(as_xlsx({"Units": TABLE}, styled)), (old.encode(), referred.encode()))
+    roster = read(zipped({name.replace(old, stored): data for name, data in parts.items()}), "own.xlsx")
+    assert rows_of(roster) == TABLE[1:]
+    assert rows_of(roster.save(tmp_path / "new.xlsx", DEARER)) == [changed(TROOPER, points=22), BRUTE]
+
+
 def test_a_document_of_another_kind_is_no_workbook(read):
     parts = respelt(unzipped(as_xlsx({"Units": TABLE})), (b"<workbook ", b"<document "), (b"</workbook", b"</document"))
     with pytest.raises(RosterError, match="not a spreadsheet"):

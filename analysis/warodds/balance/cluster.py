@@ -48,6 +48,9 @@ def _without_dasks_log() -> Iterator[None]:
     log.setLevel(logging.CRITICAL + 1)
     try:
         yield
+    except WaroddsError:
+        logging.getLogger("distributed.client").setLevel(log.level)  # its attempt to reconnect outlives it
+        raise
     finally:
         log.setLevel(level)
 

@@ -66,8 +66,13 @@ class Amount(Input[DiceExpression]):
         return super().several_in_text(text)
 
 
-def roll_amount(dice: Dice, label: str, amount: DiceExpression, times: int = 1, when: bool = True) -> int:
-    """The sum of `times` rolls of an `Amount`. No roll gives less than 0."""
+def as_expression(amount: DiceExpression | int | str) -> DiceExpression:
+    return amount if isinstance(amount, DiceExpression) else Amount("roll_amount").read(amount)
+
+
+def roll_amount(dice: Dice, label: str, amount: DiceExpression | int | str, times: int = 1, when: bool = True) -> int:
+    """The sum of `times` rolls of an `Amount`, or of one written out, such as `"d3"`. No roll gives less than 0."""
+    amount = as_expression(amount)
     if amount.dice + amount.bonus < 0:
         return sum(_rolled(dice, label, amount, 1, when) for _ in range(times))
     return _rolled(dice, label, amount, times, when)

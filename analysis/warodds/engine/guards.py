@@ -43,7 +43,10 @@ def with_bounded_loops(function: FunctionType) -> Any:
         message = f"{place} may never end: its loop has gone round {MOST_TURNS:,} times."
         counter = f"_warodds_turns_{number}"
         loop.body[:0] = _at(loop, f"{counter} += 1\nif {counter} > {MOST_TURNS}: raise {ERROR}({message!r})")
-        definition.body[:0] = _at(definition, f"{counter} = 0")
+        holders = [
+            node for node in ast.walk(definition) if isinstance(node, ast.FunctionDef) and loop in ast.walk(node)
+        ]
+        holders[-1].body[:0] = _at(holders[-1], f"{counter} = 0")
     function.__globals__[ERROR] = RuleError
     function.__code__ = _compiled(definition, code)
     return function

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from numbers import Real
 from types import FunctionType
 from typing import Any
 
@@ -55,16 +56,28 @@ class Steps:
     def main_rule(self) -> Callable[..., Any]:
         return self.step
 
+    def first_state(self, prepared: Any) -> Any:
+        state = self.start(prepared)
+        if isinstance(state, list | dict | set):
+            raise RuleError(f"{located(self.start)} gives a {type(state).__name__}, but a state is a NamedTuple.")
+        return state
+
+    def most_steps(self, prepared: Any) -> int | None:
+        limit = self.limit(prepared)
+        if limit is not None and not (isinstance(limit, Real) and limit % 1 == 0):
+            raise RuleError(f"{located(self.limit)} gives {limit!r}, but a limit is a whole number or None.")
+        return None if limit is None else max(int(limit), 0)
+
     def rolls_dice(self, prepared: Any) -> bool:
         """False where it is over before the first step."""
-        return self.limit(prepared) != 0 and not self.finished(prepared, self.start(prepared))
+        return self.most_steps(prepared) != 0 and not self.finished(prepared, self.start(prepared))
 
     def play(self, dice: Dice, prepared: Any) -> Any:
         return self.outcome(prepared, self.play_on(dice, prepared, self.start(prepared), 0)[0])
 
     def play_on(self, dice: Dice, prepared: Any, state: Any, taken: int) -> tuple[Any, int]:
         """From `state`, after `taken` steps, to the last state and the steps taken in all."""
-        limit = self.limit(prepared)
+        limit = self.most_steps(prepared)
         while taken != limit and not self.finished(prepared, state):
             taken += 1
             if limit is None and taken > MOST_STEPS:

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, TypeVar, cast
 
 from warodds.display import Displayed
@@ -182,10 +183,23 @@ class Odds(Displayed, Generic[Figure]):
         return all(each.holds(codes[self.situation.outcomes.index(each.outcome)]) for each in self.conditions)
 
     def _weight(self, measure: Measure) -> int:
-        weights = self.marginal(measure.outcome).items()
+        weights = self.marginal(measure.outcome)
         if isinstance(measure, Mean):
-            return sum(code * weight for code, weight in weights)
-        return sum(weight for code, weight in weights if measure.holds(code))
+            return sum(code * weight for code, weight in weights.items())
+        if measure.relation == "=":
+            return sum(weights.get(code, 0) for code in set(measure.codes))
+        if measure.relation == ">=" and measure.codes[0] in weights:
+            return self._tails[measure.outcome][measure.codes[0]]
+        return sum(weight for code, weight in weights.items() if measure.holds(code))
+
+    @cached_property
+    def _tails(self) -> dict[Outcome, dict[int, int]]:
+        """The weight of each code and all above it. A printed table asks for every one."""
+        tails = {}
+        for outcome, weights in self._marginals.items():
+            codes = sorted(weights, reverse=True)
+            tails[outcome] = dict(zip(codes, accumulate(map(weights.__getitem__, codes)), strict=True))
+        return tails
 
     def _ratio(self, weight: int) -> Figure:
         raise NotImplementedError
@@ -303,8 +317,9 @@ class SimulatedOdds(Odds[float]):
 
 
 def _never_varies(odds: Odds[Any], measure: Measure) -> bool:
-    codes = [code for code, weight in odds.marginal(measure.outcome).items() if weight]
-    return len(set(codes if isinstance(measure, Mean) else map(measure.holds, codes))) == 1
+    if isinstance(measure, Mean):
+        return sum(map(bool, odds.marginal(measure.outcome).values())) == 1
+    return odds._weight(measure) in (0, odds.total)
 
 
 def with_probabilities(frame: "pd.DataFrame", *, fractions: bool) -> "pd.DataFrame":

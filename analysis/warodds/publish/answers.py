@@ -100,16 +100,12 @@ def _outcome_table(odds: Odds[Any], outcome: Outcome) -> Table:
     ]
     if outcome.ordered:
         header.append(say("at least"))
+        lowest = min(odds.marginal(outcome))  # certain by definition, even in a simulation
         for row, code in zip(rows, chances, strict=True):
-            row.append(_at_least(odds, outcome, code, decimals))
+            tail = Condition(outcome, ">=", (code,))
+            row.append("100%" if code == lowest else numbers.percent(odds.stated(tail), decimals))
     mean = say("average {mean}", mean=numbers.average(odds.stated(Mean(outcome)))) if outcome.numeric else ""
     return Table(outcome_title(outcome) + (f" ({mean})" if mean else ""), header, rows)
-
-
-def _at_least(odds: Odds[Any], outcome: Outcome, code: int, decimals: int) -> str:
-    if code == min(odds.marginal(outcome)):  # certain by definition, even in a simulation
-        return "100%"
-    return numbers.percent(odds.stated(Condition(outcome, ">=", (code,))), decimals)
 
 
 def shown_codes(odds: Odds[Any], outcome: Outcome) -> list[int]:

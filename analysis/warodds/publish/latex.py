@@ -54,4 +54,4 @@ def _tabular(table: Table, columns: Sequence[int], rows: Sequence[Sequence[str]]
 
 def _escaped(text: str) -> str:
     printable = "".join(letter if letter.isprintable() else " " for letter in text)
-    return LIGATURES.sub(r"\1{}", printable.translate(ESCAPES))
+    return LIGATURES.sub(r"\1{\\kern0pt}", printable.translate(ESCAPES))

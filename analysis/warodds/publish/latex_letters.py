@@ -4,8 +4,9 @@ import unicodedata
 from collections.abc import Iterator
 
 # Used where the document has no way of its own: with pdfLaTeX in a Latin encoding, or a font that lacks the letter.
+# The kern stops LuaTeX from joining Cyrillic letters, as this font would for a transliteration.
 DECLARATIONS = r"""\def\waroddsCyrillic#1{\leavevmode{%
-  \font\waroddsFont=wncyr10 at \csname f@size\endcsname pt\waroddsFont#1}}%
+  \font\waroddsFont=wncyr10 at \csname f@size\endcsname pt\waroddsFont#1\kern0pt}}%
 \ifdefined\Umathcode
   \def\waroddsLetter#1#2{\iffontchar\font`#1\else
     \begingroup\lccode`\~=`#1\lowercase{\endgroup\def~}{#2}\catcode`#1=\active\fi}%

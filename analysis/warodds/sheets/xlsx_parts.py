@@ -6,6 +6,7 @@ import re
 import zipfile
 from functools import cached_property
 from typing import Any
+from urllib.parse import unquote
 
 from lxml import etree
 from openpyxl.utils.cell import coordinate_to_tuple
@@ -13,7 +14,7 @@ from openpyxl.utils.cell import coordinate_to_tuple
 from warodds.sheets.cells import column_letter
 
 CONTENT_TYPES = "[Content_Types].xml"
-USUAL_WORKBOOK = "xl/workbook.xml"
+USUAL_WORKBOOK, USUAL_STYLES = "xl/workbook.xml", "xl/styles.xml"
 FORMULA = re.compile(rb"<(?:\w+:)?f[\s/>]")
 CELL_WITH_NO_ADDRESS = re.compile(rb"<(?:\w+:)?c(?=[\s/>])(?![^>]*\sr=)")
 ESCAPE = "_x[0-9A-Fa-f]{4}_"
@@ -67,6 +68,7 @@ class Parts:
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._archive = archive
         self.entries = {_path(entry.filename): entry for entry in archive.infolist()}
+        self._by_plain_name = {unquote(name).lower(): name for name in self.entries}
 
     def __getitem__(self, name: str) -> bytes:
         return self._archive.read(self.entries[name])
@@ -91,6 +93,13 @@ class Parts:
 
     def related(self, part: str, kind: str = "") -> dict[str, str]:
         """The parts that `part` refers to, by id: all of them, or those of one kind."""
+        return {key: self._stored_as(target) for key, target in self._targets(part, kind).items()}
+
+    def _stored_as(self, name: str) -> str:
+        """Names ignore case, and may be written as in a URL."""
+        return name if name in self.entries else self._by_plain_name.get(unquote(name).lower(), name)
+
+    def _targets(self, part: str, kind: str = "") -> dict[str, str]:
         listed = parsed(self[relations_of(part)]) if relations_of(part) in self.entries else []
         return {
             each.get("Id"): _path(each.get("Target"), posixpath.dirname(part))
@@ -101,16 +110,23 @@ class Parts:
     def for_openpyxl(self) -> io.BytesIO:
         """A copy in the one dialect that openpyxl knows: forward slashes, addresses, and not Strict Open XML."""
         copy, strings = io.BytesIO(), self.related(str(self.workbook), "sharedStrings").values()
+        expected = self._names_for_openpyxl()
         with zipfile.ZipFile(copy, "w") as archive:
-            for name in self.entries:
+            for name in self.entries.keys() - (set(expected.values()) - expected.keys()):
                 data = STRICT.sub(TRANSITIONAL, self[name])
                 if name == CONTENT_TYPES or name.endswith(".rels"):
                     data = data.replace(b"\\", b"/")
                 elif name in self.sheets.values() and FORMULA.search(data) and CELL_WITH_NO_ADDRESS.search(data):
                     addressed_rows(root := parsed(data))
                     data = serialised(root)
-                archive.writestr(name, _with_escapes_kept(data) if name in strings else data)
+                archive.writestr(expected.get(name, name), _with_escapes_kept(data) if name in strings else data)
         return copy
+
+    def _names_for_openpyxl(self) -> dict[str, str]:
+        """It finds strings by the list of types, sheets by their relationships, and styles in one place alone."""
+        typed = [_path(each.get("PartName", "")) for each in parsed(self[CONTENT_TYPES]).iterfind("{*}Override")]
+        names = {self._stored_as(name): name for name in [*typed, *self._targets(str(self.workbook), "sheet").values()]}
+        return names | dict.fromkeys(self.related(str(self.workbook), "/styles").values(), USUAL_STYLES)
 
 
 def _path(name: str, folder: str = "") -> str:

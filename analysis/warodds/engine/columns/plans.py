@@ -79,7 +79,7 @@ def _any_guard(program: Program) -> Number:
 
 def _steps_plan(steps: Steps, prepared: Any, patience: int, with_steps: bool) -> Plan:
     """The state's ranges are guessed from a few trials, and widened. A trial that passes them leaves the program."""
-    start, limit = steps.start(prepared), steps.limit(prepared)
+    start, limit = steps.start(prepared), steps.most_steps(prepared)
     counts = limit is not None or with_steps
 
     def one_step(dice: Dice, state: Any, taken: int) -> tuple[Any, Any, Any]:
@@ -119,7 +119,7 @@ def _parts(result: Any) -> tuple[Number, tuple[Number, Any], tuple[Number, Any]]
 
 def _piloted(steps: Steps, prepared: Any) -> list[Any]:
     """Some states from which a step is taken. The seed is fixed, so a situation always gets the same program."""
-    dice, limit, states = RolledDice(FairDice(0, 0), record=False), steps.limit(prepared), list[Any]()
+    dice, limit, states = RolledDice(FairDice(0, 0), record=False), steps.most_steps(prepared), list[Any]()
     with running_a_rule():
         for _ in range(PILOT_TRIALS):
             state, taken = steps.start(prepared), 0

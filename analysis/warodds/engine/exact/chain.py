@@ -38,12 +38,12 @@ class Chain:
 
     def __init__(self, solver: Solver, steps: Steps, prepared: Any) -> None:
         self._solver, self._steps, self.prepared = solver, steps, prepared
-        self._limit, self._depth, self._explored = steps.limit(prepared), 0, 0
+        self._limit, self._depth, self._explored = steps.most_steps(prepared), 0, 0
         self._numbers: dict[Any, int] = {}
         self.states: list[Any] = []
         self._finished: list[bool] = []
         self._moves: dict[int, Weighted] = {}
-        self._number(steps.start(prepared))
+        self._number(steps.first_state(prepared))
 
     def __len__(self) -> int:
         return len(self.states)

@@ -1,11 +1,13 @@
 """Stand-ins for the built-in functions, and for the engine's own helpers, on values that are not known yet."""
 
+import math
 from collections.abc import Callable
 from functools import partial
+from itertools import combinations, permutations, product
 from typing import TYPE_CHECKING, Any, cast
 
-from warodds.engine import dice, working
-from warodds.engine.tracing import containers, operators
+from warodds.engine import amounts, dice, working
+from warodds.engine.tracing import containers, iterators, operators
 from warodds.engine.tracing.program import UntraceableError
 from warodds.engine.tracing.values import NOTHING, Generator, is_known, maybe, merged, with_presence
 from warodds.engine.tracing.wholes import (
@@ -86,17 +88,21 @@ def _range(tracer: "Tracer", *given: Any) -> Any:
     return [maybe(offset < distance, start + offset * (1 if step > 0 else -1)) for offset in offsets]
 
 
-def _enumerate(tracer: "Tracer", items: Any, start: Number = 0) -> list[Any]:
-    numbered = []
-    for present, value in map(with_presence, containers.lazy_items_of(tracer, items)):
-        numbered.append(maybe(present, (start, value)))
-        start = start + present
-    return numbered
+def _prod(tracer: "Tracer", items: Any, *, start: Any = 1) -> Any:
+    for present, value in map(with_presence, containers.items_of(tracer, items)):
+        start = merged(present, operators.binary(tracer, "*", start, value), start)
+    return start
 
 
-def _zip(tracer: "Tracer", *sequences: Any, strict: bool = False) -> list[Any]:
-    columns = [containers.all_present(containers.lazy_items_of(tracer, each)) for each in sequences]
-    return list(tracer.natively(lambda: list(zip(*columns, strict=strict))))
+def _isinstance(tracer: "Tracer", value: Any, kinds: Any) -> Any:
+    if bool in (kinds if isinstance(kinds, tuple) else getattr(kinds, "__args__", (kinds,))):
+        operators.refuse_if_maybe_bool(value)
+    return tracer.tabulated(isinstance, value, kinds)
+
+
+def _type(tracer: "Tracer", value: Any) -> Any:
+    operators.refuse_if_maybe_bool(value)
+    return type(value) if isinstance(value, tuple) else tracer.tabulated(type, value)
 
 
 def _sorted(tracer: "Tracer", items: Any, *, reverse: bool = False) -> list[Any]:
@@ -143,13 +149,16 @@ STAND_INS: dict[Any, Callable[..., Any]] = {
     int: _int,
     bool: lambda tracer, value=False: operators.truth_of(tracer, value),
     abs: _abs,
-    type: lambda tracer, value: type(value) if isinstance(value, tuple) else tracer.tabulated(type, value),
+    type: _type,
+    isinstance: _isinstance,
+    math.prod: _prod,
     divmod: lambda tracer, a, b: (operators.binary(tracer, "//", a, b), operators.binary(tracer, "%", a, b)),
     range: _range,
-    enumerate: _enumerate,
-    zip: _zip,
+    enumerate: iterators.enumerated,
+    zip: iterators.zipped,
     sorted: _sorted,
-    reversed: lambda tracer, items: list(containers.lazy_items_of(tracer, items))[::-1],
+    reversed: iterators.backwards,
+    **{each: partial(iterators.arranged, each) for each in (combinations, permutations, product)},
     list: lambda tracer, items=(): tracer.own(list(containers.items_of(tracer, items))),
     tuple: lambda tracer, items=(): tuple(containers.all_present(containers.items_of(tracer, items))),
     cast: lambda tracer, kind, value: value,
@@ -157,4 +166,5 @@ STAND_INS: dict[Any, Callable[..., Any]] = {
     working.total: _total,
     working.clamp: _clamp,
     dice.note: _note,
+    amounts.as_expression: lambda tracer, amount: tracer.tabulated(amounts.as_expression, amount),
 }

@@ -1,7 +1,8 @@
 """Calling things from a rule that is being traced."""
 
+import re
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import is_dataclass
 from enum import Enum
 from functools import partial
@@ -9,7 +10,8 @@ from types import BuiltinMethodType, CodeType, FunctionType, MethodType, ModuleT
 from typing import TYPE_CHECKING, Any
 
 from warodds.engine import dice
-from warodds.engine.tracing import built_ins, containers, operators
+from warodds.engine.custom_dice import Die
+from warodds.engine.tracing import built_ins, containers, iterators, operators
 from warodds.engine.tracing.program import UntraceableError
 from warodds.engine.tracing.values import (
     NOTHING,
@@ -35,6 +37,8 @@ PURE_BUILT_INS = {round, pow, float, str, repr, isinstance, type, chr, ord, set,
 PURE_BUILT_INS |= {min, max, sorted, int, map, filter}
 READING_METHODS = {"get", "keys", "values", "items", "index", "copy", "sum", "min", "max", "item", "tolist"}
 CHANGING_METHODS = {"pop", "insert", "reverse", "clear", "remove", "sort", "update", "setdefault"}
+CHANGING_FUNCTIONS = re.compile(r"insort.*|(set|del)item|i(add|concat|mul|sub|or|and)|at|put.*|place|copyto|fill_.*")
+"""Those of the pure modules that change an argument."""
 
 
 def code_of(callee: Any) -> CodeType | None:
@@ -68,10 +72,19 @@ def call(tracer: "Tracer", callee: Any, arguments: Sequence[Any], keywords: Mapp
     if _is_traced(callee):
         if dice.is_bundled(callee) and is_known((arguments, keywords)):
             return tracer.natively(callee, *arguments, **keywords)
+        if callee.__module__ == Die.__module__ and (choices := [each for each in arguments if isinstance(each, OneOf)]):
+            return tracer.for_each(choices[0], partial(_call_with, tracer, callee, arguments, keywords, choices[0]))
         return _traced(tracer, _function_of(callee), arguments, keywords)
     if _is_method(callee) and isinstance(callee.__self__, list | tuple | dict):
         return _container_method(tracer, callee, arguments, keywords)
     return _tabulated(tracer, callee, arguments, keywords)
+
+
+def _call_with(
+    tracer: "Tracer", callee: Any, arguments: Sequence[Any], keywords: Mapping[str, Any], choice: OneOf, chosen: Any
+) -> Any:
+    """A roll must know its die, so each die that a rule may have picked gets a branch."""
+    return call(tracer, callee, [chosen if each is choice else each for each in arguments], keywords)
 
 
 def _is_method(callee: Any) -> bool:
@@ -152,7 +165,7 @@ def _container_method(tracer: "Tracer", method: Any, arguments: Sequence[Any], k
 
 
 def _tabulated(tracer: "Tracer", callee: Any, arguments: Sequence[Any], keywords: Mapping[str, Any]) -> Any:
-    if not _is_pure(callee):
+    if not _is_pure(callee) or "out" in keywords:
         raise UntraceableError(f"calls {getattr(callee, '__name__', type(callee).__name__)}, which cannot be followed")
     names, count = list(keywords), len(arguments)
 
@@ -161,12 +174,20 @@ def _tabulated(tracer: "Tracer", callee: Any, arguments: Sequence[Any], keywords
 
     if isinstance(callee, type) and issubclass(callee, Exception) and not is_known(arguments):
         return callee("what went wrong depends on the dice.")
-    result = tracer.tabulated(called, *arguments, *keywords.values())
+    given = [iterators.read_now(tracer, each) for each in arguments]
+    if isinstance(callee, type) and issubclass(callee, Iterator):
+        if not is_known(given):
+            raise UntraceableError(f"calls {callee.__name__} on rolls, which cannot be followed")
+        made = partial(tracer.tabulated, called, *given, *keywords.values())
+        return iterators.watched(tracer, lambda: containers.listed(tracer, made()), arguments)
+    result = tracer.tabulated(called, *given, *keywords.values())
     return tracer.own(result) if callee in (dict, sorted) and isinstance(result, dict | list) else result
 
 
 def _is_pure(callee: Callable[..., Any]) -> bool:
     """Whether it gives the same for the same arguments, and does nothing else."""
+    if CHANGING_FUNCTIONS.fullmatch(getattr(callee, "__name__", "")) and not hasattr(callee, "cache_info"):
+        return False
     if _is_method(callee):
         owner = callee.__self__  # type: ignore[attr-defined]
         if type(owner).__name__ == "ndarray":

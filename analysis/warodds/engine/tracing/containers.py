@@ -14,6 +14,7 @@ from warodds.engine.tracing.values import (
     Maybe,
     OneOf,
     Special,
+    View,
     is_known,
     maybe,
     merged,
@@ -53,15 +54,21 @@ def items_of(tracer: "Tracer", value: Any) -> Sequence[Any]:
     if isinstance(value, tuple | list):
         return value
     if isinstance(value, Cursor):
-        return value.items[value.place :]
+        return value.read()[value.place :]
+    if isinstance(value, View):
+        return value.spent()()
     if isinstance(value, Generator):
         return _generated(tracer, value)
     if isinstance(value, OneOf):
         longest = span(length(tracer, value))[1]
         return [tracer.for_each(value, partial(_item_or_nothing, tracer, place)) for place in range(longest)]
-    if isinstance(value, Whole | Special):
+    if isinstance(value, Whole | Special | Iterator):
         raise UntraceableError("loops over something that is not a list")
-    items = list(islice(tracer.natively(iter, value), MOST_ITEMS + 1))
+    return listed(tracer, value)
+
+
+def listed(tracer: "Tracer", iterable: Any) -> list[Any]:
+    items: list[Any] = tracer.natively(lambda: list(islice(iterable, MOST_ITEMS + 1)))
     if len(items) > MOST_ITEMS:
         raise UntraceableError(f"has a loop that goes round over {MOST_ITEMS:,} times")
     return items
@@ -88,20 +95,6 @@ def run_generator(tracer: "Tracer", generator: Generator, consume: Any) -> None:
         raise UntraceableError("uses a generator twice")
     generator.is_spent = True
     tracer.run(generator.function, generator.variables, consume)
-
-
-def lazy_items_of(tracer: "Tracer", value: Any) -> Sequence[Any]:
-    """For a caller that Python would hand one item at a time. To run ahead of it would change the order of rolls."""
-    throws, items = tracer.throws, items_of(tracer, value)
-    if tracer.throws > throws:
-        raise UntraceableError("rolls dice in a generator that is read bit by bit")
-    return items
-
-
-def cursor_on(tracer: "Tracer", value: Any) -> Cursor:
-    if isinstance(value, OneOf) and any(isinstance(each, Cursor) for each in value.values):
-        raise UntraceableError("has loops that cannot be kept in step")
-    return value if isinstance(value, Cursor) else Cursor(lazy_items_of(tracer, value), 0)
 
 
 def length(tracer: "Tracer", value: Any) -> Number:

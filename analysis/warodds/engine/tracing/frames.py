@@ -4,7 +4,7 @@ import builtins
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from warodds.engine.tracing import calls, containers, operators
+from warodds.engine.tracing import calls, containers, iterators, operators
 from warodds.engine.tracing.branches import Branch, Meeting, Schedule, meet
 from warodds.engine.tracing.bytecode import VERSION, listing_of
 from warodds.engine.tracing.program import UntraceableError
@@ -193,16 +193,16 @@ class Frame:
         return ENDED
 
     def iterate(self, _: None) -> None:
-        self._stack.append(containers.cursor_on(self._tracer, self._stack.pop()))
+        self._stack.append(iterators.cursor_on(self._tracer, self._stack.pop()))
 
     def next_item(self, after: int) -> bool:
         """An item that only some trials have is passed over by the rest."""
-        cursor, branch = containers.cursor_on(self._tracer, self._stack.pop()), self._branch
-        if cursor.place >= len(cursor.items):
+        cursor, branch = iterators.cursor_on(self._tracer, self._stack.pop()), self._branch
+        if cursor.place >= len(items := cursor.read()):
             self._stack += [None, None] * (VERSION >= (3, 12))  # which later instructions pop
             return self.jump(after)
-        self._stack.append(Cursor(cursor.items, cursor.place + 1))
-        present, item = with_presence(cursor.items[cursor.place])
+        self._stack.append(Cursor(cursor.read, cursor.place + 1, cursor.source))
+        present, item = with_presence(items[cursor.place])
         if not isinstance(present := branch.path.narrowed(present), Whole) and not present:
             return self.jump(branch.place - 1)
         if isinstance(present, Whole):

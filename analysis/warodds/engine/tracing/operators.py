@@ -25,6 +25,7 @@ BINARY |= {"@": operator.matmul, "is": operator.is_, "in": lambda item, among: i
 UNARY: dict[str, Callable[[Any], Any]] = {"-": operator.neg, "+": operator.pos, "~": operator.invert, "text": format}
 UNARY |= {"str": str, "repr": repr, "ascii": ascii}
 COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
+OPERATORS = [f"__{name}__" for name in ("add", "radd", "mul", "rmul", "eq", "ne", "lt", "le", "gt", "ge", "contains")]
 HIGHEST_POWER = 8
 
 
@@ -83,7 +84,15 @@ def _needs_branches(choice: Any, other: Any) -> bool:
     return isinstance(choice, OneOf) and not (is_plain and is_known(choice.values))
 
 
+def refuse_if_maybe_bool(value: Any) -> None:
+    """A boolean on one branch and a number on another become one number."""
+    if is_whole(value) and kind_of(value) is int and span(value)[0] <= 1 and span(value)[1] >= 0:
+        raise UntraceableError("asks whether a number is a boolean")
+
+
 def _on_numbers(tracer: "Tracer", symbol: str, a: Number, b: Number) -> Any:
+    if symbol == "is" and bool in (kind_of(a), kind_of(b)):
+        refuse_if_maybe_bool(b if kind_of(a) is bool else a)
     if not isinstance(a, Whole) and not isinstance(b, Whole):
         return tracer.natively(BINARY[symbol], a, b)
     if symbol in ("//", "%") and span(b)[0] <= 0 <= span(b)[1]:
@@ -104,7 +113,9 @@ def _on_others(tracer: "Tracer", symbol: str, a: Any, b: Any) -> Any:
         return tracer.tabulated(BINARY[symbol], a, b)
     if symbol == "is":
         return a is b
-    if symbol in ("+", "*") and not isinstance(a, Whole) and not isinstance(b, Whole) and _is_built_in(a, b, symbol):
+    if _has_own_operators(a, b) and a is not None and b is not None:
+        return tracer.tabulated(BINARY[symbol], a, b)
+    if symbol in ("+", "*") and not isinstance(a, Whole) and not isinstance(b, Whole) and _has_a_sequence(a, b):
         result = tracer.natively(BINARY[symbol], a, b)
         return tracer.own(result) if isinstance(result, list) else result
     if symbol == "in" and isinstance(b, tuple | list) and not (is_known(b) and (is_known(a) or len(b) > 4)):
@@ -119,11 +130,14 @@ def _on_others(tracer: "Tracer", symbol: str, a: Any, b: Any) -> Any:
     return tracer.tabulated(BINARY[symbol], a, b)
 
 
-def _is_built_in(a: Any, b: Any, symbol: str) -> bool:
+def _has_own_operators(*values: Any) -> bool:
+    methods = (getattr(type(each), name, None) for each in values if isinstance(each, tuple) for name in OPERATORS)
+    return any(isinstance(each, FunctionType) for each in methods)
+
+
+def _has_a_sequence(a: Any, b: Any) -> bool:
     """Joining or repeating sequences never looks at their items."""
-    methods = ("__add__", "__radd__") if symbol == "+" else ("__mul__", "__rmul__")
-    redefined = any(isinstance(getattr(type(each), name, None), FunctionType) for each in (a, b) for name in methods)
-    return (isinstance(a, tuple | list) or isinstance(b, tuple | list)) and not redefined
+    return isinstance(a, tuple | list) or isinstance(b, tuple | list)
 
 
 def _are_sequences_alike(a: Any, b: Any) -> bool:

@@ -1,5 +1,6 @@
 """One trace: the program so far, the path that is being followed, and the dice that the rule is given."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from itertools import product
 from math import prod
@@ -40,7 +41,8 @@ class Tracer(Special):
     def __init__(self, patience: int) -> None:
         self.program, self.path, self.patience = Program(), Path(), patience
         self.program.place = lambda: str(self._place())
-        self.throws = 0
+        self.throws = self.all_changes = 0
+        self.changes: Counter[int] = Counter()
         self._frames: list[Frame] = []
         self._births: dict[int, tuple[object, Path]] = {}
         self._instructions = 0
@@ -113,7 +115,7 @@ class Tracer(Special):
         varying = list(unknowns(arguments))
         if not varying:
             if not is_known(arguments):
-                raise UntraceableError("uses a list whose length hangs on a roll, or a function of its own, as a value")
+                raise UntraceableError("hands Python a dictionary of rolls, an uneven list or a function of its own")
             return self.natively(function, *arguments)
         indices = [each.index if isinstance(each, OneOf) else each for each in varying]
         if prod(high - low + 1 for low, high in map(span, indices)) > LARGEST_TABLE:
@@ -152,10 +154,15 @@ class Tracer(Special):
         self._births[id(container)] = container, self.path
         return container
 
+    def owns(self, container: object) -> bool:
+        return id(container) in self._births
+
     def changing(self, container: object) -> Number:
         """The condition under which a change that is made now applies."""
-        if id(container) not in self._births:
-            raise UntraceableError("changes something that it did not make itself")
+        if not self.owns(container):
+            raise UntraceableError("changes something other than a list or dictionary of its own")
+        self.changes[id(container)] += 1
+        self.all_changes += 1
         return self.path.within(self.path.meeting(self._births[id(container)][1]))
 
     # The dice

@@ -59,6 +59,8 @@ def pattern_of(values: Sequence[Any], earlier: Any = NotImplemented) -> Any:
         within, kinds = (int(min(values)), int(max(values))), set(map(kind_of, examples))
     if isinstance(earlier, Slot):
         kinds.add(earlier.kind)
+    if len(kinds) > 1 and kinds != {int, bool}:
+        raise UntraceableError("has a value that is a member of an enumeration at some times, and not at others")
     kind = kinds.pop() if len(kinds) == 1 else int
     return Slot(_grown(earlier.span, within, kind) if isinstance(earlier, Slot) else within, kind)
 

@@ -5,6 +5,7 @@ from enum import Enum
 from types import CodeType
 from typing import Any, NamedTuple
 
+from warodds.engine.tracing.program import UntraceableError
 from warodds.engine.tracing.wholes import Number, Whole, is_whole, kind_of, looked_up, where
 
 MOST_ALTERNATIVES = 4096
@@ -40,8 +41,21 @@ class OneOf(Special):
 class Cursor(Special):
     """A `for` loop's place. It never changes, so two branches can share it."""
 
-    def __init__(self, items: Sequence[Any], place: int) -> None:
-        self.items, self.place = items, place
+    def __init__(self, read: Callable[[], Sequence[Any]], place: int, source: Any) -> None:
+        self.read, self.place, self.source = read, place, source
+
+
+class View(Special):
+    """What `enumerate`, `zip` and their like give."""
+
+    def __init__(self, read: Callable[[], Sequence[Any]], source: Any = ()) -> None:
+        self.read, self.source, self._is_spent = read, source, False
+
+    def spent(self) -> Callable[[], Sequence[Any]]:
+        if self._is_spent:
+            raise UntraceableError("reads an iterator twice")
+        self._is_spent = True
+        return self.read
 
 
 class Cell(Special):
@@ -122,7 +136,7 @@ def merged(test: Number, a: Any, b: Any, *, everywhere: bool = False) -> Any:
     if a is NOTHING or b is NOTHING or isinstance(a, Maybe) or isinstance(b, Maybe):
         (has_a, x), (has_b, y) = with_presence(a), with_presence(b)
         return maybe(where(test, has_a, has_b), y if x is NOTHING else x if y is NOTHING else merged(test, x, y))
-    if isinstance(a, Cursor) and isinstance(b, Cursor) and a.items is b.items and a.place == b.place:
+    if isinstance(a, Cursor) and isinstance(b, Cursor) and a.read is b.read and a.place == b.place:
         return a
     (a_index, a_values), (b_index, b_values) = (
         (each.index, each.values) if isinstance(each, OneOf) else (0, [each]) for each in (a, b)

@@ -1,7 +1,7 @@
 """Whole numbers that are not known yet. Arithmetic on them adds to a program. The functions take plain ones too."""
 
 from collections.abc import Callable, Sequence
-from enum import Enum
+from enum import Enum, Flag
 from numbers import Integral
 from typing import Any, NoReturn
 
@@ -81,17 +81,14 @@ class Whole:
 
 
 def is_whole(value: object) -> bool:
-    return isinstance(value, Whole | int | Integral) or _is_numpy_bool(value)
-
-
-def _is_numpy_bool(value: object) -> bool:
-    return type(value).__module__ == "numpy" and type(value).__name__ in ("bool", "bool_")
+    """Flags, and NumPy's booleans, have operators of their own."""
+    return isinstance(value, Whole | int | Integral) and not isinstance(value, Flag)
 
 
 def kind_of(value: Number) -> type:
     if isinstance(value, Whole):
         return value.kind
-    return type(value) if isinstance(value, bool | Enum) else bool if _is_numpy_bool(value) else int
+    return type(value) if isinstance(value, bool | Enum) else int
 
 
 def span(value: Number) -> Span:
