@@ -11,6 +11,7 @@ import pytest
 from random_rules import by_enumeration
 from warodds import RuleError, RuleWarning, rules
 from warodds.engine.columns.trials import Trials
+from warodds.engine.tracing import built_ins
 from warodds.rules import Count, Die, Inputs, Once, Question, Steps, roll, roll_amount, roll_faces, rule
 
 PRELUDE = """
@@ -135,3 +136,11 @@ def test_a_roll_may_pick_the_amount_or_the_die():
 
 
 RED, BLUE = Die(2, 4), Die(0, 2)
+
+
+def test_a_trace_that_differs_from_python_is_dropped(monkeypatch):
+    monkeypatch.setitem(built_ins.STAND_INS, abs, lambda _, number: number)
+    question = asked(Once(lambda dice, _: 5 + abs(roll(dice, "die", 3) - 3)))
+    assert question.exact().mean("n") == 6
+    with pytest.warns(RuleWarning, match="other results than its trace"):
+        assert question.simulate(trials=2000, seed=1).mean("n") == pytest.approx(6, abs=0.1)

@@ -8,18 +8,15 @@ from warodds.engine.columns.generator import LANES, FairDice, Lane, block_key, p
 from warodds.engine.columns.lowering import Lowering
 from warodds.engine.columns.plans import MOST_TURNS, Plan
 from warodds.engine.procedures import MOST_STEPS
-from warodds.engine.tracing.operations import GIVEN
+from warodds.engine.tracing.playing import Playing, Roller
 from warodds.engine.tracing.program import Guard, Node, Operand, Throw
 
 BLOCK = LANES * MOST_TURNS
 """The trials of `Steps` that one run of the lanes plays. Stopping at a total would favour short trials."""
 
-Roller = Callable[[Throw, int, int, int], Sequence[int]]
-"""Faces for one pool of a throw, from its place, count and sides."""
-
 
 class Played(NamedTuple):
-    """One pass. `faces` are those that Python would have rolled, as far as the `guard` at which the trial left."""
+    """One pass."""
 
     faces: list[int]
     guard: Guard | None
@@ -29,29 +26,11 @@ class Played(NamedTuple):
 
 
 def played(plan: Plan, steps: Sequence[Node | Throw | Guard], carried: Sequence[int], roll: Roller) -> Played:
-    values: dict[Operand, int] = {each.now: value for each, value in zip(plan.carried, carried, strict=True)}
-    faces: list[int] = []
-
-    def of(operands: Sequence[Operand]) -> list[int]:
-        return [each if isinstance(each, int) else values[each] for each in operands]
-
-    for step in steps:
-        if isinstance(step, Node):
-            if step.operation is not GIVEN:
-                values[step] = step.apply(*of(step.operands))
-        elif isinstance(step, Guard):
-            if of(step.operands)[0]:
-                return Played(faces, step, True, [each.start for each in plan.carried], lambda: None)
-        else:
-            pools = [roll(step, place, *of(pool)) for place, pool in enumerate(step.pools)]
-            faces += [face for pool in pools for face in pool] * bool(of([step.made])[0])
-            values.update(
-                zip(step.results, step.reading.parts(step.reading.read(pools, *of(step.arguments))), strict=True)
-            )
-    thens = of([each.then for each in plan.carried])
-    return Played(
-        faces, None, bool(of([plan.ended])[0]), thens, lambda: plan.outputs.value_from(of(plan.outputs.nodes))
-    )
+    run = Playing(steps, {each.now: value for each, value in zip(plan.carried, carried, strict=True)}, roll)
+    if run.guard:
+        return Played(run.faces, run.guard, True, [each.start for each in plan.carried], lambda: None)
+    thens, (ended,) = run.of([each.then for each in plan.carried]), run.of([plan.ended])
+    return Played(run.faces, None, bool(ended), thens, lambda: plan.outputs.value_from(run.of(plan.outputs.nodes)))
 
 
 def lane_roller(lowering: Lowering, key: int, lane: int) -> Roller:

@@ -15,6 +15,7 @@ from warodds.engine.procedures import Once, Steps
 from warodds.engine.rolled import RolledDice
 from warodds.engine.situation import Situation
 from warodds.engine.stream import seed_key
+from warodds.engine.tracing.playing import DISAGREES
 from warodds.engine.tracing.program import UntraceableError
 from warodds.engine.tracing.traces import PATIENCE
 
@@ -104,7 +105,7 @@ class Trials:
             passes.append(step := played(plan, plan.program.steps, carried, lambda _, __, *pool: dice.faces("", *pool)))
             faces, carried = faces + step.faces, step.carried
             if step.ended and not step.guard and not self._agrees(step, FairDice(0, 0, faces)):
-                raise UntraceableError("gives other results than its trace, so it depends on more than its arguments")
+                raise UntraceableError(DISAGREES)
             faces = [] if step.ended else faces
         return passes
 

@@ -5,8 +5,9 @@ from contextlib import suppress
 from functools import cache, partial
 from typing import Any, NamedTuple
 
-from warodds.engine.dice import body_of
+from warodds.engine.dice import body_of, is_bundled
 from warodds.engine.exact.evaluation import Budget, Evaluation, GuardReachedError, TooLargeError
+from warodds.engine.exact.pilot import check_trace
 from warodds.engine.exact.walker import walked
 from warodds.engine.exact.weights import Weighted, weighted
 from warodds.engine.faults import OutOfReachError, TooManyDiceError, located, running_a_rule
@@ -101,14 +102,19 @@ class Solver:
 
     def _traced(self, rule: Rule, calls: Sequence[Call], pattern: Any, last: Traced | None = None) -> list[Weighted]:
         for patience in (each for each in PATIENCE if not last or each >= last.patience):
-            if not (last and last.patience == patience and _is_same(last.trace.pattern, pattern)):
+            is_new = not (last and last.patience == patience and _is_same(last.trace.pattern, pattern))
+            if is_new or not last:
                 outputs = Outputs((trace := traced(rule, pattern, patience)).result)
                 last = self._traces[rule] = Traced(trace, outputs, cache(outputs.value_from), patience)
             try:
-                return self._evaluated(last, calls)
+                answers = self._evaluated(last, calls)
             except GuardReachedError as reached:
                 if reached.guard.error or patience == PATIENCE[-1]:
                     raise
+                continue
+            if is_new and not is_bundled(getattr(rule, "func", rule)):
+                check_trace(rule, calls, last.trace, last.outputs)
+            return answers
         raise AssertionError
 
     def _evaluated(self, last: Traced, calls: Sequence[Call]) -> list[Weighted]:
