@@ -23,10 +23,13 @@ def test_a_wheel_writes_the_report_and_git_installs_the_same_files(tmp_path):
     subprocess.run([sys.executable, "-m", "venv", programs.parent], check=True)
     install = [programs / "pip", "install", "--quiet", "--no-compile"]
     subprocess.run([*install, *tmp_path.glob("*.whl")], check=True)
-    subprocess.run([programs / "warodds", "report", "--seed", "1", "--trials", "500"], check=True, cwd=elsewhere)
+    report = [programs / "warodds", "report", "white-star-rising", "--seed", "1", "--trials", "500"]
+    subprocess.run(report, check=True, cwd=elsewhere)
     page = (elsewhere / "reports" / "latest" / "index.html").read_text(encoding="utf-8")
     assert "King Tiger" in page
     assert "They agree." in page
+    skirmish = [programs / "warodds", "odds", "uw", "skirmish", "--a", "Trooper", "--b", "Stalker", "--trials", "500"]
+    assert b"Stalker" in subprocess.check_output(skirmish, cwd=elsewhere)
     from_the_wheel = installed_files(programs)
     subprocess.run([*install, "--force-reinstall", "--no-deps", f"git+{ROOT.as_uri()}"], check=True)
     assert installed_files(programs) == from_the_wheel
