@@ -103,7 +103,7 @@ def ranges():
 
 def names_refused():
     """Those that are reserved, and any that Python itself would take for something else."""
-    from warodds.engine.question import RESERVED_NAMES
+    from warodds.questions.question import RESERVED_NAMES
 
     question, plot = warodds.rules.Question, warodds.plot
     takers = [question.exact, question.simulate, question.sweep, question.explain]

@@ -6,9 +6,9 @@ from babel.messages import Catalog, pofile
 from jinja2 import Environment, nodes
 
 from support import ROOT
-from warodds.games.catalogue import GAMES
+from warodds.game import bundled_games
 from warodds.language import LANGUAGES, catalogue_path
-from warodds.publish.words import choice_context, first_clause
+from warodds.publish.words import choice_context
 
 KEYWORDS = ("say", "phrase")
 SOURCE = ROOT / "analysis"
@@ -29,7 +29,7 @@ def in_the_source():
 
 def in_the_games():
     """The words that reach a chart from a question's declarations."""
-    for game in GAMES.values():
+    for game in bundled_games():
         yield None, game.unit.bundled_provenance, game.name
         for question in game.questions:
             yield from ((context, word, f"{game.name}/{question.name}") for context, word in _words_of(question))
@@ -41,7 +41,7 @@ def _words_of(question):
     for declared in question.inputs.declared.values():
         yield "input", declared.name
         if declared.sweepable:
-            yield None, declared.meaning if declared.is_ruling else first_clause(declared)
+            yield None, declared.meaning if declared.is_ruling else declared.title
     for outcome in question.outcomes:
         yield from [("outcome", outcome.name), (None, outcome.meaning)]
     for each in (*question.inputs.declared.values(), *question.outcomes):

@@ -1,6 +1,7 @@
 """Small rosters for the balance tools, and a game whose true prices are known."""
 
 from concurrent.futures import Executor, Future
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -52,7 +53,7 @@ class Wrestling:
     """A unit is its strength. A side wins with odds of (its total strength / the other's) ** 4, on one doctrine."""
 
     scenarios, doctrines, most_units = ["ring"], ["grapple"], np.array([40])
-    fights_in_a_job, default_trials, fingerprint = 4096, 2000, "wrestling"
+    rules, is_bundled = SimpleNamespace(fights_in_a_job=4096, pricing_trials=2000), False
 
     def options(self, unit):
         return [0]

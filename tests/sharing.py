@@ -11,9 +11,9 @@ from threading import get_ident
 from unittest.mock import patch
 
 from support import ROOT
-from warodds.engine import simulation
-from warodds.engine.records import words_of
-from warodds.engine.variations import Variations
+from warodds.engine.compiled.fights import Batch, FightKernel
+from warodds.engine.jobs import FightJob
+from warodds.questions import simulated as simulation
 
 FOLDER = ROOT / ".tests_cache"
 
@@ -41,31 +41,28 @@ def _kept(key, work):
 
 @contextmanager
 def fights():
-    """The same record with the same dice is fought once. Not for tests of workers, executors or the kernel itself."""
-    play, simulate = Variations.__call__, simulation.simulate
+    """The same rules on the same record and dice are fought once. Not for tests of workers, executors or kernels."""
+    play, simulate = FightJob.__call__, simulation.simulate
+
+    def key_of(kernel, batch):
+        return kernel.fingerprint, batch.seed, *(part.tobytes() for part in batch[:4])
 
     def played(job):
-        return _kept((job.seed, job.parts.tobytes(), job.edits.tobytes(), job.trials.tobytes()), lambda: play(job))
+        return _kept(key_of(job.kernel, job.batch), lambda: play(job))
 
-    def counted(situation, trials, seed, run):
-        record = words_of(situation.procedure.lay_out(situation.prepared)).tobytes()
-        joint = _kept((record, trials, seed), lambda: run([situation])[0].joint)
-        return simulation.SimulatedOdds(situation, joint, (), trials, seed)
-
-    def rehearsed(situations, trials, seed):
-        return [counted(each, trials, seed, lambda one: rehearse(one, trials, seed)) for each in situations]
+    def counted(situation, sampling, *others):
+        record = situation.procedure.lay_out(situation.prepared)
+        key = key_of(
+            kernel_of(situation.procedure.fight, type(record)), Batch.unedited(record, range(0), sampling.seed)
+        )
+        joint = _kept((key, sampling.trials), lambda: simulate([situation], sampling, *others)[0].joint)
+        return simulation.SimulatedOdds(situation, joint, (), sampling.trials, sampling.seed)
 
     def simulated(situations, sampling, *others):
         if not hasattr(situations[0].procedure, "lay_out") or not sampling.trials:
             return simulate(situations, sampling, *others)
-        return [
-            counted(each, sampling.trials, sampling.seed, lambda one: simulate(one, sampling, *others))
-            for each in situations
-        ]
+        return [counted(each, sampling, *others) for each in situations]
 
-    rehearse = simulation.rehearse
-    with (
-        patch.object(Variations, "__call__", played),
-        patch.multiple(simulation, rehearse=rehearsed, simulate=simulated),
-    ):
+    kernel_of = cache(FightKernel)
+    with patch.object(FightJob, "__call__", played), patch.object(simulation, "simulate", simulated):
         yield

@@ -2,12 +2,12 @@
 
 from math import sqrt
 
+from warodds.battles.victory import NOBODY
 from warodds.engine.events import Note, Roll
-from warodds.engine.narration import Narration
 from warodds.engine.rolled import RolledDice, Script
-from warodds.games.fights.victory import NOBODY
-from warodds.games.urban_war.shooting import Cover
-from warodds.games.urban_war.skirmish.state import Doctrine, Initiative, Order, Skirmish
+from warodds.games.urban_war.rules.shooting import Cover
+from warodds.games.urban_war.rules.skirmish.state import Doctrine, Initiative, Order, Skirmish
+from warodds.questions.narration import Narration
 
 # Hits on 5+, strikes and wounds on 6+, and passes a command test on 10+.
 MODEL = {"assault": 4, "shooting": 5, "strength": 4, "toughness": 4, "wounds": 1, "command": 5, "size": 2, "move": 4}

@@ -12,15 +12,15 @@ from hypothesis import strategies as st
 from scipy.stats import binom
 
 from warodds import ForbiddenError
-from warodds.engine import Choice, Number, YesNo
-from warodds.games.catalogue import GAMES
+from warodds.game import bundled_games
+from warodds.questions.inputs import Choice, Number, YesNo
 
 ROOT = Path(__file__).parent.parent
 REFERENCE = ROOT / "tests" / "reference"
 WARODDS = [sys.executable, "-m", "warodds"]
 
 WORKED_CASES = json.loads((REFERENCE / "worked-cases.json").read_text())
-EVERY_QUESTION = {question.name: question for game in GAMES.values() for question in game.questions}
+EVERY_QUESTION = {question.name: question for game in bundled_games() for question in game.questions}
 QUESTIONS = {case["question"]: EVERY_QUESTION[case["question"]] for case in WORKED_CASES}
 
 # Each comparison with an exact answer fails by chance this often. The suite makes about 10^4 of them.

@@ -8,6 +8,7 @@ Fraction(3, 20)
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from warodds.display import display_with
 from warodds.errors import (
     CellsLeftOutWarning,
     ForbiddenError,
@@ -25,7 +26,7 @@ from warodds.version import __version__
 
 if TYPE_CHECKING:
     from warodds import balance, nations_at_war, plot, rules, urban_war
-    from warodds.games.catalogue import read_roster
+    from warodds.game import read_roster
 
 __all__ = [
     "CellsLeftOutWarning",
@@ -52,7 +53,7 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     """The games load on first use."""
     if name == "read_roster":
-        return import_module("warodds.games.catalogue").read_roster
+        return import_module("warodds.game").read_roster
     if name in __all__:
         return import_module(f"warodds.{name}")
     raise AttributeError(f"module 'warodds' has no attribute {name!r}")
@@ -60,3 +61,12 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return __all__
+
+
+def _as_html(result: object) -> str:
+    from warodds.publish.notebook import html_of  # only once Jupyter asks, since it is slow to load
+
+    return html_of(result)
+
+
+display_with(_as_html)

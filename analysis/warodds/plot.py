@@ -1,12 +1,14 @@
 """Charts from Python. Each function draws on `ax`, or on a new figure, and returns the axes.
 
+`heatmap` explains the arguments that they share.
+
 >>> from warodds import plot, urban_war as uw
 >>> ax = plot.heatmap(uw.wound, st="1..10", t="1..10", theme="print", width="120mm")
 >>> ax.get_xlabel()
 "Defender's T"
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -15,7 +17,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from warodds.balance.results import Balance
-from warodds.engine import Question
 from warodds.errors import InputError, quoted
 from warodds.files import write_whole
 from warodds.language import ENGLISH, in_language
@@ -24,40 +25,132 @@ from warodds.publish.charts.files import chart_bytes, chart_format, read_dpi
 from warodds.publish.charts.frame import Chart, draw_on, figure_of, read_look
 from warodds.publish.charts.odds import kind_for, odds_chart
 from warodds.publish.grids import Grid
+from warodds.questions.measures import Given
+from warodds.questions.question import Question
 
 __all__ = ["bars", "distribution", "heatmap", "lines", "matchups", "prices", "save"]
 
-LOOKS = ("title", "lang", "theme", "width", "height")
+
+def heatmap(
+    question: Question,
+    ax: Axes | None = None,
+    *,
+    show: str | None = None,
+    given: Given = None,
+    trials: int | None = None,
+    precision: float | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    title: str | None = None,
+    lang: str = ENGLISH,
+    theme: str | None = None,
+    width: str | None = None,
+    height: str | None = None,
+    **inputs: object,
+) -> Axes:
+    """Two swept inputs make the rows and columns, and any more make small multiples.
+
+    show, given: the figure to draw, and what to assume, as in `"hits>=1"`. By default it is the question's headline.
+    trials, precision, seed, workers: as for `simulate`. With none of them, the odds are exact if they can be.
+    title: in place of the one that is built from the inputs.
+    lang: `en`, `it` or `pl`.
+    theme: `screen`, `dark` or `print`.
+    width, height: the size of a new figure, as in `"85mm"`.
+    inputs: the question's. A list, a range or `"all"` sweeps one.
+    """
+    return _odds("heatmap", locals())
 
 
-def heatmap(question: Question, ax: Axes | None = None, **options: Any) -> Axes:
-    """Two swept inputs make the rows and columns, and any more make small multiples."""
-    return _odds("heatmap", question, ax, options)
-
-
-def lines(question: Question, ax: Axes | None = None, **options: Any) -> Axes:
+def lines(
+    question: Question,
+    ax: Axes | None = None,
+    *,
+    show: str | None = None,
+    given: Given = None,
+    trials: int | None = None,
+    precision: float | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    title: str | None = None,
+    lang: str = ENGLISH,
+    theme: str | None = None,
+    width: str | None = None,
+    height: str | None = None,
+    **inputs: object,
+) -> Axes:
     """The first swept input runs along, and the second makes the lines. A simulation has interval bands."""
-    return _odds("lines", question, ax, options)
+    return _odds("lines", locals())
 
 
-def bars(question: Question, ax: Axes | None = None, **options: Any) -> Axes:
+def bars(
+    question: Question,
+    ax: Axes | None = None,
+    *,
+    show: str | None = None,
+    given: Given = None,
+    trials: int | None = None,
+    precision: float | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    title: str | None = None,
+    lang: str = ENGLISH,
+    theme: str | None = None,
+    width: str | None = None,
+    height: str | None = None,
+    **inputs: object,
+) -> Axes:
     """A bar for each value of one swept input."""
-    return _odds("bars", question, ax, options)
+    return _odds("bars", locals())
 
 
-def distribution(question: Question, ax: Axes | None = None, *, at_least: bool = False, **options: Any) -> Axes:
+def distribution(
+    question: Question,
+    ax: Axes | None = None,
+    *,
+    at_least: bool = False,
+    show: str | None = None,
+    given: Given = None,
+    trials: int | None = None,
+    precision: float | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    title: str | None = None,
+    lang: str = ENGLISH,
+    theme: str | None = None,
+    width: str | None = None,
+    height: str | None = None,
+    **inputs: object,
+) -> Axes:
     """The chance of each value of one outcome in one situation, or of at least that value."""
-    return _odds("distribution", question, ax, options, at_least=at_least)
+    return _odds("distribution", locals())
 
 
-def prices(result: Balance, ax: Axes | None = None, **looks: Any) -> Axes:
+def prices(
+    result: Balance,
+    ax: Axes | None = None,
+    *,
+    title: str | None = None,
+    lang: str = ENGLISH,
+    theme: str | None = None,
+    width: str | None = None,
+    height: str | None = None,
+) -> Axes:
     """Fair points, with their intervals and their ranges over scenarios and tactics."""
-    return _drawn(lambda: price_chart(_with_prices(result)), ax, **looks)
+    return _drawn(lambda: price_chart(_with_prices(result)), locals())
 
 
-def matchups(result: Balance, ax: Axes | None = None, **looks: Any) -> Axes:
+def matchups(
+    result: Balance,
+    ax: Axes | None = None,
+    *,
+    title: str | None = None,
+    lang: str = ENGLISH,
+    theme: str | None = None,
+    width: str | None = None,
+    height: str | None = None,
+) -> Axes:
     """Each unit's score against each other."""
-    return _drawn(lambda: matchup_chart(_with_prices(result)), ax, **looks)
+    return _drawn(lambda: matchup_chart(_with_prices(result)), locals())
 
 
 def save(drawn: Axes | Figure, path: str | PathLike[str], *, dpi: int | None = None) -> None:
@@ -66,34 +159,25 @@ def save(drawn: Axes | Figure, path: str | PathLike[str], *, dpi: int | None = N
     write_whole(Path(path), chart_bytes(figure, chart_format(Path(path)), read_dpi(dpi)))
 
 
-def _odds(kind: str, question: Question, ax: Axes | None, options: dict[str, Any], *, at_least: bool = False) -> Axes:
+def _odds(kind: str, arguments: Mapping[str, Any]) -> Axes:
+    question, inputs = arguments["question"], arguments["inputs"]
     if not isinstance(question, Question):
-        raise InputError(
-            f"{quoted(type(question).__name__)} is not a question. Give one, such as uw.hit, and its inputs."
-        )
-    looks = {name: options.pop(name) for name in LOOKS if name in options}
-    measure = question.measure(options.pop("show", None), whole_outcome=kind == "distribution")
-    sampling = question.sampling(*(options.pop(name, None) for name in ("trials", "precision", "seed", "workers")))
-    given = options.pop("given", None)
+        raise InputError(f"{quoted(type(question).__name__)} is not a question. Give one of a game's, and its inputs.")
+    measure = question.measure(arguments["show"], whole_outcome=kind == "distribution")
+    sampling = question.sampling(*(arguments[name] for name in ("trials", "precision", "seed", "workers")))
 
     def chart() -> Chart:
-        kind_for(len(question.swept(options)), kind)
-        return odds_chart(Grid(question.answer(options, sampling, given), measure), kind, at_least=at_least)
+        kind_for(len(question.swept(inputs)), kind)
+        grid = Grid(question.answer(inputs, sampling, arguments["given"]), measure)
+        return odds_chart(grid, kind, at_least=arguments.get("at_least", False))
 
-    return _drawn(chart, ax, **looks)
+    return _drawn(chart, arguments)
 
 
-def _drawn(
-    make: Callable[[], Chart],
-    ax: Axes | None,
-    *,
-    title: str | None = None,
-    lang: str = ENGLISH,
-    theme: str | None = None,
-    width: str | None = None,
-    height: str | None = None,
-) -> Axes:
-    look = read_look(theme, width, height)
+def _drawn(make: Callable[[], Chart], arguments: Mapping[str, Any]) -> Axes:
+    ax: Axes | None = arguments["ax"]
+    title, lang = arguments["title"], arguments["lang"]
+    look = read_look(arguments["theme"], arguments["width"], arguments["height"])
     if ax is not None and (look.width or look.height):
         raise InputError("width and height size a new figure: leave them out, or leave out ax.")
     with in_language(lang):

@@ -11,36 +11,15 @@
 Fraction(11, 36)
 """
 
-from warodds.engine import (
-    D6,
-    D10,
-    Category,
-    Choice,
-    Count,
-    Dice,
-    Event,
-    Headline,
-    Inputs,
-    Number,
-    Once,
-    Question,
-    Ruling,
-    Steps,
-    YesNo,
-    clamp,
-    named,
-    note,
-    passes,
-    roll,
-    rule,
-    successes,
-    total_passes,
-    total_within,
-)
-from warodds.engine.amounts import Amount, roll_amount
+from warodds.battles.line.battle import LineBattle
+from warodds.battles.own.battle import Battle
+from warodds.engine.amounts import roll_amount
 from warodds.engine.bags import draw, draw_hand
 from warodds.engine.custom_dice import Die, roll_faces, unbeaten
+from warodds.engine.dice import D6, D10, Dice, note, passes, roll, rule, successes, total_passes, total_within
 from warodds.engine.pools import best_set, graded, highest_of, lowest_of, uncancelled
+from warodds.engine.procedures import Once, Steps
+from warodds.engine.records import Record
 from warodds.engine.rolls import (
     exploding,
     exploding_successes,
@@ -51,24 +30,40 @@ from warodds.engine.rolls import (
     rerolled_successes,
     roll_total,
 )
+from warodds.engine.working import clamp, named
+from warodds.game import Game, replaces
+from warodds.questions.amounts import Amount
+from warodds.questions.inputs import Choice, Inputs, Number, OptionalNumber, Ruling, YesNo
+from warodds.questions.outcomes import Category, Count, Event
+from warodds.questions.question import Headline, Question
+from warodds.rosters.keywords import Keywords
+from warodds.rosters.units import Text, Unit
 
 __all__ = [
     "D6",
     "D10",
     "Amount",
+    "Battle",
     "Category",
     "Choice",
     "Count",
     "Dice",
     "Die",
     "Event",
+    "Game",
     "Headline",
     "Inputs",
+    "Keywords",
+    "LineBattle",
     "Number",
     "Once",
+    "OptionalNumber",
     "Question",
+    "Record",
     "Ruling",
     "Steps",
+    "Text",
+    "Unit",
     "YesNo",
     "best_set",
     "clamp",
@@ -85,6 +80,7 @@ __all__ = [
     "note",
     "opposed",
     "passes",
+    "replaces",
     "rerolled",
     "rerolled_successes",
     "roll",

@@ -10,7 +10,8 @@ from pricing import QUICK, TANKS, Counting, by_name, counters, edited, with_copy
 from staging import score
 from warodds import InputError
 from warodds import nations_at_war as naw
-from warodds.balance import balance, preparation, price
+from warodds.balance import balance, price
+from warodds.balance.prices import preparation
 
 POINTS = [60, 45, 130, 180]
 UNARMED = dict.fromkeys(counters().filter(regex="ap_|he_").columns)

@@ -5,7 +5,7 @@ import pytest
 
 from pricing import by_name, edited, units_of, with_copy
 from warodds.balance import balance, check, price, rebalance
-from warodds.games.arenas import ARENAS
+from warodds.game import known_game
 
 pytestmark = [
     pytest.mark.slow,
@@ -61,7 +61,8 @@ def test_twins_get_one_price(roster):
 def test_a_better_stat_never_lowers_a_price(study):
     values = study.stat_values
     better = (
-        values["stat"].map({stat.column: stat.better for stat in ARENAS[study.basis.game].stats}) * values["change"]
+        values["stat"].map({stat.column: stat.better for stat in known_game(study.basis.game).unit.stats})
+        * values["change"]
     )
     assert len(values) > 150
     assert values[((better > 0) & (values["high"] < 0)) | ((better < 0) & (values["low"] > 0))].empty

@@ -11,7 +11,9 @@ from distributed import Client, LocalCluster
 
 from pricing import QUICK, counters
 from support import WARODDS
-from warodds.balance import cluster, preparation, price, referee
+from warodds.balance import price
+from warodds.balance.fighting import cluster, runner
+from warodds.balance.prices import preparation
 
 
 @pytest.mark.slow
@@ -60,7 +62,7 @@ def test_a_cluster_that_dies_ends_the_command(cli, monkeypatch, victim):
         monkeypatch.setattr(cluster, "PATIENCE_SECONDS", 1)
 
     monkeypatch.setattr(cluster, "PATIENCE_SECONDS", 120)
-    monkeypatch.setattr(referee.Meter, "add", kill)
+    monkeypatch.setattr(runner.Meter, "add", kill)
     try:
         run = cli("check urban-war-sample --scenario close --turn-limit 7 --scheduler", address)
     finally:

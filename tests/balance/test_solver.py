@@ -4,22 +4,22 @@ import numpy as np
 import pytest
 
 from pricing import Counting, Wrestling
-from warodds.balance.bouts import Cast
-from warodds.balance.draws import Draws
-from warodds.balance.field import Field
-from warodds.balance.preparation import prepare
-from warodds.balance.referee import Referee
-from warodds.balance.scale import verdict
-from warodds.balance.solver import Fate
+from warodds.balance.fighting.draws import Draws
+from warodds.balance.fighting.field import Field
+from warodds.balance.fighting.pairings import Cast
+from warodds.balance.fighting.runner import FightRunner
+from warodds.balance.prices.preparation import prepare
+from warodds.balance.prices.scale import verdict
+from warodds.balance.prices.solver import Fate
 
 
 def solved(strengths, meets=None, fights=20_000):
     meets = ~np.eye(len(strengths), dtype=bool) if meets is None else meets
     field = Field(Cast(tuple(strengths), np.zeros((len(strengths), 1), int)), meets, np.array([0]))
-    referee = Referee(Wrestling(), Counting(), 1)
-    search = prepare(referee, field, {}).search
-    prices = np.exp(search.solve(referee, fights, Draws(1, "test")).log_prices)
-    return prices / prices[0], search.fates.tolist(), referee.executor.fights
+    runner = FightRunner(Wrestling(), Counting(), 1)
+    search = prepare(runner, field, {}).search
+    prices = np.exp(search.solve(runner, fights, Draws(1, "test")).log_prices)
+    return prices / prices[0], search.fates.tolist(), runner.executor.fights
 
 
 def test_prices_are_in_proportion_to_strength():

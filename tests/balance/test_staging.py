@@ -1,4 +1,4 @@
-"""Which fights are played, and that an arena plays them as the questions do."""
+"""Which fights are played, and that a job plays them as the questions do."""
 
 import os
 import pickle
@@ -11,10 +11,10 @@ import numpy as np
 import pytest
 
 from warodds import RuleError, read_roster
-from warodds.balance.bouts import equal_points
-from warodds.balance.draws import BLOCKS, Draws
-from warodds.games.arenas import ARENAS
-from warodds.games.fights.arena import Lineups
+from warodds.balance.fighting.draws import BLOCKS, Draws
+from warodds.balance.fighting.pairings import equal_points
+from warodds.battles.setup import BattleSetup, Lineups
+from warodds.game import known_game
 
 # Each team is in the order in which it acts.
 CASES = {
@@ -25,22 +25,22 @@ CASES = {
 
 def staged(game, trials):
     scenario, a, b, *tactics = CASES[game]
-    kind = ARENAS[game]
-    arena = kind(list(kind.game.battle.inputs.declared["scenario"].every()), {})
-    roster = read_roster(kind.game.unit.bundled_roster)
-    same = [[[0, 1], [2, 3]], [[arena.doctrines.index(each)] * 2 for each in tactics], [[*a.values()], [*b.values()]]]
+    game = known_game(game)
+    setup = BattleSetup(game.battle_rules, list(game.battle.inputs.declared["scenario"].every()), {})
+    roster = read_roster(game.unit.bundled_roster)
+    same = [[[0, 1], [2, 3]], [[setup.doctrines.index(each)] * 2 for each in tactics], [[*a.values()], [*b.values()]]]
     lineups = Lineups(
-        np.full(trials, arena.scenarios.index(scenario)),
+        np.full(trials, setup.scenarios.index(scenario)),
         np.arange(trials),
         *(np.array([each] * trials) for each in same),
     )
-    return arena.job([roster[name] for name in (*a, *b)], lineups, 7)
+    return setup.job([roster[name] for name in (*a, *b)], lineups, 7)
 
 
 @pytest.mark.parametrize("game", CASES)
-def test_an_arena_plays_the_very_fights_of_the_question(game):
+def test_a_job_plays_the_very_fights_of_the_question(game):
     scenario, a, b, a_tactics, b_tactics = CASES[game]
-    question = ARENAS[game].game.battle
+    question = known_game(game).battle
     run = question.simulate(a=a, b=b, scenario=scenario, a_tactics=a_tactics, b_tactics=b_tactics, trials=400, seed=7)
     expected = run.to_frame(joint=True)
     endings = pickle.loads(pickle.dumps(staged(game, 400)))()

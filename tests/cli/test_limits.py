@@ -9,7 +9,8 @@ import pytest
 from staging import write_file
 from support import ROOT, write_roster
 from warodds import RuleError, __main__
-from warodds.balance import price, referee
+from warodds.balance import price
+from warodds.balance.fighting import runner
 from warodds.cli import progress
 from warodds.engine.exact import solve
 from warodds.rules import D6, Count, Inputs, Once, Question, keep_highest, opposed, roll_total, rule, successes
@@ -19,7 +20,7 @@ DUEL = "odds naw firefight --a Tiger --b M10"
 
 @pytest.fixture
 def _no_fights(monkeypatch):
-    monkeypatch.setattr(referee.Referee, "play", lambda *_: pytest.fail("a fight was played"))
+    monkeypatch.setattr(runner.FightRunner, "play", lambda *_: pytest.fail("a fight was played"))
 
 
 @pytest.mark.usefixtures("_no_fights")

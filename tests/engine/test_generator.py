@@ -11,9 +11,10 @@ from scipy.stats import binom, chisquare
 from support import FALSE_ALARM
 from warodds.engine.columns import generator
 from warodds.engine.columns.trials import trials_of
-from warodds.engine.intervals import chance_interval
+from warodds.engine.compiled.fights import Batch, FightKernel
+from warodds.engine.jobs import FightJob
 from warodds.engine.records import Record
-from warodds.engine.variations import Variations
+from warodds.questions.intervals import chance_interval
 from warodds.rules import D6, D10, Count, Event, Inputs, Number, Once, Question, Steps, passes, roll, rule, successes
 
 TRIALS = 4_000_000
@@ -84,10 +85,8 @@ def three_words(dice, nothing):
 
 def faces_by_trial(seed, first=0):
     """Twenty-five classes of each of three large dice, from a kernel that lists its trials."""
-    edits, trials = np.empty((10**6, 0, 4), np.int32), np.arange(first, first + 10**6)
-    return (
-        Variations(three_words, Nothing, ((1, 1000),) * 3, np.empty(0, np.int64), edits, trials, seed, "")() - 1
-    ) % 25
+    batch = Batch.unedited(Nothing(), range(first, first + 10**6), seed)
+    return (FightJob(FightKernel(three_words, Nothing), ((1, 1000),) * 3, batch)() - 1) % 25
 
 
 def assert_independent(one, other):

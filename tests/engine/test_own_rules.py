@@ -9,22 +9,12 @@ import pytest
 
 from support import plausible
 from warodds import RuleError
-from warodds.engine import (
-    D6,
-    Count,
-    Headline,
-    Inputs,
-    Number,
-    Once,
-    Question,
-    Steps,
-    passes,
-    roll,
-    rule,
-    successes,
-    total_passes,
-)
 from warodds.engine.compiled import kernels
+from warodds.engine.dice import D6, passes, roll, rule, successes, total_passes
+from warodds.engine.procedures import Once, Steps
+from warodds.questions.inputs import Inputs, Number
+from warodds.questions.outcomes import Count
+from warodds.questions.question import Headline, Question
 
 NEED = 4
 

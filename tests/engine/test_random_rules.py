@@ -12,7 +12,8 @@ from warodds import rules
 from warodds.engine.columns.running import Runner
 from warodds.engine.columns.trials import Trials
 from warodds.engine.exact import solver
-from warodds.engine.situation import Situation, leaves
+from warodds.engine.resolution import leaves
+from warodds.questions.situation import Situation
 
 TRIALS = 50_000
 

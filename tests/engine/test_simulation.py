@@ -11,9 +11,9 @@ from support import FALSE_ALARM, QUESTIONS, cases_of
 from warodds import ForbiddenError
 from warodds import nations_at_war as naw
 from warodds import urban_war as uw
-from warodds.engine.intervals import chance_interval
-from warodds.engine.sampling import read_sampling
 from warodds.engine.stream import A_POOL, GAMMA, ONE_DIE, Stream, mix
+from warodds.questions.intervals import chance_interval
+from warodds.questions.sampling import read_sampling
 
 every_question = pytest.mark.parametrize("name", QUESTIONS)
 

@@ -14,9 +14,9 @@ from support import ROOT, write_roster
 from warodds import ForbiddenError, InputError, ScenarioError
 from warodds import nations_at_war as naw
 from warodds import urban_war as uw
-from warodds.engine.grid import read_grid
-from warodds.games.urban_war.skirmish.table import Point, building_between
+from warodds.games.urban_war.rules.skirmish.table import Point, building_between
 from warodds.publish.charts.battlefield import paths_of
+from warodds.questions.grid import read_grid
 
 NAMED = {"a_tactics": "hold", "b_tactics": "rush"}
 QUESTIONS = {"skirmish": uw.skirmish, "firefight": naw.firefight, "fire-plan": naw.fire_plan}

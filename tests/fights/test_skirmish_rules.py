@@ -5,13 +5,13 @@ from math import dist
 import pytest
 
 from staging import FAIL, KILL, MISS, PASS, UNARMED, Told, at, table
-from warodds.games.fights.victory import NOBODY
+from warodds.battles.victory import NOBODY
+from warodds.games.urban_war.rules.skirmish.close_combat import break_off
+from warodds.games.urban_war.rules.skirmish.moving import walk
+from warodds.games.urban_war.rules.skirmish.state import Doctrine, Initiative, Order
+from warodds.games.urban_war.rules.skirmish.table import Point
 from warodds.games.urban_war.skirmish.activation import activate
-from warodds.games.urban_war.skirmish.close_combat import break_off
-from warodds.games.urban_war.skirmish.gunfire import fire_at
-from warodds.games.urban_war.skirmish.moving import walk
-from warodds.games.urban_war.skirmish.state import Doctrine, Initiative, Order
-from warodds.games.urban_war.skirmish.table import Point
+from warodds.games.urban_war.skirmish.firing import fire_at
 from warodds.games.urban_war.skirmish.turn import give_orders, play_turn
 
 WATCHING = {"order": Order.OVERWATCH}

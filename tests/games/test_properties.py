@@ -11,9 +11,9 @@ from support import QUESTIONS, plausible, situations
 from warodds import ForbiddenError
 from warodds import nations_at_war as naw
 from warodds import urban_war as uw
-from warodds.engine import Number
-from warodds.engine.events import Kind
+from warodds.engine.events import RollKind
 from warodds.engine.working import terms_of
+from warodds.questions.inputs import Number
 
 HITS_TO_ELIMINATE = {"full": 3, "disrupted": 2, "reduced": 2, "reduced-disrupted": 1, "aa": 2, "aa-disrupted": 1}
 every_question = pytest.mark.parametrize("name", QUESTIONS)
@@ -53,7 +53,7 @@ def test_an_explanation_adds_up(name, data, seed):
         assert sum(term.amount for term in terms_of(roll.size)) == len(roll.faces)
         if roll.need is not None:
             need = sum(term.amount for term in terms_of(roll.need))
-            faces = [sum(roll.faces)] if roll.kind is Kind.TOTAL else roll.faces
+            faces = [sum(roll.faces)] if roll.kind is RollKind.TOTAL else roll.faces
             assert roll.result == sum(face >= need for face in faces)
 
 

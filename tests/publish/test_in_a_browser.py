@@ -9,6 +9,7 @@ from playwright.sync_api import sync_playwright
 from pricing import counters, edited
 from support import AWKWARD_NAMES, EVERY_QUESTION, program, write_roster
 from warodds import ForbiddenError, read_roster
+from warodds.game import known_games
 from warodds.language import in_language
 from warodds.publish.explorer.page import explorer_page
 
@@ -144,7 +145,7 @@ def test_it_opens_on_an_answer_and_reads_a_bare_plus(visit, tmp_path):
         reduced_ap_firepower=None,
         reduced_ap_to_hit=None,
     )
-    (tmp_path / "explorer.html").write_text(explorer_page({"own": read_roster(units)}), encoding="utf-8")
+    (tmp_path / "explorer.html").write_text(explorer_page({"own": read_roster(units)}, known_games()), encoding="utf-8")
     assert headlines(visit(tmp_path / "explorer.html")) != ["-"]
     page = visit(tmp_path / "explorer.html", "#question=barrage&stack=full+full")
     assert page.input_value("#input-1-stack") == "full+full"
@@ -153,7 +154,7 @@ def test_it_opens_on_an_answer_and_reads_a_bare_plus(visit, tmp_path):
 def test_awkward_names_in_polish(visit, tmp_path):
     names = [*AWKWARD_NAMES, "</script><!--", "a&b=c #1+$&"]
     with in_language("pl"):
-        html = explorer_page({"own": read_roster(write_roster(tmp_path / "own.csv", names))})
+        html = explorer_page({"own": read_roster(write_roster(tmp_path / "own.csv", names))}, known_games())
     (tmp_path / "explorer.html").write_text(html, encoding="utf-8")
     page = visit(tmp_path / "explorer.html")
     assert page.locator("#input-1-attacker option").all_text_contents() == names

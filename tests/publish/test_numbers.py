@@ -4,9 +4,9 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from warodds.engine.intervals import chance_interval
-from warodds.engine.results import Estimate
-from warodds.publish.numbers import average, one_in, percent, percent_interval, share
+from warodds.questions.intervals import chance_interval
+from warodds.questions.numbers import average, one_in, percent, percent_interval, share
+from warodds.questions.results import Estimate
 
 
 def exact(numerator, denominator):

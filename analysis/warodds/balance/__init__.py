@@ -1,4 +1,4 @@
-"""Fair points with error bars, and the tools to act on them. It knows a game only through its `Arena`."""
+"""Fair points with error bars, and the tools to act on them. They work on any `Game`."""
 
 from warodds.balance.results import Balance, Basis, Difference, Prices, Rebalance, Tuning
 from warodds.balance.tools import balance, check, diff, price, rebalance, tune

@@ -1,4 +1,4 @@
-"""What differs between two studies that rolled the same dice, apart from noise."""
+"""What differs between two pricings that rolled the same dice, apart from noise."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 from scipy.special import stdtrit
 
-from warodds.balance.bouts import Cast
-from warodds.balance.draws import Real
-from warodds.balance.matchups import bouts_for_a_pair, play_pairs
-from warodds.balance.referee import Played
-from warodds.balance.study import Study
-from warodds.balance.uncertainty import reach, resampled
-from warodds.games.fights.arena import Arena
-from warodds.games.rosters.roster import Roster
-from warodds.games.rosters.units import Unit
+from warodds.balance.fighting.draws import Real
+from warodds.balance.fighting.pairings import Cast
+from warodds.balance.fighting.runner import Scored
+from warodds.balance.fighting.uncertainty import reach, resampled
+from warodds.balance.matchups.scores import pairings_for_a_pair, play_pairs
+from warodds.balance.prices.pricing import Pricing
+from warodds.battles.setup import BattleSetup
+from warodds.rosters.roster import Roster
+from warodds.rosters.units import Unit
 
 Row = dict[str, Any]
 Pair = tuple[Unit, Unit]
@@ -23,24 +23,24 @@ SMALLEST_CHANGE = 0.01
 """Paired trials can show a change of a fraction of a percent, which no designer would act on."""
 
 
-def inherited_doctrines(old: Study, roster: Roster[Any], arena: Arena[Any]) -> dict[bytes, list[int]]:
-    """By profile. Where no fight can differ, the new study chooses as the old one did, and repeats it to the digit."""
-    profiles = {arena.identity(unit) for unit in roster if not arena.obstacle(unit)}
-    if arena.fingerprint == old.arena.fingerprint and profiles == set(map(arena.identity, old.kind_of)):
+def inherited_doctrines(old: Pricing, roster: Roster[Any], setup: BattleSetup) -> dict[bytes, list[int]]:
+    """By profile. Where no fight can differ, the new choice is the old one, and prices repeat to the digit."""
+    profiles = {setup.identity(unit) for unit in roster if not unit.why_it_cannot_fight()}
+    if setup.fingerprint == old.setup.fingerprint and profiles == set(map(setup.identity, old.kind_of)):
         return {}
-    return dict(zip(map(arena.identity, old.priced), old.cast.doctrines.tolist(), strict=True))
+    return dict(zip(map(setup.identity, old.priced), old.cast.doctrines.tolist(), strict=True))
 
 
-def priced_in_both(old: Study, new: Study) -> list[Pair]:
+def priced_in_both(old: Pricing, new: Pricing) -> list[Pair]:
     pairs = ((unit, new.roster.find(unit.name)) for unit in old.priced)
     return [(unit, later) for unit, later in pairs if later and not new.reasons[later]]
 
 
-def price_changes(old: Study, new: Study) -> list[Row]:
+def price_changes(old: Pricing, new: Pricing) -> list[Row]:
     """New prices are put on the old scale, by the median of the units whose stats are unchanged."""
     pairs = priced_in_both(old, new)
-    before, after = ([study.kind_of[pair[side]] for pair in pairs] for side, study in enumerate((old, new)))
-    untouched = [old.arena.identity(unit) == new.arena.identity(later) for unit, later in pairs]
+    before, after = ([pricing.kind_of[pair[side]] for pair in pairs] for side, pricing in enumerate((old, new)))
+    untouched = [old.setup.identity(unit) == new.setup.identity(later) for unit, later in pairs]
     new_points, changes = new.prices.fair, {}
     if pairs:
         blocks = new.solution.blocks[:, after] - old.solution.blocks[:, before]
@@ -68,8 +68,8 @@ def _change(gain: float, error: float, comparisons: int) -> Row:
     return {"change": change, "low": low, "high": high, "changed": bool(changed)}
 
 
-def _fair(study: Study, unit: Unit | None, points: Real) -> float | None:
-    return None if unit is None or study.reasons[unit] else float(points[study.kind_of[unit]])
+def _fair(pricing: Pricing, unit: Unit | None, points: Real) -> float | None:
+    return None if unit is None or pricing.reasons[unit] else float(points[pricing.kind_of[unit]])
 
 
 def _edit(unit: Unit | None, later: Unit | None) -> str | None:
@@ -84,17 +84,19 @@ def _text(value: object) -> str:
     return "blank" if value is None else ("yes" if value else "no") if isinstance(value, bool) else str(value)
 
 
-def matchup_changes(old: Study, new: Study) -> Iterator[Row]:
+def matchup_changes(old: Pricing, new: Pricing) -> Iterator[Row]:
     """Each at its roster's own points. A unit with none keeps its old fair price, or the edit would be priced away."""
     pairs = priced_in_both(old, new)
-    bouts = bouts_for_a_pair(old.options.trials, len(pairs))
+    pairings = pairings_for_a_pair(old.options.trials, len(pairs))
     before, after, squares = np.zeros((3, len(pairs), len(pairs)))
-    for was, now in zip(*(_play(study, old, pairs, side, bouts) for side, study in enumerate((old, new))), strict=True):
-        place = tuple(was.bouts.unit[..., 0].T)
+    for was, now in zip(
+        *(_play(pricing, old, pairs, side, pairings) for side, pricing in enumerate((old, new))), strict=True
+    ):
+        place = tuple(was.pairings.unit[..., 0].T)
         for totals, amounts in ((before, was.score), (after, now.score), (squares, (now.score - was.score) ** 2)):
-            np.add.at(totals, place, amounts / bouts)
-    errors = np.sqrt(np.maximum(squares - (after - before) ** 2, 0) / (bouts - 1))
-    one, every = (stdtrit(bouts - 1, 1 - 0.025 / max(count, 1)) for count in (1, len(pairs) * (len(pairs) - 1) / 2))
+            np.add.at(totals, place, amounts / pairings)
+    errors = np.sqrt(np.maximum(squares - (after - before) ** 2, 0) / (pairings - 1))
+    one, every = (stdtrit(pairings - 1, 1 - 0.025 / max(count, 1)) for count in (1, len(pairs) * (len(pairs) - 1) / 2))
     for a, b in zip(*np.triu_indices(len(pairs), 1), strict=True):
         change, error = after[a, b] - before[a, b], errors[a, b]
         yield {
@@ -104,9 +106,9 @@ def matchup_changes(old: Study, new: Study) -> Iterator[Row]:
         }
 
 
-def _play(study: Study, old: Study, pairs: list[Pair], side: int, bouts: int) -> Iterator[Played]:
+def _play(pricing: Pricing, old: Pricing, pairs: list[Pair], side: int, pairings: int) -> Iterator[Scored]:
     units = tuple(pair[side] for pair in pairs)
     fallbacks = (old.prices.fair[old.kind_of[unit]] for unit, _ in pairs)
     points = [fair if unit.points is None else unit.points for unit, fair in zip(units, fallbacks, strict=True)]
-    cast = Cast(units, study.field.cast.doctrines[[study.kind_of[unit] for unit in units]])
-    return play_pairs(study.referee, cast, np.maximum(points, 1e-9), bouts, study.draws("matchups"))
+    cast = Cast(units, pricing.field.cast.doctrines[[pricing.kind_of[unit] for unit in units]])
+    return play_pairs(pricing.runner, cast, np.maximum(points, 1e-9), pairings, pricing.draws("matchups"))

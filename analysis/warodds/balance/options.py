@@ -1,4 +1,4 @@
-"""The options that every study takes, checked."""
+"""The options that every pricing takes, checked."""
 
 import math
 from collections.abc import Mapping
@@ -9,14 +9,14 @@ from enum import IntEnum
 from numbers import Real
 from typing import Any
 
-from warodds.engine import Choice, Input
-from warodds.engine.inputs import label_of
-from warodds.engine.sampling import Progress, read_sampling
+from warodds.battles.inputs import BEST
+from warodds.battles.setup import BattleSetup
+from warodds.engine.workers import Progress
 from warodds.errors import InputError, quoted, unknown_name
-from warodds.games.arenas import ARENAS
-from warodds.games.fights.arena import Arena
-from warodds.games.fights.battles import BEST
-from warodds.games.rosters.roster import Roster
+from warodds.game import Game
+from warodds.questions.inputs import Choice, Input, label_of
+from warodds.questions.sampling import read_sampling
+from warodds.rosters.roster import Roster
 
 NAMES = ("scenario", "field", "tactics", "anchor", "tolerance", "trials", "seed", "workers", "executor", "progress")
 TOLERANCE = 0.1
@@ -32,7 +32,8 @@ class Opponents(IntEnum):
 class Options:
     """`tactics` is `best` or a doctrine's name, and `anchor` a unit's name."""
 
-    arena: Arena[Any]
+    game: Game
+    setup: BattleSetup
     field: Opponents
     tactics: str
     anchor: str | None
@@ -44,15 +45,15 @@ class Options:
     progress: Progress
 
 
-def read_options(roster: Roster[Any], given: Mapping[str, Any]) -> Options:
+def read_options(game: Game, roster: Roster[Any], given: Mapping[str, Any]) -> Options:
     """An option that is None is not given."""
-    kind, given = ARENAS[roster.game], {name: value for name, value in given.items() if value is not None}
-    declared, settings = kind.game.battle.inputs.declared, kind.game.battle_settings
+    rules, given = game.battle_rules, {name: value for name, value in given.items() if value is not None}
+    declared, settings = rules.inputs.declared, rules.settings
     for name in given:
         if name not in (*NAMES, *settings):
-            raise InputError(unknown_name(f"for {kind.game.title}, the option", name, [*NAMES, *settings]))
+            raise InputError(unknown_name(f"for {game.title}, the option", name, [*NAMES, *settings]))
     sampling = read_sampling(
-        given.get("trials"), None, given.get("seed"), given.get("workers"), default_trials=kind.default_trials
+        given.get("trials"), None, given.get("seed"), given.get("workers"), default_trials=rules.pricing_trials
     )
     if (sampling.trials or 0) < FEWEST_TRIALS:
         raise InputError(f"trials: {sampling.trials} is too few for an interval. Give {FEWEST_TRIALS} or more.")
@@ -60,7 +61,9 @@ def read_options(roster: Roster[Any], given: Mapping[str, Any]) -> Options:
         raise InputError(f"executor: {quoted(given['executor'])} is not a concurrent.futures.Executor.")
     tactics = _named(declared["a_tactics"], "tactics").read(given.get("tactics", BEST))
     return Options(
-        arena=kind(
+        game=game,
+        setup=BattleSetup(
+            rules,
             _read_scenarios(declared["scenario"], given.get("scenario", "all")),
             {name: each.read(given[name]) for name, each in settings.items() if name in given},
         ),
@@ -101,7 +104,9 @@ def _number(raw: object) -> float:
 
 
 def _read_scenarios(declared: Input[Any], raw: object) -> list[Any]:
-    return list({str(scenario): scenario for scenario in declared.several(raw) or [declared.read(raw)]}.values())
+    return list(
+        {declared.plain(scenario): scenario for scenario in declared.several(raw) or [declared.read(raw)]}.values()
+    )
 
 
 def _named(declared: Input[Any], name: str) -> Input[Any]:

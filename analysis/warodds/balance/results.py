@@ -1,5 +1,6 @@
 """What the tools give back. Every table is a DataFrame, which has its columns even when it has no rows."""
 
+import dataclasses
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -7,8 +8,8 @@ from typing import Any
 import pandas as pd
 
 from warodds.display import Displayed
-from warodds.engine.inputs import Plain
-from warodds.games.rosters.roster import Roster
+from warodds.questions.inputs import Plain
+from warodds.rosters.roster import Roster
 
 PRICE_COLUMNS = "name faction points fair_points low high verdict reason worth_over caveat"
 COLUMNS = {
@@ -55,6 +56,7 @@ class Basis:
     left_out: str
     trials: int
     seed: int
+    house_rules: list[dict[str, str]] = dataclasses.field(default_factory=list)
 
 
 @dataclass(frozen=True, eq=False)

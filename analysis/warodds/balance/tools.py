@@ -1,81 +1,161 @@
-"""The tools. Each takes a roster, or anything that `read_roster` reads, and the options of `options.py`."""
+"""The tools. `price` explains the arguments that they share."""
 
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Executor
 from contextlib import contextmanager
 from dataclasses import replace
 from decimal import ROUND_HALF_UP, Decimal
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
-from warodds.balance import changes, patterns
-from warodds.balance.matchups import play_matchups, scores_against_the_field
-from warodds.balance.options import Options, read_options, read_points
+from warodds.balance import changes
+from warodds.balance.matchups import patterns
+from warodds.balance.matchups.scores import play_matchups, scores_against_the_field
+from warodds.balance.options import NAMES, Options, read_options, read_points
+from warodds.balance.prices.pricing import Pricing, running
+from warodds.balance.prices.summaries import basis_of, price_rows, trust_columns, variant_rows
+from warodds.balance.prices.variants import price_variants
 from warodds.balance.results import Balance, Difference, Prices, Rebalance, Tuning, frame
-from warodds.balance.stat_values import stat_values as measure_stat_values
-from warodds.balance.study import Study, refereed
-from warodds.balance.summaries import basis_of, price_rows, trust_columns, variant_rows
-from warodds.balance.team_search import study_teams
-from warodds.balance.tuning import Tuner
-from warodds.balance.variants import price_variants
+from warodds.balance.teams.search import search_teams
+from warodds.balance.tuning.search import Tuner
+from warodds.balance.tuning.stat_values import stat_values as measure_stat_values
 from warodds.balance.workload import Workload
+from warodds.battles.inputs import BEST
+from warodds.engine.workers import Progress
 from warodds.errors import InputError, PriceWarning, unknown_name
 from warodds.files import check_folder
-from warodds.games.catalogue import GAMES, read_roster
-from warodds.games.rosters.headings import column_named
-from warodds.games.rosters.roster import Roster
-from warodds.games.rosters.units import Unit
-from warodds.games.rosters.writing import check_target
+from warodds.game import Game, RosterSource, known_game, read_roster
+from warodds.rosters.headings import column_named
+from warodds.rosters.reading import roster_for
+from warodds.rosters.roster import Roster
+from warodds.rosters.units import Unit
+from warodds.rosters.writing import check_target
 
 CHECK_SEED = 1
 TUNING_TOLERANCE = 0.05
 COARSE_ROUNDING = 0.03
 
 
-def balance(roster: Any, *, budget: float | None = None, stat_values: bool = False, **options: Any) -> Balance:
-    """Fair points with all that a designer needs to judge them: matchups, ranges, mixed teams and patterns."""
-    roster = _roster(roster)
+Scenarios = str | PathLike[str] | Sequence[str | PathLike[str]]
+Setting = str | int | None
+
+
+def balance(
+    roster: RosterSource,
+    *,
+    budget: float | None = None,
+    stat_values: bool = False,
+    game: Game | str | None = None,
+    scenario: Scenarios | None = None,
+    field: Literal["all", "enemies"] = "all",
+    tactics: str = BEST,
+    anchor: str | None = None,
+    tolerance: float | str | None = None,
+    trials: int | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+    **rulings: Setting,
+) -> Balance:
+    """Fair points with all that a designer needs to judge them: matchups, ranges, mixed teams and patterns.
+
+    budget: the points of a mixed team. By default it buys about six typical units.
+    stat_values: whether to find what +1 in each stat is worth, which takes longer.
+
+    The other arguments are those of `price`.
+    """
+    given = _options_among(locals())
+    game, roster = _game_and_roster(game, roster)
     budget = None if budget is None else read_points("budget", budget)
-    with _studied(roster, read_options(roster, options), lambda work: work.balance(stat_values=stat_values)) as study:
-        fair = play_matchups(study, study.fair_points, "fair matchups")
-        has_points = any(unit.points is not None for unit in study.priced)
-        listed = play_matchups(study, study.listed_points, "matchups") if has_points else fair
-        teams, variants, rows = study_teams(study, listed, budget), price_variants(study), price_rows(study)
-        for unit, score in zip(study.priced, scores_against_the_field(study, listed), strict=True):
-            rows[unit] |= {"score": score} | trust_columns(study, unit, variants)
+    with _priced(
+        roster, read_options(game, roster, given), lambda work: work.balance(stat_values=stat_values)
+    ) as pricing:
+        fair = play_matchups(pricing, pricing.fair_points, "fair matchups")
+        has_points = any(unit.points is not None for unit in pricing.priced)
+        listed = play_matchups(pricing, pricing.listed_points, "matchups") if has_points else fair
+        teams, variants, rows = search_teams(pricing, listed, budget), price_variants(pricing), price_rows(pricing)
+        for unit, score in zip(pricing.priced, scores_against_the_field(pricing, listed), strict=True):
+            rows[unit] |= {"score": score} | trust_columns(pricing, unit, variants)
         return Balance(
-            basis=basis_of(study),
+            basis=basis_of(pricing),
             units=frame("units", rows.values()),
-            variants=frame("variants", variant_rows(study, variants)),
+            variants=frame("variants", variant_rows(pricing, variants)),
             matchups=frame("matchups", listed.rows()),
             fair_matchups=frame("matchups", fair.rows()),
             lopsided=frame("matchups", patterns.lopsided(fair)),
-            cycles=frame("cycles", patterns.cycles(study, fair)),
-            dominated=frame("dominated", patterns.dominated(study, listed)),
+            cycles=frame("cycles", patterns.cycles(pricing, fair)),
+            dominated=frame("dominated", patterns.dominated(pricing, listed)),
             budget=teams.budget,
             teams=frame("teams", teams.teams),
-            commanders=frame("commanders", teams.commanders),
+            commanders=frame("commanders", teams.leaders),
             factions=frame("factions", teams.factions),
-            stat_values=frame("stat_values", measure_stat_values(study) if stat_values else []),
+            stat_values=frame("stat_values", measure_stat_values(pricing) if stat_values else []),
         )
 
 
-def price(roster: Any, **options: Any) -> Prices:
-    """The fair points and verdicts of `balance`, and nothing else."""
-    roster = _roster(roster)
-    with _studied(roster, read_options(roster, options), Workload.prices) as study:
-        return Prices(basis_of(study), frame("prices", price_rows(study).values()))
+def price(
+    roster: RosterSource,
+    *,
+    game: Game | str | None = None,
+    scenario: Scenarios | None = None,
+    field: Literal["all", "enemies"] = "all",
+    tactics: str = BEST,
+    anchor: str | None = None,
+    tolerance: float | str | None = None,
+    trials: int | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+    **rulings: Setting,
+) -> Prices:
+    """The fair points and verdicts of `balance`, and nothing else.
+
+    roster: a roster, a file, a DataFrame, or the name of a bundled roster.
+    game: a game of your own, or one with house rules. By default it is the one that the roster's columns fit.
+    scenario: one or several, by name or as files. By default it is all of the game's.
+    field: whether a unit is priced against all others, or against those of other factions.
+    tactics: one doctrine for every unit, or `best`.
+    anchor: the name of a unit that keeps its points, and so sets the scale.
+    tolerance: the gap that is still fair, as 0.1 or `"10%"`, which is the default.
+    trials: fights for each unit. The default depends on the game.
+    seed: repeats a run, within one version. By default one is chosen and reported.
+    workers: how many threads. They never change the numbers.
+    executor: where to fight, in place of threads.
+    progress: is called now and then with the fights played and planned.
+    rulings: the game's own, and `turn_limit` and `tie_break`.
+    """
+    given = _options_among(locals())
+    return _prices(*_game_and_roster(game, roster), given)
 
 
-def check(roster: Any, **options: Any) -> Prices:
-    """`price` with a fixed seed, so that a build cannot pass one day and fail the next. See `flagged` in the result."""
-    roster = _roster(roster)
+def check(
+    roster: RosterSource,
+    *,
+    game: Game | str | None = None,
+    scenario: Scenarios | None = None,
+    field: Literal["all", "enemies"] = "all",
+    tactics: str = BEST,
+    anchor: str | None = None,
+    tolerance: float | str | None = None,
+    trials: int | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+    **rulings: Setting,
+) -> Prices:
+    """`price`, with seed 1 by default, so that a build cannot pass one day and fail the next. See `flagged`."""
+    given = _options_among(locals())
+    game, roster = _game_and_roster(game, roster)
     if all(unit.points is None for unit in roster):
         raise InputError(f"{roster}: it has no points to check. Give it some with rebalance.")
-    prices = price(roster, **{"seed": CHECK_SEED} | _given(options))
+    prices = _prices(game, roster, {"seed": CHECK_SEED} | given)
     if prices.flagged.empty and not (prices.units["verdict"] == "fair").any():
         reasons = " ".join(f"{row.name}: {row.reason}" for row in prices.units.dropna(subset="reason")[:3].itertuples())
         raise InputError(f"{roster}: no unit that has points can be priced, so nothing was checked. {reasons}")
@@ -83,20 +163,44 @@ def check(roster: Any, **options: Any) -> Prices:
 
 
 def rebalance(
-    roster: Any, output: str | PathLike[str] | None = None, *, step: float = 1, overwrite: bool = False, **options: Any
+    roster: RosterSource,
+    output: str | PathLike[str] | None = None,
+    *,
+    step: float = 1,
+    overwrite: bool = False,
+    game: Game | str | None = None,
+    scenario: Scenarios | None = None,
+    field: Literal["all", "enemies"] = "all",
+    tactics: str = BEST,
+    anchor: str | None = None,
+    tolerance: float | str | None = None,
+    trials: int | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+    **rulings: Setting,
 ) -> Rebalance:
-    """Round the fair points to `step`, score them on fresh fights, and write them to `output` if there is one."""
-    roster, step = _roster(roster), read_points("step", step)
+    """Round the fair points, score them on fresh fights, and write them back.
+
+    output: where to write the roster, if anywhere.
+    step: points are rounded to multiples of this.
+    overwrite: whether `output` may exist already.
+
+    The other arguments are those of `price`.
+    """
+    given = _options_among(locals())
+    (game, roster), step = _game_and_roster(game, roster), read_points("step", step)
     if output is not None:
         check_target(Path(output), roster.origin, overwrite=overwrite)
         check_folder(Path(output).parent)
-    with _studied(roster, read_options(roster, options), Workload.scored_prices) as study:
-        if not study.priced:
-            raise InputError(f"{roster}: no unit can be priced. {roster.units[0]}: {study.reasons[roster.units[0]]}")
-        points = {unit: _rounded(fair, step) for unit, fair in zip(study.priced, study.fair_points, strict=True)}
-        scores = scores_against_the_field(study, play_matchups(study, np.array([*points.values()]), "rounded"))
+    with _priced(roster, read_options(game, roster, given), Workload.scored_prices) as pricing:
+        if not pricing.priced:
+            raise InputError(f"{roster}: no unit can be priced. {roster.units[0]}: {pricing.reasons[roster.units[0]]}")
+        points = {unit: _rounded(fair, step) for unit, fair in zip(pricing.priced, pricing.fair_points, strict=True)}
+        scores = scores_against_the_field(pricing, play_matchups(pricing, np.array([*points.values()]), "rounded"))
     rows: dict[Unit, dict[str, Any]] = {
-        unit: row | {"old_points": unit.points} for unit, row in price_rows(study).items()
+        unit: row | {"old_points": unit.points} for unit, row in price_rows(pricing).items()
     }
     for (unit, rounded), score in zip(points.items(), scores, strict=True):
         rows[unit] |= {"points": rounded, "rounding": rounded / rows[unit]["fair_points"] - 1, "score": score}
@@ -104,44 +208,92 @@ def rebalance(
     written = None if output is None else roster.save(output, edits, overwrite=overwrite)
     for text in (text for row in rows.values() for text in _doubts(row)):
         warnings.warn(text, PriceWarning, stacklevel=2)
-    return Rebalance(basis_of(study), frame("rebalanced", rows.values()), step, written)
+    return Rebalance(basis_of(pricing), frame("rebalanced", rows.values()), step, written)
 
 
 def tune(
-    roster: Any, unit: str, *, points: float | None = None, lock: str | Iterable[str] | None = None, **options: Any
+    roster: RosterSource,
+    unit: str,
+    *,
+    points: float | None = None,
+    lock: str | Iterable[str] | None = None,
+    game: Game | str | None = None,
+    scenario: Scenarios | None = None,
+    field: Literal["all", "enemies"] = "all",
+    tactics: str = BEST,
+    anchor: str | None = None,
+    tolerance: float | str | None = None,
+    trials: int | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+    **rulings: Setting,
 ) -> Tuning:
-    """The smallest changes of stats that make `unit` worth `points`, or its own points. `lock` names stats to keep."""
-    roster = _roster(roster)
-    chosen, settings = roster[unit], read_options(roster, {"tolerance": TUNING_TOLERANCE} | _given(options))
+    """The smallest changes of stats that make a unit worth a price.
+
+    unit: its name.
+    points: what it should be worth. By default, its own points.
+    lock: the stats to keep as they are.
+
+    The other arguments are those of `price`, but the tolerance is 5% by default.
+    """
+    given = _options_among(locals())
+    game, roster = _game_and_roster(game, roster)
+    chosen, settings = roster[unit], read_options(game, roster, {"tolerance": TUNING_TOLERANCE} | given)
     if points is None and not chosen.points:
         raise InputError(f"points: {chosen} has none in {roster}. Say what it should be worth.")
     if settings.anchor == chosen.name:
         raise InputError(f"anchor: {chosen} would be worth its points whatever its stats. Choose another unit.")
     target, locked = (
         read_points("points", chosen.points if points is None else points),
-        _locked(chosen, settings, lock or ()),
+        _locked(chosen, lock or ()),
     )
-    _check_priced(chosen, settings.arena.obstacle(chosen))
-    with _studied(roster, settings, Workload.tuning) as study:
-        _check_priced(chosen, study.reasons[chosen])
-        tuner, fair = Tuner(study, chosen, target, locked), float(study.prices.fair[study.kind_of[chosen]])
+    _check_priced(chosen, chosen.why_it_cannot_fight())
+    with _priced(roster, settings, Workload.tuning) as pricing:
+        _check_priced(chosen, pricing.reasons[chosen])
+        tuner, fair = Tuner(pricing, chosen, target, locked), float(pricing.prices.fair[pricing.kind_of[chosen]])
         suggestions = frame("suggestions", tuner.suggestions())
-    return Tuning(basis_of(study), chosen.name, target, fair, tuner.already_fits, locked, suggestions)
+    return Tuning(basis_of(pricing), chosen.name, target, fair, tuner.already_fits, locked, suggestions)
 
 
-def diff(old: Any, new: Any = None, **options: Any) -> Difference:
-    """What changed from roster `old` to `new`. A ruling given as a pair, `(old, new)`, changes too."""
-    old = _roster(old)
-    new = old if new is None else _roster(new)
-    if old.game != new.game:
-        raise InputError(f"{old} is a roster for {old.game}, and {new} for {new.game}. Give two of one game.")
-    earlier, later = _before_and_after(old, _given(options))
-    first = read_options(old, earlier)
-    second = read_options(new, later | {"seed": first.seed, "anchor": None})
+def diff(
+    old: RosterSource,
+    new: "RosterSource | None" = None,
+    *,
+    new_game: Game | None = None,
+    game: Game | str | None = None,
+    scenario: Scenarios | None = None,
+    field: Literal["all", "enemies"] = "all",
+    tactics: str = BEST,
+    anchor: str | None = None,
+    tolerance: float | str | None = None,
+    trials: int | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+    **rulings: Setting | tuple[Setting, Setting],
+) -> Difference:
+    """What an edit, a house rule or a change of ruling does to prices and matchups.
+
+    new: the edited roster. By default it is `old` again.
+    new_game: the game after the change, such as `game.with_rules(...)`. By default it is `game`.
+
+    The other arguments are those of `price`. A ruling given as a pair, `(old, new)`, changes too.
+    """
+    given = _options_among(locals())
+    game, old = _game_and_roster(game or (new_game and new_game.original), old)
+    new_game, new = _game_and_roster(new_game or game, old if new is None else new)
+    if game.name != new_game.name:
+        raise InputError(f"new_game: it is {new_game.name}, but the old game is {game.name}. Give two of one game.")
+    earlier, later = _before_and_after(game, given)
+    first = read_options(game, old, earlier)
+    second = read_options(new_game, new, later | {"seed": first.seed, "anchor": None})
     later_fights = Workload(new, second).scored_prices()
-    with _studied(old, first, lambda work: work.scored_prices() + later_fights) as before:
-        referee = replace(before.referee, arena=second.arena)
-        after = Study(new, second, referee, changes.inherited_doctrines(before, new, second.arena))
+    with _priced(old, first, lambda work: work.scored_prices() + later_fights) as before:
+        runner = replace(before.runner, setup=second.setup)
+        after = Pricing(new, second, runner, changes.inherited_doctrines(before, new, second.setup))
         units, matchups = changes.price_changes(before, after), list(changes.matchup_changes(before, after))
     return Difference(
         basis_of(before), basis_of(after), frame("price_changes", units), frame("matchup_changes", matchups)
@@ -149,17 +301,26 @@ def diff(old: Any, new: Any = None, **options: Any) -> Difference:
 
 
 @contextmanager
-def _studied(roster: Roster[Any], options: Options, fights: Callable[[Workload], float]) -> Iterator[Study]:
-    with refereed(options, fights(Workload(roster, options))) as referee:
-        yield Study(roster, options, referee)
+def _priced(roster: Roster[Any], options: Options, fights: Callable[[Workload], float]) -> Iterator[Pricing]:
+    with running(options, fights(Workload(roster, options))) as runner:
+        yield Pricing(roster, options, runner)
 
 
-def _roster(source: Any) -> Roster[Any]:
-    return source if isinstance(source, Roster) else read_roster(source)
+def _prices(game: Game, roster: Roster[Any], given: Mapping[str, Any]) -> Prices:
+    with _priced(roster, read_options(game, roster, given), Workload.prices) as pricing:
+        return Prices(basis_of(pricing), frame("prices", price_rows(pricing).values()))
 
 
-def _given(options: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in options.items() if value is not None}
+def _game_and_roster(game: Game | str | None, source: RosterSource) -> tuple[Game, Roster[Any]]:
+    roster = source if isinstance(source, Roster) else read_roster(source, game=game)
+    found = known_game(game or roster.game)
+    return found, roster_for(found.unit, roster, None, None)
+
+
+def _options_among(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of a tool's arguments that all of them take, and that were given."""
+    shared = {name: arguments[name] for name in NAMES} | arguments["rulings"]
+    return {name: value for name, value in shared.items() if value is not None}
 
 
 def _rounded(fair: float, step: float) -> float:
@@ -183,8 +344,8 @@ def _check_priced(unit: Unit, reason: str | None) -> None:
         raise InputError(f"unit: {unit} cannot be priced, so it cannot be tuned. {reason}")
 
 
-def _locked(unit: Unit, options: Options, lock: str | Iterable[str]) -> list[str]:
-    stats = [stat.column for stat in options.arena.stats]
+def _locked(unit: Unit, lock: str | Iterable[str]) -> list[str]:
+    stats = [stat.column for stat in unit.stats]
     names = [name.strip() for part in ([lock] if isinstance(lock, str) else lock) for name in str(part).split(",")]
     columns = {name: column_named(name, type(unit)) for name in names}
     for name, column in columns.items():
@@ -193,9 +354,9 @@ def _locked(unit: Unit, options: Options, lock: str | Iterable[str]) -> list[str
     return [stat for stat in stats if stat in columns.values()]
 
 
-def _before_and_after(roster: Roster[Any], options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+def _before_and_after(game: Game, options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
     earlier, later = dict(options), dict(options)
-    for name in options.keys() & GAMES[roster.game].battle_settings.keys():
+    for name in options.keys() & game.battle_rules.settings.keys():
         values = options[name].split(",") if isinstance(options[name], str) else options[name]
         if isinstance(values, list | tuple):
             if len(values) not in (1, 2):

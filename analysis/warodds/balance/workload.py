@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
-from warodds.balance.field import faction_key
-from warodds.balance.matchups import bouts_for_a_pair
+from warodds.balance.fighting.field import faction_key
+from warodds.balance.matchups.scores import pairings_for_a_pair
 from warodds.balance.options import Options
-from warodds.engine.sampling import check_fights
+from warodds.battles.inputs import BEST
 from warodds.errors import InputError
-from warodds.games.fights.battles import BEST
-from warodds.games.rosters.roster import Roster
+from warodds.questions.sampling import check_fights
+from warodds.rosters.roster import Roster
 
 MOST_UNITS = 2000
 MOST_UNITS_IN_MATCHUPS = 1000
@@ -25,34 +25,36 @@ class Workload:
 
     def prices(self) -> float:
         self._check_units(MOST_UNITS, "prices")
-        arena = self.options.arena
+        setup = self.options.setup
         check_fights(self._kinds * self.options.trials)
-        race = RACE_SHARE * arena.default_trials * len(arena.scenarios) * len(arena.doctrines)
+        race = RACE_SHARE * setup.rules.pricing_trials * len(setup.scenarios) * len(setup.doctrines)
         return self._kinds * (SEARCH + race * (self.options.tactics == BEST) + self.options.trials * 2 / 3)
 
     def matchups(self) -> float:
         self._check_units(MOST_UNITS_IN_MATCHUPS, "matchups")
         units = len(self.roster)
-        return units * (units - 1) * bouts_for_a_pair(self.options.trials, units)
+        return units * (units - 1) * pairings_for_a_pair(self.options.trials, units)
 
     def scored_prices(self) -> float:
         return self.matchups() + self.prices()
 
     def balance(self, *, stat_values: bool) -> float:
-        arena, trials = self.options.arena, self.options.trials
+        setup, trials = self.options.setup, self.options.trials
         tables = 2 if any(unit.points is not None for unit in self.roster) else 1
         listed = tables * self.matchups() + self.prices()
-        variants = (len(arena.scenarios) + 2) * self._kinds * (VARIANT + trials / 9)
-        teams = len({faction_key(arena, unit) for unit in self.roster}) * (TEAM_SEARCH + 3 * trials)
-        return listed + variants + teams + stat_values * self._kinds * len(arena.stats) * (STAT + trials)
+        variants = (len(setup.scenarios) + 2) * self._kinds * (VARIANT + trials / 9)
+        teams = len({faction_key(unit) for unit in self.roster}) * (TEAM_SEARCH + 3 * trials)
+        return (
+            listed + variants + teams + stat_values * self._kinds * len(self.options.game.unit.stats) * (STAT + trials)
+        )
 
     def tuning(self) -> float:
         return self.prices() + TUNING + 5 * self._kinds * self.options.trials
 
     @property
     def _kinds(self) -> int:
-        arena = self.options.arena
-        return len({arena.identity(unit) for unit in self.roster if not arena.obstacle(unit)})
+        setup = self.options.setup
+        return len({setup.identity(unit) for unit in self.roster if not unit.why_it_cannot_fight()})
 
     def _check_units(self, most: int, what: str) -> None:
         if len(self.roster) > most:

@@ -1,31 +1,58 @@
 """`balance`, `rebalance`, `tune`, `diff` and `check`. They import the numerical libraries only once they run."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from copy import copy
 from pathlib import Path
 from typing import Any
 
 import click
 
+from warodds.cli.catalogue import catalogue
 from warodds.cli.delivery import Delivery
 from warodds.cli.flags import format_options, roster_options
+from warodds.cli.own_rules import blaming, read_rules
 from warodds.cli.progress import progress_bar
-from warodds.games.catalogue import GAMES, read_roster
-from warodds.games.rosters.roster import Roster
-from warodds.publish.words import sentence_case
+from warodds.errors import listed
+from warodds.game import Game, bundled_games
+from warodds.questions.inputs import sentence_case
+from warodds.rosters.roster import Roster
 
 FOUND_A_PROBLEM = 1
 NOT_FOR_A_TOOL = ("sheet", "encoding", "format", "destination", "scheduler")
 TABLES = "units matchups variants doctrines lopsided cycles dominated teams commanders factions stat-values"
 
 
-def study_options(
+class PricingCommand(click.Command):
+    """It also has a flag for each ruling of a designer's battle, unless that name is taken."""
+
+    def make_context(
+        self, info_name: str | None, args: list[str], parent: click.Context | None = None, **extra: Any
+    ) -> Any:
+        taken = {spelling for each in self.params for spelling in (each.name, *each.opts)}
+        own = [each for each in _setting_options(catalogue().games.values()) if not taken & {each.name, *each.opts}]
+        whole = copy(self)
+        whole.params = [*self.params, *own]
+        return click.Command.make_context(whole, info_name, args, parent, **extra)
+
+
+def _setting_options(games: Iterable[Game]) -> list[click.Option]:
+    settings = {name: each for game in games for name, each in game.battle_rules.settings.items()}
+    return [
+        click.Option(
+            [f"--{name.replace('_', '-')}"], metavar="VALUE", help=f"{sentence_case(each.meaning)}: {each.allowed}."
+        )
+        for name, each in settings.items()
+    ]
+
+
+def pricing_options(
     tolerance: str | None = "10%", seed: str = "one is chosen and reported", *, to_file: bool = True
 ) -> list[click.Parameter]:
     def option(flag: str, metavar: str, text: str, **settings: Any) -> click.Option:
         return click.Option([flag], metavar=metavar, help=text, **settings)
 
-    settings = {name: each for game in GAMES.values() for name, each in game.battle_settings.items()}
+    trials = listed(f"{game.battle_rules.pricing_trials:,} in {game.title}" for game in bundled_games())
     margin = [option("--tolerance", "SHARE", f"The gap that is still fair.  [default: {tolerance}]")]
     return [
         option(
@@ -40,11 +67,8 @@ def study_options(
         option("--tactics", "NAME", "One doctrine for every unit.  [default: best]"),
         option("--anchor", "UNIT", "Scale prices so that this unit keeps its points, or costs 20."),
         *(margin if tolerance else []),
-        *(
-            option(f"--{name.replace('_', '-')}", "VALUE", f"{sentence_case(each.meaning)}: {each.allowed}.")
-            for name, each in settings.items()
-        ),
-        option("--trials", "N", "Fights for each unit.  [default: 6,000 skirmishes or 16,000 firefights]"),
+        *_setting_options(bundled_games()),
+        option("--trials", "N", f"Fights for each unit.  [default: {trials}]"),
         option("--seed", "N", f"Repeat a run.  [default: {seed}]"),
         option("--workers", "N", "Threads; they never change the numbers.  [default: all cores]"),
         option("--scheduler", "ADDRESS", "Fight on this Dask cluster, with the same numbers."),
@@ -54,24 +78,26 @@ def study_options(
 
 
 def _read(file: str, flags: dict[str, Any]) -> Roster[Any]:
-    return read_roster(file, sheet=flags["sheet"], encoding=flags["encoding"])
+    return catalogue().roster(file, flags["sheet"], flags["encoding"])
 
 
 @contextmanager
-def _running(flags: dict[str, Any]) -> Iterator[dict[str, Any]]:
+def _running(roster: Roster[Any], flags: dict[str, Any]) -> Iterator[dict[str, Any]]:
     """The flags as the options of a tool."""
-    options = {name: value for name, value in flags.items() if name not in NOT_FOR_A_TOOL}
+    game = catalogue().games[roster.game]
+    catalogue().note_unused({game.name: [game.battle]})
+    options = {name: value for name, value in flags.items() if name not in NOT_FOR_A_TOOL} | {"game": game}
     with ExitStack() as stack:
         options |= {"scenario": flags["scenario"] or None, "progress": stack.enter_context(progress_bar("Fighting"))}
         if flags["scheduler"] is not None:
-            from warodds.balance.cluster import cluster_executor
+            from warodds.balance.fighting.cluster import cluster_executor
 
             executor, threads = stack.enter_context(cluster_executor(flags["scheduler"]))
             options |= {"executor": executor, "workers": flags["workers"] or min(threads, 1024)}
         yield options
 
 
-@click.command("balance", params=study_options())
+@click.command("balance", cls=PricingCommand, params=pricing_options())
 @click.argument("roster")
 @click.option("--budget", metavar="POINTS", help="For mixed teams.  [default: about six typical units]")
 @click.option("--stat-values", is_flag=True, help="Also find what +1 in each stat is worth. This takes longer.")
@@ -90,65 +116,72 @@ def balance_command(roster: str, show: str | None, stat_values: bool, **flags: A
     from warodds.balance import balance
     from warodds.publish.balance.printouts import balance_printout
 
-    with _running(flags) as options:
+    with _running(units, flags) as options:
         result = balance(units, stat_values=stat_values or show == "stat-values", **options)
     delivery.deliver(balance_printout(result, show and show.replace("-", "_")))
 
 
-@click.command("rebalance", params=study_options(tolerance=None, to_file=False))
+@click.command("rebalance", cls=PricingCommand, params=pricing_options(tolerance=None, to_file=False))
 @click.argument("roster")
 @click.option("-o", "--output", type=Path, required=True, metavar="NEW", help="Where to write the roster.")
 @click.option("--step", default="1", metavar="POINTS", help="Round to multiples of this.  [default: 1]")
 @click.option("--force", is_flag=True, help="Replace NEW if it exists.")
 def rebalance_command(roster: str, output: Path, force: bool, **flags: Any) -> None:
     """Write a roster with its fair points, and all else as it was."""
-    from warodds.games.rosters.writing import check_target
+    from warodds.rosters.writing import check_target
 
     units, delivery = _read(roster, flags), Delivery()
     check_target(output, units.origin, overwrite=force, remedy="--force")
     from warodds.balance import rebalance
     from warodds.publish.balance.printouts import rebalance_printout
 
-    with _running(flags) as options:
+    with _running(units, flags) as options:
         result = rebalance(units, output, overwrite=force, **options)
     delivery.deliver(rebalance_printout(result))
 
 
-@click.command("tune", params=study_options(tolerance="5%"))
+@click.command("tune", cls=PricingCommand, params=pricing_options(tolerance="5%"))
 @click.argument("roster")
 @click.option("--unit", required=True, metavar="NAME", help="The unit to change.")
 @click.option("--points", metavar="N", help="What it should be worth.  [default: its own points]")
-@click.option("--lock", multiple=True, metavar="STATS", help="Stats to keep as they are, as in w,sz.")
+@click.option("--lock", multiple=True, metavar="STATS", help="Stats to keep as they are, with commas between.")
 def tune_command(roster: str, **flags: Any) -> None:
     """List the smallest stat changes that make a unit worth its price."""
     units, delivery = _read(roster, flags), Delivery()
     from warodds.balance import tune
     from warodds.publish.balance.printouts import tuning_printout
 
-    with _running(flags) as options:
+    with _running(units, flags) as options:
         result = tune(units, **options)
     delivery.deliver(tuning_printout(result))
 
 
-@click.command("diff", params=study_options(tolerance=None))
+@click.command("diff", cls=PricingCommand, params=pricing_options(tolerance=None))
 @click.argument("old")
 @click.argument("new", required=False)
-def diff_command(old: str, new: str | None, **flags: Any) -> None:
-    """Show what an edit, or a change of ruling, did to prices and matchups.
+@click.option("--new-rules", type=Path, metavar="FILE", help="Price the new roster with this file's house rules too.")
+def diff_command(old: str, new: str | None, new_rules: Path | None, **flags: Any) -> None:
+    """Show what an edit, a house rule or a change of ruling did to prices and matchups.
 
-    Give a ruling two values to change it: warodds diff ROSTER --shock-on any-hit,unsaved-hit
+    To change a ruling, give its flag the old value and the new, with a comma between. With that or with --new-rules,
+    NEW may be left out.
     """
-    delivery = Delivery()
-    rosters = _read(old, flags), None if new is None else _read(new, flags)
+    delivery, before = Delivery(), _read(old, flags)
     from warodds.balance import diff
     from warodds.publish.balance.printouts import difference_printout
 
-    with _running(flags) as options:
-        result = diff(*rosters, **options)
+    with blaming([new_rules] if new_rules else []):
+        later = catalogue().revised_by(read_rules(new_rules)) if new_rules else catalogue()
+        new_game = later.games[before.game]
+        later.note_unused({new_game.name: [new_game.battle]}, later.files[-1:] if new_rules else [])
+        is_read = new is None and new_game.unit is catalogue().games[before.game].unit
+        after = before if is_read else later.roster(new or old, flags["sheet"], flags["encoding"])
+        with _running(before, flags) as options:
+            result = diff(before, after, new_game=new_game, **options)
     delivery.deliver(difference_printout(result))
 
 
-@click.command("check", params=study_options(seed="1, so that a build repeats"))
+@click.command("check", cls=PricingCommand, params=pricing_options(seed="1, so that a build repeats"))
 @click.argument("roster")
 def check_command(roster: str, **flags: Any) -> int:
     """Exit with status 1 if any unit is under-costed, over-costed or unbeatable."""
@@ -156,7 +189,7 @@ def check_command(roster: str, **flags: Any) -> int:
     from warodds.balance import check
     from warodds.publish.balance.printouts import check_printout
 
-    with _running(flags) as options:
+    with _running(units, flags) as options:
         result = check(units, **options)
     delivery.deliver(check_printout(result))
     return FOUND_A_PROBLEM if len(result.flagged) else 0

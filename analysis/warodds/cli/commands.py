@@ -6,24 +6,25 @@ from typing import Any
 
 import click
 
+from warodds.cli.catalogue import catalogue
 from warodds.cli.delivery import Delivery
 from warodds.cli.flags import format_options, language_option, roster_options, sampling_options
 from warodds.cli.printing import emit
 from warodds.cli.progress import progress_bar
-from warodds.engine.sampling import read_sampling
 from warodds.errors import InputError, quoted, unknown_name
 from warodds.files import check_folder, write_whole
-from warodds.games.catalogue import GAMES, read_roster
-from warodds.games.rosters.reading import bundled_roster
-from warodds.games.rosters.roster import Roster
+from warodds.game import bundled_games, known_game
 from warodds.language import in_language
 from warodds.publish.listings import catalogue_printout, roster_printout
+from warodds.questions.sampling import read_sampling
+from warodds.rosters.reading import bundled_roster
+from warodds.rosters.roster import Roster
 
 
 @click.command("list", params=format_options())
 def list_command(**formats: Any) -> None:
-    """The games, their questions, and the bundled rosters and scenarios."""
-    Delivery().deliver(catalogue_printout(click.get_current_context().obj))
+    """The games, their questions and replaceable steps, and the bundled rosters and scenarios."""
+    Delivery().deliver(catalogue_printout(catalogue().games, catalogue().questions))
 
 
 @click.command("roster", params=[*roster_options(), *format_options()])
@@ -33,7 +34,9 @@ def roster_command(file: str, sheet: str | None, encoding: str | None, **formats
 
     FILE is a CSV, TSV, xlsx or ods file, or the name of a bundled roster.
     """
-    Delivery().deliver(roster_printout(read_roster(file, sheet=sheet, encoding=encoding)))
+    delivery, roster = Delivery(), catalogue().roster(file, sheet, encoding)
+    catalogue().note_unused({roster.game: []})
+    delivery.deliver(roster_printout(roster))
 
 
 @click.command("init")
@@ -50,27 +53,29 @@ def roster_command(file: str, sheet: str | None, encoding: str | None, **formats
 def init_command(game: str, output: Path, force: bool) -> None:
     """Write a starter roster, with its columns explained.
 
-    GAME is urban-war (uw) or nations-at-war (naw).
+    GAME is one of those in `warodds list`.
     """
-    from warodds.games.rosters.writing import write_starter
+    from warodds.rosters.writing import write_starter
 
-    games = {name: each for each in GAMES.values() for name in (each.name, each.short_name)}
-    if game.lower() not in games:
-        raise InputError(unknown_name("the game", game, GAMES))
-    write_starter(games[game.lower()].unit, output, overwrite=force)
+    chosen = known_game(game, catalogue().games)
+    catalogue().note_unused({chosen.name: []})
+    write_starter(chosen.unit, output, overwrite=force)
     emit(f"{output}\n")
 
 
 @click.command("scenario")
 @click.argument("name")
 def scenario_command(name: str) -> None:
-    """Print a bundled scenario or fire plan, to copy and change.
+    """Print a bundled scenario, to copy and change.
 
-    For example: warodds scenario streets > mine.toml
+    For example: warodds scenario NAME > mine.toml
     """
-    files = {key: path for game in GAMES.values() for kind in game.scenarios for key, path in kind.bundled().items()}
+    files = {
+        key: path for game in bundled_games() for kind in game.scenario_files for key, path in kind.bundled().items()
+    }
     if name not in files:
         raise InputError(unknown_name("the scenario", name, files))
+    catalogue().note_unused({})
     emit(files[name].read_text(encoding="utf-8"))
 
 
@@ -86,10 +91,12 @@ def report_command(
     uses the bundled ones.
     """
     chosen, sampling = _rosters(rosters, sheet, encoding), read_sampling(**options)
-    from warodds.publish.report.writer import write_report
+    games = catalogue().games
+    from warodds.publish.report.writer import questions_shown, write_report
 
+    catalogue().note_unused({each.game: questions_shown(games[each.game], each) for each in chosen})
     with progress_bar("Writing the report") as progress, in_language(lang):
-        page = write_report(chosen, output, sampling, progress)
+        page = write_report(chosen, games, output, sampling, progress)
     emit(f"{page}\n")
 
 
@@ -108,13 +115,15 @@ def cards_command(
         raise InputError(f"output: {quoted(str(output))} is not allowed. Give a name that ends in .pdf.")
     check_folder(output.parent)
     chosen = _rosters(rosters, sheet, encoding)
-    from warodds.publish.cards.document import cards_pdf
+    games = catalogue().games
+    from warodds.publish.cards.document import cards_pdf, questions_shown
 
+    catalogue().note_unused({each.game: questions_shown(games[each.game], each) for each in chosen})
     with progress_bar("Working out") as progress, in_language(lang):
-        write_whole(output, cards_pdf(chosen, paper, progress))
+        write_whole(output, cards_pdf(chosen, games, paper, progress))
     emit(f"{output}\n")
 
 
 def _rosters(files: Sequence[str], sheet: str | None, encoding: str | None) -> list[Roster[Any]]:
-    given = [read_roster(file, sheet=sheet, encoding=encoding) for file in files]
-    return given or [bundled_roster(game.unit) for game in GAMES.values()]
+    given = [catalogue().roster(file, sheet, encoding) for file in files]
+    return given or [bundled_roster(game.unit) for game in bundled_games()]

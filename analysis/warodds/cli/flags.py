@@ -6,16 +6,16 @@ from typing import Any
 
 import click
 
-from warodds.engine import Choice, Input, Question, YesNo
-from warodds.engine.inputs import Bounded
-from warodds.engine.measures import mean_steps
-from warodds.engine.outcomes import STEPS
-from warodds.engine.sampling import DEFAULT_TRIALS
+from warodds.battles.teams import TeamInput
 from warodds.files import check_folder
-from warodds.games.fights.teams import TeamInput
-from warodds.games.rosters.by_name import RosterFile, RosterInputs, RosterOption, UnitName
 from warodds.language import ENGLISH, LANGUAGES
-from warodds.publish.words import sentence_case, value_text
+from warodds.publish.words import value_text
+from warodds.questions.inputs import Bounded, Choice, Input, YesNo, sentence_case
+from warodds.questions.measures import mean_steps
+from warodds.questions.outcomes import STEPS
+from warodds.questions.question import Question
+from warodds.questions.sampling import DEFAULT_TRIALS
+from warodds.rosters.by_name import RosterFile, RosterInputs, RosterOption, UnitName
 
 FORMATS = ("table", "json", "csv", "markdown", "latex", "xlsx")
 UNITS = "Units by name (flags override what a roster fills in)"

@@ -8,7 +8,7 @@ import click
 from warodds.errors import unknown_name
 
 
-class Group(click.Group):
+class CommandGroup(click.Group):
     noun = "the command"
 
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -20,7 +20,7 @@ class Group(click.Group):
         return super().resolve_command(ctx, args)
 
 
-class LazyGroup(Group):
+class LazyGroup(CommandGroup):
     """Builds only the command that is asked for: there is one for each question, with dozens of options."""
 
     def __init__(
@@ -28,7 +28,7 @@ class LazyGroup(Group):
         name: str,
         noun: str,
         builders: Callable[[click.Context], Mapping[str, Callable[[], click.Command]]],
-        spellings: Mapping[str, str],
+        spellings: Callable[[click.Context], Mapping[str, str]] = lambda context: {},
         **options: Any,
     ) -> None:
         super().__init__(name, **options)
@@ -39,5 +39,5 @@ class LazyGroup(Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         name = cmd_name.lower().replace("_", "-")
-        builder = self._builders(ctx).get(self._spellings.get(name, name))
+        builder = self._builders(ctx).get(self._spellings(ctx).get(name, name))
         return builder() if builder else None

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import click
 
 from warodds.cli.balancing import balance_command, check_command, diff_command, rebalance_command, tune_command
+from warodds.cli.catalogue import Catalogue
 from warodds.cli.commands import (
     cards_command,
     init_command,
@@ -14,29 +15,34 @@ from warodds.cli.commands import (
     roster_command,
     scenario_command,
 )
-from warodds.cli.groups import Group
-from warodds.cli.own_rules import FLAG, blaming, known_questions, split_rules
+from warodds.cli.groups import CommandGroup
+from warodds.cli.own_rules import FLAG, blaming, read_rules, split_rules
 from warodds.cli.printing import ClosedPipeError, complain, warnings_as_notes
 from warodds.cli.questions import chart_group, explain_group, odds_group
 from warodds.errors import WaroddsError
+from warodds.game import bundled_games
 from warodds.version import __version__
 
 BAD_INPUT = 2
 CLOSED_PIPE = 141
 
 
-@click.group(cls=Group, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
-@click.version_option(__version__, prog_name="warodds")
-@click.option(FLAG, metavar="FILE", expose_value=False, help="Run this Python file, and add the questions in it.")
-def warodds() -> None:
-    """Exact and Monte Carlo odds for tabletop wargames.
+EXAMPLES = [*(line for game in bundled_games() for line in game.views.examples), "report"]
+HELP = "Exact and Monte Carlo odds for tabletop wargames.\n\n\b\n" + "\n".join(f"warodds {line}" for line in EXAMPLES)
 
-    \b
-    warodds odds uw hit --sh 5 --band medium --moved
-    warodds odds naw fire --attacker Tiger --defender "M4A1 Sherman" --distance 4
-    warodds balance urban-war-sample
-    warodds report
-    """
+
+@click.group(
+    cls=CommandGroup, help=HELP, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
+)
+@click.version_option(__version__, prog_name="warodds")
+@click.option(
+    FLAG,
+    metavar="FILE",
+    expose_value=False,
+    help="Run this Python file, and use the house rules, games and questions in it.",
+)
+def warodds() -> None:
+    pass
 
 
 for command in (
@@ -63,7 +69,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         files, others = split_rules(sys.argv[1:] if arguments is None else arguments)
         with warnings_as_notes(), blaming(files):
-            return int(warodds.main(others, "warodds", standalone_mode=False, obj=known_questions(files)) or 0)
+            known = Catalogue(list(map(read_rules, files)))
+            return int(warodds.main(others, "warodds", standalone_mode=False, obj=known) or 0)
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
     except click.ClickException as error:

@@ -1,4 +1,4 @@
-"""`--rules FILE`: a designer's own questions, beside the bundled ones."""
+"""`--rules FILE`: running a designer's file, and finding the games, house rules and questions in it."""
 
 import sys
 import traceback
@@ -6,15 +6,42 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
+from typing import NamedTuple
 
-from warodds.engine import Question
 from warodds.errors import InputError, RuleError, WaroddsError
-from warodds.games.catalogue import GAMES
+from warodds.game import Game, bundled_games, house_rules_marked
+from warodds.house_rules import HouseRule, house_rules_of
+from warodds.questions.question import Question
 
 FLAG = "--rules"
 
-Questions = dict[str, dict[str, Question]]
-"""By game and name."""
+
+class RulesFile(NamedTuple):
+    path: Path
+    games: list[Game]
+    house_rules: list[HouseRule]
+    questions: list[Question]
+
+
+def read_rules(path: Path) -> RulesFile:
+    with house_rules_marked() as marked:
+        values = list(vars(_run(path)).values())
+    every_game = [each for each in values if isinstance(each, Game)]
+    games = list(dict.fromkeys(each.original for each in every_game if each.original not in bundled_games()))
+    named = [
+        *(each for value in values for each in house_rules_of(value)),
+        *(each for game in every_game for each in game.house_rules),
+    ]
+    of_games = {question for game in (*bundled_games(), *every_game, *games) for question in game.questions}
+    questions = [
+        each for each in values if isinstance(each, Question) and each not in of_games and not each.house_rules
+    ]
+    if not (games or marked or named or questions):
+        raise InputError(
+            f"rules: {path} defines no question, game or house rule. "
+            "Assign a Question or a Game to a name at its top level, or mark a function with @replaces."
+        )
+    return RulesFile(path, games, list(dict.fromkeys([*marked, *named])), list(dict.fromkeys(questions)))
 
 
 def split_rules(arguments: Sequence[str]) -> tuple[list[Path], list[str]]:
@@ -28,21 +55,6 @@ def split_rules(arguments: Sequence[str]) -> tuple[list[Path], list[str]]:
         else:
             others.append(word)
     return list(dict.fromkeys(files)), others
-
-
-def known_questions(files: Sequence[Path]) -> Questions:
-    known = {game.name: {question.name: question for question in game.questions} for game in GAMES.values()}
-    bundled = [question for game in GAMES.values() for question in game.questions]
-    full_names = {game.short_name: game.name for game in GAMES.values()}
-    for path in files:
-        found = [each for each in vars(_run(path)).values() if isinstance(each, Question) and each not in bundled]
-        if not found:
-            raise InputError(f"rules: {path} defines no question. Assign a Question to a name at its top level.")
-        for question in found:
-            questions = known.setdefault(full_names.get(question.game, question.game), {})
-            if questions.setdefault(question.name, question) is not question:
-                raise RuleError(f"{path}: {question.game} has a question called {question.name} already. Rename one.")
-    return known
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from time import monotonic
 from typing import TYPE_CHECKING
 
 from warodds.cli.printing import complain
-from warodds.engine.sampling import Progress
+from warodds.engine.workers import Progress
 
 if TYPE_CHECKING:
     from rich.progress import Progress as Bar
@@ -88,7 +88,7 @@ class Forecast:
 
     def explain_silence(self) -> None:
         if not self._done and "numba" in sys.modules:
-            complain(f"{self._description}: getting ready. The first time, compiling takes up to a minute.")
+            complain(f"{self._description}: getting ready. The first time, compiling takes up to half a minute.")
 
 
 def duration(seconds: float) -> str:

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import click
 
+from warodds.cli.catalogue import Catalogue, catalogue
 from warodds.cli.delivery import Delivery
 from warodds.cli.flags import (
     QuestionCommand,
@@ -18,18 +19,17 @@ from warodds.cli.flags import (
 from warodds.cli.groups import LazyGroup
 from warodds.cli.printing import emit, warn
 from warodds.cli.progress import progress_bar
-from warodds.engine import Question
-from warodds.engine.narration import Narration
-from warodds.engine.sampling import Sampling, read_sampling
-from warodds.engine.sweeps import Sweep
 from warodds.errors import InputError, listed
 from warodds.files import check_folder, write_whole
-from warodds.games.catalogue import GAMES
 from warodds.language import in_language
 from warodds.publish.answers import answer_printout
 from warodds.publish.grids import Grid
 from warodds.publish.listings import narration_printout
-from warodds.urban_war import skirmish
+from warodds.questions.narration import Narration
+from warodds.questions.question import Question
+from warodds.questions.sampling import Sampling, read_sampling
+from warodds.questions.sweeps import Sweep
+from warodds.views.tabletop import Tabletop
 
 Result = TypeVar("Result")
 Given = Mapping[str, Any]
@@ -53,6 +53,7 @@ def _sampling(question: Question, values: dict[str, Any]) -> Sampling | None:
 def _answered(question: Question, inputs: Given, values: dict[str, Any], present: Callable[[Sweep], Result]) -> Result:
     """Presenting a large sweep takes time too, so the progress bar stays up for it."""
     sampling = _sampling(question, values)
+    catalogue().note_unused({question.game: [question]})
     with progress_bar("Rolling" if sampling else "Working out") as progress:
         sweep = question.answer(inputs, sampling, values["given"], progress)
         result = present(sweep)
@@ -101,10 +102,14 @@ def _chart_command(question: Question) -> click.Command:
 
 
 def _explain_command(question: Question) -> click.Command:
+    game = catalogue().games.get(question.game)
+    tabletop = game.views.tabletops.get(question.name) if game else None
+
     def explain(
         inputs: Given, /, rolls: str | None, seed: Any, trial: Any, output: Path | None = None, **values: Any
     ) -> None:
-        draw = _battlefield_writer(output) if output else None
+        draw = _battlefield_writer(output, tabletop) if output and tabletop else None
+        catalogue().note_unused({question.game: [question]})
         with progress_bar("Playing"):
             narration = question.explain(rolls=rolls, seed=seed, trial=trial, **inputs)
             if draw:
@@ -117,18 +122,20 @@ def _explain_command(question: Question) -> click.Command:
         click.Option(["--rolls"], metavar="FACES", help="The dice in the order rolled, as in 7,3,9,2."),
         click.Option(["--seed"], metavar="N", help="Roll from this seed.  [default: one is chosen and reported]"),
         click.Option(["--trial"], metavar="N", help="Which trial of that seed's simulation to tell.  [default: 0]"),
-        *([_output_option("Also draw the table, paths and casualties")] if question is skirmish else []),
+        *([_output_option("Also draw the table, paths and casualties")] if tabletop else []),
         *format_options(to_file=False),
     ]
     return QuestionCommand(question, options, explain, help=question.summary)
 
 
-def _battlefield_writer(output: Path) -> Callable[[Narration], None]:
+def _battlefield_writer(output: Path, tabletop: Callable[[Any], Tabletop]) -> Callable[[Narration], None]:
     from warodds.publish.charts.battlefield import draw_battlefield
     from warodds.publish.charts.files import chart_bytes, chart_format
 
     file_format = chart_format(output)
-    return lambda narration: write_whole(output, chart_bytes(draw_battlefield(narration), file_format))
+    return lambda narration: write_whole(
+        output, chart_bytes(draw_battlefield(narration, tabletop(narration.situation.values)), file_format)
+    )
 
 
 def _output_option(purpose: str, *, required: bool = False) -> click.Parameter:
@@ -137,17 +144,18 @@ def _output_option(purpose: str, *, required: bool = False) -> click.Parameter:
 
 
 def _by_game(name: str, command_for: Callable[[Question], click.Command], summary: str) -> click.Group:
-    def questions_of(game: str, questions: Mapping[str, Question]) -> click.Group:
-        builders = {name: partial(command_for, question) for name, question in questions.items()}
-        text = f"{GAMES[game].title}; {GAMES[game].short_name} for short." if game in GAMES else "From --rules."
-        return LazyGroup(
-            game, "the question", lambda _: builders, {}, help=text, subcommand_metavar="QUESTION [INPUTS]..."
-        )
+    def questions_of(name: str, known: Catalogue) -> click.Group:
+        builders = {each.name: partial(command_for, each) for each in known.questions[name].values()}
+        game = known.games.get(name)
+        text = f"{game.title}; {game.short_name} for short." if game and game.short_name != name else "From --rules."
+        return LazyGroup(name, "the question", lambda _: builders, help=text, subcommand_metavar="QUESTION [INPUTS]...")
 
     def builders(context: click.Context) -> dict[str, Callable[[], click.Command]]:
-        return {game: partial(questions_of, game, questions) for game, questions in context.obj.items()}
+        return {game: partial(questions_of, game, context.obj) for game in context.obj.questions}
 
-    spellings = {game.short_name: game.name for game in GAMES.values()}
+    def spellings(context: click.Context) -> dict[str, str]:
+        return {game.short_name: game.name for game in context.obj.games.values()}
+
     return LazyGroup(
         name, "the game", builders, spellings, help=summary, subcommand_metavar="GAME QUESTION [INPUTS]..."
     )

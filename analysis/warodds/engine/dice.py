@@ -8,7 +8,6 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import wraps
 from types import FunctionType
 from typing import Any, Protocol, TypeVar, cast
-from weakref import WeakSet
 
 from warodds.engine import readings
 from warodds.engine.readings import Pool, Reading
@@ -18,8 +17,6 @@ D6 = 6
 D10 = 10
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-
-_rules: WeakSet[Callable[..., Any]] = WeakSet()
 
 
 class Dice(Protocol):
@@ -47,6 +44,10 @@ def rule(function: Function) -> Function:
 
         refuse_other_chance(function)
         function = with_bounded_loops(function)
+    return as_rule(function)
+
+
+def as_rule(function: Function) -> Function:
     if function.__code__.co_varnames[:1] != ("dice",):
         return function
 
@@ -54,18 +55,28 @@ def rule(function: Function) -> Function:
     def followed(dice: Dice, *arguments: Any, **keywords: Any) -> Any:
         return dice.follow(function, arguments, keywords)
 
-    _rules.add(followed)
     return cast(Function, followed)
+
+
+_FOLLOWED = as_rule(lambda dice: None).__code__
 
 
 def body_of(function: Any) -> Any:
     """The function that `@rule` was given. Anything else is its own body."""
-    return vars(function)["__wrapped__"] if isinstance(function, FunctionType) and function in _rules else function
+    is_rule = isinstance(function, FunctionType) and function.__code__ == _FOLLOWED
+    return vars(function)["__wrapped__"] if is_rule else function
 
 
 def is_bundled(function: Callable[..., Any]) -> bool:
-    """Bundled rules are held to their tests. A designer's are checked as they run."""
-    return (function.__module__ or "").startswith("warodds.")
+    """Bundled rules are held to their tests. A designer's are checked as they run, and so are any that call them."""
+    return (function.__module__ or "").startswith("warodds.") and not hasattr(function, "own_rule")
+
+
+def calling(own_rule: Callable[..., Any], function: Function) -> Function:
+    """Mark a bundled rule as one that calls a designer's, which is then blamed for what it gives."""
+    for each in (function, body_of(function)):
+        vars(each)["own_rule"] = own_rule
+    return function
 
 
 def roll(dice: Dice, label: str, sides: int, when: bool = True) -> int:

@@ -4,7 +4,7 @@ from enum import Enum
 from typing import Any, NamedTuple
 
 
-class Kind(Enum):
+class RollKind(Enum):
     FACE = "face"
     TEST = "test"
     POOL = "pool"
@@ -18,7 +18,7 @@ class Kind(Enum):
 class Roll(NamedTuple):
     """Dice as they fell. `size` and `need` keep their working."""
 
-    kind: Kind
+    kind: RollKind
     label: str
     size: int
     sides: int

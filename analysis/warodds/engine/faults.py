@@ -32,12 +32,13 @@ class Place(NamedTuple):
 
 
 def located(function: Callable[..., Any]) -> str:
+    function = getattr(function, "own_rule", function)
     code = getattr(function, "__wrapped__", function).__code__
     return str(Place(code.co_name, code.co_filename, code.co_firstlineno))
 
 
 def is_engine(namespace: Mapping[str, Any]) -> bool:
-    return str(namespace.get("__name__")).startswith("warodds.engine")
+    return str(namespace.get("__name__")).startswith(("warodds.engine", "warodds.questions"))
 
 
 def blamed(error: Exception, place: Place) -> WaroddsError:

@@ -9,7 +9,7 @@ from typing import Any
 from warodds.errors import RuleError
 
 MOST_TURNS = 1_000_000
-ERROR = "_warodds_endless_loop"
+ENDLESS_LOOP = "_warodds_endless_loop"
 
 
 def refuse_other_chance(function: FunctionType) -> None:
@@ -28,6 +28,8 @@ def refuse_other_chance(function: FunctionType) -> None:
 def with_bounded_loops(function: FunctionType) -> Any:
     """Each `while` gets a counter, if the source can be found: so that one with no end is an error and not a hang."""
     code = function.__code__
+    if ENDLESS_LOOP in code.co_names:
+        return function
     linecache.checkcache(code.co_filename)
     try:
         tree = ast.parse("".join(inspect.findsource(function)[0]))
@@ -42,12 +44,12 @@ def with_bounded_loops(function: FunctionType) -> Any:
         place = f"the rule {code.co_name} ({code.co_filename}, line {loop.lineno})"
         message = f"{place} may never end: its loop has gone round {MOST_TURNS:,} times."
         counter = f"_warodds_turns_{number}"
-        loop.body[:0] = _at(loop, f"{counter} += 1\nif {counter} > {MOST_TURNS}: raise {ERROR}({message!r})")
+        loop.body[:0] = _at(loop, f"{counter} += 1\nif {counter} > {MOST_TURNS}: raise {ENDLESS_LOOP}({message!r})")
         holders = [
             node for node in ast.walk(definition) if isinstance(node, ast.FunctionDef) and loop in ast.walk(node)
         ]
         holders[-1].body[:0] = _at(holders[-1], f"{counter} = 0")
-    function.__globals__[ERROR] = RuleError
+    function.__globals__[ENDLESS_LOOP] = RuleError
     function.__code__ = _compiled(definition, code)
     return function
 

@@ -21,7 +21,7 @@ class Once:
     resolve: Callable[[Dice, Any], Any]
 
     def __post_init__(self) -> None:
-        _check_parameters(self.resolve, "dice", "inputs")
+        check_parameters(self.resolve, "dice", "inputs")
 
     @property
     def main_rule(self) -> Callable[..., Any]:
@@ -46,11 +46,11 @@ class Steps:
     step_name: str = "Step"
 
     def __post_init__(self) -> None:
-        _check_parameters(self.step, "dice", "inputs", "state")
+        check_parameters(self.step, "dice", "inputs", "state")
         for function in (self.start, self.limit):
-            _check_parameters(function, "inputs")
+            check_parameters(function, "inputs")
         for reader in (self.finished, self.outcome):
-            _check_parameters(reader, "inputs", "state")
+            check_parameters(reader, "inputs", "state")
 
     @property
     def main_rule(self) -> Callable[..., Any]:
@@ -111,7 +111,7 @@ class Fight:
 Procedure = Once | Steps | Fight
 
 
-def _check_parameters(function: Any, *names: str) -> None:
+def check_parameters(function: Any, *names: str) -> None:
     body = getattr(function, "__wrapped__", function)
     if not isinstance(body, FunctionType):
         raise RuleError(f"{function!r} is not a function of ({', '.join(names)}).")

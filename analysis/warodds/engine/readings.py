@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import Any
 
-from warodds.engine.events import Kind, Note, Roll
+from warodds.engine.events import Note, Roll, RollKind
 from warodds.engine.exact import weights
 from warodds.engine.exact.weights import Weighted
 from warodds.engine.faults import BadRollError
@@ -76,7 +76,7 @@ def _most(number: Number) -> int:
     return number.span[1] if isinstance(number, Whole) else int(number)
 
 
-def _told_as(kind: Kind) -> Callable[..., Events]:
+def _told_as(kind: RollKind) -> Callable[..., Events]:
     return lambda rolls, need, *_: [rolls[0]._replace(kind=kind, need=need)]
 
 
@@ -90,12 +90,14 @@ def _total_bounds(sizes: Sizes, keep: Span | None = None) -> list[Span]:
     return [(min(count[0], (keep or count)[0]), min(count[1], (keep or count)[1]) * sides[1])]
 
 
-def _kept(order: Callable[[Sequence[Number], int], list[Number]], kind: Kind, sign: int) -> Reading:
+def _kept(order: Callable[[Sequence[Number], int], list[Number]], kind: RollKind, sign: int) -> Reading:
     def read(faces: Faces, keep: Number) -> Number:
         return sum(where(place < keep, face, 0) for place, face in enumerate(order(faces[0], _most(keep))))
 
     def tell(rolls: list[Roll], keep: int) -> Events:
-        return [rolls[0]._replace(kind=Kind.SUM) if keep >= rolls[0].size else rolls[0]._replace(kind=kind, need=keep)]
+        return [
+            rolls[0]._replace(kind=RollKind.SUM) if keep >= rolls[0].size else rolls[0]._replace(kind=kind, need=keep)
+        ]
 
     return Reading(read, lambda pools, keep: weights.kept_total(*pools[0], sign * keep), _total_bounds, tell=tell)
 
@@ -117,21 +119,21 @@ TOTAL = Reading(
     lambda faces: sum(faces[0]),
     lambda pools: weights.total(*pools[0]),
     _total_bounds,
-    tell=lambda rolls: [rolls[0]._replace(kind=Kind.SUM)],
+    tell=lambda rolls: [rolls[0]._replace(kind=RollKind.SUM)],
 )
 FACE = replace(TOTAL, tell=as_they_fell, room=ONE_DIE)
 SUCCESSES = Reading(
     lambda faces, need: reaching(faces[0], need),
     lambda pools, need: weights.pool(*pools[0], need),
     _count_bounds,
-    tell=_told_as(Kind.POOL),
+    tell=_told_as(RollKind.POOL),
 )
 PASSES = Reading(
     lambda faces, need: faces[0][0] >= need,
     lambda pools, need: weights.total_reaches(*pools[0], need),
     _count_bounds,
     nothing=False,
-    tell=_told_as(Kind.TEST),
+    tell=_told_as(RollKind.TEST),
     room=ONE_DIE,
 )
 TOTAL_PASSES = Reading(
@@ -139,17 +141,17 @@ TOTAL_PASSES = Reading(
     lambda pools, need: weights.total_reaches(*pools[0], need),
     lambda sizes, need: [YES_OR_NO],
     nothing=False,
-    tell=_told_as(Kind.TOTAL),
+    tell=_told_as(RollKind.TOTAL),
     room=TWO_DICE,
 )
 TOTAL_WITHIN = replace(
     TOTAL_PASSES,
     read=lambda faces, most: sum(faces[0]) <= most,
     weights=lambda pools, most: weights.total_reaches(*pools[0], most + 1, passing=False),
-    tell=_told_as(Kind.LOW_TOTAL),
+    tell=_told_as(RollKind.LOW_TOTAL),
 )
-HIGHEST = _kept(ranked, Kind.HIGHEST, 1)
-LOWEST = _kept(lowest_first, Kind.LOWEST, -1)
+HIGHEST = _kept(ranked, RollKind.HIGHEST, 1)
+LOWEST = _kept(lowest_first, RollKind.LOWEST, -1)
 PAIRS = Reading(
     _pairs,
     lambda pools, bonus: weights.pairings(pools[0][0], *pools[1], bonus),
@@ -168,5 +170,5 @@ def counts(needs: int, *, told_by_first: bool) -> Reading:
         lambda pools, *each: weights.counts(*pools[0], each),
         _count_bounds,
         nothing=(0,) * needs,
-        tell=_told_as(Kind.POOL) if told_by_first else as_they_fell,
+        tell=_told_as(RollKind.POOL) if told_by_first else as_they_fell,
     )

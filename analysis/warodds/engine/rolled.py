@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol
 
-from warodds.engine.events import Kind, Note, Roll
+from warodds.engine.events import Note, Roll, RollKind
 from warodds.engine.faults import BadRollError
 from warodds.engine.readings import Pool, Reading, check_throw
 from warodds.errors import InputError
@@ -35,33 +35,33 @@ class Script:
 
 class RolledDice:
     def __init__(self, source: Source, *, record: bool = True) -> None:
-        self._source = source
-        self._record = record
-        self._rolls = 0
+        self.source, self.is_recording = source, record
+        self.throws = 0
         self.events: list[Roll | Note] = []
 
     def throw(self, reading: Reading, label: str, pools: Sequence[Pool], arguments: Sequence[int], when: bool) -> Any:
-        self._rolls += 1
-        if self._rolls > MOST_ROLLS:
+        self.throws += 1
+        if self.throws > MOST_ROLLS:
             raise BadRollError(f"it may roll for ever: it has made {MOST_ROLLS:,} rolls in one trial.")
         if when:
             check_throw(label, pools, arguments)
         faces = [
-            self._source.faces(label, int(count) if when else 0, int(sides), reading.room) for count, sides in pools
+            self.source.faces(label, int(count) if when else 0, int(sides), reading.room) for count, sides in pools
         ]
         if not when:
             return reading.nothing
         result = reading.read(faces, *map(int, arguments))
-        if self._record:
+        if self.is_recording:
             first = int(reading.parts(result)[0])
             rolls = [
-                Roll(Kind.FACE, label, *pool, None, tuple(own), first) for pool, own in zip(pools, faces, strict=True)
+                Roll(RollKind.FACE, label, *pool, None, tuple(own), first)
+                for pool, own in zip(pools, faces, strict=True)
             ]
             self.events += [each for each in reading.tell(rolls, *arguments) if isinstance(each, Note) or each.faces]
         return result
 
     def note(self, text: str, values: tuple[Any, ...]) -> None:
-        if self._record:
+        if self.is_recording:
             self.events.append(Note(text, values))
 
     def follow(self, function: Callable[..., Any], arguments: tuple[Any, ...], keywords: Mapping[str, Any]) -> Any:

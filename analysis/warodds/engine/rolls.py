@@ -33,10 +33,20 @@ def keep_lowest(dice: Dice, label: str, count: int, sides: int, keep: int = 1, w
     return cast(int, dice.throw(readings.LOWEST, label, ((count, sides),), (max(keep, 0),), when))
 
 
+def pairs(dice: Dice, label: str, count: int, against: int, sides: int, bonus: int, when: bool) -> tuple[int, int]:
+    """The pairs that the first pool wins and loses."""
+    return cast(tuple[int, int], dice.throw(readings.PAIRS, label, ((count, sides), (against, sides)), (bonus,), when))
+
+
+def two_counts(dice: Dice, label: str, count: int, sides: int, needs: tuple[int, int], when: bool) -> tuple[int, int]:
+    """How many dice of one pool reach each of two numbers."""
+    return cast(tuple[int, int], dice.throw(TWO_COUNTS, label, ((count, sides),), needs, when))
+
+
 @rule
 def opposed(dice: Dice, label: str, count: int, against: int, sides: int, bonus: int = 0, when: bool = True) -> Contest:
     """`count` dice, each with `bonus`, meet `against` dice: highest with highest, and so on while both have any."""
-    wins, losses = dice.throw(readings.PAIRS, label, ((count, sides), (against, sides)), (bonus,), when)
+    wins, losses = pairs(dice, label, count, against, sides, bonus, when)
     ties = max(min(count, against) - wins - losses, 0) if when else 0
     note(dice, "Each of the first dice has {:+}.", (bonus,), when=when and bonus != 0)
     note(dice, "Pairs won: {}, tied: {}, lost: {}.", (wins, ties, losses), when=when)
@@ -54,8 +64,8 @@ def rerolled(dice: Dice, label: str, sides: int, up_to: int, when: bool = True) 
 @rule
 def rerolled_successes(dice: Dice, label: str, count: int, sides: int, need: int, up_to: int, when: bool = True) -> int:
     """Successes, where each die that shows `up_to` or less is rolled once more. `need - 1` rerolls every failure."""
-    standing, kept = dice.throw(TWO_COUNTS, label, ((count, sides),), (max(need, up_to + 1), up_to + 1), when)
-    return cast(int, standing) + successes(dice, "reroll", max(count - kept, 0), sides, need, when)
+    standing, kept = two_counts(dice, label, count, sides, (max(need, up_to + 1), up_to + 1), when)
+    return standing + successes(dice, "reroll", max(count - kept, 0), sides, need, when)
 
 
 @rule
@@ -75,7 +85,7 @@ def exploding_successes(
     """Successes, where each highest face earns another die, in at most `depth` more rounds."""
     found, earned = 0, count if when else 0
     for _ in range(checked_depth(depth) + 1):
-        more, earned = dice.throw(TWO_COUNTS, label, ((earned, sides),), (need, sides), True)
+        more, earned = two_counts(dice, label, earned, sides, (need, sides), True)
         found += more
     return found
 

@@ -65,6 +65,11 @@ class Stream:
     def __init__(self, seed: int, trial: int) -> None:
         self._state, self._used = seed_key(seed) + trial * TRIAL_GAMMA, 1
 
+    def lot(self) -> int:
+        """A whole word's fraction, of FRACTION_BITS."""
+        self._state, self._used = self._state + GAMMA, MOST_COMBINATIONS
+        return mix(self._state) & int(FRACTION_MASK)
+
     def faces(self, label: str, count: int, sides: int, room: int) -> list[int]:
         sides = usable(sides)
         shared = sharing(room, sides)

@@ -1,5 +1,6 @@
 """Sharing trials among threads. Kernels release the GIL, and the main thread only waits, so Ctrl-C is heard at once."""
 
+import os
 from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
@@ -8,8 +9,7 @@ from threading import Lock
 from time import perf_counter
 from typing import Protocol, TypeVar
 
-from warodds.engine.outcomes import Joint
-from warodds.engine.sampling import Progress
+from warodds.engine.resolution import Joint
 
 FIRST_BLOCK = 1 << 8
 LARGEST_BLOCK = 1 << 26
@@ -17,6 +17,10 @@ BLOCK_SECONDS = 0.05
 REPORT_SECONDS = 0.1
 
 Result = TypeVar("Result")
+
+
+Progress = Callable[[int, int], None]
+"""Called now and then with the work done and the work planned."""
 
 
 class Counting(Protocol):
@@ -94,3 +98,7 @@ def run_jobs(jobs: Sequence[Callable[[], Result]], workers: int, report: Callabl
         return [future.result() for future in futures]
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,1 +1,3 @@
-"""The games, and what they share: rosters, and units by name."""
+"""All that is particular to each game. A game is one folder with a `game.py`, and its name here."""
+
+BUNDLED = ("urban_war", "nations_at_war")

@@ -3,24 +3,23 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from warodds.engine import Event
-from warodds.engine.measures import Condition, Mean, Measure
-from warodds.engine.outcomes import STEPS, Outcome
-from warodds.engine.results import Estimate, Odds
-from warodds.engine.sweeps import Cell, Sweep
 from warodds.language import say
-from warodds.publish import numbers
 from warodds.publish.blocks import Block, Paragraph, Printout, Table
-from warodds.publish.captions import choices_text, footer_lines, sweep_title
+from warodds.publish.captions import choices_text, footer_lines, house_rules_column, sweep_title
 from warodds.publish.grids import Grid
 from warodds.publish.words import input_name, outcome_name, outcome_title, outcome_value_text
+from warodds.questions import numbers
+from warodds.questions.measures import Condition, Mean, Measure
+from warodds.questions.outcomes import STEPS, Event, Outcome
+from warodds.questions.results import Estimate, Odds
+from warodds.questions.sweeps import Sweep, SweepCell
 
 
 def answer_printout(sweep: Sweep, show: str | None = None) -> Printout:
     """With `show`, the data formats hold only that outcome."""
     measure = sweep.question.measure(show)
 
-    def rows(cell: Cell) -> Iterator[dict[str, Any]]:
+    def rows(cell: SweepCell) -> Iterator[dict[str, Any]]:
         if measure.outcome is STEPS:
             return iter([_mean_row(cell.odds.estimate(measure))])
         return (row for row in cell.odds.rows() if show is None or row["outcome"] == measure.outcome.name)
@@ -29,6 +28,7 @@ def answer_printout(sweep: Sweep, show: str | None = None) -> Printout:
     settings = provenance["rulings"] | {
         name: provenance[name] for name in ("trials", "seed") if provenance[name] is not None
     }
+    settings |= house_rules_column(sweep.question.house_rules)
     settings |= {"given": " and ".join(provenance["given"])} if sweep.conditions else {}
     return Printout(
         _sweep_blocks(Grid(sweep, measure)) if sweep.axes else _single_blocks(sweep, measure),
@@ -42,7 +42,7 @@ def _mean_row(steps: Estimate) -> dict[str, Any]:
     return {"outcome": STEPS.name, "mean": float(steps.value), **precision}
 
 
-def _tactics_columns(cell: Cell) -> dict[str, str]:
+def _tactics_columns(cell: SweepCell) -> dict[str, str]:
     return {f"tactics_of_{side}": choices_text(choices) for side, choices in cell.odds.tactics.items()}
 
 

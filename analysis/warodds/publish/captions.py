@@ -1,19 +1,20 @@
 """Titles and footers, all built from the inputs and rulings in force."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import PurePath
 from typing import Any
 
-from warodds.engine import Event, Input, Question
-from warodds.engine.inputs import Inputs, Plain
-from warodds.engine.measures import Condition, Mean, Measure
-from warodds.engine.narration import Narration
-from warodds.engine.results import Odds
-from warodds.engine.situation import Situation, Tactics
-from warodds.engine.sweeps import Sweep
-from warodds.games.catalogue import game_title
+from warodds.game import game_title
 from warodds.language import all_of, any_of, counted, phrase, say, term
 from warodds.publish.words import outcome_name, outcome_value_text, settings_text
+from warodds.questions.inputs import Input, Inputs, Plain
+from warodds.questions.measures import Condition, Mean, Measure
+from warodds.questions.narration import Narration
+from warodds.questions.outcomes import Event
+from warodds.questions.question import Question
+from warodds.questions.results import Odds
+from warodds.questions.situation import Situation, Tactics
+from warodds.questions.sweeps import Sweep
 
 RELATIONS = {
     "=": phrase("Chance that {outcome} is {value}"),
@@ -87,8 +88,23 @@ def _remarks(values: Inputs, shared: Mapping[str, Plain]) -> str:
     return "".join(f" {note}" for note in [*values.remarks(shared), *sorted(notes)] if note)
 
 
-def rulings_line(rulings: Mapping[str, Plain], declared: Mapping[str, Input[Any]]) -> str:
-    return say("Rulings: {rulings}.", rulings=settings_text(rulings, declared)) if rulings else ""
+def rulings_line(
+    rulings: Mapping[str, Plain], declared: Mapping[str, Input[Any]], house_rules: Iterable[tuple[str, str]]
+) -> str:
+    """With the house rules, each a step and a name."""
+    line = say("Rulings: {rulings}.", rulings=settings_text(rulings, declared)) if rulings else ""
+    return f"{line} {house_rules_line(house_rules)}".strip()
+
+
+def house_rules_line(house_rules: Iterable[tuple[str, str]]) -> str:
+    named = [say("{name} for {step}", step=step, name=name) for step, name in house_rules]
+    return say("House rules: {rules}.", rules=", ".join(named)) if named else ""
+
+
+def house_rules_column(house_rules: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """For CSV, where there are any."""
+    named = " ".join(f"{step}={name}" for step, name in house_rules)
+    return {"house_rules": named} if named else {}
 
 
 def method_line(provenance: Mapping[str, Any], *, several: bool) -> str:
@@ -133,10 +149,11 @@ def footer_lines(sweep: Sweep) -> list[str]:
 def odds_footer(answers: Sequence[Odds[Any]], inputs: Mapping[str, Plain], rulings: Mapping[str, Plain]) -> list[str]:
     """`inputs` and `rulings` are those that the answers share."""
     situation, method = answers[0].situation, method_line(answers[0].provenance(), several=len(answers) > 1)
+    rules = rulings_line(rulings, situation.values.declared, situation.house_rules)
     return [
         situation_line(situation, inputs),
         *tactics_lines([odds.tactics for odds in answers]),
-        f"{rulings_line(rulings, situation.values.declared)} {method} {_matching_text(answers)}".strip(),
+        f"{rules} {method} {_matching_text(answers)}".strip(),
     ]
 
 
@@ -146,5 +163,5 @@ def narration_footer(narration: Narration) -> list[str]:
     return [
         situation_line(situation, situation.inputs),
         *tactics_lines([situation.tactics]),
-        f"{rulings_line(situation.rulings, situation.values.declared)} {source}".strip(),
+        f"{rulings_line(situation.rulings, situation.values.declared, situation.house_rules)} {source}".strip(),
     ]

@@ -5,13 +5,13 @@ from functools import cached_property
 from itertools import product
 from math import prod
 
-from warodds.engine.inputs import Plain
-from warodds.engine.measures import Mean, Measure
-from warodds.engine.results import Estimate
-from warodds.engine.sweeps import Sweep
 from warodds.language import localised, say
-from warodds.publish import numbers
 from warodds.publish.words import input_name, value_text
+from warodds.questions import numbers
+from warodds.questions.inputs import Plain
+from warodds.questions.measures import Mean, Measure
+from warodds.questions.results import Estimate
+from warodds.questions.sweeps import Sweep
 
 LEFT_OUT = "-"
 

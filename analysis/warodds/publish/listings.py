@@ -3,16 +3,17 @@
 from collections.abc import Mapping
 from typing import Any
 
-from warodds.engine import Question
 from warodds.engine.events import Roll
-from warodds.engine.narration import Narration
 from warodds.engine.working import terms_of
-from warodds.games.catalogue import GAMES, game_title
-from warodds.games.game import Game
-from warodds.games.rosters.roster import Roster
+from warodds.game import Game, game_title
+from warodds.house_rules import heading_of, summary_of
 from warodds.publish.blocks import Block, Paragraph, Printout, Table
-from warodds.publish.captions import narration_footer
+from warodds.publish.captions import house_rules_column, house_rules_line, narration_footer
 from warodds.publish.words import value_text
+from warodds.questions.narration import Narration
+from warodds.questions.question import Question
+from warodds.questions.situation import as_records
+from warodds.rosters.roster import Roster
 
 
 def narration_printout(narration: Narration) -> Printout:
@@ -25,9 +26,10 @@ def narration_printout(narration: Narration) -> Printout:
     document = {
         **{"game": situation.game, "question": situation.question, "seed": narration.seed, "trial": narration.trial},
         **{"inputs": situation.inputs, "rulings": situation.rulings, "tactics": situation.tactics},
-        **{"events": events, "outcomes": narration.outcomes},
+        **{"events": events, "outcomes": narration.outcomes, "house_rules": narration.house_rules},
     }
     records = [_flat_roll(roll) for roll in narration.rolls] + [{"note": result}]
+    records = [record | house_rules_column(situation.house_rules) for record in records]
     return Printout([Paragraph(story), Paragraph([result], strong=True), Paragraph(footer)], document, records)
 
 
@@ -50,7 +52,8 @@ def roster_printout(roster: Roster[Any]) -> Printout:
     units = [unit.columns() for unit in roster]
     columns = [column for column in units[0] if any(unit[column] is not None for unit in units)]
     rows = [["-" if unit[column] is None else value_text(unit[column]) for column in columns] for unit in units]
-    text_columns = next(index for index, name in enumerate(columns) if not any(isinstance(u[name], str) for u in units))
+    is_text = [any(isinstance(unit[name], str) for unit in units) for name in columns]
+    text_columns = [*is_text, False].index(False)
     title = f"{roster}: {len(roster)} {'unit' if len(roster) == 1 else 'units'} for {game_title(roster.game)}"
     blocks: list[Block] = [Paragraph([title], strong=True), Table("", columns, rows, text_columns)]
     if roster.provenance:
@@ -58,30 +61,51 @@ def roster_printout(roster: Roster[Any]) -> Printout:
     return Printout(blocks, {"game": roster.game, "units": units}, units)
 
 
-def catalogue_printout(questions: Mapping[str, Mapping[str, Question]]) -> Printout:
+def catalogue_printout(games: Mapping[str, Game], questions: Mapping[str, Mapping[str, Question]]) -> Printout:
+    """`questions` has those of each game, and any that belong to none."""
     blocks: list[Block] = []
-    games: list[dict[str, Any]] = []
+    listing: list[dict[str, Any]] = []
     records: list[dict[str, Any]] = []
     for name, own in questions.items():
-        game = GAMES.get(name)
-        entries = {"question": {each.name: each.summary for each in own.values()}} | _bundled_with(game)
-        blocks.append(Paragraph([f"{game.title}: {name}, or {game.short_name}" if game else name], strong=True))
+        game = games.get(name)
+        entries = {"question": {each.name: each.summary for each in own.values()}} | _parts_of(game)
+        blocks.append(Paragraph([_names_of(game) if game else name], strong=True))
         for kind, summaries in entries.items():
-            blocks += [Table("", [kind, ""], list(summaries.items()), text_columns=2)] if summaries else []
+            blocks += [_entries(kind, summaries, game)] if summaries else []
             records += [{"game": name, "kind": kind, "name": n, "summary": s} for n, s in summaries.items()]
+        in_force = [each.in_force for each in game.house_rules] if game else []
+        blocks += [Paragraph([house_rules_line(in_force)])] if in_force else []
+        about = {"game": name, "short_name": game.short_name if game else name, "title": game.title if game else name}
         names = {f"{kind}s": list(summaries) for kind, summaries in entries.items()}
-        games.append(
-            {"game": name, "short_name": game.short_name if game else name, "title": game_title(name), **names}
+        listing.append(about | names | {"house_rules": as_records(in_force)})
+    return Printout(blocks, {"games": listing}, records)
+
+
+def _names_of(game: Game) -> str:
+    names = ", or ".join(dict.fromkeys([game.name, game.short_name]))
+    return names if game.title == game.name else f"{game.title}: {names}"
+
+
+def _entries(kind: str, summaries: Mapping[str, str], game: Game | None) -> Block:
+    if kind == "step" and game:
+        lines = (
+            line for name, summary in summaries.items() for line in (heading_of(game.steps[name]), f"    {summary}")
         )
-    return Printout(blocks, {"games": games}, records)
+        return Paragraph(["Steps that a house rule may replace:", *filter(str.strip, lines)])
+    return Table("", [kind, ""], list(summaries.items()), text_columns=2)
 
 
-def _bundled_with(game: Game | None) -> dict[str, dict[str, str]]:
+def _parts_of(game: Game | None) -> dict[str, dict[str, str]]:
     if game is None:
-        return {"roster": {}, "scenario": {}}
+        return {"roster": {}, "scenario": {}, "step": {}}
     scenarios = {
         name: f"{kind.for_question}: {kind.load(name).description}"
-        for kind in game.scenarios
+        for kind in game.scenario_files
         for name in kind.bundled()
     }
-    return {"roster": {game.unit.bundled_roster: game.unit.bundled_provenance}, "scenario": scenarios}
+    rosters = {game.unit.bundled_roster: game.unit.bundled_provenance} if game.unit.bundled_roster else {}
+    return {
+        "roster": rosters,
+        "scenario": scenarios,
+        "step": {name: summary_of(game.steps[name]) for name in game.steps},
+    }

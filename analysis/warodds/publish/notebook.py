@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from typing import Any
 
 from warodds.balance import Balance, Difference, Prices, Rebalance, Tuning
-from warodds.engine.narration import Narration
-from warodds.engine.results import Odds
-from warodds.games.rosters.roster import Roster
 from warodds.publish.answers import distribution_tables
 from warodds.publish.balance import printouts
 from warodds.publish.blocks import Block, Paragraph
 from warodds.publish.captions import odds_footer, with_conditions
 from warodds.publish.listings import narration_printout, roster_printout
 from warodds.publish.pages import as_html
+from warodds.questions.narration import Narration
+from warodds.questions.results import Odds
+from warodds.rosters.roster import Roster
 
 PRINTOUTS: dict[type, Any] = {
     Narration: narration_printout,

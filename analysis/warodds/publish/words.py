@@ -1,17 +1,11 @@
 """A question's inputs, outcomes and values in the language in force. In English they read as they are typed."""
 
-import re
 from collections.abc import Mapping
 from typing import Any
 
-from warodds.engine import Event, Input
-from warodds.engine.inputs import Plain
-from warodds.engine.outcomes import Outcome
 from warodds.language import localised, say, term
-
-
-def sentence_case(text: str) -> str:
-    return text[:1].upper() + text[1:]
+from warodds.questions.inputs import Input, Plain, sentence_case
+from warodds.questions.outcomes import Event, Outcome
 
 
 def value_text(value: object, declared: Input[Any] | None = None) -> str:
@@ -57,13 +51,7 @@ def settings_text(settings: Mapping[str, Plain], declared: Mapping[str, Input[An
 def input_title(declared: Input[Any]) -> str:
     if declared.is_ruling:
         return say("Ruling {name}", name=input_name(declared.name))
-    return say(first_clause(declared))
-
-
-def first_clause(declared: Input[Any]) -> str:
-    """Of an input's meaning, which makes its title."""
-    clause = re.split(r"[:;]|, (?:from|in place|as|which|fewer|more|all|for)\b", declared.meaning)[0]
-    return sentence_case(clause.removeprefix("the "))
+    return say(declared.title)
 
 
 def outcome_title(outcome: Outcome) -> str:

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from warodds.errors import OutputError
 from warodds.language import localised, say
 from warodds.publish.blocks import Block, Printout, Table
-from warodds.sheets.xlsx_new import BOLD, LONGEST_TEXT, PLAIN, Entry, Page, Style, workbook_of
+from warodds.rosters.sheets.xlsx_new import BOLD, LONGEST_TEXT, PLAIN, CellStyle, Entry, Page, workbook_of
 
 MOST_ROWS = 1_048_575
 MOST_COLUMNS = 16_384
 
-Content = tuple[str | float | None, Style, bool]
+Content = tuple[str | float | None, CellStyle, bool]
 """A value, its style, and whether its column widens to fit it."""
 
 
@@ -34,7 +34,7 @@ def _block_rows(blocks: Sequence[Block]) -> Iterator[Sequence[Content]]:
         if isinstance(block, Table):
             yield from _table_rows(block)
         else:
-            yield from ([(line, Style(bold=block.strong), False)] for line in block.lines)
+            yield from ([(line, CellStyle(bold=block.strong), False)] for line in block.lines)
         yield []
 
 
@@ -42,7 +42,7 @@ def _table_rows(table: Table) -> Iterator[Sequence[Content]]:
     if table.title:
         yield [(table.title, BOLD, False)]
     left = table.text_columns
-    yield [(text, Style(True, "right" * (column >= left)), True) for column, text in enumerate(table.header)]
+    yield [(text, CellStyle(True, "right" * (column >= left)), True) for column, text in enumerate(table.header)]
     for row in table.rows:
         yield [*((text, PLAIN, True) for text in row[:left]), *map(_figure, row[left:])]
 
@@ -51,10 +51,10 @@ def _figure(text: str) -> Content:
     """`40.0%` becomes 0.4, shown as it was. A bound such as `<0.1%` stays text."""
     figure = re.fullmatch(rf"([+-]?\d+)(?:{re.escape(localised('.'))}(\d+))?(%?)", text)
     if not figure:
-        return text, Style(align="right"), True
+        return text, CellStyle(align="right"), True
     whole, decimals, percent = figure.groups("")
     shown = "0" + f".{'0' * len(decimals)}" * bool(decimals) + percent
-    return float(f"{whole}.{decimals}e{-2 if percent else 0}"), Style(align="right", num_format=shown), True
+    return float(f"{whole}.{decimals}e{-2 if percent else 0}"), CellStyle(align="right", num_format=shown), True
 
 
 def _record_rows(records: Sequence[Mapping[str, object]]) -> Iterator[Sequence[Content]]:

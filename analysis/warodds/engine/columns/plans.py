@@ -10,8 +10,8 @@ from warodds.engine.columns.generator import FairDice
 from warodds.engine.dice import Dice
 from warodds.engine.faults import running_a_rule
 from warodds.engine.procedures import MOST_STEPS, Once, Steps
+from warodds.engine.resolution import leaves
 from warodds.engine.rolled import RolledDice
-from warodds.engine.situation import leaves
 from warodds.engine.tracing.program import Node, Operand, Program, Throw, UntraceableError, span_of
 from warodds.engine.tracing.traces import Outputs, Slot, filled, pattern_of, slot_values, traced
 from warodds.engine.tracing.values import NOTHING, Maybe, rebuilt, with_presence

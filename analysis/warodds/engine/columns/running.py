@@ -15,8 +15,8 @@ from warodds.engine.columns.plans import MOST_TURNS, Carried
 from warodds.engine.columns.replay import BLOCK
 from warodds.engine.columns.trials import Trials
 from warodds.engine.compiled.kernels import signed
-from warodds.engine.outcomes import Joint
 from warodds.engine.procedures import MOST_STEPS, Steps
+from warodds.engine.resolution import Joint
 from warodds.engine.tracing.operations import YES_OR_NO
 from warodds.engine.tracing.wholes import operand, whole
 

@@ -12,8 +12,8 @@ from warodds.engine.columns.tallies import Tally
 from warodds.engine.dice import is_bundled
 from warodds.engine.faults import located, running_a_rule
 from warodds.engine.procedures import Once, Steps
+from warodds.engine.resolution import Resolution
 from warodds.engine.rolled import RolledDice
-from warodds.engine.situation import Situation
 from warodds.engine.stream import seed_key
 from warodds.engine.tracing.playing import DISAGREES
 from warodds.engine.tracing.program import UntraceableError
@@ -32,7 +32,7 @@ class Traced(NamedTuple):
 class Trials:
     """`with_steps` adds the number of steps to each trial's outcomes, and leaves its dice as they are."""
 
-    def __init__(self, situation: Situation, *, with_steps: bool = False) -> None:
+    def __init__(self, situation: Resolution, *, with_steps: bool = False) -> None:
         procedure = situation.procedure
         assert isinstance(procedure, Once | Steps)
         self.situation, self._procedure, self._with_steps = situation, procedure, with_steps
@@ -116,7 +116,7 @@ class Trials:
 _remembered: dict[object, Trials] = {}
 
 
-def trials_of(situation: Situation) -> Trials:
+def trials_of(situation: Resolution) -> Trials:
     """Bundled rules cannot be edited, so their last few traces are kept."""
     if not is_bundled(situation.procedure.main_rule):
         return Trials(situation)

@@ -24,7 +24,7 @@ from warodds.errors import OutputError
 from warodds.files import write_whole
 
 MOST_FILES = 400
-SOURCES = ("compiled/*.py", "columns/vectors.py", "columns/generator.py", "stream.py")
+SOURCES = ("compiled/*.py", "columns/vectors.py", "columns/generator.py", "stream.py", "guards.py")
 CHECKSUM_BYTES = sha256().digest_size
 
 

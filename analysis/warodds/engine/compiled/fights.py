@@ -1,62 +1,186 @@
-"""Fights branch too much to trace. Their rules are compiled, and play one trial after another on one record."""
+"""Fights branch too much to trace. Their rules are compiled, and play one trial after another on one record.
 
+A designer's rules may use Python that numba cannot compile, or reads otherwise. Those are played in plain Python.
+"""
+
+import pickle
+import re
+import warnings
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property, lru_cache
+from itertools import chain, islice
 from math import prod
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numba
 import numpy as np
 from numpy import uint64
+from numpy.typing import NDArray
 
 from warodds.engine.compiled.intrinsics import packed, stack_dice, trial_state
 from warodds.engine.compiled.kernels import Kernel, signed
+from warodds.engine.compiled.linker import calling_itself
 from warodds.engine.compiled.primitives import REPLACEMENTS, SPOILT, reset
-from warodds.engine.dice import Dice
+from warodds.engine.compiled.shipping import with_own_code
+from warodds.engine.dice import Dice, is_bundled
 from warodds.engine.faults import located, running_a_rule
-from warodds.engine.outcomes import Joint
-from warodds.engine.procedures import Fight
-from warodds.engine.records import as_array
+from warodds.engine.records import Record, as_array, words_of
+from warodds.engine.resolution import Joint, leaves
 from warodds.engine.rolled import RolledDice
-from warodds.engine.situation import Situation
 from warodds.engine.stream import Stream, seed_key
-from warodds.errors import RuleError
+from warodds.errors import RuleError, RuleWarning
 
-CLEAN = -1
+UNFINISHED = -1
 MOST_CODES = 2**62
+THROWS_COMPARED = 3000
+PLACE_IN_A_MESSAGE = re.compile(r'File "(.+)", line (\d+)')
 
 Bounds = tuple[tuple[int, int], ...]
 """The lowest code of each outcome, and how many it has."""
 
+_why_slow: dict[str, str] = {}
+_throws_compared: Counter[str] = Counter()
 
-class SpoiltTrialError(Exception):
-    """The kernel could not finish this trial. Never leaves the engine."""
 
-    def __init__(self, trial: int) -> None:
-        self.trial = trial
+class Batch(NamedTuple):
+    """Before each of `trials`, its `edits` copy stretches of `parts` into the record, which begins as `start`.
+
+    An edit is (word of the record, word of `parts`, length, copies one after another).
+    """
+
+    start: NDArray[np.int64]
+    parts: NDArray[np.int64]
+    edits: NDArray[np.int32]
+    trials: NDArray[np.int64]
+    seed: int
+
+    @classmethod
+    def unedited(cls, record: Record, trials: range, seed: int) -> "Batch":
+        edits = np.empty((len(trials), 0, 4), np.int32)
+        return cls(words_of(record), np.empty(0, np.int64), edits, np.arange(trials.start, trials.stop), seed)
 
 
 class FightKernel:
-    def __init__(self, fight: Callable[[Dice, Any], Any]) -> None:
+    """It can be sent to a process that has none of a designer's files."""
+
+    def __init__(self, fight: Callable[[Dice, Any], Any], record: type[Record]) -> None:
         def loop(bounds: Any, state: Any, words: Any, parts: Any, edits: Any, trials: Any, codes: Any, key: int) -> int:
             dice = stack_dice()
             for index in range(len(trials)):
                 apply_edits(words, parts, edits[index])
                 reset(dice, trial_state(key, trials[index]))
-                codes[index] = packed(fight(dice, state[0]), bounds)
-                if codes[index] < 0 or dice[SPOILT]:
-                    return int(trials[index])
-            return CLEAN
+                code = packed(fight(dice, state[0]), bounds)
+                if code < 0 or dice[SPOILT]:
+                    break
+                codes[index] = code
+            return 0
 
-        self._kernel = Kernel(loop, REPLACEMENTS)
+        self._fight, self._record, self._loop, self._kernel = fight, record, loop, Kernel(loop, REPLACEMENTS)
+        self.fingerprint, self._has_warned = self._kernel.fingerprint, False
 
-    def codes(self, bounds: Bounds, record: Any, parts: Any, edits: Any, trials: Any, seed: int) -> Any:
-        """The packed outcomes of each of `trials`, edited as `Variations` describes. It plays on `record` itself."""
-        codes = np.empty(len(trials), np.int64)
-        arguments = bounds, record, record.view(np.int64), parts, edits, trials, codes, signed(seed_key(seed))
-        if (stopped_at := self._kernel.entry_point(arguments)(*arguments)) != CLEAN:
-            raise SpoiltTrialError(stopped_at)
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpacked, (self._packed,)
+
+    @cached_property
+    def _packed(self) -> bytes:
+        return with_own_code((self._fight, self._record))
+
+    def codes(self, bounds: Bounds, batch: Batch) -> NDArray[np.int64]:
+        """The outcomes of each trial, as one number. `outcomes_of` takes it apart."""
+        if prod(size for _, size in bounds) > MOST_CODES:
+            raise RuleError(f"{located(self._fight)} declares over {MOST_CODES:,} combinations of outcomes.")
+        if not numba.config.DISABLE_JIT and self.fingerprint not in _why_slow:
+            try:
+                return self._compiled(bounds, batch)
+            except _UncompilableError as error:
+                _why_slow[self.fingerprint] = str(error)
+        trials = self._in_python(bounds, batch, range(len(batch.trials)))
+        first = list(islice(trials, 1))  # a fault is better told as a fault
+        if self.fingerprint in _why_slow and not self._has_warned:
+            self._has_warned, slow = True, "So fights are played in plain Python, hundreds of times more slowly."
+            warnings.warn(f"{_why_slow[self.fingerprint]}. {slow}", RuleWarning, stacklevel=1)
+        return np.array([code for code, _ in chain(first, trials)], np.int64)
+
+    def _compiled(self, bounds: Bounds, batch: Batch) -> NDArray[np.int64]:
+        record, codes = as_array(self._started(batch)), np.full(len(batch.trials), UNFINISHED)
+        arguments = bounds, record, record.view(np.int64), *batch[1:4], codes, signed(seed_key(batch.seed))
+        entry_point = self._entry_point(arguments)
+        with suppress(ArithmeticError, LookupError, ValueError, AssertionError):  # Python tells those better
+            entry_point(*arguments)
+        if not self._agrees_with_python(bounds, batch, codes):
+            raise _UncompilableError(f"{located(self._fight)} gives other results when it is compiled")
         return codes
+
+    def _entry_point(self, arguments: tuple[Any, ...]) -> Callable[..., int]:
+        if is_bundled(self._fight):
+            return self._kernel.entry_point(arguments)
+        if self._calling_itself:
+            raise _UncompilableError(f"{located(self._calling_itself)} calls itself")
+        try:
+            return self._kernel.entry_point(arguments)
+        except Exception as error:  # numba has no one family of errors
+            raise _UncompilableError(f"{self._place_in(str(error))} cannot be compiled") from error
+
+    @cached_property
+    def _calling_itself(self) -> Callable[..., Any] | None:
+        return calling_itself(self._loop, REPLACEMENTS)
+
+    def _place_in(self, message: str) -> str:
+        """The designer's line that numba's message comes to first."""
+        libraries = Path(__file__).parents[2], Path(numba.__file__).parent
+        for file, line in PLACE_IN_A_MESSAGE.findall(message):
+            if not any(map(Path(file).resolve().is_relative_to, libraries)):
+                return f"{file}, line {line}"
+        return located(self._fight)
+
+    def _agrees_with_python(self, bounds: Bounds, batch: Batch, codes: NDArray[np.int64]) -> bool:
+        """A designer's first few trials are compared. So is one that the kernel gave up on, which raises its error."""
+        if len(unfinished := np.flatnonzero(codes == UNFINISHED)):
+            next(self._in_python(bounds, batch, unfinished[:1]))
+            return False
+        trials = self._in_python(bounds, batch, range(0 if is_bundled(self._fight) else len(codes)))
+        for code in codes:
+            if _throws_compared[self.fingerprint] > THROWS_COMPARED or not (played := next(trials, None)):
+                break
+            if code != played[0]:
+                return False
+            _throws_compared[self.fingerprint] += played[1] + 10
+        return True
+
+    def _started(self, batch: Batch) -> Record:
+        record = self._record()
+        as_array(record).view(np.int64)[: len(batch.start)] = batch.start
+        return record
+
+    def _in_python(self, bounds: Bounds, batch: Batch, places: Iterable[int]) -> Iterator[tuple[int, int]]:
+        """The code of each of those trials, and how many throws it made."""
+        record, (lowest, sizes) = self._started(batch), zip(*bounds, strict=True)
+        for place in places:
+            apply_edits(as_array(record).view(np.int64), batch.parts, batch.edits[place])
+            dice = RolledDice(Stream(batch.seed, int(batch.trials[place])), record=False)
+            with running_a_rule():
+                digits = np.subtract(leaves(result := self._fight(dice, record)), lowest)
+            if ((digits < 0) | (digits >= sizes)).any():
+                raise RuleError(f"{located(self._fight)} led to {result}, which the outcomes do not allow.")
+            yield int(np.ravel_multi_index(tuple(digits), sizes)), dice.throws
+
+
+class _UncompilableError(Exception):
+    """Never leaves this module."""
+
+
+@lru_cache(maxsize=8)
+def _unpacked(packed: bytes) -> FightKernel:
+    return FightKernel(*pickle.loads(packed))
+
+
+def outcomes_of(codes: NDArray[np.int64], bounds: Bounds) -> NDArray[np.int64]:
+    """A row for each code."""
+    lowest, sizes = zip(*bounds, strict=True)
+    return np.asarray(np.transpose(np.unravel_index(codes, sizes)) + lowest, np.int64)
 
 
 def apply_edits(words: Any, parts: Any, edits: Any) -> None:
@@ -70,32 +194,11 @@ def apply_edits(words: Any, parts: Any, edits: Any) -> None:
 class FightCounter:
     grain = 1
 
-    def __init__(self, kernel: FightKernel, situation: Situation) -> None:
-        self._kernel, self._situation = kernel, situation
+    def __init__(self, kernel: FightKernel, record: Record, domains: Sequence[Sequence[int]]) -> None:
+        self._kernel, self._record = kernel, record
+        self._bounds = tuple((domain[0], domain[-1] - domain[0] + 1) for domain in domains)
 
     def count(self, seed: int, first: int, count: int) -> Joint:
-        if numba.config.DISABLE_JIT:
-            return Counter(self._in_python(seed, trial) for trial in range(first, first + count))
-        situation, procedure = self._situation, self._situation.procedure
-        assert isinstance(procedure, Fight)
-        bounds = tuple((domain[0], domain[-1] - domain[0] + 1) for domain in situation.domains)
-        lowest, sizes = zip(*bounds, strict=True)
-        if prod(sizes) > MOST_CODES:
-            raise RuleError(f"{situation.question} declares over {MOST_CODES:,} combinations of outcomes.")
-        record, unedited = as_array(procedure.lay_out(situation.prepared)), np.empty((count, 0, 4), np.int32)
-        try:
-            codes = self._kernel.codes(
-                bounds, record, np.empty(0, np.int64), unedited, np.arange(first, first + count), seed
-            )
-        except SpoiltTrialError as spoilt:
-            self._in_python(seed, spoilt.trial)  # raises the precise error if the rule itself is at fault
-            where = f"in trial {spoilt.trial} of seed {seed}"
-            raise RuleError(f"{located(procedure.fight)} behaves differently when compiled, {where}.") from None
+        codes = self._kernel.codes(self._bounds, Batch.unedited(self._record, range(first, first + count), seed))
         seen, counts = np.unique(codes, return_counts=True)
-        combinations = np.transpose(np.unravel_index(seen, sizes)) + lowest
-        return Counter(dict(zip(map(tuple, combinations.tolist()), counts.tolist(), strict=True)))
-
-    def _in_python(self, seed: int, trial: int) -> tuple[int, ...]:
-        with running_a_rule():
-            dice = RolledDice(Stream(seed, trial), record=False)
-            return self._situation.codes_of(self._situation.procedure.play(dice, self._situation.prepared))
+        return Counter(dict(zip(map(tuple, outcomes_of(seen, self._bounds).tolist()), counts.tolist(), strict=True)))

@@ -1,13 +1,15 @@
 """The few operations written directly in LLVM: stack memory, wrapping arithmetic, and walking nested tuples."""
 
 from collections.abc import Callable, Iterator
+from inspect import Parameter, Signature
 from typing import Any
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.errors import TypingError
-from numba.extending import intrinsic
+from numba.core.typing.templates import AttributeTemplate, bound_function, infer_getattr
+from numba.extending import intrinsic, lower_builtin
 
 from warodds.engine.stream import FIRST_MULTIPLIER, GAMMA, LEAP, SECOND_MULTIPLIER, TRIAL_GAMMA
 
@@ -29,6 +31,15 @@ def stack_dice(typing: Any) -> Lowering:
         return cgutils.alloca_once(builder, WORD, size=4)
 
     return types.CPointer(types.int64)(), lower
+
+
+@as_intrinsic
+def zeroed(typing: Any, record: Any) -> Lowering:
+    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        cgutils.memset(builder, arguments[0], WORD(record.size), 0)
+        return context.get_dummy_value()
+
+    return types.none(record), lower
 
 
 def _stepping(stride: int) -> Callable[..., Any]:
@@ -116,3 +127,27 @@ def packed(typing: Any, result: Any, bounds: Any) -> Lowering:
         return builder.select(outside, WORD(-1), code)
 
     return types.int64(result, bounds), lower
+
+
+@infer_getattr
+class _Replacing(AttributeTemplate):  # type: ignore[misc]
+    """`_replace`, which is how a house rule naturally changes one field of a NamedTuple, and which numba lacks."""
+
+    key = types.BaseNamedTuple
+
+    @bound_function("warodds._replace")  # type: ignore[untyped-decorator]
+    def resolve__replace(self, given: Any, arguments: Any, keywords: Any) -> Any:
+        if arguments or not set(keywords) <= set(given.fields):
+            return None
+        kinds = [types.unliteral(keywords.get(name, kind)) for name, kind in zip(given.fields, given, strict=True)]
+        names = Signature([Parameter(name, Parameter.POSITIONAL_OR_KEYWORD) for name in keywords])
+        changed = types.BaseTuple.from_types(kinds, given.instance_class)
+        return changed(*map(types.unliteral, keywords.values())).replace(pysig=names)
+
+
+@lower_builtin("warodds._replace", types.BaseNamedTuple, types.VarArg(types.Any))  # type: ignore[untyped-decorator]
+def _replaced(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    fields, changes = signature.args[0].fields, list(signature.pysig.parameters)[1 - len(arguments) :]
+    values = dict(zip(fields, cgutils.unpack_tuple(builder, arguments[0], len(fields)), strict=True))
+    values.update(zip(changes, arguments[1:], strict=True))
+    return context.make_tuple(builder, signature.return_type, list(values.values()))

@@ -20,11 +20,11 @@ class Kernel:
 
     def __init__(self, function: Callable[..., int], replacements: Replacements) -> None:
         self._function, self._replacements = function, replacements
-        self._fingerprint = fingerprint(function, replacements)
+        self.fingerprint = fingerprint(function, replacements)
 
     def entry_point(self, arguments: tuple[Any, ...]) -> Callable[..., int]:
         """The machine code for arguments like these. Calling it directly skips numba's slow look at their types."""
-        key = sha256(repr((cache.toolchain(), self._fingerprint, _shape(arguments))).encode()).hexdigest()[:32]
+        key = sha256(repr((cache.toolchain(), self.fingerprint, _shape(arguments))).encode()).hexdigest()[:32]
         if key not in _loaded:
             with global_compiler_lock:
                 if key not in _loaded:

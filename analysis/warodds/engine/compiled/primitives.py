@@ -7,9 +7,10 @@ for a roll that is not allowed.
 from collections.abc import Callable
 from typing import Any
 
+from warodds.engine import amounts, lookups, records, rolls, working
 from warodds.engine import dice as plain
-from warodds.engine import working
-from warodds.engine.compiled.intrinsics import advanced, leaf_sum, leapt, mixed
+from warodds.engine.compiled.intrinsics import advanced, leaf_sum, leapt, mixed, zeroed
+from warodds.engine.rolls import DEEPEST
 from warodds.engine.stream import (
     A_POOL,
     FRACTION_BITS,
@@ -70,12 +71,17 @@ def passes(dice: Any, label: str, sides: int, need: int, when: bool = True) -> A
     return bool(when) & ((scaled_die(begin(dice, 1, sides, when, ONE_DIE), 0, 0, sides) >> FRACTION_BITS) >= need - 1)
 
 
-def successes(dice: Any, label: str, count: int, sides: int, need: int, when: bool = True) -> int:
-    source, found, scaled = begin(dice, count, sides, when, A_POOL), 0, 0
-    for index in range(count if when else 0):
+def reaching(source: Any, count: int, sides: int, need: int) -> int:
+    """A pool's source gives the same faces however often it is read."""
+    found, scaled = 0, 0
+    for index in range(count):
         scaled = scaled_die(source, index, scaled, sides)
         found += (scaled >> FRACTION_BITS) >= need - 1
     return found
+
+
+def successes(dice: Any, label: str, count: int, sides: int, need: int, when: bool = True) -> int:
+    return reaching(begin(dice, count, sides, when, A_POOL), count if when else 0, sides, need)
 
 
 def total_passes(dice: Any, label: str, count: int, sides: int, need: int, when: bool = True) -> bool:
@@ -88,6 +94,72 @@ def total_passes(dice: Any, label: str, count: int, sides: int, need: int, when:
 
 def total_within(dice: Any, label: str, count: int, sides: int, most: int, when: bool = True) -> bool:
     return bool(when) & (not total_passes(dice, label, count, sides, most + 1, when))
+
+
+def roll_total(dice: Any, label: str, count: int, sides: int, when: bool = True) -> int:
+    source, found, scaled = begin(dice, count, sides, when, A_POOL), 0, 0
+    for index in range(count if when else 0):
+        scaled = scaled_die(source, index, scaled, sides)
+        found += (scaled >> FRACTION_BITS) + 1
+    return found
+
+
+def keep_highest(dice: Any, label: str, count: int, sides: int, keep: int = 1, when: bool = True) -> int:
+    source, found = begin(dice, count, sides, when, A_POOL), 0
+    for face in range(1, sides + 1 if when else 0):
+        found += min(reaching(source, count, sides, face), max(keep, 0))
+    return found
+
+
+def keep_lowest(dice: Any, label: str, count: int, sides: int, keep: int = 1, when: bool = True) -> int:
+    source, found = begin(dice, count, sides, when, A_POOL), 0
+    for face in range(1, sides + 1 if when else 0):
+        found += max(reaching(source, count, sides, face) - max(count - keep, 0), 0)
+    return found
+
+
+def two_counts(dice: Any, label: str, count: int, sides: int, needs: Any, when: bool) -> tuple[int, int]:
+    source, rolled = begin(dice, count, sides, when, A_POOL), count if when else 0
+    return reaching(source, rolled, sides, needs[0]), reaching(source, rolled, sides, needs[1])
+
+
+def pairs(dice: Any, label: str, count: int, against: int, sides: int, bonus: int, when: bool) -> tuple[int, int]:
+    own, other = begin(dice, count, sides, when, A_POOL), begin(dice, against, sides, when, A_POOL)
+    wins, losses = 0, 0
+    for rank in range(min(count, against) if when else 0):
+        lead = ranked_face(own, count, sides, rank) + bonus - ranked_face(other, against, sides, rank)
+        wins, losses = wins + (lead > 0), losses + (lead < 0)
+    return wins, losses
+
+
+def ranked_face(source: Any, count: int, sides: int, rank: int) -> int:
+    face = sides
+    while reaching(source, count, sides, face) <= rank:
+        face -= 1
+    return face
+
+
+def roll_amount(dice: Any, label: str, amount: Any, times: int = 1, when: bool = True) -> int:
+    is_floored, found = amount.dice + amount.bonus < 0, 0
+    at_once = 1 if is_floored else times
+    for _ in range(times if is_floored else 1):
+        found += max(roll_total(dice, label, at_once * amount.dice, amount.sides, when) + at_once * amount.bonus, 0)
+    return found if when else 0
+
+
+def checked_depth(depth: int) -> int:
+    if not 0 <= depth <= DEEPEST:
+        raise ValueError
+    return depth
+
+
+def look_up(dice: Any, fight: Any, table: Any, first: int, details: Any) -> int:
+    dice[STATE], dice[USED] = next_word(dice), MOST_COMBINATIONS
+    return lookups.result_of_lot(table, first, mixed(dice[STATE]) & FRACTION_MASK)
+
+
+def clear(record: Any) -> None:
+    zeroed(record)
 
 
 def note(dice: Any, text: str, values: Any = (), when: bool = True) -> None:
@@ -109,6 +181,9 @@ def clamp(number: int, lowest: int, highest: int) -> int:
 REPLACEMENTS: dict[Callable[..., Any], Callable[..., Any]] = {
     **{plain.roll: roll, plain.passes: passes, plain.successes: successes, plain.note: note},
     **{plain.total_passes: total_passes, plain.total_within: total_within},
+    **{rolls.roll_total: roll_total, rolls.keep_highest: keep_highest, rolls.keep_lowest: keep_lowest},
+    **{rolls.two_counts: two_counts, rolls.pairs: pairs, rolls.checked_depth: checked_depth},
+    **{amounts.roll_amount: roll_amount, lookups.look_up: look_up, records.clear: clear},
     **{working.named: named, working.total: total, working.clamp: clamp},
 }
 """What stands for each plain primitive in a fight's kernel."""

@@ -7,7 +7,7 @@ that then agree become one, so a loop costs what its carried state costs.
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise, repeat
 
-from warodds.engine.exact.tables import Column, Table
+from warodds.engine.exact.tables import Column, WeightedRows
 from warodds.engine.tracing.operations import GIVEN
 from warodds.engine.tracing.program import Guard, Node, Operand, Program, Throw
 
@@ -47,7 +47,7 @@ class Evaluation:
 
     def __init__(self, inputs: Mapping[Node, Column], cases: int, budget: Budget) -> None:
         self._fixed, self._cases, self._budget = dict(inputs), cases, budget
-        self._homes: dict[Node, Table] = {}
+        self._homes: dict[Node, WeightedRows] = {}
 
     def rows(self, program: Program, outputs: Sequence[Node]) -> tuple[Sequence[int], list[Rows]]:
         """The group of each case, and the distribution of each group."""
@@ -78,7 +78,7 @@ class Evaluation:
             table.columns[node], self._homes[node] = values, table
             self._put_away_fixed(table, node.operands)
 
-    def _put_away_fixed(self, table: Table, operands: Sequence[Operand]) -> None:
+    def _put_away_fixed(self, table: WeightedRows, operands: Sequence[Operand]) -> None:
         """They tell no rows of a group apart, and are cheaper to bring in again than to carry."""
         for each in operands:
             if isinstance(each, Node) and each in self._fixed:
@@ -111,13 +111,13 @@ class Evaluation:
         spans = pairwise(table.starts)
         return table.groups, [dict(zip(rows[first:end], table.weights[first:end], strict=True)) for first, end in spans]
 
-    def _together(self, operands: Sequence[Operand]) -> Table | None:
+    def _together(self, operands: Sequence[Operand]) -> WeightedRows | None:
         """None if no die bears on them."""
         return self._in_one_table(operands) if any(each in self._homes for each in operands) else None
 
-    def _in_one_table(self, operands: Sequence[Operand]) -> Table:
+    def _in_one_table(self, operands: Sequence[Operand]) -> WeightedRows:
         tables = {id(table): table for each in operands if (table := self._homes.get(each)) is not None}  # type: ignore[arg-type]
-        table, *others = sorted(tables.values(), key=len, reverse=True) or [Table.certain(self._cases)]
+        table, *others = sorted(tables.values(), key=len, reverse=True) or [WeightedRows.certain(self._cases)]
         for other in others:
             table.join(other, self._afford)
             self._homes |= {node: table for node in other.columns if node in self._homes}
@@ -127,7 +127,7 @@ class Evaluation:
                 self._budget.spend(4 * (len(table) + self._cases))
         return table
 
-    def _column(self, table: Table | None, operand: Operand, times: int | None = None) -> Iterable[int]:
+    def _column(self, table: WeightedRows | None, operand: Operand, times: int | None = None) -> Iterable[int]:
         if isinstance(operand, Node):
             return self._fixed[operand] if table is None else table.columns[operand]
         return repeat(operand) if times is None else repeat(operand, times)

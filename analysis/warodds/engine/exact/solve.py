@@ -8,10 +8,9 @@ from time import perf_counter
 
 from warodds.engine.exact.chain import explored
 from warodds.engine.exact.solver import Solver
-from warodds.engine.faults import OutOfReachError, running_a_rule
-from warodds.engine.outcomes import Joint
+from warodds.engine.faults import OutOfReachError, located, running_a_rule
 from warodds.engine.procedures import Fight, Once, Steps
-from warodds.engine.situation import Situation
+from warodds.engine.resolution import Joint, Resolution
 from warodds.errors import InputError
 
 MOST_GIGABYTES, MOST_HOURS = 1, 1
@@ -21,7 +20,7 @@ SAMPLED_CELLS, SAMPLE_SECONDS = 16, 2
 FIRST_BATCH, LARGEST_BATCH, ROWS_IN_A_BATCH = 16, 2048, 40_000
 
 
-def solve(situations: Sequence[Situation], solver: Solver) -> Iterator[Joint]:
+def solve(situations: Sequence[Resolution], solver: Solver) -> Iterator[Joint]:
     """In batches, which share one trace and much of their working, and which grow while their answers are small."""
     done, size = 0, FIRST_BATCH
     while batch := situations[done : done + size]:
@@ -32,10 +31,10 @@ def solve(situations: Sequence[Situation], solver: Solver) -> Iterator[Joint]:
         done, size = done + size, max(min(ROWS_IN_A_BATCH * size // rows, 8 * size, LARGEST_BATCH), 1)
 
 
-def _solved(batch: Sequence[Situation], solver: Solver) -> Iterator[tuple[Joint, int]]:
+def _solved(batch: Sequence[Resolution], solver: Solver) -> Iterator[tuple[Joint, int]]:
     procedure = batch[0].procedure
     if isinstance(procedure, Fight):
-        raise InputError(f"{batch[0].question} has no exact answer: use simulate.")
+        raise InputError(f"{located(procedure.fight)} has no exact answer: use simulate.")
     if isinstance(procedure, Once):
         found = solver.distributions(procedure.resolve, [(each.prepared,) for each in batch])
         for situation, (results, weights, _) in zip(batch, found, strict=True):
@@ -48,7 +47,7 @@ def _solved(batch: Sequence[Situation], solver: Solver) -> Iterator[tuple[Joint,
         yield situation.joint_of(outcomes, list(last_states.values())), 10 * len(chain)
 
 
-def solved_mean_steps(situation: Situation, counts: Callable[[tuple[int, ...]], bool]) -> Fraction:
+def solved_mean_steps(situation: Resolution, counts: Callable[[tuple[int, ...]], bool]) -> Fraction:
     """Among the runs whose outcomes `counts` accepts."""
     steps, prepared = situation.procedure, situation.prepared
     assert isinstance(steps, Steps)
@@ -57,7 +56,7 @@ def solved_mean_steps(situation: Situation, counts: Callable[[tuple[int, ...]], 
         return chain.mean_steps(lambda state: counts(situation.codes_of(steps.outcome(prepared, state))))
 
 
-def solved_if_quick(situation: Situation) -> Joint | None:
+def solved_if_quick(situation: Resolution) -> Joint | None:
     """A fault in the rule is still raised."""
     if isinstance(situation.procedure, Once | Steps):
         with suppress(OutOfReachError):
@@ -65,7 +64,7 @@ def solved_if_quick(situation: Situation) -> Joint | None:
     return None
 
 
-def check_size(situations: Sequence[Situation], solver: Solver) -> None:
+def check_size(situations: Sequence[Resolution], solver: Solver) -> None:
     """Refuse at once a sweep that would not fit or would take hours, going by a few cells from all through it."""
     if len(situations) < SAMPLED_CELLS * 10:
         return

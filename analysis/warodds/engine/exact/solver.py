@@ -28,7 +28,7 @@ Call = tuple[Any, ...]
 """A rule's arguments, after the dice."""
 
 
-class Traced(NamedTuple):
+class TracedRule(NamedTuple):
     trace: Trace
     outputs: Outputs
     value_from: Callable[[tuple[int, ...]], Any]
@@ -40,7 +40,7 @@ class Solver:
 
     def __init__(self, work: float | None = None) -> None:
         self._shared_budget = None if work is None else Budget(work)
-        self._traces: dict[Rule, Traced] = {}
+        self._traces: dict[Rule, TracedRule] = {}
         self._one_by_one: set[Rule] = set()
         self._untraceable: dict[Rule, str] = {}
         self._known: dict[Any, Weighted] = {}
@@ -100,12 +100,14 @@ class Solver:
         reason = self._untraceable.get(body_of(rule), "")
         return OutOfReachError(f"{located(rule)} has too many ways to fall for an exact answer.{reason} {ADVICE}")
 
-    def _traced(self, rule: Rule, calls: Sequence[Call], pattern: Any, last: Traced | None = None) -> list[Weighted]:
+    def _traced(
+        self, rule: Rule, calls: Sequence[Call], pattern: Any, last: TracedRule | None = None
+    ) -> list[Weighted]:
         for patience in (each for each in PATIENCE if not last or each >= last.patience):
             is_new = not (last and last.patience == patience and _is_same(last.trace.pattern, pattern))
             if is_new or not last:
                 outputs = Outputs((trace := traced(rule, pattern, patience)).result)
-                last = self._traces[rule] = Traced(trace, outputs, cache(outputs.value_from), patience)
+                last = self._traces[rule] = TracedRule(trace, outputs, cache(outputs.value_from), patience)
             try:
                 answers = self._evaluated(last, calls)
             except GuardReachedError as reached:
@@ -117,7 +119,7 @@ class Solver:
             return answers
         raise AssertionError
 
-    def _evaluated(self, last: Traced, calls: Sequence[Call]) -> list[Weighted]:
+    def _evaluated(self, last: TracedRule, calls: Sequence[Call]) -> list[Weighted]:
         trace, outputs, value_from, _ = last
         columns = (list(map(int, column)) for column in slot_values(trace.pattern, calls))
         evaluation = Evaluation(dict(zip(trace.inputs, columns, strict=True)), len(calls), self._budget())

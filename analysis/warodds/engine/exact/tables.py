@@ -17,7 +17,7 @@ from warodds.engine.tracing.program import Node
 Column = Sequence[Any]
 
 
-class Table:
+class WeightedRows:
     """Group `g` has the rows from `starts[g]` to `starts[g + 1]`. Only the ratios of its weights matter."""
 
     def __init__(self, groups: Sequence[int], starts: Sequence[int], weights: Column) -> None:
@@ -26,7 +26,7 @@ class Table:
         self._may_repeat = False
 
     @classmethod
-    def certain(cls, cases: int) -> "Table":
+    def certain(cls, cases: int) -> "WeightedRows":
         return cls([0] * cases, [0, 1], [1])
 
     def __len__(self) -> int:
@@ -60,7 +60,7 @@ class Table:
             self._keep(list(chain.from_iterable(spans)), groups, map(len, spans))
         self.columns[node] = self._of_each_row([value for _, value in pairs])
 
-    def join(self, other: "Table", afford: Callable[[int], None]) -> None:
+    def join(self, other: "WeightedRows", afford: Callable[[int], None]) -> None:
         """Take in an independent table: each row here, with each row there."""
         self.merge_equal_rows()
         other.merge_equal_rows()

@@ -16,11 +16,11 @@ from warodds.engine.tracing.program import UntraceableError
 from warodds.engine.tracing.values import (
     NOTHING,
     PLAIN,
-    Cell,
     Closure,
     Function,
     Generator,
     OneOf,
+    SharedVariable,
     is_known,
     rebuilt,
     with_presence,
@@ -112,7 +112,7 @@ def _function_of(function: FunctionType) -> Function:
         except ValueError:
             return NOTHING
 
-    cells = [Cell(contents(cell)) for cell in function.__closure__ or ()]
+    cells = [SharedVariable(contents(cell)) for cell in function.__closure__ or ()]
     return Function(
         function.__code__, function.__globals__, cells, function.__defaults__ or (), function.__kwdefaults__
     )

@@ -8,7 +8,16 @@ from warodds.engine.tracing import calls, containers, iterators, operators
 from warodds.engine.tracing.branches import Branch, Meeting, Schedule, meet
 from warodds.engine.tracing.bytecode import VERSION, listing_of
 from warodds.engine.tracing.program import UntraceableError
-from warodds.engine.tracing.values import NOTHING, Cell, Closure, Cursor, Function, Marker, Maybe, with_presence
+from warodds.engine.tracing.values import (
+    NOTHING,
+    Closure,
+    Cursor,
+    Function,
+    Marker,
+    Maybe,
+    SharedVariable,
+    with_presence,
+)
 from warodds.engine.tracing.wholes import Number, Whole, negated
 
 if TYPE_CHECKING:
@@ -110,7 +119,7 @@ class Frame:
         self._stack.append(value)
 
     def make_cell(self, name: str) -> None:
-        self._branch.variables[name] = self._tracer.own(Cell(self._branch.variables.get(name, NOTHING)))
+        self._branch.variables[name] = self._tracer.own(SharedVariable(self._branch.variables.get(name, NOTHING)))
 
     def load_shared(self, name: str) -> None:
         self._put(self._if_set(name, self._branch.variables[name].value))

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 from warodds.engine.tracing import containers
 from warodds.engine.tracing.program import UntraceableError
 from warodds.engine.tracing.values import (
-    Cell,
     Closure,
     Cursor,
     Generator,
     Maybe,
     OneOf,
+    SharedVariable,
     View,
     maybe,
     with_presence,
@@ -130,7 +130,7 @@ def _reached(value: Any, seen: set[int]) -> Iterator[Any]:
 
 
 def _parts(value: Any) -> Sequence[Any]:
-    if isinstance(value, Cell | Maybe):
+    if isinstance(value, SharedVariable | Maybe):
         return [value.value]
     if isinstance(value, Closure):
         return [*value.function.cells, *value.function.defaults]

@@ -58,7 +58,7 @@ class View(Special):
         return self.read
 
 
-class Cell(Special):
+class SharedVariable(Special):
     """A variable that an inner function shares."""
 
     def __init__(self, value: Any) -> None:

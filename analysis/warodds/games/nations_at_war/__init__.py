@@ -1,1 +1,1 @@
-"""Nations at War (White Star Rising). The rules are in this package, and the questions about them in `questions`."""
+"""Nations at War (White Star Rising), modelled from a Polish account of its rules and from the base rules."""

@@ -1,14 +1,32 @@
-from warodds.games.game import Game
-from warodds.games.nations_at_war.counters import GAME, Counter
-from warodds.games.nations_at_war.fire_plan.plan import FirePlanFile
-from warodds.games.nations_at_war.firefight.scenario import FirefightScenario
+"""Nations at War as a `Game`."""
+
 from warodds.games.nations_at_war.questions.artillery import barrage, smoke
 from warodds.games.nations_at_war.questions.fire import fire
 from warodds.games.nations_at_war.questions.fire_plan import fire_plan
-from warodds.games.nations_at_war.questions.firefight import firefight
+from warodds.games.nations_at_war.questions.firefight import FIREFIGHT
 from warodds.games.nations_at_war.questions.flak import flak
 from warodds.games.nations_at_war.questions.sorties import air_campaign, air_strike
 from warodds.games.nations_at_war.questions.support_weapons import support_weapons
+from warodds.games.nations_at_war.units import GAME, Counter
+from warodds.games.nations_at_war.views import cards, explorer, report
+from warodds.rules import Game
+from warodds.views.game import Views
 
-QUESTIONS = (fire, barrage, smoke, flak, air_strike, air_campaign, support_weapons, firefight, fire_plan)
-NATIONS_AT_WAR = Game(GAME, "naw", "Nations at War", Counter, QUESTIONS, (FirefightScenario, FirePlanFile), firefight)
+game = Game(
+    GAME,
+    Counter,
+    title="Nations at War",
+    short_name="naw",
+    battle=FIREFIGHT,
+    questions=[fire, barrage, smoke, flak, air_strike, air_campaign, support_weapons, fire_plan],
+    steps=[],
+    views=Views(
+        dice_tests=report.dice_tests,
+        roster_sections=report.roster_sections,
+        sheet=cards.sheet,
+        profile=cards.profile_lines,
+        card_tables=cards.tables,
+        topics=explorer.topics,
+        examples=['odds naw fire --attacker Tiger --defender "M4A1 Sherman" --distance 4'],
+    ),
+)

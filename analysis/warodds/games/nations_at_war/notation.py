@@ -6,10 +6,10 @@ from enum import IntEnum
 from itertools import combinations_with_replacement
 from typing import NamedTuple
 
-from warodds.engine import Choice, Input
-from warodds.engine.inputs import label_of
-from warodds.games.nations_at_war.counters import DIE_NUMBER, FIREPOWER
-from warodds.games.nations_at_war.damage import Strength
+from warodds.games.nations_at_war.rules.damage import Strength
+from warodds.games.nations_at_war.units import DIE_NUMBER, FIREPOWER
+from warodds.questions.inputs import Input, label_of
+from warodds.rules import Choice
 
 MISSION = re.compile(
     r"\s*(?:(\d{1,3})\s*[x*\N{MULTIPLICATION SIGN}]\s*)?(\d{1,3})\s*[-\N{EN DASH}]\s*(\d{1,3})\s*", re.I

@@ -1,8 +1,8 @@
 """Other headings for a roster's columns, in English, Italian and Polish, and a starter roster."""
 
-from warodds.engine.inputs import Plain
-from warodds.games.rosters.units import COMMON_SPELLINGS, SIDE_HEADINGS, Spelling
-from warodds.sheets.notation import HEXES, OR_MORE
+from warodds.questions.inputs import Plain
+from warodds.rosters.sheets.notation import HEXES, OR_MORE
+from warodds.rosters.units import COMMON_SPELLINGS, SIDE_HEADINGS, Spelling
 
 KINDS = {
     "soft": "infantry, leggero, leggera, fanteria, lekka, lekki, miekki, piechota",

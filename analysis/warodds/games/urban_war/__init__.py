@@ -1,1 +1,1 @@
-"""Urban War, 2nd edition. The rules are in this package, and the questions about them in `questions`."""
+"""Urban War, 2nd edition, modelled from its Italian reference sheet."""

@@ -1,11 +1,10 @@
 """Other headings for a roster's columns, in English, Italian and Polish, and a starter roster."""
 
-from warodds.engine.inputs import Plain
-from warodds.games.rosters.units import COMMON_SPELLINGS, SIDE_HEADINGS, Spelling
-from warodds.sheets.notation import INCHES, OR_MORE
+from warodds.questions.inputs import Plain
+from warodds.rosters.sheets.notation import INCHES, OR_MORE
+from warodds.rosters.units import COMMON_SPELLINGS, Spelling
 
 SPELLINGS = COMMON_SPELLINGS | {
-    "faction": Spelling(SIDE_HEADINGS),
     "as": Spelling("assault, assalto, szturm, walka", OR_MORE),
     "sh": Spelling("shooting, tiro, strzelanie", OR_MORE),
     "st": Spelling("strength, str, forza, sila", OR_MORE),

@@ -10,7 +10,7 @@ from matplotlib.ticker import FixedLocator, NullLocator
 from matplotlib.transforms import ScaledTranslation
 
 from warodds.balance import Balance
-from warodds.games.catalogue import game_title
+from warodds.game import game_title
 from warodds.language import all_of, localised, say, term
 from warodds.publish.balance import figures, sentences, tables
 from warodds.publish.captions import file_name
@@ -60,7 +60,8 @@ class PriceBars:
         fair, low, high = (rows[name] / rows["unit"] for name in ("fair_points", "low", "high"))
         least, most = (rows[name] / rows["unit"] for name in ("range_low", "range_high"))
         least, most = least.clip(lower=fair / WIDEST_RANGE), most.clip(upper=fair * WIDEST_RANGE)
-        ax.hlines(places, least, most, theme.bar, lw=7 * style.scale, label=say("Over scenarios and tactics"))
+        if len(self.result.variants):
+            ax.hlines(places, least, most, theme.bar, lw=7 * style.scale, label=say("Over scenarios and tactics"))
         dots: dict[str, Any] = {
             "fmt": "o",
             "ms": 2.5 * style.scale,

@@ -3,9 +3,9 @@
 from math import floor, isinf, isnan, log10
 from typing import Any
 
-from warodds.engine.results import Estimate
 from warodds.language import localised, say
-from warodds.publish import numbers
+from warodds.questions import numbers
+from warodds.questions.results import Estimate
 
 BLANK = "-"
 

@@ -12,6 +12,7 @@ from warodds.errors import listed
 from warodds.publish.balance import figures, sentences, tables
 from warodds.publish.balance.sentences import Row, records
 from warodds.publish.blocks import Block, Paragraph, Printout
+from warodds.publish.captions import house_rules_column
 from warodds.publish.words import value_text
 
 
@@ -113,7 +114,9 @@ def difference_printout(result: Difference) -> Printout:
         *(tables.table_of(title, rows, text_columns) for title, rows, text_columns in changes if rows),
         Paragraph([*notes, *sentences.basis_lines(old), *sentences.changed_rulings(old, result.new)]),
     ]
-    return Printout(blocks, {"game": old.game, "seed": old.seed} | _document(result), _csv(units, old))
+    heading = {"game": old.game, "seed": old.seed, "house_rules": result.new.house_rules}
+    later = {f"new_{name}": text for name, text in house_rules_column(sentences.house_rules_in(result.new)).items()}
+    return Printout(blocks, heading | _document(result), [row | later for row in _csv(units, old)])
 
 
 def _price_change(row: Row) -> dict[str, str]:
@@ -162,4 +165,5 @@ def _rows(table: pd.DataFrame) -> list[Row]:
 
 
 def _csv(table: pd.DataFrame, basis: Basis) -> list[Row]:
-    return [row | basis.rulings | {"trials": basis.trials, "seed": basis.seed} for row in _rows(table)]
+    settings = basis.rulings | {"trials": basis.trials, "seed": basis.seed}
+    return [row | settings | house_rules_column(sentences.house_rules_in(basis)) for row in _rows(table)]

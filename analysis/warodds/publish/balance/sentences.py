@@ -1,15 +1,15 @@
-"""The findings of a study, and what they rest on."""
+"""The findings on a roster, and what they rest on."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from warodds.balance import Balance, Basis, Prices
-from warodds.games.catalogue import GAMES
+from warodds.game import known_game
 from warodds.language import all_of, counted, localised, phrase, say, term
-from warodds.publish import numbers
 from warodds.publish.balance import figures
-from warodds.publish.captions import rulings_line
+from warodds.publish.captions import house_rules_line, rulings_line
 from warodds.publish.words import settings_text
+from warodds.questions import numbers
 
 Row = dict[str, Any]
 
@@ -60,7 +60,7 @@ def _verdicts(result: Balance) -> Iterator[str]:
     priced = (row for row in records(result.flagged) if row["verdict"] in VERDICTS)
     for row in sorted(priced, key=lambda row: -abs(row["points"] / row["fair_points"] - 1))[:MOST_NAMED]:
         worth = {"own": figures.own_points(row["points"]), "fair": figures.points(row["fair_points"])}
-        yield f"{say(VERDICTS[row['verdict']], name=row['name'], **worth)} {_trust(result.basis, row)}"
+        yield f"{say(VERDICTS[row['verdict']], name=row['name'], **worth)} {_trust(result.basis, row)}".strip()
     for row in records(result.flagged.dropna(subset="worth_over")):
         worth = {"own": figures.own_points(row["points"]), "floor": figures.points(row["worth_over"])}
         sentence = UNBEATABLE if row["points"] < row["worth_over"] else UNBEATABLE_AT_ANY_PRICE
@@ -68,10 +68,14 @@ def _verdicts(result: Balance) -> Iterator[str]:
 
 
 def _trust(basis: Basis, row: Row) -> str:
+    if figures.is_blank(row["trust"]):
+        return ""
     if row["trust"] != "robust":
         return say("That is situational: it is worth between {low} and {high}.", **_range(row))
     if len(basis.scenarios) == 1:
         return say("That holds with other tactics too.")
+    if not has_doctrines(basis):
+        return say("That holds in every scenario.")
     return say("That holds in every scenario and with other tactics.")
 
 
@@ -87,7 +91,7 @@ def _extremes(result: Balance) -> Iterator[str]:
         names = {"cheapest": first["name"], "dearest": last["name"]}
         yield say("Fair points run from {low} for {cheapest} to {high} for {dearest}.", **ends, **names)
         widest = min(records(priced), key=lambda row: row["range_low"] / row["range_high"])
-        if widest["trust"] != "robust":
+        if widest["trust"] == "situational":
             sentence = phrase("The price of {name} depends most on scenario and tactics: between {low} and {high}.")
             yield say(sentence, name=widest["name"], **_range(widest))
     if len(unpriced := result.units[result.units["verdict"] == "unpriced"]):
@@ -136,7 +140,7 @@ def basis_lines(basis: Basis) -> list[str]:
         [meaning, say(FIELDS[basis.field]), say(SCALES[basis.scale], anchor=basis.anchor)],
         [
             say("Scenarios: {names}.", names=all_of(basis.scenarios)),
-            tactics,
+            tactics if has_doctrines(basis) else "",
             say("The tie-break decided {share} of fights.", share=numbers.share(basis.by_tie_break)),
         ],
         [basis.assumed, basis.left_out, say(basis.provenance)],
@@ -146,12 +150,23 @@ def basis_lines(basis: Basis) -> list[str]:
 
 def method_line(basis: Basis) -> str:
     run = say("Simulated: {trials} fights a unit, seed {seed}.", trials=counted(basis.trials), seed=basis.seed)
-    return f"{rulings_line(basis.rulings, GAMES[basis.game].battle_settings)} {run}".strip()
+    declared = known_game(basis.game).battle_rules.settings
+    return f"{rulings_line(basis.rulings, declared, house_rules_in(basis))} {run}".strip()
+
+
+def house_rules_in(basis: Basis) -> list[tuple[str, str]]:
+    return [(each["step"], each["name"]) for each in basis.house_rules]
+
+
+def has_doctrines(basis: Basis) -> bool:
+    return len(known_game(basis.game).battle_rules.playbook.doctrines) > 1
 
 
 def changed_rulings(old: Basis, new: Basis) -> list[str]:
     changed = {name: value for name, value in new.rulings.items() if old.rulings.get(name) != value}
-    return [f"The new roster is played with {settings_text(changed, {})}."] if changed else []
+    lines = [f"The new roster is played with {settings_text(changed, {})}."] if changed else []
+    has_any = old.house_rules or new.house_rules
+    return [*lines, f"New prices: {house_rules_line(house_rules_in(new)) or 'no house rules.'}"] if has_any else lines
 
 
 def records(table: Any) -> Iterator[Row]:

@@ -1,4 +1,4 @@
-"""Each part of a balance study as a table for people."""
+"""Each part of a roster's balance as a table for people."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
@@ -56,6 +56,11 @@ def units(result: Balance) -> Table:
         last = {say("range"): span, say("score"): figures.score(row["score"])}
         return _verdict_cells(row) | trust | _price_cells(result, row) | last
 
+    def only_cells(row: Row) -> dict[str, str]:
+        return _verdict_cells(row) | _price_cells(result, row) | {say("score"): figures.score(row["score"])}
+
+    if result.variants.empty and not result.matchups.empty:
+        return table_of(say("Fair points, and the score against the field"), map(only_cells, records(result.units)), 2)
     title = say("Fair points, with their range over scenarios and tactics, and the score against the field")
     return table_of(title, map(cells, records(result.units)), 3)
 

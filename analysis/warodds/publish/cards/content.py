@@ -1,64 +1,45 @@
-"""What sheets and cards hold, and how it is worked out. Every figure is exact."""
+"""Working out the figures of a game's sheet and cards."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any
 
-from warodds.engine import Question
-from warodds.engine.results import ExactOdds
-from warodds.engine.sampling import Progress
-from warodds.games.rosters.roster import Roster
-from warodds.games.rosters.units import Unit
-from warodds.publish import numbers
+from warodds.engine.workers import Progress
+from warodds.game import Game
 from warodds.publish.grids import LEFT_OUT, Grid
 from warodds.publish.matrices import Matrix, grid_matrix
-
-Chances = Mapping[tuple[Unit, Unit], str]
-"""By the unit whose card it is, and its opponent."""
-
-
-class SheetGrid(NamedTuple):
-    title: str
-    matrix: Matrix
+from warodds.questions import numbers
+from warodds.questions.results import ExactOdds
+from warodds.rosters.roster import Roster
+from warodds.rosters.units import Unit
+from warodds.views.cards import Chances, SheetGrid
 
 
-class Versus(NamedTuple):
-    """One table on the card of each of `units`. `groups` has, under each title, the chances under each heading."""
-
-    units: Sequence[Unit]
-    opponents: Sequence[Unit]
-    groups: Mapping[str, Mapping[str, Chances]]
-    reading: str
+def sheet_matrix(game: Game, grid: SheetGrid) -> Matrix:
+    question = game.question(grid.question)
+    return grid_matrix(Grid(question.answer(grid.inputs), question.measure()))
 
 
-def sheet_grid(title: str, question: Question, show: str | None = None, **inputs: object) -> SheetGrid:
-    return SheetGrid(title, grid_matrix(Grid(question.answer(inputs), question.measure(show))))
+class CardFigures:
+    """A column and its mirror on the defenders' cards are worked out once."""
 
+    def __init__(self, game: Game, roster: Roster[Any], progress: Progress | None) -> None:
+        self._game, self._roster, self._progress = game, roster, progress
+        self._by_attacker = cache(self._worked_out)
 
-def chances(
-    question: Question,
-    show: str,
-    roster: Roster[Any],
-    attackers: Sequence[Unit],
-    defenders: Sequence[Unit],
-    progress: Progress | None,
-    **situation: object,
-) -> Chances:
-    """For the attackers' cards."""
-    if not attackers or not defenders:
-        return {}
-    measure = question.measure(show)
+    def column(self, chances: Chances, unit: Unit, opponents: Sequence[Unit]) -> list[str]:
+        texts = self._by_attacker(chances._replace(suffered=False))
+        return [texts[(other, unit) if chances.suffered else (unit, other)] for other in opponents]
 
-    @cache
-    def text(odds: ExactOdds | None) -> str:
-        return LEFT_OUT if odds is None else numbers.percent(odds.estimate(measure), 0)
+    def _worked_out(self, chances: Chances) -> dict[tuple[Unit, Unit], str]:
+        question = self._game.question(chances.question)
+        measure = question.measure(chances.show)
 
-    inputs = {"roster": roster, "attacker": attackers, "defender": defenders, **situation}
-    _, cells = question.tabulate(inputs, progress)
-    return dict(zip(product(attackers, defenders), map(text, cells), strict=True))
+        @cache
+        def text(odds: ExactOdds | None) -> str:
+            return LEFT_OUT if odds is None else numbers.percent(odds.estimate(measure), 0)
 
-
-def suffered(attacks: Chances) -> Chances:
-    """The same chances, for the defenders' cards."""
-    return {(defender, attacker): text for (attacker, defender), text in attacks.items()}
+        units = {"roster": self._roster, "attacker": chances.attackers, "defender": chances.defenders}
+        _, cells = question.tabulate(units | dict(chances.situation), self._progress)
+        return dict(zip(product(chances.attackers, chances.defenders), map(text, cells), strict=True))

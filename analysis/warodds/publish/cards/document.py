@@ -1,7 +1,8 @@
 """The PDF: each sheet on a page of its own, and cards in two columns, framed for cutting out."""
 
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import zip_longest
 from typing import Any
 
 from reportlab.lib.colors import white
@@ -18,16 +19,12 @@ from reportlab.platypus import (
     Spacer,
 )
 
-from warodds.engine import Question
-from warodds.engine.sampling import Progress
+from warodds.engine.workers import Progress
 from warodds.errors import InputError
-from warodds.games.catalogue import game_title
-from warodds.games.rosters.roster import Roster
-from warodds.games.rosters.units import Unit
+from warodds.game import Game
 from warodds.language import language, say
 from warodds.publish.captions import rulings_line
-from warodds.publish.cards import nations_at_war, urban_war
-from warodds.publish.cards.content import Versus
+from warodds.publish.cards.content import CardFigures, sheet_matrix
 from warodds.publish.cards.typesetting import (
     FONT,
     HEADING,
@@ -41,16 +38,21 @@ from warodds.publish.cards.typesetting import (
     words,
 )
 from warodds.publish.words import value_text
+from warodds.questions.question import Question
+from warodds.rosters.roster import Roster
+from warodds.rosters.units import Unit
 from warodds.version import __version__
+from warodds.views.cards import Versus
 
 PAPERS = {"a4": A4, "letter": LETTER}
-PLANS: dict[str, Any] = {"urban-war": urban_war, "nations-at-war": nations_at_war}
 MARGIN, GUTTER, INSET = 12 * mm, 6 * mm, 3
 LEAST_COLUMN, LEAST_NAMES = 24, 60
 MOST_UNITS = 150
 
 
-def cards_pdf(rosters: Sequence[Roster[Any]], paper: str, progress: Progress | None = None) -> bytes:
+def cards_pdf(
+    rosters: Sequence[Roster[Any]], games: Mapping[str, Game], paper: str, progress: Progress | None = None
+) -> bytes:
     """The same rosters always give the same bytes."""
     for roster in rosters:
         if len(roster) > MOST_UNITS:
@@ -59,49 +61,62 @@ def cards_pdf(rosters: Sequence[Roster[Any]], paper: str, progress: Progress | N
     column = (width - GUTTER) / 2
     story: list[Any] = []
     for roster in rosters:
-        story += [NextPageTemplate("sheet"), PageBreak()] if story else []
-        story += [_sheet(roster.game, width, height), NextPageTemplate("cards"), PageBreak()]
-        story += _cards(roster, column, progress)
-    content = io.BytesIO()
+        game = games[roster.game]
+        pages = {"sheet": [_sheet(game, width, height)]} if game.views.sheet() else {}
+        for template, content in (pages | {"cards": list(_cards(game, roster, column, progress))}).items():
+            story += [NextPageTemplate(template), PageBreak(), *content] if story else content
+    file = io.BytesIO()
     about = {"title": say("Odds cards"), "author": "", "creator": "warodds", "subject": "", "lang": language()}
-    document = BaseDocTemplate(content, pagesize=PAPERS[paper], invariant=True, initialFontName=FONT, **about)
-    document.addPageTemplates(PageTemplate("sheet", [Frame(MARGIN, MARGIN, width, height, 0, 0, 0, 0)]))
+    document = BaseDocTemplate(file, pagesize=PAPERS[paper], invariant=True, initialFontName=FONT, **about)
     columns = [Frame(MARGIN + left, MARGIN, column, height, 0, 0, 0, 0) for left in (0, column + GUTTER)]
-    document.addPageTemplates(PageTemplate("cards", columns))
+    templates = [
+        PageTemplate("sheet", [Frame(MARGIN, MARGIN, width, height, 0, 0, 0, 0)]),
+        PageTemplate("cards", columns),
+    ]
+    document.addPageTemplates(templates if games[rosters[0].game].views.sheet() else templates[::-1])
     document.build(story)
-    return content.getvalue()
+    return file.getvalue()
 
 
-def _method(questions: Sequence[Question]) -> str:
+def questions_shown(game: Game, roster: Roster[Any]) -> list[Question]:
+    tables = game.views.card_tables(roster)
+    columns = (chances for table in tables for group in table.groups.values() for chances in group.values())
+    names = [*(each.question for each in columns), *(grid.question for grid in game.views.sheet())]
+    return list(map(game.question, dict.fromkeys(names)))
+
+
+def _method(questions: Sequence[Question], game: Game) -> str:
     rulings = {
         name: each for question in questions for name, each in question.inputs.declared.items() if each.is_ruling
     }
     in_force = {name: ruling.plain(ruling.default) for name, ruling in rulings.items()}
-    return f"{rulings_line(in_force, rulings)} {say('Exact.')} warodds {__version__}"
+    return f"{rulings_line(in_force, rulings, game.battle.house_rules)} {say('Exact.')} warodds {__version__}".strip()
 
 
-def _sheet(game: str, width: float, height: float) -> Any:
-    plan, column = PLANS[game], (width - GUTTER) / 2
-    grids = [grid_table(grid, column) for grid in plan.sheet()]
-    rows = [[left, "", right] for left, right in zip(grids[::2], grids[1::2], strict=True)]
+def _sheet(game: Game, width: float, height: float) -> Any:
+    plan, column = game.views.sheet(), (width - GUTTER) / 2
+    grids = [grid_table(grid.title, sheet_matrix(game, grid), column) for grid in plan]
+    rows = [[left, "", right] for left, right in zip_longest(grids[::2], grids[1::2], fillvalue="")]
     spacing: list[Any] = [(f"{side}PADDING", (0, 0), (-1, -1), 0) for side in ("LEFT", "RIGHT")]
     spacing += [("BOTTOMPADDING", (0, 0), (-1, -1), 14), ("VALIGN", (0, 0), (-1, -1), "BOTTOM")]
-    title = words(say("{game}: the odds", game=game_title(game)), TITLE, bold=True)
-    footer = say("No other modifier applies. Darker is likelier.") + f" {_method(plan.QUESTIONS)}"
+    title = words(say("{game}: the odds", game=game.title), TITLE, bold=True)
+    method = _method([game.question(grid.question) for grid in plan], game)
+    footer = say("No other modifier applies. Darker is likelier.") + f" {method}"
     page = [title, Spacer(0, 12), table(rows, [column, GUTTER, column], spacing), words(footer, SMALL)]
     return KeepInFrame(width, height, page, mode="shrink")
 
 
-def _cards(roster: Roster[Any], width: float, progress: Progress | None) -> Iterator[Any]:
-    plan = PLANS[roster.game]
-    every_table, method = plan.tables(roster, progress), f"{say(roster.provenance)} {_method(plan.QUESTIONS)}".strip()
+def _cards(game: Game, roster: Roster[Any], width: float, progress: Progress | None) -> Iterator[Any]:
+    every_table, figures = game.views.card_tables(roster), CardFigures(game, roster, progress)
+    method = f"{say(roster.provenance)} {_method(questions_shown(game, roster), game)}".strip()
     for unit in roster:
         own = [each for each in every_table if unit in each.units and set(each.opponents) - {unit}]
         cost = None if unit.points is None else say("points: {points}", points=value_text(unit.points))
-        about = [" \N{MIDDLE DOT} ".join(filter(None, [plan.faction(unit), cost])), *plan.profile_lines(unit)]
+        about = [" \N{MIDDLE DOT} ".join(filter(None, [unit.faction, cost])), *game.views.profile(unit)]
         head = [words(unit.name, HEADING + 1, bold=True), *(words(line) for line in about if line)]
-        foot = " ".join([*dict.fromkeys(each.reading for each in own), say("A dash: no attack reaches."), method])
-        tables = (_versus_table(unit, each, width) for each in own)
+        readings = [*dict.fromkeys(each.reading for each in own), say("A dash: no attack reaches.")] if own else []
+        foot = " ".join([*readings, method])
+        tables = (_versus_table(unit, each, figures, width) for each in own)
         yield KeepTogether([_boxed(head, width, "ABOVE"), *tables, _boxed([words(foot, SMALL)], width, "BELOW")])
         yield Spacer(0, GUTTER / 2)
 
@@ -118,7 +133,7 @@ def _boxed(content: Sequence[Any], width: float, closed: str) -> Any:
     return table([[content]], [width], [*_sides(), *padding, (f"LINE{closed}", (0, 0), (-1, -1), 0.5, RULE)])
 
 
-def _versus_table(unit: Unit, versus: Versus, width: float) -> Any:
+def _versus_table(unit: Unit, versus: Versus, figures: CardFigures, width: float) -> Any:
     """If it runs on into the next column, its headings repeat there, with the unit's name."""
     columns = [(heading, chances) for group in versus.groups.values() for heading, chances in group.items()]
     titles: list[Any] = [words(say("{name} against", name=unit.name), SMALL)]
@@ -129,9 +144,8 @@ def _versus_table(unit: Unit, versus: Versus, width: float) -> Any:
         titles += [words(title, SMALL, bold=True, centred=True), *[""] * (len(group) - 1)]
     headings = ["", *(words(heading, SMALL, centred=True) for heading, _ in columns)]
     opponents = [other for other in versus.opponents if other is not unit]
-    rows: list[list[Any]] = [
-        [words(other.name), *(chances[unit, other] for _, chances in columns)] for other in opponents
-    ]
+    texts = zip(*(figures.column(chances, unit, opponents) for _, chances in columns), strict=True)
+    rows: list[list[Any]] = [[words(other.name), *own] for other, own in zip(opponents, texts, strict=True)]
     widths = [_column_width(heading, [row[place] for row in rows]) for place, (heading, _) in enumerate(columns, 1)]
     spare = min((width - LEAST_NAMES - 20 - sum(widths)) / len(widths), 16)
     widths = [each + max(spare, 0) for each in widths]

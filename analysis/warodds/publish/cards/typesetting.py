@@ -16,7 +16,7 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.platypus import Paragraph, Table
 
-from warodds.publish.cards.content import SheetGrid
+from warodds.publish.matrices import Matrix
 
 FONT, BOLD = "DejaVuSans", "DejaVuSans-Bold"
 SMALL, FIGURES, HEADING, TITLE = 5.8, 7, 9.5, 16
@@ -52,9 +52,9 @@ def table(rows: Sequence[Sequence[Any]], widths: Sequence[float], commands: Sequ
     return Table(rows, widths, style=[*plain, *commands], **options)
 
 
-def grid_table(grid: SheetGrid, width: float) -> list[Any]:
+def grid_table(title: str, matrix: Matrix, width: float) -> list[Any]:
     """Darker cells are likelier."""
-    matrix, panel = grid.matrix, grid.matrix.panels[0]
+    panel = matrix.panels[0]
     first = max(*map(text_width, matrix.rows), 44) + 3
     rows: list[list[Any]] = [
         [words(matrix.row_title, SMALL), words(matrix.column_title, SMALL, centred=True)],
@@ -71,4 +71,4 @@ def grid_table(grid: SheetGrid, width: float) -> list[Any]:
     widths = [first] + [(width - first) / len(matrix.columns)] * len(matrix.columns)
     widest = max(text_width(text) for texts in panel.texts for text in texts)
     commands.append(("FONTSIZE", (1, 2), (-1, -1), min(FIGURES, FIGURES * (widths[1] - 2.5) / widest)))
-    return [words(grid.title, HEADING - 1, bold=True), table(rows, widths, commands, spaceBefore=2)]
+    return [words(title, HEADING - 1, bold=True), table(rows, widths, commands, spaceBefore=2)]

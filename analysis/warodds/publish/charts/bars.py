@@ -7,17 +7,18 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from warodds.engine.measures import Condition
-from warodds.engine.outcomes import STEPS, Outcome
-from warodds.engine.results import Estimate, Odds
 from warodds.errors import InputError
 from warodds.language import say
-from warodds.publish import numbers
 from warodds.publish.answers import shown_codes
 from warodds.publish.charts.frame import Size
 from warodds.publish.charts.style import LABEL_POINTS, Style, text_height, text_inches, tick_numbers, wrapped
 from warodds.publish.grids import Grid
-from warodds.publish.words import input_title, outcome_name, outcome_value_text, sentence_case
+from warodds.publish.words import input_title, outcome_name, outcome_value_text
+from warodds.questions import numbers
+from warodds.questions.inputs import sentence_case
+from warodds.questions.measures import Condition
+from warodds.questions.outcomes import STEPS, Outcome
+from warodds.questions.results import Estimate, Odds
 
 BAR_HEIGHT, LEAST_BAR_HEIGHT = 0.28, 0.17
 WIDTH, LEAST_WIDTH = 5.0, 1.9

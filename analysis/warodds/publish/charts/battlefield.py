@@ -1,4 +1,4 @@
-"""A narrated skirmish as a picture: the table, each model's path, and where it fell."""
+"""A narrated fight as a picture: the ground, each unit's path, and where it fell."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -8,16 +8,15 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.patches import Circle, Patch, Rectangle
+from matplotlib.patches import Ellipse, Patch, Rectangle
 
+from warodds.battles.trail import Mark
 from warodds.engine.events import Note
-from warodds.engine.narration import Narration
-from warodds.games.fights.teams import MOST_UNITS
-from warodds.games.urban_war.skirmish.scenario import Material, SkirmishScenario
-from warodds.games.urban_war.skirmish.trail import Mark
 from warodds.publish.captions import narration_footer
 from warodds.publish.charts.frame import Chart, Look, Size, figure_of
 from warodds.publish.charts.style import Style
+from warodds.questions.narration import Narration
+from warodds.views.tabletop import Ground, Tabletop
 
 LONGEST_SIDE = 7.5
 LEGEND_WIDTH = 2.0
@@ -25,12 +24,12 @@ LABEL_POINTS = 7
 
 # Okabe and Ito's blue and vermilion, and a different shape for each side as well.
 SIDES = (("#0072b2", "o"), ("#d55e00", "s"))
-MATERIALS: dict[Material, dict[str, Any]] = {
-    Material.FRAGILE: {"label": "Fragile cover", "facecolor": "#f0e2b6", "edgecolor": "#9c8646", "hatch": "////"},
-    Material.SOLID: {"label": "Solid cover", "facecolor": "#555555", "edgecolor": "#555555"},
-    Material.BLOCKING: {"label": "Blocks sight", "facecolor": "#d4d4d4", "edgecolor": "#8a8a8a"},
+GROUNDS: dict[Ground, dict[str, Any]] = {
+    Ground.OBJECTIVE: {"facecolor": "#e3f3ea", "edgecolor": "#009e73", "linestyle": "--"},
+    Ground.LIGHT_COVER: {"facecolor": "#f0e2b6", "edgecolor": "#9c8646", "hatch": "////"},
+    Ground.HEAVY_COVER: {"facecolor": "#555555", "edgecolor": "#555555"},
+    Ground.BUILDING: {"facecolor": "#d4d4d4", "edgecolor": "#8a8a8a"},
 }
-OBJECTIVE: dict[str, Any] = {"label": "Objective", "facecolor": "#e3f3ea", "edgecolor": "#009e73", "linestyle": "--"}
 LABEL_OFFSETS = [
     (1.4 * far * cos(turn * pi / 4), far * sin(turn * pi / 4))
     for far in (10, 20, 30)
@@ -39,13 +38,13 @@ LABEL_OFFSETS = [
 
 
 @dataclass
-class Path:
+class Route:
     points: list[tuple[float, float]] = field(default_factory=list)
     fell: bool = False
 
 
-def paths_of(narration: Narration) -> dict[int, Path]:
-    paths: defaultdict[int, Path] = defaultdict(Path)
+def paths_of(narration: Narration) -> dict[int, Route]:
+    paths: defaultdict[int, Route] = defaultdict(Route)
     for event in narration.events:
         if isinstance(event, Note) and not event.text:
             mark, who, x, y = event.values
@@ -57,36 +56,31 @@ def paths_of(narration: Narration) -> dict[int, Path]:
 @dataclass(frozen=True)
 class Battlefield:
     narration: Narration
+    table: Tabletop
     note: str = ""
 
     @property
     def inches(self) -> Size:
-        table = self._scenario.table
-        return table.width * self._scale + LEGEND_WIDTH, max(table.depth * self._scale, 2.5) + 0.3
+        return self.table.width * self._scale + LEGEND_WIDTH, max(self.table.depth * self._scale, 2.5) + 0.3
 
     @property
     def least_inches(self) -> Size:
         return self.inches
 
     def draw(self, ax: Axes, style: Style) -> None:
-        handles, paths = _draw_table(ax, self._scenario), paths_of(self.narration)
+        handles, paths = _draw_table(ax, self.table), paths_of(self.narration)
         for who, path in paths.items():
-            _draw_path(ax, who, path)
+            _draw_path(ax, _side_of(self.narration, who), path)
         _label_ends(ax, self.narration, paths, self._scale)
         ax.legend(handles=[*_key(style.theme.ink), *handles], loc="upper left", bbox_to_anchor=(1.01, 1))
 
     @property
-    def _scenario(self) -> SkirmishScenario:
-        scenario: SkirmishScenario = vars(self.narration.situation.values)["scenario"]
-        return scenario
-
-    @property
     def _scale(self) -> float:
-        return LONGEST_SIDE / max(self._scenario.table.width, self._scenario.table.depth)
+        return LONGEST_SIDE / max(self.table.width, self.table.depth)
 
 
-def draw_battlefield(narration: Narration) -> Figure:
-    return figure_of(Chart(_title(narration), [Battlefield(narration)], narration_footer(narration)), Look())
+def draw_battlefield(narration: Narration, table: Tabletop) -> Figure:
+    return figure_of(Chart(_title(narration), [Battlefield(narration, table)], narration_footer(narration)), Look())
 
 
 def _title(narration: Narration) -> str:
@@ -96,21 +90,23 @@ def _title(narration: Narration) -> str:
     return f"{verdict}{how} in turn {result['turns']}: A has {result['a_left']} left, and B has {result['b_left']}"
 
 
-def _draw_table(ax: Axes, scenario: SkirmishScenario) -> list[Patch]:
-    ax.set(xlim=(0, scenario.table.width), ylim=(0, scenario.table.depth), aspect="equal")
-    ax.set(xlabel="Inches across the table", ylabel="Inches up the table")
+def _draw_table(ax: Axes, table: Tabletop) -> list[Patch]:
+    ax.set(xlim=(0, table.width), ylim=(0, table.depth), aspect="equal", xlabel=table.across, ylabel=table.up)
     ax.spines[:].set_visible(True)
-    styles = [OBJECTIVE] if scenario.objective else []
-    if scenario.objective:
-        ax.add_patch(Circle((scenario.objective.x, scenario.objective.y), scenario.objective.radius, **OBJECTIVE))
-    for material, area in scenario.obstacles():
-        ax.add_patch(Rectangle((area.x.low, area.y.low), area.x.length, area.y.length, **MATERIALS[material]))
-    used = {material for material, _ in scenario.obstacles()}
-    return [Patch(**style) for style in styles + [MATERIALS[material] for material in sorted(used)]]
+    for _, ground, x, y, width, depth, is_round in table.features:
+        shape, origin = (Ellipse, (x, y)) if is_round else (Rectangle, (x - width / 2, y - depth / 2))
+        ax.add_patch(shape(origin, width, depth, **GROUNDS[ground]))
+    return [
+        Patch(label=label, **GROUNDS[ground]) for label, ground in dict.fromkeys(each[:2] for each in table.features)
+    ]
 
 
-def _draw_path(ax: Axes, who: int, path: Path) -> None:
-    colour, shape = SIDES[who // MOST_UNITS]
+def _side_of(narration: Narration, who: int) -> int:
+    return who // (len(narration.names) // 2)
+
+
+def _draw_path(ax: Axes, side: int, path: Route) -> None:
+    colour, shape = SIDES[side]
     ax.plot(*zip(*path.points, strict=True), color=colour, lw=0.9, alpha=0.6, marker=".", ms=3, clip_on=False)
     ax.plot(*path.points[0], color=colour, marker=shape, ms=5, mfc="white", clip_on=False)
     ax.plot(
@@ -125,7 +121,7 @@ def _draw_path(ax: Axes, who: int, path: Path) -> None:
     )
 
 
-def _label_ends(ax: Axes, narration: Narration, paths: dict[int, Path], scale: float) -> None:
+def _label_ends(ax: Axes, narration: Narration, paths: dict[int, Route], scale: float) -> None:
     """Each label takes the side of its model that is furthest from other models and from earlier labels."""
     points_per_inch = scale * 72
     taken = [(x * points_per_inch, y * points_per_inch) for x, y in (path.points[-1] for path in paths.values())]
@@ -133,7 +129,7 @@ def _label_ends(ax: Axes, narration: Narration, paths: dict[int, Path], scale: f
         rooms = [min(max(abs(x + dx - tx) / 1.6, abs(y + dy - ty)) for tx, ty in taken) for dx, dy in LABEL_OFFSETS]
         dx, dy = LABEL_OFFSETS[max(range(len(rooms)), key=lambda index: min(rooms[index], 8))]
         taken.append((x + dx, y + dy))
-        tag, colour = narration.names[who].split()[0], SIDES[who // MOST_UNITS][0]
+        tag, colour = narration.names[who].split()[0], SIDES[_side_of(narration, who)][0]
         place: dict[str, Any] = {"textcoords": "offset points", "ha": "center", "va": "center", "in_layout": False}
         if hypot(dx, dy) > 15:
             place["arrowprops"] = {"arrowstyle": "-", "color": colour, "lw": 0.4, "shrinkA": 0, "shrinkB": 3}

@@ -6,9 +6,9 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from warodds.engine.sampling import read_option
 from warodds.errors import InputError, listed, quoted
 from warodds.publish.charts.style import THEMES, Style
+from warodds.questions.sampling import read_option
 
 USUAL_DOTS = 150
 LONGEST_USUAL_SIDE = 8000

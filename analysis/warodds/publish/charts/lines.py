@@ -8,7 +8,6 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from warodds.engine.inputs import Plain
 from warodds.errors import InputError
 from warodds.publish.charts.bars import figure_title
 from warodds.publish.charts.frame import Size
@@ -17,6 +16,7 @@ from warodds.publish.charts.panels import Panels, choices_across
 from warodds.publish.charts.style import LABEL_POINTS, Style, text_height, text_inches, tick_numbers, wrapped
 from warodds.publish.grids import Grid
 from warodds.publish.words import input_title
+from warodds.questions.inputs import Plain
 
 MARKERS = "os^DvPX<>h"
 DASHES = ("-", "--", ":", "-.")

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from warodds.engine.measures import Measure
-from warodds.engine.sweeps import Sweep
 from warodds.errors import InputError, unknown_name
 from warodds.language import say
 from warodds.publish.answers import also_stated_lines
@@ -15,6 +13,8 @@ from warodds.publish.charts.lines import line_layouts
 from warodds.publish.grids import Grid
 from warodds.publish.matrices import grid_matrix
 from warodds.publish.words import outcome_title, settings_text
+from warodds.questions.measures import Measure
+from warodds.questions.sweeps import Sweep
 
 # How many inputs each kind sweeps, and that in words.
 KINDS = {

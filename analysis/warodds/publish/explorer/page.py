@@ -4,6 +4,7 @@ A topic has a cell for each combination of its inputs' values, with the last inp
 of an answer, or -1. An answer is the headline's chance and fraction, then the place of each outcome's distribution.
 """
 
+import warnings
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from math import prod
@@ -11,42 +12,48 @@ from typing import Any
 
 import numpy as np
 
-from warodds.engine import Event, Input, YesNo
-from warodds.engine.inputs import Plain
-from warodds.engine.outcomes import Outcome
-from warodds.engine.results import ExactOdds
-from warodds.games.catalogue import game_title
-from warodds.games.rosters.roster import Roster
+from warodds.engine.faults import OutOfReachError
+from warodds.errors import RuleWarning
+from warodds.game import Game
 from warodds.language import say
-from warodds.publish import numbers
 from warodds.publish.captions import rulings_line
-from warodds.publish.explorer.topics import TOPICS, Topic
 from warodds.publish.pages import templates
 from warodds.publish.words import input_title, outcome_title, outcome_value_text, value_text
+from warodds.questions import numbers
+from warodds.questions.inputs import Input, Plain, YesNo
+from warodds.questions.outcomes import Event, Outcome
+from warodds.questions.results import ExactOdds
+from warodds.rosters.roster import Roster
 from warodds.version import __version__
+from warodds.views.explorer import Topic
 
 MOST_CELLS = 100_000
 FIGURES = 8
 NO_ANSWER = -1
 
 
-def explorer_page(rosters: Mapping[str, Roster[Any]]) -> str:
+def explorer_page(rosters: Mapping[str, Roster[Any]], games: Mapping[str, Game]) -> str:
     """Each roster comes with the key by which an address names it."""
     distributions: dict[tuple[float, ...], int] = {}
-    games = [_game(key, roster, distributions) for key, roster in rosters.items()]
-    tables = {"games": games, "distributions": list(distributions)}
+    entries = [_game(games[roster.game], key, roster, distributions) for key, roster in rosters.items()]
+    tables = {"games": [each for each in entries if each["topics"]], "distributions": list(distributions)}
     return templates().get_template("explorer.html").render(tables=tables, version=__version__)
 
 
-def _game(key: str, roster: Roster[Any], distributions: dict[tuple[float, ...], int]) -> dict[str, Any]:
-    topics = (_topic(topic, distributions) for topic in TOPICS[roster.game](roster) if all(topic.axes.values()))
-    title = f"{game_title(roster.game)}: {roster.name}"
+def _game(game: Game, key: str, roster: Roster[Any], distributions: dict[tuple[float, ...], int]) -> dict[str, Any]:
+    topics = (_topic(game, topic, distributions) for topic in game.views.topics(roster) if all(topic.axes.values()))
+    title = f"{game.title}: {roster.name}"
     return {"key": key, "title": title, "note": say(roster.provenance), "topics": list(filter(None, topics))}
 
 
-def _topic(topic: Topic, distributions: dict[tuple[float, ...], int]) -> dict[str, Any] | None:
-    question, declared = topic.question, topic.question.inputs.declared
-    axes, cells = question.tabulate({**topic.fixed, **_affordable(topic)})
+def _topic(game: Game, topic: Topic, distributions: dict[tuple[float, ...], int]) -> dict[str, Any] | None:
+    question = game.question(topic.question)
+    declared = question.inputs.declared
+    try:
+        axes, cells = question.tabulate({**topic.fixed, **_affordable(topic, declared)})
+    except OutOfReachError as error:
+        warnings.warn(f"the explorer leaves out {topic.key}: {error}", RuleWarning, stacklevel=1)
+        return None
     answers = {odds: place for place, odds in enumerate(dict.fromkeys(filter(None, cells)))}
     if not answers:
         return None
@@ -64,7 +71,7 @@ def _topic(topic: Topic, distributions: dict[tuple[float, ...], int]) -> dict[st
         "key": topic.key,
         "title": topic.title,
         "headline": say(question.headline.title),
-        "note": rulings_line(next(iter(answers)).rulings, declared),
+        "note": rulings_line(next(iter(answers)).rulings, declared, question.house_rules),
         "inputs": inputs,
         "outcomes": list(map(_outcome, outcomes)),
         "cells": [NO_ANSWER if odds is None else answers[odds] for odds in cells],
@@ -80,9 +87,9 @@ def _start_where_there_is_an_answer(inputs: Sequence[dict[str, Any]], cells: Seq
         each["start"] = start
 
 
-def _affordable(topic: Topic) -> dict[str, Any]:
+def _affordable(topic: Topic, declared: Mapping[str, Input[Any]]) -> dict[str, Any]:
     """With a large roster, the last inputs keep their defaults."""
-    declared, axes = topic.question.inputs.declared, dict(topic.axes)
+    axes = dict(topic.axes)
     sizes = {name: len([*declared[name].every()] if values == "all" else values) for name, values in axes.items()}
     while prod(sizes[name] for name in axes) > MOST_CELLS and declared[next(reversed(axes))].default is not None:
         axes.popitem()

@@ -6,16 +6,17 @@ from typing import Any
 
 from warodds.balance import Balance, balance
 from warodds.balance.options import FEWEST_TRIALS
-from warodds.engine.sampling import Progress, Sampling
-from warodds.games.arenas import ARENAS
-from warodds.games.rosters.roster import Roster
+from warodds.engine.workers import Progress
+from warodds.game import Game
 from warodds.language import say
 from warodds.publish.balance import sentences, tables
 from warodds.publish.balance.charts import matchup_chart, price_chart
 from warodds.publish.balance.printouts import balance_printout
 from warodds.publish.blocks import Table
 from warodds.publish.report.pipeline import Picture, picture_of
-from warodds.publish.report.plan import View
+from warodds.questions.sampling import Sampling
+from warodds.rosters.roster import Roster
+from warodds.views.report import ChartPlan
 
 
 @dataclass(frozen=True)
@@ -33,17 +34,19 @@ class BalanceSection:
     basis: list[str]
 
 
-def study_roster(roster: Roster[Any], sampling: Sampling, executor: Any, progress: Progress) -> Balance:
-    """A report's trials are meant for single rolls, so they only ever lower those of a study."""
-    trials = max(min(sampling.trials or 0, ARENAS[roster.game].default_trials), FEWEST_TRIALS)
+def price_roster(game: Game, roster: Roster[Any], sampling: Sampling, executor: Any, progress: Progress) -> Balance:
+    """A report's trials are meant for single rolls, so they only ever lower those of the prices."""
+    trials = max(min(sampling.trials or 0, game.battle_rules.pricing_trials), FEWEST_TRIALS)
     options: dict[str, Any] = {"trials": trials, "seed": sampling.seed, "workers": sampling.workers}
-    return balance(roster, executor=executor, progress=progress, **options)
+    return balance(roster, game=game, executor=executor, progress=progress, **options)
 
 
 def balance_section(result: Balance, name: str, key: str) -> BalanceSection:
     spread = say("The interval covers the dice alone. The wide bar shows how much scenario and tactics matter.")
-    prices = View("prices", "units", say("Fair points"), spread)
-    matchups = View("matchups", "matchups", tables.matchup_title(result), say("The row's score against the column."))
+    prices = ChartPlan("prices", "units", say("Fair points"), spread if len(result.variants) else "")
+    matchups = ChartPlan(
+        "matchups", "matchups", tables.matchup_title(result), say("The row's score against the column.")
+    )
     drawings = [(prices, price_chart), (matchups, matchup_chart)] if len(result.matchups) else []
     return BalanceSection(
         key=f"{key}-balance",
@@ -56,6 +59,6 @@ def balance_section(result: Balance, name: str, key: str) -> BalanceSection:
         prices=tables.units(result),
         notes=sentences.unit_notes(result.units),
         tables=[(table, left_off) for name, table, left_off in tables.overview(result) if name != "matchups"],
-        details=[tables.variants(result), tables.doctrines(result)] if drawings else [],
+        details=[tables.variants(result), tables.doctrines(result)] if len(result.variants) else [],
         basis=sentences.basis_lines(result.basis),
     )

@@ -2,7 +2,7 @@
 
 from threading import Lock
 
-from warodds.engine.sampling import Progress
+from warodds.engine.workers import Progress
 
 
 class Shares:

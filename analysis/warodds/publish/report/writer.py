@@ -2,7 +2,7 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import copy_context
@@ -11,24 +11,27 @@ from pathlib import Path
 from typing import Any
 
 from warodds.balance import Balance
-from warodds.engine.sampling import Progress, Sampling
+from warodds.engine.workers import Progress
 from warodds.errors import InputError
 from warodds.files import check_folder
-from warodds.games.catalogue import GAMES, game_title
-from warodds.games.rosters.roster import Roster
+from warodds.game import Game
 from warodds.language import say
-from warodds.publish import numbers
+from warodds.publish.captions import house_rules_line
 from warodds.publish.explorer.page import explorer_page
 from warodds.publish.pages import templates
-from warodds.publish.report import nations_at_war, urban_war
 from warodds.publish.report.agreement import agreement_of
-from warodds.publish.report.balance import BalanceSection, balance_section, study_roster
+from warodds.publish.report.balance import BalanceSection, balance_section, price_roster
 from warodds.publish.report.manifest import refuse_foreign_files, replace_files
 from warodds.publish.report.pipeline import SectionResult, expected_seconds, run_section
-from warodds.publish.report.plan import Section
 from warodds.publish.report.shares import Shares
-from warodds.publish.words import sentence_case, value_text
+from warodds.publish.words import value_text
+from warodds.questions import numbers
+from warodds.questions.inputs import sentence_case
+from warodds.questions.question import Question
+from warodds.questions.sampling import Sampling
+from warodds.rosters.roster import Roster
 from warodds.version import __version__
+from warodds.views.report import Section
 
 PAGE = "index.html"
 EXPLORER = "explorer.html"
@@ -36,10 +39,15 @@ CHART_FOLDER = "charts"
 LONGEST_KEY = 40
 MOST_UNITS = 150
 SECONDS_A_UNIT = 1
-PLANS = {"urban-war": urban_war, "nations-at-war": nations_at_war}
 
 
-def write_report(rosters: Sequence[Roster[Any]], folder: Path, sampling: Sampling, progress: Progress | None) -> Path:
+def write_report(
+    rosters: Sequence[Roster[Any]],
+    games: Mapping[str, Game],
+    folder: Path,
+    sampling: Sampling,
+    progress: Progress | None,
+) -> Path:
     """Nothing is written until all is computed, and the page goes last."""
     check_folder(folder / CHART_FOLDER)
     refuse_foreign_files(folder, [PAGE, EXPLORER])
@@ -48,18 +56,25 @@ def write_report(rosters: Sequence[Roster[Any]], folder: Path, sampling: Samplin
             raise InputError(
                 f"{roster}: it has {len(roster)} units, and a report takes {MOST_UNITS}. Split it by faction."
             )
-    keys = _keys(rosters)
-    sections = _plan(rosters, keys)
+    keys = _keys(rosters, games)
+    sections = _plan(rosters, games, keys)
     shares = Shares(progress)
-    with _balancing(rosters, sampling, shares) as futures:
-        parts = [[shares.part(expected_seconds(study, sampling)) for study in each.studies] for each in sections]
-        results = [run_section(section, sampling, own) for section, own in zip(sections, parts, strict=True)]
-        explorer = explorer_page(dict(zip(keys, rosters, strict=True)))
+    with _balancing(rosters, games, sampling, shares) as futures:
+        parts = [
+            [shares.part(expected_seconds(game, plan, sampling)) for plan in each.sweeps] for game, each in sections
+        ]
+        results = [run_section(*section, sampling, own) for section, own in zip(sections, parts, strict=True)]
+        explorer = explorer_page(dict(zip(keys, rosters, strict=True)), games)
         balances = [
             balance_section(future.result(), roster.name, key)
             for roster, key, future in zip(rosters, keys, futures, strict=True)
         ]
-    pages = {EXPLORER: explorer, PAGE: _page(balances, results, sampling)}
+    pages = {
+        EXPLORER: explorer,
+        PAGE: _page(
+            [games[each] for each in dict.fromkeys(roster.game for roster in rosters)], balances, results, sampling
+        ),
+    }
     charts = [chart for each in balances for chart in each.charts] + [c for each in results for c in each.charts]
     files = {
         f"{CHART_FOLDER}/{chart.stem}.{suffix}": content for chart in charts for suffix, content in chart.files.items()
@@ -68,14 +83,30 @@ def write_report(rosters: Sequence[Roster[Any]], folder: Path, sampling: Samplin
     return folder / PAGE
 
 
+def questions_shown(game: Game, roster: Roster[Any]) -> list[Question]:
+    sections = [*game.views.dice_tests(), *game.views.roster_sections(roster, "")]
+    names = [plan.question for each in sections for plan in each.sweeps] + [
+        each.question for each in game.views.topics(roster)
+    ]
+    return [game.battle, *map(game.question, names)]
+
+
 @contextmanager
-def _balancing(rosters: Sequence[Roster[Any]], sampling: Sampling, shares: Shares) -> Iterator[list["Future[Balance]"]]:
+def _balancing(
+    rosters: Sequence[Roster[Any]], games: Mapping[str, Game], sampling: Sampling, shares: Shares
+) -> Iterator[list["Future[Balance]"]]:
     """Fights release the GIL and drawing does not, so the rosters are priced while the other charts are drawn."""
     planner, fighters = ThreadPoolExecutor(1), ThreadPoolExecutor(sampling.workers)
     try:
         yield [
             planner.submit(
-                copy_context().run, study_roster, roster, sampling, fighters, shares.part(len(roster) * SECONDS_A_UNIT)
+                copy_context().run,
+                price_roster,
+                games[roster.game],
+                roster,
+                sampling,
+                fighters,
+                shares.part(len(roster) * SECONDS_A_UNIT),
             )
             for roster in rosters
         ]
@@ -84,21 +115,20 @@ def _balancing(rosters: Sequence[Roster[Any]], sampling: Sampling, shares: Share
             pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _plan(rosters: Sequence[Roster[Any]], keys: Sequence[str]) -> list[Section]:
-    """For each game that has a roster, its tables and then its rosters."""
-    sections: list[Section] = []
-    for game in GAMES:
-        own = [(roster, key) for roster, key in zip(rosters, keys, strict=True) if roster.game == game]
-        if own:
-            sections.append(PLANS[game].tables_section())
-        sections += [section for roster, key in own for section in PLANS[game].roster_sections(roster, key)]
+def _plan(rosters: Sequence[Roster[Any]], games: Mapping[str, Game], keys: Sequence[str]) -> list[tuple[Game, Section]]:
+    """For each game that has a roster, its dice tests and then its rosters."""
+    sections: list[tuple[Game, Section]] = []
+    for game in games.values():
+        own = [(roster, key) for roster, key in zip(rosters, keys, strict=True) if roster.game == game.name]
+        of_rosters = [section for each in own for section in game.views.roster_sections(*each)]
+        sections += [(game, section) for section in [*game.views.dice_tests(), *of_rosters] if own]
     return sections
 
 
-def _keys(rosters: Sequence[Roster[Any]]) -> list[str]:
+def _keys(rosters: Sequence[Roster[Any]], games: Mapping[str, Game]) -> list[str]:
     keys: list[str] = []
     for roster in rosters:
-        taken = {f"{key}{part}" for key in keys for part in ("", "-balance", "-support")} | GAMES.keys()
+        taken = {f"{key}{part}" for key in keys for part in ("", "-balance", "-support")} | games.keys()
         keys.append(_key(roster.name, taken))
     return keys
 
@@ -109,7 +139,10 @@ def _key(name: str, taken: set[str]) -> str:
     return next(key for number in count(1) if (key := stem if number == 1 else f"{stem}-{number}") not in taken)
 
 
-def _page(balances: Sequence[BalanceSection], results: Sequence[SectionResult], sampling: Sampling) -> str:
+def _page(
+    games: Sequence[Game], balances: Sequence[BalanceSection], results: Sequence[SectionResult], sampling: Sampling
+) -> str:
+    pairs = [each for result in results for each in result.pairs]
     return (
         templates()
         .get_template("report.html")
@@ -121,7 +154,8 @@ def _page(balances: Sequence[BalanceSection], results: Sequence[SectionResult], 
             cells=sum(result.cells for result in results),
             sampling=sampling,
             rulings=_rulings(results),
-            agreement=agreement_of([pairs for result in results for pairs in result.pairs]),
+            agreement=agreement_of(pairs) if pairs else None,
+            house_rules={game.title: house_rules_line(game.battle.house_rules) for game in games if game.house_rules},
             share=numbers.share,
             chart_folder=CHART_FOLDER,
             version=__version__,
@@ -131,7 +165,7 @@ def _page(balances: Sequence[BalanceSection], results: Sequence[SectionResult], 
 
 def _rulings(results: Sequence[SectionResult]) -> list[dict[str, Any]]:
     rows: dict[tuple[str, str], dict[str, Any]] = {}
-    for game, ruling, value in (each for result in results for each in result.rulings):
-        row = {"game": game_title(game), "name": ruling.name, "meaning": sentence_case(say(ruling.meaning)), "used": {}}
+    for game, ruling, value in ((result.game.title, *each) for result in results for each in result.rulings):
+        row = {"game": game, "name": ruling.name, "meaning": sentence_case(say(ruling.meaning)), "used": {}}
         rows.setdefault((game, ruling.name), row)["used"][value_text(value, ruling)] = None
     return list(rows.values())

@@ -1,16 +1,16 @@
 """A turn's artillery."""
 
-from warodds.engine import Dice, note, rule
-from warodds.games.nations_at_war.artillery import SMOKE_PHASES, barrage_defence, mission_arrives, strike_hex
-from warodds.games.nations_at_war.attacks import Attack
-from warodds.games.nations_at_war.fire_plan.position import (
+from warodds.games.nations_at_war.rules.artillery import SMOKE_PHASES, barrage_defence, mission_arrives, strike_hex
+from warodds.games.nations_at_war.rules.attacks import Attack
+from warodds.games.nations_at_war.rules.fire_plan.position import (
     holds_enemy,
     holds_hard_unit,
     is_occupied,
     record_strike,
     stack_in,
 )
-from warodds.games.nations_at_war.fire_plan.state import FirePlan
+from warodds.games.nations_at_war.rules.fire_plan.state import FirePlan
+from warodds.rules import Dice, note, rule
 
 CALLS_FOR_A_SPOTTER = 2
 

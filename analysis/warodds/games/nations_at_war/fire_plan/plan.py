@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 
-from warodds.engine import Choice, Input, Number, OptionalChoice, OptionalNumber, YesNo
+from warodds.battles.scenarios import Scenario, Settings, TomlTable, TomlTables
 from warodds.errors import listed, quoted
-from warodds.games.fights.scenarios import Scenario, Settings, Table, Tables
-from warodds.games.nations_at_war.attacks import Band
-from warodds.games.nations_at_war.chits import MOST_END_TURNS
-from warodds.games.nations_at_war.counters import ARMOUR, DIE_NUMBER, FIREPOWER
-from warodds.games.nations_at_war.fire_plan.state import MOST_AIRCRAFT, MOST_MISSIONS, HexName
-from warodds.games.nations_at_war.morale import LEADERSHIP, MORALE, USUAL_MORALE
 from warodds.games.nations_at_war.notation import Mission, PrintedMission, States
-from warodds.games.nations_at_war.terrain import Terrain
-from warodds.games.rosters.units import Text
+from warodds.games.nations_at_war.rules.attacks import Band
+from warodds.games.nations_at_war.rules.chits import MOST_END_TURNS
+from warodds.games.nations_at_war.rules.fire_plan.state import MOST_AIRCRAFT, MOST_MISSIONS, HexName
+from warodds.games.nations_at_war.rules.morale import LEADERSHIP, MORALE, USUAL_MORALE
+from warodds.games.nations_at_war.rules.terrain import Terrain
+from warodds.games.nations_at_war.units import ARMOUR, DIE_NUMBER, FIREPOWER
+from warodds.questions.inputs import Input, OptionalChoice
+from warodds.rules import Choice, Number, OptionalNumber, Text, YesNo
 
 TURNS = (1, 20)
 SPOTTERS = (1, 10)
@@ -62,7 +62,7 @@ class HexSettings(Settings):
             yield ("leadership needs an HQ: add hq = true.")
 
 
-class Smoke(Settings):
+class SmokeSettings(Settings):
     missions = Number("smoke missions", 1, MOST_MISSIONS)
     from_turn = Number("the first turn on which they are called", *TURNS, 1)
 
@@ -104,10 +104,10 @@ class FirePlanFile(Scenario):
     spotters = Number("units that can call missions", *SPOTTERS, 1)
     end_turns = Number("End Turn chits in the cup", 1, MOST_END_TURNS, 2)
     formations = Number("formation chits in the cup", 0, 20, 0)
-    smoke = Table(Smoke, required=False)
-    aircraft = Tables(AircraftSettings)
-    flak = Table(FlakSettings, required=False)
-    hex = Tables(HexSettings)
+    smoke = TomlTable(SmokeSettings, required=False)
+    aircraft = TomlTables(AircraftSettings)
+    flak = TomlTable(FlakSettings, required=False)
+    hex = TomlTables(HexSettings)
 
     def hex_at(self, name: HexName | None) -> HexSettings | None:
         return next((each for each in self.hex if each.at == name), None)

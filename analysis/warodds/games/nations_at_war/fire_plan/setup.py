@@ -2,15 +2,15 @@
 
 from typing import NamedTuple
 
-from warodds.games.fights.victory import NOBODY
-from warodds.games.nations_at_war.aircraft import DamagedAircraft, StrayHex
-from warodds.games.nations_at_war.attacks import Attack
-from warodds.games.nations_at_war.damage import NOBODY as NO_UNIT
-from warodds.games.nations_at_war.damage import HqLoss, OddHit
+from warodds.battles.victory import NOBODY
 from warodds.games.nations_at_war.fire_plan.plan import FirePlanFile, HexSettings
-from warodds.games.nations_at_war.fire_plan.state import FirePlan, Hex, HexName
 from warodds.games.nations_at_war.notation import Mission
-from warodds.games.nations_at_war.terrain import Terrain
+from warodds.games.nations_at_war.rules.aircraft import DamagedAircraft, StrayHex
+from warodds.games.nations_at_war.rules.attacks import Attack
+from warodds.games.nations_at_war.rules.damage import NOBODY as NO_UNIT
+from warodds.games.nations_at_war.rules.damage import HqLoss, OddHit
+from warodds.games.nations_at_war.rules.fire_plan.state import FirePlan, Hex, HexName
+from warodds.games.nations_at_war.rules.terrain import Terrain
 
 
 class Plane(NamedTuple):

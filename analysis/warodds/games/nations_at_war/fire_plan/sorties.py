@@ -1,23 +1,22 @@
 """A turn's aircraft."""
 
-from warodds.engine import Dice, note, rule
-from warodds.games.fights.victory import NOBODY
-from warodds.games.nations_at_war.aircraft import (
+from warodds.battles.victory import NOBODY
+from warodds.games.nations_at_war.rules.aircraft import (
     Accuracy,
     SortieFate,
-    StrayHex,
     air_defence,
     bomb_hex,
     fate_of_aircraft,
     flak_at,
     run_in,
 )
-from warodds.games.nations_at_war.attacks import Attack
-from warodds.games.nations_at_war.chits import can_draw, draw_chit, put_in, refill
-from warodds.games.nations_at_war.fire_plan.position import holds_enemy, is_occupied, record_strike, stack_in
-from warodds.games.nations_at_war.fire_plan.state import MOST_AIRCRAFT, Aircraft, FirePlan
+from warodds.games.nations_at_war.rules.attacks import Attack
+from warodds.games.nations_at_war.rules.chits import can_draw, draw_chit, put_in, refill
+from warodds.games.nations_at_war.rules.fire_plan.position import record_strike, stack_in
+from warodds.games.nations_at_war.rules.fire_plan.state import MOST_AIRCRAFT, Aircraft, FirePlan
+from warodds.games.nations_at_war.tactics.fire_plan import hex_of_stray, hex_to_attack
+from warodds.rules import Dice, note, rule
 
-NEIGHBOURS = 6
 OTHER_CHIT = MOST_AIRCRAFT
 
 
@@ -41,39 +40,12 @@ def draw_aircraft(dice: Dice, plan: FirePlan, turn: int) -> None:
 
 
 @rule
-def hex_to_attack(plan: FirePlan) -> int:
-    """The target hex until it is clear, and then its neighbours clockwise from the north."""
-    for number in range(NEIGHBOURS + 1):
-        if holds_enemy(plan.hexes[number]):
-            return number
-    return NOBODY
-
-
-@rule
 def flak_dice(plan: FirePlan) -> int:
     """An AA unit in the position cannot fire while it is disrupted, or once it is eliminated."""
     if plan.flak.unit == NOBODY:
         return plan.flak.firepower
     gun = plan.hexes[plan.flak.hex].units[plan.flak.unit]
     return plan.flak.firepower if gun.sides > 0 and not gun.disrupted else 0
-
-
-@rule
-def are_adjacent(one: int, other: int) -> bool:
-    return one != other and (one == 0 or other == 0 or abs(one - other) in (1, NEIGHBOURS - 1))
-
-
-@rule
-def hex_of_stray(plan: FirePlan, aimed_at: int) -> int:
-    """The defender chooses: the attacker's own units if it can, under `occupied` or with no empty hex to pick."""
-    chosen, occupied = NOBODY, 0
-    for number in range(NEIGHBOURS + 1):
-        place = plan.hexes[number]
-        if are_adjacent(aimed_at, number) and is_occupied(place):
-            occupied += 1
-            if chosen == NOBODY or (place.friendly and not plan.hexes[chosen].friendly):
-                chosen = number
-    return chosen if plan.stray_hex == StrayHex.OCCUPIED or occupied == NEIGHBOURS else NOBODY
 
 
 @rule

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from warodds.engine import Dice, note, rule
-from warodds.games.nations_at_war.aircraft import SortieFate
-from warodds.games.nations_at_war.damage import HqFate
 from warodds.games.nations_at_war.fire_plan.missions import call_missions
-from warodds.games.nations_at_war.fire_plan.position import is_occupied, rally_position
 from warodds.games.nations_at_war.fire_plan.sorties import draw_aircraft
-from warodds.games.nations_at_war.fire_plan.state import FirePlan
+from warodds.games.nations_at_war.rules.aircraft import SortieFate
+from warodds.games.nations_at_war.rules.damage import HqFate
+from warodds.games.nations_at_war.rules.fire_plan.position import is_occupied, rally_position
+from warodds.games.nations_at_war.rules.fire_plan.state import FirePlan
+from warodds.rules import Dice, note, rule
 
 
 class Effect(NamedTuple):

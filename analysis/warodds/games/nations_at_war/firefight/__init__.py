@@ -1,1 +1,1 @@
-"""Two groups of counters exchange fire along one line of hexes."""
+"""A firefight: its scenario, and the sequence of play, which asks the tactics and applies the rules."""

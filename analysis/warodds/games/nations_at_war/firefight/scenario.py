@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from enum import IntEnum
 
-from warodds.engine import Choice, Number, OptionalChoice, YesNo
-from warodds.games.fights.scenarios import Scenario, Settings, Table
-from warodds.games.fights.teams import MOST_UNITS
-from warodds.games.fights.victory import VictorySettings
-from warodds.games.nations_at_war.chits import MOST_END_TURNS
-from warodds.games.nations_at_war.morale import LEADERSHIP
-from warodds.games.nations_at_war.terrain import Terrain
+from warodds.battles.scenarios import Scenario, Settings, TomlTable
+from warodds.battles.teams import MOST_UNITS
+from warodds.battles.victory import VictorySettings
+from warodds.games.nations_at_war.rules.chits import MOST_END_TURNS
+from warodds.games.nations_at_war.rules.morale import LEADERSHIP
+from warodds.games.nations_at_war.rules.terrain import Terrain
+from warodds.questions.inputs import OptionalChoice
+from warodds.rules import Choice, Number, YesNo
 
 DISTANCE = (1, 60)
 
@@ -29,7 +30,7 @@ class Position(Settings):
     leadership = Number("of an HQ with the first counter of each formation", *LEADERSHIP, 0)
 
 
-class Objective(Settings):
+class ObjectiveHex(Settings):
     at = Choice("the middle of the line, or a side's starting hex", Where)
 
 
@@ -42,10 +43,10 @@ class FirefightScenario(Scenario):
     move_cost = Number("movement points for each hex", 1, 10, 1)
     end_turns = Number("End Turn chits in the cup", 0, MOST_END_TURNS, 2)
     formation_size = Number("the most counters that one chit activates", 1, MOST_UNITS, 6)
-    a = Table(Position, required=False)
-    b = Table(Position, required=False)
-    victory = Table(VictorySettings)
-    objective = Table(Objective, required=False)
+    a = TomlTable(Position, required=False)
+    b = TomlTable(Position, required=False)
+    victory = TomlTable(VictorySettings)
+    objective = TomlTable(ObjectiveHex, required=False)
 
     @property
     def positions(self) -> tuple[Position, Position]:

@@ -3,20 +3,13 @@
 from math import ceil
 from typing import Any
 
+from warodds.battles.battle_rules import Layout
+from warodds.battles.victory import A
 from warodds.errors import ForbiddenError, listed
-from warodds.games.fights.battles import Muster
-from warodds.games.fights.victory import A
-from warodds.games.nations_at_war.counters import Counter, Kind
 from warodds.games.nations_at_war.firefight.scenario import Where
-from warodds.games.nations_at_war.firefight.state import Firefight, Group, Gun, Piece
-from warodds.games.nations_at_war.morale import USUAL_MORALE
-
-
-def missing_columns(unit: Counter) -> list[str]:
-    """What a firefight needs to know of a ground unit, and its roster does not say."""
-    attacks = [attack for attack in ("ap", "he") if getattr(unit, f"{attack}_firepower") and unit.kind != Kind.AA]
-    needed = ["move", *(f"reduced_{attack}_firepower" for attack in attacks)]
-    return [column for column in needed if getattr(unit, column) is None]
+from warodds.games.nations_at_war.rules.firefight.state import Firefight, Group, Gun, Piece
+from warodds.games.nations_at_war.rules.morale import USUAL_MORALE
+from warodds.games.nations_at_war.units import Counter, Kind, missing_columns
 
 
 def check_counter(side: str, unit: Counter) -> None:
@@ -61,4 +54,4 @@ def _copy_attack(gun: Gun, unit: Counter, attack: str) -> None:
         gun.set(**{f"reduced_{value}": getattr(unit, f"reduced_{attack}_{value}") or 0})
 
 
-MUSTER = Muster(_lay_out_ground, lambda fight: fight.groups, _form_up, lambda group: group.pieces, _copy_counter)
+LAYOUT = Layout(_lay_out_ground, lambda fight: fight.groups, _form_up, lambda group: group.pieces, _copy_counter)

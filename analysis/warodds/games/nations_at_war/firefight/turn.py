@@ -1,10 +1,10 @@
 """The sequence of play: chits are drawn, and each formation rallies and acts."""
 
-from warodds.engine import Dice, note, rule
-from warodds.games.fights.teams import MOST_UNITS
-from warodds.games.fights.victory import NOBODY, A, B, Ending, Remains, ending, score_objective, won_on_objective
-from warodds.games.nations_at_war.chits import END_TURN, can_draw, draw_chit, put_in, refill
-from warodds.games.nations_at_war.firefight.pieces import (
+from warodds.battles.teams import MOST_UNITS
+from warodds.battles.turns import turn_loop
+from warodds.battles.victory import NOBODY, A, B, Remains, score_objective
+from warodds.games.nations_at_war.rules.chits import END_TURN, can_draw, draw_chit, put_in, refill
+from warodds.games.nations_at_war.rules.firefight.pieces import (
     fire_on,
     is_contested,
     is_steady,
@@ -12,25 +12,14 @@ from warodds.games.nations_at_war.firefight.pieces import (
     on_objective,
     take_up_position,
 )
-from warodds.games.nations_at_war.firefight.state import Firefight, Group, Piece
-from warodds.games.nations_at_war.firefight.tactics import choose
-from warodds.games.nations_at_war.morale import rallies
+from warodds.games.nations_at_war.rules.firefight.state import Firefight, Piece
+from warodds.games.nations_at_war.rules.morale import rallies
+from warodds.games.nations_at_war.tactics.firefight import choose
+from warodds.rules import Dice, note, rule
 
 
 @rule
-def play_firefight(dice: Dice, fight: Firefight) -> Ending:
-    deploy(fight)
-    turn = 0
-    while turn < fight.victory.turn_limit and both_stand(fight) and not won_on_objective(fight.victory):
-        turn += 1
-        note(dice, "Turn {}:", (turn,))
-        play_turn(dice, fight)
-    return ending(dice, fight.victory, remains(fight.groups[A]), remains(fight.groups[B]), turn)
-
-
-@rule
-def deploy(fight: Firefight) -> None:
-    fight.victory.holder, fight.victory.held_for = NOBODY, 0
+def deploy(dice: Dice, fight: Firefight) -> None:
     for side in (A, B):
         group = fight.groups[side]
         group.standing = group.count
@@ -107,8 +96,11 @@ def holds_objective(fight: Firefight, side: int) -> bool:
 
 
 @rule
-def remains(group: Group) -> Remains:
-    left, full = 0, 0
+def remains(fight: Firefight, side: int) -> Remains:
+    group, left, full = fight.groups[side], 0, 0
     for piece in group.pieces[: group.count]:
         left, full = left + piece.sides, full + piece.full_sides
     return Remains(group.standing, left, full)
+
+
+play_firefight = turn_loop(deploy, play_turn, both_stand, remains)

@@ -2,18 +2,20 @@
 
 from typing import NamedTuple
 
-from warodds.engine import Dice, Event, Headline, Inputs, Number, Once, Question, YesNo, note, rule
 from warodds.errors import InputError
-from warodds.games.nations_at_war.artillery import SMOKE_PHASES, barrage_defence, mission_arrives, strike_hex
-from warodds.games.nations_at_war.attacks import Attack, Defence
-from warodds.games.nations_at_war.counters import GAME, Kind
-from warodds.games.nations_at_war.damage import Damage, Stack
 from warodds.games.nations_at_war.notation import PrintedMission
 from warodds.games.nations_at_war.questions.shared import HqInputs, StackInputs, damage_outcomes, stack_of
+from warodds.games.nations_at_war.rules.artillery import SMOKE_PHASES, barrage_defence, mission_arrives, strike_hex
+from warodds.games.nations_at_war.rules.attacks import Attack, Defence
+from warodds.games.nations_at_war.rules.damage import Damage, Stack
+from warodds.games.nations_at_war.units import GAME, Kind
+from warodds.rules import Dice, Event, Headline, Inputs, Number, Once, Question, YesNo, note, rule
 
 
 class BarrageInputs(HqInputs, StackInputs):
-    mission = PrintedMission("the mission as a scenario prints it, in place of firepower and to_hit")
+    mission = PrintedMission(
+        "the mission as a scenario prints it, in place of firepower and to_hit", title="Mission as a scenario prints it"
+    )
     hard = YesNo("the hex holds a hard unit")
     on_target = YesNo("skip the roll to call the mission")
 
@@ -29,7 +31,7 @@ class BarrageInputs(HqInputs, StackInputs):
 
 
 class SmokeInputs(Inputs):
-    missions = Number("smoke missions, all on one hex in one turn", 1, 10, 1)
+    missions = Number("smoke missions, all on one hex in one turn", 1, 10, 1, title="Smoke missions")
     admin_phases = Number("administration phases that have passed since", 0, 5, 0)
 
 

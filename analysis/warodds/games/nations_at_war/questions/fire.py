@@ -3,13 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from warodds.engine import Choice, Dice, Headline, Number, Once, OptionalNumber, Question, YesNo, rule
-from warodds.engine.inputs import Plain
 from warodds.errors import ForbiddenError
-from warodds.games.nations_at_war.attacks import Attack, Defence, net_of
-from warodds.games.nations_at_war.counters import ARMOUR, DIE_NUMBER, GAME, RANGE, Counter, Kind
-from warodds.games.nations_at_war.damage import Damage, OddHit, Stack, damage_to_stack
-from warodds.games.nations_at_war.direct_fire import aimed, direct_hits, unit_defence
 from warodds.games.nations_at_war.notation import State
 from warodds.games.nations_at_war.questions.shared import (
     GROUND,
@@ -21,20 +15,28 @@ from warodds.games.nations_at_war.questions.shared import (
     fresh_state,
     stack_of,
 )
-from warodds.games.rosters.by_name import UnitName
+from warodds.games.nations_at_war.rules.attacks import Attack, Defence, net_of
+from warodds.games.nations_at_war.rules.damage import Damage, OddHit, Stack, damage_to_stack
+from warodds.games.nations_at_war.rules.direct_fire import aimed, direct_hits, unit_defence
+from warodds.games.nations_at_war.units import ARMOUR, DIE_NUMBER, GAME, RANGE, Counter, Kind
 from warodds.language import say
+from warodds.questions.inputs import Plain
+from warodds.rosters.by_name import UnitName
+from warodds.rules import Choice, Dice, Headline, Number, Once, OptionalNumber, Question, YesNo, rule
 
 
 class FireInputs(HqInputs, GroundTargetInputs):
-    attacker = UnitName(Counter, "the firing unit, from the roster")
-    band = band_choice("the range")
-    distance = distance_in_hexes("hexes to the target, in place of band")
-    range = OptionalNumber("the printed range in hexes, for distance", *RANGE)
+    attacker = UnitName(Counter, "the firing unit, from the roster", title="Firing unit")
+    band = band_choice("range")
+    distance = distance_in_hexes("hexes to the target, in place of band", title="Hexes to the target")
+    range = OptionalNumber("the printed range in hexes, for distance", *RANGE, title="Printed range in hexes")
     moving = YesNo("the firer is moving")
     leadership = Number("dice added by an HQ", 0, 3, 0)
     augmented = YesNo("the firepower is printed with a +")
     aa_gun = YesNo("the firer is an AA unit")
-    armour = Number("the target's armour dice; 0 is a soft target", *ARMOUR, 0, aliases=["armor"])
+    armour = Number(
+        "the target's armour dice; 0 is a soft target", *ARMOUR, 0, aliases=["armor"], title="Target's armour dice"
+    )
     save = Number("the number that a hard target's dice need", *DIE_NUMBER, 6)
     concealed = YesNo("the target is concealed")
     target = Choice("the target's state", State, State.FULL)

@@ -3,25 +3,26 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from warodds.engine import Category, Count, Event, Fight, Headline, OptionalChoice, OptionalNumber, Question
-from warodds.engine.inputs import Plain, label_of
-from warodds.engine.situation import Tactics
+from warodds.battles.scenarios import ScenarioInput
+from warodds.engine.procedures import Fight
 from warodds.errors import InputError, Problem, ScenarioError
-from warodds.games.fights.scenarios import ScenarioInput
-from warodds.games.nations_at_war.artillery import SMOKE_PHASES
-from warodds.games.nations_at_war.attacks import Attack
-from warodds.games.nations_at_war.counters import GAME, Counter, Kind
-from warodds.games.nations_at_war.damage import HqFate, hits_to_eliminate
 from warodds.games.nations_at_war.fire_plan.missions import CALLS_FOR_A_SPOTTER
 from warodds.games.nations_at_war.fire_plan.plan import SPOTTERS, TURNS, FirePlanFile, Missions, NamedOrStated
 from warodds.games.nations_at_war.fire_plan.setup import Plane, Rulings, Support, lay_out
 from warodds.games.nations_at_war.fire_plan.turn import play_fire_plan
 from warodds.games.nations_at_war.questions.shared import hq_loss_ruling, odd_hit_ruling
 from warodds.games.nations_at_war.questions.sorties import damaged_aircraft_ruling, stray_hex_ruling
-from warodds.games.nations_at_war.terrain import Terrain
-from warodds.games.rosters.by_name import RosterFile, RosterInputs
-from warodds.games.rosters.reading import bundled_roster
+from warodds.games.nations_at_war.rules.artillery import SMOKE_PHASES
+from warodds.games.nations_at_war.rules.attacks import Attack
+from warodds.games.nations_at_war.rules.damage import HqFate, hits_to_eliminate
+from warodds.games.nations_at_war.rules.terrain import Terrain
+from warodds.games.nations_at_war.units import GAME, Counter, Kind
 from warodds.language import say
+from warodds.questions.inputs import OptionalChoice, Plain, label_of
+from warodds.questions.situation import Tactics
+from warodds.rosters.by_name import RosterFile, RosterInputs
+from warodds.rosters.reading import bundled_roster
+from warodds.rules import Category, Count, Event, Headline, OptionalNumber, Question
 
 NO_FLAK = Attack(0, 6)
 AIRCRAFT_COLUMNS = {"firepower": "he_firepower", "to_hit": "he_to_hit", "armour": "armour", "save": "save"}
@@ -30,11 +31,17 @@ FLAK_COLUMNS = {"firepower": "ap_firepower", "to_hit": "ap_to_hit"}
 
 class FirePlanInputs(RosterInputs):
     roster = RosterFile(Counter)
-    plan = ScenarioInput(FirePlanFile, "the plan: the support, and the position", "village", aliases=["scenario"])
-    missions = Missions("the barrage missions, in place of the plan's")
-    turns = OptionalNumber("the scenario's length, in place of the plan's", *TURNS)
-    spotters = OptionalNumber("units that can each call two missions a turn, in place of the plan's", *SPOTTERS)
-    terrain = OptionalChoice("the target hex's terrain, in place of the plan's", Terrain)
+    plan = ScenarioInput(
+        FirePlanFile, "the plan: the support, and the position", "village", aliases=["scenario"], title="Plan"
+    )
+    missions = Missions("the barrage missions, in place of the plan's", title="Barrage missions")
+    turns = OptionalNumber("the scenario's length, in place of the plan's", *TURNS, title="Scenario's length")
+    spotters = OptionalNumber(
+        "units that can each call two missions a turn, in place of the plan's",
+        *SPOTTERS,
+        title="Units that can each call two missions a turn",
+    )
+    terrain = OptionalChoice("the target hex's terrain, in place of the plan's", Terrain, title="Target hex's terrain")
     odd_hit = odd_hit_ruling()
     hq_loss = hq_loss_ruling()
     damaged_aircraft = damaged_aircraft_ruling()

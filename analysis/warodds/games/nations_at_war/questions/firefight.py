@@ -1,30 +1,35 @@
 """`firefight`: two groups of counters play a scenario."""
 
-from warodds.engine import Fight, OptionalChoice, OptionalNumber
-from warodds.games.fights.battles import BattleInputs, TacticsInput, battle_question
-from warodds.games.fights.rehearsal import Playbook
-from warodds.games.fights.scenarios import ScenarioInput
-from warodds.games.fights.teams import TeamInput
-from warodds.games.nations_at_war.counters import GAME, Counter
+from warodds.battles.battle_rules import BattleRules, Playbook
+from warodds.battles.inputs import ScenarioFileInputs, TacticsInput
+from warodds.battles.scenarios import ScenarioInput
+from warodds.battles.teams import TeamInput
 from warodds.games.nations_at_war.firefight.scenario import DISTANCE, FirefightScenario
-from warodds.games.nations_at_war.firefight.setup import MUSTER, check_counter
-from warodds.games.nations_at_war.firefight.state import Doctrine
+from warodds.games.nations_at_war.firefight.setup import LAYOUT, check_counter
 from warodds.games.nations_at_war.firefight.turn import play_firefight
-from warodds.games.nations_at_war.terrain import Terrain
-from warodds.games.rosters.by_name import RosterFile, RosterInputs
+from warodds.games.nations_at_war.rules.firefight.state import Doctrine
+from warodds.games.nations_at_war.rules.terrain import Terrain
+from warodds.games.nations_at_war.units import Counter
+from warodds.language import phrase
+from warodds.questions.inputs import OptionalChoice
+from warodds.rosters.by_name import RosterFile
+from warodds.rules import OptionalNumber
 
 
-class FirefightInputs(BattleInputs, RosterInputs):
-    playbook = Playbook(list(Doctrine), natural=lambda unit: Doctrine.STAND)
-
+class FirefightInputs(ScenarioFileInputs):
     roster = RosterFile(Counter)
     a = TeamInput(Counter, "side A")
     b = TeamInput(Counter, "side B")
-    scenario = ScenarioInput(FirefightScenario, "the scenario: ground, chits and victory condition", "meeting")
-    distance = OptionalNumber(
-        "hexes between the sides at the start, in place of the scenario's", *DISTANCE, aliases=["range"]
+    scenario = ScenarioInput(
+        FirefightScenario, "the scenario: ground, chits and victory condition", "meeting", title="Scenario"
     )
-    terrain = OptionalChoice("the terrain, in place of the scenario's", Terrain)
+    distance = OptionalNumber(
+        "hexes between the sides at the start, in place of the scenario's",
+        *DISTANCE,
+        aliases=["range"],
+        title="Hexes between the sides at the start",
+    )
+    terrain = OptionalChoice("the terrain, in place of the scenario's", Terrain, title="Terrain")
     a_tactics = TacticsInput("A", Doctrine)
     b_tactics = TacticsInput("B", Doctrine)
 
@@ -38,11 +43,19 @@ class FirefightInputs(BattleInputs, RosterInputs):
                 check_counter(side, unit)
 
 
-firefight = battle_question(
-    GAME,
-    "firefight",
-    "Two groups of counters exchange fire, chit by chit.",
-    FirefightInputs,
-    Fight(MUSTER.lay_out, play_firefight),
-    default_trials=100_000,
+FIREFIGHT = BattleRules(
+    name="firefight",
+    summary="Two groups of counters exchange fire, chit by chit.",
+    inputs=FirefightInputs,
+    fight=play_firefight,
+    layout=LAYOUT,
+    playbook=Playbook(list(Doctrine), natural=lambda unit: Doctrine.STAND),
+    assumed=phrase(
+        "The rules are modelled from summaries. The rally roll, firing on the move and ground that is one line of "
+        "hexes are assumed."
+    ),
+    left_out=phrase(
+        "Assaults, overruns, opportunity fire, transport, support weapons, artillery and aircraft are left out, "
+        "so infantry is priced on its fire alone."
+    ),
 )

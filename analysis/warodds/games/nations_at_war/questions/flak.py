@@ -1,19 +1,19 @@
 """`flak`: one AA unit fires at an aircraft."""
 
-from warodds.engine import Category, Count, Headline, Number, Once, OptionalNumber, Question
-from warodds.games.nations_at_war.aircraft import FlakFate, flak_at, take_flak
-from warodds.games.nations_at_war.counters import ARMOUR, DIE_NUMBER, FIREPOWER, GAME, RANGE, Counter, Kind
 from warodds.games.nations_at_war.questions.shared import AttackInputs, band_choice, distance_in_hexes
-from warodds.games.rosters.by_name import UnitName
+from warodds.games.nations_at_war.rules.aircraft import FlakFate, flak_at, take_flak
+from warodds.games.nations_at_war.units import ARMOUR, DIE_NUMBER, FIREPOWER, GAME, RANGE, Counter, Kind
+from warodds.rosters.by_name import UnitName
+from warodds.rules import Category, Count, Headline, Number, Once, OptionalNumber, Question
 
 
 class FlakInputs(AttackInputs):
-    attacker = UnitName(Counter, "the AA unit, from the roster", aliases=["aa"])
-    defender = UnitName(Counter, "the aircraft, from the roster")
+    attacker = UnitName(Counter, "the AA unit, from the roster", aliases=["aa"], title="AA unit")
+    defender = UnitName(Counter, "the aircraft, from the roster", title="Aircraft")
     firepower = Number("the AA unit's firepower", *FIREPOWER)
-    band = band_choice("the range")
-    distance = distance_in_hexes("hexes to the aircraft, in place of band")
-    range = OptionalNumber("the printed range in hexes, for distance", *RANGE)
+    band = band_choice("range")
+    distance = distance_in_hexes("hexes to the aircraft, in place of band", title="Hexes to the aircraft")
+    range = OptionalNumber("the printed range in hexes, for distance", *RANGE, title="Printed range in hexes")
     armour = Number("the aircraft's armour dice", 1, ARMOUR[1], aliases=["armor"])
     save = Number("the number that its armour dice need", *DIE_NUMBER)
 

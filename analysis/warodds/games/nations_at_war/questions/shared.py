@@ -3,16 +3,16 @@
 from collections.abc import Callable
 from typing import Any
 
-from warodds.engine import Category, Choice, Count, Inputs, Number, OptionalNumber, Ruling, YesNo
-from warodds.engine.inputs import label_of
-from warodds.engine.outcomes import Outcome
 from warodds.errors import ForbiddenError, InputError, listed
-from warodds.games.nations_at_war.attacks import Attack, Band, band_at, in_reach
-from warodds.games.nations_at_war.counters import DIE_NUMBER, FIREPOWER, Counter, Kind
-from warodds.games.nations_at_war.damage import NOBODY, HqFate, HqLoss, OddHit, Result, Stack, hits_to_eliminate
 from warodds.games.nations_at_war.notation import State, States
-from warodds.games.nations_at_war.terrain import Terrain
-from warodds.games.rosters.by_name import RosterFile, RosterInputs, UnitName
+from warodds.games.nations_at_war.rules.attacks import Attack, Band, band_at, in_reach
+from warodds.games.nations_at_war.rules.damage import NOBODY, HqFate, HqLoss, OddHit, Result, Stack, hits_to_eliminate
+from warodds.games.nations_at_war.rules.terrain import Terrain
+from warodds.games.nations_at_war.units import DIE_NUMBER, FIREPOWER, Counter, Kind
+from warodds.questions.inputs import label_of
+from warodds.questions.outcomes import Outcome
+from warodds.rosters.by_name import RosterFile, RosterInputs, UnitName
+from warodds.rules import Category, Choice, Count, Inputs, Number, OptionalNumber, Ruling, YesNo
 
 GROUND = (Kind.SOFT, Kind.HARD, Kind.AA)
 
@@ -27,7 +27,7 @@ def hq_loss_ruling() -> Ruling[HqLoss]:
 
 class AttackInputs(RosterInputs):
     roster = RosterFile(Counter)
-    firepower = Number("firepower: the dice that the attack rolls", *FIREPOWER)
+    firepower = Number("firepower: the dice that the attack rolls", *FIREPOWER, title="Firepower")
     to_hit = Number("the number that each die needs", *DIE_NUMBER)
 
     def attack(self) -> Attack:
@@ -61,10 +61,15 @@ class AttackInputs(RosterInputs):
 
 
 class GroundTargetInputs(AttackInputs):
-    defender = UnitName(Counter, "the target, from the roster")
+    defender = UnitName(Counter, "the target, from the roster", title="Target")
     terrain = Choice("the target's terrain", Terrain, Terrain.CLEAR)
     defence_dice = Number(
-        "defence dice, as for a wreck or a hill, on top of the terrain's", 0, 8, 0, aliases=["defense_dice"]
+        "defence dice, as for a wreck or a hill, on top of the terrain's",
+        0,
+        8,
+        0,
+        aliases=["defense_dice"],
+        title="Defence dice",
     )
     improved = YesNo("the target is in an improved position")
 
@@ -83,8 +88,8 @@ class HqInputs(Inputs):
     hq_loss = hq_loss_ruling()
 
 
-def distance_in_hexes(meaning: str) -> OptionalNumber:
-    return OptionalNumber(meaning, 1, 100)
+def distance_in_hexes(meaning: str, title: str) -> OptionalNumber:
+    return OptionalNumber(meaning, 1, 100, title=title)
 
 
 def fresh_state(unit: Counter) -> State:
@@ -97,7 +102,8 @@ def stack_of(states: tuple[State, ...], odd_hit: OddHit, hq: HqInputs | None) ->
 
 
 def band_choice(meaning: str) -> Choice[Band]:
-    return Choice(f"{meaning}: up to half the printed range, up to it, or up to double", Band, Band.NORMAL)
+    bands = "up to half the printed range, up to it, or up to double"
+    return Choice(f"the {meaning}: {bands}", Band, Band.NORMAL, title=meaning.capitalize())
 
 
 def most_damage(hits: int, stack: Stack) -> int:

@@ -3,7 +3,33 @@
 from enum import IntEnum
 from typing import NamedTuple
 
-from warodds.engine import (
+from warodds.games.nations_at_war.questions.shared import (
+    HqInputs,
+    StackInputs,
+    band_choice,
+    damage_outcomes,
+    distance_in_hexes,
+    most_damage,
+    stack_of,
+)
+from warodds.games.nations_at_war.rules.aircraft import (
+    Accuracy,
+    DamagedAircraft,
+    Flak,
+    SortieFate,
+    StrayHex,
+    air_defence,
+    bomb_hex,
+    fate_of_aircraft,
+    flak_at,
+    run_in,
+)
+from warodds.games.nations_at_war.rules.attacks import Attack, Defence
+from warodds.games.nations_at_war.rules.chits import MOST_END_TURNS, Cup, chit_is_drawn
+from warodds.games.nations_at_war.rules.damage import Damage, Stack
+from warodds.games.nations_at_war.units import ARMOUR, DIE_NUMBER, FIREPOWER, GAME, RANGE, Counter, Kind
+from warodds.rosters.by_name import UnitName
+from warodds.rules import (
     Category,
     Count,
     Dice,
@@ -18,32 +44,6 @@ from warodds.engine import (
     YesNo,
     rule,
 )
-from warodds.games.nations_at_war.aircraft import (
-    Accuracy,
-    DamagedAircraft,
-    Flak,
-    SortieFate,
-    StrayHex,
-    air_defence,
-    bomb_hex,
-    fate_of_aircraft,
-    flak_at,
-    run_in,
-)
-from warodds.games.nations_at_war.attacks import Attack, Defence
-from warodds.games.nations_at_war.chits import MOST_END_TURNS, Cup, chit_is_drawn
-from warodds.games.nations_at_war.counters import ARMOUR, DIE_NUMBER, FIREPOWER, GAME, RANGE, Counter, Kind
-from warodds.games.nations_at_war.damage import Damage, Stack
-from warodds.games.nations_at_war.questions.shared import (
-    HqInputs,
-    StackInputs,
-    band_choice,
-    damage_outcomes,
-    distance_in_hexes,
-    most_damage,
-    stack_of,
-)
-from warodds.games.rosters.by_name import UnitName
 
 
 class CampaignFate(IntEnum):
@@ -64,14 +64,18 @@ def stray_hex_ruling() -> Ruling[StrayHex]:
 
 
 class SortieInputs(StackInputs):
-    attacker = UnitName(Counter, "the aircraft, from the roster")
-    aa = UnitName(Counter, "the AA unit, from the roster")
+    attacker = UnitName(Counter, "the aircraft, from the roster", title="Aircraft")
+    aa = UnitName(Counter, "the AA unit, from the roster", title="AA unit")
     concealed = YesNo("the target is concealed")
-    aa_firepower = Number("the AA unit's firepower; 0 is no flak", 0, FIREPOWER[1], 0)
+    aa_firepower = Number("the AA unit's firepower; 0 is no flak", 0, FIREPOWER[1], 0, title="AA unit's firepower")
     aa_to_hit = Number("the number that each flak die needs", *DIE_NUMBER, 5)
-    aa_band = band_choice("the flak's range")
-    distance = distance_in_hexes("hexes from the AA unit to the aircraft, in place of aa_band")
-    aa_range = OptionalNumber("the flak's printed range in hexes, for distance", *RANGE)
+    aa_band = band_choice("flak's range")
+    distance = distance_in_hexes(
+        "hexes from the AA unit to the aircraft, in place of aa_band", title="Hexes from the AA unit to the aircraft"
+    )
+    aa_range = OptionalNumber(
+        "the flak's printed range in hexes, for distance", *RANGE, title="Flak's printed range in hexes"
+    )
     armour = Number("the aircraft's armour dice", 1, ARMOUR[1], 3, aliases=["armor"])
     save = Number("the number that its armour dice need", *DIE_NUMBER, 6)
     damaged_aircraft = damaged_aircraft_ruling()
@@ -93,7 +97,9 @@ class AirStrikeInputs(HqInputs, SortieInputs):
 class AirCampaignInputs(SortieInputs):
     turns = Number("the scenario's length in turns", 1, 20)
     end_turns = Number("End Turn chits in the cup", 1, MOST_END_TURNS, 2)
-    formations = Number("formation chits in the cup; with 0 they never end a turn", 0, 20, 0)
+    formations = Number(
+        "formation chits in the cup; with 0 they never end a turn", 0, 20, 0, title="Formation chits in the cup"
+    )
 
 
 class Sortie(NamedTuple):
@@ -111,7 +117,7 @@ class Campaign(NamedTuple):
     turns: int
 
 
-class Record(NamedTuple):
+class Logbook(NamedTuple):
     """What an aircraft has done so far."""
 
     strikes: int
@@ -143,17 +149,17 @@ def fly_sortie(dice: Dice, sortie: Sortie) -> tuple[bool, SortieFate, Damage]:
 
 
 @rule
-def record_of_turn(dice: Dice, campaign: Campaign) -> Record:
+def record_of_turn(dice: Dice, campaign: Campaign) -> Logbook:
     if not chit_is_drawn(dice, campaign.cup):
-        return Record(0, 0, SortieFate.RETURNS)
+        return Logbook(0, 0, SortieFate.RETURNS)
     attacked, fate, damage = fly_sortie(dice, campaign.sortie)
-    return Record(int(attacked), damage.damage, fate)
+    return Logbook(int(attacked), damage.damage, fate)
 
 
 @rule
-def play_turn(dice: Dice, campaign: Campaign, so_far: Record) -> Record:
+def play_turn(dice: Dice, campaign: Campaign, so_far: Logbook) -> Logbook:
     turn = record_of_turn(dice, campaign)
-    return Record(so_far.strikes + turn.strikes, so_far.damage + turn.damage, turn.fate)
+    return Logbook(so_far.strikes + turn.strikes, so_far.damage + turn.damage, turn.fate)
 
 
 def most_campaign_damage(campaign: Campaign) -> int:
@@ -182,7 +188,7 @@ air_campaign = Question(
     inputs=AirCampaignInputs,
     prepare=prepare_campaign,
     procedure=Steps(
-        start=lambda campaign: Record(0, 0, SortieFate.RETURNS),
+        start=lambda campaign: Logbook(0, 0, SortieFate.RETURNS),
         step=play_turn,
         finished=lambda campaign, record: record.fate != SortieFate.RETURNS,
         outcome=lambda campaign, record: record,

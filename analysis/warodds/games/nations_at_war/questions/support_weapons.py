@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from warodds.engine import D6, Count, Dice, Headline, Inputs, Number, Question, Steps, named, passes, rule
-from warodds.games.nations_at_war.counters import GAME
+from warodds.games.nations_at_war.units import GAME
+from warodds.rules import D6, Count, Dice, Headline, Inputs, Number, Question, Steps, named, passes, rule
 
 
 class SupportWeaponInputs(Inputs):

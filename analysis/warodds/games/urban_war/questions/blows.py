@@ -2,18 +2,18 @@
 
 from typing import NamedTuple
 
-from warodds.engine import D10, Dice, Event, Headline, Number, Once, Question, YesNo, passes, rule
 from warodds.errors import ForbiddenError
-from warodds.games.rosters.by_name import UnitName
-from warodds.games.urban_war.damage import damage_need
-from warodds.games.urban_war.melee import melee_need
-from warodds.games.urban_war.profiles import GAME, STAT, Profile
 from warodds.games.urban_war.questions.shared import UrbanWarInputs, modifier_to
+from warodds.games.urban_war.rules.damage import damage_need
+from warodds.games.urban_war.rules.melee import melee_need
+from warodds.games.urban_war.units import GAME, STAT, Profile
+from warodds.rosters.by_name import UnitName
+from warodds.rules import D10, Dice, Event, Headline, Number, Once, Question, YesNo, passes, rule
 
 
 class BlowInputs(UrbanWarInputs):
-    attacker = UnitName(Profile, "the attacker, from the roster")
-    defender = UnitName(Profile, "the defender, from the roster")
+    attacker = UnitName(Profile, "the attacker, from the roster", title="Attacker")
+    defender = UnitName(Profile, "the defender, from the roster", title="Defender")
 
 
 class MeleeHitInputs(BlowInputs):

@@ -3,7 +3,15 @@
 from enum import IntEnum
 from typing import NamedTuple
 
-from warodds.engine import (
+from warodds.errors import ForbiddenError
+from warodds.games.urban_war.questions.shared import UrbanWarInputs, calibre_of, command_of, modifier_to
+from warodds.games.urban_war.rules.bands import Band
+from warodds.games.urban_war.rules.command import Nerve, disruption_modifier, passes_command, target_selection_modifier
+from warodds.games.urban_war.rules.movement import Action, movement_inches, needs_command_test, portal_inches
+from warodds.games.urban_war.rules.targets import Edges
+from warodds.games.urban_war.units import GAME, MOVE, RANGE, STAT, Profile
+from warodds.rosters.by_name import UnitName
+from warodds.rules import (
     Choice,
     Count,
     Dice,
@@ -17,14 +25,6 @@ from warodds.engine import (
     named,
     rule,
 )
-from warodds.errors import ForbiddenError
-from warodds.games.rosters.by_name import UnitName
-from warodds.games.urban_war.bands import Band
-from warodds.games.urban_war.command import Nerve, disruption_modifier, passes_command, target_selection_modifier
-from warodds.games.urban_war.movement import Action, movement_inches, needs_command_test, portal_inches
-from warodds.games.urban_war.profiles import GAME, MOVE, RANGE, STAT, Profile
-from warodds.games.urban_war.questions.shared import UrbanWarInputs, calibre_of, command_of, modifier_to
-from warodds.games.urban_war.targets import Edges
 
 
 class Purpose(IntEnum):
@@ -39,7 +39,7 @@ class Purpose(IntEnum):
 
 
 class ModelInputs(UrbanWarInputs):
-    attacker = UnitName(Profile, "the model, from the roster", aliases=["unit"])
+    attacker = UnitName(Profile, "the model, from the roster", aliases=["unit"], title="Model")
     cd = command_of("the model's")
     cal = calibre_of("the model's")
     near_commander = YesNo("the model is within 9 inches of a steady commander")
@@ -63,7 +63,9 @@ class CommandInputs(ModelInputs):
 class ReachInputs(ModelInputs):
     action = Choice("what the model does", Action)
     mv = Number("the model's MV", *MOVE, 4)
-    portal_range = OptionalNumber("the portal's range in inches, which a portal needs", *RANGE)
+    portal_range = OptionalNumber(
+        "the portal's range in inches, which a portal needs", *RANGE, title="Portal's range in inches"
+    )
     moved = YesNo("for a portal, the Phazon has moved")
 
     def derive(self) -> None:

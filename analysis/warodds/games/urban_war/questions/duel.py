@@ -4,18 +4,18 @@ from collections.abc import Mapping
 from enum import IntEnum
 from typing import NamedTuple
 
-from warodds.engine import Category, Count, Dice, Headline, Number, OptionalNumber, Question, Steps, YesNo, rule
-from warodds.engine.inputs import Plain
-from warodds.games.rosters.by_name import UnitName
-from warodds.games.urban_war.command import Nerve
-from warodds.games.urban_war.melee import Fighter, FirstStrikeTies, Health, activated, can_hurt, exchange
-from warodds.games.urban_war.profiles import FIRST_STRIKE, GAME, STAT, Profile
 from warodds.games.urban_war.questions.shared import UrbanWarInputs, calibre_of, command_of, ties_ruling
-from warodds.games.urban_war.targets import Edges
+from warodds.games.urban_war.rules.command import Nerve
+from warodds.games.urban_war.rules.melee import Fighter, FirstStrikeTies, Health, activated, can_hurt, exchange
+from warodds.games.urban_war.rules.targets import Edges
+from warodds.games.urban_war.units import FIRST_STRIKE, GAME, STAT, Profile
 from warodds.language import say
+from warodds.questions.inputs import Plain
+from warodds.rosters.by_name import UnitName
+from warodds.rules import Category, Count, Dice, Headline, Number, OptionalNumber, Question, Steps, YesNo, rule
 
 
-class Winner(IntEnum):
+class DuelWinner(IntEnum):
     A = 0
     B = 1
     DRAW = 2
@@ -23,20 +23,20 @@ class Winner(IntEnum):
 
 
 class MeleeInputs(UrbanWarInputs):
-    attacker = UnitName(Profile, "A, who activates first, from the roster")
-    defender = UnitName(Profile, "B, the opponent, from the roster")
+    attacker = UnitName(Profile, "A, who activates first, from the roster", title="A, who activates first")
+    defender = UnitName(Profile, "B, the opponent, from the roster", title="B, the opponent")
     a_as = Number("A's AS", *STAT)
     a_st = Number("A's ST", *STAT, 4)
     a_t = Number("A's T", *STAT, 4)
     a_w = Number("A's W", *STAT, 1)
-    a_fs = Number("A's FS as printed, which includes CAL", *FIRST_STRIKE, 0)
+    a_fs = Number("A's FS as printed, which includes CAL", *FIRST_STRIKE, 0, title="A's FS as printed")
     a_cd = command_of("A's")
     a_cal = calibre_of("A's")
     b_as = Number("B's AS", *STAT)
     b_st = Number("B's ST", *STAT, 4)
     b_t = Number("B's T", *STAT, 4)
     b_w = Number("B's W", *STAT, 1)
-    b_fs = Number("B's FS as printed, which includes CAL", *FIRST_STRIKE, 0)
+    b_fs = Number("B's FS as printed, which includes CAL", *FIRST_STRIKE, 0, title="B's FS as printed")
     b_cd = command_of("B's")
     b_cal = calibre_of("B's")
     charge = YesNo("A charges")
@@ -78,8 +78,8 @@ class Duel(NamedTuple):
     edges: Edges
 
 
-class Ending(NamedTuple):
-    winner: Winner
+class DuelEnding(NamedTuple):
+    winner: DuelWinner
     a_left: int
     b_left: int
 
@@ -109,11 +109,11 @@ def is_over(duel: Duel, now: Round) -> bool:
 
 
 @rule
-def ending(duel: Duel, now: Round) -> Ending:
+def ending(duel: Duel, now: Round) -> DuelEnding:
     a_left, b_left = now.a.wounds_left, now.b.wounds_left
     if a_left > 0:
-        return Ending(Winner.UNRESOLVED if b_left > 0 else Winner.A, a_left, b_left)
-    return Ending(Winner.B if b_left > 0 else Winner.DRAW, a_left, b_left)
+        return DuelEnding(DuelWinner.UNRESOLVED if b_left > 0 else DuelWinner.A, a_left, b_left)
+    return DuelEnding(DuelWinner.B if b_left > 0 else DuelWinner.DRAW, a_left, b_left)
 
 
 melee = Question(
@@ -131,7 +131,7 @@ melee = Question(
         step_name="Exchange",
     ),
     outcomes=(
-        Category("winner", "who wins", Winner),
+        Category("winner", "who wins", DuelWinner),
         Count("a_left", "wounds that A has left", lambda duel: duel.opening.a.wounds_left),
         Count("b_left", "wounds that B has left", lambda duel: duel.opening.b.wounds_left),
     ),

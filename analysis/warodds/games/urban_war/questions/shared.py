@@ -1,11 +1,11 @@
 """Inputs that several questions take."""
 
-from warodds.engine import Number, Ruling
-from warodds.games.rosters.by_name import RosterFile, RosterInputs
-from warodds.games.urban_war.melee import FirstStrikeTies
-from warodds.games.urban_war.profiles import CALIBRE, STAT, Profile
-from warodds.games.urban_war.shooting import ShockOn
-from warodds.games.urban_war.targets import Edges
+from warodds.games.urban_war.rules.melee import FirstStrikeTies
+from warodds.games.urban_war.rules.shooting import ShockOn
+from warodds.games.urban_war.rules.targets import Edges
+from warodds.games.urban_war.units import CALIBRE, STAT, Profile
+from warodds.rosters.by_name import RosterFile, RosterInputs
+from warodds.rules import Number, Ruling
 
 USUAL_COMMAND = 5
 

@@ -2,27 +2,11 @@
 
 from typing import NamedTuple
 
-from warodds.engine import (
-    Choice,
-    Count,
-    Dice,
-    Event,
-    Headline,
-    Length,
-    Number,
-    Once,
-    OptionalNumber,
-    Question,
-    YesNo,
-    rule,
-)
 from warodds.errors import ForbiddenError
-from warodds.games.rosters.by_name import UnitName
-from warodds.games.urban_war.bands import LONGEST_RANGE, Band, band_at
-from warodds.games.urban_war.command import Nerve
-from warodds.games.urban_war.profiles import GAME, RANGE, SHOTS, SIZE, STAT, Profile
 from warodds.games.urban_war.questions.shared import UrbanWarInputs, calibre_of, command_of, modifier_to, shock_ruling
-from warodds.games.urban_war.shooting import (
+from warodds.games.urban_war.rules.bands import LONGEST_RANGE, Band, band_at
+from warodds.games.urban_war.rules.command import Nerve
+from warodds.games.urban_war.rules.shooting import (
     Aim,
     Cover,
     Harm,
@@ -32,22 +16,28 @@ from warodds.games.urban_war.shooting import (
     reacts_in_time,
     shots_that_hit,
 )
-from warodds.games.urban_war.targets import Edges
+from warodds.games.urban_war.rules.targets import Edges
+from warodds.games.urban_war.units import GAME, RANGE, SHOTS, SIZE, STAT, Profile
+from warodds.questions.inputs import Length
+from warodds.rosters.by_name import UnitName
+from warodds.rules import Choice, Count, Dice, Event, Headline, Number, Once, OptionalNumber, Question, YesNo, rule
 
 
 class HitInputs(UrbanWarInputs):
-    attacker = UnitName(Profile, "the shooter, from the roster")
-    defender = UnitName(Profile, "the target, from the roster")
+    attacker = UnitName(Profile, "the shooter, from the roster", title="Shooter")
+    defender = UnitName(Profile, "the target, from the roster", title="Target")
     sh = Number("the shooter's SH", *STAT)
     band = Choice("the range band", Band, Band.SHORT)
-    distance = Length("inches to the target, in place of band", 1000)
-    range = OptionalNumber("the weapon's range in inches, which the target must be within", *RANGE)
+    distance = Length("inches to the target, in place of band", 1000, title="Inches to the target")
+    range = OptionalNumber(
+        "the weapon's range in inches, which the target must be within", *RANGE, title="Weapon's range in inches"
+    )
     moved = YesNo("the shooter has moved")
     size = Number("the target's SZ", *SIZE, 2, aliases=["sz"])
     speculative = YesNo("it is speculative fire")
     panicked = YesNo("the shooter is panicked")
     modifier = modifier_to("the roll to hit")
-    overwatch = YesNo("it is a disruption shot, which needs a command test first")
+    overwatch = YesNo("it is a disruption shot, which needs a command test first", title="It is a disruption shot")
     cd = command_of("for overwatch, the shooter's")
     cal = calibre_of("for overwatch, the shooter's")
     near_commander = YesNo("for overwatch, the shooter is within 9 inches of a steady commander")
@@ -82,8 +72,16 @@ class ShotInputs(HitInputs):
     shots = Number("the weapon's number of shots", *SHOTS, 1)
     t = Number("the target's T", *STAT)
     w = Number("the target's W", *STAT, 1)
-    wounds_taken = Number("wounds that the target has lost already, fewer than w", 0, STAT[1] - 1, 0)
-    cover = Choice("cover for the target, more than 1 inch from the shooter", Cover, Cover.NONE)
+    wounds_taken = Number(
+        "wounds that the target has lost already, fewer than w",
+        0,
+        STAT[1] - 1,
+        0,
+        title="Wounds that the target has lost already",
+    )
+    cover = Choice(
+        "cover for the target, more than 1 inch from the shooter", Cover, Cover.NONE, title="Cover for the target"
+    )
     target_cd = command_of("the target's")
     target_cal = calibre_of("the target's")
     target_near_commander = YesNo("the target is within 9 inches of a steady commander")

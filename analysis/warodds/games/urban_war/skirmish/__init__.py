@@ -1,1 +1,1 @@
-"""Two teams play whole turns on a table. The dice tests are those of the package above."""
+"""A skirmish: its scenario, and the sequence of play, which asks the tactics and applies the rules."""

@@ -1,14 +1,14 @@
 """A snap-fire model's activation."""
 
-from warodds.engine import Dice, note, rule
-from warodds.games.urban_war.movement import Action
-from warodds.games.urban_war.skirmish.close_combat import break_off, charge_home, close_to, fight_exchange
-from warodds.games.urban_war.skirmish.gunfire import shoot
-from warodds.games.urban_war.skirmish.models import allowance, can_charge, is_alive
-from warodds.games.urban_war.skirmish.moving import spend_order, walk
+from warodds.games.urban_war.rules.movement import Action
+from warodds.games.urban_war.rules.skirmish.close_combat import break_off, charge_home, close_to, fight_exchange
+from warodds.games.urban_war.rules.skirmish.models import allowance, can_charge, is_alive
+from warodds.games.urban_war.rules.skirmish.moving import spend_order, walk
+from warodds.games.urban_war.rules.skirmish.state import Model, Skirmish
+from warodds.games.urban_war.skirmish.firing import shoot
 from warodds.games.urban_war.skirmish.overwatch import survives_reactions
-from warodds.games.urban_war.skirmish.state import Model, Skirmish
-from warodds.games.urban_war.skirmish.tactics import STAND_OFF, Deed, Intent, choose_deed
+from warodds.games.urban_war.tactics.doctrines import STAND_OFF, Deed, Intent, choose_deed
+from warodds.rules import Dice, note, rule
 
 
 @rule

@@ -1,16 +1,16 @@
 """Reactions to an enemy's action. The third one, evading a template, is part of firing it."""
 
-from warodds.engine import Dice, note, rule
-from warodds.games.urban_war.command import passes_command
-from warodds.games.urban_war.shooting import reacts_in_time
-from warodds.games.urban_war.skirmish.aiming import can_fire_at, is_safe_shot
-from warodds.games.urban_war.skirmish.close_combat import charge_home
-from warodds.games.urban_war.skirmish.gunfire import fire_at
-from warodds.games.urban_war.skirmish.models import aim_at, can_charge, in_melee, is_alive, nerve_of
-from warodds.games.urban_war.skirmish.moving import spend_order
-from warodds.games.urban_war.skirmish.state import Model, Order, Skirmish
-from warodds.games.urban_war.skirmish.table import in_sight, place
-from warodds.games.urban_war.skirmish.tactics import seeks_melee
+from warodds.games.urban_war.rules.command import passes_command
+from warodds.games.urban_war.rules.shooting import reacts_in_time
+from warodds.games.urban_war.rules.skirmish.close_combat import charge_home
+from warodds.games.urban_war.rules.skirmish.models import aim_at, can_charge, can_fire_at, in_melee, is_alive, nerve_of
+from warodds.games.urban_war.rules.skirmish.moving import spend_order
+from warodds.games.urban_war.rules.skirmish.state import Model, Order, Skirmish
+from warodds.games.urban_war.rules.skirmish.table import in_sight, place
+from warodds.games.urban_war.skirmish.firing import fire_at
+from warodds.games.urban_war.tactics.aiming import is_safe_shot
+from warodds.games.urban_war.tactics.doctrines import seeks_melee
+from warodds.rules import Dice, note, rule
 
 
 @rule

@@ -5,10 +5,11 @@ from enum import IntEnum
 from itertools import combinations
 from typing import NamedTuple
 
-from warodds.engine import Choice, Input, Length, YesNo
-from warodds.games.fights.scenarios import Scenario, Settings, Table, Tables
-from warodds.games.fights.victory import VictorySettings
-from warodds.games.urban_war.skirmish.state import MOST_OBSTACLES, Initiative
+from warodds.battles.scenarios import Scenario, Settings, TomlTable, TomlTables
+from warodds.battles.victory import VictorySettings
+from warodds.games.urban_war.rules.skirmish.state import MOST_OBSTACLES, Initiative
+from warodds.questions.inputs import Input, Length
+from warodds.rules import Choice, YesNo
 
 LONGEST_SIDE = 240
 LANE = 1.0
@@ -92,8 +93,8 @@ class Size(Settings):
 
 
 class Deployment(Settings):
-    a = Table(Area)
-    b = Table(Area, required=False)
+    a = TomlTable(Area)
+    b = TomlTable(Area, required=False)
 
 
 class Objective(Settings):
@@ -109,11 +110,11 @@ class SkirmishScenario(Scenario):
 
     symmetric = YesNo("the table is the same from both ends, and the sides dice for them")
     initiative = Choice("who activates first in each turn", Initiative, Initiative.ROLL)
-    table = Table(Size)
-    deployment = Table(Deployment)
-    victory = Table(VictorySettings)
-    objective = Table(Objective, required=False)
-    obstacle = Tables(ObstacleSettings)
+    table = TomlTable(Size)
+    deployment = TomlTable(Deployment)
+    victory = TomlTable(VictorySettings)
+    objective = TomlTable(Objective, required=False)
+    obstacle = TomlTables(ObstacleSettings)
 
     def opposite(self, area: Rectangle) -> Rectangle:
         width, depth = self.table.width, self.table.depth

@@ -3,13 +3,13 @@
 from math import ceil
 from typing import Any
 
+from warodds.battles.battle_rules import Layout
+from warodds.battles.victory import A
 from warodds.errors import ForbiddenError
-from warodds.games.fights.battles import Muster
-from warodds.games.fights.victory import A
-from warodds.games.urban_war.profiles import Profile
-from warodds.games.urban_war.shooting import Cover
+from warodds.games.urban_war.rules.shooting import Cover
+from warodds.games.urban_war.rules.skirmish.state import Model, Side, Skirmish
 from warodds.games.urban_war.skirmish.scenario import Material, Rectangle, SkirmishScenario
-from warodds.games.urban_war.skirmish.state import Model, Side, Skirmish
+from warodds.games.urban_war.units import Profile
 
 SPACINGS = (2.0, 1.5, 1.0)
 COVER = {Material.FRAGILE: Cover.FRAGILE, Material.SOLID: Cover.SOLID}
@@ -67,4 +67,4 @@ def _copy_profile(model: Model, unit: Profile) -> None:
     model.set(range=unit.range or 0, damage=unit.dam or 0, shots=unit.shots or 0, template=unit.template or 0)
 
 
-MUSTER = Muster(_lay_out_ground, lambda fight: fight.sides, _form_up, lambda side: side.models, _copy_profile)
+LAYOUT = Layout(_lay_out_ground, lambda fight: fight.sides, _form_up, lambda side: side.models, _copy_profile)

@@ -1,0 +1,1 @@
+"""Which fights are played, with which dice, and on which workers."""

@@ -1,0 +1,45 @@
+"""Challengers against a field that stays as it is. All get the same opponents, scenarios and dice, so they compare."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from warodds.balance.fighting.draws import BLOCKS, Draws, Real, Whole, per_block
+from warodds.balance.fighting.field import Field
+from warodds.balance.fighting.pairings import Cast, Pairings, equal_points, pure_pairings, scenario_of
+from warodds.balance.fighting.runner import FightRunner
+
+
+class Challengers(NamedTuple):
+    """Each takes the place of one `kind`, and meets its opponents. With `scenario`, each plays only in its own."""
+
+    cast: Cast
+    kind: Whole
+    log_price: Real
+    scenario: Whole | None = None
+
+    def only(self, rows: Whole) -> "Challengers":
+        cast = Cast(tuple(self.cast.units[row] for row in rows), self.cast.doctrines[rows])
+        scenario = None if self.scenario is None else self.scenario[rows]
+        return Challengers(cast, self.kind[rows], self.log_price[rows], scenario)
+
+
+def challenge(
+    runner: FightRunner, field: Field, log_prices: Real, challengers: Challengers, fights: float, draws: Draws
+) -> Real:
+    """Each challenger's score in each block."""
+    size = per_block(fights)
+
+    def pairings_at(index: Whole) -> Pairings:
+        row, number = np.divmod(index, BLOCKS * size)
+        lots = draws.lots(number, size)
+        opponent = field.opponent_of(challengers.kind[row], lots.opponent)
+        scenario = scenario_of(lots, field.scenarios) if challengers.scenario is None else challengers.scenario[row]
+        most = runner.setup.most_units[scenario]
+        counts = equal_points(challengers.log_price[row] - log_prices[opponent], most, lots)
+        return pure_pairings(number, scenario, (len(field) + row, opponent), counts)
+
+    totals = np.zeros(len(challengers.kind) * BLOCKS)
+    for played in runner.play(field.cast.joined(challengers.cast), len(totals) * size, draws, pairings_at):
+        np.add.at(totals, played.place // size, played.score)
+    return totals.reshape(-1, BLOCKS) / size

@@ -1,0 +1,77 @@
+"""The field: each distinct unit, and whom it meets."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from warodds.balance.fighting.draws import Real, Whole, picked
+from warodds.balance.fighting.pairings import Cast
+from warodds.battles.setup import BattleSetup
+from warodds.rosters.units import Unit
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    """A kind is a row of `cast`. One that `meets` nobody has dropped out. `scenarios` are those in play."""
+
+    cast: Cast
+    meets: NDArray[np.bool_]
+    scenarios: Whole
+
+    def __len__(self) -> int:
+        return len(self.cast.units)
+
+    @cached_property
+    def opponents(self) -> Whole:
+        """How many each kind has."""
+        return np.asarray(self.meets.sum(axis=1), np.int64)
+
+    @cached_property
+    def playing(self) -> Whole:
+        return np.flatnonzero(self.opponents)
+
+    @cached_property
+    def pairs(self) -> Whole:
+        return np.argwhere(np.triu(self.meets))
+
+    def opponent_of(self, kind: Whole, lot: Real) -> Whole:
+        return np.asarray(self._opponents_first[kind, picked(lot, self.opponents[kind])], np.int64)
+
+    def following(self, doctrines: Whole) -> "Field":
+        return replace(self, cast=Cast(self.cast.units, doctrines))
+
+    def without(self, kinds: Whole) -> "Field":
+        meets = self.meets.copy()
+        meets[kinds], meets[:, kinds] = False, False
+        return replace(self, meets=meets)
+
+    @cached_property
+    def _opponents_first(self) -> Whole:
+        return np.argsort(~self.meets, axis=1, kind="stable")
+
+
+def gather_field(setup: BattleSetup, units: Sequence[Unit], *, enemies_only: bool) -> tuple[Field, dict[Unit, int]]:
+    """The field, in which duplicates count once, and each unit's kind.
+
+    Kinds are in order of name, so that neither sorting a roster nor editing a stat changes who meets whom with which
+    dice.
+    """
+
+    def likeness(unit: Unit) -> tuple[bytes, str | None]:
+        return setup.identity(unit), faction_key(unit) if enemies_only else None
+
+    firsts = {likeness(unit): unit for unit in reversed(units)}
+    kinds = sorted(firsts.values(), key=lambda unit: unit.name)
+    numbers = {likeness(unit): number for number, unit in enumerate(kinds)}
+    sides = np.array([faction_key(unit) if enemies_only else unit.name for unit in kinds], object)
+    natural = np.array([[setup.options(unit)[0]] * len(setup.scenarios) for unit in kinds], np.int64)
+    natural = natural.reshape(len(kinds), len(setup.scenarios))
+    field = Field(Cast(tuple(kinds), natural), sides[:, None] != sides, np.arange(len(setup.scenarios)))
+    return field, {unit: numbers[likeness(unit)] for unit in units}
+
+
+def faction_key(unit: Unit) -> str:
+    return (unit.faction or "").casefold()

@@ -1,0 +1,52 @@
+"""A pairing is one line-up played twice, with the sides swapped."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from warodds.balance.fighting.draws import Lots, Real, Whole, picked
+from warodds.rosters.units import Unit
+
+FEWEST_MODELS, MOST_MODELS = 2, 8
+
+
+class Cast(NamedTuple):
+    """Units, and the doctrine that each follows in each scenario."""
+
+    units: tuple[Unit, ...]
+    doctrines: Whole
+
+    def joined(self, other: "Cast") -> "Cast":
+        return Cast(self.units + other.units, np.concatenate([self.doctrines, other.doctrines]))
+
+
+class Pairings(NamedTuple):
+    """`unit` and `models` are indexed by pairing, side and kind of unit. Those with one `number` share dice."""
+
+    number: Whole
+    scenario: Whole
+    unit: Whole
+    models: Whole
+
+
+def equal_points(log_ratio: Real, most: Whole, lots: Lots) -> tuple[Whole, Whole]:
+    """How many of each unit, where the first costs `exp(log_ratio)` times as much as the second.
+
+    The dearer unit has 2 to 8 models, and fewer where the other would pass `most`. The cheaper side is rounded at
+    random, so that on average neither gains by it.
+    """
+    ratio = np.minimum(np.exp(np.abs(log_ratio)), most)
+    top = np.minimum(MOST_MODELS + 1, most / ratio)
+    bottom = np.clip(top - 1, 1, FEWEST_MODELS)
+    dearer = np.asarray(bottom + lots.size * (top - bottom), np.int64)
+    cheaper = np.minimum(np.asarray(dearer * ratio + lots.rounding, np.int64), most)
+    return np.where(log_ratio > 0, dearer, cheaper), np.where(log_ratio > 0, cheaper, dearer)
+
+
+def scenario_of(lots: Lots, among: Whole) -> Whole:
+    return among[picked(lots.scenario, len(among))]
+
+
+def pure_pairings(number: Whole, scenario: Whole, units: tuple[Whole, Whole], counts: tuple[Whole, Whole]) -> Pairings:
+    """Pairings with one kind of unit on each side."""
+    return Pairings(number, scenario, np.stack(units, axis=1)[..., None], np.stack(counts, axis=1)[..., None])

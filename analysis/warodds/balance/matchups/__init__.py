@@ -1,0 +1,1 @@
+"""Unit against unit, and the patterns in that."""

@@ -1,0 +1,79 @@
+"""What the matchups show besides prices: lopsided pairs, counter cycles and dominated units."""
+
+from collections.abc import Iterator
+from heapq import nlargest
+from typing import Any
+
+import numpy as np
+
+from warodds.balance.matchups.scores import Matchups
+from warodds.balance.prices.pricing import Pricing
+from warodds.rosters.units import Unit
+
+LOPSIDED = 0.7
+CLEAR_WIN = 0.55
+MOST_CYCLES = 20
+NO_WORSE = 0.05
+"""To count as no worse, a unit must be shown to score at most this much less against each opponent."""
+
+
+def lopsided(fair: Matchups) -> list[dict[str, Any]]:
+    rows = [fair.row(a, b) for a, b in np.argwhere((fair.score >= LOPSIDED) & (fair.low > 0.5))]
+    return sorted(rows, key=lambda row: -row["score"])
+
+
+def cycles(pricing: Pricing, fair: Matchups) -> list[dict[str, Any]]:
+    """The strongest triples in which a beats b, b beats c and c beats a. Duplicates appear once."""
+    is_first = np.isin(np.arange(len(pricing.kinds)), np.unique(pricing.kinds, return_index=True)[1])
+    beats = (fair.score >= CLEAR_WIN) & (fair.low > 0.5) & is_first & is_first[:, None]
+
+    def closing(a: int, b: int) -> list[int]:
+        return list(map(int, np.flatnonzero(beats[b] & beats[:, a])))
+
+    def links(triple: tuple[int, int, int]) -> list[float]:
+        return [fair.score[winner, loser] for winner, loser in zip(triple, (*triple[1:], triple[0]), strict=True)]
+
+    triples = ((a, b, c) for a, b in np.argwhere(np.triu(beats)) for c in closing(a, b) if c > a)
+    return [
+        dict(zip("abc", (fair.units[index].name for index in triple), strict=True))
+        | dict(zip(("a_against_b", "b_against_c", "c_against_a"), links(triple), strict=True))
+        for triple in nlargest(MOST_CYCLES, triples, key=lambda triple: min(links(triple)))
+    ]
+
+
+def dominated(pricing: Pricing, listed: Matchups) -> list[dict[str, Any]]:
+    """Among the units that have points of their own."""
+    evidence = dict.fromkeys(_outfought(pricing, listed), "fights") | dict.fromkeys(_outclassed(pricing), "profile")
+    order = {unit: number for number, unit in enumerate(pricing.roster)}
+    pairs = sorted(evidence, key=lambda pair: (order[pair[0]], order[pair[1]]))
+    return [{"unit": unit.name, "by": other.name, "evidence": evidence[unit, other]} for unit, other in pairs]
+
+
+def _outfought(pricing: Pricing, matchups: Matchups) -> Iterator[tuple[Unit, Unit]]:
+    """At equal points, the other is no worse against anything in the unit's field, and clearly better against some."""
+    points = np.array([np.nan if unit.points is None else unit.points for unit in pricing.priced], float)
+    margins = (matchups.high - matchups.low) / 2 * (1 - np.eye(len(points)))
+    for row, unit in enumerate(pricing.priced):
+        field = pricing.field.meets[pricing.kinds[row], pricing.kinds]
+        gains, doubts = (matchups.score - matchups.score[row])[:, field], np.hypot(margins, margins[row])[:, field]
+        no_worse = (gains - doubts >= -NO_WORSE).all(axis=1)
+        better = gains.sum(axis=1) > 2 * np.sqrt((doubts**2).sum(axis=1))
+        yield from (
+            (unit, pricing.priced[other]) for other in np.flatnonzero(no_worse & better & (points <= points[row]))
+        )
+
+
+def _outclassed(pricing: Pricing) -> Iterator[tuple[Unit, Unit]]:
+    """The other has no worse a stat, and a better stat or a lower price."""
+    setup, units = pricing.setup, [unit for unit in pricing.kind_of if unit.points is not None]
+    stats = pricing.options.game.unit.stats
+    values = {unit: {stat.column: unit.stat(stat.column) for stat in stats} for unit in units}
+    signs = np.array([-1, *(stat.better for stat in stats)])
+    numbers = np.array([[unit.points, *values[unit].values()] for unit in units], float).reshape(-1, len(signs))
+    for unit, own in zip(units, numbers, strict=True):
+        same = (numbers == own) | (np.isnan(numbers) & np.isnan(own))
+        better = (numbers - own) * signs > 0
+        for other in (units[row] for row in np.flatnonzero((same | better).all(axis=1) & better.any(axis=1))):
+            raised = unit.with_stats({column: each for column, each in values[other].items() if each is not None})
+            if raised and setup.identity(raised) == setup.identity(other):  # so they are alike in all but stats
+                yield unit, other

@@ -1,0 +1,82 @@
+"""Every unit against every other, at equal points."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from warodds.balance.fighting.draws import Draws, Real, Whole, picked
+from warodds.balance.fighting.pairings import Cast, Pairings, equal_points, pure_pairings
+from warodds.balance.fighting.runner import FightRunner, Scored
+from warodds.balance.prices.pricing import Pricing
+from warodds.questions.intervals import chance_interval
+from warodds.rosters.units import Unit
+
+FEWEST_FIGHTS = 100
+
+
+@dataclass(frozen=True)
+class Matchups:
+    """`score[a, b]` is that of `units[a]` against `units[b]`, over this many `fights`."""
+
+    units: Sequence[Unit]
+    score: Real
+    fights: int
+
+    @cached_property
+    def intervals(self) -> Real:
+        """As for a count of wins. Draws and the even spread of pairings only make that cautious."""
+        by_score = {each: chance_interval(each * self.fights, self.fights) for each in np.unique(self.score)}
+        return np.array([by_score[each] for each in self.score.flat]).reshape(*self.score.shape, 2)
+
+    @property
+    def low(self) -> Real:
+        return self.intervals[..., 0]
+
+    @property
+    def high(self) -> Real:
+        return self.intervals[..., 1]
+
+    def row(self, a: int, b: int) -> dict[str, Any]:
+        names = {"a": self.units[a].name, "b": self.units[b].name}
+        return names | {"score": self.score[a, b], "low": self.low[a, b], "high": self.high[a, b]}
+
+    def rows(self) -> list[dict[str, Any]]:
+        return [self.row(a, b) for a in range(len(self.units)) for b in range(len(self.units)) if a != b]
+
+
+def pairings_for_a_pair(trials: int, units: int) -> int:
+    return -(-max(trials // max(units - 1, 1), FEWEST_FIGHTS) // 2)
+
+
+def play_pairs(runner: FightRunner, cast: Cast, points: Real, pairings: int, draws: Draws) -> Iterator[Scored]:
+    first, second = np.triu_indices(len(cast.units), 1)
+    total, log_points = len(first) * pairings, np.log(points)
+
+    def pairings_at(index: Whole) -> Pairings:
+        lots, a, b = draws.lots(index, total), first[index // pairings], second[index // pairings]
+        scenario = picked(lots.scenario, len(runner.setup.scenarios))
+        counts = equal_points(log_points[a] - log_points[b], runner.setup.most_units[scenario], lots)
+        return pure_pairings(index, scenario, (a, b), counts)
+
+    return runner.play(cast, total, draws, pairings_at)
+
+
+def play_matchups(pricing: Pricing, points: Real, stage: str) -> Matchups:
+    pairings = pairings_for_a_pair(pricing.options.trials, len(pricing.priced))
+    surplus = np.zeros((len(pricing.priced),) * 2)
+    for played in play_pairs(pricing.runner, pricing.cast, points, pairings, pricing.draws(stage)):
+        np.add.at(surplus, tuple(played.pairings.unit[..., 0].T), played.score - 0.5)
+    return Matchups(pricing.priced, 0.5 + (surplus - surplus.T) / pairings, 2 * pairings)
+
+
+def field_weights(pricing: Pricing) -> Real:
+    """What each priced unit counts for in each one's field. Duplicates share one place."""
+    weights = pricing.field.meets[np.ix_(pricing.kinds, pricing.kinds)] / np.bincount(pricing.kinds)[pricing.kinds]
+    return np.asarray(weights / weights.sum(axis=1, keepdims=True))
+
+
+def scores_against_the_field(pricing: Pricing, matchups: Matchups) -> Real:
+    return np.asarray((matchups.score * field_weights(pricing)).sum(axis=1))

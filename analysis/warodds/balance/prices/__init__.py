@@ -1,0 +1,1 @@
+"""Fair points, with their intervals and their ranges."""

@@ -1,0 +1,86 @@
+"""What comes before the fights that count: doctrines, rough prices and slopes.
+
+It has a seed of its own, so a roster gets the same doctrines whatever the seed and trials, and intervals need cover
+only the dice.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from warodds.balance.fighting.challenges import Challengers
+from warodds.balance.fighting.draws import Draws, Whole
+from warodds.balance.fighting.field import Field
+from warodds.balance.fighting.runner import FightRunner
+from warodds.balance.prices.doctrines import rank_doctrines
+from warodds.balance.prices.solver import Search
+from warodds.battles.doctrines import Course
+
+SEED = 2**64 - 1
+FIRST_HEATS = (1 / 48, 1 / 48)
+FINAL_HEATS = (1 / 48, 1 / 48, 1 / 24, 1 / 12)
+"""As shares of the game's usual trials."""
+HEAD_START = 0.005
+SLOPE_FIGHTS = 6000
+MOST_REMEMBERED = 16
+
+stage = partial(Draws, SEED)
+
+
+@dataclass(frozen=True)
+class Preparation:
+    search: Search
+    second_best: Whole
+
+
+_remembered: dict[object, Preparation] = {}
+
+
+def prepare(runner: FightRunner, field: Field, fixed: Mapping[int, Sequence[int]]) -> Preparation:
+    """`fixed` gives the doctrines of the kinds that may not choose. The last few results are remembered."""
+    setup = runner.setup
+    if not setup.is_bundled:
+        return _prepare(runner, field, fixed)
+    profiles = tuple(map(setup.identity, field.cast.units))
+    key = (setup.fingerprint, profiles, field.meets.tobytes(), repr(sorted(fixed.items())))
+    preparation = _remembered.pop(key, None) or _prepare(runner, field, fixed)
+    _remembered[key] = preparation
+    for oldest in list(_remembered)[:-MOST_REMEMBERED]:
+        _remembered.pop(oldest, None)
+    return preparation
+
+
+def _prepare(runner: FightRunner, field: Field, fixed: Mapping[int, Sequence[int]]) -> Preparation:
+    """If a kind drops out, all starts again without it, so the others get the prices of a roster that lacks it."""
+    doctrines = np.array([fixed.get(kind, row) for kind, row in enumerate(field.cast.doctrines)])
+    start = Search.start(field.following(doctrines)).screened(runner, stage("extremes"))
+    while not (prepared := _searched(runner, start, fixed)).search.has_field_of(start):
+        start = replace(
+            start, field=replace(start.field, meets=prepared.search.field.meets), fates=prepared.search.fates
+        )
+    return prepared
+
+
+def _searched(runner: FightRunner, start: Search, fixed: Mapping[int, Sequence[int]]) -> Preparation:
+    """Doctrines are chosen twice, because the best one depends on the prices and on what the others play."""
+    search = start.warmed_up(runner, 6, stage("warm-up"))
+    search = _with_best_doctrines(runner, search, fixed, FIRST_HEATS).search.warmed_up(runner, 3, stage("again"))
+    chosen = _with_best_doctrines(runner, search.settled(runner, 1200, stage("rough")), fixed, FINAL_HEATS)
+    search = chosen.search.settled(runner, SLOPE_FIGHTS, stage("slopes"))
+    return replace(chosen, search=search.without_flat(runner, stage("extremes")))
+
+
+def _with_best_doctrines(
+    runner: FightRunner, search: Search, fixed: Mapping[int, object], heats: Sequence[float]
+) -> Preparation:
+    field = search.field
+    free = np.setdiff1d(field.playing, list(fixed))
+    contenders = Challengers(field.cast, np.arange(len(field)), search.log_prices).only(free)
+    best, second_best = field.cast.doctrines.copy(), field.cast.doctrines.copy()
+    course = Course([share * runner.setup.rules.pricing_trials for share in heats], HEAD_START)
+    best[free], second_best[free] = rank_doctrines(
+        runner, field, search.log_prices, contenders, course, stage(f"race {heats}")
+    )
+    return Preparation(replace(search, field=field.following(best)), second_best)

@@ -1,0 +1,129 @@
+"""A roster with its fair prices: what every tool starts from."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from warodds.balance.fighting.draws import Draws, Real, Whole
+from warodds.balance.fighting.field import faction_key, gather_field
+from warodds.balance.fighting.pairings import Cast
+from warodds.balance.fighting.runner import FightRunner, Meter
+from warodds.balance.options import Opponents, Options
+from warodds.balance.prices.preparation import prepare
+from warodds.balance.prices.scale import FROM_SCRATCH, scale_for
+from warodds.balance.prices.solver import Fate
+from warodds.battles.inputs import BEST
+from warodds.errors import InputError
+from warodds.language import all_of, phrase, say
+from warodds.rosters.roster import Roster
+from warodds.rosters.units import Unit
+
+NEXT_TO_NOTHING = 1e-9
+REASONS = {
+    Fate.HOPELESS: phrase("Hopeless. Never breaks even, not even at {most} models to one."),
+    Fate.UNBEATABLE: phrase("Unbeatable. Never breaks even: one model beats the field even at {most} to one."),
+    Fate.FLAT: phrase("No price changes the score."),
+    Fate.ALONE: phrase("There is no different unit to be priced against."),
+}
+TOO_FAR_APART = phrase("Equal points against {others} would need over {most} models, so the price is rough.")
+UNSETTLED = phrase("The price was still moving at the last step, so its interval may be too narrow.")
+
+
+@contextmanager
+def running(options: Options, planned_fights: float) -> Iterator[FightRunner]:
+    """On the caller's executor, or else on threads, since kernels release the GIL."""
+    pool = options.executor or ThreadPoolExecutor(options.workers, thread_name_prefix="warodds")
+    try:
+        yield FightRunner(options.setup, pool, options.workers, Meter(options.progress, planned_fights).add)
+    finally:
+        if pool is not options.executor:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+
+class Pricing:
+    """`priced` lists the units that have a price, in the roster's order. Arrays such as `kinds` follow it.
+
+    `inherited` gives doctrines by profile, for units that must play as they did in another pricing.
+    """
+
+    def __init__(
+        self, roster: Roster[Any], options: Options, runner: FightRunner, inherited: Mapping[bytes, Sequence[int]] = {}
+    ) -> None:
+        self.roster, self.options, self.runner, self.setup = roster, options, runner, options.setup
+        able = [unit for unit in roster if not unit.why_it_cannot_fight()]
+        self._check_field(able)
+        self._check_anchor({unit: unit.why_it_cannot_fight() for unit in roster})
+        field, self.kind_of = gather_field(self.setup, able, enemies_only=options.field == Opponents.ENEMIES)
+        self.preparation = prepare(runner, field, self._fixed_doctrines(field.cast, inherited))
+        self.reasons = {unit: self._reason(unit) for unit in roster}
+        self._check_anchor(self.reasons)
+        self.priced: list[Unit] = [unit for unit in roster if not self.reasons[unit]]
+        self.kinds: Whole = np.array([self.kind_of[unit] for unit in self.priced], np.int64)
+        self.solution = self.preparation.search.solve(runner, options.trials, self.draws("prices"))
+        self.search = replace(self.preparation.search, log_prices=self.solution.log_prices)
+        self.field = self.search.field
+        self.scale = scale_for({unit: self.kind_of[unit] for unit in self.priced}, self.anchor)
+        self.prices = self.scale.prices(self.solution.blocks)
+
+    @property
+    def anchor(self) -> Unit | None:
+        return None if self.options.anchor is None else self.roster[self.options.anchor]
+
+    @property
+    def cast(self) -> Cast:
+        return Cast(tuple(self.priced), self.field.cast.doctrines[self.kinds])
+
+    @property
+    def fair_points(self) -> Real:
+        return self.prices.fair[self.kinds]
+
+    @property
+    def listed_points(self) -> Real:
+        """The roster's own points, and the fair ones where it gives none."""
+        own = np.array([np.nan if unit.points is None else unit.points for unit in self.priced], float)
+        return np.maximum(np.where(np.isnan(own), self.fair_points, own), NEXT_TO_NOTHING)
+
+    def draws(self, stage: str) -> Draws:
+        return Draws(self.options.seed, stage)
+
+    def caveat(self, unit: Unit) -> str | None:
+        kind, most = self.kind_of[unit], self.setup.most_units.min()
+        apart = self.field.meets[kind] & (np.abs(self.search.log_prices - self.search.log_prices[kind]) > np.log(most))
+        others = all_of(self.field.cast.units[other] for other in np.flatnonzero(apart))
+        caveats = [unit.caveat_on_price(), others and say(TOO_FAR_APART, others=others, most=most)]
+        return " ".join(filter(None, [*caveats, None if self.solution.settled[kind] else say(UNSETTLED)])) or None
+
+    def worth_over(self, unit: Unit) -> float | None:
+        """An unbeatable unit has no price, but it has a floor."""
+        if unit not in self.kind_of or self.search.fates[self.kind_of[unit]] != Fate.UNBEATABLE:
+            return None
+        beaten = (other for other, kind in self.kind_of.items() if self.search.fates[kind] == Fate.HOPELESS)
+        points = self.fair_points if self.priced else [other.points for other in beaten if other.points]
+        return float(self.setup.most_units.max() * min(points, default=FROM_SCRATCH))
+
+    def _reason(self, unit: Unit) -> str | None:
+        if unit not in self.kind_of:
+            return unit.why_it_cannot_fight()
+        fate = Fate(self.preparation.search.fates[self.kind_of[unit]])
+        return None if fate == Fate.PRICED else say(REASONS[fate], most=self.setup.most_units.max())
+
+    def _fixed_doctrines(self, cast: Cast, inherited: Mapping[bytes, Sequence[int]]) -> dict[int, Sequence[int]]:
+        if self.options.tactics != BEST:
+            asked, scenarios = self.setup.doctrines.index(self.options.tactics), len(self.setup.scenarios)
+            return {kind: self.setup.options(unit, asked) * scenarios for kind, unit in enumerate(cast.units)}
+        profiles = map(self.setup.identity, cast.units)
+        return {kind: inherited[profile] for kind, profile in enumerate(profiles) if profile in inherited}
+
+    def _check_field(self, units: Sequence[Unit]) -> None:
+        if self.options.field == Opponents.ENEMIES and len({faction_key(unit) for unit in units}) < 2:
+            raise InputError(f"field: {self.roster} has no two factions, so nobody has enemies. Name them, or use all.")
+
+    def _check_anchor(self, reasons: Mapping[Unit, str | None]) -> None:
+        if self.anchor and reasons[self.anchor]:
+            raise InputError(f"anchor: {self.anchor} cannot be priced. {reasons[self.anchor]} Choose another.")
+        if self.anchor and not self.anchor.points and any(unit.points for unit in self.roster):
+            raise InputError(f"anchor: {self.anchor} has no points to set the scale by. Choose a unit that has.")

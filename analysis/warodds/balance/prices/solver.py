@@ -1,0 +1,170 @@
+"""Finding the prices at which every kind scores one half against the field. Prices are logarithms, on any scale."""
+
+from dataclasses import dataclass, replace
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from warodds.balance.fighting.draws import BLOCKS, Draws, Real, Whole
+from warodds.balance.fighting.field import Field
+from warodds.balance.fighting.round_robin import measure_slopes, newton_matrix, own_slopes, play_round_robin
+from warodds.balance.fighting.runner import FightRunner
+from warodds.balance.fighting.uncertainty import standard_error
+from warodds.balance.prices.extremes import extremes
+
+WARM_UP_FIGHTS = 300
+GAIN, LEAST_GAIN, MOST_GAIN = 0.2, 0.08, 0.6
+SHORT_STEP, LONGEST_STEP = 0.08, 0.5
+SMALLEST_BATCH = 1000
+MOST_TRIES = 6
+LEAST_SLOPE = 0.03
+
+
+class Fate(IntEnum):
+    PRICED = 0
+    HOPELESS = 1
+    UNBEATABLE = 2
+    FLAT = 3
+    ALONE = 4
+
+
+@dataclass(frozen=True)
+class Solution:
+    """`blocks` has the log prices by each block of the last batch alone, so earlier steps cannot narrow an interval."""
+
+    blocks: Real
+    settled: NDArray[np.bool_]
+    by_tie_break: float
+
+    @property
+    def log_prices(self) -> Real:
+        return np.asarray(self.blocks.mean(axis=0))
+
+
+@dataclass(frozen=True)
+class Search:
+    """Prices on their way. Each method gives a better search."""
+
+    field: Field
+    log_prices: Real
+    slopes: Real
+    fates: Whole
+
+    @classmethod
+    def start(cls, field: Field) -> "Search":
+        """From equal prices, so that a roster's own points cannot sway the fair ones."""
+        fates = np.where(field.opponents, Fate.PRICED, Fate.ALONE)
+        return cls(field, np.zeros(len(field)), np.zeros(field.meets.shape), fates)
+
+    def warmed_up(self, runner: FightRunner, steps: int, draws: Draws) -> "Search":
+        """Damped steps, which need no slopes and are safe far from the answer."""
+        search, gains, last = self, np.full(len(self.field), GAIN), np.zeros(len(self.field))
+        for step in range(steps):
+            standings = play_round_robin(runner, search.field, search.log_prices, WARM_UP_FIGHTS, draws.then(step))
+            log_odds = damped_log_odds(standings.scores(search.field))
+            gains, last = next_gains(gains, last, log_odds), log_odds
+            search = search._moved(runner, gains * log_odds)._without_outliers(runner, search.log_prices)
+        return search
+
+    def settled(self, runner: FightRunner, slope_fights: float, draws: Draws) -> "Search":
+        """Measure the slopes and take a Newton step. Slopes hold only nearby, so a long step starts it all again."""
+        search = self
+        for attempt in map(draws.then, range(MOST_TRIES)):
+            slopes = measure_slopes(runner, search.field, search.log_prices, slope_fights, attempt.then("slopes"))
+            search = replace(search, slopes=slopes)
+            solution = search._newton_step(runner, slope_fights / 3, attempt)
+            if solution.settled.all():
+                return search._towards(runner, solution, 1)
+            search = search._towards(runner, solution, 0.5).warmed_up(runner, 3, attempt.then("warm-up"))
+        return search
+
+    def screened(self, runner: FightRunner, draws: Draws) -> "Search":
+        """Without the hopeless and the unbeatable."""
+        search = self
+        while len(search.field.playing):
+            hopeless, unbeatable = extremes(runner, search.field, draws)
+            if not len(hopeless) + len(unbeatable):
+                break
+            search = search._without(hopeless, Fate.HOPELESS)._without(unbeatable, Fate.UNBEATABLE)
+        return search
+
+    def without_flat(self, runner: FightRunner, draws: Draws) -> "Search":
+        """A score that no price changes may be one that has become certain, with the doctrines that are now played."""
+        playing = self.field.playing
+        flat = playing[own_slopes(self.field, self.slopes)[playing] < LEAST_SLOPE]
+        screened = self.screened(runner, draws) if len(flat) else self
+        return self._without(flat, Fate.FLAT) if screened.has_field_of(self) else screened
+
+    def ready(self, runner: FightRunner, slope_fights: float, draws: Draws) -> "Search":
+        """Settled, and settled again if an extreme kind drops out, since it bent every other price."""
+        settled = self.settled(runner, slope_fights, draws)
+        kept = settled.without_flat(runner, draws.then("flat"))
+        extreme = np.isin(kept.fates[kept.fates != settled.fates], (Fate.HOPELESS, Fate.UNBEATABLE))
+        return kept.ready(runner, slope_fights, draws) if extreme.any() else kept
+
+    def has_field_of(self, other: "Search") -> bool:
+        return bool((self.fates == other.fates).all())
+
+    def solve(self, runner: FightRunner, fights: float, draws: Draws) -> Solution:
+        """Newton steps on fresh batches, which grow fourfold up to `fights`."""
+        search = self
+        for power in range(int(np.log(fights / SMALLEST_BATCH) / np.log(4)), 0, -1):
+            search = search._towards(runner, search._newton_step(runner, fights / 4**power, draws.then(power)), 1)
+        return search._newton_step(runner, fights, draws)
+
+    def _newton_step(self, runner: FightRunner, fights: float, draws: Draws) -> Solution:
+        standings = play_round_robin(runner, self.field, self.log_prices, fights, draws)
+        steps, playing = np.zeros((BLOCKS, len(self.field))), self.field.playing
+        if len(playing):
+            steps[:, playing] = (standings.surplus @ newton_matrix(self.field, self.slopes))[:, playing]
+            steps[:, playing] -= steps[:, playing].mean(axis=1, keepdims=True)
+        settled = np.abs(steps.mean(axis=0)) <= SHORT_STEP + 3 * standard_error(steps.T)
+        return Solution(self.log_prices + steps, settled, standings.by_tie_break)
+
+    def _towards(self, runner: FightRunner, solution: Solution, share: float) -> "Search":
+        step = share * (solution.log_prices - self.log_prices)
+        return self._moved(runner, np.clip(step, -LONGEST_STEP, LONGEST_STEP))
+
+    def _moved(self, runner: FightRunner, step: Real) -> "Search":
+        """No price may stray so far from its median opponent's that the two could not meet at equal points."""
+        log_prices = self.log_prices + step
+        gaps = self._gaps_to_median(log_prices)
+        return replace(self, log_prices=log_prices - gaps + np.clip(gaps, -widest_gap(runner), widest_gap(runner)))
+
+    def _gaps_to_median(self, log_prices: Real) -> Real:
+        gaps = np.zeros(len(self.field))
+        for kind in self.field.playing:
+            gaps[kind] = log_prices[kind] - np.median(log_prices[self.field.meets[kind]])
+        return gaps
+
+    def _without_outliers(self, runner: FightRunner, before: Real) -> "Search":
+        """Those at the limit twice running. The hopeless go first, since beside them anyone looks unbeatable."""
+        gaps = np.array([self._gaps_to_median(self.log_prices), self._gaps_to_median(before)])
+        limit = max(widest_gap(runner) - SHORT_STEP, 0)
+        for fate, beyond in ((Fate.HOPELESS, gaps < -limit), (Fate.UNBEATABLE, gaps > limit)):
+            if len(kinds := np.flatnonzero(beyond.all(axis=0))):
+                return self._without(kinds, fate)
+        return self
+
+    def _without(self, kinds: Whole, fate: Fate) -> "Search":
+        field, fates = self.field.without(kinds), self.fates.copy()
+        fates[kinds] = fate
+        fates[(fates == Fate.PRICED) & (field.opponents == 0)] = Fate.ALONE
+        return replace(self, field=field, fates=fates)
+
+
+def damped_log_odds(scores: Real) -> Real:
+    scores = np.clip(scores, 0.02, 0.98)
+    return np.asarray(np.log(scores / (1 - scores)))
+
+
+def next_gains(gains: Real, last: Real, log_odds: Real) -> Real:
+    """A price that overshoots takes shorter steps, and one that keeps going takes longer ones."""
+    return np.asarray(
+        np.clip(gains * np.select([last * log_odds < 0, last != 0], [0.6, 1.3], 1), LEAST_GAIN, MOST_GAIN)
+    )
+
+
+def widest_gap(runner: FightRunner) -> float:
+    return float(np.log(runner.setup.most_units.max()))

@@ -1,0 +1,83 @@
+"""A pricing as rows."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from warodds.balance.prices.pricing import Pricing
+from warodds.balance.prices.scale import FairPoints, verdict
+from warodds.balance.prices.variants import Variant
+from warodds.balance.results import Basis
+from warodds.language import say
+from warodds.questions.inputs import label_of
+from warodds.questions.situation import as_records
+from warodds.rosters.units import Unit
+
+Row = dict[str, Any]
+
+
+def basis_of(pricing: Pricing) -> Basis:
+    options, setup = pricing.options, pricing.setup
+    doctrines = {
+        unit.name: {scenario: setup.doctrines[each] for scenario, each in zip(setup.scenarios, row, strict=True)}
+        for unit, row in zip(*pricing.cast, strict=True)
+    }
+    return Basis(
+        game=options.game.name,
+        roster=str(pricing.roster),
+        provenance=pricing.roster.provenance,
+        scenarios=setup.scenarios,
+        field=label_of(options.field),
+        scale=pricing.scale.name,
+        anchor=options.anchor,
+        tolerance=options.tolerance,
+        tactics=options.tactics,
+        doctrines=doctrines,
+        rulings=setup.settings,
+        by_tie_break=float(pricing.solution.by_tie_break),
+        assumed=say(setup.rules.assumed),
+        left_out=say(setup.rules.left_out),
+        trials=options.trials,
+        seed=options.seed,
+        house_rules=as_records(each.in_force for each in options.game.house_rules),
+    )
+
+
+def price_rows(pricing: Pricing) -> dict[Unit, Row]:
+    rows = {}
+    for unit in pricing.roster:
+        rows[unit] = {"name": unit.name, "faction": unit.faction, "points": unit.points}
+        if reason := pricing.reasons[unit]:
+            rows[unit] |= {"verdict": "unpriced", "reason": reason, "worth_over": pricing.worth_over(unit)}
+        else:
+            figures = _figures(pricing.prices, pricing.kind_of[unit])
+            judged = verdict(unit.points, **figures, tolerance=pricing.options.tolerance)
+            rows[unit] |= figures | {"verdict": judged, "caveat": pricing.caveat(unit)}
+    return rows
+
+
+def trust_columns(pricing: Pricing, unit: Unit, variants: Sequence[Variant]) -> Row:
+    """A verdict is robust if every variant agrees. A price from scratch is, if every variant would call it fair.
+
+    A battle with one scenario and one doctrine has no variants, so nothing is known of that.
+    """
+    kind, tolerance = pricing.kind_of[unit], pricing.options.tolerance
+    points = pricing.prices.fair[kind] if unit.points is None else unit.points
+    every = [_figures(prices, kind) for prices in (pricing.prices, *(variant.prices for variant in variants))]
+    known = [figures for figures in every if not np.isnan(figures["fair_points"])]
+    verdicts = {verdict(points, **figures, tolerance=tolerance) for figures in known}
+    fair = [figures["fair_points"] for figures in known]
+    robust = len(verdicts) == 1 and len(known) == len(every)
+    trust = None if not variants else "robust" if robust else "situational"
+    return {"trust": trust, "range_low": min(fair), "range_high": max(fair)}
+
+
+def variant_rows(pricing: Pricing, variants: Sequence[Variant]) -> Iterator[Row]:
+    for unit in pricing.priced:
+        for varies, name, prices in variants:
+            yield {"name": unit.name, "varies": varies, "variant": name} | _figures(prices, pricing.kind_of[unit])
+
+
+def _figures(prices: FairPoints, kind: int) -> dict[str, float]:
+    return {name: float(each[kind]) for name, each in zip(("fair_points", "low", "high"), prices, strict=True)}

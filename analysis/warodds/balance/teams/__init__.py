@@ -1,0 +1,1 @@
+"""Mixed teams at a budget."""

@@ -1,0 +1,126 @@
+"""Mixed teams at a budget, and how they score against pure armies of the same budget."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from warodds.balance.fighting.draws import BLOCKS, Draws, Real, Whole, per_block, picked
+from warodds.balance.fighting.field import faction_key
+from warodds.balance.fighting.pairings import Cast, Pairings
+from warodds.balance.options import Opponents
+from warodds.balance.prices.pricing import NEXT_TO_NOTHING, Pricing
+from warodds.battles.teams import standing
+from warodds.errors import InputError
+from warodds.rosters.units import Unit
+
+MOST_KINDS = 4
+TYPICAL_MODELS = 6
+
+Team = tuple[int, ...]
+"""The row in a `Market` of each model, in rising order."""
+
+
+class Market:
+    """The priced units at their listed points, in the order in which a team's units act.
+
+    A leader also has a row after those, with its leadership taken away, which nobody can buy.
+    """
+
+    def __init__(self, pricing: Pricing, budget: float | None) -> None:
+        order = sorted(range(len(pricing.priced)), key=lambda row: standing(pricing.priced[row]))
+        self._pricing, self.rows_in_study = pricing, np.array(order)
+        self.units = [pricing.priced[row] for row in order]
+        self.points, self._kinds = pricing.listed_points[order], pricing.kinds[order]
+        self.most = int(pricing.setup.most_units.min())
+        self._most_kinds = 1 if pricing.setup.rules.layout.blocks else MOST_KINDS
+        on_sale = self.points > NEXT_TO_NOTHING
+        self.budget = budget or (usual_budget(self.points[on_sale], self.most) if on_sale.any() else 0)
+        self._affordable = on_sale & (self.points <= self.budget)
+        self._can_spend_it = self._affordable & (self.points * self.most >= self.budget)
+        if budget and len(set(self._kinds[self._can_spend_it])) < 2:
+            limit = f"an army of one kind has 1 to {self.most} models"
+            raise InputError(f"budget: fewer than two different units can spend {budget:g} points, as {limit}.")
+        plain = {row: each for row, unit in enumerate(self.units) if (each := unit.without_leadership())}
+        self.demoted = {row: len(order) + number for number, row in enumerate(plain)}
+        self._source = np.array([*range(len(order)), *plain])
+        self._cast = Cast((*self.units, *plain.values()), pricing.cast.doctrines[order][self._source])
+
+    def factions(self) -> list[list[int]]:
+        """What each faction can buy. Of identical units it takes the cheapest."""
+        factions: dict[str, dict[int, int]] = {}
+        for row in sorted(np.flatnonzero(self._affordable).tolist(), key=lambda row: self.points[row]):
+            factions.setdefault(faction_key(self.units[row]), {}).setdefault(self._kinds[row], row)
+        stocks = [sorted(rows.values()) for _, rows in sorted(factions.items())]
+        return [stock for stock in stocks if len(self._opposition(stock[0]))]
+
+    def cost(self, team: Sequence[int]) -> float:
+        return float(self.points[list(team)].sum())
+
+    def allows(self, team: Sequence[int]) -> bool:
+        return (
+            self.cost(team) <= self.budget * (1 + 1e-9)
+            and len(team) <= self.most
+            and len(set(team)) <= self._most_kinds
+        )
+
+    def text(self, team: Team) -> str:
+        """As `odds` takes it."""
+        counted: list[tuple[Unit, int]] = [(self.units[row], count) for row, count in Counter(team).most_common()]
+        return " + ".join(unit.name if count == 1 else f"{count} {unit}" for unit, count in counted)
+
+    def scores(self, teams: Sequence[Team], fights: float, draws: Draws) -> Real:
+        """Each team's score in each block. An opponent's count is rounded at random, but a team's change is lost."""
+        size, (units, counts) = per_block(fights), self._lineups(teams)
+        pools = [self._opposition(self._source[team[0]]) for team in teams]
+        sizes = np.array([len(pool) for pool in pools])
+        starts, everyone = sizes.cumsum() - sizes, np.concatenate(pools)
+
+        def pairings_at(index: Whole) -> Pairings:
+            row, number = np.divmod(index, BLOCKS * size)
+            lots = draws.lots(number, size)
+            opponent = everyone[starts[row] + picked(lots.opponent, sizes[row])]
+            bought = np.minimum(self.budget / self.points[opponent] + lots.rounding, self.most).astype(np.int64)
+            pure = opponent[:, None].repeat(MOST_KINDS, axis=1), bought[:, None] * (np.arange(MOST_KINDS) == 0)
+            scenario = picked(lots.scenario, len(self._pricing.setup.scenarios))
+            return Pairings(number, scenario, np.stack([units[row], pure[0]], 1), np.stack([counts[row], pure[1]], 1))
+
+        totals = np.zeros(len(teams) * BLOCKS)
+        for played in self._pricing.runner.play(self._cast, len(totals) * size, draws, pairings_at):
+            np.add.at(totals, played.place // size, played.score)
+        return totals.reshape(-1, BLOCKS) / size
+
+    def head_to_head(self, teams: Sequence[Team], pairs: Whole, pairings: int, draws: Draws) -> Real:
+        """The first team's score in each pair."""
+        units, counts = self._lineups(teams)
+
+        def pairings_at(index: Whole) -> Pairings:
+            scenario = picked(draws.lots(index, len(pairs) * pairings).scenario, len(self._pricing.setup.scenarios))
+            return Pairings(index, scenario, units[pairs[index // pairings]], counts[pairs[index // pairings]])
+
+        totals = np.zeros(len(pairs))
+        for played in self._pricing.runner.play(self._cast, len(pairs) * pairings, draws, pairings_at):
+            np.add.at(totals, played.place // pairings, played.score)
+        return totals / pairings
+
+    def _opposition(self, row: int) -> Whole:
+        """One unit of each kind that can spend the whole budget: all of them, or those of other factions."""
+        kind, field = self._kinds[row], self._pricing.field
+        rows = np.flatnonzero(self._can_spend_it)
+        if self._pricing.options.field == Opponents.ENEMIES:
+            rows = rows[field.meets[kind, self._kinds[rows]]]
+        return np.asarray(rows[np.unique(self._kinds[rows], return_index=True)[1]])
+
+    def _lineups(self, teams: Sequence[Team]) -> tuple[Whole, Whole]:
+        lineups = np.zeros((2, len(teams), MOST_KINDS), np.int64)
+        for number, team in enumerate(teams):
+            counted = Counter(sorted(team, key=lambda row: self._source[row]))
+            lineups[:, number, : len(counted)] = list(counted), list(counted.values())
+        return lineups[0], lineups[1]
+
+
+def usual_budget(points: Real, most: int) -> float:
+    """Six typical units or, if more, two of the dearest, rounded up to two figures. A typical unit can spend it."""
+    least = max(TYPICAL_MODELS * np.median(points), 2 * points.max())
+    unit = 10 ** (np.floor(np.log10(least)) - 1)
+    return min(float(f"{np.ceil(least / unit - 1e-9) * unit:.2g}"), float(most * np.sort(points)[len(points) // 2]))

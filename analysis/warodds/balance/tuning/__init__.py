@@ -1,0 +1,1 @@
+"""What a change of stats is worth."""

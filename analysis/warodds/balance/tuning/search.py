@@ -1,0 +1,131 @@
+"""The smallest changes of stats that make a unit worth a price."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from typing import Any
+
+import numpy as np
+
+from warodds.balance.fighting.challenges import Challengers
+from warodds.balance.fighting.uncertainty import standard_error
+from warodds.balance.prices.pricing import Pricing
+from warodds.balance.tuning.worth import entered, repriced, rethought, warmed_up, worth
+from warodds.rosters.units import Unit
+
+MOST_STEPS = 12
+MOST_SUGGESTIONS = 5
+BEAM, TRIED = 4, 12
+SEARCH_FIGHTS = 1500
+LEAST_EFFECT = 0.005
+
+Step = tuple[str, int]
+Edit = tuple[Step, ...]
+"""Steps in order of column. Each adds an amount to a stat, and may be there several times."""
+Row = dict[str, Any]
+
+
+class Tuner:
+    """A beam search over ever longer edits. The effects of single steps pick what to try, and fights decide."""
+
+    def __init__(self, pricing: Pricing, unit: Unit, points: float, locked: Collection[str]) -> None:
+        self._pricing, self._unit, self._points = pricing, unit, points
+        self._kind = pricing.kind_of[unit]
+        self._gains: dict[Edit, float] = {(): 0.0}
+        stats = [stat for stat in unit.stats if unit.stat(stat.column) is not None]
+        steps = [(stat.column, sign * stat.stride) for stat in stats if stat.column not in locked for sign in (1, -1)]
+        self._steps = [step for step in steps if self._edited((step,))]
+
+    @property
+    def already_fits(self) -> bool:
+        return self._distance(()) <= self._pricing.options.tolerance
+
+    def suggestions(self) -> list[Row]:
+        """Those that fresh fights confirm, shortest first. If there are none, the nearest that was found."""
+        if self.already_fits or not self._steps:
+            return []
+        confirmed: dict[Edit, Row] = {}
+        edits, longest = self._single_steps(), MOST_STEPS
+        while edits and len(edits[0]) <= longest and len(confirmed) < MOST_SUGGESTIONS:
+            near = [edit for edit in edits if self._distance(edit) <= self._pricing.options.tolerance]
+            rows = self._confirm(sorted(near, key=self._distance)[: MOST_SUGGESTIONS - len(confirmed)])
+            confirmed |= {edit: row for edit, row in rows.items() if row["confirmed"]}
+            longest = min([longest, *(len(edit) + 1 for edit in confirmed)])
+            edits = self._longer(edits, confirmed) if len(edits[0]) < longest else []
+        nearest = min(self._gains, key=self._distance)
+        rows = confirmed or self._confirm([nearest] if nearest else [])
+        ranked = sorted(rows.values(), key=lambda row: (row["steps"], abs(self._points / row["fair_points"] - 1)))
+        return ranked[:MOST_SUGGESTIONS]
+
+    def _single_steps(self) -> list[Edit]:
+        """A step whose effect cannot be seen would only pad a suggestion, so it is dropped."""
+        challengers = self._entered([(), *((step,) for step in self._steps)])
+        draws = self._pricing.draws("single steps")
+        blocks = worth(self._pricing, warmed_up(self._pricing, challengers, 2, draws), 2 * SEARCH_FIGHTS, draws)
+        gains = blocks[1:] - blocks[0]
+        seen = np.abs(gains.mean(axis=1)) > np.maximum(2 * standard_error(gains), LEAST_EFFECT)
+        self._gains |= {
+            (step,): gain for step, gain, kept in zip(self._steps, gains.mean(axis=1), seen, strict=True) if kept
+        }
+        self._steps = [step for step in self._steps if (step,) in self._gains]
+        return [(step,) for step in self._steps]
+
+    def _longer(self, edits: Sequence[Edit], confirmed: Collection[Edit]) -> list[Edit]:
+        """The likeliest edits that are one step longer, tried out."""
+        guesses: dict[Edit, float] = {}
+        parents = sorted((edit for edit in edits if edit not in confirmed), key=self._distance)
+        for parent in parents if len(edits[0]) == 1 else parents[:BEAM]:
+            for column, amount in self._steps:
+                edit = tuple(sorted([*parent, (column, amount)]))
+                padded = any(not Counter(shorter) - Counter(edit) for shorter in confirmed)
+                if (column, -amount) not in parent and not padded and self._edited(edit):
+                    guesses.setdefault(edit, self._gains[parent] + self._gains[((column, amount),)])
+        chosen = sorted(guesses, key=lambda edit: abs(self._miss(guesses[edit])))[:TRIED]
+        if chosen:
+            self._gains |= {edit: guesses[edit] for edit in chosen}
+            self._measure(chosen)
+        return chosen
+
+    def _measure(self, edits: Sequence[Edit]) -> None:
+        pricing, draws = self._pricing, self._pricing.draws(f"search {len(edits[0])}")
+        blocks = worth(pricing, warmed_up(pricing, self._entered(edits), 2, draws), SEARCH_FIGHTS, draws)
+        self._gains |= zip(edits, blocks.mean(axis=1) - pricing.search.log_prices[self._kind], strict=True)
+
+    def _confirm(self, edits: Sequence[Edit]) -> dict[Edit, Row]:
+        """The whole roster is priced again for each, since a changed unit changes what the others are worth."""
+        if not edits:
+            return {}
+        draws = self._pricing.draws("confirmation")
+        challengers = rethought(self._pricing, self._entered(edits), draws)
+        rows = {}
+        for number, edit in enumerate(edits):
+            prices = repriced(self._pricing, self._unit, challengers.only(np.array([number])), draws.then(edit))
+            if prices:
+                rows[edit] = self._row(edit, *prices)
+                self._gains[edit] = np.log(prices[0] / self._pricing.prices.fair[self._kind])
+        return rows
+
+    def _row(self, edit: Edit, fair: float, low: float, high: float) -> Row:
+        changes = self._values(edit)
+        text = ", ".join(f"{name} {self._unit.stat(name)} to {value}" for name, value in changes.items())
+        row = {"change": text, "steps": len(edit), "fair_points": fair, "low": low, "high": high}
+        return row | {"confirmed": abs(self._points / fair - 1) <= self._pricing.options.tolerance, "stats": changes}
+
+    def _miss(self, gain: float) -> float:
+        return float(self._points / (self._pricing.prices.fair[self._kind] * np.exp(gain)) - 1)
+
+    def _distance(self, edit: Edit) -> float:
+        return abs(self._miss(self._gains[edit]))
+
+    def _values(self, edit: Edit) -> dict[str, float]:
+        values = {column: self._unit.stat(column) for column, _ in edit}
+        for column, amount in edit:
+            values[column] += amount
+        return values
+
+    def _edited(self, edit: Edit) -> Unit | None:
+        changed = self._unit.with_stats(self._values(edit))
+        return changed if changed and self._unit.might_become(changed) else None
+
+    def _entered(self, edits: Sequence[Edit]) -> Challengers:
+        units, guesses = [unit for unit in map(self._edited, edits) if unit], [self._gains.get(e, 0) for e in edits]
+        return entered(self._pricing, units, np.full(len(edits), self._kind), np.array(guesses))

@@ -1,0 +1,101 @@
+"""All that is known of a game's battle: its fight, how its record is filled in, and its doctrines."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any
+
+from warodds.battles.inputs import BattleInputs
+from warodds.battles.teams import Team
+from warodds.battles.victory import TURN_LIMIT, Ending, Winner
+from warodds.engine.dice import Dice
+from warodds.engine.records import Record, Values
+from warodds.questions.inputs import Input
+from warodds.rosters.units import Unit
+
+Plan = tuple[IntEnum, ...]
+"""A doctrine for each kind of unit in a team."""
+
+
+Teams = tuple[Team[Any], Team[Any]]
+
+
+Plans = tuple[Plan, Plan]
+
+
+@dataclass(frozen=True)
+class Playbook:
+    """A game's doctrines. `natural` reads one off a profile; `playable` is the nearest that a unit can follow."""
+
+    doctrines: Sequence[IntEnum]
+    natural: Callable[[Any], IntEnum]
+    playable: Callable[[Any, Any], IntEnum] = lambda unit, doctrine: doctrine
+
+    def plan(self, team: Team[Any], doctrine: IntEnum) -> Plan:
+        return tuple(self.playable(unit, doctrine) for unit in team.kinds)
+
+    def options(self, team: Team[Any], asked: IntEnum | None) -> list[Plan]:
+        """The natural plan comes first."""
+        if asked is not None:
+            return [self.plan(team, asked)]
+        natural = tuple(map(self.natural, team.kinds))
+        return list(dict.fromkeys([natural, *(self.plan(team, doctrine) for doctrine in self.doctrines)]))
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How a game fills in its fight's record, in three parts that know nothing of each other.
+
+    That lets many different fights be put together from a few parts. The record must hold the sides after all that
+    `ground` sets, and a side its members after all that `form_up` sets. In `blocks`, one member stands for them all.
+    A fight that has `tables` looks its attacks up in them, and each of its members has a `kind`.
+    """
+
+    ground: Callable[[Any], Any]
+    sides: Callable[[Any], Sequence[Any]]
+    form_up: Callable[[Any, int, int, Any], None]
+    members: Callable[[Any], Sequence[Any]]
+    enlist: Callable[[Any, Any], None]
+    blocks: bool = False
+    tables: Callable[[Any], Values] | None = None
+
+    def fill_member(self, member: Record, unit: Unit, doctrine: int, kind: int) -> None:
+        self.enlist(member.set(doctrine=doctrine, **({"kind": kind} if self.tables else {})), unit)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class BattleRules:
+    """`assumed` and `left_out` go beside every price. `attack` is the rule that its tables, if any, are made from."""
+
+    name: str
+    summary: str
+    inputs: type[BattleInputs]
+    fight: Callable[[Dice, Any], Ending]
+    layout: Layout
+    playbook: Playbook
+    assumed: str
+    left_out: str
+    default_trials: int = 100_000
+    pricing_trials: int = 16_000
+    fights_in_a_job: int = 4096
+    attack: Callable[..., int] | None = None
+    health: str | None = None
+    reach: Callable[[Unit], int] | None = None
+
+    def for_game(self, unit: type[Unit], attack: Callable[..., int] | None) -> "BattleRules":
+        return self
+
+    @property
+    def most_units(self) -> int:
+        team: Any = self.inputs.declared["a"]
+        return int(team.most)
+
+    @property
+    def ending_bounds(self) -> tuple[tuple[int, int], ...]:
+        return (0, len(Winner)), (0, self.most_units + 1), (0, self.most_units + 1), (0, TURN_LIMIT[1] + 1), (0, 2)
+
+    @property
+    def settings(self) -> dict[str, Input[Any]]:
+        """The inputs that may be set for all the fights behind some prices."""
+        declared = {name: each for name, each in self.inputs.declared.items() if name != "scenario"}
+        return {name: each for name, each in declared.items() if each.is_ruling or name in ("turn_limit", "tie_break")}

@@ -1,0 +1,29 @@
+"""The columns that a designer names to a battle, checked."""
+
+from warodds.errors import InputError, RuleError, unknown_name
+from warodds.questions.inputs import Number, OptionalNumber
+from warodds.questions.sampling import read_option
+from warodds.rosters.units import Unit
+
+
+def number_column(unit: type[Unit], argument: str, name: str | None, least: int = 0) -> str | None:
+    numbers = {each.name: each for each in unit.declared.values() if isinstance(each, Number | OptionalNumber)}
+    if name is None:
+        return None
+    if name not in numbers:
+        raise RuleError(unknown_name(f"{argument}: among the Numbers of {unit.__name__}, the column", name, numbers))
+    if numbers[name].lowest < least or (least and isinstance(numbers[name], OptionalNumber)):
+        raise RuleError(f"{argument}: the column {name} must be a Number that is never below {least}.")
+    return name
+
+
+def whole_argument(argument: str, value: object, lowest: int, highest: int) -> int:
+    try:
+        return read_option(argument, value, lowest, highest)
+    except InputError as error:
+        raise RuleError(str(error)) from None
+
+
+def reach_in(column: str | None, unit: Unit) -> int:
+    """A unit with no reach fights in contact."""
+    return max(int(unit.stat(column) or 1), 1) if column else 1

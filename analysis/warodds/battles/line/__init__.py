@@ -1,0 +1,1 @@
+"""`LineBattle`, the ready-made fight."""

@@ -1,0 +1,46 @@
+"""The sequence of play: the sides roll for the first move, and then activate one figure each in turn."""
+
+from warodds.battles.line.rules import attack, deploy, move
+from warodds.battles.line.state import Figure, Line
+from warodds.battles.line.tactics import best_target, wanted_move
+from warodds.battles.turns import turn_loop
+from warodds.battles.victory import NOBODY, A, B, Remains
+from warodds.engine.dice import D6, Dice, passes, rule
+
+
+@rule
+def play_turn(dice: Dice, line: Line) -> None:
+    side = A if passes(dice, "side A goes first", D6, 4) else B
+    next_own, next_other, passed = 0, 0, 0
+    while passed < 2 and both_stand(line):
+        force = line.forces[side]
+        while next_own < force.count and force.figures[next_own].health_left == 0:
+            next_own += 1
+        passed = 0 if next_own < force.count else passed + 1
+        if next_own < force.count:
+            activate(dice, line, force.figures[next_own])
+        side, next_own, next_other = 1 - side, next_other, next_own + 1
+
+
+@rule
+def activate(dice: Dice, line: Line, figure: Figure) -> None:
+    move(dice, line, figure, wanted_move(line, figure))
+    target = best_target(line, figure)
+    if target != NOBODY:
+        attack(dice, line, figure, line.forces[1 - figure.side].figures[target])
+
+
+@rule
+def both_stand(line: Line) -> bool:
+    return line.forces[A].standing > 0 and line.forces[B].standing > 0
+
+
+@rule
+def remains(line: Line, side: int) -> Remains:
+    force, left, full = line.forces[side], 0, 0
+    for figure in force.figures[: force.count]:
+        left, full = left + figure.health_left, full + figure.health
+    return Remains(force.standing, left, full)
+
+
+play_line_battle = turn_loop(deploy, play_turn, both_stand, remains)

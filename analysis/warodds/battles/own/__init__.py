@@ -1,0 +1,1 @@
+"""`Battle`, for a designer who has a turn sequence of their own."""

@@ -1,0 +1,69 @@
+"""A question in which two teams fight a scenario."""
+
+from enum import IntEnum
+from functools import partial
+from typing import Any
+
+from warodds.battles.attacks import AttackTables
+from warodds.battles.battle_rules import BattleRules
+from warodds.battles.engagement import Engagement, lay_out
+from warodds.battles.inputs import BEST, BattleInputs
+from warodds.battles.teams import Team
+from warodds.battles.victory import Winner
+from warodds.engine.procedures import Fight
+from warodds.questions.inputs import label_of
+from warodds.questions.outcomes import Category, Count, Event
+from warodds.questions.question import Headline, Question
+from warodds.questions.situation import Tactics
+
+OUTCOMES = (
+    Category("winner", "who wins", Winner),
+    Count("a_left", "units that side A has left", lambda battle: len(battle.teams[0])),
+    Count("b_left", "units that side B has left", lambda battle: len(battle.teams[1])),
+    Count("turns", "turns played", among=lambda battle: range(1, battle.inputs.turn_limit + 1)),
+    Event("by_tie_break", "the fight reaches the turn limit, so the tie-break decides"),
+)
+
+
+def battle_question(game: str, rules: BattleRules) -> Question:
+    def prepare(values: BattleInputs) -> Engagement:
+        teams, asked = (values.a, values.b), (_doctrine(values.a_tactics), _doctrine(values.b_tactics))
+        unplanned = Engagement(values, teams, ((), ()), AttackTables(rules).for_teams(teams) if rules.attack else ())
+        if None not in asked:
+            a, b = (rules.playbook.options(*seat)[0] for seat in zip(teams, asked, strict=True))
+            return unplanned._replace(plans=(a, b))
+        from warodds.battles.rehearsal import rehearsed  # numba is slow to import
+
+        return unplanned._replace(plans=rehearsed(rules, unplanned, asked))
+
+    return Question(
+        game=game,
+        name=rules.name,
+        summary=rules.summary,
+        inputs=rules.inputs,
+        prepare=prepare,
+        procedure=Fight(partial(lay_out, rules), rules.fight),
+        outcomes=OUTCOMES,
+        headline=Headline("winner=a", "Chance that side A wins"),
+        also_stated=(Headline("by_tie_break", "Fights decided by the tie-break"),),
+        unit_names=lambda values: [*_names(rules, "A", values.a), *_names(rules, "B", values.b)],
+        tactics=_tactics if len(rules.playbook.doctrines) > 1 else lambda engagement: {},
+        default_trials=rules.default_trials,
+    )
+
+
+def _doctrine(tactics: Any) -> IntEnum | None:
+    return None if tactics == BEST else tactics
+
+
+def _tactics(battle: Engagement) -> Tactics:
+    return {
+        side: {unit.name: label_of(doctrine) for unit, doctrine in zip(team.kinds, plan, strict=True)}
+        for side, team, plan in zip("ab", battle.teams, battle.plans, strict=True)
+    }
+
+
+def _names(rules: BattleRules, side: str, team: Team[Any]) -> list[str]:
+    """`A1 Sergeant`, `A2 Trooper`, and blanks up to the first number of the next side."""
+    names = [f"{side}{'' if rules.layout.blocks else number} {unit}" for number, unit in enumerate(team, start=1)]
+    return names + [""] * (rules.most_units - len(names))

@@ -1,0 +1,98 @@
+"""The tactics called `best`: each unit takes the doctrine that does best in a short rehearsal of this very fight.
+
+No fixed way of reading a profile suits every enemy and table, and one that switches on a stat can make a better unit
+play worse. The rehearsal has a seed of its own, so the same question always gets the same doctrines.
+"""
+
+from collections.abc import Callable, Sequence
+from enum import IntEnum
+from functools import cache, partial
+from math import ceil, sqrt
+
+import numpy as np
+from numpy.typing import NDArray
+
+from warodds.battles.attacks import AttackTables
+from warodds.battles.battle_rules import BattleRules, Plan, Plans
+from warodds.battles.doctrines import Course, Flags, race
+from warodds.battles.engagement import Engagement, lay_out
+from warodds.battles.victory import SCORE_OF_A, A, B, TieBreak
+from warodds.engine.compiled.fights import Batch, FightKernel
+from warodds.engine.jobs import FightJob
+
+SEED = 2**64 - 1
+UNIT_FIGHTS = 8000
+TRIALS = (128, 1000)
+HEATS = (1 / 4, 1 / 4, 1 / 2)
+BLOCKS = 32
+
+Asked = tuple[IntEnum | None, IntEnum | None]
+
+
+def rehearsed(rules: BattleRules, engagement: Engagement, asked: Asked) -> Plans:
+    """In a symmetric scenario, neither side may gain from being called A."""
+    inputs, teams = engagement.inputs, engagement.teams
+    seats = [(team.signature, -1 if each is None else each) for team, each in zip(teams, asked, strict=True)]
+    symmetric = inputs.symmetric and inputs.tie_break not in (TieBreak.A, TieBreak.B)
+    if symmetric and seats[A] > seats[B]:
+        tables = AttackTables(rules).for_teams(teams[::-1]) if engagement.tables else ()
+        return rehearsed(rules, engagement._replace(teams=teams[::-1], tables=tables), asked[::-1])[::-1]
+    rehearsal = Rehearsal(rules, engagement, asked)
+    safest = rehearsal.safest_plans()
+    a = rehearsal.refined(A, safest)
+    return (
+        (a, a) if symmetric and seats[A] == seats[B] and len(a) == len(safest[B]) else (a, rehearsal.refined(B, safest))
+    )
+
+
+class Rehearsal:
+    """Every pair of plans rolls the same dice."""
+
+    def __init__(self, rules: BattleRules, engagement: Engagement, asked: Asked) -> None:
+        self._rules, self._engagement, self._asked = rules, engagement, asked
+        trials = min(max(UNIT_FIGHTS // sum(map(len, engagement.teams)), TRIALS[0]), TRIALS[1])
+        self._course = Course([BLOCKS * ceil(trials * share / BLOCKS) for share in HEATS], 0.25 / sqrt(trials))
+        self._record = cache(lambda plans: lay_out(rules, engagement._replace(plans=plans)))
+        self._kernel: Callable[[type], FightKernel] = cache(partial(FightKernel, rules.fight))
+        self._scores_in = cache(self._play_heat)
+
+    def safest_plans(self) -> Plans:
+        """Each side takes the plan whose worst result is best. Against named tactics, that is simply the best reply."""
+        a, b = (self._rules.playbook.options(*seat) for seat in zip(self._engagement.teams, self._asked, strict=True))
+        return self._best(A, a, b), self._best(B, b, a)
+
+    def refined(self, side: int, plans: Plans) -> Plan:
+        """In a mixed team, each kind of unit then tries the other doctrines while the rest keep theirs."""
+        plan, kinds, playbook = plans[side], self._engagement.teams[side].kinds, self._rules.playbook
+        for index, unit in enumerate(kinds if self._asked[side] is None and len(kinds) > 1 else ()):
+            doctrines = dict.fromkeys([plan[index], *(playbook.playable(unit, each) for each in playbook.doctrines)])
+            plan = self._best(
+                side, [(*plan[:index], each, *plan[index + 1 :]) for each in doctrines], [plans[1 - side]]
+            )
+        return plan
+
+    def _best(self, side: int, options: Sequence[Plan], replies: Sequence[Plan]) -> Plan:
+        """The first option has the head start."""
+        scores = np.zeros((len(options), BLOCKS))
+
+        def standings(running: Flags, fights: float, heat: int) -> NDArray[np.float64]:
+            for place in np.flatnonzero(running).tolist():
+                scores[place] = min((self._so_far(side, options[place], each, heat) for each in replies), key=np.sum)
+            return scores
+
+        ranking = race(np.full(len(options), True), np.arange(len(options)) == 0, self._course, standings)
+        return options[int(ranking.best)]
+
+    def _so_far(self, side: int, own: Plan, reply: Plan, heat: int) -> NDArray[np.float64]:
+        plans = (own, reply) if side == A else (reply, own)
+        blocks = np.concatenate([self._scores_in(plans, each) for each in range(heat + 1)]).mean(axis=0)
+        return np.asarray(blocks if side == A else 1 - blocks)
+
+    def _play_heat(self, plans: Plans, heat: int) -> NDArray[np.float64]:
+        """A's score in each trial, with a column for each block."""
+        first, last = (int(sum(self._course.heats[:end])) for end in (heat, heat + 1))
+        record = self._record(plans)
+        job = FightJob(
+            self._kernel(type(record)), self._rules.ending_bounds, Batch.unedited(record, range(first, last), SEED)
+        )
+        return np.take(SCORE_OF_A, job()[:, 0]).reshape(-1, BLOCKS)

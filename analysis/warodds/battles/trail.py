@@ -1,0 +1,8 @@
+"""A narrated fight leaves marks for its picture: notes with no text, of a mark, a unit's number, x and y."""
+
+from enum import IntEnum
+
+
+class Mark(IntEnum):
+    STANDS = 0
+    FALLS = 1

@@ -1,0 +1,38 @@
+"""The turn loop of every battle."""
+
+from collections.abc import Callable
+from typing import Protocol, TypeVar
+
+from warodds.battles.victory import NOBODY, A, B, Ending, Remains, Victory, ending, won_on_objective
+from warodds.engine.dice import Dice, note, rule
+
+
+class State(Protocol):
+    victory: Victory
+
+
+Fought = TypeVar("Fought", bound=State)
+
+
+def turn_loop(
+    deploy: Callable[[Dice, Fought], None],
+    play_turn: Callable[[Dice, Fought], None],
+    both_stand: Callable[[Fought], bool],
+    remains: Callable[[Fought, int], Remains],
+) -> Callable[[Dice, Fought], Ending]:
+    """A whole fight: deployment, then turns until a side is gone, the objective is won or time is up."""
+
+    @rule
+    def fight_battle(dice: Dice, fight: Fought) -> Ending:
+        fight.victory.holder, fight.victory.held_for = NOBODY, 0
+        deploy(dice, fight)
+        turn = 0
+        while turn == 0 or (
+            turn < fight.victory.turn_limit and both_stand(fight) and not won_on_objective(fight.victory)
+        ):
+            turn += 1
+            note(dice, "Turn {}:", (turn,))
+            play_turn(dice, fight)
+        return ending(dice, fight.victory, remains(fight, A), remains(fight, B), turn)
+
+    return fight_battle

@@ -1,0 +1,27 @@
+"""Many trials of one fight, each with its own teams, as a job that any executor can run."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from warodds.engine.compiled.fights import Batch, Bounds, FightKernel, outcomes_of
+from warodds.errors import RuleError
+from warodds.version import __version__
+
+
+@dataclass(frozen=True)
+class FightJob:
+    kernel: FightKernel
+    bounds: Bounds
+    batch: Batch
+    version: str = __version__
+
+    def __call__(self) -> NDArray[np.int16]:
+        """A row of outcomes for each trial."""
+        if self.version != __version__:
+            raise RuleError(f"a worker has warodds {__version__}, but this is {self.version}. Install the same one.")
+        return outcomes_of(self.kernel.codes(self.bounds, self.batch), self.bounds).astype(np.int16)
+
+    def __len__(self) -> int:
+        return len(self.batch.trials)

@@ -1,0 +1,1 @@
+"""The rules roll dice and change the state. Each says where it comes from, or that it is assumed."""

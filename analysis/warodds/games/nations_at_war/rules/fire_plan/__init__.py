@@ -1,0 +1,1 @@
+"""A position under artillery and aircraft."""

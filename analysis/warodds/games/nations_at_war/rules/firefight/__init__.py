@@ -1,0 +1,1 @@
+"""What counters can do along one line of hexes."""

@@ -1,0 +1,24 @@
+"""The defence dice that terrain gives."""
+
+from enum import IntEnum
+
+from warodds.rules import rule
+
+
+class Terrain(IntEnum):
+    CLEAR = 0
+    CULTIVATED = 1
+    ROUGH = 2
+    WOODS = 3
+    CITY = 4
+
+
+@rule
+def terrain_dice(terrain: Terrain, hard: bool) -> int:
+    if terrain == Terrain.CITY:
+        return 1 if hard else 2
+    if terrain == Terrain.ROUGH or terrain == Terrain.WOODS:
+        return 1
+    if terrain == Terrain.CULTIVATED:
+        return 0 if hard else 1
+    return 0

@@ -1,0 +1,146 @@
+"""What the report shows of Nations at War."""
+
+from warodds.games.nations_at_war.units import Counter, Kind
+from warodds.games.nations_at_war.views import findings
+from warodds.language import phrase, say
+from warodds.rosters.roster import Roster
+from warodds.views.report import ChartPlan, Section, SweepPlan
+
+DISTANCES = (1, 3, 6, 10)
+TYPICAL_AIRCRAFT = {"firepower": 4, "to_hit": 4, "armour": 3, "save": 6}
+MISSIONS = ["2-5", "3-5", "3-4", "4-5", "4-4", "5-4", "6-4"]
+TARGET_PANELS = (phrase("Soft target"), phrase("Hard target"))
+RULING_PANELS = (phrase("A damaged aircraft presses on"), phrase("A damaged aircraft aborts"))
+
+
+def dice_tests() -> list[Section]:
+    sweeps = [_barrages(), _flak(), _sorties(), _campaigns()]
+    introduction = say("Artillery, flak and air strikes, for any values.")
+    title = say("Nations at War: the dice tests")
+    return [Section("nations-at-war", title, introduction, sweeps, findings.from_dice_tests)]
+
+
+def _barrages() -> SweepPlan:
+    reading = say(
+        "Failed calls are included. Woods or rough give one defence die, a city two, and a hard unit one more."
+    )
+    views = [
+        ChartPlan("barrage-hits", "net_hits", say("Average net hits from one barrage"), reading),
+        ChartPlan("barrage-damage", "damage>=1", say("Chance that one barrage does damage")),
+    ]
+    inputs = {"firepower": range(1, 9), "defence_dice": range(5), "to_hit": [4, 5, 6]}
+    return SweepPlan("barrage", inputs, views, (say("Hitting on 4+"), say("Hitting on 5+"), say("Hitting on 6")))
+
+
+def _flak() -> SweepPlan:
+    reading = say(
+        "Surviving is being neither shot down nor sent home. It is the same under both rulings on damaged aircraft."
+    )
+    view = ChartPlan(
+        "aircraft-survives", "fate=unharmed,damaged", say("Chance that an aircraft survives flak"), reading
+    )
+    inputs = {"firepower": range(1, 7), "armour": range(1, 5), "save": [4, 5, 6], "to_hit": 5}
+    return SweepPlan("flak", inputs, [view], (say("Saving on 4+"), say("Saving on 5+"), say("Saving on 6")))
+
+
+def _sorties() -> SweepPlan:
+    reading = say("An aircraft that aborts keeps its ammunition, so it attacks less often but comes back more often.")
+    views = [
+        ChartPlan("aircraft-attacks", "attacked", say("Chance that an aircraft gets through to attack")),
+        ChartPlan("aircraft-returns", "fate=returns", say("Chance that an aircraft returns to the cup"), reading),
+    ]
+    inputs = {"aa_firepower": range(7), "aa_to_hit": range(3, 7), "damaged_aircraft": "all", **TYPICAL_AIRCRAFT}
+    return SweepPlan("air-strike", inputs, views, tuple(map(say, RULING_PANELS)))
+
+
+def _campaigns() -> SweepPlan:
+    reading = say("The cup holds two End Turn chits, and every sortie meets the same flak, hitting on 5+.")
+    view = ChartPlan("strikes", "strikes", say("Average strikes by one aircraft over a scenario"), reading)
+    inputs = {"turns": range(1, 11), "aa_firepower": range(5), "damaged_aircraft": "all", **TYPICAL_AIRCRAFT}
+    return SweepPlan("air-campaign", inputs, [view], tuple(map(say, RULING_PANELS)))
+
+
+def roster_sections(roster: Roster[Counter], key: str) -> list[Section]:
+    ground = [unit for unit in roster if unit.kind != Kind.AIRCRAFT]
+    aircraft = [unit for unit in roster if unit.kind == Kind.AIRCRAFT]
+    guns = [unit for unit in roster if unit.kind == Kind.AA]
+    sweeps = [_direct_fire(roster, ground, distance) for distance in DISTANCES if ground]
+    if aircraft and guns:
+        sweeps += _air_defence(roster, aircraft, guns)
+    return [
+        Section(
+            key,
+            say("Who kills whom: {roster}", roster=roster.name),
+            say(roster.provenance),
+            sweeps,
+            findings.from_roster,
+        ),
+        _fire_support(roster, aircraft, key),
+    ]
+
+
+def _fire_support(roster: Roster[Counter], aircraft: list[Counter], key: str) -> Section:
+    reading = say("Failed calls are included. A mission is printed as its firepower and its number to hit.")
+    missions = ChartPlan("missions", "net_hits", say("Average net hits from one artillery mission"), reading)
+    reading = say("There is no flak, the target is not concealed, and sorties that fail to attack it are included.")
+    sorties = ChartPlan("aircraft", "net_hits", say("Average net hits from one sortie"), reading)
+    sweeps = [
+        SweepPlan(
+            "barrage",
+            {"mission": MISSIONS, "terrain": "all", "hard": "all"},
+            [missions],
+            tuple(map(say, TARGET_PANELS)),
+        )
+    ]
+    if aircraft:
+        sweeps.append(SweepPlan("air-strike", {"roster": roster, "attacker": aircraft, "terrain": "all"}, [sorties]))
+    introduction = say("Artillery and aircraft have no fair points, so they are compared by the hits that get through.")
+    return Section(
+        f"{key}-support",
+        say("Fire support: {roster}", roster=roster.name),
+        introduction,
+        sweeps,
+        findings.fire_support,
+    )
+
+
+def _direct_fire(roster: Roster[Counter], ground: list[Counter], distance: int) -> SweepPlan:
+    reading = say(
+        "The target is at full strength in clear terrain. Eliminating it takes three net hits, or two for AA."
+    )
+    views = [
+        ChartPlan(
+            f"kills-at-{distance}",
+            "eliminated>=1",
+            say("Chance to eliminate with one attack at range {hexes}", hexes=distance),
+            reading,
+        ),
+        ChartPlan(
+            f"damage-at-{distance}",
+            "damage>=1",
+            say("Chance to do damage with one attack at range {hexes}", hexes=distance),
+            folded=True,
+        ),
+    ]
+    return SweepPlan("fire", {"roster": roster, "attacker": ground, "defender": ground, "distance": distance}, views)
+
+
+def _air_defence(roster: Roster[Counter], aircraft: list[Counter], guns: list[Counter]) -> list[SweepPlan]:
+    flak = ChartPlan("flak", "fate=sent-home,shot-down", say("Chance that flak puts an aircraft out of the game"))
+    sorties = ChartPlan(
+        "sorties", "attacked", say("Chance that each aircraft gets through to attack"), say("Flak is at normal range.")
+    )
+    return [
+        SweepPlan(
+            "flak",
+            {"roster": roster, "defender": aircraft, "attacker": guns, "band": "all"},
+            [flak],
+            (say("Reduced range"), say("Normal range"), say("Extended range")),
+        ),
+        SweepPlan(
+            "air-strike",
+            {"roster": roster, "attacker": aircraft, "aa": guns, "damaged_aircraft": "all"},
+            [sorties],
+            tuple(map(say, RULING_PANELS)),
+        ),
+    ]

@@ -1,0 +1,108 @@
+"""Shooting: the roll to hit, then cover, damage, shock and panic."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from warodds.engine.working import total
+from warodds.games.urban_war.rules.bands import Band
+from warodds.games.urban_war.rules.command import Nerve, disruption_modifier, passes_command
+from warodds.games.urban_war.rules.damage import damage_need
+from warodds.games.urban_war.rules.targets import Edges, d10_need
+from warodds.rules import D10, Dice, named, rule, successes
+
+LARGE_SIZE = 4
+
+
+class Cover(IntEnum):
+    NONE = 0
+    FRAGILE = 1
+    SOLID = 2
+
+
+class ShockOn(IntEnum):
+    ANY_HIT = 0
+    UNSAVED_HIT = 1
+
+
+class Aim(NamedTuple):
+    """All that decides the number to hit."""
+
+    shooting: int
+    band: Band
+    moved: bool
+    target_size: int
+    speculative: bool
+    panicked: bool
+    modifier: int
+
+
+class Target(NamedTuple):
+    """A model under fire. One that is shocked already takes no shock test, and likewise for panic."""
+
+    toughness: int
+    wounds: int
+    wounds_taken: int
+    cover: Cover
+    nerve: Nerve
+    can_be_shocked: bool
+    can_panic: bool
+
+
+class Harm(NamedTuple):
+    wounds: int
+    killed: bool
+    shock: bool
+    panic: bool
+
+
+class ShootingModifiers(NamedTuple):
+    large_target: int
+    moved: int
+    speculative: int
+    panicked: int
+    modifier: int
+
+
+@rule
+def shooting_need(aim: Aim, edges: Edges) -> int:
+    modifiers = ShootingModifiers(
+        large_target=1 if aim.target_size >= LARGE_SIZE else 0,
+        moved=-1 - aim.band.value if aim.moved else 0,  # -1 at short range, down to -4 at extreme
+        speculative=-1 if aim.speculative else 0,
+        panicked=-2 if aim.panicked else 0,
+        modifier=aim.modifier,
+    )
+    return d10_need(10 - named("SH", aim.shooting), total(modifiers), edges)
+
+
+@rule
+def cover_need(cover: Cover) -> int:
+    return named("solid cover", 6) if cover == Cover.SOLID else named("fragile cover", 8)
+
+
+@rule
+def reacts_in_time(dice: Dice, shooter: Nerve, band: Band, edges: Edges, when: bool = True) -> bool:
+    """A disruption shot from overwatch. One test covers all the shots."""
+    return passes_command(dice, "disruption test", shooter, disruption_modifier(band), edges, when=when)
+
+
+@rule
+def shots_that_hit(dice: Dice, aim: Aim, shots: int, edges: Edges, when: bool = True) -> int:
+    return successes(dice, "to hit", shots, D10, shooting_need(aim, edges), when=when)
+
+
+@rule
+def harm_from_hits(dice: Dice, hits: int, strength: int, target: Target, shock_on: ShockOn, edges: Edges) -> Harm:
+    saves = successes(dice, "cover save", hits, D10, cover_need(target.cover), when=target.cover != Cover.NONE)
+    damaging = successes(dice, "damage", hits - saves, D10, damage_need(strength, target.toughness, False, 0, edges))
+    wounds = min(damaging, target.wounds - target.wounds_taken)
+    lost = target.wounds_taken + wounds
+    survives = lost < target.wounds
+
+    struck = (hits - saves if shock_on == ShockOn.UNSAVED_HIT else hits) > 0
+    tests_shock = survives and struck and target.can_be_shocked
+    steady = passes_command(dice, "shock test", target.nerve, 0, edges, when=tests_shock)
+
+    tests_morale = survives and 2 * target.wounds_taken < target.wounds <= 2 * lost and target.can_panic
+    holds = passes_command(dice, "morale test", target.nerve, 0, edges, when=tests_morale)
+    return Harm(wounds, killed=not survives, shock=tests_shock and not steady, panic=tests_morale and not holds)

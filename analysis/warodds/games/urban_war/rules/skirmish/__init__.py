@@ -1,0 +1,1 @@
+"""What can be done on the table, and what follows from it."""

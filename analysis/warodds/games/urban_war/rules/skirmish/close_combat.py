@@ -1,0 +1,107 @@
+"""Charging home, fighting and breaking off."""
+
+from warodds.battles.trail import Mark
+from warodds.games.urban_war.rules.command import passes_command
+from warodds.games.urban_war.rules.melee import after_blows, blow_wounds, exchange
+from warodds.games.urban_war.rules.movement import Action
+from warodds.games.urban_war.rules.skirmish.casualties import fall, leave_melee, suffer
+from warodds.games.urban_war.rules.skirmish.models import (
+    allowance,
+    fighter_of,
+    health_of,
+    in_melee,
+    is_alive,
+    is_crowded,
+    nerve_of,
+)
+from warodds.games.urban_war.rules.skirmish.moving import walk
+from warodds.games.urban_war.rules.skirmish.state import Model, Skirmish
+from warodds.games.urban_war.rules.skirmish.table import (
+    BASE_CONTACT,
+    Point,
+    in_sight,
+    inches,
+    on_table,
+    place,
+    towards,
+    within,
+)
+from warodds.games.urban_war.rules.skirmish.trail import leave_mark
+from warodds.rules import Dice, note, rule
+
+# Cosine and sine of the turns round an enemy's base at which a charger may stand, the straight line first.
+ROUND_THE_BASE = ((1.0, 0.0), (0.5, 0.866), (0.5, -0.866), (-0.5, 0.866), (-0.5, -0.866), (-1.0, 0.0))
+
+
+@rule
+def step_to(dice: Dice, model: Model, spot: Point) -> None:
+    model.x, model.y = spot
+    leave_mark(dice, Mark.STANDS, model)
+
+
+@rule
+def close_to(dice: Dice, model: Model, enemy: Model, gap: float) -> None:
+    if not within(place(model), place(enemy), gap):
+        step_to(dice, model, towards(place(enemy), place(model), gap))
+
+
+@rule
+def place_in_contact(fight: Skirmish, model: Model, enemy: Model) -> Point:
+    """The nearest free place against the enemy's base. If it is surrounded, the charger squeezes in."""
+    centre = place(enemy)
+    front = towards(centre, place(model), min(BASE_CONTACT, inches(centre, place(model))))
+    along_x, along_y = front.x - centre.x, front.y - centre.y
+    for cosine, sine in ROUND_THE_BASE:
+        spot = Point(centre.x + along_x * cosine - along_y * sine, centre.y + along_x * sine + along_y * cosine)
+        is_clear = in_sight(fight, place(model), spot) and in_sight(fight, spot, centre)
+        if is_clear and spot == on_table(fight, spot) and not is_crowded(fight, model, spot):
+            return spot
+    return front
+
+
+@rule
+def charge_home(dice: Dice, fight: Skirmish, model: Model, enemy: Model) -> None:
+    step_to(dice, model, place_in_contact(fight, model, enemy))
+    model.foe = enemy.index
+    if not in_melee(enemy):
+        enemy.foe = model.index
+    fight_exchange(dice, fight, model, enemy, True)
+
+
+@rule
+def fight_exchange(dice: Dice, fight: Skirmish, model: Model, enemy: Model, charging: bool) -> None:
+    active, other = fighter_of(fight, model), fighter_of(fight, enemy)
+    own, theirs = exchange(dice, active, other, (health_of(model), health_of(enemy)), charging, fight.ties, fight.edges)
+    suffer(dice, model, own)
+    suffer(dice, enemy, theirs)
+    if not is_alive(enemy):
+        fall(dice, fight, enemy)
+    if not is_alive(model):
+        fall(dice, fight, model)
+
+
+@rule
+def break_off(dice: Dice, fight: Skirmish, model: Model, goal: Point) -> bool:
+    """Pass or fail, each enemy in contact has a blow, unless it is shocked. Gives whether the model got away."""
+    note(dice, "{:name} tries to break off.", (model.who,))
+    passed = passes_command(dice, "break-off test", nerve_of(fight, model), 0, fight.edges)
+    enemies = fight.sides[1 - model.side]
+    for enemy in enemies.models[: enemies.count]:
+        in_contact = enemy.foe == model.index or model.foe == enemy.index
+        if in_contact and is_alive(model) and not enemy.shocked:
+            parting_blow(dice, fight, model, enemy)
+    if not is_alive(model):
+        fall(dice, fight, model)
+    elif passed:
+        leave_melee(fight, model)
+        covered = walk(dice, fight, model, goal, allowance(model, Action.BREAK_OFF))
+        note(dice, "{:name} breaks off, and moves {:.1f} inches.", (model.who, covered))
+    return passed and is_alive(model)
+
+
+@rule
+def parting_blow(dice: Dice, fight: Skirmish, model: Model, enemy: Model) -> None:
+    leaver, striker = fighter_of(fight, model), fighter_of(fight, enemy)
+    wounded = blow_wounds(dice, striker, leaver, False, enemy.panicked, fight.edges)
+    healths = health_of(model), health_of(enemy)
+    suffer(dice, model, after_blows(dice, leaver, striker, healths, wounded, False, fight.edges)[0])

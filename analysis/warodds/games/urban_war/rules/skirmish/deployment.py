@@ -1,0 +1,59 @@
+"""Deployment and initiative. Both are assumed."""
+
+from math import inf
+
+from warodds.battles.teams import MOST_UNITS
+from warodds.battles.trail import Mark
+from warodds.battles.victory import NOBODY, A, B
+from warodds.games.urban_war.rules.skirmish.state import Initiative, Order, Side, Skirmish
+from warodds.games.urban_war.rules.skirmish.trail import leave_mark
+from warodds.rules import D10, Dice, note, passes, roll, rule
+
+
+@rule
+def deploy(dice: Dice, fight: Skirmish) -> None:
+    note(dice, "Deployment:")
+    a_is_far = passes(dice, "side A takes the far end", D10, 6, when=fight.symmetric)
+    deploy_side(dice, fight, A, fight.symmetric and a_is_far)
+    deploy_side(dice, fight, B, fight.symmetric and not a_is_far)
+
+
+@rule
+def deploy_side(dice: Dice, fight: Skirmish, number: int, turned: bool) -> None:
+    """Dice shift the formation within its zone, so that no result hangs on one exact starting distance."""
+    side = fight.sides[number]
+    note(dice, "Side {:side} deploys.", (number,))
+    shift_x = side.slack_x * (roll(dice, "across its zone", D10, when=side.slack_x > 0) - 1) / (D10 - 1)
+    shift_y = side.slack_y * (roll(dice, "up its zone", D10, when=side.slack_y > 0) - 1) / (D10 - 1)
+    commanders, placed = commanders_in(side), 0
+    side.standing, side.has_commander = side.count, commanders > 0
+    for index in range(side.count):
+        model = side.models[index]
+        model.who, model.side, model.index = number * MOST_UNITS + index, number, index
+        home = side.places[placed if model.commander else commanders + index - placed]  # commanders take the centre
+        placed += model.commander
+        x, y = home.x + shift_x, home.y + shift_y
+        model.x, model.y = (fight.width - x, fight.depth - y) if turned else (x, y)
+        model.wounds_left, model.shocked, model.panicked, model.foe = model.wounds, False, False, NOBODY
+        model.order, model.spare_actions = Order.SPENT, model.calibre
+        model.out_of_patience, model.gap_last_turn = False, inf
+        leave_mark(dice, Mark.STANDS, model)
+
+
+@rule
+def commanders_in(side: Side) -> int:
+    count = 0
+    for model in side.models[: side.count]:
+        count += model.commander
+    return count
+
+
+@rule
+def first_to_act(dice: Dice, fight: Skirmish) -> int:
+    if fight.initiative != Initiative.ROLL:
+        return A if fight.initiative == Initiative.A else B
+    note(dice, "The sides roll for initiative.")
+    while True:
+        a, b = roll(dice, "side A", D10), roll(dice, "side B", D10)
+        if a != b:
+            return A if a > b else B

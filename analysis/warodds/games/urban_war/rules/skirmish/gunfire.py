@@ -1,0 +1,93 @@
+"""Firing at a target, directly or with a template. The reference sheet gives the tests; templates are assumed."""
+
+from warodds.games.urban_war.rules.command import passes_command, target_selection_modifier
+from warodds.games.urban_war.rules.melee import Health
+from warodds.games.urban_war.rules.movement import Action
+from warodds.games.urban_war.rules.shooting import Aim, Cover, Target, harm_from_hits, shots_that_hit
+from warodds.games.urban_war.rules.skirmish.casualties import fall, suffer
+from warodds.games.urban_war.rules.skirmish.models import (
+    aim_at,
+    allowance,
+    in_melee,
+    is_alive,
+    nerve_of,
+)
+from warodds.games.urban_war.rules.skirmish.moving import spend_order, walk
+from warodds.games.urban_war.rules.skirmish.state import Model, Side, Skirmish
+from warodds.games.urban_war.rules.skirmish.table import Point, cover_against, place, within
+from warodds.rules import Dice, note, rule
+
+
+@rule
+def may_choose_target(dice: Dice, fight: Skirmish, model: Model, wanted: Model, primary: Model) -> bool:
+    """The reference sheet's target selection test."""
+    note(dice, "{:name} would rather shoot at {:name}.", (model.who, wanted.who))
+    modifier = target_selection_modifier(cover_against(fight, place(model), place(primary)) != Cover.NONE)
+    return passes_command(dice, "target selection", nerve_of(fight, model), modifier, fight.edges)
+
+
+@rule
+def fire_direct(dice: Dice, fight: Skirmish, model: Model, target: Model, moved: bool) -> None:
+    hits = shots_that_hit(dice, aim_at(model, target, moved, False), model.shots, fight.edges)
+    if hits > 0:
+        take_hits(dice, fight, model, target, hits)
+        if not is_alive(target):
+            fall(dice, fight, target)
+
+
+@rule
+def drop_template(dice: Dice, fight: Skirmish, shooter: Model, aim: Aim, centre: Point) -> None:
+    """Assumed: one roll to hit, and each hit strikes every model under the template."""
+    note(dice, "The template comes down.")
+    hits = shots_that_hit(dice, aim, shooter.shots, fight.edges)
+    if hits > 0:
+        enemies, friends = fight.sides[1 - shooter.side], fight.sides[shooter.side]
+        dead_enemies = strike_all_under(dice, fight, shooter, centre, hits, enemies)
+        dead_friends = strike_all_under(dice, fight, shooter, centre, hits, friends)
+        remove_dead(dice, fight, enemies, dead_enemies)
+        remove_dead(dice, fight, friends, dead_friends)
+
+
+@rule
+def take_hits(dice: Dice, fight: Skirmish, shooter: Model, model: Model, hits: int) -> None:
+    target = Target(
+        model.toughness,
+        model.wounds,
+        model.wounds - model.wounds_left,
+        cover_against(fight, place(shooter), place(model)),
+        nerve_of(fight, model),
+        can_be_shocked=not model.shocked,
+        can_panic=not model.panicked and not in_melee(model),
+    )
+    harm = harm_from_hits(dice, hits, shooter.damage, target, fight.shock_on, fight.edges)
+    suffer(
+        dice, model, Health(model.wounds_left - harm.wounds, model.shocked or harm.shock, model.panicked or harm.panic)
+    )
+
+
+@rule
+def strike_all_under(dice: Dice, fight: Skirmish, shooter: Model, centre: Point, hits: int, side: Side) -> int:
+    """Gives a bit for each model killed. They fall together, so that none tests its morale before its own death."""
+    dead = 0
+    for model in side.models[: side.count]:
+        if is_alive(model) and within(place(model), centre, shooter.template):
+            note(dice, "{:name} is under the template.", (model.who,))
+            take_hits(dice, fight, shooter, model, hits)
+            dead |= (0 if is_alive(model) else 1) << model.index
+    return dead
+
+
+@rule
+def remove_dead(dice: Dice, fight: Skirmish, side: Side, dead: int) -> None:
+    for model in side.models[: side.count]:
+        if dead >> model.index & 1:
+            fall(dice, fight, model)
+
+
+@rule
+def evade(dice: Dice, fight: Skirmish, model: Model, goal: Point) -> None:
+    spend_order(dice, fight, model)
+    note(dice, "{:name} spends its order to evade.", (model.who,))
+    if passes_command(dice, "evade test", nerve_of(fight, model), 0, fight.edges):
+        covered = walk(dice, fight, model, goal, allowance(model, Action.EVADE))
+        note(dice, "{:name} dives {:.1f} inches.", (model.who, covered))

@@ -1,0 +1,138 @@
+"""What a model can see and reach, and its profile in the forms that the dice rules take."""
+
+from math import inf
+
+from warodds.battles.victory import NOBODY
+from warodds.games.urban_war.rules.bands import band_at
+from warodds.games.urban_war.rules.command import Nerve
+from warodds.games.urban_war.rules.melee import Fighter, Health
+from warodds.games.urban_war.rules.movement import Action, movement_inches
+from warodds.games.urban_war.rules.shooting import Aim
+from warodds.games.urban_war.rules.skirmish.state import Model, Side, Skirmish
+from warodds.games.urban_war.rules.skirmish.table import (
+    BASE_CONTACT,
+    HAIR,
+    Point,
+    in_sight,
+    inches,
+    on_objective,
+    place,
+    squared,
+    within,
+)
+from warodds.rules import rule
+
+COMMAND_RADIUS = 9.0
+ELBOW_ROOM = 1.6
+
+
+@rule
+def is_alive(model: Model) -> bool:
+    return model.wounds_left > 0
+
+
+@rule
+def in_melee(model: Model) -> bool:
+    return model.foe != NOBODY
+
+
+@rule
+def near_commander(fight: Skirmish, model: Model) -> bool:
+    side = fight.sides[model.side]
+    if side.has_commander:
+        for friend in side.models[: side.count]:
+            leads = friend.commander and is_alive(friend) and not friend.panicked and friend.index != model.index
+            if leads and within(place(friend), place(model), COMMAND_RADIUS):
+                return True
+    return False
+
+
+@rule
+def nerve_of(fight: Skirmish, model: Model) -> Nerve:
+    return Nerve(model.command, model.calibre, near_commander(fight, model))
+
+
+@rule
+def fighter_of(fight: Skirmish, model: Model) -> Fighter:
+    return Fighter(
+        model.who, model.assault, model.strength, model.toughness, model.first_strike, nerve_of(fight, model)
+    )
+
+
+@rule
+def health_of(model: Model) -> Health:
+    return Health(model.wounds_left, model.shocked, model.panicked)
+
+
+@rule
+def aim_at(shooter: Model, target: Model, moved: bool, speculative: bool) -> Aim:
+    band = band_at(inches(place(shooter), place(target)) - HAIR)
+    return Aim(shooter.shooting, band, moved, target.size, speculative, shooter.panicked, 0)
+
+
+@rule
+def allowance(model: Model, action: Action) -> float:
+    return float(movement_inches(action, model.move, model.calibre))
+
+
+@rule
+def charge_reach(model: Model) -> float:
+    return allowance(model, Action.CHARGE) + BASE_CONTACT
+
+
+@rule
+def can_charge(fight: Skirmish, model: Model, enemy: Model) -> bool:
+    """A charge is a straight line, and is denied to the panicked."""
+    if model.panicked or not within(place(model), place(enemy), charge_reach(model)):
+        return False
+    return in_sight(fight, place(model), place(enemy))
+
+
+@rule
+def is_crowded(fight: Skirmish, model: Model, spot: Point) -> bool:
+    """Whether a base there would overlap another."""
+    crowded = False
+    for side in fight.sides:
+        for other in side.models[: side.count]:
+            crowded |= is_alive(other) & (other.who != model.who) & within(place(other), spot, BASE_CONTACT - 0.01)
+    return crowded
+
+
+@rule
+def is_present(fight: Skirmish, side: Side) -> bool:
+    """A panicked model neither holds nor contests the objective."""
+    present = False
+    for model in side.models[: side.count]:
+        present |= is_alive(model) and not model.panicked and on_objective(fight, model)
+    return present
+
+
+@rule
+def nearest_enemy(fight: Skirmish, model: Model) -> int:
+    enemies, found, least = fight.sides[1 - model.side], NOBODY, inf
+    for enemy in enemies.models[: enemies.count]:
+        gap = squared(place(model), place(enemy)) if is_alive(enemy) else inf
+        found, least = enemy.index if gap < least else found, min(gap, least)
+    return found
+
+
+@rule
+def nearest_in_sight(fight: Skirmish, model: Model, limit: float, even_in_melee: bool) -> int:
+    enemies, found, least = fight.sides[1 - model.side], NOBODY, (limit + HAIR) * (limit + HAIR)
+    for enemy in enemies.models[: enemies.count]:
+        gap = squared(place(model), place(enemy))
+        candidate = (gap < least) & is_alive(enemy) & (even_in_melee | (not in_melee(enemy)))
+        if candidate and in_sight(fight, place(model), place(enemy)):
+            found, least = enemy.index, gap
+    return found
+
+
+@rule
+def primary_target(fight: Skirmish, model: Model) -> int:
+    """The nearest visible enemy, if the weapon reaches it. Nobody may aim at a model in melee."""
+    return nearest_in_sight(fight, model, float(model.range), False) if model.shots else NOBODY
+
+
+@rule
+def can_fire_at(model: Model, enemy: Model) -> bool:
+    return is_alive(enemy) & (not in_melee(enemy)) & within(place(model), place(enemy), float(model.range))

@@ -1,0 +1,1 @@
+"""Tactics read the state and give a choice. They roll no dice, and change nothing."""

@@ -1,0 +1,249 @@
+"""What each doctrine does with its choices."""
+
+from enum import IntEnum
+from math import ceil
+from typing import NamedTuple
+
+from warodds.battles.victory import NOBODY, is_last_chance
+from warodds.games.urban_war.rules.movement import Action
+from warodds.games.urban_war.rules.shooting import Cover
+from warodds.games.urban_war.rules.skirmish.models import (
+    allowance,
+    charge_reach,
+    in_melee,
+    is_alive,
+    is_present,
+    nearest_enemy,
+    nearest_in_sight,
+)
+from warodds.games.urban_war.rules.skirmish.state import Doctrine, Model, Order, Skirmish
+from warodds.games.urban_war.rules.skirmish.table import (
+    Point,
+    cover_against,
+    in_sight,
+    inches,
+    next_stop,
+    on_objective,
+    place,
+    towards,
+    within,
+)
+from warodds.games.urban_war.tactics.aiming import has_target, some_target
+from warodds.games.urban_war.tactics.routes import approach, away_from, covered_spot
+from warodds.rules import rule
+
+STAND_OFF = 2.0
+"""Only a charge brings a model nearer than this to the enemy that it is making for."""
+GROUND_FOR_COVER = 0.4
+
+
+class Deed(IntEnum):
+    MOVE_AND_SHOOT = 0
+    RUN = 1
+    CHARGE = 2
+    FIGHT = 3
+    BREAK_OFF = 4
+
+
+class Intent(NamedTuple):
+    """`attacks` is whether the deed is sure to include a shot or a blow. `enemy` is for a charge or a fight."""
+
+    deed: Deed
+    goal: Point
+    enemy: int
+    attacks: bool
+
+
+class Waiting(NamedTuple):
+    """Whether a model takes overwatch, and the gap to the enemy that it will go by next turn."""
+
+    watches: bool
+    gap: float
+
+
+@rule
+def seeks_melee(model: Model) -> bool:
+    return model.doctrine == Doctrine.ADVANCE or model.doctrine == Doctrine.STALK or model.doctrine == Doctrine.RUSH
+
+
+@rule
+def must_contest(fight: Skirmish, model: Model) -> bool:
+    """Shooters keep firing at an enemy that holds the objective, until only a run would still get there in time."""
+    if fight.victory.holder != 1 - model.side or model.doctrine == Doctrine.STAND:
+        return False
+    if is_present(fight, fight.sides[model.side]):
+        return False
+    gap = inches(place(model), Point(fight.objective_x, fight.objective_y)) - fight.objective_radius
+    return is_last_chance(fight.victory, model.side, ceil(gap / allowance(model, Action.RUN)))
+
+
+@rule
+def guards_objective(fight: Skirmish, model: Model, enemy: Model) -> bool:
+    return on_objective(fight, model) and not on_objective(fight, enemy)
+
+
+@rule
+def awaits_melee(fight: Skirmish, model: Model, enemy: Model) -> bool:
+    """A shooter stays out of a melee that it can see, ready for whoever survives it."""
+    if seeks_melee(model) or not in_melee(enemy) or must_contest(fight, model):
+        return False
+    return within(place(model), place(enemy), float(model.range)) and in_sight(fight, place(model), place(enemy))
+
+
+@rule
+def choose_order(fight: Skirmish, model: Model) -> Waiting:
+    if model.shocked or model.panicked or must_contest(fight, model):
+        return Waiting(False, model.gap_last_turn)
+    presses_on = model.doctrine == Doctrine.RUSH or model.doctrine == Doctrine.ADVANCE
+    if (presses_on and not on_objective(fight, model)) or has_attack(fight, model):
+        return Waiting(False, model.gap_last_turn)
+    enemy = fight.sides[1 - model.side].models[nearest_enemy(fight, model)]
+    gap = inches(place(model), place(enemy))
+    return Waiting(is_worth_waiting_for(fight, model, enemy, gap), gap)
+
+
+@rule
+def is_worth_waiting_for(fight: Skirmish, model: Model, enemy: Model, gap: float) -> bool:
+    """An enemy that has to come closer is, for as long as it keeps coming."""
+    if in_melee(enemy):
+        return awaits_melee(fight, model, enemy)
+    if fight.victory.by_objective:
+        return guards_objective(fight, model, enemy)
+    if model.out_of_patience and gap >= model.gap_last_turn - 1:
+        return False
+    if seeks_melee(model):  # intercept an enemy that must come within reach to do any harm
+        return enemy.range < charge_reach(model) and gap <= charge_reach(model) + allowance(enemy, Action.RUN)
+    if enemy.range < model.range:
+        return True
+    return gap <= model.range + allowance(enemy, Action.RUN) and enemy.range == model.range
+
+
+@rule
+def charge_target(fight: Skirmish, model: Model) -> int:
+    return NOBODY if model.panicked else nearest_in_sight(fight, model, charge_reach(model), True)
+
+
+@rule
+def has_attack(fight: Skirmish, model: Model) -> bool:
+    if seeks_melee(model) and charge_target(fight, model) != NOBODY:
+        return True
+    return model.doctrine != Doctrine.STALK and model.doctrine != Doctrine.RUSH and has_target(fight, model)
+
+
+@rule
+def wants_to_evade(fight: Skirmish, model: Model) -> bool:
+    """An order is worth giving up only if it would bring no attack."""
+    if model.doctrine == Doctrine.RUSH:
+        return False
+    return model.order == Order.OVERWATCH or model.shocked or not has_attack(fight, model)
+
+
+@rule
+def escape_from(fight: Skirmish, model: Model, centre: Point, shooter: Model) -> Point:
+    """Towards the shooter if that clears the template, since the model had no attack from where it stood."""
+    allowed = allowance(model, Action.EVADE)
+    forward = towards(place(model), place(shooter), min(allowed, inches(place(model), place(shooter)) - STAND_OFF))
+    if not within(forward, centre, shooter.template) and in_sight(fight, place(model), forward):
+        return forward
+    return away_from(fight, model, centre, allowed)
+
+
+@rule
+def choose_deed(fight: Skirmish, model: Model, shocked: bool) -> Intent:
+    """A shocked model is offered only what it may do: a plain move, or a fight that it is already in."""
+    if in_melee(model):
+        return deed_in_melee(fight, model, shocked)
+    victim = charge_target(fight, model) if seeks_melee(model) and not shocked else NOBODY
+    if victim != NOBODY:
+        return Intent(Deed.CHARGE, place(model), victim, True)
+    enemies = fight.sides[1 - model.side]
+    relies_on_gun = model.panicked or (model.doctrine != Doctrine.STALK and model.doctrine != Doctrine.RUSH)
+    target = some_target(fight, model) if relies_on_gun else NOBODY
+    if target != NOBODY and not must_contest(fight, model):
+        return Intent(Deed.MOVE_AND_SHOOT, firing_position(fight, model, enemies.models[target]), NOBODY, True)
+    enemy = enemies.models[nearest_enemy(fight, model)]
+    if awaits_melee(fight, model, enemy):
+        return Intent(Deed.MOVE_AND_SHOOT, place(model), NOBODY, False)
+    return close_in(fight, model, enemy, relies_on_gun and model.shots > 0, shocked)
+
+
+@rule
+def deed_in_melee(fight: Skirmish, model: Model, shocked: bool) -> Intent:
+    if model.doctrine == Doctrine.KEEP_AWAY and not shocked and friend_could_shoot(fight, model):
+        foe = fight.sides[1 - model.side].models[model.foe]
+        goal = away_from(fight, model, place(foe), allowance(model, Action.BREAK_OFF))
+        if not within(goal, place(foe), STAND_OFF):
+            return Intent(Deed.BREAK_OFF, goal, NOBODY, False)
+    return Intent(Deed.FIGHT, place(model), model.foe, True)
+
+
+@rule
+def friend_could_shoot(fight: Skirmish, model: Model) -> bool:
+    """Breaking off pays only if it lays the enemy open to someone else's fire."""
+    side, free = fight.sides[model.side], False
+    for friend in side.models[: side.count]:
+        ready = is_alive(friend) and not in_melee(friend) and friend.shots > 0
+        free |= ready and within(place(friend), place(model), float(friend.range))
+    return free
+
+
+@rule
+def firing_position(fight: Skirmish, model: Model, target: Model) -> Point:
+    start, threat, allowed = place(model), place(target), allowance(model, Action.MOVE)
+    if guards_objective(fight, model, target):
+        return start
+    spot, gap = start, inches(start, threat)
+    if model.doctrine == Doctrine.ADVANCE and not model.panicked:
+        spot = approach(fight, model, threat, threat, allowed, STAND_OFF, ground_for_cover(model, target, allowed))
+    elif model.doctrine == Doctrine.KEEP_AWAY and gap <= danger_zone(model, target):
+        spot = away_from(fight, model, threat, min(allowed, model.range - gap))
+        spot = spot if inches(spot, threat) >= gap + allowed / 2 else start
+    if spot == start and gap <= target.range and cover_against(fight, threat, start) == Cover.NONE:
+        spot = covered_spot(fight, model, threat, start, allowed, allowed)
+    keeps_shot = within(spot, threat, float(model.range)) and (model.template > 0 or in_sight(fight, spot, threat))
+    return spot if keeps_shot else start
+
+
+@rule
+def danger_zone(model: Model, enemy: Model) -> float:
+    """How near an enemy may come before it could charge, or open fire with a shorter weapon."""
+    shot = float(enemy.range + enemy.move) if 0 < enemy.range < model.range else 0.0
+    return max(charge_reach(enemy), shot)
+
+
+@rule
+def close_in(fight: Skirmish, model: Model, enemy: Model, shoots: bool, shocked: bool) -> Intent:
+    """Make for the objective or the nearest enemy: at a walk if that should bring a shot, and else at a run."""
+    start, threat = place(model), place(enemy)
+    if guards_objective(fight, model, enemy):
+        return Intent(Deed.MOVE_AND_SHOOT, start, NOBODY, False)
+    goal, stop_short, gap = threat, STAND_OFF, inches(start, threat)
+    walks = shocked or (shoots and gap <= model.range + model.move and could_step_into_sight(fight, model, threat))
+    if fight.victory.by_objective and not on_objective(fight, model):
+        goal, stop_short = Point(fight.objective_x, fight.objective_y), fight.objective_radius / 2
+        walks = shocked or (shoots and within(start, goal, fight.objective_radius + model.move - 0.5))
+    elif shoots and not seeks_melee(model) and gap > model.range:
+        stop_short = max(model.range - 1.0, STAND_OFF)
+    allowed = allowance(model, Action.MOVE if walks else Action.RUN)
+    if model.doctrine == Doctrine.RUSH and in_sight(fight, start, goal):
+        goal = towards(start, goal, max(inches(start, goal) - stop_short, 0.0))
+    elif model.doctrine != Doctrine.RUSH:
+        goal = approach(fight, model, goal, threat, allowed, stop_short, ground_for_cover(model, enemy, allowed))
+    return Intent(Deed.MOVE_AND_SHOOT if walks else Deed.RUN, goal, NOBODY, False)
+
+
+@rule
+def ground_for_cover(model: Model, enemy: Model, allowed: float) -> float:
+    """The inches of a move that cover is worth. A model that means to charge gives up none that would delay that."""
+    if enemy.shots == 0:
+        return 0.0
+    if not seeks_melee(model):
+        return allowed * GROUND_FOR_COVER
+    return -(inches(place(model), place(enemy)) - charge_reach(model)) % allowed
+
+
+@rule
+def could_step_into_sight(fight: Skirmish, model: Model, threat: Point) -> bool:
+    stop = next_stop(fight, place(model), threat)
+    step = towards(place(model), stop, min(allowance(model, Action.MOVE), inches(place(model), stop)))
+    return model.template > 0 or in_sight(fight, step, threat)

@@ -1,0 +1,90 @@
+"""Where a model would like to go."""
+
+from math import inf
+
+from warodds.games.urban_war.rules.skirmish.models import ELBOW_ROOM, is_crowded
+from warodds.games.urban_war.rules.skirmish.state import Model, Obstacle, Skirmish
+from warodds.games.urban_war.rules.skirmish.table import (
+    Point,
+    crosses,
+    in_sight,
+    inches,
+    is_near,
+    next_stop,
+    on_table,
+    place,
+    towards,
+    within,
+)
+from warodds.rules import rule
+
+BEHIND_WALL = 0.6
+ONE_STEP = 3.0
+"""A wall this near to the enemy is no shelter: it need only step up to it."""
+
+
+@rule
+def spot_behind(wall: Obstacle, near: Point, threat: Point, shift: float) -> Point:
+    """The place closest to `near` on the long side of a wall that faces away from `threat`, moved along by `shift`."""
+    if wall.half_width >= wall.half_depth:
+        reach = max(wall.half_width - BEHIND_WALL, 0.0)
+        behind = (wall.half_depth + BEHIND_WALL) * (1 if threat.y < wall.y else -1)
+        return Point(wall.x + min(max(near.x - wall.x, -reach), reach) + shift, wall.y + behind)
+    reach = max(wall.half_depth - BEHIND_WALL, 0.0)
+    behind = (wall.half_width + BEHIND_WALL) * (1 if threat.x < wall.x else -1)
+    return Point(wall.x + behind, wall.y + min(max(near.y - wall.y, -reach), reach) + shift)
+
+
+@rule
+def covered_spot(fight: Skirmish, model: Model, threat: Point, goal: Point, allowed: float, slack: float) -> Point:
+    """The free place behind a wall, one straight move away, that is nearest to `goal` and within `slack` of it.
+
+    Where there is none, the model's own place.
+    """
+    start = place(model)
+    best = start
+    for wall in fight.walls[: fight.wall_count]:
+        if not is_near(wall, start, allowed + BEHIND_WALL) or is_near(wall, threat, ONE_STEP):
+            continue
+        for shift in (0.0, ELBOW_ROOM, -ELBOW_ROOM):
+            spot = spot_behind(wall, start, threat, shift)
+            fits = within(start, spot, allowed) & within(spot, goal, slack) & crosses(wall, threat, spot)
+            if fits and spot == on_table(fight, spot) and in_sight(fight, start, spot):
+                if not is_crowded(fight, model, spot):
+                    best, slack = spot, inches(spot, goal)
+                    break
+            elif shift == 0:
+                break
+    return best
+
+
+@rule
+def approach(
+    fight: Skirmish, model: Model, goal: Point, threat: Point, allowed: float, stop_short: float, spare: float
+) -> Point:
+    """Somewhere on the way to `goal`: behind a wall if that costs at most `spare` inches, else as far as it can."""
+    start = place(model)
+    stop = next_stop(fight, start, goal)
+    ahead = inches(start, stop)
+    wanted = min(allowed, ahead - stop_short if stop == goal else inf)
+    if wanted <= 0:
+        return start
+    if spare > 0 and ahead > wanted:
+        spot = covered_spot(fight, model, threat, stop, allowed, ahead - max(wanted - spare, wanted / 4))
+        if spot != start:
+            return spot
+    return towards(start, goal, wanted) if stop == goal else goal
+
+
+@rule
+def away_from(fight: Skirmish, model: Model, threat: Point, allowed: float) -> Point:
+    """Straight back if there is room, and else to whichever side gains most."""
+    start = place(model)
+    back = towards(start, threat, -allowed)
+    along_x, along_y = back.x - start.x, back.y - start.y
+    best = start
+    for option in (back, Point(start.x + along_y, start.y - along_x), Point(start.x - along_y, start.y + along_x)):
+        spot = on_table(fight, option)
+        if inches(spot, threat) > inches(best, threat) and in_sight(fight, start, spot):
+            best = spot
+    return best

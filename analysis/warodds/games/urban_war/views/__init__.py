@@ -1,0 +1,1 @@
+"""What the report, the cards and the explorer show of this game. Nothing here draws."""

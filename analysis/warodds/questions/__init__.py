@@ -1,0 +1,1 @@
+"""Questions: their inputs and outcomes, and the results and sweeps that answer them."""

@@ -1,0 +1,50 @@
+"""A question with every input settled: one cell of a sweep."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from warodds.engine.resolution import Resolution
+from warodds.questions.inputs import Inputs, Plain
+from warodds.questions.outcomes import Outcome
+
+Tactics = dict[str, dict[str, str]]
+"""Each choice that was made for a player: for each side, what each of its units does."""
+
+
+class RuleInForce(NamedTuple):
+    """A house rule as a result names it: the step that it replaces, and its function's name."""
+
+    step: str
+    name: str
+
+
+@dataclass(frozen=True, eq=False)
+class Situation(Resolution):
+    outcomes: tuple[Outcome, ...]
+    game: str
+    question: str
+    values: Inputs
+    tactics: Tactics = field(default_factory=dict)
+    house_rules: tuple[RuleInForce, ...] = ()
+
+    @property
+    def inputs(self) -> dict[str, Plain]:
+        return self._plain_values(rulings=False)
+
+    @property
+    def rulings(self) -> dict[str, Plain]:
+        return self._plain_values(rulings=True)
+
+    @cached_property
+    def _all_plain_values(self) -> dict[str, Plain]:
+        return self.values.plain_values()
+
+    def _plain_values(self, *, rulings: bool) -> dict[str, Plain]:
+        declared = self.values.declared
+        return {name: value for name, value in self._all_plain_values.items() if declared[name].is_ruling == rulings}
+
+
+def as_records(house_rules: Iterable[RuleInForce]) -> list[dict[str, str]]:
+    return [each._asdict() for each in house_rules]

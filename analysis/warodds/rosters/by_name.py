@@ -1,0 +1,97 @@
+"""The inputs that fill a question from a roster."""
+
+from collections.abc import Iterable, Mapping
+from copy import copy
+from typing import Any, Generic, Self, TypeVar
+
+from warodds.errors import InputError, quoted, unknown_name
+from warodds.questions.inputs import Input, Inputs
+from warodds.rosters.reading import bundled_roster, roster_for
+from warodds.rosters.roster import Roster
+from warodds.rosters.units import Text, Unit
+
+GameUnit = TypeVar("GameUnit", bound=Unit)
+Value = TypeVar("Value")
+
+
+class RosterOption(Text):
+    sweepable = False
+
+
+class RosterInputs(Inputs):
+    """How to read a roster file. A subclass declares `roster`, before any unit's name."""
+
+    sheet = RosterOption("the sheet of the roster's workbook, where several hold a roster")
+    encoding = RosterOption("the encoding of the roster's text, such as cp1250, where that is in doubt")
+
+    def __init__(self, given: Mapping[str, Any]) -> None:
+        if "roster" not in given and given.keys() & {"sheet", "encoding"}:
+            raise InputError("sheet and encoding say how to read a roster: give roster too.")
+        super().__init__(given)
+
+
+class RosterFile(Input[Roster[GameUnit] | None]):
+    allowed = "a CSV, TSV, xlsx or ods file"
+    sweepable = False
+    _earlier: Mapping[str, Any]
+
+    def __init__(self, kind: type[GameUnit]) -> None:
+        instead = f", in place of the bundled {kind.bundled_roster}" if kind.bundled_roster else ""
+        super().__init__(f"where to look up units{instead}")
+        self._kind = kind
+
+    def within(self, earlier: Mapping[str, Any]) -> Self:
+        bound = copy(self)
+        bound._earlier = earlier
+        return bound
+
+    def read(self, raw: object) -> Roster[GameUnit]:
+        return roster_for(self._kind, raw, self._earlier.get("sheet"), self._earlier.get("encoding"))
+
+
+class FromRoster(Input[Value], Generic[GameUnit, Value]):
+    """An input that names units of the roster in force."""
+
+    _given_roster: Roster[GameUnit] | None = None
+
+    def __init__(self, kind: type[GameUnit], meaning: str, **options: Any) -> None:
+        super().__init__(meaning, **options)
+        self._kind = kind
+
+    def within(self, earlier: Mapping[str, Any]) -> Self:
+        bound = copy(self)
+        bound._given_roster = earlier.get("roster")
+        return bound
+
+    @property
+    def _roster(self) -> Roster[GameUnit]:
+        if not (self._given_roster or self._kind.bundled_roster):
+            raise InputError(
+                f"roster must be given, since {self._kind.game} has no bundled units to find {self.name} in."
+            )
+        return self._given_roster or bundled_roster(self._kind)
+
+    def _unit(self, raw: object) -> GameUnit:
+        unit = raw if isinstance(raw, self._kind) else self._roster.find(raw)
+        if unit is None and all(part in self._roster for part in str(raw).split(",")):
+            raise InputError(
+                f"{self.name}: {quoted(raw)} is not one unit. To sweep several, repeat the flag or give a list."
+            )
+        if unit is None:
+            raise InputError(unknown_name(f"{self.name}: the unit", raw, self._roster.names))
+        return unit
+
+
+class UnitName(FromRoster[GameUnit, GameUnit | None]):
+    """A name is never split on commas, and a unit that is really called `all` wins over the keyword."""
+
+    allowed = "a unit's name"
+
+    def read(self, raw: object) -> GameUnit:
+        return self._unit(raw)
+
+    def every(self) -> Iterable[GameUnit]:
+        return self._roster.units
+
+    def several_in_text(self, text: str) -> list[GameUnit | None] | None:
+        return list(self.every()) if text.strip().lower() == "all" and not self._roster.find(text) else None

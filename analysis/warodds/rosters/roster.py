@@ -1,0 +1,98 @@
+"""A roster: its units, and where each came from."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
+
+from warodds.display import Displayed
+from warodds.errors import InputError, unknown_name
+from warodds.rosters.headings import Header
+from warodds.rosters.sheets.cells import Book, tidy
+from warodds.rosters.units import Unit
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+GameUnit = TypeVar("GameUnit", bound=Unit, covariant=True)
+
+
+class Origin(NamedTuple):
+    """All that writing a roster back needs. `path` is None for a DataFrame, and `rows` has each unit's row."""
+
+    path: Path | None
+    content: bytes
+    encoding: str | None
+    book: Book
+    header: Header
+    rows: tuple[int, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Roster(Displayed, Generic[GameUnit]):
+    """Units in the order of their file. `roster["Trooper"]` finds one, in any letter case.
+
+    `notes` says what was skipped or left unused in reading it.
+    """
+
+    game: str
+    units: tuple[GameUnit, ...]
+    notes: tuple[str, ...]
+    origin: Origin = field(repr=False)
+
+    @property
+    def name(self) -> str:
+        return self.origin.path.stem if self.origin.path else "DataFrame"
+
+    @property
+    def provenance(self) -> str:
+        """Where a bundled roster came from."""
+        return self.units[0].provenance
+
+    @property
+    def names(self) -> list[str]:
+        return [unit.name for unit in self.units]
+
+    def find(self, name: object) -> GameUnit | None:
+        return self._by_name.get(tidy(str(name)).casefold())
+
+    def to_frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame([unit.columns() for unit in self.units]).convert_dtypes()
+
+    def save(
+        self,
+        path: str | PathLike[str],
+        changes: Mapping[str, Mapping[str, object]] | None = None,
+        *,
+        overwrite: bool = False,
+    ) -> "Roster[GameUnit]":
+        """Write the roster with `changes`, such as `{"Trooper": {"points": 22}}`, and all else as it was."""
+        from warodds.rosters.writing import save_roster
+
+        return save_roster(self, Path(path), changes or {}, overwrite=overwrite)
+
+    @cached_property
+    def _by_name(self) -> dict[str, GameUnit]:
+        return {unit.name.casefold(): unit for unit in self.units}
+
+    def __getitem__(self, name: str) -> GameUnit:
+        unit = self.find(name)
+        if unit is None:
+            raise InputError(unknown_name("the unit", name, self.names))
+        return unit
+
+    def __contains__(self, unit: object) -> bool:
+        return self.find(unit) is not None
+
+    def __iter__(self) -> Iterator[GameUnit]:
+        return iter(self.units)
+
+    def __len__(self) -> int:
+        return len(self.units)
+
+    def __str__(self) -> str:
+        return self.name if self.provenance or not self.origin.path else str(self.origin.path)

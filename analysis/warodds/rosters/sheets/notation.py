@@ -1,0 +1,87 @@
+"""Numbers, yes and no, and column names, as people type them in English, Italian and Polish."""
+
+import re
+import unicodedata
+from collections.abc import Collection
+from functools import lru_cache
+
+YES = {"yes", "y", "true", "x", "1", "si", "s", "vero", "tak", "t", "prawda", "\N{CHECK MARK}", "\N{HEAVY CHECK MARK}"}
+NO = {"no", "n", "false", "0", "falso", "nie", "falsz"}
+DASHES = "-\N{HYPHEN}\N{EN DASH}\N{EM DASH}\N{MINUS SIGN}"
+NOTHING = {"n/a", "n a", "na", "none", "nessuno", "nessuna", "brak"}
+
+INCHES = {
+    '"',
+    "''",
+    "\N{RIGHT DOUBLE QUOTATION MARK}",
+    "\N{DOUBLE PRIME}",
+    "in",
+    "inch",
+    "inches",
+    "pollici",
+    "pollice",
+    "cal",
+    "cale",
+    "cali",
+}
+HEXES = {"hex", "hexes", "esagono", "esagoni", "heks", "heksy", "heksow"}
+LENGTHS = INCHES | HEXES | {"cm", "squares", "square", "spaces"}
+POINTS = {"p", "pt", "pts", "point", "points", "punto", "punti", "pkt", "punkt", "punkty", "punktow"}
+OR_MORE = {"+"}
+
+NUMBER = re.compile(
+    rf"([+{re.escape(DASHES)}]?) ?(\d{{1,3}}(?: \d{{3}})+|\d*)(?:([.,])(\d+))?((?:e[+-]?\d{{1,2}})?) ?(.*?)\.?"
+)
+TYPED_DATE = re.compile(r"\d{1,4}([/.-])\d{1,2}\1\d{1,4}( .*)?|\d{1,2}[ ./-][a-z]{3}([ ./-]\d+)?|[a-z]{3}[ ./-]\d{1,4}")
+
+
+class AmbiguousNumberError(ValueError):
+    """`1,200` may be twelve hundred, or one and a fifth."""
+
+
+@lru_cache(maxsize=4096)
+def folded(text: str) -> str:
+    """In lower case and without accents."""
+    letters = unicodedata.normalize("NFD", text.casefold().replace("ł", "l"))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def words(text: str) -> str:
+    """Only the words: `AP to-hit:` is `ap to hit`."""
+    return " ".join(re.findall(r"[^\W_]+", folded(text)))
+
+
+def is_dash(text: str) -> bool:
+    return not text.strip(DASHES)
+
+
+def is_nothing(text: str) -> bool:
+    return is_dash(text) or folded(text) in NOTHING
+
+
+def yes_or_no(text: str) -> bool | None:
+    word = folded(text).rstrip("'.")
+    return True if word in YES else False if word in NO else None
+
+
+def looks_like_date(text: str) -> bool:
+    return TYPED_DATE.fullmatch(folded(text)) is not None
+
+
+def typed_number(text: str, units: Collection[str], decimal_mark: str | None = None) -> float | None:
+    """The number in `+2`, `4"` or `12,5 pts`, if what follows it is one of `units`.
+
+    Give `decimal_mark`, even an empty one, where a number can reach a thousand: another mark may then group digits.
+    """
+    match = NUMBER.fullmatch(folded(text)) if len(text) < 50 else None
+    if not match or not (match[2] or match[4]) or (match[6] and match[6] not in units):
+        return None
+    sign, whole, mark, fraction, exponent, _ = match.groups()
+    if (
+        decimal_mark is not None
+        and mark not in (None, decimal_mark)
+        and len(fraction) == 3
+        and re.fullmatch(r"[1-9]\d{0,2}", whole)
+    ):
+        raise AmbiguousNumberError(text)
+    return float(f"{'-' if sign not in ('', '+') else ''}{whole.replace(' ', '') or 0}.{fraction or 0}{exponent}")

@@ -1,0 +1,164 @@
+"""What every game's units have in common. A roster's columns are declared as a question's inputs are."""
+
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any, ClassVar, NamedTuple, Self
+
+from warodds.errors import InputError, RuleError, listed
+from warodds.questions.inputs import Input, Inputs, Length, Number, OptionalNumber, Plain
+from warodds.rosters.sheets.notation import LENGTHS, OR_MORE, POINTS
+
+
+class Text(Input[str]):
+    """Words, such as a name. No rule is given them."""
+
+    allowed = "some text"
+
+    def read(self, raw: object) -> str:
+        if not isinstance(raw, str):
+            raise self.refusal(raw)
+        return raw
+
+
+class Spelling(NamedTuple):
+    """How people write a column: its other headings, what may follow its number, and other words for its values."""
+
+    headings: str
+    units: Collection[str] = ()
+    values: Mapping[str, str] = {}
+
+
+class Clash(NamedTuple):
+    """A column that does not fit the rest of its row."""
+
+    column: str
+    remedy: str
+
+
+SIDE_HEADINGS = "faction, side, army, nation, fazione, schieramento, esercito, nazione, frakcja, strona, armia, nacja"
+COMMON_SPELLINGS = {
+    "faction": Spelling(SIDE_HEADINGS),
+    "name": Spelling(
+        "unit, unit name, model, counter, nome, unita, modello, pedina, nazwa, jednostka, nazwa jednostki, zeton"
+    ),
+    "points": Spelling("pts, pt, cost, points cost, point cost, price, punti, costo, punkty, pkt, koszt", POINTS),
+}
+
+
+class Stat(NamedTuple):
+    """A column that tuning may change. `better` is 1, -1, or 0 for neither or unknown. A step is `stride`."""
+
+    column: str
+    better: int = 1
+    stride: int = 1
+
+
+class Points(Length):
+    held_as = None  # so that no rule can read a price
+
+
+class Unit(Inputs):
+    """One row of a roster. Subclass it with an input for each column; `name`, `faction` and `points` come with it.
+
+    A trailing underscore keeps a column's name from being a Python keyword.
+    """
+
+    game: ClassVar[str] = ""
+    column_order: ClassVar[tuple[str, ...]]
+    spellings: ClassVar[Mapping[str, Spelling]]
+    measures: ClassVar[Collection[str]] = LENGTHS
+    stats: ClassVar[tuple[Stat, ...]]
+    starter_rows: ClassVar[tuple[Mapping[str, Plain], ...]] = ()
+    bundled_roster: ClassVar[str] = ""
+    bundled_provenance: ClassVar[str] = ""
+
+    provenance = ""
+    """Where a bundled unit came from. Every answer about it says so."""
+
+    name = Text("the unit's name", required=True)
+    faction = Text("the side that it fights for")
+    points = Points("its cost", 1_000_000)
+
+    def __init_subclass__(cls) -> None:
+        """Whatever a class does not say of its columns follows from them."""
+        super().__init_subclass__()
+        own = {name: each for name, each in vars(cls).items() if isinstance(each, Input)}
+        if taken := [name for name in own if hasattr(Unit, name) or name in (*Unit.__annotations__, "given")]:
+            raise RuleError(
+                f"{cls.__name__}: every Unit has {listed(taken, 'and')} already. Leave that out, or use another name."
+            )
+        columns = list(cls.declared.values())
+        usual = {
+            "game": "",
+            "bundled_roster": "",
+            "column_order": tuple(each.name for each in columns),
+            "spellings": {each.name: _usual_spelling(each) for each in columns} | COMMON_SPELLINGS,
+            "stats": tuple(Stat(each.name, 0) for each in columns if isinstance(each, Number | OptionalNumber)),
+        }
+        for name in usual.keys() - vars(cls).keys():
+            setattr(cls, name, usual[name])
+
+    def __init__(self, columns: Mapping[str, Any]) -> None:
+        """Takes values that have been read. What is missing or at odds is for the reader to collect."""
+        self.given = columns
+        vars(self).update({key: columns.get(each.name, each.default) for key, each in self.declared.items()})
+
+    @classmethod
+    def column(cls, name: str) -> Input[Any]:
+        return cls.declared.get(name) or cls.declared[f"{name}_"]
+
+    def clashes(self) -> Iterator[Clash]:
+        """A designer's `derive` and `check` are run on a row that lacks nothing."""
+        if all(getattr(self, name) is not None for name, each in self.declared.items() if each.required):
+            try:
+                self.derive()
+                self.check()
+            except InputError as error:
+                yield Clash("name", str(error))
+
+    def lacking(self, reason: str, *columns: str) -> Iterator[Clash]:
+        for column in columns:
+            if getattr(self, column) is None:
+                yield Clash(column, f"Give {self.declared[column].allowed}, as {reason}.")
+
+    def columns(self) -> dict[str, Plain | None]:
+        values = self.plain_values()
+        return {column: values.get(column) for column in self.column_order}
+
+    def stat(self, column: str) -> Any:
+        """As it is played, or None where the unit has no such thing."""
+        return self.columns()[column]
+
+    def with_stats(self, values: Mapping[str, Any]) -> Self | None:
+        """A copy with other stats, or None if the game has no such unit."""
+        for column, value in values.items():
+            declared: Any = self.column(column)
+            if not declared.lowest <= value <= declared.highest:
+                return None
+        copy = type(self)({**self.given, **values})
+        return None if any(copy.clashes()) else copy
+
+    def might_become(self, changed: Self) -> bool:
+        """Whether a designer might make this change."""
+        return True
+
+    def why_it_cannot_fight(self) -> str | None:
+        return None
+
+    def caveat_on_price(self) -> str | None:
+        """What the unit is for that the battle leaves out."""
+        return None
+
+    def without_leadership(self) -> Self | None:
+        """A unit that helps its friends as one that does not, and None for any other."""
+        return None
+
+    def __str__(self) -> str:
+        return self.name
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.name}>"
+
+
+def _usual_spelling(column: Input[Any]) -> Spelling:
+    """Its name and aliases, and `4+` or `6"` for a number."""
+    return Spelling(",".join([column.name, *column.aliases]), LENGTHS | OR_MORE)

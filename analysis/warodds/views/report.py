@@ -1,0 +1,42 @@
+"""What a report shows of a game."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class ChartPlan(NamedTuple):
+    """One chart of a sweep. `key` names its files, and its frame for the findings."""
+
+    key: str
+    show: str
+    title: str
+    reading: str = ""
+    folded: bool = False
+
+
+@dataclass(frozen=True)
+class SweepPlan:
+    """One sweep of the question of that name, and its charts. One that `is_simulated` is checked against exact odds."""
+
+    question: str
+    inputs: Mapping[str, object]
+    charts: Sequence[ChartPlan]
+    panel_titles: tuple[str, ...] = ()
+    is_simulated: bool = True
+
+
+Frames = Mapping[str, "pd.DataFrame"]
+"""For each chart that was drawn, a row for each cell: the swept inputs, `value`, `low` and `high`."""
+
+
+@dataclass(frozen=True)
+class Section:
+    key: str
+    title: str
+    introduction: str
+    sweeps: Sequence[SweepPlan]
+    findings: Callable[[Frames], list[str]]
