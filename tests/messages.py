@@ -1,11 +1,12 @@
 """The messages that warodds can publish. Running this brings each catalogue up to date with them."""
 
 import ast
+import runpy
 
 from babel.messages import Catalog, pofile
 from jinja2 import Environment, nodes
 
-from support import ROOT
+from support import EXAMPLES, ROOT
 from warodds.game import bundled_games
 from warodds.language import LANGUAGES, catalogue_path
 from warodds.publish.words import choice_context
@@ -28,8 +29,8 @@ def in_the_source():
 
 
 def in_the_games():
-    """The words that reach a chart from a question's declarations."""
-    for game in bundled_games():
+    """The words that reach a chart from a question's declarations. The example has those of any designer's game."""
+    for game in (*bundled_games(), runpy.run_path(str(EXAMPLES / "warband.py"))["game"]):
         yield None, game.unit.bundled_provenance, game.name
         for question in game.questions:
             yield from ((context, word, f"{game.name}/{question.name}") for context, word in _words_of(question))

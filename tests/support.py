@@ -17,6 +17,7 @@ from warodds.questions.inputs import Choice, Number, YesNo
 
 ROOT = Path(__file__).parent.parent
 REFERENCE = ROOT / "tests" / "reference"
+EXAMPLES = ROOT / "docs" / "examples"
 WARODDS = [sys.executable, "-m", "warodds"]
 
 WORKED_CASES = json.loads((REFERENCE / "worked-cases.json").read_text())

@@ -48,7 +48,7 @@ class Game(Namespace):
     attack: `attack(dice, attacker, defender, distance)` gives the damage that one unit deals another.
     title: what reports and cards call the game. `short_name` is another name for it on the command line.
     questions: any more of its questions.
-    steps: the functions that a house rule may replace, besides `attack`.
+    steps: the functions that a house rule may replace, besides `attack`, and any types that it will need.
     views: what the report, cards and explorer show. By default, that is the attack.
     """
 
@@ -62,7 +62,7 @@ class Game(Namespace):
         title: str | None = None,
         short_name: str | None = None,
         questions: Sequence[Question] = (),
-        steps: Sequence[Rule] = (),
+        steps: Sequence[Rule | type] = (),
         views: Views | None = None,
     ) -> None:
         self.name, self.short_name, self.title, self.unit = name, short_name or name, title or name, unit
@@ -71,7 +71,8 @@ class Game(Namespace):
         self.steps = StepList([*([attack] if attack else []), *steps])
         self.house_rules: tuple[HouseRule, ...] = ()
         self.original = self
-        self._parts = _Parts(battle.for_game(unit, attack), attack, tuple(questions))
+        single_rolls = sum(each.has_exact_form for each in questions) + bool(attack)
+        self._parts = _Parts(battle.for_game(unit, attack), single_rolls, attack, tuple(questions))
         self.views = views or attack_views(self._parts.battle, has_attack=bool(attack))
         self._assemble()
         _defined[name] = self
@@ -163,7 +164,7 @@ class Game(Namespace):
 
     def _assemble(self) -> None:
         """The questions, as the house rules leave them."""
-        swaps, (battle, attack, others) = Swaps(self._stand_ins()), self._parts
+        swaps, (battle, battle_place, attack, others) = Swaps(self._stand_ins()), self._parts
         roots = {each.name: _functions_of(each) for each in others} | ({"attack": [attack]} if attack else {})
         roots[battle.name] = list(filter(None, [battle.fight, battle.attack]))
         self._reached = {name: swaps.reached_from(*each) for name, each in roots.items() if self.house_rules}
@@ -171,10 +172,9 @@ class Game(Namespace):
         questions = [_swapped(each, swaps) if self._reached.get(each.name) else each for each in others]
         if attack:
             questions.insert(0, attack_question(self.name, self.unit, swaps.in_function(attack), battle))
-        first_fight = next((place for place, each in enumerate(questions) if not each.has_exact_form), len(questions))
-        questions.insert(first_fight, battle_question(self.name, self.battle_rules))
+        questions.insert(battle_place, battle_question(self.name, self.battle_rules))
         self.questions = tuple(map(self._as_its_own, questions))
-        self.battle = self.questions[first_fight]
+        self.battle = self.questions[battle_place]
         for name, count in Counter(each.name for each in questions).most_common(1):
             if count > 1:
                 raise RuleError(f"{self.name} has a question called {name} already. Rename one.")
@@ -187,6 +187,7 @@ class Game(Namespace):
 
 class _Parts(NamedTuple):
     battle: BattleRules
+    battle_place: int
     attack: Rule | None
     questions: tuple[Question, ...]
 

@@ -137,7 +137,7 @@ def test_diff_of_a_setting(cli, saved):
     assert (document["old"]["rulings"], document["new"]["rulings"]) == ({"turn_limit": 40}, {"turn_limit": 3})
     assert any(unit["changed"] for unit in document["units"])
     assert "two for the old and the new" in cli("diff --turn-limit 1,2,3", source).err
-    assert "two of one game" in cli("diff urban-war-sample", source).err
+    assert "is a roster for nations-at-war, not urban-war" in cli("diff urban-war-sample", source).err
 
 
 def test_balance_json_has_the_promised_keys(cli, saved):

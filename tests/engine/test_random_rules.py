@@ -12,8 +12,7 @@ from warodds import rules
 from warodds.engine.columns.running import Runner
 from warodds.engine.columns.trials import Trials
 from warodds.engine.exact import solver
-from warodds.engine.resolution import leaves
-from warodds.questions.situation import Situation
+from warodds.engine.resolution import Resolution, leaves
 
 TRIALS = 50_000
 
@@ -22,7 +21,7 @@ class Given(NamedTuple):
     size: int
 
 
-class Anything(Situation):
+class Anything(Resolution):
     def codes_of(self, result):
         return tuple(leaves(result))
 
@@ -48,7 +47,7 @@ def test_traced_odds_are_those_of_enumeration_and_counts_fit_them(first, monkeyp
             ):
                 chances = {result: Fraction(weight, found.total) for result, weight in zip(*found[:2], strict=True)}
                 assert chances == expected[given], seed
-        trials = Trials(Anything("", "", rules.Once(play), (), None, Given(2)))
+        trials = Trials(Anything(rules.Once(play), (), Given(2)))
         if "64 bits" in trials.why_slow or "combinations" in trials.why_slow:
             continue
         assert trials.why_slow == "", seed

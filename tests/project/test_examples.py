@@ -13,7 +13,7 @@ import pytest
 from matplotlib import pyplot
 
 from notebook_outputs import NOTEBOOKS, executed
-from support import ROOT
+from support import EXAMPLES, ROOT
 
 pytestmark = pytest.mark.usefixtures("shared_fights")
 
@@ -51,6 +51,7 @@ def test_command_examples(page, cli, tmp_path, monkeypatch):
     """Each command must succeed and print what the page shows, where `...` stands for anything."""
     monkeypatch.chdir(tmp_path)
     shutil.copy(ROOT / "docs" / "risk.py", tmp_path)
+    shutil.copytree(EXAMPLES, tmp_path, dirs_exist_ok=True)
     for example in re.split(r"^\$ warodds ", "".join(blocks(page, "console")), flags=re.MULTILINE)[1:]:
         line, _, shown = example.partition("\n")
         run = cli("", *shlex.split(line))

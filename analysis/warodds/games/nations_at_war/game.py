@@ -7,6 +7,11 @@ from warodds.games.nations_at_war.questions.firefight import FIREFIGHT
 from warodds.games.nations_at_war.questions.flak import flak
 from warodds.games.nations_at_war.questions.sorties import air_campaign, air_strike
 from warodds.games.nations_at_war.questions.support_weapons import support_weapons
+from warodds.games.nations_at_war.rules.artillery import call_need
+from warodds.games.nations_at_war.rules.attacks import Band, hit_need, net_hits, save_need
+from warodds.games.nations_at_war.rules.firefight.pieces import movement_points
+from warodds.games.nations_at_war.rules.morale import rallies
+from warodds.games.nations_at_war.rules.terrain import Terrain, terrain_dice
 from warodds.games.nations_at_war.units import GAME, Counter
 from warodds.games.nations_at_war.views import cards, explorer, report
 from warodds.rules import Game
@@ -19,7 +24,7 @@ game = Game(
     short_name="naw",
     battle=FIREFIGHT,
     questions=[fire, barrage, smoke, flak, air_strike, air_campaign, support_weapons, fire_plan],
-    steps=[],
+    steps=[*(hit_need, save_need, call_need, terrain_dice), *(net_hits, rallies, movement_points), *(Band, Terrain)],
     views=Views(
         dice_tests=report.dice_tests,
         roster_sections=report.roster_sections,

@@ -1,4 +1,4 @@
-"""A turn's artillery."""
+"""A turn's artillery, from the Polish account. That a failed call spends its mission is assumed."""
 
 from warodds.games.nations_at_war.rules.artillery import SMOKE_PHASES, barrage_defence, mission_arrives, strike_hex
 from warodds.games.nations_at_war.rules.attacks import Attack

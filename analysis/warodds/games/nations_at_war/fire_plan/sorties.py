@@ -1,4 +1,4 @@
-"""A turn's aircraft."""
+"""A turn's aircraft, from the Polish account, drawn from the cup of the base rules."""
 
 from warodds.battles.victory import NOBODY
 from warodds.games.nations_at_war.rules.aircraft import (

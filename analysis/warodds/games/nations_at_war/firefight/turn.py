@@ -1,4 +1,7 @@
-"""The sequence of play: chits are drawn, and each formation rallies and acts."""
+"""The sequence of play of the base rules: chits are drawn, and each formation rallies and acts.
+
+How counters are dealt into formations, and who holds the objective, is assumed.
+"""
 
 from warodds.battles.teams import MOST_UNITS
 from warodds.battles.turns import turn_loop

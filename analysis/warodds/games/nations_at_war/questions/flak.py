@@ -2,6 +2,7 @@
 
 from warodds.games.nations_at_war.questions.shared import AttackInputs, band_choice, distance_in_hexes
 from warodds.games.nations_at_war.rules.aircraft import FlakFate, flak_at, take_flak
+from warodds.games.nations_at_war.rules.attacks import most_net_hits
 from warodds.games.nations_at_war.units import ARMOUR, DIE_NUMBER, FIREPOWER, GAME, RANGE, Counter, Kind
 from warodds.rosters.by_name import UnitName
 from warodds.rules import Category, Count, Headline, Number, Once, OptionalNumber, Question
@@ -33,7 +34,7 @@ flak = Question(
     prepare=lambda inputs: flak_at(inputs.attack(), inputs.band, inputs.armour, inputs.save),
     procedure=Once(take_flak),
     outcomes=(
-        Count("net_hits", "hits that are not cancelled", lambda flak: flak.gun.firepower),
+        Count("net_hits", "hits that are not cancelled", lambda flak: most_net_hits(flak.gun.firepower)),
         Category("fate", "what happens to the aircraft", FlakFate, ordered=True),
     ),
     headline=Headline("fate=sent-home,shot-down", "Chance to put the aircraft out of the game"),

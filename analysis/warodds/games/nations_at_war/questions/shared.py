@@ -5,7 +5,7 @@ from typing import Any
 
 from warodds.errors import ForbiddenError, InputError, listed
 from warodds.games.nations_at_war.notation import State, States
-from warodds.games.nations_at_war.rules.attacks import Attack, Band, band_at, in_reach
+from warodds.games.nations_at_war.rules.attacks import Attack, Band, band_at, in_reach, most_net_hits
 from warodds.games.nations_at_war.rules.damage import NOBODY, HqFate, HqLoss, OddHit, Result, Stack, hits_to_eliminate
 from warodds.games.nations_at_war.rules.terrain import Terrain
 from warodds.games.nations_at_war.units import DIE_NUMBER, FIREPOWER, Counter, Kind
@@ -107,7 +107,7 @@ def band_choice(meaning: str) -> Choice[Band]:
 
 
 def most_damage(hits: int, stack: Stack) -> int:
-    return min(hits, hits_to_eliminate(stack.first) + hits_to_eliminate(stack.second))
+    return min(most_net_hits(hits), hits_to_eliminate(stack.first) + hits_to_eliminate(stack.second))
 
 
 def _hq_fates(prepared: Any) -> list[HqFate]:
@@ -118,7 +118,7 @@ def damage_outcomes(most_hits: Callable[[Any], int]) -> tuple[Outcome, ...]:
     """The outcomes for the fields of `Damage`. What the question prepares must have a `stack`."""
     return (
         Count("hits", "hits before any is cancelled", most_hits),
-        Count("net_hits", "hits that are not cancelled", most_hits),
+        Count("net_hits", "hits that are not cancelled", lambda prepared: most_net_hits(most_hits(prepared))),
         Count("damage", "net hits that find a unit", lambda prepared: most_damage(most_hits(prepared), prepared.stack)),
         Category("result", "the worst done to any unit", Result, ordered=True),
         Count("eliminated", "units eliminated", lambda prepared: 2 if prepared.stack.second.sides else 1),

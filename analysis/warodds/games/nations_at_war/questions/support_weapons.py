@@ -1,4 +1,4 @@
-"""`support-weapons`: the optional rule by which infantry losses cost weapons that are not yet placed."""
+"""`support-weapons`: the Polish account's optional rule, by which infantry losses cost unplaced weapons."""
 
 from typing import NamedTuple
 

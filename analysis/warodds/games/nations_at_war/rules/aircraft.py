@@ -1,11 +1,19 @@
-"""Flak and air strikes."""
+"""Flak and air strikes, from the Polish account."""
 
 from enum import IntEnum
 from typing import NamedTuple
 
 from warodds.engine.working import total
 from warodds.games.nations_at_war.rules.artillery import strike_hex
-from warodds.games.nations_at_war.rules.attacks import SOFT_SAVE, Attack, Band, Defence, modified, net_of
+from warodds.games.nations_at_war.rules.attacks import (
+    Attack,
+    Band,
+    Defence,
+    modified,
+    net_of,
+    open_defence,
+    save_need,
+)
 from warodds.games.nations_at_war.rules.damage import Damage, Stack, Strength
 from warodds.games.nations_at_war.rules.direct_fire import BonusDice
 from warodds.games.nations_at_war.rules.terrain import Terrain, terrain_dice
@@ -50,7 +58,9 @@ class Flak(NamedTuple):
 @rule
 def flak_at(gun: Attack, band: Band, armour: int, save: int) -> Flak:
     printed = Attack(named("firepower", gun.firepower), gun.to_hit)
-    return Flak(modified(printed, band, moving=False), Defence(named("armour", armour), save, improved=False))
+    return Flak(
+        modified(printed, band, moving=False), Defence(named("armour", armour), save_need(save, True), improved=False)
+    )
 
 
 @rule
@@ -67,6 +77,7 @@ def take_flak(dice: Dice, flak: Flak) -> tuple[int, FlakFate]:
 
 @rule
 def presses_attack(after_flak: FlakFate, damaged_aircraft: DamagedAircraft) -> bool:
+    """The Polish account has a damaged aircraft attack, and the base rules have it abort."""
     if after_flak == FlakFate.DAMAGED:
         return damaged_aircraft == DamagedAircraft.PRESSES_ON
     return after_flak == FlakFate.UNHARMED
@@ -76,11 +87,12 @@ def presses_attack(after_flak: FlakFate, damaged_aircraft: DamagedAircraft) -> b
 def air_defence(terrain: Terrain, extra_dice: int, concealed: bool, improved: bool) -> Defence:
     """As against a barrage, but concealment counts and a hard unit does not."""
     pool = BonusDice(terrain_dice(terrain, False), extra_dice, concealed=1 if concealed else 0)
-    return Defence(total(pool), SOFT_SAVE, improved)
+    return open_defence(total(pool), improved)
 
 
 @rule
 def accuracy_of_strike(dice: Dice, when: bool) -> Accuracy:
+    """Where a stray attack lands is assumed: see the ruling `stray_hex`."""
     face = roll(dice, "accuracy", D6, when=when)
     note(dice, "The attack strays to a neighbouring hex.", when=face == 1)
     if face == 1:

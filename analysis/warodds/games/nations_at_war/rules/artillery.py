@@ -1,14 +1,13 @@
-"""Barrages and smoke."""
+"""Barrages and smoke, from the Polish account."""
 
 from typing import NamedTuple
 
 from warodds.engine.working import total
-from warodds.games.nations_at_war.rules.attacks import SOFT_SAVE, Attack, Defence, net_of
+from warodds.games.nations_at_war.rules.attacks import Attack, Defence, net_of, open_defence
 from warodds.games.nations_at_war.rules.damage import Damage, Stack, Strength, damage_to_stack
 from warodds.games.nations_at_war.rules.terrain import Terrain, terrain_dice
 from warodds.rules import D6, Dice, passes, rule, successes
 
-CALL_NEED = 2
 SMOKE_PHASES = 2
 """A smoke marker is flipped in one administration phase and removed in the next."""
 
@@ -20,15 +19,21 @@ class BarrageDice(NamedTuple):
 
 
 @rule
+def call_need() -> int:
+    """The number that calls a barrage or smoke in. From the Polish account."""
+    return 2
+
+
+@rule
 def mission_arrives(dice: Dice, on_target: bool = False) -> bool:
-    return passes(dice, "call", D6, CALL_NEED, when=not on_target) or on_target
+    return passes(dice, "call", D6, call_need(), when=not on_target) or on_target
 
 
 @rule
 def barrage_defence(terrain: Terrain, extra_dice: int, holds_hard_unit: bool, improved: bool) -> Defence:
     """The hex rolls once for everyone in it. Armour and concealment do not count."""
     pool = BarrageDice(terrain_dice(terrain, False), extra_dice, hard_unit=1 if holds_hard_unit else 0)
-    return Defence(total(pool), SOFT_SAVE, improved)
+    return open_defence(total(pool), improved)
 
 
 @rule

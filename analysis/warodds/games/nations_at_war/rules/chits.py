@@ -1,4 +1,4 @@
-"""The chit cup, which decides who activates and when a turn ends."""
+"""The chit cup of the base rules, which decides who activates and when a turn ends."""
 
 from typing import Annotated, NamedTuple
 

@@ -1,4 +1,4 @@
-"""What net hits do to the units in a hex, and to an HQ with them."""
+"""What net hits do to the units in a hex, by the base rules, and to an HQ with them."""
 
 from enum import IntEnum
 from typing import NamedTuple
@@ -79,7 +79,10 @@ def result_of_hits(unit: Strength, hits: int) -> Result:
 
 @rule
 def share_hits(stack: Stack, net_hits: int) -> tuple[int, int]:
-    """Hits go to each unit in turn, and all to the survivor once one is eliminated."""
+    """From the Polish account; who takes an odd hit is assumed.
+
+    Hits go to each unit in turn, and all to the survivor once one is eliminated.
+    """
     first_can_take, second_can_take = hits_to_eliminate(stack.first), hits_to_eliminate(stack.second)
     damage = min(net_hits, first_can_take + second_can_take)
     if stack.odd_hit == OddHit.DEFENDER:
@@ -93,6 +96,7 @@ def share_hits(stack: Stack, net_hits: int) -> tuple[int, int]:
 
 @rule
 def fate_of_hq(dice: Dice, stack: Stack, damaged: bool, unit_lost: bool, left_alone: bool) -> HqFate:
+    """The simple rule is the Polish account's, and the full one is from the base rules."""
     at_risk, full_rule = stack.hq and damaged, stack.hq_loss == HqLoss.FULL
     eliminated = at_risk and full_rule and left_alone
     rolls = at_risk and not eliminated

@@ -1,4 +1,4 @@
-"""Rallying a disrupted unit."""
+"""Rallying a disrupted unit, by the base rules."""
 
 from warodds.rules import D6, Dice, named, rule, total_within
 
@@ -9,5 +9,5 @@ LEADERSHIP = (0, 3)
 
 @rule
 def rallies(dice: Dice, morale: int, leadership: int) -> bool:
-    """On 2d6, less the leadership of an HQ in the hex, at or under the unit's morale."""
+    """Whether a disrupted unit rallies. `leadership` is that of an HQ with it. From the base rules; 2d6 is assumed."""
     return total_within(dice, "rally", 2, D6, named("morale", morale) + named("leadership", leadership))

@@ -1,4 +1,4 @@
-"""The defence dice that terrain gives."""
+"""The defence dice that terrain gives, from the base rules."""
 
 from enum import IntEnum
 
@@ -15,6 +15,7 @@ class Terrain(IntEnum):
 
 @rule
 def terrain_dice(terrain: Terrain, hard: bool) -> int:
+    """The defence dice that a terrain gives a hard or a soft target. From the base rules."""
     if terrain == Terrain.CITY:
         return 1 if hard else 2
     if terrain == Terrain.ROUGH or terrain == Terrain.WOODS:

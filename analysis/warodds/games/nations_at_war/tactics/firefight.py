@@ -6,7 +6,9 @@ from warodds.battles.victory import NOBODY, is_last_chance
 from warodds.games.nations_at_war.rules.damage import hits_to_eliminate
 from warodds.games.nations_at_war.rules.firefight.pieces import (
     attack_on,
+    full_move,
     gun_against,
+    half_move,
     hexes_between,
     on_objective,
     strength_of,
@@ -29,7 +31,7 @@ def promise(fight: Firefight, firer: Piece, target: Piece, hexes: int, moving: b
     """Roughly the net hits to expect, as a share of those that the target can still take."""
     attack = attack_on(fight, firer, target, hexes, moving)
     hits = attack.firepower * (7 - attack.to_hit)
-    saves = target.defence_dice * (7 - target.defence_save) + 6 * target.improved
+    saves = target.defence_dice * min(max(7 - target.defence_save, 0), 6) + 6 * target.improved
     if attack.firepower <= target.improved:
         return 0.0
     worth = ALREADY_SILENT if target.disrupted and firer.doctrine == Doctrine.SUPPRESS else 1.0
@@ -76,19 +78,9 @@ def hexes_to_objective(fight: Firefight, piece: Piece) -> int:
 
 
 @rule
-def full_move(fight: Firefight, piece: Piece) -> int:
-    return max(piece.move // fight.move_cost, 1) if piece.move > 0 else 0
-
-
-@rule
-def half_move(fight: Firefight, piece: Piece) -> int:
-    return piece.move // (2 * fight.move_cost)
-
-
-@rule
 def hexes_to_contest(fight: Firefight, piece: Piece) -> int:
     """The way to the enemy on the objective, if this is the last chance to get there in time, and else 0."""
-    if fight.victory.holder != 1 - piece.side or piece.move == 0:
+    if fight.victory.holder != 1 - piece.side or full_move(fight, piece) == 0:
         return 0
     hexes = room_ahead(fight, piece)
     return hexes if is_last_chance(fight.victory, piece.side, -(-hexes // full_move(fight, piece))) else 0

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from warodds.errors import ForbiddenError
 from warodds.games.urban_war.questions.shared import UrbanWarInputs, modifier_to
-from warodds.games.urban_war.rules.damage import damage_need
+from warodds.games.urban_war.rules.damage import damage_need, wounds_lost
 from warodds.games.urban_war.rules.melee import melee_need
 from warodds.games.urban_war.units import GAME, STAT, Profile
 from warodds.rosters.by_name import UnitName
@@ -67,7 +67,7 @@ def resolve_melee_hit(dice: Dice, blow: SingleRoll) -> bool:
 
 @rule
 def resolve_wound(dice: Dice, blow: SingleRoll) -> bool:
-    return passes(dice, "damage", D10, blow.need)
+    return wounds_lost(dice, 1, blow.need, 1) > 0
 
 
 melee_hit = Question(

@@ -6,7 +6,14 @@ from typing import NamedTuple
 from warodds.errors import ForbiddenError
 from warodds.games.urban_war.questions.shared import UrbanWarInputs, calibre_of, command_of, modifier_to
 from warodds.games.urban_war.rules.bands import Band
-from warodds.games.urban_war.rules.command import Nerve, disruption_modifier, passes_command, target_selection_modifier
+from warodds.games.urban_war.rules.command import (
+    Nerve,
+    command_need,
+    disruption_modifier,
+    passes_command,
+    passes_morale,
+    target_selection_modifier,
+)
 from warodds.games.urban_war.rules.movement import Action, movement_inches, needs_command_test, portal_inches
 from warodds.games.urban_war.rules.targets import Edges
 from warodds.games.urban_war.units import GAME, MOVE, RANGE, STAT, Profile
@@ -82,6 +89,7 @@ class CommandTest(NamedTuple):
     nerve: Nerve
     modifier: int
     edges: Edges
+    is_morale: bool
 
 
 class Reach(NamedTuple):
@@ -97,7 +105,7 @@ def prepare_command(inputs: CommandInputs) -> CommandTest:
         modifier += disruption_modifier(inputs.band)
     if inputs.test == Purpose.TARGET_SELECTION:
         modifier += target_selection_modifier(inputs.primary_in_cover)
-    return CommandTest(inputs.nerve(), modifier, inputs.edges)
+    return CommandTest(inputs.nerve(), modifier, inputs.edges, inputs.test == Purpose.MORALE)
 
 
 def prepare_reach(inputs: ReachInputs) -> Reach:
@@ -110,6 +118,8 @@ def prepare_reach(inputs: ReachInputs) -> Reach:
 
 @rule
 def resolve_command(dice: Dice, test: CommandTest) -> bool:
+    if test.is_morale:
+        return bool(passes_morale(dice, command_need(*test.nerve, test.modifier, test.edges)))
     return passes_command(dice, "command test", test.nerve, test.modifier, test.edges)
 
 

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from warodds.engine.swaps import as_printed
 from warodds.errors import ForbiddenError
 from warodds.games.urban_war.questions.shared import UrbanWarInputs, calibre_of, command_of, modifier_to, shock_ruling
 from warodds.games.urban_war.rules.bands import LONGEST_RANGE, Band, band_at
@@ -140,7 +141,8 @@ def resolve_shot(dice: Dice, shot: Shot) -> tuple[int, Harm]:
 
 
 def most_wounds(shot: Shot) -> int:
-    return min(shot.volley.shots, shot.target.wounds - shot.target.wounds_taken)
+    left = shot.target.wounds - shot.target.wounds_taken
+    return min(shot.volley.shots, left) if as_printed() else left
 
 
 hit = Question(

@@ -1,4 +1,4 @@
-"""Range bands."""
+"""Range bands. The reference sheet names them; that each includes its end is assumed."""
 
 from enum import IntEnum
 

@@ -1,4 +1,4 @@
-"""How far each action takes a model."""
+"""How far each action takes a model, from the reference sheet."""
 
 from enum import IntEnum
 
@@ -16,6 +16,7 @@ class Action(IntEnum):
 
 @rule
 def movement_inches(action: Action, move: int, calibre: int) -> int:
+    """How far an action takes a model, in whole inches. From the reference sheet."""
     if action == Action.RUN or action == Action.CHARGE:
         return 2 * move + calibre
     if action == Action.BREAK_OFF:

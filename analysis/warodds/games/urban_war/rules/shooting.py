@@ -1,12 +1,12 @@
-"""Shooting: the roll to hit, then cover, damage, shock and panic."""
+"""Shooting, from the reference sheet: the roll to hit, then cover, damage, shock and panic."""
 
 from enum import IntEnum
 from typing import NamedTuple
 
 from warodds.engine.working import total
 from warodds.games.urban_war.rules.bands import Band
-from warodds.games.urban_war.rules.command import Nerve, disruption_modifier, passes_command
-from warodds.games.urban_war.rules.damage import damage_need
+from warodds.games.urban_war.rules.command import Nerve, disruption_modifier, keeps_nerve, passes_command
+from warodds.games.urban_war.rules.damage import damage_need, wounds_lost
 from warodds.games.urban_war.rules.targets import Edges, d10_need
 from warodds.rules import D10, Dice, named, rule, successes
 
@@ -64,38 +64,58 @@ class ShootingModifiers(NamedTuple):
 
 
 @rule
-def shooting_need(aim: Aim, edges: Edges) -> int:
+def shooting_need(
+    shooting: int,
+    band: Band,
+    moved: bool,
+    target_size: int,
+    speculative: bool,
+    panicked: bool,
+    modifier: int,
+    edges: Edges,
+) -> int:
+    """The number that a shot needs on a d10. From the reference sheet."""
     modifiers = ShootingModifiers(
-        large_target=1 if aim.target_size >= LARGE_SIZE else 0,
-        moved=-1 - aim.band.value if aim.moved else 0,  # -1 at short range, down to -4 at extreme
-        speculative=-1 if aim.speculative else 0,
-        panicked=-2 if aim.panicked else 0,
-        modifier=aim.modifier,
+        large_target=1 if target_size >= LARGE_SIZE else 0,
+        moved=-1 - band.value if moved else 0,  # -1 at short range, down to -4 at extreme
+        speculative=-1 if speculative else 0,
+        panicked=-2 if panicked else 0,
+        modifier=modifier,
     )
-    return d10_need(10 - named("SH", aim.shooting), total(modifiers), edges)
+    return d10_need(10 - named("SH", shooting), total(modifiers), edges)
+
+
+@rule
+def need_to_hit(aim: Aim, edges: Edges) -> int:
+    return shooting_need(
+        aim.shooting, aim.band, aim.moved, aim.target_size, aim.speculative, aim.panicked, aim.modifier, edges
+    )
 
 
 @rule
 def cover_need(cover: Cover) -> int:
+    """The number that a cover save needs, in fragile or solid cover. From the reference sheet; the d10 is assumed."""
     return named("solid cover", 6) if cover == Cover.SOLID else named("fragile cover", 8)
 
 
 @rule
 def reacts_in_time(dice: Dice, shooter: Nerve, band: Band, edges: Edges, when: bool = True) -> bool:
-    """A disruption shot from overwatch. One test covers all the shots."""
+    """From the reference sheet. A disruption shot from overwatch. One test covers all the shots."""
     return passes_command(dice, "disruption test", shooter, disruption_modifier(band), edges, when=when)
 
 
 @rule
 def shots_that_hit(dice: Dice, aim: Aim, shots: int, edges: Edges, when: bool = True) -> int:
-    return successes(dice, "to hit", shots, D10, shooting_need(aim, edges), when=when)
+    return successes(dice, "to hit", shots, D10, need_to_hit(aim, edges), when=when)
 
 
 @rule
 def harm_from_hits(dice: Dice, hits: int, strength: int, target: Target, shock_on: ShockOn, edges: Edges) -> Harm:
-    saves = successes(dice, "cover save", hits, D10, cover_need(target.cover), when=target.cover != Cover.NONE)
-    damaging = successes(dice, "damage", hits - saves, D10, damage_need(strength, target.toughness, False, 0, edges))
-    wounds = min(damaging, target.wounds - target.wounds_taken)
+    """The tests are the reference sheet's. Their order is assumed, and so is one morale test as half the wounds go."""
+    in_cover = target.cover != Cover.NONE
+    saves = successes(dice, "cover save", hits, D10, cover_need(target.cover) if in_cover else 0, when=in_cover)
+    need = damage_need(strength, target.toughness, False, 0, edges)
+    wounds = wounds_lost(dice, hits - saves, need, target.wounds - target.wounds_taken)
     lost = target.wounds_taken + wounds
     survives = lost < target.wounds
 
@@ -104,5 +124,5 @@ def harm_from_hits(dice: Dice, hits: int, strength: int, target: Target, shock_o
     steady = passes_command(dice, "shock test", target.nerve, 0, edges, when=tests_shock)
 
     tests_morale = survives and 2 * target.wounds_taken < target.wounds <= 2 * lost and target.can_panic
-    holds = passes_command(dice, "morale test", target.nerve, 0, edges, when=tests_morale)
-    return Harm(wounds, killed=not survives, shock=tests_shock and not steady, panic=tests_morale and not holds)
+    panics = tests_morale and not keeps_nerve(dice, target.nerve, edges)
+    return Harm(wounds, killed=not survives, shock=tests_shock and not steady, panic=panics)

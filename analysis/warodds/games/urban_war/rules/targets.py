@@ -24,7 +24,7 @@ def d10_need(base: int, modifier: int, edges: Edges) -> int:
 
 
 @rule
-def command_need(base: int, modifier: int, edges: Edges) -> int:
+def command_table_need(base: int, modifier: int, edges: Edges) -> int:
     if edges == Edges.FORMULA:
         return base - modifier
     return clamp(base, 6, 14) - modifier  # the printed table runs from 14+ down to 6+

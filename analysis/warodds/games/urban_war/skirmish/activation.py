@@ -1,4 +1,4 @@
-"""A snap-fire model's activation."""
+"""A snap-fire model's activation, with the actions of the reference sheet."""
 
 from warodds.games.urban_war.rules.movement import Action
 from warodds.games.urban_war.rules.skirmish.close_combat import break_off, charge_home, close_to, fight_exchange

@@ -1,4 +1,7 @@
-"""Reactions to an enemy's action. The third one, evading a template, is part of firing it."""
+"""The reference sheet's reactions to an enemy's action. That trying spends the order is assumed.
+
+The third one, evading a template, is part of firing it.
+"""
 
 from warodds.games.urban_war.rules.command import passes_command
 from warodds.games.urban_war.rules.shooting import reacts_in_time

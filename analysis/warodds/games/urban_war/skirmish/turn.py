@@ -1,4 +1,4 @@
-"""The sequence of play: deployment, then markers, orders and activations until the fight is over."""
+"""The reference sheet's turn: markers, orders and activations. That the sides alternate is assumed."""
 
 from warodds.battles.turns import turn_loop
 from warodds.battles.victory import NOBODY, A, B, Remains, score_objective

@@ -2,7 +2,7 @@
 
 from warodds.battles.victory import NOBODY
 from warodds.games.urban_war.rules.damage import damage_need
-from warodds.games.urban_war.rules.shooting import Cover, cover_need, shooting_need
+from warodds.games.urban_war.rules.shooting import Cover, cover_need, need_to_hit
 from warodds.games.urban_war.rules.skirmish.models import aim_at, can_fire_at, is_alive, primary_target
 from warodds.games.urban_war.rules.skirmish.state import Model, Side, Skirmish
 from warodds.games.urban_war.rules.skirmish.table import Point, cover_against, in_sight, place, within
@@ -34,7 +34,7 @@ def is_safe_shot(fight: Skirmish, model: Model, enemy: Model) -> bool:
 @rule
 def promise_in_the_open(fight: Skirmish, model: Model, enemy: Model, moved: bool, speculative: bool) -> float:
     """The share of the target's remaining wounds that one shot should take, times the enemies under a template."""
-    hit = d10_chance(shooting_need(aim_at(model, enemy, moved, speculative), fight.edges))
+    hit = d10_chance(need_to_hit(aim_at(model, enemy, moved, speculative), fight.edges))
     wound = d10_chance(damage_need(model.damage, enemy.toughness, False, 0, fight.edges))
     caught = count_under(fight.sides[enemy.side], place(enemy), model.template) if model.template > 0 else 1
     return hit * wound * caught / enemy.wounds_left

@@ -207,7 +207,7 @@ def firing_position(fight: Skirmish, model: Model, target: Model) -> Point:
 @rule
 def danger_zone(model: Model, enemy: Model) -> float:
     """How near an enemy may come before it could charge, or open fire with a shorter weapon."""
-    shot = float(enemy.range + enemy.move) if 0 < enemy.range < model.range else 0.0
+    shot = enemy.range + allowance(enemy, Action.MOVE) if 0 < enemy.range < model.range else 0.0
     return max(charge_reach(enemy), shot)
 
 
@@ -217,11 +217,11 @@ def close_in(fight: Skirmish, model: Model, enemy: Model, shoots: bool, shocked:
     start, threat = place(model), place(enemy)
     if guards_objective(fight, model, enemy):
         return Intent(Deed.MOVE_AND_SHOOT, start, NOBODY, False)
-    goal, stop_short, gap = threat, STAND_OFF, inches(start, threat)
-    walks = shocked or (shoots and gap <= model.range + model.move and could_step_into_sight(fight, model, threat))
+    goal, stop_short, gap, step = threat, STAND_OFF, inches(start, threat), allowance(model, Action.MOVE)
+    walks = shocked or (shoots and gap <= model.range + step and could_step_into_sight(fight, model, threat))
     if fight.victory.by_objective and not on_objective(fight, model):
         goal, stop_short = Point(fight.objective_x, fight.objective_y), fight.objective_radius / 2
-        walks = shocked or (shoots and within(start, goal, fight.objective_radius + model.move - 0.5))
+        walks = shocked or (shoots and within(start, goal, fight.objective_radius + step - 0.5))
     elif shoots and not seeks_melee(model) and gap > model.range:
         stop_short = max(model.range - 1.0, STAND_OFF)
     allowed = allowance(model, Action.MOVE if walks else Action.RUN)

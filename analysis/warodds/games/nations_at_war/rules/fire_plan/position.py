@@ -1,4 +1,4 @@
-"""The hexes under attack, whose damage carries over from one attack to the next."""
+"""The hexes under attack, whose damage carries over from one attack to the next, as in the Polish account."""
 
 from warodds.games.nations_at_war.rules.damage import Damage, HqFate, Result, Stack, Strength
 from warodds.games.nations_at_war.rules.fire_plan.state import FirePlan, Hex

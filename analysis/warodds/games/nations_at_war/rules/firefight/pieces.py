@@ -1,4 +1,4 @@
-"""A counter's attack and defence as they stand, and the two things that it can do."""
+"""A counter's attack and defence as they stand, and the two things that it can do. The line of hexes is assumed."""
 
 from warodds.games.nations_at_war.rules.attacks import Attack, Defence, band_at, in_reach, net_of
 from warodds.games.nations_at_war.rules.damage import Result, Strength, after_hits, result_of_hits
@@ -64,6 +64,24 @@ def take_up_position(fight: Firefight, piece: Piece, hex_number: int, concealed:
     """Its defence is kept with it, since every enemy weighs that whenever it picks a target."""
     piece.hex, piece.concealed = hex_number, concealed
     piece.defence_dice, piece.defence_save, piece.improved = defence_of(fight, piece)
+
+
+@rule
+def movement_points(move: int, firing: bool) -> int:
+    """What a counter may spend on moving, if it fires too or if it does not. Half for firing is assumed."""
+    return move // 2 if firing else move
+
+
+@rule
+def full_move(fight: Firefight, piece: Piece) -> int:
+    """Assumed: a counter that can move at all can enter one hex."""
+    points = movement_points(piece.move, False)
+    return max(points // fight.move_cost, 1) if points > 0 else 0
+
+
+@rule
+def half_move(fight: Firefight, piece: Piece) -> int:
+    return max(movement_points(piece.move, True), 0) // fight.move_cost
 
 
 @rule

@@ -1,8 +1,8 @@
-"""Wounds, deaths, and the morale tests that follow them."""
+"""Wounds, deaths, and the morale tests that the reference sheet has follow them."""
 
 from warodds.battles.trail import Mark
 from warodds.battles.victory import NOBODY
-from warodds.games.urban_war.rules.command import passes_command
+from warodds.games.urban_war.rules.command import keeps_nerve
 from warodds.games.urban_war.rules.melee import Health
 from warodds.games.urban_war.rules.skirmish.models import in_melee, is_alive, nerve_of
 from warodds.games.urban_war.rules.skirmish.state import Model, Order, Skirmish
@@ -51,5 +51,5 @@ def fall(dice: Dice, fight: Skirmish, model: Model) -> None:
         tests = is_alive(friend) & (not friend.panicked) & (not in_melee(friend))
         if tests & within(place(friend), place(model), SIGHT_OF_DEATH):
             note(dice, "{:name} sees a friend die.", (friend.who,))
-            holds = passes_command(dice, "morale test", nerve_of(fight, friend), 0, fight.edges)
+            holds = keeps_nerve(dice, nerve_of(fight, friend), fight.edges)
             suffer(dice, friend, Health(friend.wounds_left, friend.shocked, not holds))

@@ -1,4 +1,4 @@
-"""Charging home, fighting and breaking off."""
+"""Charging home, fighting and breaking off, from the reference sheet. Where a charger stands is assumed."""
 
 from warodds.battles.trail import Mark
 from warodds.games.urban_war.rules.command import passes_command
@@ -102,6 +102,6 @@ def break_off(dice: Dice, fight: Skirmish, model: Model, goal: Point) -> bool:
 @rule
 def parting_blow(dice: Dice, fight: Skirmish, model: Model, enemy: Model) -> None:
     leaver, striker = fighter_of(fight, model), fighter_of(fight, enemy)
-    wounded = blow_wounds(dice, striker, leaver, False, enemy.panicked, fight.edges)
+    wounds = blow_wounds(dice, striker, leaver, False, enemy.panicked, fight.edges, model.wounds_left)
     healths = health_of(model), health_of(enemy)
-    suffer(dice, model, after_blows(dice, leaver, striker, healths, wounded, False, fight.edges)[0])
+    suffer(dice, model, after_blows(dice, leaver, striker, healths, wounds, 0, fight.edges)[0])

@@ -1,4 +1,7 @@
-"""What a model can see and reach, and its profile in the forms that the dice rules take."""
+"""What a model can see and reach, and its profile in the forms that the dice rules take.
+
+The commander's 9 inches are from the reference sheet. Straight charges and the primary target are assumed.
+"""
 
 from math import inf
 
@@ -72,7 +75,8 @@ def aim_at(shooter: Model, target: Model, moved: bool, speculative: bool) -> Aim
 
 @rule
 def allowance(model: Model, action: Action) -> float:
-    return float(movement_inches(action, model.move, model.calibre))
+    """Tactics divide by it, so it is a hair where a house rule allows no move."""
+    return max(float(movement_inches(action, model.move, model.calibre)), HAIR / 2)
 
 
 @rule

@@ -1,4 +1,4 @@
-"""Spending an order, and moving."""
+"""Spending an order, from the reference sheet, and moving, whose paths are assumed."""
 
 from warodds.battles.trail import Mark
 from warodds.games.urban_war.rules.melee import activated

@@ -1,4 +1,7 @@
-"""Measuring on the table: distance, sight, cover, and the way round a building. Models are points."""
+"""Measuring on the table: distance, sight, cover, and the way round a building.
+
+The reference sheet ignores cover within an inch of the shooter. The rest is assumed, as is that models are points.
+"""
 
 from math import inf, sqrt
 from typing import NamedTuple
