@@ -139,15 +139,17 @@ class _Replacing(AttributeTemplate):  # type: ignore[misc]
     def resolve__replace(self, given: Any, arguments: Any, keywords: Any) -> Any:
         if arguments or not set(keywords) <= set(given.fields):
             return None
-        kinds = [types.unliteral(keywords.get(name, kind)) for name, kind in zip(given.fields, given, strict=True)]
-        names = Signature([Parameter(name, Parameter.POSITIONAL_OR_KEYWORD) for name in keywords])
-        changed = types.BaseTuple.from_types(kinds, given.instance_class)
-        return changed(*map(types.unliteral, keywords.values())).replace(pysig=names)
+        changes = [types.unliteral(keywords.get(name, types.Omitted(None))) for name in given.fields]
+        kinds = [old if isinstance(new, types.Omitted) else new for old, new in zip(given, changes, strict=True)]
+        names = Signature([Parameter(name, Parameter.POSITIONAL_OR_KEYWORD, default=None) for name in given.fields])
+        return types.BaseTuple.from_types(kinds, given.instance_class)(*changes).replace(pysig=names)
 
 
 @lower_builtin("warodds._replace", types.BaseNamedTuple, types.VarArg(types.Any))  # type: ignore[untyped-decorator]
 def _replaced(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    fields, changes = signature.args[0].fields, list(signature.pysig.parameters)[1 - len(arguments) :]
-    values = dict(zip(fields, cgutils.unpack_tuple(builder, arguments[0], len(fields)), strict=True))
-    values.update(zip(changes, arguments[1:], strict=True))
-    return context.make_tuple(builder, signature.return_type, list(values.values()))
+    given, *changes = arguments
+    values = [
+        builder.extract_value(given, place) if isinstance(kind, types.Omitted) else change
+        for place, (kind, change) in enumerate(zip(signature.args[1:], changes, strict=True))
+    ]
+    return context.make_tuple(builder, signature.return_type, values)
