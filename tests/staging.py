@@ -5,8 +5,10 @@ from math import sqrt
 from warodds.battles.victory import NOBODY
 from warodds.engine.events import Note, Roll
 from warodds.engine.rolled import RolledDice, Script
-from warodds.games.urban_war.rules.shooting import Cover
 from warodds.games.urban_war.rules.skirmish.state import Doctrine, Initiative, Order, Skirmish
+from warodds.games.urban_war.rules.skirmish.table import OFF_THE_TABLE, Obstacle, Point, put
+from warodds.games.urban_war.skirmish.scenario import Material
+from warodds.games.urban_war.skirmish.setup import add_obstacle
 from warodds.questions.narration import Narration
 
 # Hits on 5+, strikes and wounds on 6+, and passes a command test on 10+.
@@ -34,6 +36,7 @@ def table(a, b, walls=(), buildings=(), **settings):
         side = fight.sides[number].set(count=len(models), standing=len(models))
         side.set(has_commander=any(model.get("commander") for model in models))
         side.set(on_overwatch=sum(model.get("order") == Order.OVERWATCH for model in models))
+        side.xs[:] = OFF_THE_TABLE
         for index, fields in enumerate(models):
             fresh = {"wounds_left": fields.get("wounds", 1), "spare_actions": fields.get("calibre", 0)}
             place = {
@@ -44,11 +47,12 @@ def table(a, b, walls=(), buildings=(), **settings):
                 "order": Order.SNAP_FIRE,
             }
             side.models[index].set(**MODEL | RIFLE | fresh | place | fields)
-    for obstacle, (cover, x, y) in zip(fight.walls, walls, strict=False):
-        obstacle.set(x=x, y=y, half_width=3, half_depth=0.25, cover=Cover[cover.upper()])
-    for obstacle, (x, y) in zip(fight.buildings, buildings, strict=False):
-        obstacle.set(x=x, y=y, half_width=2, half_depth=2)
-    return fight.set(wall_count=len(walls), building_count=len(buildings))
+            put(side, side.models[index], Point(fields["x"], fields["y"]))
+    for cover, x, y in walls:
+        add_obstacle(fight, Material[cover.upper()], Obstacle(x, y, 3, 0.25))
+    for x, y in buildings:
+        add_obstacle(fight, Material.BLOCKING, Obstacle(x, y, 2, 2))
+    return fight
 
 
 class Told:

@@ -27,6 +27,9 @@ CHECKED, UNCHECKED = {"error_model": "python", "boundscheck": True}, {"error_mod
 LARGEST_INLINED = 150_000
 """Past this size, inlining every call costs minutes of compiling."""
 
+SMALL = 3000
+"""A function of this size is inlined even so."""
+
 Replacements = Mapping[Callable[..., Any], Callable[..., Any]]
 
 
@@ -118,7 +121,10 @@ def link(function: Callable[..., Any], replacements: Replacements, tag: str) -> 
         if is_followed(value):
             body = _body(value, replacements)
             return linked.get(body) or dispatcher(
-                body, forceinline=inline, no_cpython_wrapper=True, pipeline_class=PartCompiler
+                body,
+                forceinline=inline or inlined_size(body, replacements) <= SMALL,
+                no_cpython_wrapper=True,
+                pipeline_class=PartCompiler,
             )
         if is_namespace(value):
             if (value, user) not in linked:

@@ -9,6 +9,7 @@ from typing import Any
 
 from warodds.engine import amounts, lookups, records, rolls, working
 from warodds.engine import dice as plain
+from warodds.engine.compiled import lanes
 from warodds.engine.compiled.intrinsics import advanced, leaf_sum, leapt, mixed, zeroed
 from warodds.engine.rolls import DEEPEST
 from warodds.engine.stream import (
@@ -184,6 +185,7 @@ REPLACEMENTS: dict[Callable[..., Any], Callable[..., Any]] = {
     **{rolls.roll_total: roll_total, rolls.keep_highest: keep_highest, rolls.keep_lowest: keep_lowest},
     **{rolls.two_counts: two_counts, rolls.pairs: pairs, rolls.checked_depth: checked_depth},
     **{amounts.roll_amount: roll_amount, lookups.look_up: look_up, records.clear: clear},
+    **lanes.REPLACEMENTS,
     **{working.named: named, working.total: total, working.clamp: clamp},
 }
 """What stands for each plain primitive in a fight's kernel."""

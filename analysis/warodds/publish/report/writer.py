@@ -128,7 +128,9 @@ def _plan(rosters: Sequence[Roster[Any]], games: Mapping[str, Game], keys: Seque
 def _keys(rosters: Sequence[Roster[Any]], games: Mapping[str, Game]) -> list[str]:
     keys: list[str] = []
     for roster in rosters:
-        taken = {f"{key}{part}" for key in keys for part in ("", "-balance", "-support")} | {name for name, game in games.items() if game.views.dice_tests()}
+        taken = {f"{key}{part}" for key in keys for part in ("", "-balance", "-support")} | {
+            name for name, game in games.items() if game.views.dice_tests()
+        }
         keys.append(_key(roster.name, taken))
     return keys
 

@@ -54,6 +54,6 @@ def act(dice: Dice, fight: Skirmish, model: Model, intent: Intent, shocked: bool
 def charge(dice: Dice, fight: Skirmish, model: Model, enemy: Model) -> None:
     """Overwatch reacts just before contact. Shock or panic then stops the charge."""
     note(dice, "{:name} charges {:name}.", (model.who, enemy.who))
-    close_to(dice, model, enemy, STAND_OFF)
+    close_to(dice, fight, model, enemy, STAND_OFF)
     if survives_reactions(dice, fight, model) and is_alive(enemy) and can_charge(fight, model, enemy):
         charge_home(dice, fight, model, enemy)

@@ -1,6 +1,7 @@
 """A shot in its order: the choice of target, any evading of a template, and then the dice."""
 
 from warodds.battles.victory import NOBODY
+from warodds.engine.lanes import first_of, rest_of
 from warodds.games.urban_war.rules.skirmish.gunfire import drop_template, evade, fire_direct, may_choose_target
 from warodds.games.urban_war.rules.skirmish.models import (
     aim_at,
@@ -8,7 +9,7 @@ from warodds.games.urban_war.rules.skirmish.models import (
     primary_target,
 )
 from warodds.games.urban_war.rules.skirmish.state import Model, Order, Skirmish
-from warodds.games.urban_war.rules.skirmish.table import in_sight, inches, place, within
+from warodds.games.urban_war.rules.skirmish.table import in_sight, inches, models_within, place
 from warodds.games.urban_war.tactics.aiming import is_safe_shot, preferred_target
 from warodds.games.urban_war.tactics.doctrines import escape_from, wants_to_evade
 from warodds.rules import Dice, note, rule
@@ -47,8 +48,9 @@ def fire_template(dice: Dice, fight: Skirmish, shooter: Model, target: Model, mo
     aim = aim_at(shooter, target, moved, not in_sight(fight, place(shooter), centre))
     for number in (target.side, shooter.side):
         side = fight.sides[number]
-        for model in side.models[: side.count]:
-            may_evade = model.order != Order.SPENT and not in_melee(model)
-            if may_evade and within(place(model), centre, shooter.template) and wants_to_evade(fight, model):
+        under = models_within(side, centre, shooter.template)
+        while under:
+            model, under = side.models[first_of(under)], rest_of(under)
+            if model.order != Order.SPENT and not in_melee(model) and wants_to_evade(fight, model):
                 evade(dice, fight, model, escape_from(fight, model, centre, shooter))
     drop_template(dice, fight, shooter, aim, centre)

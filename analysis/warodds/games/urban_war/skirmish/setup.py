@@ -6,13 +6,12 @@ from typing import Any
 from warodds.battles.battle_rules import Layout
 from warodds.battles.victory import A
 from warodds.errors import ForbiddenError
-from warodds.games.urban_war.rules.shooting import Cover
 from warodds.games.urban_war.rules.skirmish.state import Model, Side, Skirmish
+from warodds.games.urban_war.rules.skirmish.table import Obstacle
 from warodds.games.urban_war.skirmish.scenario import Material, Rectangle, SkirmishScenario
 from warodds.games.urban_war.units import Profile
 
 SPACINGS = (2.0, 1.5, 1.0)
-COVER = {Material.FRAGILE: Cover.FRAGILE, Material.SOLID: Cover.SOLID}
 
 
 def _lay_out_ground(inputs: Any) -> Skirmish:
@@ -42,13 +41,15 @@ def _lay_out_table(fight: Skirmish, scenario: SkirmishScenario) -> None:
     if objective := scenario.objective:
         fight.set(objective_x=objective.x, objective_y=objective.y, objective_radius=objective.radius)
     for material, area in scenario.obstacles():
-        if material == Material.BLOCKING:
-            obstacle = fight.buildings[fight.building_count]
-            fight.building_count += 1
-        else:
-            obstacle = fight.walls[fight.wall_count].set(cover=COVER[material])
-            fight.wall_count += 1
-        obstacle.set(x=area.x.middle, y=area.y.middle, half_width=area.x.length / 2, half_depth=area.y.length / 2)
+        add_obstacle(fight, material, Obstacle(area.x.middle, area.y.middle, area.x.length / 2, area.y.length / 2))
+
+
+def add_obstacle(fight: Skirmish, material: Material, area: Obstacle) -> None:
+    among = fight.buildings if material == Material.BLOCKING else fight.walls
+    index = among.count
+    among.x[index], among.y[index], among.half_width[index], among.half_depth[index] = area
+    among.set(count=index + 1, every=among.every | 1 << index)
+    fight.solid_walls |= (material == Material.SOLID) << index
 
 
 def _form_up(side: Side, number: int, count: int, inputs: Any) -> None:

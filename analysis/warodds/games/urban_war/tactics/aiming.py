@@ -1,11 +1,12 @@
 """Which enemy a model would like to shoot. Every doctrine aims alike."""
 
 from warodds.battles.victory import NOBODY
+from warodds.engine.lanes import first_of, rest_of, size_of
 from warodds.games.urban_war.rules.damage import damage_need
 from warodds.games.urban_war.rules.shooting import Cover, cover_need, need_to_hit
-from warodds.games.urban_war.rules.skirmish.models import aim_at, can_fire_at, is_alive, primary_target
+from warodds.games.urban_war.rules.skirmish.models import aim_at, in_melee, primary_target
 from warodds.games.urban_war.rules.skirmish.state import Model, Side, Skirmish
-from warodds.games.urban_war.rules.skirmish.table import Point, cover_against, in_sight, place, within
+from warodds.games.urban_war.rules.skirmish.table import Point, cover_against, in_sight, models_within, place
 from warodds.rules import D10, rule
 
 WORTH_SWITCHING = 1.25
@@ -19,10 +20,7 @@ def d10_chance(need: int) -> float:
 
 @rule
 def count_under(side: Side, centre: Point, radius: float) -> int:
-    count = 0
-    for model in side.models[: side.count]:
-        count += is_alive(model) & within(place(model), centre, radius)
-    return count
+    return size_of(models_within(side, centre, radius))
 
 
 @rule
@@ -63,8 +61,10 @@ def preferred_target(fight: Skirmish, model: Model, primary: int, moved: bool) -
     offered = -1.0 if primary == NOBODY else promise(fight, model, enemies.models[primary], moved, best)
     if offered > best:
         chosen, best = primary, offered * WORTH_SWITCHING
-    for enemy in enemies.models[: enemies.count]:
-        if (enemy.index != primary) & can_fire_at(model, enemy):
+    in_range = models_within(enemies, place(model), float(model.range))
+    while in_range:
+        enemy, in_range = enemies.models[first_of(in_range)], rest_of(in_range)
+        if (enemy.index != primary) & (not in_melee(enemy)):
             offered = promise(fight, model, enemy, moved, best)
             if offered > best:
                 chosen, best = enemy.index, offered
@@ -84,7 +84,9 @@ def has_target(fight: Skirmish, model: Model) -> bool:
     if model.template == 0:
         return primary_target(fight, model) != NOBODY
     enemies = fight.sides[1 - model.side]
-    for enemy in enemies.models[: enemies.count]:
-        if can_fire_at(model, enemy) and is_safe_shot(fight, model, enemy):
+    in_range = models_within(enemies, place(model), float(model.range))
+    while in_range:
+        enemy, in_range = enemies.models[first_of(in_range)], rest_of(in_range)
+        if not in_melee(enemy) and is_safe_shot(fight, model, enemy):
             return True
     return False

@@ -2,18 +2,21 @@
 
 from math import inf
 
+from warodds.engine.lanes import first_of, rest_of
 from warodds.games.urban_war.rules.skirmish.models import ELBOW_ROOM, is_crowded
-from warodds.games.urban_war.rules.skirmish.state import Model, Obstacle, Skirmish
+from warodds.games.urban_war.rules.skirmish.state import Model, Skirmish
 from warodds.games.urban_war.rules.skirmish.table import (
+    Obstacle,
     Point,
     crosses,
     in_sight,
     inches,
-    is_near,
     next_stop,
+    obstacle,
     on_table,
     place,
     towards,
+    walls_near,
     within,
 )
 from warodds.rules import rule
@@ -43,9 +46,9 @@ def covered_spot(fight: Skirmish, model: Model, threat: Point, goal: Point, allo
     """
     start = place(model)
     best = start
-    for wall in fight.walls[: fight.wall_count]:
-        if not is_near(wall, start, allowed + BEHIND_WALL) or is_near(wall, threat, ONE_STEP):
-            continue
+    walls = walls_near(fight, start, allowed + BEHIND_WALL) & ~walls_near(fight, threat, ONE_STEP)
+    while walls:
+        wall, walls = obstacle(fight.walls, first_of(walls)), rest_of(walls)
         for shift in (0.0, ELBOW_ROOM, -ELBOW_ROOM):
             spot = spot_behind(wall, start, threat, shift)
             fits = within(start, spot, allowed) & within(spot, goal, slack) & crosses(wall, threat, spot)

@@ -2,11 +2,12 @@
 
 from warodds.battles.trail import Mark
 from warodds.battles.victory import NOBODY
+from warodds.engine.lanes import first_of, rest_of
 from warodds.games.urban_war.rules.command import keeps_nerve
 from warodds.games.urban_war.rules.melee import Health
 from warodds.games.urban_war.rules.skirmish.models import in_melee, is_alive, nerve_of
 from warodds.games.urban_war.rules.skirmish.state import Model, Order, Skirmish
-from warodds.games.urban_war.rules.skirmish.table import place, within
+from warodds.games.urban_war.rules.skirmish.table import OFF_THE_TABLE, models_within, place
 from warodds.games.urban_war.rules.skirmish.trail import leave_mark
 from warodds.rules import Dice, note, rule
 
@@ -45,11 +46,13 @@ def fall(dice: Dice, fight: Skirmish, model: Model) -> None:
     leave_mark(dice, Mark.FALLS, model)
     side = fight.sides[model.side]
     side.standing -= 1
+    side.xs[model.index] = OFF_THE_TABLE
     model.order = Order.SPENT
     leave_melee(fight, model)
-    for friend in side.models[: side.count]:
-        tests = is_alive(friend) & (not friend.panicked) & (not in_melee(friend))
-        if tests & within(place(friend), place(model), SIGHT_OF_DEATH):
+    witnesses = models_within(side, place(model), SIGHT_OF_DEATH)
+    while witnesses:
+        friend, witnesses = side.models[first_of(witnesses)], rest_of(witnesses)
+        if is_alive(friend) & (not friend.panicked) & (not in_melee(friend)):
             note(dice, "{:name} sees a friend die.", (friend.who,))
             holds = keeps_nerve(dice, nerve_of(fight, friend), fight.edges)
             suffer(dice, friend, Health(friend.wounds_left, friend.shocked, not holds))

@@ -23,6 +23,7 @@ from warodds.games.urban_war.rules.skirmish.table import (
     inches,
     on_table,
     place,
+    put,
     towards,
     within,
 )
@@ -34,15 +35,15 @@ ROUND_THE_BASE = ((1.0, 0.0), (0.5, 0.866), (0.5, -0.866), (-0.5, 0.866), (-0.5,
 
 
 @rule
-def step_to(dice: Dice, model: Model, spot: Point) -> None:
-    model.x, model.y = spot
+def step_to(dice: Dice, fight: Skirmish, model: Model, spot: Point) -> None:
+    put(fight.sides[model.side], model, spot)
     leave_mark(dice, Mark.STANDS, model)
 
 
 @rule
-def close_to(dice: Dice, model: Model, enemy: Model, gap: float) -> None:
+def close_to(dice: Dice, fight: Skirmish, model: Model, enemy: Model, gap: float) -> None:
     if not within(place(model), place(enemy), gap):
-        step_to(dice, model, towards(place(enemy), place(model), gap))
+        step_to(dice, fight, model, towards(place(enemy), place(model), gap))
 
 
 @rule
@@ -53,15 +54,15 @@ def place_in_contact(fight: Skirmish, model: Model, enemy: Model) -> Point:
     along_x, along_y = front.x - centre.x, front.y - centre.y
     for cosine, sine in ROUND_THE_BASE:
         spot = Point(centre.x + along_x * cosine - along_y * sine, centre.y + along_x * sine + along_y * cosine)
-        is_clear = in_sight(fight, place(model), spot) and in_sight(fight, spot, centre)
-        if is_clear and spot == on_table(fight, spot) and not is_crowded(fight, model, spot):
+        is_free = spot == on_table(fight, spot) and not is_crowded(fight, model, spot)
+        if is_free and in_sight(fight, place(model), spot) and in_sight(fight, spot, centre):
             return spot
     return front
 
 
 @rule
 def charge_home(dice: Dice, fight: Skirmish, model: Model, enemy: Model) -> None:
-    step_to(dice, model, place_in_contact(fight, model, enemy))
+    step_to(dice, fight, model, place_in_contact(fight, model, enemy))
     model.foe = enemy.index
     if not in_melee(enemy):
         enemy.foe = model.index

@@ -6,6 +6,7 @@ from warodds.battles.teams import MOST_UNITS
 from warodds.battles.trail import Mark
 from warodds.battles.victory import NOBODY, A, B
 from warodds.games.urban_war.rules.skirmish.state import Initiative, Order, Side, Skirmish
+from warodds.games.urban_war.rules.skirmish.table import OFF_THE_TABLE, Point, put
 from warodds.games.urban_war.rules.skirmish.trail import leave_mark
 from warodds.rules import D10, Dice, note, passes, roll, rule
 
@@ -27,13 +28,15 @@ def deploy_side(dice: Dice, fight: Skirmish, number: int, turned: bool) -> None:
     shift_y = side.slack_y * (roll(dice, "up its zone", D10, when=side.slack_y > 0) - 1) / (D10 - 1)
     commanders, placed = commanders_in(side), 0
     side.standing, side.has_commander = side.count, commanders > 0
+    for index in range(MOST_UNITS):
+        side.xs[index] = OFF_THE_TABLE
     for index in range(side.count):
         model = side.models[index]
         model.who, model.side, model.index = number * MOST_UNITS + index, number, index
         home = side.places[placed if model.commander else commanders + index - placed]  # commanders take the centre
         placed += model.commander
         x, y = home.x + shift_x, home.y + shift_y
-        model.x, model.y = (fight.width - x, fight.depth - y) if turned else (x, y)
+        put(side, model, Point(fight.width - x, fight.depth - y) if turned else Point(x, y))
         model.wounds_left, model.shocked, model.panicked, model.foe = model.wounds, False, False, NOBODY
         model.order, model.spare_actions = Order.SPENT, model.calibre
         model.out_of_patience, model.gap_last_turn = False, inf

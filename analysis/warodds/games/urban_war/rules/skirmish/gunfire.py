@@ -1,5 +1,6 @@
 """Firing at a target, directly or with a template. The reference sheet gives the tests; templates are assumed."""
 
+from warodds.engine.lanes import first_of, rest_of
 from warodds.games.urban_war.rules.command import passes_command, target_selection_modifier
 from warodds.games.urban_war.rules.melee import Health
 from warodds.games.urban_war.rules.movement import Action
@@ -14,7 +15,7 @@ from warodds.games.urban_war.rules.skirmish.models import (
 )
 from warodds.games.urban_war.rules.skirmish.moving import spend_order, walk
 from warodds.games.urban_war.rules.skirmish.state import Model, Side, Skirmish
-from warodds.games.urban_war.rules.skirmish.table import Point, cover_against, place, within
+from warodds.games.urban_war.rules.skirmish.table import Point, cover_against, models_within, place
 from warodds.rules import Dice, note, rule
 
 
@@ -68,20 +69,20 @@ def take_hits(dice: Dice, fight: Skirmish, shooter: Model, model: Model, hits: i
 @rule
 def strike_all_under(dice: Dice, fight: Skirmish, shooter: Model, centre: Point, hits: int, side: Side) -> int:
     """Gives a bit for each model killed. They fall together, so that none tests its morale before its own death."""
-    dead = 0
-    for model in side.models[: side.count]:
-        if is_alive(model) and within(place(model), centre, shooter.template):
-            note(dice, "{:name} is under the template.", (model.who,))
-            take_hits(dice, fight, shooter, model, hits)
-            dead |= (0 if is_alive(model) else 1) << model.index
+    dead, under = 0, models_within(side, centre, shooter.template)
+    while under:
+        model, under = side.models[first_of(under)], rest_of(under)
+        note(dice, "{:name} is under the template.", (model.who,))
+        take_hits(dice, fight, shooter, model, hits)
+        dead |= (0 if is_alive(model) else 1) << model.index
     return dead
 
 
 @rule
 def remove_dead(dice: Dice, fight: Skirmish, side: Side, dead: int) -> None:
-    for model in side.models[: side.count]:
-        if dead >> model.index & 1:
-            fall(dice, fight, model)
+    while dead:
+        fall(dice, fight, side.models[first_of(dead)])
+        dead = rest_of(dead)
 
 
 @rule

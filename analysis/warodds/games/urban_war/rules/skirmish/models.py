@@ -6,6 +6,7 @@ The commander's 9 inches are from the reference sheet. Straight charges and the 
 from math import inf
 
 from warodds.battles.victory import NOBODY
+from warodds.engine.lanes import LANES, bits, first_of, rest_of
 from warodds.games.urban_war.rules.bands import band_at
 from warodds.games.urban_war.rules.command import Nerve
 from warodds.games.urban_war.rules.melee import Fighter, Health
@@ -16,10 +17,13 @@ from warodds.games.urban_war.rules.skirmish.table import (
     BASE_CONTACT,
     HAIR,
     Point,
+    hidden_among,
     in_sight,
     inches,
+    models_within,
     on_objective,
     place,
+    places,
     squared,
     within,
 )
@@ -95,11 +99,8 @@ def can_charge(fight: Skirmish, model: Model, enemy: Model) -> bool:
 @rule
 def is_crowded(fight: Skirmish, model: Model, spot: Point) -> bool:
     """Whether a base there would overlap another."""
-    crowded = False
-    for side in fight.sides:
-        for other in side.models[: side.count]:
-            crowded |= is_alive(other) & (other.who != model.who) & within(place(other), spot, BASE_CONTACT - 0.01)
-    return crowded
+    friends = models_within(fight.sides[model.side], spot, BASE_CONTACT - 0.01) & ~(1 << model.index)
+    return (friends | models_within(fight.sides[1 - model.side], spot, BASE_CONTACT - 0.01)) != 0
 
 
 @rule
@@ -114,20 +115,22 @@ def is_present(fight: Skirmish, side: Side) -> bool:
 @rule
 def nearest_enemy(fight: Skirmish, model: Model) -> int:
     enemies, found, least = fight.sides[1 - model.side], NOBODY, inf
-    for enemy in enemies.models[: enemies.count]:
-        gap = squared(place(model), place(enemy)) if is_alive(enemy) else inf
-        found, least = enemy.index if gap < least else found, min(gap, least)
+    for index in range(enemies.count):
+        gap = squared(place(model), Point(enemies.xs[index], enemies.ys[index]))
+        found, least = index if gap < least else found, min(gap, least)
     return found
 
 
 @rule
 def nearest_in_sight(fight: Skirmish, model: Model, limit: float, even_in_melee: bool) -> int:
     enemies, found, least = fight.sides[1 - model.side], NOBODY, (limit + HAIR) * (limit + HAIR)
-    for enemy in enemies.models[: enemies.count]:
-        gap = squared(place(model), place(enemy))
-        candidate = (gap < least) & is_alive(enemy) & (even_in_melee | (not in_melee(enemy)))
-        if candidate and in_sight(fight, place(model), place(enemy)):
-            found, least = enemy.index, gap
+    for first in range(0, enemies.count, LANES):
+        nearer = bits(squared(place(model), places(enemies, first)) < least)
+        nearer &= ~hidden_among(fight, place(model), places(enemies, first)) if nearer else 0
+        while nearer:
+            enemy, nearer = enemies.models[first + first_of(nearer)], rest_of(nearer)
+            gap = squared(place(model), place(enemy)) if even_in_melee | (not in_melee(enemy)) else inf
+            found, least = enemy.index if gap < least else found, min(gap, least)
     return found
 
 

@@ -11,6 +11,7 @@ from warodds.games.urban_war.rules.skirmish.table import (
     next_stop,
     on_table,
     place,
+    put,
     towards,
     within,
 )
@@ -41,7 +42,8 @@ def walk(dice: Dice, fight: Skirmish, model: Model, goal: Point, allowed: float)
         if within(start, stop, 0.0):
             break
         is_last = stop == goal or not within(start, stop, left)
-        model.x, model.y = free_spot(fight, model, no_further(start, stop, left), left) if is_last else stop
+        spot = free_spot(fight, model, no_further(start, stop, left), left) if is_last else stop
+        put(fight.sides[model.side], model, spot)
         covered += inches(start, place(model))
         leave_mark(dice, Mark.STANDS, model)
         if is_last:

@@ -6,11 +6,12 @@ from typing import Annotated
 from warodds.battles.teams import MOST_UNITS
 from warodds.battles.victory import Victory
 from warodds.games.urban_war.rules.melee import FirstStrikeTies
-from warodds.games.urban_war.rules.shooting import Cover, ShockOn
+from warodds.games.urban_war.rules.shooting import ShockOn
 from warodds.games.urban_war.rules.targets import Edges
 from warodds.rules import Record
 
 MOST_OBSTACLES = 60
+OBSTACLE_ROOM = 64
 
 
 class Doctrine(IntEnum):
@@ -75,7 +76,10 @@ class Spot(Record):
 
 
 class Side(Record):
-    """`places` is its formation, centre first, which can shift by `slack_x` and `slack_y` within its zone."""
+    """`places` is its formation, centre first, which can shift by `slack_x` and `slack_y` within its zone.
+
+    `xs` and `ys` repeat where its models stand, so that eight can be measured at once. The dead are far off the table.
+    """
 
     count: int
     slack_x: float
@@ -87,23 +91,27 @@ class Side(Record):
     standing: int
     next_model: int
     on_overwatch: int
+    xs: Annotated[list[float], MOST_UNITS]
+    ys: Annotated[list[float], MOST_UNITS]
 
 
-class Obstacle(Record):
-    """A rectangle about (x, y). A wall gives `cover` and can be crossed; a building stops sight and movement."""
+class Obstacles(Record):
+    """Rectangles, each about its (x, y). `every` is the set of those in use."""
 
-    x: float
-    y: float
-    half_width: float
-    half_depth: float
-    cover: Cover
+    count: int
+    every: int
+    x: Annotated[list[float], OBSTACLE_ROOM]
+    y: Annotated[list[float], OBSTACLE_ROOM]
+    half_width: Annotated[list[float], OBSTACLE_ROOM]
+    half_depth: Annotated[list[float], OBSTACLE_ROOM]
 
 
 class Skirmish(Record):
+    """A wall gives cover and can be crossed; a building stops sight and movement. `solid_walls` is a set."""
+
     width: float
     depth: float
-    wall_count: int
-    building_count: int
+    solid_walls: int
     objective_x: float
     objective_y: float
     objective_radius: float
@@ -113,6 +121,6 @@ class Skirmish(Record):
     shock_on: ShockOn
     ties: FirstStrikeTies
     victory: Victory
-    walls: Annotated[list[Obstacle], MOST_OBSTACLES]
-    buildings: Annotated[list[Obstacle], MOST_OBSTACLES]
+    walls: Obstacles
+    buildings: Obstacles
     sides: Annotated[list[Side], 2]

@@ -7,8 +7,9 @@ from math import inf, sqrt
 from typing import NamedTuple
 
 from warodds.battles.victory import NOBODY
+from warodds.engine.lanes import LANES, bits, first_of, lanes
 from warodds.games.urban_war.rules.shooting import Cover
-from warodds.games.urban_war.rules.skirmish.state import Model, Obstacle, Skirmish
+from warodds.games.urban_war.rules.skirmish.state import Model, Obstacles, Side, Skirmish
 from warodds.rules import rule
 
 BASE_CONTACT = 1.0
@@ -16,6 +17,7 @@ OWN_COVER = 1.0
 """A shooter this near to an obstacle fires over it."""
 CORNER_ROOM = 0.4
 HAIR = 1e-6
+OFF_THE_TABLE = 1e9
 
 
 class Point(NamedTuple):
@@ -23,9 +25,47 @@ class Point(NamedTuple):
     y: float
 
 
+class Obstacle(NamedTuple):
+    x: float
+    y: float
+    half_width: float
+    half_depth: float
+
+
 @rule
 def place(model: Model) -> Point:
     return Point(model.x, model.y)
+
+
+@rule
+def put(side: Side, model: Model, spot: Point) -> None:
+    model.x, model.y = side.xs[model.index], side.ys[model.index] = spot
+
+
+@rule
+def places(side: Side, first: int) -> Point:
+    """Of eight models."""
+    return Point(lanes(side.xs, first), lanes(side.ys, first))
+
+
+@rule
+def models_within(side: Side, centre: Point, limit: float) -> int:
+    found = 0
+    for first in range(0, side.count, LANES):
+        found |= bits(within(places(side, first), centre, limit)) << first
+    return found
+
+
+@rule
+def obstacle(among: Obstacles, index: int) -> Obstacle:
+    return Obstacle(among.x[index], among.y[index], among.half_width[index], among.half_depth[index])
+
+
+@rule
+def eight_of(among: Obstacles, first: int) -> Obstacle:
+    return Obstacle(
+        lanes(among.x, first), lanes(among.y, first), lanes(among.half_width, first), lanes(among.half_depth, first)
+    )
 
 
 @rule
@@ -59,45 +99,65 @@ def on_table(fight: Skirmish, point: Point) -> Point:
 
 
 @rule
-def crosses(obstacle: Obstacle, start: Point, end: Point) -> bool:
+def crosses(area: Obstacle, start: Point, end: Point) -> bool:
     """Whether a line meets a rectangle: none of the three axes that could separate them does."""
     half_x, half_y = (end.x - start.x) * 0.5, (end.y - start.y) * 0.5
-    off_x, off_y = start.x + half_x - obstacle.x, start.y + half_y - obstacle.y
-    sideways = obstacle.half_width * abs(half_y) + obstacle.half_depth * abs(half_x)
+    off_x, off_y = start.x + half_x - area.x, start.y + half_y - area.y
+    sideways = area.half_width * abs(half_y) + area.half_depth * abs(half_x)
     return (
-        (abs(off_x) <= obstacle.half_width + abs(half_x))
-        & (abs(off_y) <= obstacle.half_depth + abs(half_y))
+        (abs(off_x) <= area.half_width + abs(half_x))
+        & (abs(off_y) <= area.half_depth + abs(half_y))
         & (abs(off_x * half_y - off_y * half_x) <= sideways)
     )
 
 
 @rule
-def is_near(obstacle: Obstacle, point: Point, limit: float) -> bool:
-    out_x = max(abs(point.x - obstacle.x) - obstacle.half_width, 0.0)
-    out_y = max(abs(point.y - obstacle.y) - obstacle.half_depth, 0.0)
+def is_near(area: Obstacle, point: Point, limit: float) -> bool:
+    out_x, out_y = abs(point.x - area.x) - area.half_width, abs(point.y - area.y) - area.half_depth
+    out_x, out_y = (out_x + abs(out_x)) * 0.5, (out_y + abs(out_y)) * 0.5  # 0 where the point is within its span
     return out_x * out_x + out_y * out_y <= (limit + HAIR) * (limit + HAIR)
 
 
 @rule
+def crossed(among: Obstacles, start: Point, end: Point) -> int:
+    found = 0
+    for first in range(0, among.count, LANES):
+        found |= bits(crosses(eight_of(among, first), start, end)) << first
+    return found & among.every
+
+
+@rule
+def walls_near(fight: Skirmish, point: Point, limit: float) -> int:
+    found = 0
+    for first in range(0, fight.walls.count, LANES):
+        found |= bits(is_near(eight_of(fight.walls, first), point, limit)) << first
+    return found & fight.walls.every
+
+
+@rule
 def building_between(fight: Skirmish, start: Point, end: Point) -> int:
-    for index in range(fight.building_count):
-        if crosses(fight.buildings[index], start, end):
-            return index
-    return NOBODY
+    buildings = crossed(fight.buildings, start, end)
+    return first_of(buildings) if buildings else NOBODY
 
 
 @rule
 def in_sight(fight: Skirmish, start: Point, end: Point) -> bool:
-    return building_between(fight, start, end) == NOBODY
+    return crossed(fight.buildings, start, end) == 0
+
+
+@rule
+def hidden_among(fight: Skirmish, start: Point, eight: Point) -> int:
+    hidden = 0
+    for index in range(fight.buildings.count):
+        hidden |= bits(crosses(obstacle(fight.buildings, index), start, eight))
+    return hidden
 
 
 @rule
 def cover_against(fight: Skirmish, shooter: Point, target: Point) -> Cover:
     """The best wall on the line of fire, ignoring those within an inch of the shooter."""
-    best = 0
-    for wall in fight.walls[: fight.wall_count]:
-        best = max(best, wall.cover * (crosses(wall, shooter, target) & (not is_near(wall, shooter, OWN_COVER))))
-    return Cover.NONE if best == Cover.NONE else Cover.FRAGILE if best == Cover.FRAGILE else Cover.SOLID
+    walls = crossed(fight.walls, shooter, target) & ~walls_near(fight, shooter, OWN_COVER)
+    return Cover.SOLID if walls & fight.solid_walls else Cover.FRAGILE if walls else Cover.NONE
 
 
 @rule
@@ -128,11 +188,11 @@ def detour(fight: Skirmish, building: Obstacle, start: Point, goal: Point) -> Po
 @rule
 def next_stop(fight: Skirmish, start: Point, goal: Point) -> Point:
     """Where to head in a straight line on the way to `goal`. With no way on, that is `start`."""
-    for _ in range(fight.building_count + 1):
+    for _ in range(fight.buildings.count + 1):
         blocker = building_between(fight, start, goal)
         if blocker == NOBODY:
             return goal
-        goal = detour(fight, fight.buildings[blocker], start, goal)
+        goal = detour(fight, obstacle(fight.buildings, blocker), start, goal)
     return start
 
 
