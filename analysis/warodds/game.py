@@ -9,7 +9,7 @@ from importlib import import_module
 from os import PathLike
 from typing import TYPE_CHECKING, Any, NamedTuple, SupportsIndex, TypeAlias, TypeVar, cast
 
-from warodds.battles.attacks import attack_question
+from warodds.battles.attacks import attack_question, check_attack
 from warodds.battles.battle_rules import BattleRules
 from warodds.battles.line.battle import LineBattle
 from warodds.battles.own.battle import Battle
@@ -17,8 +17,8 @@ from warodds.battles.question import battle_question
 from warodds.battles.scenarios import Scenario, ScenarioInput
 from warodds.engine.dice import Dice
 from warodds.engine.faults import located
-from warodds.engine.procedures import check_parameters
-from warodds.engine.references import Namespace, is_followed
+from warodds.engine.guards import refuse_other_chance
+from warodds.engine.references import Namespace, functions_reached_by, is_designers, is_followed
 from warodds.engine.swaps import Swaps, with_wider_bounds
 from warodds.errors import InputError, RuleError, listed, unknown_name
 from warodds.house_rules import HouseRule, Rule, StepList, check_signature, house_rules_of, replacing
@@ -66,16 +66,30 @@ class Game(Namespace):
         views: Views | None = None,
     ) -> None:
         self.name, self.short_name, self.title, self.unit = name, short_name or name, title or name, unit
-        self._check_parts(battle, attack, questions)
+        self._check_parts(battle, attack, questions, steps)
         unit.game = unit.game or name
         self.steps = StepList([*([attack] if attack else []), *steps])
         self.house_rules: tuple[HouseRule, ...] = ()
         self.original = self
         single_rolls = sum(each.has_exact_form for each in questions) + bool(attack)
-        self._parts = _Parts(battle.for_game(unit, attack), single_rolls, attack, tuple(questions))
+        self._parts = _Parts(
+            battle.for_game(unit, attack), single_rolls, attack, tuple(questions), tuple(vars(battle).values())
+        )
         self.views = views or attack_views(self._parts.battle, has_attack=bool(attack))
-        self._assemble()
+        self._played = self._assembled()
         _defined[name] = self
+
+    @property
+    def questions(self) -> tuple[Question, ...]:
+        return self._current.questions
+
+    @property
+    def battle(self) -> Question:
+        return self.questions[self._parts.battle_place]
+
+    @property
+    def battle_rules(self) -> BattleRules:
+        return self._current.battle_rules
 
     def with_rules(self, *house_rules: Rule) -> "Game":
         """A new game, in which each of these functions, marked with `@replaces`, stands in for its step."""
@@ -94,7 +108,7 @@ class Game(Namespace):
         vars(game).update(vars(self))
         game.house_rules = self.house_rules if house_rules is None else tuple(dict.fromkeys(house_rules))
         game._parts = self._parts._replace(questions=(*self._parts.questions, *more))
-        game._assemble()
+        game._played = game._assembled()
         return game
 
     def question(self, name: str) -> Question:
@@ -110,11 +124,11 @@ class Game(Namespace):
 
     def rules_used_by(self, questions: Iterable[Question]) -> list[HouseRule]:
         """The house rules that can make a difference to any of these."""
-        reached = {step for question in questions for step in self._reached.get(question.name, ())}
+        reached = {step for question in questions for step in self._current.reached.get(question.name, ())}
         return [each for each in self.house_rules if self.steps[each.step] in reached]
 
     def __getattr__(self, name: str) -> Question:
-        if "questions" not in vars(self) or name.startswith("_"):
+        if "_played" not in vars(self) or name.startswith("_"):
             raise AttributeError(name)
         try:
             return self.question(name)
@@ -133,7 +147,7 @@ class Game(Namespace):
         names = [each.function.__name__ for each in self.house_rules]
         return f"<Game {self.name}{' with ' * bool(names)}{listed(names, 'and')}>"
 
-    def _check_parts(self, battle: object, attack: object, questions: Sequence[object]) -> None:
+    def _check_parts(self, battle: object, attack: Rule | None, questions: object, steps: object) -> None:
         names = (self.name, self.short_name)
         needs = {
             "its name must be lower-case words joined by -": all(NAME.fullmatch(str(each)) for each in names),
@@ -141,7 +155,9 @@ class Game(Namespace):
             and issubclass(self.unit, Unit)
             and self.unit is not Unit,
             "battle must be a LineBattle(...) or a Battle(...)": isinstance(battle, LineBattle | Battle | BattleRules),
-            "questions must be a list of Question": all(isinstance(each, Question) for each in questions),
+            "questions must be a list of Question": isinstance(questions, Sequence)
+            and all(isinstance(each, Question) for each in questions),
+            "steps must be a list of functions": isinstance(steps, Sequence),
         }
         if unmet := [need for need, met in needs.items() if not met]:
             raise RuleError(f"the game {self.name}: {listed(unmet, 'and')}.")
@@ -150,7 +166,10 @@ class Game(Namespace):
                 f"{self.name} is the name of a bundled game. Choose another, or change that with @replaces."
             )
         if attack is not None:
-            check_parameters(attack, "dice", "attacker", "defender", "distance")
+            check_attack(attack)
+        own = [each for each in (attack, *vars(battle).values()) if is_followed(each) and is_designers(each)]
+        for function in filter(is_designers, functions_reached_by(*own)):
+            refuse_other_chance(function)
 
     def _stand_ins(self) -> dict[Rule, Rule]:
         stand_ins: dict[Rule, Rule] = {}
@@ -162,22 +181,27 @@ class Game(Namespace):
                 raise RuleError(f"{both} both replace {each.step}. Keep one, or have one call the other.")
         return stand_ins
 
-    def _assemble(self) -> None:
-        """The questions, as the house rules leave them."""
-        swaps, (battle, battle_place, attack, others) = Swaps(self._stand_ins()), self._parts
+    @property
+    def _current(self) -> "_Played":
+        if self._played.swaps.is_stale:
+            self._played = self._assembled()
+        return self._played
+
+    def _assembled(self) -> "_Played":
+        swaps, (battle, battle_place, attack, others, given_to_battle) = Swaps(self._stand_ins()), self._parts
         roots = {each.name: _functions_of(each) for each in others} | ({"attack": [attack]} if attack else {})
         roots[battle.name] = list(filter(None, [battle.fight, battle.attack]))
-        self._reached = {name: swaps.reached_from(*each) for name, each in roots.items() if self.house_rules}
-        self.battle_rules = swaps.in_attributes(battle) if self._reached.get(battle.name) else battle
-        questions = [_swapped(each, swaps) if self._reached.get(each.name) else each for each in others]
+        reached = {name: swaps.reached_from(*each) for name, each in roots.items() if self.house_rules}
+        swaps.check_none_hidden_in(given_to_battle if self.house_rules else ())
+        battle_rules = swaps.in_attributes(battle) if reached.get(battle.name) else battle
+        questions = [_swapped(each, swaps) if reached.get(each.name) else each for each in others]
         if attack:
             questions.insert(0, attack_question(self.name, self.unit, swaps.in_function(attack), battle))
-        questions.insert(battle_place, battle_question(self.name, self.battle_rules))
-        self.questions = tuple(map(self._as_its_own, questions))
-        self.battle = self.questions[battle_place]
+        questions.insert(battle_place, battle_question(self.name, battle_rules))
         for name, count in Counter(each.name for each in questions).most_common(1):
             if count > 1:
                 raise RuleError(f"{self.name} has a question called {name} already. Rename one.")
+        return _Played(tuple(map(self._as_its_own, questions)), battle_rules, reached, swaps)
 
     def _as_its_own(self, question: Question) -> Question:
         in_force = tuple(each.in_force for each in self.house_rules)
@@ -190,6 +214,16 @@ class _Parts(NamedTuple):
     battle_place: int
     attack: Rule | None
     questions: tuple[Question, ...]
+    given_to_battle: tuple[object, ...]
+
+
+class _Played(NamedTuple):
+    """The parts as the house rules leave them, and the steps that each question reaches."""
+
+    questions: tuple[Question, ...]
+    battle_rules: BattleRules
+    reached: dict[str, list[Rule]]
+    swaps: Swaps
 
 
 def _functions_of(question: Question) -> list[Rule]:

@@ -8,6 +8,7 @@ from typing import Any, cast
 
 from warodds.engine.dice import body_of, rule
 from warodds.engine.faults import located
+from warodds.engine.guards import gives_a_value
 from warodds.engine.references import Namespace, copy_of
 from warodds.errors import RuleError, unknown_name
 from warodds.questions.situation import RuleInForce
@@ -74,6 +75,8 @@ def replacing(game: str, steps: StepList, step: str, function: Rule) -> Rule:
     if not isinstance(body, FunctionType):
         raise RuleError(f"@replaces goes on a plain function, not on {function!r}.")
     check_signature(original, body)
+    if gives_a_value(body_of(original)) and not gives_a_value(body):
+        raise RuleError(f"{located(body)} replaces {step}, so it must return a value.")
     copy = copy_of(body, body.__globals__, body.__closure__)
     vars(copy).update(vars(body))
     marked = rule(copy)

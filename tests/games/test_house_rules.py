@@ -179,12 +179,22 @@ def test_tactics_go_by_the_house_rule(tmp_path):
         ("uw", "cover_need", lambda: 1, r"must take \(cover\)"),
         ("naw", "save_need", lambda armoured, save: 1, r"must take \(save, armoured\)"),
         ("naw", "rallies", lambda d, morale, leadership: 1, r"must take \(dice, morale, leadership\)"),
+        ("naw", "call_need", lambda: None, "must return a value"),
         ("naw", "call_need", 4, "goes on a plain function"),
     ],
 )
 def test_a_misspelt_step_or_a_wrong_signature_is_refused_with_the_right_one(game, step, function, message):
     with pytest.raises(RuleError, match=message):
         replaces(game, step)(function)
+
+
+@pytest.mark.filterwarnings("ignore::warodds.RuleWarning")
+@pytest.mark.parametrize("value", ["to_hit / 3", "None if to_hit == 4 else 4"])
+def test_a_house_rule_that_gives_no_whole_number_is_suspected(value):
+    game, fire = always("hit_need", value, naw.game), {"firepower": 2, "to_hit": 4}
+    for ask in (lambda: game.fire.exact(**fire), lambda: game.firefight.simulate(trials=50, **TANKS)):
+        with pytest.raises(RuleError, match="a house rule or attack rule seems to have given"):
+            ask()
 
 
 def test_only_its_own_house_rules_go_into_a_game_and_one_for_each_step():

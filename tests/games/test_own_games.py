@@ -1,10 +1,12 @@
 """A designer's game, from one file and a roster."""
 
 import json
+import random
 import re
 import runpy
 from enum import IntEnum
 from fractions import Fraction
+from functools import cache, partial, wraps
 from typing import Annotated, NamedTuple
 
 import pandas as pd
@@ -276,9 +278,12 @@ class TestABattleOfOnesOwn:
             ("state.hits[roll(dice, 'a', 1000) // 500] = 1", "IndexError"),
             ("state.a.left = 6 // (roll(dice, 'a', 1000) - 1) * 0", "ZeroDivisionError"),
             ("state.a.lef = 0", "has no field 'lef'"),
-            ("state.a.left = 9", "do not allow"),
+            ("state.a.left = 9", "a_left = 9, which the outcomes do not allow: it is 0 to 1"),
+            ("state.a.left = 0.5 if roll(dice, 'a', 1000) == 1 else 1", "0.5 is a float"),
+            ("state.hits[1] += 0.5 if roll(dice, 'a', 1000) == 1 else 1", "0.5 is a float"),
         ],
     )
+    @pytest.mark.filterwarnings("ignore::warodds.RuleWarning")
     def test_a_fault_is_pointed_at(self, tmp_path, line, message):
         (tmp_path / "turn.py").write_text(f"def turn(dice, state):\n    {line}\n")
         turn = runpy.run_path(str(tmp_path / "turn.py"), {"roll": roll})["turn"]
@@ -288,6 +293,80 @@ class TestABattleOfOnesOwn:
                 roster=GUNNERS, a="Ace", b="Ace", a_tactics="bold", b_tactics="bold", trials=20_000, seed=1
             )
         assert "turn.py" in str(caught.value)
+
+
+def one_turn(turn, steps=()):
+    return Game("one-turn", Gunner, battle=Battle(Range, nothing, turn, turn_limit=1), steps=steps)
+
+
+DUEL = {"roster": GUNNERS, "a": "Ace", "b": "Ace", "a_tactics": "bold", "b_tactics": "timid", "trials": 50, "seed": 1}
+
+
+def test_a_member_of_an_enumeration_is_itself_when_compiled():
+    def turn(dice, state):
+        if state.a.models[0].doctrine is Stance.BOLD and state.b.models[0].doctrine is not Stance.BOLD:
+            state.b.left = 0
+
+    assert one_turn(turn).battle.simulate(**DUEL).probability("b_left", 0) == 1
+
+
+def test_a_later_matchup_is_compared_with_python_too():
+    def turn(dice, state):
+        state.b.left = int(state.a.models[0].unit.need ** 25 < 0)  # 6**25 wraps round when compiled, and 4**25 does not
+
+    game = one_turn(turn)
+    game.battle.simulate(**DUEL | {"trials": 2000})
+    with pytest.warns(RuleWarning, match="other results when compiled"):
+        assert game.battle.simulate(**DUEL | {"a": "Recruit"}).probability("b_left", 0) == 1
+
+
+@pytest.mark.filterwarnings("ignore::warodds.RuleWarning")
+def test_an_edit_to_a_function_in_a_table_is_played():
+    for left in (0, 1):
+        names = {"__name__": "edited"}
+        exec(f"def f(): return {left}\nTABLE = [f]\ndef turn(dice, state): state.b.left = TABLE[0]()", names)
+        assert one_turn(names["turn"]).battle.simulate(**DUEL).probability("b_left", left) == 1
+
+
+def survivors(count):
+    return count
+
+
+class Helpers:
+    @staticmethod
+    def left(count):
+        return survivors(count)
+
+
+@pytest.mark.parametrize("route", [Helpers.left, Helpers, Helpers(), cache(survivors), partial(survivors), {survivors}])
+def test_a_house_rule_is_refused_where_it_cannot_follow(route):
+    def turn(dice, state):
+        state.b.left = route(1)
+
+    game = one_turn(turn, [survivors])
+    none_survive = r.replaces(game, "survivors")(lambda count: 0)
+    if route is Helpers.left:  # a plain function, however it was come by
+        assert game.with_rules(none_survive).battle.simulate(**DUEL).probability("b_left", 0) == 1
+    else:
+        with pytest.raises(RuleError, match="a house rule for survivors cannot follow"):
+            game.with_rules(none_survive)
+
+
+def test_a_game_with_house_rules_follows_its_globals_as_a_plain_one_does():
+    names = {"__name__": "cells", "need": survivors, "passes": r.passes}
+    exec("def strike(dice, attacker, defender, distance): return passes(dice, 'hit', 6, later() + BONUS)", names)
+    game = Game("cells", warband.unit, attack=names["strike"], battle=LINE, steps=[survivors])
+    ruled = game.with_rules(r.replaces(game, "survivors")(lambda count: 2))
+    exec("def later(): return need(6)", names)
+    for names["BONUS"], chance in ((0, Fraction(5, 6)), (1, Fraction(4, 6))):
+        assert ruled.attack.exact(roster=UNITS, attacker="Ogre", defender="Archer").probability("killed") == chance
+
+
+def test_an_attack_rule_may_be_wrapped():
+    wrapped = wraps(STRIKE)(lambda *arguments: STRIKE(*arguments))
+    game, duel = Game("wrapped", warband.unit, attack=wrapped, battle=LINE), {"a": "Ogre", "b": "Knight", "seed": 1}
+    plain = Game("plain", warband.unit, attack=STRIKE, battle=LINE)
+    assert game.battle.simulate(roster=UNITS, **duel).joint == plain.battle.simulate(roster=UNITS, **duel).joint
 
 
 class TestBookOfWar:
@@ -333,6 +412,7 @@ class TestBookOfWar:
             ("teleport", "needs a whole number"),
             ("pikes 2", "'2' is not known"),
             ("pikes pikes", "twice"),
+            ("morale bonus-1", "Write morale_bonus:1 or morale_bonus:-1"),
         ],
     )
     def test_a_keyword_that_would_not_be_played_is_refused(self, typed, problem):
@@ -391,6 +471,10 @@ LINE = LineBattle(health="wounds", move="move")
 STRIKE = warband.steps.strike
 
 
+def attacking(attack):
+    return Game("x", warband.unit, attack=attack, battle=LINE)
+
+
 @pytest.mark.parametrize(
     ("make", "message"),
     [
@@ -406,6 +490,10 @@ STRIKE = warband.steps.strike
             "mean 'wounds'",
         ),
         (lambda: Game("x", warband.unit, battle=Battle(Range, nothing, nothing)), "needs the field unit: Warrior"),
+        (lambda: Game("x", warband.unit, attack=STRIKE, battle=LINE, steps=survivors), "steps must be a list"),
+        (lambda: attacking(lambda dice, defender, attacker, distance: 1), "in that order"),
+        (lambda: attacking(lambda dice, attacker, defender, distance: None), "must return the damage"),
+        (lambda: attacking(lambda dice, attacker, defender, distance: random.randint(0, 1)), "draws random numbers"),
         (lambda: Game("x", Gunner, battle=Battle(Side, nothing, nothing)), "needs the fields a and b"),
         (lambda: type("Odd", (Unit,), {"points": Number("", 1, 2)}), "every Unit has points already"),
         (lambda: type("Odd", (Record,), {"__annotations__": {"notes": list[int]}}), "cannot be part of a Record"),

@@ -3,6 +3,7 @@
 import dis
 import warnings
 from collections.abc import Callable, Mapping, Sequence
+from inspect import signature
 from itertools import chain, product
 from typing import Any, NamedTuple
 
@@ -11,16 +12,18 @@ from warodds.engine.dice import Dice, body_of, calling, rule
 from warodds.engine.exact.solve import solve
 from warodds.engine.exact.solver import Solver
 from warodds.engine.faults import OutOfReachError, located
+from warodds.engine.guards import gives_a_value
 from warodds.engine.lookups import as_entries
-from warodds.engine.procedures import Once
+from warodds.engine.procedures import Once, check_parameters
 from warodds.engine.resolution import Joint, Resolution
-from warodds.errors import ForbiddenError, RuleWarning
+from warodds.errors import ForbiddenError, RuleError, RuleWarning
 from warodds.questions.inputs import Number, numbers_of
 from warodds.questions.outcomes import Count, Event
 from warodds.questions.question import Headline, Question
 from warodds.rosters.by_name import RosterFile, RosterInputs, UnitName
 from warodds.rosters.units import Unit
 
+PARAMETERS = ("dice", "attacker", "defender", "distance")
 TABLE_WORDS = 1 << 17
 TRIALS_FOR_A_TABLE = 1_000_000
 MEAN_SCALE = 1 << 20
@@ -56,6 +59,15 @@ def without_overkill(attack: Attack) -> Once:
         return min(damage, strike.health), damage >= strike.health
 
     return Once(calling(attack, resolve_attack))
+
+
+def check_attack(attack: Attack) -> None:
+    check_parameters(attack, *PARAMETERS)
+    body = body_of(attack)
+    if any(own != due and own in PARAMETERS for own, due in zip(signature(body).parameters, PARAMETERS, strict=False)):
+        raise RuleError(f"{located(attack)} must take ({', '.join(PARAMETERS)}), in that order.")
+    if not gives_a_value(body):
+        raise RuleError(f"{located(attack)} must return the damage dealt.")
 
 
 def attack_question(game: str, unit: type[Unit], attack: Attack, rules: BattleRules) -> Question:
@@ -141,7 +153,7 @@ def attack_in_full(rules: BattleRules, teams: Teams, dice: Dice, side: int, own:
 def _reads_last_argument(attack: Attack) -> bool:
     code = body_of(attack).__code__
     names = (each.argval if isinstance(each.argval, tuple) else [each.argval] for each in dis.get_instructions(code))
-    return any(code.co_varnames[3] in each for each in names)
+    return code.co_argcount < 4 or any(code.co_varnames[3] in each for each in names)
 
 
 def _table(odds: Mapping[int, Joint]) -> list[int]:

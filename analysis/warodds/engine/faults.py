@@ -4,6 +4,7 @@ import sys
 import traceback
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 from threading import Lock
 from typing import Any, NamedTuple
 
@@ -12,6 +13,10 @@ from warodds.errors import RuleError, WaroddsError
 MOST_DEPTH = 1000
 """Of rules that call each other."""
 FRAMES_A_CALL = 10
+PASSED_ON = (
+    "a house rule or attack rule seems to have given something other than a whole number, True or False. "
+    "Look for a / that should be //, or a branch with no return. It came to light in "
+)
 
 
 class BadRollError(Exception):
@@ -46,9 +51,12 @@ def blamed(error: Exception, place: Place) -> WaroddsError:
         return error
     if isinstance(error, RecursionError):
         return OutOfReachError(f"{place} may call itself for ever. Give it a depth, or use Steps.")
-    if isinstance(error, BadRollError):
-        return (OutOfReachError if isinstance(error, TooManyDiceError) else RuleError)(f"{place}: {error}")
-    return RuleError(f"{place.file}, line {place.line}, in {place.name}: {type(error).__name__}: {error}")
+    if isinstance(error, TooManyDiceError):
+        return OutOfReachError(f"{place}: {error}")
+    where = place if isinstance(error, BadRollError) else f"{place.file}, line {place.line}, in {place.name}"
+    what = error if isinstance(error, BadRollError) else f"{type(error).__name__}: {error}"
+    is_ours = Path(place.file).is_relative_to(Path(__file__).parents[1])
+    return RuleError(f"{PASSED_ON * is_ours}{where}: {what}")
 
 
 class TooManyDiceError(BadRollError):

@@ -1,8 +1,10 @@
 """What `@rule` does to a designer's function, against mistakes that would otherwise hang or give a wrong number."""
 
 import ast
+import dis
 import inspect
 import linecache
+from itertools import pairwise
 from types import CodeType, FunctionType
 from typing import Any
 
@@ -23,6 +25,13 @@ def refuse_other_chance(function: FunctionType) -> None:
         if homes & {"random", "numpy.random"} or ("numpy" in homes and "random" in code.co_names):
             place = f"the rule {code.co_name} ({code.co_filename}, line {code.co_firstlineno})"
             raise RuleError(f"{place} draws random numbers itself. Use roll(dice, label, sides) and its like.")
+
+
+def gives_a_value(function: FunctionType) -> bool:
+    """False if it returns, but only ever None."""
+    steps = pairwise(dis.get_instructions(function))
+    ends = [now if now.opname == "RETURN_CONST" else before for before, now in steps if "RETURN" in now.opname]
+    return not ends or any("CONST" not in each.opname or each.argval is not None for each in ends)
 
 
 def with_bounded_loops(function: FunctionType) -> Any:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from inspect import unwrap
 from numbers import Real
 from types import FunctionType
 from typing import Any
@@ -112,7 +113,7 @@ Procedure = Once | Steps | Fight
 
 
 def check_parameters(function: Any, *names: str) -> None:
-    body = getattr(function, "__wrapped__", function)
+    body = unwrap(function)
     if not isinstance(body, FunctionType):
         raise RuleError(f"{function!r} is not a function of ({', '.join(names)}).")
     if not 0 <= body.__code__.co_argcount - len(names) <= len(body.__defaults__ or ()):

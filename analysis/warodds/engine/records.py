@@ -53,6 +53,7 @@ class Record:
         """A misspelt field would otherwise be made on the spot."""
         if name not in self._hints:
             raise AttributeError(f"{type(self).__name__} has no field {name!r}")
+        _check_whole(value, self._hints[name])
         self._row[name] = value._row if isinstance(value, Record) else value
 
 
@@ -111,7 +112,13 @@ class Values:
         return Values(self._row[place], self._kind) if isinstance(place, slice) else self._kind(self._row[place])
 
     def __setitem__(self, place: int | slice, value: object) -> None:
+        _check_whole(value, self._kind)
         self._row[place] = value
+
+
+def _check_whole(value: object, kind: Any) -> None:
+    if kind is int and isinstance(value, float):
+        raise TypeError(f"{value} is a float, but this field holds an int. Use // to divide, or round()")
 
 
 def _is_scalar(hint: Any) -> bool:

@@ -1,11 +1,13 @@
 """Following a function to the other functions that it names."""
 
+import gc
 import sys
 from collections.abc import Iterable, Iterator, Mapping
-from types import CellType, CodeType, FunctionType, ModuleType
+from types import CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 LIBRARIES = sys.stdlib_module_names | {"numpy", "numba", "scipy", "pandas"}
+WRAPPERS = (MethodType, staticmethod, classmethod, property, set, frozenset)
 
 
 class Namespace:
@@ -43,16 +45,49 @@ def is_namespace(value: object) -> bool:
     return isinstance(value, Namespace)
 
 
-def functions_named_by(body: FunctionType) -> list[Any]:
-    code, found, seen = body.__code__, [], set()
+def is_designers(value: object) -> bool:
+    """Of a function or a class."""
+    return (value.__module__ or "").partition(".")[0] not in {"warodds", *LIBRARIES}
+
+
+def values_named_by(body: FunctionType) -> list[Any]:
+    """With those in the modules and tables that it names."""
+    code, seen = body.__code__, set()
     values = [*used(body.__globals__, code).values(), *closed_over(body), body.__defaults__, body.__kwdefaults__]
     for value in values:
-        if is_followed(value):
-            found.append(value)
-        elif id(value) not in seen:
+        if id(value) not in seen:
             seen.add(id(value))
             values += used(vars(value), code).values() if is_namespace(value) else members_of(value)
+    return values
+
+
+def functions_named_by(body: FunctionType) -> list[Any]:
+    return list(filter(is_followed, values_named_by(body)))
+
+
+def functions_reached_by(*functions: Any) -> list[Any]:
+    """They themselves, and all that they name, however deep."""
+    found = list(functions)
+    for function in found:
+        found += (each for each in dict.fromkeys(functions_named_by(function)) if each not in found)
     return found
+
+
+def functions_within(value: object) -> list[Any]:
+    """Those that a designer's class or object holds, or a wrapper such as `functools.cache`, however deep."""
+    values, seen = [value] if _is_holder(value) else [], set()
+    for each in values:
+        if id(each) not in seen and (_is_holder(each) or isinstance(each, dict | list | tuple)):
+            seen.add(id(each))
+            values += gc.get_referents(each)
+    return list(filter(is_followed, values))
+
+
+def _is_holder(value: object) -> bool:
+    if isinstance(value, type):
+        return is_designers(value)
+    is_wrapper = isinstance(value, WRAPPERS) or type(value).__module__ == "functools"
+    return is_wrapper or is_designers(type(value))
 
 
 def members_of(value: Any) -> Iterable[Any]:

@@ -4,23 +4,28 @@ The originals stay as they were, and the copies are plain functions. So every wa
 knowing of them, and whatever is cached by function or by fingerprint keeps the two apart.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache, partial
 from operator import is_
-from types import CellType, CodeType
+from types import CellType, CodeType, FunctionType
 from typing import Any, TypeVar, cast
 
 from warodds.engine.dice import as_rule, body_of, calling
+from warodds.engine.faults import located
 from warodds.engine.references import (
     Namespace,
     closed_over,
     copy_of,
-    functions_named_by,
+    functions_within,
+    is_designers,
     is_followed,
     is_namespace,
     members_of,
+    names_in,
     used,
+    values_named_by,
 )
+from warodds.errors import RuleError
 
 Holder = TypeVar("Holder")
 Rule = Callable[..., Any]
@@ -44,9 +49,32 @@ class Swaps:
 
     def __init__(self, stand_ins: Mapping[Rule, Rule]) -> None:
         self._stand_ins = stand_ins
-        self._named = cache(lambda function: functions_named_by(body_of(function)))
-        self._within = cache(lambda swapped: Swaps({old: new for old, new in stand_ins.items() if old is not swapped}))
+        self._named = cache(self._functions_named_by)
+        self._read: list[tuple[FunctionType, str, object]] = []
+        self._checked: set[Rule] = set()
         self._copies: dict[Any, Any] = {}
+        self._inner: dict[Rule, Swaps] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """What it has copied is held by those who asked for it."""
+        return Swaps, (self._stand_ins,)
+
+    @property
+    def is_stale(self) -> bool:
+        """Whether a global of a designer's has been given a value since it was read, as happens in a notebook."""
+        changed = any(body.__globals__.get(name) is not value for body, name, value in self._read)
+        return changed or any(each.is_stale for each in self._inner.values())
+
+    def check_none_hidden_in(self, values: Iterable[object]) -> None:
+        """A method, or a function behind a cache, cannot be copied: it would go on calling the original."""
+        for function in (each for value in values for each in functions_within(value)):
+            if function not in self._checked:
+                self._checked.add(function)
+                for step in self.reached_from(function)[:1]:
+                    raise RuleError(
+                        f"{located(function)} is reached through an object, a class or a wrapper, where a house rule "
+                        f"for {step.__name__} cannot follow. Make it a plain function, and call it by its name."
+                    )
 
     def reached_from(self, *functions: Rule) -> list[Rule]:
         """The originals that would be swapped."""
@@ -76,6 +104,19 @@ class Swaps:
             {name: self.in_function(each) if is_followed(each) else each for name, each in vars(holder).items()}
         )
         return copy
+
+    def _within(self, swapped: Rule) -> "Swaps":
+        if swapped not in self._inner:
+            self._inner[swapped] = Swaps({old: new for old, new in self._stand_ins.items() if old is not swapped})
+        return self._inner[swapped]
+
+    def _functions_named_by(self, function: Rule) -> list[Rule]:
+        body = body_of(function)
+        values = values_named_by(body)
+        if is_designers(body):
+            self._read += ((body, name, body.__globals__.get(name)) for name in names_in(body.__code__))
+            self.check_none_hidden_in(values)
+        return list(filter(is_followed, values))
 
     def _copied(self, function: Rule, stand_in: Rule) -> Rule:
         body = body_of(function)

@@ -39,12 +39,13 @@ class Keywords(Input[Traits]):
         assert self.held_as
         if isinstance(raw, self.held_as):
             return cast(Traits, raw)
-        words, found = WORD_OR_NUMBER.findall(folded(str(raw).replace("\N{MINUS SIGN}", "-"))), dict[str, int]()
+        text = folded(str(raw).replace("\N{MINUS SIGN}", " -"))
+        words, found = WORD_OR_NUMBER.findall(text), dict[str, int]()
         while words:
             name = self._take_keyword(words)
             if name in found:
                 raise InputError(f"{self.name}: {name} is given twice. Leave one out.")
-            found[name] = True if self._is_plain(name) else self._take_number(name, words)
+            found[name] = True if self._is_plain(name) else self._take_number(name, words, text)
         return cast(Traits, self.held_as(**found))
 
     def plain(self, value: Traits) -> str:
@@ -67,7 +68,10 @@ class Keywords(Input[Traits]):
                 return name
         raise InputError(unknown_name(f"{self.name}: The keyword", words[0], self._defaults))
 
-    def _take_number(self, name: str, words: list[str]) -> int:
+    def _take_number(self, name: str, words: list[str], text: str) -> int:
+        if joined := re.search(rf"{re.escape(folded(name.rpartition('_')[2]))}-(\d+)", text):
+            either = f"{name}:{joined[1]} or {name}:-{joined[1]}"
+            raise InputError(f"{self.name}: the - after {name} may be a hyphen or a minus. Write {either}.")
         number = whole_number(words.pop(0)) if words else None
         if number is None or abs(number) > LARGEST:
             raise InputError(f"{self.name}: {name} needs a whole number up to {LARGEST:,}, as in {name}:1.")

@@ -6,7 +6,7 @@ A designer's rules may use Python that numba cannot compile, or reads otherwise.
 import pickle
 import re
 import warnings
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
@@ -36,13 +36,16 @@ from warodds.errors import RuleError, RuleWarning
 UNFINISHED = -1
 MOST_CODES = 2**62
 THROWS_COMPARED = 3000
+"""With Python, in a designer's first matchup. The nth gets an nth of this, so the cost stays small."""
+USUAL_CAUSES = ", as it may if it changes a global or makes a number above 2**63"
 PLACE_IN_A_MESSAGE = re.compile(r'File "(.+)", line (\d+)')
 
 Bounds = tuple[tuple[int, int], ...]
 """The lowest code of each outcome, and how many it has."""
 
 _why_slow: dict[str, str] = {}
-_throws_compared: Counter[str] = Counter()
+_matchups_seen: defaultdict[str, set[int]] = defaultdict(set)
+_throws_to_compare: Counter[str] = Counter()
 
 
 class Batch(NamedTuple):
@@ -108,10 +111,10 @@ class FightKernel:
         record, codes = as_array(self._started(batch)), np.full(len(batch.trials), UNFINISHED)
         arguments = bounds, record, record.view(np.int64), *batch[1:4], codes, signed(seed_key(batch.seed))
         entry_point = self._entry_point(arguments)
-        with suppress(ArithmeticError, LookupError, ValueError, AssertionError):  # Python tells those better
+        with suppress(ArithmeticError, LookupError, ValueError, TypeError, AssertionError):  # Python tells it better
             entry_point(*arguments)
         if not self._agrees_with_python(bounds, batch, codes):
-            raise _UncompilableError(f"{located(self._fight)} gives other results when it is compiled")
+            raise _UncompilableError(f"{located(self._fight)} gives other results when compiled{USUAL_CAUSES}")
         return codes
 
     def _entry_point(self, arguments: tuple[Any, ...]) -> Callable[..., int]:
@@ -137,17 +140,24 @@ class FightKernel:
         return located(self._fight)
 
     def _agrees_with_python(self, bounds: Bounds, batch: Batch, codes: NDArray[np.int64]) -> bool:
-        """A designer's first few trials are compared. So is one that the kernel gave up on, which raises its error."""
+        """Some of a designer's trials are compared. So is one that the kernel gave up on, which raises its error."""
         if len(unfinished := np.flatnonzero(codes == UNFINISHED)):
             next(self._in_python(bounds, batch, unfinished[:1]))
             return False
-        trials = self._in_python(bounds, batch, range(0 if is_bundled(self._fight) else len(codes)))
-        for code in codes:
-            if _throws_compared[self.fingerprint] > THROWS_COMPARED or not (played := next(trials, None)):
+        seen, matchup = _matchups_seen[self.fingerprint], hash((batch.start.tobytes(), batch.parts.tobytes()))
+        if is_bundled(self._fight) or matchup in seen:
+            return True
+        seen.add(matchup)
+        _throws_to_compare[self.fingerprint] += THROWS_COMPARED // len(seen) + 1
+        places = np.random.default_rng(0).permutation(len(codes))  # a batch may hold many teams, one after another
+        trials = self._in_python(bounds, batch, places)
+        for place in places:
+            if _throws_to_compare[self.fingerprint] <= 0:
                 break
-            if code != played[0]:
+            code, throws = next(trials)
+            if code != codes[place]:
                 return False
-            _throws_compared[self.fingerprint] += played[1] + 10
+            _throws_to_compare[self.fingerprint] -= throws + 10
         return True
 
     def _started(self, batch: Batch) -> Record:
@@ -164,8 +174,15 @@ class FightKernel:
             with running_a_rule():
                 digits = np.subtract(leaves(result := self._fight(dice, record)), lowest)
             if ((digits < 0) | (digits >= sizes)).any():
-                raise RuleError(f"{located(self._fight)} led to {result}, which the outcomes do not allow.")
+                raise RuleError(f"{located(self._fight)} led to {_outside(result, bounds)}.")
             yield int(np.ravel_multi_index(tuple(digits), sizes)), dice.throws
+
+
+def _outside(result: Any, bounds: Bounds) -> str:
+    values, names = leaves(result), getattr(result, "_fields", ())
+    place = next(place for place, (lowest, size) in enumerate(bounds) if not 0 <= values[place] - lowest < size)
+    name, (lowest, size) = names[place] if len(names) == len(values) else f"outcome {place + 1}", bounds[place]
+    return f"{name} = {values[place]}, which the outcomes do not allow: it is {lowest} to {lowest + size - 1}"
 
 
 class _UncompilableError(Exception):

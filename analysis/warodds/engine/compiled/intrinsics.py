@@ -1,5 +1,6 @@
 """The few operations written directly in LLVM: stack memory, wrapping arithmetic, and walking nested tuples."""
 
+import operator
 from collections.abc import Callable, Iterator
 from inspect import Parameter, Signature
 from typing import Any
@@ -127,6 +128,14 @@ def packed(typing: Any, result: Any, bounds: Any) -> Lowering:
         return builder.select(outside, WORD(-1), code)
 
     return types.int64(result, bounds), lower
+
+
+@lower_builtin(operator.is_, types.Integer, types.IntEnumMember)  # type: ignore[untyped-decorator]
+@lower_builtin(operator.is_, types.IntEnumMember, types.Integer)  # type: ignore[untyped-decorator]
+def _is_member(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    """A record holds a member of an enumeration as its number, of which numba would say that it never `is` one."""
+    one, other = (next(_words(context, builder, *each)) for each in zip(signature.args, arguments, strict=True))
+    return builder.icmp_signed("==", one, other)
 
 
 @infer_getattr

@@ -17,7 +17,16 @@ import numpy as np
 from warodds.engine.compiled.parts import PartCompiler
 from warodds.engine.dice import body_of
 from warodds.engine.guards import ENDLESS_LOOP, with_bounded_loops
-from warodds.engine.references import closed_over, copy_of, functions_named_by, is_followed, is_namespace, used
+from warodds.engine.references import (
+    closed_over,
+    copy_of,
+    functions_named_by,
+    is_designers,
+    is_followed,
+    is_namespace,
+    members_of,
+    used,
+)
 from warodds.errors import RuleError
 
 # Without numba's runtime a kernel cannot allocate, and passing an array costs no reference counting.
@@ -35,10 +44,6 @@ Replacements = Mapping[Callable[..., Any], Callable[..., Any]]
 
 def _body(function: Any, replacements: Replacements) -> Any:
     return replacements.get(function) or body_of(function)
-
-
-def is_designers(body: Callable[..., Any]) -> bool:
-    return not (body.__module__ or "").startswith("warodds.")
 
 
 def calling_itself(function: Callable[..., Any], replacements: Replacements) -> Callable[..., Any] | None:
@@ -65,6 +70,9 @@ def fingerprint(function: Callable[..., Any], replacements: Replacements) -> str
         if is_namespace(value) and (value, user) not in seen:
             seen[value, user] = len(seen)
             return {name: describe(member, user) for name, member in used(vars(value), user).items()}
+        if members_of(value) and (id(value), user) not in seen:
+            seen[id(value), user] = len(seen)
+            return _describe_constant(value), [describe(member, user) for member in members_of(value)]
         return _describe_constant(value)
 
     def describe_function(body: Any) -> object:
@@ -131,7 +139,7 @@ def link(function: Callable[..., Any], replacements: Replacements, tag: str) -> 
                 module = linked[value, user] = ModuleType("linked")
                 vars(module).update({name: translate(each, user) for name, each in used(vars(value), user).items()})
             return linked[value, user]
-        return tuple(translate(each, user) for each in value) if type(value) is list else value
+        return _as_tuples(value)
 
     def dispatcher(body: Any, **options: object) -> Any:
         code = body.__code__
@@ -149,3 +157,8 @@ def link(function: Callable[..., Any], replacements: Replacements, tag: str) -> 
         return linked[body]
 
     return dispatcher(function)
+
+
+def _as_tuples(value: Any) -> Any:
+    """Numba reads no list from outside a function."""
+    return tuple(map(_as_tuples, value)) if type(value) is list else value

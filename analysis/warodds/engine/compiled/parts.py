@@ -6,8 +6,9 @@ both again.
 
 from typing import Any
 
-from numba.core import compiler
+from numba.core import compiler, ir, types
 from numba.core.codegen import JITCodeLibrary
+from numba.core.errors import TypingError
 
 
 class PartLibrary(JITCodeLibrary):  # type: ignore[misc]
@@ -33,3 +34,18 @@ class PartLibrary(JITCodeLibrary):  # type: ignore[misc]
 class PartCompiler(compiler.Compiler):  # type: ignore[misc]
     def __init__(self, typing: Any, target: Any, library: Any, *others: Any) -> None:
         super().__init__(typing, target, PartLibrary(target.codegen(), "part"), *others)
+
+    def compile_extra(self, function: Any) -> Any:
+        compiled = super().compile_extra(function)
+        _refuse_lost_fractions(compiled.type_annotation.blocks, compiled.type_annotation.typemap)
+        return compiled
+
+
+def _refuse_lost_fractions(blocks: Any, kinds: Any) -> None:
+    """Numba would round a float down to fit a field of whole numbers. In Python, a record refuses it."""
+    for block in blocks.values():
+        for store in block.find_insts((ir.SetAttr, ir.SetItem, ir.StaticSetItem)):
+            holder = kinds[store.target.name]
+            held = holder.typeof(store.attr) if isinstance(store, ir.SetAttr) else getattr(holder, "dtype", None)
+            if isinstance(kinds[store.value.name], types.Float) and isinstance(held, types.Integer):
+                raise TypingError("a float is put into a field of whole numbers.", store.loc)
