@@ -57,7 +57,7 @@ $(VENV)/runtime-installed: pyproject.toml | $(BIN)/pip
 	@touch $@
 
 $(VENV)/dev-installed: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable ".[dev]"
+	$(BIN)/pip install --quiet --no-compile --editable ".[dev]"
 	@touch $@ $(VENV)/runtime-installed
 
 $(VENV)/lab-installed: pyproject.toml | $(BIN)/pip

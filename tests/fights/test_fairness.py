@@ -124,11 +124,14 @@ def field(question):
 @pytest.mark.parametrize(
     ("question", "scenario", "opposition"),
     [
-        (uw.skirmish, "open", "best"),
-        (uw.skirmish, "streets", "hold"),
-        (uw.skirmish, "square", "advance"),
-        (naw.firefight, "meeting", "best"),
-        (naw.firefight, "crossroads", "advance"),
+        pytest.param(*case, marks=pytest.mark.xdist_group(f"doctrines in {case[1]}"))
+        for case in [
+            (uw.skirmish, "open", "best"),
+            (uw.skirmish, "streets", "hold"),
+            (uw.skirmish, "square", "advance"),
+            (naw.firefight, "meeting", "best"),
+            (naw.firefight, "crossroads", "advance"),
+        ]
     ],
     ids=names,
 )
