@@ -23,7 +23,7 @@ from warodds.engine.swaps import Swaps, with_wider_bounds
 from warodds.errors import InputError, RuleError, listed, unknown_name
 from warodds.house_rules import HouseRule, Rule, StepList, check_signature, house_rules_of, replacing
 from warodds.questions.question import NAME, Question
-from warodds.rosters.reading import find_roster, roster_for
+from warodds.rosters.reading import Reading, find_roster, roster_for
 from warodds.rosters.roster import Roster
 from warodds.rosters.units import Unit
 from warodds.views.attacks import attack_views
@@ -297,16 +297,18 @@ def read_roster(
     game: Game | str | None = None,
     sheet: str | None = None,
     encoding: str | None = None,
+    weapons: "str | PathLike[str] | pd.DataFrame | None" = None,
+    special: "str | PathLike[str] | pd.DataFrame | None" = None,
+    options: "str | PathLike[str] | pd.DataFrame | None" = None,
 ) -> Roster[Any]:
     """A roster from a CSV, TSV, xlsx or ods file, a DataFrame or a bundled name.
 
     game: the one that it is for. Without it, the columns say which of the bundled games that is.
     sheet: the sheet of a workbook, where several hold a roster.
     encoding: that of a text file, such as `cp1250`, where it is in doubt.
+    weapons, special, options: an army list's other tables, where they are not sheets of the same workbook.
     """
-    kinds = [each.unit for each in bundled_games()]
-    return (
-        roster_for(known_game(game).unit, source, sheet, encoding)
-        if game
-        else find_roster(source, kinds, sheet, encoding)
-    )
+    how = Reading(sheet, encoding, weapons, special, options)
+    if game:
+        return roster_for(known_game(game).unit, source, how)
+    return find_roster(source, [each.unit for each in bundled_games()], how)

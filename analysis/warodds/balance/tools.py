@@ -314,7 +314,7 @@ def _prices(game: Game, roster: Roster[Any], given: Mapping[str, Any]) -> Prices
 def _game_and_roster(game: Game | str | None, source: RosterSource) -> tuple[Game, Roster[Any]]:
     roster = source if isinstance(source, Roster) else read_roster(source, game=game)
     found = known_game(game or roster.game)
-    return found, roster_for(found.unit, roster, None, None)
+    return found, roster_for(found.unit, roster)
 
 
 def _options_among(arguments: Mapping[str, Any]) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from warodds.cli.printing import warn
 from warodds.errors import InputError, RuleError
 from warodds.game import Game, bundled_games
 from warodds.questions.question import Question
-from warodds.rosters.reading import find_roster
+from warodds.rosters.reading import Reading, find_roster
 from warodds.rosters.roster import Roster
 
 
@@ -44,10 +44,10 @@ class Catalogue:
         ]
         return Catalogue([*kept, file])
 
-    def roster(self, source: str, sheet: str | None, encoding: str | None) -> Roster[Any]:
+    def roster(self, source: str, flags: Mapping[str, Any]) -> Roster[Any]:
         """Where its columns fit two games alike, it is for the designer's own."""
         kinds = sorted((game.unit for game in self.games.values()), key=lambda kind: bool(kind.bundled_roster))
-        return find_roster(source, kinds, sheet, encoding)
+        return find_roster(source, kinds, Reading.among(flags))
 
     def note_unused(self, used: Mapping[str, Sequence[Question]], files: Sequence[RulesFile] | None = None) -> None:
         """Say which files and house rules change nothing for a command that uses these games, and questions of them."""

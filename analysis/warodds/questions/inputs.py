@@ -186,7 +186,7 @@ class Length(Bounded[float | None]):
             length = float(raw) if isinstance(raw, str | Real) and not isinstance(raw, bool) else math.nan
         except (ValueError, OverflowError):
             length = math.nan
-        if not 0 <= length <= self.highest:
+        if not self.lowest <= length <= self.highest:
             raise self.refusal(raw)
         return int(length) if length.is_integer() else length
 

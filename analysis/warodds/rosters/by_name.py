@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 from copy import copy
+from os import PathLike
 from typing import Any, Generic, Self, TypeVar
 
-from warodds.errors import InputError, quoted, unknown_name
+from warodds.errors import InputError, listed, quoted, unknown_name
 from warodds.questions.inputs import Input, Inputs
-from warodds.rosters.reading import bundled_roster, roster_for
+from warodds.rosters.reading import FRAME, Reading, bundled_roster, roster_for
 from warodds.rosters.roster import Roster
 from warodds.rosters.units import Text, Unit
 
@@ -18,15 +19,29 @@ class RosterOption(Text):
     sweepable = False
 
 
+class TableFile(Input[object]):
+    allowed = "a CSV, TSV, xlsx or ods file"
+    sweepable = False
+
+    def read(self, raw: object) -> object:
+        return raw
+
+    def plain(self, value: object) -> str:
+        return str(value) if isinstance(value, str | PathLike) else FRAME
+
+
 class RosterInputs(Inputs):
     """How to read a roster file. A subclass declares `roster`, before any unit's name."""
 
     sheet = RosterOption("the sheet of the roster's workbook, where several hold a roster")
     encoding = RosterOption("the encoding of the roster's text, such as cp1250, where that is in doubt")
+    weapons = TableFile("an army list's table of weapons, if it is a file of its own")
+    special = TableFile("likewise, its special rules")
+    options = TableFile("likewise, its options")
 
     def __init__(self, given: Mapping[str, Any]) -> None:
-        if "roster" not in given and given.keys() & {"sheet", "encoding"}:
-            raise InputError("sheet and encoding say how to read a roster: give roster too.")
+        if "roster" not in given and any(name in given for name in Reading._fields):
+            raise InputError(f"{listed(Reading._fields, 'and')} say how to read a roster: give roster too.")
         super().__init__(given)
 
 
@@ -46,7 +61,7 @@ class RosterFile(Input[Roster[GameUnit] | None]):
         return bound
 
     def read(self, raw: object) -> Roster[GameUnit]:
-        return roster_for(self._kind, raw, self._earlier.get("sheet"), self._earlier.get("encoding"))
+        return roster_for(self._kind, raw, Reading.among(self._earlier))
 
 
 class FromRoster(Input[Value], Generic[GameUnit, Value]):

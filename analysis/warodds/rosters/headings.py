@@ -1,7 +1,7 @@
 """Finding a roster's table: which sheet, which row of column names, and so which game."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -24,6 +24,10 @@ class Header(NamedTuple):
     number: int
     kind: type[Unit]
     columns: dict[int, str]
+
+    @property
+    def headings(self) -> list[str]:
+        return [cell.text for cell in self.sheet.rows[self.number].values()]
 
     @property
     def missing(self) -> list[str]:
@@ -77,7 +81,10 @@ def _least_headings(kind: type[Unit]) -> int:
     return LEAST_HEADINGS if kind.bundled_roster else min(max(required, 2), LEAST_HEADINGS)
 
 
-def find_header(book: Book, kinds: Sequence[type[Unit]], wanted: str | None) -> Header:
+def find_header(
+    book: Book, kinds: Sequence[type[Unit]], wanted: str | None, is_of_options: Callable[[str], bool]
+) -> Header:
+    """A table of options may have every stat's column, and is told from the units by a heading of its own."""
     sheets = book.sheets if wanted is None else [_sheet_named(book, str(wanted))]
     if not any(sheet.rows or sheet.problem for sheet in sheets):
         raise FileError("it is empty. Start from the file that `warodds init` writes.")
@@ -91,6 +98,7 @@ def find_header(book: Book, kinds: Sequence[type[Unit]], wanted: str | None) -> 
         )
     fitting = [header for header in found if not header.missing] or [max(found, key=lambda header: header.size)]
     fitting = [header for header in fitting if not header.sheet.hidden] or fitting
+    fitting = [each for each in fitting if not any(map(is_of_options, each.headings))] or fitting
     if len(fitting) > 1:
         names = listed((quoted(header.sheet.name) for header in fitting), "and")
         raise FileError(f"the sheets {names} each hold a roster. Choose one with --sheet.")

@@ -2,50 +2,79 @@
 
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from warodds.bundled import data_folder
 from warodds.errors import FileError, InputError, Problem, RosterError, RosterWarning, closest, listed
-from warodds.rosters.headings import OWN_GAME, column_named, find_header
-from warodds.rosters.roster import Origin, Roster
+from warodds.rosters.headings import OWN_GAME, Header, column_named, find_header
+from warodds.rosters.lists.options import is_options_heading
+from warodds.rosters.lists.reading import forms_of, list_columns, read_list, unplayed_numbers
+from warodds.rosters.lists.tables import Table, tables_in
+from warodds.rosters.roster import Document, Origin, Roster
 from warodds.rosters.sheets import limits
 from warodds.rosters.sheets.books import open_book, read_content
-from warodds.rosters.sheets.cells import Book
+from warodds.rosters.sheets.cells import Book, Cell, CellKind
 from warodds.rosters.table import TableReader
 from warodds.rosters.units import Unit
 
 GameUnit = TypeVar("GameUnit", bound=Unit)
 
 FRAME = "the DataFrame"
+VOCABULARY = "Vocabulary"
+BUNDLED_SHEETS = {"Units": "units", "Weapons": "weapons", "Special rules": "special-rules", "Options": "options"}
 
 _bundled: dict[str, Roster[Any]] = {}
 
 
-def find_roster(
-    source: object, kinds: Sequence[type[Unit]], sheet: str | None = None, encoding: str | None = None
-) -> Roster[Any]:
+class Reading(NamedTuple):
+    """How to read a roster. The last three are the files or DataFrames of an army list's other tables."""
+
+    sheet: str | None = None
+    encoding: str | None = None
+    weapons: object = None
+    special: object = None
+    options: object = None
+
+    @classmethod
+    def among(cls, given: Mapping[str, Any]) -> "Reading":
+        return cls(*map(given.get, cls._fields))
+
+    @property
+    def tables(self) -> dict[str, object]:
+        return {name: each for name, each in zip(self._fields[2:], self[2:], strict=True) if each is not None}
+
+
+AS_IT_IS = Reading()
+
+
+def find_roster(source: object, kinds: Sequence[type[Unit]], how: Reading = AS_IT_IS) -> Roster[Any]:
     """A DataFrame, a file or, where there is no such file, the bundled roster of that name. Its notes are warnings."""
-    bundled = {kind.bundled_roster: kind for kind in kinds if kind.bundled_roster}
+    bundled = {name: kind for kind in kinds for name in (kind.bundled_roster, kind.bundled_list) if name}
     if isinstance(source, str) and source in bundled and not Path(source).is_file():
-        return bundled_roster(bundled[source])
-    name = str(source) if isinstance(source, str | PathLike) else FRAME
-    try:
-        roster = _read(source, kinds, sheet, encoding)
-    except FileError as error:
-        guess = closest(name, bundled) if isinstance(error.__cause__, FileNotFoundError) and "." not in name else None
-        raise RosterError([Problem(name, f"{error} Did you mean {guess!r}?" if guess else str(error))]) from error
-    for note in roster.notes:
-        warnings.warn(f"{roster}: {note}", RosterWarning, stacklevel=3)
+        if not how.tables:
+            return bundled_roster(bundled[source], source)
+        document = _bundled_document(source)
+    else:
+        with _blaming(source, bundled):
+            document = _opened(source, _is_heading(kinds), how.encoding)
+    with _blaming(source):
+        roster = _roster(document, kinds, how)
+    for note in (*(f"{roster}: {note}" for note in roster.notes), *map(str, roster.problems)):
+        warnings.warn(note, RosterWarning, stacklevel=3)
     return roster
 
 
-def roster_for(kind: type[GameUnit], source: object, sheet: str | None, encoding: str | None) -> Roster[GameUnit]:
+def roster_for(kind: type[GameUnit], source: object, how: Reading = AS_IT_IS) -> Roster[GameUnit]:
     """One for this game. Where it is a bundled one, a roster for another is named as that."""
     others = [each for each in Unit.__subclasses__() if each.bundled_roster and kind.bundled_roster]
-    roster = source if isinstance(source, Roster) else find_roster(source, [kind, *others], sheet, encoding)
+    if isinstance(source, Roster) and how.tables:
+        raise InputError(f"{listed(how.tables, 'and')}: {source} has been read already. Give them to read_roster.")
+    roster = source if isinstance(source, Roster) else find_roster(source, [kind, *others], how)
     if not issubclass(roster.origin.header.kind, kind):
         stale = f"{roster} was read for another Unit class of {kind.game}. Read it again."
         raise InputError(
@@ -54,42 +83,95 @@ def roster_for(kind: type[GameUnit], source: object, sheet: str | None, encoding
     return roster
 
 
-def bundled_roster(kind: type[GameUnit]) -> Roster[GameUnit]:
-    if kind.game not in _bundled:
-        _bundled[kind.game] = _read(data_folder() / "rosters" / f"{kind.bundled_roster}.csv", [kind], None, None)
-        for unit in _bundled[kind.game]:
+def bundled_roster(kind: type[GameUnit], name: str = "") -> Roster[GameUnit]:
+    name = name or kind.bundled_roster
+    if name not in _bundled:
+        roster = _bundled[name] = _roster(_bundled_document(name), [kind], AS_IT_IS)
+        for unit in (*roster.units, *roster.options):
             unit.provenance = kind.bundled_provenance
-    return _bundled[kind.game]
+    return _bundled[name]
 
 
-def _read(source: object, kinds: Sequence[type[Unit]], sheet: str | None, encoding: str | None) -> Roster[Any]:
+def roster_in(content: bytes, path: Path, kinds: Sequence[type[Unit]], how: Reading) -> Roster[Any]:
+    return _roster(Document(path, content, open_book(content, _is_heading(kinds), how.encoding)), kinds, how)
+
+
+def _is_heading(kinds: Sequence[type[Unit]]) -> Callable[[str], bool]:
+    return lambda text: any(column_named(text, kind) for kind in kinds)
+
+
+@contextmanager
+def _blaming(source: object, bundled: Mapping[str, object] = {}) -> Iterator[None]:
+    name = str(source) if isinstance(source, str | PathLike) else FRAME
+    try:
+        yield
+    except FileError as error:
+        guess = closest(name, bundled) if isinstance(error.__cause__, FileNotFoundError) and "." not in name else None
+        raise RosterError([Problem(name, f"{error} Did you mean {guess!r}?" if guess else str(error))]) from error
+
+
+def _opened(source: object, is_heading: Callable[[str], bool], encoding: str | None) -> Document:
+    if isinstance(source, Document):
+        return source
     if isinstance(source, str | PathLike):
-        return roster_in(read_content(Path(source), limits.LARGEST_FILE), Path(source), kinds, sheet, encoding)
+        content = read_content(Path(source), limits.LARGEST_FILE)
+        return Document(Path(source), content, open_book(content, is_heading, encoding))
     if "pandas" not in sys.modules or not isinstance(source, sys.modules["pandas"].DataFrame):
         given = type(source).__name__
         raise RosterError([Problem("roster", f"Give a file, a bundled roster's name or a DataFrame, not {given}.")])
     from warodds.rosters.sheets.frames import read_frame
 
-    return _roster(read_frame(source), None, b"", kinds, sheet, encoding)
+    return Document(None, b"", read_frame(source))
 
 
-def roster_in(
-    content: bytes, path: Path, kinds: Sequence[type[Unit]], sheet: str | None, encoding: str | None
-) -> Roster[Any]:
-    book = open_book(content, lambda text: any(column_named(text, kind) for kind in kinds), encoding)
-    return _roster(book, path, content, kinds, sheet, encoding)
+def _bundled_document(name: str) -> Document:
+    """An army list is a folder of tables, which is read as the sheets of one workbook."""
+    path = data_folder() / "rosters" / name
+    if not path.is_dir():
+        return _opened(path.with_suffix(".csv"), str.isidentifier, None)
+    books = {title: _opened(path / f"{stem}.csv", str.isidentifier, None).book for title, stem in BUNDLED_SHEETS.items()}
+    sheets = [replace(book.sheets[0], name=title) for title, book in books.items()]
+    for row in (row for sheet in sheets for row in sheet.rows.values()):
+        row.update({place: Cell(cell.text, CellKind.NUMBER) for place, cell in row.items() if cell.text.isdigit()})
+    return Document(path, b"", Book("bundled", sheets))
 
 
-def _roster(
-    book: Book, path: Path | None, content: bytes, kinds: Sequence[type[Unit]], sheet: str | None, encoding: str | None
-) -> Roster[Any]:
-    header = find_header(book, kinds, sheet)
-    table = TableReader(str(path or FRAME), book, header, kinds)
+def _roster(document: Document, kinds: Sequence[type[Unit]], how: Reading) -> Roster[Any]:
+    book, source = document.book, str(document.path or FRAME)
+    header = find_header(book, kinds, how.sheet, is_options_heading)
+    table = TableReader(source, book, header, kinds)
     if table.problems and header.is_foreign and (header.missing or len(table.problems) >= len(table.units)):
         needs = f", which needs {listed(header.missing, 'and')}" if header.missing else ""
         raise FileError(f"its columns fit no known game. The nearest is {header.kind.game}{needs}. {OWN_GAME}")
     if table.problems:
         raise RosterError(table.problems)
-    chosen = [f"read the sheet {header.sheet.name!r}."] if len(book.sheets) > 1 and sheet is None else []
-    origin = Origin(path, content, encoding, book, header, tuple(table.units))
-    return Roster(header.kind.game, tuple(table.units.values()), (*book.notes, *chosen, *table.notes), origin)
+    others, tables = _other_tables(document, header, how)
+    units, options, problems = read_list(source, book, header, table.units, tables)
+    notes = (*book.notes, *_sheets_read(book, header, tables, how), *table.notes(list_columns(header)))
+    origin = Origin(*document, how.encoding, header, tuple(table.units), tables, others, options)
+    unplayed = tuple(unplayed_numbers(header, origin.rows))
+    return Roster(header.kind.game, tuple(units), notes, origin, tuple(options), tuple(problems), unplayed)
+
+
+def _other_tables(document: Document, header: Header, how: Reading) -> tuple[dict[str, Document], list[Table]]:
+    """The files that were given, and every table. A file takes the place of the workbook's own sheet."""
+    forms, others, tables = forms_of(header.kind), {}, []
+    if unknown := sorted(how.tables.keys() - forms.keys()):
+        raise InputError(f"{listed(unknown, 'and')}: {header.kind.game} has no such table.")
+    for name, form in forms.items():
+        if name not in how.tables:
+            tables += tables_in(document.book, str(document.path), form, header.sheet)
+            continue
+        with _blaming(how.tables[name]):
+            own = others[name] = _opened(how.tables[name], lambda text: bool(form.column_named(text)), how.encoding)  # noqa: B023
+            if not (found := tables_in(own.book, str(own.path or FRAME), form)):
+                raise FileError(f"no row names the columns of {name}, such as {listed(form.required, 'and')}.")
+        tables += found
+    return others, tables
+
+
+def _sheets_read(book: Book, header: Header, tables: Sequence[Table], how: Reading) -> list[str]:
+    """Said only where some sheet is left unread."""
+    read = dict.fromkeys(repr(each.sheet.name) for each in (header, *(each for each in tables if each.book is book)))
+    unread = [sheet for sheet in book.sheets if repr(sheet.name) not in read and sheet.name != VOCABULARY]
+    return [f"read the sheet{'s' * (len(read) > 1)} {listed(read, 'and')}."] if unread and how.sheet is None else []

@@ -1,6 +1,6 @@
 """A roster: its units, and where each came from."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from os import PathLike
@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from warodds.display import Displayed
-from warodds.errors import InputError, unknown_name
+from warodds.errors import InputError, Problem, unknown_name
 from warodds.rosters.headings import Header
+from warodds.rosters.lists.tables import Line, Table
 from warodds.rosters.sheets.cells import Book, tidy
 from warodds.rosters.units import Unit
 
@@ -19,28 +20,47 @@ if TYPE_CHECKING:
 GameUnit = TypeVar("GameUnit", bound=Unit, covariant=True)
 
 
-class Origin(NamedTuple):
-    """All that writing a roster back needs. `path` is None for a DataFrame, and `rows` has each unit's row."""
+class Document(NamedTuple):
+    """A file as it was read. `path` is None for a DataFrame."""
 
     path: Path | None
     content: bytes
-    encoding: str | None
     book: Book
+
+
+class Origin(NamedTuple):
+    """All that writing a roster back needs. `rows` has each unit's row, and `option_lines` each option's.
+
+    An army list's other `tables` are sheets of the same book, or else are in `others`, by their names.
+    """
+
+    path: Path | None
+    content: bytes
+    book: Book
+    encoding: str | None
     header: Header
     rows: tuple[int, ...]
+    tables: Sequence[Table]
+    others: Mapping[str, Document]
+    option_lines: Mapping[Unit, Line]
 
 
 @dataclass(frozen=True, eq=False)
 class Roster(Displayed, Generic[GameUnit]):
     """Units in the order of their file. `roster["Trooper"]` finds one, in any letter case.
 
-    `notes` says what was skipped or left unused in reading it.
+    `options` has a unit for each of an army list's options, such as `Trooper with Flamer`, which is found likewise.
+    `notes` says what was skipped or left unused in reading it, and `problems` what was not understood and so is not
+    played. `unplayed_columns` hold numbers that no rule reads.
     """
 
     game: str
     units: tuple[GameUnit, ...]
     notes: tuple[str, ...]
     origin: Origin = field(repr=False)
+    options: tuple[GameUnit, ...] = ()
+    problems: tuple[Problem, ...] = ()
+    unplayed_columns: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:
@@ -70,14 +90,17 @@ class Roster(Displayed, Generic[GameUnit]):
         *,
         overwrite: bool = False,
     ) -> "Roster[GameUnit]":
-        """Write the roster with `changes`, such as `{"Trooper": {"points": 22}}`, and all else as it was."""
+        """Write the roster with `changes`, such as `{"Trooper": {"points": 22}}`, and all else as it was.
+
+        For an option, `points` are those that it adds. Tables that the file cannot hold are written beside it.
+        """
         from warodds.rosters.writing import save_roster
 
         return save_roster(self, Path(path), changes or {}, overwrite=overwrite)
 
     @cached_property
     def _by_name(self) -> dict[str, GameUnit]:
-        return {unit.name.casefold(): unit for unit in self.units}
+        return {unit.name.casefold(): unit for unit in (*self.units, *self.options)}
 
     def __getitem__(self, name: str) -> GameUnit:
         unit = self.find(name)

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from difflib import get_close_matches
 from typing import Any
 
@@ -38,12 +38,12 @@ class TableReader:
         if not self.units and not self.problems:
             self._problem(header.number, "There are no units under the column names. Add a row for each.")
 
-    @property
-    def notes(self) -> Iterator[str]:
+    def notes(self, also_read: Collection[int]) -> Iterator[str]:
+        """`also_read` has the places of any more columns that are used."""
         for reason, rows in self._skipped.items():
             yield f"skipped {reason}: {'row' if len(rows) == 1 else 'rows'} {listed(_in_brief(rows), 'and')}."
         headings, rows_read = self._headings, [self._header.sheet.rows[number] for number in self.units]
-        unused = sorted({place for row in [headings, *rows_read] for place in row} - self._header.columns.keys())
+        unused = sorted({place for row in [headings, *rows_read] for place in row} - {*self._header.columns, *also_read})
         names = [quoted(headings[place].text) if place in headings else column_letter(place) for place in unused]
         if names:
             yield f"did not use the {'column' if len(names) == 1 else 'columns'} {listed(names, 'and')}."

@@ -1,11 +1,15 @@
 """What every game's units have in common. A roster's columns are declared as a question's inputs are."""
 
 from collections.abc import Collection, Iterator, Mapping
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 from warodds.errors import InputError, RuleError, listed
 from warodds.questions.inputs import Input, Inputs, Length, Number, OptionalNumber, Plain
+from warodds.rosters.listing import Listing
 from warodds.rosters.sheets.notation import LENGTHS, OR_MORE, POINTS
+
+if TYPE_CHECKING:
+    from warodds.rosters.lists.armoury import Armoury
 
 
 class Text(Input[str]):
@@ -69,7 +73,11 @@ class Unit(Inputs):
     stats: ClassVar[tuple[Stat, ...]]
     starter_rows: ClassVar[tuple[Mapping[str, Plain], ...]] = ()
     bundled_roster: ClassVar[str] = ""
+    bundled_list: ClassVar[str] = ""
     bundled_provenance: ClassVar[str] = ""
+    armoury: ClassVar["type[Armoury] | None"] = None
+
+    listing = Listing()
 
     provenance = ""
     """Where a bundled unit came from. Every answer about it says so."""
@@ -90,6 +98,7 @@ class Unit(Inputs):
         usual = {
             "game": "",
             "bundled_roster": "",
+            "bundled_list": "",
             "column_order": tuple(each.name for each in columns),
             "spellings": {each.name: _usual_spelling(each) for each in columns} | COMMON_SPELLINGS,
             "stats": tuple(Stat(each.name, 0) for each in columns if isinstance(each, Number | OptionalNumber)),
@@ -101,6 +110,7 @@ class Unit(Inputs):
         """Takes values that have been read. What is missing or at odds is for the reader to collect."""
         self.given = columns
         vars(self).update({key: columns.get(each.name, each.default) for key, each in self.declared.items()})
+        self.listing = columns.get("listing", Unit.listing)
 
     @classmethod
     def column(cls, name: str) -> Input[Any]:
@@ -122,7 +132,7 @@ class Unit(Inputs):
 
     def columns(self) -> dict[str, Plain | None]:
         values = self.plain_values()
-        return {column: values.get(column) for column in self.column_order}
+        return {column: values.get(column) for column in self.column_order} | dict(self.listing.cells)
 
     def stat(self, column: str) -> Any:
         """As it is played, or None where the unit has no such thing."""
@@ -147,6 +157,11 @@ class Unit(Inputs):
     def caveat_on_price(self) -> str | None:
         """What the unit is for that the battle leaves out."""
         return None
+
+    @property
+    def is_leader(self) -> bool:
+        """An army has one leader at most."""
+        return self.without_leadership() is not None
 
     def without_leadership(self) -> Self | None:
         """A unit that helps its friends as one that does not, and None for any other."""

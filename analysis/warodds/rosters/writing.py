@@ -5,15 +5,17 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from warodds.errors import FileError, InputError, OutputError, RosterError, RosterWarning, quoted, unknown_name
 from warodds.files import write_whole
 from warodds.questions.inputs import Bounded, Choice, Input, Plain
 from warodds.rosters.headings import column_named
-from warodds.rosters.reading import roster_in
-from warodds.rosters.roster import Origin, Roster
-from warodds.rosters.sheets.cells import Cell, CellKind, Edits, Sheet, Value, column_letter, number_text, tidy
+from warodds.rosters.lists.options import POINTS
+from warodds.rosters.reading import Reading, roster_in
+from warodds.rosters.roster import Document, Origin, Roster
+from warodds.rosters.sheets.books import open_book
+from warodds.rosters.sheets.cells import Book, Cell, CellKind, Edits, Sheet, Value, column_letter, number_text, tidy
 from warodds.rosters.sheets.delimited import new_delimited
 from warodds.rosters.sheets.notation import typed_number
 from warodds.rosters.units import Text, Unit
@@ -22,23 +24,92 @@ SEPARATORS = {".csv": ",", ".tsv": "\t", ".txt": "\t"}
 WORKBOOKS = (".xlsx", ".xlsm")
 
 Changes = Mapping[str, Mapping[str, object]]
+SheetEdits = Sequence[tuple[Sheet, Edits]]
 
 
 def save_roster(roster: Roster[Any], path: Path, changes: Changes, *, overwrite: bool) -> Roster[Any]:
     """Nothing is written unless it reads back as exactly the roster that was meant."""
-    check_target(path, roster.origin, overwrite=overwrite)
-    wanted = _read_changes(roster, changes)
-    edits = _edits(roster, wanted)
-    content, sheet, encoding = _content(roster.origin, path, edits)
+    origin = roster.origin
+    check_target(path, origin, overwrite=overwrite)
+    wanted, option_points = _read_changes(roster, changes)
+    edits, option_edits = _edits(roster, wanted), _option_edits(origin, option_points)
+    content, sheet, encoding = _content(origin, path, edits, option_edits)
+    beside = _tables_beside(origin, path, option_edits)
     try:
-        written = roster_in(content, path, [roster.origin.header.kind], sheet, encoding)
+        written = roster_in(content, path, [origin.header.kind], Reading(sheet, encoding, **origin.others | beside))
     except (RosterError, FileError) as error:
         raise OutputError(f"{path} was not written, because it would not load again.\n{error}") from error
-    if [unit.columns() for unit in written] != [_after(unit, wanted.get(unit, {})) for unit in roster]:
+    meant = [_after(unit, wanted.get(unit, {})) for unit in roster]
+    meant_points = [option_points.get(unit, unit.listing.option.points) for unit in roster.options]
+    written_points = [unit.listing.option.points for unit in written.options]
+    if [unit.columns() for unit in written] != meant or written_points != meant_points:
         raise OutputError(f"{path} was not written, because it would load as another roster. Write to an xlsx file.")
+    for document in beside.values():
+        write_whole(cast(Path, document.path), document.content)
     write_whole(path, content)
-    _warn_of_formulas(roster.origin, path, edits)
+    _warn_of_formulas(origin, path, edits)
     return written
+
+
+def places_beside(origin: Origin, path: Path) -> dict[str, Path]:
+    """For each table that `path` will not hold, and that has no file of its own or may change, where it is written."""
+    places = {}
+    for name in dict.fromkeys(table.form.name for table in origin.tables):
+        own = origin.others.get(name)
+        if own is None and path.suffix.lower() not in WORKBOOKS:
+            places[name] = path.with_stem(f"{path.stem}-{name}")
+        elif own and name == "options":
+            suffix = own.path.suffix if own.path and own.book.patched else ".csv"
+            is_in_place = own.path and own.book.patched and origin.path and path.resolve() == origin.path.resolve()
+            places[name] = cast(Path, own.path) if is_in_place else path.with_name(f"{path.stem}-{name}{suffix}")
+    return places
+
+
+def _tables_beside(origin: Origin, path: Path, option_edits: SheetEdits) -> dict[str, Document]:
+    documents = {}
+    for name, place in places_beside(origin, path).items():
+        tables, own = [table for table in origin.tables if table.form.name == name], origin.others.get(name)
+        if own and own.book.patched:
+            content = _patched(own.content, own.book, option_edits)
+        elif len(tables) > 1:
+            raise OutputError(f"{place} cannot hold several sheets of {name}. Write to an xlsx file.")
+        else:
+            content = new_file([_with_edits(tables[0].sheet, option_edits)], place.suffix.lower())
+        book = open_book(content, lambda text: bool(tables[0].form.column_named(text)), own and origin.encoding)  # noqa: B023
+        documents[name] = Document(place, content, book)
+    return documents
+
+
+def _option_edits(origin: Origin, points: Mapping[Unit, float | None]) -> SheetEdits:
+    edits: dict[int, tuple[Sheet, dict[tuple[int, int], Value]]] = {}
+    for unit, value in points.items():
+        line = origin.option_lines[unit]
+        sheet, own = edits.setdefault(id(line.table.sheet), (line.table.sheet, {}))
+        place = next((place for place, name in line.table.columns.items() if name == "points"), None)
+        if place is None:
+            place = max(max(row) for row in sheet.rows.values()) + 1
+            own[line.table.number, place] = "points"
+        _refuse_merged(sheet, line.number, place)
+        own[line.number, place] = value
+    return list(edits.values())
+
+
+def _patched(content: bytes, book: Book, edits: SheetEdits) -> bytes:
+    """With those of `edits` that are for its sheets. A book patches one sheet, so it is opened again for the next."""
+    places = {id(sheet): place for place, sheet in enumerate(book.sheets)}
+    for number, (sheet, own) in enumerate(each for each in edits if id(each[0]) in places):
+        book = open_book(content, bool) if number else book
+        assert book.patched
+        content = book.patched(book.sheets[places[id(sheet)]], own)
+    return content
+
+
+def _with_edits(sheet: Sheet, edits: SheetEdits) -> Sheet:
+    copy = deepcopy(sheet)
+    for (number, place), value in (item for each, own in edits if each is sheet for item in own.items()):
+        copy.rows[number].pop(place, None)
+        copy.put(number, place, cell_of(value))
+    return copy
 
 
 def _warn_of_formulas(origin: Origin, path: Path, edits: Edits) -> None:
@@ -64,16 +135,19 @@ def check_target(path: Path, origin: Origin | None, *, overwrite: bool, remedy: 
         raise OutputError(f"warodds cannot write ods files. Write to {path.with_suffix('.xlsx')} instead.")
     if not same_kind and suffix not in (*SEPARATORS, ".xlsx"):
         raise OutputError(f"{quoted(str(path))} is not allowed. Give a name that ends in .xlsx, .csv or .tsv.")
-    if path.exists() and not overwrite:
-        raise OutputError(f"{path} exists already. Choose another name, or give {remedy}.")
-    with suppress(OSError):
-        if origin and origin.path and path.samefile(origin.path) and path.read_bytes() != origin.content:
-            raise OutputError(f"{path} has changed since it was read, and those changes would be lost. Read it again.")
+    for each in (path, *(places_beside(origin, path).values() if origin else ())):
+        if each.exists() and not overwrite:
+            raise OutputError(f"{each} exists already. Choose another name, or give {remedy}.")
+        for read in (origin, *origin.others.values()) if origin else ():
+            with suppress(OSError):
+                if read.path and each.samefile(read.path) and each.read_bytes() != read.content:
+                    lost = "and those changes would be lost"
+                    raise OutputError(f"{each} has changed since it was read, {lost}. Read it again.")
 
 
-def _read_changes(roster: Roster[Any], changes: Changes) -> dict[Unit, dict[str, Plain | None]]:
-    """Only the values that differ, so that a cell which is right already stays as it was typed."""
-    kind, wanted = roster.origin.header.kind, dict[Unit, dict[str, Plain | None]]()
+def _read_changes(roster: Roster[Any], changes: Changes) -> tuple[dict[Unit, dict[str, Plain | None]], dict[Unit, Any]]:
+    """Those to units, and to options' points. A cell that is right already is left out, and so stays as it was typed."""
+    kind, wanted, option_points = roster.origin.header.kind, dict[Unit, dict[str, Plain | None]](), {}
     if not isinstance(changes, Mapping) or not all(isinstance(values, Mapping) for values in changes.values()):
         raise InputError("changes: give each unit's name with its new values, as in {'Trooper': {'points': 22}}.")
     for name, values in changes.items():
@@ -82,10 +156,14 @@ def _read_changes(roster: Roster[Any], changes: Changes) -> dict[Unit, dict[str,
             column = column_named(str(heading), kind)
             if column is None:
                 raise InputError(unknown_name("the column", heading, kind.column_order))
-            value = _plain(unit, column, raw)
-            if value != unit.columns()[column]:
+            if option := unit.listing.option:
+                if column != "points":
+                    raise InputError(f"{unit} is an option, of which only the points can be changed.")
+                if (points := None if raw is None else POINTS.read(raw)) != option.points:
+                    option_points[unit] = points
+            elif (value := _plain(unit, column, raw)) != unit.columns()[column]:
                 wanted.setdefault(unit, {})[column] = value
-    return wanted
+    return wanted, option_points
 
 
 def _plain(unit: Unit, column: str, raw: object) -> Plain | None:
@@ -124,21 +202,21 @@ def _refuse_merged(sheet: Sheet, number: int, place: int) -> None:
         raise OutputError(f"the cell {column_letter(place)}{number} is merged with others. Unmerge it, and try again.")
 
 
-def _content(origin: Origin, path: Path, edits: Edits) -> tuple[bytes, str | None, str | None]:
+def _content(origin: Origin, path: Path, edits: Edits, others: SheetEdits) -> tuple[bytes, str | None, str | None]:
     """The file, and the sheet and encoding with which to read it."""
     book, sheet, suffix = origin.book, origin.header.sheet, path.suffix.lower()
     is_workbook = suffix in WORKBOOKS
     same_suffix = origin.path is not None and suffix == origin.path.suffix.lower()
     if book.patched and (same_suffix or (is_workbook and book.format == "xlsx")):
-        return book.patched(sheet, edits), sheet.name or None, origin.encoding
+        return _patched(origin.content, book, [(sheet, edits), *others]), sheet.name or None, origin.encoding
     if book.format in ("xlsx", "ods"):
         kept = "every sheet's values" if is_workbook else "this sheet's values"
         warnings.warn(f"{path} has {kept}, but no formulas or formatting.", RosterWarning, stacklevel=4)
     if is_workbook and (large := [each.name for each in book.sheets if each.problem]):
         raise OutputError(f"the sheet {quoted(large[0])} is too large to copy. Write to a csv file.")
     edited = _edited(origin, edits)
-    sheets = [edited if each is sheet else each for each in book.sheets] if is_workbook else [edited]
-    return _new_file(sheets, suffix), _name_in_a_workbook(sheet) if is_workbook else None, None
+    sheets = [edited if each is sheet else _with_edits(each, others) for each in book.sheets] if is_workbook else [edited]
+    return new_file(sheets, suffix), _name_in_a_workbook(sheet) if is_workbook else None, None
 
 
 def _name_in_a_workbook(sheet: Sheet) -> str:
@@ -149,74 +227,24 @@ def _name_in_a_workbook(sheet: Sheet) -> str:
 
 def _edited(origin: Origin, edits: Edits) -> Sheet:
     """A copy of the roster's sheet, in which numbers that were typed as plain text have become numbers."""
-    sheet, kind = deepcopy(origin.header.sheet), origin.header.kind
+    sheet, kind = _with_edits(origin.header.sheet, [(origin.header.sheet, edits)]), origin.header.kind
     for row in (sheet.rows[number] for number in origin.rows):
         for place in origin.header.columns.keys() & row.keys():
             cell = row[place]
             if isinstance(kind.column(origin.header.columns[place]), Text):
                 row[place] = Cell(cell.shown or cell.text)
             elif (plain := typed_number(cell.text, ())) is not None:
-                row[place] = _cell(plain)
-    for (number, place), value in edits.items():
-        sheet.rows[number].pop(place, None)
-        sheet.put(number, place, _cell(value))
+                row[place] = cell_of(plain)
     return sheet
 
 
-def _cell(value: Value) -> Cell:
+def cell_of(value: Value) -> Cell:
     return Cell(value or "") if value is None or isinstance(value, str) else Cell(number_text(value), CellKind.NUMBER)
 
 
-def _new_file(sheets: Sequence[Sheet], suffix: str, *, headed: bool = False) -> bytes:
+def new_file(sheets: Sequence[Sheet], suffix: str, *, headed: bool = False) -> bytes:
     if suffix in SEPARATORS:
         return new_delimited(sheets[0], SEPARATORS[suffix])
     from warodds.rosters.sheets.xlsx_new import new_xlsx
 
     return new_xlsx(sheets, headed=headed)
-
-
-def write_starter(kind: type[Unit], path: Path, *, overwrite: bool) -> None:
-    """A workbook explains the columns on a second sheet, and a text file in rows above its table."""
-    check_target(path, None, overwrite=overwrite, remedy="--force")
-    units: list[Sequence[Value]] = [
-        list(kind.column_order),
-        *([row.get(name) for name in kind.column_order] for row in kind.starter_rows or _examples(kind)),
-    ]
-    guide = [[name, kind.column(name).meaning, _what_to_type(kind, name)] for name in kind.column_order]
-    if path.suffix.lower() == ".xlsx":
-        sheets = [_sheet("Units", units), _sheet("Columns", [["Column", "Meaning", "What to type"], *guide])]
-    else:
-        lines = [[f"# {name}: {meaning}. {allowed}."] for name, meaning, allowed in guide]
-        sheets = [_sheet("", [*lines, [], *units])]
-    write_whole(path, _new_file(sheets, path.suffix.lower(), headed=True))
-
-
-def _examples(kind: type[Unit]) -> list[dict[str, Plain]]:
-    """Two units, a quarter and half of the way up each number's range."""
-
-    def value(column: Input[Any], share: float) -> Plain:
-        if column.default is not None:
-            plain = column.plain(column.default)
-            return ("yes" if plain else "no") if isinstance(plain, bool) else plain
-        if isinstance(column, Bounded):
-            return column.lowest + round(min(column.highest - column.lowest, 24) * share)
-        return next(iter(column.members)) if isinstance(column, Choice) else "1" if column.required else ""
-
-    return [
-        {each.name: value(each, number / 4) for each in kind.declared.values()}
-        | {"name": f"Example {number}", "faction": "Examples", "points": 10 * number}
-        for number in (1, 2)
-    ]
-
-
-def _what_to_type(kind: type[Unit], name: str) -> str:
-    column = kind.column(name)
-    return f"{'Required' if column.required else 'Optional'}: {column.allowed}"
-
-
-def _sheet(name: str, rows: Sequence[Sequence[Value]]) -> Sheet:
-    sheet = Sheet(name)
-    for number, values in enumerate(rows, start=1):
-        for place, value in enumerate(values):
-            sheet.put(number, place, _cell(value))
-    return sheet

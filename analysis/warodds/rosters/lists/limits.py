@@ -1,0 +1,42 @@
+"""How many models of a unit an army may have: `min` and `max`, or `limit`, or `unique`."""
+
+import re
+
+from warodds.questions.inputs import OptionalNumber, YesNo
+from warodds.rosters.listing import Limits
+from warodds.rosters.lists.tables import Line
+from warodds.rosters.sheets import notation
+from warodds.rosters.units import Spelling
+
+SPELLINGS = {
+    "min": Spelling("minimum, min models, minimo"),
+    "max": Spelling("maximum, max models, massimo, maksimum"),
+    "limit": Spelling("limits, limite"),
+    "unique": Spelling("unico, unikalny, unikat"),
+}
+LEAST, MOST = OptionalNumber("the fewest models", 0, 1000), OptionalNumber("the most models", 1, 1000)
+UNIQUE = YesNo("whether there is one at most")
+LIMIT = re.compile(rf"(?:(\d{{1,3}}) ?(?:[{re.escape(notation.DASHES)}]|to|\.\.) ?|max\.? ?)?(\d{{1,3}})|(\d{{1,3}}) ?\+")
+NO_LIMIT = {"any", "unlimited", "no limit"}
+
+
+def limits_in(line: Line) -> Limits:
+    """None at all, if the line is then spoilt."""
+    least, most = _limit(line)
+    unlimited = any(notation.words(cell.text) in NO_LIMIT for cell in line.cells("max"))
+    lows = {least, line.value("min", LEAST)} - {None, 0, 1}
+    highs = {most, None if unlimited else line.value("max", MOST), 1 if line.value("unique", UNIQUE) else None} - {None}
+    if len(lows) > 1 or len(highs) > 1 or (highs and max(lows, default=1) > min(highs)):
+        line.fault(next(name for name in SPELLINGS if line.cells(name)), "Its limits contradict each other.")
+    return Limits() if line.spoilt else Limits(max(lows, default=1), min(highs, default=None))
+
+
+def _limit(line: Line) -> tuple[int | None, int | None]:
+    text = notation.folded(line.text("limit"))
+    if text == "unique":
+        return None, 1
+    if match := LIMIT.fullmatch(text):
+        return int(match[1] or match[3] or 0), int(match[2]) if match[2] else None
+    if text and text not in NO_LIMIT:
+        line.fault("limit", "Give a range such as 0-1, or a least number such as 3+.")
+    return None, None

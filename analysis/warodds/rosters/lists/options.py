@@ -1,0 +1,90 @@
+"""The table of options. Each makes another unit, such as `Trooper with Flamer`."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from warodds.errors import listed
+from warodds.questions.inputs import Length
+from warodds.rosters.listing import Equipment, Option
+from warodds.rosters.lists import limits
+from warodds.rosters.lists.armoury import Armoury, not_defined
+from warodds.rosters.lists.tables import Form, Line
+from warodds.rosters.sheets import notation
+from warodds.rosters.units import COMMON_SPELLINGS, Spelling, Unit
+
+WEAPONS = Spelling("weapon, wargear, equipment, armi, arma, bron, uzbrojenie")
+SPECIAL = Spelling("special rules, special rule, rules, abilities, traits, regole speciali, zasady specjalne")
+OPTION = Spelling("upgrade, option name, opzione, opcja")
+
+
+class Change(Length):
+    """A number that may be below 0."""
+
+    def __init__(self, meaning: str, furthest: int) -> None:
+        super().__init__(meaning, furthest)
+        self.lowest, self.allowed = -furthest, "a number, with its sign"
+
+
+POINTS, STAT = Change("the points that it adds", 1_000_000), Change("what it adds to a stat", 999)
+
+
+def options_form(kind: type[Unit]) -> Form:
+    own = {
+        **{"unit": Spelling(f"name, {COMMON_SPELLINGS['name'].headings}"), "option": OPTION},
+        **{"points": COMMON_SPELLINGS["points"], "replaces": Spelling("instead of, sostituisce, zastepuje")},
+        **{"weapons": WEAPONS, "special": SPECIAL, "max": limits.SPELLINGS["max"]},
+    }
+    return Form("options", own | {stat.column: kind.spellings[stat.column] for stat in kind.stats}, ("unit", "option"))
+
+
+def unit_with_option(line: Line, known: Mapping[str, Unit], armoury: Armoury) -> Unit | None:
+    """`known` has every name so far, in lower case. There is no such unit if the line does not say whose it is."""
+    bases = {key: unit for key, unit in known.items() if not unit.listing.option}
+    base, name = bases.get(line.text("unit").casefold()), line.text("option")
+    if base is None:
+        return line.fault("unit", not_defined("unit", line.text("unit"), map(str, bases.values()), ""))
+    if not name or f"{base} with {name}".casefold() in known:
+        return line.fault("option", "Give it a name that no other option of this unit has. It is skipped.")
+    line.check_unknown_columns()
+    option = Option(base, name, line.value("points", POINTS), line.value("max", limits.MOST))
+    changed, own = _with_changes(line, base), base.listing
+    weapons, special = armoury.weapons(line, base), armoury.special(line, base)
+    listing = replace(
+        own,
+        weapons=(*_kept(line, own.weapons), *weapons.played),
+        special=tuple({each.name.partition("(")[0]: each for each in (*own.special, *special.played)}.values()),
+        option=option,
+    )
+    unplayed = (*own.unplayed, *weapons.unplayed, *special.unplayed, *[name] * line.spoilt)
+    points = None if base.points is None or option.points is None else max(base.points + option.points, 0)
+    given = {"name": f"{base} with {name}", "points": points, "listing": replace(listing, unplayed=unplayed)}
+    return type(base)({**changed.given, **given})
+
+
+def _kept(line: Line, weapons: tuple[Equipment, ...]) -> list[Equipment]:
+    replaced, held = {name.casefold(): name for name in line.names("replaces")}, [each.name for each in weapons]
+    for key in sorted(replaced.keys() - {name.casefold() for name in held}):
+        has = f" It has {listed(held, 'and')}." if held else ""
+        line.fault("replaces", f"The unit has no such weapon.{has}", replaced[key])
+    return [each for each in weapons if each.name.casefold() not in replaced]
+
+
+def _with_changes(line: Line, base: Unit) -> Unit:
+    values: dict[str, Any] = {}
+    for column in (stat.column for stat in base.stats):
+        if not (change := line.value(column, STAT)):
+            continue
+        if base.stat(column) is None or (change % 1 and not isinstance(base.column(column), Length)):
+            line.fault(column, f"{base} has no {column} to which that can be added.")
+        else:
+            values[column] = base.stat(column) + change
+    changed = base.with_stats(values)
+    if changed is None:
+        result = listed((f"{column} {value:g}" for column, value in values.items()), "and")
+        line.fault(next(iter(values)), f"That makes {result}, which is not allowed. Give a change, such as +1.")
+    return changed or base
+
+
+def is_options_heading(text: str) -> bool:
+    return notation.words(text) in {"option", *map(str.strip, OPTION.headings.split(","))}

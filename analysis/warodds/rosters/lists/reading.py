@@ -1,0 +1,95 @@
+"""From the units as read, and the list's other tables, to units that know their weapons, rules, options and limits."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from warodds.errors import Problem
+from warodds.rosters.headings import Header
+from warodds.rosters.listing import Listing
+from warodds.rosters.lists import limits, options
+from warodds.rosters.lists.armoury import Armoury
+from warodds.rosters.lists.tables import Form, Line, Table
+from warodds.rosters.sheets import notation
+from warodds.rosters.sheets.cells import Book
+from warodds.rosters.units import Unit
+
+UNIT_COLUMNS = Form("units", {"weapons": options.WEAPONS, "special": options.SPECIAL, **limits.SPELLINGS}, ())
+
+
+class ArmyList(NamedTuple):
+    """`options` has each as a unit, with its line."""
+
+    units: list[Unit]
+    options: dict[Unit, Line]
+    notes: list[Problem]
+
+
+def armoury_of(kind: type[Unit]) -> type[Armoury]:
+    return kind.armoury or Armoury
+
+
+def forms_of(kind: type[Unit]) -> dict[str, Form]:
+    return {form.name: form for form in (*armoury_of(kind).forms, options.options_form(kind))}
+
+
+def list_columns(header: Header) -> dict[int, str]:
+    """Among the headings that are not a game's own. `Weapon 1` and `Weapon 2` are both `weapons`."""
+    others = {place: cell for place, cell in header.sheet.rows[header.number].items() if place not in header.columns}
+    return UNIT_COLUMNS.columns_in({at: cell._replace(text=cell.text.rstrip("123456789")) for at, cell in others.items()})
+
+
+def unplayed_numbers(header: Header, rows: Sequence[int]) -> list[str]:
+    """The headings of the other columns that hold numbers."""
+    known, sheet = {*header.columns, *list_columns(header)}, header.sheet
+
+    def has_numbers(place: int) -> bool:
+        cells = (sheet.rows[number][place] for number in rows if place in sheet.rows[number])
+        return any(notation.typed_number(cell.text, notation.LENGTHS | notation.OR_MORE) is not None for cell in cells)
+
+    return [cell.text for place, cell in sheet.rows[header.number].items() if place not in known and has_numbers(place)]
+
+
+def read_list(source: str, book: Book, header: Header, units: Mapping[int, Unit], tables: Sequence[Table]) -> ArmyList:
+    """`units` are by row."""
+    notes: list[Problem] = []
+    lines: dict[str, list[Line]] = {}
+    for table in tables:
+        lines.setdefault(table.form.name, []).extend(table.lines(notes))
+    armoury = armoury_of(header.kind)(lines)
+    own = Table(UNIT_COLUMNS, source, book, header.sheet, header.number, list_columns(header))
+    listed = [
+        _listed(unit, Line(own, number, notes, unit.name), armoury) if own.columns else unit
+        for number, unit in units.items()
+    ]
+    known, with_options = {unit.name.casefold(): unit for unit in listed}, {}
+    for line in lines.get("options", ()):
+        if unit := options.unit_with_option(line, known, armoury):
+            unit = known[unit.name.casefold()] = _within_room(unit, line, armoury)
+            with_options[unit] = line
+    return ArmyList(listed, with_options, list(dict.fromkeys(notes)))
+
+
+def _listed(unit: Unit, line: Line, armoury: Armoury) -> Unit:
+    found = limits.limits_in(line)
+    typed = " ".join(cell.text for name in limits.SPELLINGS for cell in line.cells(name))
+    unread = [f"limit {typed}"] * line.spoilt
+    weapons, special = armoury.weapons(line, unit), armoury.special(line, unit)
+    columns = set(line.table.columns.values())
+    cells: dict[str, str | int | None] = {
+        name: ", ".join(line.names(name)) or None for name in ("weapons", "special") if name in columns
+    }
+    if columns & limits.SPELLINGS.keys():
+        cells |= {"min": found.least if found.least > 1 else None, "max": found.most}
+    unplayed = (*weapons.unplayed, *special.unplayed, *unread)
+    listing = Listing(cells, weapons.played, special.played, found, None, unplayed)
+    return _within_room(type(unit)({**unit.given, "listing": listing}), line, armoury)
+
+
+def _within_room(unit: Unit, line: Line, armoury: Armoury) -> Unit:
+    if not (reason := armoury.too_much(unit)):
+        return unit
+    line.note("", f"{reason} None of them is played.", unit.name)
+    own = unit.listing
+    unplayed = (*own.unplayed, *(each.name for each in (*own.weapons, *own.special)))
+    return type(unit)({**unit.given, "listing": replace(own, weapons=(), special=(), unplayed=unplayed)})

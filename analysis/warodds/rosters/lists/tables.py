@@ -1,0 +1,134 @@
+"""Finding a list's tables by their columns, and reading their cells."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from warodds.errors import Problem, quoted
+from warodds.questions.inputs import Input
+from warodds.rosters.sheets import notation
+from warodds.rosters.sheets.cells import Book, Cell, Row, Sheet
+from warodds.rosters.units import Spelling, Text
+from warodds.rosters.values import CellError, read_cell
+
+SEPARATORS = re.compile(r"[,;](?![^()]*\))")
+BRACKETS = re.compile(r"\s*[(\[].*[)\]]\W*$")
+WORDS = Text("words")
+MISSPELT = 0.8
+
+
+@dataclass(frozen=True)
+class Form:
+    """A table's columns, each with its other headings. It is known by a row that has all that are `required`."""
+
+    name: str
+    spellings: Mapping[str, Spelling]
+    required: Sequence[str]
+
+    @cached_property
+    def _headings(self) -> dict[str, str]:
+        pairs = ((each, name) for name, spelling in self.spellings.items() for each in spelling.headings.split(","))
+        return {_letters(each): name for each, name in (*pairs, *((name, name) for name in self.spellings)) if each}
+
+    def column_named(self, heading: str) -> str | None:
+        return self._headings.get(_letters(BRACKETS.sub("", heading[:100])))
+
+    def nearest(self, heading: str) -> str | None:
+        close = get_close_matches(_letters(heading[:100]), self._headings, 1, MISSPELT)
+        return self._headings[close[0]] if close else None
+
+    def columns_in(self, row: Row) -> dict[int, str]:
+        return {place: name for place, cell in row.items() if (name := self.column_named(cell.text))}
+
+    def is_heading(self, row: Row) -> bool:
+        return len(row) >= len(self.required) and set(self.required) <= set(self.columns_in(row).values())
+
+
+class Table(NamedTuple):
+    """The rows of `sheet` below row `number`. `columns` gives the column at each place."""
+
+    form: Form
+    source: str
+    book: Book
+    sheet: Sheet
+    number: int
+    columns: Mapping[int, str]
+
+    def lines(self, notes: list[Problem]) -> Iterator["Line"]:
+        """A row with one cell is a heading or a remark."""
+        for number, row in self.sheet.rows.items():
+            own = [cell for cell in row.values() if not cell.merged]
+            if number > self.number and not self.form.is_heading(row):
+                if len(own) > 1:
+                    yield Line(self, number, notes)
+                else:
+                    Line(self, number, notes).note("", "It has only one cell, so it is skipped.")
+
+
+def tables_in(book: Book, source: str, form: Form, units: Sheet | None = None) -> list[Table]:
+    """One on each sheet but that of the `units`. A hidden one counts only if no other does."""
+    found = []
+    for sheet in (each for each in book.sheets if each is not units and not each.problem):
+        if number := next((number for number, row in sheet.rows.items() if form.is_heading(row)), None):
+            found.append(Table(form, source, book, sheet, number, form.columns_in(sheet.rows[number])))
+    return [table for table in found if not table.sheet.hidden] or found
+
+
+class Line:
+    """One row of a table. It is `spoilt` once a cell could not be read."""
+
+    def __init__(self, table: Table, number: int, notes: list[Problem], unit: str = "") -> None:
+        self.table, self.number, self._notes, self._unit = table, number, notes, unit
+        self._row, self._headings = table.sheet.rows[number], table.sheet.rows[table.number]
+        self.spoilt = False
+
+    def cells(self, column: str) -> list[Cell]:
+        return [self._row[place] for place, name in self.table.columns.items() if name == column and place in self._row]
+
+    def value(self, column: str, declared: Input[Any]) -> Any:
+        """None for a blank cell, or a spoilt one."""
+        cells, spelling = self.cells(column), self.table.form.spellings[column]
+        if len({cell.text for cell in cells}) > 1:
+            return self.fault(column, "Two columns give this, and they differ. Remove one.")
+        try:
+            return read_cell(cells[0], declared, spelling, self.table.book.decimal_mark) if cells else None
+        except CellError as error:
+            return self.fault(column, str(error))
+
+    def text(self, column: str) -> str:
+        text: str = self.value(column, WORDS) or ""
+        return "" if notation.is_nothing(text) else text
+
+    def names(self, column: str) -> list[str]:
+        """A list may also run over several columns that have one heading."""
+        parts = (part.strip() for cell in self.cells(column) for part in SEPARATORS.split(cell.text))
+        return [part for part in parts if not notation.is_nothing(part)]
+
+    def check_unknown_columns(self) -> None:
+        """A misspelt heading must not pass for a remark."""
+        for place in sorted(self._row.keys() - self.table.columns.keys()):
+            heading = self._headings.get(place, Cell("")).text
+            if guess := self.table.form.nearest(heading):
+                self.fault(heading, f"This column is not known. Did you mean {guess!r}?", self._row[place].text)
+            elif not heading or notation.typed_number(self._row[place].text, ()) is not None:
+                where = f"the column {quoted(heading)}" if heading else "a cell with no heading"
+                self.fault("", f"No rule plays {where}. Remove it, or quote a list.", self._row[place].text)
+
+    def fault(self, column: str, remedy: str, value: str | None = None) -> None:
+        self.spoilt = True
+        self.note(column, remedy, value)
+
+    def note(self, column: str, remedy: str, value: str | None = None) -> None:
+        places = [place for place, name in self.table.columns.items() if name == column]
+        heading = self._headings[places[0]].text if places else column
+        typed = value or next((cell.text for cell in self.cells(column) or self._row.values()), None)
+        typed = typed if value or not column or self.cells(column) else None
+        table = self.table
+        self._notes.append(Problem(table.source, remedy, table.sheet.name, self.number, self._unit, heading, typed))
+
+
+def _letters(text: str) -> str:
+    return notation.words(text).replace(" ", "")
