@@ -1,7 +1,7 @@
 """What differs between two pricings that rolled the same dice, apart from noise."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import Any, cast
 
 import numpy as np
 from scipy.special import stdtrit
@@ -9,10 +9,12 @@ from scipy.special import stdtrit
 from warodds.balance.fighting.draws import Real
 from warodds.balance.fighting.pairings import Cast
 from warodds.balance.fighting.runner import Scored
-from warodds.balance.fighting.uncertainty import reach, resampled
+from warodds.balance.fighting.uncertainty import reach, resampled, standard_error
 from warodds.balance.matchups.scores import pairings_for_a_pair, play_pairs
 from warodds.balance.prices.pricing import Pricing
+from warodds.balance.tuning.upgrades import Upgrades
 from warodds.battles.setup import BattleSetup
+from warodds.rosters.listing import Option
 from warodds.rosters.roster import Roster
 from warodds.rosters.units import Unit
 
@@ -76,8 +78,38 @@ def _edit(unit: Unit | None, later: Unit | None) -> str | None:
     if unit is None or later is None:
         return "added" if later else "removed"
     before, after = unit.columns(), later.columns()
-    edits = (f"{name} {_text(before[name])} to {_text(after[name])}" for name in before if before[name] != after[name])
-    return ", ".join(edits) or None
+    pairs = {name: (before.get(name), after.get(name)) for name in before | after}
+    edits = [f"{name} {_text(old)} to {_text(new)}" for name, (old, new) in pairs.items() if old != new]
+    old, new = (
+        {each.name: each.figures for each in (*own.listing.weapons, *own.listing.special)} for own in (unit, later)
+    )
+    return ", ".join([*edits, *(f"{name} redefined" for name in old if new.get(name, old[name]) != old[name])]) or None
+
+
+def option_changes(old: Pricing, new: Pricing, units: Sequence[Row]) -> Iterator[Row]:
+    """In points. `units` has the rows of `price_changes`, whose scale they take."""
+    before, after, bases = Upgrades(old), Upgrades(new), {row["name"].casefold(): row for row in units}
+    names = dict.fromkeys(unit.name.casefold() for unit in (*old.roster.options, *new.roster.options))
+    for unit, later in ((old.roster.find(name), new.roster.find(name)) for name in names):
+        option = cast(Option, cast(Unit, later or unit).listing.option)
+        base = bases[option.base.name.casefold()]
+        was = _option_points(before.gains.get(unit), base["old_fair_points"]) if unit else None
+        now = _option_points(after.gains.get(later), base["new_fair_points"]) if later else None
+        row = {"unit": option.base.name, "option": option.name, "edit": _edit(unit, later), "changed": False}
+        row |= {
+            f"{age}_fair_points": None if each is None else each.mean() for age, each in (("old", was), ("new", now))
+        }
+        if was is not None and now is not None:
+            change, error = (now - was).mean(), standard_error(now - was)
+            is_clear = abs(change) > max(reach(len(names)) * error, SMALLEST_CHANGE * base["old_fair_points"])
+            row |= {"change": change, "low": change - reach() * error, "high": change + reach() * error}
+            row |= {"changed": bool(is_clear)}
+        yield row
+
+
+def _option_points(gains: Real | None, base: float) -> Real | None:
+    """By block, and with the right mean."""
+    return None if gains is None else base * (np.exp(gains.mean()) * (1 + gains - gains.mean()) - 1)
 
 
 def _text(value: object) -> str:

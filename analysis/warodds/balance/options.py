@@ -1,6 +1,7 @@
 """The options that every pricing takes, checked."""
 
 import math
+import warnings
 from collections.abc import Mapping
 from concurrent.futures import Executor
 from copy import copy
@@ -9,16 +10,20 @@ from enum import IntEnum
 from numbers import Real
 from typing import Any
 
-from warodds.battles.inputs import BEST
+from warodds.battles.inputs import BEST, Skill
 from warodds.battles.setup import BattleSetup
 from warodds.engine.workers import Progress
-from warodds.errors import InputError, quoted, unknown_name
+from warodds.errors import InputError, PriceWarning, quoted, unknown_name
 from warodds.game import Game
 from warodds.questions.inputs import Choice, Input, label_of
 from warodds.questions.sampling import read_sampling
+from warodds.rosters.listing import Limits
 from warodds.rosters.roster import Roster
 
-NAMES = ("scenario", "field", "tactics", "anchor", "tolerance", "trials", "seed", "workers", "executor", "progress")
+NAMES = (
+    *("scenario", "field", "armies", "tactics", "skill", "anchor", "tolerance"),
+    *("trials", "seed", "workers", "executor", "progress"),
+)
 TOLERANCE = 0.1
 FEWEST_TRIALS = 100
 
@@ -28,6 +33,12 @@ class Opponents(IntEnum):
     ENEMIES = 1
 
 
+class Armies(IntEnum):
+    AUTO = 0
+    PURE = 1
+    MIXED = 2
+
+
 @dataclass(frozen=True)
 class Options:
     """`tactics` is `best` or a doctrine's name, and `anchor` a unit's name."""
@@ -35,6 +46,7 @@ class Options:
     game: Game
     setup: BattleSetup
     field: Opponents
+    mixed: bool
     tactics: str
     anchor: str | None
     tolerance: float
@@ -60,14 +72,22 @@ def read_options(game: Game, roster: Roster[Any], given: Mapping[str, Any]) -> O
     if not isinstance(given.get("executor"), Executor | None):
         raise InputError(f"executor: {quoted(given['executor'])} is not a concurrent.futures.Executor.")
     tactics = _named(declared["a_tactics"], "tactics").read(given.get("tactics", BEST))
+    armies = _named(Choice("", Armies), "armies").read(given.get("armies", Armies.AUTO))
+    skill = _named(Choice("", Skill), "skill").read(given.get("skill", Skill.VETERAN))
+    if "skill" in given and not rules.has_skill:
+        warnings.warn(
+            f"skill: {game.title} is played in only one way, so this changes nothing.", PriceWarning, stacklevel=3
+        )
     return Options(
         game=game,
         setup=BattleSetup(
             rules,
             _read_scenarios(declared["scenario"], given.get("scenario", "all")),
             {name: each.read(given[name]) for name, each in settings.items() if name in given},
+            skill if rules.has_skill else None,
         ),
         field=_named(Choice("", Opponents), "field").read(given.get("field", Opponents.ALL)),
+        mixed=armies == Armies.MIXED or (armies == Armies.AUTO and needs_company(roster)),
         tactics=BEST if tactics == BEST else label_of(tactics),
         anchor=roster[given["anchor"]].name if "anchor" in given else None,
         tolerance=read_tolerance(given.get("tolerance", TOLERANCE)),
@@ -77,6 +97,11 @@ def read_options(game: Game, roster: Roster[Any], given: Mapping[str, Any]) -> O
         executor=given.get("executor"),
         progress=given.get("progress", lambda done, planned: None),
     )
+
+
+def needs_company(roster: Roster[Any]) -> bool:
+    """Whether it has anything that cannot form an army alone: a limit, a rule for friends, or an option."""
+    return bool(roster.options) or any(unit.listing.limits != Limits() or unit.listing.helps_friends for unit in roster)
 
 
 def read_tolerance(raw: object) -> float:

@@ -11,23 +11,27 @@ from warodds.display import Displayed
 from warodds.questions.inputs import Plain
 from warodds.rosters.roster import Roster
 
-PRICE_COLUMNS = "name faction points fair_points low high verdict reason worth_over caveat"
+PRICE_COLUMNS = "name faction points fair_points low high verdict reason worth_over caveat not_played"
 COLUMNS = {
     "prices": PRICE_COLUMNS,
     "units": PRICE_COLUMNS.replace("verdict", "score verdict trust range_low range_high"),
+    "options": "unit option points fair_points low high verdict reason caveat",
     "variants": "name varies variant fair_points low high",
     "matchups": "a b score low high",
     "cycles": "a b c a_against_b b_against_c c_against_a",
     "dominated": "unit by evidence",
-    "teams": "faction team points score low high exploit",
+    "teams": "faction team points score low high exploit units",
     "commanders": "commander team score command_adds low high team_without score_without",
     "factions": "a b score low high best_score best_low best_high",
-    "stat_values": "unit stat value change points low high",
+    "stat_values": "unit stat value change points low high is_rule",
+    "rebalanced_options": "unit option old_points points fair_points low high reason caveat",
+    "option_changes": "unit option edit old_fair_points new_fair_points change low high changed",
     "rebalanced": "name old_points points fair_points low high rounding score reason caveat",
     "suggestions": "change steps fair_points low high confirmed stats",
     "price_changes": "name edit old_fair_points new_fair_points change low high changed reason",
     "matchup_changes": "a b old_score new_score change low high changed",
 }
+MISPRICED = ("under-costed", "over-costed")
 MAY_BE_BLANK = "points old_points fair_points low high score range_low range_high rounding worth_over"
 
 
@@ -57,18 +61,33 @@ class Basis:
     trials: int
     seed: int
     house_rules: list[dict[str, str]] = dataclasses.field(default_factory=list)
+    armies: str = "pure"
+    skill: str | None = None
+    unplayed_columns: list[str] = dataclasses.field(default_factory=list)
+
+
+def _no_rows(table: str) -> Any:
+    return dataclasses.field(default_factory=lambda: frame(table, []), kw_only=True)
 
 
 @dataclass(frozen=True, eq=False)
 class Prices(Displayed):
+    """`options` are an army list's, with the points that each adds."""
+
     basis: Basis
     units: pd.DataFrame
+    options: pd.DataFrame = _no_rows("options")
 
     @property
     def flagged(self) -> pd.DataFrame:
-        """The units that are under-costed or over-costed, and any that are unbeatable."""
-        units = self.units
-        return units[units["verdict"].isin(["under-costed", "over-costed"]) | units["worth_over"].notna()]
+        """The units that are under-costed, over-costed or unbeatable. Options follow, as `Trooper with Flamer`."""
+        units, options = self.units, self.options[self.options["verdict"].isin(MISPRICED)]
+        units = units[units["verdict"].isin(MISPRICED) | units["worth_over"].notna()]
+        named = [row | {"name": f"{row['unit']} with {row['option']}"} for row in options.to_dict("records")]
+        if not named:
+            return units
+        whole = pd.DataFrame([*units.to_dict("records"), *named], columns=units.columns)
+        return whole.set_axis([*units.index, *(len(self.units) + options.index)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,6 +115,7 @@ class Rebalance(Displayed):
     units: pd.DataFrame
     step: float
     roster: Roster[Any] | None
+    options: pd.DataFrame = _no_rows("rebalanced_options")
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,3 +139,4 @@ class Difference(Displayed):
     new: Basis
     units: pd.DataFrame
     matchups: pd.DataFrame
+    options: pd.DataFrame = _no_rows("option_changes")

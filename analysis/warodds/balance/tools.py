@@ -14,7 +14,7 @@ import numpy as np
 
 from warodds.balance import changes
 from warodds.balance.matchups import patterns
-from warodds.balance.matchups.scores import play_matchups, scores_against_the_field
+from warodds.balance.matchups.scores import play_matchups, scores_at
 from warodds.balance.options import NAMES, Options, read_options, read_points
 from warodds.balance.prices.pricing import Pricing, running
 from warodds.balance.prices.summaries import basis_of, price_rows, trust_columns, variant_rows
@@ -23,6 +23,7 @@ from warodds.balance.results import Balance, Difference, Prices, Rebalance, Tuni
 from warodds.balance.teams.search import search_teams
 from warodds.balance.tuning.search import Tuner
 from warodds.balance.tuning.stat_values import stat_values as measure_stat_values
+from warodds.balance.tuning.upgrades import Upgrades
 from warodds.balance.workload import Workload
 from warodds.battles.inputs import BEST
 from warodds.engine.workers import Progress
@@ -52,7 +53,9 @@ def balance(
     game: Game | str | None = None,
     scenario: Scenarios | None = None,
     field: Literal["all", "enemies"] = "all",
+    armies: Literal["auto", "pure", "mixed"] = "auto",
     tactics: str = BEST,
+    skill: Literal["veteran", "novice"] | None = None,
     anchor: str | None = None,
     tolerance: float | str | None = None,
     trials: int | None = None,
@@ -65,7 +68,7 @@ def balance(
     """Fair points with all that a designer needs to judge them: matchups, ranges, mixed teams and patterns.
 
     budget: the points of a mixed team. By default it buys about six typical units.
-    stat_values: whether to find what +1 in each stat is worth, which takes longer.
+    stat_values: whether to find what +1 in each stat and each special rule are worth, which takes longer.
 
     The other arguments are those of `price`.
     """
@@ -78,12 +81,16 @@ def balance(
         fair = play_matchups(pricing, pricing.fair_points, "fair matchups")
         has_points = any(unit.points is not None for unit in pricing.priced)
         listed = play_matchups(pricing, pricing.listed_points, "matchups") if has_points else fair
-        teams, variants, rows = search_teams(pricing, listed, budget), price_variants(pricing), price_rows(pricing)
-        for unit, score in zip(pricing.priced, scores_against_the_field(pricing, listed), strict=True):
+        upgrades, variants, rows = Upgrades(pricing), price_variants(pricing), price_rows(pricing)
+        teams = search_teams(pricing, upgrades, listed, budget)
+        for unit, score in zip(
+            pricing.priced, scores_at(pricing, pricing.listed_points, "scores", listed), strict=True
+        ):
             rows[unit] |= {"score": score} | trust_columns(pricing, unit, variants)
         return Balance(
             basis=basis_of(pricing),
             units=frame("units", rows.values()),
+            options=frame("options", upgrades.rows().values()),
             variants=frame("variants", variant_rows(pricing, variants)),
             matchups=frame("matchups", listed.rows()),
             fair_matchups=frame("matchups", fair.rows()),
@@ -104,7 +111,9 @@ def price(
     game: Game | str | None = None,
     scenario: Scenarios | None = None,
     field: Literal["all", "enemies"] = "all",
+    armies: Literal["auto", "pure", "mixed"] = "auto",
     tactics: str = BEST,
+    skill: Literal["veteran", "novice"] | None = None,
     anchor: str | None = None,
     tolerance: float | str | None = None,
     trials: int | None = None,
@@ -120,7 +129,9 @@ def price(
     game: a game of your own, or one with house rules. By default it is the one that the roster's columns fit.
     scenario: one or several, by name or as files. By default it is all of the game's.
     field: whether a unit is priced against all others, or against those of other factions.
+    armies: of one kind, or legal mixed ones. `auto` is mixed if the roster has a limit, a rule for friends or an option.
     tactics: one doctrine for every unit, or `best`.
+    skill: how well both sides are played, in a game that tells those apart. By default they are veterans.
     anchor: the name of a unit that keeps its points, and so sets the scale.
     tolerance: the gap that is still fair, as 0.1 or `"10%"`, which is the default.
     trials: fights for each unit. The default depends on the game.
@@ -140,7 +151,9 @@ def check(
     game: Game | str | None = None,
     scenario: Scenarios | None = None,
     field: Literal["all", "enemies"] = "all",
+    armies: Literal["auto", "pure", "mixed"] = "auto",
     tactics: str = BEST,
+    skill: Literal["veteran", "novice"] | None = None,
     anchor: str | None = None,
     tolerance: float | str | None = None,
     trials: int | None = None,
@@ -171,7 +184,9 @@ def rebalance(
     game: Game | str | None = None,
     scenario: Scenarios | None = None,
     field: Literal["all", "enemies"] = "all",
+    armies: Literal["auto", "pure", "mixed"] = "auto",
     tactics: str = BEST,
+    skill: Literal["veteran", "novice"] | None = None,
     anchor: str | None = None,
     tolerance: float | str | None = None,
     trials: int | None = None,
@@ -198,17 +213,31 @@ def rebalance(
         if not pricing.priced:
             raise InputError(f"{roster}: no unit can be priced. {roster.units[0]}: {pricing.reasons[roster.units[0]]}")
         points = {unit: _rounded(fair, step) for unit, fair in zip(pricing.priced, pricing.fair_points, strict=True)}
-        scores = scores_against_the_field(pricing, play_matchups(pricing, np.array([*points.values()]), "rounded"))
+        points |= {unit: unit.points for unit in points if unit.listing.unplayed and unit.points}
+        scores, options = scores_at(pricing, np.array([*points.values()]), "rounded"), Upgrades(pricing).rows()
     rows: dict[Unit, dict[str, Any]] = {
         unit: row | {"old_points": unit.points} for unit, row in price_rows(pricing).items()
     }
     for (unit, rounded), score in zip(points.items(), scores, strict=True):
-        rows[unit] |= {"points": rounded, "rounding": rounded / rows[unit]["fair_points"] - 1, "score": score}
-    edits = {unit.name: {"points": rounded} for unit, rounded in points.items()}
+        change = {"points": rounded, "rounding": rounded / rows[unit]["fair_points"] - 1}
+        rows[unit] |= {"score": score} | ({} if unit.listing.unplayed else change)
+    for unit, row in options.items():
+        is_kept = unit.listing.unplayed or "fair_points" not in row
+        row |= {
+            "old_points": row["points"],
+            "points": row["points"] if is_kept else _in_steps(row["fair_points"], step),
+        }
+    edits = {unit.name: {"points": row["points"]} for unit, row in (rows | options).items()}
     written = None if output is None else roster.save(output, edits, overwrite=overwrite)
-    for text in (text for row in rows.values() for text in _doubts(row)):
+    for text in (text for unit, row in (rows | options).items() for text in _doubts(unit, row)):
         warnings.warn(text, PriceWarning, stacklevel=2)
-    return Rebalance(basis_of(pricing), frame("rebalanced", rows.values()), step, written)
+    return Rebalance(
+        basis_of(pricing),
+        frame("rebalanced", rows.values()),
+        step,
+        written,
+        options=frame("rebalanced_options", options.values()),
+    )
 
 
 def tune(
@@ -220,7 +249,9 @@ def tune(
     game: Game | str | None = None,
     scenario: Scenarios | None = None,
     field: Literal["all", "enemies"] = "all",
+    armies: Literal["auto", "pure", "mixed"] = "auto",
     tactics: str = BEST,
+    skill: Literal["veteran", "novice"] | None = None,
     anchor: str | None = None,
     tolerance: float | str | None = None,
     trials: int | None = None,
@@ -241,6 +272,8 @@ def tune(
     given = _options_among(locals())
     game, roster = _game_and_roster(game, roster)
     chosen, settings = roster[unit], read_options(game, roster, {"tolerance": TUNING_TOLERANCE} | given)
+    if chosen.listing.option:
+        raise InputError(f"unit: {chosen} is an option, whose changes are in its own row. Tune {chosen.base_unit}.")
     if points is None and not chosen.points:
         raise InputError(f"points: {chosen} has none in {roster}. Say what it should be worth.")
     if settings.anchor == chosen.name:
@@ -252,6 +285,8 @@ def tune(
     _check_priced(chosen, chosen.why_it_cannot_fight())
     with _priced(roster, settings, Workload.tuning) as pricing:
         _check_priced(chosen, pricing.reasons[chosen])
+        if chosen.listing.unplayed:
+            warnings.warn(f"{chosen}: {pricing.caveat(chosen)}", PriceWarning, stacklevel=2)
         tuner, fair = Tuner(pricing, chosen, target, locked), float(pricing.prices.fair[pricing.kind_of[chosen]])
         suggestions = frame("suggestions", tuner.suggestions())
     return Tuning(basis_of(pricing), chosen.name, target, fair, tuner.already_fits, locked, suggestions)
@@ -265,7 +300,9 @@ def diff(
     game: Game | str | None = None,
     scenario: Scenarios | None = None,
     field: Literal["all", "enemies"] = "all",
+    armies: Literal["auto", "pure", "mixed"] = "auto",
     tactics: str = BEST,
+    skill: Literal["veteran", "novice"] | None = None,
     anchor: str | None = None,
     tolerance: float | str | None = None,
     trials: int | None = None,
@@ -290,14 +327,15 @@ def diff(
     earlier, later = _before_and_after(game, given)
     first = read_options(game, old, earlier)
     second = read_options(new_game, new, later | {"seed": first.seed, "anchor": None})
+    first, second = (replace(each, mixed=first.mixed or second.mixed) for each in (first, second))
     later_fights = Workload(new, second).scored_prices()
     with _priced(old, first, lambda work: work.scored_prices() + later_fights) as before:
         runner = replace(before.runner, setup=second.setup)
         after = Pricing(new, second, runner, changes.inherited_doctrines(before, new, second.setup))
         units, matchups = changes.price_changes(before, after), list(changes.matchup_changes(before, after))
-    return Difference(
-        basis_of(before), basis_of(after), frame("price_changes", units), frame("matchup_changes", matchups)
-    )
+        options = frame("option_changes", changes.option_changes(before, after, units))
+    tables = frame("price_changes", units), frame("matchup_changes", matchups)
+    return Difference(basis_of(before), basis_of(after), *tables, options=options)
 
 
 @contextmanager
@@ -308,7 +346,8 @@ def _priced(roster: Roster[Any], options: Options, fights: Callable[[Workload], 
 
 def _prices(game: Game, roster: Roster[Any], given: Mapping[str, Any]) -> Prices:
     with _priced(roster, read_options(game, roster, given), Workload.prices) as pricing:
-        return Prices(basis_of(pricing), frame("prices", price_rows(pricing).values()))
+        options = frame("options", Upgrades(pricing).rows().values())
+        return Prices(basis_of(pricing), frame("prices", price_rows(pricing).values()), options=options)
 
 
 def _game_and_roster(game: Game | str | None, source: RosterSource) -> tuple[Game, Roster[Any]]:
@@ -325,18 +364,22 @@ def _options_among(arguments: Mapping[str, Any]) -> dict[str, Any]:
 
 def _rounded(fair: float, step: float) -> float:
     """Never to nothing."""
+    return max(_in_steps(fair, step), float(step))
+
+
+def _in_steps(fair: float, step: float) -> float:
     exact_step = Decimal(repr(step))
-    return float(max((Decimal(fair) / exact_step).to_integral_value(ROUND_HALF_UP), Decimal(1)) * exact_step)
+    return float((Decimal(fair) / exact_step).to_integral_value(ROUND_HALF_UP) * exact_step) + 0
 
 
-def _doubts(row: Mapping[str, Any]) -> Iterator[str]:
-    if row.get("reason"):
-        yield f"{row['name']} is left as it was. {row['reason']}"
+def _doubts(unit: Unit, row: Mapping[str, Any]) -> Iterator[str]:
+    if row.get("reason") or unit.listing.unplayed:
+        yield f"{unit} is left as it was. {row.get('reason') or row['caveat']}"
+    elif row.get("caveat"):
+        yield f"{unit}: {row['caveat']}"
     if abs(row.get("rounding", 0)) > COARSE_ROUNDING:
-        moved = f"{row['name']} from {row['fair_points']:.3g} to {row['points']:g}, by {abs(row['rounding']):.1%}"
+        moved = f"{unit} from {row['fair_points']:.3g} to {row['points']:g}, by {abs(row['rounding']):.1%}"
         yield f"rounding moves {moved}. A smaller step would come closer."
-    if row.get("caveat"):
-        yield f"{row['name']}: {row['caveat']}"
 
 
 def _check_priced(unit: Unit, reason: str | None) -> None:

@@ -6,12 +6,13 @@ from typing import Any
 from warodds.balance.fighting.field import faction_key
 from warodds.balance.matchups.scores import pairings_for_a_pair
 from warodds.balance.options import Options
+from warodds.balance.tuning.upgrades import MIXED_TRIALS
 from warodds.battles.inputs import BEST
 from warodds.errors import InputError
 from warodds.questions.sampling import check_fights
 from warodds.rosters.roster import Roster
 
-MOST_UNITS = 2000
+MOST_UNITS = MOST_OPTIONS = 2000
 MOST_UNITS_IN_MATCHUPS = 1000
 
 # Fights that do not depend on the trials, as counted on the bundled rosters.
@@ -28,7 +29,9 @@ class Workload:
         setup = self.options.setup
         check_fights(self._kinds * self.options.trials)
         race = RACE_SHARE * setup.rules.pricing_trials * len(setup.scenarios) * len(setup.doctrines)
-        return self._kinds * (SEARCH + race * (self.options.tactics == BEST) + self.options.trials * 2 / 3)
+        per_trial, upgrades = (4 / 3, 2 * MIXED_TRIALS) if self.options.mixed else (2 / 3, 2)
+        units = self._kinds * (SEARCH + race * (self.options.tactics == BEST) + self.options.trials * per_trial)
+        return units + len(self.roster.options) * (race / 2 + upgrades * self.options.trials)
 
     def matchups(self) -> float:
         self._check_units(MOST_UNITS_IN_MATCHUPS, "matchups")
@@ -42,7 +45,7 @@ class Workload:
         setup, trials = self.options.setup, self.options.trials
         tables = 2 if any(unit.points is not None for unit in self.roster) else 1
         listed = tables * self.matchups() + self.prices()
-        variants = (len(setup.scenarios) + 2) * self._kinds * (VARIANT + trials / 9)
+        variants = (len(setup.scenarios) + 3) * self._kinds * (VARIANT + trials / (2 if self.options.mixed else 4))
         teams = len({faction_key(unit) for unit in self.roster}) * (TEAM_SEARCH + 3 * trials)
         return (
             listed + variants + teams + stat_values * self._kinds * len(self.options.game.unit.stats) * (STAT + trials)
@@ -57,6 +60,10 @@ class Workload:
         return len({setup.identity(unit) for unit in self.roster if not unit.why_it_cannot_fight()})
 
     def _check_units(self, most: int, what: str) -> None:
+        if len(self.roster.options) > MOST_OPTIONS:
+            raise InputError(
+                f"{self.roster}: it has {len(self.roster.options):,} options, and the limit is {MOST_OPTIONS:,}."
+            )
         if len(self.roster) > most:
             raise InputError(
                 f"{self.roster}: it has {len(self.roster):,} units, and the limit for {what} is {most:,}. "

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any
 
-from warodds.battles.inputs import BattleInputs
+from warodds.battles.inputs import BattleInputs, SkillInput
 from warodds.battles.teams import Team
 from warodds.battles.victory import TURN_LIMIT, Ending, Winner
 from warodds.engine.dice import Dice
@@ -25,11 +25,15 @@ Plans = tuple[Plan, Plan]
 
 @dataclass(frozen=True)
 class Playbook:
-    """A game's doctrines. `natural` reads one off a profile; `playable` is the nearest that a unit can follow."""
+    """A game's doctrines. `natural` reads one off a profile; `playable` is the nearest that a unit can follow.
+
+    Those `in_company` need friends of another kind.
+    """
 
     doctrines: Sequence[IntEnum]
     natural: Callable[[Any], IntEnum]
     playable: Callable[[Any, Any], IntEnum] = lambda unit, doctrine: doctrine
+    in_company: Sequence[IntEnum] = ()
 
     def plan(self, team: Team[Any], doctrine: IntEnum) -> Plan:
         return tuple(self.playable(unit, doctrine) for unit in team.kinds)
@@ -39,7 +43,8 @@ class Playbook:
         if asked is not None:
             return [self.plan(team, asked)]
         natural = tuple(map(self.natural, team.kinds))
-        return list(dict.fromkeys([natural, *(self.plan(team, doctrine) for doctrine in self.doctrines)]))
+        for_all = (doctrine for doctrine in self.doctrines if doctrine not in self.in_company)
+        return list(dict.fromkeys([natural, *(self.plan(team, doctrine) for doctrine in for_all)]))
 
 
 @dataclass(frozen=True)
@@ -49,6 +54,7 @@ class Layout:
     That lets many different fights be put together from a few parts. The record must hold the sides after all that
     `ground` sets, and a side its members after all that `form_up` sets. In `blocks`, one member stands for them all.
     A fight that has `tables` looks its attacks up in them, and each of its members has a `kind`.
+    `forget_names` clears whatever only a narration reads in a member.
     """
 
     ground: Callable[[Any], Any]
@@ -58,6 +64,7 @@ class Layout:
     enlist: Callable[[Any, Any], None]
     blocks: bool = False
     tables: Callable[[Any], Values] | None = None
+    forget_names: Callable[[Any], None] = lambda member: None
 
     def fill_member(self, member: Record, unit: Unit, doctrine: int, kind: int) -> None:
         self.enlist(member.set(doctrine=doctrine, **({"kind": kind} if self.tables else {})), unit)
@@ -89,6 +96,10 @@ class BattleRules:
     def most_units(self) -> int:
         team: Any = self.inputs.declared["a"]
         return int(team.most)
+
+    @property
+    def has_skill(self) -> bool:
+        return isinstance(self.inputs.declared.get("a_skill"), SkillInput)
 
     @property
     def ending_bounds(self) -> tuple[tuple[int, int], ...]:

@@ -13,6 +13,18 @@ from warodds.rosters.by_name import RosterInputs
 BEST = "best"
 
 
+class Skill(IntEnum):
+    NOVICE = 0
+    VETERAN = 1
+
+
+class SkillInput(Choice[Skill]):
+    """A battle that has habits to play with or without declares `a_skill` and `b_skill`."""
+
+    def __init__(self, side: str) -> None:
+        super().__init__(f"how well side {side} is played", Skill, Skill.VETERAN, title=f"Side {side}'s skill")
+
+
 class TacticsInput(Choice[Any]):
     """A doctrine for a whole side, or `best`."""
 

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from warodds.battles.attacks import AttackTables, check_room
 from warodds.battles.battle_rules import BattleRules
+from warodds.battles.inputs import Skill
 from warodds.battles.teams import MOST_UNITS, Team
 from warodds.battles.victory import A, B
 from warodds.engine.compiled.fights import Batch, FightKernel
@@ -34,9 +35,14 @@ class Lineups(NamedTuple):
 class BattleSetup:
     """One game's battle in some scenarios, under some settings."""
 
-    def __init__(self, rules: BattleRules, scenarios: Sequence[Any], settings: Mapping[str, Any]) -> None:
-        self.rules, self._layout = rules, rules.layout
-        given = {"a": Team(()), "b": Team(()), **settings}
+    def __init__(
+        self, rules: BattleRules, scenarios: Sequence[Any], settings: Mapping[str, Any], skill: Skill | None = None
+    ) -> None:
+        """`skill` is both sides', in a battle that has any."""
+        self.rules, self._layout, self.skill, self._given = rules, rules.layout, skill, (scenarios, settings)
+        given = {"a": Team(()), "b": Team(()), **settings} | (
+            {} if skill is None else {"a_skill": skill, "b_skill": skill}
+        )
         self._inputs = [rules.inputs(given | {"scenario": each}) for each in scenarios]
         self.scenarios = [str(rules.inputs.declared["scenario"].plain(each)) for each in scenarios]
         self.doctrines = list(map(label_of, rules.playbook.doctrines))
@@ -44,6 +50,9 @@ class BattleSetup:
         self._tables = AttackTables(rules) if rules.attack else None
         self._lay_out_parts()
         self._kernel = FightKernel(rules.fight, self._record)
+
+    def played_with(self, skill: Skill) -> "BattleSetup":
+        return BattleSetup(self.rules, *self._given, skill)
 
     @property
     def settings(self) -> dict[str, Plain]:
@@ -67,6 +76,10 @@ class BattleSetup:
         playbook = self.rules.playbook
         plans = playbook.options(Team(((unit, 1),)), None if asked is None else playbook.doctrines[asked])
         return [playbook.doctrines.index(doctrine) for (doctrine,) in plans]
+
+    def options_in_company(self, unit: Unit) -> list[int]:
+        playbook = self.rules.playbook
+        return [playbook.doctrines.index(each) for each in playbook.in_company if playbook.playable(unit, each) == each]
 
     def identity(self, unit: Unit) -> bytes:
         """The same for two units that no fight can tell apart."""
@@ -120,6 +133,7 @@ class BattleSetup:
         if (unit, doctrine, kind) not in self._members:
             member = self._member_record()
             self._layout.fill_member(member, unit, self.rules.playbook.doctrines[doctrine], kind)
+            self._layout.forget_names(member)
             self._members[unit, doctrine, kind] = words_of(member)
         return self._members[unit, doctrine, kind]
 

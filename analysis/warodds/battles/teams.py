@@ -10,6 +10,7 @@ from typing import Generic, TypeVar
 from warodds.errors import InputError, quoted
 from warodds.questions.inputs import Bounded, YesNo, whole_number
 from warodds.rosters.by_name import FromRoster
+from warodds.rosters.lists.limits import past_their_limits
 from warodds.rosters.units import Unit
 
 GameUnit = TypeVar("GameUnit", bound=Unit)
@@ -18,15 +19,12 @@ MOST_UNITS = 40
 COUNTED = re.compile(r"(\d{1,4})(?:\.\.(\d{1,4}))?(?:\s*[x*\N{MULTIPLICATION SIGN}]\s+|\s+)(.+)", re.DOTALL)
 
 
-def standing(unit: Unit) -> tuple[float, ...]:
+def standing(unit: Unit) -> tuple[tuple[float, ...], tuple[str, ...]]:
     """Units with larger printed values come first, so they act first and any HQ is with them."""
-    values = [
-        value or 0
-        for column, value in unit.columns().items()
-        if column != "points" and isinstance(unit.column(column), Bounded | YesNo)
-    ]
-    numbers = [-float(value) for value in values]
-    return (sum(numbers), *numbers)
+    values = unit.plain_values()
+    stats = (name for name in unit.column_order if name != "points" and isinstance(unit.column(name), Bounded | YesNo))
+    numbers = [-float(values.get(name, 0)) for name in stats]
+    return (sum(numbers), *numbers), unit.listing.figures
 
 
 @dataclass(frozen=True)
@@ -44,9 +42,15 @@ class Team(Generic[GameUnit]):
         return self.kinds[0].provenance
 
     @property
-    def signature(self) -> list[tuple[float, ...]]:
+    def signature(self) -> list[tuple[tuple[float, ...], tuple[str, ...]]]:
         """The same for two teams that differ only in names."""
         return [standing(unit) for unit in self]
+
+    @property
+    def not_played(self) -> list[str]:
+        """A team is fielded as it was typed, even past its list's limits."""
+        unread = [f"{name} of {unit}" for unit in self.kinds for name in unit.listing.unplayed]
+        return unread + [f"the limit on {unit}" for unit in past_their_limits(dict(self.entries))]
 
     def __iter__(self) -> Iterator[GameUnit]:
         return (unit for unit, count in self.entries for _ in range(count))

@@ -16,11 +16,12 @@ from warodds.cli.progress import progress_bar
 from warodds.errors import listed
 from warodds.game import Game, bundled_games
 from warodds.questions.inputs import sentence_case
+from warodds.rosters.reading import Reading
 from warodds.rosters.roster import Roster
 
 FOUND_A_PROBLEM = 1
-NOT_FOR_A_TOOL = ("sheet", "encoding", "format", "destination", "scheduler")
-TABLES = "units matchups variants doctrines lopsided cycles dominated teams commanders factions stat-values"
+NOT_FOR_A_TOOL = (*Reading._fields, "format", "destination", "scheduler")
+TABLES = "units options matchups variants doctrines lopsided cycles dominated teams commanders factions stat-values"
 
 
 class PricingCommand(click.Command):
@@ -64,6 +65,12 @@ def pricing_options(
         option(
             "--field", "all|enemies", "Whom a unit is priced against: all others, or other factions.  [default: all]"
         ),
+        option(
+            "--armies",
+            "auto|pure|mixed",
+            "Price in armies of one kind, or in legal mixed ones.  [default: mixed with limits, auras or options]",
+        ),
+        option("--skill", "veteran|novice", "How well both sides are played.  [default: veteran]"),
         option("--tactics", "NAME", "One doctrine for every unit.  [default: best]"),
         option("--anchor", "UNIT", "Scale prices so that this unit keeps its points, or costs 20."),
         *(margin if tolerance else []),
@@ -78,7 +85,7 @@ def pricing_options(
 
 
 def _read(file: str, flags: dict[str, Any]) -> Roster[Any]:
-    return catalogue().roster(file, flags["sheet"], flags["encoding"])
+    return catalogue().roster(file, flags)
 
 
 @contextmanager
@@ -100,7 +107,7 @@ def _running(roster: Roster[Any], flags: dict[str, Any]) -> Iterator[dict[str, A
 @click.command("balance", cls=PricingCommand, params=pricing_options())
 @click.argument("roster")
 @click.option("--budget", metavar="POINTS", help="For mixed teams.  [default: about six typical units]")
-@click.option("--stat-values", is_flag=True, help="Also find what +1 in each stat is worth. This takes longer.")
+@click.option("--stat-values", is_flag=True, help="Also find what +1 in each stat, and each special rule, is worth.")
 @click.option(
     "--show",
     type=click.Choice(TABLES.split()),
@@ -160,12 +167,16 @@ def tune_command(roster: str, **flags: Any) -> None:
 @click.argument("old")
 @click.argument("new", required=False)
 @click.option("--new-rules", type=Path, metavar="FILE", help="Price the new roster with this file's house rules too.")
+@click.option("--new-weapons", metavar="FILE", help="The new roster's table of weapons, in place of --weapons.")
+@click.option("--new-special", metavar="FILE", help="Likewise, in place of --special.")
+@click.option("--new-options", metavar="FILE", help="Likewise, in place of --options.")
 def diff_command(old: str, new: str | None, new_rules: Path | None, **flags: Any) -> None:
     """Show what an edit, a house rule or a change of ruling did to prices and matchups.
 
-    To change a ruling, give its flag the old value and the new, with a comma between. With that or with --new-rules,
+    To change a ruling, give its flag the old value and the new, with a comma between. With that, or with a --new flag,
     NEW may be left out.
     """
+    tables = {name: file for name in Reading._fields if (file := flags.pop(f"new_{name}", None))}
     delivery, before = Delivery(), _read(old, flags)
     from warodds.balance import diff
     from warodds.publish.balance.printouts import difference_printout
@@ -174,8 +185,8 @@ def diff_command(old: str, new: str | None, new_rules: Path | None, **flags: Any
         later = catalogue().revised_by(read_rules(new_rules)) if new_rules else catalogue()
         new_game = later.games[before.game]
         later.note_unused({new_game.name: [new_game.battle]}, later.files[-1:] if new_rules else [])
-        is_read = new is None and new_game.unit is catalogue().games[before.game].unit
-        after = before if is_read else later.roster(new or old, flags["sheet"], flags["encoding"])
+        is_read = new is None and not tables and new_game.unit is catalogue().games[before.game].unit
+        after = before if is_read else later.roster(new or old, flags | tables)
         with _running(before, flags) as options:
             result = diff(before, after, new_game=new_game, **options)
     delivery.deliver(difference_printout(result))
@@ -184,7 +195,7 @@ def diff_command(old: str, new: str | None, new_rules: Path | None, **flags: Any
 @click.command("check", cls=PricingCommand, params=pricing_options(seed="1, so that a build repeats"))
 @click.argument("roster")
 def check_command(roster: str, **flags: Any) -> int:
-    """Exit with status 1 if any unit is under-costed, over-costed or unbeatable."""
+    """Exit with status 1 if any unit or option is under-costed, over-costed or unbeatable."""
     units, delivery = _read(roster, flags), Delivery()
     from warodds.balance import check
     from warodds.publish.balance.printouts import check_printout

@@ -1,6 +1,6 @@
 """The commands that are not about one question."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,13 +11,13 @@ from warodds.cli.delivery import Delivery
 from warodds.cli.flags import format_options, language_option, roster_options, sampling_options
 from warodds.cli.printing import emit
 from warodds.cli.progress import progress_bar
-from warodds.errors import InputError, quoted, unknown_name
+from warodds.errors import InputError, listed, quoted, unknown_name
 from warodds.files import check_folder, write_whole
 from warodds.game import bundled_games, known_game
 from warodds.language import in_language
 from warodds.publish.listings import catalogue_printout, roster_printout
 from warodds.questions.sampling import read_sampling
-from warodds.rosters.reading import bundled_roster
+from warodds.rosters.reading import Reading, bundled_roster
 from warodds.rosters.roster import Roster
 
 
@@ -29,12 +29,12 @@ def list_command(**formats: Any) -> None:
 
 @click.command("roster", params=[*roster_options(), *format_options()])
 @click.argument("file")
-def roster_command(file: str, sheet: str | None, encoding: str | None, **formats: Any) -> None:
+def roster_command(file: str, **flags: Any) -> None:
     """Show a roster as it was understood.
 
     FILE is a CSV, TSV, xlsx or ods file, or the name of a bundled roster.
     """
-    delivery, roster = Delivery(), catalogue().roster(file, sheet, encoding)
+    delivery, roster = Delivery(), catalogue().roster(file, flags)
     catalogue().note_unused({roster.game: []})
     delivery.deliver(roster_printout(roster))
 
@@ -50,16 +50,17 @@ def roster_command(file: str, sheet: str | None, encoding: str | None, **formats
     help="An .xlsx, .csv or .tsv file.  [default: roster.xlsx]",
 )
 @click.option("--force", is_flag=True, help="Replace FILE if it exists.")
-def init_command(game: str, output: Path, force: bool) -> None:
+@click.option("--army-list", is_flag=True, help="Write a whole list, with weapons, special rules, options and limits.")
+def init_command(game: str, output: Path, force: bool, army_list: bool) -> None:
     """Write a starter roster, with its columns explained.
 
     GAME is one of those in `warodds list`.
     """
-    from warodds.rosters.writing import write_starter
+    from warodds.rosters.starters import write_starter, write_starter_list
 
     chosen = known_game(game, catalogue().games)
     catalogue().note_unused({chosen.name: []})
-    write_starter(chosen.unit, output, overwrite=force)
+    (write_starter_list if army_list else write_starter)(chosen.unit, output, overwrite=force)
     emit(f"{output}\n")
 
 
@@ -82,15 +83,13 @@ def scenario_command(name: str) -> None:
 @click.command("report", params=[*roster_options(), *sampling_options(), language_option()])
 @click.argument("rosters", metavar="[ROSTER]...", nargs=-1)
 @click.option("-o", "--output", type=Path, default="reports/latest", metavar="DIR", help="[default: reports/latest]")
-def report_command(
-    rosters: tuple[str, ...], output: Path, sheet: str | None, encoding: str | None, lang: str, **options: Any
-) -> None:
+def report_command(rosters: tuple[str, ...], output: Path, lang: str, **flags: Any) -> None:
     """Fair points, who kills whom and the main tables, as one web page.
 
     It writes DIR/index.html, DIR/explorer.html, and each chart as SVG, PNG and CSV in DIR/charts. With no ROSTER it
     uses the bundled ones.
     """
-    chosen, sampling = _rosters(rosters, sheet, encoding), read_sampling(**options)
+    chosen, sampling = _rosters(rosters, flags), read_sampling(flags["trials"], None, flags["seed"], flags["workers"])
     games = catalogue().games
     from warodds.publish.report.writer import questions_shown, write_report
 
@@ -104,9 +103,7 @@ def report_command(
 @click.argument("rosters", metavar="[ROSTER]...", nargs=-1)
 @click.option("-o", "--output", type=Path, default="cards.pdf", metavar="FILE", help="[default: cards.pdf]")
 @click.option("--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4", help="[default: a4]")
-def cards_command(
-    rosters: tuple[str, ...], output: Path, paper: str, sheet: str | None, encoding: str | None, lang: str
-) -> None:
+def cards_command(rosters: tuple[str, ...], output: Path, paper: str, lang: str, **flags: Any) -> None:
     """Print a one-page odds sheet for the game, and a card for each unit.
 
     With no ROSTER it uses the bundled ones.
@@ -114,7 +111,7 @@ def cards_command(
     if output.suffix.lower() != ".pdf":
         raise InputError(f"output: {quoted(str(output))} is not allowed. Give a name that ends in .pdf.")
     check_folder(output.parent)
-    chosen = _rosters(rosters, sheet, encoding)
+    chosen = _rosters(rosters, flags)
     games = catalogue().games
     from warodds.publish.cards.document import cards_pdf, questions_shown
 
@@ -124,6 +121,8 @@ def cards_command(
     emit(f"{output}\n")
 
 
-def _rosters(files: Sequence[str], sheet: str | None, encoding: str | None) -> list[Roster[Any]]:
-    given = [catalogue().roster(file, sheet, encoding) for file in files]
-    return given or [bundled_roster(game.unit) for game in bundled_games()]
+def _rosters(files: Sequence[str], flags: Mapping[str, Any]) -> list[Roster[Any]]:
+    if (tables := Reading.among(flags).tables) and not files:
+        raise InputError(f"{listed(tables, 'and')}: give the roster that they belong to.")
+    given = [catalogue().roster(file, flags) for file in files]
+    return given or [bundled_roster(game.unit, game.unit.bundled_list) for game in bundled_games()]

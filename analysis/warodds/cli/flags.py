@@ -15,7 +15,7 @@ from warodds.questions.measures import mean_steps
 from warodds.questions.outcomes import STEPS
 from warodds.questions.question import Question
 from warodds.questions.sampling import DEFAULT_TRIALS
-from warodds.rosters.by_name import RosterFile, RosterInputs, RosterOption, UnitName
+from warodds.rosters.by_name import RosterFile, RosterInputs, RosterOption, TableFile, UnitName
 
 FORMATS = ("table", "json", "csv", "markdown", "latex", "xlsx")
 UNITS = "Units by name (flags override what a roster fills in)"
@@ -34,7 +34,7 @@ class InputOption(click.Option):
 
     @property
     def section(self) -> str:
-        if isinstance(self.declared, UnitName | RosterFile | RosterOption):
+        if isinstance(self.declared, UnitName | RosterFile | RosterOption | TableFile):
             return UNITS
         return "Rulings" if self.declared.is_ruling else "Inputs"
 
@@ -87,6 +87,7 @@ def _metavar(declared: Input[Any]) -> str:
         (Choice, "CHOICE"),
         (UnitName, "NAME"),
         (RosterFile, "FILE"),
+        (TableFile, "FILE"),
         (RosterOption, "NAME"),
         (TeamInput, "TEAM"),
     )
@@ -139,7 +140,7 @@ def chart_options() -> list[click.Parameter]:
 
 def roster_options() -> list[click.Parameter]:
     return [
-        click.Option([f"--{name}"], metavar="NAME", help=f"{sentence_case(declared.meaning)}.")
+        click.Option([f"--{name}"], metavar=_metavar(declared), help=f"{sentence_case(declared.meaning)}.")
         for name, declared in RosterInputs.declared.items()
     ]
 

@@ -4,6 +4,9 @@ Compiled code sees plain integers in their place.
 """
 
 from typing import Any, NamedTuple
+from zlib import crc32
+
+_labels = {0: ""}
 
 
 class Term(NamedTuple):
@@ -50,8 +53,24 @@ def named(name: str, amount: int) -> int:
 
 def total(modifiers: Any) -> int:
     """The sum of a NamedTuple of modifiers, each listed under its field's name."""
-    names = (field.replace("_", " ") for field in modifiers._fields)
-    return _sum_of(tuple(Term(int(amount), name) for amount, name in zip(modifiers, names, strict=True)))
+    terms = ((term, field) for field, each in zip(modifiers._fields, modifiers, strict=True) for term in terms_of(each))
+    return _sum_of(tuple(Term(term.amount, term.name or field.replace("_", " ")) for term, field in terms))
+
+
+def label_number(text: str) -> int:
+    """A number that stands for a user's text in a fight's record, which holds none. It is the same in any process."""
+    number = crc32(text.encode(errors="replace"))
+    _labels[number] = text
+    return number
+
+
+def label_text(number: int) -> str:
+    return _labels.get(number, "")
+
+
+def credited(label: int, amount: int) -> int:
+    """`amount`, listed under the text that `label` stands for."""
+    return named(label_text(label), amount)
 
 
 def clamp(number: int, lowest: int, highest: int) -> int:

@@ -132,6 +132,11 @@ def tactics_lines(tactics: Sequence[Tactics]) -> list[str]:
     ]
 
 
+def not_played_lines(situations: Iterable[Situation]) -> list[str]:
+    names = dict.fromkeys(each for situation in situations for each in situation.not_played)
+    return [say("Not played: {names}.", names=all_of(names))] if names else []
+
+
 def _matching_text(answers: Sequence[Odds[Any]]) -> str:
     """A conditional figure rests only on the trials that met the condition."""
     if not answers[0].conditions or answers[0].method == "exact":
@@ -152,6 +157,7 @@ def odds_footer(answers: Sequence[Odds[Any]], inputs: Mapping[str, Plain], rulin
     rules = rulings_line(rulings, situation.values.declared, situation.house_rules)
     return [
         situation_line(situation, inputs),
+        *not_played_lines(odds.situation for odds in answers),
         *tactics_lines([odds.tactics for odds in answers]),
         f"{rules} {method} {_matching_text(answers)}".strip(),
     ]
@@ -162,6 +168,7 @@ def narration_footer(narration: Narration) -> list[str]:
     source = "Dice as given." if narration.seed is None else f"Seed {narration.seed}, trial {narration.trial}."
     return [
         situation_line(situation, situation.inputs),
+        *not_played_lines([situation]),
         *tactics_lines([situation.tactics]),
         f"{rulings_line(situation.rulings, situation.values.declared, situation.house_rules)} {source}".strip(),
     ]

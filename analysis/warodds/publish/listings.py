@@ -13,6 +13,7 @@ from warodds.publish.words import value_text
 from warodds.questions.narration import Narration
 from warodds.questions.question import Question
 from warodds.questions.situation import as_records
+from warodds.rosters.lists.options import changes_made_by
 from warodds.rosters.roster import Roster
 
 
@@ -27,6 +28,7 @@ def narration_printout(narration: Narration) -> Printout:
         **{"game": situation.game, "question": situation.question, "seed": narration.seed, "trial": narration.trial},
         **{"inputs": situation.inputs, "rulings": situation.rulings, "tactics": situation.tactics},
         **{"events": events, "outcomes": narration.outcomes, "house_rules": narration.house_rules},
+        "not_played": situation.not_played,
     }
     records = [_flat_roll(roll) for roll in narration.rolls] + [{"note": result}]
     records = [record | house_rules_column(situation.house_rules) for record in records]
@@ -56,9 +58,43 @@ def roster_printout(roster: Roster[Any]) -> Printout:
     text_columns = [*is_text, False].index(False)
     title = f"{roster}: {len(roster)} {'unit' if len(roster) == 1 else 'units'} for {game_title(roster.game)}"
     blocks: list[Block] = [Paragraph([title], strong=True), Table("", columns, rows, text_columns)]
+    parts = {"weapons": _weapons_of(roster), "special_rules": _rules_of(roster), "options": _options_of(roster)}
+    for name, entries in parts.items():
+        lines = [f"{each['name']}: {each['meaning']}" for each in entries]
+        blocks += [Paragraph([name.replace("_", " ").capitalize()], strong=True), Paragraph(lines)] if lines else []
+    unplayed = {unit.name: list(unit.listing.unplayed) for unit in (*roster, *roster.options) if unit.listing.unplayed}
+    if unplayed:
+        blocks += [
+            Paragraph(["Not played"], strong=True),
+            Paragraph([f"{n}: {', '.join(e)}" for n, e in unplayed.items()]),
+        ]
     if roster.provenance:
         blocks.append(Paragraph([roster.provenance]))
-    return Printout(blocks, {"game": roster.game, "units": units}, units)
+    return Printout(blocks, {"game": roster.game, "units": units, **parts, "not_played": unplayed}, units)
+
+
+def _weapons_of(roster: Roster[Any]) -> list[dict[str, Any]]:
+    weapons = {each.name: each.described() for unit in (*roster, *roster.options) for each in unit.listing.weapons}
+    return [{"name": name, "meaning": meaning} for name, meaning in weapons.items() if meaning]
+
+
+def _rules_of(roster: Roster[Any]) -> list[dict[str, Any]]:
+    rules = {each.name: each for unit in (*roster, *roster.options) for each in unit.listing.rules}
+    return [
+        {"name": name, "meaning": each.described(), "text": each.text or None} for name, each in sorted(rules.items())
+    ]
+
+
+def _options_of(roster: Roster[Any]) -> list[dict[str, Any]]:
+    entries = []
+    for unit in roster.options:
+        base, name, points, most = unit.listing.option
+        cost = [] if points is None else [f"{points:+g} points"]
+        meaning = ", ".join([*cost, *changes_made_by(unit), *([f"{most} at most"] if most else [])])
+        entries.append(
+            {"name": unit.name, "unit": base.name, "option": name, "points": points, "max": most, "meaning": meaning}
+        )
+    return entries
 
 
 def catalogue_printout(games: Mapping[str, Game], questions: Mapping[str, Mapping[str, Question]]) -> Printout:
@@ -103,7 +139,9 @@ def _parts_of(game: Game | None) -> dict[str, dict[str, str]]:
         for kind in game.scenario_files
         for name in kind.bundled()
     }
-    rosters = {game.unit.bundled_roster: game.unit.bundled_provenance} if game.unit.bundled_roster else {}
+    rosters = dict.fromkeys(
+        filter(None, [game.unit.bundled_roster, game.unit.bundled_list]), game.unit.bundled_provenance
+    )
     return {
         "roster": rosters,
         "scenario": scenarios,

@@ -12,7 +12,7 @@ from warodds.engine.faults import located, running_a_rule
 from warodds.engine.procedures import Fight
 from warodds.engine.rolled import RolledDice, Script, Source
 from warodds.engine.stream import Stream
-from warodds.engine.working import Term, terms_of
+from warodds.engine.working import Term, label_text, terms_of
 from warodds.errors import InputError, RuleError, quoted
 from warodds.questions.inputs import label_of, whole_number
 from warodds.questions.situation import Situation, as_records
@@ -77,6 +77,10 @@ class _NoteFormatter(Formatter):
     def format_field(self, value: Any, format_spec: str) -> str:
         if format_spec == "name":
             return self._names[int(value)]
+        if format_spec == "label":
+            return label_text(value)
+        if format_spec == "working":
+            return f"{value}{_bracketed(value)}"
         if format_spec == "side":
             return "AB"[int(value)]
         return label_of(value) if isinstance(value, Enum) else format(value, format_spec)

@@ -154,6 +154,7 @@ class Odds(Displayed, Generic[Figure]):
         method = ", ".join(f"{name}={value}" for name, value in self.provenance().items() if value is not None)
         lines = [f"{self.situation.game} {self.situation.question} ({method})"]
         lines += [f"  house rule {name} for {step}" for step, name in self.situation.house_rules]
+        lines += [f"  not played: {each}" for each in self.situation.not_played]
         for outcome in self.situation.outcomes:
             weights = self.marginal(outcome).items()
             chances = (f"{outcome.value_of(code)}: {weight / self.total:.4g}" for code, weight in weights if weight)

@@ -37,6 +37,11 @@ class Situation(Resolution):
     def rulings(self) -> dict[str, Plain]:
         return self._plain_values(rulings=True)
 
+    @property
+    def not_played(self) -> list[str]:
+        """What the units and teams that were named have, and this answer leaves out."""
+        return [each for value in self.values.given.values() for each in getattr(value, "not_played", ())]
+
     @cached_property
     def _all_plain_values(self) -> dict[str, Plain]:
         return self.values.plain_values()

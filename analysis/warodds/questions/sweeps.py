@@ -58,6 +58,7 @@ class Sweep:
             "inputs": self.inputs,
             "rulings": self.rulings,
             "house_rules": as_records(self.question.house_rules),
+            "not_played": list(dict.fromkeys(each for cell in self.cells for each in cell.odds.situation.not_played)),
             "given": [str(condition) for condition in self.conditions],
             "left_out": [{"inputs": place, "reason": reason} for place, reason in self.left_out],
         } | self._tactics()

@@ -36,12 +36,13 @@ class RosterInputs(Inputs):
     sheet = RosterOption("the sheet of the roster's workbook, where several hold a roster")
     encoding = RosterOption("the encoding of the roster's text, such as cp1250, where that is in doubt")
     weapons = TableFile("an army list's table of weapons, if it is a file of its own")
-    special = TableFile("likewise, its special rules")
-    options = TableFile("likewise, its options")
+    special = TableFile("an army list's table of special rules, likewise")
+    options = TableFile("an army list's table of options, likewise")
 
     def __init__(self, given: Mapping[str, Any]) -> None:
-        if "roster" not in given and any(name in given for name in Reading._fields):
-            raise InputError(f"{listed(Reading._fields, 'and')} say how to read a roster: give roster too.")
+        own = [name for name in RosterInputs.declared if self.declared[name] is RosterInputs.declared[name]]
+        if "roster" not in given and any(name in given for name in own):
+            raise InputError(f"{listed(own, 'and')} say how to read a roster: give roster too.")
         super().__init__(given)
 
 

@@ -1,7 +1,7 @@
 """What an army list says of a unit besides its stats."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
@@ -25,9 +25,14 @@ class Option(NamedTuple):
 
 
 class Equipment:
-    """A game's own form of a weapon or a special rule. `figures` is all that a fight can tell of it."""
+    """A game's own form of a weapon or a special rule. `figures` is all that a fight can tell of it.
+
+    `text` is the designer's own wording, and `rules` are a weapon's.
+    """
 
     name: str
+    text = ""
+    rules: tuple["Equipment", ...] = ()
 
     @property
     def figures(self) -> tuple[object, ...]:
@@ -36,6 +41,9 @@ class Equipment:
     @property
     def helps_friends(self) -> bool:
         return False
+
+    def without(self, rule: "Equipment") -> "Equipment":
+        return self
 
     def described(self) -> str:
         """In plain words, without its name."""
@@ -49,7 +57,7 @@ class Listing:
     cells: Mapping[str, str | int | None] = field(default_factory=dict)
     weapons: tuple[Equipment, ...] = ()
     special: tuple[Equipment, ...] = ()
-    limits: Limits = Limits()
+    limits: Limits = field(default_factory=Limits)
     option: Option | None = None
     unplayed: tuple[str, ...] = ()
 
@@ -58,5 +66,15 @@ class Listing:
         return any(each.helps_friends for each in self.special)
 
     @property
-    def figures(self) -> tuple[object, ...]:
-        return tuple(each.figures for each in (*self.weapons, *self.special))
+    def figures(self) -> tuple[str, ...]:
+        """As text, so that any two can be put in order."""
+        return tuple(sorted(repr(each.figures) for each in (*self.weapons, *self.special) if each.figures))
+
+    @property
+    def rules(self) -> list[Equipment]:
+        """Its own, and those of its weapons."""
+        return list(dict.fromkeys([*self.special, *(rule for each in self.weapons for rule in each.rules)]))
+
+    def without(self, rule: Equipment) -> "Listing":
+        special = tuple(each for each in self.special if each != rule)
+        return replace(self, weapons=tuple(each.without(rule) for each in self.weapons), special=special)

@@ -129,7 +129,9 @@ def _bundled_document(name: str) -> Document:
     path = data_folder() / "rosters" / name
     if not path.is_dir():
         return _opened(path.with_suffix(".csv"), str.isidentifier, None)
-    books = {title: _opened(path / f"{stem}.csv", str.isidentifier, None).book for title, stem in BUNDLED_SHEETS.items()}
+    books = {
+        title: _opened(path / f"{stem}.csv", str.isidentifier, None).book for title, stem in BUNDLED_SHEETS.items()
+    }
     sheets = [replace(book.sheets[0], name=title) for title, book in books.items()]
     for row in (row for sheet in sheets for row in sheet.rows.values()):
         row.update({place: Cell(cell.text, CellKind.NUMBER) for place, cell in row.items() if cell.text.isdigit()})
@@ -172,6 +174,7 @@ def _other_tables(document: Document, header: Header, how: Reading) -> tuple[dic
 
 def _sheets_read(book: Book, header: Header, tables: Sequence[Table], how: Reading) -> list[str]:
     """Said only where some sheet is left unread."""
-    read = dict.fromkeys(repr(each.sheet.name) for each in (header, *(each for each in tables if each.book is book)))
+    sheets = [header.sheet, *(each.sheet for each in tables if each.book is book)]
+    read = dict.fromkeys(repr(sheet.name) for sheet in sheets)
     unread = [sheet for sheet in book.sheets if repr(sheet.name) not in read and sheet.name != VOCABULARY]
     return [f"read the sheet{'s' * (len(read) > 1)} {listed(read, 'and')}."] if unread and how.sheet is None else []

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from warodds.errors import OutputError
 from warodds.files import write_whole
@@ -10,7 +11,6 @@ from warodds.rosters.reading import VOCABULARY, bundled_roster
 from warodds.rosters.sheets.cells import Sheet, Value
 from warodds.rosters.units import Unit
 from warodds.rosters.writing import cell_of, check_target, new_file
-from typing import Any
 
 
 def write_starter_list(kind: type[Unit], path: Path, *, overwrite: bool) -> None:

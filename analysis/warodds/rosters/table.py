@@ -43,7 +43,9 @@ class TableReader:
         for reason, rows in self._skipped.items():
             yield f"skipped {reason}: {'row' if len(rows) == 1 else 'rows'} {listed(_in_brief(rows), 'and')}."
         headings, rows_read = self._headings, [self._header.sheet.rows[number] for number in self.units]
-        unused = sorted({place for row in [headings, *rows_read] for place in row} - {*self._header.columns, *also_read})
+        unused = sorted(
+            {place for row in [headings, *rows_read] for place in row} - {*self._header.columns, *also_read}
+        )
         names = [quoted(headings[place].text) if place in headings else column_letter(place) for place in unused]
         if names:
             yield f"did not use the {'column' if len(names) == 1 else 'columns'} {listed(names, 'and')}."

@@ -147,6 +147,20 @@ class Unit(Inputs):
         copy = type(self)({**self.given, **values})
         return None if any(copy.clashes()) else copy
 
+    def with_listing(self, listing: Listing) -> Self:
+        return type(self)({**self.given, "listing": listing})
+
+    @property
+    def base_unit(self) -> "Unit":
+        """The unit whose option this is, or else itself."""
+        return self.listing.option.base if self.listing.option else self
+
+    @property
+    def not_played(self) -> list[str]:
+        """In a single question, where it has no friends."""
+        for_friends = (each.name for each in self.listing.special if each.helps_friends)
+        return [f"{name} of {self}" for name in (*self.listing.unplayed, *for_friends)]
+
     def might_become(self, changed: Self) -> bool:
         """Whether a designer might make this change."""
         return True

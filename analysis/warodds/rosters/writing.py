@@ -1,4 +1,4 @@
-"""Writing a roster back with some cells changed, and writing a starter roster."""
+"""Writing a roster back with some cells changed."""
 
 import warnings
 from collections.abc import Mapping, Sequence
@@ -9,7 +9,7 @@ from typing import Any, cast
 
 from warodds.errors import FileError, InputError, OutputError, RosterError, RosterWarning, quoted, unknown_name
 from warodds.files import write_whole
-from warodds.questions.inputs import Bounded, Choice, Input, Plain
+from warodds.questions.inputs import Plain
 from warodds.rosters.headings import column_named
 from warodds.rosters.lists.options import POINTS
 from warodds.rosters.reading import Reading, roster_in
@@ -35,8 +35,9 @@ def save_roster(roster: Roster[Any], path: Path, changes: Changes, *, overwrite:
     edits, option_edits = _edits(roster, wanted), _option_edits(origin, option_points)
     content, sheet, encoding = _content(origin, path, edits, option_edits)
     beside = _tables_beside(origin, path, option_edits)
+    how = Reading(sheet, encoding, **{**origin.others, **beside})
     try:
-        written = roster_in(content, path, [origin.header.kind], Reading(sheet, encoding, **origin.others | beside))
+        written = roster_in(content, path, [origin.header.kind], how)
     except (RosterError, FileError) as error:
         raise OutputError(f"{path} was not written, because it would not load again.\n{error}") from error
     meant = [_after(unit, wanted.get(unit, {})) for unit in roster]
@@ -138,7 +139,7 @@ def check_target(path: Path, origin: Origin | None, *, overwrite: bool, remedy: 
     for each in (path, *(places_beside(origin, path).values() if origin else ())):
         if each.exists() and not overwrite:
             raise OutputError(f"{each} exists already. Choose another name, or give {remedy}.")
-        for read in (origin, *origin.others.values()) if origin else ():
+        for read in [Document(*origin[:3]), *origin.others.values()] if origin else ():
             with suppress(OSError):
                 if read.path and each.samefile(read.path) and each.read_bytes() != read.content:
                     lost = "and those changes would be lost"
@@ -146,7 +147,7 @@ def check_target(path: Path, origin: Origin | None, *, overwrite: bool, remedy: 
 
 
 def _read_changes(roster: Roster[Any], changes: Changes) -> tuple[dict[Unit, dict[str, Plain | None]], dict[Unit, Any]]:
-    """Those to units, and to options' points. A cell that is right already is left out, and so stays as it was typed."""
+    """Those to units, and to options' points. A cell that is right already is left out, and so stays as typed."""
     kind, wanted, option_points = roster.origin.header.kind, dict[Unit, dict[str, Plain | None]](), {}
     if not isinstance(changes, Mapping) or not all(isinstance(values, Mapping) for values in changes.values()):
         raise InputError("changes: give each unit's name with its new values, as in {'Trooper': {'points': 22}}.")
@@ -215,7 +216,9 @@ def _content(origin: Origin, path: Path, edits: Edits, others: SheetEdits) -> tu
     if is_workbook and (large := [each.name for each in book.sheets if each.problem]):
         raise OutputError(f"the sheet {quoted(large[0])} is too large to copy. Write to a csv file.")
     edited = _edited(origin, edits)
-    sheets = [edited if each is sheet else _with_edits(each, others) for each in book.sheets] if is_workbook else [edited]
+    sheets = (
+        [edited if each is sheet else _with_edits(each, others) for each in book.sheets] if is_workbook else [edited]
+    )
     return new_file(sheets, suffix), _name_in_a_workbook(sheet) if is_workbook else None, None
 
 

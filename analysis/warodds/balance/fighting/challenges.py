@@ -23,6 +23,10 @@ class Challengers(NamedTuple):
         scenario = None if self.scenario is None else self.scenario[rows]
         return Challengers(cast, self.kind[rows], self.log_price[rows], scenario)
 
+    def joined(self, other: "Challengers") -> "Challengers":
+        kind, log_price = np.concatenate([self.kind, other.kind]), np.concatenate([self.log_price, other.log_price])
+        return Challengers(self.cast.joined(other.cast), kind, log_price)
+
 
 def challenge(
     runner: FightRunner, field: Field, log_prices: Real, challengers: Challengers, fights: float, draws: Draws

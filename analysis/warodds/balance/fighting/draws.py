@@ -43,6 +43,13 @@ class Draws:
         steps = np.array([1 / per_block, *IRRATIONAL_STEPS])
         return Lots(block, *((self._shifts[:, block] + steps[:, None] * place) % 1))
 
+    def uniforms(self, numbers: Whole, count: int) -> Real:
+        """`count` rows of independent lots, with a column for each pairing. A counter finds any pairing's at once."""
+        first, words = int(numbers.min()), -(-count // 4) * 4
+        bits = np.random.Philox(key=self.dice, counter=first * words // 4)
+        drawn = np.random.Generator(bits).random((int(numbers.max()) - first + 1, words))
+        return np.asarray(drawn[numbers - first, :count].T)
+
 
 def picked(lot: Real, choices: int | Whole) -> Whole:
     return np.asarray(lot * choices, np.int64)

@@ -53,15 +53,17 @@ class Field:
         return np.argsort(~self.meets, axis=1, kind="stable")
 
 
-def gather_field(setup: BattleSetup, units: Sequence[Unit], *, enemies_only: bool) -> tuple[Field, dict[Unit, int]]:
-    """The field, in which duplicates count once, and each unit's kind.
+def gather_field(
+    setup: BattleSetup, units: Sequence[Unit], *, enemies_only: bool, mixed: bool = False
+) -> tuple[Field, dict[Unit, int]]:
+    """The field, in which duplicates count once, and each unit's kind. In mixed armies, company and limits matter.
 
     Kinds are in order of name, so that neither sorting a roster nor editing a stat changes who meets whom with which
     dice.
     """
 
-    def likeness(unit: Unit) -> tuple[bytes, str | None]:
-        return setup.identity(unit), faction_key(unit) if enemies_only else None
+    def likeness(unit: Unit) -> tuple[object, ...]:
+        return setup.identity(unit), (enemies_only or mixed) and faction_key(unit), mixed and unit.listing.limits
 
     firsts = {likeness(unit): unit for unit in reversed(units)}
     kinds = sorted(firsts.values(), key=lambda unit: unit.name)

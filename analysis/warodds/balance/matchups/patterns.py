@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from heapq import nlargest
+from math import inf
 from typing import Any
 
 import numpy as np
@@ -45,8 +46,17 @@ def dominated(pricing: Pricing, listed: Matchups) -> list[dict[str, Any]]:
     """Among the units that have points of their own."""
     evidence = dict.fromkeys(_outfought(pricing, listed), "fights") | dict.fromkeys(_outclassed(pricing), "profile")
     order = {unit: number for number, unit in enumerate(pricing.roster)}
-    pairs = sorted(evidence, key=lambda pair: (order[pair[0]], order[pair[1]]))
+    pairs = sorted(
+        (pair for pair in evidence if _could_replace(*pair)), key=lambda pair: (order[pair[0]], order[pair[1]])
+    )
     return [{"unit": unit.name, "by": other.name, "evidence": evidence[unit, other]} for unit, other in pairs]
+
+
+def _could_replace(unit: Unit, other: Unit) -> bool:
+    """Fights between armies of one kind show neither what a unit does for friends, nor how many a list allows."""
+    (least, most), (other_least, other_most) = unit.listing.limits, other.listing.limits
+    is_as_free = other_least <= least and (other_most or inf) >= (most or inf)
+    return is_as_free and not (unit.listing.helps_friends or unit.listing.unplayed or other.listing.unplayed)
 
 
 def _outfought(pricing: Pricing, matchups: Matchups) -> Iterator[tuple[Unit, Unit]]:

@@ -10,6 +10,7 @@ import numpy as np
 from warodds.balance.fighting.draws import Draws, Real, Whole, picked
 from warodds.balance.fighting.pairings import Cast, Pairings, equal_points, pure_pairings
 from warodds.balance.fighting.runner import FightRunner, Scored
+from warodds.balance.prices.mixed import MixedSearch
 from warodds.balance.prices.pricing import Pricing
 from warodds.questions.intervals import chance_interval
 from warodds.rosters.units import Unit
@@ -78,5 +79,14 @@ def field_weights(pricing: Pricing) -> Real:
     return np.asarray(weights / weights.sum(axis=1, keepdims=True))
 
 
-def scores_against_the_field(pricing: Pricing, matchups: Matchups) -> Real:
+def scores_at(pricing: Pricing, points: Real, stage: str, matchups: Matchups | None = None) -> Real:
+    """Each priced unit's score against the field. Where armies are mixed, it is that of the armies around it."""
+    if isinstance(pricing.search, MixedSearch):
+        log_prices = np.full(len(pricing.field), np.inf)
+        np.minimum.at(log_prices, pricing.kinds, np.log(points))  # of twins, an army takes the cheaper
+        log_prices = np.where(np.isfinite(log_prices), log_prices, 0)
+        return pricing.search.scores(pricing.runner, log_prices, pricing.options.trials / 2, pricing.draws(stage))[
+            pricing.kinds
+        ]
+    matchups = matchups or play_matchups(pricing, points, stage)
     return np.asarray((matchups.score * field_weights(pricing)).sum(axis=1))

@@ -4,6 +4,7 @@ It has a seed of its own, so a roster gets the same doctrines whatever the seed 
 only the dice.
 """
 
+import dataclasses
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -12,9 +13,11 @@ import numpy as np
 
 from warodds.balance.fighting.challenges import Challengers
 from warodds.balance.fighting.draws import Draws, Whole
-from warodds.balance.fighting.field import Field
+from warodds.balance.fighting.field import Field, faction_key
+from warodds.balance.fighting.pairings import Cast
 from warodds.balance.fighting.runner import FightRunner
 from warodds.balance.prices.doctrines import rank_doctrines
+from warodds.balance.prices.mixed import MixedSearch
 from warodds.balance.prices.solver import Search
 from warodds.battles.doctrines import Course
 
@@ -24,6 +27,7 @@ FINAL_HEATS = (1 / 48, 1 / 48, 1 / 24, 1 / 12)
 """As shares of the game's usual trials."""
 HEAD_START = 0.005
 SLOPE_FIGHTS = 6000
+COMPANY_TRIALS = 1 / 4
 MOST_REMEMBERED = 16
 
 stage = partial(Draws, SEED)
@@ -31,45 +35,72 @@ stage = partial(Draws, SEED)
 
 @dataclass(frozen=True)
 class Preparation:
+    """`variants` keeps the like for each variant, once it has been asked for."""
+
     search: Search
     second_best: Whole
+    variants: dict[str, Search] = dataclasses.field(default_factory=dict, compare=False)
 
 
 _remembered: dict[object, Preparation] = {}
 
 
-def prepare(runner: FightRunner, field: Field, fixed: Mapping[int, Sequence[int]]) -> Preparation:
+def prepare(runner: FightRunner, field: Field, fixed: Mapping[int, Sequence[int]], *, mixed: bool) -> Preparation:
     """`fixed` gives the doctrines of the kinds that may not choose. The last few results are remembered."""
     setup = runner.setup
     if not setup.is_bundled:
-        return _prepare(runner, field, fixed)
-    profiles = tuple(map(setup.identity, field.cast.units))
+        return _prepare(runner, field, fixed, mixed)
+    profiles = tuple(
+        (setup.identity(each), mixed and (faction_key(each), each.listing.limits)) for each in field.cast.units
+    )
     key = (setup.fingerprint, profiles, field.meets.tobytes(), repr(sorted(fixed.items())))
-    preparation = _remembered.pop(key, None) or _prepare(runner, field, fixed)
+    preparation = _remembered.pop(key, None) or _prepare(runner, field, fixed, mixed)
     _remembered[key] = preparation
     for oldest in list(_remembered)[:-MOST_REMEMBERED]:
         _remembered.pop(oldest, None)
     return preparation
 
 
-def _prepare(runner: FightRunner, field: Field, fixed: Mapping[int, Sequence[int]]) -> Preparation:
+def _prepare(runner: FightRunner, field: Field, fixed: Mapping[int, Sequence[int]], mixed: bool) -> Preparation:
     """If a kind drops out, all starts again without it, so the others get the prices of a roster that lacks it."""
     doctrines = np.array([fixed.get(kind, row) for kind, row in enumerate(field.cast.doctrines)])
     start = Search.start(field.following(doctrines)).screened(runner, stage("extremes"))
-    while not (prepared := _searched(runner, start, fixed)).search.has_field_of(start):
+    while not (prepared := _searched(runner, start, fixed, mixed)).search.has_field_of(start):
         start = replace(
             start, field=replace(start.field, meets=prepared.search.field.meets), fates=prepared.search.fates
         )
     return prepared
 
 
-def _searched(runner: FightRunner, start: Search, fixed: Mapping[int, Sequence[int]]) -> Preparation:
-    """Doctrines are chosen twice, because the best one depends on the prices and on what the others play."""
+def _searched(runner: FightRunner, start: Search, fixed: Mapping[int, Sequence[int]], mixed: bool) -> Preparation:
+    """Doctrines are chosen twice, because the best one depends on the prices and on what the others play.
+
+    That is done in armies of one kind even for mixed ones, where a small share of the points would hide the difference.
+    """
     search = start.warmed_up(runner, 6, stage("warm-up"))
     search = _with_best_doctrines(runner, search, fixed, FIRST_HEATS).search.warmed_up(runner, 3, stage("again"))
     chosen = _with_best_doctrines(runner, search.settled(runner, 1200, stage("rough")), fixed, FINAL_HEATS)
-    search = chosen.search.settled(runner, SLOPE_FIGHTS, stage("slopes"))
+    search = chosen.search
+    if mixed and len(search.field.playing):
+        search = _with_company_doctrines(runner, MixedSearch.after(search).warmed_up(runner, 3, stage("mixed")), fixed)
+    search = search.settled(runner, SLOPE_FIGHTS, stage("slopes"))
     return replace(chosen, search=search.without_flat(runner, stage("extremes")))
+
+
+def _with_company_doctrines(runner: FightRunner, search: MixedSearch, fixed: Mapping[int, object]) -> MixedSearch:
+    """A doctrine that needs friends of another kind is tried in mixed armies, and taken up where it does better."""
+    units, doctrines = search.field.cast.units, search.field.cast.doctrines.copy()
+    free = np.setdiff1d(search.field.playing, list(fixed))
+    tried = np.array([(kind, each) for kind in free for each in runner.setup.options_in_company(units[kind])], np.int64)
+    for scenario in search.field.scenarios if len(tried) else ():
+        kind, doctrine = tried.T
+        cast = Cast(tuple(units[each] for each in kind), np.repeat(doctrine[:, None], doctrines.shape[1], axis=1))
+        there = replace(search, field=replace(search.field, scenarios=np.array([scenario])))
+        fights = COMPANY_TRIALS * runner.setup.rules.pricing_trials
+        scores = there.challenged(runner, Challengers(cast, kind, search.log_prices[kind]), fights, stage("company"))
+        for row in (row for row in np.argsort(scores.mean(axis=1)) if scores[row].mean() > 0.5):
+            doctrines[kind[row], scenario] = doctrine[row]
+    return replace(search, field=search.field.following(doctrines))
 
 
 def _with_best_doctrines(

@@ -19,6 +19,7 @@ from warodds.balance.prices.solver import Fate
 from warodds.battles.inputs import BEST
 from warodds.errors import InputError
 from warodds.language import all_of, phrase, say
+from warodds.rosters.listing import Limits
 from warodds.rosters.roster import Roster
 from warodds.rosters.units import Unit
 
@@ -30,6 +31,10 @@ REASONS = {
     Fate.ALONE: phrase("There is no different unit to be priced against."),
 }
 TOO_FAR_APART = phrase("Equal points against {others} would need over {most} models, so the price is rough.")
+UNPLAYED = phrase("Not played: {names}. Its price leaves that out.")
+AMONG_ITS_OWN_KIND = phrase("Priced in an army of its own kind, which leaves out what it does for other units.")
+PAST_ITS_LIMITS = phrase("Priced in an army of its own kind, whatever its limits.")
+TOO_MANY = phrase("Priced with fewer models than its least number, since an army has {most} at most.")
 UNSETTLED = phrase("The price was still moving at the last step, so its interval may be too narrow.")
 
 
@@ -57,8 +62,9 @@ class Pricing:
         able = [unit for unit in roster if not unit.why_it_cannot_fight()]
         self._check_field(able)
         self._check_anchor({unit: unit.why_it_cannot_fight() for unit in roster})
-        field, self.kind_of = gather_field(self.setup, able, enemies_only=options.field == Opponents.ENEMIES)
-        self.preparation = prepare(runner, field, self._fixed_doctrines(field.cast, inherited))
+        enemies_only = options.field == Opponents.ENEMIES
+        field, self.kind_of = gather_field(self.setup, able, enemies_only=enemies_only, mixed=options.mixed)
+        self.preparation = prepare(runner, field, self._fixed_doctrines(field.cast, inherited), mixed=options.mixed)
         self.reasons = {unit: self._reason(unit) for unit in roster}
         self._check_anchor(self.reasons)
         self.priced: list[Unit] = [unit for unit in roster if not self.reasons[unit]]
@@ -94,8 +100,17 @@ class Pricing:
         kind, most = self.kind_of[unit], self.setup.most_units.min()
         apart = self.field.meets[kind] & (np.abs(self.search.log_prices - self.search.log_prices[kind]) > np.log(most))
         others = all_of(self.field.cast.units[other] for other in np.flatnonzero(apart))
-        caveats = [unit.caveat_on_price(), others and say(TOO_FAR_APART, others=others, most=most)]
-        return " ".join(filter(None, [*caveats, None if self.solution.settled[kind] else say(UNSETTLED)])) or None
+        limits, unplayed, is_pure = unit.listing.limits, unit.listing.unplayed, not self.options.mixed
+        caveats = [
+            unplayed and say(UNPLAYED, names=all_of(unplayed)),
+            unit.caveat_on_price(),
+            is_pure and (unit.is_leader or unit.listing.helps_friends) and say(AMONG_ITS_OWN_KIND),
+            is_pure and limits != Limits() and say(PAST_ITS_LIMITS),
+            is_pure and others and say(TOO_FAR_APART, others=others, most=most),
+            not is_pure and limits.least > most and say(TOO_MANY, most=most),
+            not self.solution.settled[kind] and say(UNSETTLED),
+        ]
+        return " ".join(each for each in caveats if isinstance(each, str) and each) or None
 
     def worth_over(self, unit: Unit) -> float | None:
         """An unbeatable unit has no price, but it has a floor."""
@@ -123,6 +138,8 @@ class Pricing:
             raise InputError(f"field: {self.roster} has no two factions, so nobody has enemies. Name them, or use all.")
 
     def _check_anchor(self, reasons: Mapping[Unit, str | None]) -> None:
+        if self.anchor and self.anchor.listing.option:
+            raise InputError(f"anchor: {self.anchor} is an option. Choose a unit.")
         if self.anchor and reasons[self.anchor]:
             raise InputError(f"anchor: {self.anchor} cannot be priced. {reasons[self.anchor]} Choose another.")
         if self.anchor and not self.anchor.points and any(unit.points for unit in self.roster):

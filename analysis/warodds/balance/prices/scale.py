@@ -43,8 +43,9 @@ def scale_for(kinds: Mapping[Unit, int], anchor: Unit | None) -> Scale:
     """The median ratio, unlike the total, hardly moves when one unit's points are far out."""
     if anchor:
         return Scale("anchor", np.array([kinds[anchor]]), np.array([anchor.points or FROM_SCRATCH]))
-    if listed := sorted({(kind, unit.points) for unit, kind in kinds.items() if unit.points}):
-        listed_kinds, points = zip(*listed, strict=True)
+    if listed := [unit for unit in kinds if unit.points]:
+        wholly_played = [unit for unit in listed if not unit.listing.unplayed] or listed
+        listed_kinds, points = zip(*sorted({(kinds[unit], unit.points) for unit in wholly_played}), strict=True)
         return Scale("median", np.array(listed_kinds), np.array(points))
     return Scale("cheapest", np.array(list(kinds.values()), np.int64), np.full(len(kinds), FROM_SCRATCH), np.max)
 

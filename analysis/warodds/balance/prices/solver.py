@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from warodds.balance.fighting.challenges import Challengers, challenge
 from warodds.balance.fighting.draws import BLOCKS, Draws, Real, Whole
 from warodds.balance.fighting.field import Field
 from warodds.balance.fighting.round_robin import measure_slopes, newton_matrix, own_slopes, play_round_robin
@@ -44,7 +46,7 @@ class Solution:
 
 @dataclass(frozen=True)
 class Search:
-    """Prices on their way. Each method gives a better search."""
+    """Prices on their way, in armies of one kind. Each method that gives a search gives a better one."""
 
     field: Field
     log_prices: Real
@@ -52,12 +54,12 @@ class Search:
     fates: Whole
 
     @classmethod
-    def start(cls, field: Field) -> "Search":
+    def start(cls, field: Field) -> Self:
         """From equal prices, so that a roster's own points cannot sway the fair ones."""
         fates = np.where(field.opponents, Fate.PRICED, Fate.ALONE)
         return cls(field, np.zeros(len(field)), np.zeros(field.meets.shape), fates)
 
-    def warmed_up(self, runner: FightRunner, steps: int, draws: Draws) -> "Search":
+    def warmed_up(self, runner: FightRunner, steps: int, draws: Draws) -> Self:
         """Damped steps, which need no slopes and are safe far from the answer."""
         search, gains, last = self, np.full(len(self.field), GAIN), np.zeros(len(self.field))
         for step in range(steps):
@@ -67,19 +69,18 @@ class Search:
             search = search._moved(runner, gains * log_odds)._without_outliers(runner, search.log_prices)
         return search
 
-    def settled(self, runner: FightRunner, slope_fights: float, draws: Draws) -> "Search":
+    def settled(self, runner: FightRunner, slope_fights: float, draws: Draws) -> Self:
         """Measure the slopes and take a Newton step. Slopes hold only nearby, so a long step starts it all again."""
         search = self
         for attempt in map(draws.then, range(MOST_TRIES)):
-            slopes = measure_slopes(runner, search.field, search.log_prices, slope_fights, attempt.then("slopes"))
-            search = replace(search, slopes=slopes)
+            search = search._with_slopes(runner, slope_fights, attempt.then("slopes"))
             solution = search._newton_step(runner, slope_fights / 3, attempt)
             if solution.settled.all():
                 return search._towards(runner, solution, 1)
             search = search._towards(runner, solution, 0.5).warmed_up(runner, 3, attempt.then("warm-up"))
         return search
 
-    def screened(self, runner: FightRunner, draws: Draws) -> "Search":
+    def screened(self, runner: FightRunner, draws: Draws) -> Self:
         """Without the hopeless and the unbeatable."""
         search = self
         while len(search.field.playing):
@@ -89,19 +90,27 @@ class Search:
             search = search._without(hopeless, Fate.HOPELESS)._without(unbeatable, Fate.UNBEATABLE)
         return search
 
-    def without_flat(self, runner: FightRunner, draws: Draws) -> "Search":
+    def without_flat(self, runner: FightRunner, draws: Draws) -> Self:
         """A score that no price changes may be one that has become certain, with the doctrines that are now played."""
         playing = self.field.playing
-        flat = playing[own_slopes(self.field, self.slopes)[playing] < LEAST_SLOPE]
+        flat = playing[self.own_slopes[playing] < LEAST_SLOPE]
         screened = self.screened(runner, draws) if len(flat) else self
         return self._without(flat, Fate.FLAT) if screened.has_field_of(self) else screened
 
-    def ready(self, runner: FightRunner, slope_fights: float, draws: Draws) -> "Search":
+    def ready(self, runner: FightRunner, slope_fights: float, draws: Draws) -> Self:
         """Settled, and settled again if an extreme kind drops out, since it bent every other price."""
         settled = self.settled(runner, slope_fights, draws)
         kept = settled.without_flat(runner, draws.then("flat"))
         extreme = np.isin(kept.fates[kept.fates != settled.fates], (Fate.HOPELESS, Fate.UNBEATABLE))
         return kept.ready(runner, slope_fights, draws) if extreme.any() else kept
+
+    @property
+    def own_slopes(self) -> Real:
+        return own_slopes(self.field, self.slopes)
+
+    def challenged(self, runner: FightRunner, challengers: Challengers, fights: float, draws: Draws) -> Real:
+        """Each challenger's score in each block."""
+        return challenge(runner, self.field, self.log_prices, challengers, fights, draws)
 
     def has_field_of(self, other: "Search") -> bool:
         return bool((self.fates == other.fates).all())
@@ -113,20 +122,27 @@ class Search:
             search = search._towards(runner, search._newton_step(runner, fights / 4**power, draws.then(power)), 1)
         return search._newton_step(runner, fights, draws)
 
-    def _newton_step(self, runner: FightRunner, fights: float, draws: Draws) -> Solution:
-        standings = play_round_robin(runner, self.field, self.log_prices, fights, draws)
-        steps, playing = np.zeros((BLOCKS, len(self.field))), self.field.playing
-        if len(playing):
-            steps[:, playing] = (standings.surplus @ newton_matrix(self.field, self.slopes))[:, playing]
-            steps[:, playing] -= steps[:, playing].mean(axis=1, keepdims=True)
-        settled = np.abs(steps.mean(axis=0)) <= SHORT_STEP + 3 * standard_error(steps.T)
-        return Solution(self.log_prices + steps, settled, standings.by_tie_break)
+    def _with_slopes(self, runner: FightRunner, fights: float, draws: Draws) -> Self:
+        return replace(self, slopes=measure_slopes(runner, self.field, self.log_prices, fights, draws))
 
-    def _towards(self, runner: FightRunner, solution: Solution, share: float) -> "Search":
+    def _steps(self, runner: FightRunner, fights: float, draws: Draws) -> tuple[Real, float]:
+        """The change of log prices that each block asks for, and the share of fights that the tie-break decided."""
+        standings = play_round_robin(runner, self.field, self.log_prices, fights, draws)
+        return standings.surplus @ newton_matrix(self.field, self.slopes), standings.by_tie_break
+
+    def _newton_step(self, runner: FightRunner, fights: float, draws: Draws) -> Solution:
+        steps, playing, by_tie_break = np.zeros((BLOCKS, len(self.field))), self.field.playing, 0.0
+        if len(playing):
+            found, by_tie_break = self._steps(runner, fights, draws)
+            steps[:, playing] = found[:, playing] - found[:, playing].mean(axis=1, keepdims=True)
+        settled = np.abs(steps.mean(axis=0)) <= SHORT_STEP + 3 * standard_error(steps.T)
+        return Solution(self.log_prices + steps, settled, by_tie_break)
+
+    def _towards(self, runner: FightRunner, solution: Solution, share: float) -> Self:
         step = share * (solution.log_prices - self.log_prices)
         return self._moved(runner, np.clip(step, -LONGEST_STEP, LONGEST_STEP))
 
-    def _moved(self, runner: FightRunner, step: Real) -> "Search":
+    def _moved(self, runner: FightRunner, step: Real) -> Self:
         """No price may stray so far from its median opponent's that the two could not meet at equal points."""
         log_prices = self.log_prices + step
         gaps = self._gaps_to_median(log_prices)
@@ -138,7 +154,7 @@ class Search:
             gaps[kind] = log_prices[kind] - np.median(log_prices[self.field.meets[kind]])
         return gaps
 
-    def _without_outliers(self, runner: FightRunner, before: Real) -> "Search":
+    def _without_outliers(self, runner: FightRunner, before: Real) -> Self:
         """Those at the limit twice running. The hopeless go first, since beside them anyone looks unbeatable."""
         gaps = np.array([self._gaps_to_median(self.log_prices), self._gaps_to_median(before)])
         limit = max(widest_gap(runner) - SHORT_STEP, 0)
@@ -147,7 +163,7 @@ class Search:
                 return self._without(kinds, fate)
         return self
 
-    def _without(self, kinds: Whole, fate: Fate) -> "Search":
+    def _without(self, kinds: Whole, fate: Fate) -> Self:
         field, fates = self.field.without(kinds), self.fates.copy()
         fates[kinds] = fate
         fates[(fates == Fate.PRICED) & (field.opponents == 0)] = Fate.ALONE

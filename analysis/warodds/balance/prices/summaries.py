@@ -7,7 +7,7 @@ import numpy as np
 
 from warodds.balance.prices.pricing import Pricing
 from warodds.balance.prices.scale import FairPoints, verdict
-from warodds.balance.prices.variants import Variant
+from warodds.balance.prices.variants import Variant, is_situational
 from warodds.balance.results import Basis
 from warodds.language import say
 from warodds.questions.inputs import label_of
@@ -41,6 +41,9 @@ def basis_of(pricing: Pricing) -> Basis:
         trials=options.trials,
         seed=options.seed,
         house_rules=as_records(each.in_force for each in options.game.house_rules),
+        armies="mixed" if options.mixed else "pure",
+        skill=None if setup.skill is None else label_of(setup.skill),
+        unplayed_columns=list(pricing.roster.unplayed_columns),
     )
 
 
@@ -48,6 +51,7 @@ def price_rows(pricing: Pricing) -> dict[Unit, Row]:
     rows = {}
     for unit in pricing.roster:
         rows[unit] = {"name": unit.name, "faction": unit.faction, "points": unit.points}
+        rows[unit]["not_played"] = ", ".join(unit.listing.unplayed) or None
         if reason := pricing.reasons[unit]:
             rows[unit] |= {"verdict": "unpriced", "reason": reason, "worth_over": pricing.worth_over(unit)}
         else:
@@ -58,25 +62,21 @@ def price_rows(pricing: Pricing) -> dict[Unit, Row]:
 
 
 def trust_columns(pricing: Pricing, unit: Unit, variants: Sequence[Variant]) -> Row:
-    """A verdict is robust if every variant agrees. A price from scratch is, if every variant would call it fair.
+    """A price from scratch is judged as if it were the unit's points.
 
     A battle with one scenario and one doctrine has no variants, so nothing is known of that.
     """
-    kind, tolerance = pricing.kind_of[unit], pricing.options.tolerance
-    points = pricing.prices.fair[kind] if unit.points is None else unit.points
-    every = [_figures(prices, kind) for prices in (pricing.prices, *(variant.prices for variant in variants))]
-    known = [figures for figures in every if not np.isnan(figures["fair_points"])]
-    verdicts = {verdict(points, **figures, tolerance=tolerance) for figures in known}
-    fair = [figures["fair_points"] for figures in known]
-    robust = len(verdicts) == 1 and len(known) == len(every)
-    trust = None if not variants else "robust" if robust else "situational"
-    return {"trust": trust, "range_low": min(fair), "range_high": max(fair)}
+    kind = pricing.kind_of[unit]
+    fair = [prices.fair[kind] for prices in (pricing.prices, *(variant.prices for variant in variants))]
+    trust = None if not variants else "situational" if is_situational(pricing, unit, variants) else "robust"
+    return {"trust": trust, "range_low": float(np.nanmin(fair)), "range_high": float(np.nanmax(fair))}
 
 
 def variant_rows(pricing: Pricing, variants: Sequence[Variant]) -> Iterator[Row]:
     for unit in pricing.priced:
-        for varies, name, prices in variants:
-            yield {"name": unit.name, "varies": varies, "variant": name} | _figures(prices, pricing.kind_of[unit])
+        for each in variants:
+            names = {"name": unit.name, "varies": each.varies, "variant": each.name}
+            yield names | _figures(each.prices, pricing.kind_of[unit])
 
 
 def _figures(prices: FairPoints, kind: int) -> dict[str, float]:

@@ -1,58 +1,106 @@
-"""How far to trust a price: the same roster priced in each scenario alone, and under other tactics."""
+"""How far to trust a price: the same roster priced in each scenario alone, and under other tactics and skill."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from warodds.balance.fighting.field import Field
+from warodds.balance.fighting.runner import FightRunner
 from warodds.balance.options import FEWEST_TRIALS
+from warodds.balance.prices.preparation import stage
 from warodds.balance.prices.pricing import Pricing
-from warodds.balance.prices.scale import FairPoints, Scale
-from warodds.balance.prices.solver import Fate
-from warodds.battles.inputs import BEST
+from warodds.balance.prices.scale import FairPoints, Scale, verdict
+from warodds.balance.prices.solver import Fate, Search
+from warodds.battles.inputs import BEST, Skill
+from warodds.questions.inputs import label_of
+from warodds.rosters.units import Unit
 
-SHARE_OF_TRIALS = 1 / 6
+SHARE_OF_TRIALS = 1 / 3
+MOST_BATCHES = 3
+SLOPE_FIGHTS = 1500
 OFF_THE_SCALE = {Fate.HOPELESS: 0, Fate.UNBEATABLE: np.inf}
 
 
-class Variant(NamedTuple):
-    """`varies` is `scenario` or `tactics`. A price is 0 or infinite where the unit never breaks even."""
+class Variant:
+    """`varies` is `scenario`, `tactics` or `skill`. A price is 0 or infinite where the unit never breaks even."""
 
+    def __init__(self, pricing: Pricing, plan: "Plan") -> None:
+        self._pricing, self._runner, self.varies, self.name = pricing, plan.runner, plan.varies, plan.name
+        self._search = _prepared(pricing, plan)
+        self._batches: list[NDArray[np.float64]] = []
+        self.fight_on()
+
+    def fight_on(self) -> None:
+        """Another batch, which narrows the intervals."""
+        pricing, search = self._pricing, self._search
+        draws = pricing.draws(f"variant {self.varies} {self.name}").then(len(self._batches))
+        fights = max(pricing.options.trials * SHARE_OF_TRIALS, FEWEST_TRIALS)
+        self._batches.append(search.solve(self._runner, fights, draws).blocks)
+        off_the_scale = np.array([OFF_THE_SCALE.get(fate, np.nan) for fate in search.fates])
+        prices = _scale(pricing, search.field).prices(np.mean(self._batches, axis=0))
+        self.prices = FairPoints(*(np.where(search.fates == Fate.PRICED, each, off_the_scale) for each in prices))
+
+    def verdicts(self, unit: Unit) -> set[str | None]:
+        """Those that some price within its interval would give. None stands for no price at all."""
+        kind = self._pricing.kind_of[unit]
+        if np.isnan(self.prices.fair[kind]):
+            return {None}
+        low, high, points = self.prices.low[kind], self.prices.high[kind], judged_points(self._pricing, unit)
+        prices = low, high, np.clip(points, low, high)
+        return {verdict(points, each, each, each, self._pricing.options.tolerance) for each in prices}
+
+
+class Plan(NamedTuple):
     varies: str
     name: str
-    prices: FairPoints
+    field: Field
+    runner: FightRunner
 
 
 def price_variants(pricing: Pricing) -> list[Variant]:
-    return [
-        Variant(varies, name, _prices(pricing, field, name))
-        for varies, name, field in _fields(pricing)
-        if pricing.priced
-    ]
+    """A variant fights on while it leaves in doubt a unit that none has shown to be situational."""
+    variants = [Variant(pricing, plan) for plan in _plans(pricing) if pricing.priced]
+    for _ in range(MOST_BATCHES - 1):
+        open_cases = [unit for unit in pricing.priced if not is_situational(pricing, unit, variants)]
+        for variant in (each for each in variants if any(len(each.verdicts(unit)) > 1 for unit in open_cases)):
+            variant.fight_on()
+    return variants
 
 
-def _fields(pricing: Pricing) -> Iterator[tuple[str, str, Field]]:
-    field, setup = pricing.field, pricing.setup
+def judged_points(pricing: Pricing, unit: Unit) -> float:
+    return float(pricing.prices.fair[pricing.kind_of[unit]]) if unit.points is None else unit.points
+
+
+def is_situational(pricing: Pricing, unit: Unit, variants: Sequence[Variant]) -> bool:
+    """Whether some variant's whole interval gives another verdict, or some of the unit was not played."""
+    fair, low, high = (float(each[pricing.kind_of[unit]]) for each in pricing.prices)
+    main = verdict(judged_points(pricing, unit), fair, low, high, pricing.options.tolerance)
+    return bool(unit.listing.unplayed) or any(main not in variant.verdicts(unit) for variant in variants)
+
+
+def _plans(pricing: Pricing) -> Iterator[Plan]:
+    field, setup, runner = pricing.field, pricing.setup, pricing.runner
     for number, name in enumerate(setup.scenarios if len(setup.scenarios) > 1 else []):
-        yield "scenario", name, replace(field, scenarios=np.array([number]))
-    if len(setup.doctrines) == 1:
-        return
-    natural = np.array([[setup.options(unit)[0]] * len(setup.scenarios) for unit in field.cast.units])
-    yield "tactics", "by-profile", field.following(natural)
-    if pricing.options.tactics == BEST:
-        yield "tactics", "second-best", field.following(pricing.preparation.second_best)
+        yield Plan("scenario", name, replace(field, scenarios=np.array([number])), runner)
+    if len(setup.doctrines) > 1:
+        natural = np.array([[setup.options(unit)[0]] * len(setup.scenarios) for unit in field.cast.units])
+        yield Plan("tactics", "by-profile", field.following(natural), runner)
+    if len(setup.doctrines) > 1 and pricing.options.tactics == BEST:
+        yield Plan("tactics", "second-best", field.following(pricing.preparation.second_best), runner)
+    for skill in (each for each in Skill if setup.skill not in (None, each)):
+        yield Plan("skill", label_of(skill), field, replace(runner, setup=setup.played_with(skill)))
 
 
-def _prices(pricing: Pricing, field: Field, name: str) -> FairPoints:
-    runner, draws = pricing.runner, pricing.draws(f"variant {name}")
-    search = replace(pricing.search, field=field).warmed_up(runner, 3, draws.then("warm-up"))
-    search = search.ready(runner, 1000, draws.then("slopes"))
-    solution = search.solve(runner, max(pricing.options.trials * SHARE_OF_TRIALS, FEWEST_TRIALS), draws)
-    off_the_scale = np.array([OFF_THE_SCALE.get(fate, np.nan) for fate in search.fates])
-    prices = _scale(pricing, search.field).prices(solution.blocks)
-    return FairPoints(*(np.where(search.fates == Fate.PRICED, each, off_the_scale) for each in prices))
+def _prepared(pricing: Pricing, plan: Plan) -> Search:
+    """Like the main search, it finds its rough prices and slopes whatever the seed, so its intervals cover the rest."""
+    key, known = f"{plan.varies} {plan.name} {plan.field.scenarios}", pricing.preparation.variants
+    if key not in known:
+        search = replace(pricing.preparation.search, field=plan.field).warmed_up(plan.runner, 3, stage("variant"))
+        known[key] = search.ready(plan.runner, SLOPE_FIGHTS, stage("variant slopes"))
+    return known[key]
 
 
 def _scale(pricing: Pricing, field: Field) -> Scale:

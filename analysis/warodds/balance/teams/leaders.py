@@ -22,9 +22,9 @@ def leader_rows(pricing: Pricing, market: Market, stock: Sequence[int], ranking:
     draws = pricing.draws("commanders")
     recruiter = Recruiter(market, stock, draws.generator)
     for leader in (row for row in stock if row in market.demoted):
-        escorted = [recruiter.filled([leader], [row]) for row in recruiter.troops]
+        escorted = [recruiter.filled(market.addition([], leader), [row]) for row in recruiter.troops]
         found = [team for team in ranking if leader in team and set(team) & set(recruiter.troops)][:3]
-        teams = list(dict.fromkeys([*found, recruiter.with_added(leaderless, [leader]), *escorted]))
+        teams = list(dict.fromkeys([*found, recruiter.with_added(leaderless, leader), *escorted]))
         led = teams[market.scores(teams, ESCORT_FIGHTS, draws.then("escorts")).mean(axis=1).argmax()]
         demoted = tuple(market.demoted.get(row, row) for row in led)
         with_it, as_ordinary, without = market.scores([led, demoted, leaderless], pricing.options.trials / 2, draws)

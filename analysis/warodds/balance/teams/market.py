@@ -1,20 +1,24 @@
-"""Mixed teams at a budget, and how they score against pure armies of the same budget."""
+"""Mixed teams at a budget, and how they score against other armies of the same budget."""
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
+from warodds.balance.fighting.armies import LOTS, ArmyLists
 from warodds.balance.fighting.draws import BLOCKS, Draws, Real, Whole, per_block, picked
 from warodds.balance.fighting.field import faction_key
 from warodds.balance.fighting.pairings import Cast, Pairings
 from warodds.balance.options import Opponents
 from warodds.balance.prices.pricing import NEXT_TO_NOTHING, Pricing
+from warodds.balance.tuning.upgrades import Upgrades
 from warodds.battles.teams import standing
 from warodds.errors import InputError
+from warodds.rosters.lists.limits import past_their_limits
 from warodds.rosters.units import Unit
 
-MOST_KINDS = 4
+MOST_KINDS, MOST_KINDS_WITH_OPTIONS = 4, 6
 TYPICAL_MODELS = 6
 
 Team = tuple[int, ...]
@@ -22,29 +26,36 @@ Team = tuple[int, ...]
 
 
 class Market:
-    """The priced units at their listed points, in the order in which a team's units act.
+    """The priced units and options at their listed points, in the order in which a team's units act.
 
     A leader also has a row after those, with its leadership taken away, which nobody can buy.
     """
 
-    def __init__(self, pricing: Pricing, budget: float | None) -> None:
-        order = sorted(range(len(pricing.priced)), key=lambda row: standing(pricing.priced[row]))
-        self._pricing, self.rows_in_study = pricing, np.array(order)
-        self.units = [pricing.priced[row] for row in order]
-        self.points, self._kinds = pricing.listed_points[order], pricing.kinds[order]
+    def __init__(self, pricing: Pricing, upgrades: Upgrades, budget: float | None) -> None:
+        cast = pricing.cast.joined(Cast(tuple(upgrades.priced), upgrades.doctrines))
+        order = sorted(range(len(cast.units)), key=lambda row: standing(cast.units[row]))
+        self._pricing, self._order, self.units = pricing, np.array(order), [cast.units[row] for row in order]
+        self.points = np.append(pricing.listed_points, _with_options(pricing, upgrades))[order]
+        self._kinds = np.append(pricing.kinds, len(pricing.field) + np.arange(len(upgrades.priced)))[order]
         self.most = int(pricing.setup.most_units.min())
-        self._most_kinds = 1 if pricing.setup.rules.layout.blocks else MOST_KINDS
-        on_sale = self.points > NEXT_TO_NOTHING
-        self.budget = budget or (usual_budget(self.points[on_sale], self.most) if on_sale.any() else 0)
-        self._affordable = on_sale & (self.points <= self.budget)
-        self._can_spend_it = self._affordable & (self.points * self.most >= self.budget)
+        self._width = MOST_KINDS_WITH_OPTIONS if upgrades.priced else MOST_KINDS
+        self._most_kinds = 1 if pricing.setup.rules.layout.blocks else self._width
+        self._base_rows = [self.units.index(unit.base_unit) for unit in self.units]
+        on_sale, is_unit = self.points > NEXT_TO_NOTHING, self._order < len(pricing.priced)
+        self.budget = budget or (
+            usual_budget(self.points[on_sale & is_unit], self.most) if (on_sale & is_unit).any() else 0
+        )
+        self._affordable = on_sale & [self.allows(self.addition([], row)) for row in range(len(order))]
+        self._can_spend_it = (
+            self._affordable & is_unit & (pricing.options.mixed | (self.points * self.most >= self.budget))
+        )
         if budget and len(set(self._kinds[self._can_spend_it])) < 2:
             limit = f"an army of one kind has 1 to {self.most} models"
             raise InputError(f"budget: fewer than two different units can spend {budget:g} points, as {limit}.")
         plain = {row: each for row, unit in enumerate(self.units) if (each := unit.without_leadership())}
         self.demoted = {row: len(order) + number for number, row in enumerate(plain)}
         self._source = np.array([*range(len(order)), *plain])
-        self._cast = Cast((*self.units, *plain.values()), pricing.cast.doctrines[order][self._source])
+        self._cast = Cast((*self.units, *plain.values()), cast.doctrines[order][self._source])
 
     def factions(self) -> list[list[int]]:
         """What each faction can buy. Of identical units it takes the cheapest."""
@@ -58,16 +69,33 @@ class Market:
         return float(self.points[list(team)].sum())
 
     def allows(self, team: Sequence[int]) -> bool:
-        return (
+        """Within the budget and the list's limits, and with one leader at most."""
+        fits = (
             self.cost(team) <= self.budget * (1 + 1e-9)
             and len(team) <= self.most
             and len(set(team)) <= self._most_kinds
         )
+        army = self.army(team)
+        leaders = sum(count - (unit.listing.limits.least - 1) for unit, count in army.items() if unit.is_leader)
+        return fits and leaders <= 1 and not past_their_limits(army)
+
+    def addition(self, team: Sequence[int], row: int) -> list[int]:
+        """One model, with as many more of its unit as the list then demands."""
+        base = self._base_rows[row]
+        held = sum(self._base_rows[each] == base for each in team)
+        return [row] + [base] * (self.units[row].listing.limits.least - held - 1)
+
+    def army(self, team: Sequence[int]) -> dict[Unit, int]:
+        return {self.units[row]: count for row, count in Counter(team).most_common()}
+
+    def among_the_priced(self, rows: Sequence[int]) -> Whole:
+        """The places there of those that are units, and not options."""
+        places = self._order[list(rows)]
+        return np.asarray(places[places < len(self._pricing.priced)])
 
     def text(self, team: Team) -> str:
         """As `odds` takes it."""
-        counted: list[tuple[Unit, int]] = [(self.units[row], count) for row, count in Counter(team).most_common()]
-        return " + ".join(unit.name if count == 1 else f"{count} {unit}" for unit, count in counted)
+        return " + ".join(unit.name if count == 1 else f"{count} {unit}" for unit, count in self.army(team).items())
 
     def scores(self, teams: Sequence[Team], fights: float, draws: Draws) -> Real:
         """Each team's score in each block. An opponent's count is rounded at random, but a team's change is lost."""
@@ -80,10 +108,15 @@ class Market:
             row, number = np.divmod(index, BLOCKS * size)
             lots = draws.lots(number, size)
             opponent = everyone[starts[row] + picked(lots.opponent, sizes[row])]
-            bought = np.minimum(self.budget / self.points[opponent] + lots.rounding, self.most).astype(np.int64)
-            pure = opponent[:, None].repeat(MOST_KINDS, axis=1), bought[:, None] * (np.arange(MOST_KINDS) == 0)
+            if self._pricing.options.mixed:
+                enemy, models = self._mixed_around(opponent, draws.uniforms(number, LOTS))
+            else:
+                bought = np.minimum(self.budget / self.points[opponent] + lots.rounding, self.most).astype(np.int64)
+                enemy, models = opponent[:, None], bought[:, None]
+            spare = (0, 0), (0, self._width - enemy.shape[1])
+            enemy, models = np.pad(enemy, spare, "edge"), np.pad(models, spare)
             scenario = picked(lots.scenario, len(self._pricing.setup.scenarios))
-            return Pairings(number, scenario, np.stack([units[row], pure[0]], 1), np.stack([counts[row], pure[1]], 1))
+            return Pairings(number, scenario, np.stack([units[row], enemy], 1), np.stack([counts[row], models], 1))
 
         totals = np.zeros(len(teams) * BLOCKS)
         for played in self._pricing.runner.play(self._cast, len(totals) * size, draws, pairings_at):
@@ -103,20 +136,37 @@ class Market:
             np.add.at(totals, played.place // pairings, played.score)
         return totals / pairings
 
+    @cached_property
+    def _lists(self) -> ArmyLists:
+        blocks = self._pricing.setup.rules.layout.blocks
+        return ArmyLists(self.units, np.flatnonzero(self._can_spend_it), self.points, blocks=blocks)
+
+    def _mixed_around(self, core: Whole, lots: Real) -> list[Whole]:
+        budget = np.full(len(core), float(self.budget))
+        army = self._lists.around(core, budget, np.full(len(core), self.most), lots)
+        return self._lists.in_order(army.kind, army.kind, army.bought(budget))
+
     def _opposition(self, row: int) -> Whole:
-        """One unit of each kind that can spend the whole budget: all of them, or those of other factions."""
-        kind, field = self._kinds[row], self._pricing.field
+        """One unit of each kind that an army can be made of: all of them, or those of other factions."""
+        kind, field = self._kinds[self._base_rows[row]], self._pricing.field
         rows = np.flatnonzero(self._can_spend_it)
         if self._pricing.options.field == Opponents.ENEMIES:
             rows = rows[field.meets[kind, self._kinds[rows]]]
         return np.asarray(rows[np.unique(self._kinds[rows], return_index=True)[1]])
 
     def _lineups(self, teams: Sequence[Team]) -> tuple[Whole, Whole]:
-        lineups = np.zeros((2, len(teams), MOST_KINDS), np.int64)
+        lineups = np.zeros((2, len(teams), self._width), np.int64)
         for number, team in enumerate(teams):
             counted = Counter(sorted(team, key=lambda row: self._source[row]))
             lineups[:, number, : len(counted)] = list(counted), list(counted.values())
         return lineups[0], lineups[1]
+
+
+def _with_options(pricing: Pricing, upgrades: Upgrades) -> list[float]:
+    """The points of a model with each. An option that lists none takes its fair ones."""
+    base = dict(zip(pricing.priced, pricing.listed_points, strict=True))
+    listed = ((unit, unit.listing.option and unit.listing.option.points) for unit in upgrades.priced)
+    return [base[unit.base_unit] + (upgrades.points(unit)[0] if points is None else points) for unit, points in listed]
 
 
 def usual_budget(points: Real, most: int) -> float:

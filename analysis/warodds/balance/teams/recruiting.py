@@ -15,23 +15,24 @@ class Recruiter:
         self.troops = [row for row in stock if row not in market.demoted]
 
     def first_generation(self) -> list[Team]:
-        pure = [self.filled([row], [row]) for row in self._stock]
+        pure = [self.filled(self._market.addition([], row), [row]) for row in self._stock]
         picks = (self._generator.permutation(self._stock)[: 2 + number % 2].tolist() for number in range(FIRST_MIXES))
         return list(dict.fromkeys([*pure, *(self.filled([], pick) for pick in picks)]))
 
     def changed(self, team: Team) -> Team:
-        return self.with_added(team, [int(self._generator.choice(self._stock))])
+        return self.with_added(team, int(self._generator.choice(self._stock)))
 
-    def with_added(self, team: Team, added: list[int]) -> Team:
+    def with_added(self, team: Team, row: int) -> Team:
         """Others leave at random to make room, and what is then left is spent on more of the same."""
         kept = self._generator.permutation(team).tolist()
-        while kept and not self._market.allows(kept + added):
+        while not self._market.allows(grown := kept + self._market.addition(kept, row)):
             kept.pop()
-        return self.filled(kept + added, list(team))
+        return self.filled(grown, list(team))
 
     def filled(self, team: list[int], from_rows: list[int]) -> Team:
         """Any change that is left buys whatever else fits, short of a leader."""
+        market = self._market
         for rows in (dict.fromkeys(from_rows), self.troops):
-            while fitting := [row for row in rows if self._market.allows([*team, row])]:
-                team.append(fitting[self._generator.integers(len(fitting))])
+            while fitting := [grown for row in rows if market.allows(grown := team + market.addition(team, row))]:
+                team = fitting[self._generator.integers(len(fitting))]
         return tuple(sorted(team))

@@ -12,6 +12,7 @@ from warodds.balance.prices.pricing import Pricing
 from warodds.balance.teams.leaders import leader_rows
 from warodds.balance.teams.market import Market, Team
 from warodds.balance.teams.recruiting import Recruiter
+from warodds.balance.tuning.upgrades import Upgrades
 from warodds.questions.intervals import chance_interval
 
 GENERATIONS = ((64, 8, 24), (128, 6, 18), (256, 4, 8), (384, 5, 0), (768, 3, 0))
@@ -29,10 +30,10 @@ class TeamFindings(NamedTuple):
     factions: list[Row]
 
 
-def search_teams(pricing: Pricing, listed: Matchups, budget: float | None) -> TeamFindings:
+def search_teams(pricing: Pricing, upgrades: Upgrades, listed: Matchups, budget: float | None) -> TeamFindings:
     if not pricing.priced:
         return TeamFindings(budget, [], [], [])
-    market = Market(pricing, budget)
+    market = Market(pricing, upgrades, budget)
     if not (stocks := market.factions()):
         return TeamFindings(market.budget or None, [], [], [])
     rankings = _search(pricing, market, stocks)
@@ -71,7 +72,8 @@ def _confirmed(pricing: Pricing, market: Market, teams: Sequence[Team]) -> dict[
     for team, blocks in zip(teams, scores, strict=True):
         row = {"faction": _faction(market, team), "team": market.text(team), "points": market.cost(team)}
         estimate = score_columns(blocks, "score")
-        rows[team] = row | estimate | {"exploit": bool(estimate["low"] > EXPLOIT)}
+        units = {unit.name: count for unit, count in market.army(team).items()}
+        rows[team] = row | estimate | {"exploit": bool(estimate["low"] > EXPLOIT), "units": units}
     return rows
 
 
@@ -85,7 +87,7 @@ def _factions(
     for (a, b), best in zip(
         pairs, market.head_to_head(champions, pairs, pairings, pricing.draws("factions")), strict=True
     ):
-        scores = listed.score[np.ix_(market.rows_in_study[list(stocks[a])], market.rows_in_study[list(stocks[b])])]
+        scores = listed.score[np.ix_(market.among_the_priced(stocks[a]), market.among_the_priced(stocks[b]))]
         rows.append(
             {"a": _faction(market, stocks[a]), "b": _faction(market, stocks[b])}
             | _counted(scores.mean(), scores.size * listed.fights, "")

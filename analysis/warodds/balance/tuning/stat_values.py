@@ -1,41 +1,46 @@
-"""What one more of each stat is worth, in points."""
+"""What one more of each stat, and each special rule, is worth in points."""
 
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from warodds.balance.fighting.uncertainty import reach, standard_error
 from warodds.balance.prices.pricing import Pricing
-from warodds.balance.tuning.worth import entered, rethought, warmed_up, worth
+from warodds.balance.tuning.worth import entered, points_gained, rethought, warmed_up, worth
 from warodds.rosters.units import Unit
 
 Row = dict[str, Any]
 
 
 def stat_values(pricing: Pricing) -> list[Row]:
-    by_kind = {kind: list(_values(pricing, kind)) for kind in pricing.field.playing}
-    return [{"unit": unit.name} | row for unit in pricing.priced for row in by_kind[pricing.kind_of[unit]]]
+    """Twins share their fights, unless their rules have other names."""
+    keys = {unit: (pricing.kind_of[unit], *(each.name for each in unit.listing.rules)) for unit in pricing.priced}
+    values = {key: list(_values(pricing, unit)) for key, unit in {key: unit for unit, key in keys.items()}.items()}
+    return [{"unit": unit.name} | row for unit, key in keys.items() for row in values[key]]
 
 
-def _values(pricing: Pricing, kind: int) -> Iterator[Row]:
+def _values(pricing: Pricing, unit: Unit) -> Iterator[Row]:
     """The unchanged unit goes through the same steps on the same dice, so a stat with no effect is worth exactly 0."""
-    unit, draws = pricing.field.cast.units[kind], pricing.draws("stat values")
-    changes = list(_changes(unit))
-    challengers = entered(pricing, [unit, *(changed for _, changed in changes)], np.full(len(changes) + 1, kind))
-    challengers = rethought(pricing, warmed_up(pricing, challengers, 2, draws), draws)
+    kind, draws, changes = pricing.kind_of[unit], pricing.draws("stat values"), list(_changes(unit))
+    units = [pricing.field.cast.units[kind], *(changed for _, changed in changes)]
+    challengers = rethought(
+        pricing, warmed_up(pricing, entered(pricing, units, np.full(len(units), kind)), 2, draws), draws
+    )
     unchanged, *others = worth(pricing, challengers, pricing.options.trials, draws)
     for (row, _), blocks in zip(changes, others, strict=True):
-        gain, margin = (blocks - unchanged).mean(), reach() * standard_error(blocks - unchanged)
-        points = pricing.prices.fair[kind] * np.expm1([gain, gain - margin, gain + margin])
-        yield row | dict(zip(("points", "low", "high"), points.tolist(), strict=True))
+        points, low, high = points_gained(pricing, kind, blocks - unchanged)
+        figures = (0 - points, 0 - high, 0 - low) if row["is_rule"] else (points, low, high)
+        yield row | dict(zip(("points", "low", "high"), figures, strict=True))
 
 
 def _changes(unit: Unit) -> Iterator[tuple[Row, Unit]]:
-    """A stat that cannot go up by one goes down by one."""
+    """A stat that cannot go up by one goes down by one. A rule is worth what the unit loses without it."""
     for stat in unit.stats:
         value = unit.stat(stat.column)
         for change in (1, -1) if value is not None else ():
             if changed := unit.with_stats({stat.column: value + change}):
-                yield {"stat": stat.column, "value": value, "change": change}, changed
+                yield {"stat": stat.column, "value": value, "change": change, "is_rule": False}, changed
                 break
+    for rule in unit.listing.rules:
+        without = unit.with_listing(unit.listing.without(rule))
+        yield {"stat": rule.name, "value": 0, "change": 1, "is_rule": True}, without

@@ -5,16 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from warodds.balance.fighting.challenges import Challengers, challenge
+from warodds.balance.fighting.challenges import Challengers
 from warodds.balance.fighting.draws import Draws, Real, Whole
 from warodds.balance.fighting.field import Field
 from warodds.balance.fighting.pairings import Cast
-from warodds.balance.fighting.round_robin import own_slopes
+from warodds.balance.fighting.uncertainty import reach, standard_error
 from warodds.balance.options import Opponents
 from warodds.balance.prices.doctrines import rank_doctrines
 from warodds.balance.prices.pricing import Pricing
 from warodds.balance.prices.scale import Scale
-from warodds.balance.prices.solver import LONGEST_STEP, Fate, Search, damped_log_odds, next_gains
+from warodds.balance.prices.solver import LONGEST_STEP, Fate, damped_log_odds, next_gains
 from warodds.battles.doctrines import Course
 from warodds.battles.inputs import BEST
 from warodds.rosters.units import Unit
@@ -33,8 +33,9 @@ def entered(pricing: Pricing, units: Sequence[Unit], kinds: Whole, guess: Real |
 
 
 def warmed_up(pricing: Pricing, challengers: Challengers, steps: int, draws: Draws) -> Challengers:
+    """In mixed armies so few fights would only add noise, so `worth` takes another step there instead."""
     gains, last = 0.22 / _slopes(pricing, challengers), np.zeros(len(challengers.kind))
-    for step in range(steps):
+    for step in range(0 if pricing.options.mixed else steps):
         log_odds = damped_log_odds(
             _scores(pricing, challengers, WARM_UP_FIGHTS, draws.then(f"warm-up {step}")).mean(axis=1)
         )
@@ -44,23 +45,38 @@ def warmed_up(pricing: Pricing, challengers: Challengers, steps: int, draws: Dra
 
 
 def rethought(pricing: Pricing, challengers: Challengers, draws: Draws) -> Challengers:
+    """The race is in armies of one kind, which cannot judge a doctrine that needs company. So such a one is kept."""
     if pricing.options.tactics != BEST:
         return challengers
-    ranking = rank_doctrines(
-        pricing.runner, pricing.field, pricing.search.log_prices, challengers, RETHINK, draws.then("race")
+    (units, held), log_prices = challengers.cast, pricing.preparation.search.log_prices
+    ranking = rank_doctrines(pricing.runner, pricing.field, log_prices, challengers, RETHINK, draws.then("race"))
+    keeps = np.array(
+        [np.isin(own, pricing.setup.options_in_company(unit)) for unit, own in zip(units, held, strict=True)]
     )
-    return challengers._replace(cast=Cast(challengers.cast.units, ranking.best))
+    return challengers._replace(cast=Cast(units, np.where(keeps, held, ranking.best)))
 
 
 def worth(pricing: Pricing, challengers: Challengers, fights: float, draws: Draws) -> Real:
-    """Each challenger's log price by each block, after two Newton steps."""
-    for share in (0.25, 1):
+    """Each challenger's log price by each block, after a few Newton steps."""
+    for share in (1 / 12, 1 / 4, 1) if pricing.options.mixed else (1 / 4, 1):
         scores = _scores(pricing, challengers, fights * share, draws.then(share))
         steps = (scores - 0.5) / _slopes(pricing, challengers)[:, None]
         blocks = challengers.log_price[:, None] + steps
         moved = challengers.log_price + np.clip(steps.mean(axis=1), -LONGEST_STEP, LONGEST_STEP)
         challengers = challengers._replace(log_price=moved)
     return np.asarray(blocks)
+
+
+def points_gained(pricing: Pricing, kind: int, gains: Real) -> tuple[float, float, float]:
+    """From each block's gain in log price, the points and their interval, with the doubt in the kind's own price."""
+    fair, high, margin = pricing.prices.fair[kind], pricing.prices.high[kind], reach() * standard_error(gains)
+    points, least, most = fair * np.expm1(gains.mean() + np.array([0, -margin, margin]))
+    doubt = points * (high / fair - 1)
+    return (
+        float(points),
+        float(points - np.hypot(points - least, doubt)),
+        float(points + np.hypot(most - points, doubt)),
+    )
 
 
 def repriced(pricing: Pricing, unit: Unit, changed: Challengers, draws: Draws) -> tuple[float, float, float] | None:
@@ -74,7 +90,7 @@ def repriced(pricing: Pricing, unit: Unit, changed: Challengers, draws: Draws) -
     meets[last, kind] = meets[kind, last] = pricing.options.field == Opponents.ALL
     field = Field(pricing.field.cast.joined(changed.cast), meets, pricing.field.scenarios)
     has_twin = (pricing.kinds == kind).sum() > 1
-    search = Search.start(field if has_twin else field.without(np.array([kind])))
+    search = type(pricing.search).start(field if has_twin else field.without(np.array([kind])))
     search = replace(search, log_prices=np.append(pricing.search.log_prices, changed.log_price))
     search = search.ready(pricing.runner, SLOPE_FIGHTS, draws.then("slopes"))
     others = search.field.playing[search.field.playing != last]
@@ -86,8 +102,8 @@ def repriced(pricing: Pricing, unit: Unit, changed: Challengers, draws: Draws) -
 
 
 def _scores(pricing: Pricing, challengers: Challengers, fights: float, draws: Draws) -> Real:
-    return challenge(pricing.runner, pricing.field, pricing.search.log_prices, challengers, fights, draws)
+    return pricing.search.challenged(pricing.runner, challengers, fights, draws)
 
 
 def _slopes(pricing: Pricing, challengers: Challengers) -> Real:
-    return own_slopes(pricing.field, pricing.search.slopes)[challengers.kind]
+    return pricing.search.own_slopes[challengers.kind]

@@ -14,7 +14,7 @@ from typing import Any
 import numba
 import numpy as np
 
-from warodds.engine.compiled.parts import PartCompiler
+from warodds.engine.compiled.parts import PartCompiler, ignoring_literals
 from warodds.engine.dice import body_of
 from warodds.engine.guards import ENDLESS_LOOP, with_bounded_loops
 from warodds.engine.references import (
@@ -150,6 +150,7 @@ def link(function: Callable[..., Any], replacements: Replacements, tag: str) -> 
         if is_designers(body):
             with_bounded_loops(copy)
         linked[body] = numba.njit(**OPTIONS, **options, **(CHECKED if is_designers(body) else UNCHECKED))(copy)
+        ignoring_literals(linked[body])
         namespace[ENDLESS_LOOP] = RuleError
         namespace.update({name: translate(value, code) for name, value in used(body.__globals__, code).items()})
         for cell, value in zip(cells, closed_over(body), strict=True):

@@ -49,3 +49,21 @@ def _refuse_lost_fractions(blocks: Any, kinds: Any) -> None:
             held = holder.typeof(store.attr) if isinstance(store, ir.SetAttr) else getattr(holder, "dtype", None)
             if isinstance(kinds[store.value.name], types.Float) and isinstance(held, types.Integer):
                 raise TypingError("a float is put into a field of whole numbers.", store.loc)
+
+
+def ignoring_literals(dispatcher: Any) -> None:
+    """Numba would compile a function afresh for each constant that it is called with. LLVM folds those anyway."""
+    template_for = dispatcher.get_call_template
+
+    def general_template(arguments: Any, keywords: Any) -> Any:
+        return template_for(list(map(_general, arguments)), {name: _general(each) for name, each in keywords.items()})
+
+    dispatcher.get_call_template = general_template
+
+
+def _general(kind: Any) -> Any:
+    return (
+        types.unliteral(kind)
+        if isinstance(kind, types.IntegerLiteral | types.BooleanLiteral | types.StringLiteral)
+        else kind
+    )

@@ -171,6 +171,10 @@ def named(name: str, amount: int) -> int:
     return amount + 0
 
 
+def credited(label: int, amount: int) -> int:
+    return amount + 0
+
+
 def total(modifiers: Any) -> Any:
     return leaf_sum(modifiers)
 
@@ -186,6 +190,6 @@ REPLACEMENTS: dict[Callable[..., Any], Callable[..., Any]] = {
     **{rolls.two_counts: two_counts, rolls.pairs: pairs, rolls.checked_depth: checked_depth},
     **{amounts.roll_amount: roll_amount, lookups.look_up: look_up, records.clear: clear},
     **lanes.REPLACEMENTS,
-    **{working.named: named, working.total: total, working.clamp: clamp},
+    **{working.named: named, working.credited: credited, working.total: total, working.clamp: clamp},
 }
 """What stands for each plain primitive in a fight's kernel."""

@@ -163,6 +163,7 @@ STAND_INS: dict[Any, Callable[..., Any]] = {
     tuple: lambda tracer, items=(): tuple(containers.all_present(containers.items_of(tracer, items))),
     cast: lambda tracer, kind, value: value,
     working.named: lambda tracer, name, amount: _int(tracer, amount),
+    working.credited: lambda tracer, label, amount: _int(tracer, amount),
     working.total: _total,
     working.clamp: _clamp,
     dice.note: _note,

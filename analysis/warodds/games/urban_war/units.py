@@ -1,10 +1,13 @@
 """A model's profile, as a roster gives it."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any, Self
 
+from warodds.games.urban_war.armoury.equipment import Kit, SpecialRule, Weapon, WeaponName, kit_of
+from warodds.games.urban_war.armoury.reading import UrbanWarArmoury
+from warodds.games.urban_war.limits import CALIBRE, FIRST_STRIKE, LARGEST_TEMPLATE, MOVE, RANGE, SHOTS, SIZE, STAT
 from warodds.games.urban_war.spellings import SPELLINGS, STARTER_ROWS
-from warodds.language import say
 from warodds.questions.inputs import Length
 from warodds.rosters.sheets.notation import HEXES, INCHES
 from warodds.rosters.units import Clash, Stat
@@ -12,18 +15,12 @@ from warodds.rules import Number, OptionalNumber, Unit, YesNo
 
 GAME = "urban-war"
 
-STAT = (1, 10)
-SIZE = (1, 6)
-MOVE = (1, 20)
-CALIBRE = (0, 5)
-FIRST_STRIKE = (-5, 10)
-SHOTS = (1, 8)
-RANGE = (1, 48)
-
 
 class Profile(Unit):
     game = GAME
     bundled_roster = "urban-war-sample"
+    bundled_list = "urban-war-army-list"
+    armoury = UrbanWarArmoury
     bundled_provenance = "The bundled profiles are illustrative: invented, with guessed points."
     spellings = SPELLINGS
     measures = INCHES | HEXES
@@ -53,8 +50,25 @@ class Profile(Unit):
     range = OptionalNumber("the weapon's range in inches; blank for melee only", *RANGE)
     dam = OptionalNumber("the weapon's strength", *STAT)
     shots = OptionalNumber("the weapon's number of shots", *SHOTS)
-    template = Length("the radius of the weapon's template in inches, which makes it indirect fire", 12)
+    template = Length("the radius of the weapon's template in inches, which makes it indirect fire", LARGEST_TEMPLATE)
     commander = YesNo("whether it is a commander")
+
+    @cached_property
+    def kit(self) -> Kit:
+        """A weapon in the row's own columns is left out if it only repeats a listed one."""
+        weapons = [each for each in self.listing.weapons if isinstance(each, Weapon)]
+        own = [each for each in self._own_weapon() if each.profile not in (other.profile for other in weapons)]
+        return kit_of([*own, *weapons], [each for each in self.listing.special if isinstance(each, SpecialRule)])
+
+    @property
+    def longest_range(self) -> int:
+        return self.kit.weapons[0].range
+
+    def _own_weapon(self) -> Iterator[Weapon]:
+        names = [each for each in self.base_unit.listing.weapons if isinstance(each, WeaponName)]
+        if self.range and self.dam and self.shots and set(names) <= set(self.listing.weapons):
+            name, template = names[0].name if names else "", self.template or 0
+            yield Weapon(name, self.range, self.dam, self.shots, template, indirect=template > 0)
 
     def clashes(self) -> Iterator[Clash]:
         if self.range or self.dam or self.shots or self.template:
@@ -62,11 +76,6 @@ class Profile(Unit):
 
     def stat(self, column: str) -> Any:
         return (self.template or None) if column == "template" else super().stat(column)
-
-    def caveat_on_price(self) -> str | None:
-        if self.commander:
-            return say("Priced in an army of commanders, which leaves out what one does for other units.")
-        return None
 
     def without_leadership(self) -> Self | None:
         return type(self)({**self.given, "commander": False}) if self.commander else None

@@ -1,5 +1,6 @@
 """Prices, scores and changes as people read them."""
 
+from collections.abc import Mapping
 from math import floor, isinf, isnan, log10
 from typing import Any
 
@@ -14,8 +15,12 @@ def is_blank(value: Any) -> bool:
     return value is None or (isinstance(value, float) and isnan(value))
 
 
+def text_or(value: Any, otherwise: str) -> str:
+    return otherwise if is_blank(value) else str(value)
+
+
 def text_or_blank(value: Any) -> str:
-    return BLANK if is_blank(value) else str(value)
+    return text_or(value, BLANK)
 
 
 def own_points(points: float) -> str:
@@ -29,6 +34,11 @@ def points(value: float, like: float | None = None) -> str:
     size = abs(like or value)
     text = f"{value:.{max(2 - floor(log10(size)), 0) if size else 0}f}"
     return localised(text if float(text) else text.removeprefix("-"))
+
+
+def option_points(value: float, row: Mapping[str, Any]) -> str:
+    """To the precision of its interval, since an option may be worth next to nothing."""
+    return points(value, 100 * (row["high"] - row["low"]) / 3 or None)
 
 
 def point_range(low: float, high: float, like: float | None = None) -> str:

@@ -19,6 +19,7 @@ from warodds.publish.words import value_text
 def balance_printout(result: Balance, show: str | None = None) -> Printout:
     """`show` names one table for people and for CSV. JSON always has them all."""
     blocks = [tables.TABLES[show](result)] if show else list(_overview(result))
+    blocks += [tables.rule_values(result)] if show == "stat_values" and result.stat_values["is_rule"].any() else []
     table = _doctrine_rows(result.basis) if show == "doctrines" else getattr(result, show or "units")
     return Printout(
         [*blocks, Paragraph(sentences.basis_lines(result.basis))], _document(result), _csv(table, result.basis)
@@ -28,7 +29,7 @@ def balance_printout(result: Balance, show: str | None = None) -> Printout:
 def _overview(result: Balance) -> Iterator[Block]:
     headline, *others = sentences.findings(result)
     yield Paragraph([f"{result.basis.roster}: {headline}"], strong=True)
-    yield from [Paragraph(others), tables.units(result), *_notes(result.units)]
+    yield from [Paragraph(others), tables.units(result), *_notes(result)]
     for name, table, left_off in tables.overview(result):
         if table.rows:
             yield table
@@ -45,10 +46,19 @@ def prices_printout(result: Prices, outcome: str = "") -> Printout:
     blocks: list[Block] = [
         Paragraph([f"{outcome}{result.basis.roster}. {sentences.headline(result)}"], strong=True),
         tables.prices(result),
-        *_notes(result.units),
+        *([tables.options(result)] if len(result.options) else []),
+        *_notes(result),
         Paragraph(sentences.basis_lines(result.basis)),
     ]
-    return Printout(blocks, _document(result) | {"passed": result.flagged.empty}, _csv(result.units, result.basis))
+    return Printout(
+        blocks, _document(result) | {"passed": result.flagged.empty}, _csv(_with_options(result), result.basis)
+    )
+
+
+def _with_options(result: Prices | Rebalance) -> pd.DataFrame:
+    """For CSV, where options follow the units."""
+    options = [row | {"name": f"{row['unit']} with {row['option']}"} for row in records(result.options)]
+    return pd.DataFrame([*records(result.units), *options], columns=result.units.columns)
 
 
 def check_printout(result: Prices) -> Printout:
@@ -57,9 +67,14 @@ def check_printout(result: Prices) -> Printout:
 
 def rebalance_printout(result: Rebalance) -> Printout:
     def cells(row: Row) -> dict[str, str]:
-        points = {"was": figures.own_points(row["old_points"]), "now": figures.own_points(row["points"])}
         after = {"rounding": figures.change(row["rounding"], 1), "score": figures.score(row["score"])}
-        return {"unit": row["name"]} | points | tables.fair_cells(row, "fair points") | after
+        return {"unit": row["name"]} | was_and_now(row) | tables.fair_cells(row, "fair points") | after
+
+    def option_cells(row: Row) -> dict[str, str]:
+        return {"unit": row["unit"], "option": row["option"]} | was_and_now(row) | tables.option_cells(row)
+
+    def was_and_now(row: Row) -> dict[str, str]:
+        return {"was": figures.own_points(row["old_points"]), "now": figures.own_points(row["points"])}
 
     scores, written = result.units["score"], f"Wrote {result.roster}. " if result.roster else ""
     headline = (
@@ -69,10 +84,11 @@ def rebalance_printout(result: Rebalance) -> Printout:
     blocks: list[Block] = [
         Paragraph([headline], strong=True),
         tables.table_of("", map(cells, records(result.units)), 1),
+        *([tables.table_of("Options", map(option_cells, records(result.options)), 2)] if len(result.options) else []),
         Paragraph(sentences.basis_lines(result.basis)),
     ]
     document = _document(result, "roster") | {"output": str(result.roster)}
-    return Printout(blocks, document, _csv(result.units, result.basis))
+    return Printout(blocks, document, _csv(_with_options(result), result.basis))
 
 
 def tuning_printout(result: Tuning) -> Printout:
@@ -103,8 +119,11 @@ def difference_printout(result: Difference) -> Printout:
     notable = list(records(units[units["changed"] | units["edit"].notna()]))
     matchups = sorted((row for row in records(result.matchups) if row["changed"]), key=lambda row: -abs(row["change"]))
     prices = f"{units['changed'].sum()} of {(units['changed'] | units['change'].notna()).sum()} prices"
+    options = [row for row in records(result.options) if row["changed"] or not figures.is_blank(row["edit"])]
+    prices += f", {result.options['changed'].sum()} of {len(result.options)} options" * bool(len(result.options))
     changes = [
         ("Fair points", list(map(_price_change, notable)), 3),
+        ("Options, with changes in points", list(map(_option_change, options)), 4),
         ("Matchups, with changes in percentage points", list(map(_matchup_change, matchups)), 2),
     ]
     notes = [f"{row['name']}: {row['reason']}" for row in notable if not figures.is_blank(row["reason"])]
@@ -130,6 +149,18 @@ def _price_change(row: Row) -> dict[str, str]:
     }
 
 
+def _option_change(row: Row) -> dict[str, str]:
+    names = {"unit": row["unit"], "option": row["option"], "edit": figures.text_or_blank(row["edit"])}
+    points = {name.removesuffix("_fair_points"): row[name] for name in ("old_fair_points", "new_fair_points", "change")}
+    interval = {"95% interval": figures.point_range(row["low"], row["high"], 10)}
+    return (
+        names
+        | {"changed": value_text(row["changed"])}
+        | {n: figures.points(p, 10) for n, p in points.items()}
+        | interval
+    )
+
+
 def _matchup_change(row: Row) -> dict[str, str]:
     return {
         **{"unit": row["a"], "against": row["b"]},
@@ -138,8 +169,8 @@ def _matchup_change(row: Row) -> dict[str, str]:
     }
 
 
-def _notes(units: pd.DataFrame) -> list[Block]:
-    return [Paragraph(notes)] if (notes := sentences.unit_notes(units)) else []
+def _notes(result: Prices) -> list[Block]:
+    return [Paragraph(notes)] if (notes := sentences.price_notes(result)) else []
 
 
 def _document(result: Any, *left_out: str) -> Row:
@@ -165,5 +196,11 @@ def _rows(table: pd.DataFrame) -> list[Row]:
 
 
 def _csv(table: pd.DataFrame, basis: Basis) -> list[Row]:
-    settings = basis.rulings | {"trials": basis.trials, "seed": basis.seed}
-    return [row | settings | house_rules_column(sentences.house_rules_in(basis)) for row in _rows(table)]
+    settings = basis.rulings | {
+        "trials": basis.trials,
+        "seed": basis.seed,
+        "armies": basis.armies,
+        "skill": basis.skill,
+    }
+    flat = table.drop(columns="units", errors="ignore")  # a team's text says the same
+    return [row | settings | house_rules_column(sentences.house_rules_in(basis)) for row in _rows(flat)]

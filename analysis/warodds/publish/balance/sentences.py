@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+import pandas as pd
+
 from warodds.balance import Balance, Basis, Prices
 from warodds.game import known_game
 from warodds.language import all_of, counted, localised, phrase, say, term
@@ -13,7 +15,7 @@ from warodds.questions import numbers
 
 Row = dict[str, Any]
 
-MOST_NAMED = 6
+MOST_NAMED, MOST_OPTIONS_NAMED = 6, 3
 VERDICTS = {
     "under-costed": phrase("{name} is under-costed: it costs {own} and is worth {fair}."),
     "over-costed": phrase("{name} is over-costed: it costs {own} and is worth {fair}."),
@@ -24,6 +26,22 @@ FIELDS = {
     "all": phrase("The field is every other unit, with duplicates counted once."),
     "enemies": phrase("The field is the units of other factions, with duplicates counted once."),
 }
+STRONGEST = {
+    "pure": phrase(
+        "The strongest team found at {budget} points is {team}, which scores {score} against armies of one kind."
+    ),
+    "mixed": phrase(
+        "The strongest team found at {budget} points is {team}, which scores {score} against mixed armies."
+    ),
+}
+FAIR = {
+    "pure": phrase("Armies are of one kind, and at its fair points a unit scores 50% against the field."),
+    "mixed": phrase(
+        "Armies are mixed, within their faction and its limits. "
+        "At its fair points, spending more of a budget on a unit neither helps nor hurts."
+    ),
+}
+SKILLS = {"veteran": phrase("Both sides play as veterans."), "novice": phrase("Both sides play as novices."), None: ""}
 SCALES = {
     "median": phrase("Prices are scaled by their median ratio to the roster's own points."),
     "anchor": phrase("Prices are scaled to {anchor}, which therefore has no interval."),
@@ -40,7 +58,8 @@ def some(names: Iterable[str]) -> str:
 
 
 def headline(prices: Prices) -> str:
-    verdicts, tolerance = prices.units["verdict"], localised(f"{prices.basis.tolerance * 100:g}%")
+    verdicts = pd.concat([prices.units["verdict"], prices.options["verdict"]])
+    tolerance = localised(f"{prices.basis.tolerance * 100:g}%")
     judged, flagged = (verdicts == "fair").sum() + len(prices.flagged), len(prices.flagged)
     if (verdicts == "unpriced").all() and not flagged:
         return say("No unit can be priced.")
@@ -49,6 +68,9 @@ def headline(prices: Prices) -> str:
     if not flagged:
         return say("No priced unit is out by more than {tolerance}.", tolerance=tolerance)
     counts = {"flagged": flagged, "judged": judged}
+    if len(prices.options):
+        sentence = phrase("Mispriced by more than {tolerance}: {flagged} of {judged} units and options.")
+        return say(sentence, tolerance=tolerance, **counts)
     return say("Mispriced by more than {tolerance}: {flagged} of {judged} units.", tolerance=tolerance, **counts)
 
 
@@ -58,9 +80,15 @@ def findings(result: Balance) -> list[str]:
 
 def _verdicts(result: Balance) -> Iterator[str]:
     priced = (row for row in records(result.flagged) if row["verdict"] in VERDICTS)
+    priced = (row for row in priced if row["name"] in set(result.units["name"]))
     for row in sorted(priced, key=lambda row: -abs(row["points"] / row["fair_points"] - 1))[:MOST_NAMED]:
         worth = {"own": figures.own_points(row["points"]), "fair": figures.points(row["fair_points"])}
         yield f"{say(VERDICTS[row['verdict']], name=row['name'], **worth)} {_trust(result.basis, row)}".strip()
+    options = (row for row in records(result.options) if row["verdict"] in VERDICTS)
+    for row in sorted(options, key=lambda row: -abs(row["points"] - row["fair_points"]))[:MOST_OPTIONS_NAMED]:
+        worth = {"own": figures.own_points(row["points"]), "fair": figures.option_points(row["fair_points"], row)}
+        name = say("The option {option} of {unit}", option=row["option"], unit=row["unit"])
+        yield f"{say(VERDICTS[row['verdict']], name=name, **worth)} {figures.text_or(row['caveat'], '')}".strip()
     for row in records(result.flagged.dropna(subset="worth_over")):
         worth = {"own": figures.own_points(row["points"]), "floor": figures.points(row["worth_over"])}
         sentence = UNBEATABLE if row["points"] < row["worth_over"] else UNBEATABLE_AT_ANY_PRICE
@@ -68,6 +96,8 @@ def _verdicts(result: Balance) -> Iterator[str]:
 
 
 def _trust(basis: Basis, row: Row) -> str:
+    if not figures.is_blank(row["not_played"]):
+        return say("That leaves out {names}, which was not played.", names=row["not_played"])
     if figures.is_blank(row["trust"]):
         return ""
     if row["trust"] != "robust":
@@ -115,7 +145,7 @@ def _patterns(result: Balance) -> Iterator[str]:
 def _teams(result: Balance) -> Iterator[str]:
     for row in records(result.teams[:1]):
         yield say(
-            "The strongest team found at {budget} points is {team}, which scores {score} against armies of one kind.",
+            STRONGEST[result.basis.armies],
             budget=figures.own_points(result.budget or 0),
             team=row["team"],
             score=figures.score(row["score"]),
@@ -128,24 +158,30 @@ def unit_notes(units: Any) -> list[str]:
     return [f"{all_of(units['name'][notes.index[notes == note]])}: {note}" for note in notes.unique()]
 
 
+def price_notes(result: Prices) -> list[str]:
+    """On the units, and then on the options."""
+    options = result.options.assign(name=[f"{row['unit']} with {row['option']}" for row in records(result.options)])
+    return [*unit_notes(result.units), *unit_notes(options)]
+
+
 def basis_lines(basis: Basis) -> list[str]:
-    meaning = say(
-        "A score is wins plus half of draws, at equal points and with sides swapped. "
-        "At its fair points a unit scores 50% against the field."
-    )
+    meaning = say("A score is wins plus half of draws, at equal points and with sides swapped.")
+    columns = all_of(basis.unplayed_columns)
     tactics = say("Every unit plays {doctrine} where it can.", doctrine=term("Doctrine", basis.tactics))
     if basis.tactics == "best":
         tactics = say("Each unit plays its best doctrine for each scenario.")
     lines = [
-        [meaning, say(FIELDS[basis.field]), say(SCALES[basis.scale], anchor=basis.anchor)],
+        [meaning, say(FAIR[basis.armies]), say(FIELDS[basis.field]), say(SCALES[basis.scale], anchor=basis.anchor)],
         [
             say("Scenarios: {names}.", names=all_of(basis.scenarios)),
             tactics if has_doctrines(basis) else "",
+            say(SKILLS[basis.skill]),
             say("The tie-break decided {share} of fights.", share=numbers.share(basis.by_tie_break)),
         ],
         [basis.assumed, basis.left_out, say(basis.provenance)],
+        [say("Columns that hold numbers and are not played: {names}.", names=columns) if columns else ""],
     ]
-    return [*(" ".join(filter(None, sentences)) for sentences in lines), method_line(basis)]
+    return [*(" ".join(filter(None, sentences)) for sentences in lines if any(sentences)), method_line(basis)]
 
 
 def method_line(basis: Basis) -> str:

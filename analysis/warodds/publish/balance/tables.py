@@ -9,6 +9,7 @@ from warodds.publish.balance import figures
 from warodds.publish.balance.sentences import Row, records
 from warodds.publish.blocks import Table
 from warodds.publish.grids import margin_in_points
+from warodds.questions import numbers
 
 MOST_ROWS = 10
 LARGEST_GRID = 30
@@ -65,6 +66,19 @@ def units(result: Balance) -> Table:
     return table_of(title, map(cells, records(result.units)), 3)
 
 
+def option_cells(row: Row) -> dict[str, str]:
+    fair, low, high = (figures.option_points(row[name], row) for name in ("fair_points", "low", "high"))
+    return {say("fair points"): fair, say("95% interval"): fair if fair == figures.BLANK else numbers.span(low, high)}
+
+
+def options(result: Prices) -> Table:
+    def cells(row: Row) -> dict[str, str]:
+        names = {say("unit"): row["unit"], say("option"): row["option"], say("verdict"): say(row["verdict"])}
+        return names | {say("points"): figures.own_points(row["points"])} | option_cells(row)
+
+    return table_of(say("Options, with the points that each adds to its unit"), map(cells, records(result.options)), 3)
+
+
 def _grid(frame: Any, row: str, column: str, columns: Sequence[str], text: Callable[[Row], str]) -> list[list[str]]:
     cells = {(each[row], each[column]): text(each) for each in records(frame)}
     return [[name, *(cells.get((name, other), figures.BLANK) for other in columns)] for name in frame[row].unique()]
@@ -75,7 +89,7 @@ def matchups(result: Balance) -> Table:
     names = list(result.matchups["a"].unique())
     grid = _grid(result.matchups, "a", "b", names, lambda row: figures.score(row["score"]))
     rows = [[f"{number} {name}", *cells] for number, (name, *cells) in enumerate(grid, start=1)]
-    reading = say("The row's score against the column.")
+    reading = matchup_reading(result)
     title = f"{matchup_title(result)}. {reading} {matchup_margin(result)}".strip()
     return Table(title, [say("unit"), *map(str, range(1, len(rows) + 1))], rows)
 
@@ -83,6 +97,11 @@ def matchups(result: Balance) -> Table:
 def matchup_title(result: Balance) -> str:
     own = result.units["points"].notna().any()
     return say("Matchups at the roster's own points") if own else say("Matchups at fair points")
+
+
+def matchup_reading(result: Balance) -> str:
+    pure = say("These are armies of one kind, whatever the limits.") if result.basis.armies == "mixed" else ""
+    return " ".join(filter(None, [say("The row's score against the column."), pure]))
 
 
 def matchup_margin(result: Balance) -> str:
@@ -93,6 +112,7 @@ def variants(result: Balance) -> Table:
     names = list(result.variants["variant"].unique())
     rows = _grid(result.variants, "name", "variant", names, lambda row: figures.points(row["fair_points"]))
     tactics = {"by-profile": say("by profile"), "second-best": say("second best")}
+    tactics |= {name: term("Skill", name) for name in ("novice", "veteran")}
     header = [say("unit"), *(tactics.get(name, name) for name in names)]
     return Table(say("Fair points in each scenario alone, and under other tactics"), header, rows)
 
@@ -134,6 +154,8 @@ def teams(result: Balance) -> Table:
 
     budget = figures.own_points(result.budget or 0)
     title = say("The strongest teams found at {budget} points, against armies of one kind", budget=budget)
+    if result.basis.armies == "mixed":
+        title = say("The strongest teams found at {budget} points, against mixed armies", budget=budget)
     return table_of(title, map(cells, records(result.teams)), 3)
 
 
@@ -166,12 +188,19 @@ def stat_values(result: Balance) -> Table:
         worth = figures.points(row["points"], fair[row["unit"]] / 10)
         return (f"({worth})" if row["low"] <= 0 <= row["high"] else worth) + ("*" if row["change"] < 0 else "")
 
-    stats = list(result.stat_values["stat"].unique())
+    values = result.stat_values[~result.stat_values["is_rule"].astype(bool)]
+    stats = list(values["stat"].unique())
     title = "Points for +1 in a stat. In brackets, it may be 0. Starred, it is for -1, as +1 is not allowed"
-    return Table(title, ["unit", *stats], _grid(result.stat_values, "unit", "stat", stats, text))
+    return Table(title, ["unit", *stats], _grid(values, "unit", "stat", stats, text))
 
 
-IN_THE_OVERVIEW = (matchups, lopsided, cycles, dominated, teams, commanders, factions, stat_values)
+def rule_values(result: Balance) -> Table:
+    rules = (row | {"fair_points": row["points"]} for row in records(result.stat_values) if row["is_rule"])
+    rows = [{"unit": row["unit"], "rule": row["stat"]} | option_cells(row) for row in rules]
+    return table_of("What each special rule adds to a unit's price", rows, 2)
+
+
+IN_THE_OVERVIEW = (options, matchups, lopsided, cycles, dominated, teams, commanders, factions, stat_values)
 TABLES = {table.__name__: table for table in (units, variants, doctrines, *IN_THE_OVERVIEW)}
 
 
@@ -179,6 +208,8 @@ def overview(result: Balance) -> Iterator[tuple[str, Table, int]]:
     """The tables after the prices, each with its name and the number of rows that were left off."""
     for name in (table.__name__ for table in IN_THE_OVERVIEW if len(getattr(result, table.__name__))):
         table = TABLES[name](result)
-        whole = name == "stat_values" or (name == "matchups" and len(table.rows) <= LARGEST_GRID)
+        whole = name in ("options", "stat_values") or (name == "matchups" and len(table.rows) <= LARGEST_GRID)
         rows = table.rows if whole else table.rows[: 0 if name == "matchups" else MOST_ROWS]
         yield name, table._replace(rows=rows), len(table.rows) - len(rows)
+    if result.stat_values["is_rule"].any():
+        yield "stat_values", rule_values(result), 0

@@ -37,6 +37,7 @@ from warodds.publish.cards.typesetting import (
     text_width,
     words,
 )
+from warodds.publish.profiles import list_lines, profile_lines
 from warodds.publish.words import value_text
 from warodds.questions.question import Question
 from warodds.rosters.roster import Roster
@@ -112,7 +113,8 @@ def _cards(game: Game, roster: Roster[Any], width: float, progress: Progress | N
     for unit in roster:
         own = [each for each in every_table if unit in each.units and set(each.opponents) - {unit}]
         cost = None if unit.points is None else say("points: {points}", points=value_text(unit.points))
-        about = [" \N{MIDDLE DOT} ".join(filter(None, [unit.faction, cost])), *game.views.profile(unit)]
+        about = [" \N{MIDDLE DOT} ".join(filter(None, [unit.faction, cost])), *profile_lines(game, unit)]
+        about += list_lines(roster, unit)
         head = [words(unit.name, HEADING + 1, bold=True), *(words(line) for line in about if line)]
         readings = [*dict.fromkeys(each.reading for each in own), say("A dash: no attack reaches.")] if own else []
         foot = " ".join([*readings, method])

@@ -15,9 +15,10 @@ import numpy as np
 from warodds.engine.faults import OutOfReachError
 from warodds.errors import RuleWarning
 from warodds.game import Game
-from warodds.language import say
+from warodds.language import phrase, say
 from warodds.publish.captions import rulings_line
 from warodds.publish.pages import templates
+from warodds.publish.profiles import profile_lines
 from warodds.publish.words import input_title, outcome_title, outcome_value_text, value_text
 from warodds.questions import numbers
 from warodds.questions.inputs import Input, Plain, YesNo
@@ -30,6 +31,7 @@ from warodds.views.explorer import Topic
 MOST_CELLS = 100_000
 FIGURES = 8
 NO_ANSWER = -1
+WITH_RULES = phrase("A model uses its deadliest weapon, at the far end of the band. Rules for friends are left out.")
 
 
 def explorer_page(rosters: Mapping[str, Roster[Any]], games: Mapping[str, Game]) -> str:
@@ -43,7 +45,11 @@ def explorer_page(rosters: Mapping[str, Roster[Any]], games: Mapping[str, Game])
 def _game(game: Game, key: str, roster: Roster[Any], distributions: dict[tuple[float, ...], int]) -> dict[str, Any]:
     topics = (_topic(game, topic, distributions) for topic in game.views.topics(roster) if all(topic.axes.values()))
     title = f"{game.title}: {roster.name}"
-    return {"key": key, "title": title, "note": say(roster.provenance), "topics": list(filter(None, topics))}
+    listed = (unit for unit in (*roster, *roster.options) if unit.listing.figures or unit.listing.unplayed)
+    profiles = [[unit.name, profile_lines(game, unit)] for unit in listed]
+    remarks = [say(roster.provenance), say(WITH_RULES) if profiles else ""]
+    note = " ".join(filter(None, remarks))
+    return {"key": key, "title": title, "note": note, "profiles": profiles, "topics": list(filter(None, topics))}
 
 
 def _topic(game: Game, topic: Topic, distributions: dict[tuple[float, ...], int]) -> dict[str, Any] | None:

@@ -44,9 +44,7 @@ def price_roster(game: Game, roster: Roster[Any], sampling: Sampling, executor: 
 def balance_section(result: Balance, name: str, key: str) -> BalanceSection:
     spread = say("The interval covers the dice alone. The wide bar shows how much scenario and tactics matter.")
     prices = ChartPlan("prices", "units", say("Fair points"), spread if len(result.variants) else "")
-    matchups = ChartPlan(
-        "matchups", "matchups", tables.matchup_title(result), say("The row's score against the column.")
-    )
+    matchups = ChartPlan("matchups", "matchups", tables.matchup_title(result), tables.matchup_reading(result))
     drawings = [(prices, price_chart), (matchups, matchup_chart)] if len(result.matchups) else []
     return BalanceSection(
         key=f"{key}-balance",
@@ -57,7 +55,7 @@ def balance_section(result: Balance, name: str, key: str) -> BalanceSection:
             for view, draw in drawings
         ],
         prices=tables.units(result),
-        notes=sentences.unit_notes(result.units),
+        notes=sentences.price_notes(result),
         tables=[(table, left_off) for name, table, left_off in tables.overview(result) if name != "matchups"],
         details=[tables.variants(result), tables.doctrines(result)] if len(result.variants) else [],
         basis=sentences.basis_lines(result.basis),

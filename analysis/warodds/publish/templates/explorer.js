@@ -144,7 +144,18 @@ function outcomeTable(outcome, sides) {
   return table(`outcome-${outcome.name}`, outcome.title, rows, ...footer);
 }
 
+function showProfiles() {
+  const chosen = state.situations.flatMap((choices) => state.topic.inputs.map((input, index) => input.values[choices[index]]));
+  const profiles = new Map(state.game.profiles);
+  const entries = [...new Set(chosen)].filter((name) => profiles.has(name)).flatMap((name) => [
+    element("dt", {}, name),
+    ...profiles.get(name).map((line) => element("dd", {}, line)),
+  ]);
+  byId("profiles").replaceChildren(...entries);
+}
+
 function showAnswers() {
+  showProfiles();
   const answers = state.situations.map(answerFor);
   const gap = answers[0] && answers[1] && decimal((answers[1].chance - answers[0].chance) * 100, 1, "exceptZero");
   byId("headline").firstElementChild.textContent = state.topic.headline;

@@ -18,7 +18,7 @@ class Outfit(NamedTuple):
 
 
 class Armoury:
-    """`lines` has the rows of each of `forms` that the list has. `vocabulary` explains them, under a row of headings."""
+    """`lines` has the rows of each of `forms` that the list has. `vocabulary` explains them, under its headings."""
 
     forms: ClassVar[Sequence[Form]] = ()
     vocabulary: ClassVar[Sequence[Sequence[Value]]] = ()

@@ -1,12 +1,15 @@
 """How many models of a unit an army may have: `min` and `max`, or `limit`, or `unique`."""
 
 import re
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
 
 from warodds.questions.inputs import OptionalNumber, YesNo
 from warodds.rosters.listing import Limits
 from warodds.rosters.lists.tables import Line
 from warodds.rosters.sheets import notation
-from warodds.rosters.units import Spelling
+from warodds.rosters.units import Spelling, Unit
 
 SPELLINGS = {
     "min": Spelling("minimum, min models, minimo"),
@@ -16,7 +19,9 @@ SPELLINGS = {
 }
 LEAST, MOST = OptionalNumber("the fewest models", 0, 1000), OptionalNumber("the most models", 1, 1000)
 UNIQUE = YesNo("whether there is one at most")
-LIMIT = re.compile(rf"(?:(\d{{1,3}}) ?(?:[{re.escape(notation.DASHES)}]|to|\.\.) ?|max\.? ?)?(\d{{1,3}})|(\d{{1,3}}) ?\+")
+LIMIT = re.compile(
+    rf"(?:(\d{{1,3}}) ?(?:[{re.escape(notation.DASHES)}]|to|\.\.) ?|max\.? ?)?(\d{{1,3}})|(\d{{1,3}}) ?\+"
+)
 NO_LIMIT = {"any", "unlimited", "no limit"}
 
 
@@ -24,8 +29,9 @@ def limits_in(line: Line) -> Limits:
     """None at all, if the line is then spoilt."""
     least, most = _limit(line)
     unlimited = any(notation.words(cell.text) in NO_LIMIT for cell in line.cells("max"))
-    lows = {least, line.value("min", LEAST)} - {None, 0, 1}
-    highs = {most, None if unlimited else line.value("max", MOST), 1 if line.value("unique", UNIQUE) else None} - {None}
+    lows = {each for each in (least, line.value("min", LEAST)) if each and each > 1}
+    stated = most, None if unlimited else line.value("max", MOST), 1 if line.value("unique", UNIQUE) else None
+    highs = {each for each in stated if each is not None}
     if len(lows) > 1 or len(highs) > 1 or (highs and max(lows, default=1) > min(highs)):
         line.fault(next(name for name in SPELLINGS if line.cells(name)), "Its limits contradict each other.")
     return Limits() if line.spoilt else Limits(max(lows, default=1), min(highs, default=None))
@@ -40,3 +46,13 @@ def _limit(line: Line) -> tuple[int | None, int | None]:
     if text and text not in NO_LIMIT:
         line.fault("limit", "Give a range such as 0-1, or a least number such as 3+.")
     return None, None
+
+
+def past_their_limits(army: Mapping[Any, int]) -> list[Unit]:
+    """The units and options of which an army has too many models, or too few."""
+    totals: Counter[Unit] = Counter()
+    for unit, count in army.items():
+        totals[unit.base_unit] += count
+    options = [unit for unit, count in army.items() if (own := unit.listing.option) and count > (own.most or count)]
+    limits = ((unit, count, unit.listing.limits) for unit, count in totals.items())
+    return [unit for unit, count, (least, most) in limits if not least <= count <= (most or count)] + options

@@ -43,9 +43,11 @@ def unit_with_option(line: Line, known: Mapping[str, Unit], armoury: Armoury) ->
     bases = {key: unit for key, unit in known.items() if not unit.listing.option}
     base, name = bases.get(line.text("unit").casefold()), line.text("option")
     if base is None:
-        return line.fault("unit", not_defined("unit", line.text("unit"), map(str, bases.values()), ""))
+        line.fault("unit", not_defined("unit", line.text("unit"), map(str, bases.values()), ""))
+        return None
     if not name or f"{base} with {name}".casefold() in known:
-        return line.fault("option", "Give it a name that no other option of this unit has. It is skipped.")
+        line.fault("option", "Give it a name that no other option of this unit has. It is skipped.")
+        return None
     line.check_unknown_columns()
     option = Option(base, name, line.value("points", POINTS), line.value("max", limits.MOST))
     changed, own = _with_changes(line, base), base.listing
@@ -84,6 +86,18 @@ def _with_changes(line: Line, base: Unit) -> Unit:
         result = listed((f"{column} {value:g}" for column, value in values.items()), "and")
         line.fault(next(iter(values)), f"That makes {result}, which is not allowed. Give a change, such as +1.")
     return changed or base
+
+
+def changes_made_by(unit: Unit) -> list[str]:
+    """What an option does to its unit, as in `+Flamer`, `-Rifle` and `T +1`."""
+    old, new = (
+        [item.name for item in (*each.weapons, *each.special)] for each in (unit.base_unit.listing, unit.listing)
+    )
+    stats = (
+        (each.column, (unit.stat(each.column) or 0) - (unit.base_unit.stat(each.column) or 0)) for each in unit.stats
+    )
+    gained, lost = (f"+{name}" for name in new if name not in old), (f"-{name}" for name in old if name not in new)
+    return [*gained, *lost, *(f"{column.upper()} {change:+g}" for column, change in stats if change)]
 
 
 def is_options_heading(text: str) -> bool:

@@ -36,7 +36,9 @@ def forms_of(kind: type[Unit]) -> dict[str, Form]:
 def list_columns(header: Header) -> dict[int, str]:
     """Among the headings that are not a game's own. `Weapon 1` and `Weapon 2` are both `weapons`."""
     others = {place: cell for place, cell in header.sheet.rows[header.number].items() if place not in header.columns}
-    return UNIT_COLUMNS.columns_in({at: cell._replace(text=cell.text.rstrip("123456789")) for at, cell in others.items()})
+    return UNIT_COLUMNS.columns_in(
+        {at: cell._replace(text=cell.text.rstrip("123456789")) for at, cell in others.items()}
+    )
 
 
 def unplayed_numbers(header: Header, rows: Sequence[int]) -> list[str]:
@@ -83,7 +85,7 @@ def _listed(unit: Unit, line: Line, armoury: Armoury) -> Unit:
         cells |= {"min": found.least if found.least > 1 else None, "max": found.most}
     unplayed = (*weapons.unplayed, *special.unplayed, *unread)
     listing = Listing(cells, weapons.played, special.played, found, None, unplayed)
-    return _within_room(type(unit)({**unit.given, "listing": listing}), line, armoury)
+    return _within_room(unit.with_listing(listing), line, armoury)
 
 
 def _within_room(unit: Unit, line: Line, armoury: Armoury) -> Unit:
@@ -92,4 +94,4 @@ def _within_room(unit: Unit, line: Line, armoury: Armoury) -> Unit:
     line.note("", f"{reason} None of them is played.", unit.name)
     own = unit.listing
     unplayed = (*own.unplayed, *(each.name for each in (*own.weapons, *own.special)))
-    return type(unit)({**unit.given, "listing": replace(own, weapons=(), special=(), unplayed=unplayed)})
+    return unit.with_listing(replace(own, weapons=(), special=(), unplayed=unplayed))

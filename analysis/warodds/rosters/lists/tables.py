@@ -22,11 +22,12 @@ MISSPELT = 0.8
 
 @dataclass(frozen=True)
 class Form:
-    """A table's columns, each with its other headings. It is known by a row that has all that are `required`."""
+    """A table's columns, each with its other headings. Its row has all that are `required`, and none `foreign`."""
 
     name: str
     spellings: Mapping[str, Spelling]
     required: Sequence[str]
+    foreign: Sequence[str] = ()
 
     @cached_property
     def _headings(self) -> dict[str, str]:
@@ -38,13 +39,14 @@ class Form:
 
     def nearest(self, heading: str) -> str | None:
         close = get_close_matches(_letters(heading[:100]), self._headings, 1, MISSPELT)
-        return self._headings[close[0]] if close else None
+        return self._headings[close[0]] if close and self._headings[close[0]] not in self.foreign else None
 
     def columns_in(self, row: Row) -> dict[int, str]:
         return {place: name for place, cell in row.items() if (name := self.column_named(cell.text))}
 
     def is_heading(self, row: Row) -> bool:
-        return len(row) >= len(self.required) and set(self.required) <= set(self.columns_in(row).values())
+        columns = set(self.columns_in(row).values()) if len(row) >= len(self.required) else set()
+        return columns >= set(self.required) and columns.isdisjoint(self.foreign)
 
 
 class Table(NamedTuple):

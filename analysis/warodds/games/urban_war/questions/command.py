@@ -4,19 +4,31 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from warodds.errors import ForbiddenError
+from warodds.games.urban_war.armoury.equipment import Kit
+from warodds.games.urban_war.limits import MOVE, RANGE, STAT
+from warodds.games.urban_war.questions.kits import USUAL_SIZE, kit_of, tweak_of
 from warodds.games.urban_war.questions.shared import UrbanWarInputs, calibre_of, command_of, modifier_to
-from warodds.games.urban_war.rules.bands import Band
+from warodds.games.urban_war.rules.bands import BAND_INCHES, Band
 from warodds.games.urban_war.rules.command import (
     Nerve,
-    command_need,
     disruption_modifier,
+    keeps_nerve,
     passes_command,
-    passes_morale,
     target_selection_modifier,
 )
 from warodds.games.urban_war.rules.movement import Action, movement_inches, needs_command_test, portal_inches
+from warodds.games.urban_war.rules.special import (
+    ALONE,
+    Check,
+    Scene,
+    Tweak,
+    intercept_scene,
+    melee_scene,
+    movement_scene,
+    shooting_scene,
+)
 from warodds.games.urban_war.rules.targets import Edges
-from warodds.games.urban_war.units import GAME, MOVE, RANGE, STAT, Profile
+from warodds.games.urban_war.units import GAME, Profile
 from warodds.rosters.by_name import UnitName
 from warodds.rules import (
     Choice,
@@ -30,6 +42,7 @@ from warodds.rules import (
     Question,
     YesNo,
     named,
+    note,
     rule,
 )
 
@@ -57,6 +70,16 @@ class ModelInputs(UrbanWarInputs):
 
     def nerve(self) -> Nerve:
         return Nerve(self.cd, self.cal, self.near_commander)
+
+    def tweak(self, check: Check, scene: Scene) -> Tweak:
+        return tweak_of(kit_of(self.attacker), Kit(), check, scene)
+
+    def command_tweak(self, check: Check, band: Band = Band.SHORT) -> Tweak:
+        """The enemy is an ordinary one in the open, at the far end of the band. A shot is with the longest weapon."""
+        inches, is_disruption = (band + 1) * BAND_INCHES, check == Check.DISRUPTION
+        shot = shooting_scene(inches, False, is_disruption, USUAL_SIZE, False, 0)
+        scenes = {Check.BREAK_OFF: melee_scene(False, USUAL_SIZE, 0), Check.INTERCEPT: intercept_scene(0, USUAL_SIZE)}
+        return self.tweak(check, scenes.get(check, ALONE if check in (Check.MORALE, Check.RALLY) else shot))
 
 
 class CommandInputs(ModelInputs):
@@ -88,14 +111,17 @@ class ReachInputs(ModelInputs):
 class CommandTest(NamedTuple):
     nerve: Nerve
     modifier: int
+    tweak: Tweak
     edges: Edges
     is_morale: bool
 
 
 class Reach(NamedTuple):
     inches: int
+    changed_move: int
     tested: bool
     nerve: Nerve
+    tweak: Tweak
     edges: Edges
 
 
@@ -105,27 +131,32 @@ def prepare_command(inputs: CommandInputs) -> CommandTest:
         modifier += disruption_modifier(inputs.band)
     if inputs.test == Purpose.TARGET_SELECTION:
         modifier += target_selection_modifier(inputs.primary_in_cover)
-    return CommandTest(inputs.nerve(), modifier, inputs.edges, inputs.test == Purpose.MORALE)
+    tweak = inputs.command_tweak(Check[inputs.test.name], inputs.band)
+    return CommandTest(inputs.nerve(), modifier, tweak, inputs.edges, inputs.test == Purpose.MORALE)
 
 
 def prepare_reach(inputs: ReachInputs) -> Reach:
+    extra = inputs.tweak(Check.MV, movement_scene(inputs.action == Action.CHARGE)).modifier
+    move = max(named("MV", inputs.mv) + extra, 0)
     if inputs.action == Action.PORTAL and inputs.portal_range:
-        inches = portal_inches(inputs.portal_range, inputs.cal, inputs.moved)
+        extra, inches = 0, portal_inches(inputs.portal_range, inputs.cal, inputs.moved)
     else:
-        inches = movement_inches(inputs.action, inputs.mv, inputs.cal)
-    return Reach(inches, needs_command_test(inputs.action), inputs.nerve(), inputs.edges)
+        inches = movement_inches(inputs.action, int(move), inputs.cal)
+    tweak = inputs.command_tweak(Check.EVADE if inputs.action == Action.EVADE else Check.BREAK_OFF)
+    return Reach(inches, move if extra else 0, needs_command_test(inputs.action), inputs.nerve(), tweak, inputs.edges)
 
 
 @rule
 def resolve_command(dice: Dice, test: CommandTest) -> bool:
     if test.is_morale:
-        return bool(passes_morale(dice, command_need(*test.nerve, test.modifier, test.edges)))
-    return passes_command(dice, "command test", test.nerve, test.modifier, test.edges)
+        return keeps_nerve(dice, test.nerve, test.modifier, test.tweak, test.edges)
+    return passes_command(dice, "command test", test.nerve, test.modifier, test.tweak, test.edges)
 
 
 @rule
 def resolve_reach(dice: Dice, reach: Reach) -> int:
-    goes = not reach.tested or passes_command(dice, "command test", reach.nerve, 0, reach.edges)
+    note(dice, "MV is {:working}.", (reach.changed_move,), when=reach.changed_move > 0)
+    goes = not reach.tested or passes_command(dice, "command test", reach.nerve, 0, reach.tweak, reach.edges)
     return reach.inches if goes else 0
 
 

@@ -4,15 +4,31 @@ from collections.abc import Mapping
 from enum import IntEnum
 from typing import NamedTuple
 
+from warodds.engine.working import label_text
+from warodds.games.urban_war.armoury.equipment import Kit
+from warodds.games.urban_war.limits import FIRST_STRIKE, STAT
+from warodds.games.urban_war.questions.kits import USUAL_SIZE, WeaponInput, blows_of, kit_of, offered, tweak_of
 from warodds.games.urban_war.questions.shared import UrbanWarInputs, calibre_of, command_of, ties_ruling
 from warodds.games.urban_war.rules.command import Nerve
-from warodds.games.urban_war.rules.melee import Fighter, FirstStrikeTies, Health, activated, can_hurt, exchange
+from warodds.games.urban_war.rules.melee import (
+    Blows,
+    Fighter,
+    FirstStrikeTies,
+    Health,
+    activated,
+    blow_prospect,
+    exchange,
+)
+from warodds.games.urban_war.rules.prospects import Prospect, deadliness, share_taken
+from warodds.games.urban_war.rules.special import NO_WEAPON, Check, Tweak, melee_scene
 from warodds.games.urban_war.rules.targets import Edges
-from warodds.games.urban_war.units import FIRST_STRIKE, GAME, STAT, Profile
+from warodds.games.urban_war.units import GAME, Profile
 from warodds.language import say
 from warodds.questions.inputs import Plain
 from warodds.rosters.by_name import UnitName
 from warodds.rules import Category, Count, Dice, Headline, Number, OptionalNumber, Question, Steps, YesNo, rule
+
+STATS = ("as", "st", "t", "w", "fs", "cd", "cal")
 
 
 class DuelWinner(IntEnum):
@@ -25,6 +41,8 @@ class DuelWinner(IntEnum):
 class MeleeInputs(UrbanWarInputs):
     attacker = UnitName(Profile, "A, who activates first, from the roster", title="A, who activates first")
     defender = UnitName(Profile, "B, the opponent, from the roster", title="B, the opponent")
+    weapon = WeaponInput("A's", "A's weapon")
+    b_weapon = WeaponInput("B's", "B's weapon")
     a_as = Number("A's AS", *STAT)
     a_st = Number("A's ST", *STAT, 4)
     a_t = Number("A's T", *STAT, 4)
@@ -49,7 +67,7 @@ class MeleeInputs(UrbanWarInputs):
         for side, unit in (("a", self.attacker), ("b", self.defender)):
             if unit:
                 columns = unit.columns()
-                self.fill(**{f"{side}_{stat}": columns[stat] for stat in ("as", "st", "t", "w", "fs", "cd", "cal")})
+                self.fill(**{f"{side}_{stat}": columns[stat] for stat in STATS})
 
     def remarks(self, shared: Mapping[str, Plain]) -> list[str]:
         sides = (("A", "attacker"), ("B", "defender"))
@@ -69,8 +87,12 @@ class Round(NamedTuple):
 
 
 class Duel(NamedTuple):
+    """`charger` is A as it fights the first exchange. `rallies` has A's and B's."""
+
     a: Fighter
     b: Fighter
+    charger: Fighter
+    rallies: tuple[Tweak, Tweak]
     opening: Round
     stalemate: bool
     exchanges: int
@@ -84,19 +106,73 @@ class DuelEnding(NamedTuple):
     b_left: int
 
 
+class Duellist(NamedTuple):
+    who: int
+    assault: int
+    strength: int
+    toughness: int
+    wounds: int
+    first_strike: int
+    nerve: Nerve
+    size: int
+    kit: Kit
+    blades: list[int]
+
+
+def duellist(inputs: MeleeInputs, who: int, unit: Profile | None, weapon: str | None) -> Duellist:
+    *stats, command, calibre = (getattr(inputs, f"{'ab'[who]}_{stat}") for stat in STATS)
+    kit, size = kit_of(unit), unit.sz if unit else USUAL_SIZE
+    blades = offered(unit, weapon, kit.blades, "melee weapon")
+    return Duellist._make((who, *stats, Nerve(command, calibre, False), size, kit, blades))
+
+
+def prospect(blows: Blows, own: Duellist, enemy: Duellist, charging: bool, edges: Edges) -> Prospect:
+    return blow_prospect(blows, own.assault, enemy.assault, enemy.toughness, charging, edges)
+
+
+def fighter(own: Duellist, enemy: Duellist, charging: bool, edges: Edges) -> Fighter:
+    """With the weapon that is likeliest to kill an unhurt enemy."""
+    scenes = (melee_scene(charging, enemy.size, place) for place in own.blades)
+    attacks = [(blows_of(own.kit, enemy.kit, own.strength, scene), scene) for scene in scenes]
+    if len(attacks) > 1:
+        attacks.sort(key=lambda each: -deadliness(prospect(each[0], own, enemy, charging, edges), enemy.wounds))
+    blows, scene = attacks[0]
+    haste = tweak_of(own.kit, enemy.kit, Check.FS, scene).modifier
+    return Fighter(own.who, own.assault, own.toughness, own.first_strike, haste, own.nerve, blows)
+
+
+def rally_of(own: Duellist, enemy: Duellist) -> Tweak:
+    return tweak_of(own.kit, enemy.kit, Check.RALLY, melee_scene(False, own.size, NO_WEAPON))
+
+
 def prepare_duel(inputs: MeleeInputs) -> Duel:
-    a = Fighter(0, inputs.a_as, inputs.a_st, inputs.a_t, inputs.a_fs, Nerve(inputs.a_cd, inputs.a_cal, False))
-    b = Fighter(1, inputs.b_as, inputs.b_st, inputs.b_t, inputs.b_fs, Nerve(inputs.b_cd, inputs.b_cal, False))
+    edges = inputs.edges
+    one = duellist(inputs, 0, inputs.attacker, inputs.weapon)
+    other = duellist(inputs, 1, inputs.defender, inputs.b_weapon)
+    a, b = fighter(one, other, False, edges), fighter(other, one, False, edges)
+    inputs.weapon, inputs.b_weapon = (label_text(each.blows.weapon) or None for each in (a, b))
     healths = Health(inputs.a_w, False, False), Health(inputs.b_w, inputs.b_shocked, inputs.b_panicked)
-    opening = Round(*healths, a_active=True, charging=inputs.charge)
-    stalemate = not can_hurt(a, b, inputs.edges) and not can_hurt(b, a, inputs.edges)
-    return Duel(a, b, opening, stalemate, inputs.exchanges or 0, inputs.fs_ties, inputs.edges)
+    prospects = prospect(a.blows, one, other, False, edges), prospect(b.blows, other, one, False, edges)
+    return Duel(
+        a,
+        b,
+        charger=fighter(one, other, True, edges) if inputs.charge else a,
+        rallies=(rally_of(one, other), rally_of(other, one)),
+        opening=Round(*healths, a_active=True, charging=inputs.charge),
+        stalemate=not any(share_taken(each, 1) for each in prospects),
+        exchanges=inputs.exchanges or 0,
+        ties=inputs.fs_ties,
+        edges=edges,
+    )
 
 
 @rule
 def activation(dice: Dice, duel: Duel, now: Round) -> Round:
-    active, other, own, enemy = (duel.a, duel.b, now.a, now.b) if now.a_active else (duel.b, duel.a, now.b, now.a)
-    own = activated(dice, active.who, active.nerve, own, duel.edges)
+    first = duel.charger if now.charging else duel.a
+    active, other, own, enemy = (first, duel.b, now.a, now.b) if now.a_active else (duel.b, duel.a, now.b, now.a)
+    own = activated(
+        dice, active.who, active.nerve, duel.rallies[0] if now.a_active else duel.rallies[1], own, duel.edges
+    )
     own, enemy = exchange(dice, active, other, (own, enemy), now.charging, duel.ties, duel.edges)
     a, b = (own, enemy) if now.a_active else (enemy, own)
     return Round(a, b, a_active=not now.a_active, charging=False)

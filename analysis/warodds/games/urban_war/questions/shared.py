@@ -1,9 +1,10 @@
 """Inputs that several questions take."""
 
+from warodds.games.urban_war.limits import CALIBRE, STAT
 from warodds.games.urban_war.rules.melee import FirstStrikeTies
 from warodds.games.urban_war.rules.shooting import ShockOn
 from warodds.games.urban_war.rules.targets import Edges
-from warodds.games.urban_war.units import CALIBRE, STAT, Profile
+from warodds.games.urban_war.units import Profile
 from warodds.rosters.by_name import RosterFile, RosterInputs
 from warodds.rules import Number, Ruling
 

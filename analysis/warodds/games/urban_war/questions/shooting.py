@@ -1,32 +1,45 @@
 """`hit` and `shot`."""
 
+from collections.abc import Mapping
+from math import inf
 from typing import NamedTuple
 
 from warodds.engine.swaps import as_printed
 from warodds.errors import ForbiddenError
+from warodds.games.urban_war.limits import RANGE, SHOTS, SIZE, STAT
+from warodds.games.urban_war.questions.kits import WeaponInput, kit_of, offered, tweak_of
 from warodds.games.urban_war.questions.shared import UrbanWarInputs, calibre_of, command_of, modifier_to, shock_ruling
-from warodds.games.urban_war.rules.bands import LONGEST_RANGE, Band, band_at
+from warodds.games.urban_war.rules.bands import BAND_INCHES, LONGEST_RANGE, Band, band_at
 from warodds.games.urban_war.rules.command import Nerve
+from warodds.games.urban_war.rules.prospects import deadliness
 from warodds.games.urban_war.rules.shooting import (
     Aim,
     Cover,
     Harm,
+    Impact,
     ShockOn,
     Target,
     harm_from_hits,
     reacts_in_time,
+    shot_prospect,
     shots_that_hit,
 )
+from warodds.games.urban_war.rules.special import NO_WEAPON, PLAIN, Check, Scene, Tweak, shooting_scene
 from warodds.games.urban_war.rules.targets import Edges
-from warodds.games.urban_war.units import GAME, RANGE, SHOTS, SIZE, STAT, Profile
-from warodds.questions.inputs import Length
+from warodds.games.urban_war.units import GAME, Profile
+from warodds.language import say
+from warodds.questions.inputs import Length, Plain
 from warodds.rosters.by_name import UnitName
 from warodds.rules import Choice, Count, Dice, Event, Headline, Number, Once, OptionalNumber, Question, YesNo, rule
+
+USUAL_TOUGHNESS = 4
+AFTER_A_HIT = (Check.COVER, Check.WOUND, Check.SHOCK, Check.MORALE)
 
 
 class HitInputs(UrbanWarInputs):
     attacker = UnitName(Profile, "the shooter, from the roster", title="Shooter")
     defender = UnitName(Profile, "the target, from the roster", title="Target")
+    weapon = WeaponInput("the shooter's", "Weapon")
     sh = Number("the shooter's SH", *STAT)
     band = Choice("the range band", Band, Band.SHORT)
     distance = Length("inches to the target, in place of band", 1000, title="Inches to the target")
@@ -50,9 +63,36 @@ class HitInputs(UrbanWarInputs):
         if self.defender:
             self.fill(size=self.defender.sz)
         if shooter := self.attacker:
-            if shooter.range is None and not self.given.keys() & {"range", "dam"}:
+            if not shooter.longest_range and not self.given.keys() & {"range", "dam"}:
                 raise ForbiddenError(f"attacker: {shooter} has no ranged weapon.")
-            self.fill(sh=shooter.sh, cd=shooter.cd, cal=shooter.cal, range=shooter.range)
+            self.fill(sh=shooter.sh, cd=shooter.cd, cal=shooter.cal)
+        guns = offered(self.attacker, self.weapon, kit_of(self.attacker).guns, "ranged weapon")
+        self.guns = [gun for gun in guns if self._reaches(gun)] or guns[:1]
+        self.take_up(self.guns[0] if self.guns else NO_WEAPON)
+
+    def take_up(self, gun: int) -> None:
+        """Fill in the figures of one of the shooter's `guns`."""
+        self.gun = gun
+        if self.attacker and gun != NO_WEAPON:
+            weapon = self.attacker.kit.weapons[gun]
+            self.weapon = weapon.name or None
+            self.fill(range=weapon.range, dam=weapon.strength(self.attacker.st), shots=weapon.shots)
+
+    def _reaches(self, gun: int) -> bool:
+        reach = self.given.get("range") or kit_of(self.attacker).weapons[gun].range
+        return self.band <= band_at(reach) if self.distance is None else self.distance <= reach
+
+    def scene(self, cover: Cover = Cover.NONE) -> Scene:
+        far_end = min((self.band + 1) * BAND_INCHES, self.range or inf)
+        inches = far_end if self.distance is None else self.distance
+        return shooting_scene(inches, self.moved, self.overwatch, self.size, cover != Cover.NONE, self.gun)
+
+    def remarks(self, shared: Mapping[str, Plain]) -> list[str]:
+        is_swept = not self.given.keys() & {"attacker", "defender"} <= shared.keys()
+        units = self.roster.units if is_swept and self.roster else (self.attacker, self.defender)
+        if self.distance is None and any(each.nearest > -inf for unit in units for each in kit_of(unit).effects):
+            return [say("Rules that depend on distance are played at the far end of the band.")]
+        return []
 
     def check(self) -> None:
         if self.overwatch and self.moved:
@@ -90,8 +130,6 @@ class ShotInputs(HitInputs):
 
     def derive(self) -> None:
         super().derive()
-        if self.attacker:
-            self.fill(dam=self.attacker.dam, shots=self.attacker.shots or 1)
         if target := self.defender:
             self.fill(t=target.t, w=target.w, target_cd=target.cd, target_cal=target.cal)
 
@@ -106,43 +144,76 @@ class Volley(NamedTuple):
     shots: int
     overwatch: bool
     nerve: Nerve
+    reaction: Tweak
     edges: Edges
 
 
 class Shot(NamedTuple):
     volley: Volley
-    strength: int
+    impact: Impact
     target: Target
     shock_on: ShockOn
 
 
-def prepare_volley(inputs: HitInputs, shots: int = 1) -> Volley:
-    aim = Aim(inputs.sh, inputs.band, inputs.moved, inputs.size, inputs.speculative, inputs.panicked, inputs.modifier)
-    return Volley(aim, shots, inputs.overwatch, Nerve(inputs.cd, inputs.cal, inputs.near_commander), inputs.edges)
+def prepare_hit(inputs: HitInputs) -> Volley:
+    """With no defender named, the weapon is chosen against an ordinary one."""
+    enemy = inputs.defender
+    take_deadliest(inputs, enemy.t if enemy else USUAL_TOUGHNESS, enemy.w if enemy else 1, Cover.NONE)
+    return volley_of(inputs, 1, inputs.scene())
 
 
 def prepare_shot(inputs: ShotInputs) -> Shot:
+    take_deadliest(inputs, inputs.t, inputs.w - inputs.wounds_taken, inputs.cover)
     nerve = Nerve(inputs.target_cd, inputs.target_cal, inputs.target_near_commander)
     target = Target(inputs.t, inputs.w, inputs.wounds_taken, inputs.cover, nerve, can_be_shocked=True, can_panic=True)
-    return Shot(prepare_volley(inputs, inputs.shots), inputs.dam, target, inputs.shock_on)
+    return Shot(*attack_of(inputs, inputs.cover), target, inputs.shock_on)
+
+
+def take_deadliest(inputs: HitInputs, toughness: int, wounds_left: int, cover: Cover) -> None:
+    """It is done here, and not as the inputs are read, so that house rules have their say."""
+
+    def deadliness_of(gun: int) -> float:
+        inputs.take_up(gun)
+        volley, impact = attack_of(inputs, cover)
+        return deadliness(shot_prospect(volley.aim, volley.shots, impact, toughness, cover, inputs.edges), wounds_left)
+
+    if len(inputs.guns) > 1:
+        inputs.take_up(max(inputs.guns, key=deadliness_of))
+
+
+def attack_of(inputs: HitInputs, cover: Cover) -> tuple[Volley, Impact]:
+    shooter, target, scene = kit_of(inputs.attacker), kit_of(inputs.defender), inputs.scene(cover)
+    shots = max(vars(inputs)["shots"] + tweak_of(shooter, target, Check.SHOTS, scene).modifier, 0)
+    cover_save, *others = (tweak_of(target, shooter, check, scene) for check in AFTER_A_HIT)
+    impact = Impact(vars(inputs)["dam"], cover_save, tweak_of(shooter, target, Check.DAMAGE, scene), *others)
+    return volley_of(inputs, shots, scene), impact
+
+
+def volley_of(inputs: HitInputs, shots: int, scene: Scene) -> Volley:
+    kits = kit_of(inputs.attacker), kit_of(inputs.defender)
+    modifiers = inputs.moved, inputs.size, inputs.speculative, inputs.panicked, inputs.modifier
+    aim = Aim(inputs.sh, inputs.band, *modifiers, tweak_of(*kits, Check.SHOOT, scene))
+    nerve = Nerve(inputs.cd, inputs.cal, inputs.near_commander)
+    reaction = tweak_of(*kits, Check.DISRUPTION, scene) if inputs.overwatch else PLAIN
+    return Volley(aim, shots, inputs.overwatch, nerve, reaction, inputs.edges)
 
 
 @rule
 def volley_hits(dice: Dice, volley: Volley) -> int:
-    reacts = reacts_in_time(dice, volley.nerve, volley.aim.band, volley.edges, when=volley.overwatch)
-    fires = reacts or not volley.overwatch
-    return shots_that_hit(dice, volley.aim, volley.shots, volley.edges, when=fires)
+    if volley.overwatch and not reacts_in_time(dice, volley.nerve, volley.aim.band, volley.reaction, volley.edges):
+        return 0
+    return shots_that_hit(dice, volley.aim, volley.shots, volley.edges)
 
 
 @rule
 def resolve_shot(dice: Dice, shot: Shot) -> tuple[int, Harm]:
     hits = volley_hits(dice, shot.volley)
-    return hits, harm_from_hits(dice, hits, shot.strength, shot.target, shot.shock_on, shot.volley.edges)
+    return hits, harm_from_hits(dice, hits, shot.impact, shot.target, shot.shock_on, shot.volley.edges)
 
 
 def most_wounds(shot: Shot) -> int:
     left = shot.target.wounds - shot.target.wounds_taken
-    return min(shot.volley.shots, left) if as_printed() else left
+    return min(shot.volley.shots * max(shot.impact.damage.number, 1), left) if as_printed() else left
 
 
 hit = Question(
@@ -150,7 +221,7 @@ hit = Question(
     name="hit",
     summary="One roll to hit with a ranged weapon.",
     inputs=HitInputs,
-    prepare=prepare_volley,
+    prepare=prepare_hit,
     procedure=Once(volley_hits),
     outcomes=(Event("hit", "the shot hits"),),
     headline=Headline("hit", "Chance to hit"),

@@ -1,7 +1,7 @@
 """`skirmish`: two teams play a scenario."""
 
 from warodds.battles.battle_rules import BattleRules
-from warodds.battles.inputs import ScenarioFileInputs, TacticsInput
+from warodds.battles.inputs import ScenarioFileInputs, SkillInput, TacticsInput
 from warodds.battles.scenarios import ScenarioInput
 from warodds.battles.teams import TeamInput
 from warodds.games.urban_war.questions.shared import UrbanWarInputs, shock_ruling, ties_ruling
@@ -22,8 +22,14 @@ class SkirmishInputs(ScenarioFileInputs, UrbanWarInputs):
     )
     a_tactics = TacticsInput("A", Doctrine)
     b_tactics = TacticsInput("B", Doctrine)
+    a_skill = SkillInput("A")
+    b_skill = SkillInput("B")
     shock_on = shock_ruling()
     fs_ties = ties_ruling()
+
+    @property
+    def symmetric(self) -> bool:
+        return super().symmetric and self.a_skill == self.b_skill
 
     def check(self) -> None:
         for zone, team in zip(self.scenario.zones(), (self.a, self.b), strict=True):
@@ -41,9 +47,7 @@ SKIRMISH = BattleRules(
         "The rules are modelled from the reference sheet. Initiative, the order of activation, the primary target, "
         "templates and the table are assumed."
     ),
-    left_out=phrase(
-        "Special rules, equipment beyond one weapon, lock-fire orders, and units that cooperate are left out."
-    ),
+    left_out=phrase("Lock-fire orders, and plans that need several units to work together, are left out."),
     default_trials=20_000,
     pricing_trials=6_000,
     fights_in_a_job=1024,

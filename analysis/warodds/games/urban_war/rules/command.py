@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from warodds.games.urban_war.rules.bands import Band
+from warodds.games.urban_war.rules.special import Luck, Tweak, earns_reroll, is_decided
 from warodds.games.urban_war.rules.targets import Edges, command_table_need
-from warodds.rules import D10, Dice, named, rule, total_passes
+from warodds.rules import D10, Dice, named, note, rerolled, rule, total_passes
 
 
 class Nerve(NamedTuple):
@@ -23,9 +24,15 @@ def command_need(command: int, calibre: int, near_commander: bool, modifier: int
 
 
 @rule
-def passes_command(dice: Dice, label: str, nerve: Nerve, modifier: int, edges: Edges, when: bool = True) -> bool:
-    need = command_need(nerve.command, nerve.calibre, nerve.near_commander, modifier, edges)
-    return total_passes(dice, label, 2, D10, need, when=when)
+def passes_command(dice: Dice, label: str, nerve: Nerve, modifier: int, tweak: Tweak, edges: Edges) -> bool:
+    need = need_to_pass(nerve, modifier, tweak, edges)
+    if is_decided(dice, label, tweak):
+        return tweak.luck == Luck.PASS
+    if tweak.luck == Luck.REROLL_ONES:
+        return passes_rerolling_ones(dice, label, need, tweak)
+    passed = total_passes(dice, label, 2, D10, need)
+    again = earns_reroll(dice, tweak, not passed and tweak.luck == Luck.REROLL)
+    return passed or (again and total_passes(dice, label, 2, D10, need))
 
 
 @rule
@@ -35,8 +42,24 @@ def passes_morale(dice: Dice, need: int) -> bool:
 
 
 @rule
-def keeps_nerve(dice: Dice, nerve: Nerve, edges: Edges) -> bool:
-    return passes_morale(dice, command_need(nerve.command, nerve.calibre, nerve.near_commander, 0, edges))
+def keeps_nerve(dice: Dice, nerve: Nerve, modifier: int, tweak: Tweak, edges: Edges) -> bool:
+    if tweak.luck != Luck.NONE and tweak.luck != Luck.REROLL:
+        return passes_command(dice, "morale test", nerve, modifier, tweak, edges)
+    need = need_to_pass(nerve, modifier, tweak, edges)
+    passed = bool(passes_morale(dice, need))
+    again = earns_reroll(dice, tweak, not passed and tweak.luck == Luck.REROLL)
+    return passed or (again and bool(passes_morale(dice, need)))
+
+
+@rule
+def need_to_pass(nerve: Nerve, modifier: int, tweak: Tweak, edges: Edges) -> int:
+    return command_need(nerve.command, nerve.calibre, nerve.near_commander, modifier + tweak.modifier, edges)
+
+
+@rule
+def passes_rerolling_ones(dice: Dice, label: str, need: int, tweak: Tweak) -> bool:
+    note(dice, "{}: 2d10 for {:working}, with 1s rerolled by {:label}", (label, need, tweak.luck_label))
+    return rerolled(dice, "first die", D10, 1) + rerolled(dice, "second die", D10, 1) >= need
 
 
 @rule

@@ -6,8 +6,10 @@ from typing import NamedTuple
 from warodds.engine.working import total
 from warodds.games.urban_war.rules.command import Nerve, keeps_nerve, passes_command
 from warodds.games.urban_war.rules.damage import damage_need, wounds_lost
+from warodds.games.urban_war.rules.prospects import Prospect, d10_chance, prospect_of
+from warodds.games.urban_war.rules.special import Tweak, passing
 from warodds.games.urban_war.rules.targets import Edges, d10_need
-from warodds.rules import D10, Dice, named, note, passes, rule
+from warodds.rules import Dice, named, note, rule
 
 CHARGE_FIRST_STRIKE = 3
 
@@ -17,15 +19,28 @@ class FirstStrikeTies(IntEnum):
     ACTIVE = 1
 
 
+class Blows(NamedTuple):
+    """One model's attack on another: the weapon's label and figures, and what special rules do to each roll."""
+
+    weapon: int
+    strikes: int
+    strength: int
+    to_hit: Tweak
+    damage: Tweak
+    save: Tweak
+    morale: Tweak
+
+
 class Fighter(NamedTuple):
-    """A profile in melee. `who` numbers the model, so that a narration can name it."""
+    """A profile in melee. `who` numbers the model, so that a narration can name it. Special rules add `haste` to FS."""
 
     who: int
     assault: int
-    strength: int
     toughness: int
     first_strike: int
+    haste: int
     nerve: Nerve
+    blows: Blows
 
 
 class Health(NamedTuple):
@@ -50,42 +65,46 @@ def melee_need(attacker: int, defender: int, charging: bool, panicked: bool, mod
 @rule
 def blow_needs(striker: Fighter, victim: Fighter, charging: bool, panicked: bool, edges: Edges) -> tuple[int, int]:
     """The numbers to hit and to damage."""
+    blows = striker.blows
     return (
-        melee_need(striker.assault, victim.assault, charging, panicked, 0, edges),
-        damage_need(striker.strength, victim.toughness, charging, 0, edges),
+        melee_need(striker.assault, victim.assault, charging, panicked, blows.to_hit.modifier, edges),
+        damage_need(blows.strength, victim.toughness, charging, blows.damage.modifier, edges),
     )
 
 
 @rule
-def can_hurt(striker: Fighter, victim: Fighter, edges: Edges) -> bool:
-    """Whether a steady model's blow could ever cost a wound, without a charge."""
-    to_hit, to_damage = blow_needs(striker, victim, False, False, edges)
-    return to_hit <= D10 and to_damage <= D10
+def blow_prospect(blows: Blows, assault: int, defence: int, toughness: int, charging: bool, edges: Edges) -> Prospect:
+    """Of a steady model. `defence` is its victim's AS."""
+    to_hit = melee_need(assault, defence, charging, False, blows.to_hit.modifier, edges)
+    to_damage = damage_need(blows.strength, toughness, charging, blows.damage.modifier, edges)
+    return prospect_of(blows.strikes, d10_chance(to_hit, blows.to_hit), to_damage, blows.damage, blows.save)
 
 
 @rule
 def blow_wounds(
-    dice: Dice,
-    striker: Fighter,
-    victim: Fighter,
-    charging: bool,
-    panicked: bool,
-    edges: Edges,
-    left: int,
-    when: bool = True,
+    dice: Dice, striker: Fighter, victim: Fighter, charging: bool, panicked: bool, edges: Edges, left: int
 ) -> int:
-    """How many the victim loses, of those that it has `left`. One blow is assumed."""
-    to_hit, to_damage = blow_needs(striker, victim, charging, panicked, edges)
-    note(dice, "{:name} strikes at {:name}.", (striker.who, victim.who), when=when)
-    return wounds_lost(dice, int(passes(dice, "to hit", D10, to_hit, when=when)), to_damage, left)
+    """How many the victim loses, of those that it has `left`."""
+    blows, (to_hit, to_damage) = striker.blows, blow_needs(striker, victim, charging, panicked, edges)
+    note(dice, "{:name} strikes at {:name}.", (striker.who, victim.who), when=blows.weapon == 0)
+    note(dice, "{:name} strikes at {:name} with {:label}.", (striker.who, victim.who, blows.weapon), blows.weapon != 0)
+    hits = passing(dice, "to hit", blows.strikes, to_hit, blows.to_hit)
+    return wounds_lost(dice, hits, to_damage, left, blows.damage, blows.save)
 
 
 @rule
-def activated(dice: Dice, who: int, nerve: Nerve, health: Health, edges: Edges) -> Health:
+def activated(dice: Dice, who: int, nerve: Nerve, rally: Tweak, health: Health, edges: Edges) -> Health:
     """From the reference sheet. A model that activates loses its shock marker, and tries to rally."""
     note(dice, "{:name} is panicked and tries to rally.", (who,), when=health.panicked)
-    rallies = passes_command(dice, "rally test", nerve, 0, edges, when=health.panicked)
-    return Health(health.wounds_left, shocked=False, panicked=health.panicked and not rallies)
+    panicked = health.panicked and not passes_command(dice, "rally test", nerve, 0, rally, edges)
+    return Health(health.wounds_left, shocked=False, panicked=panicked)
+
+
+@rule
+def first_strike_of(dice: Dice, fighter: Fighter) -> int:
+    first_strike = named("FS", fighter.first_strike) + fighter.haste
+    note(dice, "{:name} has FS {:working}.", (fighter.who, first_strike), when=fighter.haste != 0)
+    return first_strike
 
 
 @rule
@@ -98,25 +117,20 @@ def exchange(
     ties: FirstStrikeTies,
     edges: Edges,
 ) -> tuple[Health, Health]:
-    """The higher FS strikes first, as on the reference sheet; that each has one blow is assumed.
-
-    `healths` and the result give the active model first.
-    """
+    """The higher FS strikes first, as on the reference sheet. `healths` and the result give the active one first."""
     own, enemy = healths
-    lead = active.first_strike + (CHARGE_FIRST_STRIKE if charging else 0) - other.first_strike
+    lead = first_strike_of(dice, active) + (CHARGE_FIRST_STRIKE if charging else 0) - first_strike_of(dice, other)
     together = lead == 0 and ties == FirstStrikeTies.SIMULTANEOUS
     replies = not enemy.shocked
 
-    struck_first = blow_wounds(
-        dice, other, active, False, enemy.panicked, edges, own.wounds_left, when=replies and lead < 0
-    )
-    wounds = blow_wounds(
-        dice, active, other, charging, own.panicked, edges, enemy.wounds_left, when=own.wounds_left > struck_first
-    )
-    can_reply = replies and lead >= 0 and (together or enemy.wounds_left > wounds)
-    struck_back = blow_wounds(dice, other, active, False, enemy.panicked, edges, own.wounds_left, when=can_reply)
-
-    return after_blows(dice, active, other, healths, max(struck_first, struck_back), wounds, edges)
+    taken, dealt = 0, 0
+    if replies and lead < 0:
+        taken = blow_wounds(dice, other, active, False, enemy.panicked, edges, own.wounds_left)
+    if own.wounds_left > taken:
+        dealt = blow_wounds(dice, active, other, charging, own.panicked, edges, enemy.wounds_left)
+    if replies and lead >= 0 and (together or enemy.wounds_left > dealt):
+        taken = blow_wounds(dice, other, active, False, enemy.panicked, edges, own.wounds_left)
+    return after_blows(dice, active, other, healths, taken, dealt, edges)
 
 
 @rule
@@ -134,9 +148,10 @@ def after_blows(
     own_left, enemy_left = own.wounds_left - active_wounds, enemy.wounds_left - other_wounds
     active_wounded, other_wounded = active_wounds > 0, other_wounds > 0
     loser, loser_health = (active, own) if active_wounded else (other, enemy)
+    morale = other.blows.morale if active_wounded else active.blows.morale
     tests = active_wounded != other_wounded and min(own_left, enemy_left) > 0 and not loser_health.panicked
     note(dice, "{:name} lost the combat.", (loser.who,), when=tests)
-    panics = tests and not keeps_nerve(dice, loser.nerve, edges)
+    panics = tests and not keeps_nerve(dice, loser.nerve, 0, morale, edges)
     return (
         Health(own_left, own.shocked, own.panicked or (panics and active_wounded)),
         Health(enemy_left, enemy.shocked, enemy.panicked or (panics and other_wounded)),

@@ -7,10 +7,10 @@ from warodds.engine.working import total
 from warodds.games.urban_war.rules.bands import Band
 from warodds.games.urban_war.rules.command import Nerve, disruption_modifier, keeps_nerve, passes_command
 from warodds.games.urban_war.rules.damage import damage_need, wounds_lost
+from warodds.games.urban_war.rules.prospects import Prospect, d10_chance, prospect_of
+from warodds.games.urban_war.rules.special import LARGE_SIZE, Tweak, passing
 from warodds.games.urban_war.rules.targets import Edges, d10_need
-from warodds.rules import D10, Dice, named, rule, successes
-
-LARGE_SIZE = 4
+from warodds.rules import Dice, named, rule
 
 
 class Cover(IntEnum):
@@ -34,6 +34,7 @@ class Aim(NamedTuple):
     speculative: bool
     panicked: bool
     modifier: int
+    tweak: Tweak
 
 
 class Target(NamedTuple):
@@ -46,6 +47,17 @@ class Target(NamedTuple):
     nerve: Nerve
     can_be_shocked: bool
     can_panic: bool
+
+
+class Impact(NamedTuple):
+    """A weapon's strength, and what special rules do to each roll that follows a hit."""
+
+    strength: int
+    cover: Tweak
+    damage: Tweak
+    save: Tweak
+    shock: Tweak
+    morale: Tweak
 
 
 class Harm(NamedTuple):
@@ -87,8 +99,9 @@ def shooting_need(
 
 @rule
 def need_to_hit(aim: Aim, edges: Edges) -> int:
+    modifier = aim.modifier + aim.tweak.modifier
     return shooting_need(
-        aim.shooting, aim.band, aim.moved, aim.target_size, aim.speculative, aim.panicked, aim.modifier, edges
+        aim.shooting, aim.band, aim.moved, aim.target_size, aim.speculative, aim.panicked, modifier, edges
     )
 
 
@@ -99,30 +112,45 @@ def cover_need(cover: Cover) -> int:
 
 
 @rule
-def reacts_in_time(dice: Dice, shooter: Nerve, band: Band, edges: Edges, when: bool = True) -> bool:
+def reacts_in_time(dice: Dice, shooter: Nerve, band: Band, tweak: Tweak, edges: Edges) -> bool:
     """From the reference sheet. A disruption shot from overwatch. One test covers all the shots."""
-    return passes_command(dice, "disruption test", shooter, disruption_modifier(band), edges, when=when)
+    return passes_command(dice, "disruption test", shooter, disruption_modifier(band), tweak, edges)
 
 
 @rule
-def shots_that_hit(dice: Dice, aim: Aim, shots: int, edges: Edges, when: bool = True) -> int:
-    return successes(dice, "to hit", shots, D10, need_to_hit(aim, edges), when=when)
+def shots_that_hit(dice: Dice, aim: Aim, shots: int, edges: Edges) -> int:
+    return passing(dice, "to hit", shots, need_to_hit(aim, edges), aim.tweak)
 
 
 @rule
-def harm_from_hits(dice: Dice, hits: int, strength: int, target: Target, shock_on: ShockOn, edges: Edges) -> Harm:
+def harm_from_hits(dice: Dice, hits: int, impact: Impact, target: Target, shock_on: ShockOn, edges: Edges) -> Harm:
     """The tests are the reference sheet's. Their order is assumed, and so is one morale test as half the wounds go."""
     in_cover = target.cover != Cover.NONE
-    saves = successes(dice, "cover save", hits, D10, cover_need(target.cover) if in_cover else 0, when=in_cover)
-    need = damage_need(strength, target.toughness, False, 0, edges)
-    wounds = wounds_lost(dice, hits - saves, need, target.wounds - target.wounds_taken)
+    saves = passing(dice, "cover save", hits, cover_save_need(target.cover, impact), impact.cover) if in_cover else 0
+    need = damage_need(impact.strength, target.toughness, False, impact.damage.modifier, edges)
+    wounds = wounds_lost(dice, hits - saves, need, target.wounds - target.wounds_taken, impact.damage, impact.save)
     lost = target.wounds_taken + wounds
     survives = lost < target.wounds
 
     struck = (hits - saves if shock_on == ShockOn.UNSAVED_HIT else hits) > 0
     tests_shock = survives and struck and target.can_be_shocked
-    steady = passes_command(dice, "shock test", target.nerve, 0, edges, when=tests_shock)
+    shock = tests_shock and not passes_command(dice, "shock test", target.nerve, 0, impact.shock, edges)
 
     tests_morale = survives and 2 * target.wounds_taken < target.wounds <= 2 * lost and target.can_panic
-    panics = tests_morale and not keeps_nerve(dice, target.nerve, edges)
-    return Harm(wounds, killed=not survives, shock=tests_shock and not steady, panic=panics)
+    panics = tests_morale and not keeps_nerve(dice, target.nerve, 0, impact.morale, edges)
+    return Harm(wounds, killed=not survives, shock=shock, panic=panics)
+
+
+@rule
+def cover_save_need(cover: Cover, impact: Impact) -> int:
+    """It has no cap."""
+    return cover_need(cover) - impact.cover.modifier
+
+
+@rule
+def shot_prospect(aim: Aim, shots: int, impact: Impact, toughness: int, cover: Cover, edges: Edges) -> Prospect:
+    unsaved = 1.0 if cover == Cover.NONE else 1.0 - d10_chance(cover_save_need(cover, impact), impact.cover)
+    need = damage_need(impact.strength, toughness, False, impact.damage.modifier, edges)
+    return prospect_of(
+        shots, d10_chance(need_to_hit(aim, edges), aim.tweak) * unsaved, need, impact.damage, impact.save
+    )

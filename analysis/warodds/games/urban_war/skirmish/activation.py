@@ -1,6 +1,7 @@
 """A snap-fire model's activation, with the actions of the reference sheet."""
 
 from warodds.games.urban_war.rules.movement import Action
+from warodds.games.urban_war.rules.skirmish.attacks import Stance
 from warodds.games.urban_war.rules.skirmish.close_combat import break_off, charge_home, close_to, fight_exchange
 from warodds.games.urban_war.rules.skirmish.models import allowance, can_charge, is_alive
 from warodds.games.urban_war.rules.skirmish.moving import spend_order, walk
@@ -17,7 +18,9 @@ def activate(dice: Dice, fight: Skirmish, model: Model) -> None:
     shocked = model.shocked
     note(dice, "{:name} shakes off its shock, and may only walk or fight on.", (model.who,), when=shocked)
     spend_order(dice, fight, model)
-    act(dice, fight, model, choose_deed(fight, model, shocked), shocked)
+    intent = choose_deed(fight, model, shocked)
+    model.turns_waited += intent.holds_back
+    act(dice, fight, model, intent, shocked)
     may_go_on = model.spare_actions > 0 and not shocked and not model.shocked and is_alive(model)
     if may_go_on and fight.sides[1 - model.side].standing > 0:
         intent = choose_deed(fight, model, False)
@@ -46,8 +49,8 @@ def act(dice: Dice, fight: Skirmish, model: Model, intent: Intent, shocked: bool
         covered = walk(dice, fight, model, intent.goal, allowance(model, Action.MOVE))
         model.gap_last_turn -= covered
         note(dice, "{:name} moves {:.1f} inches.", (model.who, covered), when=covered > 0)
-        if survives_reactions(dice, fight, model) and not shocked and model.shots > 0:
-            shoot(dice, fight, model, covered > 0)
+        if survives_reactions(dice, fight, model) and not shocked and model.guns > 0:
+            shoot(dice, fight, model, Stance.MOVED if covered > 0 else Stance.STANDING)
 
 
 @rule

@@ -3,16 +3,20 @@
 The third one, evading a template, is part of firing it.
 """
 
+from warodds.games.urban_war.rules.bands import band_at
 from warodds.games.urban_war.rules.command import passes_command
 from warodds.games.urban_war.rules.shooting import reacts_in_time
+from warodds.games.urban_war.rules.skirmish.attacks import LineOfFire, Stance, line_of_fire, scene_of
 from warodds.games.urban_war.rules.skirmish.close_combat import charge_home
-from warodds.games.urban_war.rules.skirmish.models import aim_at, can_charge, can_fire_at, in_melee, is_alive, nerve_of
+from warodds.games.urban_war.rules.skirmish.models import can_charge, can_fire_at, in_melee, is_alive, nerve_of
 from warodds.games.urban_war.rules.skirmish.moving import spend_order
 from warodds.games.urban_war.rules.skirmish.state import Model, Order, Skirmish
-from warodds.games.urban_war.rules.skirmish.table import in_sight, place
+from warodds.games.urban_war.rules.skirmish.table import inches, place
+from warodds.games.urban_war.rules.skirmish.tweaks import tweak_of
+from warodds.games.urban_war.rules.special import NO_WEAPON, Check, intercept_scene
 from warodds.games.urban_war.skirmish.firing import fire_at
-from warodds.games.urban_war.tactics.aiming import is_safe_shot
-from warodds.games.urban_war.tactics.doctrines import seeks_melee
+from warodds.games.urban_war.tactics.aiming import deadliest_gun, is_worth_a_reaction
+from warodds.games.urban_war.tactics.charges import would_charge
 from warodds.rules import Dice, note, rule
 
 
@@ -32,28 +36,29 @@ def survives_reactions(dice: Dice, fight: Skirmish, actor: Model) -> bool:
 
 @rule
 def react(dice: Dice, fight: Skirmish, watcher: Model, actor: Model) -> None:
-    if seeks_melee(watcher) and can_charge(fight, watcher, actor):
+    if can_charge(fight, watcher, actor) and would_charge(fight, watcher, actor):
         intercept(dice, fight, watcher, actor)
-    elif watcher.shots > 0 and can_fire_at(watcher, actor) and has_clear_shot(fight, watcher, actor):
-        disruption_shot(dice, fight, watcher, actor)
-
-
-@rule
-def has_clear_shot(fight: Skirmish, watcher: Model, actor: Model) -> bool:
-    return in_sight(fight, place(watcher), place(actor)) and is_safe_shot(fight, watcher, actor)
+    elif watcher.guns > 0 and can_fire_at(watcher, actor) and is_worth_a_reaction(fight, watcher, actor):
+        line = line_of_fire(fight, watcher, actor, Stance.OVERWATCH)
+        gun = deadliest_gun(fight, watcher, actor, line) if line.is_seen else NO_WEAPON
+        if gun != NO_WEAPON:
+            disruption_shot(dice, fight, watcher, actor, line, gun)
 
 
 @rule
 def intercept(dice: Dice, fight: Skirmish, watcher: Model, actor: Model) -> None:
     spend_order(dice, fight, watcher)
     note(dice, "{:name}, on overwatch, tries to intercept {:name}.", (watcher.who, actor.who))
-    if passes_command(dice, "intercept test", nerve_of(fight, watcher), 0, fight.edges):
+    scene = intercept_scene(inches(place(watcher), place(actor)), actor.size)
+    tweak = tweak_of(fight, watcher, actor, Check.INTERCEPT, scene)
+    if passes_command(dice, "intercept test", nerve_of(fight, watcher), 0, tweak, fight.edges):
         charge_home(dice, fight, watcher, actor)
 
 
 @rule
-def disruption_shot(dice: Dice, fight: Skirmish, watcher: Model, actor: Model) -> None:
+def disruption_shot(dice: Dice, fight: Skirmish, watcher: Model, actor: Model, line: LineOfFire, gun: int) -> None:
     spend_order(dice, fight, watcher)
     note(dice, "{:name}, on overwatch, reacts to {:name}.", (watcher.who, actor.who))
-    if reacts_in_time(dice, nerve_of(fight, watcher), aim_at(watcher, actor, False, False).band, fight.edges):
-        fire_at(dice, fight, watcher, actor, False)
+    tweak = tweak_of(fight, watcher, actor, Check.DISRUPTION, scene_of(actor, line, gun))
+    if reacts_in_time(dice, nerve_of(fight, watcher), band_at(line.inches), tweak, fight.edges):
+        fire_at(dice, fight, watcher, actor, line, gun)

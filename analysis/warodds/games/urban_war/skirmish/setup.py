@@ -1,14 +1,19 @@
 """Laying a skirmish out from its scenario and teams."""
 
+from functools import reduce
 from math import ceil
+from operator import or_
 from typing import Any
 
 from warodds.battles.battle_rules import Layout
 from warodds.battles.victory import A
 from warodds.errors import ForbiddenError
+from warodds.games.urban_war.armoury.equipment import Kit
 from warodds.games.urban_war.rules.skirmish.state import Model, Side, Skirmish
 from warodds.games.urban_war.rules.skirmish.table import Obstacle
+from warodds.games.urban_war.rules.special import MOVED, Who
 from warodds.games.urban_war.skirmish.scenario import Material, Rectangle, SkirmishScenario
+from warodds.games.urban_war.tactics.skills import HABITS
 from warodds.games.urban_war.units import Profile
 
 SPACINGS = (2.0, 1.5, 1.0)
@@ -56,16 +61,42 @@ def _form_up(side: Side, number: int, count: int, inputs: Any) -> None:
     """On a symmetric table both sides form up at the near end, and deployment turns one of them about."""
     zone = inputs.scenario.zones()[A if inputs.scenario.symmetric else number]
     places = formation(zone, count)
-    side.set(count=count)
+    side.set(count=count, habits=HABITS[(inputs.a_skill, inputs.b_skill)[number]])
     side.set(slack_x=zone.x.high - max(x for x, _ in places), slack_y=zone.y.high - max(y for _, y in places))
     for place, (x, y) in zip(side.places, places, strict=False):
         place.set(x=x, y=y)
 
 
 def _copy_profile(model: Model, unit: Profile) -> None:
-    model.set(assault=unit.as_, shooting=unit.sh, strength=unit.st, toughness=unit.t, wounds=unit.w, command=unit.cd)
+    model.set(assault=unit.as_, shooting=unit.sh, toughness=unit.t, wounds=unit.w, command=unit.cd)
     model.set(size=unit.sz, move=unit.mv, calibre=unit.cal, first_strike=unit.fs, commander=unit.commander)
-    model.set(range=unit.range or 0, damage=unit.dam or 0, shots=unit.shots or 0, template=unit.template or 0)
+    equip(model, unit.kit, unit.st)
 
 
-LAYOUT = Layout(_lay_out_ground, lambda fight: fight.sides, _form_up, lambda side: side.models, _copy_profile)
+def equip(model: Model, kit: Kit, strength: int) -> None:
+    weapons, effects = kit
+    for arm, each in zip(model.arms, weapons, strict=False):
+        arm.set(label=each.label, range=each.range, strength=each.strength(strength), shots=each.shots)
+        arm.set(template=each.template, indirect=each.indirect)
+    model.set(range=weapons[0].range, guns=len(kit.guns), weapons=len(weapons), effect_count=len(effects))
+    model.set(has_template=any(each.template for each in weapons), has_indirect=any(each.indirect for each in weapons))
+    for borne, effect in zip(model.effects, effects, strict=False):
+        borne.set(effect=effect)
+    own, enemy, friends = (reduce(or_, (each.checks for each in effects if each.who == who), 0) for who in Who)
+    model.set(own_checks=own, enemy_checks=enemy, friends_checks=friends)
+    model.set(minds_moving=any((each.needs | each.bars) & MOVED for each in effects if each.who == Who.SELF))
+
+
+def _forget_names(model: Model) -> None:
+    """Those of rules for friends matter, since one rule counts once."""
+    for arm in model.arms:
+        arm.set(label=0)
+    for borne in model.effects:
+        effect = borne.effect
+        borne.set(effect=effect._replace(label=0, family=effect.family if model.friends_checks else 0))
+
+
+LAYOUT = Layout(
+    *(_lay_out_ground, lambda fight: fight.sides, _form_up, lambda side: side.models, _copy_profile),
+    forget_names=_forget_names,
+)

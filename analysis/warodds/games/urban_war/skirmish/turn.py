@@ -7,6 +7,7 @@ from warodds.games.urban_war.rules.skirmish.models import in_melee, is_alive, is
 from warodds.games.urban_war.rules.skirmish.state import Order, Side, Skirmish
 from warodds.games.urban_war.skirmish.activation import activate
 from warodds.games.urban_war.tactics.doctrines import Waiting, choose_order
+from warodds.games.urban_war.tactics.sequence import most_urgent, urgency_of
 from warodds.rules import Dice, note, rule
 
 
@@ -38,10 +39,13 @@ def give_orders(dice: Dice, fight: Skirmish, side: Side) -> None:
             note(dice, "{:name} goes on overwatch.", (model.who,), when=watches)
             model.order = Order.OVERWATCH if watches else Order.SNAP_FIRE
             side.on_overwatch += watches
+            model.urgency = urgency_of(fight, model) if side.habits.picks_order and not watches else 0.0
 
 
 @rule
 def next_to_activate(side: Side) -> int:
+    if side.habits.picks_order:
+        return most_urgent(side)
     while side.next_model < side.count:
         side.next_model += 1
         if side.models[side.next_model - 1].order == Order.SNAP_FIRE:

@@ -1,21 +1,17 @@
-"""Which enemy a model would like to shoot. Every doctrine aims alike."""
+"""Which enemy a model would like to shoot, and with what. Every doctrine aims alike."""
 
 from warodds.battles.victory import NOBODY
 from warodds.engine.lanes import first_of, rest_of, size_of
-from warodds.games.urban_war.rules.damage import damage_need
-from warodds.games.urban_war.rules.shooting import Cover, cover_need, need_to_hit
-from warodds.games.urban_war.rules.skirmish.models import aim_at, in_melee, primary_target
-from warodds.games.urban_war.rules.skirmish.state import Model, Side, Skirmish
-from warodds.games.urban_war.rules.skirmish.table import Point, cover_against, in_sight, models_within, place
-from warodds.rules import D10, rule
+from warodds.games.urban_war.rules.prospects import deadliness, share_taken
+from warodds.games.urban_war.rules.skirmish.attacks import LineOfFire, Stance, line_of_fire, open_line, prospect_of_shot
+from warodds.games.urban_war.rules.skirmish.models import in_melee, primary_target
+from warodds.games.urban_war.rules.skirmish.state import Arm, Model, Order, Side, Skirmish
+from warodds.games.urban_war.rules.skirmish.table import Point, in_sight, inches, models_within, place
+from warodds.games.urban_war.rules.special import NO_WEAPON
+from warodds.rules import rule
 
 WORTH_SWITCHING = 1.25
 """The nearest enemy is usually the greatest threat, so another must promise this many times as much."""
-
-
-@rule
-def d10_chance(need: int) -> float:
-    return min(max(D10 + 1 - need, 0), D10) * 0.1
 
 
 @rule
@@ -24,48 +20,72 @@ def count_under(side: Side, centre: Point, radius: float) -> int:
 
 
 @rule
-def is_safe_shot(fight: Skirmish, model: Model, enemy: Model) -> bool:
+def can_use(fight: Skirmish, model: Model, arm: Arm, enemy: Model, gap: float, is_seen: bool) -> bool:
     """Nobody drops a template on a friend."""
-    return model.template == 0 or count_under(fight.sides[model.side], place(enemy), model.template) == 0
+    if gap > arm.range or not (is_seen or arm.indirect):
+        return False
+    return arm.template == 0 or count_under(fight.sides[model.side], place(enemy), arm.template) == 0
 
 
 @rule
-def promise_in_the_open(fight: Skirmish, model: Model, enemy: Model, moved: bool, speculative: bool) -> float:
-    """The share of the target's remaining wounds that one shot should take, times the enemies under a template."""
-    hit = d10_chance(need_to_hit(aim_at(model, enemy, moved, speculative), fight.edges))
-    wound = d10_chance(damage_need(model.damage, enemy.toughness, False, 0, fight.edges))
-    caught = count_under(fight.sides[enemy.side], place(enemy), model.template) if model.template > 0 else 1
-    return hit * wound * caught / enemy.wounds_left
+def deadliest_gun(fight: Skirmish, model: Model, enemy: Model, line: LineOfFire) -> int:
+    chosen, best = NO_WEAPON, -1.0
+    for gun in range(model.guns):
+        if can_use(fight, model, model.arms[gun], enemy, line.inches, line.is_seen):
+            if model.guns == 1 or (gun == 0 and model.arms[1].range < line.inches):
+                return gun
+            offered = deadliness(prospect_of_shot(fight, model, enemy, line, gun), enemy.wounds_left)
+            if offered > best:
+                chosen, best = gun, offered
+    return chosen
 
 
 @rule
-def promise(fight: Skirmish, model: Model, enemy: Model, moved: bool, to_beat: float) -> float:
+def promise_of(fight: Skirmish, model: Model, enemy: Model, line: LineOfFire, gun: int) -> float:
+    """The share of the target's remaining wounds that a shot should take, times the enemies under a template."""
+    radius = model.arms[gun].template
+    caught = count_under(fight.sides[enemy.side], place(enemy), radius) if radius > 0 else 1
+    return share_taken(prospect_of_shot(fight, model, enemy, line, gun), enemy.wounds_left) * caught
+
+
+@rule
+def promise(fight: Skirmish, model: Model, enemy: Model, stance: Stance, to_beat: float) -> float:
     """Below zero for a shot that cannot or should not be taken, or that could not be better than `to_beat`."""
-    offered = promise_in_the_open(fight, model, enemy, moved, False)
-    if offered <= to_beat:  # tracing the line of fire is the slow part
+    weight, best, unhindered = appeal_of(fight, model, enemy), -1.0, open_line(model, enemy, stance)
+    for gun in range(model.guns):
+        if unhindered.inches <= model.arms[gun].range:
+            best = max(best, promise_of(fight, model, enemy, unhindered, gun) * weight)
+    if best <= to_beat:  # tracing the line of fire is the slow part
         return -1.0
-    cover = cover_against(fight, place(model), place(enemy))
-    unsaved = 1.0 if cover == Cover.NONE else 1.0 - d10_chance(cover_need(cover))
-    if offered * unsaved <= to_beat or not is_safe_shot(fight, model, enemy):
+    line = line_of_fire(fight, model, enemy, stance)
+    gun = deadliest_gun(fight, model, enemy, line)
+    if gun == NO_WEAPON:
         return -1.0
-    if in_sight(fight, place(model), place(enemy)):
-        return offered * unsaved
-    return promise_in_the_open(fight, model, enemy, moved, True) * unsaved if model.template > 0 else -1.0
+    return best if model.guns == 1 and line == unhindered else promise_of(fight, model, enemy, line, gun) * weight
 
 
 @rule
-def preferred_target(fight: Skirmish, model: Model, primary: int, moved: bool) -> int:
-    if primary == NOBODY and model.template == 0:
+def appeal_of(fight: Skirmish, model: Model, enemy: Model) -> float:
+    """A model that has yet to act loses that action too. One that is shocked has lost it already."""
+    habits = fight.sides[model.side].habits
+    if enemy.shocked:
+        return 1 - habits.shocked_target
+    return 1.0 if enemy.order == Order.SPENT else 1 + habits.fresh_target
+
+
+@rule
+def preferred_target(fight: Skirmish, model: Model, primary: int, stance: Stance) -> int:
+    if primary == NOBODY and not model.has_indirect:
         return NOBODY
     enemies, chosen, best = fight.sides[1 - model.side], NOBODY, -1.0
-    offered = -1.0 if primary == NOBODY else promise(fight, model, enemies.models[primary], moved, best)
+    offered = -1.0 if primary == NOBODY else promise(fight, model, enemies.models[primary], stance, best)
     if offered > best:
-        chosen, best = primary, offered * WORTH_SWITCHING
+        chosen, best = primary, offered * (WORTH_SWITCHING - fight.sides[model.side].habits.easy_switch)
     in_range = models_within(enemies, place(model), float(model.range))
     while in_range:
         enemy, in_range = enemies.models[first_of(in_range)], rest_of(in_range)
         if (enemy.index != primary) & (not in_melee(enemy)):
-            offered = promise(fight, model, enemy, moved, best)
+            offered = promise(fight, model, enemy, stance, best)
             if offered > best:
                 chosen, best = enemy.index, offered
     return chosen
@@ -75,18 +95,46 @@ def preferred_target(fight: Skirmish, model: Model, primary: int, moved: bool) -
 def some_target(fight: Skirmish, model: Model) -> int:
     """An enemy that the model could shoot from where it stands."""
     primary = primary_target(fight, model)
-    return preferred_target(fight, model, primary, False) if model.template > 0 else primary
+    is_plain = not (model.has_template | model.has_indirect)
+    return primary if is_plain else preferred_target(fight, model, primary, Stance.STANDING)
 
 
 @rule
 def has_target(fight: Skirmish, model: Model) -> bool:
     """Whether `some_target` would find one, which is much quicker to tell than which."""
-    if model.template == 0:
+    if not (model.has_template | model.has_indirect):
         return primary_target(fight, model) != NOBODY
     enemies = fight.sides[1 - model.side]
     in_range = models_within(enemies, place(model), float(model.range))
     while in_range:
         enemy, in_range = enemies.models[first_of(in_range)], rest_of(in_range)
-        if not in_melee(enemy) and is_safe_shot(fight, model, enemy):
+        if not in_melee(enemy) and has_gun_for(fight, model, enemy):
             return True
     return False
+
+
+@rule
+def has_gun_for(fight: Skirmish, model: Model, enemy: Model) -> bool:
+    gap, found = inches(place(model), place(enemy)), False
+    for arm in model.arms[: model.guns]:
+        is_seen = arm.indirect or in_sight(fight, place(model), place(enemy))
+        found = found or can_use(fight, model, arm, enemy, gap, is_seen)
+    return found
+
+
+@rule
+def keeps_its_aim(fight: Skirmish, model: Model, enemy: Model, share: float) -> bool:
+    """Whether a shot after a move would promise that share of one from a standstill."""
+    standing, moved = open_line(model, enemy, Stance.STANDING), open_line(model, enemy, Stance.MOVED)
+    return promise_of(fight, model, enemy, moved, 0) >= share * promise_of(fight, model, enemy, standing, 0)
+
+
+@rule
+def is_worth_a_reaction(fight: Skirmish, watcher: Model, actor: Model) -> bool:
+    """A shocked enemy has been stopped already, so the order is better kept for one that has yet to act."""
+    if not (actor.shocked and fight.sides[watcher.side].habits.saves_overwatch):
+        return True
+    enemies, is_last = fight.sides[actor.side], True
+    for enemy in enemies.models[: enemies.count]:
+        is_last &= enemy.order != Order.SNAP_FIRE
+    return is_last

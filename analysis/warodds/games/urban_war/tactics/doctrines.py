@@ -14,7 +14,6 @@ from warodds.games.urban_war.rules.skirmish.models import (
     is_alive,
     is_present,
     nearest_enemy,
-    nearest_in_sight,
 )
 from warodds.games.urban_war.rules.skirmish.state import Doctrine, Model, Order, Skirmish
 from warodds.games.urban_war.rules.skirmish.table import (
@@ -28,13 +27,17 @@ from warodds.games.urban_war.rules.skirmish.table import (
     towards,
     within,
 )
-from warodds.games.urban_war.tactics.aiming import has_target, some_target
+from warodds.games.urban_war.tactics.aiming import has_target, keeps_its_aim, some_target
+from warodds.games.urban_war.tactics.charges import chosen_victim, nearest_victim, seeks_melee, would_be_alone
+from warodds.games.urban_war.tactics.escorts import escorted_by, station
 from warodds.games.urban_war.tactics.routes import approach, away_from, covered_spot
 from warodds.rules import rule
 
 STAND_OFF = 2.0
 """Only a charge brings a model nearer than this to the enemy that it is making for."""
 GROUND_FOR_COVER = 0.4
+SHOT_KEPT = 0.6
+"""The share of its shot that a model must keep to step into cover, if a special rule minds whether it moves."""
 
 
 class Deed(IntEnum):
@@ -46,12 +49,16 @@ class Deed(IntEnum):
 
 
 class Intent(NamedTuple):
-    """`attacks` is whether the deed is sure to include a shot or a blow. `enemy` is for a charge or a fight."""
+    """`attacks` is whether the deed is sure to include a shot or a blow. `enemy` is for a charge or a fight.
+
+    A model that `holds_back` could have done more, and uses up some of its patience.
+    """
 
     deed: Deed
     goal: Point
     enemy: int
     attacks: bool
+    holds_back: bool
 
 
 class Waiting(NamedTuple):
@@ -62,8 +69,8 @@ class Waiting(NamedTuple):
 
 
 @rule
-def seeks_melee(model: Model) -> bool:
-    return model.doctrine == Doctrine.ADVANCE or model.doctrine == Doctrine.STALK or model.doctrine == Doctrine.RUSH
+def relies_on_gun(model: Model) -> bool:
+    return model.panicked or (model.doctrine != Doctrine.STALK and model.doctrine != Doctrine.RUSH)
 
 
 @rule
@@ -94,7 +101,9 @@ def awaits_melee(fight: Skirmish, model: Model, enemy: Model) -> bool:
 def choose_order(fight: Skirmish, model: Model) -> Waiting:
     if model.shocked or model.panicked or must_contest(fight, model):
         return Waiting(False, model.gap_last_turn)
-    presses_on = model.doctrine == Doctrine.RUSH or model.doctrine == Doctrine.ADVANCE
+    presses_on = (
+        model.doctrine == Doctrine.RUSH or model.doctrine == Doctrine.ADVANCE or model.doctrine == Doctrine.ESCORT
+    )
     if (presses_on and not on_objective(fight, model)) or has_attack(fight, model):
         return Waiting(False, model.gap_last_turn)
     enemy = fight.sides[1 - model.side].models[nearest_enemy(fight, model)]
@@ -119,15 +128,8 @@ def is_worth_waiting_for(fight: Skirmish, model: Model, enemy: Model, gap: float
 
 
 @rule
-def charge_target(fight: Skirmish, model: Model) -> int:
-    return NOBODY if model.panicked else nearest_in_sight(fight, model, charge_reach(model), True)
-
-
-@rule
 def has_attack(fight: Skirmish, model: Model) -> bool:
-    if seeks_melee(model) and charge_target(fight, model) != NOBODY:
-        return True
-    return model.doctrine != Doctrine.STALK and model.doctrine != Doctrine.RUSH and has_target(fight, model)
+    return nearest_victim(fight, model) != NOBODY or (relies_on_gun(model) and has_target(fight, model))
 
 
 @rule
@@ -139,11 +141,11 @@ def wants_to_evade(fight: Skirmish, model: Model) -> bool:
 
 
 @rule
-def escape_from(fight: Skirmish, model: Model, centre: Point, shooter: Model) -> Point:
+def escape_from(fight: Skirmish, model: Model, centre: Point, radius: float, shooter: Model) -> Point:
     """Towards the shooter if that clears the template, since the model had no attack from where it stood."""
     allowed = allowance(model, Action.EVADE)
     forward = towards(place(model), place(shooter), min(allowed, inches(place(model), place(shooter)) - STAND_OFF))
-    if not within(forward, centre, shooter.template) and in_sight(fight, place(model), forward):
+    if not within(forward, centre, radius) and in_sight(fight, place(model), forward):
         return forward
     return away_from(fight, model, centre, allowed)
 
@@ -153,18 +155,22 @@ def choose_deed(fight: Skirmish, model: Model, shocked: bool) -> Intent:
     """A shocked model is offered only what it may do: a plain move, or a fight that it is already in."""
     if in_melee(model):
         return deed_in_melee(fight, model, shocked)
-    victim = charge_target(fight, model) if seeks_melee(model) and not shocked else NOBODY
+    enemies, victim = fight.sides[1 - model.side], NOBODY if shocked else chosen_victim(fight, model)
     if victim != NOBODY:
-        return Intent(Deed.CHARGE, place(model), victim, True)
-    enemies = fight.sides[1 - model.side]
-    relies_on_gun = model.panicked or (model.doctrine != Doctrine.STALK and model.doctrine != Doctrine.RUSH)
-    target = some_target(fight, model) if relies_on_gun else NOBODY
-    if target != NOBODY and not must_contest(fight, model):
-        return Intent(Deed.MOVE_AND_SHOOT, firing_position(fight, model, enemies.models[target]), NOBODY, True)
+        waits = would_be_alone(fight, model, enemies.models[victim])
+        return Intent(Deed.MOVE_AND_SHOOT if waits else Deed.CHARGE, place(model), victim, not waits, waits)
+    target, friend = some_target(fight, model) if relies_on_gun(model) else NOBODY, escorted_by(fight, model)
+    if target != NOBODY and friend == NOBODY and not must_contest(fight, model):
+        return Intent(Deed.MOVE_AND_SHOOT, firing_position(fight, model, enemies.models[target]), NOBODY, True, False)
     enemy = enemies.models[nearest_enemy(fight, model)]
+    if friend != NOBODY:
+        goal = station(model, fight.sides[model.side].models[friend], enemy)
+        walks = shocked or within(place(model), goal, allowance(model, Action.MOVE) * (2 if target != NOBODY else 1))
+        stays = target != NOBODY and goal == place(model)
+        return Intent(Deed.MOVE_AND_SHOOT if walks else Deed.RUN, goal, NOBODY, stays, False)
     if awaits_melee(fight, model, enemy):
-        return Intent(Deed.MOVE_AND_SHOOT, place(model), NOBODY, False)
-    return close_in(fight, model, enemy, relies_on_gun and model.shots > 0, shocked)
+        return Intent(Deed.MOVE_AND_SHOOT, place(model), NOBODY, False, False)
+    return close_in(fight, model, enemy, relies_on_gun(model) and model.guns > 0, shocked)
 
 
 @rule
@@ -173,8 +179,8 @@ def deed_in_melee(fight: Skirmish, model: Model, shocked: bool) -> Intent:
         foe = fight.sides[1 - model.side].models[model.foe]
         goal = away_from(fight, model, place(foe), allowance(model, Action.BREAK_OFF))
         if not within(goal, place(foe), STAND_OFF):
-            return Intent(Deed.BREAK_OFF, goal, NOBODY, False)
-    return Intent(Deed.FIGHT, place(model), model.foe, True)
+            return Intent(Deed.BREAK_OFF, goal, NOBODY, False, False)
+    return Intent(Deed.FIGHT, place(model), model.foe, True, False)
 
 
 @rule
@@ -182,7 +188,7 @@ def friend_could_shoot(fight: Skirmish, model: Model) -> bool:
     """Breaking off pays only if it lays the enemy open to someone else's fire."""
     side, free = fight.sides[model.side], False
     for friend in side.models[: side.count]:
-        ready = is_alive(friend) and not in_melee(friend) and friend.shots > 0
+        ready = is_alive(friend) and not in_melee(friend) and friend.guns > 0
         free |= ready and within(place(friend), place(model), float(friend.range))
     return free
 
@@ -193,14 +199,16 @@ def firing_position(fight: Skirmish, model: Model, target: Model) -> Point:
     if guards_objective(fight, model, target):
         return start
     spot, gap = start, inches(start, threat)
-    if model.doctrine == Doctrine.ADVANCE and not model.panicked:
+    if seeks_melee(model) and not model.panicked:
         spot = approach(fight, model, threat, threat, allowed, STAND_OFF, ground_for_cover(model, target, allowed))
     elif model.doctrine == Doctrine.KEEP_AWAY and gap <= danger_zone(model, target):
         spot = away_from(fight, model, threat, min(allowed, model.range - gap))
         spot = spot if inches(spot, threat) >= gap + allowed / 2 else start
     if spot == start and gap <= target.range and cover_against(fight, threat, start) == Cover.NONE:
         spot = covered_spot(fight, model, threat, start, allowed, allowed)
-    keeps_shot = within(spot, threat, float(model.range)) and (model.template > 0 or in_sight(fight, spot, threat))
+        kept = max(fight.sides[model.side].habits.shot_kept, SHOT_KEPT if model.minds_moving else 0.0)
+        spot = start if spot != start and kept > 0 and not keeps_its_aim(fight, model, target, kept) else spot
+    keeps_shot = within(spot, threat, float(model.range)) and (model.has_indirect or in_sight(fight, spot, threat))
     return spot if keeps_shot else start
 
 
@@ -216,7 +224,7 @@ def close_in(fight: Skirmish, model: Model, enemy: Model, shoots: bool, shocked:
     """Make for the objective or the nearest enemy: at a walk if that should bring a shot, and else at a run."""
     start, threat = place(model), place(enemy)
     if guards_objective(fight, model, enemy):
-        return Intent(Deed.MOVE_AND_SHOOT, start, NOBODY, False)
+        return Intent(Deed.MOVE_AND_SHOOT, start, NOBODY, False, False)
     goal, stop_short, gap, step = threat, STAND_OFF, inches(start, threat), allowance(model, Action.MOVE)
     walks = shocked or (shoots and gap <= model.range + step and could_step_into_sight(fight, model, threat))
     if fight.victory.by_objective and not on_objective(fight, model):
@@ -225,17 +233,35 @@ def close_in(fight: Skirmish, model: Model, enemy: Model, shoots: bool, shocked:
     elif shoots and not seeks_melee(model) and gap > model.range:
         stop_short = max(model.range - 1.0, STAND_OFF)
     allowed = allowance(model, Action.MOVE if walks else Action.RUN)
+    wary_gap = 0.0 if fight.victory.by_objective or (walks and not shocked) else safe_gap(fight, model, enemy, shoots)
+    holds_back = stop_short < wary_gap and gap - allowed < wary_gap
+    stop_short = max(stop_short, wary_gap)
     if model.doctrine == Doctrine.RUSH and in_sight(fight, start, goal):
         goal = towards(start, goal, max(inches(start, goal) - stop_short, 0.0))
     elif model.doctrine != Doctrine.RUSH:
         goal = approach(fight, model, goal, threat, allowed, stop_short, ground_for_cover(model, enemy, allowed))
-    return Intent(Deed.MOVE_AND_SHOOT if walks else Deed.RUN, goal, NOBODY, False)
+    return Intent(
+        Deed.MOVE_AND_SHOOT if walks else Deed.RUN, goal, NOBODY, False, holds_back and gap - wary_gap < allowed / 2
+    )
+
+
+@rule
+def safe_gap(fight: Skirmish, model: Model, enemy: Model, shoots: bool) -> float:
+    """Where a wary model ends a move that brings no attack: just out of the enemy's gun or its charge."""
+    habits = fight.sides[model.side].habits
+    if model.turns_waited >= habits.patience or in_melee(enemy):
+        return 0.0
+    own_reach = model.range + allowance(model, Action.MOVE) if shoots else 0.0
+    if habits.gun_margin > 0 and enemy.guns > 0 and enemy.range + habits.gun_margin < own_reach:
+        return enemy.range + habits.gun_margin
+    is_a_match = seeks_melee(model) and seeks_melee(enemy) and enemy.range < charge_reach(model)
+    return charge_reach(enemy) + habits.charge_margin if habits.charge_margin > 0 and is_a_match else 0.0
 
 
 @rule
 def ground_for_cover(model: Model, enemy: Model, allowed: float) -> float:
     """The inches of a move that cover is worth. A model that means to charge gives up none that would delay that."""
-    if enemy.shots == 0:
+    if enemy.guns == 0:
         return 0.0
     if not seeks_melee(model):
         return allowed * GROUND_FOR_COVER
@@ -246,4 +272,4 @@ def ground_for_cover(model: Model, enemy: Model, allowed: float) -> float:
 def could_step_into_sight(fight: Skirmish, model: Model, threat: Point) -> bool:
     stop = next_stop(fight, place(model), threat)
     step = towards(place(model), stop, min(allowance(model, Action.MOVE), inches(place(model), stop)))
-    return model.template > 0 or in_sight(fight, step, threat)
+    return model.has_indirect or in_sight(fight, step, threat)

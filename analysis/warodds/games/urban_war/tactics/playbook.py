@@ -7,15 +7,17 @@ from warodds.games.urban_war.units import Profile
 
 
 def natural_doctrine(unit: Profile) -> Doctrine:
-    if unit.range is None:
+    if not unit.longest_range:
         return Doctrine.STALK
-    if unit.range <= BAND_INCHES:
+    if unit.longest_range <= BAND_INCHES:
         return Doctrine.ADVANCE
-    return Doctrine.KEEP_AWAY if unit.range > 3 * BAND_INCHES else Doctrine.HOLD
+    return Doctrine.KEEP_AWAY if unit.longest_range > 3 * BAND_INCHES else Doctrine.HOLD
 
 
 def playable_doctrine(unit: Profile, doctrine: Doctrine) -> Doctrine:
-    return Doctrine.STALK if unit.range is None and doctrine != Doctrine.RUSH else doctrine
+    if doctrine == Doctrine.ESCORT:
+        return doctrine if unit.commander or unit.listing.helps_friends else natural_doctrine(unit)
+    return Doctrine.STALK if not unit.longest_range and doctrine != Doctrine.RUSH else doctrine
 
 
-PLAYBOOK = Playbook(list(Doctrine), natural_doctrine, playable_doctrine)
+PLAYBOOK = Playbook(list(Doctrine), natural_doctrine, playable_doctrine, in_company=[Doctrine.ESCORT])

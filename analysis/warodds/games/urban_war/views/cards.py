@@ -2,8 +2,9 @@
 
 from functools import partial
 
+from warodds.games.urban_war.armoury.equipment import BARE_HANDS
 from warodds.games.urban_war.units import Profile
-from warodds.language import localised, say, term
+from warodds.language import say, term
 from warodds.rosters.roster import Roster
 from warodds.views.cards import SheetGrid, Versus, chances, sheet_grid, suffered
 
@@ -25,11 +26,9 @@ def sheet() -> list[SheetGrid]:
 
 def profile_lines(unit: Profile) -> list[str]:
     lines = [", ".join(f"{stat.upper()}\N{NO-BREAK SPACE}{unit.columns()[stat]}" for stat in STATS)]
-    if unit.range:
-        weapon = say("Range {range}, DAM {dam}, shots {shots}", range=unit.range, dam=unit.dam, shots=unit.shots)
-        lines.append(
-            weapon + (", " + say("template {radius}", radius=localised(str(unit.template))) if unit.template else "")
-        )
+    weapons = (each for each in unit.kit.weapons if each != BARE_HANDS)
+    lines += [f"{each.name}: {each.described()}" if each.name else each.described() for each in weapons]
+    lines += [f"{each.name}: {each.text or each.described()}" for each in unit.listing.rules]
     return lines + [say("Commander")] * unit.commander
 
 
@@ -49,4 +48,8 @@ def tables(roster: Roster[Profile]) -> list[Versus]:
         "One shooting attack, standing, at an unhurt target in the open; or at short range in solid cover. "
         "A template counts only its target. A melee is fought to the death."
     )
+    if any(unit.listing.figures for unit in roster):
+        reading += " " + say(
+            "A model uses its deadliest weapon, at the far end of the band. Rules for friends are left out."
+        )
     return [Versus(roster.units, roster.units, groups, reading)]

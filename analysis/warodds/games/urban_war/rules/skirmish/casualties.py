@@ -9,6 +9,8 @@ from warodds.games.urban_war.rules.skirmish.models import in_melee, is_alive, ne
 from warodds.games.urban_war.rules.skirmish.state import Model, Order, Skirmish
 from warodds.games.urban_war.rules.skirmish.table import OFF_THE_TABLE, models_within, place
 from warodds.games.urban_war.rules.skirmish.trail import leave_mark
+from warodds.games.urban_war.rules.skirmish.tweaks import tweak_of
+from warodds.games.urban_war.rules.special import ALONE, Check
 from warodds.rules import Dice, note, rule
 
 SIGHT_OF_DEATH = 9.0
@@ -47,6 +49,8 @@ def fall(dice: Dice, fight: Skirmish, model: Model) -> None:
     side = fight.sides[model.side]
     side.standing -= 1
     side.xs[model.index] = OFF_THE_TABLE
+    side.commanders &= ~(1 << model.index)
+    side.helpers &= ~(1 << model.index)
     model.order = Order.SPENT
     leave_melee(fight, model)
     witnesses = models_within(side, place(model), SIGHT_OF_DEATH)
@@ -54,5 +58,6 @@ def fall(dice: Dice, fight: Skirmish, model: Model) -> None:
         friend, witnesses = side.models[first_of(witnesses)], rest_of(witnesses)
         if is_alive(friend) & (not friend.panicked) & (not in_melee(friend)):
             note(dice, "{:name} sees a friend die.", (friend.who,))
-            holds = keeps_nerve(dice, nerve_of(fight, friend), fight.edges)
+            tweak = tweak_of(fight, friend, friend, Check.MORALE, ALONE)
+            holds = keeps_nerve(dice, nerve_of(fight, friend), 0, tweak, fight.edges)
             suffer(dice, friend, Health(friend.wounds_left, friend.shocked, not holds))

@@ -4,10 +4,10 @@ from warodds.battles.trail import Mark
 from warodds.games.urban_war.rules.command import passes_command
 from warodds.games.urban_war.rules.melee import after_blows, blow_wounds, exchange
 from warodds.games.urban_war.rules.movement import Action
+from warodds.games.urban_war.rules.skirmish.attacks import fighter_of
 from warodds.games.urban_war.rules.skirmish.casualties import fall, leave_melee, suffer
 from warodds.games.urban_war.rules.skirmish.models import (
     allowance,
-    fighter_of,
     health_of,
     in_melee,
     is_alive,
@@ -28,6 +28,8 @@ from warodds.games.urban_war.rules.skirmish.table import (
     within,
 )
 from warodds.games.urban_war.rules.skirmish.trail import leave_mark
+from warodds.games.urban_war.rules.skirmish.tweaks import tweak_of
+from warodds.games.urban_war.rules.special import NO_WEAPON, Check, melee_scene
 from warodds.rules import Dice, note, rule
 
 # Cosine and sine of the turns round an enemy's base at which a charger may stand, the straight line first.
@@ -71,7 +73,7 @@ def charge_home(dice: Dice, fight: Skirmish, model: Model, enemy: Model) -> None
 
 @rule
 def fight_exchange(dice: Dice, fight: Skirmish, model: Model, enemy: Model, charging: bool) -> None:
-    active, other = fighter_of(fight, model), fighter_of(fight, enemy)
+    active, other = fighter_of(fight, model, enemy, charging), fighter_of(fight, enemy, model, False)
     own, theirs = exchange(dice, active, other, (health_of(model), health_of(enemy)), charging, fight.ties, fight.edges)
     suffer(dice, model, own)
     suffer(dice, enemy, theirs)
@@ -85,8 +87,9 @@ def fight_exchange(dice: Dice, fight: Skirmish, model: Model, enemy: Model, char
 def break_off(dice: Dice, fight: Skirmish, model: Model, goal: Point) -> bool:
     """Pass or fail, each enemy in contact has a blow, unless it is shocked. Gives whether the model got away."""
     note(dice, "{:name} tries to break off.", (model.who,))
-    passed = passes_command(dice, "break-off test", nerve_of(fight, model), 0, fight.edges)
-    enemies = fight.sides[1 - model.side]
+    enemies, scene = fight.sides[1 - model.side], melee_scene(False, model.size, NO_WEAPON)
+    tweak = tweak_of(fight, model, enemies.models[model.foe], Check.BREAK_OFF, scene)
+    passed = passes_command(dice, "break-off test", nerve_of(fight, model), 0, tweak, fight.edges)
     for enemy in enemies.models[: enemies.count]:
         in_contact = enemy.foe == model.index or model.foe == enemy.index
         if in_contact and is_alive(model) and not enemy.shocked:
@@ -102,7 +105,7 @@ def break_off(dice: Dice, fight: Skirmish, model: Model, goal: Point) -> bool:
 
 @rule
 def parting_blow(dice: Dice, fight: Skirmish, model: Model, enemy: Model) -> None:
-    leaver, striker = fighter_of(fight, model), fighter_of(fight, enemy)
+    leaver, striker = fighter_of(fight, model, enemy, False), fighter_of(fight, enemy, model, False)
     wounds = blow_wounds(dice, striker, leaver, False, enemy.panicked, fight.edges, model.wounds_left)
     healths = health_of(model), health_of(enemy)
     suffer(dice, model, after_blows(dice, leaver, striker, healths, wounds, 0, fight.edges)[0])

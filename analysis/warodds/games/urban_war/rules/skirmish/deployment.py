@@ -5,6 +5,7 @@ from math import inf
 from warodds.battles.teams import MOST_UNITS
 from warodds.battles.trail import Mark
 from warodds.battles.victory import NOBODY, A, B
+from warodds.engine.lanes import size_of
 from warodds.games.urban_war.rules.skirmish.state import Initiative, Order, Side, Skirmish
 from warodds.games.urban_war.rules.skirmish.table import OFF_THE_TABLE, Point, put
 from warodds.games.urban_war.rules.skirmish.trail import leave_mark
@@ -26,8 +27,8 @@ def deploy_side(dice: Dice, fight: Skirmish, number: int, turned: bool) -> None:
     note(dice, "Side {:side} deploys.", (number,))
     shift_x = side.slack_x * (roll(dice, "across its zone", D10, when=side.slack_x > 0) - 1) / (D10 - 1)
     shift_y = side.slack_y * (roll(dice, "up its zone", D10, when=side.slack_y > 0) - 1) / (D10 - 1)
-    commanders, placed = commanders_in(side), 0
-    side.standing, side.has_commander = side.count, commanders > 0
+    take_stock(side)
+    commanders, placed = size_of(side.commanders), 0
     for index in range(MOST_UNITS):
         side.xs[index] = OFF_THE_TABLE
     for index in range(side.count):
@@ -39,16 +40,19 @@ def deploy_side(dice: Dice, fight: Skirmish, number: int, turned: bool) -> None:
         put(side, model, Point(fight.width - x, fight.depth - y) if turned else Point(x, y))
         model.wounds_left, model.shocked, model.panicked, model.foe = model.wounds, False, False, NOBODY
         model.order, model.spare_actions = Order.SPENT, model.calibre
-        model.out_of_patience, model.gap_last_turn = False, inf
+        model.out_of_patience, model.gap_last_turn, model.turns_waited = False, inf, 0
+        model.pace = model.charge_pace = model.move
         leave_mark(dice, Mark.STANDS, model)
 
 
 @rule
-def commanders_in(side: Side) -> int:
-    count = 0
-    for model in side.models[: side.count]:
-        count += model.commander
-    return count
+def take_stock(side: Side) -> None:
+    side.standing, side.commanders, side.helpers, side.friends_checks = side.count, 0, 0, 0
+    for index in range(side.count):
+        model = side.models[index]
+        side.commanders |= (1 if model.commander else 0) << index
+        side.helpers |= (1 if model.friends_checks else 0) << index
+        side.friends_checks |= model.friends_checks
 
 
 @rule

@@ -7,11 +7,9 @@ from math import inf
 
 from warodds.battles.victory import NOBODY
 from warodds.engine.lanes import LANES, bits, first_of, rest_of
-from warodds.games.urban_war.rules.bands import band_at
 from warodds.games.urban_war.rules.command import Nerve
-from warodds.games.urban_war.rules.melee import Fighter, Health
+from warodds.games.urban_war.rules.melee import Health
 from warodds.games.urban_war.rules.movement import Action, movement_inches
-from warodds.games.urban_war.rules.shooting import Aim
 from warodds.games.urban_war.rules.skirmish.state import Model, Side, Skirmish
 from warodds.games.urban_war.rules.skirmish.table import (
     BASE_CONTACT,
@@ -19,7 +17,6 @@ from warodds.games.urban_war.rules.skirmish.table import (
     Point,
     hidden_among,
     in_sight,
-    inches,
     models_within,
     on_objective,
     place,
@@ -45,12 +42,13 @@ def in_melee(model: Model) -> bool:
 
 @rule
 def near_commander(fight: Skirmish, model: Model) -> bool:
+    """The sheet has one commander to a team, and it gets no bonus. So where there are more, none of them does."""
     side = fight.sides[model.side]
-    if side.has_commander:
-        for friend in side.models[: side.count]:
-            leads = friend.commander and is_alive(friend) and not friend.panicked and friend.index != model.index
-            if leads and within(place(friend), place(model), COMMAND_RADIUS):
-                return True
+    commanders = 0 if model.commander else side.commanders
+    while commanders:
+        friend, commanders = side.models[first_of(commanders)], rest_of(commanders)
+        if not friend.panicked and within(place(friend), place(model), COMMAND_RADIUS):
+            return True
     return False
 
 
@@ -60,27 +58,15 @@ def nerve_of(fight: Skirmish, model: Model) -> Nerve:
 
 
 @rule
-def fighter_of(fight: Skirmish, model: Model) -> Fighter:
-    return Fighter(
-        model.who, model.assault, model.strength, model.toughness, model.first_strike, nerve_of(fight, model)
-    )
-
-
-@rule
 def health_of(model: Model) -> Health:
     return Health(model.wounds_left, model.shocked, model.panicked)
 
 
 @rule
-def aim_at(shooter: Model, target: Model, moved: bool, speculative: bool) -> Aim:
-    band = band_at(inches(place(shooter), place(target)) - HAIR)
-    return Aim(shooter.shooting, band, moved, target.size, speculative, shooter.panicked, 0)
-
-
-@rule
 def allowance(model: Model, action: Action) -> float:
     """Tactics divide by it, so it is a hair where a house rule allows no move."""
-    return max(float(movement_inches(action, model.move, model.calibre)), HAIR / 2)
+    move = model.charge_pace if action == Action.CHARGE else model.pace
+    return max(float(movement_inches(action, move, model.calibre)), HAIR / 2)
 
 
 @rule
@@ -137,7 +123,7 @@ def nearest_in_sight(fight: Skirmish, model: Model, limit: float, even_in_melee:
 @rule
 def primary_target(fight: Skirmish, model: Model) -> int:
     """The nearest visible enemy, if the weapon reaches it. Nobody may aim at a model in melee."""
-    return nearest_in_sight(fight, model, float(model.range), False) if model.shots else NOBODY
+    return nearest_in_sight(fight, model, float(model.range), False) if model.guns else NOBODY
 
 
 @rule

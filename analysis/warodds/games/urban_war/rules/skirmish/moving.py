@@ -2,7 +2,7 @@
 
 from warodds.battles.trail import Mark
 from warodds.games.urban_war.rules.melee import activated
-from warodds.games.urban_war.rules.skirmish.models import ELBOW_ROOM, health_of, is_crowded, nerve_of
+from warodds.games.urban_war.rules.skirmish.models import ELBOW_ROOM, health_of, in_melee, is_crowded, nerve_of
 from warodds.games.urban_war.rules.skirmish.state import Model, Order, Skirmish
 from warodds.games.urban_war.rules.skirmish.table import (
     Point,
@@ -16,7 +16,9 @@ from warodds.games.urban_war.rules.skirmish.table import (
     within,
 )
 from warodds.games.urban_war.rules.skirmish.trail import leave_mark
-from warodds.rules import Dice, rule
+from warodds.games.urban_war.rules.skirmish.tweaks import tweak_of
+from warodds.games.urban_war.rules.special import ALONE, NO_WEAPON, Check, melee_scene, movement_scene
+from warodds.rules import Dice, named, note, rule
 
 MOST_CORNERS = 4
 
@@ -25,9 +27,24 @@ MOST_CORNERS = 4
 def spend_order(dice: Dice, fight: Skirmish, model: Model) -> None:
     """Acting or reacting activates a model: its order and any shock marker go, and it tries to rally."""
     model.order = Order.SPENT
+    set_pace(dice, fight, model)
     if model.shocked or model.panicked:
-        health = activated(dice, model.who, nerve_of(fight, model), health_of(model), fight.edges)
+        foe = fight.sides[1 - model.side].models[model.foe] if in_melee(model) else model
+        scene = melee_scene(False, model.size, NO_WEAPON) if in_melee(model) else ALONE
+        rally = tweak_of(fight, model, foe, Check.RALLY, scene)
+        health = activated(dice, model.who, nerve_of(fight, model), rally, health_of(model), fight.edges)
         model.shocked, model.panicked = health.shocked, health.panicked
+
+
+@rule
+def set_pace(dice: Dice, fight: Skirmish, model: Model) -> None:
+    """Special rules change MV as a model activates, wherever it then goes."""
+    if (model.own_checks | fight.sides[model.side].friends_checks) & Check.MV.value:
+        pace = named("MV", model.move) + tweak_of(fight, model, model, Check.MV, movement_scene(False)).modifier
+        charge = named("MV", model.move) + tweak_of(fight, model, model, Check.MV, movement_scene(True)).modifier
+        note(dice, "{:name} has MV {:working}.", (model.who, pace), when=pace != model.move)
+        note(dice, "For a charge, {:name} has MV {:working}.", (model.who, charge), when=charge != pace)
+        model.pace, model.charge_pace = max(pace, 0), max(charge, 0)
 
 
 @rule

@@ -1,17 +1,19 @@
-"""Everything that a skirmish knows. In each record, the fields after the gap change during play."""
+"""Everything that a skirmish knows. In each record, the fields after the first gap change during play."""
 
 from enum import IntEnum
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from warodds.battles.teams import MOST_UNITS
 from warodds.battles.victory import Victory
 from warodds.games.urban_war.rules.melee import FirstStrikeTies
 from warodds.games.urban_war.rules.shooting import ShockOn
+from warodds.games.urban_war.rules.special import Effect
 from warodds.games.urban_war.rules.targets import Edges
 from warodds.rules import Record
 
 MOST_OBSTACLES = 60
 OBSTACLE_ROOM = 64
+MOST_WEAPONS, MOST_EFFECTS = 6, 16
 
 
 class Doctrine(IntEnum):
@@ -21,6 +23,29 @@ class Doctrine(IntEnum):
     STALK = 3
     RUSH = 4
     STAND = 5
+    ESCORT = 6
+
+
+class Habits(NamedTuple):
+    """What a side's player knows, whatever the doctrine. A novice has none. docs/skirmish.md explains each."""
+
+    picks_order: bool = False
+    chargers_first: float = 0.0
+    fighters_first: float = 0.0
+    nearest_first: float = 0.0
+    farthest_first: float = 0.0
+    fresh_target: float = 0.0
+    shocked_target: float = 0.0
+    easy_switch: float = 0.0
+    saves_overwatch: bool = False
+    shot_kept: float = 0.0
+    gun_margin: float = 0.0
+    charge_margin: float = 0.0
+    patience: int = 0
+    picks_victim: bool = False
+    fresh_victim: float = 0.0
+    engaged_victim: float = 0.0
+    crowd: int = 0
 
 
 class Order(IntEnum):
@@ -35,13 +60,31 @@ class Initiative(IntEnum):
     ROLL = 2
 
 
+class Arm(Record):
+    """A weapon, with its bearer's ST added where that counts."""
+
+    label: int
+    range: int
+    strength: int
+    shots: int
+    template: float
+    indirect: bool
+
+
+class Borne(Record):
+    effect: Effect
+
+
 class Model(Record):
-    """`who` names it in a narration. `index` is its place in its side, and `foe` that of the enemy it is fighting."""
+    """`who` names it in a narration. `index` is its place in its side, and `foe` that of the enemy it is fighting.
+
+    Of its `arms`, the `guns` come first, the longest foremost. `own_checks`, `enemy_checks` and `friends_checks` are
+    all that its `effects` might change, so that a model with none need not look.
+    """
 
     doctrine: Doctrine
     assault: int
     shooting: int
-    strength: int
     toughness: int
     wounds: int
     command: int
@@ -49,11 +92,17 @@ class Model(Record):
     move: int
     calibre: int
     first_strike: int
-    range: int
-    damage: int
-    shots: int
-    template: float
     commander: bool
+    range: int
+    guns: int
+    weapons: int
+    has_template: bool
+    has_indirect: bool
+    effect_count: int
+    own_checks: int
+    enemy_checks: int
+    friends_checks: int
+    minds_moving: bool
 
     who: int
     side: int
@@ -68,6 +117,13 @@ class Model(Record):
     spare_actions: int
     out_of_patience: bool
     gap_last_turn: float
+    turns_waited: int
+    urgency: float
+    pace: int
+    charge_pace: int
+
+    arms: Annotated[list[Arm], MOST_WEAPONS + 2]
+    effects: Annotated[list[Borne], MOST_EFFECTS]
 
 
 class Spot(Record):
@@ -79,15 +135,19 @@ class Side(Record):
     """`places` is its formation, centre first, which can shift by `slack_x` and `slack_y` within its zone.
 
     `xs` and `ys` repeat where its models stand, so that eight can be measured at once. The dead are far off the table.
+    `commanders` is a set, and so is `helpers`: those whose rules reach friends.
     """
 
     count: int
     slack_x: float
     slack_y: float
+    habits: Habits
     places: Annotated[list[Spot], MOST_UNITS]
     models: Annotated[list[Model], MOST_UNITS]
 
-    has_commander: bool
+    commanders: int
+    helpers: int
+    friends_checks: int
     standing: int
     next_model: int
     on_overwatch: int

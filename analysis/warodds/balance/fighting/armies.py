@@ -1,0 +1,111 @@
+"""Legal mixed armies, drawn at random around one kind of unit."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from warodds.balance.fighting.draws import Real, Whole, picked
+from warodds.balance.fighting.field import faction_key
+from warodds.battles.teams import standing
+from warodds.rosters.units import Unit
+
+KINDS = 4
+CORE, TROOPS = 0, 1
+"""An army has its core, the troops that take up what is left of its budget, and up to two more kinds."""
+LOTS = 3 * KINDS
+MEDIAN_UNITS = (4, 12)
+HALVINGS = 16
+
+
+class Army(NamedTuple):
+    """Each array has a row for each army, and a column for each of its kinds. One that is absent has no models."""
+
+    kind: Whole
+    price: Real
+    least: Whole
+    most: Whole
+    weight: Real
+    rounding: Real
+
+    @property
+    def cheapest(self) -> Real:
+        return np.asarray((self.least * self.price).sum(axis=1))
+
+    @property
+    def dearest(self) -> Real:
+        return np.asarray((self.most * self.price).sum(axis=1))
+
+    def bought(self, budget: Real) -> Whole:
+        """Kinds share the budget by their weights, within their limits. Counts are rounded at random, so none gains."""
+        low, high = np.full(len(budget), -12.0), np.full(len(budget), 12.0)
+        wanted = budget[:, None] * self.weight / self.price
+        for _ in range(HALVINGS):
+            middle = (low + high) / 2
+            models = np.clip(np.exp(middle)[:, None] * wanted, self.least, self.most)
+            is_short = (models * self.price).sum(axis=1) < budget
+            low, high = np.where(is_short, middle, low), np.where(is_short, high, middle)
+        counts = np.floor(models + self.rounding)
+        counts[:, TROOPS] = 0
+        left = (budget - (counts * self.price).sum(axis=1)) / self.price[:, TROOPS]
+        counts[:, TROOPS] = np.floor(left + self.rounding[:, TROOPS])
+        return np.asarray(np.clip(counts, self.least, self.most), np.int64)
+
+
+class ArmyLists:
+    """What each faction may field of the `units` that are `on_offer`. An army has one leader at most."""
+
+    def __init__(self, units: Sequence[Unit], on_offer: Whole, prices: Real, *, blocks: bool) -> None:
+        self._prices, self._kinds = prices, 1 if blocks else KINDS
+        self._leads = np.array([unit.is_leader for unit in units])
+        self._least = np.array([unit.listing.limits.least for unit in units])
+        limits = np.array([unit.listing.limits.most or np.iinfo(np.int32).max for unit in units])
+        self._most = np.maximum(np.where(self._leads, 1, limits), self._least)
+        self.rank = np.argsort(sorted(range(len(units)), key=lambda kind: standing(units[kind])))
+        _, self._faction = np.unique([faction_key(unit) for unit in units], return_inverse=True)
+        stocks = [on_offer[self._faction[on_offer] == each] for each in range(self._faction.max() + 1)]
+        self._stocks = _Pools(stocks)
+        self._troops = _Pools([each[self._most[each] == self._most[each].max(initial=0)] for each in stocks])
+        self._median = np.median(prices[on_offer])
+
+    def budget(self, lot: Real) -> Real:
+        return np.asarray(self._median * (MEDIAN_UNITS[0] + lot * (MEDIAN_UNITS[1] - MEDIAN_UNITS[0])))
+
+    def around(self, core: Whole, budget: Real, most_models: Whole, lots: Real) -> Army:
+        """Kinds past the first two join only if their fewest models fit the budget."""
+        picks, weights, rounding = lots.reshape(3, KINDS, -1).transpose(0, 2, 1)
+        faction = self._faction[core]
+        others = (self._stocks.pick(faction, picks[:, place]) for place in (2, 3))
+        kind = np.stack([core, self._troops.pick(faction, picks[:, TROOPS]), *others], axis=1)
+        price, least = self._prices[kind], np.minimum(self._least[kind], most_models[:, None])
+        for place in range(1, KINDS):
+            earlier, own = np.where(least[:, :place] > 0, kind[:, :place], -1), kind[:, place, None]
+            clashes = ((earlier == own) | ((earlier >= 0) & self._leads[earlier] & self._leads[own])).any(axis=1)
+            fits = (place == TROOPS) | ((least * price)[:, : place + 1].sum(axis=1) <= budget)
+            least[:, place] *= (
+                fits & ~clashes & (least[:, : place + 1].sum(axis=1) <= most_models) & (place < self._kinds)
+            )
+        room = (most_models - least.sum(axis=1)) // (least > 0).sum(axis=1)
+        most = np.minimum(self._most[kind], least + room[:, None]) * (least > 0)
+        return Army(kind, price, least, most, 0.05 - np.log1p(-weights), rounding)
+
+    def in_order(self, kind: Whole, *arrays: Whole) -> list[Whole]:
+        """Along the last axis, as a team's units act."""
+        order = np.argsort(self.rank[kind], axis=-1, kind="stable")
+        return [np.take_along_axis(each, order, axis=-1) for each in arrays]
+
+
+def common_budget(budget: Real, one: Army, other: Army) -> Real:
+    """The nearest that both can spend, where there is such a one."""
+    return np.maximum(
+        np.minimum(budget, np.minimum(one.dearest, other.dearest)), np.maximum(one.cheapest, other.cheapest)
+    )
+
+
+class _Pools:
+    def __init__(self, pools: Sequence[Whole]) -> None:
+        self._sizes, self._everyone = np.array(list(map(len, pools))), np.concatenate(pools)
+        self._starts = self._sizes.cumsum() - self._sizes
+
+    def pick(self, pool: Whole, lot: Real) -> Whole:
+        return np.asarray(self._everyone[self._starts[pool] + picked(lot, self._sizes[pool])])

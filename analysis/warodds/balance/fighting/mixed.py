@@ -1,0 +1,122 @@
+"""Fights between mixed armies at equal points."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from warodds.balance.fighting.armies import CORE, LOTS, Army, ArmyLists, common_budget
+from warodds.balance.fighting.challenges import Challengers
+from warodds.balance.fighting.draws import BLOCKS, Draws, Lots, Real, Whole, per_block, picked
+from warodds.balance.fighting.field import Field
+from warodds.balance.fighting.pairings import Pairings, scenario_of
+from warodds.balance.fighting.runner import FightRunner, Scored
+
+UNEVEN = 0.35
+"""Limits can keep two armies this far apart in log points. Such a fight says little of any price, and is not counted."""
+
+
+class Matched(NamedTuple):
+    """Some pairings, by pairing, side and kind. `surplus` is the first side's score above one half."""
+
+    block: Whole
+    core: Whole
+    kind: Whole
+    share: Real
+    log_ratio: Real
+    surplus: Real
+    by_tie_break: Real
+
+
+class MixedArmies:
+    """The field's armies at some prices. Each pair of kinds that meet is as often the two armies' cores."""
+
+    def __init__(self, runner: FightRunner, field: Field, log_prices: Real) -> None:
+        self._runner, self._field, self._prices = runner, field, np.exp(log_prices)
+        self._lists = ArmyLists(field.cast.units, field.playing, self._prices, blocks=runner.setup.rules.layout.blocks)
+
+    def play(self, fights: float, draws: Draws, jitter: float = 0.0) -> Iterator[Matched]:
+        """There are `fights` for each kind. With `jitter`, one side or the other has that much more in log points."""
+        size, field = per_block(fights * len(self._field.playing)), self._field
+
+        def cores_at(number: Whole) -> Whole:
+            return np.asarray(field.pairs[picked(draws.lots(number, size).opponent, len(field.pairs))])
+
+        def pairings_at(number: Whole) -> Pairings:
+            lots = draws.lots(number, size)
+            scenario = scenario_of(lots, field.scenarios)
+            budget, one, other = self._drawn(cores_at(number), scenario, lots, draws.uniforms(number, 2 * LOTS))
+            lean = np.exp(np.where(lots.rounding < 0.5, jitter, -jitter) / 2)
+            models = np.stack([one.bought(budget * lean), other.bought(budget / lean)], axis=1)
+            kind = np.stack([one.kind, other.kind], axis=1)
+            return Pairings(number, scenario, *self._lists.in_order(kind, kind, models))
+
+        for played in self._runner.play(field.cast, BLOCKS * size, draws, pairings_at):
+            spent = played.pairings.models * self._prices[played.pairings.unit]
+            log_ratio, share = _log_ratio(spent), spent / spent.sum(axis=2, keepdims=True)
+            parts = played.place // size, cores_at(played.place), played.pairings.unit, share, log_ratio
+            counted = np.abs(log_ratio) < UNEVEN + jitter
+            yield Matched(*(each[counted] for each in (*parts, played.score - 0.5, played.by_tie_break)))
+
+    def challenge(self, challengers: Challengers, slope: float, fights: float, draws: Draws) -> Real:
+        """Each challenger's score in each block, as if it were a whole army and its kind scored one half.
+
+        It takes its kind's place in armies around that kind, whose opponents get whatever more it costs. The same
+        armies also fight as they were, so the difference is the challenger's doing.
+        """
+        field, size = self._field, per_block(fights)
+        own = Challengers(field.cast, np.arange(len(field)), np.log(self._prices))
+        is_new = ~np.array(
+            [_is_as_it_was(challengers.only(np.array([row])), own) for row in range(len(challengers.kind))]
+        )
+        kinds, reference = np.unique(challengers.kind[is_new], return_inverse=True)
+        arms = own.only(kinds).joined(challengers.only(np.flatnonzero(is_new)))
+        score, share = np.zeros((2, len(arms.kind) * BLOCKS))
+        prices = np.concatenate([self._prices, np.exp(arms.log_price)])
+        for played in self._arms_played(arms, size, draws):
+            spent = played.pairings.models * prices[played.pairings.unit]
+            fair = played.score - slope * np.clip(_log_ratio(spent), -UNEVEN, UNEVEN)
+            np.add.at(score, played.place // size, fair)
+            changed = (spent * (played.pairings.unit >= len(field)))[:, 0].sum(axis=1) / spent[:, 0].sum(axis=1)
+            np.add.at(share, played.place // size, changed)
+        score, share = score.reshape(-1, BLOCKS), share.reshape(-1, BLOCKS).mean(axis=1, keepdims=True)
+        scores = np.full((len(is_new), BLOCKS), 0.5)
+        scores[is_new] += (score[len(kinds) :] - score[reference]) / share[len(kinds) :]
+        return scores
+
+    def _arms_played(self, arms: Challengers, size: int, draws: Draws) -> Iterator[Scored]:
+        field, options = self._field, (unit.listing.option for unit in arms.cast.units)
+        most_changed = np.array([(option and option.most) or np.iinfo(np.int32).max for option in options], np.int64)
+
+        def pairings_at(index: Whole) -> Pairings:
+            row, number = np.divmod(index, BLOCKS * size)
+            lots, core = draws.lots(number, size), arms.kind[row]
+            scenario = scenario_of(lots, field.scenarios)
+            cores = np.stack([core, field.opponent_of(core, lots.opponent)], axis=1)
+            budget, one, other = self._drawn(cores, scenario, lots, draws.uniforms(number, 2 * LOTS))
+            kept = one.bought(budget)
+            changed = np.minimum(kept[:, CORE], most_changed[row])
+            kept[:, CORE] -= changed
+            enemies = other.bought((kept * one.price).sum(axis=1) + changed * np.exp(arms.log_price[row]))
+            kind = np.stack([np.column_stack([core, one.kind]), np.column_stack([cores[:, 1], other.kind])], axis=1)
+            models = np.stack([np.column_stack([changed, kept]), np.column_stack([0 * core, enemies])], axis=1)
+            unit = kind.copy()
+            unit[:, 0, 0] = len(field) + row
+            return Pairings(number, scenario, *self._lists.in_order(kind, unit, models))
+
+        return self._runner.play(field.cast.joined(arms.cast), len(arms.kind) * BLOCKS * size, draws, pairings_at)
+
+    def _drawn(self, cores: Whole, scenario: Whole, lots: Lots, more: Real) -> tuple[Real, Army, Army]:
+        budget, most = self._lists.budget(lots.size), self._runner.setup.most_units[scenario]
+        one, other = (self._lists.around(cores[:, side], budget, most, more[side::2]) for side in (0, 1))
+        return common_budget(budget, one, other), one, other
+
+
+def _log_ratio(spent: Real) -> Real:
+    return np.asarray(np.log(spent[:, 0].sum(axis=1) / spent[:, 1].sum(axis=1)))
+
+
+def _is_as_it_was(one: Challengers, own: Challengers) -> bool:
+    kind = one.kind[0]
+    is_alike = one.cast.units[0] is own.cast.units[kind] and np.isclose(one.log_price[0], own.log_price[kind])
+    return bool(is_alike and (one.cast.doctrines[0] == own.cast.doctrines[kind]).all())

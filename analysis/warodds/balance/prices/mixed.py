@@ -1,0 +1,81 @@
+"""Prices in mixed armies: those at which spending more of a budget on a unit neither helps nor hurts.
+
+A score rises with the log of the ratio of the points spent, by some slope. A kind that is too cheap adds to that, in
+proportion to its share of the points. So a regression on the difference in shares gives each kind's error.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from warodds.balance.fighting.challenges import Challengers
+from warodds.balance.fighting.draws import BLOCKS, Draws, Real
+from warodds.balance.fighting.mixed import MixedArmies
+from warodds.balance.fighting.runner import FightRunner
+from warodds.balance.prices.solver import LEAST_SLOPE, WARM_UP_FIGHTS, Search
+
+JITTER = 0.15
+SLOPE_SHARE = 1 / 4
+"""There is one slope for all kinds, so it needs fewer fights than a slope for each pair."""
+FLATTEST = 0.01
+
+
+@dataclass(frozen=True)
+class MixedSearch(Search):
+    slope: float = 1.0
+
+    @classmethod
+    def after(cls, search: Search) -> Self:
+        return cls(search.field, search.log_prices, search.slopes, search.fates)
+
+    @property
+    def own_slopes(self) -> Real:
+        return np.full(len(self.field), self.slope)
+
+    def warmed_up(self, runner: FightRunner, steps: int, draws: Draws) -> Self:
+        """The regression is safe far from the answer, if it is damped."""
+        search = self
+        for step in range(steps):
+            search = search._towards(runner, search._newton_step(runner, WARM_UP_FIGHTS, draws.then(step)), 0.7)
+        return search
+
+    def challenged(self, runner: FightRunner, challengers: Challengers, fights: float, draws: Draws) -> Real:
+        return MixedArmies(runner, self.field, self.log_prices).challenge(challengers, self.slope, fights, draws)
+
+    def scores(self, runner: FightRunner, log_prices: Real, fights: float, draws: Draws) -> Real:
+        """Of the armies around each kind, at those prices."""
+        totals, counts = np.zeros((2, len(self.field)))
+        for matched in MixedArmies(runner, self.field, log_prices).play(fights, draws):
+            np.add.at(totals, matched.core, (matched.surplus - self.slope * matched.log_ratio)[:, None] * [1, -1])
+            np.add.at(counts, matched.core, 1)
+        return np.asarray(np.clip(0.5 + totals / np.maximum(counts, 1), 0, 1))
+
+    def _with_slopes(self, runner: FightRunner, fights: float, draws: Draws) -> Self:
+        if not len(self.field.playing):
+            return self
+        batches = MixedArmies(runner, self.field, self.log_prices).play(fights * SLOPE_SHARE, draws, JITTER)
+        rise, run = np.sum(
+            [[each.surplus @ each.log_ratio, each.log_ratio @ each.log_ratio] for each in batches], axis=0
+        )
+        return replace(self, slope=max(rise / max(run, 1e-9), LEAST_SLOPE / 2))
+
+    def _steps(self, runner: FightRunner, fights: float, draws: Draws) -> tuple[Real, float]:
+        kinds = len(self.field)
+        pulls, moments, by_tie_break, count = np.zeros((BLOCKS, kinds)), np.zeros((kinds, kinds)), 0.0, 0
+        for matched in MixedArmies(runner, self.field, self.log_prices).play(fights, draws):
+            width = 2 * matched.kind.shape[-1]
+            kind, lead = matched.kind.reshape(-1, width), (matched.share * [[1], [-1]]).reshape(-1, width)
+            unexplained = matched.surplus - self.slope * matched.log_ratio
+            np.add.at(pulls, (matched.block[:, None], kind), lead * unexplained[:, None])
+            np.add.at(moments, (kind[:, :, None], kind[:, None]), lead[:, :, None] * lead[:, None])
+            by_tie_break, count = by_tie_break + matched.by_tie_break.sum(), count + len(kind)
+        return BLOCKS * pulls @ _inverse(moments) / self.slope, by_tie_break / max(count, 1)
+
+
+def _inverse(moments: Real) -> Real:
+    """Shares add up to one, so only the ratios of prices are fixed, and that direction is left out."""
+    scale = 1 / np.sqrt(np.maximum(np.diag(moments), 1e-9))
+    values, vectors = np.linalg.eigh(moments * scale * scale[:, None])
+    gains = np.where(values > 1e-9, 1 / np.maximum(values, FLATTEST), 0)
+    return np.asarray((vectors * gains) @ vectors.T * scale * scale[:, None])

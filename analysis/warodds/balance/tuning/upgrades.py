@@ -1,0 +1,74 @@
+"""An army list's options: what each adds to the price of its unit."""
+
+from typing import Any, cast
+
+import numpy as np
+
+from warodds.balance.fighting.draws import Real
+from warodds.balance.prices.preparation import stage
+from warodds.balance.prices.pricing import UNPLAYED, Pricing
+from warodds.balance.tuning.worth import entered, points_gained, rethought, warmed_up, worth
+from warodds.language import all_of, say
+from warodds.rosters.listing import Option
+from warodds.rosters.units import Unit
+
+MIXED_TRIALS = 3
+"""An option is a small part of a mixed army, so it takes this many times the fights of a unit."""
+HALF_A_POINT = 0.5
+
+Row = dict[str, Any]
+
+
+class Upgrades:
+    """`priced` has those that can be, as units. `gains` has what each adds to its unit's log price, by block."""
+
+    def __init__(self, pricing: Pricing) -> None:
+        self._pricing = pricing
+        self.reasons = {
+            each: each.why_it_cannot_fight() or pricing.reasons[each.base_unit] for each in pricing.roster.options
+        }
+        self.priced = [each for each, reason in self.reasons.items() if not reason]
+        self.kinds = np.array([pricing.kind_of[each.base_unit] for each in self.priced], np.int64)
+        self.doctrines = pricing.field.cast.doctrines[self.kinds]
+        self.gains: dict[Unit, Real] = dict(zip(self.priced, self._fought() if self.priced else (), strict=True))
+
+    def points(self, unit: Unit) -> tuple[float, float, float]:
+        return points_gained(self._pricing, self._pricing.kind_of[unit.base_unit], self.gains[unit])
+
+    def rows(self) -> dict[Unit, Row]:
+        return {unit: self._row(unit, cast(Option, unit.listing.option)) for unit in self.reasons}
+
+    def _fought(self) -> Real:
+        """Doctrines are chosen as the units' are, whatever the seed. Each unit fights beside its options, unchanged."""
+        pricing, (kinds, places) = self._pricing, np.unique(self.kinds, return_inverse=True)
+        units = [*(pricing.field.cast.units[kind] for kind in kinds), *self.priced]
+        challengers = entered(pricing, units, np.concatenate([kinds, self.kinds]))
+        rough = challengers._replace(log_price=pricing.preparation.search.log_prices[challengers.kind])
+        chosen = rethought(pricing, rough.only(np.arange(len(kinds), len(units))), stage("options"))
+        self.doctrines = challengers.cast.doctrines[len(kinds) :] = chosen.cast.doctrines
+        draws, fights = (
+            pricing.draws("options"),
+            pricing.options.trials * (MIXED_TRIALS if pricing.options.mixed else 1),
+        )
+        blocks = worth(pricing, warmed_up(pricing, challengers, 2, draws), fights, draws)
+        return np.asarray(blocks[len(kinds) :] - blocks[places])
+
+    def _row(self, unit: Unit, option: Option) -> Row:
+        row = {"unit": option.base.name, "option": option.name, "points": option.points}
+        if reason := self.reasons[unit]:
+            return row | {"verdict": "unpriced", "reason": reason}
+        fair, low, high = self.points(unit)
+        caveat = say(UNPLAYED, names=all_of(unit.listing.unplayed)) if unit.listing.unplayed else None
+        verdict = self._verdict(option, fair, low, high)
+        return row | {"fair_points": fair, "low": low, "high": high, "verdict": verdict, "caveat": caveat}
+
+    def _verdict(self, option: Option, fair: float, low: float, high: float) -> str:
+        """A tenth of a cheap option is less than a list can print, so there must also be a gap beyond the interval."""
+        if option.points is None:
+            return "priced"
+        pricing, tolerance = self._pricing, self._pricing.options.tolerance
+        rounding = HALF_A_POINT * (option.points % 1 == 0)
+        slack = max(rounding, tolerance / 4 * pricing.prices.fair[pricing.kind_of[option.base]])
+        if option.points < min(fair - tolerance * abs(fair), low - slack):
+            return "under-costed"
+        return "over-costed" if option.points > max(fair + tolerance * abs(fair), high + slack) else "fair"

@@ -1,0 +1,110 @@
+"""The table of weapons, and what a row of units or options takes from it and from the special rules."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from warodds.games.urban_war.armoury import rulebook
+from warodds.games.urban_war.armoury.effects import works_on_a_weapon
+from warodds.games.urban_war.armoury.equipment import SpecialRule, Weapon, WeaponName
+from warodds.games.urban_war.armoury.words import VOCABULARY
+from warodds.games.urban_war.limits import LARGEST_TEMPLATE, RANGE, SHOTS, STAT
+from warodds.games.urban_war.rules.skirmish.state import MOST_EFFECTS, MOST_WEAPONS
+from warodds.games.urban_war.spellings import SPELLINGS
+from warodds.questions.inputs import Length
+from warodds.rosters.lists.armoury import Armoury, Outfit, not_defined
+from warodds.rosters.lists.options import OPTION, SPECIAL
+from warodds.rosters.lists.tables import Form, Line
+from warodds.rosters.sheets import notation
+from warodds.rosters.units import Spelling
+from warodds.rules import OptionalNumber, YesNo
+
+WEAPONS = Form(
+    "weapons",
+    {
+        "name": Spelling("weapon, weapon name, nome, arma, nazwa, bron"),
+        **{name: SPELLINGS[name] for name in ("range", "dam", "template")},
+        "shots": Spelling(f"{SPELLINGS['shots'].headings}, blows, attacks, shots or blows, shots blows"),
+        "indirect": Spelling("indirect fire, indiretto, posredni"),
+        "special": SPECIAL,
+        **{name: SPELLINGS[name] for name in ("sh", "cd")},
+        "option": OPTION,
+    },
+    required=("name", "dam"),
+    foreign=("sh", "cd", "option"),
+)
+REACH, DAMAGE, COUNT = OptionalNumber("", 0, RANGE[1]), OptionalNumber("", *STAT), OptionalNumber("", *SHOTS)
+TEMPLATE, INDIRECT = Length("", LARGEST_TEMPLATE), YesNo("")
+ON_STRENGTH = re.compile(rf"(?:st|str|s|strength) ?(?:([+{re.escape(notation.DASHES)}]) ?(\d))?")
+
+
+class UrbanWarArmoury(Armoury):
+    forms = (WEAPONS, rulebook.FORM)
+    vocabulary = VOCABULARY
+
+    def __init__(self, lines: Mapping[str, Sequence[Line]]) -> None:
+        self._rulebook, self._has_weapons = rulebook.Rulebook(lines.get("special", ())), "weapons" in lines
+        self._outfits: dict[str, Outfit] = {}
+        self._names: dict[str, str] = {}
+        for line in lines.get("weapons", ()):
+            name = line.text("name")
+            if not name or name.casefold() in self._names:
+                line.fault("name", "Give it a name that no other weapon has.")
+            self._names[name.casefold()], self._outfits[name.casefold()] = name, self._outfit(line, name)
+
+    def weapons(self, line: Line, unit: Any) -> Outfit:
+        names = list({name.casefold(): name for name in line.names("weapons")}.values())
+        is_label = not self._has_weapons and line.table.form.name == "units" and unit.range is not None
+        outfits = [Outfit((WeaponName(names.pop(0)),))] if is_label and names else []
+        outfits += [self._named(line, name) for name in names]
+        return Outfit(*(sum(parts, ()) for parts in zip(*outfits, strict=True)))
+
+    def special(self, line: Line, unit: Any) -> Outfit:
+        played, unplayed = self._rulebook.rules_in(line)
+        return Outfit(tuple(played), tuple(unplayed))
+
+    def too_much(self, unit: Any) -> str | None:
+        if len(unit.listing.weapons) > MOST_WEAPONS:
+            return f"A model may have {MOST_WEAPONS} weapons."
+        if len(unit.kit.effects) > MOST_EFFECTS:
+            return f"The rules of a model and its weapons may have {MOST_EFFECTS} rows."
+        return None
+
+    def _named(self, line: Line, name: str) -> Outfit:
+        outfit = self._outfits.get(name.casefold(), Outfit((), (name,)))
+        if name.casefold() not in self._outfits:
+            line.note("weapons", not_defined("weapon", name, self._names.values(), "--weapons"), name)
+        return outfit
+
+    def _outfit(self, line: Line, name: str) -> Outfit:
+        line.check_unknown_columns()
+        reach = 0 if notation.words(line.text("range")) == "melee" else line.value("range", REACH) or 0
+        (damage, adds_strength), shots = _damage(line), line.value("shots", COUNT) or 1
+        template, indirect = line.value("template", TEMPLATE) or 0, line.value("indirect", INDIRECT)
+        if (template or indirect) and not reach and not line.spoilt:
+            line.fault("range", "Give it one: a melee weapon has no template, and is not indirect.")
+        rules, unplayed = self._rules_of(line, is_gun=reach > 0)
+        if line.spoilt:
+            return Outfit((), (name,))
+        indirect = template > 0 if indirect is None else indirect
+        return Outfit((Weapon(name, reach, damage, shots, template, indirect, adds_strength, rules),), unplayed)
+
+    def _rules_of(self, line: Line, *, is_gun: bool) -> tuple[tuple[SpecialRule, ...], tuple[str, ...]]:
+        rules, unplayed = self._rulebook.rules_in(line)
+        idle = [rule for rule in rules if not all(works_on_a_weapon(each, is_gun=is_gun) for each in rule.effects)]
+        for rule in idle:
+            line.note(
+                "special", "It is not played, as it cannot hold in an attack with this. Give it to the unit.", rule.name
+            )
+        played = sorted((rule for rule in rules if rule not in idle), key=lambda rule: rule.figures)
+        return tuple(played), (*unplayed, *(rule.name for rule in idle))
+
+
+def _damage(line: Line) -> tuple[int, bool]:
+    """The number, and whether it goes on top of ST."""
+    text = notation.folded(line.text("dam"))
+    if match := ON_STRENGTH.fullmatch(text):
+        return int(match[2] or 0) * (1 if match[1] == "+" else -1), True
+    if not line.spoilt and notation.typed_number(text, notation.OR_MORE) is None:
+        line.fault("dam", f"Give {DAMAGE.allowed}, or ST, or ST with a number such as ST+2.")
+    return (0 if line.spoilt else line.value("dam", DAMAGE)), False

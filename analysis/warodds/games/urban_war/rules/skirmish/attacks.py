@@ -1,0 +1,122 @@
+"""One model's attack on another, in the forms that the dice rules take."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from warodds.games.urban_war.rules.bands import band_at
+from warodds.games.urban_war.rules.melee import Blows, Fighter, blow_prospect
+from warodds.games.urban_war.rules.prospects import Prospect, deadliness
+from warodds.games.urban_war.rules.shooting import Aim, Cover, Impact, shot_prospect
+from warodds.games.urban_war.rules.skirmish.models import nerve_of
+from warodds.games.urban_war.rules.skirmish.state import Model, Skirmish
+from warodds.games.urban_war.rules.skirmish.table import HAIR, cover_against, in_sight, inches, place
+from warodds.games.urban_war.rules.skirmish.tweaks import tweak_of
+from warodds.games.urban_war.rules.special import PLAIN, Check, Scene, melee_scene, shooting_scene
+from warodds.rules import rule
+
+
+class Stance(IntEnum):
+    STANDING = 0
+    MOVED = 1
+    OVERWATCH = 2
+
+
+class LineOfFire(NamedTuple):
+    inches: float
+    cover: Cover
+    is_seen: bool
+    stance: Stance
+
+
+@rule
+def open_line(shooter: Model, target: Model, stance: Stance) -> LineOfFire:
+    """As if nothing stood between them."""
+    return LineOfFire(inches(place(shooter), place(target)) - HAIR, Cover.NONE, True, stance)
+
+
+@rule
+def line_of_fire(fight: Skirmish, shooter: Model, target: Model, stance: Stance) -> LineOfFire:
+    start, end = place(shooter), place(target)
+    return LineOfFire(inches(start, end) - HAIR, cover_against(fight, start, end), in_sight(fight, start, end), stance)
+
+
+@rule
+def scene_of(target: Model, line: LineOfFire, gun: int) -> Scene:
+    moved, overwatch = line.stance == Stance.MOVED, line.stance == Stance.OVERWATCH
+    return shooting_scene(line.inches, moved, overwatch, target.size, line.cover != Cover.NONE, gun)
+
+
+@rule
+def aim_at(fight: Skirmish, shooter: Model, target: Model, line: LineOfFire, scene: Scene) -> Aim:
+    band, moved = band_at(line.inches), line.stance == Stance.MOVED
+    tweak = tweak_of(fight, shooter, target, Check.SHOOT, scene)
+    return Aim(shooter.shooting, band, moved, target.size, not line.is_seen, shooter.panicked, 0, tweak)
+
+
+@rule
+def shots_at(fight: Skirmish, shooter: Model, target: Model, scene: Scene) -> int:
+    return max(shooter.arms[scene.weapon].shots + tweak_of(fight, shooter, target, Check.SHOTS, scene).modifier, 0)
+
+
+@rule
+def impact_on(fight: Skirmish, shooter: Model, target: Model, scene: Scene) -> Impact:
+    return Impact(
+        shooter.arms[scene.weapon].strength,
+        tweak_of(fight, target, shooter, Check.COVER, scene),
+        tweak_of(fight, shooter, target, Check.DAMAGE, scene),
+        tweak_of(fight, target, shooter, Check.WOUND, scene),
+        tweak_of(fight, target, shooter, Check.SHOCK, scene),
+        tweak_of(fight, target, shooter, Check.MORALE, scene),
+    )
+
+
+@rule
+def prospect_of_shot(fight: Skirmish, shooter: Model, target: Model, line: LineOfFire, gun: int) -> Prospect:
+    scene = scene_of(target, line, gun)
+    impact = Impact(
+        shooter.arms[gun].strength,
+        PLAIN if line.cover == Cover.NONE else tweak_of(fight, target, shooter, Check.COVER, scene),
+        tweak_of(fight, shooter, target, Check.DAMAGE, scene),
+        tweak_of(fight, target, shooter, Check.WOUND, scene),
+        PLAIN,
+        PLAIN,
+    )
+    aim, shots = aim_at(fight, shooter, target, line, scene), shots_at(fight, shooter, target, scene)
+    return shot_prospect(aim, shots, impact, target.toughness, line.cover, fight.edges)
+
+
+@rule
+def blows_at(fight: Skirmish, striker: Model, victim: Model, scene: Scene) -> Blows:
+    blade = striker.arms[scene.weapon]
+    return Blows(
+        blade.label,
+        max(blade.shots + tweak_of(fight, striker, victim, Check.BLOWS, scene).modifier, 0),
+        blade.strength,
+        tweak_of(fight, striker, victim, Check.MELEE, scene),
+        tweak_of(fight, striker, victim, Check.DAMAGE, scene),
+        tweak_of(fight, victim, striker, Check.WOUND, scene),
+        tweak_of(fight, victim, striker, Check.MORALE, scene),
+    )
+
+
+@rule
+def prospect_of_blows(fight: Skirmish, striker: Model, victim: Model, charging: bool, blade: int) -> Prospect:
+    blows = blows_at(fight, striker, victim, melee_scene(charging, victim.size, blade))
+    return blow_prospect(blows, striker.assault, victim.assault, victim.toughness, charging, fight.edges)
+
+
+@rule
+def deadliest_blade(fight: Skirmish, striker: Model, victim: Model, charging: bool) -> int:
+    chosen, best = striker.guns, -1.0
+    for blade in range(striker.guns, striker.weapons if striker.weapons > striker.guns + 1 else 0):
+        offered = deadliness(prospect_of_blows(fight, striker, victim, charging, blade), victim.wounds_left)
+        if offered > best:
+            chosen, best = blade, offered
+    return chosen
+
+
+@rule
+def fighter_of(fight: Skirmish, model: Model, enemy: Model, charging: bool) -> Fighter:
+    scene = melee_scene(charging, enemy.size, deadliest_blade(fight, model, enemy, charging))
+    haste, blows = tweak_of(fight, model, enemy, Check.FS, scene).modifier, blows_at(fight, model, enemy, scene)
+    return Fighter(model.who, model.assault, model.toughness, model.first_strike, haste, nerve_of(fight, model), blows)
