@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -66,17 +67,13 @@ class Basis:
     unplayed_columns: list[str] = dataclasses.field(default_factory=list)
 
 
-def _no_rows(table: str) -> Any:
-    return dataclasses.field(default_factory=lambda: frame(table, []), kw_only=True)
-
-
 @dataclass(frozen=True, eq=False)
 class Prices(Displayed):
     """`options` are an army list's, with the points that each adds."""
 
     basis: Basis
     units: pd.DataFrame
-    options: pd.DataFrame = _no_rows("options")
+    options: pd.DataFrame = dataclasses.field(default_factory=partial(frame, "options", []), kw_only=True)
 
     @property
     def flagged(self) -> pd.DataFrame:
@@ -115,7 +112,7 @@ class Rebalance(Displayed):
     units: pd.DataFrame
     step: float
     roster: Roster[Any] | None
-    options: pd.DataFrame = _no_rows("rebalanced_options")
+    options: pd.DataFrame = dataclasses.field(default_factory=partial(frame, "rebalanced_options", []), kw_only=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,4 +136,4 @@ class Difference(Displayed):
     new: Basis
     units: pd.DataFrame
     matchups: pd.DataFrame
-    options: pd.DataFrame = _no_rows("option_changes")
+    options: pd.DataFrame = dataclasses.field(default_factory=partial(frame, "option_changes", []), kw_only=True)

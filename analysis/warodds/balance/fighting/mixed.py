@@ -13,7 +13,7 @@ from warodds.balance.fighting.pairings import Pairings, scenario_of
 from warodds.balance.fighting.runner import FightRunner, Scored
 
 UNEVEN = 0.35
-"""Limits can keep two armies this far apart in log points. Such a fight says little of any price, and is not counted."""
+"""Limits can keep two armies this far apart in log points. Such a fight says little, and is not counted."""
 
 
 class Matched(NamedTuple):
@@ -52,11 +52,19 @@ class MixedArmies:
             return Pairings(number, scenario, *self._lists.in_order(kind, kind, models))
 
         for played in self._runner.play(field.cast, BLOCKS * size, draws, pairings_at):
-            spent = played.pairings.models * self._prices[played.pairings.unit]
+            spent = self._prices[played.pairings.unit] * played.pairings.models
             log_ratio, share = _log_ratio(spent), spent / spent.sum(axis=2, keepdims=True)
-            parts = played.place // size, cores_at(played.place), played.pairings.unit, share, log_ratio
+            whole = Matched(
+                played.place // size,
+                cores_at(played.place),
+                played.pairings.unit,
+                share,
+                log_ratio,
+                played.score - 0.5,
+                played.by_tie_break,
+            )
             counted = np.abs(log_ratio) < UNEVEN + jitter
-            yield Matched(*(each[counted] for each in (*parts, played.score - 0.5, played.by_tie_break)))
+            yield Matched._make(each[counted] for each in whole)
 
     def challenge(self, challengers: Challengers, slope: float, fights: float, draws: Draws) -> Real:
         """Each challenger's score in each block, as if it were a whole army and its kind scored one half.
@@ -74,7 +82,7 @@ class MixedArmies:
         score, share = np.zeros((2, len(arms.kind) * BLOCKS))
         prices = np.concatenate([self._prices, np.exp(arms.log_price)])
         for played in self._arms_played(arms, size, draws):
-            spent = played.pairings.models * prices[played.pairings.unit]
+            spent = prices[played.pairings.unit] * played.pairings.models
             fair = played.score - slope * np.clip(_log_ratio(spent), -UNEVEN, UNEVEN)
             np.add.at(score, played.place // size, fair)
             changed = (spent * (played.pairings.unit >= len(field)))[:, 0].sum(axis=1) / spent[:, 0].sum(axis=1)

@@ -62,8 +62,4 @@ def ignoring_literals(dispatcher: Any) -> None:
 
 
 def _general(kind: Any) -> Any:
-    return (
-        types.unliteral(kind)
-        if isinstance(kind, types.IntegerLiteral | types.BooleanLiteral | types.StringLiteral)
-        else kind
-    )
+    return kind.literal_type if isinstance(kind, types.Literal) else kind

@@ -67,10 +67,12 @@ def promise(fight: Skirmish, model: Model, enemy: Model, stance: Stance, to_beat
 @rule
 def appeal_of(fight: Skirmish, model: Model, enemy: Model) -> float:
     """A model that has yet to act loses that action too. One that is shocked has lost it already."""
-    habits = fight.sides[model.side].habits
-    if enemy.shocked:
-        return 1 - habits.shocked_target
-    return 1.0 if enemy.order == Order.SPENT else 1 + habits.fresh_target
+    return 1 + fight.sides[model.side].habits.fresh_target * is_fresh(enemy)
+
+
+@rule
+def is_fresh(model: Model) -> bool:
+    return (model.order != Order.SPENT) & (not model.shocked) & (not in_melee(model))
 
 
 @rule
@@ -80,7 +82,7 @@ def preferred_target(fight: Skirmish, model: Model, primary: int, stance: Stance
     enemies, chosen, best = fight.sides[1 - model.side], NOBODY, -1.0
     offered = -1.0 if primary == NOBODY else promise(fight, model, enemies.models[primary], stance, best)
     if offered > best:
-        chosen, best = primary, offered * (WORTH_SWITCHING - fight.sides[model.side].habits.easy_switch)
+        chosen, best = primary, offered * WORTH_SWITCHING
     in_range = models_within(enemies, place(model), float(model.range))
     while in_range:
         enemy, in_range = enemies.models[first_of(in_range)], rest_of(in_range)

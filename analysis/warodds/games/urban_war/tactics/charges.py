@@ -3,21 +3,25 @@
 from math import inf
 
 from warodds.battles.victory import NOBODY
-from warodds.engine.lanes import first_of, rest_of, size_of
+from warodds.engine.lanes import first_of, rest_of
 from warodds.games.urban_war.rules.prospects import share_taken
-from warodds.games.urban_war.rules.skirmish.attacks import prospect_of_blows
-from warodds.games.urban_war.rules.skirmish.models import charge_reach, in_melee, nearest_in_sight
-from warodds.games.urban_war.rules.skirmish.state import Doctrine, Model, Order, Skirmish
+from warodds.games.urban_war.rules.skirmish.attacks import Stance, prospect_of_blows
+from warodds.games.urban_war.rules.skirmish.models import charge_reach, nearest_in_sight, primary_target
+from warodds.games.urban_war.rules.skirmish.state import Doctrine, Model, Skirmish
 from warodds.games.urban_war.rules.skirmish.table import in_sight, models_within, place
+from warodds.games.urban_war.tactics.aiming import is_fresh, preferred_target, promise
 from warodds.rules import rule
-
-CROWD_INCHES = 6.0
 
 
 @rule
 def seeks_melee(model: Model) -> bool:
     doctrine = model.doctrine
     return doctrine != Doctrine.HOLD and doctrine != Doctrine.KEEP_AWAY and doctrine != Doctrine.STAND
+
+
+@rule
+def relies_on_gun(model: Model) -> bool:
+    return model.panicked or (model.doctrine != Doctrine.STALK and model.doctrine != Doctrine.RUSH)
 
 
 @rule
@@ -40,22 +44,39 @@ def nearest_victim(fight: Skirmish, model: Model) -> int:
 
 @rule
 def chosen_victim(fight: Skirmish, model: Model) -> int:
-    chosen, habits = nearest_victim(fight, model), fight.sides[model.side].habits
-    if chosen == NOBODY or not habits.picks_victim:
-        return chosen
-    enemies, best = fight.sides[1 - model.side], -inf
+    habits = fight.sides[model.side].habits
+    if habits.weighs_charge and model.guns > 0 and may_weigh(model):
+        victim, worth = best_victim(fight, model)
+        return victim if victim != NOBODY and beats_shooting(fight, model, worth + habits.charge_bias) else NOBODY
+    nearest = nearest_victim(fight, model)
+    return best_victim(fight, model)[0] if habits.picks_victim and nearest != NOBODY else nearest
+
+
+@rule
+def may_weigh(model: Model) -> bool:
+    """Whether its doctrine leaves it a choice between its gun and a charge."""
+    return not model.panicked and relies_on_gun(model) and model.doctrine != Doctrine.ESCORT
+
+
+@rule
+def best_victim(fight: Skirmish, model: Model) -> tuple[int, float]:
+    """With its worth. An enemy that has yet to act must then fight, whatever it had in mind."""
+    enemies, chosen, best = fight.sides[1 - model.side], NOBODY, -inf
     in_reach = models_within(enemies, place(model), charge_reach(model))
-    if size_of(in_reach) == 1:
-        return chosen
     while in_reach:
         enemy, in_reach = enemies.models[first_of(in_reach)], rest_of(in_reach)
-        is_fresh = enemy.order != Order.SPENT and not enemy.shocked and not in_melee(enemy)
-        worth = (
-            edge_over(fight, model, enemy) + habits.fresh_victim * is_fresh + habits.engaged_victim * in_melee(enemy)
-        )
+        worth = edge_over(fight, model, enemy) + fight.sides[model.side].habits.fresh_victim * is_fresh(enemy)
         if worth > best and in_sight(fight, place(model), place(enemy)):
             chosen, best = enemy.index, worth
-    return chosen
+    return chosen, best
+
+
+@rule
+def beats_shooting(fight: Skirmish, model: Model, worth: float) -> bool:
+    target = preferred_target(fight, model, primary_target(fight, model), Stance.STANDING)
+    if target == NOBODY:
+        return seeks_melee(model) or worth >= 0
+    return worth >= promise(fight, model, fight.sides[1 - model.side].models[target], Stance.STANDING, -1.0)
 
 
 @rule
@@ -66,14 +87,3 @@ def edge_over(fight: Skirmish, model: Model, enemy: Model) -> float:
         return dealt
     taken = min(share_taken(prospect_of_blows(fight, enemy, model, False, enemy.guns), model.wounds_left), 1.0)
     return dealt - taken * (1 - dealt)
-
-
-@rule
-def would_be_alone(fight: Skirmish, model: Model, victim: Model) -> bool:
-    """Whether it would land in a crowd while friends are still on their way."""
-    side, habits = fight.sides[model.side], fight.sides[model.side].habits
-    if habits.crowd == 0 or model.turns_waited >= habits.patience:
-        return False
-    crowd = size_of(models_within(fight.sides[victim.side], place(victim), CROWD_INCHES))
-    ready = size_of(models_within(side, place(victim), charge_reach(model)))
-    return crowd >= ready + habits.crowd and side.standing > ready

@@ -5,6 +5,7 @@ from math import ceil
 from typing import NamedTuple
 
 from warodds.battles.victory import NOBODY, is_last_chance
+from warodds.games.urban_war.rules.bands import BAND_INCHES
 from warodds.games.urban_war.rules.movement import Action
 from warodds.games.urban_war.rules.shooting import Cover
 from warodds.games.urban_war.rules.skirmish.models import (
@@ -28,7 +29,7 @@ from warodds.games.urban_war.rules.skirmish.table import (
     within,
 )
 from warodds.games.urban_war.tactics.aiming import has_target, keeps_its_aim, some_target
-from warodds.games.urban_war.tactics.charges import chosen_victim, nearest_victim, seeks_melee, would_be_alone
+from warodds.games.urban_war.tactics.charges import chosen_victim, nearest_victim, relies_on_gun, seeks_melee
 from warodds.games.urban_war.tactics.escorts import escorted_by, station
 from warodds.games.urban_war.tactics.routes import approach, away_from, covered_spot
 from warodds.rules import rule
@@ -36,6 +37,7 @@ from warodds.rules import rule
 STAND_OFF = 2.0
 """Only a charge brings a model nearer than this to the enemy that it is making for."""
 GROUND_FOR_COVER = 0.4
+CLEAR_OF = 0.1
 SHOT_KEPT = 0.6
 """The share of its shot that a model must keep to step into cover, if a special rule minds whether it moves."""
 
@@ -66,11 +68,6 @@ class Waiting(NamedTuple):
 
     watches: bool
     gap: float
-
-
-@rule
-def relies_on_gun(model: Model) -> bool:
-    return model.panicked or (model.doctrine != Doctrine.STALK and model.doctrine != Doctrine.RUSH)
 
 
 @rule
@@ -157,8 +154,7 @@ def choose_deed(fight: Skirmish, model: Model, shocked: bool) -> Intent:
         return deed_in_melee(fight, model, shocked)
     enemies, victim = fight.sides[1 - model.side], NOBODY if shocked else chosen_victim(fight, model)
     if victim != NOBODY:
-        waits = would_be_alone(fight, model, enemies.models[victim])
-        return Intent(Deed.MOVE_AND_SHOOT if waits else Deed.CHARGE, place(model), victim, not waits, waits)
+        return Intent(Deed.CHARGE, place(model), victim, True, False)
     target, friend = some_target(fight, model) if relies_on_gun(model) else NOBODY, escorted_by(fight, model)
     if target != NOBODY and friend == NOBODY and not must_contest(fight, model):
         return Intent(Deed.MOVE_AND_SHOOT, firing_position(fight, model, enemies.models[target]), NOBODY, True, False)
@@ -200,14 +196,16 @@ def firing_position(fight: Skirmish, model: Model, target: Model) -> Point:
         return start
     spot, gap = start, inches(start, threat)
     if seeks_melee(model) and not model.panicked:
-        spot = approach(fight, model, threat, threat, allowed, STAND_OFF, ground_for_cover(model, target, allowed))
+        spot = approach(
+            fight, model, threat, threat, allowed, STAND_OFF, ground_for_cover(fight, model, target, allowed)
+        )
     elif model.doctrine == Doctrine.KEEP_AWAY and gap <= danger_zone(model, target):
         spot = away_from(fight, model, threat, min(allowed, model.range - gap))
         spot = spot if inches(spot, threat) >= gap + allowed / 2 else start
     if spot == start and gap <= target.range and cover_against(fight, threat, start) == Cover.NONE:
         spot = covered_spot(fight, model, threat, start, allowed, allowed)
-        kept = max(fight.sides[model.side].habits.shot_kept, SHOT_KEPT if model.minds_moving else 0.0)
-        spot = start if spot != start and kept > 0 and not keeps_its_aim(fight, model, target, kept) else spot
+        if model.minds_moving and spot != start and not keeps_its_aim(fight, model, target, SHOT_KEPT):
+            spot = start
     keeps_shot = within(spot, threat, float(model.range)) and (model.has_indirect or in_sight(fight, spot, threat))
     return spot if keeps_shot else start
 
@@ -239,7 +237,7 @@ def close_in(fight: Skirmish, model: Model, enemy: Model, shoots: bool, shocked:
     if model.doctrine == Doctrine.RUSH and in_sight(fight, start, goal):
         goal = towards(start, goal, max(inches(start, goal) - stop_short, 0.0))
     elif model.doctrine != Doctrine.RUSH:
-        goal = approach(fight, model, goal, threat, allowed, stop_short, ground_for_cover(model, enemy, allowed))
+        goal = approach(fight, model, goal, threat, allowed, stop_short, ground_for_cover(fight, model, enemy, allowed))
     return Intent(
         Deed.MOVE_AND_SHOOT if walks else Deed.RUN, goal, NOBODY, False, holds_back and gap - wary_gap < allowed / 2
     )
@@ -251,20 +249,20 @@ def safe_gap(fight: Skirmish, model: Model, enemy: Model, shoots: bool) -> float
     habits = fight.sides[model.side].habits
     if model.turns_waited >= habits.patience or in_melee(enemy):
         return 0.0
-    own_reach = model.range + allowance(model, Action.MOVE) if shoots else 0.0
-    if habits.gun_margin > 0 and enemy.guns > 0 and enemy.range + habits.gun_margin < own_reach:
-        return enemy.range + habits.gun_margin
-    is_a_match = seeks_melee(model) and seeks_melee(enemy) and enemy.range < charge_reach(model)
+    if habits.gun_margin > 0 and shoots and enemy.guns > 0 and enemy.range <= model.range:
+        walks_up = habits.fears_walk and enemy.range <= BAND_INCHES  # at short range, moving costs a shot little
+        return enemy.range + (allowance(enemy, Action.MOVE) + CLEAR_OF if walks_up else habits.gun_margin)
+    is_a_match = seeks_melee(model) and seeks_melee(enemy) and enemy.guns == 0
     return charge_reach(enemy) + habits.charge_margin if habits.charge_margin > 0 and is_a_match else 0.0
 
 
 @rule
-def ground_for_cover(model: Model, enemy: Model, allowed: float) -> float:
+def ground_for_cover(fight: Skirmish, model: Model, enemy: Model, allowed: float) -> float:
     """The inches of a move that cover is worth. A model that means to charge gives up none that would delay that."""
     if enemy.guns == 0:
         return 0.0
     if not seeks_melee(model):
-        return allowed * GROUND_FOR_COVER
+        return allowed * (GROUND_FOR_COVER + fight.sides[model.side].habits.cover_ground)
     return -(inches(place(model), place(enemy)) - charge_reach(model)) % allowed
 
 

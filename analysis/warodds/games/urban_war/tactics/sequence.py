@@ -3,12 +3,13 @@
 from math import inf
 
 from warodds.battles.victory import NOBODY
-from warodds.games.urban_war.rules.skirmish.models import in_melee, nearest_enemy
+from warodds.games.urban_war.rules.shooting import Cover
+from warodds.games.urban_war.rules.skirmish.attacks import Stance
+from warodds.games.urban_war.rules.skirmish.models import in_melee, nearest_enemy, primary_target
 from warodds.games.urban_war.rules.skirmish.state import Doctrine, Model, Order, Side, Skirmish
-from warodds.games.urban_war.rules.skirmish.table import inches, place
-from warodds.games.urban_war.tactics.aiming import has_target
-from warodds.games.urban_war.tactics.charges import nearest_victim
-from warodds.games.urban_war.tactics.doctrines import relies_on_gun
+from warodds.games.urban_war.rules.skirmish.table import cover_against, inches, place
+from warodds.games.urban_war.tactics.aiming import has_target, promise
+from warodds.games.urban_war.tactics.charges import nearest_victim, relies_on_gun
 from warodds.rules import rule
 
 A_SHOT = 1.0
@@ -26,8 +27,20 @@ def urgency_of(fight: Skirmish, model: Model) -> float:
         return A_SHOT + habits.chargers_first
     gap = inches(place(model), place(fight.sides[1 - model.side].models[nearest_enemy(fight, model)])) / INCHES
     if relies_on_gun(model) and has_target(fight, model):
-        return A_SHOT - habits.nearest_first * gap
+        return A_SHOT - habits.nearest_first * gap + haste_to_shoot(fight, model)
     return -A_SHOT if model.doctrine == Doctrine.ESCORT else habits.farthest_first * gap
+
+
+@rule
+def haste_to_shoot(fight: Skirmish, model: Model) -> float:
+    """A good shot should not be risked, and a model in the open is the likeliest to lose its own."""
+    habits, primary = fight.sides[model.side].habits, primary_target(fight, model)
+    if primary == NOBODY:
+        return 0.0
+    enemy = fight.sides[1 - model.side].models[primary]
+    shot = max(promise(fight, model, enemy, Stance.STANDING, -1.0), 0.0)
+    is_exposed = cover_against(fight, place(enemy), place(model)) == Cover.NONE
+    return habits.best_shot_first * shot + habits.exposed_first * is_exposed
 
 
 @rule

@@ -33,19 +33,20 @@ class Habits(NamedTuple):
     chargers_first: float = 0.0
     fighters_first: float = 0.0
     nearest_first: float = 0.0
+    best_shot_first: float = 0.0
+    exposed_first: float = 0.0
     farthest_first: float = 0.0
     fresh_target: float = 0.0
-    shocked_target: float = 0.0
-    easy_switch: float = 0.0
     saves_overwatch: bool = False
-    shot_kept: float = 0.0
+    cover_ground: float = 0.0
+    fears_walk: bool = False
     gun_margin: float = 0.0
     charge_margin: float = 0.0
     patience: int = 0
     picks_victim: bool = False
     fresh_victim: float = 0.0
-    engaged_victim: float = 0.0
-    crowd: int = 0
+    weighs_charge: bool = False
+    charge_bias: float = 0.0
 
 
 class Order(IntEnum):
