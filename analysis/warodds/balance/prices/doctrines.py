@@ -1,5 +1,7 @@
 """Each unit's best doctrine in each scenario, against the field."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from warodds.balance.fighting.challenges import Challengers, challenge
@@ -7,7 +9,10 @@ from warodds.balance.fighting.draws import BLOCKS, Draws, Real, Whole
 from warodds.balance.fighting.field import Field
 from warodds.balance.fighting.pairings import Cast
 from warodds.balance.fighting.runner import FightRunner
+from warodds.balance.prices.mixed import MixedSearch
 from warodds.battles.doctrines import Course, Flags, Ranking, race
+
+COMPANY_TRIALS = 1 / 6
 
 
 def rank_doctrines(
@@ -32,3 +37,20 @@ def _entries(contenders: Challengers, row: Whole, scenario: Whole, doctrine: Who
     cast, kind, log_price, _ = contenders.only(row)
     doctrines = np.broadcast_to(doctrine[:, None], cast.doctrines.shape)
     return Challengers(Cast(cast.units, doctrines), kind, log_price, scenario)
+
+
+def tried_in_company(runner: FightRunner, search: MixedSearch, contenders: Challengers, draws: Draws) -> Whole:
+    """Their doctrines, with one that needs friends of another kind wherever that does better in mixed armies."""
+    setup, doctrines = runner.setup, contenders.cast.doctrines.copy()
+    tried = [(row, each) for row, unit in enumerate(contenders.cast.units) for each in setup.options_in_company(unit)]
+    if not tried:
+        return doctrines
+    rows, doctrine = np.array(tried).T
+    entries = contenders.only(rows).joined(_entries(contenders, rows, rows, doctrine))
+    for scenario in search.field.scenarios:
+        there = replace(search, field=replace(search.field, scenarios=np.array([scenario])))
+        scores = there.challenged(runner, entries, COMPANY_TRIALS * setup.rules.pricing_trials, draws)
+        held, scored = scores.mean(axis=1).reshape(2, -1)
+        for place in (each for each in np.argsort(scored) if scored[each] > held[each]):
+            doctrines[rows[place], scenario] = doctrine[place]
+    return doctrines

@@ -14,9 +14,8 @@ import numpy as np
 from warodds.balance.fighting.challenges import Challengers
 from warodds.balance.fighting.draws import Draws, Whole
 from warodds.balance.fighting.field import Field, faction_key
-from warodds.balance.fighting.pairings import Cast
 from warodds.balance.fighting.runner import FightRunner
-from warodds.balance.prices.doctrines import rank_doctrines
+from warodds.balance.prices.doctrines import rank_doctrines, tried_in_company
 from warodds.balance.prices.mixed import MixedSearch
 from warodds.balance.prices.solver import Search
 from warodds.battles.doctrines import Course
@@ -27,7 +26,6 @@ FINAL_HEATS = (1 / 48, 1 / 48, 1 / 24, 1 / 12)
 """As shares of the game's usual trials."""
 HEAD_START = 0.005
 SLOPE_FIGHTS = 6000
-COMPANY_TRIALS = 1 / 4
 MOST_REMEMBERED = 16
 
 stage = partial(Draws, SEED)
@@ -88,19 +86,11 @@ def _searched(runner: FightRunner, start: Search, fixed: Mapping[int, Sequence[i
 
 
 def _with_company_doctrines(runner: FightRunner, search: MixedSearch, fixed: Mapping[int, object]) -> MixedSearch:
-    """A doctrine that needs friends of another kind is tried in mixed armies, and taken up where it does better."""
-    units, doctrines = search.field.cast.units, search.field.cast.doctrines.copy()
-    free = np.setdiff1d(search.field.playing, list(fixed))
-    tried = np.array([(kind, each) for kind in free for each in runner.setup.options_in_company(units[kind])], np.int64)
-    for scenario in search.field.scenarios if len(tried) else ():
-        kind, doctrine = tried.T
-        cast = Cast(tuple(units[each] for each in kind), np.repeat(doctrine[:, None], doctrines.shape[1], axis=1))
-        there = replace(search, field=replace(search.field, scenarios=np.array([scenario])))
-        fights = COMPANY_TRIALS * runner.setup.rules.pricing_trials
-        scores = there.challenged(runner, Challengers(cast, kind, search.log_prices[kind]), fights, stage("company"))
-        for row in (row for row in np.argsort(scores.mean(axis=1)) if scores[row].mean() > 0.5):
-            doctrines[kind[row], scenario] = doctrine[row]
-    return replace(search, field=search.field.following(doctrines))
+    field, doctrines = search.field, search.field.cast.doctrines.copy()
+    free = np.setdiff1d(field.playing, list(fixed))
+    contenders = Challengers(field.cast, np.arange(len(field)), search.log_prices).only(free)
+    doctrines[free] = tried_in_company(runner, search, contenders, stage("company"))
+    return replace(search, field=field.following(doctrines))
 
 
 def _with_best_doctrines(

@@ -5,14 +5,17 @@ from typing import Any, cast
 import numpy as np
 
 from warodds.balance.fighting.draws import Real
+from warodds.balance.prices.doctrines import tried_in_company
+from warodds.balance.prices.mixed import MixedSearch
 from warodds.balance.prices.preparation import stage
 from warodds.balance.prices.pricing import UNPLAYED, Pricing
 from warodds.balance.tuning.worth import entered, points_gained, rethought, warmed_up, worth
+from warodds.battles.inputs import BEST
 from warodds.language import all_of, say
 from warodds.rosters.listing import Option
 from warodds.rosters.units import Unit
 
-MIXED_TRIALS = 3
+MIXED_TRIALS = 2
 """An option is a small part of a mixed army, so it takes this many times the fights of a unit."""
 HALF_A_POINT = 0.5
 
@@ -45,7 +48,11 @@ class Upgrades:
         challengers = entered(pricing, units, np.concatenate([kinds, self.kinds]))
         rough = challengers._replace(log_price=pricing.preparation.search.log_prices[challengers.kind])
         chosen = rethought(pricing, rough.only(np.arange(len(kinds), len(units))), stage("options"))
-        self.doctrines = challengers.cast.doctrines[len(kinds) :] = chosen.cast.doctrines
+        self.doctrines, search = chosen.cast.doctrines, pricing.preparation.search
+        if isinstance(search, MixedSearch) and pricing.options.tactics == BEST:
+            new = np.flatnonzero([not pricing.setup.options_in_company(each.base_unit) for each in self.priced])
+            self.doctrines[new] = tried_in_company(pricing.runner, search, chosen.only(new), stage("company"))
+        challengers.cast.doctrines[len(kinds) :] = self.doctrines
         draws, fights = (
             pricing.draws("options"),
             pricing.options.trials * (MIXED_TRIALS if pricing.options.mixed else 1),

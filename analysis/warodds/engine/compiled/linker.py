@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from enum import Enum
 from graphlib import CycleError, TopologicalSorter
 from hashlib import sha256
+from math import inf
 from types import CellType, CodeType, ModuleType
 from typing import Any
 
@@ -106,15 +107,15 @@ def describe_type(kind: type) -> object:
     return kind.__name__, getattr(kind, "_fields", None), getattr(kind, "_field_defaults", None)
 
 
-def inlined_size(function: Callable[..., Any], replacements: Replacements) -> int:
-    """Roughly the bytecode that `function` would come to with every call inlined."""
+def inlined_size(function: Callable[..., Any], replacements: Replacements, largest: float = inf) -> int:
+    """Roughly the bytecode that `function` would come to, with every call inlined that is no larger than `largest`."""
     sizes: dict[Any, int] = {}
 
     def size(body: Any) -> int:
         if body not in sizes:
             sizes[body] = 0  # a rule that calls itself adds nothing more
             callees = (_body(value, replacements) for value in functions_named_by(body))
-            sizes[body] = len(body.__code__.co_code) + sum(map(size, callees))
+            sizes[body] = len(body.__code__.co_code) + sum(each for each in map(size, callees) if each <= largest)
         return sizes[body]
 
     return size(function)
@@ -130,7 +131,7 @@ def link(function: Callable[..., Any], replacements: Replacements, tag: str) -> 
             body = _body(value, replacements)
             return linked.get(body) or dispatcher(
                 body,
-                forceinline=inline or inlined_size(body, replacements) <= SMALL,
+                forceinline=inline or inlined_size(body, replacements, SMALL) <= SMALL,
                 no_cpython_wrapper=True,
                 pipeline_class=PartCompiler,
             )

@@ -33,13 +33,12 @@ def give_orders(dice: Dice, fight: Skirmish, side: Side) -> None:
     for model in side.models[: side.count]:
         if is_alive(model):
             model.out_of_patience |= model.order == Order.OVERWATCH
-            watches, model.gap_last_turn = (
-                Waiting(False, model.gap_last_turn) if in_melee(model) else choose_order(fight, model)
-            )
+            model.urgency, attacks = urgency_of(fight, model) if side.habits.picks_order else (0.0, in_melee(model))
+            waiting = Waiting(False, model.gap_last_turn) if attacks else choose_order(fight, model)
+            watches, model.gap_last_turn = waiting
             note(dice, "{:name} goes on overwatch.", (model.who,), when=watches)
             model.order = Order.OVERWATCH if watches else Order.SNAP_FIRE
             side.on_overwatch += watches
-            model.urgency = urgency_of(fight, model) if side.habits.picks_order and not watches else 0.0
 
 
 @rule

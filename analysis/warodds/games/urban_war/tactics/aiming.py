@@ -29,11 +29,16 @@ def can_use(fight: Skirmish, model: Model, arm: Arm, enemy: Model, gap: float, i
 
 @rule
 def deadliest_gun(fight: Skirmish, model: Model, enemy: Model, line: LineOfFire) -> int:
+    if model.guns == 1 or model.arms[1].range < line.inches:
+        return 0 if can_use(fight, model, model.arms[0], enemy, line.inches, line.is_seen) else NO_WEAPON
+    return deadliest_of_several(fight, model, enemy, line)
+
+
+@rule
+def deadliest_of_several(fight: Skirmish, model: Model, enemy: Model, line: LineOfFire) -> int:
     chosen, best = NO_WEAPON, -1.0
     for gun in range(model.guns):
         if can_use(fight, model, model.arms[gun], enemy, line.inches, line.is_seen):
-            if model.guns == 1 or (gun == 0 and model.arms[1].range < line.inches):
-                return gun
             offered = deadliness(prospect_of_shot(fight, model, enemy, line, gun), enemy.wounds_left)
             if offered > best:
                 chosen, best = gun, offered
@@ -49,19 +54,21 @@ def promise_of(fight: Skirmish, model: Model, enemy: Model, line: LineOfFire, gu
 
 
 @rule
-def promise(fight: Skirmish, model: Model, enemy: Model, stance: Stance, to_beat: float) -> float:
-    """Below zero for a shot that cannot or should not be taken, or that could not be better than `to_beat`."""
-    weight, best, unhindered = appeal_of(fight, model, enemy), -1.0, open_line(model, enemy, stance)
+def best_case(fight: Skirmish, model: Model, enemy: Model, stance: Stance) -> float:
+    """The most that a shot could promise. It is quick, since tracing the line of fire is the slow part."""
+    best, line = -1.0, open_line(model, enemy, stance)
     for gun in range(model.guns):
-        if unhindered.inches <= model.arms[gun].range:
-            best = max(best, promise_of(fight, model, enemy, unhindered, gun) * weight)
-    if best <= to_beat:  # tracing the line of fire is the slow part
-        return -1.0
+        if gun == 0 or line.inches <= model.arms[gun].range:
+            best = max(best, promise_of(fight, model, enemy, line, gun))
+    return best * appeal_of(fight, model, enemy)
+
+
+@rule
+def promise(fight: Skirmish, model: Model, enemy: Model, stance: Stance) -> float:
+    """Below zero for a shot that cannot or should not be taken."""
     line = line_of_fire(fight, model, enemy, stance)
     gun = deadliest_gun(fight, model, enemy, line)
-    if gun == NO_WEAPON:
-        return -1.0
-    return best if model.guns == 1 and line == unhindered else promise_of(fight, model, enemy, line, gun) * weight
+    return -1.0 if gun == NO_WEAPON else promise_of(fight, model, enemy, line, gun) * appeal_of(fight, model, enemy)
 
 
 @rule
@@ -80,14 +87,14 @@ def preferred_target(fight: Skirmish, model: Model, primary: int, stance: Stance
     if primary == NOBODY and not model.has_indirect:
         return NOBODY
     enemies, chosen, best = fight.sides[1 - model.side], NOBODY, -1.0
-    offered = -1.0 if primary == NOBODY else promise(fight, model, enemies.models[primary], stance, best)
+    offered = -1.0 if primary == NOBODY else promise(fight, model, enemies.models[primary], stance)
     if offered > best:
         chosen, best = primary, offered * WORTH_SWITCHING
     in_range = models_within(enemies, place(model), float(model.range))
     while in_range:
         enemy, in_range = enemies.models[first_of(in_range)], rest_of(in_range)
-        if (enemy.index != primary) & (not in_melee(enemy)):
-            offered = promise(fight, model, enemy, stance, best)
+        if (enemy.index != primary) & (not in_melee(enemy)) and best_case(fight, model, enemy, stance) > best:
+            offered = promise(fight, model, enemy, stance)
             if offered > best:
                 chosen, best = enemy.index, offered
     return chosen

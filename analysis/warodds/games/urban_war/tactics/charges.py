@@ -76,7 +76,7 @@ def beats_shooting(fight: Skirmish, model: Model, worth: float) -> bool:
     target = preferred_target(fight, model, primary_target(fight, model), Stance.STANDING)
     if target == NOBODY:
         return seeks_melee(model) or worth >= 0
-    return worth >= promise(fight, model, fight.sides[1 - model.side].models[target], Stance.STANDING, -1.0)
+    return worth >= promise(fight, model, fight.sides[1 - model.side].models[target], Stance.STANDING)
 
 
 @rule

@@ -16,8 +16,14 @@ def natural_doctrine(unit: Profile) -> Doctrine:
 
 def playable_doctrine(unit: Profile, doctrine: Doctrine) -> Doctrine:
     if doctrine == Doctrine.ESCORT:
-        return doctrine if unit.commander or unit.listing.helps_friends else natural_doctrine(unit)
+        return doctrine if can_escort(unit) else natural_doctrine(unit)
     return Doctrine.STALK if not unit.longest_range and doctrine != Doctrine.RUSH else doctrine
+
+
+def can_escort(unit: Profile) -> bool:
+    """Those that help their friends, and the few of a kind who must get close and would otherwise go in alone."""
+    is_few = unit.listing.limits.most or (unit.listing.option and unit.listing.option.most)
+    return unit.commander or unit.listing.helps_friends or (bool(is_few) and unit.longest_range <= BAND_INCHES)
 
 
 PLAYBOOK = Playbook(list(Doctrine), natural_doctrine, playable_doctrine, in_company=[Doctrine.ESCORT])

@@ -18,29 +18,30 @@ INCHES = 100.0
 
 
 @rule
-def urgency_of(fight: Skirmish, model: Model) -> float:
-    """Attacks come before the enemy can spoil them, and moves after it has shown its hand. An escort goes last."""
-    habits = fight.sides[model.side].habits
+def urgency_of(fight: Skirmish, model: Model) -> tuple[float, bool]:
+    """With whether it has an attack. Those come before the enemy can spoil them, and moves after it shows its hand."""
+    habits, enemies = fight.sides[model.side].habits, fight.sides[1 - model.side]
     if in_melee(model):
-        return A_SHOT + habits.fighters_first
+        return A_SHOT + habits.fighters_first, True
     if nearest_victim(fight, model) != NOBODY:
-        return A_SHOT + habits.chargers_first
-    gap = inches(place(model), place(fight.sides[1 - model.side].models[nearest_enemy(fight, model)])) / INCHES
-    if relies_on_gun(model) and has_target(fight, model):
-        return A_SHOT - habits.nearest_first * gap + haste_to_shoot(fight, model)
-    return -A_SHOT if model.doctrine == Doctrine.ESCORT else habits.farthest_first * gap
+        return A_SHOT + habits.chargers_first, True
+    primary = primary_target(fight, model) if relies_on_gun(model) else NOBODY
+    if primary != NOBODY:
+        shot = promise(fight, model, enemies.models[primary], Stance.STANDING)
+        if shot >= 0:
+            return A_SHOT + haste_to_shoot(fight, model, enemies.models[primary], shot), True
+    gap = inches(place(model), place(enemies.models[nearest_enemy(fight, model)])) / INCHES
+    if (model.has_template | model.has_indirect) and relies_on_gun(model) and has_target(fight, model):
+        return A_SHOT - habits.nearest_first * gap, True
+    return -A_SHOT if model.doctrine == Doctrine.ESCORT else habits.farthest_first * gap, False
 
 
 @rule
-def haste_to_shoot(fight: Skirmish, model: Model) -> float:
-    """A good shot should not be risked, and a model in the open is the likeliest to lose its own."""
-    habits, primary = fight.sides[model.side].habits, primary_target(fight, model)
-    if primary == NOBODY:
-        return 0.0
-    enemy = fight.sides[1 - model.side].models[primary]
-    shot = max(promise(fight, model, enemy, Stance.STANDING, -1.0), 0.0)
+def haste_to_shoot(fight: Skirmish, model: Model, enemy: Model, shot: float) -> float:
+    """A good shot should not be risked, and a model that is near or in the open is the likeliest to lose its own."""
+    habits, gap = fight.sides[model.side].habits, inches(place(model), place(enemy)) / INCHES
     is_exposed = cover_against(fight, place(enemy), place(model)) == Cover.NONE
-    return habits.best_shot_first * shot + habits.exposed_first * is_exposed
+    return habits.best_shot_first * shot + habits.exposed_first * is_exposed - habits.nearest_first * gap
 
 
 @rule

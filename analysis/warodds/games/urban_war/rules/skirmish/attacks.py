@@ -11,8 +11,18 @@ from warodds.games.urban_war.rules.skirmish.models import nerve_of
 from warodds.games.urban_war.rules.skirmish.state import Model, Skirmish
 from warodds.games.urban_war.rules.skirmish.table import HAIR, cover_against, in_sight, inches, place
 from warodds.games.urban_war.rules.skirmish.tweaks import tweak_of
-from warodds.games.urban_war.rules.special import PLAIN, Check, Scene, melee_scene, shooting_scene
+from warodds.games.urban_war.rules.special import (
+    OF_THE_ATTACKER,
+    PLAIN,
+    Check,
+    Scene,
+    Tweak,
+    melee_scene,
+    shooting_scene,
+)
 from warodds.rules import rule
+
+OF_A_SHOT = Check.SHOOT | Check.SHOTS | Check.COVER | Check.DAMAGE | Check.WOUND
 
 
 class Stance(IntEnum):
@@ -48,8 +58,12 @@ def scene_of(target: Model, line: LineOfFire, gun: int) -> Scene:
 
 @rule
 def aim_at(fight: Skirmish, shooter: Model, target: Model, line: LineOfFire, scene: Scene) -> Aim:
+    return tweaked_aim(shooter, target, line, tweak_of(fight, shooter, target, Check.SHOOT, scene))
+
+
+@rule
+def tweaked_aim(shooter: Model, target: Model, line: LineOfFire, tweak: Tweak) -> Aim:
     band, moved = band_at(line.inches), line.stance == Stance.MOVED
-    tweak = tweak_of(fight, shooter, target, Check.SHOOT, scene)
     return Aim(shooter.shooting, band, moved, target.size, not line.is_seen, shooter.panicked, 0, tweak)
 
 
@@ -72,6 +86,23 @@ def impact_on(fight: Skirmish, shooter: Model, target: Model, scene: Scene) -> I
 
 @rule
 def prospect_of_shot(fight: Skirmish, shooter: Model, target: Model, line: LineOfFire, gun: int) -> Prospect:
+    """Choosing targets is most of a skirmish's work, so where no special rule could matter it looks for none."""
+    if has_rules(fight, shooter, target, OF_A_SHOT):
+        return prospect_with_rules(fight, shooter, target, line, gun)
+    arm, aim = shooter.arms[gun], tweaked_aim(shooter, target, line, PLAIN)
+    impact = Impact(arm.strength, PLAIN, PLAIN, PLAIN, PLAIN, PLAIN)
+    return shot_prospect(aim, arm.shots, impact, target.toughness, line.cover, fight.edges)
+
+
+@rule
+def has_rules(fight: Skirmish, one: Model, other: Model, checks: int) -> bool:
+    own = one.own_checks | other.enemy_checks | fight.sides[one.side].friends_checks
+    others = other.own_checks | one.enemy_checks | fight.sides[other.side].friends_checks
+    return ((own & OF_THE_ATTACKER) | (others & ~OF_THE_ATTACKER)) & checks != 0
+
+
+@rule
+def prospect_with_rules(fight: Skirmish, shooter: Model, target: Model, line: LineOfFire, gun: int) -> Prospect:
     scene = scene_of(target, line, gun)
     impact = Impact(
         shooter.arms[gun].strength,
