@@ -2,19 +2,22 @@
 
 from math import sqrt
 
+from warodds.battles.inputs import Skill
 from warodds.battles.victory import NOBODY
 from warodds.engine.events import Note, Roll
 from warodds.engine.rolled import RolledDice, Script
-from warodds.games.urban_war.rules.skirmish.state import Doctrine, Initiative, Order, Skirmish
+from warodds.games.urban_war.armoury.equipment import Weapon, kit_of
+from warodds.games.urban_war.rules.skirmish.deployment import take_stock
+from warodds.games.urban_war.rules.skirmish.state import Doctrine, Habits, Initiative, Order, Skirmish
 from warodds.games.urban_war.rules.skirmish.table import OFF_THE_TABLE, Obstacle, Point, put
 from warodds.games.urban_war.skirmish.scenario import Material
-from warodds.games.urban_war.skirmish.setup import add_obstacle
+from warodds.games.urban_war.skirmish.setup import add_obstacle, equip
+from warodds.games.urban_war.tactics.skills import HABITS
 from warodds.questions.narration import Narration
 
 # Hits on 5+, strikes and wounds on 6+, and passes a command test on 10+.
-MODEL = {"assault": 4, "shooting": 5, "strength": 4, "toughness": 4, "wounds": 1, "command": 5, "size": 2, "move": 4}
-RIFLE = {"range": 24, "damage": 4, "shots": 1}
-UNARMED = {"range": 0, "shots": 0, "doctrine": Doctrine.RUSH}
+MODEL = {"assault": 4, "shooting": 5, "toughness": 4, "wounds": 1, "command": 5, "size": 2, "move": 4}
+UNARMED = {"range": 0, "doctrine": Doctrine.RUSH}
 PASS, FAIL = [10, 10], [1, 1]
 MISS = [1]
 KILL = [10, 10]
@@ -28,13 +31,15 @@ def at(x, y, **fields):
     return {"x": x, "y": y, **fields}
 
 
-def table(a, b, walls=(), buildings=(), **settings):
-    """Every model has a snap-fire order. A wall is (cover, x, y), 6 by 1/2 inch; a building is (x, y), 4 by 4."""
+def table(a, b, walls=(), buildings=(), habits=HABITS[Skill.NOVICE], **settings):
+    """Every model has a snap-fire order, and a rifle unless it has the `kit` of some unit. `habits` are side A's.
+
+    A wall is (cover, x, y), 6 by 1/2 inch; a building is (x, y), 4 by 4.
+    """
     fight = Skirmish().set(**{"width": 60, "depth": 60, "initiative": Initiative.A} | settings)
     fight.victory.set(holder=NOBODY, turn_limit=1, hold_turns=1)
     for number, models in enumerate((a, b)):
-        side = fight.sides[number].set(count=len(models), standing=len(models))
-        side.set(has_commander=any(model.get("commander") for model in models))
+        side = fight.sides[number].set(count=len(models), habits=habits if number == 0 else Habits())
         side.set(on_overwatch=sum(model.get("order") == Order.OVERWATCH for model in models))
         side.xs[:] = OFF_THE_TABLE
         for index, fields in enumerate(models):
@@ -46,8 +51,11 @@ def table(a, b, walls=(), buildings=(), **settings):
                 "foe": NOBODY,
                 "order": Order.SNAP_FIRE,
             }
-            side.models[index].set(**MODEL | RIFLE | fresh | place | fields)
-            put(side, side.models[index], Point(fields["x"], fields["y"]))
+            model, own = side.models[index], MODEL | fresh | place | fields
+            reach, radius = own.pop("range", 24), own.pop("template", 0)
+            equip(model, own.pop("kit", kit_of([Weapon("", reach, 4, 1, radius, radius > 0)] * bool(reach), [])), 4)
+            put(side, model.set(**own, pace=own["move"], charge_pace=own["move"]), Point(fields["x"], fields["y"]))
+        take_stock(side)
     for cover, x, y in walls:
         add_obstacle(fight, Material[cover.upper()], Obstacle(x, y, 3, 0.25))
     for x, y in buildings:

@@ -18,7 +18,7 @@ from warodds.engine.compiled.fights import Batch, FightKernel
 from warodds.engine.jobs import FightJob
 from warodds.games.urban_war.questions.skirmish import SKIRMISH
 from warodds.games.urban_war.rules.skirmish.state import Habits, Skirmish
-from warodds.games.urban_war.tactics.skills import HABITS
+from warodds.games.urban_war.tactics.skills import VETERAN
 from warodds.questions.grid import read_grid
 
 SCENARIOS, SIZES = ("open", "streets", "close", "square"), (4, 8)
@@ -35,11 +35,10 @@ MIXED = {
     for name, team in ARMIES.items()
 }
 MATCHES = MIRRORS | MIXED
-VETERAN = HABITS[Skill.VETERAN]
 KERNEL = FightKernel(SKIRMISH.fight, Skirmish)
 TRIED = {
     **dict.fromkeys(["picks_order", "saves_overwatch", "fears_walk", "picks_victim", "weighs_charge"], (False, True)),
-    **dict.fromkeys(["chargers_first", "fighters_first"], (-2, -0.5, 0, 0.5, 1)),
+    "fighters_first": (-2, -0.5, 0, 0.5),
     **dict.fromkeys(["nearest_first", "farthest_first"], (-1, 0, 0.3, 1)),
     **dict.fromkeys(["best_shot_first", "exposed_first"], (0, 0.02, 0.1, 0.3)),
     **dict.fromkeys(["fresh_victim", "charge_bias"], (-0.2, -0.1, 0, 0.1, 0.2, 0.4)),

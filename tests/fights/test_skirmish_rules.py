@@ -6,6 +6,8 @@ import pytest
 
 from staging import FAIL, KILL, MISS, PASS, UNARMED, Told, at, table
 from warodds.battles.victory import NOBODY
+from warodds.games.urban_war.rules.skirmish.attacks import Stance, line_of_fire
+from warodds.games.urban_war.rules.skirmish.casualties import fall
 from warodds.games.urban_war.rules.skirmish.close_combat import break_off
 from warodds.games.urban_war.rules.skirmish.moving import walk
 from warodds.games.urban_war.rules.skirmish.state import Doctrine, Initiative, Order
@@ -180,7 +182,8 @@ def test_a_second_charger_finds_its_own_place_in_base_contact():
 
 def test_a_template_hits_friends_too():
     fight = table([at(10, 0, **GRENADES), at(11, 20, **SPENT)], [at(10, 20, **SPENT)])
-    Told(fire_at, fight, first(fight), first(fight, 1), False, rolls=[10, 10, 10])
+    line = line_of_fire(fight, first(fight), first(fight, 1), Stance.STANDING)
+    Told(fire_at, fight, first(fight), first(fight, 1), line, 0, rolls=[10, 10, 10])
     assert [side.standing for side in fight.sides] == [1, 0]
 
 
@@ -285,15 +288,21 @@ def test_a_panicked_model_does_not_charge():
 
 @pytest.mark.parametrize(
     ("commander", "need"),
-    [(at(19, 0), 9), (at(19.1, 0), 10), (at(19, 0, panicked=True), 10), (at(19, 0, wounds_left=0), 10)],
+    [(at(19, 0), 9), (at(19.1, 0), 10), (at(19, 0, panicked=True), 10)],
 )
 def test_a_steady_commander_within_9_inches_adds_one_to_cd(commander, need):
     fight = table([at(10, 0, panicked=True), commander | {"commander": True}], [at(10, 20)])
     assert acts(fight, PASS, MISS).rolls[0] == ("rally test", need)
 
 
-def test_a_commander_does_not_help_itself():
-    fight = table([at(10, 0)], [at(10, 20, commander=True)])
+def test_a_dead_commander_helps_nobody():
+    fight = table([at(10, 0, panicked=True), at(19, 0, commander=True)], [at(10, 20)])
+    Told(fall, fight, first(fight, 0, 1).set(wounds_left=0))
+    assert acts(fight, PASS, MISS).rolls[0] == ("rally test", 10)
+
+
+def test_a_commander_is_helped_neither_by_itself_nor_by_another():
+    fight = table([at(10, 0)], [at(10, 20, commander=True), at(12, 21, commander=True)])
     assert acts(fight, WOUND_FAILS, PASS).rolls[-1] == ("shock test", 10)
 
 

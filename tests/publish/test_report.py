@@ -24,7 +24,10 @@ def test_every_chart_comes_as_svg_png_and_csv(report):
     assert links == {f"charts/{stem}.{suffix}" for stem in stems for suffix in ("svg", "png", "csv")}
     assert all((report / link).stat().st_size for link in links)
     assert {
-        *(f"urban-war-{key}" for key in ("hit", "melee-hit", "wound", "command", "sample-shooting", "sample-melee")),
+        *(
+            f"urban-war-{key}"
+            for key in ("hit", "melee-hit", "wound", "command", "army-list-shooting", "army-list-melee")
+        ),
         *(f"nations-at-war-{key}" for key in ("barrage-hits", "aircraft-survives", "aircraft-attacks", "strikes")),
         *(f"white-star-rising-{key}" for key in ("kills-at-1", "kills-at-10", "flak", "sorties")),
     } <= stems
@@ -49,7 +52,7 @@ def test_the_page_gives_findings_rulings_and_the_check(report):
 
 def test_the_page_opens_with_balance_and_says_what_prices_rest_on(report):
     page = (report / "index.html").read_text(encoding="utf-8")
-    landmarks = ["Grenadier is over-costed", 'id="urban-war-sample-prices"', 'id="urban-war-sample-matchups"']
+    landmarks = ["Grenadier is over-costed", 'id="urban-war-army-list-prices"', 'id="urban-war-army-list-matchups"']
     landmarks += ["What the prices rest on", "Scenarios: close, open", "are assumed", "Fire support: white-star-rising"]
     places = [page.index(landmark) for landmark in landmarks]
     assert places == sorted(places)

@@ -24,7 +24,7 @@ def urgency_of(fight: Skirmish, model: Model) -> tuple[float, bool]:
     if in_melee(model):
         return A_SHOT + habits.fighters_first, True
     if nearest_victim(fight, model) != NOBODY:
-        return A_SHOT + habits.chargers_first, True
+        return A_SHOT, True
     primary = primary_target(fight, model) if relies_on_gun(model) else NOBODY
     if primary != NOBODY:
         shot = promise(fight, model, enemies.models[primary], Stance.STANDING)

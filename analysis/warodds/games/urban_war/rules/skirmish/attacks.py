@@ -1,4 +1,4 @@
-"""One model's attack on another, in the forms that the dice rules take."""
+"""One model's attack on another, in the forms that the dice rules take. Its choice of weapon is assumed."""
 
 from enum import IntEnum
 from typing import NamedTuple

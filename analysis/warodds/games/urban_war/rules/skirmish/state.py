@@ -30,7 +30,6 @@ class Habits(NamedTuple):
     """What a side's player knows, whatever the doctrine. A novice has none. docs/skirmish.md explains each."""
 
     picks_order: bool = False
-    chargers_first: float = 0.0
     fighters_first: float = 0.0
     nearest_first: float = 0.0
     best_shot_first: float = 0.0

@@ -1,4 +1,7 @@
-"""Which special rules hold for a model's test: its own, those of the other model in the attack, and its friends'."""
+"""Which special rules hold for a model's test: its own, those of the other model in the attack, and its friends'.
+
+All of it is assumed.
+"""
 
 from warodds.engine.lanes import first_of, rest_of
 from warodds.games.urban_war.rules.skirmish.state import Model, Side, Skirmish

@@ -1,0 +1,76 @@
+"""A veteran's habits, each on a staged table, and what they are worth together."""
+
+from math import dist
+
+import numpy as np
+import pytest
+
+from staging import FAIL, MISS, PASS, UNARMED, Told, at, score, table
+from warodds import read_roster
+from warodds import urban_war as uw
+from warodds.battles.inputs import Skill
+from warodds.games.urban_war.rules.skirmish.state import Doctrine, Order
+from warodds.games.urban_war.skirmish.activation import activate
+from warodds.games.urban_war.skirmish.overwatch import survives_reactions
+from warodds.games.urban_war.skirmish.turn import give_orders, next_to_activate
+from warodds.games.urban_war.tactics.skills import HABITS
+
+NOVICE, VETERAN = HABITS[Skill.NOVICE], HABITS[Skill.VETERAN]
+SPENT = {"order": Order.SPENT}
+CLOSE_FIGHTERS = {"Duellist", "Warlord", "Stalker", "Brute"}
+
+
+def acts(fight, *rolls):
+    return Told(activate, fight, fight.sides[0].models[0], rolls=rolls)
+
+
+@pytest.mark.parametrize(("habits", "first"), [(NOVICE, 0), (VETERAN, 2)])
+def test_who_activates_first(habits, first):
+    fight = table([at(10, 0, shocked=True), at(59, 59), at(12, 2)], [at(10, 20)], habits=habits)
+    Told(give_orders, fight, fight.sides[0])
+    assert next_to_activate(fight.sides[0]) == first
+
+
+@pytest.mark.parametrize(("habits", "rolls", "target"), [(NOVICE, [MISS], "B1"), (VETERAN, [PASS, MISS], "B2")])
+def test_whom_to_shoot(habits, rolls, target):
+    fight = table([at(10, 0)], [at(10, 18, **SPENT), at(10, 20)], habits=habits)
+    assert acts(fight, *rolls).notes[-1].startswith(f"A1 shoots at {target}")
+
+
+@pytest.mark.parametrize(("habits", "rolls"), [(NOVICE, [FAIL]), (VETERAN, [])])
+def test_overwatch_is_kept_from_a_shocked_enemy(habits, rolls):
+    fight = table([at(10, 0, order=Order.OVERWATCH)], [at(10, 10, shocked=True, **SPENT), at(10, 30)], habits=habits)
+    told = Told(survives_reactions, fight, fight.sides[1].models[0], rolls=rolls)
+    assert len(told.rolls) == len(rolls)
+
+
+@pytest.mark.parametrize(
+    ("own", "enemy", "gaps"), [({}, {}, (23, 26.5)), (UNARMED | {"doctrine": Doctrine.STALK}, UNARMED, (7, 10))]
+)
+def test_a_veteran_stops_short_of_a_gun_or_a_charge(own, enemy, gaps):
+    for habits, gap in zip((NOVICE, VETERAN), gaps, strict=True):
+        start = 30 if not own else 15
+        fight = table([at(10, 0, **own)], [at(10, start, **enemy)], habits=habits)
+        acts(fight)
+        assert dist((10, start), (fight.sides[0].models[0].x, fight.sides[0].models[0].y)) == pytest.approx(gap)
+
+
+@pytest.mark.parametrize(("habits", "victim"), [(NOVICE, "B1"), (VETERAN, "B2")])
+def test_whom_to_charge(habits, victim):
+    fight = table([at(10, 0, **UNARMED)], [at(10, 5, assault=9, **SPENT), at(14, 5)], habits=habits)
+    assert acts(fight, MISS, MISS).notes[0] == f"A1 charges {victim}."
+
+
+def test_an_escort_stays_behind_its_friends():
+    fight = table([at(10, 0, range=12, doctrine=Doctrine.ESCORT), at(16, 3), at(18, 3), at(20, 3)], [at(18, 40)])
+    acts(fight)
+    assert (fight.sides[0].models[0].y < 3, fight.sides[0].models[0].x > 16) == (True, True)
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("shared_fights")
+@pytest.mark.parametrize("unit", read_roster("urban-war-sample").names)
+def test_veterans_beat_novices_in_mirrors(unit):
+    teams = {"a": {unit: 8}, "b": {unit: 8}, "b_skill": "novice", "trials": 2500, "seed": 1, "workers": 1}
+    scores = [score(uw.skirmish.simulate(**teams, scenario=each)) for each in ("open", "streets", "close", "square")]
+    assert np.mean(scores) >= (0.5 if unit in CLOSE_FIGHTERS else 0.58)

@@ -1,0 +1,206 @@
+"""Prices in mixed armies: first on tanks, whose fights are cheap, and then on the bundled army list."""
+
+import json
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from army_lists import SAMPLE, army_list
+from pricing import QUICK, by_name, counters, edited, with_copy
+from warodds import InputError, PriceWarning, RosterWarning, read_roster
+from warodds.balance import balance, check, diff, price, rebalance, tune
+from warodds.balance.fighting.armies import LOTS, ArmyLists, common_budget
+from warodds.balance.fighting.draws import Draws
+from warodds.publish.balance.printouts import balance_printout
+
+pytestmark = pytest.mark.usefixtures("shared_fights")
+
+TANKS = ["M4A1 Sherman", "M5 Stuart", "Firefly", "Panzer IV", "StuG III", "Tiger"]
+SKIRTS = {"unit": "Panzer IV", "option": "Skirts", "points": 5, "armour": 1, "max": 2}
+PAINT = {"unit": "Tiger", "option": "Paint", "points": 0}
+
+
+def tanks(**columns):
+    return counters(TANKS, **{"max": [None, None, 2, None, None, 1], "min": [2, *[None] * 5]} | columns)
+
+
+def listed(frame, options=(SKIRTS, PAINT)):
+    return read_roster(frame, options=pd.DataFrame(options))
+
+
+def assert_legal(roster, army):
+    """Worked out afresh from the list's own cells."""
+    totals = Counter()
+    for name, count in army.items():
+        base, _, option = name.partition(" with ")
+        totals[base] += count
+        assert not option or count <= (roster[name].listing.option.most or count), army
+    for name, count in totals.items():
+        cells = roster[name].columns()
+        assert (cells["min"] or 1) <= count <= (cells["max"] or count), army
+    assert len({roster[name].faction for name in army}) == 1
+    assert sum(count for name, count in totals.items() if roster[name].columns().get("commander")) <= 1
+
+
+def test_drawn_armies_are_legal_and_even():
+    roster, count = read_roster(SAMPLE), 4000
+    prices, lots = (
+        np.array([unit.points for unit in roster], float),
+        np.random.default_rng(1).random((2 * LOTS + 3, count)),
+    )
+    lists = ArmyLists(roster.units, np.arange(len(roster)), prices, blocks=False)
+    cores, budget = (lots[:2] * len(roster)).astype(int), lists.budget(lots[2])
+    armies = [lists.around(cores[side], budget, np.full(count, 40), lots[3 + side :: 2]) for side in (0, 1)]
+    budget = common_budget(budget, *armies)
+    models = armies[0].bought(budget)
+    for kinds, counts in zip(armies[0].kind[:500], models, strict=False):
+        assert_legal(roster, {roster.names[kind]: number for kind, number in zip(kinds, counts, strict=True) if number})
+    spent = (models * armies[0].price).sum(axis=1) / budget
+    assert models[:, 0].all()
+    assert 2.5 < (models > 0).sum(axis=1).mean() < 3.5
+    assert all(abs(spent[cores[0] == kind].mean() - 1) < 0.03 for kind in range(len(roster)))
+
+
+def test_a_pairings_lots_do_not_depend_on_its_job():
+    draws = Draws(1, "any")
+    assert np.array_equal(draws.uniforms(np.arange(100), 6)[:, [70, 33]], draws.uniforms(np.array([70, 33]), 6))
+
+
+def test_auto_is_mixed_for_a_limit_or_an_option_and_the_result_says_so():
+    plain = counters(TANKS[:2])
+    quick = QUICK | {"trials": 100}
+    assert price(plain, **quick).basis.armies == "pure"
+    assert price(plain, armies="mixed", **quick).basis.armies == "mixed"
+    assert price(plain.assign(unique=["no", "yes"]), **quick).basis.armies == "mixed"
+    assert price(listed(plain, [SKIRTS | {"unit": "M5 Stuart"}]), **quick).basis.armies == "mixed"
+    assert "whatever its limits" in price(plain.assign(max=[None, 1]), armies="pure", **quick).units["caveat"][1]
+
+
+def test_with_no_limits_mixed_prices_are_near_pure_ones():
+    """The prototype's were within 8%."""
+    pure, mixed = (by_name(price(counters(TANKS), armies=each, **QUICK)) for each in ("pure", "mixed"))
+    assert (mixed / pure).between(0.9, 1.1).all()
+
+
+def test_twins_get_one_price_and_workers_change_nothing():
+    prices = [price(with_copy(tanks(), "Tiger", "Twin"), **QUICK, workers=workers) for workers in (1, 3)]
+    assert by_name(prices[0])["Twin"] == by_name(prices[0])["Tiger"]
+    pd.testing.assert_frame_equal(prices[0].units, prices[1].units)
+
+
+@pytest.mark.parametrize("armies", ["mixed", "pure"])
+def test_an_option_is_worth_what_the_changed_unit_gains(armies):
+    """Against the same change made to a copy of the unit, which the other method prices."""
+    options = price(listed(tanks()), armies=armies, **QUICK | {"trials": 8000}).options.set_index("option")
+    armour = read_roster("white-star-rising")["Panzer IV"].armour + 1
+    prices = by_name(
+        price(
+            with_copy(tanks(), "Panzer IV", "Armoured", armour=armour, max=2), armies=armies, **QUICK | {"trials": 8000}
+        )
+    )
+    assert options.loc["Skirts", "fair_points"] == pytest.approx(prices["Armoured"] - prices["Panzer IV"], rel=0.25)
+    assert options.loc["Skirts", "low"] > 0
+    assert options.loc["Paint", ["fair_points", "low", "high", "verdict"]].tolist() == [0, 0, 0, "fair"]
+
+
+def test_the_whole_study_of_a_list_as_json():
+    roster = listed(tanks(points=[40, 25, 60, 40, 40, 90]))
+    result = balance(roster, **QUICK)
+    document = json.loads(json.dumps(balance_printout(result).document))
+    assert (document["armies"], document["skill"]) == ("mixed", None)
+    assert {"unit", "option", "points", "fair_points", "low", "high", "verdict"} <= document["options"][0].keys()
+    assert len(document["teams"]) == 6
+    for team in document["teams"]:
+        assert_legal(roster, team["units"])
+        assert (
+            sum(roster[name].points * count for name, count in team["units"].items()) == team["points"] <= result.budget
+        )
+
+
+def test_tune_and_diff_follow():
+    old = tanks(points=[40, 25, 60, 40, 40, 90])
+    options = QUICK | {"tactics": "advance"}
+    result = diff(listed(old), listed(edited(old, "Firefly", armour=6), [SKIRTS | {"armour": 3}, PAINT]), **options)
+    assert result.units.set_index("name").loc["Firefly", "low"] > 0
+    assert result.options.set_index("option")["changed"].to_dict() == {"Skirts": True, "Paint": False}
+    fair = by_name(price(old, **options))["Firefly"]
+    tuning = tune(old, "Firefly", points=fair * 1.3, **options)
+    assert tuning.basis.armies == "mixed"
+    changed = edited(old, "Firefly", points=fair * 1.3, **tuning.suggestions.query("confirmed")["stats"][0])
+    assert check(changed, **options | {"seed": 2}).units.set_index("name").loc["Firefly", "verdict"] == "fair"
+    with pytest.raises(InputError, match="is an option"):
+        tune(listed(old), "Panzer IV with Skirts")
+
+
+def test_what_was_not_played_is_never_robust_and_keeps_its_points(tmp_path):
+    frame = counters(TANKS[:3], points=[40, 25, 500], special=[None, None, "Ace"], crew=[5, 4, 4])
+    with pytest.warns(RosterWarning):
+        roster = read_roster(frame)
+    result = balance(roster, **QUICK)
+    row = result.units.iloc[2]
+    assert (row["trust"], row["not_played"], result.basis.unplayed_columns) == ("situational", "Ace", ["crew"])
+    assert "Not played: Ace." in row["caveat"]
+    with pytest.warns(PriceWarning, match="Firefly is left as it was"):
+        assert rebalance(roster, tmp_path / "new.csv", **QUICK).roster["Firefly"].points == 500
+
+
+def test_a_game_with_one_skill_says_so():
+    with pytest.warns(PriceWarning, match="changes nothing"):
+        price(counters(TANKS[:2]), skill="novice", **QUICK | {"trials": 100})
+
+
+@pytest.mark.slow
+def test_intervals_cover_a_long_run():
+    def rows(**options):
+        prices = price(listed(tanks(points=[40, 25, 60, 40, 40, 90]), [SKIRTS]), scenario="meeting", **options)
+        return pd.concat([prices.units, prices.options], ignore_index=True)
+
+    long_run = rows(trials=200_000, seed=1000)["fair_points"]
+    covered = [
+        long_run.between(run["low"], run["high"]) for run in (rows(trials=1000, seed=seed) for seed in range(100))
+    ]
+    assert 0.92 <= np.mean(covered) <= 0.98
+
+
+@pytest.mark.slow
+def test_the_medic_is_dearer_than_its_twin_with_no_rule():
+    sample = read_roster(SAMPLE).to_frame().set_index("name", drop=False)
+    frame = with_copy(sample.loc[["Trooper", "Medic", "Ganger", "Spitter"]], "Medic", "Twin", special=None)
+    stats = {row.pop("name"): row | {"range": "", "dam": "", "shots": ""} for row in frame.to_dict("records")}
+    weapons = [f"{name} | {reach} | {dam} | {shots} | | |" for name, reach, dam, shots in GUNS]
+    roster = army_list(["Field surgeon | friends within 6 | wound | save 8+ |"], weapons, **stats)
+    result = balance(roster, seed=1, scenario="open", trials=4000, stat_values=True)
+    units = result.units.set_index("name")
+    assert units.loc["Medic", "low"] > units.loc["Twin", "high"]
+    (rule,) = result.stat_values.query("is_rule").itertuples()
+    assert (rule.unit, rule.stat, rule.low > 0) == ("Medic", "Field surgeon", True)
+
+
+GUNS = [("Rifle", 24, 4, 1), ("Pistol", 12, 3, 1), ("Machine pistol", 12, 4, 2), ("Acid", 12, 5, 1)]
+
+
+@pytest.mark.slow
+@pytest.mark.xdist_group("army list")
+class TestTheBundledList:
+    """The default report has played these fights already."""
+
+    def test_teams_are_legal_and_what_only_adds_is_not_below_nothing(self):
+        result = balance(SAMPLE, seed=1)
+        for army in result.teams["units"]:
+            assert_legal(read_roster(SAMPLE), army)
+        assert len(result.teams) == 9
+        assert (result.options.set_index("option").loc[["Camouflage", "Jet pack", "Acid glands"], "high"] >= 0).all()
+        assert set(result.variants.query("varies == 'skill'")["variant"]) == {"novice"}
+
+    def test_check_passes_on_a_fresh_seed_until_a_unit_or_an_option_is_cut(self, tmp_path):
+        rebalanced = rebalance(SAMPLE, tmp_path / "fair.xlsx", seed=1).roster
+        assert check(rebalanced, seed=2).flagged.empty
+        gun = rebalanced["Trooper with Machine gun"]
+        for name, points in (
+            *((unit.name, unit.points) for unit in rebalanced.units[::3]),
+            (gun.name, gun.listing.option.points),
+        ):
+            cut = rebalanced.save(tmp_path / "cut.xlsx", {name: {"points": round(points * 0.7, 1)}}, overwrite=True)
+            assert check(cut, seed=2).flagged[["name", "verdict"]].to_numpy().tolist() == [[name, "under-costed"]]
