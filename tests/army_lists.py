@@ -13,7 +13,7 @@ def rows(headings, lines):
 
 
 def army_list(special=(), weapons=(), options=None, **units):
-    """Each unit differs from PROFILE as stated: it hits, strikes and wounds on 6+, and passes a test 64 times in 100."""
+    """Each unit differs from PROFILE as stated: it hits and wounds on 6+, and passes a test 64 times in 100."""
     frame = pd.DataFrame([{"name": name} | PROFILE | changes for name, changes in units.items()])
     tables = {
         "special": rows("rule who test effect when", special) if special else None,

@@ -2,17 +2,21 @@
 
 import json
 from collections import Counter
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from army_lists import SAMPLE, army_list
-from pricing import QUICK, by_name, counters, edited, with_copy
+from pricing import QUICK, Counting, Wrestling, by_name, counters, edited, with_copy
 from warodds import InputError, PriceWarning, RosterWarning, read_roster
 from warodds.balance import balance, check, diff, price, rebalance, tune
 from warodds.balance.fighting.armies import LOTS, ArmyLists, common_budget
 from warodds.balance.fighting.draws import Draws
+from warodds.balance.fighting.field import gather_field
+from warodds.balance.fighting.runner import FightRunner
+from warodds.balance.prices.mixed import MixedSearch
 from warodds.publish.balance.printouts import balance_printout
 
 pytestmark = pytest.mark.usefixtures("shared_fights")
@@ -78,10 +82,23 @@ def test_auto_is_mixed_for_a_limit_or_an_option_and_the_result_says_so():
     assert "whatever its limits" in price(plain.assign(max=[None, 1]), armies="pure", **quick).units["caveat"][1]
 
 
-def test_with_no_limits_mixed_prices_are_near_pure_ones():
-    """The prototype's were within 8%."""
-    pure, mixed = (by_name(price(counters(TANKS), armies=each, **QUICK)) for each in ("pure", "mixed"))
-    assert (mixed / pure).between(0.9, 1.1).all()
+def test_prices_are_found_in_a_game_whose_true_ones_are_known():
+    """There, a side wins by its total strength, so that is each unit's price, whatever its company and its limits."""
+    roster = read_roster(SAMPLE)
+    strengths = {unit: unit.points for unit in roster}
+
+    class Ring(Wrestling):
+        rules = SimpleNamespace(fights_in_a_job=4096, layout=SimpleNamespace(blocks=False))
+
+        def job(self, units, lineups, seed):
+            return super().job([strengths[unit] for unit in units], lineups, seed)
+
+    runner = FightRunner(Ring(), Counting(), 1)
+    field, _ = gather_field(runner.setup, roster.units, enemies_only=False, mixed=True)
+    search = MixedSearch.start(field).warmed_up(runner, 6, Draws(1, "a")).settled(runner, 6000, Draws(1, "b"))
+    found = search.solve(runner, 20_000, Draws(1, "c")).log_prices
+    errors = found - np.log([strengths[unit] for unit in field.cast.units])
+    assert np.abs(errors - np.median(errors)).max() < 0.04
 
 
 def test_twins_get_one_price_and_workers_change_nothing():

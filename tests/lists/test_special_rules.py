@@ -1,6 +1,7 @@
 """Every word of the table of special rules, against fractions worked out by hand and in skirmishes."""
 
 from fractions import Fraction
+from itertools import chain
 
 import pytest
 
@@ -131,7 +132,8 @@ IN_A_SKIRMISH = [
     ("self | melee | {} |", "+1", "+0", BRAWL),
     ("self | damage | {} |", "wounds 2", "wounds 1", SHOOTING | {"base": {"w": 2}}),
     ("self | cover | {} |", "+3", "+0", SHOOTING),
-    *((f"self | {test} | {{}} |", "pass", "fail", SHAKEN) for test in ("command", "morale", "rally", "shock")),
+    *((f"self | {test} | {{}} |", "pass", "fail", SHAKEN) for test in ("command", "shock")),
+    *((f"self | {test} | {{}} |", "pass", "fail", SHOOTING | {"base": {"cd": 1}}) for test in ("morale", "rally")),
     ("self | disruption | {} |", "pass", "fail", RUSHED),
     ("self | target-selection | {} |", "pass", "fail", SHOOTING),
     ("self | evade | {} |", "pass", "fail", SHOOTING | {"b": "2 Mortar"}),
@@ -174,7 +176,7 @@ def test_it_changes_a_skirmish_in_the_right_direction(text, better, worse, setti
     }
     base, pairs = setting.pop("base", {}), []
     rosters = [with_rule(text.format(each), base, **others) for each in (better, worse)]
-    while sum(score(one) - score(other) for one, other in pairs) <= 5 * score_error(*sum(pairs, [])):
+    while sum(score(one) - score(other) for one, other in pairs) <= 5 * score_error(*chain(*pairs)):
         assert len(pairs) < 20
         pairs.append([uw.skirmish.simulate(roster=each, seed=len(pairs), **setting) for each in rosters])
 
@@ -238,7 +240,7 @@ def test_and_likewise_in_melee(wounds, weapon, chance):
 
 def test_a_weapon_that_cannot_be_used_is_refused():
     roster = armed("Rifle, Spray, Maul")
-    with pytest.raises(ForbiddenError, match="no ranged weapon called 'Rifel'. Did you mean 'Rifle'"):
+    with pytest.raises(ForbiddenError, match=r"no ranged weapon called 'Rifel'\. Did you mean 'Rifle'"):
         uw.shot.exact(roster=roster, **ATTACKS, weapon="Rifel")
     with pytest.raises(ForbiddenError, match="cannot reach past 12"):
         uw.shot.exact(roster=roster, **ATTACKS, weapon="Spray", distance=13)
@@ -249,7 +251,11 @@ def test_a_weapon_that_cannot_be_used_is_refused():
 def test_a_skirmish_of_one_shot_or_one_melee_is_the_exact_question(tmp_path):
     wall = "obstacle = [{ kind = 'fragile', x = [0, 20], y = [20, 20.5] }]"
     ground = {"roster": SAMPLE, "trials": 60_000, "seed": 1, "b_tactics": "rush"}
-    for shooter, target in (("Trooper with Machine gun", "Lurker"), ("Walker", "Brute"), ("Marksman", "Stalker")):
+    for shooter, target in (
+        ("Trooper with Machine gun", "Ganger with Camouflage"),
+        ("Walker", "Brute"),
+        ("Marksman", "Stalker"),
+    ):
         exact = uw.shot.exact(roster=SAMPLE, attacker=shooter, defender=target, distance=22, cover="fragile")
         if shooter.startswith("Trooper"):
             scenario = duelling_ground(tmp_path, 22, extra=wall)

@@ -52,7 +52,7 @@ class MixedArmies:
             return Pairings(number, scenario, *self._lists.in_order(kind, kind, models))
 
         for played in self._runner.play(field.cast, BLOCKS * size, draws, pairings_at):
-            spent = self._prices[played.pairings.unit] * played.pairings.models
+            spent: Real = self._prices[played.pairings.unit] * played.pairings.models
             log_ratio, share = _log_ratio(spent), spent / spent.sum(axis=2, keepdims=True)
             whole = Matched(
                 played.place // size,
