@@ -31,6 +31,9 @@ benchmark: $(VENV)/dev-installed
 	$(BIN)/python tests/benchmarks/compile_speed.py
 	$(BIN)/python tests/benchmarks/reading_speed.py
 	$(BIN)/python tests/benchmarks/pricing_scale.py
+	$(BIN)/python tests/benchmarks/pricing_scale.py mixed
+	$(BIN)/python tests/benchmarks/army_list.py
+	$(BIN)/python tests/benchmarks/habits.py
 	if [ -n "$(BOOK_OF_WAR)" ]; then $(BIN)/python tests/benchmarks/book_of_war.py "$(BOOK_OF_WAR)"; fi
 
 published: $(VENV)/runtime-installed

@@ -1,4 +1,7 @@
-"""Fights, time and memory for prices from 12 to 120 units, at the same precision. Each size has its own process."""
+"""Fights, time and memory for prices from 12 to 120 units, at the same precision. Each size has its own process.
+
+With `mixed`, the units are those of the bundled army list, in mixed armies.
+"""
 
 import json
 import resource
@@ -12,8 +15,10 @@ import pandas as pd
 
 from warodds import read_roster
 from warodds.balance import price
+from warodds.bundled import data_folder
 
-SIZES = (12, 30, 60, 120)
+MIXED = ["mixed"] * ("mixed" in sys.argv)
+SIZES = (16 if MIXED else 12, 30, 60, 120)
 VARIED = ["as", "sh", "st", "t", "cd", "mv"]
 
 
@@ -27,14 +32,16 @@ class Counting(ThreadPoolExecutor):
 
 def roster_of(size):
     """The bundled profiles, and copies of them with each of six stats moved by up to one."""
-    bundled = read_roster("urban-war-sample").to_frame()
+    bundled = read_roster("urban-war-army-list" if MIXED else "urban-war-sample").to_frame()
     units = pd.concat([bundled] * (size // len(bundled) + 1), ignore_index=True)[:size]
     moves = (
         np.random.default_rng(1).integers(-1, 2, (size, len(VARIED)))
         * (units.index.to_numpy() >= len(bundled))[:, None]
     )
     units[VARIED] = (units[VARIED] + moves).clip(1, 10)
-    return units.assign(name=[f"{name} {row}" for row, name in enumerate(units["name"])])
+    folder = data_folder() / "rosters" / "urban-war-army-list"
+    tables = {"weapons": folder / "weapons.csv", "special": folder / "special-rules.csv"} if MIXED else {}
+    return read_roster(units.assign(name=[f"{name} {row}" for row, name in enumerate(units["name"])]), **tables)
 
 
 def measure(size):
@@ -50,13 +57,13 @@ def main():
     subprocess.check_output([sys.executable, __file__, "2"])  # so that no size pays for compiling
     print("| Units | Fights | Fights a unit | Median interval | Seconds | Peak memory, MB |\n|--:|--:|--:|--:|--:|--:|")
     for size in SIZES:
-        run = json.loads(subprocess.check_output([sys.executable, __file__, str(size)]))
+        run = json.loads(subprocess.check_output([sys.executable, __file__, str(size), *MIXED]))
         counts = f"{size} | {run['fights']:,} | {run['fights'] / size:,.0f}"
         print(f"| {counts} | ±{run['margin']:.1%} | {run['seconds']:.0f} | {run['memory']:.0f} |")
 
 
 if __name__ == "__main__":
-    if sys.argv[1:]:
+    if sys.argv[1:] and sys.argv[1].isdigit():
         print(json.dumps(measure(int(sys.argv[1]))))
     else:
         main()
