@@ -90,8 +90,8 @@ def long_run(roster):
 
 
 def test_a_commander_steadies_timid_troops():
-    """It is too dear to be taken twice, and its troops fail most command tests without it."""
-    units = units_of("urban-war-sample", ["Militia", "Sergeant", "Gunner"], cd=4, faction="One", points=[12, 80, 36])
+    """Its troops fail most command tests without it."""
+    units = units_of("urban-war-sample", ["Militia", "Sergeant", "Gunner"], cd=4, faction="One", points=[12, 34, 36])
     (row,) = balance(units, seed=1, trials=100_000, scenario="open", budget=150).commanders.itertuples()
     assert "Sergeant" in row.team
     assert "Sergeant" not in row.team_without

@@ -17,7 +17,7 @@ def solved(strengths, meets=None, fights=20_000):
     meets = ~np.eye(len(strengths), dtype=bool) if meets is None else meets
     field = Field(Cast(tuple(strengths), np.zeros((len(strengths), 1), int)), meets, np.array([0]))
     runner = FightRunner(Wrestling(), Counting(), 1)
-    search = prepare(runner, field, {}).search
+    search = prepare(runner, field, {}, mixed=False).search
     prices = np.exp(search.solve(runner, fights, Draws(1, "test")).log_prices)
     return prices / prices[0], search.fates.tolist(), runner.executor.fights
 

@@ -20,7 +20,9 @@ def pricing():
     margins = units["high"] / units["fair_points"] - 1
     of_options = (options["high"] - options["fair_points"]) / options["unit"].map(units["fair_points"])
     print(f"{LIST}: {seconds:.0f} s. Median interval {margins.median():.1%}, and at most {margins.max():.1%}.")
-    print(f"Options: median interval {of_options.median():.1%} of their unit's price, and at most {of_options.max():.1%}.")
+    print(
+        f"Options: median interval {of_options.median():.1%} of their unit's price, and at most {of_options.max():.1%}."
+    )
 
 
 def trust():
@@ -31,7 +33,10 @@ def trust():
         ends = by_unit[["range_low", "range_high"]]
         spread = (ends.max() / ends.min() - 1).max(axis=1)
         print(f"{name}: trust changed for {len(changed)} of {len(by_unit)} units {list(changed.index)}.", end=" ")
-        print(f"The ends of a range moved by {spread.median():.0%} at the median, and {spread.max():.0%} at most.", flush=True)
+        print(
+            f"The ends of a range moved by {spread.median():.0%} at the median, and {spread.max():.0%} at most.",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":

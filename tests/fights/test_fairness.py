@@ -102,8 +102,14 @@ STATS = {
 def test_each_stat_measurably_helps(tmp_path, stat):
     base, better, setting = STATS[stat]
     roster = write_units(tmp_path / "r.csv", Base=base, Better=base | better, Rifle={})
-    setting = {"roster": roster, "b": "4 Base", "trials": 100_000 if stat == "fs" else 30_000, "seed": 1} | setting
-    before, after = (uw.skirmish.simulate(a={name: 4}, **setting) for name in ("Base", "Better"))
+    setting = {
+        "roster": roster,
+        "b": "4 Base",
+        "trials": 100_000 if stat in ("fs", "commander") else 30_000,
+        "seed": 1,
+    } | setting
+    teams = "4 Base", "3 Base + Better" if stat == "commander" else "4 Better"
+    before, after = (uw.skirmish.simulate(a=team, **setting) for team in teams)
     assert score(after) - score(before) > CLEARLY * score_error(before, after)
 
 

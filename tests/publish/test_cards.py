@@ -30,7 +30,7 @@ def test_each_game_has_a_one_page_sheet_and_each_unit_a_card(pages, paper, size)
     text = text_of(printed)
     assert all(
         f"{name} against" in text
-        for roster in ("urban-war-sample", "white-star-rising")
+        for roster in ("urban-war-army-list", "white-star-rising")
         for name in read_roster(roster).names
     )
 

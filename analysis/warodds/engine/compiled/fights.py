@@ -145,10 +145,11 @@ class FightKernel:
             next(self._in_python(bounds, batch, unfinished[:1]))
             return False
         seen, matchup = _matchups_seen[self.fingerprint], hash((batch.start.tobytes(), batch.parts.tobytes()))
-        if is_bundled(self._fight) or matchup in seen:
+        if not is_bundled(self._fight) and matchup not in seen:
+            seen.add(matchup)
+            _throws_to_compare[self.fingerprint] += THROWS_COMPARED // len(seen) + 1
+        if _throws_to_compare[self.fingerprint] <= 0:  # a first batch may be one trial, so the next ones go on with it
             return True
-        seen.add(matchup)
-        _throws_to_compare[self.fingerprint] += THROWS_COMPARED // len(seen) + 1
         places = np.random.default_rng(0).permutation(len(codes))  # a batch may hold many teams, one after another
         trials = self._in_python(bounds, batch, places)
         for place in places:

@@ -20,6 +20,10 @@ VERDICTS = {
     "under-costed": phrase("{name} is under-costed: it costs {own} and is worth {fair}."),
     "over-costed": phrase("{name} is over-costed: it costs {own} and is worth {fair}."),
 }
+OPTION_VERDICTS = {
+    "under-costed": phrase("The option {option} of {unit} is under-costed: it costs {own} and is worth {fair}."),
+    "over-costed": phrase("The option {option} of {unit} is over-costed: it costs {own} and is worth {fair}."),
+}
 UNBEATABLE = phrase("{name} is unbeatable: it costs {own} and is worth over {floor}.")
 UNBEATABLE_AT_ANY_PRICE = phrase("{name} is unbeatable, so no price can be shown to be fair.")
 FIELDS = {
@@ -87,8 +91,8 @@ def _verdicts(result: Balance) -> Iterator[str]:
     options = (row for row in records(result.options) if row["verdict"] in VERDICTS)
     for row in sorted(options, key=lambda row: -abs(row["points"] - row["fair_points"]))[:MOST_OPTIONS_NAMED]:
         worth = {"own": figures.own_points(row["points"]), "fair": figures.option_points(row["fair_points"], row)}
-        name = say("The option {option} of {unit}", option=row["option"], unit=row["unit"])
-        yield f"{say(VERDICTS[row['verdict']], name=name, **worth)} {figures.text_or(row['caveat'], '')}".strip()
+        sentence = say(OPTION_VERDICTS[row["verdict"]], option=row["option"], unit=row["unit"], **worth)
+        yield f"{sentence} {figures.text_or(row['caveat'], '')}".strip()
     for row in records(result.flagged.dropna(subset="worth_over")):
         worth = {"own": figures.own_points(row["points"]), "floor": figures.points(row["worth_over"])}
         sentence = UNBEATABLE if row["points"] < row["worth_over"] else UNBEATABLE_AT_ANY_PRICE

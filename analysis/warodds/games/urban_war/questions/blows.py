@@ -35,6 +35,7 @@ class MeleeHitInputs(BlowInputs):
             self.fill(attacker_as=self.attacker.as_)
         if self.defender:
             self.fill(defender_as=self.defender.as_)
+        self.scene = scene_of(self)
 
     def check(self) -> None:
         if self.charge and self.panicked:
@@ -70,7 +71,7 @@ class DamageRoll(NamedTuple):
 
 
 def prepare_melee_hit(inputs: MeleeHitInputs) -> RollToHit:
-    tweak = tweak_of(kit_of(inputs.attacker), kit_of(inputs.defender), Check.MELEE, scene_of(inputs))
+    tweak = tweak_of(kit_of(inputs.attacker), kit_of(inputs.defender), Check.MELEE, inputs.scene)
     modifiers = inputs.charge, inputs.panicked, inputs.modifier + tweak.modifier
     return RollToHit(melee_need(inputs.attacker_as, inputs.defender_as, *modifiers, inputs.edges), tweak)
 

@@ -69,6 +69,8 @@ class HitInputs(UrbanWarInputs):
         guns = offered(self.attacker, self.weapon, kit_of(self.attacker).guns, "ranged weapon")
         self.guns = [gun for gun in guns if self._reaches(gun)] or guns[:1]
         self.take_up(self.guns[0] if self.guns else NO_WEAPON)
+        target = self.defender
+        take_deadliest(self, target.t if target else USUAL_TOUGHNESS, target.w if target else 1, Cover.NONE)
 
     def take_up(self, gun: int) -> None:
         """Fill in the figures of one of the shooter's `guns`."""
@@ -156,13 +158,11 @@ class Shot(NamedTuple):
 
 
 def prepare_hit(inputs: HitInputs) -> Volley:
-    """With no defender named, the weapon is chosen against an ordinary one."""
-    enemy = inputs.defender
-    take_deadliest(inputs, enemy.t if enemy else USUAL_TOUGHNESS, enemy.w if enemy else 1, Cover.NONE)
     return volley_of(inputs, 1, inputs.scene())
 
 
 def prepare_shot(inputs: ShotInputs) -> Shot:
+    """The weapon is chosen again, now that the whole target is known and house rules have their say."""
     take_deadliest(inputs, inputs.t, inputs.w - inputs.wounds_taken, inputs.cover)
     nerve = Nerve(inputs.target_cd, inputs.target_cal, inputs.target_near_commander)
     target = Target(inputs.t, inputs.w, inputs.wounds_taken, inputs.cover, nerve, can_be_shocked=True, can_panic=True)
@@ -170,8 +170,6 @@ def prepare_shot(inputs: ShotInputs) -> Shot:
 
 
 def take_deadliest(inputs: HitInputs, toughness: int, wounds_left: int, cover: Cover) -> None:
-    """It is done here, and not as the inputs are read, so that house rules have their say."""
-
     def deadliness_of(gun: int) -> float:
         inputs.take_up(gun)
         volley, impact = attack_of(inputs, cover)
