@@ -1,4 +1,4 @@
-"""Eight at a time must answer as one at a time does. Compiled fights are held to plain Python by the narration tests."""
+"""Eight at a time must answer as one at a time does. The narration tests hold compiled fights to this."""
 
 from math import dist
 
