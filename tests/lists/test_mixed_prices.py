@@ -1,6 +1,7 @@
 """Prices in mixed armies: first on tanks, whose fights are cheap, and then on the bundled army list."""
 
 import json
+import runpy
 from collections import Counter
 from types import SimpleNamespace
 
@@ -10,6 +11,7 @@ import pytest
 
 from army_lists import SAMPLE, army_list
 from pricing import QUICK, Counting, Wrestling, by_name, counters, edited, with_copy
+from support import EXAMPLES
 from warodds import InputError, PriceWarning, RosterWarning, read_roster
 from warodds.balance import balance, check, diff, price, rebalance, tune
 from warodds.balance.fighting.armies import LOTS, ArmyLists, common_budget
@@ -163,6 +165,26 @@ def test_what_was_not_played_is_never_robust_and_keeps_its_points(tmp_path):
         assert rebalance(roster, tmp_path / "new.csv", **QUICK).roster["Firefly"].points == 500
 
 
+def test_an_option_that_only_adds_is_not_priced_below_nothing_and_says_why():
+    """Fire goes where it does most damage, so sandbags turn it from the Shermans on to the precious Firefly."""
+    frame = counters(["M4A1 Sherman", "Firefly", "US Infantry", "Panzer IV"], max=[None, 1, None, None])
+    options = [{"unit": "M4A1 Sherman", "option": name, "armour": by} for name, by in (("Sandbags", 1), ("Rust", -1))]
+    sandbags, rust = price(listed(frame, options), **QUICK).options.itertuples()
+    assert (sandbags.fair_points, "only adds" in sandbags.caveat, rust.high < 0) == (0, True, True)
+
+
+def test_a_designers_own_game_is_priced_in_mixed_armies():
+    """Its fights look their attacks up in tables, which an absent kind must not shift. Twins of two factions agree."""
+    game = runpy.run_path(str(EXAMPLES / "warband.py"))["game"]
+    units = read_roster(EXAMPLES / "warband.csv", game=game).to_frame()[:3].assign(max=[None, 2, 1], faction="One")
+    both = pd.concat([units, units.assign(name="Other " + units["name"], faction="Two")])
+    options = pd.DataFrame([{"unit": units["name"][0], "option": "Hardy", "wounds": 1}])
+    result = price(read_roster(both, game=game, options=options), game=game, trials=2000, seed=1, tactics="advance")
+    fair = result.units["fair_points"].to_numpy()
+    assert fair[:3] == pytest.approx(fair[3:], rel=0.1)
+    assert result.options["low"][0] > 0
+
+
 def test_a_game_with_one_skill_says_so():
     with pytest.warns(PriceWarning, match="changes nothing"):
         price(counters(TANKS[:2]), skill="novice", **QUICK | {"trials": 100})
@@ -208,7 +230,9 @@ class TestTheBundledList:
         for army in result.teams["units"]:
             assert_legal(read_roster(SAMPLE), army)
         assert len(result.teams) == 9
-        assert (result.options.set_index("option").loc[["Camouflage", "Jet pack", "Acid glands"], "high"] >= 0).all()
+        adding = result.options.set_index("option").loc[["Camouflage", "Jet pack", "Acid glands"]]
+        assert (adding["high"] > 0).all()
+        assert adding["caveat"].isna().all()
         assert set(result.variants.query("varies == 'skill'")["variant"]) == {"novice"}
 
     def test_check_passes_on_a_fresh_seed_until_a_unit_or_an_option_is_cut(self, tmp_path):

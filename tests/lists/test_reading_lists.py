@@ -10,7 +10,7 @@ from pypdf import PdfReader
 from army_lists import SAMPLE, army_list
 from staging import NO_WEAPON
 from support import ROOT
-from warodds import InputError, RosterWarning, read_roster
+from warodds import InputError, OutputError, RosterWarning, read_roster
 from warodds import urban_war as uw
 
 FILES = {"weapons": "weapons.csv", "special": "special-rules.csv", "options": "options.csv"}
@@ -166,13 +166,15 @@ def test_saving_a_workbook_changes_those_cells_alone(tmp_path, cli):
 
 def test_saving_separate_files_writes_the_options_beside_the_units(folder):
     before = {file: (folder / file).read_text(encoding="utf-8") for file in ("units.csv", "options.csv")}
-    written = from_files(folder).save(folder / "new.csv", CHANGES)
+    with pytest.warns(RosterWarning, match=r"new-options\.csv too"):
+        written = from_files(folder).save(folder / "new.csv", CHANGES)
     assert written["Trooper with Flamer"].points == 16
     assert (folder / "new.csv").read_text() == before["units.csv"].replace("Medic,Garrison,28", "Medic,Garrison,13")
     assert (folder / "new-options.csv").read_text() == before["options.csv"].replace("Flamer,8", "Flamer,-4")
     assert (folder / "options.csv").read_text() == before["options.csv"]
 
 
+@pytest.mark.filterwarnings("ignore::warodds.RosterWarning")
 @pytest.mark.parametrize("name", ["one.xlsx", "one.csv"])
 def test_the_bundled_list_can_be_saved_whole(tmp_path, name):
     assert understood(read_roster(SAMPLE).save(tmp_path / name)) == understood(read_roster(SAMPLE))
@@ -189,3 +191,37 @@ def test_cards_show_weapons_rules_limits_and_options(folder, cli):
         *("In an army: at most 2", "Option Flamer: +Flamer, -Rifle, points: 8, at most 2", "Not played: Lucky."),
     ):
         assert words in text
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "units"),
+    [
+        ("special-rules.csv", "rule,who,", "rule,applies to,", "Medic"),
+        ("weapons.csv", "name,range,", "name,distance,", "Militia"),
+        ("weapons.csv", "indirect,special", "indirect,type", "Walker"),
+        ("units.csv", "weapons,special", "weapons,specail", "Medic"),
+        ("units.csv", "weapons,special", "weapons carried,special", "Militia"),
+        ("weapons.csv", "Sabre,,ST+1", "Sabre,,+1", "Sergeant"),
+        ("units.csv", "Stealth(3)", "Stealth -3", "Lurker"),
+        ("options.csv", ",,+4", ",,4+", "Warlord with Jet pack"),
+    ],
+)
+def test_what_may_have_been_misread_is_not_vouched_for(folder, file, old, new, units):
+    edit(folder / file, old, new)
+    with pytest.warns(RosterWarning):
+        assert from_files(folder)[units].listing.unplayed
+
+
+def test_no_table_is_lost_in_saving(folder, cli):
+    with pytest.raises(OutputError, match="holds the list's weapons"):
+        from_files(folder).save(folder / "weapons.csv", overwrite=True)
+    book = folder / "list.xlsx"
+    cli("init uw --army-list -o", book)
+    read_roster(book, options=book).save(book, CHANGES, overwrite=True)
+    assert read_roster(book)["Trooper with Flamer"].points == 16
+
+
+def test_an_option_replaces_a_weapon_that_the_rows_own_columns_repeat():
+    options = [{"unit": "Trooper", "option": "Knife", "replaces": "Rifle"}]
+    roster = army_list(weapons=["Rifle | 24 | 4 | 1 | | |"], options=options, Trooper={"weapons": "Rifle"})
+    assert [len(unit.kit.guns) for unit in (*roster, *roster.options)] == [1, 0]

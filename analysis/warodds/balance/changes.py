@@ -77,7 +77,10 @@ def _fair(pricing: Pricing, unit: Unit | None, points: Real) -> float | None:
 def _edit(unit: Unit | None, later: Unit | None) -> str | None:
     if unit is None or later is None:
         return "added" if later else "removed"
-    before, after = unit.columns(), later.columns()
+    before, after = (
+        each.columns() | ({"points": each.listing.option.points} if each.listing.option else {})
+        for each in (unit, later)
+    )
     pairs = {name: (before.get(name), after.get(name)) for name in before | after}
     edits = [f"{name} {_text(old)} to {_text(new)}" for name, (old, new) in pairs.items() if old != new]
     old, new = (

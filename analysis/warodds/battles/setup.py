@@ -87,6 +87,7 @@ class BattleSetup:
 
     def job(self, units: Sequence[Unit], lineups: Lineups, seed: int) -> FightJob:
         """Calling it gives an `Ending` for each fight. It can be pickled, and needs no file."""
+        lineups = _present_first(lineups) if self._tables else lineups
         kinds = np.arange(lineups.unit.shape[-1]) * bool(self._tables)
         shape = len(units), len(self.doctrines), len(kinds)
         cast, places = np.unique(
@@ -166,6 +167,12 @@ class BattleSetup:
                     break
                 headings[number, count] = words_of(side)[:length]
         return headings
+
+
+def _present_first(lineups: Lineups) -> Lineups:
+    """A fight finds its tables by counting through the kinds, so there must be no gaps among them."""
+    order = np.argsort(lineups.models == 0, axis=-1, kind="stable")
+    return Lineups(lineups.scenario, lineups.trial, *(np.take_along_axis(each, order, axis=-1) for each in lineups[2:]))
 
 
 def _rows(*columns: Any) -> Whole:

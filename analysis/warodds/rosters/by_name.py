@@ -94,7 +94,9 @@ class FromRoster(Input[Value], Generic[GameUnit, Value]):
                 f"{self.name}: {quoted(raw)} is not one unit. To sweep several, repeat the flag or give a list."
             )
         if unit is None:
-            raise InputError(unknown_name(f"{self.name}: the unit", raw, self._roster.names))
+            raise InputError(
+                unknown_name(f"{self.name}: the unit", raw, map(str, (*self._roster, *self._roster.options)))
+            )
         return unit
 
 

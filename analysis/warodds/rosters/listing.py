@@ -42,6 +42,11 @@ class Equipment:
     def helps_friends(self) -> bool:
         return False
 
+    @property
+    def is_boon(self) -> bool:
+        """Whether a rule can only help."""
+        return False
+
     def without(self, rule: "Equipment") -> "Equipment":
         return self
 

@@ -161,7 +161,7 @@ def _other_tables(document: Document, header: Header, how: Reading) -> tuple[dic
     if unknown := sorted(how.tables.keys() - forms.keys()):
         raise InputError(f"{listed(unknown, 'and')}: {header.kind.game} has no such table.")
     for name, form in forms.items():
-        if name not in how.tables:
+        if name not in how.tables or _is_same_file(how.tables[name], document):
             tables += tables_in(document.book, str(document.path), form, header.sheet)
             continue
         with _blaming(how.tables[name]):
@@ -170,6 +170,11 @@ def _other_tables(document: Document, header: Header, how: Reading) -> tuple[dic
                 raise FileError(f"no row names the columns of {name}, such as {listed(form.required, 'and')}.")
         tables += found
     return others, tables
+
+
+def _is_same_file(source: object, document: Document) -> bool:
+    path = source.path if isinstance(source, Document) else Path(source) if isinstance(source, str | PathLike) else None
+    return bool(path and document.path and len(document.book.sheets) > 1 and path.resolve() == document.path.resolve())
 
 
 def _sheets_read(book: Book, header: Header, tables: Sequence[Table], how: Reading) -> list[str]:

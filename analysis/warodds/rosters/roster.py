@@ -105,7 +105,7 @@ class Roster(Displayed, Generic[GameUnit]):
     def __getitem__(self, name: str) -> GameUnit:
         unit = self.find(name)
         if unit is None:
-            raise InputError(unknown_name("the unit", name, self.names))
+            raise InputError(unknown_name("the unit", name, map(str, (*self.units, *self.options))))
         return unit
 
     def __contains__(self, unit: object) -> bool:

@@ -45,8 +45,10 @@ def save_roster(roster: Roster[Any], path: Path, changes: Changes, *, overwrite:
     written_points = [unit.listing.option.points for unit in written.options]
     if [unit.columns() for unit in written] != meant or written_points != meant_points:
         raise OutputError(f"{path} was not written, because it would load as another roster. Write to an xlsx file.")
-    for document in beside.values():
+    for name, document in beside.items():
         write_whole(cast(Path, document.path), document.content)
+        if name not in origin.others or origin.others[name].path != document.path:
+            warnings.warn(f"wrote {document.path} too. Give it with --{name}.", RosterWarning, stacklevel=3)
     write_whole(path, content)
     _warn_of_formulas(origin, path, edits)
     return written
@@ -136,6 +138,9 @@ def check_target(path: Path, origin: Origin | None, *, overwrite: bool, remedy: 
         raise OutputError(f"warodds cannot write ods files. Write to {path.with_suffix('.xlsx')} instead.")
     if not same_kind and suffix not in (*SEPARATORS, ".xlsx"):
         raise OutputError(f"{quoted(str(path))} is not allowed. Give a name that ends in .xlsx, .csv or .tsv.")
+    for name, table in origin.others.items() if origin else ():
+        if table.path and table.path.resolve() == path.resolve():
+            raise OutputError(f"{path} holds the list's {name}, which would be lost. Choose another name.")
     for each in (path, *(places_beside(origin, path).values() if origin else ())):
         if each.exists() and not overwrite:
             raise OutputError(f"{each} exists already. Choose another name, or give {remedy}.")
@@ -155,6 +160,8 @@ def _read_changes(roster: Roster[Any], changes: Changes) -> tuple[dict[Unit, dic
         unit = roster[name]
         for heading, raw in values.items():
             column = column_named(str(heading), kind)
+            if column == "name" and any(each.base_unit is unit for each in roster.options):
+                raise InputError(f"{unit} has options, which go by its name. Rename it in both tables.")
             if column is None:
                 raise InputError(unknown_name("the column", heading, kind.column_order))
             if option := unit.listing.option:

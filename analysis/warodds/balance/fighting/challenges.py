@@ -23,6 +23,9 @@ class Challengers(NamedTuple):
         scenario = None if self.scenario is None else self.scenario[rows]
         return Challengers(cast, self.kind[rows], self.log_price[rows], scenario)
 
+    def following(self, doctrines: Whole) -> "Challengers":
+        return self._replace(cast=Cast(self.cast.units, doctrines))
+
     def joined(self, other: "Challengers") -> "Challengers":
         kind, log_price = np.concatenate([self.kind, other.kind]), np.concatenate([self.log_price, other.log_price])
         return Challengers(self.cast.joined(other.cast), kind, log_price)

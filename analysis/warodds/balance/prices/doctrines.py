@@ -41,16 +41,24 @@ def _entries(contenders: Challengers, row: Whole, scenario: Whole, doctrine: Who
 
 def tried_in_company(runner: FightRunner, search: MixedSearch, contenders: Challengers, draws: Draws) -> Whole:
     """Their doctrines, with one that needs friends of another kind wherever that does better in mixed armies."""
-    setup, doctrines = runner.setup, contenders.cast.doctrines.copy()
-    tried = [(row, each) for row, unit in enumerate(contenders.cast.units) for each in setup.options_in_company(unit)]
-    if not tried:
-        return doctrines
-    rows, doctrine = np.array(tried).T
-    entries = contenders.only(rows).joined(_entries(contenders, rows, rows, doctrine))
+    for doctrine in range(len(runner.setup.doctrines)):
+        can_follow = np.array(
+            [doctrine in runner.setup.options_in_company(unit) for unit in contenders.cast.units], bool
+        )
+        offered = np.where(can_follow[:, None], doctrine, contenders.cast.doctrines)
+        contenders = contenders.following(confirmed_in_company(runner, search, contenders, offered, draws))
+    return contenders.cast.doctrines
+
+
+def confirmed_in_company(
+    runner: FightRunner, search: MixedSearch, contenders: Challengers, offered: Whole, draws: Draws
+) -> Whole:
+    """For each contender and scenario, the doctrine that is offered if it beats the held one in mixed armies."""
+    doctrines, fights = contenders.cast.doctrines.copy(), COMPANY_TRIALS * runner.setup.rules.pricing_trials
     for scenario in search.field.scenarios:
-        there = replace(search, field=replace(search.field, scenarios=np.array([scenario])))
-        scores = there.challenged(runner, entries, COMPANY_TRIALS * setup.rules.pricing_trials, draws)
-        held, scored = scores.mean(axis=1).reshape(2, -1)
-        for place in (each for each in np.argsort(scored) if scored[each] > held[each]):
-            doctrines[rows[place], scenario] = doctrine[place]
+        if len(rows := np.flatnonzero(offered[:, scenario] != doctrines[:, scenario])):
+            there = replace(search, field=replace(search.field, scenarios=np.array([scenario])))
+            entries = contenders.only(rows).joined(contenders.following(offered).only(rows))
+            held, scored = there.challenged(runner, entries, fights, draws).mean(axis=1).reshape(2, -1)
+            doctrines[rows, scenario] = np.where(scored > held, offered[rows, scenario], doctrines[rows, scenario])
     return doctrines

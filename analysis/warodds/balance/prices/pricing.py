@@ -112,6 +112,12 @@ class Pricing:
         ]
         return " ".join(each for each in caveats if isinstance(each, str) and each) or None
 
+    def played_whole(self, unit: Unit) -> bool:
+        """Whether all that the list says of it was played."""
+        limits = unit.listing.limits
+        is_legal = limits.least <= self.setup.most_units.min() if self.options.mixed else limits == Limits()
+        return bool(is_legal) and not unit.listing.unplayed
+
     def worth_over(self, unit: Unit) -> float | None:
         """An unbeatable unit has no price, but it has a floor."""
         if unit not in self.kind_of or self.search.fates[self.kind_of[unit]] != Fate.UNBEATABLE:

@@ -78,7 +78,7 @@ def is_situational(pricing: Pricing, unit: Unit, variants: Sequence[Variant]) ->
     """Whether some variant's whole interval gives another verdict, or some of the unit was not played."""
     fair, low, high = (float(each[pricing.kind_of[unit]]) for each in pricing.prices)
     main = verdict(judged_points(pricing, unit), fair, low, high, pricing.options.tolerance)
-    return bool(unit.listing.unplayed) or any(main not in variant.verdicts(unit) for variant in variants)
+    return not pricing.played_whole(unit) or any(main not in variant.verdicts(unit) for variant in variants)
 
 
 def _plans(pricing: Pricing) -> Iterator[Plan]:

@@ -69,15 +69,12 @@ class Market:
         return float(self.points[list(team)].sum())
 
     def allows(self, team: Sequence[int]) -> bool:
-        """Within the budget and the list's limits, and with one leader at most."""
-        fits = (
-            self.cost(team) <= self.budget * (1 + 1e-9)
-            and len(team) <= self.most
-            and len(set(team)) <= self._most_kinds
-        )
-        army = self.army(team)
-        leaders = sum(count - (unit.listing.limits.least - 1) for unit, count in army.items() if unit.is_leader)
-        return fits and leaders <= 1 and not past_their_limits(army)
+        """Within the budget and the list's limits, and with one leader at most unless its `min` is more."""
+        if self.cost(team) > self.budget * (1 + 1e-9) or len(team) > self.most or len(set(team)) > self._most_kinds:
+            return False
+        leaders = [self.units[row].base_unit for row in team if self.units[row].is_leader]
+        has_too_many = len(set(leaders)) > 1 or any(len(leaders) > each.listing.limits.least for each in leaders)
+        return not has_too_many and not past_their_limits(self.army(team))
 
     def addition(self, team: Sequence[int], row: int) -> list[int]:
         """One model, with as many more of its unit as the list then demands."""

@@ -11,13 +11,15 @@ from warodds.balance.prices.preparation import stage
 from warodds.balance.prices.pricing import UNPLAYED, Pricing
 from warodds.balance.tuning.worth import entered, points_gained, rethought, warmed_up, worth
 from warodds.battles.inputs import BEST
-from warodds.language import all_of, say
+from warodds.language import all_of, localised, phrase, say
 from warodds.rosters.listing import Option
+from warodds.rosters.lists.options import only_adds
 from warodds.rosters.units import Unit
 
 MIXED_TRIALS = 2
 """An option is a small part of a mixed army, so it takes this many times the fights of a unit."""
 HALF_A_POINT = 0.5
+MISPLAYED = phrase("It only adds, so it is priced at 0. The fights gave {points}, which shows a fault in the tactics.")
 
 Row = dict[str, Any]
 
@@ -36,6 +38,11 @@ class Upgrades:
         self.gains: dict[Unit, Real] = dict(zip(self.priced, self._fought() if self.priced else (), strict=True))
 
     def points(self, unit: Unit) -> tuple[float, float, float]:
+        """An option that only adds can lose only through the tactics, and a list must not pay players to take it."""
+        fair, low, high = self._fought_points(unit)
+        return (max(fair, 0), max(low, 0), max(high, 0)) if only_adds(unit) else (fair, low, high)
+
+    def _fought_points(self, unit: Unit) -> tuple[float, float, float]:
         return points_gained(self._pricing, self._pricing.kind_of[unit.base_unit], self.gains[unit])
 
     def rows(self) -> dict[Unit, Row]:
@@ -53,10 +60,8 @@ class Upgrades:
             new = np.flatnonzero([not pricing.setup.options_in_company(each.base_unit) for each in self.priced])
             self.doctrines[new] = tried_in_company(pricing.runner, search, chosen.only(new), stage("company"))
         challengers.cast.doctrines[len(kinds) :] = self.doctrines
-        draws, fights = (
-            pricing.draws("options"),
-            pricing.options.trials * (MIXED_TRIALS if pricing.options.mixed else 1),
-        )
+        share = MIXED_TRIALS if pricing.options.mixed else 1
+        draws, fights = pricing.draws("options"), pricing.options.trials * share
         blocks = worth(pricing, warmed_up(pricing, challengers, 2, draws), fights, draws)
         return np.asarray(blocks[len(kinds) :] - blocks[places])
 
@@ -65,7 +70,11 @@ class Upgrades:
         if reason := self.reasons[unit]:
             return row | {"verdict": "unpriced", "reason": reason}
         fair, low, high = self.points(unit)
-        caveat = say(UNPLAYED, names=all_of(unit.listing.unplayed)) if unit.listing.unplayed else None
+        caveat, (fought, _, at_most) = None, self._fought_points(unit)
+        if unit.listing.unplayed:
+            caveat = say(UNPLAYED, names=all_of(unit.listing.unplayed))
+        elif at_most < high:
+            caveat = say(MISPLAYED, points=localised(f"{fought:.2g}"))
         verdict = self._verdict(option, fair, low, high)
         return row | {"fair_points": fair, "low": low, "high": high, "verdict": verdict, "caveat": caveat}
 

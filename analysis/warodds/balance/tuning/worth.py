@@ -11,7 +11,8 @@ from warodds.balance.fighting.field import Field
 from warodds.balance.fighting.pairings import Cast
 from warodds.balance.fighting.uncertainty import reach, standard_error
 from warodds.balance.options import Opponents
-from warodds.balance.prices.doctrines import rank_doctrines
+from warodds.balance.prices.doctrines import confirmed_in_company, rank_doctrines
+from warodds.balance.prices.mixed import MixedSearch
 from warodds.balance.prices.pricing import Pricing
 from warodds.balance.prices.scale import Scale
 from warodds.balance.prices.solver import LONGEST_STEP, Fate, damped_log_odds, next_gains
@@ -45,15 +46,14 @@ def warmed_up(pricing: Pricing, challengers: Challengers, steps: int, draws: Dra
 
 
 def rethought(pricing: Pricing, challengers: Challengers, draws: Draws) -> Challengers:
-    """The race is in armies of one kind, which cannot judge a doctrine that needs company. So such a one is kept."""
+    """The race is in armies of one kind. Where armies are mixed, its winner must then do better in those too."""
     if pricing.options.tactics != BEST:
         return challengers
-    (units, held), log_prices = challengers.cast, pricing.preparation.search.log_prices
-    ranking = rank_doctrines(pricing.runner, pricing.field, log_prices, challengers, RETHINK, draws.then("race"))
-    keeps = np.array(
-        [np.isin(own, pricing.setup.options_in_company(unit)) for unit, own in zip(units, held, strict=True)]
-    )
-    return challengers._replace(cast=Cast(units, np.where(keeps, held, ranking.best)))
+    runner, search = pricing.runner, pricing.preparation.search
+    best = rank_doctrines(runner, pricing.field, search.log_prices, challengers, RETHINK, draws.then("race")).best
+    if isinstance(search, MixedSearch):
+        best = confirmed_in_company(runner, search, challengers, best, draws.then("company"))
+    return challengers.following(best)
 
 
 def worth(pricing: Pricing, challengers: Challengers, fights: float, draws: Draws) -> Real:

@@ -57,7 +57,8 @@ class Profile(Unit):
     def kit(self) -> Kit:
         """A weapon in the row's own columns is left out if it only repeats a listed one."""
         weapons = [each for each in self.listing.weapons if isinstance(each, Weapon)]
-        own = [each for each in self._own_weapon() if each.profile not in (other.profile for other in weapons)]
+        listed = [each.profile for each in (*weapons, *self.base_unit.listing.weapons) if isinstance(each, Weapon)]
+        own = [each for each in self._own_weapon() if each.profile not in listed]
         return kit_of([*own, *weapons], [each for each in self.listing.special if isinstance(each, SpecialRule)])
 
     @property

@@ -12,7 +12,7 @@ from warodds.rosters.sheets import notation
 from warodds.rosters.units import Spelling, Unit
 
 SPELLINGS = {
-    "min": Spelling("minimum, min models, minimo"),
+    "min": Spelling("minimum, min models, minimo", notation.OR_MORE),
     "max": Spelling("maximum, max models, massimo, maksimum"),
     "limit": Spelling("limits, limite"),
     "unique": Spelling("unico, unikalny, unikat"),
@@ -28,20 +28,27 @@ NO_LIMIT = {"any", "unlimited", "no limit"}
 def limits_in(line: Line) -> Limits:
     """None at all, if the line is then spoilt."""
     least, most = _limit(line)
-    unlimited = any(notation.words(cell.text) in NO_LIMIT for cell in line.cells("max"))
     lows = {each for each in (least, line.value("min", LEAST)) if each and each > 1}
-    stated = most, None if unlimited else line.value("max", MOST), 1 if line.value("unique", UNIQUE) else None
+    stated = most, most_in(line), 1 if line.value("unique", UNIQUE) else None
     highs = {each for each in stated if each is not None}
     if len(lows) > 1 or len(highs) > 1 or (highs and max(lows, default=1) > min(highs)):
         line.fault(next(name for name in SPELLINGS if line.cells(name)), "Its limits contradict each other.")
     return Limits() if line.spoilt else Limits(max(lows, default=1), min(highs, default=None))
 
 
+def most_in(line: Line) -> int | None:
+    text = " ".join(notation.folded(cell.text) for cell in line.cells("max"))
+    if (match := LIMIT.fullmatch(text)) and match[1] == "0" and int(match[2]):
+        return int(match[2])
+    most: int | None = None if text in NO_LIMIT else line.value("max", MOST)
+    return most
+
+
 def _limit(line: Line) -> tuple[int | None, int | None]:
     text = notation.folded(line.text("limit"))
     if text == "unique":
         return None, 1
-    if match := LIMIT.fullmatch(text):
+    if (match := LIMIT.fullmatch(text)) and int(match[2] or 1):
         return int(match[1] or match[3] or 0), int(match[2]) if match[2] else None
     if text and text not in NO_LIMIT:
         line.fault("limit", "Give a range such as 0-1, or a least number such as 3+.")

@@ -14,8 +14,11 @@ from warodds.rosters.sheets import notation
 from warodds.rosters.units import COMMON_SPELLINGS, Spelling, Unit
 
 WEAPONS = Spelling("weapon, wargear, equipment, armi, arma, bron, uzbrojenie")
-SPECIAL = Spelling("special rules, special rule, rules, abilities, traits, regole speciali, zasady specjalne")
-OPTION = Spelling("upgrade, option name, opzione, opcja")
+SPECIAL = Spelling(
+    "special rules, special rule, rules, abilities, ability, special abilities, keywords, traits, "
+    "regole speciali, zasady specjalne"
+)
+OPTION = Spelling("options, upgrade, upgrades, option name, opzione, opcja")
 
 
 class Change(Length):
@@ -23,7 +26,7 @@ class Change(Length):
 
     def __init__(self, meaning: str, furthest: int) -> None:
         super().__init__(meaning, furthest)
-        self.lowest, self.allowed = -furthest, "a number, with its sign"
+        self.lowest, self.allowed = -furthest, "the change, with its sign in front"
 
 
 POINTS, STAT = Change("the points that it adds", 1_000_000), Change("what it adds to a stat", 999)
@@ -35,7 +38,9 @@ def options_form(kind: type[Unit]) -> Form:
         **{"points": COMMON_SPELLINGS["points"], "replaces": Spelling("instead of, sostituisce, zastepuje")},
         **{"weapons": WEAPONS, "special": SPECIAL, "max": limits.SPELLINGS["max"]},
     }
-    return Form("options", own | {stat.column: kind.spellings[stat.column] for stat in kind.stats}, ("unit", "option"))
+    spellings = ((stat.column, kind.spellings[stat.column]) for stat in kind.stats)
+    changes = {name: each._replace(units={*each.units} - notation.OR_MORE) for name, each in spellings}
+    return Form("options", own | changes, ("unit", "option"))
 
 
 def unit_with_option(line: Line, known: Mapping[str, Unit], armoury: Armoury) -> Unit | None:
@@ -48,8 +53,13 @@ def unit_with_option(line: Line, known: Mapping[str, Unit], armoury: Armoury) ->
     if not name or f"{base} with {name}".casefold() in known:
         line.fault("option", "Give it a name that no other option of this unit has. It is skipped.")
         return None
-    line.check_unknown_columns()
-    option = Option(base, name, line.value("points", POINTS), line.value("max", limits.MOST))
+    unread = line.unread()
+    option = Option(
+        base,
+        name,
+        0 if notation.words(line.text("points")) == "free" else line.value("points", POINTS),
+        limits.most_in(line),
+    )
     changed, own = _with_changes(line, base), base.listing
     weapons, special = armoury.weapons(line, base), armoury.special(line, base)
     listing = replace(
@@ -58,7 +68,7 @@ def unit_with_option(line: Line, known: Mapping[str, Unit], armoury: Armoury) ->
         special=tuple({each.name.partition("(")[0]: each for each in (*own.special, *special.played)}.values()),
         option=option,
     )
-    unplayed = (*own.unplayed, *weapons.unplayed, *special.unplayed, *[name] * line.spoilt)
+    unplayed = (*own.unplayed, *weapons.unplayed, *special.unplayed, *unread, *[name] * line.spoilt)
     points = None if base.points is None or option.points is None else max(base.points + option.points, 0)
     given = {"name": f"{base} with {name}", "points": points, "listing": replace(listing, unplayed=unplayed)}
     return type(base)({**changed.given, **given})
@@ -98,6 +108,17 @@ def changes_made_by(unit: Unit) -> list[str]:
     )
     gained, lost = (f"+{name}" for name in new if name not in old), (f"-{name}" for name in old if name not in new)
     return [*gained, *lost, *(f"{column.upper()} {change:+g}" for column, change in stats if change)]
+
+
+def only_adds(unit: Unit) -> bool:
+    """Whether an option takes nothing away, and has no drawback."""
+    base, own = unit.base_unit, unit.listing
+    gains = ((each.better, (unit.stat(each.column) or 0) - (base.stat(each.column) or 0)) for each in unit.stats)
+    keeps_all = {*base.listing.weapons, *base.listing.special} <= {*own.weapons, *own.special}
+    rules = [each for each in own.special if each not in base.listing.special]
+    return (
+        keeps_all and all(better * gain > 0 for better, gain in gains if gain) and all(each.is_boon for each in rules)
+    )
 
 
 def is_options_heading(text: str) -> bool:

@@ -1,6 +1,6 @@
 """From the units as read, and the list's other tables, to units that know their weapons, rules, options and limits."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from warodds.rosters.lists import limits, options
 from warodds.rosters.lists.armoury import Armoury
 from warodds.rosters.lists.tables import Form, Line, Table
 from warodds.rosters.sheets import notation
-from warodds.rosters.sheets.cells import Book
+from warodds.rosters.sheets.cells import Book, Cell
 from warodds.rosters.units import Unit
 
 UNIT_COLUMNS = Form("units", {"weapons": options.WEAPONS, "special": options.SPECIAL, **limits.SPELLINGS}, ())
@@ -60,8 +60,9 @@ def read_list(source: str, book: Book, header: Header, units: Mapping[int, Unit]
         lines.setdefault(table.form.name, []).extend(table.lines(notes))
     armoury = armoury_of(header.kind)(lines)
     own = Table(UNIT_COLUMNS, source, book, header.sheet, header.number, list_columns(header))
+    doubtful = _doubtful_columns(header)
     listed = [
-        _listed(unit, Line(own, number, notes, unit.name), armoury) if own.columns else unit
+        _listed(unit, Line(own, number, notes, unit.name), armoury, doubtful) if own.columns or doubtful else unit
         for number, unit in units.items()
     ]
     known, with_options = {unit.name.casefold(): unit for unit in listed}, {}
@@ -72,7 +73,7 @@ def read_list(source: str, book: Book, header: Header, units: Mapping[int, Unit]
     return ArmyList(listed, with_options, list(dict.fromkeys(notes)))
 
 
-def _listed(unit: Unit, line: Line, armoury: Armoury) -> Unit:
+def _listed(unit: Unit, line: Line, armoury: Armoury, doubtful: Mapping[int, str]) -> Unit:
     found = limits.limits_in(line)
     typed = " ".join(cell.text for name in limits.SPELLINGS for cell in line.cells(name))
     unread = [f"limit {typed}"] * line.spoilt
@@ -83,9 +84,28 @@ def _listed(unit: Unit, line: Line, armoury: Armoury) -> Unit:
     }
     if columns & limits.SPELLINGS.keys():
         cells |= {"min": found.least if found.least > 1 else None, "max": found.most}
-    unplayed = (*weapons.unplayed, *special.unplayed, *unread)
+    unplayed = (*weapons.unplayed, *special.unplayed, *unread, *_misnamed(line, doubtful))
     listing = Listing(cells, weapons.played, special.played, found, None, unplayed)
     return _within_room(unit.with_listing(listing), line, armoury)
+
+
+def _doubtful_columns(header: Header) -> dict[int, str]:
+    """Those that are not read, but look as if they were meant for weapons or special rules, with which of the two."""
+    known, guesses = {*header.columns, *list_columns(header)}, {}
+    for place, cell in header.sheet.rows[header.number].items():
+        words = notation.words(cell.text).split()
+        guess = next(filter(None, map(UNIT_COLUMNS.nearest, [cell.text, *words])), None)
+        if place not in known and guess in ("weapons", "special"):
+            guesses[place] = guess
+    return guesses
+
+
+def _misnamed(line: Line, doubtful: Mapping[int, str]) -> Iterator[str]:
+    rows = line.table.sheet.rows
+    for place, guess in doubtful.items():
+        if not notation.is_nothing(typed := rows[line.number].get(place, Cell("")).text):
+            line.note(rows[line.table.number][place].text, f"This column is not played. Did you mean {guess!r}?", typed)
+            yield typed
 
 
 def _within_room(unit: Unit, line: Line, armoury: Armoury) -> Unit:

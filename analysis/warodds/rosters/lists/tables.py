@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from warodds.errors import Problem, quoted
+from warodds.errors import Problem, listed, quoted
 from warodds.questions.inputs import Input
 from warodds.rosters.sheets import notation
 from warodds.rosters.sheets.cells import Book, Cell, Row, Sheet
@@ -18,6 +18,10 @@ SEPARATORS = re.compile(r"[,;](?![^()]*\))")
 BRACKETS = re.compile(r"\s*[(\[].*[)\]]\W*$")
 WORDS = Text("words")
 MISSPELT = 0.8
+REMARKS = {
+    *("note", "notes", "comment", "comments", "remark", "remarks", "description", "text", "source", "page", "id"),
+    *("faction", "descrizione", "commenti", "fazione", "uwagi", "notatki", "opis", "frakcja"),
+}
 
 
 @dataclass(frozen=True)
@@ -109,15 +113,24 @@ class Line:
         parts = (part.strip() for cell in self.cells(column) for part in SEPARATORS.split(cell.text))
         return [part for part in parts if not notation.is_nothing(part)]
 
-    def check_unknown_columns(self) -> None:
-        """A misspelt heading must not pass for a remark."""
+    def unread(self, *vital: str) -> tuple[str, ...]:
+        """The headings of its other cells, but for remarks. One spoils the line if it may be a column misnamed.
+
+        That is so if it is nearly the name of one, or if the table lacks any that is `vital`.
+        """
+        lacking, found = [name for name in vital if name not in self.table.columns.values()], []
         for place in sorted(self._row.keys() - self.table.columns.keys()):
-            heading = self._headings.get(place, Cell("")).text
-            if guess := self.table.form.nearest(heading):
-                self.fault(heading, f"This column is not known. Did you mean {guess!r}?", self._row[place].text)
-            elif not heading or notation.typed_number(self._row[place].text, ()) is not None:
-                where = f"the column {quoted(heading)}" if heading else "a cell with no heading"
-                self.fault("", f"No rule plays {where}. Remove it, or quote a list.", self._row[place].text)
+            heading, typed = self._headings.get(place, Cell("")).text, self._row[place].text
+            if _letters(heading) in REMARKS or notation.is_nothing(typed):
+                continue
+            found.append(f"the column {quoted(heading)}" if heading else f"the cell {quoted(typed)}")
+            if guess := self.table.form.nearest(heading) or listed(lacking):
+                self.fault(heading, f"This column is not known. Did you mean {guess}?", typed)
+            elif heading:
+                self.note(heading, "This column is not played. If it holds only remarks, call it notes.", typed)
+            else:
+                self.note("", "This cell has no heading, so it is not played. Remove it, or quote a list.", typed)
+        return tuple(found)
 
     def fault(self, column: str, remedy: str, value: str | None = None) -> None:
         self.spoilt = True

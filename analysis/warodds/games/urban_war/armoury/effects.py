@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from warodds.errors import closest, listed
 from warodds.games.urban_war.armoury.equipment import NO_EFFECT
 from warodds.games.urban_war.armoury.words import CONDITIONS, LUCKS, STATS, TESTS
+from warodds.games.urban_war.rules.bands import LONGEST_RANGE
 from warodds.games.urban_war.rules.special import (
     CHARGING,
     IN_MELEE,
@@ -78,7 +79,10 @@ def _can_hold(effect: Effect) -> bool:
             is_in_reach, large = effect.nearest < NO_TARGET and effect.who != Who.ENEMY, 0
         else:
             is_apart = holds & SHOOTING or check == Check.INTERCEPT
-            is_in_reach, large = effect.nearest < (effect.furthest if is_apart else 0), effect.needs & LARGE_TARGET
+            is_in_reach, large = (
+                effect.nearest < (min(effect.furthest, LONGEST_RANGE) if is_apart else 0),
+                effect.needs & LARGE_TARGET,
+            )
         return is_in_reach and (holds | large) & (effect.needs | effect.bars) == effect.needs
 
     possible = ((check, holds) for check, each in SCENES.items() if check & effect.checks for holds in each)
@@ -133,6 +137,8 @@ def _check_test(effect: Effect, check: Check, word: str) -> None:
 
 def _with_conditions(effect: Effect, cells: Mapping[str, str]) -> Effect:
     for part in filter(None, re.split(r" and | ?& ?|[,;](?!\d) ?", notation.folded(cells["when"]))):
+        if part == "always":
+            continue
         condition = part.strip().removeprefix("not ")
         is_denied = condition != part.strip()
         if gap := re.fullmatch(rf"(within|beyond) {INCHES}", condition):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from warodds.engine.working import label_number
 from warodds.games.urban_war.armoury.sentences import sentence_for
-from warodds.games.urban_war.rules.special import NO_WEAPON, Effect, Who
+from warodds.games.urban_war.rules.special import NO_WEAPON, Effect, Luck, Who
 from warodds.language import localised, say
 from warodds.rosters.listing import Equipment
 
@@ -28,6 +28,14 @@ class SpecialRule(Equipment):
     @property
     def helps_friends(self) -> bool:
         return any(each.who == Who.FRIENDS for each in self.effects)
+
+    @property
+    def is_boon(self) -> bool:
+        def helps(effect: Effect) -> bool:
+            is_good = effect.modifier > 0 or effect.number > 0 or Luck.NONE < effect.luck < Luck.FAIL
+            return is_good != (effect.who == Who.ENEMY)
+
+        return all(map(helps, self.effects))
 
     def described(self) -> str:
         return " ".join(map(sentence_for, self.effects))

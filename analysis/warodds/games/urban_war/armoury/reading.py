@@ -77,7 +77,7 @@ class UrbanWarArmoury(Armoury):
         return outfit
 
     def _outfit(self, line: Line, name: str) -> Outfit:
-        line.check_unknown_columns()
+        unread = tuple(f"{each} of {name}" for each in line.unread("range"))
         reach = 0 if notation.words(line.text("range")) == "melee" else line.value("range", REACH) or 0
         (damage, adds_strength), shots = _damage(line), line.value("shots", COUNT) or 1
         template, indirect = line.value("template", TEMPLATE) or 0, line.value("indirect", INDIRECT)
@@ -87,7 +87,9 @@ class UrbanWarArmoury(Armoury):
         if line.spoilt:
             return Outfit((), (name,))
         indirect = template > 0 if indirect is None else indirect
-        return Outfit((Weapon(name, reach, damage, shots, template, indirect, adds_strength, rules),), unplayed)
+        return Outfit(
+            (Weapon(name, reach, damage, shots, template, indirect, adds_strength, rules),), unplayed + unread
+        )
 
     def _rules_of(self, line: Line, *, is_gun: bool) -> tuple[tuple[SpecialRule, ...], tuple[str, ...]]:
         rules, unplayed = self._rulebook.rules_in(line)
@@ -105,6 +107,6 @@ def _damage(line: Line) -> tuple[int, bool]:
     text = notation.folded(line.text("dam"))
     if match := ON_STRENGTH.fullmatch(text):
         return int(match[2] or 0) * (1 if match[1] == "+" else -1), True
-    if not line.spoilt and notation.typed_number(text, notation.OR_MORE) is None:
+    if not line.spoilt and (text.startswith("+") or notation.typed_number(text, notation.OR_MORE) is None):
         line.fault("dam", f"Give {DAMAGE.allowed}, or ST, or ST with a number such as ST+2.")
     return (0 if line.spoilt else line.value("dam", DAMAGE)), False

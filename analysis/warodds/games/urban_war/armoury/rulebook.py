@@ -86,11 +86,13 @@ class Rulebook:
         name, number = (match[1], match[2]) if match and _key(typed) not in self._names else (typed, None)
         if _key(name) not in self._names:
             raise SlipError("", not_defined("rule", name, self._names.values(), "--special"))
+        if number and number.startswith("-") and typed[-1].isdigit():
+            raise SlipError("", f"The - may be a dash or a minus. Write {name}({number[1:]}) or {name}({number}).")
         return _key(name), number
 
 
 def _key(name: str) -> str:
-    return " ".join(re.findall(r"-?\d+|[^\W\d_]+", name.casefold())) or name
+    return " ".join(re.findall(r"-?\d+|[^\W\d_]+|[+*]", name.casefold())) or name
 
 
 def _cells(line: Line, number: str | None) -> dict[str, str]:
@@ -101,7 +103,7 @@ def _cells(line: Line, number: str | None) -> dict[str, str]:
 
 def _check(line: Line) -> None:
     """A row is at fault if it makes sense with neither a small X nor a large one."""
-    line.check_unknown_columns()
+    line.unread("who", "when")
     slips = []
     for number in TRIED_FOR_X:
         try:
