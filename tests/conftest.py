@@ -34,7 +34,7 @@ def shared_fights():
 
 @pytest.fixture(scope="session")
 def report():
-    """The default report, in a folder that already held a file. Both suites read the same one."""
+    """The default report, in a folder that already held a file. It is made once for a version of the code."""
     folder = sharing.folder_for_this_code() / "report"
     if not (folder / "index.html").exists():
         folder.mkdir(exist_ok=True)
@@ -44,8 +44,13 @@ def report():
     return folder
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Groups are the longest jobs, so they start first, and the workers finish together."""
+    """Whatever reads the report is slow. Groups are the longest jobs, so they start first, and workers end together."""
+    for item in (item for item in items if "report" in item.fixturenames):
+        item.add_marker(pytest.mark.slow)
+        if not item.get_closest_marker("xdist_group"):
+            item.add_marker(pytest.mark.xdist_group("report"))
     items.sort(key=lambda item: not item.get_closest_marker("xdist_group"))
 
 

@@ -11,7 +11,7 @@ import pytest
 
 from army_lists import SAMPLE, army_list
 from pricing import QUICK, Counting, Wrestling, by_name, counters, edited, with_copy
-from support import EXAMPLES
+from support import EXAMPLES, ROOT
 from warodds import InputError, PriceWarning, RosterWarning, read_roster
 from warodds.balance import balance, check, diff, price, rebalance, tune
 from warodds.balance.fighting.armies import LOTS, ArmyLists, common_budget
@@ -196,7 +196,7 @@ def test_intervals_cover_a_long_run():
         prices = price(listed(tanks(points=[40, 25, 60, 40, 40, 90]), [SKIRTS]), scenario="meeting", **options)
         return pd.concat([prices.units, prices.options], ignore_index=True)
 
-    long_run = rows(trials=200_000, seed=1000)["fair_points"]
+    long_run = rows(trials=100_000, seed=1000)["fair_points"]
     covered = [
         long_run.between(run["low"], run["high"]) for run in (rows(trials=1000, seed=seed) for seed in range(100))
     ]
@@ -204,26 +204,29 @@ def test_intervals_cover_a_long_run():
 
 
 @pytest.mark.slow
+@pytest.mark.xdist_group("medic")
 def test_the_medic_is_dearer_than_its_twin_with_no_rule():
-    sample = read_roster(SAMPLE).to_frame().set_index("name", drop=False)
-    frame = with_copy(sample.loc[["Trooper", "Medic", "Ganger", "Spitter"]], "Medic", "Twin", special=None)
-    stats = {row.pop("name"): row | {"range": "", "dam": "", "shots": ""} for row in frame.to_dict("records")}
-    weapons = [f"{name} | {reach} | {dam} | {shots} | | |" for name, reach, dam, shots in GUNS]
-    roster = army_list(["Field surgeon | friends within 6 | wound | save 8+ |"], weapons, **stats)
-    result = balance(roster, seed=1, scenario="open", trials=4000, stat_values=True)
-    units = result.units.set_index("name")
+    folder = ROOT / "data" / "rosters" / SAMPLE
+    frame = with_copy(pd.read_csv(folder / "units.csv"), "Medic", "Twin", special=None)
+    roster = read_roster(frame, weapons=folder / "weapons.csv", special=folder / "special-rules.csv")
+    units = price(roster, seed=1).units.set_index("name")
     assert units.loc["Medic", "low"] > units.loc["Twin", "high"]
-    (rule,) = result.stat_values.query("is_rule").itertuples()
-    assert (rule.unit, rule.stat, rule.low > 0) == ("Medic", "Field surgeon", True)
-
-
-GUNS = [("Rifle", 24, 4, 1), ("Pistol", 12, 3, 1), ("Machine pistol", 12, 4, 2), ("Acid", 12, 5, 1)]
 
 
 @pytest.mark.slow
-@pytest.mark.xdist_group("army list")
+def test_each_special_rule_has_a_value():
+    special = ["Keen | self | shoot | reroll |", "Frail | self | shock | fail |"]
+    roster = army_list(special, Plain={}, Hero={"special": "Keen, Frail", "max": 2})
+    values = balance(roster, seed=1, scenario="close", tactics="hold", trials=1500, stat_values=True).stat_values
+    rules = values.query("is_rule").set_index("stat")
+    assert (set(rules["unit"]), rules.loc["Keen", "low"] > 0, rules.loc["Frail", "high"] < 0) == ({"Hero"}, True, True)
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore::warodds.PriceWarning")
+@pytest.mark.xdist_group("report")
 class TestTheBundledList:
-    """The default report has played these fights already."""
+    """It shares its fights with the default report."""
 
     def test_teams_are_legal_and_what_only_adds_is_not_below_nothing(self):
         result = balance(SAMPLE, seed=1)

@@ -71,6 +71,7 @@ def assert_agrees_with_the_engine(page):
     inputs = dict(parse_qsl(urlsplit(page.url).fragment))
     name, fixed = ASKS.get(inputs["question"], (inputs["question"], {}))
     question, cumulative = EVERY_QUESTION[name], "at-least" in inputs
+    fixed = fixed | {"roster": inputs["game"]} if "attacker" in inputs else fixed
     try:
         odds = question.exact(
             **fixed, **{key: value for key, value in inputs.items() if key in question.inputs.declared}

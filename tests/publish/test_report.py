@@ -8,8 +8,6 @@ from support import AWKWARD_NAMES, URBAN_WAR_HEADER, write_roster
 from warodds import urban_war as uw
 from warodds.publish.report.agreement import agreement_of, paired
 
-pytestmark = pytest.mark.xdist_group("report")
-
 
 def test_the_page_stands_alone(report):
     page = (report / "index.html").read_text(encoding="utf-8")

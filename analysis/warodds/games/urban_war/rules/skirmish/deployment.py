@@ -28,14 +28,15 @@ def deploy_side(dice: Dice, fight: Skirmish, number: int, turned: bool) -> None:
     shift_x = side.slack_x * (roll(dice, "across its zone", D10, when=side.slack_x > 0) - 1) / (D10 - 1)
     shift_y = side.slack_y * (roll(dice, "up its zone", D10, when=side.slack_y > 0) - 1) / (D10 - 1)
     take_stock(side)
-    commanders, placed = size_of(side.commanders), 0
+    central, placed = side.commanders | side.helpers, 0  # they take the centre, to reach the most friends
     for index in range(MOST_UNITS):
         side.xs[index] = OFF_THE_TABLE
     for index in range(side.count):
         model = side.models[index]
         model.who, model.side, model.index = number * MOST_UNITS + index, number, index
-        home = side.places[placed if model.commander else commanders + index - placed]  # commanders take the centre
-        placed += model.commander
+        is_central = (central >> index) & 1
+        home = side.places[placed if is_central else size_of(central) + index - placed]
+        placed += is_central
         x, y = home.x + shift_x, home.y + shift_y
         put(side, model, Point(fight.width - x, fight.depth - y) if turned else Point(x, y))
         model.wounds_left, model.shocked, model.panicked, model.foe = model.wounds, False, False, NOBODY
