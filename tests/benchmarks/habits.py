@@ -37,7 +37,7 @@ MIXED = {
 MATCHES = MIRRORS | MIXED
 KERNEL = FightKernel(SKIRMISH.fight, Skirmish)
 TRIED = {
-    **dict.fromkeys(["picks_order", "saves_overwatch", "fears_walk", "picks_victim", "weighs_charge"], (False, True)),
+    **dict.fromkeys(["picks_order", "fears_walk", "picks_victim", "weighs_charge"], (False, True)),
     "fighters_first": (-2, -0.5, 0, 0.5),
     **dict.fromkeys(["nearest_first", "farthest_first"], (-1, 0, 0.3, 1)),
     **dict.fromkeys(["best_shot_first", "exposed_first"], (0, 0.02, 0.1, 0.3)),

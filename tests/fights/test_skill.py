@@ -5,13 +5,12 @@ from math import dist
 import numpy as np
 import pytest
 
-from staging import FAIL, MISS, PASS, UNARMED, Told, at, score, table
+from staging import MISS, PASS, UNARMED, Told, at, score, table
 from warodds import read_roster
 from warodds import urban_war as uw
 from warodds.battles.inputs import Skill
 from warodds.games.urban_war.rules.skirmish.state import Doctrine, Order
 from warodds.games.urban_war.skirmish.activation import activate
-from warodds.games.urban_war.skirmish.overwatch import survives_reactions
 from warodds.games.urban_war.skirmish.turn import give_orders, next_to_activate
 from warodds.games.urban_war.tactics.skills import HABITS
 
@@ -37,15 +36,8 @@ def test_whom_to_shoot(habits, rolls, target):
     assert acts(fight, *rolls).notes[-1].startswith(f"A1 shoots at {target}")
 
 
-@pytest.mark.parametrize(("habits", "rolls"), [(NOVICE, [FAIL]), (VETERAN, [])])
-def test_overwatch_is_kept_from_a_shocked_enemy(habits, rolls):
-    fight = table([at(10, 0, order=Order.OVERWATCH)], [at(10, 10, shocked=True, **SPENT), at(10, 30)], habits=habits)
-    told = Told(survives_reactions, fight, fight.sides[1].models[0], rolls=rolls)
-    assert len(told.rolls) == len(rolls)
-
-
 @pytest.mark.parametrize(
-    ("own", "enemy", "gaps"), [({}, {}, (23, 26.5)), (UNARMED | {"doctrine": Doctrine.STALK}, UNARMED, (7, 10))]
+    ("own", "enemy", "gaps"), [({}, {}, (23, 26.5)), (UNARMED | {"doctrine": Doctrine.STALK}, UNARMED, (7, 11.5))]
 )
 def test_a_veteran_stops_short_of_a_gun_or_a_charge(own, enemy, gaps):
     for habits, gap in zip((NOVICE, VETERAN), gaps, strict=True):

@@ -12,7 +12,7 @@ from warodds.balance.fighting.runner import FightRunner
 from warodds.balance.prices.mixed import MixedSearch
 from warodds.battles.doctrines import Course, Flags, Ranking, race
 
-COMPANY_TRIALS = 1 / 6
+COMPANY_TRIALS = 1 / 4
 
 
 def rank_doctrines(

@@ -15,7 +15,7 @@ from warodds.games.urban_war.rules.skirmish.table import inches, place
 from warodds.games.urban_war.rules.skirmish.tweaks import tweak_of
 from warodds.games.urban_war.rules.special import NO_WEAPON, Check, intercept_scene
 from warodds.games.urban_war.skirmish.firing import fire_at
-from warodds.games.urban_war.tactics.aiming import deadliest_gun, is_worth_a_reaction
+from warodds.games.urban_war.tactics.aiming import deadliest_gun
 from warodds.games.urban_war.tactics.charges import would_charge
 from warodds.rules import Dice, note, rule
 
@@ -38,7 +38,7 @@ def survives_reactions(dice: Dice, fight: Skirmish, actor: Model) -> bool:
 def react(dice: Dice, fight: Skirmish, watcher: Model, actor: Model) -> None:
     if can_charge(fight, watcher, actor) and would_charge(fight, watcher, actor):
         intercept(dice, fight, watcher, actor)
-    elif watcher.guns > 0 and can_fire_at(watcher, actor) and is_worth_a_reaction(fight, watcher, actor):
+    elif watcher.guns > 0 and can_fire_at(watcher, actor):
         line = line_of_fire(fight, watcher, actor, Stance.OVERWATCH)
         gun = deadliest_gun(fight, watcher, actor, line) if line.is_seen else NO_WEAPON
         if gun != NO_WEAPON:

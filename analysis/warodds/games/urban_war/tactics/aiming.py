@@ -136,14 +136,3 @@ def keeps_its_aim(fight: Skirmish, model: Model, enemy: Model, share: float) -> 
     """Whether a shot after a move would promise that share of one from a standstill."""
     standing, moved = open_line(model, enemy, Stance.STANDING), open_line(model, enemy, Stance.MOVED)
     return promise_of(fight, model, enemy, moved, 0) >= share * promise_of(fight, model, enemy, standing, 0)
-
-
-@rule
-def is_worth_a_reaction(fight: Skirmish, watcher: Model, actor: Model) -> bool:
-    """A shocked enemy has been stopped already, so the order is better kept for one that has yet to act."""
-    if not (actor.shocked and fight.sides[watcher.side].habits.saves_overwatch):
-        return True
-    enemies, is_last = fight.sides[actor.side], True
-    for enemy in enemies.models[: enemies.count]:
-        is_last &= enemy.order != Order.SNAP_FIRE
-    return is_last

@@ -27,7 +27,7 @@ class Doctrine(IntEnum):
 
 
 class Habits(NamedTuple):
-    """What a side's player knows, whatever the doctrine. A novice has none. docs/skirmish.md explains each."""
+    """What a side's player knows, whatever the doctrine. A novice has none. The tactics that read each explain it."""
 
     picks_order: bool = False
     fighters_first: float = 0.0
@@ -36,7 +36,6 @@ class Habits(NamedTuple):
     exposed_first: float = 0.0
     farthest_first: float = 0.0
     fresh_target: float = 0.0
-    saves_overwatch: bool = False
     cover_ground: float = 0.0
     fears_walk: bool = False
     gun_margin: float = 0.0
