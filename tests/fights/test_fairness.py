@@ -90,7 +90,7 @@ STATS = {
     "cal": ({}, {"cal": 1}, SHOOTING),
     "shots": ({}, {"shots": 2}, SHOOTING),
     "range": ({}, {"range": 30}, SHOOTING),
-    "commander": (SHAKEN, {"commander": "yes"}, SHOOTING),
+    "commander": (SHAKEN | {"w": 2}, {"commander": "yes"}, SHOOTING),  # a second wound brings more shock tests
     "as": (NO_WEAPON, {"as": 5}, BRAWL),
     "st": (NO_WEAPON, {"st": 5}, BRAWL),
     "fs": (NO_WEAPON | {"fs": 0}, {"fs": 1}, BRAWL),

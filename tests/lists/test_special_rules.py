@@ -120,6 +120,8 @@ MOVING = SHOOTING | {"a_tactics": "advance"}
 BRAWL = {"scenario": "close", "a_tactics": "rush", "b_tactics": "rush", "base": NO_WEAPON}
 RUSHED = SHOOTING | {"b": "4 Beast", "b_tactics": "rush"}
 SHAKEN = SHOOTING | {"base": {"sh": 8, "dam": 2, "w": 2}}
+# Slower enemies run into reach of a charge. They are novices, since veterans seldom do.
+AMBUSH = RUSHED | {"a_tactics": "stalk", "a_skill": "novice", "b_skill": "novice", "base": NO_WEAPON | {"mv": 6}}
 
 # `{}` takes an effect that helps the bearer's side, and then one that does not.
 IN_A_SKIRMISH = [
@@ -137,12 +139,7 @@ IN_A_SKIRMISH = [
     ("self | disruption | {} |", "pass", "fail", RUSHED),
     ("self | target-selection | {} |", "pass", "fail", SHOOTING),
     ("self | evade | {} |", "pass", "fail", SHOOTING | {"b": "2 Mortar"}),
-    (
-        "self | intercept | {} |",
-        "pass",
-        "fail",
-        BRAWL | {"a_tactics": "stalk", "scenario": "open", "a_skill": "novice"},
-    ),
+    ("self | intercept | {} |", "pass", "fail", AMBUSH),
     (
         "self | break-off | {} |",
         "pass",
