@@ -4,6 +4,9 @@ BIN := $(VENV)/bin
 IN_PARALLEL := --numprocesses 2 --dist loadgroup
 AVX2 := NUMBA_CPU_NAME=haswell NUMBA_CPU_FEATURES=+avx2,+bmi2,+fma NPY_DISABLE_CPU_FEATURES="X86_V4 AVX512_ICL AVX512_SPR"
 
+# Tests start many processes, and without bytecode each would compile its libraries again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: report test test-slow lint benchmark published lab notebooks messages clean
 
 report: $(VENV)/runtime-installed

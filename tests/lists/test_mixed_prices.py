@@ -215,7 +215,7 @@ def test_the_medic_is_dearer_than_its_twin_with_no_rule():
 
 @pytest.mark.slow
 def test_each_special_rule_has_a_value():
-    special = ["Keen | self | shoot | reroll |", "Frail | self | shock | fail |"]
+    special = ["Keen | self | shots | +2 |", "Frail | enemy | damage | pass |"]
     roster = army_list(special, Plain={}, Hero={"special": "Keen, Frail", "max": 2})
     values = balance(roster, seed=1, scenario="close", tactics="hold", trials=1500, stat_values=True).stat_values
     rules = values.query("is_rule").set_index("stat")

@@ -13,12 +13,16 @@ from warodds.balance.fighting.challenges import Challengers
 from warodds.balance.fighting.draws import BLOCKS, Draws, Real
 from warodds.balance.fighting.mixed import MixedArmies
 from warodds.balance.fighting.runner import FightRunner
-from warodds.balance.prices.solver import LEAST_SLOPE, WARM_UP_FIGHTS, Search
+from warodds.balance.fighting.uncertainty import standard_error
+from warodds.balance.prices.solver import LEAST_SLOPE, WARM_UP_FIGHTS, Search, Solution
 
 JITTER = 0.15
 SLOPE_SHARE = 1 / 4
 """There is one slope for all kinds, so it needs fewer fights than a slope for each pair."""
 FLATTEST = 0.01
+WIDEST = 3
+"""An interval this many times as wide as the median one calls for more fights."""
+MORE_BATCHES = 3
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,14 @@ class MixedSearch(Search):
         for step in range(steps):
             search = search._towards(runner, search._newton_step(runner, WARM_UP_FIGHTS, draws.then(step)), 0.7)
         return search
+
+    def narrowed(self, runner: FightRunner, solution: Solution, fights: float, draws: Draws) -> Solution:
+        """A cheap kind that is limited to one is a small part of any army, so its price takes more fights."""
+        errors = standard_error(solution.blocks.T)[self.field.playing]
+        if not len(errors) or errors.max() <= WIDEST * np.median(errors):
+            return solution
+        more = self._towards(runner, solution, 1)._newton_step(runner, MORE_BATCHES * fights, draws)
+        return replace(more, blocks=np.average([solution.blocks, more.blocks], axis=0, weights=[1, MORE_BATCHES]))
 
     def challenged(self, runner: FightRunner, challengers: Challengers, fights: float, draws: Draws) -> Real:
         return MixedArmies(runner, self.field, self.log_prices).challenge(challengers, self.slope, fights, draws)

@@ -13,9 +13,10 @@ from warodds.balance.fighting.field import faction_key, gather_field
 from warodds.balance.fighting.pairings import Cast
 from warodds.balance.fighting.runner import FightRunner, Meter
 from warodds.balance.options import Opponents, Options
+from warodds.balance.prices.mixed import MixedSearch
 from warodds.balance.prices.preparation import prepare
 from warodds.balance.prices.scale import FROM_SCRATCH, scale_for
-from warodds.balance.prices.solver import Fate
+from warodds.balance.prices.solver import Fate, Search, Solution
 from warodds.battles.inputs import BEST
 from warodds.errors import InputError
 from warodds.language import all_of, phrase, say
@@ -69,7 +70,7 @@ class Pricing:
         self._check_anchor(self.reasons)
         self.priced: list[Unit] = [unit for unit in roster if not self.reasons[unit]]
         self.kinds: Whole = np.array([self.kind_of[unit] for unit in self.priced], np.int64)
-        self.solution = self.preparation.search.solve(runner, options.trials, self.draws("prices"))
+        self.solution = self._solved(self.preparation.search)
         self.search = replace(self.preparation.search, log_prices=self.solution.log_prices)
         self.field = self.search.field
         self.scale = scale_for({unit: self.kind_of[unit] for unit in self.priced}, self.anchor)
@@ -125,6 +126,12 @@ class Pricing:
         beaten = (other for other, kind in self.kind_of.items() if self.search.fates[kind] == Fate.HOPELESS)
         points = self.fair_points if self.priced else [other.points for other in beaten if other.points]
         return float(self.setup.most_units.max() * min(points, default=FROM_SCRATCH))
+
+    def _solved(self, search: Search) -> Solution:
+        solution = search.solve(self.runner, self.options.trials, self.draws("prices"))
+        if isinstance(search, MixedSearch):
+            return search.narrowed(self.runner, solution, self.options.trials, self.draws("narrower prices"))
+        return solution
 
     def _reason(self, unit: Unit) -> str | None:
         if unit not in self.kind_of:
