@@ -173,6 +173,11 @@ class Unit(Inputs):
         return None
 
     @property
+    def most_as_support(self) -> int | None:
+        """For what cannot form an army alone, such as an aircraft: the most that a priced army takes."""
+        return None
+
+    @property
     def is_leader(self) -> bool:
         """An army has one leader at most."""
         return self.without_leadership() is not None

@@ -1,15 +1,18 @@
 """A counter, as a roster gives it."""
 
+import re
 from collections.abc import Iterator, Mapping
 from enum import IntEnum
 from typing import Any, Self
 
+from warodds.games.nations_at_war.rules.assault import reduced_assault_dice
+from warodds.games.nations_at_war.rules.attacks import Attack
 from warodds.games.nations_at_war.rules.morale import MORALE, USUAL_MORALE
 from warodds.games.nations_at_war.spellings import SPELLINGS, STARTER_ROWS
 from warodds.language import all_of, say
 from warodds.rosters.sheets.notation import HEXES, INCHES
 from warodds.rosters.units import Clash, Stat
-from warodds.rules import Choice, OptionalNumber, Text, Unit
+from warodds.rules import Choice, OptionalNumber, Text, Unit, YesNo
 
 GAME = "nations-at-war"
 
@@ -18,6 +21,10 @@ DIE_NUMBER = (2, 6)
 ARMOUR = (0, 8)
 RANGE = (1, 30)
 ATTACKS = ("ap", "he", "reduced_ap", "reduced_he")
+ASSAULTS = ("assault", "reduced_assault")
+SUPPORT_STATS = ("armour", "save", "he_firepower", "he_to_hit")
+SMOKE = re.compile("smoke|fum|dym", re.IGNORECASE)
+MOST_IN_A_PRICED_ARMY = {"aircraft": 2, "barrage": 6, "smoke": 3}
 
 
 class Kind(IntEnum):
@@ -25,15 +32,20 @@ class Kind(IntEnum):
     HARD = 1
     AA = 2
     AIRCRAFT = 3
+    MISSION = 4
 
 
 class Counter(Unit):
-    """An AA unit's `ap_` columns hold its blue value, and an aircraft's `he_` columns hold its attack."""
+    """An AA unit's `ap_` columns hold its blue value, and the `he_` columns of an aircraft or mission hold its attack.
+
+    A mission with no attack is smoke.
+    """
 
     game = GAME
     bundled_roster = "white-star-rising"
     bundled_provenance = (
-        "White Star Rising counters (Lock 'n Load Publishing), model-read from scans; errata not checked."
+        "White Star Rising counters (Lock 'n Load Publishing), model-read from scans; errata not checked. "
+        "The missions are examples."
     )
     spellings = SPELLINGS
     measures = INCHES | HEXES
@@ -42,13 +54,15 @@ class Counter(Unit):
         *("name", "side", "kind", "points", "move", "morale", "armour", "save"),
         *("ap_range", "ap_firepower", "ap_to_hit", "he_range", "he_firepower", "he_to_hit"),
         *("reduced_ap_firepower", "reduced_ap_to_hit", "reduced_he_firepower", "reduced_he_to_hit"),
+        *("assault_firepower", "assault_to_hit", "assault_augmented"),
+        *("reduced_assault_firepower", "reduced_assault_to_hit", "recon"),
     )
     stats = (
         *map(Stat, ("move", "morale", "armour")),
         Stat("save", better=-1),
         *map(Stat, ("ap_range", "he_range")),
-        *(Stat(f"{attack}_firepower") for attack in ATTACKS),
-        *(Stat(f"{attack}_to_hit", better=-1) for attack in ATTACKS),
+        *(Stat(f"{attack}_firepower") for attack in ATTACKS + ASSAULTS),
+        *(Stat(f"{attack}_to_hit", better=-1) for attack in ATTACKS + ASSAULTS),
     )
 
     side = Text("the side that it fights for")
@@ -61,20 +75,55 @@ class Counter(Unit):
     ap_firepower = OptionalNumber("dice against hard targets, or an AA unit's blue value; no +", *FIREPOWER)
     ap_to_hit = OptionalNumber("the number to hit hard targets", *DIE_NUMBER)
     he_range = OptionalNumber("range in hexes against soft targets", *RANGE)
-    he_firepower = OptionalNumber("dice against soft targets, or an aircraft's attack; no +", *FIREPOWER)
+    he_firepower = OptionalNumber(
+        "dice against soft targets, or the attack of an aircraft or mission; no +", *FIREPOWER
+    )
     he_to_hit = OptionalNumber("the number to hit soft targets", *DIE_NUMBER)
     reduced_ap_firepower = OptionalNumber("ap_firepower on the reduced side", *FIREPOWER)
     reduced_ap_to_hit = OptionalNumber("ap_to_hit on the reduced side", *DIE_NUMBER)
     reduced_he_firepower = OptionalNumber("he_firepower on the reduced side", *FIREPOWER)
     reduced_he_to_hit = OptionalNumber("he_to_hit on the reduced side", *DIE_NUMBER)
+    assault_firepower = OptionalNumber("dice in an assault; a + goes in assault_augmented", *FIREPOWER)
+    assault_to_hit = OptionalNumber("the number to hit in an assault", *DIE_NUMBER)
+    assault_augmented = YesNo("its assault dice are printed with a +")
+    reduced_assault_firepower = OptionalNumber("assault_firepower on the reduced side; blank for one fewer", *FIREPOWER)
+    reduced_assault_to_hit = OptionalNumber("assault_to_hit on the reduced side; blank for the same", *DIE_NUMBER)
+    recon = YesNo("it is a recon unit")
 
     def __init__(self, columns: Mapping[str, Any]) -> None:
         super().__init__(columns)
         vars(self)["faction"] = self.side
 
+    @property
+    def is_ground(self) -> bool:
+        return self.kind not in (Kind.AIRCRAFT, Kind.MISSION)
+
+    @property
+    def is_smoke(self) -> bool:
+        return self.kind == Kind.MISSION and not self.he_firepower
+
+    @property
+    def most_as_support(self) -> int | None:
+        if self.is_ground:
+            return None
+        return MOST_IN_A_PRICED_ARMY["aircraft" if self.armour else "smoke" if self.is_smoke else "barrage"]
+
+    def assault_attack(self, *, reduced: bool) -> Attack:
+        """It has no dice where the roster gives no assault figures."""
+        if not (self.assault_firepower and self.assault_to_hit):
+            return Attack(0, DIE_NUMBER[1])
+        if not reduced:
+            return Attack(self.assault_firepower, self.assault_to_hit)
+        firepower = self.reduced_assault_firepower or reduced_assault_dice(self.assault_firepower)
+        return Attack(firepower, self.reduced_assault_to_hit or self.assault_to_hit)
+
     def clashes(self) -> Iterator[Clash]:
         if self.kind is None:
             return
+        if self.kind == Kind.MISSION:
+            yield from self._mission_clashes()
+            return
+        yield from self._assault_clashes()
         yield from self._armour_clashes()
         if self.kind == Kind.AIRCRAFT:
             yield from self.lacking("it is an aircraft", "he_firepower", "he_to_hit")
@@ -86,6 +135,23 @@ class Counter(Unit):
             if any(getattr(self, column) for column in columns if column.startswith(attack)):
                 yield from self.lacking(f"it has other {attack}_ values", *columns)
 
+    def _mission_clashes(self) -> Iterator[Clash]:
+        """Smoke must be called so, or a barrage whose figures were forgotten would be played as smoke."""
+        attack = "he_firepower", "he_to_hit"
+        if self.he_firepower or self.he_to_hit or not SMOKE.search(self.name or ""):
+            yield from self.lacking("it is a mission, and not one with smoke in its name and no figures", *attack)
+        for column in self.column_order[self.column_order.index("move") :]:
+            if column not in attack and getattr(self, column):
+                yield Clash(column, "A mission has only he_firepower and he_to_hit. Leave this blank.")
+
+    def _assault_clashes(self) -> Iterator[Clash]:
+        given = [column for column in self.column_order if "assault" in column and getattr(self, column)]
+        if self.kind == Kind.AIRCRAFT:
+            for column in given + ["recon"] * self.recon:
+                yield Clash(column, "Only a ground unit has this. Leave it blank.")
+        elif given:
+            yield from self.lacking("it has other assault values", "assault_firepower", "assault_to_hit")
+
     def _armour_clashes(self) -> Iterator[Clash]:
         if self.kind == Kind.SOFT and self.armour:
             yield Clash("armour", "A soft unit has no armour. Leave it blank, or change the kind.")
@@ -95,6 +161,8 @@ class Counter(Unit):
                 yield Clash("armour", f"Only a soft unit has no armour. Give 1 to {ARMOUR[1]}, or change the kind.")
 
     def stat(self, column: str) -> Any:
+        if not self.is_ground:
+            return super().stat(column) if column in SUPPORT_STATS else None
         if column == "morale":
             return self.morale or USUAL_MORALE
         return super().stat(column) or (0 if column == "move" else None)
@@ -103,22 +171,20 @@ class Counter(Unit):
         return _reduced_is_better(changed) <= _reduced_is_better(self)
 
     def why_it_cannot_fight(self) -> str | None:
-        if self.kind == Kind.AIRCRAFT:
-            return say("An aircraft cannot join a firefight.")
         if missing := missing_columns(self):
             return say("A firefight needs {columns}, which the roster does not give.", columns=all_of(missing))
         return None
 
     def caveat_on_price(self) -> str | None:
-        if self.kind == Kind.AA:
-            return say(
-                "Priced on ground fire alone: no aircraft take part, so its anti-aircraft work counts for nothing."
-            )
+        if self.is_ground and not self.assault_firepower:
+            return say("It has no assault figures, so it neither assaults nor is assaulted.")
         return None
 
 
 def missing_columns(unit: Counter) -> list[str]:
     """What a firefight needs to know of a ground unit, and its roster does not say."""
+    if not unit.is_ground:
+        return []
     attacks = [attack for attack in ("ap", "he") if getattr(unit, f"{attack}_firepower") and unit.kind != Kind.AA]
     needed = ["move", *(f"reduced_{attack}_firepower" for attack in attacks)]
     return [column for column in needed if getattr(unit, column) is None]
@@ -127,6 +193,7 @@ def missing_columns(unit: Counter) -> list[str]:
 def _reduced_is_better(unit: Counter) -> int:
     """The values in which the reduced side beats the full one, as on no printed counter."""
     columns = unit.columns()
-    pairs: list[Any] = [(columns[f"reduced_{gun}_firepower"], columns[f"{gun}_firepower"]) for gun in ("ap", "he")]
-    pairs += [(columns[f"{gun}_to_hit"], columns[f"reduced_{gun}_to_hit"]) for gun in ("ap", "he")]
+    guns = "ap", "he", "assault"
+    pairs: list[Any] = [(columns[f"reduced_{gun}_firepower"], columns[f"{gun}_firepower"]) for gun in guns]
+    pairs += [(columns[f"{gun}_to_hit"], columns[f"reduced_{gun}_to_hit"]) for gun in guns]
     return sum(bool(larger and smaller and larger > smaller) for larger, smaller in pairs)
