@@ -82,7 +82,7 @@ def read_options(game: Game, roster: Roster[Any], given: Mapping[str, Any]) -> O
         game=game,
         setup=BattleSetup(
             rules,
-            _read_scenarios(declared["scenario"], given.get("scenario", "all")),
+            _read_scenarios(declared["scenario"], given.get("scenario", rules.priced_in)),
             {name: each.read(given[name]) for name, each in settings.items() if name in given},
             skill if rules.has_skill else None,
         ),

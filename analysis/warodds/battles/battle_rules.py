@@ -54,7 +54,8 @@ class Layout:
     That lets many different fights be put together from a few parts. The record must hold the sides after all that
     `ground` sets, and a side its members after all that `form_up` sets. In `blocks`, one member stands for them all.
     A fight that has `tables` looks its attacks up in them, and each of its members has a `kind`.
-    `forget_names` clears whatever only a narration reads in a member.
+    `forget_names` clears whatever only a narration reads in a member. What `ground` sets after the sides, such as a
+    map, is its `scenery`: stretches of the record, each from one nested thing up to another.
     """
 
     ground: Callable[[Any], Any]
@@ -65,6 +66,7 @@ class Layout:
     blocks: bool = False
     tables: Callable[[Any], Values] | None = None
     forget_names: Callable[[Any], None] = lambda member: None
+    scenery: Callable[[Any], Sequence[tuple[Record | Values, Record | Values]]] = lambda fight: ()
 
     def fill_member(self, member: Record, unit: Unit, doctrine: int, kind: int) -> None:
         self.enlist(member.set(doctrine=doctrine, **({"kind": kind} if self.tables else {})), unit)
@@ -72,7 +74,10 @@ class Layout:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class BattleRules:
-    """`assumed` and `left_out` go beside every price. `attack` is the rule that its tables, if any, are made from."""
+    """`assumed` and `left_out` go beside every price. `attack` is the rule that its tables, if any, are made from.
+
+    Prices are fought in the scenarios `priced_in`, unless others are asked for.
+    """
 
     name: str
     summary: str
@@ -84,6 +89,7 @@ class BattleRules:
     left_out: str
     default_trials: int = 100_000
     pricing_trials: int = 16_000
+    priced_in: str = "all"
     fights_in_a_job: int = 4096
     attack: Callable[..., int] | None = None
     health: str | None = None

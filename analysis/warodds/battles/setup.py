@@ -103,13 +103,13 @@ class BattleSetup:
         return FightJob(self._kernel, self.rules.ending_bounds, batch)
 
     def _edits(self, lineups: Lineups, sources: Whole) -> list[Whole]:
-        ground, heading, member = self._lengths
+        heading, member = self._lengths
         scenario, counts = lineups.scenario, lineups.models
         headings = self._headings[scenario[:, None], [A, B], counts.sum(axis=2)]
         copies = np.minimum(counts, 1) if self._layout.blocks else counts
         first_members = self._sides[:, None] + heading + (copies.cumsum(axis=2) - copies) * member
         return [
-            _rows(0, self._grounds[scenario], ground, 1),
+            self._grounds[scenario],
             _rows(self._sides, headings, heading, 1),
             _rows(first_members, sources, member, copies),
         ]
@@ -147,13 +147,23 @@ class BattleSetup:
         self._record, self._member_record = type(fight), type(member)
         self._sides = np.array([word_offset(fight, side) for side in sides])
         self._table_area = word_offset(fight, layout.tables(fight)) if layout.tables else 0
-        self._lengths = ground, heading, _ = self._sides[A], word_offset(sides[A], member), len(words_of(member))
+        self._lengths = heading, _ = word_offset(sides[A], member), len(words_of(member))
         headings = np.array([self._side_headings(inputs, type(sides[A]), heading) for inputs in self._inputs])
-        grounds = np.array([words_of(layout.ground(inputs))[:ground] for inputs in self._inputs])
-        self._parts = np.concatenate([grounds.ravel(), headings.ravel()])
-        self._grounds = np.arange(len(grounds)) * ground
-        self._headings = grounds.size + np.arange(headings.size, step=heading).reshape(headings.shape[:-1])
+        places, grounds = zip(
+            *(each for inputs in self._inputs for each in self._ground_stretches(inputs)), strict=True
+        )
+        lengths = np.array(list(map(len, grounds)))
+        self._parts = np.concatenate([*grounds, headings.ravel()])
+        self._grounds = _rows(places, lengths.cumsum() - lengths, lengths, 1).reshape(len(self._inputs), -1, 4)
+        self._headings = lengths.sum() + np.arange(headings.size, step=heading).reshape(headings.shape[:-1])
         self.most_units: Whole = headings.any(axis=-1).sum(axis=-1).min(axis=-1)
+
+    def _ground_stretches(self, inputs: Any) -> list[tuple[int, Whole]]:
+        """Each with its place in the record."""
+        fight = self._layout.ground(inputs)
+        scenery = [(word_offset(fight, start), word_offset(fight, end)) for start, end in self._layout.scenery(fight)]
+        words = words_of(fight)
+        return [(start, words[start:end]) for start, end in [(0, self._sides[A]), *scenery]]
 
     def _side_headings(self, inputs: Any, side_record: Any, length: int) -> Whole:
         """Every game is priced on armies of the same sizes, unless it cannot field so many."""

@@ -6,3 +6,7 @@ from enum import IntEnum
 class Mark(IntEnum):
     STANDS = 0
     FALLS = 1
+    WRECK = 2
+    BARRAGE = 3
+    SMOKE = 4
+    BOMBS = 5

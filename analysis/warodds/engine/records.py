@@ -11,7 +11,12 @@ from typing import Annotated, Any, ClassVar, Self, cast, get_args, get_origin
 
 from warodds.errors import RuleError
 
-SCALARS = {int: "i8", float: "f8", bool: "?"}
+
+class Byte(int):
+    """From -128 to 127, for a large table."""
+
+
+SCALARS = {int: "i8", float: "f8", bool: "?", Byte: "i1"}
 FIELDS = "an int, float, bool, IntEnum, Record or Unit, or a list such as Annotated[list[int], 10]"
 
 

@@ -9,7 +9,7 @@ from warodds.games.nations_at_war.questions.sorties import air_campaign, air_str
 from warodds.games.nations_at_war.questions.support_weapons import support_weapons
 from warodds.games.nations_at_war.rules.artillery import call_need
 from warodds.games.nations_at_war.rules.attacks import Band, hit_need, net_hits, save_need
-from warodds.games.nations_at_war.rules.firefight.pieces import movement_points
+from warodds.games.nations_at_war.rules.firefight.moving import movement_points
 from warodds.games.nations_at_war.rules.morale import rallies
 from warodds.games.nations_at_war.rules.terrain import Terrain, terrain_dice
 from warodds.games.nations_at_war.units import GAME, Counter

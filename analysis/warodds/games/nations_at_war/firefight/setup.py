@@ -1,50 +1,84 @@
 """Laying a firefight out from its scenario and teams."""
 
-from math import ceil
-from typing import Any
+from typing import TYPE_CHECKING, Any
+from zlib import crc32
 
 from warodds.battles.battle_rules import Layout
-from warodds.battles.victory import A
+from warodds.battles.teams import Team
+from warodds.battles.victory import TieBreak
+from warodds.engine.records import words_of
 from warodds.errors import ForbiddenError, listed
-from warodds.games.nations_at_war.firefight.scenario import Where
+from warodds.games.nations_at_war.firefight.maps import LONGEST_SIDE, Where
+from warodds.games.nations_at_war.rules.firefight.board import MEASURES
+from warodds.games.nations_at_war.rules.firefight.moving import MOST_IN_A_HEX
 from warodds.games.nations_at_war.rules.firefight.state import Firefight, Group, Gun, Piece
 from warodds.games.nations_at_war.rules.morale import USUAL_MORALE
 from warodds.games.nations_at_war.units import Counter, Kind, missing_columns
 
+if TYPE_CHECKING:
+    from warodds.games.nations_at_war.firefight.survey import Survey
 
-def check_counter(side: str, unit: Counter) -> None:
-    if unit.kind == Kind.AIRCRAFT:
-        raise ForbiddenError(f"{side}: {unit} is an aircraft, and cannot join a firefight. Use fire-plan.")
-    if missing := missing_columns(unit):
-        raise ForbiddenError(f"{side}: a firefight needs {listed(missing, 'and')} for {unit}. Add it to the roster.")
+RULINGS = ("odd_hit", "hq_loss", "damaged_aircraft", "idle_units")
+TELLING_RANGE = 5
+
+
+def check_team(side: str, team: Team[Counter]) -> None:
+    if not any(unit.is_ground for unit in team.kinds):
+        raise ForbiddenError(f"{side}: {team} has no ground unit. Add one, or use fire-plan for support alone.")
+    for unit in team.kinds:
+        if missing := missing_columns(unit):
+            raise ForbiddenError(
+                f"{side}: a firefight needs {listed(missing, 'and')} for {unit}. Add it to the roster."
+            )
+
+
+def survey_of(inputs: Any) -> "Survey":
+    from warodds.games.nations_at_war.firefight.survey import surveyed  # an exact answer need not wait for NumPy
+
+    scenario = inputs.scenario
+    sight = scenario.sight or (2 * LONGEST_SIDE)
+    return surveyed(inputs.map, sight, 0 if scenario.map else scenario.move_cost)
 
 
 def _lay_out_ground(inputs: Any) -> Firefight:
-    scenario, distance = inputs.scenario, inputs.distance
-    fight = Firefight().set(terrain=inputs.terrain, move_cost=scenario.move_cost, sight=scenario.sight)
-    fight.draw.set(end_turns=scenario.end_turns)
+    fight = Firefight().set(formation_size=inputs.scenario.formation_size)
+    fight.set(**{name: getattr(inputs, name) for name in RULINGS}).draw.set(end_turns=inputs.scenario.end_turns)
     inputs.lay_out_victory(fight.victory)
-    if scenario.objective:
-        middle = distance // 2, ceil(distance / 2)  # two hexes where the distance is odd
-        first, last = {Where.MIDDLE: middle, Where.A: (0, 0), Where.B: (distance, distance)}[scenario.objective.at]
-        fight.set(objective_first=first, objective_last=last)
+    fight.board = survey_of(inputs).board
     return fight
 
 
+def _scenery(fight: Firefight) -> list[tuple[Any, Any]]:
+    board = fight.board
+    return [(board, board.hexes[board.count + 1]), (board.pairs, board.pairs[MEASURES * (board.count + 1) ** 2 + 7 :])]
+
+
 def _form_up(group: Group, side: int, count: int, inputs: Any) -> None:
-    scenario, position = inputs.scenario, inputs.scenario.positions[side]
-    group.set(start=side * inputs.distance, forward=1 if side == A else -1)
-    group.set(count=count, formations=ceil(count / scenario.formation_size), leadership=position.leadership)
-    group.set(terrain=inputs.terrain if position.terrain is None else position.terrain)
-    group.set(can_score=bool(scenario.objective) and scenario.objective.at != (Where.A, Where.B)[side])
-    group.set(improved=position.improved, concealed=position.concealed)
+    position, starts = inputs.scenario.positions[side], survey_of(inputs).starts[side]
+    room = MOST_IN_A_HEX * len(starts)
+    if count - sum(not unit.is_ground for unit in (inputs.a, inputs.b)[side]) > room:
+        raise ForbiddenError(f"{'ab'[side]}: only {room} counters fit on its part of the map. Mark more hexes.")
+    group.set(count=count, start_count=len(starts)).starts[: len(starts)] = starts
+    group.set(has_hqs=not position.no_hqs, leadership=inputs.scenario.leadership(side))
+    group.set(command_range=position.command_range, aircraft_turn=position.aircraft_turn)
+    goals = [tile for tile in inputs.map.tiles if tile.objective]
+    is_its_own = bool(goals) and all(tile.start == side for tile in goals)
+    is_in_the_middle = inputs.scenario.objective and inputs.scenario.objective.at == Where.MIDDLE
+    group.set(can_score=bool(goals) and (is_in_the_middle or not is_its_own))
+    wins_by_waiting = inputs.tie_break == (TieBreak.A, TieBreak.B)[side]
+    group.set(defends=not group.can_score and (wins_by_waiting or is_its_own))
 
 
 def _copy_counter(piece: Piece, unit: Counter) -> None:
-    piece.set(is_aa=unit.kind == Kind.AA, full_sides=1 if unit.kind == Kind.AA else 2)
-    piece.set(move=unit.move, morale=unit.morale or USUAL_MORALE, armour=unit.armour or 0, save=unit.save or 0)
+    sides = {Kind.SOFT: 2, Kind.HARD: 2, Kind.AA: 1}.get(unit.kind, 0)
+    piece.set(full_sides=sides, hard=bool(unit.armour), is_aa=unit.kind == Kind.AA)
+    piece.set(is_aircraft=unit.kind == Kind.AIRCRAFT, recon=unit.recon, augmented=unit.assault_augmented)
+    piece.set(move=unit.move or 0, morale=unit.morale or USUAL_MORALE, armour=unit.armour or 0, save=unit.save or 0)
     _copy_attack(piece.ap, unit, "ap")
     _copy_attack(piece.he, unit, "he")
+    full, reduced = unit.assault_attack(reduced=False), unit.assault_attack(reduced=True)
+    piece.assault.set(**full._asdict(), reduced_firepower=reduced.firepower, reduced_to_hit=reduced.to_hit)
+    piece.set(menace=_menace(piece)).set(profile=crc32(words_of(piece).tobytes()))
 
 
 def _copy_attack(gun: Gun, unit: Counter, attack: str) -> None:
@@ -54,4 +88,16 @@ def _copy_attack(gun: Gun, unit: Counter, attack: str) -> None:
         gun.set(**{f"reduced_{value}": getattr(unit, f"reduced_{attack}_{value}") or 0})
 
 
-LAYOUT = Layout(_lay_out_ground, lambda fight: fight.groups, _form_up, lambda group: group.pieces, _copy_counter)
+def _menace(piece: Piece) -> float:
+    """Roughly the hits that it deals in a turn. A short gun is seldom in range."""
+
+    def hits(gun: Gun, to_hit: int) -> float:
+        return gun.firepower * (7 - to_hit) / 6 * min(max(gun.range, 1) / TELLING_RANGE, 1)
+
+    ap = hits(piece.ap, 6 if piece.is_aa else piece.ap.to_hit)
+    return 0.3 + ap + hits(piece.he, piece.he.to_hit) / 2 + hits(piece.assault, piece.assault.to_hit)
+
+
+LAYOUT = Layout(
+    _lay_out_ground, lambda fight: fight.groups, _form_up, lambda group: group.pieces, _copy_counter, scenery=_scenery
+)

@@ -1,109 +1,76 @@
-"""The sequence of play of the base rules: chits are drawn, and each formation rallies and acts.
-
-How counters are dealt into formations, and who holds the objective, is assumed.
-"""
+"""The turn of the base rules: chits are drawn, and then comes administration. Who holds the objective is assumed."""
 
 from warodds.battles.teams import MOST_UNITS
 from warodds.battles.turns import turn_loop
-from warodds.battles.victory import NOBODY, A, B, Remains, score_objective
-from warodds.games.nations_at_war.rules.chits import END_TURN, can_draw, draw_chit, put_in, refill
-from warodds.games.nations_at_war.rules.firefight.pieces import (
-    fire_on,
-    is_contested,
-    is_steady,
-    move_forward,
-    on_objective,
-    take_up_position,
-)
-from warodds.games.nations_at_war.rules.firefight.state import Firefight, Piece
-from warodds.games.nations_at_war.rules.morale import rallies
-from warodds.games.nations_at_war.tactics.firefight import choose
-from warodds.rules import Dice, note, rule
-
-
-@rule
-def deploy(dice: Dice, fight: Firefight) -> None:
-    for side in (A, B):
-        group = fight.groups[side]
-        group.standing = group.count
-        for index in range(group.count):
-            piece = group.pieces[index]
-            piece.who, piece.side, piece.index = side * MOST_UNITS + index, side, index
-            piece.leadership = group.leadership if index < group.formations else 0  # each formation's first has the HQ
-            piece.sides, piece.disrupted = piece.full_sides, False
-            take_up_position(fight, piece, group.start, group.concealed)
+from warodds.battles.victory import A, B, Remains, score_objective
+from warodds.engine.lanes import first_of, rest_of, size_of
+from warodds.games.nations_at_war.firefight.activation import activate, both_stand
+from warodds.games.nations_at_war.firefight.deployment import deploy
+from warodds.games.nations_at_war.rules.chits import END_TURN, can_draw, draw_chit
+from warodds.games.nations_at_war.rules.firefight.command import place_hq
+from warodds.games.nations_at_war.rules.firefight.cup import AIRCRAFT, fill_cup, return_kept_chits
+from warodds.games.nations_at_war.rules.firefight.pieces import alone, hex_of, is_next_to_good_enemy
+from warodds.games.nations_at_war.rules.firefight.state import Firefight, Group
+from warodds.games.nations_at_war.rules.firefight.support import age_smoke, fly_sortie
+from warodds.games.nations_at_war.tactics.firefight.support import gunner_against, hex_to_bomb
+from warodds.rules import Dice, rule
 
 
 @rule
 def play_turn(dice: Dice, fight: Firefight) -> None:
-    fill_cup(fight)
+    fight.turn += 1
+    fill_cup(dice, fight)
     while can_draw(fight.draw) and both_stand(fight):
         owner = draw_chit(dice, fight.draw)
-        if owner != END_TURN:
+        if owner >= AIRCRAFT:
+            fly(dice, fight, fight.groups[(owner - AIRCRAFT) // MOST_UNITS], owner % MOST_UNITS)
+        elif owner != END_TURN:
             activate(dice, fight, owner // MOST_UNITS, owner % MOST_UNITS)
-    if fight.victory.by_objective and both_stand(fight):
-        score_objective(dice, fight.victory, holds_objective(fight, A), holds_objective(fight, B))
+        return_kept_chits(fight)
+    if both_stand(fight):
+        if fight.victory.by_objective:
+            score_objective(dice, fight.victory, holds_objective(fight, A), holds_objective(fight, B))
+        administer(dice, fight)
 
 
 @rule
-def fill_cup(fight: Firefight) -> None:
-    """A side's counters are dealt round its formations. One that has lost them all has no chit."""
-    refill(fight.draw)
-    for side in (A, B):
-        group = fight.groups[side]
-        for formation in range(group.formations):
-            for index in range(formation, group.count, group.formations):
-                if group.pieces[index].sides > 0:
-                    put_in(fight.draw, side * MOST_UNITS + formation, True)
-                    break
+def fly(dice: Dice, fight: Firefight, group: Group, index: int) -> None:
+    aircraft = group.pieces[index]
+    group.air_due &= ~alone(aircraft)
+    aimed_at = hex_to_bomb(fight, aircraft)
+    fly_sortie(dice, fight, aircraft, aimed_at, gunner_against(fight, aircraft, aimed_at))
 
 
 @rule
-def activate(dice: Dice, fight: Firefight, side: int, formation: int) -> None:
-    group = fight.groups[side]
-    note(dice, "It is formation {} of side {:side}.", (formation + 1, side))
-    for index in range(formation, group.count, group.formations):
-        piece = group.pieces[index]
-        if piece.sides > 0 and both_stand(fight):
-            if piece.disrupted:
-                note(dice, "{:name} tries to rally.", (piece.who,))
-                piece.disrupted = not rallies(dice, piece.morale, piece.leadership)
-                note(dice, "{:name} rallies.", (piece.who,), when=not piece.disrupted)
-            if not piece.disrupted:
-                act(dice, fight, piece)
-
-
-@rule
-def act(dice: Dice, fight: Firefight, piece: Piece) -> None:
-    hexes, target = choose(fight, piece)
-    if hexes > 0:
-        move_forward(dice, fight, piece, hexes)
-    if target != NOBODY:
-        fire_on(dice, fight, piece, fight.groups[1 - piece.side].pieces[target], hexes > 0)
-
-
-@rule
-def both_stand(fight: Firefight) -> bool:
-    return fight.groups[A].standing > 0 and fight.groups[B].standing > 0
+def administer(dice: Dice, fight: Firefight) -> None:
+    age_smoke(fight.board)
+    for group in fight.groups:
+        for piece in group.pieces[: group.count]:
+            piece.done = False
+        for formation in group.formations[: group.formation_count if group.has_hqs else 0]:
+            if formation.hq_sides == 0:
+                place_hq(dice, fight, group, formation, 1)
 
 
 @rule
 def holds_objective(fight: Firefight, side: int) -> bool:
-    """No counter may enter an enemy's hex, so being next to it is enough to contest it."""
+    """An enemy hex cannot simply be entered, so being next to the holder is enough to contest it."""
     group = fight.groups[side]
-    if group.can_score:
-        for piece in group.pieces[: group.count]:
-            if is_steady(piece) and on_objective(fight, piece) and not is_contested(fight, piece):
-                return True
+    units = group.standing if group.can_score and group.on_objective > 0 else 0
+    while units:
+        piece, units = group.pieces[first_of(units)], rest_of(units)
+        if hex_of(fight, piece).objective and not (piece.disrupted or is_next_to_good_enemy(fight, piece)):
+            return True
     return False
 
 
 @rule
 def remains(fight: Firefight, side: int) -> Remains:
+    """Only the counters on the map count."""
     group, left, full = fight.groups[side], 0, 0
     for piece in group.pieces[: group.count]:
         left, full = left + piece.sides, full + piece.full_sides
-    return Remains(group.standing, left, full)
+    return Remains(size_of(group.standing), left, full)
 
 
 play_firefight = turn_loop(deploy, play_turn, both_stand, remains)

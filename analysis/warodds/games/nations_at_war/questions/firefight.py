@@ -1,19 +1,28 @@
-"""`firefight`: two groups of counters play a scenario."""
+"""`firefight`: two forces play a scenario on a hex map."""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
 
 from warodds.battles.battle_rules import BattleRules, Playbook
 from warodds.battles.inputs import ScenarioFileInputs, TacticsInput
 from warodds.battles.scenarios import ScenarioInput
 from warodds.battles.teams import TeamInput
+from warodds.errors import ForbiddenError
+from warodds.games.nations_at_war.firefight.maps import Map
 from warodds.games.nations_at_war.firefight.scenario import DISTANCE, FirefightScenario
-from warodds.games.nations_at_war.firefight.setup import LAYOUT, check_counter
+from warodds.games.nations_at_war.firefight.setup import LAYOUT, check_team
 from warodds.games.nations_at_war.firefight.turn import play_firefight
-from warodds.games.nations_at_war.rules.firefight.state import Doctrine
+from warodds.games.nations_at_war.questions.shared import hq_loss_ruling, odd_hit_ruling
+from warodds.games.nations_at_war.questions.sorties import damaged_aircraft_ruling
+from warodds.games.nations_at_war.rules.firefight.state import Doctrine, IdleUnits
 from warodds.games.nations_at_war.rules.terrain import Terrain
-from warodds.games.nations_at_war.units import Counter
-from warodds.language import phrase
-from warodds.questions.inputs import OptionalChoice
+from warodds.games.nations_at_war.units import Counter, Kind
+from warodds.language import all_of, phrase, say
+from warodds.questions.inputs import OptionalChoice, Plain
 from warodds.rosters.by_name import RosterFile
-from warodds.rules import OptionalNumber
+from warodds.rules import OptionalNumber, Ruling
+
+NO_ASSAULTS = phrase("The roster gives no assault figures for {units}, so no assault is made by or on them.")
 
 
 class FirefightInputs(ScenarioFileInputs):
@@ -32,30 +41,62 @@ class FirefightInputs(ScenarioFileInputs):
     terrain = OptionalChoice("the terrain, in place of the scenario's", Terrain, title="Terrain")
     a_tactics = TacticsInput("A", Doctrine)
     b_tactics = TacticsInput("B", Doctrine)
+    odd_hit = odd_hit_ruling()
+    hq_loss = hq_loss_ruling()
+    damaged_aircraft = damaged_aircraft_ruling()
+    idle_units = Ruling(
+        "a unit that does nothing stays ready for opportunity fire, or is done", IdleUnits, IdleUnits.READY
+    )
 
     def derive(self) -> None:
         super().derive()
         self.fill(distance=self.scenario.distance, terrain=self.scenario.terrain)
 
+    @cached_property
+    def map(self) -> Map:
+        drawn: Map = self.scenario.drawn(self.distance, self.terrain)
+        return drawn
+
     def check(self) -> None:
+        for name in ("distance", "terrain") if self.scenario.map else ():
+            if name in self.given:
+                raise ForbiddenError(f"{name}: the scenario {self.scenario} draws its own map. Use meeting, say.")
         for side, team in (("a", self.a), ("b", self.b)):
-            for unit in team.kinds:
-                check_counter(side, unit)
+            if team.entries:  # pricing lays the ground out with no teams
+                check_team(side, team)
+
+    def remarks(self, shared: Mapping[str, Plain]) -> list[str]:
+        units = dict.fromkeys(unit for team in (self.a, self.b) for unit in team.kinds if unit.is_ground)
+        unable = [unit for unit in units if not unit.assault_firepower]
+        caveat = [say(NO_ASSAULTS, units=all_of(unable))] if unable else []
+        return [*super().remarks(shared), *caveat, *self._unused_support()]
+
+    def _unused_support(self) -> Iterator[str]:
+        for side, team, position in zip("AB", (self.a, self.b), self.scenario.positions, strict=True):
+            kinds = {unit.kind for unit in team.kinds}
+            if Kind.MISSION in kinds and position.no_hqs and not any(unit.recon for unit in team.kinds):
+                yield say("Side {side} has no HQ or recon unit to call its missions.", side=side)
+            if Kind.AIRCRAFT in kinds and position.aircraft_turn > (self.turn_limit or 0):
+                yield say("The aircraft of side {side} join the cup after the last turn.", side=side)
 
 
 FIREFIGHT = BattleRules(
     name="firefight",
-    summary="Two groups of counters exchange fire, chit by chit.",
+    summary="Two forces, with their artillery and aircraft, fight on a hex map.",
     inputs=FirefightInputs,
     fight=play_firefight,
     layout=LAYOUT,
-    playbook=Playbook(list(Doctrine), natural=lambda unit: Doctrine.STAND),
+    playbook=Playbook(
+        list(Doctrine),
+        natural=lambda unit: Doctrine.STAND,
+        playable=lambda unit, doctrine: doctrine if unit.is_ground else Doctrine.STAND,
+    ),
     assumed=phrase(
-        "The rules are modelled from summaries. The rally roll, firing on the move and ground that is one line of "
-        "hexes are assumed."
+        "The rules are modelled from summaries. The rally roll, firing on the move and parts of an assault are "
+        "assumed, and the maps are invented."
     ),
-    left_out=phrase(
-        "Assaults, overruns, opportunity fire, transport, support weapons, artillery and aircraft are left out, "
-        "so infantry is priced on its fire alone."
-    ),
+    left_out=phrase("Fate points, leaders, transport, mortars, towed guns, support weapons and mines are left out."),
+    default_trials=50_000,
+    pricing_trials=6000,
+    priced_in="bocage,farmland,hamlet,ridge,river",
 )

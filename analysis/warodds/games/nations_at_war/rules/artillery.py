@@ -8,6 +8,7 @@ from warodds.games.nations_at_war.rules.damage import Damage, Stack, Strength, d
 from warodds.games.nations_at_war.rules.terrain import Terrain, terrain_dice
 from warodds.rules import D6, Dice, passes, rule, successes
 
+CALLS_FOR_A_SPOTTER = 2
 SMOKE_PHASES = 2
 """A smoke marker is flipped in one administration phase and removed in the next."""
 

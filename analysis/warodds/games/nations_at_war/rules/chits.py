@@ -56,10 +56,10 @@ def chit_is_drawn(dice: Dice, cup: Cup) -> bool:
 
 
 @rule
-def refill(draw: ChitDraw) -> None:
-    """Start a turn with only the End Turn chits in the cup."""
+def refill(draw: ChitDraw, kept_out: int = 0) -> None:
+    """Start a turn with only the End Turn chits in the cup. It goes on until any that are kept out are drawn too."""
     draw.count, draw.formations, draw.formations_left, draw.end_turns_left = 0, 0, 0, draw.end_turns
-    for _ in range(draw.end_turns):
+    for _ in range(draw.end_turns - kept_out):
         put_in(draw, END_TURN, False)
 
 
@@ -79,14 +79,28 @@ def can_draw(draw: ChitDraw) -> bool:
 
 
 @rule
+def take_out(draw: ChitDraw, place: int) -> None:
+    chit, last = draw.chits[place], draw.chits[draw.count - 1]
+    draw.end_turns_left -= chit.owner == END_TURN
+    draw.formations_left -= chit.is_formation
+    chit.owner, chit.is_formation = last.owner, last.is_formation
+    draw.count -= 1
+
+
+@rule
+def withdraw(draw: ChitDraw, owner: int) -> None:
+    for place in range(draw.count):
+        if draw.chits[place].owner == owner:
+            take_out(draw, place)
+            return
+
+
+@rule
 def draw_chit(dice: Dice, draw: ChitDraw) -> int:
     """The owner of a chit taken at random."""
     note(dice, "A chit is drawn.")
-    chit, last = draw.chits[roll(dice, "which chit", draw.count) - 1], draw.chits[draw.count - 1]
-    owner = chit.owner
-    draw.end_turns_left -= owner == END_TURN
-    draw.formations_left -= chit.is_formation
-    note(dice, "It is an End Turn chit, with {} still in the cup.", (draw.end_turns_left,), when=owner == END_TURN)
-    chit.owner, chit.is_formation = last.owner, last.is_formation
-    draw.count -= 1
+    place = roll(dice, "which chit", draw.count) - 1
+    owner = draw.chits[place].owner
+    take_out(draw, place)
+    note(dice, "It is an End Turn chit, with {} still to come.", (draw.end_turns_left,), when=owner == END_TURN)
     return owner

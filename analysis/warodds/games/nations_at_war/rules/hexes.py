@@ -1,4 +1,4 @@
-"""The geometry of hexes, on two axes: `q` runs east, and `r` runs south-east.
+"""The geometry behind the base rules' distance and sight. The axis `q` runs east, and `r` runs south-east.
 
 It is all plain arithmetic, so it takes NumPy arrays as it takes numbers.
 """

@@ -1,4 +1,4 @@
-"""The defence dice that terrain gives, from the base rules."""
+"""What terrain does for the units in it, from the base rules."""
 
 from enum import IntEnum
 
@@ -23,3 +23,14 @@ def terrain_dice(terrain: Terrain, hard: bool) -> int:
     if terrain == Terrain.CULTIVATED:
         return 0 if hard else 1
     return 0
+
+
+@rule
+def terrain_cost(terrain: Terrain, hard: bool) -> int:
+    """The movement points to enter a terrain. From the base rules."""
+    return 2 if hard and terrain != Terrain.CLEAR else 1
+
+
+@rule
+def terrain_conceals(terrain: Terrain, hard: bool) -> bool:
+    return terrain != Terrain.CLEAR and not (hard and terrain == Terrain.CULTIVATED)

@@ -1,15 +1,33 @@
-"""A counter's attack and defence as they stand, and the two things that it can do. The line of hexes is assumed."""
+"""A counter as it stands: where it is, who is with it, and its attack and defence."""
 
-from warodds.games.nations_at_war.rules.attacks import Attack, Defence, band_at, in_reach, net_of
-from warodds.games.nations_at_war.rules.damage import Result, Strength, after_hits, result_of_hits
-from warodds.games.nations_at_war.rules.direct_fire import aimed, direct_hits, unit_defence
-from warodds.games.nations_at_war.rules.firefight.state import Firefight, Gun, Piece
-from warodds.rules import Dice, note, rule
+from warodds.battles.trail import Mark
+from warodds.engine.lanes import first_of, rest_of
+from warodds.games.nations_at_war.rules.attacks import Attack, Defence, band_at, in_reach
+from warodds.games.nations_at_war.rules.damage import Stack, Strength
+from warodds.games.nations_at_war.rules.direct_fire import aimed, unit_defence
+from warodds.games.nations_at_war.rules.firefight.board import Hex, conceals, distance, holds_enemy_of, neighbour
+from warodds.games.nations_at_war.rules.firefight.sight import sees
+from warodds.games.nations_at_war.rules.firefight.state import ABSENT, Firefight, Group, Gun, Piece
+from warodds.games.nations_at_war.rules.hexes import SIDES
+from warodds.rules import D6, Dice, note, rule
+
+RECON_SIGHT = 4
 
 
 @rule
-def hexes_between(one: Piece, other: Piece) -> int:
-    return abs(one.hex - other.hex)
+def alone(piece: Piece) -> int:
+    """The set of just this counter."""
+    return 1 << piece.index
+
+
+@rule
+def hex_of(fight: Firefight, piece: Piece) -> Hex:
+    return fight.board.hexes[piece.hex]
+
+
+@rule
+def hexes_between(fight: Firefight, one: Piece, other: Piece) -> int:
+    return distance(fight.board, one.hex, other.hex)
 
 
 @rule
@@ -18,88 +36,114 @@ def strength_of(piece: Piece) -> Strength:
 
 
 @rule
-def is_steady(piece: Piece) -> bool:
-    return piece.sides > 0 and not piece.disrupted
+def pair_of(group: Group, units: int) -> tuple[Piece, Piece]:
+    """One or two counters, with any that has an HQ first."""
+    first, second = group.pieces[first_of(units)], group.pieces[first_of(rest_of(units) | 1 << ABSENT)]
+    return (second, first) if second.has_hq else (first, second)
 
 
 @rule
-def on_objective(fight: Firefight, piece: Piece) -> bool:
-    return fight.objective_first <= piece.hex <= fight.objective_last
+def pair_in(fight: Firefight, place: Hex) -> tuple[Piece, Piece]:
+    return pair_of(fight.groups[place.side], place.units)
 
 
 @rule
-def is_contested(fight: Firefight, piece: Piece) -> bool:
-    enemies, contested = fight.groups[1 - piece.side], False
-    for enemy in enemies.pieces[: enemies.count]:
-        contested |= is_steady(enemy) and hexes_between(piece, enemy) == 1
-    return contested
+def stack_in(fight: Firefight, place: Hex) -> Stack:
+    first, second = pair_in(fight, place)
+    return Stack(strength_of(first), strength_of(second), first.has_hq, fight.odd_hit, fight.hq_loss)
+
+
+@rule
+def holds_hq(fight: Firefight, place: Hex) -> bool:
+    return place.units != 0 and pair_in(fight, place)[0].has_hq
+
+
+@rule
+def leadership_of(fight: Firefight, piece: Piece) -> int:
+    """That of an HQ with it, which is one less when reduced."""
+    if not piece.has_hq:
+        return 0
+    group = fight.groups[piece.side]
+    return max(group.leadership - (group.formations[piece.formation].hq_sides == 1), 0)
+
+
+@rule
+def is_next_to_good_enemy(fight: Firefight, piece: Piece) -> bool:
+    for direction in range(SIDES):
+        place = neighbour(fight.board, hex_of(fight, piece), direction)
+        if holds_enemy_of(place, piece.side):
+            first, second = pair_in(fight, place)
+            if not (first.disrupted and second.disrupted):
+                return True
+    return False
+
+
+@rule
+def is_spotted_by_recon(fight: Firefight, piece: Piece) -> bool:
+    enemies = fight.groups[1 - piece.side]
+    scouts = enemies.recon & enemies.standing
+    while scouts:
+        scout, scouts = enemies.pieces[first_of(scouts)], rest_of(scouts)
+        is_able = not (scout.disrupted or scout.out_of_command) and hexes_between(fight, scout, piece) <= RECON_SIGHT
+        if is_able and sees(fight.board, hex_of(fight, scout), hex_of(fight, piece)):
+            return True
+    return False
+
+
+@rule
+def is_concealed(fight: Firefight, piece: Piece) -> bool:
+    """From the base rules. A counter is done from its first step, so one that is moving is never concealed."""
+    if piece.done or not conceals(hex_of(fight, piece), piece.hard):
+        return False
+    return not (is_next_to_good_enemy(fight, piece) or is_spotted_by_recon(fight, piece))
 
 
 @rule
 def gun_against(firer: Piece, target: Piece) -> Gun:
-    return firer.ap if target.armour > 0 else firer.he
+    return firer.ap if target.hard else firer.he
 
 
 @rule
-def attack_on(fight: Firefight, firer: Piece, target: Piece, hexes: int, moving: bool) -> Attack:
-    """AP against a hard target and HE against a soft one, from the side of the counter that is up."""
+def face_up(piece: Piece, gun: Gun) -> Attack:
+    if piece.sides < piece.full_sides:
+        return Attack(gun.reduced_firepower, gun.reduced_to_hit)
+    return Attack(gun.firepower, gun.to_hit)
+
+
+@rule
+def attack_on(firer: Piece, target: Piece, leadership: int, hexes: int, moving: bool) -> Attack:
+    """AP against a hard target and HE against a soft one."""
     gun = gun_against(firer, target)
-    if hexes > fight.sight or not in_reach(hexes, gun.range):
-        return Attack(0, 6)
-    reduced = firer.sides < firer.full_sides
-    printed = Attack(gun.reduced_firepower, gun.reduced_to_hit) if reduced else Attack(gun.firepower, gun.to_hit)
-    return aimed(printed, firer.leadership, band_at(hexes, gun.range), moving, firer.is_aa and target.armour > 0)
+    if not in_reach(hexes, gun.range):
+        return Attack(0, D6)
+    return aimed(face_up(firer, gun), leadership, band_at(hexes, gun.range), moving, firer.is_aa and target.hard)
 
 
 @rule
-def defence_of(fight: Firefight, piece: Piece) -> Defence:
-    group = fight.groups[piece.side]
-    at_start = piece.hex == group.start
-    terrain = group.terrain if at_start else fight.terrain
-    return unit_defence(piece.armour, piece.save, terrain, 0, piece.concealed, at_start and group.improved)
+def defence_of(piece: Piece, place: Hex, from_below: bool, concealed: bool) -> Defence:
+    """Against direct fire. A wreck gives a die, and so does a hill against fire from ground level."""
+    extra_dice = int(place.wreck) + int(from_below)
+    return unit_defence(piece.armour, piece.save, place.terrain, extra_dice, concealed, place.improved)
 
 
 @rule
-def take_up_position(fight: Firefight, piece: Piece, hex_number: int, concealed: bool) -> None:
-    """Its defence is kept with it, since every enemy weighs that whenever it picks a target."""
-    piece.hex, piece.concealed = hex_number, concealed
-    piece.defence_dice, piece.defence_save, piece.improved = defence_of(fight, piece)
+def leave_mark(dice: Dice, mark: Mark, who: int, place: Hex) -> None:
+    """For the picture of a narrated fight."""
+    note(dice, "", (mark, who, place.q, place.r))
 
 
 @rule
-def movement_points(move: int, firing: bool) -> int:
-    """What a counter may spend on moving, if it fires too or if it does not. Half for firing is assumed."""
-    return move // 2 if firing else move
+def put_down(dice: Dice, fight: Firefight, piece: Piece, place: Hex) -> None:
+    """Its saves, in sixths, are kept with it, since every enemy weighs them whenever it picks a target."""
+    place.side, place.units, piece.hex = piece.side, place.units | alone(piece), place.number
+    fight.groups[piece.side].on_objective += place.objective
+    defence = defence_of(piece, place, place.hill, False)
+    piece.saves = defence.dice * min(max(D6 + 1 - defence.save, 0), D6) + D6 * defence.improved
+    leave_mark(dice, Mark.STANDS, piece.who, place)
 
 
 @rule
-def full_move(fight: Firefight, piece: Piece) -> int:
-    """Assumed: a counter that can move at all can enter one hex."""
-    points = movement_points(piece.move, False)
-    return max(points // fight.move_cost, 1) if points > 0 else 0
-
-
-@rule
-def half_move(fight: Firefight, piece: Piece) -> int:
-    return max(movement_points(piece.move, True), 0) // fight.move_cost
-
-
-@rule
-def move_forward(dice: Dice, fight: Firefight, piece: Piece, hexes: int) -> None:
-    take_up_position(fight, piece, piece.hex + hexes * fight.groups[piece.side].forward, False)
-    note(dice, "{:name} advances {} to hex {}.", (piece.who, hexes, piece.hex))
-
-
-@rule
-def fire_on(dice: Dice, fight: Firefight, firer: Piece, target: Piece, moving: bool) -> None:
-    hexes = hexes_between(firer, target)
-    note(dice, "{:name} fires AP at {:name}, range {}.", (firer.who, target.who, hexes), when=target.armour > 0)
-    note(dice, "{:name} fires HE at {:name}, range {}.", (firer.who, target.who, hexes), when=target.armour == 0)
-    if firer.concealed:
-        take_up_position(fight, firer, firer.hex, False)
-    hits = direct_hits(dice, attack_on(fight, firer, target, hexes, moving), False)
-    net_hits = net_of(dice, hits, defence_of(fight, target))
-    result = result_of_hits(strength_of(target), net_hits)
-    note(dice, "{:name} is {}.", (target.who, result), when=result != Result.NONE)
-    target.sides, target.disrupted = after_hits(strength_of(target), net_hits)
-    fight.groups[target.side].standing -= target.sides == 0
+def pick_up(fight: Firefight, piece: Piece) -> None:
+    place = hex_of(fight, piece)
+    place.units &= ~alone(piece)
+    fight.groups[piece.side].on_objective -= place.objective

@@ -1,0 +1,1 @@
+"""How a side plays a firefight."""

@@ -1,0 +1,121 @@
+"""Where each doctrine wants a counter to be."""
+
+from warodds.battles.victory import NOBODY
+from warodds.engine.lanes import first_of, rest_of
+from warodds.games.nations_at_war.rules.attacks import in_reach
+from warodds.games.nations_at_war.rules.firefight.board import NOWHERE, route
+from warodds.games.nations_at_war.rules.firefight.pieces import gun_against, hex_of, hexes_between
+from warodds.games.nations_at_war.rules.firefight.sight import terrain_allows_sight
+from warodds.games.nations_at_war.rules.firefight.state import Doctrine, Firefight, Piece
+from warodds.games.nations_at_war.tactics.firefight.routes import Aim, cover_in
+from warodds.games.nations_at_war.tactics.firefight.targets import is_on_air_watch
+from warodds.rules import rule
+
+FAR = 1000
+GUARDING = 2
+"""How near to an objective that its side holds a counter waits, and how near an AA unit comes to its ward."""
+RESCUERS = 2
+"""How many counters break off their fire to contest an objective that the enemy holds."""
+
+
+@rule
+def staying() -> Aim:
+    return Aim(NOWHERE, 0, False, False)
+
+
+@rule
+def nearest_enemy(fight: Firefight, piece: Piece) -> Piece:
+    """Those that it cannot hurt come last."""
+    enemies = fight.groups[1 - piece.side]
+    units, nearest, least = enemies.standing, 0, 2 * FAR
+    while units:
+        enemy, units = enemies.pieces[first_of(units)], rest_of(units)
+        is_immune = gun_against(piece, enemy).firepower + piece.assault.firepower == 0
+        way = route(fight.board, enemy.hex, piece.hex, piece.hard) + FAR * is_immune
+        if way < least:
+            nearest, least = enemy.index, way
+    return enemies.pieces[nearest]
+
+
+@rule
+def closes(piece: Piece) -> bool:
+    return piece.doctrine == Doctrine.ADVANCE or piece.doctrine == Doctrine.RUSH
+
+
+@rule
+def safe_range(piece: Piece, quarry: Piece) -> int:
+    """The nearest that armour comes to infantry: just out of its reach, if its own gun reaches further."""
+    is_stalked = piece.hard and not quarry.hard and piece.he.range > quarry.ap.range
+    return 2 * quarry.ap.range + 1 if is_stalked and piece.doctrine != Doctrine.RUSH else 1
+
+
+@rule
+def wanted_range(piece: Piece, quarry: Piece) -> int:
+    """An AA gun gains nothing against armour by going nearer than its range."""
+    printed = gun_against(piece, quarry).range
+    return max(
+        printed // 2 if closes(piece) and not (piece.is_aa and quarry.hard) else printed, safe_range(piece, quarry)
+    )
+
+
+@rule
+def range_suits(piece: Piece, quarry: Piece, hexes: int) -> bool:
+    """Extended range does, unless the quarry fires back at normal range, or could not even if it were closed to."""
+    wanted, reply = wanted_range(piece, quarry), gun_against(quarry, piece).range
+    if hexes <= wanted:
+        return hexes >= safe_range(piece, quarry) or quarry.disrupted
+    return not closes(piece) and hexes > reply and in_reach(wanted, reply)
+
+
+@rule
+def is_rescuer(fight: Firefight, piece: Piece) -> bool:
+    board, group, nearer = fight.board, fight.groups[piece.side], 0
+    own_way, units = route(board, board.count, piece.hex, piece.hard), group.standing
+    while units:
+        friend, units = group.pieces[first_of(units)], rest_of(units)
+        way = route(board, board.count, friend.hex, friend.hard)
+        nearer += not friend.disrupted and way * piece.move < own_way * friend.move
+    return nearer < RESCUERS
+
+
+@rule
+def ward_of(fight: Firefight, piece: Piece) -> Piece:
+    """The friend that is most worth bombing."""
+    group, ward, most = fight.groups[piece.side], piece, 0.0
+    units = group.standing & ~group.flak
+    while units:
+        friend, units = group.pieces[first_of(units)], rest_of(units)
+        if friend.menace > most:
+            ward, most = friend, friend.menace
+    return ward
+
+
+@rule
+def lies_in_wait(fight: Firefight, piece: Piece, quarry: Piece) -> bool:
+    """Infantry does not leave cover to walk at armour that is watching it."""
+    is_watched = quarry.hard and terrain_allows_sight(fight.board, piece.hex, quarry.hex)
+    return not piece.hard and is_watched and cover_in(piece, hex_of(fight, piece)) > 1
+
+
+@rule
+def aim_of(fight: Firefight, piece: Piece, quarry: Piece, has_shot: bool) -> Aim:
+    group, objective, hurries = fight.groups[piece.side], fight.board.count, piece.doctrine == Doctrine.RUSH
+    holder = fight.victory.holder
+    if hex_of(fight, piece).objective and group.can_score and group.on_objective <= GUARDING:
+        return staying()
+    if holder == 1 - piece.side and is_rescuer(fight, piece):
+        return Aim(objective, 0, False, True)
+    if is_on_air_watch(fight, piece) and (ward := ward_of(fight, piece)).index != piece.index:
+        return (
+            Aim(ward.hex, GUARDING, False, False) if hexes_between(fight, piece, ward) > piece.ap.range else staying()
+        )
+    if group.can_score and group.on_objective == 0 and (closes(piece) or not has_shot):
+        return Aim(objective, 0, False, hurries)
+    if not closes(piece):
+        if group.defends or (holder != 1 - piece.side and lies_in_wait(fight, piece, quarry)):
+            return staying()
+        if holder == piece.side and holder != NOBODY and not has_shot:
+            return Aim(objective, GUARDING, False, False)
+    if has_shot and range_suits(piece, quarry, hexes_between(fight, piece, quarry)):
+        return staying()
+    return Aim(quarry.hex, wanted_range(piece, quarry), True, hurries)
