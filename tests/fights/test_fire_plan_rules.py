@@ -74,6 +74,77 @@ def test_flak_can_drive_an_aircraft_off_unless_the_barrage_has_silenced_it(play)
     assert "flak" not in [roll.label for roll in told.rolls]
 
 
+def sizes(told, label):
+    return [len(roll.faces) for roll in told.rolls if roll.label == label]
+
+
+def test_flak_fires_at_the_first_aircraft_of_each_turn_only(play):
+    miss = "3 1 1 6"  # on target, no hits, and ammunition left
+    turn = f"{PLANE_DRAWN} 1 {miss}   {PLANE_DRAWN} {miss}  "
+    told = play("flak = { firepower = 1, to_hit = 5 }\n" + PLANE * 2 + TARGET, turn * 2, turns=2)
+    assert [roll.label for roll in told.rolls if roll.label in ("flak", "accuracy")] == [
+        "flak",
+        "accuracy",
+        "accuracy",
+    ] * 2
+
+
+@pytest.mark.parametrize(
+    ("gun", "at", "need"),
+    [
+        ("to_hit = 5, range = 1", "target", 4),
+        ("to_hit = 5, range = 1", "north", 5),
+        ("to_hit = 5, range = 2", "north", 4),
+        ("unit = 'Wirbelwind'", "north", 4),
+        ("unit = 'Wirbelwind', range = 1", "north", 5),
+        ("unit = 'Wirbelwind', band = 'extended'", "target", 6),
+        ("to_hit = 5", "target", 4),
+        ("to_hit = 5", "north", 5),
+    ],
+)
+def test_where_flak_stands_gives_its_band_unless_one_is_stated(play, gun, at, need):
+    hexes = TARGET + ("" if at == "target" else f"[[hex]]\nat = '{at}'\n") + "stack = 'aa'"
+    told = play(f"flak = {{ firepower = 1, {gun}, at = '{at}' }}\n" + PLANE + hexes, f"{PLANE_DRAWN} 1 1 6")
+    assert [roll.need for roll in told.rolls if roll.label == "flak"] == [need]
+
+
+@pytest.mark.parametrize(("at", "need"), [("north-east", 5), ("north-west", 5), ("south-east", 6), ("south", 6)])
+def test_flak_measures_to_the_hex_that_the_aircraft_chose(play, at, need):
+    flak = f"flak = {{ firepower = 1, to_hit = 5, range = 1, at = '{at}' }}\n"
+    hexes = f"{TARGET}stack = 'reduced-disrupted'\n[[hex]]\nat = 'north'\n[[hex]]\nat = '{at}'\nstack = 'aa'"
+    told = play(flak + PLANE + hexes, f"6 6 1 1   {PLANE_DRAWN} 1 1 6", missions="1-5")
+    assert "makes for the north hex" in repr(told)
+    assert [roll.need for roll in told.rolls if roll.label == "flak"] == [need]
+
+
+@pytest.mark.parametrize(
+    ("position", "rolls", "defences"),
+    [
+        # A barrage meets the hard unit's die, the next the wreck's, and the aircraft the wreck's and concealment.
+        ("stack = 'aa-disrupted+full'", "6 6 6 1   6 6 1 5   3 3 6 1 5 5 6", [1, 1, 2]),
+        ("stack = 'reduced-disrupted+full'\nhard = true", "6 6 6 1   6 6 1 5 5   3 3 6 1 5 5 6", [1, 2, 2]),
+        ("stack = 'aa-disrupted+full'\nwreck = true", "6 6 6 1 1   6 6 1 5   3 3 6 1 5 5 6", [2, 1, 2]),
+        ("stack = 'reduced-disrupted+full'", "6 6 6   6 1 1   3 3 6 1 6", []),
+    ],
+)
+def test_a_hard_unit_leaves_the_hexs_one_wreck_which_gives_a_die_and_conceals(play, position, rolls, defences):
+    assert sizes(play(PLANE + TARGET + position, rolls, missions="2 x 2-5"), "defence") == defences
+
+
+def test_shelling_friends_and_flak_with_no_range_are_remarked_on(cli, tmp_path):
+    text = "question = 'fire-plan'\nturns = 1\nflak = { firepower = 1, to_hit = 5, at = 'target' }\n" + PLANE + TARGET
+    plan = write_file(tmp_path, text + "stack = 'aa'\n[[hex]]\nat = 'south'\nfriendly = true")
+    shelled, spared = (
+        cli(f"explain naw fire-plan --seed 1 --missions {each} --plan", plan).out for each in ("4-5", "none")
+    )
+    assert ("falls on them too" in shelled, "falls on them too" in spared) == (True, False)
+    assert "[flak] table has no range" in spared
+
+
+def test_no_bundled_plan_shells_its_own_side():
+    assert not naw.fire_plan.sweep(plan="all", trials=1000, seed=1).query("outcome == 'friendly_damage'")["value"].any()
+
+
 def test_a_stray_attack_finds_an_empty_hex_or_by_ruling_the_attackers_own_units(play):
     plan = PLANE + TARGET + "[[hex]]\nat = 'north'\n[[hex]]\nat = 'south'\nfriendly = true"
     assert play(plan, f"{PLANE_DRAWN} 1 1").outcomes["friendly_damage"] == 0

@@ -3,6 +3,7 @@
 from warodds.games.nations_at_war.rules.artillery import SMOKE_PHASES, barrage_defence, mission_arrives, strike_hex
 from warodds.games.nations_at_war.rules.attacks import Attack
 from warodds.games.nations_at_war.rules.fire_plan.position import (
+    extra_defence_dice,
     holds_enemy,
     holds_hard_unit,
     is_occupied,
@@ -58,6 +59,6 @@ def call_barrage(dice: Dice, plan: FirePlan) -> None:
         if is_occupied(place):
             note(dice, "It falls on the {} hex.", (place.name,), when=not place.friendly)
             note(dice, "It falls on friends in the {} hex.", (place.name,), when=place.friendly)
-            defence = barrage_defence(place.terrain, place.defence_dice, holds_hard_unit(place), place.improved)
+            defence = barrage_defence(place.terrain, extra_defence_dice(place), holds_hard_unit(place), place.improved)
             attack = Attack(mission.firepower, mission.to_hit)
             record_strike(dice, plan, place, strike_hex(dice, attack, defence, stack_in(plan, place)))

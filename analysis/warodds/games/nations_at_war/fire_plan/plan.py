@@ -10,7 +10,7 @@ from warodds.games.nations_at_war.rules.chits import MOST_END_TURNS
 from warodds.games.nations_at_war.rules.fire_plan.state import MOST_AIRCRAFT, MOST_MISSIONS, HexName
 from warodds.games.nations_at_war.rules.morale import LEADERSHIP, MORALE, USUAL_MORALE
 from warodds.games.nations_at_war.rules.terrain import Terrain
-from warodds.games.nations_at_war.units import ARMOUR, DIE_NUMBER, FIREPOWER
+from warodds.games.nations_at_war.units import ARMOUR, DIE_NUMBER, FIREPOWER, RANGE
 from warodds.questions.inputs import Input, OptionalChoice
 from warodds.rules import Choice, Number, OptionalNumber, Text, YesNo
 
@@ -49,6 +49,7 @@ class HexSettings(Settings):
     defence_dice = Number("more defence dice", 0, 8, 0, aliases=["defense_dice"])
     improved = YesNo("it is an improved position")
     concealed = YesNo("its units are concealed")
+    wreck = YesNo("it holds a wreck from the start")
     hq = YesNo("an HQ is in it")
     leadership = Number("that HQ's leadership", *LEADERSHIP, 0)
     morale = Number("its units' morale", *MORALE, USUAL_MORALE)
@@ -89,11 +90,20 @@ class AircraftSettings(NamedOrStated):
 
 
 class FlakSettings(NamedOrStated):
-    band = Choice("its range to the aircraft", Band, Band.NORMAL)
+    range = OptionalNumber("its blue range in hexes", *RANGE)
+    band = OptionalChoice("its band against every sortie, wherever it stands", Band)
     at = OptionalChoice("its hex, if it is part of the position", HexName)
+
+    @property
+    def measures_range(self) -> bool:
+        return self.at is not None and self.band is None
 
     def clashes(self) -> Iterator[str]:
         yield from self.lacking("firepower", "to_hit")
+        if self.range and self.band is not None:
+            yield "band fixes what range would work out: give one or the other."
+        elif self.range and self.at is None:
+            yield "range is measured from the unit's hex: add at, or give band in its place."
 
 
 class FirePlanFile(Scenario):

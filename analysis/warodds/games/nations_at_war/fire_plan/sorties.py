@@ -7,12 +7,17 @@ from warodds.games.nations_at_war.rules.aircraft import (
     air_defence,
     bomb_hex,
     fate_of_aircraft,
-    flak_at,
     run_in,
 )
 from warodds.games.nations_at_war.rules.attacks import Attack
 from warodds.games.nations_at_war.rules.chits import can_draw, draw_chit, put_in, refill
-from warodds.games.nations_at_war.rules.fire_plan.position import record_strike, stack_in
+from warodds.games.nations_at_war.rules.fire_plan.flak import open_fire
+from warodds.games.nations_at_war.rules.fire_plan.position import (
+    extra_defence_dice,
+    is_concealed,
+    record_strike,
+    stack_in,
+)
 from warodds.games.nations_at_war.rules.fire_plan.state import MOST_AIRCRAFT, Aircraft, FirePlan
 from warodds.games.nations_at_war.tactics.fire_plan import hex_of_stray, hex_to_attack
 from warodds.rules import Dice, note, rule
@@ -40,23 +45,14 @@ def draw_aircraft(dice: Dice, plan: FirePlan, turn: int) -> None:
 
 
 @rule
-def flak_dice(plan: FirePlan) -> int:
-    """An AA unit in the position cannot fire while it is disrupted, or once it is eliminated."""
-    if plan.flak.unit == NOBODY:
-        return plan.flak.firepower
-    gun = plan.hexes[plan.flak.hex].units[plan.flak.unit]
-    return plan.flak.firepower if gun.sides > 0 and not gun.disrupted else 0
-
-
-@rule
 def fly_against(dice: Dice, plan: FirePlan, aircraft: Aircraft, aimed_at: int) -> None:
-    flak = flak_at(Attack(flak_dice(plan), plan.flak.to_hit), plan.flak.band, aircraft.armour, aircraft.save)
+    flak = open_fire(dice, plan, aircraft, plan.hexes[aimed_at])
     after_flak, attacked, accuracy = run_in(dice, flak, plan.damaged_aircraft)
     struck, hits = hex_of_stray(plan, aimed_at) if accuracy == Accuracy.STRAYS else aimed_at, 0
     if attacked and struck != NOBODY:
         place = plan.hexes[struck]
         note(dice, "It strikes the {} hex.", (place.name,))
-        defence = air_defence(place.terrain, place.defence_dice, place.concealed, place.improved)
+        defence = air_defence(place.terrain, extra_defence_dice(place), is_concealed(place), place.improved)
         bombs = Attack(aircraft.firepower, aircraft.to_hit)
         strike = bomb_hex(dice, bombs, accuracy, defence, stack_in(plan, place), True)
         record_strike(dice, plan, place, strike)

@@ -26,6 +26,7 @@ def play_fire_plan(dice: Dice, plan: FirePlan) -> Effect:
     reset(plan)
     for turn in range(1, plan.turns + 1):
         note(dice, "Turn {}:", (turn,))
+        plan.flak.done = False
         if turn > 1:
             rally_position(dice, plan)
         call_missions(dice, plan, turn)
@@ -44,7 +45,7 @@ def reset(plan: FirePlan) -> None:
     plan.missions_spent, plan.smoke_spent, plan.smoke_phases_left, plan.smoke_turns = 0, 0, 0, 0
     plan.damage, plan.eliminated, plan.friendly_damage = 0, 0, 0
     for place in plan.hexes:
-        place.hq_fate = HqFate.UNHARMED
+        place.hq_fate, place.wreck = HqFate.UNHARMED, place.starts_with_wreck
         for unit in place.units:
             unit.sides, unit.disrupted = unit.starting_sides, unit.starts_disrupted
     for aircraft in plan.aircraft[: plan.aircraft_count]:

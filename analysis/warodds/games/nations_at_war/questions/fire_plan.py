@@ -8,12 +8,11 @@ from warodds.engine.procedures import Fight
 from warodds.errors import InputError, Problem, ScenarioError
 from warodds.games.nations_at_war.fire_plan.missions import CALLS_FOR_A_SPOTTER
 from warodds.games.nations_at_war.fire_plan.plan import SPOTTERS, TURNS, FirePlanFile, Missions, NamedOrStated
-from warodds.games.nations_at_war.fire_plan.setup import Plane, Rulings, Support, lay_out
+from warodds.games.nations_at_war.fire_plan.setup import Gun, Plane, Rulings, Support, lay_out
 from warodds.games.nations_at_war.fire_plan.turn import play_fire_plan
 from warodds.games.nations_at_war.questions.shared import hq_loss_ruling, odd_hit_ruling
 from warodds.games.nations_at_war.questions.sorties import damaged_aircraft_ruling, stray_hex_ruling
 from warodds.games.nations_at_war.rules.artillery import SMOKE_PHASES
-from warodds.games.nations_at_war.rules.attacks import Attack
 from warodds.games.nations_at_war.rules.damage import HqFate, hits_to_eliminate
 from warodds.games.nations_at_war.rules.terrain import Terrain
 from warodds.games.nations_at_war.units import GAME, Counter, Kind
@@ -24,9 +23,9 @@ from warodds.rosters.by_name import RosterFile, RosterInputs
 from warodds.rosters.reading import bundled_roster
 from warodds.rules import Category, Count, Event, Headline, OptionalNumber, Question
 
-NO_FLAK = Attack(0, 6)
+NO_FLAK = Gun(0, 6, None)
 AIRCRAFT_COLUMNS = {"firepower": "he_firepower", "to_hit": "he_to_hit", "armour": "armour", "save": "save"}
-FLAK_COLUMNS = {"firepower": "ap_firepower", "to_hit": "ap_to_hit"}
+FLAK_COLUMNS = {"firepower": "ap_firepower", "to_hit": "ap_to_hit", "range": "ap_range"}
 
 
 class FirePlanInputs(RosterInputs):
@@ -55,13 +54,17 @@ class FirePlanInputs(RosterInputs):
         if "plan" not in shared:
             return []
         remarks = [] if "plan" in self.given else [say("The plan is {plan}.", plan=self.plan)]
-        if (
-            not self.plan.flak
-            and self.plan.aircraft
-            and any(each.has_aa and not each.friendly for each in self.plan.hex)
-        ):
-            remarks.append(say("The plan has no [flak] table, so its AA units do not fire."))
+        if (self.missions or "missions" not in shared) and any(each.friendly for each in self.plan.hex):
+            remarks.append(say("Friends stand next to the target hex, so every barrage falls on them too."))
+        remarks += self._on_flak() if self.plan.aircraft else []
         return remarks + (list(self._unused_support(self.turns or 0)) if "turns" in shared else [])
+
+    def _on_flak(self) -> Iterator[str]:
+        flak = self.plan.flak
+        if not flak and any(each.has_aa and not each.friendly for each in self.plan.hex):
+            yield say("The plan has no [flak] table, so its AA units do not fire.")
+        if flak and flak.measures_range and not (flak.unit or flak.range):
+            yield say("The [flak] table has no range, so the band is reduced over its own hex and normal elsewhere.")
 
     def _unused_support(self, turns: int) -> Iterator[str]:
         missions, calls = (
@@ -102,7 +105,7 @@ def prepare_support(inputs: FirePlanInputs) -> Support:
         Plane(**inputs.values_of(each, Kind.AIRCRAFT, AIRCRAFT_COLUMNS), from_turn=each.from_turn)
         for each in plan.aircraft
     )
-    flak = Attack(**inputs.values_of(plan.flak, Kind.AA, FLAK_COLUMNS)) if plan.flak else NO_FLAK
+    flak = Gun(**inputs.values_of(plan.flak, Kind.AA, FLAK_COLUMNS)) if plan.flak else NO_FLAK
     rulings = Rulings(inputs.odd_hit, inputs.hq_loss, inputs.damaged_aircraft, inputs.stray_hex)
     turns, spotters = inputs.turns or plan.turns, inputs.spotters or plan.spotters
     return Support(plan, turns, spotters, inputs.terrain, inputs.missions, aircraft, flak, rulings)

@@ -37,17 +37,21 @@ class Occupant(Record):
 
 class Hex(Record):
     name: HexName
+    q: int
+    r: int
     friendly: bool
     terrain: Terrain
     defence_dice: int
     improved: bool
     concealed: bool
+    starts_with_wreck: bool
     has_hq: bool
     leadership: int
     morale: int
     units: Annotated[list[Occupant], 2]
 
     hq_fate: HqFate
+    wreck: bool
 
 
 class Salvo(Record):
@@ -66,13 +70,20 @@ class Aircraft(Record):
 
 
 class AaUnit(Record):
-    """`unit` is its place in the stack of `hex`, or NOBODY if it stands clear of the position."""
+    """`unit` is its place in the stack of `hex`, or NOBODY if it stands clear of the position.
+
+    It fires at `band` unless it `measures_range`. Its `range` is 0 where the plan gives none.
+    """
 
     firepower: int
     to_hit: int
     band: Band
+    measures_range: bool
+    range: int
     hex: int
     unit: int
+
+    done: bool
 
 
 class FirePlan(Record):
