@@ -16,6 +16,8 @@ from warodds import urban_war as uw
 COUNTER_HEADER = ["name", "side", "kind", "points", "move", "morale", "armour", "save"]
 COUNTER_HEADER += [f"{attack}_{value}" for attack in ("ap", "he") for value in ("range", "firepower", "to_hit")]
 COUNTER_HEADER += [f"reduced_{attack}_{value}" for attack in ("ap", "he") for value in ("firepower", "to_hit")]
+COUNTER_HEADER += ["assault_firepower", "assault_to_hit", "assault_augmented"]
+COUNTER_HEADER += ["reduced_assault_firepower", "reduced_assault_to_hit", "recon"]
 
 LETTERS = {"cp1252": ["Niccolò", "Unità"], "cp1250": ["Żołnierz", "Łucznik"]}
 stat, points = st.integers(1, 10), st.none() | st.integers(1, 5000) | st.integers(1, 9999).map(lambda n: n / 4)
@@ -41,12 +43,16 @@ def profiles(draw):
 @st.composite
 def counters(draw):
     kind, dice, number = (
-        draw(st.sampled_from(["soft", "hard", "aa", "aircraft"])),
+        draw(st.sampled_from(["soft", "hard", "aa", "aircraft", "mission"])),
         st.integers(1, 12),
         st.integers(2, 6),
     )
+    no_assault, yes_no = [None, None, "no"] * 2, st.sampled_from(["yes", "no"])
+    if kind == "mission":
+        return [kind, draw(points), *[None] * 8, draw(dice), draw(number), *[None] * 4, *no_assault]
     armour = [None, None] if kind == "soft" else [draw(st.integers(1, 8)), draw(number)]
     attacks = [draw(part) for part in (st.integers(1, 30), dice, number) * 2 + (dice, number) * 2]
+    attacks += no_assault if kind == "aircraft" else [draw(part) for part in (dice, number, yes_no) * 2]
     return [kind, draw(points), draw(st.integers(0, 20)), draw(st.none() | st.integers(2, 12)), *armour, *attacks]
 
 

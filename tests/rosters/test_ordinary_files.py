@@ -26,6 +26,7 @@ def test_a_bundled_roster_is_read_cell_for_cell(name, game):
         rows = list(csv.DictReader(file))
     assert (roster.game, roster.notes) == (game, ())
     for found, row in zip(rows_of(roster), rows, strict=True):
+        row |= {column: "no" for column in ("assault_augmented", "recon") if row.get(column) == ""}
         assert [str(cell) for cell in found if cell is not None] == [cell for cell in row.values() if cell]
 
 
