@@ -54,6 +54,18 @@ def write_roster(path, names, profile="3,4,4,4,1,6,2,4,0,0,24,4,1"):
     return path
 
 
+def _legal_assault(inputs):
+    """Few are legal by chance."""
+    legal = {"a_stack": inputs["a_stack"].replace("-disrupted", "").replace("disrupted", "full")}
+    overrun = {
+        "a_hard": True,
+        "b_hard": False,
+        "b_stack": inputs["b_stack"].replace("aa", "reduced"),
+        "terrain": "clear",
+    }
+    return legal | (overrun if inputs["overrun"] else {})
+
+
 @st.composite
 def situations(draw, name, **fixed):
     """Any allowed inputs of a question, with its slowest ones kept small."""
@@ -62,8 +74,9 @@ def situations(draw, name, **fixed):
         if isinstance(declared, Number):
             highest = {"a_w": 3, "b_w": 3, "turns": 4, "wounds_taken": 1}.get(key, declared.highest)
             inputs[key] = draw(st.integers(declared.lowest, highest))
-        elif isinstance(declared, Choice | YesNo) or key == "stack":
+        elif isinstance(declared, Choice | YesNo) or key.endswith("stack"):
             inputs[key] = declared.plain(draw(st.sampled_from(list(declared.every()))))
+    inputs |= _legal_assault(inputs) if name == "assault" else {}
     inputs |= ({"portal_range": 12} if name == "reach" else {}) | fixed
     try:
         question.explain(seed=0, **inputs)

@@ -2,6 +2,7 @@
 
 from warodds.games.nations_at_war.game import game
 from warodds.games.nations_at_war.questions.artillery import barrage, smoke
+from warodds.games.nations_at_war.questions.assault import assault
 from warodds.games.nations_at_war.questions.fire import fire
 from warodds.games.nations_at_war.questions.fire_plan import fire_plan
 from warodds.games.nations_at_war.questions.flak import flak
@@ -11,6 +12,7 @@ from warodds.games.nations_at_war.questions.support_weapons import support_weapo
 __all__ = [
     "air_campaign",
     "air_strike",
+    "assault",
     "barrage",
     "fire",
     "fire_plan",

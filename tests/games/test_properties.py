@@ -184,11 +184,13 @@ def test_the_chit_draw_matches_every_order_of_the_cup(end_turns, formations):
 
 
 LARGEST_SORTIE = {"firepower": 12, "to_hit": 5, "aa_firepower": 12, "armour": 8, "defence_dice": 8, "terrain": "city"}
+LARGEST_OVERRUN = {"a_firepower": 12, "a_to_hit": 6, "a_hard": True, "b_firepower": 12, "b_to_hit": 6, "overrun": True}
 LARGEST = [
     ("shot", {"sh": 5, "dam": 4, "t": 4, "shots": 8, "w": 10, "cover": "solid", "overwatch": True}),
     ("melee", {"a_as": 5, "b_as": 4, "a_w": 10, "b_w": 10, "charge": True, "a_cd": 3}),
     ("melee", {"a_as": 5, "b_as": 4, "a_w": 10, "b_w": 10, "exchanges": 100}),
     ("fire", {"firepower": 12, "to_hit": 4, "leadership": 3, "augmented": True, "armour": 8, "defence_dice": 8}),
+    ("assault", LARGEST_OVERRUN | {"a_stack": "full+full", "b_stack": "full+full", "a_leadership": 3}),
     ("air-strike", LARGEST_SORTIE | {"stack": "full+full", "hq": True, "concealed": True}),
     ("air-campaign", LARGEST_SORTIE | {"stack": "full+full", "turns": 20, "end_turns": 4, "formations": 20}),
     ("support-weapons", {"pool": 12, "losses": 20}),

@@ -81,6 +81,7 @@ OFF_BY_ONE = {
     "melee": ({"a_as": 5, "b_as": 5, "a_w": 3, "b_w": 3, "a_cd": 5}, "a_cd"),
     "reach": ({"action": "evade", "cd": 5}, "cd"),
     "fire": ({"firepower": 3, "to_hit": 4, "armour": 3, "save": 5}, "save"),
+    "assault": ({"a_firepower": 3, "a_to_hit": 4, "b_firepower": 3, "b_to_hit": 4}, "b_firepower"),
     "barrage": ({"firepower": 4, "to_hit": 5, "defence_dice": 3}, "defence_dice"),
     "smoke": ({"missions": 3}, "missions"),
     "flak": ({"firepower": 2, "to_hit": 5, "armour": 3, "save": 5}, "armour"),

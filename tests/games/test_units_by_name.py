@@ -34,6 +34,13 @@ FILLED = [
     (naw.fire, {"attacker": "M16", "defender": "Wirbelwind"}, {"firepower": 2, "aa_gun": True, "target": "aa"}),
     (naw.barrage, {"mission": "1 x 4-5", "defender": "Tiger"}, {"firepower": 4, "to_hit": 5, "hard": True}),
     (naw.barrage, {"mission": "3-6", "defender": "US Infantry"}, {"hard": False, "stack": "full"}),
+    (naw.barrage, {"attacker": "Barrage 4-5"}, {"firepower": 4, "to_hit": 5}),
+    (
+        naw.assault,
+        {"attacker": "US Paratroops", "defender": "King Tiger"},
+        {"a_firepower": 3, "a_augmented": True, "a_hard": False, "b_reduced_firepower": 2, "b_hard": True},
+    ),
+    (naw.assault, {"attacker": "M16", "defender": "M10"}, {"a_stack": "aa", "a_to_hit": 3, "b_to_hit": 5}),
     (naw.flak, {"aa": "M16", "defender": "P-47"}, {"firepower": 2, "to_hit": 5, "range": 2, "armour": 3, "save": 5}),
     (
         naw.air_strike,
@@ -77,6 +84,8 @@ def test_hexes_pick_the_band(hexes, band):
         (naw.fire, {"attacker": "Tiger", "defender": "M10", "distance": 15}, "Tiger cannot reach past 14 hexes"),
         (naw.fire, {"attacker": "Tiger", "defender": "US Infantry", "distance": 11}, "past 10 hexes"),
         (naw.fire, {"attacker": "Stuka"}, "the kind of Stuka is aircraft"),
+        (naw.barrage, {"attacker": "Smoke"}, "Smoke makes no attack"),
+        (naw.barrage, {"attacker": "Tiger"}, "it must be mission"),
         (naw.air_strike, {"attacker": "Stuka", "aa": "Tiger"}, "it must be aa"),
     ],
 )

@@ -1,6 +1,7 @@
 """Nations at War as a `Game`."""
 
 from warodds.games.nations_at_war.questions.artillery import barrage, smoke
+from warodds.games.nations_at_war.questions.assault import assault
 from warodds.games.nations_at_war.questions.fire import fire
 from warodds.games.nations_at_war.questions.fire_plan import fire_plan
 from warodds.games.nations_at_war.questions.firefight import FIREFIGHT
@@ -23,7 +24,7 @@ game = Game(
     title="Nations at War",
     short_name="naw",
     battle=FIREFIGHT,
-    questions=[fire, barrage, smoke, flak, air_strike, air_campaign, support_weapons, fire_plan],
+    questions=[fire, assault, barrage, smoke, flak, air_strike, air_campaign, support_weapons, fire_plan],
     steps=[*(hit_need, save_need, call_need, terrain_dice), *(net_hits, rallies, movement_points), *(Band, Terrain)],
     views=Views(
         dice_tests=report.dice_tests,

@@ -29,6 +29,10 @@ class State(IntEnum):
         return Strength(sides=2 if self in (State.FULL, State.DISRUPTED) else 1, disrupted="DISRUPTED" in self.name)
 
     @property
+    def is_reduced(self) -> bool:
+        return self in (State.REDUCED, State.REDUCED_DISRUPTED)
+
+    @property
     def is_aa(self) -> bool:
         return self in (State.AA, State.AA_DISRUPTED)
 

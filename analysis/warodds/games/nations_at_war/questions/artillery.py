@@ -2,17 +2,19 @@
 
 from typing import NamedTuple
 
-from warodds.errors import InputError
+from warodds.errors import ForbiddenError, InputError
 from warodds.games.nations_at_war.notation import PrintedMission
 from warodds.games.nations_at_war.questions.shared import HqInputs, StackInputs, damage_outcomes, stack_of
 from warodds.games.nations_at_war.rules.artillery import SMOKE_PHASES, barrage_defence, mission_arrives, strike_hex
 from warodds.games.nations_at_war.rules.attacks import Attack, Defence
 from warodds.games.nations_at_war.rules.damage import Damage, Stack
-from warodds.games.nations_at_war.units import GAME, Kind
+from warodds.games.nations_at_war.units import GAME, Counter, Kind
+from warodds.rosters.by_name import UnitName
 from warodds.rules import Dice, Event, Headline, Inputs, Number, Once, Question, YesNo, note, rule
 
 
 class BarrageInputs(HqInputs, StackInputs):
+    attacker = UnitName(Counter, "the mission, from the roster", title="Mission")
     mission = PrintedMission(
         "the mission as a scenario prints it, in place of firepower and to_hit", title="Mission as a scenario prints it"
     )
@@ -24,6 +26,11 @@ class BarrageInputs(HqInputs, StackInputs):
         if self.defender:
             self.fill(hard=self.defender.kind != Kind.SOFT)
         self.refuse_together("mission", "firepower", "to_hit")
+        self.refuse_together("attacker", "mission")
+        if named := self.unit("attacker", Kind.MISSION):
+            if named.is_smoke:
+                raise ForbiddenError(f"attacker: {named} makes no attack. Use the question smoke.")
+            self.fill(firepower=named.he_firepower, to_hit=named.he_to_hit)
         if self.mission:
             if self.mission.missions > 1:
                 raise InputError(f"mission: '{self.mission}' is several missions, but a barrage is one. Use fire-plan.")

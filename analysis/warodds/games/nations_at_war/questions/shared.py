@@ -25,13 +25,8 @@ def hq_loss_ruling() -> Ruling[HqLoss]:
     return Ruling("an HQ is reduced on a 1, or by the full base rule", HqLoss, HqLoss.SIMPLE)
 
 
-class AttackInputs(RosterInputs):
+class CounterInputs(RosterInputs):
     roster = RosterFile(Counter)
-    firepower = Number("firepower: the dice that the attack rolls", *FIREPOWER, title="Firepower")
-    to_hit = Number("the number that each die needs", *DIE_NUMBER)
-
-    def attack(self) -> Attack:
-        return Attack(self.firepower, self.to_hit)
 
     def unit(self, name: str, *kinds: Kind) -> Counter | None:
         """The unit given as `name`, which must be one of `kinds`."""
@@ -40,6 +35,14 @@ class AttackInputs(RosterInputs):
             wanted = listed(map(label_of, kinds))
             raise ForbiddenError(f"{name}: the kind of {unit} is {label_of(unit.kind)}, but here it must be {wanted}.")
         return unit
+
+
+class AttackInputs(CounterInputs):
+    firepower = Number("firepower: the dice that the attack rolls", *FIREPOWER, title="Firepower")
+    to_hit = Number("the number that each die needs", *DIE_NUMBER)
+
+    def attack(self) -> Attack:
+        return Attack(self.firepower, self.to_hit)
 
     def reach_note(self) -> str:
         return ""
