@@ -32,7 +32,13 @@ def test_each_game_has_a_one_page_sheet_and_each_unit_a_card(pages, paper, size)
         f"{name} against" in text
         for roster in ("urban-war-army-list", "white-star-rising")
         for name in read_roster(roster).names
+        if name != "Smoke"
     )
+    assert "Smoke If it arrives, it blocks sight" in text
+    # Five calls in six arrive, and four dice all miss 5+ in 16 of 81. A tank in the open would add a defence die.
+    assert re.search(r"Barrage 4-5 against .*? US Infantry (\S+)", text)[1] == "67%"
+    # The second of the worked assaults: 449/486 in a city.
+    assert re.search(r"US Paratroops against Takes its hex .*? Panzer IV \S+ (\S+)", text)[1] == "92%"
 
 
 def test_figures_worked_out_by_hand(pages):

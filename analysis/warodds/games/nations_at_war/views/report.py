@@ -14,8 +14,8 @@ RULING_PANELS = (phrase("A damaged aircraft presses on"), phrase("A damaged airc
 
 
 def dice_tests() -> list[Section]:
-    sweeps = [_barrages(), _flak(), _sorties(), _campaigns()]
-    introduction = say("Artillery, flak and air strikes, for any values.")
+    sweeps = [_barrages(), _flak(), _sorties(), _campaigns(), _overruns()]
+    introduction = say("Artillery, flak, air strikes and assaults, for any values.")
     title = say("Nations at War: the dice tests")
     return [Section("nations-at-war", title, introduction, sweeps, findings.from_dice_tests)]
 
@@ -60,11 +60,20 @@ def _campaigns() -> SweepPlan:
     return SweepPlan("air-campaign", inputs, [view], tuple(map(say, RULING_PANELS)))
 
 
+def _overruns() -> SweepPlan:
+    reading = say("An overrun triples the tank's dice, but the infantry never retreats from it.")
+    view = ChartPlan("overruns", "taken", say("Chance that a tank takes a clear hex from infantry"), reading)
+    inputs = {"a_firepower": range(1, 5), "b_firepower": range(1, 6), "overrun": "all"}
+    units = {"a_hard": True, "a_to_hit": 4, "b_to_hit": 4}
+    return SweepPlan("assault", inputs | units, [view], (say("Assault"), say("Overrun")))
+
+
 def roster_sections(roster: Roster[Counter], key: str) -> list[Section]:
-    ground = [unit for unit in roster if unit.kind != Kind.AIRCRAFT]
+    ground = [unit for unit in roster if unit.is_ground]
     aircraft = [unit for unit in roster if unit.kind == Kind.AIRCRAFT]
     guns = [unit for unit in roster if unit.kind == Kind.AA]
     sweeps = [_direct_fire(roster, ground, distance) for distance in DISTANCES if ground]
+    sweeps += _infantry_assaults(roster, [unit for unit in ground if unit.assault_firepower])
     if aircraft and guns:
         sweeps += _air_defence(roster, aircraft, guns)
     return [
@@ -123,6 +132,14 @@ def _direct_fire(roster: Roster[Counter], ground: list[Counter], distance: int) 
         ),
     ]
     return SweepPlan("fire", {"roster": roster, "attacker": ground, "defender": ground, "distance": distance}, views)
+
+
+def _infantry_assaults(roster: Roster[Counter], units: list[Counter]) -> list[SweepPlan]:
+    infantry = [unit for unit in units if unit.kind == Kind.SOFT]
+    reading = say("One unit a side, at full strength. A city matters only where infantry meets armour.")
+    view = ChartPlan("assaults", "taken", say("Chance that infantry takes a hex by assault"), reading)
+    inputs = {"roster": roster, "defender": units, "attacker": infantry, "terrain": ["clear", "city"]}
+    return [SweepPlan("assault", inputs, [view], (say("In the open"), say("In a city")))] if infantry else []
 
 
 def _air_defence(roster: Roster[Counter], aircraft: list[Counter], guns: list[Counter]) -> list[SweepPlan]:
