@@ -6,13 +6,12 @@ from typing import Any
 from warodds.battles.scenarios import ScenarioInput
 from warodds.engine.procedures import Fight
 from warodds.errors import InputError, Problem, ScenarioError
-from warodds.games.nations_at_war.fire_plan.missions import CALLS_FOR_A_SPOTTER
 from warodds.games.nations_at_war.fire_plan.plan import SPOTTERS, TURNS, FirePlanFile, Missions, NamedOrStated
 from warodds.games.nations_at_war.fire_plan.setup import Gun, Plane, Rulings, Support, lay_out
 from warodds.games.nations_at_war.fire_plan.turn import play_fire_plan
 from warodds.games.nations_at_war.questions.shared import hq_loss_ruling, odd_hit_ruling
 from warodds.games.nations_at_war.questions.sorties import damaged_aircraft_ruling, stray_hex_ruling
-from warodds.games.nations_at_war.rules.artillery import SMOKE_PHASES
+from warodds.games.nations_at_war.rules.artillery import CALLS_FOR_A_SPOTTER, SMOKE_PHASES
 from warodds.games.nations_at_war.rules.damage import HqFate, hits_to_eliminate
 from warodds.games.nations_at_war.rules.terrain import Terrain
 from warodds.games.nations_at_war.units import GAME, Counter, Kind

@@ -105,7 +105,8 @@ def aim_of(fight: Firefight, piece: Piece, quarry: Piece, has_shot: bool) -> Aim
         return staying()
     if holder == 1 - piece.side and is_rescuer(fight, piece):
         return Aim(objective, 0, False, True)
-    if is_on_air_watch(fight, piece) and (ward := ward_of(fight, piece)).index != piece.index:
+    if is_on_air_watch(fight, piece) and group.standing & ~group.flak:
+        ward = ward_of(fight, piece)
         return (
             Aim(ward.hex, GUARDING, False, False) if hexes_between(fight, piece, ward) > piece.ap.range else staying()
         )
