@@ -29,6 +29,7 @@ from warodds.questions.narration import Narration
 from warodds.questions.question import Question
 from warodds.questions.sampling import Sampling, read_sampling
 from warodds.questions.sweeps import Sweep
+from warodds.views.hex_map import HexMap
 from warodds.views.tabletop import Tabletop
 
 Result = TypeVar("Result")
@@ -122,13 +123,13 @@ def _explain_command(question: Question) -> click.Command:
         click.Option(["--rolls"], metavar="FACES", help="The dice in the order rolled, as in 7,3,9,2."),
         click.Option(["--seed"], metavar="N", help="Roll from this seed.  [default: one is chosen and reported]"),
         click.Option(["--trial"], metavar="N", help="Which trial of that seed's simulation to tell.  [default: 0]"),
-        *([_output_option("Also draw the table, paths and casualties")] if tabletop else []),
+        *([_output_option("Also draw the ground, paths and casualties")] if tabletop else []),
         *format_options(to_file=False),
     ]
     return QuestionCommand(question, options, explain, help=question.summary)
 
 
-def _battlefield_writer(output: Path, tabletop: Callable[[Any], Tabletop]) -> Callable[[Narration], None]:
+def _battlefield_writer(output: Path, tabletop: Callable[[Any], Tabletop | HexMap]) -> Callable[[Narration], None]:
     from warodds.publish.charts.battlefield import draw_battlefield
     from warodds.publish.charts.files import chart_bytes, chart_format
 

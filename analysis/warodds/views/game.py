@@ -7,6 +7,7 @@ from typing import Any
 from warodds.rosters.roster import Roster
 from warodds.views.cards import SheetGrid, Versus
 from warodds.views.explorer import Topic
+from warodds.views.hex_map import HexMap
 from warodds.views.report import Section
 from warodds.views.tabletop import Tabletop
 
@@ -26,5 +27,5 @@ class Views:
     profile: Callable[[Any], list[str]]
     card_tables: Callable[[Roster[Any]], Sequence[Versus]] = lambda roster: ()
     topics: Callable[[Roster[Any]], Sequence[Topic]] = lambda roster: ()
-    tabletops: Mapping[str, Callable[[Any], Tabletop]] = field(default_factory=dict)
+    tabletops: Mapping[str, Callable[[Any], Tabletop | HexMap]] = field(default_factory=dict)
     examples: Sequence[str] = ()

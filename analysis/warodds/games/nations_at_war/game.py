@@ -14,7 +14,7 @@ from warodds.games.nations_at_war.rules.firefight.moving import movement_points
 from warodds.games.nations_at_war.rules.morale import rallies
 from warodds.games.nations_at_war.rules.terrain import Terrain, terrain_dice
 from warodds.games.nations_at_war.units import GAME, Counter
-from warodds.games.nations_at_war.views import cards, explorer, report
+from warodds.games.nations_at_war.views import cards, explorer, hex_map, report
 from warodds.rules import Game
 from warodds.views.game import Views
 
@@ -33,6 +33,7 @@ game = Game(
         profile=cards.profile_lines,
         card_tables=cards.tables,
         topics=explorer.topics,
+        tabletops={"firefight": hex_map.hex_map_of},
         examples=['odds naw fire --attacker Tiger --defender "M4A1 Sherman" --distance 4'],
     ),
 )

@@ -10,12 +10,13 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Ellipse, Patch, Rectangle
 
-from warodds.battles.trail import Mark
-from warodds.engine.events import Note
+from warodds.battles.trail import Mark, trail_of
 from warodds.publish.captions import narration_footer
 from warodds.publish.charts.frame import Chart, Look, Size, figure_of
+from warodds.publish.charts.hexes.picture import HexBattlefield
 from warodds.publish.charts.style import Style
 from warodds.questions.narration import Narration
+from warodds.views.hex_map import HexMap
 from warodds.views.tabletop import Ground, Tabletop
 
 LONGEST_SIDE = 7.5
@@ -45,11 +46,9 @@ class Route:
 
 def paths_of(narration: Narration) -> dict[int, Route]:
     paths: defaultdict[int, Route] = defaultdict(Route)
-    for event in narration.events:
-        if isinstance(event, Note) and not event.text:
-            mark, who, x, y = event.values
-            paths[who].points.append((x, y))
-            paths[who].fell = mark == Mark.FALLS
+    for mark, who, x, y in trail_of(narration.events):
+        paths[who].points.append((x, y))
+        paths[who].fell = mark == Mark.FALLS
     return dict(paths)
 
 
@@ -79,8 +78,9 @@ class Battlefield:
         return LONGEST_SIDE / max(self.table.width, self.table.depth)
 
 
-def draw_battlefield(narration: Narration, table: Tabletop) -> Figure:
-    return figure_of(Chart(_title(narration), [Battlefield(narration, table)], narration_footer(narration)), Look())
+def draw_battlefield(narration: Narration, ground: Tabletop | HexMap) -> Figure:
+    body = HexBattlefield(narration, ground) if isinstance(ground, HexMap) else Battlefield(narration, ground)
+    return figure_of(Chart(_title(narration), [body], narration_footer(narration)), Look())
 
 
 def _title(narration: Narration) -> str:

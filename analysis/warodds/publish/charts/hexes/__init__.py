@@ -1,0 +1,1 @@
+"""A narrated fight on a hex map, as a picture."""
