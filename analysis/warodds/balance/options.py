@@ -100,8 +100,10 @@ def read_options(game: Game, roster: Roster[Any], given: Mapping[str, Any]) -> O
 
 
 def needs_company(roster: Roster[Any]) -> bool:
-    """Whether it has anything that cannot form an army alone: a limit, a rule for friends, or an option."""
-    return bool(roster.options) or any(unit.listing.limits != Limits() or unit.listing.helps_friends for unit in roster)
+    """Whether it has anything that cannot form an army alone: a limit, a rule for friends, support or an option."""
+    return bool(roster.options) or any(
+        unit.listing.limits != Limits() or unit.listing.helps_friends or unit.most_as_support for unit in roster
+    )
 
 
 def read_tolerance(raw: object) -> float:

@@ -95,7 +95,7 @@ def balance(
             matchups=frame("matchups", listed.rows()),
             fair_matchups=frame("matchups", fair.rows()),
             lopsided=frame("matchups", patterns.lopsided(fair)),
-            cycles=frame("cycles", patterns.cycles(pricing, fair)),
+            cycles=frame("cycles", patterns.cycles(fair)),
             dominated=frame("dominated", patterns.dominated(pricing, listed)),
             budget=teams.budget,
             teams=frame("teams", teams.teams),
@@ -129,7 +129,7 @@ def price(
     game: a game of your own, or one with house rules. By default it is the one that the roster's columns fit.
     scenario: one or several, by name or as files. By default it is all of the game's.
     field: whether a unit is priced against all others, or against those of other factions.
-    armies: of one kind, or legal mixed ones. `auto` is mixed for a roster with a limit, an aura or an option.
+    armies: of one kind, or legal mixed ones. `auto` is mixed for a roster with a limit, an aura, support or options.
     tactics: one doctrine for every unit, or `best`.
     skill: how well both sides are played, in a game that tells those apart. By default they are veterans.
     anchor: the name of a unit that keeps its points, and so sets the scale.

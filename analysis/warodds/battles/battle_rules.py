@@ -76,7 +76,8 @@ class Layout:
 class BattleRules:
     """`assumed` and `left_out` go beside every price. `attack` is the rule that its tables, if any, are made from.
 
-    Prices are fought in the scenarios `priced_in`, unless others are asked for.
+    Prices are fought in the scenarios `priced_in`, unless others are asked for. `in_doubt` names the rulings that
+    matter so much to some units that they are priced under each reading.
     """
 
     name: str
@@ -94,6 +95,7 @@ class BattleRules:
     attack: Callable[..., int] | None = None
     health: str | None = None
     reach: Callable[[Unit], int] | None = None
+    in_doubt: Callable[[Sequence[Any]], Sequence[str]] = lambda units: ()
 
     def for_game(self, unit: type[Unit], attack: Callable[..., int] | None) -> "BattleRules":
         return self

@@ -54,6 +54,14 @@ class BattleSetup:
     def played_with(self, skill: Skill) -> "BattleSetup":
         return BattleSetup(self.rules, *self._given, skill)
 
+    def other_readings(self, ruling: str) -> dict[str, "BattleSetup"]:
+        declared, (scenarios, settings) = self.rules.settings[ruling], self._given
+        others = (each for each in declared.every() if declared.plain(each) != self.settings[ruling])
+        return {
+            str(declared.plain(each)): BattleSetup(self.rules, scenarios, {**settings, ruling: each}, self.skill)
+            for each in others
+        }
+
     @property
     def settings(self) -> dict[str, Plain]:
         """Every ruling in force, and whatever overrides the scenarios."""

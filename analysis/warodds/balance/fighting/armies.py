@@ -16,6 +16,7 @@ CORE, TROOPS = 0, 1
 LOTS = 3 * KINDS
 MEDIAN_UNITS = (4, 12)
 HALVINGS = 16
+ANY = -1
 
 
 class Army(NamedTuple):
@@ -53,28 +54,39 @@ class Army(NamedTuple):
 
 
 class ArmyLists:
-    """What each faction may field of the `units` that are `on_offer`. An army has one leader at most."""
+    """What each faction may field of the `units` that are `on_offer`. An army has one leader at most.
+
+    Support joins any faction if it names none, or one that has no army.
+    """
 
     def __init__(self, units: Sequence[Unit], on_offer: Whole, prices: Real, *, blocks: bool) -> None:
         self._prices, self._kinds = prices, 1 if blocks else KINDS
         self._leads = np.array([unit.is_leader for unit in units])
         self._least = np.array([unit.listing.limits.least for unit in units])
-        limits = np.array([unit.listing.limits.most or np.iinfo(np.int32).max for unit in units])
+        limits = np.array(
+            [unit.listing.limits.most or unit.most_as_support or np.iinfo(np.int32).max for unit in units]
+        )
         self._most = np.maximum(np.where(self._leads, 1, limits), self._least)
         self.rank = np.argsort(sorted(range(len(units)), key=lambda kind: standing(units[kind])))
-        _, self._faction = np.unique([faction_key(unit) for unit in units], return_inverse=True)
-        stocks = [on_offer[self._faction[on_offer] == each] for each in range(self._faction.max() + 1)]
-        self._stocks = _Pools(stocks)
-        self._troops = _Pools([each[self._most[each] == self._most[each].max(initial=0)] for each in stocks])
-        self._median = np.median(prices[on_offer])
+        fighters = on_offer[[not units[kind].most_as_support for kind in on_offer]]
+        names = sorted({faction_key(units[kind]) for kind in fighters})
+        self.faction, self._factions = np.array([faction_among(names, unit) for unit in units]), len(names)
+        self._stocks = _Pools([on_offer[np.isin(self.faction[on_offer], (each, ANY))] for each in range(len(names))])
+        armies = [fighters[self.faction[fighters] == each] for each in range(len(names))]
+        self._troops = _Pools([each[self._most[each] == self._most[each].max()] for each in armies])
+        self._median = np.median(prices[fighters])
 
     def budget(self, lot: Real) -> Real:
         return np.asarray(self._median * (MEDIAN_UNITS[0] + lot * (MEDIAN_UNITS[1] - MEDIAN_UNITS[0])))
 
-    def around(self, core: Whole, budget: Real, most_models: Whole, lots: Real) -> Army:
-        """Kinds past the first two join only if their fewest models fit the budget."""
+    def around(self, core: Whole, budget: Real, most_models: Whole, lots: Real, rival: Whole | int = ANY) -> Army:
+        """Kinds past the first two join only if their fewest models fit the budget.
+
+        A core that may join any faction takes one other than `rival`.
+        """
         picks, weights, rounding = lots.reshape(3, KINDS, -1).transpose(0, 2, 1)
-        faction = self._faction[core]
+        joined = (rival + 1 + picked(picks[:, CORE], self._factions - np.not_equal(rival, ANY))) % self._factions
+        faction = np.where(self.faction[core] == ANY, joined, self.faction[core])
         others = (self._stocks.pick(faction, picks[:, place]) for place in (2, 3))
         kind = np.stack([core, self._troops.pick(faction, picks[:, TROOPS]), *others], axis=1)
         price, least = self._prices[kind], np.minimum(self._least[kind], most_models[:, None])
@@ -93,6 +105,11 @@ class ArmyLists:
         """Along the last axis, as a team's units act."""
         order = np.argsort(self.rank[kind], axis=-1, kind="stable")
         return [np.take_along_axis(each, order, axis=-1) for each in arrays]
+
+
+def faction_among(names: Sequence[str], unit: Unit) -> int:
+    name = faction_key(unit)
+    return names.index(name) if name in names and (name or not unit.most_as_support) else ANY
 
 
 def common_budget(budget: Real, one: Army, other: Army) -> Real:

@@ -19,9 +19,8 @@ class Challengers(NamedTuple):
     scenario: Whole | None = None
 
     def only(self, rows: Whole) -> "Challengers":
-        cast = Cast(tuple(self.cast.units[row] for row in rows), self.cast.doctrines[rows])
         scenario = None if self.scenario is None else self.scenario[rows]
-        return Challengers(cast, self.kind[rows], self.log_price[rows], scenario)
+        return Challengers(self.cast.only(rows), self.kind[rows], self.log_price[rows], scenario)
 
     def following(self, doctrines: Whole) -> "Challengers":
         return self._replace(cast=Cast(self.cast.units, doctrines))
@@ -40,7 +39,7 @@ def challenge(
     def pairings_at(index: Whole) -> Pairings:
         row, number = np.divmod(index, BLOCKS * size)
         lots = draws.lots(number, size)
-        opponent = field.opponent_of(challengers.kind[row], lots.opponent)
+        opponent = field.fighters.opponent_of(challengers.kind[row], lots.opponent)
         scenario = scenario_of(lots, field.scenarios) if challengers.scenario is None else challengers.scenario[row]
         most = runner.setup.most_units[scenario]
         counts = equal_points(challengers.log_price[row] - log_prices[opponent], most, lots)

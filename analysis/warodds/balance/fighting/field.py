@@ -15,11 +15,15 @@ from warodds.rosters.units import Unit
 
 @dataclass(frozen=True, eq=False)
 class Field:
-    """A kind is a row of `cast`. One that `meets` nobody has dropped out. `scenarios` are those in play."""
+    """A kind is a row of `cast`. One that `meets` nobody has dropped out. `scenarios` are those in play.
+
+    The kinds in `support` cannot form an army alone.
+    """
 
     cast: Cast
     meets: NDArray[np.bool_]
     scenarios: Whole
+    support: tuple[int, ...] = ()
 
     def __len__(self) -> int:
         return len(self.cast.units)
@@ -37,6 +41,11 @@ class Field:
     def pairs(self) -> Whole:
         return np.argwhere(np.triu(self.meets))
 
+    @cached_property
+    def fighters(self) -> "Field":
+        """The field of armies of one kind."""
+        return replace(self.without(np.array(self.support, np.int64)), support=()) if self.support else self
+
     def opponent_of(self, kind: Whole, lot: Real) -> Whole:
         return np.asarray(self._opponents_first[kind, picked(lot, self.opponents[kind])], np.int64)
 
@@ -44,9 +53,10 @@ class Field:
         return replace(self, cast=Cast(self.cast.units, doctrines))
 
     def without(self, kinds: Whole) -> "Field":
+        """Support drops out with the last kind that it could join."""
         meets = self.meets.copy()
         meets[kinds], meets[:, kinds] = False, False
-        return replace(self, meets=meets)
+        return replace(self, meets=meets & np.delete(meets, self.support, axis=0).any())
 
     @cached_property
     def _opponents_first(self) -> Whole:
@@ -71,8 +81,9 @@ def gather_field(
     sides = np.array([faction_key(unit) if enemies_only else unit.name for unit in kinds], object)
     natural = np.array([[setup.options(unit)[0]] * len(setup.scenarios) for unit in kinds], np.int64)
     natural = natural.reshape(len(kinds), len(setup.scenarios))
-    field = Field(Cast(tuple(kinds), natural), sides[:, None] != sides, np.arange(len(setup.scenarios)))
-    return field, {unit: numbers[likeness(unit)] for unit in units}
+    support = tuple(number for number, unit in enumerate(kinds) if unit.most_as_support)
+    field = Field(Cast(tuple(kinds), natural), sides[:, None] != sides, np.arange(len(setup.scenarios)), support)
+    return field.without(np.empty(0, np.int64)), {unit: numbers[likeness(unit)] for unit in units}
 
 
 def faction_key(unit: Unit) -> str:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from warodds.balance.fighting.armies import CORE, LOTS, Army, ArmyLists, common_budget
+from warodds.balance.fighting.armies import ANY, CORE, LOTS, TROOPS, Army, ArmyLists, common_budget
 from warodds.balance.fighting.challenges import Challengers
 from warodds.balance.fighting.draws import BLOCKS, Draws, Lots, Real, Whole, per_block, picked
 from warodds.balance.fighting.field import Field
@@ -34,6 +34,9 @@ class MixedArmies:
     def __init__(self, runner: FightRunner, field: Field, log_prices: Real) -> None:
         self._runner, self._field, self._prices = runner, field, np.exp(log_prices)
         self._lists = ArmyLists(field.cast.units, field.playing, self._prices, blocks=runner.setup.rules.layout.blocks)
+        faction = self._lists.faction
+        friends_meet = (field.fighters.meets & (faction[:, None] == faction)).any()
+        self._rivals = np.where(friends_meet, ANY, faction)
 
     def play(self, fights: float, draws: Draws, jitter: float = 0.0) -> Iterator[Matched]:
         """There are `fights` for each kind. With `jitter`, one side or the other has that much more in log points."""
@@ -116,7 +119,8 @@ class MixedArmies:
 
     def _drawn(self, cores: Whole, scenario: Whole, lots: Lots, more: Real) -> tuple[Real, Army, Army]:
         budget, most = self._lists.budget(lots.size), self._runner.setup.most_units[scenario]
-        one, other = (self._lists.around(cores[:, side], budget, most, more[side::2]) for side in (0, 1))
+        one = self._lists.around(cores[:, 0], budget, most, more[::2], self._rivals[cores[:, 1]])
+        other = self._lists.around(cores[:, 1], budget, most, more[1::2], self._rivals[one.kind[:, TROOPS]])
         return common_budget(budget, one, other), one, other
 
 

@@ -16,6 +16,9 @@ class Cast(NamedTuple):
     units: tuple[Unit, ...]
     doctrines: Whole
 
+    def only(self, rows: Whole) -> "Cast":
+        return Cast(tuple(self.units[row] for row in rows), self.doctrines[rows])
+
     def joined(self, other: "Cast") -> "Cast":
         return Cast(self.units + other.units, np.concatenate([self.doctrines, other.doctrines]))
 

@@ -23,9 +23,9 @@ def lopsided(fair: Matchups) -> list[dict[str, Any]]:
     return sorted(rows, key=lambda row: -row["score"])
 
 
-def cycles(pricing: Pricing, fair: Matchups) -> list[dict[str, Any]]:
+def cycles(fair: Matchups) -> list[dict[str, Any]]:
     """The strongest triples in which a beats b, b beats c and c beats a. Duplicates appear once."""
-    is_first = np.isin(np.arange(len(pricing.kinds)), np.unique(pricing.kinds, return_index=True)[1])
+    is_first = np.isin(np.arange(len(fair.kinds)), np.unique(fair.kinds, return_index=True)[1])
     beats = (fair.score >= CLEAR_WIN) & (fair.low > 0.5) & is_first & is_first[:, None]
 
     def closing(a: int, b: int) -> list[int]:
@@ -61,15 +61,15 @@ def _could_replace(unit: Unit, other: Unit) -> bool:
 
 def _outfought(pricing: Pricing, matchups: Matchups) -> Iterator[tuple[Unit, Unit]]:
     """At equal points, the other is no worse against anything in the unit's field, and clearly better against some."""
-    points = np.array([np.nan if unit.points is None else unit.points for unit in pricing.priced], float)
+    points = np.array([np.nan if unit.points is None else unit.points for unit in matchups.units], float)
     margins = (matchups.high - matchups.low) / 2 * (1 - np.eye(len(points)))
-    for row, unit in enumerate(pricing.priced):
-        field = pricing.field.meets[pricing.kinds[row], pricing.kinds]
+    for row, unit in enumerate(matchups.units):
+        field = pricing.field.meets[matchups.kinds[row], matchups.kinds]
         gains, doubts = (matchups.score - matchups.score[row])[:, field], np.hypot(margins, margins[row])[:, field]
         no_worse = (gains - doubts >= -NO_WORSE).all(axis=1)
         better = gains.sum(axis=1) > 2 * np.sqrt((doubts**2).sum(axis=1))
         yield from (
-            (unit, pricing.priced[other]) for other in np.flatnonzero(no_worse & better & (points <= points[row]))
+            (unit, matchups.units[other]) for other in np.flatnonzero(no_worse & better & (points <= points[row]))
         )
 
 

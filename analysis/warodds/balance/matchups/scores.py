@@ -20,9 +20,10 @@ FEWEST_FIGHTS = 100
 
 @dataclass(frozen=True)
 class Matchups:
-    """`score[a, b]` is that of `units[a]` against `units[b]`, over this many `fights`."""
+    """`score[a, b]` is that of `units[a]` against `units[b]`, over this many `fights`. Support has no matchups."""
 
     units: Sequence[Unit]
+    kinds: Whole
     score: Real
     fights: int
 
@@ -66,11 +67,12 @@ def play_pairs(runner: FightRunner, cast: Cast, points: Real, pairings: int, dra
 
 
 def play_matchups(pricing: Pricing, points: Real, stage: str) -> Matchups:
-    pairings = pairings_for_a_pair(pricing.options.trials, len(pricing.priced))
-    surplus = np.zeros((len(pricing.priced),) * 2)
-    for played in play_pairs(pricing.runner, pricing.cast, points, pairings, pricing.draws(stage)):
+    rows = pricing.fighters
+    cast, pairings = pricing.cast.only(rows), pairings_for_a_pair(pricing.options.trials, len(rows))
+    surplus = np.zeros((len(rows), len(rows)))
+    for played in play_pairs(pricing.runner, cast, points[rows], pairings, pricing.draws(stage)):
         np.add.at(surplus, tuple(played.pairings.unit[..., 0].T), played.score - 0.5)
-    return Matchups(pricing.priced, 0.5 + (surplus - surplus.T) / pairings, 2 * pairings)
+    return Matchups(cast.units, pricing.kinds[rows], 0.5 + (surplus - surplus.T) / pairings, 2 * pairings)
 
 
 def field_weights(pricing: Pricing) -> Real:

@@ -23,6 +23,8 @@ FLATTEST = 0.01
 WIDEST = 3
 """An interval this many times as wide as the median one calls for more fights."""
 MORE_BATCHES = 3
+FIRST_GUESS = -1.0
+"""The log price of support, which armies of one kind say nothing about, beside that of the median unit."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,10 @@ class MixedSearch(Search):
 
     @classmethod
     def after(cls, search: Search) -> Self:
-        return cls(search.field, search.log_prices, search.slopes, search.fates)
+        log_prices, support = search.log_prices.copy(), list(search.field.support)
+        if support:
+            log_prices[support] = np.median(log_prices[np.setdiff1d(search.field.playing, support)]) + FIRST_GUESS
+        return cls(search.field, log_prices, search.slopes, search.fates)
 
     @property
     def own_slopes(self) -> Real:

@@ -31,6 +31,7 @@ REASONS = {
     Fate.FLAT: phrase("No price changes the score."),
     Fate.ALONE: phrase("There is no different unit to be priced against."),
 }
+NEEDS_AN_ARMY = phrase("It cannot form an army alone, so it has a price only in mixed armies.")
 TOO_FAR_APART = phrase("Equal points against {others} would need over {most} models, so the price is rough.")
 UNPLAYED = phrase("Not played: {names}. Its price leaves that out.")
 AMONG_ITS_OWN_KIND = phrase("Priced in an army of its own kind, which leaves out what it does for other units.")
@@ -60,9 +61,9 @@ class Pricing:
         self, roster: Roster[Any], options: Options, runner: FightRunner, inherited: Mapping[bytes, Sequence[int]] = {}
     ) -> None:
         self.roster, self.options, self.runner, self.setup = roster, options, runner, options.setup
-        able = [unit for unit in roster if not unit.why_it_cannot_fight()]
+        able = [unit for unit in roster if not self._why_it_cannot_fight(unit)]
         self._check_field(able)
-        self._check_anchor({unit: unit.why_it_cannot_fight() for unit in roster})
+        self._check_anchor({unit: self._why_it_cannot_fight(unit) for unit in roster})
         enemies_only = options.field == Opponents.ENEMIES
         field, self.kind_of = gather_field(self.setup, able, enemies_only=enemies_only, mixed=options.mixed)
         self.preparation = prepare(runner, field, self._fixed_doctrines(field.cast, inherited), mixed=options.mixed)
@@ -83,6 +84,11 @@ class Pricing:
     @property
     def cast(self) -> Cast:
         return Cast(tuple(self.priced), self.field.cast.doctrines[self.kinds])
+
+    @property
+    def fighters(self) -> Whole:
+        """The places in `priced` of the units that can form an army alone."""
+        return np.flatnonzero([not unit.most_as_support for unit in self.priced])
 
     @property
     def fair_points(self) -> Real:
@@ -124,7 +130,7 @@ class Pricing:
         if unit not in self.kind_of or self.search.fates[self.kind_of[unit]] != Fate.UNBEATABLE:
             return None
         beaten = (other for other, kind in self.kind_of.items() if self.search.fates[kind] == Fate.HOPELESS)
-        points = self.fair_points if self.priced else [other.points for other in beaten if other.points]
+        points = self.fair_points[self.fighters] if self.priced else [other.points for other in beaten if other.points]
         return float(self.setup.most_units.max() * min(points, default=FROM_SCRATCH))
 
     def _solved(self, search: Search) -> Solution:
@@ -133,9 +139,12 @@ class Pricing:
             return search.narrowed(self.runner, solution, self.options.trials, self.draws("narrower prices"))
         return solution
 
+    def _why_it_cannot_fight(self, unit: Unit) -> str | None:
+        return say(NEEDS_AN_ARMY) if unit.most_as_support and not self.options.mixed else unit.why_it_cannot_fight()
+
     def _reason(self, unit: Unit) -> str | None:
         if unit not in self.kind_of:
-            return unit.why_it_cannot_fight()
+            return self._why_it_cannot_fight(unit)
         fate = Fate(self.preparation.search.fates[self.kind_of[unit]])
         return None if fate == Fate.PRICED else say(REASONS[fate], most=self.setup.most_units.max())
 
@@ -147,7 +156,8 @@ class Pricing:
         return {kind: inherited[profile] for kind, profile in enumerate(profiles) if profile in inherited}
 
     def _check_field(self, units: Sequence[Unit]) -> None:
-        if self.options.field == Opponents.ENEMIES and len({faction_key(unit) for unit in units}) < 2:
+        fighters = (unit for unit in units if not unit.most_as_support)
+        if self.options.field == Opponents.ENEMIES and len({faction_key(unit) for unit in fighters}) < 2:
             raise InputError(f"field: {self.roster} has no two factions, so nobody has enemies. Name them, or use all.")
 
     def _check_anchor(self, reasons: Mapping[Unit, str | None]) -> None:

@@ -47,7 +47,8 @@ def scale_for(kinds: Mapping[Unit, int], anchor: Unit | None) -> Scale:
         wholly_played = [unit for unit in listed if not unit.listing.unplayed] or listed
         listed_kinds, points = zip(*sorted({(kinds[unit], unit.points) for unit in wholly_played}), strict=True)
         return Scale("median", np.array(listed_kinds), np.array(points))
-    return Scale("cheapest", np.array(list(kinds.values()), np.int64), np.full(len(kinds), FROM_SCRATCH), np.max)
+    fighters = [kind for unit, kind in kinds.items() if not unit.most_as_support]  # the price of support is rougher
+    return Scale("cheapest", np.array(fighters, np.int64), np.full(len(fighters), FROM_SCRATCH), np.max)
 
 
 def verdict(points: float | None, fair_points: float, low: float, high: float, tolerance: float) -> str:

@@ -63,8 +63,9 @@ class Search:
         """Damped steps, which need no slopes and are safe far from the answer."""
         search, gains, last = self, np.full(len(self.field), GAIN), np.zeros(len(self.field))
         for step in range(steps):
-            standings = play_round_robin(runner, search.field, search.log_prices, WARM_UP_FIGHTS, draws.then(step))
-            log_odds = damped_log_odds(standings.scores(search.field))
+            field = search.field.fighters
+            standings = play_round_robin(runner, field, search.log_prices, WARM_UP_FIGHTS, draws.then(step))
+            log_odds = damped_log_odds(standings.scores(field))
             gains, last = next_gains(gains, last, log_odds), log_odds
             search = search._moved(runner, gains * log_odds)._without_outliers(runner, search.log_prices)
         return search
@@ -84,7 +85,7 @@ class Search:
         """Without the hopeless and the unbeatable."""
         search = self
         while len(search.field.playing):
-            hopeless, unbeatable = extremes(runner, search.field, draws)
+            hopeless, unbeatable = extremes(runner, search.field.fighters, draws)
             if not len(hopeless) + len(unbeatable):
                 break
             search = search._without(hopeless, Fate.HOPELESS)._without(unbeatable, Fate.UNBEATABLE)
@@ -123,12 +124,12 @@ class Search:
         return search._newton_step(runner, fights, draws)
 
     def _with_slopes(self, runner: FightRunner, fights: float, draws: Draws) -> Self:
-        return replace(self, slopes=measure_slopes(runner, self.field, self.log_prices, fights, draws))
+        return replace(self, slopes=measure_slopes(runner, self.field.fighters, self.log_prices, fights, draws))
 
     def _steps(self, runner: FightRunner, fights: float, draws: Draws) -> tuple[Real, float]:
         """The change of log prices that each block asks for, and the share of fights that the tie-break decided."""
-        standings = play_round_robin(runner, self.field, self.log_prices, fights, draws)
-        return standings.surplus @ newton_matrix(self.field, self.slopes), standings.by_tie_break
+        standings = play_round_robin(runner, self.field.fighters, self.log_prices, fights, draws)
+        return standings.surplus @ newton_matrix(self.field.fighters, self.slopes), standings.by_tie_break
 
     def _newton_step(self, runner: FightRunner, fights: float, draws: Draws) -> Solution:
         steps, playing, by_tie_break = np.zeros((BLOCKS, len(self.field))), self.field.playing, 0.0

@@ -1,4 +1,4 @@
-"""How far to trust a price: the same roster priced in each scenario alone, and under other tactics and skill."""
+"""How far to trust a price: the same roster priced in each scenario alone, and under other tactics, skill or rulings."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -25,7 +25,7 @@ OFF_THE_SCALE = {Fate.HOPELESS: 0, Fate.UNBEATABLE: np.inf}
 
 
 class Variant:
-    """`varies` is `scenario`, `tactics` or `skill`. A price is 0 or infinite where the unit never breaks even."""
+    """`varies` is `scenario`, `tactics`, `skill` or a ruling. A price is 0 or infinite where the unit never breaks even."""
 
     def __init__(self, pricing: Pricing, plan: "Plan") -> None:
         self._pricing, self._runner, self.varies, self.name = pricing, plan.runner, plan.varies, plan.name
@@ -92,6 +92,9 @@ def _plans(pricing: Pricing) -> Iterator[Plan]:
         yield Plan("tactics", "second-best", field.following(pricing.preparation.second_best), runner)
     for skill in (each for each in Skill if setup.skill not in (None, each)):
         yield Plan("skill", label_of(skill), field, replace(runner, setup=setup.played_with(skill)))
+    for ruling in setup.rules.in_doubt(pricing.priced):
+        for reading, other in setup.other_readings(ruling).items():
+            yield Plan(ruling, reading, field, replace(runner, setup=other))
 
 
 def _prepared(pricing: Pricing, plan: Plan) -> Search:

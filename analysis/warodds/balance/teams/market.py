@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from warodds.balance.fighting.armies import LOTS, ArmyLists
+from warodds.balance.fighting.armies import ANY, LOTS, ArmyLists, faction_among
 from warodds.balance.fighting.draws import BLOCKS, Draws, Real, Whole, per_block, picked
 from warodds.balance.fighting.field import faction_key
 from warodds.balance.fighting.pairings import Cast, Pairings
@@ -42,13 +42,14 @@ class Market:
         self._most_kinds = 1 if pricing.setup.rules.layout.blocks else self._width
         self._base_rows = [self.units.index(unit.base_unit) for unit in self.units]
         on_sale, is_unit = self.points > NEXT_TO_NOTHING, self._order < len(pricing.priced)
-        self.budget = budget or (
-            usual_budget(self.points[on_sale & is_unit], self.most) if (on_sale & is_unit).any() else 0
-        )
+        self.fights = np.array([not unit.most_as_support for unit in self.units])
+        typical = on_sale & is_unit & self.fights
+        self.budget = budget or (usual_budget(self.points[typical], self.most) if typical.any() else 0)
         self._affordable = on_sale & [self.allows(self.addition([], row)) for row in range(len(order))]
         self._can_spend_it = (
             self._affordable & is_unit & (pricing.options.mixed | (self.points * self.most >= self.budget))
         )
+        self._can_spend_it &= (self._can_spend_it & self.fights).any()
         if budget and len(set(self._kinds[self._can_spend_it])) < 2:
             limit = f"an army of one kind has 1 to {self.most} models"
             raise InputError(f"budget: fewer than two different units can spend {budget:g} points, as {limit}.")
@@ -59,11 +60,18 @@ class Market:
 
     def factions(self) -> list[list[int]]:
         """What each faction can buy. Of identical units it takes the cheapest."""
-        factions: dict[str, dict[int, int]] = {}
+        names = sorted({faction_key(self.units[row]) for row in np.flatnonzero(self._affordable & self.fights)})
+        factions: list[dict[int, int]] = [{} for _ in names]
         for row in sorted(np.flatnonzero(self._affordable).tolist(), key=lambda row: self.points[row]):
-            factions.setdefault(faction_key(self.units[row]), {}).setdefault(self._kinds[row], row)
-        stocks = [sorted(rows.values()) for _, rows in sorted(factions.items())]
-        return [stock for stock in stocks if len(self._opposition(stock[0]))]
+            own = faction_among(names, self.units[row])
+            for rows in factions if own == ANY else [factions[own]]:
+                rows.setdefault(self._kinds[row], row)
+        stocks = [sorted(rows.values()) for rows in factions]
+        return [stock for stock in stocks if len(self._opposition(self.first_fighter(stock)))]
+
+    def first_fighter(self, rows: Sequence[int]) -> int:
+        """Support may belong to no faction, so this tells whose they are."""
+        return int(next(row for row in self._source[list(rows)] if self.fights[row]))
 
     def cost(self, team: Sequence[int]) -> float:
         return float(self.points[list(team)].sum())
@@ -74,7 +82,11 @@ class Market:
             return False
         leaders = [self.units[row].base_unit for row in team if self.units[row].is_leader]
         has_too_many = len(set(leaders)) > 1 or any(len(leaders) > each.listing.limits.least for each in leaders)
-        return not has_too_many and not past_their_limits(self.army(team))
+        army = self.army(team)
+        has_too_many |= any(
+            count > (unit.listing.limits.most or unit.most_as_support or count) for unit, count in army.items()
+        )
+        return not has_too_many and not past_their_limits(army)
 
     def addition(self, team: Sequence[int], row: int) -> list[int]:
         """One model, with as many more of its unit as the list then demands."""
@@ -85,10 +97,9 @@ class Market:
     def army(self, team: Sequence[int]) -> dict[Unit, int]:
         return {self.units[row]: count for row, count in Counter(team).most_common()}
 
-    def among_the_priced(self, rows: Sequence[int]) -> Whole:
-        """The places there of those that are units, and not options."""
-        places = self._order[list(rows)]
-        return np.asarray(places[places < len(self._pricing.priced)])
+    def in_matchups(self, rows: Sequence[int]) -> Whole:
+        """The places in a table of matchups of those that have any."""
+        return np.flatnonzero(np.isin(self._pricing.fighters, self._order[list(rows)]))
 
     def text(self, team: Team) -> str:
         """As `odds` takes it."""
@@ -97,7 +108,7 @@ class Market:
     def scores(self, teams: Sequence[Team], fights: float, draws: Draws) -> Real:
         """Each team's score in each block. An opponent's count is rounded at random, but a team's change is lost."""
         size, (units, counts) = per_block(fights), self._lineups(teams)
-        pools = [self._opposition(self._source[team[0]]) for team in teams]
+        pools = [self._opposition(self.first_fighter(team)) for team in teams]
         sizes = np.array([len(pool) for pool in pools])
         starts, everyone = sizes.cumsum() - sizes, np.concatenate(pools)
 
@@ -148,7 +159,7 @@ class Market:
         kind, field = self._kinds[self._base_rows[row]], self._pricing.field
         rows = np.flatnonzero(self._can_spend_it)
         if self._pricing.options.field == Opponents.ENEMIES:
-            rows = rows[field.meets[kind, self._kinds[rows]]]
+            rows = rows[field.meets[kind, self._kinds[rows]] & self.fights[rows]]
         return np.asarray(rows[np.unique(self._kinds[rows], return_index=True)[1]])
 
     def _lineups(self, teams: Sequence[Team]) -> tuple[Whole, Whole]:

@@ -12,15 +12,19 @@ FIRST_MIXES = 40
 class Recruiter:
     def __init__(self, market: Market, stock: Sequence[int], generator: np.random.Generator) -> None:
         self._market, self._stock, self._generator = market, stock, generator
-        self.troops = [row for row in stock if row not in market.demoted]
+        self.troops = [row for row in stock if row not in market.demoted and market.fights[row]]
 
     def first_generation(self) -> list[Team]:
         pure = [self.filled(self._market.addition([], row), [row]) for row in self._stock]
         picks = (self._generator.permutation(self._stock)[: 2 + number % 2].tolist() for number in range(FIRST_MIXES))
-        return list(dict.fromkeys([*pure, *(self.filled([], pick) for pick in picks)]))
+        return list(filter(self._can_fight, dict.fromkeys([*pure, *(self.filled([], pick) for pick in picks)])))
 
     def changed(self, team: Team) -> Team:
-        return self.with_added(team, int(self._generator.choice(self._stock)))
+        changed = self.with_added(team, int(self._generator.choice(self._stock)))
+        return changed if self._can_fight(changed) else team
+
+    def _can_fight(self, team: Team) -> bool:
+        return bool(self._market.fights[list(team)].any())
 
     def with_added(self, team: Team, row: int) -> Team:
         """Others leave at random to make room, and what is then left is spent on more of the same."""

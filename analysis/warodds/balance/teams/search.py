@@ -63,7 +63,7 @@ def _search(pricing: Pricing, market: Market, stocks: Sequence[Sequence[int]]) -
 
 
 def _faction(market: Market, team: Sequence[int]) -> str | None:
-    return market.units[team[0]].faction
+    return market.units[market.first_fighter(team)].faction
 
 
 def _confirmed(pricing: Pricing, market: Market, teams: Sequence[Team]) -> dict[Team, Row]:
@@ -87,7 +87,7 @@ def _factions(
     for (a, b), best in zip(
         pairs, market.head_to_head(champions, pairs, pairings, pricing.draws("factions")), strict=True
     ):
-        scores = listed.score[np.ix_(market.among_the_priced(stocks[a]), market.among_the_priced(stocks[b]))]
+        scores = listed.score[np.ix_(market.in_matchups(stocks[a]), market.in_matchups(stocks[b]))]
         rows.append(
             {"a": _faction(market, stocks[a]), "b": _faction(market, stocks[b])}
             | _counted(scores.mean(), scores.size * listed.fights, "")

@@ -1,6 +1,12 @@
 """A turn's artillery, from the Polish account. That a failed call spends its mission is assumed."""
 
-from warodds.games.nations_at_war.rules.artillery import CALLS_FOR_A_SPOTTER, SMOKE_PHASES, barrage_defence, mission_arrives, strike_hex
+from warodds.games.nations_at_war.rules.artillery import (
+    CALLS_FOR_A_SPOTTER,
+    SMOKE_PHASES,
+    barrage_defence,
+    mission_arrives,
+    strike_hex,
+)
 from warodds.games.nations_at_war.rules.attacks import Attack
 from warodds.games.nations_at_war.rules.fire_plan.position import (
     extra_defence_dice,
@@ -12,7 +18,6 @@ from warodds.games.nations_at_war.rules.fire_plan.position import (
 )
 from warodds.games.nations_at_war.rules.fire_plan.state import FirePlan
 from warodds.rules import Dice, note, rule
-
 
 
 @rule

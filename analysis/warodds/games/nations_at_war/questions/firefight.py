@@ -99,4 +99,5 @@ FIREFIGHT = BattleRules(
     default_trials=50_000,
     pricing_trials=6000,
     priced_in="bocage,farmland,hamlet,ridge,river",
+    in_doubt=lambda units: ["damaged_aircraft"] if any(unit.kind == Kind.AIRCRAFT for unit in units) else [],
 )
