@@ -1,5 +1,7 @@
 """Fair points with error bars, and the tools to act on them. They work on any `Game`."""
 
+from warodds.balance.even_fights.result import EvenFight
+from warodds.balance.even_fights.tool import even
 from warodds.balance.results import Balance, Basis, Difference, Prices, Rebalance, Tuning
 from warodds.balance.tools import balance, check, diff, price, rebalance, tune
 
@@ -7,12 +9,14 @@ __all__ = [
     "Balance",
     "Basis",
     "Difference",
+    "EvenFight",
     "Prices",
     "Rebalance",
     "Tuning",
     "balance",
     "check",
     "diff",
+    "even",
     "price",
     "rebalance",
     "tune",

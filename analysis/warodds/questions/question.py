@@ -145,7 +145,7 @@ class Question:
         **inputs: object,
     ) -> Narration:
         """Narrate the faces in `rolls`, or trial number `trial` (0 is the first) of the simulation with `seed`."""
-        situation = self._situation(self.inputs(self._single(inputs).fixed))
+        situation = self.situation(self.inputs(self._single(inputs).fixed))
         names = self.unit_names(situation.values)
         if rolls is None:
             return narrate_trial(situation, names, read_seed(seed), read_option("trial", trial or 0, 0, MOST_TRIALS))
@@ -189,7 +189,7 @@ class Question:
                 prepared = NotImplemented
             else:
                 if prepared not in distinct:
-                    distinct[prepared] = self._situation(values)
+                    distinct[prepared] = self.situation(values)
             cells.append(prepared)
         answers = dict(zip(distinct, _exact_odds(list(distinct.values()), progress), strict=True))
         return grid.axes(), list(map(answers.get, cells))
@@ -199,6 +199,22 @@ class Question:
         text = self.headline.measure if show is None else show
         steps = mean_steps(self.outcomes, self.procedure, text)
         return steps or read_measure(self.outcomes, text, whole_outcome=whole_outcome)
+
+    def situation(self, values: Inputs) -> Situation:
+        """One cell, prepared, for a caller that runs it more than once."""
+        prepared = self._prepared(values)
+        if not isinstance(prepared, Hashable):
+            raise RuleError(f"{located(self.prepare)} gave a {type(prepared).__name__}. Return a NamedTuple.")
+        return Situation(
+            self.procedure,
+            tuple(self.outcomes),
+            prepared,
+            self.game,
+            self.name,
+            values,
+            self.tactics(prepared),
+            self.house_rules,
+        )
 
     def __repr__(self) -> str:
         return f"<Question {self.game} {self.name}: {self.summary}>"
@@ -229,29 +245,14 @@ class Question:
         with running_a_rule() if self.house_rules else nullcontext():
             return self.prepare(values)
 
-    def _situation(self, values: Inputs) -> Situation:
-        prepared = self._prepared(values)
-        if not isinstance(prepared, Hashable):
-            raise RuleError(f"{located(self.prepare)} gave a {type(prepared).__name__}. Return a NamedTuple.")
-        return Situation(
-            self.procedure,
-            tuple(self.outcomes),
-            prepared,
-            self.game,
-            self.name,
-            values,
-            self.tactics(prepared),
-            self.house_rules,
-        )
-
     def _situations(
         self, cells: Sequence[Inputs], sampling: Sampling | None, progress: Progress | None
     ) -> list[Situation]:
         if self.has_exact_form or sampling is None:
-            return [self._situation(values) for values in cells]
+            return [self.situation(values) for values in cells]
         from warodds.engine.workers import run_jobs
 
-        jobs = [partial(self._situation, values) for values in cells]  # preparing a fight may rehearse it
+        jobs = [partial(self.situation, values) for values in cells]  # preparing a fight may rehearse it
         planned = len(jobs) * (REHEARSED_FIGHTS + (sampling.trials or 0))
         return run_jobs(jobs, sampling.workers, lambda done: progress and progress(done * REHEARSED_FIGHTS, planned))
 

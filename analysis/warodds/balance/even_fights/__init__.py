@@ -1,0 +1,1 @@
+"""How many of a unit side B needs for an even fight."""
