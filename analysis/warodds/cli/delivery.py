@@ -21,9 +21,10 @@ FILES_READ = ("file", "roster", "old", "new", "scenario", "plan")
 class Delivery:
     """Made from the command's flags before its long work, so that a bad choice is refused at once."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, printed: bool = False) -> None:
+        """`printed` is for a command that has put its -o to another use."""
         flags = click.get_current_context().params
-        self._path: Path | None = flags.get("destination")
+        self._path: Path | None = None if printed else flags.get("destination")
         self._format = flags["format"] or (ENDINGS.get(self._path.suffix.lower()) if self._path else "table")
         if not self._format:
             raise InputError(f"output: {quoted(str(self._path))} names no format. Give --format, or {listed(ENDINGS)}.")

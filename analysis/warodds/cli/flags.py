@@ -71,12 +71,17 @@ class QuestionCommand(click.Command):
             if record := parameter.get_help_record(ctx):
                 section = parameter.section if isinstance(parameter, InputOption) else "Options"
                 sections.setdefault(section, []).append(record)
-        sections["Outcomes"] = [(outcome.name, outcome.description) for outcome in self.question.outcomes]
-        if mean_steps(self.question.outcomes, self.question.procedure, STEPS.name):
-            sections["Outcomes"].append((STEPS.name, f"{STEPS.meaning}: only their average, with --show"))
+        if outcomes := self.outcome_records():
+            sections["Outcomes"] = outcomes
         for title, records in sections.items():
             with formatter.section(title):
                 formatter.write_dl(sorted(records) if title == UNITS else records, col_max=34)
+
+    def outcome_records(self) -> list[tuple[str, str]]:
+        records = [(outcome.name, outcome.description) for outcome in self.question.outcomes]
+        if mean_steps(self.question.outcomes, self.question.procedure, STEPS.name):
+            records.append((STEPS.name, f"{STEPS.meaning}: only their average, with --show"))
+        return records
 
 
 def _metavar(declared: Input[Any]) -> str:
@@ -129,12 +134,18 @@ def chart_options() -> list[click.Parameter]:
     return [
         click.Option(["--kind"], metavar="KIND", help=kinds),
         click.Option(["--at-least"], is_flag=True, help="In a distribution, the chance of each value or more."),
+        *look_options(),
+        language_option(),
+    ]
+
+
+def look_options() -> list[click.Parameter]:
+    return [
         click.Option(["--title"], metavar="TEXT", help="In place of the title that is built from the inputs."),
         click.Option(["--theme"], metavar="NAME", help="screen, dark, or print for greyscale.  [default: screen]"),
         click.Option(["--width"], metavar="LENGTH", help="As in 85mm, 12cm or 3.5in.  [default: to fit]"),
         click.Option(["--height"], metavar="LENGTH", help="Likewise.  [default: to fit]"),
         click.Option(["--dpi"], metavar="N", help="Dots to the inch of a PNG.  [default: 150]"),
-        language_option(),
     ]
 
 

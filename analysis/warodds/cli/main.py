@@ -15,6 +15,7 @@ from warodds.cli.commands import (
     roster_command,
     scenario_command,
 )
+from warodds.cli.even import even_group
 from warodds.cli.groups import CommandGroup
 from warodds.cli.own_rules import FLAG, blaming, read_rules, split_rules
 from warodds.cli.printing import ClosedPipeError, complain, warnings_as_notes
@@ -50,6 +51,7 @@ for command in (
     odds_group,
     explain_group,
     chart_group,
+    even_group,
     init_command,
     roster_command,
     scenario_command,

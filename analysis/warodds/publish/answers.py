@@ -33,7 +33,7 @@ def answer_printout(sweep: Sweep, show: str | None = None) -> Printout:
     return Printout(
         _sweep_blocks(Grid(sweep, measure)) if sweep.axes else _single_blocks(sweep, measure),
         provenance | {"rows": ({"inputs": cell.place, **row} for cell in sweep.cells for row in rows(cell))},
-        (cell.place | row | settings | _tactics_columns(cell) for cell in sweep.cells for row in rows(cell)),
+        (cell.place | row | settings | tactics_columns(cell) for cell in sweep.cells for row in rows(cell)),
     )
 
 
@@ -42,7 +42,7 @@ def _mean_row(steps: Estimate) -> dict[str, Any]:
     return {"outcome": STEPS.name, "mean": float(steps.value), **precision}
 
 
-def _tactics_columns(cell: SweepCell) -> dict[str, str]:
+def tactics_columns(cell: SweepCell) -> dict[str, str]:
     return {f"tactics_of_{side}": choices_text(choices) for side, choices in cell.odds.tactics.items()}
 
 
