@@ -51,7 +51,7 @@ class MixedSearch(Search):
 
     def narrowed(self, runner: FightRunner, solution: Solution, fights: float, draws: Draws) -> Solution:
         """A cheap kind that is limited to one is a small part of any army, so its price takes more fights."""
-        errors = standard_error(solution.blocks.T)[self.field.playing]
+        errors = standard_error(solution.blocks.T)[self.field.fighters.playing]
         if not len(errors) or errors.max() <= WIDEST * np.median(errors):
             return solution
         more = self._towards(runner, solution, 1)._newton_step(runner, MORE_BATCHES * fights, draws)

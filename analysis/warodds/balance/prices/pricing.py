@@ -25,6 +25,8 @@ from warodds.rosters.roster import Roster
 from warodds.rosters.units import Unit
 
 NEXT_TO_NOTHING = 1e-9
+JUDGED_AS_AT_LEAST = 1 / 3
+"""Of the median unit."""
 REASONS = {
     Fate.HOPELESS: phrase("Hopeless. Never breaks even, not even at {most} models to one."),
     Fate.UNBEATABLE: phrase("Unbeatable. Never breaks even: one model beats the field even at {most} to one."),
@@ -99,6 +101,13 @@ class Pricing:
         """The roster's own points, and the fair ones where it gives none."""
         own = np.array([np.nan if unit.points is None else unit.points for unit in self.priced], float)
         return np.maximum(np.where(np.isnan(own), self.fair_points, own), NEXT_TO_NOTHING)
+
+    def tolerance_for(self, unit: Unit) -> float:
+        """Very cheap support is judged as if it cost more, since a gap in its price is too small to matter or to measure."""
+        if not unit.most_as_support:
+            return self.options.tolerance
+        least = JUDGED_AS_AT_LEAST * np.median(self.fair_points[self.fighters])
+        return self.options.tolerance * max(float(least / self.prices.fair[self.kind_of[unit]]), 1)
 
     def draws(self, stage: str) -> Draws:
         return Draws(self.options.seed, stage)

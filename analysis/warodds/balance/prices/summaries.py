@@ -56,7 +56,7 @@ def price_rows(pricing: Pricing) -> dict[Unit, Row]:
             rows[unit] |= {"verdict": "unpriced", "reason": reason, "worth_over": pricing.worth_over(unit)}
         else:
             figures = _figures(pricing.prices, pricing.kind_of[unit])
-            judged = verdict(unit.points, **figures, tolerance=pricing.options.tolerance)
+            judged = verdict(unit.points, **figures, tolerance=pricing.tolerance_for(unit))
             rows[unit] |= figures | {"verdict": judged, "caveat": pricing.caveat(unit)}
     return rows
 

@@ -50,7 +50,7 @@ class Variant:
             return {None}
         low, high, points = self.prices.low[kind], self.prices.high[kind], judged_points(self._pricing, unit)
         prices = low, high, np.clip(points, low, high)
-        return {verdict(points, each, each, each, self._pricing.options.tolerance) for each in prices}
+        return {verdict(points, each, each, each, self._pricing.tolerance_for(unit)) for each in prices}
 
 
 class Plan(NamedTuple):
@@ -77,7 +77,7 @@ def judged_points(pricing: Pricing, unit: Unit) -> float:
 def is_situational(pricing: Pricing, unit: Unit, variants: Sequence[Variant]) -> bool:
     """Whether some variant's whole interval gives another verdict, or some of the unit was not played."""
     fair, low, high = (float(each[pricing.kind_of[unit]]) for each in pricing.prices)
-    main = verdict(judged_points(pricing, unit), fair, low, high, pricing.options.tolerance)
+    main = verdict(judged_points(pricing, unit), fair, low, high, pricing.tolerance_for(unit))
     return not pricing.played_whole(unit) or any(main not in variant.verdicts(unit) for variant in variants)
 
 

@@ -34,7 +34,7 @@ def refresh(piece: Piece, side: int, index: int) -> None:
 @rule
 def muster(group: Group, side: int) -> None:
     group.standing, group.recon, group.flak, group.aircraft, group.barrages, group.smoke = 0, 0, 0, 0, 0, 0
-    group.undrawn, group.on_objective = 0, 0
+    group.with_hqs, group.undrawn, group.on_objective = 0, 0, 0
     refresh(group.pieces[ABSENT], side, ABSENT)
     group.pieces[ABSENT].hard = True
     for index in range(group.count):

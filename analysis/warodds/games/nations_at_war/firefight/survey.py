@@ -25,7 +25,8 @@ from warodds.games.nations_at_war.rules.hexes import (
     length_of,
     offset_from,
 )
-from warodds.games.nations_at_war.rules.terrain import Terrain
+from warodds.games.nations_at_war.rules.terrain import Terrain, terrain_cost
+from warodds.games.nations_at_war.tactics.firefight.routes import printed_cover
 
 LONGEST_ROUTE = 126
 """It must fit a byte, with one more for what is off the map."""
@@ -44,7 +45,7 @@ class Survey(NamedTuple):
 def surveyed(drawn: Map, sight: int, move_cost: int) -> Survey:
     """With a `move_cost` the map is uniform, and its terrain neither slows nor hides."""
     board, count = Board().set(columns=drawn.columns, rows=drawn.rows, count=len(drawn.tiles)), len(drawn.tiles)
-    hexes = _laid_out(board, drawn, hides=not move_cost)
+    hexes = _laid_out(board, drawn, is_drawn=not move_cost)
     places = Step(*(np.array([getattr(place, axis) for place in hexes]) for axis in Step._fields))
     distances: Any = length_of(Step(*(axis - axis[:, None] for axis in places)))
     pairs = np.full((count + 1, count + 1, measures.MEASURES), LONGEST_ROUTE + 1)
@@ -53,16 +54,17 @@ def surveyed(drawn: Map, sight: int, move_cost: int) -> Survey:
     pairs[:count, :count, measures.OBSTRUCTION] = np.where(
         distances > sight, BLOCKED, np.minimum(obstructions, BLOCKED)
     )
-    board.set(move_cost=min(move_cost, 1))
     for measure, hard in ((measures.SOFT_ROUTE, False), (measures.HARD_ROUTE, True)):
         routes = _routes(board, hexes, hard, distances)
         pairs[:count, :count, measure] = routes
         pairs[count, :count, measure] = routes[[tile.objective for tile in drawn.tiles]].min(0, initial=LONGEST_ROUTE)
-    board.set(move_cost=move_cost).pairs[: pairs.size] = pairs.ravel()  # type: ignore[assignment]
+    for place in hexes if move_cost else ():
+        place.set(cost=move_cost)
+    board.pairs[: pairs.size] = pairs.ravel()  # type: ignore[assignment]
     return Survey(board, (_starts(drawn, hexes, A, distances), _starts(drawn, hexes, B, distances)))
 
 
-def _laid_out(board: Board, drawn: Map, *, hides: bool) -> list[Hex]:
+def _laid_out(board: Board, drawn: Map, *, is_drawn: bool) -> list[Hex]:
     hexes, twins = board.hexes[: board.count], drawn.twins() or range(board.count)[::-1]
     board.hexes[board.count].set(number=board.count, water=True, neighbours=board.count)
     for number, (place, tile) in enumerate(zip(hexes, drawn.tiles, strict=True)):
@@ -70,8 +72,10 @@ def _laid_out(board: Board, drawn: Map, *, hides: bool) -> list[Hex]:
         place.set(number=number, label=100 * (column + 1) + row + 1, q=column - row // 2, r=row)
         place.set(terrain=tile.terrain, hill=tile.hill, road=tile.road, water=tile.water, rank=(number, twins[number]))
         place.set(improved=tile.improved, camouflaged=tile.camouflaged, objective=tile.objective)
-        place.set(tall=hides and tile.terrain in (Terrain.WOODS, Terrain.CITY))
-        place.set(rough=hides and tile.terrain == Terrain.ROUGH)
+        place.set(tall=is_drawn and tile.terrain in (Terrain.WOODS, Terrain.CITY))
+        place.set(rough=is_drawn and tile.terrain == Terrain.ROUGH)
+        place.set(cost=[terrain_cost(tile.terrain, hard) if is_drawn else 1 for hard in (False, True)])
+        place.set(cover=[printed_cover(place, hard) for hard in (False, True)])
     for place in hexes:
         place.set(neighbours=[hex_at(board, place.q + step.q, place.r + step.r).number for step in DIRECTIONS])
     return hexes
@@ -110,7 +114,7 @@ def _routes(board: Board, hexes: list[Hex], hard: bool, distances: Table) -> Tab
     costs = np.zeros(distances.shape)
     for start in (place for place in hexes if not place.water):
         for end in (each for direction in range(SIDES) if not (each := neighbour(board, start, direction)).water):
-            costs[end.number, start.number] = cost_to_enter(board, start, end, hard)
+            costs[end.number, start.number] = cost_to_enter(start, end, hard)
     routes = shortest_path(costs, "D")
     routes = np.where(np.isfinite(routes), routes, distances)
     if routes.max() > LONGEST_ROUTE:

@@ -68,7 +68,7 @@ def fight_for_hex(dice: Dice, fight: Firefight, group: Group, units: int, place:
 @rule
 def can_retreat_to(fight: Firefight, piece: Piece, place: Hex) -> bool:
     """The attackers are still in the hex that they came from, which is next to none of the three."""
-    if not has_room_for(fight, place, movers_of(fight.groups[piece.side], alone(piece))):
+    if not has_room_for(place, movers_of(fight.groups[piece.side], alone(piece))):
         return False
     beside_enemy = False
     for direction in range(SIDES):

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from warodds.engine.records import Byte
 from warodds.games.nations_at_war.rules.hexes import SIDES
-from warodds.games.nations_at_war.rules.terrain import Terrain, terrain_conceals, terrain_cost
+from warodds.games.nations_at_war.rules.terrain import Terrain, terrain_conceals
 from warodds.rules import Record, rule
 
 MOST_HEXES = 480
@@ -16,7 +16,8 @@ MEASURES = 4
 class Hex(Record):
     """The fields after the gap change during play. `units` is a set of the counters of `side`.
 
-    `tall` and `rough` say what its terrain does to sight. `rank` settles each side's ties between hexes, in such a way
+    `tall` and `rough` say what its terrain does to sight. `cost` is that of its terrain, for soft and then hard units,
+    and `cover` is roughly what it saves them. `rank` settles each side's ties between hexes, in such a way
     that both play alike on a symmetric map.
     """
 
@@ -33,6 +34,8 @@ class Hex(Record):
     improved: bool
     camouflaged: bool
     objective: bool
+    cost: Annotated[list[int], 2]
+    cover: Annotated[list[int], 2]
     neighbours: Annotated[list[int], SIDES]
     rank: Annotated[list[int], 2]
 
@@ -46,14 +49,12 @@ class Hex(Record):
 class Board(Record):
     """The hex numbered `count` is all that is off the map, and counts as water. As a goal, it is the objective.
 
-    `move_cost` is that of every hex on a uniform map, and otherwise 0. `clutter` lists the hexes that have had a wreck
-    or smoke.
+    `clutter` lists the hexes that have had a wreck or smoke.
     """
 
     columns: int
     rows: int
     count: int
-    move_cost: int
     clutter_count: int
     hexes: Annotated[list[Hex], MOST_HEXES + 2]
     clutter: Annotated[list[int], MOST_HEXES]
@@ -95,11 +96,10 @@ def hex_at(board: Board, q: int, r: int) -> Hex:
 
 
 @rule
-def cost_to_enter(board: Board, start: Hex, end: Hex, hard: bool) -> int:
+def cost_to_enter(start: Hex, end: Hex, hard: bool) -> int:
     """From the base rules."""
-    if start.road and end.road:
-        return 1
-    return (board.move_cost or terrain_cost(end.terrain, hard)) + (end.hill and not start.hill) + (hard and end.wreck)
+    by_terrain = end.cost[int(hard)] + (end.hill > start.hill) + (hard & end.wreck)
+    return 1 if start.road & end.road else by_terrain
 
 
 @rule

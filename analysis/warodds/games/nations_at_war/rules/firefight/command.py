@@ -5,10 +5,10 @@ from warodds.games.nations_at_war.rules.firefight.pieces import (
     alone,
     hex_of,
     hexes_between,
-    holds_hq,
     leadership_of,
     pair_in,
     pair_of,
+    set_hq,
 )
 from warodds.games.nations_at_war.rules.firefight.state import Firefight, Formation, Group, Piece
 from warodds.games.nations_at_war.rules.morale import rallies
@@ -21,8 +21,9 @@ def place_hq(dice: Dice, fight: Firefight, group: Group, formation: Formation, s
     units = formation.units
     while units:
         piece, units = group.pieces[first_of(units)], rest_of(units)
-        if piece.hard == formation.hq_is_hard and not holds_hq(fight, hex_of(fight, piece)):
-            piece.has_hq, formation.hq_with, formation.hq_sides = True, piece.index, sides
+        if piece.hard == formation.hq_is_hard and not hex_of(fight, piece).units & group.with_hqs:
+            formation.hq_with, formation.hq_sides = piece.index, sides
+            set_hq(group, piece, True)
             note(dice, "A lost HQ returns, reduced, with {:name}.", (piece.who,), when=sides == 1)
             return
 

@@ -6,7 +6,7 @@ from warodds.games.nations_at_war.rules.assault import Strike
 from warodds.games.nations_at_war.rules.chits import withdraw
 from warodds.games.nations_at_war.rules.damage import HqFate, Strength
 from warodds.games.nations_at_war.rules.firefight.board import add_clutter
-from warodds.games.nations_at_war.rules.firefight.pieces import alone, hex_of, leave_mark, pair_in, pick_up
+from warodds.games.nations_at_war.rules.firefight.pieces import alone, hex_of, leave_mark, pair_in, pick_up, set_hq
 from warodds.games.nations_at_war.rules.firefight.state import Firefight, Piece
 from warodds.rules import Dice, note, rule
 
@@ -57,7 +57,9 @@ def pass_hq_on(dice: Dice, fight: Firefight, lost: Piece) -> None:
     formation, place = fight.groups[lost.side].formations[lost.formation], hex_of(fight, lost)
     if place.units & formation.units:
         heir = pair_in(fight, place)[0]
-        lost.has_hq, heir.has_hq, formation.hq_with = False, True, heir.index
+        formation.hq_with = heir.index
+        set_hq(fight.groups[lost.side], lost, False)
+        set_hq(fight.groups[lost.side], heir, True)
         note(dice, "Its HQ joins {:name}.", (heir.who,))
     else:
         harm_hq(dice, fight, lost, HqFate.ELIMINATED)
@@ -69,5 +71,5 @@ def harm_hq(dice: Dice, fight: Firefight, host: Piece, fate: HqFate) -> None:
     if fate != HqFate.UNHARMED:
         formation = fight.groups[host.side].formations[host.formation]
         formation.hq_sides = formation.hq_sides - 1 if fate == HqFate.REDUCED else 0
-        host.has_hq = formation.hq_sides > 0
+        set_hq(fight.groups[host.side], host, formation.hq_sides > 0)
         note(dice, "The HQ with {:name} is {}.", (host.who, HqFate.REDUCED if host.has_hq else HqFate.ELIMINATED))

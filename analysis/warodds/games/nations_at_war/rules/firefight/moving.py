@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from warodds.engine.lanes import first_of, rest_of, size_of
 from warodds.games.nations_at_war.rules.firefight.board import Hex, distance
-from warodds.games.nations_at_war.rules.firefight.pieces import hex_of, holds_hq, pair_of, pick_up, put_down
+from warodds.games.nations_at_war.rules.firefight.pieces import hex_of, pair_of, pick_up, put_down
 from warodds.games.nations_at_war.rules.firefight.sight import sees
 from warodds.games.nations_at_war.rules.firefight.state import Firefight, Group, Piece
 from warodds.rules import Dice, rule
@@ -15,11 +15,11 @@ STEP_BITS = 3
 
 
 class Movers(NamedTuple):
-    """A counter, or two that move together."""
+    """A counter, or two that move together. If they have an HQ, `shunned` is the friends that have another."""
 
     side: int
     units: int
-    has_hq: bool
+    shunned: int
 
 
 @rule
@@ -31,24 +31,19 @@ def movement_points(move: int, firing: bool) -> int:
 @rule
 def can_pay(points: int, spent: int, steps: int) -> bool:
     """Assumed: a counter that can move at all can enter one hex."""
-    return spent <= points or (steps == 1 and points > 0)
+    return (spent <= points) | ((steps == 1) & (points > 0))
 
 
 @rule
 def movers_of(group: Group, units: int) -> Movers:
-    first = pair_of(group, units)[0]
-    return Movers(first.side, units, first.has_hq)
+    return Movers(group.pieces[first_of(units)].side, units, group.with_hqs & ~units if group.with_hqs & units else 0)
 
 
 @rule
-def has_room_for(fight: Firefight, place: Hex, movers: Movers) -> bool:
+def has_room_for(place: Hex, movers: Movers) -> bool:
     """A hex holds at most two units and one HQ, even in passing."""
-    others = place.units & ~movers.units if place.side == movers.side else place.units
-    if others == 0:
-        return not place.water
-    if place.side != movers.side or size_of(others | movers.units) > MOST_IN_A_HEX:
-        return False
-    return not (movers.has_hq and place.units == others and holds_hq(fight, place))
+    is_open = (not place.water) & ((place.units == 0) | (place.side == movers.side))
+    return is_open & (size_of(place.units | movers.units) <= MOST_IN_A_HEX) & (place.units & movers.shunned == 0)
 
 
 @rule

@@ -54,8 +54,9 @@ def stack_in(fight: Firefight, place: Hex) -> Stack:
 
 
 @rule
-def holds_hq(fight: Firefight, place: Hex) -> bool:
-    return place.units != 0 and pair_in(fight, place)[0].has_hq
+def set_hq(group: Group, piece: Piece, has_hq: bool) -> None:
+    piece.has_hq = has_hq
+    group.with_hqs = group.with_hqs & ~alone(piece) | int(has_hq) << piece.index
 
 
 @rule

@@ -103,6 +103,7 @@ class Group(Record):
     formation_count: int
     formations: Annotated[list[Formation], MOST_UNITS]
     standing: int
+    with_hqs: int
     recon: int
     flak: int
     aircraft: int

@@ -1,4 +1,7 @@
-"""Which way to go. A counter follows the best route, and stops in the best hex on it or beside it."""
+"""Which way to go. A counter follows the best route, and stops in the best hex on it or beside it.
+
+Hexes are weighed by arithmetic, and not by branches, since a fight weighs thousands and no processor can guess which wins.
+"""
 
 from typing import NamedTuple
 
@@ -29,7 +32,7 @@ from warodds.games.nations_at_war.rules.hexes import SIDES
 from warodds.games.nations_at_war.rules.terrain import terrain_dice
 from warodds.rules import rule
 
-WORST = -(10**9)
+ANY_MERIT = 10_000
 # What a hex is worth as the end of a move.
 FOR_PROGRESS, FOR_SOFT_COVER, FOR_HARD_COVER, FOR_A_SHOT, FOR_BEING_SHOT_FIRST, FOR_INFANTRY_AT_HAND = 4, 3, 2, 6, 5, 8
 
@@ -43,6 +46,15 @@ class Aim(NamedTuple):
     hurries: bool
 
 
+class Ranges(NamedTuple):
+    """The quarry's hex, the printed ranges between it and a counter, and the reach of infantry against that counter."""
+
+    quarry: int
+    own: int
+    reply: int
+    stalked_within: int
+
+
 class Move(NamedTuple):
     """`cost` is in movement points, and `end` is a hex's number."""
 
@@ -53,93 +65,110 @@ class Move(NamedTuple):
 
 
 @rule
-def way_to_go(fight: Firefight, piece: Piece, aim: Aim, place: Hex) -> int:
+def way_to_go(fight: Firefight, piece: Piece, aim: Aim, place: Hex, is_in_sight: bool) -> int:
     """0 where the aim is met. Any hex with a shot at an enemy goal is better than any without."""
-    board = fight.board
-    left = route(board, aim.goal, place.number, piece.hard)
+    left = route(fight.board, aim.goal, place.number, piece.hard)
     if not aim.is_enemy:
         return max(left - aim.within, 0)
-    to_spare = aim.within - distance(board, aim.goal, place.number)
-    return to_spare if to_spare >= 0 and sees(board, board.hexes[aim.goal], place) else left + aim.within
+    to_spare = aim.within - distance(fight.board, aim.goal, place.number)
+    has_shot = (to_spare >= 0) & is_in_sight
+    return has_shot * to_spare + (1 - has_shot) * (left + aim.within)
+
+
+def printed_cover(place: Hex, hard: bool) -> int:
+    dice = terrain_dice(place.terrain, hard) + place.hill + 2 * place.improved
+    return dice * (FOR_HARD_COVER if hard else FOR_SOFT_COVER) + conceals(place, hard)
 
 
 @rule
 def cover_in(piece: Piece, place: Hex) -> int:
-    dice = terrain_dice(place.terrain, piece.hard) + place.hill + place.wreck + 2 * place.improved
-    return dice * (FOR_HARD_COVER if piece.hard else FOR_SOFT_COVER) + conceals(place, piece.hard)
+    return place.cover[int(piece.hard)] + FOR_SOFT_COVER * place.wreck
 
 
 @rule
-def prospects(fight: Firefight, piece: Piece, quarry: Piece, place: Hex, may_fire: bool) -> int:
+def ranges_between(piece: Piece, quarry: Piece) -> Ranges:
+    stalked_within = 2 * quarry.ap.range if piece.hard and not quarry.hard else 0
+    return Ranges(quarry.hex, gun_against(piece, quarry).range, gun_against(quarry, piece).range, stalked_within)
+
+
+@rule
+def prospects(fight: Firefight, ranges: Ranges, place: Hex, may_fire: bool) -> int:
     """Arrive firing, or else out of the quarry's sight. Armour keeps out of the way of infantry."""
-    if not terrain_allows_sight(fight.board, quarry.hex, place.number):
-        return 0
-    hexes, own_range = distance(fight.board, quarry.hex, place.number), gun_against(piece, quarry).range
-    is_stalked = piece.hard and not quarry.hard and in_reach(hexes, quarry.ap.range)
-    if may_fire and in_reach(hexes, own_range):
-        return FOR_A_SHOT * (2 if hexes <= own_range else 1) - FOR_INFANTRY_AT_HAND * is_stalked
-    return -FOR_BEING_SHOT_FIRST * (hexes <= gun_against(quarry, piece).range) - FOR_INFANTRY_AT_HAND * is_stalked
+    hexes = distance(fight.board, ranges.quarry, place.number)
+    shot = may_fire * (int(in_reach(hexes, ranges.own)) + int(hexes <= ranges.own))
+    risk = FOR_BEING_SHOT_FIRST * ((shot == 0) & (hexes <= ranges.reply))
+    risk += FOR_INFANTRY_AT_HAND * (hexes <= ranges.stalked_within)
+    return terrain_allows_sight(fight.board, ranges.quarry, place.number) * (FOR_A_SHOT * shot - risk)
 
 
 @rule
-def ranked(merit: int, place: Hex, side: int) -> int:
-    """So that no two hexes tie."""
-    return merit * MOST_HEXES - place.rank[side]
+def bid(merit: int, place: Hex, side: int, direction: int, is_allowed: bool) -> int:
+    """0 for a step that is not allowed. No two others tie, and the remainder by `SIDES` is the direction."""
+    return is_allowed * (((ANY_MERIT + merit) * MOST_HEXES - place.rank[side]) * SIDES + direction)
 
 
 @rule
 def stepped(fight: Firefight, piece: Piece, move: Move, direction: int) -> Move:
     here = fight.board.hexes[move.end]
     there = neighbour(fight.board, here, direction)
-    cost = move.cost + cost_to_enter(fight.board, here, there, piece.hard)
+    cost = move.cost + cost_to_enter(here, there, piece.hard)
     return Move(extended(move.path, move.steps, direction), move.steps + 1, cost, there.number)
+
+
+@rule
+def bid_to_go_on(fight: Firefight, piece: Piece, goal: int, here: Hex, direction: int, has_room: bool) -> int:
+    there = neighbour(fight.board, here, direction)
+    left = route(fight.board, goal, there.number, piece.hard)
+    is_onward = (left <= route(fight.board, goal, here.number, piece.hard)) & (there.number != piece.hex)
+    merit = (cover_in(piece, there) > 0) - 2 * (cost_to_enter(here, there, piece.hard) + left)
+    return bid(merit, there, piece.side, direction, has_room & is_onward)
 
 
 @rule
 def onwards(fight: Firefight, piece: Piece, movers: Movers, goal: int, move: Move) -> Move:
     """The move with one more step along the best route that is open, or with no end if there is none."""
-    board, best, most = fight.board, Move(0, 0, 0, NOWHERE), WORST
-    left = route(board, goal, move.end, piece.hard)
+    here, best = fight.board.hexes[move.end], 0
     for direction in range(SIDES):
-        there = neighbour(board, board.hexes[move.end], direction)
-        then_left = route(board, goal, there.number, piece.hard)
-        if then_left <= left and there.number != piece.hex and has_room_for(fight, there, movers):
-            longer = stepped(fight, piece, move, direction)
-            merit = ranked(conceals(there, piece.hard) - 2 * (longer.cost + then_left), there, piece.side)
-            if merit > most:
-                best, most = longer, merit
-    return best
+        has_room = has_room_for(neighbour(fight.board, here, direction), movers)
+        best = max(best, bid_to_go_on(fight, piece, goal, here, direction, has_room))
+    return stepped(fight, piece, move, best % SIDES) if best else Move(0, 0, 0, NOWHERE)
 
 
 @rule
 def best_move(fight: Firefight, piece: Piece, movers: Movers, aim: Aim, quarry: Piece) -> Move:
     """Only a move that makes progress will do, so that nobody dithers between two hexes."""
     board, points, firing_points = fight.board, movement_points(piece.move, False), movement_points(piece.move, True)
-    best = so_far = Move(0, 0, 0, piece.hex)
-    most, at_first = WORST, way_to_go(fight, piece, aim, hex_of(fight, piece))
-    while at_first > 0 and so_far.end != NOWHERE and so_far.cost < points and so_far.steps < MOST_STEPS:
+    start, ranges, best, most = hex_of(fight, piece), ranges_between(piece, quarry), Move(0, 0, 0, piece.hex), 0
+    at_first = way_to_go(fight, piece, aim, start, aim.is_enemy and sees(board, start, board.hexes[aim.goal]))
+    so_far = best
+    while at_first > 0 and so_far.cost < points and so_far.steps < MOST_STEPS:
+        here, to_stop, to_go_on = board.hexes[so_far.end], 0, 0
         for direction in range(SIDES):
-            there = neighbour(board, board.hexes[so_far.end], direction)
-            left = way_to_go(fight, piece, aim, there)
-            if left < at_first and has_room_for(fight, there, movers):
-                move = stepped(fight, piece, so_far, direction)
-                merit = cover_in(piece, there) - FOR_PROGRESS * left * (2 if aim.hurries else 1)
-                merit += 0 if aim.hurries else prospects(fight, piece, quarry, there, move.cost <= firing_points)
-                if ranked(merit, there, piece.side) > most and can_pay(points, move.cost, move.steps):
-                    best, most = move, ranked(merit, there, piece.side)
-        so_far = onwards(fight, piece, movers, aim.goal, so_far)
+            there, move = neighbour(board, here, direction), stepped(fight, piece, so_far, direction)
+            has_room = has_room_for(there, movers)
+            left = way_to_go(
+                fight, piece, aim, there, terrain_allows_sight(board, aim.goal, move.end) & (there.smoke == 0)
+            )
+            merit = cover_in(piece, there) - FOR_PROGRESS * left * (1 + aim.hurries)
+            merit += (not aim.hurries) * prospects(fight, ranges, there, move.cost <= firing_points)
+            may_stop = has_room & (left < at_first) & (move.end != piece.hex) & can_pay(points, move.cost, move.steps)
+            to_stop = max(to_stop, bid(merit, there, piece.side, direction, may_stop))
+            to_go_on = max(to_go_on, bid_to_go_on(fight, piece, aim.goal, here, direction, has_room))
+        if to_stop // SIDES > most:
+            best, most = stepped(fight, piece, so_far, to_stop % SIDES), to_stop // SIDES
+        if to_go_on == 0:
+            break
+        so_far = stepped(fight, piece, so_far, to_go_on % SIDES)
     return best
 
 
 @rule
 def step_into_cover(fight: Firefight, piece: Piece, movers: Movers) -> Move:
     """What a disrupted unit does, if it is in the open."""
-    best = here = Move(0, 0, 0, piece.hex)
-    most = 0
-    if cover_in(piece, hex_of(fight, piece)) == 0 and movement_points(piece.move, False) > 0:
-        for direction in range(SIDES):
-            there = neighbour(fight.board, hex_of(fight, piece), direction)
-            merit = ranked(cover_in(piece, there), there, piece.side)
-            if merit > most and has_room_for(fight, there, movers) and not is_closer_to_seen_enemy(fight, piece, there):
-                best, most = stepped(fight, piece, here, direction), merit
-    return best
+    here, stay, best = hex_of(fight, piece), Move(0, 0, 0, piece.hex), 0
+    for direction in range(SIDES if cover_in(piece, here) == 0 and movement_points(piece.move, False) > 0 else 0):
+        there = neighbour(fight.board, here, direction)
+        offer = bid(cover_in(piece, there), there, piece.side, direction, has_room_for(there, movers))
+        if offer > best and cover_in(piece, there) > 0 and not is_closer_to_seen_enemy(fight, piece, there):
+            best = offer
+    return stepped(fight, piece, stay, best % SIDES) if best else stay

@@ -71,14 +71,19 @@ def way_out(fight: Firefight, piece: Piece, movers: Movers, start: Hex, directio
     board = fight.board
     place = neighbour(board, start, direction)
     for end in (neighbour(board, place, direction), start):
-        if has_room_for(fight, end, movers) and cost_to_enter(board, place, end, piece.hard) <= points_left:
+        if has_room_for(end, movers) and cost_to_enter(place, end, piece.hard) <= points_left:
             return end.number
     return NOWHERE
 
 
 @rule
-def attempt_on(fight: Firefight, piece: Piece, movers: Movers, place: Hex) -> Attempt:
-    board, points, move, share = fight.board, movement_points(piece.move, False), Move(0, 0, 0, piece.hex), 1.0
+def attempt_on(fight: Firefight, piece: Piece, movers: Movers, place: Hex, at_least: float) -> Attempt:
+    """The way there is sought only if the attack could be worth more than `at_least`."""
+    board, points, move = fight.board, movement_points(piece.move, False), Move(0, 0, 0, piece.hex)
+    overruns, share = piece.hard and can_be_overrun(fight, place), 1.0
+    gain = gain_of(fight, piece, movers.units, place, overruns)
+    if gain * GETS_THROUGH ** (distance(board, place.number, piece.hex) - 1) <= at_least:
+        return no_attempt(0.0)
     while distance(board, place.number, move.end) > 1:
         move, share = onwards(fight, piece, movers, place.number, move), share * GETS_THROUGH
         if move.end == NOWHERE or move.cost >= points or move.steps == MOST_STEPS:
@@ -86,12 +91,13 @@ def attempt_on(fight: Firefight, piece: Piece, movers: Movers, place: Hex) -> At
     start, direction = board.hexes[move.end], 0
     while direction < SIDES - 1 and start.neighbours[direction] != place.number:
         direction += 1
-    cost = move.cost + cost_to_enter(board, start, place, piece.hard)
+    cost = move.cost + cost_to_enter(start, place, piece.hard)
     if not can_pay(points, cost, move.steps + 1):
         return no_attempt(0.0)
-    overruns = piece.hard and can_be_overrun(fight, place)
     end = way_out(fight, piece, movers, start, direction, points - cost - OVERRUN_COST) if overruns else NOWHERE
-    return Attempt(move, direction, end, share * gain_of(fight, piece, movers.units, place, end != NOWHERE))
+    if overruns and end == NOWHERE:
+        gain = gain_of(fight, piece, movers.units, place, False)
+    return Attempt(move, direction, end, share * gain)
 
 
 @rule
@@ -116,7 +122,7 @@ def best_attempt(fight: Firefight, piece: Piece, movers: Movers, at_least: float
             place = hex_of(fight, enemy)
             units &= ~place.units
             if can_be_assaulted(fight, place) and not stays_put_rather_than(fight, piece, place):
-                attempt = attempt_on(fight, piece, movers, place)
+                attempt = attempt_on(fight, piece, movers, place, best.gain)
                 if attempt.gain > best.gain:
                     best = attempt
     return best
