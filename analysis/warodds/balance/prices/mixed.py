@@ -23,6 +23,8 @@ FLATTEST = 0.01
 WIDEST = 3
 """An interval this many times as wide as the median one calls for more fights."""
 MORE_BATCHES = 3
+FIRST_GUESS = -1.0
+"""The log price of support, which armies of one kind say nothing about, beside that of the median unit."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,10 @@ class MixedSearch(Search):
 
     @classmethod
     def after(cls, search: Search) -> Self:
-        return cls(search.field, search.log_prices, search.slopes, search.fates)
+        log_prices, support = search.log_prices.copy(), list(search.field.support)
+        if support:
+            log_prices[support] = np.median(log_prices[np.setdiff1d(search.field.playing, support)]) + FIRST_GUESS
+        return cls(search.field, log_prices, search.slopes, search.fates)
 
     @property
     def own_slopes(self) -> Real:
@@ -46,7 +51,7 @@ class MixedSearch(Search):
 
     def narrowed(self, runner: FightRunner, solution: Solution, fights: float, draws: Draws) -> Solution:
         """A cheap kind that is limited to one is a small part of any army, so its price takes more fights."""
-        errors = standard_error(solution.blocks.T)[self.field.playing]
+        errors = standard_error(solution.blocks.T)[self.field.fighters.playing]
         if not len(errors) or errors.max() <= WIDEST * np.median(errors):
             return solution
         more = self._towards(runner, solution, 1)._newton_step(runner, MORE_BATCHES * fights, draws)
