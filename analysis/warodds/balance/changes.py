@@ -121,7 +121,7 @@ def _text(value: object) -> str:
 
 def matchup_changes(old: Pricing, new: Pricing) -> Iterator[Row]:
     """Each at its roster's own points. A unit with none keeps its old fair price, or the edit would be priced away."""
-    pairs = [pair for pair in priced_in_both(old, new) if not any(unit.most_as_support for unit in pair)]
+    pairs = [pair for pair in priced_in_both(old, new) if not any(unit.is_support for unit in pair)]
     pairings = pairings_for_a_pair(old.options.trials, len(pairs))
     before, after, squares = np.zeros((3, len(pairs), len(pairs)))
     for was, now in zip(

@@ -102,7 +102,7 @@ def read_options(game: Game, roster: Roster[Any], given: Mapping[str, Any]) -> O
 def needs_company(roster: Roster[Any]) -> bool:
     """Whether it has anything that cannot form an army alone: a limit, a rule for friends, support or an option."""
     return bool(roster.options) or any(
-        unit.listing.limits != Limits() or unit.listing.helps_friends or unit.most_as_support for unit in roster
+        unit.listing.limits != Limits() or unit.listing.helps_friends or unit.is_support for unit in roster
     )
 
 

@@ -173,8 +173,13 @@ class Unit(Inputs):
         return None
 
     @property
-    def most_as_support(self) -> int | None:
-        """For what cannot form an army alone, such as an aircraft: the most that a priced army takes."""
+    def is_support(self) -> bool:
+        """Whether it cannot form an army alone, as an aircraft cannot."""
+        return False
+
+    @property
+    def usual_most(self) -> int | None:
+        """The most that a mixed army takes when it is priced, where the roster sets no limit."""
         return None
 
     @property

@@ -2,7 +2,10 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from warodds.questions.question import Question
+from warodds.rosters.roster import Roster
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,6 +34,15 @@ class SweepPlan:
 
 Frames = Mapping[str, "pd.DataFrame"]
 """For each chart that was drawn, a row for each cell: the swept inputs, `value`, `low` and `high`."""
+
+
+class Priced(NamedTuple):
+    """A roster's fair points by name, and those in each variant, by what it varies and its name."""
+
+    roster: Roster[Any]
+    fair: Mapping[str, float]
+    variants: Mapping[str, Mapping[str, Mapping[str, float]]]
+    question: Callable[[str], Question]
 
 
 @dataclass(frozen=True)

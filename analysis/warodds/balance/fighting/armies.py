@@ -63,12 +63,10 @@ class ArmyLists:
         self._prices, self._kinds = prices, 1 if blocks else KINDS
         self._leads = np.array([unit.is_leader for unit in units])
         self._least = np.array([unit.listing.limits.least for unit in units])
-        limits = np.array(
-            [unit.listing.limits.most or unit.most_as_support or np.iinfo(np.int32).max for unit in units]
-        )
+        limits = np.array([unit.listing.limits.most or unit.usual_most or np.iinfo(np.int32).max for unit in units])
         self._most = np.maximum(np.where(self._leads, 1, limits), self._least)
         self.rank = np.argsort(sorted(range(len(units)), key=lambda kind: standing(units[kind])))
-        fighters = on_offer[[not units[kind].most_as_support for kind in on_offer]]
+        fighters = on_offer[[not units[kind].is_support for kind in on_offer]]
         names = sorted({faction_key(units[kind]) for kind in fighters})
         self.faction, self._factions = np.array([faction_among(names, unit) for unit in units]), len(names)
         self._stocks = _Pools([on_offer[np.isin(self.faction[on_offer], (each, ANY))] for each in range(len(names))])
@@ -109,7 +107,7 @@ class ArmyLists:
 
 def faction_among(names: Sequence[str], unit: Unit) -> int:
     name = faction_key(unit)
-    return names.index(name) if name in names and (name or not unit.most_as_support) else ANY
+    return names.index(name) if name in names and (name or not unit.is_support) else ANY
 
 
 def common_budget(budget: Real, one: Army, other: Army) -> Real:

@@ -81,7 +81,7 @@ def gather_field(
     sides = np.array([faction_key(unit) if enemies_only else unit.name for unit in kinds], object)
     natural = np.array([[setup.options(unit)[0]] * len(setup.scenarios) for unit in kinds], np.int64)
     natural = natural.reshape(len(kinds), len(setup.scenarios))
-    support = tuple(number for number, unit in enumerate(kinds) if unit.most_as_support)
+    support = tuple(number for number, unit in enumerate(kinds) if unit.is_support)
     field = Field(Cast(tuple(kinds), natural), sides[:, None] != sides, np.arange(len(setup.scenarios)), support)
     return field.without(np.empty(0, np.int64)), {unit: numbers[likeness(unit)] for unit in units}
 

@@ -69,7 +69,7 @@ def _outfought(pricing: Pricing, matchups: Matchups) -> Iterator[tuple[Unit, Uni
         no_worse = (gains - doubts >= -NO_WORSE).all(axis=1)
         better = gains.sum(axis=1) > 2 * np.sqrt((doubts**2).sum(axis=1))
         yield from (
-            (unit, matchups.units[other]) for other in np.flatnonzero(no_worse & better & (points <= points[row]))
+            (unit, matchups.units[int(other)]) for other in np.flatnonzero(no_worse & better & (points <= points[row]))
         )
 
 

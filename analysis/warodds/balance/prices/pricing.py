@@ -76,7 +76,7 @@ class Pricing:
         self.solution = self._solved(self.preparation.search)
         self.search = replace(self.preparation.search, log_prices=self.solution.log_prices)
         self.field = self.search.field
-        self.scale = scale_for({unit: self.kind_of[unit] for unit in self.priced}, self.anchor)
+        self.scale = scale_for({unit: self.kind_of[unit] for unit in self.priced}, self.anchor, mixed=options.mixed)
         self.prices = self.scale.prices(self.solution.blocks)
 
     @property
@@ -90,7 +90,7 @@ class Pricing:
     @property
     def fighters(self) -> Whole:
         """The places in `priced` of the units that can form an army alone."""
-        return np.flatnonzero([not unit.most_as_support for unit in self.priced])
+        return np.flatnonzero([not unit.is_support for unit in self.priced])
 
     @property
     def fair_points(self) -> Real:
@@ -103,8 +103,8 @@ class Pricing:
         return np.maximum(np.where(np.isnan(own), self.fair_points, own), NEXT_TO_NOTHING)
 
     def tolerance_for(self, unit: Unit) -> float:
-        """Very cheap support is judged as if it cost more, since a gap in its price is too small to matter or to measure."""
-        if not unit.most_as_support:
+        """Very cheap support is judged as if it cost more, since its gap is too small to matter or to measure."""
+        if not unit.is_support:
             return self.options.tolerance
         least = JUDGED_AS_AT_LEAST * np.median(self.fair_points[self.fighters])
         return self.options.tolerance * max(float(least / self.prices.fair[self.kind_of[unit]]), 1)
@@ -149,7 +149,7 @@ class Pricing:
         return solution
 
     def _why_it_cannot_fight(self, unit: Unit) -> str | None:
-        return say(NEEDS_AN_ARMY) if unit.most_as_support and not self.options.mixed else unit.why_it_cannot_fight()
+        return say(NEEDS_AN_ARMY) if unit.is_support and not self.options.mixed else unit.why_it_cannot_fight()
 
     def _reason(self, unit: Unit) -> str | None:
         if unit not in self.kind_of:
@@ -165,7 +165,7 @@ class Pricing:
         return {kind: inherited[profile] for kind, profile in enumerate(profiles) if profile in inherited}
 
     def _check_field(self, units: Sequence[Unit]) -> None:
-        fighters = (unit for unit in units if not unit.most_as_support)
+        fighters = (unit for unit in units if not unit.is_support)
         if self.options.field == Opponents.ENEMIES and len({faction_key(unit) for unit in fighters}) < 2:
             raise InputError(f"field: {self.roster} has no two factions, so nobody has enemies. Name them, or use all.")
 

@@ -39,7 +39,7 @@ class Scale(NamedTuple):
         return FairPoints(*(np.exp(centre + shift).round(10) for shift in (0, -margin, margin)))
 
 
-def scale_for(kinds: Mapping[Unit, int], anchor: Unit | None) -> Scale:
+def scale_for(kinds: Mapping[Unit, int], anchor: Unit | None, *, mixed: bool = False) -> Scale:
     """The median ratio, unlike the total, hardly moves when one unit's points are far out."""
     if anchor:
         return Scale("anchor", np.array([kinds[anchor]]), np.array([anchor.points or FROM_SCRATCH]))
@@ -47,8 +47,9 @@ def scale_for(kinds: Mapping[Unit, int], anchor: Unit | None) -> Scale:
         wholly_played = [unit for unit in listed if not unit.listing.unplayed] or listed
         listed_kinds, points = zip(*sorted({(kinds[unit], unit.points) for unit in wholly_played}), strict=True)
         return Scale("median", np.array(listed_kinds), np.array(points))
-    fighters = [kind for unit, kind in kinds.items() if not unit.most_as_support]  # the price of support is rougher
-    return Scale("cheapest", np.array(fighters, np.int64), np.full(len(fighters), FROM_SCRATCH), np.max)
+    # An attachment is a small part of a mixed army, so its rougher price would widen every other interval.
+    troops = [kind for unit, kind in kinds.items() if not (mixed and unit.usual_most)] or list(kinds.values())
+    return Scale("cheapest", np.array(troops, np.int64), np.full(len(troops), FROM_SCRATCH), np.max)
 
 
 def verdict(points: float | None, fair_points: float, low: float, high: float, tolerance: float) -> str:

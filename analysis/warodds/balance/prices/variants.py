@@ -1,4 +1,4 @@
-"""How far to trust a price: the same roster priced in each scenario alone, and under other tactics, skill or rulings."""
+"""How far to trust a price: the roster priced in each scenario alone, and under other tactics, skill or rulings."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -25,7 +25,7 @@ OFF_THE_SCALE = {Fate.HOPELESS: 0, Fate.UNBEATABLE: np.inf}
 
 
 class Variant:
-    """`varies` is `scenario`, `tactics`, `skill` or a ruling. A price is 0 or infinite where the unit never breaks even."""
+    """`varies` is `scenario`, `tactics`, `skill` or a ruling. A price is 0 or infinite if it never breaks even."""
 
     def __init__(self, pricing: Pricing, plan: "Plan") -> None:
         self._pricing, self._runner, self.varies, self.name = pricing, plan.runner, plan.varies, plan.name

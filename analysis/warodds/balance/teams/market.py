@@ -42,7 +42,7 @@ class Market:
         self._most_kinds = 1 if pricing.setup.rules.layout.blocks else self._width
         self._base_rows = [self.units.index(unit.base_unit) for unit in self.units]
         on_sale, is_unit = self.points > NEXT_TO_NOTHING, self._order < len(pricing.priced)
-        self.fights = np.array([not unit.most_as_support for unit in self.units])
+        self.fights = np.array([not unit.is_support for unit in self.units])
         typical = on_sale & is_unit & self.fights
         self.budget = budget or (usual_budget(self.points[typical], self.most) if typical.any() else 0)
         self._affordable = on_sale & [self.allows(self.addition([], row)) for row in range(len(order))]
@@ -84,7 +84,7 @@ class Market:
         has_too_many = len(set(leaders)) > 1 or any(len(leaders) > each.listing.limits.least for each in leaders)
         army = self.army(team)
         has_too_many |= any(
-            count > (unit.listing.limits.most or unit.most_as_support or count) for unit, count in army.items()
+            count > (unit.listing.limits.most or unit.usual_most or count) for unit, count in army.items()
         )
         return not has_too_many and not past_their_limits(army)
 

@@ -88,7 +88,7 @@ def repriced(pricing: Pricing, unit: Unit, changed: Challengers, draws: Draws) -
     meets = np.pad(pricing.field.meets, (0, 1))
     meets[last] = meets[:, last] = meets[kind]
     meets[last, kind] = meets[kind, last] = pricing.options.field == Opponents.ALL
-    support = (*pricing.field.support, *([last] if unit.most_as_support else []))
+    support = (*pricing.field.support, *([last] if unit.is_support else []))
     field = Field(pricing.field.cast.joined(changed.cast), meets, pricing.field.scenarios, support)
     has_twin = (pricing.kinds == kind).sum() > 1
     search = type(pricing.search).start(field if has_twin else field.without(np.array([kind])))

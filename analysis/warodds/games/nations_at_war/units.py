@@ -24,7 +24,6 @@ ATTACKS = ("ap", "he", "reduced_ap", "reduced_he")
 ASSAULTS = ("assault", "reduced_assault")
 SUPPORT_STATS = ("armour", "save", "he_firepower", "he_to_hit")
 SMOKE = re.compile("smoke|fum|dym", re.IGNORECASE)
-MOST_IN_A_PRICED_ARMY = {"aircraft": 2, "barrage": 6, "smoke": 3}
 
 
 class Kind(IntEnum):
@@ -33,6 +32,11 @@ class Kind(IntEnum):
     AA = 2
     AIRCRAFT = 3
     MISSION = 4
+
+
+USUAL_MOST = {Kind.AA: 3, Kind.AIRCRAFT: 2, Kind.MISSION: 6}
+USUAL_SMOKE = 3
+"""These come as attachments. In an army of a dozen AA units, most would have no aircraft to fire at."""
 
 
 class Counter(Unit):
@@ -103,10 +107,12 @@ class Counter(Unit):
         return self.kind == Kind.MISSION and not self.he_firepower
 
     @property
-    def most_as_support(self) -> int | None:
-        if self.is_ground:
-            return None
-        return MOST_IN_A_PRICED_ARMY["aircraft" if self.armour else "smoke" if self.is_smoke else "barrage"]
+    def is_support(self) -> bool:
+        return not self.is_ground
+
+    @property
+    def usual_most(self) -> int | None:
+        return USUAL_SMOKE if self.is_smoke else USUAL_MOST.get(self.kind)
 
     def assault_attack(self, *, reduced: bool) -> Attack:
         """It has no dice where the roster gives no assault figures."""

@@ -51,6 +51,10 @@ SCALES = {
     "anchor": phrase("Prices are scaled to {anchor}, which therefore has no interval."),
     "cheapest": phrase("Prices are scaled so that the cheapest unit costs 20, which therefore has no interval."),
 }
+CHEAPEST_TROOPS = phrase(
+    "Prices are scaled so that the cheapest unit, leaving aside any attachments, costs 20, "
+    "which therefore has no interval."
+)
 
 
 def some(names: Iterable[str]) -> str:
@@ -174,8 +178,9 @@ def basis_lines(basis: Basis) -> list[str]:
     tactics = say("Every unit plays {doctrine} where it can.", doctrine=term("Doctrine", basis.tactics))
     if basis.tactics == "best":
         tactics = say("Each unit plays its best doctrine for each scenario.")
+    scale = CHEAPEST_TROOPS if (basis.scale, basis.armies) == ("cheapest", "mixed") else SCALES[basis.scale]
     lines = [
-        [meaning, say(FAIR[basis.armies]), say(FIELDS[basis.field]), say(SCALES[basis.scale], anchor=basis.anchor)],
+        [meaning, say(FAIR[basis.armies]), say(FIELDS[basis.field]), say(scale, anchor=basis.anchor)],
         [
             say("Scenarios: {names}.", names=all_of(basis.scenarios)),
             tactics if has_doctrines(basis) else "",

@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from warodds.balance import Balance, Prices
+from warodds.game import known_game
 from warodds.language import all_of, phrase, say, term
 from warodds.publish.balance import figures
 from warodds.publish.balance.sentences import Row, records
 from warodds.publish.blocks import Table
 from warodds.publish.grids import margin_in_points
+from warodds.publish.words import value_text
 from warodds.questions import numbers
 
 MOST_ROWS = 10
@@ -113,6 +115,9 @@ def variants(result: Balance) -> Table:
     rows = _grid(result.variants, "name", "variant", names, lambda row: figures.points(row["fair_points"]))
     tactics = {"by-profile": say("by profile"), "second-best": say("second best")}
     tactics |= {name: term("Skill", name) for name in ("novice", "veteran")}
+    for ruling, declared in known_game(result.basis.game).battle_rules.settings.items():
+        readings = result.variants.loc[result.variants["varies"] == ruling, "variant"]
+        tactics |= {name: f"{ruling} {value_text(name, declared)}" for name in readings}
     header = [say("unit"), *(tactics.get(name, name) for name in names)]
     return Table(say("Fair points in each scenario alone, and under other tactics"), header, rows)
 

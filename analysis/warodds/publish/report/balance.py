@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass
 from functools import partial
+from math import inf
 from typing import Any
+
+import pandas as pd
 
 from warodds.balance import Balance, balance
 from warodds.balance.options import FEWEST_TRIALS
@@ -16,7 +19,7 @@ from warodds.publish.blocks import Table
 from warodds.publish.report.pipeline import Picture, picture_of
 from warodds.questions.sampling import Sampling
 from warodds.rosters.roster import Roster
-from warodds.views.report import ChartPlan
+from warodds.views.report import ChartPlan, Priced
 
 
 @dataclass(frozen=True)
@@ -41,15 +44,26 @@ def price_roster(game: Game, roster: Roster[Any], sampling: Sampling, executor: 
     return balance(roster, game=game, executor=executor, progress=progress, **options)
 
 
-def balance_section(result: Balance, name: str, key: str) -> BalanceSection:
+def _priced(game: Game, roster: Roster[Any], result: Balance) -> Priced:
+    def points(table: pd.DataFrame) -> dict[str, float]:
+        return {row["name"]: row["fair_points"] for row in sentences.records(table) if 0 < row["fair_points"] < inf}
+
+    variants = {
+        str(varies): {str(name): points(rows) for name, rows in group.groupby("variant", sort=False)}
+        for varies, group in result.variants.groupby("varies")
+    }
+    return Priced(roster, points(result.units), variants, game.question)
+
+
+def balance_section(game: Game, roster: Roster[Any], result: Balance, key: str) -> BalanceSection:
     spread = say("The interval covers the dice alone. The wide bar shows how much scenario and tactics matter.")
     prices = ChartPlan("prices", "units", say("Fair points"), spread if len(result.variants) else "")
     matchups = ChartPlan("matchups", "matchups", tables.matchup_title(result), tables.matchup_reading(result))
     drawings = [(prices, price_chart), (matchups, matchup_chart)] if len(result.matchups) else []
     return BalanceSection(
         key=f"{key}-balance",
-        title=say("Balance: {roster}", roster=name),
-        findings=sentences.findings(result),
+        title=say("Balance: {roster}", roster=roster.name),
+        findings=[*sentences.findings(result), *game.views.on_prices(_priced(game, roster, result))],
         charts=[
             picture_of(f"{key}-{view.key}", view, balance_printout(result, view.show).records, partial(draw, result))
             for view, draw in drawings

@@ -66,7 +66,7 @@ def write_report(
         results = [run_section(*section, sampling, own) for section, own in zip(sections, parts, strict=True)]
         explorer = explorer_page(dict(zip(keys, rosters, strict=True)), games)
         balances = [
-            balance_section(future.result(), roster.name, key)
+            balance_section(games[roster.game], roster, future.result(), key)
             for roster, key, future in zip(rosters, keys, futures, strict=True)
         ]
     pages = {

@@ -49,8 +49,9 @@ def _lay_out_ground(inputs: Any) -> Firefight:
 
 
 def _scenery(fight: Firefight) -> list[tuple[Any, Any]]:
-    board = fight.board
-    return [(board, board.hexes[board.count + 1]), (board.pairs, board.pairs[MEASURES * (board.count + 1) ** 2 + 7 :])]
+    """Only as much of the board as the map fills, rounded up to whole words."""
+    board, used = fight.board, fight.board.count + 1
+    return [(board, board.hexes[used]), (board.pairs, board.pairs[MEASURES * used**2 + 7 :])]
 
 
 def _form_up(group: Group, side: int, count: int, inputs: Any) -> None:

@@ -46,7 +46,7 @@ def surveyed(drawn: Map, sight: int, move_cost: int) -> Survey:
     """With a `move_cost` the map is uniform, and its terrain neither slows nor hides."""
     board, count = Board().set(columns=drawn.columns, rows=drawn.rows, count=len(drawn.tiles)), len(drawn.tiles)
     hexes = _laid_out(board, drawn, is_drawn=not move_cost)
-    places = Step(*(np.array([getattr(place, axis) for place in hexes]) for axis in Step._fields))
+    places: Any = Step._make(_columns(hexes, *Step._fields))
     distances: Any = length_of(Step(*(axis - axis[:, None] for axis in places)))
     pairs = np.full((count + 1, count + 1, measures.MEASURES), LONGEST_ROUTE + 1)
     pairs[:count, :count, measures.DISTANCE] = np.minimum(distances, LONGEST_ROUTE)
@@ -60,8 +60,13 @@ def surveyed(drawn: Map, sight: int, move_cost: int) -> Survey:
         pairs[count, :count, measure] = routes[[tile.objective for tile in drawn.tiles]].min(0, initial=LONGEST_ROUTE)
     for place in hexes if move_cost else ():
         place.set(cost=move_cost)
-    board.pairs[: pairs.size] = pairs.ravel()  # type: ignore[assignment]
+    board.pairs[: pairs.size] = pairs.ravel()
     return Survey(board, (_starts(drawn, hexes, A, distances), _starts(drawn, hexes, B, distances)))
+
+
+def _columns(hexes: list[Hex], *fields: str) -> list[Any]:
+    """As arrays, which the rules of geometry take in place of numbers."""
+    return [np.array([getattr(place, name) for place in hexes]) for name in fields]
 
 
 def _laid_out(board: Board, drawn: Map, *, is_drawn: bool) -> list[Hex]:
@@ -83,7 +88,7 @@ def _laid_out(board: Board, drawn: Map, *, is_drawn: bool) -> list[Hex]:
 
 def _obstructions(hexes: list[Hex], places: Any, distances: Table) -> Table:
     """Each row is from one hex. Within it, arrays run over the far end and then over the hexes that may obstruct."""
-    hill, tall, rough = (np.array([getattr(place, name) for place in hexes]) for name in ("hill", "tall", "rough"))
+    hill, tall, rough = _columns(hexes, "hill", "tall", "rough")
     among, rows = np.flatnonzero(hill | tall | rough), []
     for one in range(len(hexes)):
         line, to_hex = Step(*(axis[:, None] - axis[one] for axis in places)), Step(*(a[among] - a[one] for a in places))

@@ -103,7 +103,7 @@ def _fire_support(roster: Roster[Counter], aircraft: list[Counter], key: str) ->
     ]
     if aircraft:
         sweeps.append(SweepPlan("air-strike", {"roster": roster, "attacker": aircraft, "terrain": "all"}, [sorties]))
-    introduction = say("Artillery and aircraft have no fair points, so they are compared by the hits that get through.")
+    introduction = say("Missions and aircraft, compared by the hits that get through. Their prices are under Balance.")
     return Section(
         f"{key}-support",
         say("Fire support: {roster}", roster=roster.name),

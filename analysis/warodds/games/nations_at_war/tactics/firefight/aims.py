@@ -25,13 +25,13 @@ def staying() -> Aim:
 
 @rule
 def nearest_enemy(fight: Firefight, piece: Piece) -> Piece:
-    """Those that it cannot hurt come last."""
+    """Those that its gun is not made for come last."""
     enemies = fight.groups[1 - piece.side]
     units, nearest, least = enemies.standing, 0, 2 * FAR
     while units:
         enemy, units = enemies.pieces[first_of(units)], rest_of(units)
-        is_immune = gun_against(piece, enemy).firepower + piece.assault.firepower == 0
-        way = route(fight.board, enemy.hex, piece.hex, piece.hard) + FAR * is_immune
+        is_unsuited = (gun_against(piece, enemy).firepower == 0) | (piece.is_aa & enemy.hard & (not enemy.is_aa))
+        way = route(fight.board, enemy.hex, piece.hex, piece.hard) + FAR * is_unsuited
         if way < least:
             nearest, least = enemy.index, way
     return enemies.pieces[nearest]
@@ -92,7 +92,9 @@ def ward_of(fight: Firefight, piece: Piece) -> Piece:
 
 @rule
 def lies_in_wait(fight: Firefight, piece: Piece, quarry: Piece) -> bool:
-    """Infantry does not leave cover to walk at armour that is watching it."""
+    """An AA unit does not go looking for tanks, and infantry does not leave cover to walk at one that sees it."""
+    if piece.is_aa:
+        return quarry.hard and not quarry.is_aa
     is_watched = quarry.hard and terrain_allows_sight(fight.board, piece.hex, quarry.hex)
     return not piece.hard and is_watched and cover_in(piece, hex_of(fight, piece)) > 1
 

@@ -16,7 +16,7 @@ from warodds.rules import rule
 
 
 class Order(NamedTuple):
-    """`units` make the `move`, and then attack any hex in the direction `storms`. With no move, `target` is fired at."""
+    """`units` make the `move`, and then attack any hex in the direction `storms`. With neither, `target` is shot."""
 
     units: int
     move: Move

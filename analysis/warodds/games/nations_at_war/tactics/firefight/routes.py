@@ -1,6 +1,6 @@
 """Which way to go. A counter follows the best route, and stops in the best hex on it or beside it.
 
-Hexes are weighed by arithmetic, and not by branches, since a fight weighs thousands and no processor can guess which wins.
+Hexes are weighed by arithmetic, and not by branches, since no processor can guess which of them will win.
 """
 
 from typing import NamedTuple

@@ -17,7 +17,9 @@ FOR_EACH_DIE = 0.7
 UNDER_FLAK, BESIDE_FRIENDS = 0.7, 0.8
 IN_CONTACT = 8
 """A barrage on an enemy further off than this mostly disrupts units that will have rallied before it matters."""
-CLEARLY_OUTGUNNED = 2.0
+AT_CLOSE_QUARTERS = 2
+"""Smoke as near as this would hide the enemy's assault."""
+CLEARLY_OUTGUNNED = 4.0
 TIE = 1e-9
 
 
@@ -60,7 +62,9 @@ def worth_of_mission(fight: Firefight, spotter: Piece, aimed_at: Hex, is_smoke: 
 
 
 @rule
-def is_time_for_a_barrage(fight: Firefight, spotter: Piece, enemy: Piece) -> bool:
+def is_time_for(fight: Firefight, spotter: Piece, enemy: Piece, is_smoke: bool) -> bool:
+    if is_smoke:
+        return hexes_between(fight, spotter, enemy) > AT_CLOSE_QUARTERS
     is_late = 2 * (fight.victory.turn_limit - fight.turn) <= size_of(fight.groups[spotter.side].barrages)
     return is_late or hexes_between(fight, spotter, enemy) <= IN_CONTACT or hex_of(fight, enemy).objective
 
@@ -73,7 +77,7 @@ def hex_for_mission(fight: Firefight, spotter: Piece, is_smoke: bool) -> int:
     while units:
         enemy = enemies.pieces[first_of(units)]
         units &= ~hex_of(fight, enemy).units
-        for which in range(COVERED if is_smoke or is_time_for_a_barrage(fight, spotter, enemy) else 0):
+        for which in range(COVERED if is_time_for(fight, spotter, enemy, is_smoke) else 0):
             place = within_one(board, hex_of(fight, enemy), which)
             if terrain_allows_sight(board, spotter.hex, place.number):
                 worth = worth_of_mission(fight, spotter, place, is_smoke)
