@@ -183,7 +183,7 @@ class Counter(Unit):
 
     def caveat_on_price(self) -> str | None:
         if self.is_ground and not self.assault_firepower:
-            return say("It has no assault figures, so it neither assaults nor is assaulted.")
+            return say("It has no assault figures, so it neither assaults nor is assaulted on its own.")
         return None
 
 

@@ -54,14 +54,14 @@ def muster(group: Group, side: int) -> None:
 
 @rule
 def deal_formations(fight: Firefight, group: Group) -> None:
-    """As few as will do, dealt in turn."""
+    """As few as will do, and as equal. They take the counters in order, which keeps like ones together."""
     group.formation_count = -(-size_of(group.standing) // fight.formation_size)
     for formation in group.formations[: group.formation_count]:
         formation.units, formation.hq_sides = 0, 0
     units = group.standing
     for dealt in range(size_of(units)):
         piece, units = group.pieces[first_of(units)], rest_of(units)
-        piece.formation = dealt % group.formation_count
+        piece.formation = dealt * group.formation_count // size_of(group.standing)
         group.formations[piece.formation].units |= alone(piece)
 
 

@@ -22,7 +22,9 @@ from warodds.questions.inputs import OptionalChoice, Plain
 from warodds.rosters.by_name import RosterFile
 from warodds.rules import OptionalNumber, Ruling
 
-NO_ASSAULTS = phrase("The roster gives no assault figures for {units}, so no assault is made by or on them.")
+NO_ASSAULTS = phrase(
+    "The roster gives no assault figures for {units}, so they neither assault nor are assaulted on their own."
+)
 
 
 class FirefightInputs(ScenarioFileInputs):

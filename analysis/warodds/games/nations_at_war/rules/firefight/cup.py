@@ -27,7 +27,10 @@ def fill_cup(dice: Dice, fight: Firefight) -> None:
     for side in (A, B):
         group = fight.groups[side]
         note(
-            dice, "Side {:side} missed a formation, and keeps out {} End Turn.", (side, group.kept), when=group.kept > 0
+            dice,
+            "Side {:side} missed a formation. End Turn chits kept out: {}.",
+            (side, group.kept),
+            when=group.kept > 0,
         )
         group.missed, group.undrawn = group.undrawn, 0
         for number in range(group.formation_count):

@@ -13,7 +13,9 @@ from warodds.rules import Dice, note, rule
 
 @rule
 def suffer(dice: Dice, fight: Firefight, first: Piece, second: Piece, strike: Strike) -> None:
-    harm_hq(dice, fight, first, strike[0].hq_fate)
+    """Assumed: an HQ that is left alone is eliminated, whatever `hq_loss` says."""
+    is_left_alone = first.has_hq and strike[1].sides + strike[2].sides == 0
+    harm_hq(dice, fight, first, HqFate.ELIMINATED if is_left_alone else strike[0].hq_fate)
     become(dice, fight, first, strike[1])
     become(dice, fight, second, strike[2])
 

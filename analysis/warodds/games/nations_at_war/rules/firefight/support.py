@@ -52,7 +52,13 @@ def call_mission(dice: Dice, fight: Firefight, spotter: Piece, mission: Piece, a
 @rule
 def shell(dice: Dice, fight: Firefight, mission: Piece, place: Hex) -> None:
     first, second = pair_in(fight, place)
-    note(dice, "It falls on {:name} in hex {:04}.", (first.who, place.label))
+    note(dice, "It falls on {:name} in hex {:04}.", (first.who, place.label), when=second.sides == 0)
+    note(
+        dice,
+        "It falls on {:name} and {:name} in hex {:04}.",
+        (first.who, second.who, place.label),
+        when=second.sides > 0,
+    )
     holds_hard_unit = first.hard or (second.hard and second.sides > 0)
     defence = barrage_defence(place.terrain, int(place.wreck), holds_hard_unit, place.improved)
     suffer(dice, fight, first, second, strike_hex(dice, face_up(mission, mission.he), defence, stack_in(fight, place)))

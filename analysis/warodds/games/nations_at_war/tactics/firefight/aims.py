@@ -1,6 +1,5 @@
 """Where each doctrine wants a counter to be."""
 
-from warodds.battles.victory import NOBODY
 from warodds.engine.lanes import first_of, rest_of
 from warodds.games.nations_at_war.rules.attacks import in_reach
 from warodds.games.nations_at_war.rules.firefight.board import NOWHERE, route
@@ -8,7 +7,7 @@ from warodds.games.nations_at_war.rules.firefight.pieces import gun_against, hex
 from warodds.games.nations_at_war.rules.firefight.sight import terrain_allows_sight
 from warodds.games.nations_at_war.rules.firefight.state import Doctrine, Firefight, Piece
 from warodds.games.nations_at_war.tactics.firefight.routes import Aim, cover_in
-from warodds.games.nations_at_war.tactics.firefight.targets import is_on_air_watch
+from warodds.games.nations_at_war.tactics.firefight.targets import is_on_air_watch, saves_its_shot
 from warodds.rules import rule
 
 FAR = 1000
@@ -91,6 +90,13 @@ def ward_of(fight: Firefight, piece: Piece) -> Piece:
 
 
 @rule
+def covering(fight: Firefight, piece: Piece, ward: Piece) -> Aim:
+    """To move is to be done, so while an aircraft is due, flak moves only if its ward is out of reach."""
+    near_enough = piece.ap.range * (2 if saves_its_shot(fight, piece) else 1)
+    return Aim(ward.hex, GUARDING, False, False) if hexes_between(fight, piece, ward) > near_enough else staying()
+
+
+@rule
 def lies_in_wait(fight: Firefight, piece: Piece, quarry: Piece) -> bool:
     """An AA unit does not go looking for tanks, and infantry does not leave cover to walk at one that sees it."""
     if piece.is_aa:
@@ -108,16 +114,13 @@ def aim_of(fight: Firefight, piece: Piece, quarry: Piece, has_shot: bool) -> Aim
     if holder == 1 - piece.side and is_rescuer(fight, piece):
         return Aim(objective, 0, False, True)
     if is_on_air_watch(fight, piece) and group.standing & ~group.flak:
-        ward = ward_of(fight, piece)
-        return (
-            Aim(ward.hex, GUARDING, False, False) if hexes_between(fight, piece, ward) > piece.ap.range else staying()
-        )
+        return covering(fight, piece, ward_of(fight, piece))
     if group.can_score and group.on_objective == 0 and (closes(piece) or not has_shot):
         return Aim(objective, 0, False, hurries)
     if not closes(piece):
         if group.defends or (holder != 1 - piece.side and lies_in_wait(fight, piece, quarry)):
             return staying()
-        if holder == piece.side and holder != NOBODY and not has_shot:
+        if holder == piece.side and not has_shot:
             return Aim(objective, GUARDING, False, False)
     if has_shot and range_suits(piece, quarry, hexes_between(fight, piece, quarry)):
         return staying()

@@ -7,7 +7,7 @@ from warodds.engine.lanes import first_of, size_of
 from warodds.games.nations_at_war.rules.firefight.board import NOWHERE
 from warodds.games.nations_at_war.rules.firefight.moving import Movers, movers_of
 from warodds.games.nations_at_war.rules.firefight.pieces import alone, hex_of
-from warodds.games.nations_at_war.rules.firefight.state import Firefight, Piece
+from warodds.games.nations_at_war.rules.firefight.state import Firefight, IdleUnits, Piece
 from warodds.games.nations_at_war.tactics.firefight.aims import aim_of, nearest_enemy
 from warodds.games.nations_at_war.tactics.firefight.routes import Move, best_move, step_into_cover
 from warodds.games.nations_at_war.tactics.firefight.storming import best_attempt
@@ -45,6 +45,7 @@ def order_for(fight: Firefight, piece: Piece, waiting: int) -> Order:
     if piece.disrupted:
         return Order(single.units, step_into_cover(fight, piece, single), NOWHERE, NOWHERE, NOBODY)
     movers, is_saving = with_its_twin(fight, piece, waiting), saves_its_shot(fight, piece)
+    is_saving &= fight.idle_units == IdleUnits.READY
     shot = best_shot(fight, piece, enemies.standing, False, 0.0)
     attempt = best_attempt(fight, piece, movers, shot.promise * size_of(movers.units))
     if attempt.move.end != NOWHERE and not is_saving:

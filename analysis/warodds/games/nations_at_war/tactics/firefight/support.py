@@ -64,7 +64,8 @@ def worth_of_mission(fight: Firefight, spotter: Piece, aimed_at: Hex, is_smoke: 
 @rule
 def is_time_for(fight: Firefight, spotter: Piece, enemy: Piece, is_smoke: bool) -> bool:
     if is_smoke:
-        return hexes_between(fight, spotter, enemy) > AT_CLOSE_QUARTERS
+        is_apart = hexes_between(fight, spotter, enemy) > AT_CLOSE_QUARTERS
+        return is_apart and worth_blinding(fight, spotter, hex_of(fight, enemy)) > 0
     is_late = 2 * (fight.victory.turn_limit - fight.turn) <= size_of(fight.groups[spotter.side].barrages)
     return is_late or hexes_between(fight, spotter, enemy) <= IN_CONTACT or hex_of(fight, enemy).objective
 
