@@ -1,6 +1,7 @@
 """Small rosters for the balance tools, and a game whose true prices are known."""
 
 from concurrent.futures import Executor, Future
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -9,7 +10,7 @@ import pandas as pd
 from warodds import read_roster
 
 TANKS = ["M4A1 Sherman", "M5 Stuart", "Panzer IV", "Tiger"]
-QUICK = {"trials": 2000, "seed": 1, "scenario": "meeting"}
+QUICK = {"trials": 2000, "seed": 1, "scenario": str(Path(__file__).with_name("close-range.toml"))}
 
 
 def units_of(roster, names=None, **columns):

@@ -14,7 +14,7 @@ from warodds.balance import balance, price
 from warodds.balance.prices import preparation
 
 POINTS = [60, 45, 130, 180]
-UNARMED = dict.fromkeys(counters().filter(regex="ap_|he_").columns)
+UNARMED = dict.fromkeys(counters().filter(regex="ap_|he_|assault_").columns)
 
 
 @pytest.fixture(scope="module")
@@ -22,7 +22,7 @@ def study():
     roster = counters([*TANKS, "M16", "US Infantry", "P-47"], points=[60, 45, 130, 140, None, 35, 90])
     roster = with_copy(roster, "Tiger", "Dear Tiger", points=185)
     roster = with_copy(roster, "Panzer IV", "Slow Panzer", move=3)
-    return balance(roster, trials=3000, seed=1, scenario=["meeting", "woods"])
+    return balance(roster, trials=3000, seed=1, scenario=["farmland", "hamlet"], armies="pure")
 
 
 def test_at_its_fair_price_a_unit_breaks_even_in_fights_asked_for_one_by_one():
@@ -31,7 +31,7 @@ def test_at_its_fair_price_a_unit_breaks_even_in_fights_asked_for_one_by_one():
     for tigers in range(2, 9):
         fewer, chance_of_more = divmod(tigers * ratio, 1)
         for shermans, weight in ((fewer, 1 - chance_of_more), (fewer + 1, chance_of_more)):
-            teams = {"a": {"Tiger": tigers}, "b": {"M4A1 Sherman": shermans}}
+            teams = {"a": {"Tiger": tigers}, "b": {"M4A1 Sherman": shermans}, "scenario": QUICK["scenario"]}
             run = naw.firefight.simulate(**teams, a_tactics="stand", b_tactics="stand", trials=6000, seed=int(shermans))
             total += score(run) * weight / 7
     assert total == pytest.approx(0.5, abs=0.015)  # over four standard errors of the two runs together
@@ -45,8 +45,7 @@ def test_each_kind_of_verdict(study):
         "priced",
         "unpriced",
     ]
-    assert "aircraft" in by_name(study, "reason")["P-47"]
-    assert "aircraft" in by_name(study, "caveat")["M16"]
+    assert "only in mixed armies" in by_name(study, "reason")["P-47"]
     assert math.isnan(by_name(study)["P-47"])
     assert by_name(study, "score")["Panzer IV"] < 0.4
 
@@ -56,7 +55,7 @@ def test_the_median_ratio_to_the_rosters_points_is_one(study):
 
 
 def test_a_range_spans_every_scenario_and_tactics(study):
-    assert set(study.variants["variant"]) == {"meeting", "woods", "by-profile", "second-best"}
+    assert set(study.variants["variant"]) == {"farmland", "hamlet", "by-profile", "second-best"}
     prices = pd.concat([study.variants, study.units]).groupby("name")["fair_points"]
     assert by_name(study, "range_low").dropna().to_dict() == prices.min().dropna().to_dict()
     assert by_name(study, "range_high").dropna().to_dict() == prices.max().dropna().to_dict()
@@ -67,11 +66,13 @@ def test_a_verdict_that_one_scenario_overturns_is_situational():
 
     def studied(stuart):
         roster = counters(["Panzer IV", "M4A3E8 Sherman", "M5 Stuart", "Tiger"], points=[100, 10, stuart, 150])
-        return balance(roster, trials=3000, seed=1, scenario=["crossroads", "assault"], anchor="Panzer IV")
+        return balance(
+            roster, trials=3000, seed=1, scenario=["hamlet", "farmland"], tactics="stand", anchor="Panzer IV"
+        )
 
     worth = studied(None).variants.query("name == 'M5 Stuart'").set_index("variant")["fair_points"]
-    assert abs(worth["crossroads"] / worth["assault"] - 1) > 0.15, "these scenarios no longer differ enough"
-    result = studied(worth["crossroads"])
+    assert abs(worth["hamlet"] / worth["farmland"] - 1) > 0.15, "these scenarios no longer differ enough"
+    result = studied(worth["hamlet"])
     assert list(by_name(result, "trust")[["M5 Stuart", "M4A3E8 Sherman"]]) == ["situational", "robust"]
 
 
@@ -152,7 +153,7 @@ def test_a_unit_that_never_breaks_even_is_unpriced_and_the_rest_are_priced():
     [
         counters(["Tiger"]),
         counters(["P-47", "Stuka"]),
-        counters(["US Infantry", "German Infantry"]),
+        counters(["US Infantry", "German Infantry"], morale=None),
         counters(["Tiger", "M10"], **UNARMED),
         edited(counters(["Tiger", "M10"]), "M10", move=None),
     ],
@@ -211,7 +212,7 @@ def test_the_executor_and_the_workers_change_no_number(monkeypatch):
 def test_bad_options_are_named(options, message):
     roster = counters(["Tiger", "M10", "P-47"], points=[180, None, 50], side="Any")
     with pytest.raises(InputError, match=message):
-        balance(roster, **QUICK | options)
+        balance(roster, **QUICK | {"armies": "pure"} | options)
 
 
 def test_a_large_budget_finds_no_exploit_in_opponents_that_cannot_spend_it():

@@ -1,4 +1,4 @@
-"""What the prices of both bundled rosters must bear out, at the default settings."""
+"""What the prices of the bundled Urban War profiles must bear out, at the default settings."""
 
 import numpy as np
 import pytest
@@ -9,19 +9,15 @@ from warodds.game import known_game
 
 pytestmark = [
     pytest.mark.slow,
+    pytest.mark.xdist_group("profiles"),
     pytest.mark.filterwarnings("ignore::warodds.PriceWarning"),
     pytest.mark.usefixtures("shared_fights"),
 ]
 
 
-@pytest.fixture(
-    scope="module",
-    params=[
-        pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in ("urban-war-sample", "white-star-rising")
-    ],
-)
-def roster(request):
-    return request.param
+@pytest.fixture(scope="module")
+def roster():
+    return "urban-war-sample"
 
 
 @pytest.fixture(scope="module")
@@ -66,15 +62,6 @@ def test_a_better_stat_never_lowers_a_price(study):
     )
     assert len(values) > 150
     assert values[((better > 0) & (values["high"] < 0)) | ((better < 0) & (values["low"] > 0))].empty
-
-
-def test_tanks_are_in_their_historical_order():
-    units = (
-        price("white-star-rising", seed=1)
-        .units.set_index("name")
-        .loc[["King Tiger", "Tiger", "Panzer IV", "M5 Stuart"]]
-    )
-    assert (units["low"].to_numpy()[:-1] > units["high"].to_numpy()[1:]).all()
 
 
 @pytest.mark.parametrize("trials", [300, 1500])

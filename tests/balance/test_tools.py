@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+from pathlib import Path
 
 import pytest
 
@@ -13,11 +14,14 @@ from warodds.balance import diff, price, rebalance, tune
 
 pytestmark = pytest.mark.usefixtures("shared_fights")
 
-FLAGS = "--trials 2000 --seed 1 --scenario meeting"
+SETTINGS = "--scenario close-range.toml --armies pure"
+FLAGS = f"--trials 2000 --seed 1 {SETTINGS}"
 
 
 @pytest.fixture
-def saved(tmp_path):
+def saved(tmp_path, monkeypatch):
+    monkeypatch.chdir(Path(QUICK["scenario"]).parent)
+
     def save(frame, name="units.csv"):
         frame.dropna(axis=1, how="all").to_csv(tmp_path / name, index=False)
         return tmp_path / name
@@ -38,7 +42,7 @@ def test_rebalance_changes_only_the_points_and_check_then_passes(cli, saved, tmp
     before, after = (list(csv.DictReader(io.StringIO(path.read_text()))) for path in (source, tmp_path / "new.csv"))
     assert [row | {"points": ""} for row in after] == [row | {"points": ""} for row in before]
     assert after[-1]["points"] == "77"
-    assert cli("check --scenario meeting", tmp_path / "new.csv").status == 0
+    assert cli(f"check {SETTINGS}", tmp_path / "new.csv").status == 0
 
 
 def test_rebalance_overwrites_nothing_without_force(cli, saved):
@@ -98,7 +102,7 @@ def test_tune_says_when_nothing_is_needed_or_nothing_will_do(cli, saved):
     [
         ("Tiger", {}, "Tiger has none"),
         ("Tiger", {"points": 0}, "points: 0"),
-        ("P-47", {"points": 50}, "aircraft"),
+        ("P-47", {"points": 50, "armies": "pure", **QUICK}, "only in mixed armies"),
         ("Tiger", {"points": 50, "lock": "colour"}, "lock: the stat 'colour'"),
         ("Tiger", {"points": 50, "anchor": "Tiger"}, "whatever its stats"),
     ],
@@ -116,7 +120,7 @@ def test_a_roster_does_not_differ_from_itself():
 
 def test_diff_finds_the_edited_unit_and_only_its_matchups():
     new = with_copy(edited(counters(), "Panzer IV", armour=4), "Tiger", "Tiger II", armour=4)
-    result = diff(counters([*TANKS, "P-47"]), new, **QUICK)
+    result = diff(counters([*TANKS, "P-47"]), new, armies="pure", **QUICK)
     edits = {"Panzer IV": "armour 2 to 4", "P-47": "removed", "Tiger II": "added"}
     assert by_name(result, "edit").dropna().to_dict() == edits
     assert by_name(result, "low")["Panzer IV"] > 0.2
@@ -134,7 +138,7 @@ def test_a_change_of_points_moves_matchups_and_no_fair_price():
 def test_diff_of_a_setting(cli, saved):
     source = saved(counters())
     document = strict_json(cli(f"diff {FLAGS} --format json --turn-limit 40,3", source).out)
-    assert (document["old"]["rulings"], document["new"]["rulings"]) == ({"turn_limit": 40}, {"turn_limit": 3})
+    assert [document[age]["rulings"]["turn_limit"] for age in ("old", "new")] == [40, 3]
     assert any(unit["changed"] for unit in document["units"])
     assert "two for the old and the new" in cli("diff --turn-limit 1,2,3", source).err
     assert "is a roster for nations-at-war, not urban-war" in cli("diff urban-war-sample", source).err

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from pricing import counters
 from staging import write_file
 from support import ROOT, write_roster
 from warodds import RuleError, __main__
@@ -102,7 +103,7 @@ def test_long_work_says_how_long_and_then_seldom(capsys, monkeypatch):
 
 def test_a_study_counts_its_fights_against_a_plan_that_is_about_right():
     reports = []
-    price("white-star-rising", scenario="woods", turn_limit=39, seed=1, progress=lambda *each: reports.append(each))
+    price(counters(), scenario="hamlet", turn_limit=11, seed=1, progress=lambda *each: reports.append(each))
     assert [done for done, _ in reports] == sorted({done for done, _ in reports})
     assert all(done < planned for done, planned in reports)
     assert 0.5 < reports[-1][0] / reports[0][1] < 2

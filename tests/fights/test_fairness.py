@@ -15,16 +15,11 @@ pytestmark = pytest.mark.usefixtures("shared_fights")
 EVEN = 4.5
 CLEARLY = 5
 SYMMETRIC = [
-    *(
-        (uw.skirmish, scenario, ("Trooper", "Stalker", "Grenadier"))
-        for scenario in ("open", "streets", "close", "square")
-    ),
-    *((naw.firefight, scenario, ("Panzer IV", "US Infantry")) for scenario in ("meeting", "woods", "crossroads")),
+    (uw.skirmish, scenario, ("Trooper", "Stalker", "Grenadier")) for scenario in ("open", "streets", "close", "square")
 ]
 MIRRORS = [(question, scenario, unit) for question, scenario, units in SYMMETRIC for unit in units]
 PAIRS = {
     uw.skirmish: ("3 Trooper + Sergeant", "3 Ganger + 2 Stalker"),
-    naw.firefight: ("2 Panther + StuG III", "7 M10"),
 }
 DOCTRINES = {
     uw.skirmish: ("hold", "keep-away", "advance", "stalk", "rush", "stand"),
@@ -47,14 +42,14 @@ def test_a_mirror_match_is_even(question, scenario, unit, count):
 
 def mirror(question, scenario, unit, count):
     """Each has its own seed, so that they can be pooled."""
-    trials = 50_000 if count < 40 else 6_000 if question is uw.skirmish else 20_000
+    trials = 50_000 if count < 40 else 6_000
     seed = 1 + MIRRORS.index((question, scenario, unit))
     return question.simulate(a={unit: count}, b={unit: count}, scenario=scenario, trials=trials, seed=seed)
 
 
 @pytest.mark.slow
 def test_the_largest_mirror_matches_are_even_taken_together():
-    runs = [mirror(*each, 40) for each in MIRRORS if each[0] is uw.skirmish]
+    runs = [mirror(*each, 40) for each in MIRRORS]
     assert abs(sum(score(run) - 0.5 for run in runs)) < EVEN * score_error(*runs)
 
 
@@ -114,9 +109,9 @@ def test_each_stat_measurably_helps(tmp_path, stat):
 
 
 def field(question):
-    """Each unit's matchups: at about equal points, or four a side for counters, which have none."""
+    """Each unit's matchups: at about equal points, or four a side for one counter of each sort."""
     if question is naw.firefight:
-        units = [unit.name for unit in read_roster("white-star-rising") if unit.columns()["kind"] != "aircraft"]
+        units = ["M4A1 Sherman", "M5 Stuart", "Tiger", "US Infantry", "Wirbelwind"]
         return {one: [({one: 4}, {other: 4}) for other in units] for one in units}
     points = {unit.name: unit.points for unit in read_roster("urban-war-sample")}
 
@@ -135,8 +130,8 @@ def field(question):
             (uw.skirmish, "open", "best"),
             (uw.skirmish, "streets", "hold"),
             (uw.skirmish, "square", "advance"),
-            (naw.firefight, "meeting", "best"),
-            (naw.firefight, "crossroads", "advance"),
+            (naw.firefight, "farmland", "best"),
+            (naw.firefight, "hamlet", "advance"),
         ]
     ],
     ids=names,

@@ -39,7 +39,7 @@ def roster(entry):
 @pytest.fixture
 def fighters(roster):
     """The first, a middle one and the last."""
-    units = [unit for unit in roster if not unit.why_it_cannot_fight()]
+    units = [unit for unit in roster if not (unit.why_it_cannot_fight() or unit.is_support)]
     return units[0], units[len(units) // 2], units[-1]
 
 

@@ -118,8 +118,8 @@ def test_the_steps_that_only_fights_use_are_played():
     told = str(always("rallies", False, naw.game).firefight.explain(**TANKS))
     assert "tries to rally" in told
     assert not re.search(r"rallies\.|rally: 2d6", told)
-    moves = re.findall(r"advances (\d+)", str(always("movement_points", 1, naw.game).firefight.explain(**TANKS)))
-    assert set(moves) == {"1"}
+    rooted = always("movement_points", 0, naw.game).firefight.explain(**TANKS)
+    assert ["to hex" in str(each) for each in (naw.firefight.explain(**TANKS), rooted)] == [True, False]
     stuck = always("movement_inches", 0).skirmish.explain(
         a="Stalker", b="Brute", a_tactics="rush", b_tactics="stalk", seed=1
     )

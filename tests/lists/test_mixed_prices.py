@@ -193,7 +193,7 @@ def test_a_game_with_one_skill_says_so():
 @pytest.mark.slow
 def test_intervals_cover_a_long_run():
     def rows(**options):
-        prices = price(listed(tanks(points=[40, 25, 60, 40, 40, 90]), [SKIRTS]), scenario="meeting", **options)
+        prices = price(listed(tanks(points=[40, 25, 60, 40, 40, 90]), [SKIRTS]), scenario=QUICK["scenario"], **options)
         return pd.concat([prices.units, prices.options], ignore_index=True)
 
     long_run = rows(trials=100_000, seed=1000)["fair_points"]

@@ -25,9 +25,10 @@ def blocks(page, language):
 
 
 def pages_with(language):
-    return pytest.mark.parametrize(
-        "page", [page for page in PAGES if blocks(page, language)], ids=lambda page: page.name
-    )
+    """One page prices the bundled counters, and shares those fights with other slow tests."""
+    slow = [pytest.mark.slow, pytest.mark.xdist_group("counters")]
+    pages = [pytest.param(page, marks=slow * (page.name == "balance.md")) for page in PAGES if blocks(page, language)]
+    return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
 
 
 def test_every_docstring_example():
@@ -86,6 +87,7 @@ def test_a_notebook_is_committed_with_outputs(path):
 
 
 @pytest.mark.slow
+@pytest.mark.xdist_group("counters")
 def test_what_is_published_is_what_one_command_rebuilds(tmp_path, monkeypatch):
     """If this fails, run `make published`. A chart's words and figures are compared, since its drawing may differ."""
 

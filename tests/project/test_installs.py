@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from pricing import counters
 from support import ROOT
 
 pytestmark = pytest.mark.slow
@@ -23,7 +24,8 @@ def test_a_wheel_writes_the_report_and_git_installs_the_same_files(tmp_path):
     subprocess.run([sys.executable, "-m", "venv", programs.parent], check=True)
     install = [programs / "pip", "install", "--quiet", "--no-compile"]
     subprocess.run([*install, *tmp_path.glob("*.whl")], check=True)
-    report = [programs / "warodds", "report", "white-star-rising", "--seed", "1", "--trials", "500"]
+    counters(["M4A1 Sherman", "King Tiger", "Stuka"]).to_csv(elsewhere / "three.csv", index=False)
+    report = [programs / "warodds", "report", "three.csv", "--seed", "1", "--trials", "500"]
     subprocess.run(report, check=True, cwd=elsewhere)
     page = (elsewhere / "reports" / "latest" / "index.html").read_text(encoding="utf-8")
     assert "King Tiger" in page

@@ -45,7 +45,8 @@ class Workload:
         setup, trials = self.options.setup, self.options.trials
         tables = 2 if any(unit.points is not None for unit in self.roster) else 1
         listed = tables * self.matchups() + self.prices()
-        variants = (len(setup.scenarios) + 3) * self._kinds * (VARIANT + trials / (2 if self.options.mixed else 4))
+        batches = setup.rules.variant_share * (3 / 2 if self.options.mixed else 3 / 4)
+        variants = (len(setup.scenarios) + 3) * self._kinds * (VARIANT + trials * batches)
         teams = len({faction_key(unit) for unit in self.roster}) * (TEAM_SEARCH + 3 * trials)
         return (
             listed + variants + teams + stat_values * self._kinds * len(self.options.game.unit.stats) * (STAT + trials)

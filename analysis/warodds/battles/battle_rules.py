@@ -77,7 +77,8 @@ class BattleRules:
     """`assumed` and `left_out` go beside every price. `attack` is the rule that its tables, if any, are made from.
 
     Prices are fought in the scenarios `priced_in`, unless others are asked for. `in_doubt` names the rulings that
-    matter so much to some units that they are priced under each reading.
+    matter so much to some units that they are priced under each reading. Such a variant of the prices, like that
+    for one scenario, gets `variant_share` of the trials.
     """
 
     name: str
@@ -90,6 +91,7 @@ class BattleRules:
     left_out: str
     default_trials: int = 100_000
     pricing_trials: int = 16_000
+    variant_share: float = 1 / 3
     priced_in: str = "all"
     fights_in_a_job: int = 4096
     attack: Callable[..., int] | None = None

@@ -18,7 +18,6 @@ from warodds.battles.inputs import BEST, Skill
 from warodds.questions.inputs import label_of
 from warodds.rosters.units import Unit
 
-SHARE_OF_TRIALS = 1 / 3
 MOST_BATCHES = 3
 SLOPE_FIGHTS = 1500
 OFF_THE_SCALE = {Fate.HOPELESS: 0, Fate.UNBEATABLE: np.inf}
@@ -37,7 +36,7 @@ class Variant:
         """Another batch, which narrows the intervals."""
         pricing, search = self._pricing, self._search
         draws = pricing.draws(f"variant {self.varies} {self.name}").then(len(self._batches))
-        fights = max(pricing.options.trials * SHARE_OF_TRIALS, FEWEST_TRIALS)
+        fights = max(pricing.options.trials * pricing.setup.rules.variant_share, FEWEST_TRIALS)
         self._batches.append(search.solve(self._runner, fights, draws).blocks)
         off_the_scale = np.array([OFF_THE_SCALE.get(fate, np.nan) for fate in search.fates])
         prices = _scale(pricing, search.field).prices(np.mean(self._batches, axis=0))

@@ -99,7 +99,8 @@ FIREFIGHT = BattleRules(
     ),
     left_out=phrase("Fate points, leaders, transport, mortars, towed guns, support weapons and mines are left out."),
     default_trials=50_000,
-    pricing_trials=6000,
+    pricing_trials=12_000,
+    variant_share=1 / 8,
     priced_in="bocage,farmland,hamlet,ridge,river",
     in_doubt=lambda units: ["damaged_aircraft"] if any(unit.kind == Kind.AIRCRAFT for unit in units) else [],
 )

@@ -1,0 +1,77 @@
+"""What the prices of the White Star Rising counters must bear out, on the bundled maps."""
+
+import numpy as np
+import pytest
+
+from pricing import by_name, counters, edited, units_of
+from warodds import nations_at_war as naw
+from warodds.balance import balance, check, price, rebalance
+from warodds.balance.fighting.uncertainty import reach
+
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.filterwarnings("ignore::warodds.PriceWarning"),
+    pytest.mark.usefixtures("shared_fights"),
+    pytest.mark.xdist_group("counters"),
+]
+
+ROSTER = "white-star-rising"
+FLAK = ["M16", "Crusader AA", "Wirbelwind"]
+
+
+@pytest.fixture(scope="module")
+def study():
+    return balance(ROSTER, seed=1)
+
+
+def test_every_counter_and_mission_is_priced_and_breaks_even(study):
+    assert (set(study.units["verdict"]), len(study.units)) == ({"priced"}, 26)
+    assert study.units["score"].between(0.47, 0.53).all()
+    assert study.units["caveat"].isna().all()
+
+
+@pytest.mark.parametrize(
+    "dearest_first",
+    [
+        ["King Tiger", "Tiger", "Panzer IV", "M5 Stuart"],
+        ["US Paratroops", "US Infantry"],
+        ["Barrage 4-4", "Barrage 4-5", "Barrage 3-5"],
+        ["Typhoon", "Stuka"],
+    ],
+    ids=" > ".join,
+)
+def test_better_counters_cost_clearly_more(study, dearest_first):
+    low, high = (by_name(study, end)[dearest_first].to_numpy() for end in ("low", "high"))
+    assert (low[:-1] > high[1:]).all()
+
+
+def test_flak_costs_more_where_there_are_aircraft(study):
+    """Beside the other ground units, in mixed armies both times."""
+    grounded = price(units_of(ROSTER).query("kind != 'aircraft'"), seed=1)
+    others = units_of(ROSTER).query("kind in ['soft', 'hard']")["name"]
+    gains = np.log(by_name(study) / by_name(grounded))
+    margins = np.hypot(*(np.log(by_name(each, "high") / by_name(each))[FLAK] for each in (study, grounded)))
+    assert gains[FLAK].mean() - gains[others].mean() > margins.mean()
+
+
+def test_check_passes_on_a_fresh_seed_until_a_price_is_cut():
+    rebalanced = units_of(ROSTER, points=rebalance(ROSTER, seed=1).units["points"])
+    assert check(rebalanced, seed=2).flagged.empty
+    for name in ("Tiger", "US Infantry", "Wirbelwind", "Stuka", "Barrage 4-5"):
+        flagged = check(edited(rebalanced, name, points=by_name_in(rebalanced)[name] * 0.7), seed=2).flagged
+        assert dict(zip(flagged["name"], flagged["verdict"], strict=True)) == {name: "under-costed"}
+
+
+def by_name_in(frame):
+    return frame.set_index("name")["points"]
+
+
+def test_a_better_stat_never_lowers_a_price():
+    """Many stats do next to nothing, so the intervals are widened to hold for all of them at once."""
+    roster = counters(["M4A1 Sherman", "Panther", "US Infantry", "Wirbelwind", "Typhoon", "Barrage 4-5"])
+    values = balance(roster, seed=1, trials=3000, tactics="stand", scenario="hamlet", stat_values=True).stat_values
+    better = values["stat"].map({stat.column: stat.better for stat in naw.game.unit.stats}) * values["change"]
+    margins = (values["high"] - values["low"]) / 2 * reach(len(values)) / reach()
+    assert len(values) > 60
+    assert values[better * values["points"] < -margins].empty
+    assert (better * values["points"] > margins).sum() > 20
