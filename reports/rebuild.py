@@ -4,12 +4,14 @@ import sys
 from pathlib import Path
 
 from warodds import nations_at_war as naw
-from warodds import plot
+from warodds import plot, read_roster
 from warodds import urban_war as uw
 from warodds.balance import balance
+from warodds.game import known_game
 from warodds.publish.balance import sentences, tables
 from warodds.publish.blocks import Paragraph
 from warodds.publish.formats import as_markdown
+from warodds.publish.report.balance import findings
 
 ROSTERS = {"Nations at War": ("white-star-rising", "counter"), "Urban War": ("urban-war-sample", "profile")}
 
@@ -37,7 +39,7 @@ def parts(folder):
     for game, (roster, stem) in ROSTERS.items():
         result = balance(roster, seed=1)
         yield f"## Fair points for {game}\n"
-        yield as_markdown([Paragraph(sentences.findings(result))])
+        yield as_markdown([Paragraph(findings(known_game(result.basis.game), read_roster(roster), result))])
         yield from pictures(folder, {f"{stem}-prices": plot.prices(result), f"{stem}-matchups": plot.matchups(result)})
         notes = [sentences.unit_notes(result.units), sentences.basis_lines(result.basis)]
         yield as_markdown([tables.units(result), *map(Paragraph, notes)])

@@ -67,7 +67,7 @@ def test_a_verdict_that_one_scenario_overturns_is_situational():
     def studied(stuart):
         roster = counters(["Panzer IV", "M4A3E8 Sherman", "M5 Stuart", "Tiger"], points=[100, 10, stuart, 150])
         return balance(
-            roster, trials=3000, seed=1, scenario=["hamlet", "farmland"], tactics="stand", anchor="Panzer IV"
+            roster, trials=8000, seed=1, scenario=["hamlet", "farmland"], tactics="stand", anchor="Panzer IV"
         )
 
     worth = studied(None).variants.query("name == 'M5 Stuart'").set_index("variant")["fair_points"]
@@ -167,7 +167,7 @@ def test_a_roster_with_nothing_to_compare_is_all_unpriced(roster):
 
 
 def test_stat_values_are_zero_for_a_stat_with_no_effect_and_agree_with_repricing():
-    options = QUICK | {"anchor": "M5 Stuart", "trials": 6000}
+    options = QUICK | {"anchor": "M5 Stuart", "trials": 6000, "tactics": "stand"}
     result = balance(counters(), stat_values=True, **options)
     values = result.stat_values.set_index(["unit", "stat"])
     assert list(values.loc[("Tiger", "he_firepower"), ["points", "low", "high"]]) == [0, 0, 0]  # nothing here is soft
@@ -216,12 +216,13 @@ def test_bad_options_are_named(options, message):
 
 
 def test_a_large_budget_finds_no_exploit_in_opponents_that_cannot_spend_it():
-    roster = counters(["M4A1 Sherman", "M5 Stuart", "Tiger", "King Tiger"], side="One")
-    result = balance(roster, budget=2000, **QUICK)
-    assert by_name(result)["M4A1 Sherman"] * 40 < 2000 < by_name(result)["Tiger"] * 40
+    """Nothing here is soft, so the two Tigers fight alike, and no team of them has an edge."""
+    roster = with_copy(counters(["M4A1 Sherman", "Tiger"], side="One"), "Tiger", "Late Tiger", he_firepower=4)
+    result = balance(roster, budget=1000, tactics="stand", **QUICK)
+    assert by_name(result)["M4A1 Sherman"] * 40 < 1000 < by_name(result)["Tiger"] * 40
     assert not result.teams["exploit"].any()
     with pytest.raises(InputError, match="fewer than two different units can spend"):
-        balance(roster, budget=10**6, **QUICK)
+        balance(roster, budget=10**6, tactics="stand", **QUICK)
 
 
 def test_units_that_cost_nothing_are_under_costed_and_make_no_teams():

@@ -6,6 +6,7 @@ from pricing import QUICK, by_name, counters, edited
 from warodds import nations_at_war as naw
 from warodds import read_roster
 from warodds.balance import balance, check, diff, even, price, tune
+from warodds.publish.report.balance import findings
 
 pytestmark = pytest.mark.usefixtures("shared_fights")
 
@@ -67,16 +68,14 @@ def test_a_gap_too_small_to_matter_in_cheap_support_is_not_flagged():
 
 
 def test_even_finds_the_missions_that_make_up_for_a_tank():
-    teams = {"a": "4 Panzer IV", "b": "3 Panzer IV", "a_tactics": "stand", "b_tactics": "stand"}
-    found = even("naw", vary="Barrage 4-4", scenario="hamlet", trials=2000, seed=1, **teams)
+    teams = {"a": "7 Panzer IV", "b": "6 Panzer IV", "a_tactics": "stand", "b_tactics": "stand"}
+    found = even("naw", vary="Barrage 4-4", scenario="river", trials=2000, seed=1, **teams)
     assert found.rows["score"].min() < 0.5 < found.rows["score"].max()
     assert found.count > 0
 
 
 def test_the_sentences_give_each_price_in_tanks(study):
-    from warodds.publish.report.balance import balance_section
-
-    said = " ".join(balance_section(naw.game, read_roster(counters(GROUND + SUPPORT)), study, "key").findings)
+    said = " ".join(findings(naw.game, read_roster(counters(GROUND + SUPPORT)), study))
     fair, aborting = by_name(study), study.variants.query("variant == 'aborts'").set_index("name")["fair_points"]
     assert f"One mission of Barrage 4-4 is worth {fair['Barrage 4-4'] / fair['Panzer IV']:.2f} tanks." in said
     assert f"presses on, and {aborting['Typhoon'] / aborting['Panzer IV']:.2f} if it aborts." in said

@@ -183,11 +183,15 @@ def test_show_picks_one_table(cli, saved, table, column):
 
 
 INVULNERABLE = {"armour": 8, "save": 2, "ap_firepower": 12, "ap_to_hit": 2, "ap_range": 30, "move": 20}
-FEEBLE = ["M5 Stuart", "M16", "Wirbelwind", "Tiger"]
+
+
+def feeble(**columns):
+    """Armour is no help in an assault, so these make none."""
+    return counters(["M5 Stuart", "M16", "Wirbelwind", "Tiger"], **columns).filter(regex="^(?!.*assault)")
 
 
 def test_check_fails_on_a_unit_that_nothing_can_beat(cli, saved):
-    source = saved(edited(counters(FEEBLE, points=[None, None, 20, 1]), "Tiger", **INVULNERABLE))
+    source = saved(edited(feeble(points=[None, None, 20, 1]), "Tiger", **INVULNERABLE))
     assert cli(f"check {FLAGS}", source).status == 1
     assert "Tiger is unbeatable: it costs 1" in cli(f"balance {FLAGS}", source).out
 
@@ -216,7 +220,7 @@ def test_an_unbeatable_unit_is_named_and_leaves_the_other_prices_alone(cli, tmp_
 
 
 def test_diff_reports_a_unit_that_can_no_longer_be_priced():
-    result = diff(counters(FEEBLE), edited(counters(FEEBLE), "Tiger", **INVULNERABLE), **QUICK)
+    result = diff(feeble(), edited(feeble(), "Tiger", **INVULNERABLE), **QUICK)
     assert by_name(result, "changed")["Tiger"]
     assert "Never breaks even" in by_name(result, "reason")["Tiger"]
 

@@ -17,6 +17,9 @@ from warodds import urban_war as uw
 ROUNDS = 5
 UNCOMPILED_TRIALS = 20
 HOLD = {"a": "8 Trooper", "a_tactics": "hold"}
+TANKS = {"a": "8 Panzer IV", "b": "8 M4A3E8 Sherman", "a_tactics": "stand", "b_tactics": "stand"}
+SUPPORTED = "4 Panther + 3 German Infantry + Wirbelwind + Stuka + 2 Barrage 4-5 + Smoke"
+YARDSTICK = "skirmish, 8 Trooper a side, open"
 FIGHTS = {
     "skirmish, 8 Trooper against 8 Stalker, open": (uw.skirmish, HOLD | {"b": "8 Stalker", "b_tactics": "stalk"}),
     "skirmish, 8 Trooper a side, open": (uw.skirmish, HOLD | {"b": "8 Trooper", "b_tactics": "hold"}),
@@ -24,9 +27,13 @@ FIGHTS = {
         uw.skirmish,
         HOLD | {"b": "8 Trooper", "b_tactics": "hold", "scenario": "streets"},
     ),
-    "firefight, 8 Panzer IV against 8 M4A3E8, meeting": (
+    **{
+        f"firefight, 8 Panzer IV against 8 M4A3E8, {name}": (naw.firefight, TANKS | {"scenario": name})
+        for name in ("farmland", "hamlet", "ridge", "river", "bocage", "meeting")
+    },
+    "firefight, 8 a side with infantry and support, river": (
         naw.firefight,
-        {"a": "8 Panzer IV", "b": "8 M4A3E8 Sherman", "a_tactics": "stand", "b_tactics": "stand"},
+        TANKS | {"a": SUPPORTED, "b": SUPPORTED, "scenario": "river"},
     ),
     "fire-plan, village": (naw.fire_plan, {}),
 }
@@ -69,11 +76,12 @@ def check_that_allocations_are_counted():
 
 def main():
     check_that_allocations_are_counted()
-    print("| Fight | Fights/s | Times as fast as uncompiled | Allocations a fight |")
-    print("|---|--:|--:|--:|")
-    for name, (question, inputs) in FIGHTS.items():
-        rate, gain, allocated = measure(question, inputs)
-        print(f"| {name} | {round(rate, -3):,.0f} | {round(gain, -1):,.0f} | {allocated:g} |")
+    print("| Fight | Fights/s | Against 8 Trooper a side, open | Times as fast as uncompiled | Allocations a fight |")
+    print("|---|--:|--:|--:|--:|")
+    measured = {name: list(measure(*each)) for name, each in FIGHTS.items()}
+    for name, (rate, gain, allocated) in measured.items():
+        ratio = rate / measured[YARDSTICK][0]
+        print(f"| {name} | {round(rate, -3):,.0f} | {ratio:.1f} | {round(gain, -1):,.0f} | {allocated:g} |")
 
 
 if __name__ == "__main__":

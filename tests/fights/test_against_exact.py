@@ -71,7 +71,7 @@ def test_one_melee(tmp_path, a, b, fs_ties):
 @pytest.mark.parametrize(("firer", "terrain"), [("Panther", "clear"), ("Tiger", "city")])
 @pytest.mark.parametrize("end_turns", [0, 2])
 def test_one_round_of_direct_fire(tmp_path, firer, terrain, end_turns):
-    """The M16 cannot reach, and closing leaves it in the same band. A's chit is drawn 2 times in 3."""
+    """The M16 cannot reach, and stays where it is, which a city conceals. A's chit is drawn 2 times in 3."""
     scenario = write_file(
         tmp_path,
         f"question = 'firefight'\ndistance = 6\nterrain = '{terrain}'\nmove_cost = 10\nend_turns = {end_turns}\n"
@@ -80,7 +80,8 @@ def test_one_round_of_direct_fire(tmp_path, firer, terrain, end_turns):
     run = naw.firefight.simulate(
         a=firer, b="M16", a_tactics="stand", b_tactics="stand", scenario=scenario, trials=TRIALS, seed=1
     )
-    kills = naw.fire.exact(attacker=firer, defender="M16", distance=6, terrain=terrain).probability("eliminated", 1)
+    shot = naw.fire.exact(attacker=firer, defender="M16", distance=6, terrain=terrain, concealed=terrain == "city")
+    kills = shot.probability("eliminated", 1)
     assert_matches(run, "b_left", {0: kills * 2 / 3 if end_turns else kills})
 
 
@@ -125,14 +126,14 @@ NARRATED = [
         (
             naw.firefight,
             {
-                "a": "Tiger + 6 German Infantry",
-                "b": "3 M10 + M16",
+                "a": "Tiger + 3 German Infantry + Stuka + Smoke",
+                "b": "2 M10 + M16 + Barrage 4-5",
                 "scenario": name,
                 "a_tactics": tactics,
                 "b_tactics": "suppress",
             },
         )
-        for name, tactics in (("woods", "stand"), ("crossroads", "rush"), ("assault", "advance"))
+        for name, tactics in (("ridge", "stand"), ("river", "rush"), ("assault", "advance"))
     ),
     *((naw.fire_plan, {"plan": name, "stray_hex": "occupied"}) for name in ("village", "preparation", "tank-hunt")),
 ]

@@ -106,7 +106,7 @@ def test_bundled_rules_say_where_they_come_from(bundled):
 
 
 def test_tactics_roll_no_dice_and_write_nothing():
-    paths = [*SOURCE.glob("games/*/tactics/*.py"), *SOURCE.glob("battles/*/tactics.py")]
+    paths = [*SOURCE.glob("games/*/tactics/**/*.py"), *SOURCE.glob("battles/*/tactics.py")]
     assert len(paths) > 5
     for path in paths:
         for node in ast.walk(ast.parse(path.read_bytes())):

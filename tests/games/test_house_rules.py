@@ -189,10 +189,10 @@ def test_a_misspelt_step_or_a_wrong_signature_is_refused_with_the_right_one(game
 
 
 @pytest.mark.filterwarnings("ignore::warodds.RuleWarning")
-@pytest.mark.parametrize("value", ["to_hit / 3", "None if to_hit == 4 else 4"])
+@pytest.mark.parametrize("value", ["to_hit / 3", "None if to_hit == 5 else 4"])
 def test_a_house_rule_that_gives_no_whole_number_is_suspected(value):
-    game, fire = always("hit_need", value, naw.game), {"firepower": 2, "to_hit": 4}
-    for ask in (lambda: game.fire.exact(**fire), lambda: game.firefight.simulate(trials=50, **TANKS)):
+    game, fire = always("hit_need", value, naw.game), {"firepower": 2, "to_hit": 5}
+    for ask in (lambda: game.fire.exact(**fire), lambda: game.fire_plan.simulate(trials=50, seed=1)):
         with pytest.raises(RuleError, match="a house rule or attack rule seems to have given"):
             ask()
 
@@ -239,21 +239,24 @@ def test_a_rule_whose_name_is_used_again_still_counts(cli, tmp_path):
     assert "exactly 63/1000" in printed
 
 
-def test_fights_and_prices_follow_an_edit_and_no_other_rules_are_served(cli, heavy_armour):
-    line = f"balance {heavy_armour.parent / 'tanks.csv'} --scenario meeting --trials 500 --seed 1 --format json"
+def test_fights_follow_an_edit_and_no_other_rules_are_served(cli, heavy_armour):
+    """A fire plan is the quickest fight to compile. Its aircraft has armour."""
+    line = "odds naw fire-plan --trials 2000 --seed 1 --format json"
     before, ruled = json.loads(cli(line).out), json.loads(cli(line, "--rules", heavy_armour).out)
     assert ruled["house_rules"] == [{"step": "save_need", "name": "heavy_armour"}]
-    assert ruled["units"] != before["units"]
+    assert ruled | {"house_rules": []} != before
     heavy_armour.write_text(HEAVY_ARMOUR.replace("BEST = 4", "BEST = 6"))  # which restates the original
     assert (
         json.loads(cli(line, "--rules", heavy_armour).out) | {"house_rules": []} == before == json.loads(cli(line).out)
     )
 
 
+@pytest.mark.slow
+@pytest.mark.xdist_group("heavy armour")
 def test_diff_shows_what_a_house_rule_does(cli, heavy_armour):
     """A Stuart's save of 6 gains more than a Tiger's of 5."""
     line = (
-        f"diff {heavy_armour.parent / 'tanks.csv'} --scenario meeting --trials 2000 --seed 1 --new-rules {heavy_armour}"
+        f"diff {heavy_armour.parent / 'tanks.csv'} --scenario hamlet --trials 2000 --seed 1 --new-rules {heavy_armour}"
     )
     found = json.loads(cli(f"{line} --format json").out)
     assert (found["old"]["house_rules"], found["house_rules"][0]["name"]) == ([], "heavy_armour")
@@ -277,8 +280,8 @@ def test_what_cannot_be_compiled_is_played_in_python_with_a_note():
 
     game = naw.game.with_rules(by_the_table)
     with pytest.warns(RuleWarning, match=r"test_house_rules.py, line \d+ cannot be compiled"):
-        run = game.firefight.simulate(trials=1, **TANKS)
-    assert run.probability("turns", game.firefight.explain(**TANKS).outcomes["turns"]) == 1
+        run = game.fire_plan.simulate(trials=1, seed=1)
+    assert run.probability("damage", game.fire_plan.explain(seed=1).outcomes["damage"]) == 1
 
 
 @pytest.mark.filterwarnings("ignore::warodds.RuleWarning")
@@ -292,6 +295,7 @@ def test_a_house_rule_that_calls_itself_for_ever_is_an_error_and_no_crash():
 
 
 @pytest.mark.slow
+@pytest.mark.xdist_group("heavy armour")
 def test_other_processes_need_no_file(cli, heavy_armour):
     from warodds.cli.own_rules import read_rules
 
@@ -304,6 +308,7 @@ def test_other_processes_need_no_file(cli, heavy_armour):
 
 
 @pytest.mark.slow
+@pytest.mark.xdist_group("heavy armour")
 def test_the_report_and_the_explorer_play_and_name_them(cli, heavy_armour, tmp_path):
     counters(["M5 Stuart", "Tiger"]).to_csv(tmp_path / "two.csv", index=False)
     run = cli("report --trials 500 --seed 1", tmp_path / "two.csv", "-o", tmp_path / "out", "--rules", heavy_armour)

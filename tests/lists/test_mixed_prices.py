@@ -19,6 +19,7 @@ from warodds.balance.fighting.draws import Draws
 from warodds.balance.fighting.field import gather_field
 from warodds.balance.fighting.runner import FightRunner
 from warodds.balance.prices.mixed import MixedSearch
+from warodds.balance.tuning.upgrades import Upgrades
 from warodds.publish.balance.printouts import balance_printout
 
 pytestmark = pytest.mark.usefixtures("shared_fights")
@@ -165,12 +166,14 @@ def test_what_was_not_played_is_never_robust_and_keeps_its_points(tmp_path):
         assert rebalance(roster, tmp_path / "new.csv", **QUICK).roster["Firefly"].points == 500
 
 
-def test_an_option_that_only_adds_is_not_priced_below_nothing_and_says_why():
-    """Fire goes where it does most damage, so sandbags turn it from the Shermans on to the precious Firefly."""
-    frame = counters(["M4A1 Sherman", "Firefly", "US Infantry", "Panzer IV"], max=[None, 1, None, None])
-    options = [{"unit": "M4A1 Sherman", "option": name, "armour": by} for name, by in (("Sandbags", 1), ("Rust", -1))]
-    sandbags, rust = price(listed(frame, options), **QUICK).options.itertuples()
-    assert (sandbags.fair_points, "only adds" in sandbags.caveat, rust.high < 0) == (0, True, True)
+def test_an_option_that_only_adds_is_not_priced_below_nothing_and_says_why(monkeypatch):
+    """The fights are made to say the opposite of the truth, as tactics that misplay a unit might."""
+    fought = Upgrades._fought
+    monkeypatch.setattr(Upgrades, "_fought", lambda upgrades: -fought(upgrades))
+    frame = counters(["M4A1 Sherman", "Panzer IV"])
+    options = [{"unit": "M4A1 Sherman", "option": name, "armour": by} for name, by in (("Sandbags", 2), ("Rust", -2))]
+    sandbags, rust = price(listed(frame, options), tactics="stand", **QUICK).options.itertuples()
+    assert (sandbags.fair_points, "only adds" in sandbags.caveat, rust.low > 0) == (0, True, True)
 
 
 def test_a_designers_own_game_is_priced_in_mixed_armies():

@@ -99,8 +99,8 @@ def test_a_lost_hq_stays_away_with_no_unit_of_its_kind():
 
 
 def test_a_lost_hq_does_not_return_to_a_hex_that_has_one():
-    # The formations are dealt in turn: the first, third and fifth, and the second and fourth.
-    field = Field(OPEN, "Tank 0101, Tank 0201, Tank 0201, Tank 0301, Tank 0401", "Tank 0601", "formation_size = 3")
+    # The formations are the first three and the last two.
+    field = Field(OPEN, "Tank 0101, Tank 0201, Tank 0301, Tank 0201, Tank 0401", "Tank 0601", "formation_size = 3")
     field.eliminate(field.a[0])
     field.administer()
-    assert hqs(field.a) == [False, True, False, False, True]
+    assert hqs(field.a) == [False, False, True, True, False]

@@ -52,8 +52,8 @@ def test_one_hex_is_always_a_legal_move_and_half_a_move_allows_fire():
 
 
 def test_a_hex_has_room_for_two_units_and_one_hq_of_one_side():
-    # The first two have the HQs, and 0601 is an enemy's.
-    a = "Tank 0101, Tank 0201, Tank 0301, Tank 0301, Tank 0401"
+    # The first and the fourth have the HQs, and 0601 is an enemy's.
+    a = "Tank 0101, Tank 0301, Tank 0301, Tank 0201, Tank 0401"
     field = Field(". . . . . . ~ ~=", a, "Tank 0601", "formation_size = 3")
 
     def open_to(units):
@@ -62,7 +62,7 @@ def test_a_hex_has_room_for_two_units_and_one_hq_of_one_side():
 
     assert open_to(0b00001) == [4, 5, 8]
     assert open_to(0b10000) == [2, 4, 5, 8]
-    assert open_to(0b01100) == [3, 5, 8]
+    assert open_to(0b00110) == [3, 5, 8]
 
 
 @pytest.mark.parametrize(("between", "barred"), [(".", ["0301"]), ("w", [])])

@@ -55,6 +55,10 @@ def _priced(game: Game, roster: Roster[Any], result: Balance) -> Priced:
     return Priced(roster, points(result.units), variants, game.question)
 
 
+def findings(game: Game, roster: Roster[Any], result: Balance) -> list[str]:
+    return [*sentences.findings(result), *game.views.on_prices(_priced(game, roster, result))]
+
+
 def balance_section(game: Game, roster: Roster[Any], result: Balance, key: str) -> BalanceSection:
     spread = say("The interval covers the dice alone. The wide bar shows how much scenario and tactics matter.")
     prices = ChartPlan("prices", "units", say("Fair points"), spread if len(result.variants) else "")
@@ -63,7 +67,7 @@ def balance_section(game: Game, roster: Roster[Any], result: Balance, key: str) 
     return BalanceSection(
         key=f"{key}-balance",
         title=say("Balance: {roster}", roster=roster.name),
-        findings=[*sentences.findings(result), *game.views.on_prices(_priced(game, roster, result))],
+        findings=findings(game, roster, result),
         charts=[
             picture_of(f"{key}-{view.key}", view, balance_printout(result, view.show).records, partial(draw, result))
             for view, draw in drawings

@@ -8,6 +8,7 @@ from warodds.games.nations_at_war.rules.firefight.command import place_hq
 from warodds.games.nations_at_war.rules.firefight.moving import MOST_IN_A_HEX
 from warodds.games.nations_at_war.rules.firefight.pieces import alone, put_down
 from warodds.games.nations_at_war.rules.firefight.state import ABSENT, Firefight, Group, Piece
+from warodds.games.nations_at_war.tactics.firefight.targets import menace_of
 from warodds.rules import Dice, note, rule
 
 HQ_SIDES = 2
@@ -23,6 +24,17 @@ def deploy(dice: Dice, fight: Firefight) -> None:
         muster(group, side)
         deal_formations(fight, group)
         take_up_positions(dice, fight, group)
+    for side in (A, B):
+        size_up(fight.groups[side], fight.groups[1 - side])
+
+
+@rule
+def size_up(group: Group, enemies: Group) -> None:
+    hard = 0
+    for piece in group.pieces[: group.count]:
+        hard += piece.hard and piece.sides > 0
+    for enemy in enemies.pieces[: enemies.count]:
+        enemy.menace = menace_of(enemy, hard / max(size_of(group.standing), 1))
 
 
 @rule

@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from warodds.games.nations_at_war.firefight.survey import Survey
 
 RULINGS = ("odd_hit", "hq_loss", "damaged_aircraft", "idle_units")
-TELLING_RANGE = 5
 
 
 def check_team(side: str, team: Team[Counter]) -> None:
@@ -79,7 +78,7 @@ def _copy_counter(piece: Piece, unit: Counter) -> None:
     _copy_attack(piece.he, unit, "he")
     full, reduced = unit.assault_attack(reduced=False), unit.assault_attack(reduced=True)
     piece.assault.set(**full._asdict(), reduced_firepower=reduced.firepower, reduced_to_hit=reduced.to_hit)
-    piece.set(menace=_menace(piece)).set(profile=crc32(words_of(piece).tobytes()))
+    piece.set(profile=crc32(words_of(piece).tobytes()))
 
 
 def _copy_attack(gun: Gun, unit: Counter, attack: str) -> None:
@@ -87,16 +86,6 @@ def _copy_attack(gun: Gun, unit: Counter, attack: str) -> None:
         gun.set(**{value: getattr(unit, f"{attack}_{value}") or 0})
     for value in ("firepower", "to_hit"):
         gun.set(**{f"reduced_{value}": getattr(unit, f"reduced_{attack}_{value}") or 0})
-
-
-def _menace(piece: Piece) -> float:
-    """Roughly the hits that it deals in a turn. A short gun is seldom in range."""
-
-    def hits(gun: Gun, to_hit: int) -> float:
-        return gun.firepower * (7 - to_hit) / 6 * min(max(gun.range, 1) / TELLING_RANGE, 1)
-
-    ap = hits(piece.ap, 6 if piece.is_aa else piece.ap.to_hit)
-    return 0.3 + ap + hits(piece.he, piece.he.to_hit) / 2 + hits(piece.assault, piece.assault.to_hit)
 
 
 LAYOUT = Layout(

@@ -1,4 +1,4 @@
-"""An assault or overrun on the map: who may make one, and where everyone ends up."""
+"""An assault or overrun on the map, by the base rules: who may make one, and where everyone ends up."""
 
 from warodds.engine.lanes import first_of, rest_of
 from warodds.games.nations_at_war.rules.assault import Assault, Fighter, Party, exchange_blows, must_retreat

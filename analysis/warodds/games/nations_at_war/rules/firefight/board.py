@@ -1,4 +1,4 @@
-"""The map: its hexes, what is known of each pair of them, and what it costs to move."""
+"""The map: its hexes, what is known of each pair of them, and what the base rules charge for a move."""
 
 from typing import Annotated
 

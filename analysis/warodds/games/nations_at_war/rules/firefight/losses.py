@@ -1,4 +1,4 @@
-"""What damage leaves on the map: disrupted and reduced counters, wrecks, and lost HQs and formations."""
+"""What damage leaves on the map, by the base rules: weakened counters, wrecks, and lost HQs and formations."""
 
 from warodds.battles.teams import MOST_UNITS
 from warodds.battles.trail import Mark

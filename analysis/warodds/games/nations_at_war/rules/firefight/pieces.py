@@ -1,4 +1,4 @@
-"""A counter as it stands: where it is, who is with it, and its attack and defence."""
+"""A counter as it stands: where it is, who is with it, and its attack and defence by the base rules."""
 
 from warodds.battles.trail import Mark
 from warodds.engine.lanes import first_of, rest_of

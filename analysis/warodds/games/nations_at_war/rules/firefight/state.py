@@ -45,7 +45,6 @@ class Piece(Record):
 
     doctrine: Doctrine
     profile: int
-    menace: float
     full_sides: int
     move: int
     morale: int
@@ -67,6 +66,7 @@ class Piece(Record):
     hex: int
     sides: int
     saves: int
+    menace: float
     disrupted: bool
     done: bool
     out_of_command: bool

@@ -15,13 +15,16 @@ from warodds.games.nations_at_war.rules.firefight.pieces import (
     strength_of,
 )
 from warodds.games.nations_at_war.rules.firefight.sight import sees, terrain_allows_sight
-from warodds.games.nations_at_war.rules.firefight.state import Doctrine, Firefight, Piece
+from warodds.games.nations_at_war.rules.firefight.state import Doctrine, Firefight, Gun, Piece
 from warodds.rules import D6, rule
 
 ALREADY_SILENT = 0.3
 """What `suppress` thinks a disrupted target is worth, beside one that can still fire."""
 HOLDS_THE_OBJECTIVE = 2.0
 LEADS = 1.3
+HARMLESS = 0.3
+TELLING_RANGE = 5
+"""A shorter gun is often out of range."""
 
 
 class Shot(NamedTuple):
@@ -33,6 +36,23 @@ class Shot(NamedTuple):
 def sixths(attack: Attack) -> int:
     """The hits to expect, in sixths."""
     return attack.firepower * (D6 + 1 - attack.to_hit)
+
+
+@rule
+def hits_a_turn(gun: Gun, to_hit: int) -> float:
+    return sixths(Attack(gun.firepower, to_hit)) / D6 * min(max(gun.range, 1) / TELLING_RANGE, 1.0)
+
+
+@rule
+def menace_of(piece: Piece, hard_share: float) -> float:
+    """Roughly the hits that it deals in a turn, to a side that has this share of hard units."""
+    to_hard, to_soft = (
+        hits_a_turn(piece.ap, D6 if piece.is_aa else piece.ap.to_hit),
+        hits_a_turn(piece.he, piece.he.to_hit),
+    )
+    return (
+        HARMLESS + hard_share * to_hard + (1 - hard_share) * to_soft + hits_a_turn(piece.assault, piece.assault.to_hit)
+    )
 
 
 @rule
