@@ -17,9 +17,7 @@ def main():
     naw.firefight.simulate(a="Tiger", b="Tiger", a_tactics="stand", b_tactics="stand", trials=1)
     ready = time.perf_counter()
     units = price(ROSTER, workers=2, seed=1).units.set_index("name")
-    print(
-        f"Priced in {time.perf_counter() - ready:.0f} s, after {ready - started:.0f} s to compile or load the kernel."
-    )
+    print(f"Priced in {time.perf_counter() - ready:.0f} s, after {ready - started:.0f} s to get the kernel.")
     margins = units["high"] / units["fair_points"] - 1
     print(f"Median interval {margins.median():.1%}; widest {margins.max():.1%}, for {margins.idxmax()}.")
     counters = read_roster(ROSTER).to_frame()

@@ -6,7 +6,10 @@ from warodds.games.nations_at_war.units import Counter, Kind
 from warodds.language import all_of, localised, phrase, say
 from warodds.views.report import Priced
 
-YARDSTICK = phrase("A tank here is the roster's middle one, {tank}.")
+YARDSTICK = phrase(
+    "A tank here is the roster's middle one, {tank}. "
+    "Figures by map or by reading rest on fewer fights, so small differences between them are noise."
+)
 MISSION = phrase("One mission of {unit} is worth {tanks} tanks.")
 AIRCRAFT = phrase("{unit} is worth {tanks} tanks if a damaged aircraft presses on, and {aborting} if it aborts.")
 SORTIE = phrase("Its ammunition lasts {sorties} sorties on average, so one sortie is worth at least {tanks}.")
