@@ -55,15 +55,12 @@ def test_flak_costs_more_where_there_are_aircraft(study):
 
 
 def test_check_passes_on_a_fresh_seed_until_a_price_is_cut():
-    rebalanced = units_of(ROSTER, points=rebalance(ROSTER, seed=1).units["points"])
+    fair = rebalance(ROSTER, seed=1)
+    rebalanced = units_of(ROSTER, points=fair.units["points"])
     assert check(rebalanced, seed=2).flagged.empty
     for name in ("Tiger", "US Infantry", "Wirbelwind", "Stuka", "Barrage 4-5"):
-        flagged = check(edited(rebalanced, name, points=by_name_in(rebalanced)[name] * 0.7), seed=2).flagged
+        flagged = check(edited(rebalanced, name, points=by_name(fair, "points")[name] * 0.7), seed=2).flagged
         assert dict(zip(flagged["name"], flagged["verdict"], strict=True)) == {name: "under-costed"}
-
-
-def by_name_in(frame):
-    return frame.set_index("name")["points"]
 
 
 def test_a_better_stat_never_lowers_a_price():

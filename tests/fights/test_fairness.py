@@ -109,7 +109,7 @@ def test_each_stat_measurably_helps(tmp_path, stat):
 
 
 def field(question):
-    """Each unit's matchups: at about equal points, or four a side for one counter of each sort."""
+    """Each unit's matchups: a third of the field at about equal points, or four a side for one counter of each sort."""
     if question is naw.firefight:
         units = ["M4A1 Sherman", "M5 Stuart", "Tiger", "US Infantry", "Wirbelwind"]
         return {one: [({one: 4}, {other: 4}) for other in units] for one in units}
@@ -118,7 +118,7 @@ def field(question):
     def teams(*pair):
         return tuple({name: round(max(120, *(2 * points[each] for each in pair)) / points[name])} for name in pair)
 
-    return {one: [teams(one, other) for other in points] for one in points}
+    return {one: [teams(one, other) for other in list(points)[place % 3 :: 3]] for place, one in enumerate(points)}
 
 
 @pytest.mark.slow

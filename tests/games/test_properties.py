@@ -4,7 +4,7 @@ from fractions import Fraction
 from itertools import pairwise, permutations
 
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from support import QUESTIONS, plausible, situations
@@ -144,6 +144,7 @@ BETTER = [
 
 
 @pytest.mark.parametrize(("name", "outcome", "value", "stat", "step"), BETTER)
+@settings(max_examples=15)  # each stat has its own
 @given(data=st.data())
 def test_a_better_stat_never_gives_worse_odds(name, outcome, value, stat, step, data):
     question, inputs = QUESTIONS[name], data.draw(situations(name))

@@ -18,6 +18,9 @@ from support import EXAMPLES, ROOT
 pytestmark = pytest.mark.usefixtures("shared_fights")
 
 PAGES = [ROOT / "README.md", ROOT / "reports" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+SHARING = (
+    f"import sys; sys.path.append({str(ROOT / 'tests')!r}); import sharing; (kept := sharing.fights()).__enter__()"
+)
 
 
 def blocks(page, language):
@@ -71,7 +74,7 @@ def test_links_lead_somewhere(page):
 @pytest.mark.xdist_group("notebooks")
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.name)
 def test_a_notebook_still_runs(path):
-    notebook = executed(path)
+    notebook = executed(path, SHARING)
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert any("<table" in output.get("data", {}).get("text/html", "") for output in outputs)
     drawn = sum(bool(re.search(r"^(ax = )?plot\.(?!save)", cell.source, re.MULTILINE)) for cell in notebook.cells)
