@@ -1,9 +1,8 @@
 """The tools. `price` explains the arguments that they share."""
 
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Executor
-from contextlib import contextmanager
 from dataclasses import replace
 from decimal import ROUND_HALF_UP, Decimal
 from os import PathLike
@@ -13,10 +12,11 @@ from typing import Any, Literal
 import numpy as np
 
 from warodds.balance import changes
+from warodds.balance.arguments import Scenarios, Setting, game_and_roster, options_among, priced
 from warodds.balance.matchups import patterns
 from warodds.balance.matchups.scores import play_matchups, scores_at
-from warodds.balance.options import NAMES, Options, read_options, read_points
-from warodds.balance.prices.pricing import Pricing, running
+from warodds.balance.options import read_options, read_points
+from warodds.balance.prices.pricing import Pricing
 from warodds.balance.prices.summaries import basis_of, price_rows, trust_columns, variant_rows
 from warodds.balance.prices.variants import price_variants
 from warodds.balance.results import Balance, Difference, Prices, Rebalance, Tuning, frame
@@ -29,9 +29,8 @@ from warodds.battles.inputs import BEST
 from warodds.engine.workers import Progress
 from warodds.errors import InputError, PriceWarning, unknown_name
 from warodds.files import check_folder
-from warodds.game import Game, RosterSource, known_game, read_roster
+from warodds.game import Game, RosterSource
 from warodds.rosters.headings import column_named
-from warodds.rosters.reading import roster_for
 from warodds.rosters.roster import Roster
 from warodds.rosters.units import Unit
 from warodds.rosters.writing import check_target
@@ -39,10 +38,6 @@ from warodds.rosters.writing import check_target
 CHECK_SEED = 1
 TUNING_TOLERANCE = 0.05
 COARSE_ROUNDING = 0.03
-
-
-Scenarios = str | PathLike[str] | Sequence[str | PathLike[str]]
-Setting = str | int | None
 
 
 def balance(
@@ -72,10 +67,10 @@ def balance(
 
     The other arguments are those of `price`.
     """
-    given = _options_among(locals())
-    game, roster = _game_and_roster(game, roster)
+    given = options_among(locals())
+    game, roster = game_and_roster(game, roster)
     budget = None if budget is None else read_points("budget", budget)
-    with _priced(
+    with priced(
         roster, read_options(game, roster, given), lambda work: work.balance(stat_values=stat_values)
     ) as pricing:
         fair = play_matchups(pricing, pricing.fair_points, "fair matchups")
@@ -141,8 +136,8 @@ def price(
     progress: is called now and then with the fights played and planned.
     rulings: the game's own, and `turn_limit` and `tie_break`.
     """
-    given = _options_among(locals())
-    return _prices(*_game_and_roster(game, roster), given)
+    given = options_among(locals())
+    return _prices(*game_and_roster(game, roster), given)
 
 
 def check(
@@ -164,8 +159,8 @@ def check(
     **rulings: Setting,
 ) -> Prices:
     """`price`, with seed 1 by default, so that a build cannot pass one day and fail the next. See `flagged`."""
-    given = _options_among(locals())
-    game, roster = _game_and_roster(game, roster)
+    given = options_among(locals())
+    game, roster = game_and_roster(game, roster)
     if all(unit.points is None for unit in roster):
         raise InputError(f"{roster}: it has no points to check. Give it some with rebalance.")
     prices = _prices(game, roster, {"seed": CHECK_SEED} | given)
@@ -204,12 +199,12 @@ def rebalance(
 
     The other arguments are those of `price`.
     """
-    given = _options_among(locals())
-    (game, roster), step = _game_and_roster(game, roster), read_points("step", step)
+    given = options_among(locals())
+    (game, roster), step = game_and_roster(game, roster), read_points("step", step)
     if output is not None:
         check_target(Path(output), roster.origin, overwrite=overwrite)
         check_folder(Path(output).parent)
-    with _priced(roster, read_options(game, roster, given), Workload.scored_prices) as pricing:
+    with priced(roster, read_options(game, roster, given), Workload.scored_prices) as pricing:
         if not pricing.priced:
             raise InputError(f"{roster}: no unit can be priced. {roster.units[0]}: {pricing.reasons[roster.units[0]]}")
         points = {unit: _rounded(fair, step) for unit, fair in zip(pricing.priced, pricing.fair_points, strict=True)}
@@ -269,8 +264,8 @@ def tune(
 
     The other arguments are those of `price`, but the tolerance is 5% by default.
     """
-    given = _options_among(locals())
-    game, roster = _game_and_roster(game, roster)
+    given = options_among(locals())
+    game, roster = game_and_roster(game, roster)
     chosen, settings = roster[unit], read_options(game, roster, {"tolerance": TUNING_TOLERANCE} | given)
     if chosen.listing.option:
         raise InputError(f"unit: {chosen} is an option, whose changes are in its own row. Tune {chosen.base_unit}.")
@@ -283,7 +278,7 @@ def tune(
         _locked(chosen, lock or ()),
     )
     _check_priced(chosen, chosen.why_it_cannot_fight())
-    with _priced(roster, settings, Workload.tuning) as pricing:
+    with priced(roster, settings, Workload.tuning) as pricing:
         _check_priced(chosen, pricing.reasons[chosen])
         if chosen.listing.unplayed:
             warnings.warn(f"{chosen}: {pricing.caveat(chosen)}", PriceWarning, stacklevel=2)
@@ -319,9 +314,9 @@ def diff(
 
     The other arguments are those of `price`. A ruling given as a pair, `(old, new)`, changes too.
     """
-    given = _options_among(locals())
-    game, old = _game_and_roster(game or (new_game and new_game.original), old)
-    new_game, new = _game_and_roster(new_game or game, old if new is None else new)
+    given = options_among(locals())
+    game, old = game_and_roster(game or (new_game and new_game.original), old)
+    new_game, new = game_and_roster(new_game or game, old if new is None else new)
     if game.name != new_game.name:
         raise InputError(f"new_game: it is {new_game.name}, but the old game is {game.name}. Give two of one game.")
     earlier, later = _before_and_after(game, given)
@@ -329,7 +324,7 @@ def diff(
     second = read_options(new_game, new, later | {"seed": first.seed, "anchor": None})
     first, second = (replace(each, mixed=first.mixed or second.mixed) for each in (first, second))
     later_fights = Workload(new, second).scored_prices()
-    with _priced(old, first, lambda work: work.scored_prices() + later_fights) as before:
+    with priced(old, first, lambda work: work.scored_prices() + later_fights) as before:
         runner = replace(before.runner, setup=second.setup)
         after = Pricing(new, second, runner, changes.inherited_doctrines(before, new, second.setup))
         units, matchups = changes.price_changes(before, after), list(changes.matchup_changes(before, after))
@@ -338,28 +333,10 @@ def diff(
     return Difference(basis_of(before), basis_of(after), *tables, options=options)
 
 
-@contextmanager
-def _priced(roster: Roster[Any], options: Options, fights: Callable[[Workload], float]) -> Iterator[Pricing]:
-    with running(options, fights(Workload(roster, options))) as runner:
-        yield Pricing(roster, options, runner)
-
-
 def _prices(game: Game, roster: Roster[Any], given: Mapping[str, Any]) -> Prices:
-    with _priced(roster, read_options(game, roster, given), Workload.prices) as pricing:
+    with priced(roster, read_options(game, roster, given), Workload.prices) as pricing:
         options = frame("options", Upgrades(pricing).rows().values())
         return Prices(basis_of(pricing), frame("prices", price_rows(pricing).values()), options=options)
-
-
-def _game_and_roster(game: Game | str | None, source: RosterSource) -> tuple[Game, Roster[Any]]:
-    roster = source if isinstance(source, Roster) else read_roster(source, game=game)
-    found = known_game(game or roster.game)
-    return found, roster_for(found.unit, roster)
-
-
-def _options_among(arguments: Mapping[str, Any]) -> dict[str, Any]:
-    """Those of a tool's arguments that all of them take, and that were given."""
-    shared = {name: arguments[name] for name in NAMES} | arguments["rulings"]
-    return {name: value for name, value in shared.items() if value is not None}
 
 
 def _rounded(fair: float, step: float) -> float:

@@ -1,8 +1,5 @@
 """`balance`, `rebalance`, `tune`, `diff` and `check`. They import the numerical libraries only once they run."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
-from copy import copy
 from pathlib import Path
 from typing import Any
 
@@ -10,98 +7,12 @@ import click
 
 from warodds.cli.catalogue import catalogue
 from warodds.cli.delivery import Delivery
-from warodds.cli.flags import format_options, roster_options
 from warodds.cli.own_rules import blaming, read_rules
-from warodds.cli.progress import progress_bar
-from warodds.errors import listed
-from warodds.game import Game, bundled_games
-from warodds.questions.inputs import sentence_case
+from warodds.cli.pricing import PricingCommand, pricing_options, roster_from, tool_options
 from warodds.rosters.reading import Reading
-from warodds.rosters.roster import Roster
 
 FOUND_A_PROBLEM = 1
-NOT_FOR_A_TOOL = (*Reading._fields, "format", "destination", "scheduler")
 TABLES = "units options matchups variants doctrines lopsided cycles dominated teams commanders factions stat-values"
-
-
-class PricingCommand(click.Command):
-    """It also has a flag for each ruling of a designer's battle, unless that name is taken."""
-
-    def make_context(
-        self, info_name: str | None, args: list[str], parent: click.Context | None = None, **extra: Any
-    ) -> Any:
-        taken = {spelling for each in self.params for spelling in (each.name, *each.opts)}
-        own = [each for each in _setting_options(catalogue().games.values()) if not taken & {each.name, *each.opts}]
-        whole = copy(self)
-        whole.params = [*self.params, *own]
-        return click.Command.make_context(whole, info_name, args, parent, **extra)
-
-
-def _setting_options(games: Iterable[Game]) -> list[click.Option]:
-    settings = {name: each for game in games for name, each in game.battle_rules.settings.items()}
-    return [
-        click.Option(
-            [f"--{name.replace('_', '-')}"], metavar="VALUE", help=f"{sentence_case(each.meaning)}: {each.allowed}."
-        )
-        for name, each in settings.items()
-    ]
-
-
-def pricing_options(
-    tolerance: str | None = "10%", seed: str = "one is chosen and reported", *, to_file: bool = True
-) -> list[click.Parameter]:
-    def option(flag: str, metavar: str, text: str, **settings: Any) -> click.Option:
-        return click.Option([flag], metavar=metavar, help=text, **settings)
-
-    trials = listed(f"{game.battle_rules.pricing_trials:,} in {game.title}" for game in bundled_games())
-    margin = [option("--tolerance", "SHARE", f"The gap that is still fair.  [default: {tolerance}]")]
-    return [
-        option(
-            "--scenario",
-            "NAME",
-            "A bundled scenario or a TOML file; repeat it for several.  [default: all]",
-            multiple=True,
-        ),
-        option(
-            "--field", "all|enemies", "Whom a unit is priced against: all others, or other factions.  [default: all]"
-        ),
-        option(
-            "--armies",
-            "auto|pure|mixed",
-            "Price in armies of one kind, or in legal mixed ones.  [default: mixed with limits, auras or options]",
-        ),
-        option("--skill", "veteran|novice", "How well both sides are played.  [default: veteran]"),
-        option("--tactics", "NAME", "One doctrine for every unit.  [default: best]"),
-        option("--anchor", "UNIT", "Scale prices so that this unit keeps its points, or costs 20."),
-        *(margin if tolerance else []),
-        *_setting_options(bundled_games()),
-        option("--trials", "N", f"Fights for each unit.  [default: {trials}]"),
-        option("--seed", "N", f"Repeat a run.  [default: {seed}]"),
-        option("--workers", "N", "Threads; they never change the numbers.  [default: all cores]"),
-        option("--scheduler", "ADDRESS", "Fight on this Dask cluster, with the same numbers."),
-        *roster_options(),
-        *format_options(to_file=to_file),
-    ]
-
-
-def _read(file: str, flags: dict[str, Any]) -> Roster[Any]:
-    return catalogue().roster(file, flags)
-
-
-@contextmanager
-def _running(roster: Roster[Any], flags: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    """The flags as the options of a tool."""
-    game = catalogue().games[roster.game]
-    catalogue().note_unused({game.name: [game.battle]})
-    options = {name: value for name, value in flags.items() if name not in NOT_FOR_A_TOOL} | {"game": game}
-    with ExitStack() as stack:
-        options |= {"scenario": flags["scenario"] or None, "progress": stack.enter_context(progress_bar("Fighting"))}
-        if flags["scheduler"] is not None:
-            from warodds.balance.fighting.cluster import cluster_executor
-
-            executor, threads = stack.enter_context(cluster_executor(flags["scheduler"]))
-            options |= {"executor": executor, "workers": flags["workers"] or min(threads, 1024)}
-        yield options
 
 
 @click.command("balance", cls=PricingCommand, params=pricing_options())
@@ -119,11 +30,11 @@ def balance_command(roster: str, show: str | None, stat_values: bool, **flags: A
 
     ROSTER is a file, or the name of a bundled roster.
     """
-    units, delivery = _read(roster, flags), Delivery()
+    units, delivery = roster_from(roster, flags), Delivery()
     from warodds.balance import balance
     from warodds.publish.balance.printouts import balance_printout
 
-    with _running(units, flags) as options:
+    with tool_options(units, flags) as options:
         result = balance(units, stat_values=stat_values or show == "stat-values", **options)
     delivery.deliver(balance_printout(result, show and show.replace("-", "_")))
 
@@ -137,12 +48,12 @@ def rebalance_command(roster: str, output: Path, force: bool, **flags: Any) -> N
     """Write a roster with its fair points, and all else as it was."""
     from warodds.rosters.writing import check_target
 
-    units, delivery = _read(roster, flags), Delivery()
+    units, delivery = roster_from(roster, flags), Delivery()
     check_target(output, units.origin, overwrite=force, remedy="--force")
     from warodds.balance import rebalance
     from warodds.publish.balance.printouts import rebalance_printout
 
-    with _running(units, flags) as options:
+    with tool_options(units, flags) as options:
         result = rebalance(units, output, overwrite=force, **options)
     delivery.deliver(rebalance_printout(result))
 
@@ -154,11 +65,11 @@ def rebalance_command(roster: str, output: Path, force: bool, **flags: Any) -> N
 @click.option("--lock", multiple=True, metavar="STATS", help="Stats to keep as they are, with commas between.")
 def tune_command(roster: str, **flags: Any) -> None:
     """List the smallest stat changes that make a unit worth its price."""
-    units, delivery = _read(roster, flags), Delivery()
+    units, delivery = roster_from(roster, flags), Delivery()
     from warodds.balance import tune
     from warodds.publish.balance.printouts import tuning_printout
 
-    with _running(units, flags) as options:
+    with tool_options(units, flags) as options:
         result = tune(units, **options)
     delivery.deliver(tuning_printout(result))
 
@@ -177,7 +88,7 @@ def diff_command(old: str, new: str | None, new_rules: Path | None, **flags: Any
     NEW may be left out.
     """
     tables = {name: file for name in Reading._fields if (file := flags.pop(f"new_{name}", None))}
-    delivery, before = Delivery(), _read(old, flags)
+    delivery, before = Delivery(), roster_from(old, flags)
     from warodds.balance import diff
     from warodds.publish.balance.printouts import difference_printout
 
@@ -187,7 +98,7 @@ def diff_command(old: str, new: str | None, new_rules: Path | None, **flags: Any
         later.note_unused({new_game.name: [new_game.battle]}, later.files[-1:] if new_rules else [])
         is_read = new is None and not tables and new_game.unit is catalogue().games[before.game].unit
         after = before if is_read else later.roster(new or old, flags | tables)
-        with _running(before, flags) as options:
+        with tool_options(before, flags) as options:
             result = diff(before, after, new_game=new_game, **options)
     delivery.deliver(difference_printout(result))
 
@@ -196,11 +107,11 @@ def diff_command(old: str, new: str | None, new_rules: Path | None, **flags: Any
 @click.argument("roster")
 def check_command(roster: str, **flags: Any) -> int:
     """Exit with status 1 if any unit or option is under-costed, over-costed or unbeatable."""
-    units, delivery = _read(roster, flags), Delivery()
+    units, delivery = roster_from(roster, flags), Delivery()
     from warodds.balance import check
     from warodds.publish.balance.printouts import check_printout
 
-    with _running(units, flags) as options:
+    with tool_options(units, flags) as options:
         result = check(units, **options)
     delivery.deliver(check_printout(result))
     return FOUND_A_PROBLEM if len(result.flagged) else 0
