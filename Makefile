@@ -37,6 +37,7 @@ benchmark: $(VENV)/dev-installed
 	$(BIN)/python tests/benchmarks/pricing_scale.py mixed
 	$(BIN)/python tests/benchmarks/army_list.py
 	$(BIN)/python tests/benchmarks/counters.py
+	$(BIN)/python tests/benchmarks/formula_error.py
 	$(BIN)/python tests/benchmarks/habits.py
 	if [ -n "$(BOOK_OF_WAR)" ]; then $(BIN)/python tests/benchmarks/book_of_war.py "$(BOOK_OF_WAR)"; fi
 

@@ -17,12 +17,14 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from warodds.balance.even_fights.result import EvenFight
+from warodds.balance.formulas.result import Formula
 from warodds.balance.results import Balance
 from warodds.errors import InputError, quoted
 from warodds.files import write_whole
 from warodds.language import ENGLISH, in_language
 from warodds.publish.balance.charts import matchup_chart, price_chart
 from warodds.publish.balance.even_chart import even_chart
+from warodds.publish.balance.formula_chart import formula_chart
 from warodds.publish.charts.files import chart_bytes, chart_format, read_dpi
 from warodds.publish.charts.frame import Chart, draw_on, figure_of, read_look
 from warodds.publish.charts.odds import kind_for, odds_chart
@@ -30,7 +32,7 @@ from warodds.publish.grids import Grid
 from warodds.questions.measures import Given
 from warodds.questions.question import Question
 
-__all__ = ["bars", "distribution", "even", "heatmap", "lines", "matchups", "prices", "save"]
+__all__ = ["bars", "distribution", "even", "formula", "heatmap", "lines", "matchups", "prices", "save"]
 
 
 def heatmap(
@@ -169,6 +171,22 @@ def even(
     if not isinstance(result, EvenFight):
         raise InputError("there is nothing to draw. Give a result of balance.even.")
     return _drawn(lambda: even_chart(result), locals())
+
+
+def formula(
+    result: Formula,
+    ax: Axes | None = None,
+    *,
+    title: str | None = None,
+    lang: str = ENGLISH,
+    theme: str | None = None,
+    width: str | None = None,
+    height: str | None = None,
+) -> Axes:
+    """A formula's points against the fought ones."""
+    if not isinstance(result, Formula):
+        raise InputError("there is nothing to draw. Give a result of balance.formula.")
+    return _drawn(lambda: formula_chart(result), locals())
 
 
 def save(drawn: Axes | Figure, path: str | PathLike[str], *, dpi: int | None = None) -> None:

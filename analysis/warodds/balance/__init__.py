@@ -2,6 +2,8 @@
 
 from warodds.balance.even_fights.result import EvenFight
 from warodds.balance.even_fights.tool import even
+from warodds.balance.formulas.result import Formula
+from warodds.balance.formulas.tool import formula
 from warodds.balance.results import Balance, Basis, Difference, Prices, Rebalance, Tuning
 from warodds.balance.tools import balance, check, diff, price, rebalance, tune
 
@@ -10,6 +12,7 @@ __all__ = [
     "Basis",
     "Difference",
     "EvenFight",
+    "Formula",
     "Prices",
     "Rebalance",
     "Tuning",
@@ -17,6 +20,7 @@ __all__ = [
     "check",
     "diff",
     "even",
+    "formula",
     "price",
     "rebalance",
     "tune",

@@ -24,7 +24,7 @@ def game_and_roster(game: Game | str | None, source: RosterSource) -> tuple[Game
 
 def options_among(arguments: Mapping[str, Any]) -> dict[str, Any]:
     """Those of a tool's arguments that all of them take, and that were given."""
-    shared = {name: arguments[name] for name in NAMES} | arguments["rulings"]
+    shared = {name: arguments.get(name) for name in NAMES} | arguments["rulings"]
     return {name: value for name, value in shared.items() if value is not None}
 
 

@@ -21,20 +21,17 @@ FILES_READ = ("file", "roster", "old", "new", "scenario", "plan")
 class Delivery:
     """Made from the command's flags before its long work, so that a bad choice is refused at once."""
 
-    def __init__(self, *, printed: bool = False) -> None:
-        """`printed` is for a command that has put its -o to another use."""
+    def __init__(self, *, printed: bool = False, path: Path | None = None) -> None:
+        """`printed` is for a command that has put its -o to another use, and `path` for one that takes several."""
         flags = click.get_current_context().params
-        self._path: Path | None = None if printed else flags.get("destination")
+        self._path: Path | None = None if printed else path or flags.get("destination")
         self._format = flags["format"] or (ENDINGS.get(self._path.suffix.lower()) if self._path else "table")
         if not self._format:
             raise InputError(f"output: {quoted(str(self._path))} names no format. Give --format, or {listed(ENDINGS)}.")
         if self._format == "xlsx" and not self._path and sys.stdout.isatty():
             raise InputError("format: xlsx cannot be shown on a terminal. Send it to a file.")
-        given = (flags.get(name) or () for name in FILES_READ)
-        for source in (each for value in given for each in ([value] if isinstance(value, str) else value)):
-            with suppress(OSError, ValueError):
-                if self._path and self._path.samefile(source):
-                    raise OutputError(f"{self._path} is what this command reads. Write the result to another file.")
+        if self._path:
+            check_not_read(self._path)
 
     def deliver(self, printout: Printout) -> None:
         self.send(self.content(printout))
@@ -59,3 +56,12 @@ class Delivery:
         elif self._format != "table" and isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
             sys.stdout.reconfigure(encoding="utf-8")  # data going to a file must lose no letter
         emit(content)
+
+
+def check_not_read(path: Path) -> None:
+    flags = click.get_current_context().params
+    given = (flags.get(name) or () for name in FILES_READ)
+    for source in (each for value in given for each in ([value] if isinstance(value, str) else value)):
+        with suppress(OSError, ValueError):
+            if path.samefile(source):
+                raise OutputError(f"{path} is what this command reads. Write the result to another file.")

@@ -1,25 +1,21 @@
 """`even`: a command for each game, with the inputs of its battle."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from warodds.cli.catalogue import catalogue
-from warodds.cli.delivery import ENDINGS, Delivery
+from warodds.cli.delivery import Delivery
+from warodds.cli.drawing import CHART_ENDINGS, chart_writer, check_no_chart_is_meant
 from warodds.cli.flags import QuestionCommand, format_options, language_option, look_options, sampling_options
 from warodds.cli.groups import LazyGroup
 from warodds.cli.progress import progress_bar
-from warodds.errors import InputError, listed, quoted
-from warodds.files import write_whole
 from warodds.game import Game
 from warodds.language import in_language
 from warodds.questions.sampling import read_sampling
-
-if TYPE_CHECKING:
-    from warodds.balance import EvenFight
 
 SUMMARY = "Find how many of a unit side B needs for an even fight."
 DETAILS = (
@@ -27,7 +23,6 @@ DETAILS = (
     "Each input takes one value."
 )
 USAGE = "--a TEAM [--b TEAM] --vary UNIT [OPTIONS]"
-CHART_ENDINGS = (".svg", ".png", ".pdf")
 OWN_HELP = {
     "b": "The rest of side B. A count of the unit in --vary is only a first guess.  [default: no other units]",
     "destination": "Also draw the scores in a .svg, .png or .pdf file; with any other ending, write the result there.",
@@ -52,7 +47,10 @@ class EvenCommand(QuestionCommand):
 
 
 def _even(game: Game, inputs: Mapping[str, object], /, vary: tuple[str, ...], lang: str, **flags: Any) -> None:
-    draw = _chart_writer(flags)
+    path: Path | None = flags["destination"]
+    draw = chart_writer(path, flags) if path and path.suffix.lower() in CHART_ENDINGS else None
+    if not draw:
+        check_no_chart_is_meant(path, flags)
     delivery = Delivery(printed=draw is not None)
     trials = game.battle.default_trials
     sampling = read_sampling(flags["trials"], None, flags["seed"], flags["workers"], default_trials=trials)
@@ -64,36 +62,10 @@ def _even(game: Game, inputs: Mapping[str, object], /, vary: tuple[str, ...], la
         result = find_even_fight(game, vary[0] if len(vary) == 1 else vary, inputs, sampling, progress)
     with in_language(lang):
         if draw:
-            draw(result)
+            from warodds.publish.balance.even_chart import even_chart
+
+            draw(even_chart(result))
         delivery.deliver(even_printout(result))
-
-
-def _chart_writer(flags: Mapping[str, Any]) -> "Callable[[EvenFight], None] | None":
-    """None if no chart is asked for. It is made before the fights, so that a bad choice is refused at once."""
-    path: Path | None = flags["destination"]
-    if path is None or path.suffix.lower() not in CHART_ENDINGS:
-        _check_no_chart_is_meant(path, flags)
-        return None
-    from warodds.publish.balance.even_chart import even_chart
-    from warodds.publish.charts.files import chart_bytes, chart_format, read_dpi
-    from warodds.publish.charts.frame import figure_of, read_look
-
-    look, dpi = read_look(flags["theme"], flags["width"], flags["height"]), read_dpi(flags["dpi"])
-
-    def draw(result: "EvenFight") -> None:
-        chart = even_chart(result)
-        titled = chart if flags["title"] is None else chart._replace(title=flags["title"])
-        write_whole(path, chart_bytes(figure_of(titled, look), chart_format(path), dpi))
-
-    return draw
-
-
-def _check_no_chart_is_meant(path: Path | None, flags: Mapping[str, Any]) -> None:
-    if path and not flags["format"] and path.suffix.lower() not in ENDINGS:
-        endings = f"{listed(CHART_ENDINGS)} for a chart, or {listed(ENDINGS)}"
-        raise InputError(f"output: {quoted(str(path))} names no format. Give {endings}.")
-    if looks := [each.opts[0] for each in look_options() if flags[str(each.name)] is not None]:
-        raise InputError(f"{listed(looks, 'and')} can only go with a chart: give -o a {listed(CHART_ENDINGS)} file.")
 
 
 even_group = LazyGroup(

@@ -16,6 +16,7 @@ from warodds.cli.commands import (
     scenario_command,
 )
 from warodds.cli.even import even_group
+from warodds.cli.formula import formula_command
 from warodds.cli.groups import CommandGroup
 from warodds.cli.own_rules import FLAG, blaming, read_rules, split_rules
 from warodds.cli.printing import ClosedPipeError, complain, warnings_as_notes
@@ -58,6 +59,7 @@ for command in (
     balance_command,
     rebalance_command,
     tune_command,
+    formula_command,
     diff_command,
     check_command,
     report_command,

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from warodds.balance import Balance, Difference, EvenFight, Prices, Rebalance, Tuning
+from warodds.balance import Balance, Difference, EvenFight, Formula, Prices, Rebalance, Tuning
 from warodds.publish.answers import distribution_tables
 from warodds.publish.balance import printouts
 from warodds.publish.balance.even_fights import even_printout
+from warodds.publish.balance.formula import formula_printout
 from warodds.publish.blocks import Block, Paragraph
 from warodds.publish.captions import odds_footer, with_conditions
 from warodds.publish.listings import narration_printout, roster_printout
@@ -21,6 +22,7 @@ PRINTOUTS: dict[type, Any] = {
     Balance: printouts.balance_printout,
     Prices: printouts.prices_printout,
     Rebalance: printouts.rebalance_printout,
+    Formula: formula_printout,
     Tuning: printouts.tuning_printout,
     Difference: printouts.difference_printout,
     EvenFight: even_printout,

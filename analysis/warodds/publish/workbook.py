@@ -21,8 +21,12 @@ def as_workbook(printout: Printout) -> bytes:
         raise OutputError(f"{len(records):,} rows are too many for a spreadsheet. Sweep fewer cells, or use CSV.")
     if any(isinstance(block, Table) and len(block.header) > MOST_COLUMNS for block in printout.blocks):
         raise OutputError(f"a spreadsheet has only {MOST_COLUMNS:,} columns. Sweep fewer cells, or use CSV.")
-    tables, data = _placed(_block_rows(printout.blocks)), _placed(_record_rows(records))
-    return workbook_of([Page(say("Tables"), tables), Page(say("Data"), data, frozen="A2")])
+    data = Page(say("Data"), _placed(_record_rows(records)), frozen="A2")
+    return workbook_of([page_of(say("Tables"), printout.blocks), data])
+
+
+def page_of(name: str, blocks: Sequence[Block]) -> Page:
+    return Page(name, _placed(_block_rows(blocks)))
 
 
 def _placed(rows: Iterable[Sequence[Content]]) -> Iterator[Entry]:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 from warodds.errors import InputError, RuleError, listed
-from warodds.questions.inputs import Input, Inputs, Length, Number, OptionalNumber, Plain
+from warodds.questions.inputs import Bounded, Input, Inputs, Length, Number, OptionalNumber, Plain
 from warodds.rosters.listing import Listing
 from warodds.rosters.sheets.notation import LENGTHS, OR_MORE, POINTS
 
@@ -146,6 +146,15 @@ class Unit(Inputs):
                 return None
         copy = type(self)({**self.given, **values})
         return None if any(copy.clashes()) else copy
+
+    def played_stats(self) -> dict[str, Any]:
+        """Its stats as a points formula reads them. A game adds those of listed weapons."""
+        columns = self.columns()
+        numbers = (each.name for each in self.declared.values() if isinstance(each, Bounded) and each.held_as)
+        return {name: self.stat(name) for name in sorted(numbers, key=list(columns).index)}
+
+    def with_played_stats(self, values: Mapping[str, Any]) -> Self | None:
+        return self.with_stats(values)
 
     def with_listing(self, listing: Listing) -> Self:
         return type(self)({**self.given, "listing": listing})

@@ -1,11 +1,13 @@
 """A model's profile, as a roster gives it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self
 
 from warodds.games.urban_war.armoury.equipment import Kit, SpecialRule, Weapon, WeaponName, kit_of
 from warodds.games.urban_war.armoury.reading import UrbanWarArmoury
+from warodds.games.urban_war.armoury.stats import listed_stats, weapon_stats, with_weapon_stats
 from warodds.games.urban_war.limits import CALIBRE, FIRST_STRIKE, LARGEST_TEMPLATE, MOVE, RANGE, SHOTS, SIZE, STAT
 from warodds.games.urban_war.spellings import SPELLINGS, STARTER_ROWS
 from warodds.questions.inputs import Length
@@ -77,6 +79,19 @@ class Profile(Unit):
 
     def stat(self, column: str) -> Any:
         return (self.template or None) if column == "template" else super().stat(column)
+
+    def played_stats(self) -> dict[str, Any]:
+        return super().played_stats() | weapon_stats(self.kit, self.st)
+
+    def with_played_stats(self, values: Mapping[str, Any]) -> Self | None:
+        weapons = [each for each in self.listing.weapons if isinstance(each, Weapon)]
+        listed = {name: value for name, value in values.items() if name in listed_stats(self.kit, self.st, weapons)}
+        own = {name: value for name, value in values.items() if name not in listed}
+        unit = self.with_stats(own) if own.keys() <= {*self.column_order} else None
+        if not (unit and listed):
+            return unit
+        changed = with_weapon_stats(self.kit, self.st, weapons, listed)
+        return None if changed is None else unit.with_listing(replace(self.listing, weapons=changed))
 
     def without_leadership(self) -> Self | None:
         return type(self)({**self.given, "commander": False}) if self.commander else None

@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import cache
 from typing import NamedTuple
@@ -26,23 +26,31 @@ class CellStyle(NamedTuple):
 PLAIN, BOLD = CellStyle(), CellStyle(bold=True)
 
 
+class Calculated(NamedTuple):
+    """A formula of ours, with the value that it has now."""
+
+    formula: str
+    value: str | float
+
+
 class Entry(NamedTuple):
     """A cell to write. Rows and columns count from 0. One that `widens` makes its column fit it."""
 
     row: int
     column: int
-    value: str | float | bool | None
+    value: str | float | bool | Calculated | None
     style: CellStyle = PLAIN
     widens: bool = True
 
 
 class Page(NamedTuple):
-    """A sheet to write. `frozen` is the first cell that scrolls."""
+    """A sheet to write. `frozen` is the first cell that scrolls, and `widths` are the least of some columns."""
 
     name: str
     entries: Iterable[Entry]
     frozen: str = ""
     hidden: bool = False
+    widths: Mapping[int, int] = {}
 
 
 def workbook_of(pages: Sequence[Page]) -> bytes:
@@ -87,9 +95,11 @@ def _free_name(wanted: str, taken: Sequence[str]) -> str:
 
 
 def _fill(worksheet: xlsxwriter.worksheet.Worksheet, page: Page, formats: Callable[[CellStyle], object]) -> None:
-    widths: dict[int, int] = {}
+    widths = dict(page.widths)
     for row, column, value, style, widens in page.entries:
-        if not isinstance(value, str):
+        if isinstance(value, Calculated):
+            worksheet.write_formula(row, column, value.formula, formats(style), value.value)
+        elif not isinstance(value, str):
             worksheet.write(row, column, value, formats(style))
         elif value.startswith("<r>"):  # XlsxWriter would take it for markup
             worksheet.write_rich_string(row, column, "<", "r", value[2:LONGEST_TEXT], formats(style))

@@ -1,0 +1,137 @@
+"""What a formula can read of a unit, and how far the evidence for each of those things goes."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from statistics import median_low
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from warodds.questions.inputs import Bounded, Choice, YesNo, label_of
+from warodds.rosters.keywords import Keywords
+from warodds.rosters.units import Stat, Unit
+
+
+class Trait(NamedTuple):
+    """A number, or else a mark that a unit has or lacks, such as a special rule.
+
+    A unit lacks a number that is blank, or is `unset`, as a range of 0 is. A formula counts a number from `typical`,
+    in steps of `stride`. `better` is as for a stat.
+    """
+
+    name: str
+    low: float
+    high: float
+    typical: float
+    stride: int
+    is_mark: bool
+    may_lack: bool
+    unset: float | None = None
+    better: int = 0
+    is_for_friends: bool = False
+
+    @property
+    def varies(self) -> bool:
+        return self.may_lack or self.high > self.low
+
+    def held_by(self, values: Mapping[str, float]) -> bool:
+        return values.get(self.name, self.unset) != self.unset
+
+
+def traits_of(unit: Unit) -> dict[str, float]:
+    """Those that it has. A mark is True."""
+    numbers = {name: value for name, value in unit.played_stats().items() if value is not None}
+    rules = dict.fromkeys((rule.name for rule in unit.listing.rules), True)
+    return {name: value for name, value in numbers.items() if value != _unset(unit, name)} | _marks(unit) | rules
+
+
+def changes_from(old: Unit, new: Unit) -> Iterator[str]:
+    before, after = traits_of(old), traits_of(new)
+    for name, value in after.items():
+        if before.get(name) != value:
+            yield name if value is True else f"{name} {value:g}"
+    yield from (f"no {name}" for name in before if name not in after)
+
+
+def never_seen(kind: type[Unit], scope: "Scope") -> Iterator[str]:
+    """The game's columns and keywords that no fought unit has."""
+    for declared in kind.declared.values():
+        if isinstance(declared, Keywords):
+            names = list(declared.default._fields if declared.default else ())
+        elif isinstance(declared, Choice):
+            names = [f"{declared.name} {word}" for word, each in declared.members.items() if each != declared.default]
+        else:
+            names = [declared.name] * (isinstance(declared, Bounded | YesNo) and declared.held_as is not None)
+        yield from (name for name in names if name not in scope.traits)
+
+
+def _unset(unit: Unit, name: str) -> float | None:
+    """The value that a blank cell gives a number, if that is the least that it can be."""
+    declared = unit.column(name) if name in unit.column_order else None
+    return declared.lowest if isinstance(declared, Bounded) and declared.default == declared.lowest else None
+
+
+def _marks(unit: Unit) -> dict[str, float]:
+    marks: dict[str, float] = {}
+    for key, declared in unit.declared.items():
+        value = getattr(unit, key)
+        if value is None or value == declared.default:
+            continue
+        if isinstance(declared, YesNo):
+            marks[declared.name] = True
+        elif isinstance(declared, Choice):
+            marks[f"{declared.name} {label_of(value)}"] = True
+        elif isinstance(declared, Keywords):
+            marks |= {name: each for name, each in value._asdict().items() if each != value._field_defaults[name]}
+    return marks
+
+
+def _trait(unit: Unit, name: str, values: Sequence[float], typical: float, *, may_lack: bool) -> Trait:
+    stat = next((each for each in unit.stats if each.column == name), Stat(name, better=0))
+    unset = _unset(unit, name) or (0 if may_lack and min(values) > 0 else _unset(unit, name))
+    return Trait(name, min(values), max(values), typical, stat.stride, values[0] is True, may_lack, unset, stat.better)
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The traits of the units that were fought. `rules` has what each special rule did there."""
+
+    traits: Mapping[str, Trait]
+    rules: Mapping[str, object]
+
+    @classmethod
+    def of(cls, units: Sequence[Unit], originals: Sequence[Unit]) -> "Scope":
+        """A typical value is the median among the `originals`."""
+        everyone, own = list(map(traits_of, units)), list(map(traits_of, originals))
+        rules = {rule.name: rule for unit in units for rule in unit.listing.rules}
+        traits = {}
+        for name in dict.fromkeys([*units[0].played_stats(), *(name for each in everyone for name in each)]):
+            if values := [each[name] for each in everyone if name in each]:
+                typical = median_low([each[name] for each in own if name in each] or values)
+                traits[name] = _trait(units[0], name, values, typical, may_lack=len(values) < len(units))
+        for name, rule in rules.items():
+            traits[name] = traits[name]._replace(better=int(rule.is_boon), is_for_friends=rule.helps_friends)
+        return cls(traits, {name: rule.figures for name, rule in rules.items()})
+
+    def table(self, units: Sequence[Unit]) -> pd.DataFrame:
+        """A column for each trait, which is NaN where a unit lacks it."""
+        rows = [
+            [values[name] if trait.held_by(values) else np.nan for name, trait in self.traits.items()]
+            for values in map(traits_of, units)
+        ]
+        return pd.DataFrame(rows, columns=list(self.traits), dtype=float)
+
+    def outside(self, unit: Unit) -> Iterator[str]:
+        """Each of its numbers that is beyond the evidence."""
+        values = traits_of(unit)
+        for name, trait in self.traits.items():
+            if trait.held_by(values) and not trait.low <= values[name] <= trait.high:
+                yield f"{name} {values[name]:g} is outside {trait.low:g} to {trait.high:g}"
+            elif not (trait.held_by(values) or trait.may_lack):
+                yield f"it has no {name}, which every fought unit had"
+
+    def unknown(self, unit: Unit) -> list[str]:
+        """What it has that was never fought, or that was then another rule of the same name."""
+        changed = [each.name for each in unit.listing.rules if self.rules.get(each.name, each.figures) != each.figures]
+        return [*(name for name in traits_of(unit) if name not in self.traits), *changed, *unit.listing.unplayed]

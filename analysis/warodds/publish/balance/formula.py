@@ -1,0 +1,148 @@
+"""What `formula` prints."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from warodds.balance import Formula
+from warodds.balance.formulas import wording
+from warodds.balance.formulas.traits import Trait
+from warodds.errors import listed
+from warodds.language import counted, say
+from warodds.publish.balance import figures, sentences
+from warodds.publish.balance.printouts import _csv, _document
+from warodds.publish.balance.sentences import Row, records
+from warodds.publish.balance.tables import table_of
+from warodds.publish.blocks import Block, Paragraph, Printout, Table
+from warodds.questions import numbers
+
+WORST_SHOWN = 3
+GOOD_ENOUGH = 0.1
+
+
+def formula_printout(result: Formula) -> Printout:
+    blocks: list[Block] = [
+        Paragraph([f"{result.basis.roster}: {accuracy(result)}", *_warning(result)], strong=True),
+        *formula_blocks(result),
+        *([_applied(result)] if result.applied_to else []),
+        _own(result),
+        Paragraph(list(_worst(result))),
+        _forms(result),
+        Paragraph([_method(result), *sentences.basis_lines(result.basis)]),
+    ]
+    return Printout(blocks, _document(result, "rule"), _csv(result.units, result.basis))
+
+
+def accuracy(result: Formula) -> str:
+    held = result.held_out
+    return say(
+        "On {count} units that it was not fitted to, the formula is within {median} of the fought price for half, "
+        "and within {most} for nine in ten.",
+        count=counted(int(held["neighbours"])),
+        median=_error(held["median_error"]),
+        most=_error(held["p90_error"]),
+    )
+
+
+def formula_blocks(result: Formula) -> list[Block]:
+    """All that a rulebook prints."""
+    model = result.rule.model
+    how = "Add up the column." if model.is_sum else "Multiply down each column."
+    how += f" Add up the {wording.ADDED} one." * (bool(model.additions) and not model.is_sum)
+    blanks = " Skip the row of a stat that a unit lacks." * any(each.may_lack for each in model.traits)
+    rounding = f" Round the points to {'whole ones' if model.step == 1 else f'steps of {model.step:g}'}."
+    left_out = [
+        f"No effect could be measured for {listed(result.no_effect, 'or')}." * bool(result.no_effect),
+        f"Not covered: {listed(result.not_covered, 'and')}." * bool(result.not_covered),
+    ]
+    return [
+        Paragraph(["points = the sum of the costs" if model.is_sum else wording.outline(model)], strong=True),
+        _terms(result),
+        Paragraph([how + blanks + rounding, *filter(None, left_out)]),
+    ]
+
+
+def _terms(result: Formula) -> Table:
+    model = result.rule.model
+    parts = () if model.is_sum else model.parts
+    added = ["cost" if model.is_sum else wording.ADDED] * (model.is_sum or bool(model.additions))
+
+    def row(trait: Trait) -> list[str]:
+        factors = (wording.factors_text(each for each in part.factors if each.trait == trait) for part in parts)
+        additions = wording.additions_text(each for each in model.additions if each.trait == trait)
+        return [trait.name, _range(trait), *factors, *[additions] * len(added)]
+
+    start = ["start with", "", *map(wording.start_text, model.parts), *[""] * (len(added) - model.is_sum)]
+    shown = (each for each in result.rule.scope.traits.values() if not each.is_mark or each in {*model.traits})
+    header = ["stat", "holds for", *(part.name for part in parts), *added]
+    return Table("", header, [start, *map(row, shown)], len(header))
+
+
+def _range(trait: Trait) -> str:
+    if trait.is_mark:
+        return "yes or no"
+    span = numbers.span(f"{trait.low:g}", f"{trait.high:g}") if trait.high > trait.low else f"{trait.low:g}"
+    return span + f", or {f'{trait.unset:g}' if trait.unset else 'none'}" * trait.may_lack
+
+
+def _warning(result: Formula) -> list[str]:
+    is_poor = result.held_out["median_error"] > GOOD_ENOUGH
+    return ["That is rough. Take it as a first guess, and price each new unit by fights."] * is_poor
+
+
+def _applied(result: Formula) -> Table:
+    def cells(row: Row) -> dict[str, str]:
+        return _unit_cells(row) | {"": "see note" * (not figures.is_blank(row["caveat"]))}
+
+    return table_of(f"{result.applied_to}, by the formula", map(cells, records(result.units)), 1)
+
+
+def _own(result: Formula) -> Table:
+    def cells(row: Row) -> dict[str, str]:
+        return _unit_cells(row) | {"fought": figures.points(row["fair_points"]), "error": figures.change(row["error"])}
+
+    return table_of("The roster, which was part of the fit", map(cells, records(result.own_units)), 1)
+
+
+def _unit_cells(row: Row) -> dict[str, str]:
+    return {"unit": row["name"]} | {
+        heading: figures.own_points(row[column])
+        for heading, column in (("points", "points"), ("formula", "formula_points"))
+    }
+
+
+def _worst(result: Formula) -> Iterator[str]:
+    def ranked(table: Any) -> list[Row]:
+        return sorted(records(table.dropna(subset="error")), key=lambda row: -abs(row["error"]))[:WORST_SHOWN]
+
+    own = (f"{row['name']} ({figures.change(row['error'])})" for row in ranked(result.own_units))
+    yield f"An error is the formula's points against the fought ones. The roster's largest: {listed(own, 'and')}."
+    yield "Of the invented units, it fits these worst:"
+    for row in ranked(result.neighbours):
+        points = f"{figures.own_points(row['formula_points'])} for {figures.points(row['fair_points'])}"
+        yield f"  {row['like']}, but {row['changes']}: {points} ({figures.change(row['error'])})"
+    noted: dict[str, list[str]] = {}
+    for table in (result.own_units, *[result.units] * bool(result.applied_to)):
+        for row in records(table.dropna(subset="caveat")):
+            noted.setdefault(row["caveat"], []).append(row["name"])
+    yield from (f"{listed(dict.fromkeys(names), 'and')}: {caveat}" for caveat, names in noted.items())
+
+
+def _forms(result: Formula) -> Table:
+    rows = (
+        {"form": row["form"] + " (chosen)" * row["chosen"]}
+        | {"median error": _error(row["median_error"]), "nine in ten within": _error(row["p90_error"])}
+        for row in records(result.forms)
+    )
+    return table_of("The forms that were tried", rows, 1)
+
+
+def _method(result: Formula) -> str:
+    lost = f", and {result.never_even} more never broke even" * bool(result.never_even)
+    return (
+        f"{len(result.neighbours):,} invented units were priced against the roster{lost}. Errors are after rounding. "
+        f"The dice alone would give a median error of {_error(result.held_out['median_noise'])}."
+    )
+
+
+def _error(share: float) -> str:
+    return figures.change(share, 1).removeprefix("+")

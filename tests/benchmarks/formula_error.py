@@ -1,0 +1,24 @@
+"""The formula of each bundled roster and of Book of War: its errors on held-out units, and how long it takes."""
+
+import runpy
+from pathlib import Path
+from time import perf_counter
+
+from warodds.balance import formula, price
+
+EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
+ROSTERS = {
+    "urban-war-sample": None,
+    "urban-war-army-list": None,
+    "white-star-rising": None,
+    EXAMPLES / "book_of_war.csv": runpy.run_path(str(EXAMPLES / "book_of_war.py"))["game"],
+}
+
+print("| Roster | Median error | 90th percentile | The dice alone | Median on the roster itself | Seconds |")
+for roster, game in ROSTERS.items():
+    price(roster, game=game, trials=100, turn_limit=1)  # so that no compiling is timed
+    start = perf_counter()
+    result = formula(roster, game=game)
+    errors = [result.held_out[name] for name in ("median_error", "p90_error", "median_noise")]
+    shares = " | ".join(f"{each:.1%}" for each in (*errors, result.units["error"].abs().median()))
+    print(f"| `{Path(roster).name}` | {shares} | {perf_counter() - start:.0f} |", flush=True)
