@@ -61,10 +61,15 @@ def test_diff_and_tune_take_a_mission(study):
 
 
 def test_a_gap_too_small_to_matter_in_cheap_support_is_not_flagged():
-    """A mission of one die that needs a 6 is worth next to nothing, beside tanks of about 100."""
+    """A mission of one die that needs a 6 is worth next to nothing. It may be out by a thirtieth of the median tank."""
     roster = edited(counters([*GROUND, "Barrage 3-5"], points=[70, 120, 1]), "Barrage 3-5", he_firepower=1, he_to_hit=6)
-    assert by_name(check(roster, **PLAIN), "verdict")["Barrage 3-5"] == "fair"
-    assert by_name(check(edited(roster, "Barrage 3-5", points=30), **PLAIN), "verdict")["Barrage 3-5"] == "over-costed"
+    anchored = PLAIN | {"anchor": "Panzer IV", "trials": 4000}
+    fair = by_name(price(roster, **anchored))
+    for share, verdict in ((0.95, "fair"), (1.05, "over-costed")):
+        points = fair["Barrage 3-5"] + share * fair[GROUND].mean() / 30
+        found = check(edited(roster, "Barrage 3-5", points=points), **anchored)
+        assert points > max(by_name(found, "high")["Barrage 3-5"], 1.1 * fair["Barrage 3-5"])
+        assert by_name(found, "verdict")["Barrage 3-5"] == verdict
 
 
 def test_even_finds_the_missions_that_make_up_for_a_tank():

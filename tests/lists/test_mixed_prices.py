@@ -112,14 +112,11 @@ def test_twins_get_one_price_and_workers_change_nothing():
 
 @pytest.mark.parametrize("armies", ["mixed", "pure"])
 def test_an_option_is_worth_what_the_changed_unit_gains(armies):
-    """Against the same change made to a copy of the unit, which the other method prices."""
-    options = price(listed(tanks()), armies=armies, **QUICK | {"trials": 8000}).options.set_index("option")
-    armour = read_roster("white-star-rising")["Panzer IV"].armour + 1
-    prices = by_name(
-        price(
-            with_copy(tanks(), "Panzer IV", "Armoured", armour=armour, max=2), armies=armies, **QUICK | {"trials": 8000}
-        )
-    )
+    """Against the same change made to a copy of the unit, which the other method prices. It is large, to beat noise."""
+    settings, thick = QUICK | {"armies": armies, "trials": 6000}, SKIRTS | {"armour": 3}
+    options = price(listed(tanks(), [thick, PAINT]), **settings).options.set_index("option")
+    armour = read_roster("white-star-rising")["Panzer IV"].armour + thick["armour"]
+    prices = by_name(price(with_copy(tanks(), "Panzer IV", "Armoured", armour=armour, max=2), **settings))
     assert options.loc["Skirts", "fair_points"] == pytest.approx(prices["Armoured"] - prices["Panzer IV"], rel=0.25)
     assert options.loc["Skirts", "low"] > 0
     assert options.loc["Paint", ["fair_points", "low", "high", "verdict"]].tolist() == [0, 0, 0, "fair"]
