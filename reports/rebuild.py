@@ -8,7 +8,9 @@ from warodds import plot, read_roster
 from warodds import urban_war as uw
 from warodds.balance import balance
 from warodds.game import known_game
-from warodds.publish.balance import sentences, tables
+from warodds.publish.balance import definitions, sentences, tables
+from warodds.publish.balance.surprises import score_notes
+from warodds.publish.balance.verdicts import what_to_do
 from warodds.publish.blocks import Paragraph
 from warodds.publish.formats import as_markdown
 from warodds.publish.report.balance import findings
@@ -39,10 +41,13 @@ def parts(folder):
     for game, (roster, stem) in ROSTERS.items():
         result = balance(roster, seed=1)
         yield f"## Fair points for {game}\n"
-        yield as_markdown([Paragraph(findings(known_game(result.basis.game), read_roster(roster), result))])
+        others = findings(known_game(result.basis.game), read_roster(roster), result)
+        yield as_markdown([Paragraph([sentences.headline(result), *what_to_do(result)]), Paragraph(others)])
         yield from pictures(folder, {f"{stem}-prices": plot.prices(result), f"{stem}-matchups": plot.matchups(result)})
-        notes = [sentences.unit_notes(result.units), sentences.basis_lines(result.basis)]
-        yield as_markdown([tables.units(result), *map(Paragraph, notes)])
+        notes = [definitions.of_prices(result), score_notes(result), sentences.unit_notes(result.units)]
+        yield as_markdown(
+            [tables.units(result), *map(Paragraph, filter(None, [*notes, sentences.basis_lines(result.basis)]))]
+        )
 
 
 if __name__ == "__main__":

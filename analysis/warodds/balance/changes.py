@@ -1,16 +1,12 @@
-"""What differs between two pricings that rolled the same dice, apart from noise."""
+"""How prices differ between two pricings that rolled the same dice, apart from noise."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, cast
 
 import numpy as np
-from scipy.special import stdtrit
 
 from warodds.balance.fighting.draws import Real
-from warodds.balance.fighting.pairings import Cast
-from warodds.balance.fighting.runner import Scored
 from warodds.balance.fighting.uncertainty import reach, resampled, standard_error
-from warodds.balance.matchups.scores import pairings_for_a_pair, play_pairs
 from warodds.balance.prices.pricing import Pricing
 from warodds.balance.tuning.upgrades import Upgrades
 from warodds.battles.setup import BattleSetup
@@ -117,33 +113,3 @@ def _option_points(gains: Real | None, base: float) -> Real | None:
 
 def _text(value: object) -> str:
     return "blank" if value is None else ("yes" if value else "no") if isinstance(value, bool) else str(value)
-
-
-def matchup_changes(old: Pricing, new: Pricing) -> Iterator[Row]:
-    """Each at its roster's own points. A unit with none keeps its old fair price, or the edit would be priced away."""
-    pairs = [pair for pair in priced_in_both(old, new) if not any(unit.is_support for unit in pair)]
-    pairings = pairings_for_a_pair(old.options.trials, len(pairs))
-    before, after, squares = np.zeros((3, len(pairs), len(pairs)))
-    for was, now in zip(
-        *(_play(pricing, old, pairs, side, pairings) for side, pricing in enumerate((old, new))), strict=True
-    ):
-        place = tuple(was.pairings.unit[..., 0].T)
-        for totals, amounts in ((before, was.score), (after, now.score), (squares, (now.score - was.score) ** 2)):
-            np.add.at(totals, place, amounts / pairings)
-    errors = np.sqrt(np.maximum(squares - (after - before) ** 2, 0) / (pairings - 1))
-    one, every = (stdtrit(pairings - 1, 1 - 0.025 / max(count, 1)) for count in (1, len(pairs) * (len(pairs) - 1) / 2))
-    for a, b in zip(*np.triu_indices(len(pairs), 1), strict=True):
-        change, error = after[a, b] - before[a, b], errors[a, b]
-        yield {
-            **{"a": pairs[a][0].name, "b": pairs[b][0].name, "old_score": before[a, b], "new_score": after[a, b]},
-            **{"change": change, "low": change - one * error, "high": change + one * error},
-            "changed": bool(abs(change) > every * error and abs(change) >= SMALLEST_CHANGE),
-        }
-
-
-def _play(pricing: Pricing, old: Pricing, pairs: list[Pair], side: int, pairings: int) -> Iterator[Scored]:
-    units = tuple(pair[side] for pair in pairs)
-    fallbacks = (old.prices.fair[old.kind_of[unit]] for unit, _ in pairs)
-    points = [fair if unit.points is None else unit.points for unit, fair in zip(units, fallbacks, strict=True)]
-    cast = Cast(units, pricing.field.cast.doctrines[[pricing.kind_of[unit] for unit in units]])
-    return play_pairs(pricing.runner, cast, np.maximum(points, 1e-9), pairings, pricing.draws("matchups"))

@@ -12,18 +12,19 @@ from warodds.display import Displayed
 from warodds.questions.inputs import Plain
 from warodds.rosters.roster import Roster
 
-PRICE_COLUMNS = "name faction points fair_points low high verdict reason worth_over caveat not_played"
+PRICE_COLUMNS = "name faction points fair_points low high verdict reason worth_over caveat not_played gap borderline"
 COLUMNS = {
     "prices": PRICE_COLUMNS,
-    "units": PRICE_COLUMNS.replace("verdict", "score verdict trust range_low range_high"),
-    "options": "unit option points fair_points low high verdict reason caveat",
+    "units": PRICE_COLUMNS.replace("verdict", "score verdict trust range_low range_high")
+    + " score_low score_high army_share allies_gap opponents_gap",
+    "options": "unit option points fair_points low high verdict reason caveat gap borderline",
     "variants": "name varies variant fair_points low high",
     "matchups": "a b score low high",
     "cycles": "a b c a_against_b b_against_c c_against_a",
     "dominated": "unit by evidence",
     "teams": "faction team points score low high exploit units",
-    "commanders": "commander team score command_adds low high team_without score_without",
-    "factions": "a b score low high best_score best_low best_high",
+    "commanders": "commander team score command_adds low high team_without score_without score_low score_high clear",
+    "factions": "a b score low high best_score best_low best_high clear best_clear a_team b_team",
     "stat_values": "unit stat value change points low high is_rule",
     "rebalanced_options": "unit option old_points points fair_points low high reason caveat",
     "option_changes": "unit option edit old_fair_points new_fair_points change low high changed",
@@ -33,7 +34,9 @@ COLUMNS = {
     "matchup_changes": "a b old_score new_score change low high changed",
 }
 MISPRICED = ("under-costed", "over-costed")
-MAY_BE_BLANK = "points old_points fair_points low high score range_low range_high rounding worth_over"
+MAY_BE_BLANK = (
+    "points old_points fair_points low high score range_low range_high rounding worth_over gap allies_gap opponents_gap"
+)
 
 
 def frame(table: str, rows: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
@@ -137,3 +140,4 @@ class Difference(Displayed):
     units: pd.DataFrame
     matchups: pd.DataFrame
     options: pd.DataFrame = dataclasses.field(default_factory=partial(frame, "option_changes", []), kw_only=True)
+    factions: pd.DataFrame = dataclasses.field(default_factory=partial(frame, "matchup_changes", []), kw_only=True)

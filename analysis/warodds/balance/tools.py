@@ -14,8 +14,12 @@ import numpy as np
 from warodds.balance import changes
 from warodds.balance.arguments import Scenarios, Setting, game_and_roster, options_among, priced
 from warodds.balance.matchups import patterns
-from warodds.balance.matchups.scores import play_matchups, scores_at
+from warodds.balance.matchups.changes import MatchupChanges
+from warodds.balance.matchups.factions import faction_rows
+from warodds.balance.matchups.field_scores import field_scores
+from warodds.balance.matchups.scores import play_matchups
 from warodds.balance.options import read_options, read_points
+from warodds.balance.prices.gaps import gap
 from warodds.balance.prices.pricing import Pricing
 from warodds.balance.prices.summaries import basis_of, price_rows, trust_columns, variant_rows
 from warodds.balance.prices.variants import price_variants
@@ -77,11 +81,11 @@ def balance(
         has_points = any(unit.points is not None for unit in pricing.priced)
         listed = play_matchups(pricing, pricing.listed_points, "matchups") if has_points else fair
         upgrades, variants, rows = Upgrades(pricing), price_variants(pricing), price_rows(pricing)
-        teams = search_teams(pricing, upgrades, listed, budget)
-        for unit, score in zip(
-            pricing.priced, scores_at(pricing, pricing.listed_points, "scores", listed), strict=True
-        ):
-            rows[unit] |= {"score": score} | trust_columns(pricing, unit, variants)
+        teams = search_teams(pricing, upgrades, budget)
+        factions = faction_rows(listed, pricing.listed_points[pricing.fighters])
+        scores = field_scores(pricing, pricing.listed_points, "scores", listed)
+        for row, unit in enumerate(pricing.priced):
+            rows[unit] |= scores.columns(row) | trust_columns(pricing, unit, variants)
         return Balance(
             basis=basis_of(pricing),
             units=frame("units", rows.values()),
@@ -95,7 +99,7 @@ def balance(
             budget=teams.budget,
             teams=frame("teams", teams.teams),
             commanders=frame("commanders", teams.leaders),
-            factions=frame("factions", teams.factions),
+            factions=frame("factions", (row | teams.head_to_head.get(pair, {}) for pair, row in factions.items())),
             stat_values=frame("stat_values", measure_stat_values(pricing) if stat_values else []),
         )
 
@@ -209,12 +213,12 @@ def rebalance(
             raise InputError(f"{roster}: no unit can be priced. {roster.units[0]}: {pricing.reasons[roster.units[0]]}")
         points = {unit: _rounded(fair, step) for unit, fair in zip(pricing.priced, pricing.fair_points, strict=True)}
         points |= {unit: unit.points for unit in points if unit.listing.unplayed and unit.points}
-        scores, options = scores_at(pricing, np.array([*points.values()]), "rounded"), Upgrades(pricing).rows()
+        scores, options = field_scores(pricing, np.array([*points.values()]), "rounded").score, Upgrades(pricing).rows()
     rows: dict[Unit, dict[str, Any]] = {
         unit: row | {"old_points": unit.points} for unit, row in price_rows(pricing).items()
     }
     for (unit, rounded), score in zip(points.items(), scores, strict=True):
-        change = {"points": rounded, "rounding": rounded / rows[unit]["fair_points"] - 1}
+        change = {"points": rounded, "rounding": gap(rounded, rows[unit]["fair_points"])}
         rows[unit] |= {"score": score} | ({} if unit.listing.unplayed else change)
     for unit, row in options.items():
         is_kept = unit.listing.unplayed or "fair_points" not in row
@@ -307,7 +311,7 @@ def diff(
     progress: Progress | None = None,
     **rulings: Setting | tuple[Setting, Setting],
 ) -> Difference:
-    """What an edit, a house rule or a change of ruling does to prices and matchups.
+    """What an edit, a house rule or a change of ruling does to prices, matchups and factions.
 
     new: the edited roster. By default it is `old` again.
     new_game: the game after the change, such as `game.with_rules(...)`. By default it is `game`.
@@ -327,10 +331,12 @@ def diff(
     with priced(old, first, lambda work: work.scored_prices() + later_fights) as before:
         runner = replace(before.runner, setup=second.setup)
         after = Pricing(new, second, runner, changes.inherited_doctrines(before, new, second.setup))
-        units, matchups = changes.price_changes(before, after), list(changes.matchup_changes(before, after))
+        units = changes.price_changes(before, after)
+        matchups = MatchupChanges(before, after, units)
         options = frame("option_changes", changes.option_changes(before, after, units))
-    tables = frame("price_changes", units), frame("matchup_changes", matchups)
-    return Difference(basis_of(before), basis_of(after), *tables, options=options)
+    tables = frame("price_changes", units), frame("matchup_changes", matchups.of_units())
+    factions = frame("matchup_changes", matchups.of_factions())
+    return Difference(basis_of(before), basis_of(after), *tables, options=options, factions=factions)
 
 
 def _prices(game: Game, roster: Roster[Any], given: Mapping[str, Any]) -> Prices:

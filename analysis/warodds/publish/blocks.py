@@ -34,6 +34,11 @@ class Printout(NamedTuple):
     records: Iterable[Mapping[str, Any]]
 
 
+def paragraphs(*groups: Sequence[str]) -> list[Block]:
+    """One for each group that has any lines."""
+    return [Paragraph(lines) for lines in groups if lines]
+
+
 def columns_that_fit(table: Table, width: int, length: Callable[[str], int] = len) -> Iterator[list[int]]:
     """A wide grid is printed in parts, each with the first column, so that no figure is squeezed or cut."""
     widths = [max(map(length, column)) + GAP for column in zip(table.header, *table.rows, strict=True)]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from warodds.questions.question import Question
+from warodds.questions.results import Estimate
 from warodds.rosters.roster import Roster
 
 if TYPE_CHECKING:
@@ -40,8 +41,8 @@ class Priced(NamedTuple):
     """A roster's fair points by name, and those in each variant, by what it varies and its name."""
 
     roster: Roster[Any]
-    fair: Mapping[str, float]
-    variants: Mapping[str, Mapping[str, Mapping[str, float]]]
+    fair: Mapping[str, Estimate]
+    variants: Mapping[str, Mapping[str, Mapping[str, Estimate]]]
     question: Callable[[str], Question]
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from warodds.balance.matchups.scores import Matchups
+from warodds.balance.matchups.scores import Matchups, is_uneven
 from warodds.balance.prices.pricing import Pricing
 from warodds.rosters.units import Unit
 
@@ -26,7 +26,8 @@ def lopsided(fair: Matchups) -> list[dict[str, Any]]:
 def cycles(fair: Matchups) -> list[dict[str, Any]]:
     """The strongest triples in which a beats b, b beats c and c beats a. Duplicates appear once."""
     is_first = np.isin(np.arange(len(fair.kinds)), np.unique(fair.kinds, return_index=True)[1])
-    beats = (fair.score >= CLEAR_WIN) & (fair.low > 0.5) & is_first & is_first[:, None]
+    pairs = int(is_first.sum() * (is_first.sum() - 1) // 2)  # among many, chance alone would close some cycles
+    beats = (fair.score >= CLEAR_WIN) & is_uneven(fair.score, fair.fights, pairs) & is_first & is_first[:, None]
 
     def closing(a: int, b: int) -> list[int]:
         return list(map(int, np.flatnonzero(beats[b] & beats[:, a])))

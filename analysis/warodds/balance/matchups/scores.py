@@ -6,11 +6,12 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy.special import ndtri
 
 from warodds.balance.fighting.draws import Draws, Real, Whole, picked
 from warodds.balance.fighting.pairings import Cast, Pairings, equal_points, pure_pairings
 from warodds.balance.fighting.runner import FightRunner, Scored
-from warodds.balance.prices.mixed import MixedSearch
 from warodds.balance.prices.pricing import Pricing
 from warodds.questions.intervals import chance_interval
 from warodds.rosters.units import Unit
@@ -53,8 +54,15 @@ def pairings_for_a_pair(trials: int, units: int) -> int:
     return -(-max(trials // max(units - 1, 1), FEWEST_FIGHTS) // 2)
 
 
-def play_pairs(runner: FightRunner, cast: Cast, points: Real, pairings: int, draws: Draws) -> Iterator[Scored]:
-    first, second = np.triu_indices(len(cast.units), 1)
+def is_uneven(score: Real | float, fights: int, comparisons: int) -> NDArray[np.bool_]:
+    """Whether it is further from one half than chance would take any of this many scores, 19 times in 20."""
+    return np.asarray(np.abs(score - 0.5) > ndtri(1 - 0.025 / max(comparisons, 1)) * 0.5 / np.sqrt(fights))
+
+
+def play_pairs(
+    runner: FightRunner, cast: Cast, points: Real, pairs: Whole, pairings: int, draws: Draws
+) -> Iterator[Scored]:
+    first, second = pairs.T
     total, log_points = len(first) * pairings, np.log(points)
 
     def pairings_at(index: Whole) -> Pairings:
@@ -69,26 +77,7 @@ def play_pairs(runner: FightRunner, cast: Cast, points: Real, pairings: int, dra
 def play_matchups(pricing: Pricing, points: Real, stage: str) -> Matchups:
     rows = pricing.fighters
     cast, pairings = pricing.cast.only(rows), pairings_for_a_pair(pricing.options.trials, len(rows))
-    surplus = np.zeros((len(rows), len(rows)))
-    for played in play_pairs(pricing.runner, cast, points[rows], pairings, pricing.draws(stage)):
+    surplus, pairs = np.zeros((len(rows), len(rows))), np.transpose(np.triu_indices(len(rows), 1))
+    for played in play_pairs(pricing.runner, cast, points[rows], pairs, pairings, pricing.draws(stage)):
         np.add.at(surplus, tuple(played.pairings.unit[..., 0].T), played.score - 0.5)
     return Matchups(cast.units, pricing.kinds[rows], 0.5 + (surplus - surplus.T) / pairings, 2 * pairings)
-
-
-def field_weights(pricing: Pricing) -> Real:
-    """What each priced unit counts for in each one's field. Duplicates share one place."""
-    weights = pricing.field.meets[np.ix_(pricing.kinds, pricing.kinds)] / np.bincount(pricing.kinds)[pricing.kinds]
-    return np.asarray(weights / weights.sum(axis=1, keepdims=True))
-
-
-def scores_at(pricing: Pricing, points: Real, stage: str, matchups: Matchups | None = None) -> Real:
-    """Each priced unit's score against the field. Where armies are mixed, it is that of the armies around it."""
-    if isinstance(pricing.search, MixedSearch):
-        log_prices = np.full(len(pricing.field), np.inf)
-        np.minimum.at(log_prices, pricing.kinds, np.log(points))  # of twins, an army takes the cheaper
-        log_prices = np.where(np.isfinite(log_prices), log_prices, 0)
-        return pricing.search.scores(pricing.runner, log_prices, pricing.options.trials / 2, pricing.draws(stage))[
-            pricing.kinds
-        ]
-    matchups = matchups or play_matchups(pricing, points, stage)
-    return np.asarray((matchups.score * field_weights(pricing)).sum(axis=1))

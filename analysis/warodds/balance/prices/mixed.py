@@ -60,14 +60,6 @@ class MixedSearch(Search):
     def challenged(self, runner: FightRunner, challengers: Challengers, fights: float, draws: Draws) -> Real:
         return MixedArmies(runner, self.field, self.log_prices).challenge(challengers, self.slope, fights, draws)
 
-    def scores(self, runner: FightRunner, log_prices: Real, fights: float, draws: Draws) -> Real:
-        """Of the armies around each kind, at those prices."""
-        totals, counts = np.zeros((2, len(self.field)))
-        for matched in MixedArmies(runner, self.field, log_prices).play(fights, draws):
-            np.add.at(totals, matched.core, (matched.surplus - self.slope * matched.log_ratio)[:, None] * [1, -1])
-            np.add.at(counts, matched.core, 1)
-        return np.asarray(np.clip(0.5 + totals / np.maximum(counts, 1), 0, 1))
-
     def _with_slopes(self, runner: FightRunner, fights: float, draws: Draws) -> Self:
         if not len(self.field.playing):
             return self

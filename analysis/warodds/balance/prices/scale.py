@@ -50,11 +50,3 @@ def scale_for(kinds: Mapping[Unit, int], anchor: Unit | None, *, mixed: bool = F
     # An attachment is a small part of a mixed army, so its rougher price would widen every other interval.
     troops = [kind for unit, kind in kinds.items() if not (mixed and unit.usual_most)] or list(kinds.values())
     return Scale("cheapest", np.array(troops, np.int64), np.full(len(troops), FROM_SCRATCH), np.max)
-
-
-def verdict(points: float | None, fair_points: float, low: float, high: float, tolerance: float) -> str:
-    if points is None:
-        return "priced"
-    if points < min(low, fair_points * (1 - tolerance)):
-        return "under-costed"
-    return "over-costed" if points > max(high, fair_points * (1 + tolerance)) else "fair"

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from warodds.balance.prices.gaps import gap, is_borderline, verdict
 from warodds.balance.prices.pricing import Pricing
-from warodds.balance.prices.scale import FairPoints, verdict
+from warodds.balance.prices.scale import FairPoints
 from warodds.balance.prices.variants import Variant, is_situational
 from warodds.balance.results import Basis
 from warodds.language import say
@@ -50,14 +51,19 @@ def basis_of(pricing: Pricing) -> Basis:
 def price_rows(pricing: Pricing) -> dict[Unit, Row]:
     rows = {}
     for unit in pricing.roster:
-        rows[unit] = {"name": unit.name, "faction": unit.faction, "points": unit.points}
+        rows[unit] = {"name": unit.name, "faction": unit.faction, "points": unit.points, "borderline": False}
         rows[unit]["not_played"] = ", ".join(unit.listing.unplayed) or None
         if reason := pricing.reasons[unit]:
             rows[unit] |= {"verdict": "unpriced", "reason": reason, "worth_over": pricing.worth_over(unit)}
         else:
             figures = _figures(pricing.prices, pricing.kind_of[unit])
-            judged = verdict(unit.points, **figures, tolerance=pricing.tolerance_for(unit))
-            rows[unit] |= figures | {"verdict": judged, "caveat": pricing.caveat(unit)}
+            judged = figures | {"tolerance": pricing.tolerance_for(unit)}
+            rows[unit] |= figures | {
+                "gap": gap(unit.points, figures["fair_points"]),
+                "verdict": verdict(unit.points, **judged),
+                "borderline": is_borderline(unit.points, **judged),
+                "caveat": pricing.caveat(unit),
+            }
     return rows
 
 

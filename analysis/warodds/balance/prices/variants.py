@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 from warodds.balance.fighting.field import Field
 from warodds.balance.fighting.runner import FightRunner
 from warodds.balance.options import FEWEST_TRIALS
+from warodds.balance.prices.gaps import verdict
 from warodds.balance.prices.preparation import stage
 from warodds.balance.prices.pricing import Pricing
-from warodds.balance.prices.scale import FairPoints, Scale, verdict
+from warodds.balance.prices.scale import FairPoints, Scale
 from warodds.balance.prices.solver import Fate, Search
 from warodds.battles.inputs import BEST, Skill
 from warodds.questions.inputs import label_of

@@ -97,10 +97,6 @@ class Market:
     def army(self, team: Sequence[int]) -> dict[Unit, int]:
         return {self.units[row]: count for row, count in Counter(team).most_common()}
 
-    def in_matchups(self, rows: Sequence[int]) -> Whole:
-        """The places in a table of matchups of those that have any."""
-        return np.flatnonzero(np.isin(self._pricing.fighters, self._order[list(rows)]))
-
     def text(self, team: Team) -> str:
         """As `odds` takes it."""
         return " + ".join(unit.name if count == 1 else f"{count} {unit}" for unit, count in self.army(team).items())

@@ -1,4 +1,4 @@
-"""The search for each faction's strongest teams. Luck helps winners, so they are scored again on fresh fights."""
+"""The search for each faction's strongest teams."""
 
 from collections.abc import Sequence
 from itertools import combinations
@@ -6,17 +6,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from warodds.balance.fighting.field import faction_key
 from warodds.balance.fighting.uncertainty import score_columns
-from warodds.balance.matchups.scores import Matchups, pairings_for_a_pair
+from warodds.balance.matchups.factions import contest_columns
+from warodds.balance.matchups.scores import pairings_for_a_pair
 from warodds.balance.prices.pricing import Pricing
-from warodds.balance.teams.leaders import leader_rows
+from warodds.balance.teams.final_scores import FinalScores
+from warodds.balance.teams.leaders import contenders, leader_rows
 from warodds.balance.teams.market import Market, Team
 from warodds.balance.teams.recruiting import Recruiter
 from warodds.balance.tuning.upgrades import Upgrades
-from warodds.questions.intervals import chance_interval
 
 GENERATIONS = ((64, 8, 24), (128, 6, 18), (256, 4, 8), (384, 5, 0), (768, 3, 0))
 """The fights for each team, how many teams are kept, and how many changed copies of them join the next generation."""
+REPORTED = GENERATIONS[-1][1]
 EXPLOIT = 0.6
 
 
@@ -24,24 +27,31 @@ Row = dict[str, Any]
 
 
 class TeamFindings(NamedTuple):
+    """`head_to_head` is by the keys of two factions."""
+
     budget: float | None
     teams: list[Row]
     leaders: list[Row]
-    factions: list[Row]
+    head_to_head: dict[tuple[str, str], Row]
 
 
-def search_teams(pricing: Pricing, upgrades: Upgrades, listed: Matchups, budget: float | None) -> TeamFindings:
+def search_teams(pricing: Pricing, upgrades: Upgrades, budget: float | None) -> TeamFindings:
+    """Every table draws on one ranking of each faction's finalists, so that they cannot disagree."""
     if not pricing.priced:
-        return TeamFindings(budget, [], [], [])
+        return TeamFindings(budget, [], [], {})
     market = Market(pricing, upgrades, budget)
     if not (stocks := market.factions()):
-        return TeamFindings(market.budget or None, [], [], [])
-    rankings = _search(pricing, market, stocks)
-    confirmed = [_confirmed(pricing, market, ranking[: GENERATIONS[-1][1]]) for ranking in rankings]
-    teams = sorted((row for rows in confirmed for row in rows.values()), key=lambda row: -row["score"])
-    leaders = [row for each in zip(stocks, rankings, strict=True) for row in leader_rows(pricing, market, *each)]
-    champions = [max(rows, key=lambda team: rows[team]["score"]) for rows in confirmed]
-    return TeamFindings(market.budget, teams, leaders, _factions(pricing, market, listed, stocks, champions))
+        return TeamFindings(market.budget or None, [], [], {})
+    scores, teams, champions = FinalScores(pricing, market), [], []
+    leaders: list[Row] = []
+    for stock, ranking in zip(stocks, _search(pricing, market, stocks), strict=True):
+        others = contenders(market, stock, ranking, pricing.draws("commanders"))
+        finalists = scores.ranked([*ranking[:REPORTED], *others])
+        teams += [_team_row(market, team, scores) for team in finalists[:REPORTED]]
+        leaders += leader_rows(market, stock, finalists, scores)
+        champions.append(finalists[0])
+    teams.sort(key=lambda row: -row["score"])
+    return TeamFindings(market.budget, teams, leaders, _head_to_head(pricing, market, champions))
 
 
 def _search(pricing: Pricing, market: Market, stocks: Sequence[Sequence[int]]) -> list[list[Team]]:
@@ -62,40 +72,21 @@ def _search(pricing: Pricing, market: Market, stocks: Sequence[Sequence[int]]) -
     return rankings
 
 
-def _faction(market: Market, team: Sequence[int]) -> str | None:
-    return market.units[market.first_fighter(team)].faction
+def _team_row(market: Market, team: Team, scores: FinalScores) -> Row:
+    faction = market.units[market.first_fighter(team)].faction
+    estimate = score_columns(scores.blocks([team])[0], "score")
+    units = {unit.name: count for unit, count in market.army(team).items()}
+    row = {"faction": faction, "team": market.text(team), "points": market.cost(team), "units": units}
+    return row | estimate | {"exploit": bool(estimate["low"] > EXPLOIT)}
 
 
-def _confirmed(pricing: Pricing, market: Market, teams: Sequence[Team]) -> dict[Team, Row]:
-    scores = market.scores(teams, pricing.options.trials / 2, pricing.draws("team confirmation"))
-    rows = {}
-    for team, blocks in zip(teams, scores, strict=True):
-        row = {"faction": _faction(market, team), "team": market.text(team), "points": market.cost(team)}
-        estimate = score_columns(blocks, "score")
-        units = {unit.name: count for unit, count in market.army(team).items()}
-        rows[team] = row | estimate | {"exploit": bool(estimate["low"] > EXPLOIT), "units": units}
-    return rows
-
-
-def _factions(
-    pricing: Pricing, market: Market, listed: Matchups, stocks: Sequence[Sequence[int]], champions: Sequence[Team]
-) -> list[Row]:
-    """Two views of each pair: the average of their units' matchups, and their strongest teams head to head."""
-    pairs = np.array(list(combinations(range(len(stocks)), 2)), np.int64).reshape(-1, 2)
-    pairings = pairings_for_a_pair(pricing.options.trials, len(stocks))
-    rows = []
-    for (a, b), best in zip(
-        pairs, market.head_to_head(champions, pairs, pairings, pricing.draws("factions")), strict=True
-    ):
-        scores = listed.score[np.ix_(market.in_matchups(stocks[a]), market.in_matchups(stocks[b]))]
-        rows.append(
-            {"a": _faction(market, stocks[a]), "b": _faction(market, stocks[b])}
-            | _counted(scores.mean(), scores.size * listed.fights, "")
-            | _counted(best, 2 * pairings, "best_")
-        )
-    return rows
-
-
-def _counted(score: float, fights: int, prefix: str) -> Row:
-    low, high = chance_interval(score * fights, fights)
-    return {f"{prefix}score": score, f"{prefix}low": low, f"{prefix}high": high}
+def _head_to_head(pricing: Pricing, market: Market, champions: Sequence[Team]) -> dict[tuple[str, str], Row]:
+    pairs = np.array(list(combinations(range(len(champions)), 2)), np.int64).reshape(-1, 2)
+    pairings = pairings_for_a_pair(pricing.options.trials, len(champions))
+    keys = [faction_key(market.units[market.first_fighter(team)]) for team in champions]
+    scores = market.head_to_head(champions, pairs, pairings, pricing.draws("factions"))
+    return {
+        (keys[a], keys[b]): {"a_team": market.text(champions[a]), "b_team": market.text(champions[b])}
+        | contest_columns(score, 2 * pairings, len(pairs), "best_")
+        for (a, b), score in zip(pairs, scores, strict=True)
+    }

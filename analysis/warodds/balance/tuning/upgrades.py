@@ -6,6 +6,7 @@ import numpy as np
 
 from warodds.balance.fighting.draws import Real
 from warodds.balance.prices.doctrines import tried_in_company
+from warodds.balance.prices.gaps import gap
 from warodds.balance.prices.mixed import MixedSearch
 from warodds.balance.prices.preparation import stage
 from warodds.balance.prices.pricing import UNPLAYED, Pricing
@@ -66,7 +67,7 @@ class Upgrades:
         return np.asarray(blocks[len(kinds) :] - blocks[places])
 
     def _row(self, unit: Unit, option: Option) -> Row:
-        row = {"unit": option.base.name, "option": option.name, "points": option.points}
+        row = {"unit": option.base.name, "option": option.name, "points": option.points, "borderline": False}
         if reason := self.reasons[unit]:
             return row | {"verdict": "unpriced", "reason": reason}
         fair, low, high = self.points(unit)
@@ -76,7 +77,9 @@ class Upgrades:
         elif at_most < high:
             caveat = say(MISPLAYED, points=localised(f"{fought:.2g}"))
         verdict = self._verdict(option, fair, low, high)
-        return row | {"fair_points": fair, "low": low, "high": high, "verdict": verdict, "caveat": caveat}
+        row |= {"fair_points": fair, "low": low, "high": high, "verdict": verdict, "caveat": caveat}
+        row["gap"] = gap(option.points, fair) if low > 0 else None  # it would be a share of what may be nothing
+        return row | {"borderline": any(self._verdict(option, end, end, end) != verdict for end in (low, high))}
 
     def _verdict(self, option: Option, fair: float, low: float, high: float) -> str:
         """A tenth of a cheap option is less than a list can print, so there must also be a gap beyond the interval."""

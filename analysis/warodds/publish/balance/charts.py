@@ -12,7 +12,7 @@ from matplotlib.transforms import ScaledTranslation
 from warodds.balance import Balance
 from warodds.game import game_title
 from warodds.language import all_of, localised, say, term
-from warodds.publish.balance import figures, sentences, tables
+from warodds.publish.balance import definitions, figures, sentences, tables
 from warodds.publish.captions import file_name
 from warodds.publish.charts.frame import Chart, Size
 from warodds.publish.charts.heatmap import heatmap_layouts
@@ -32,7 +32,7 @@ CLOSEST_TICKS = 0.11
 
 @dataclass(frozen=True)
 class PriceBars:
-    """Where every unit has points, prices are drawn as multiples of them, so that the gaps line up."""
+    """Where every unit has points, their gaps are drawn, at points over fair points. Else it is the fair points."""
 
     result: Balance
     note: str = ""
@@ -40,8 +40,7 @@ class PriceBars:
     @cached_property
     def rows(self) -> Any:
         units = self.result.units.dropna(subset="fair_points")
-        units = units.assign(unit=units["points"] if self.is_relative else 1.0)
-        return units.iloc[np.argsort(-units["fair_points"] / units["unit"], kind="stable")]
+        return units.iloc[np.argsort(units["gap"] if self.is_relative else -units["fair_points"], kind="stable")]
 
     @property
     def is_relative(self) -> bool:
@@ -57,9 +56,11 @@ class PriceBars:
 
     def draw(self, ax: Axes, style: Style) -> None:
         rows, places, theme = self.rows, np.arange(len(self.rows)), style.theme
-        fair, low, high = (rows[name] / rows["unit"] for name in ("fair_points", "low", "high"))
-        least, most = (rows[name] / rows["unit"] for name in ("range_low", "range_high"))
-        least, most = least.clip(lower=fair / WIDEST_RANGE), most.clip(upper=fair * WIDEST_RANGE)
+        worth = rows["fair_points"]
+        fair, (low, high) = self._placed(worth), self._span(rows["low"], rows["high"])
+        least, most = self._span(
+            rows["range_low"].clip(lower=worth / WIDEST_RANGE), rows["range_high"].clip(upper=worth * WIDEST_RANGE)
+        )
         if len(self.result.variants):
             ax.hlines(places, least, most, theme.bar, lw=7 * style.scale, label=say("Over scenarios and tactics"))
         dots: dict[str, Any] = {
@@ -72,7 +73,7 @@ class PriceBars:
         ax.errorbar(fair, places, xerr=(fair - low, high - fair), color=theme.ink, label=say("95% interval"), **dots)
         if self.is_relative:
             tolerance = self.result.basis.tolerance
-            ax.axvspan(1 / (1 + tolerance), 1 / (1 - tolerance), color=theme.faint, zorder=0, label=say("Tolerance"))
+            ax.axvspan(1 - tolerance, 1 + tolerance, color=theme.faint, zorder=0, label=say("Tolerance"))
             ax.axvline(1, color=theme.ink, lw=0.5)
         elif (own := rows["points"].where(rows["points"] > 0)).notna().any():
             ax.plot(own, places, "D", mfc="none", color=theme.ink, label=say("Own points"))
@@ -81,22 +82,31 @@ class PriceBars:
         under: Any = ax.transAxes + _lowered(ax, 0.5 * style.scale)
         ax.legend(loc="upper center", bbox_to_anchor=(0.5, 0), bbox_transform=under, ncols=2, borderaxespad=0)
 
+    def _placed(self, fair_points: Any) -> Any:
+        return self.rows["points"] / fair_points if self.is_relative else fair_points
+
+    def _span(self, low: Any, high: Any) -> Any:
+        return np.sort([self._placed(low), self._placed(high)], axis=0)
+
     def _size(self, width: float, row_height: float) -> Size:
         words = max(map(text_inches, self.rows["name"])) + max(map(text_inches, self._prices()))
         return width + words + 0.2, row_height * len(self.rows) + 1.2
 
     def _prices(self) -> list[str]:
-        return [
-            ("" if figures.is_blank(own) else f"{figures.own_points(own)} \N{RIGHTWARDS ARROW} ") + figures.points(fair)
-            for own, fair in zip(self.rows["points"], self.rows["fair_points"], strict=True)
-        ]
+        def text(row: sentences.Row) -> str:
+            fair = figures.points(row["fair_points"])
+            if figures.is_blank(row["points"]):
+                return fair
+            return f"{figures.own_points(row['points'])} \N{RIGHTWARDS ARROW} {fair} ({figures.change(row['gap'])})"
+
+        return list(map(text, sentences.records(self.rows)))
 
     def _label_points(self, ax: Axes, style: Style) -> None:
         ax.set_xscale("log")
         ticks = _round_ticks(*ax.get_xlim())
         ax.xaxis.set(major_locator=FixedLocator(ticks), minor_locator=NullLocator())
         ax.set_xticklabels([figures.change(tick - 1) if self.is_relative else localised(f"{tick:g}") for tick in ticks])
-        title = say("The change of price that would be fair") if self.is_relative else say("Fair points")
+        title = say("Gap: under-costed to the left") if self.is_relative else say("Fair points")
         ax.set_xlabel(title, size=LABEL_POINTS * style.scale)
 
     def _label_units(self, ax: Axes) -> None:
@@ -125,9 +135,9 @@ def _round_ticks(low: float, high: float) -> list[float]:
 
 
 def price_chart(result: Balance) -> Chart:
-    return Chart(
-        say("Fair points: {roster}", roster=file_name(result.basis.roster)), [PriceBars(result)], _footer(result, "")
-    )
+    title = say("Fair points: {roster}", roster=file_name(result.basis.roster))
+    note = say(definitions.GAP) if result.units["gap"].notna().any() else ""
+    return Chart(title, [PriceBars(result)], _footer(result, note))
 
 
 def matchup_chart(result: Balance) -> Chart:

@@ -45,17 +45,30 @@ def point_range(low: float, high: float, like: float | None = None) -> str:
     return BLANK if is_blank(low) else numbers.span(points(low, like), points(high, like))
 
 
+def range_ends(row: Mapping[str, Any]) -> dict[str, str]:
+    """The `low` and `high` of a unit's price over scenarios and tactics."""
+    return {end: points(row[f"range_{end}"], row["fair_points"]) for end in ("low", "high")}
+
+
+def tolerance(share: float) -> str:
+    return localised(f"{share * 100:g}%")
+
+
 def score(value: float) -> str:
     return BLANK if is_blank(value) else numbers.share(value)
 
 
 def score_range(low: float, high: float) -> str:
-    return numbers.percent_interval(Estimate((low + high) / 2, float(low), float(high)), 0)
+    """With a decimal where rounding outwards would make a lead seem to reach 50%."""
+    if is_blank(low):
+        return BLANK
+    decimals = int(0.5 < low < 0.51 or 0.49 < high < 0.5)
+    return numbers.percent_interval(Estimate((low + high) / 2, float(low), float(high)), decimals)
 
 
-def change(share: float, decimals: int = 0) -> str:
+def change(share: float | None, decimals: int = 0) -> str:
     """A signed percentage."""
-    if is_blank(share):
+    if share is None or is_blank(share):
         return BLANK
     return localised(f"{share:+.{decimals}%}" if round(share * 100, decimals) else f"{0:.{decimals}%}")
 

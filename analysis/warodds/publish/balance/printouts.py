@@ -8,33 +8,44 @@ from typing import Any
 import pandas as pd
 
 from warodds.balance import Balance, Basis, Difference, Prices, Rebalance, Tuning
+from warodds.balance.prices.gaps import gap
 from warodds.errors import listed
-from warodds.publish.balance import figures, sentences, tables
+from warodds.publish.balance import definitions, figures, sentences, tables
+from warodds.publish.balance.differences import difference_blocks
+from warodds.publish.balance.findings import other_findings
 from warodds.publish.balance.sentences import Row, records
-from warodds.publish.blocks import Block, Paragraph, Printout
+from warodds.publish.balance.surprises import score_notes
+from warodds.publish.balance.verdicts import what_to_do
+from warodds.publish.blocks import Block, Paragraph, Printout, paragraphs
 from warodds.publish.captions import house_rules_column
-from warodds.publish.words import value_text
 
 
 def balance_printout(result: Balance, show: str | None = None) -> Printout:
     """`show` names one table for people and for CSV. JSON always has them all."""
-    blocks = [tables.TABLES[show](result)] if show else list(_overview(result))
-    blocks += [tables.rule_values(result)] if show == "stat_values" and result.stat_values["is_rule"].any() else []
+    blocks = list(_one_table(result, show) if show else _overview(result))
     table = _doctrine_rows(result.basis) if show == "doctrines" else getattr(result, show or "units")
     return Printout(
         [*blocks, Paragraph(sentences.basis_lines(result.basis))], _document(result), _csv(table, result.basis)
     )
 
 
+def _one_table(result: Balance, name: str) -> Iterator[Block]:
+    yield tables.TABLES[name](result)
+    yield from paragraphs(definitions.of_table(result, name), score_notes(result, most=None) if name == "units" else [])
+    if name == "stat_values" and result.stat_values["is_rule"].any():
+        yield tables.rule_values(result)
+
+
 def _overview(result: Balance) -> Iterator[Block]:
-    headline, *others = sentences.findings(result)
-    yield Paragraph([f"{result.basis.roster}: {headline}"], strong=True)
-    yield from [Paragraph(others), tables.units(result), *_notes(result)]
+    yield Paragraph([f"{result.basis.roster}: {sentences.headline(result)}"], strong=True)
+    yield from paragraphs(what_to_do(result), other_findings(result))
+    yield tables.units(result)
+    yield from paragraphs(definitions.of_prices(result), score_notes(result), sentences.price_notes(result))
     for name, table, left_off in tables.overview(result):
         if table.rows:
             yield table
-        if left_off:
-            yield Paragraph([f"{left_off} rows are left off. To see them, give --show {name.replace('_', '-')}."])
+        more = f"Rows left off: {left_off}. To see them, give --show {name.replace('_', '-')}."
+        yield from paragraphs(definitions.of_table(result, name) + [more] * bool(left_off))
 
 
 def _doctrine_rows(basis: Basis) -> pd.DataFrame:
@@ -45,9 +56,11 @@ def _doctrine_rows(basis: Basis) -> pd.DataFrame:
 def prices_printout(result: Prices, outcome: str = "") -> Printout:
     blocks: list[Block] = [
         Paragraph([f"{outcome}{result.basis.roster}. {sentences.headline(result)}"], strong=True),
+        *paragraphs(what_to_do(result, most=None)),
         tables.prices(result),
         *([tables.options(result)] if len(result.options) else []),
-        *_notes(result),
+        *paragraphs([*definitions.of_prices(result), *definitions.of_table(result, "options")]),
+        *paragraphs(sentences.price_notes(result)),
         Paragraph(sentences.basis_lines(result.basis)),
     ]
     return Printout(
@@ -67,7 +80,8 @@ def check_printout(result: Prices) -> Printout:
 
 def rebalance_printout(result: Rebalance) -> Printout:
     def cells(row: Row) -> dict[str, str]:
-        after = {"rounding": figures.change(row["rounding"], 1), "score": figures.score(row["score"])}
+        gaps = {"gap was": figures.change(gap(row["old_points"], row["fair_points"]))} if had_points else {}
+        after = gaps | {"gap now": figures.change(row["rounding"], 1), "score": figures.score(row["score"])}
         return {"unit": row["name"]} | was_and_now(row) | tables.fair_cells(row, "fair points") | after
 
     def option_cells(row: Row) -> dict[str, str]:
@@ -76,6 +90,7 @@ def rebalance_printout(result: Rebalance) -> Printout:
     def was_and_now(row: Row) -> dict[str, str]:
         return {"was": figures.own_points(row["old_points"]), "now": figures.own_points(row["points"])}
 
+    had_points = result.units["old_points"].notna().any()
     scores, written = result.units["score"], f"Wrote {result.roster}. " if result.roster else ""
     headline = (
         f"{written}After rounding to steps of {figures.own_points(result.step)}, "
@@ -83,12 +98,31 @@ def rebalance_printout(result: Rebalance) -> Printout:
     )
     blocks: list[Block] = [
         Paragraph([headline], strong=True),
+        *paragraphs(list(_moves(result))),
         tables.table_of("", map(cells, records(result.units)), 1),
         *([tables.table_of("Options", map(option_cells, records(result.options)), 2)] if len(result.options) else []),
+        Paragraph([definitions.GAP, "Score: its wins plus half its draws against the field, at the new points."]),
         Paragraph(sentences.basis_lines(result.basis)),
     ]
     document = _document(result, "roster") | {"output": str(result.roster)}
     return Printout(blocks, document, _csv(_with_options(result), result.basis))
+
+
+def _moves(result: Rebalance) -> Iterator[str]:
+    """Units first, since a few points are a large share of an option. Among each, the widest gap leads."""
+    rows = [
+        row
+        for table in (result.units, result.options)
+        for row in sorted(records(table), key=lambda row: -abs(gap(row["old_points"], row["fair_points"]) or 0))
+    ]
+    for verb, sign in (("Raised", 1), ("Lowered", -1)):
+        if moved := [row for row in rows if sign * (row["points"] - row["old_points"]) > 0]:
+            yield f"{verb}: {sentences.some(map(_move, moved))}."
+
+
+def _move(row: Row) -> str:
+    was, now = (figures.own_points(row[name]) for name in ("old_points", "points"))
+    return f"{sentences.name_of(row)} from {was} to {now}"
 
 
 def tuning_printout(result: Tuning) -> Printout:
@@ -115,62 +149,11 @@ def _tuning_lines(result: Tuning) -> Iterator[str]:
 
 
 def difference_printout(result: Difference) -> Printout:
-    units, old = result.units, result.old
-    notable = list(records(units[units["changed"] | units["edit"].notna()]))
-    matchups = sorted((row for row in records(result.matchups) if row["changed"]), key=lambda row: -abs(row["change"]))
-    prices = f"{units['changed'].sum()} of {(units['changed'] | units['change'].notna()).sum()} prices"
-    options = [row for row in records(result.options) if row["changed"] or not figures.is_blank(row["edit"])]
-    prices += f", {result.options['changed'].sum()} of {len(result.options)} options" * bool(len(result.options))
-    changes = [
-        ("Fair points", list(map(_price_change, notable)), 3),
-        ("Options, with changes in points", list(map(_option_change, options)), 4),
-        ("Matchups, with changes in percentage points", list(map(_matchup_change, matchups)), 2),
-    ]
-    notes = [f"{row['name']}: {row['reason']}" for row in notable if not figures.is_blank(row["reason"])]
-    notes.append("New prices are on the old scale. Units whose stats are unchanged keep their doctrines.")
-    blocks: list[Block] = [
-        Paragraph([f"Changed beyond noise: {prices}, and {len(matchups)} of {len(result.matchups)} matchups."], True),
-        *(tables.table_of(title, rows, text_columns) for title, rows, text_columns in changes if rows),
-        Paragraph([*notes, *sentences.basis_lines(old), *sentences.changed_rulings(old, result.new)]),
-    ]
+    old = result.old
     heading = {"game": old.game, "seed": old.seed, "house_rules": result.new.house_rules}
     later = {f"new_{name}": text for name, text in house_rules_column(sentences.house_rules_in(result.new)).items()}
-    return Printout(blocks, heading | _document(result), [row | later for row in _csv(units, old)])
-
-
-def _price_change(row: Row) -> dict[str, str]:
-    return {
-        **{"unit": row["name"], "edit": figures.text_or_blank(row["edit"]), "changed": value_text(row["changed"])},
-        **{age: figures.points(row[f"{age}_fair_points"]) for age in ("old", "new")},
-        **{
-            "change": figures.change(row["change"], 1),
-            "95% interval": figures.change_range(row["low"], row["high"], 1),
-        },
-    }
-
-
-def _option_change(row: Row) -> dict[str, str]:
-    names = {"unit": row["unit"], "option": row["option"], "edit": figures.text_or_blank(row["edit"])}
-    points = {name.removesuffix("_fair_points"): row[name] for name in ("old_fair_points", "new_fair_points", "change")}
-    interval = {"95% interval": figures.point_range(row["low"], row["high"], 10)}
-    return (
-        names
-        | {"changed": value_text(row["changed"])}
-        | {n: figures.points(p, 10) for n, p in points.items()}
-        | interval
-    )
-
-
-def _matchup_change(row: Row) -> dict[str, str]:
-    return {
-        **{"unit": row["a"], "against": row["b"]},
-        **{f"{age} score": figures.score(row[f"{age}_score"]) for age in ("old", "new")},
-        **{"change": figures.change(row["change"]), "95% interval": figures.change_range(row["low"], row["high"])},
-    }
-
-
-def _notes(result: Prices) -> list[Block]:
-    return [Paragraph(notes)] if (notes := sentences.price_notes(result)) else []
+    rows = [row | later for row in _csv(result.units, old)]
+    return Printout(difference_blocks(result), heading | _document(result), rows)
 
 
 def _document(result: Any, *left_out: str) -> Row:

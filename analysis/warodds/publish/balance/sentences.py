@@ -1,13 +1,13 @@
-"""The findings on a roster, and what they rest on."""
+"""The headline on a roster's prices, the notes on them, and what they rest on."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import pandas as pd
 
-from warodds.balance import Balance, Basis, Prices
+from warodds.balance import Basis, Prices
 from warodds.game import known_game
-from warodds.language import all_of, counted, localised, phrase, say, term
+from warodds.language import all_of, counted, phrase, say, term
 from warodds.publish.balance import figures
 from warodds.publish.captions import house_rules_line, rulings_line
 from warodds.publish.words import settings_text
@@ -15,28 +15,10 @@ from warodds.questions import numbers
 
 Row = dict[str, Any]
 
-MOST_NAMED, MOST_OPTIONS_NAMED = 6, 3
-VERDICTS = {
-    "under-costed": phrase("{name} is under-costed: it costs {own} and is worth {fair}."),
-    "over-costed": phrase("{name} is over-costed: it costs {own} and is worth {fair}."),
-}
-OPTION_VERDICTS = {
-    "under-costed": phrase("The option {option} of {unit} is under-costed: it costs {own} and is worth {fair}."),
-    "over-costed": phrase("The option {option} of {unit} is over-costed: it costs {own} and is worth {fair}."),
-}
-UNBEATABLE = phrase("{name} is unbeatable: it costs {own} and is worth over {floor}.")
-UNBEATABLE_AT_ANY_PRICE = phrase("{name} is unbeatable, so no price can be shown to be fair.")
+MOST_NAMED = 6
 FIELDS = {
     "all": phrase("The field is every other unit, with duplicates counted once."),
     "enemies": phrase("The field is the units of other factions, with duplicates counted once."),
-}
-STRONGEST = {
-    "pure": phrase(
-        "The strongest team found at {budget} points is {team}, which scores {score} against armies of one kind."
-    ),
-    "mixed": phrase(
-        "The strongest team found at {budget} points is {team}, which scores {score} against mixed armies."
-    ),
 }
 FAIR = {
     "pure": phrase("Armies are of one kind, and at its fair points a unit scores 50% against the field."),
@@ -65,9 +47,14 @@ def some(names: Iterable[str]) -> str:
     return all_of([*every[:MOST_NAMED], say("{count} more", count=len(every) - MOST_NAMED)])
 
 
+def name_of(row: Mapping[str, Any]) -> str:
+    """Of a unit or an option."""
+    return say("{unit} with {option}", unit=row["unit"], option=row["option"]) if "option" in row else str(row["name"])
+
+
 def headline(prices: Prices) -> str:
     verdicts = pd.concat([prices.units["verdict"], prices.options["verdict"]])
-    tolerance = localised(f"{prices.basis.tolerance * 100:g}%")
+    tolerance = figures.tolerance(prices.basis.tolerance)
     judged, flagged = (verdicts == "fair").sum() + len(prices.flagged), len(prices.flagged)
     if (verdicts == "unpriced").all() and not flagged:
         return say("No unit can be priced.")
@@ -82,84 +69,6 @@ def headline(prices: Prices) -> str:
     return say("Mispriced by more than {tolerance}: {flagged} of {judged} units.", tolerance=tolerance, **counts)
 
 
-def findings(result: Balance) -> list[str]:
-    return [headline(result), *_verdicts(result), *_extremes(result), *_patterns(result), *_teams(result)]
-
-
-def _verdicts(result: Balance) -> Iterator[str]:
-    priced = (row for row in records(result.flagged) if row["verdict"] in VERDICTS)
-    priced = (row for row in priced if row["name"] in set(result.units["name"]))
-    for row in sorted(priced, key=lambda row: -abs(row["points"] / row["fair_points"] - 1))[:MOST_NAMED]:
-        worth = {"own": figures.own_points(row["points"]), "fair": figures.points(row["fair_points"])}
-        yield f"{say(VERDICTS[row['verdict']], name=row['name'], **worth)} {_trust(result.basis, row)}".strip()
-    options = (row for row in records(result.options) if row["verdict"] in VERDICTS)
-    for row in sorted(options, key=lambda row: -abs(row["points"] - row["fair_points"]))[:MOST_OPTIONS_NAMED]:
-        worth = {"own": figures.own_points(row["points"]), "fair": figures.option_points(row["fair_points"], row)}
-        sentence = say(OPTION_VERDICTS[row["verdict"]], option=row["option"], unit=row["unit"], **worth)
-        yield f"{sentence} {figures.text_or(row['caveat'], '')}".strip()
-    for row in records(result.flagged.dropna(subset="worth_over")):
-        worth = {"own": figures.own_points(row["points"]), "floor": figures.points(row["worth_over"])}
-        sentence = UNBEATABLE if row["points"] < row["worth_over"] else UNBEATABLE_AT_ANY_PRICE
-        yield say(sentence, name=row["name"], **worth)
-
-
-def _trust(basis: Basis, row: Row) -> str:
-    if not figures.is_blank(row["not_played"]):
-        return say("That leaves out {names}, which was not played.", names=row["not_played"])
-    if figures.is_blank(row["trust"]):
-        return ""
-    if row["trust"] != "robust":
-        return say("That is situational: it is worth between {low} and {high}.", **_range(row))
-    if len(basis.scenarios) == 1:
-        return say("That holds with other tactics too.")
-    if not has_doctrines(basis):
-        return say("That holds in every scenario.")
-    return say("That holds in every scenario and with other tactics.")
-
-
-def _range(row: Row) -> dict[str, str]:
-    return {end: figures.points(row[f"range_{end}"], row["fair_points"]) for end in ("low", "high")}
-
-
-def _extremes(result: Balance) -> Iterator[str]:
-    priced = result.units.dropna(subset="fair_points").sort_values("fair_points", kind="stable")
-    if len(priced) > 1 and priced["points"].isna().all():
-        first, *_, last = records(priced)
-        ends = {"low": figures.points(first["fair_points"]), "high": figures.points(last["fair_points"])}
-        names = {"cheapest": first["name"], "dearest": last["name"]}
-        yield say("Fair points run from {low} for {cheapest} to {high} for {dearest}.", **ends, **names)
-        widest = min(records(priced), key=lambda row: row["range_low"] / row["range_high"])
-        if widest["trust"] == "situational":
-            sentence = phrase("The price of {name} depends most on scenario and tactics: between {low} and {high}.")
-            yield say(sentence, name=widest["name"], **_range(widest))
-    if len(unpriced := result.units[result.units["verdict"] == "unpriced"]):
-        yield say("Left unpriced: {names}.", names=some(unpriced["name"]))
-
-
-def _patterns(result: Balance) -> Iterator[str]:
-    for row in records(result.lopsided[:1]):
-        counts = {"lopsided": len(result.lopsided), "all": len(result.fair_matchups) // 2}
-        worst = say(
-            "The worst is {a} against {b}, at {score}.", a=row["a"], b=row["b"], score=figures.score(row["score"])
-        )
-        yield say("Lopsided even at fair points: {lopsided} of {all} matchups.", **counts) + f" {worst}"
-    for row in records(result.cycles[:1]):
-        yield say("The strongest counter cycle: {a} beats {b}, which beats {c}, which beats {a}.", **row)
-    if len(result.dominated):
-        names = some(result.dominated["unit"].unique())
-        yield say("Dominated by a unit that is no dearer and no worse: {names}.", names=names)
-
-
-def _teams(result: Balance) -> Iterator[str]:
-    for row in records(result.teams[:1]):
-        yield say(
-            STRONGEST[result.basis.armies],
-            budget=figures.own_points(result.budget or 0),
-            team=row["team"],
-            score=figures.score(row["score"]),
-        )
-
-
 def unit_notes(units: Any) -> list[str]:
     """Units with the same reason or caveat share a line."""
     notes = units["reason"].astype(object).where(units["reason"].notna(), units["caveat"]).dropna()
@@ -168,7 +77,7 @@ def unit_notes(units: Any) -> list[str]:
 
 def price_notes(result: Prices) -> list[str]:
     """On the units, and then on the options."""
-    options = result.options.assign(name=[f"{row['unit']} with {row['option']}" for row in records(result.options)])
+    options = result.options.assign(name=list(map(name_of, records(result.options))))
     return [*unit_notes(result.units), *unit_notes(options)]
 
 

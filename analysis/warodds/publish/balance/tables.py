@@ -7,6 +7,7 @@ from warodds.balance import Balance, Prices
 from warodds.game import known_game
 from warodds.language import all_of, phrase, say, term
 from warodds.publish.balance import figures
+from warodds.publish.balance.factions import ahead, faction_name, most_uneven_first
 from warodds.publish.balance.sentences import Row, records
 from warodds.publish.blocks import Table
 from warodds.publish.grids import margin_in_points
@@ -41,15 +42,18 @@ def prices(result: Prices) -> Table:
 
 
 def _verdict_cells(row: Row) -> dict[str, str]:
-    return {say("unit"): row["name"], say("verdict"): say(row["verdict"])}
+    return {say("unit"): row["name"], say("verdict"): _verdict(row)}
+
+
+def _verdict(row: Row) -> str:
+    return say("{verdict}, borderline", verdict=say(row["verdict"])) if row["borderline"] else say(row["verdict"])
 
 
 def _price_cells(result: Prices, row: Row) -> dict[str, str]:
     fair = fair_cells(row, say("fair points"))
     if result.units["points"].isna().all():
         return fair
-    gap = figures.change(row["points"] / row["fair_points"] - 1)
-    return {say("points"): figures.own_points(row["points"]), **fair, say("gap"): gap}
+    return {say("points"): figures.own_points(row["points"]), **fair, say("gap"): figures.change(row["gap"])}
 
 
 def units(result: Balance) -> Table:
@@ -75,8 +79,9 @@ def option_cells(row: Row) -> dict[str, str]:
 
 def options(result: Prices) -> Table:
     def cells(row: Row) -> dict[str, str]:
-        names = {say("unit"): row["unit"], say("option"): row["option"], say("verdict"): say(row["verdict"])}
-        return names | {say("points"): figures.own_points(row["points"])} | option_cells(row)
+        names = {say("unit"): row["unit"], say("option"): row["option"], say("verdict"): _verdict(row)}
+        gap = {say("gap"): figures.change(row["gap"])} if result.options["gap"].notna().any() else {}
+        return names | {say("points"): figures.own_points(row["points"])} | option_cells(row) | gap
 
     return table_of(say("Options, with the points that each adds to its unit"), map(cells, records(result.options)), 3)
 
@@ -170,7 +175,8 @@ def commanders(result: Balance) -> Table:
             say("commander"): row["commander"],
             say("its best team"): row["team"],
             say("score"): figures.score(row["score"]),
-            say("command adds"): figures.change(row["command_adds"], 1),
+            say("95% interval") + " ": figures.score_range(row["score_low"], row["score_high"]),
+            say("command adds"): figures.change(row["command_adds"], 1) if row["clear"] else say("within noise"),
             say("95% interval"): figures.change_range(row["low"], row["high"], 1),
             say("best with no commander"): figures.score(row["score_without"]),
         }
@@ -180,29 +186,38 @@ def commanders(result: Balance) -> Table:
 
 def factions(result: Balance) -> Table:
     def cells(row: Row) -> dict[str, str]:
-        names = {say("faction"): figures.text_or_blank(row["a"]), say("against"): figures.text_or_blank(row["b"])}
+        names = {say("faction"): faction_name(row["a"]), say("against"): faction_name(row["b"])}
+        names |= {say("ahead"): ahead(row), say("ahead in best teams"): ahead(row, "best_")}
         return names | _score_cells(row, say("average matchup")) | _score_cells(row, say("best teams"), "best_")
 
-    return table_of(say("Faction against faction"), map(cells, records(result.factions)), 2)
+    return table_of(say("Faction against faction"), map(cells, most_uneven_first(result)), 4)
 
 
 def stat_values(result: Balance) -> Table:
     fair = dict(zip(result.units["name"], result.units["fair_points"], strict=True))
 
     def text(row: Row) -> str:
-        worth = figures.points(row["points"], fair[row["unit"]] / 10)
-        return (f"({worth})" if row["low"] <= 0 <= row["high"] else worth) + ("*" if row["change"] < 0 else "")
+        worth = "?" if _may_be_nothing(row) else figures.points(row["points"], fair[row["unit"]] / 10)
+        return worth + ("*" if row["change"] < 0 else "")
 
     values = result.stat_values[~result.stat_values["is_rule"].astype(bool)]
     stats = list(values["stat"].unique())
-    title = "Points for +1 in a stat. In brackets, it may be 0. Starred, it is for -1, as +1 is not allowed"
+    title = "Points for +1 in a stat. A ? is within its noise. Starred, it is for -1, as +1 is not allowed"
     return Table(title, ["unit", *stats], _grid(values, "unit", "stat", stats, text))
 
 
 def rule_values(result: Balance) -> Table:
-    rules = (row | {"fair_points": row["points"]} for row in records(result.stat_values) if row["is_rule"])
-    rows = [{"unit": row["unit"], "rule": row["stat"]} | option_cells(row) for row in rules]
-    return table_of("What each special rule adds to a unit's price", rows, 2)
+    def cells(row: Row) -> dict[str, str]:
+        noise = {say("fair points"): say("within noise")} if _may_be_nothing(row) else {}
+        return {"unit": row["unit"], "rule": row["stat"]} | option_cells(row | {"fair_points": row["points"]}) | noise
+
+    rules = (row for row in records(result.stat_values) if row["is_rule"])
+    return table_of("What each special rule adds to a unit's price", map(cells, rules), 2)
+
+
+def _may_be_nothing(row: Row) -> bool:
+    """A change that altered no fight has an interval of no width, and is known to be worth 0."""
+    return bool(row["low"] <= 0 <= row["high"] and row["low"] < row["high"])
 
 
 IN_THE_OVERVIEW = (options, matchups, lopsided, cycles, dominated, teams, commanders, factions, stat_values)

@@ -1,0 +1,58 @@
+"""What the words in a table mean. Each is printed beside the table that uses it."""
+
+from warodds.balance import Balance, Prices
+from warodds.language import phrase, say
+from warodds.publish.balance import figures
+
+GAP = phrase("Gap: points against worth, (points - fair points) / fair points. An under-costed unit's is negative.")
+BORDERLINE = phrase("Borderline: too near the tolerance of {tolerance} to be sure which side it is on.")
+TRUST = phrase(
+    "Trust: robust if the verdict holds in each scenario alone and with other tactics. Situational if it does not, "
+    "or if some of the unit's rules were not played. The range covers all those prices."
+)
+TRUST_FROM_SCRATCH = phrase(
+    "Trust: robust if the price stays within the tolerance in each scenario alone and with other tactics. Situational "
+    "if it does not, or if some of the unit's rules were not played. The range covers all those prices."
+)
+SCORES = {
+    "pure": phrase("Score: its wins plus half its draws against the field."),
+    "mixed": phrase("Score: the wins plus half the draws of armies built around it."),
+}
+AT_OWN_POINTS = phrase("All play at the roster's own points, so the gaps of other units count too.")
+OF_TABLES = {
+    "options": phrase("An option's gap is (points - fair points) / fair points, unless it may be worth nothing."),
+    "teams": phrase(
+        "A team's score is against armies of that budget, so it is not the score of its units against the field. "
+        "An exploit is shown to score over 60%."
+    ),
+    "commanders": phrase(
+        "Command adds: the score gained over the same team with its commander as an ordinary model, "
+        "in percentage points."
+    ),
+    "factions": phrase(
+        "Scores are the first faction's. The average matchup is that of their units, in armies of one kind. "
+        "Neither is ahead where the lead is within its noise."
+    ),
+}
+
+
+def of_prices(result: Prices) -> list[str]:
+    """Only for the columns that its table of units has."""
+    units, lines = result.units, []
+    if has_points := units["gap"].notna().any():
+        lines.append(say(GAP))
+    if units["borderline"].any() or result.options["borderline"].any():
+        lines.append(say(BORDERLINE, tolerance=figures.tolerance(result.basis.tolerance)))
+    if isinstance(result, Balance) and units["trust"].notna().any():
+        lines.append(say(TRUST if has_points else TRUST_FROM_SCRATCH))
+    if isinstance(result, Balance) and units["score"].notna().any():
+        lines.append(f"{say(SCORES[result.basis.armies])} {say(AT_OWN_POINTS) if has_points else ''}".strip())
+    return lines
+
+
+def of_table(result: Prices, name: str) -> list[str]:
+    if name == "units":
+        return of_prices(result)
+    if name == "options" and not result.options["gap"].notna().any():
+        return []
+    return [say(OF_TABLES[name])] if name in OF_TABLES and len(getattr(result, name)) else []

@@ -1,0 +1,132 @@
+"""What to do about each price."""
+
+from collections.abc import Mapping
+from math import inf, nan
+from typing import Any
+
+from warodds.balance import Prices
+from warodds.balance.prices.gaps import gap, is_borderline
+from warodds.balance.results import MISPRICED
+from warodds.language import phrase, say
+from warodds.publish.balance import figures
+from warodds.publish.balance.sentences import name_of, records, some
+from warodds.questions import numbers
+
+Judged = Mapping[str, Any]
+
+MOST_LINES = 20
+ACTIONS = {"under-costed": phrase("Raise it."), "over-costed": phrase("Lower it.")}
+BORDERLINE_ACTIONS = {
+    "under-costed": phrase("Borderline: consider raising it."),
+    "over-costed": phrase("Borderline: consider lowering it."),
+}
+THE_REST = {
+    "under-costed": phrase("Also raise: {names}."),
+    "over-costed": phrase("Also lower: {names}."),
+    "unpriced": phrase("Also unbeatable: {names}."),
+    "fair": phrase("Also borderline: {names}."),
+}
+
+
+def verdict_line(row: Judged, tolerance: float) -> str:
+    """`Marksman: 45 points, worth 58 (56 to 60). Raise it.`
+
+    row: one of a table of units or options, with any verdict.
+    tolerance: that of its prices, as a share of 1.
+    """
+    if row["verdict"] == "unpriced":
+        return _unpriced(row)
+    if row["verdict"] == "priced":
+        return say("{name}: worth {worth}.", name=name_of(row), worth=_worth(row))
+    price = say("{name}: {points}, worth {worth}.", name=name_of(row), points=_points(row), worth=_worth(row))
+    borderline = row.get("borderline")
+    if figures.is_blank(borderline):
+        borderline = is_borderline(row["points"], row["fair_points"], row["low"], row["high"], tolerance)
+    if borderline:
+        return " ".join([price, _close_call(row), *_caveats(row)])
+    return " ".join([price, _action(row, tolerance), *(_caveats(row) or _situations(row))])
+
+
+def what_to_do(result: Prices, most: int | None = MOST_LINES) -> list[str]:
+    """A line for each that is mispriced, worst first, and then for each close call. Past `most`, only their names."""
+    fair = dict(zip(result.units["name"], result.units["fair_points"], strict=True))
+    every = [*records(result.units), *records(result.options)]
+    rows = [row for row in every if _is_flagged(row) or row["borderline"]]
+    rows.sort(key=lambda row: (not _is_flagged(row), -_severity(row, fair)))
+    shown = len(rows) if most is None or len(rows) <= most + 1 else most
+    rest = {verdict: [name_of(row) for row in rows[shown:] if row["verdict"] == verdict] for verdict in THE_REST}
+    return [
+        *(verdict_line(row, result.basis.tolerance) for row in rows[:shown]),
+        *(say(THE_REST[verdict], names=some(names)) for verdict, names in rest.items() if names),
+    ]
+
+
+def _is_flagged(row: Judged) -> bool:
+    return row["verdict"] in MISPRICED or not figures.is_blank(row.get("worth_over"))
+
+
+def _severity(row: Judged, fair: Mapping[str, float]) -> float:
+    """The size of the gap. For an option it is in the whole model's worth, or a trinket would head the list."""
+    if row["verdict"] == "unpriced":
+        return inf
+    whole = row["fair_points"] + (fair[row["unit"]] if "option" in row else 0)
+    return float(abs(row["points"] - row["fair_points"]) / whole)
+
+
+def _points(row: Judged) -> str:
+    return say("1 point") if row["points"] == 1 else say("{count} points", count=figures.own_points(row["points"]))
+
+
+def _worth(row: Judged) -> str:
+    """In whole points where the interval is so wide that tenths would be noise."""
+    is_rough = row["high"] - row["low"] >= 2 and row["fair_points"] >= 10
+
+    def text(value: float) -> str:
+        if is_rough:
+            return figures.points(value, like=100)
+        return figures.option_points(value, row) if "option" in row else figures.points(value, row["fair_points"])
+
+    fair, low, high = (text(row[name]) for name in ("fair_points", "low", "high"))
+    return fair if low == high else f"{fair} ({numbers.span(low, high)})"
+
+
+def _action(row: Judged, tolerance: float) -> str:
+    """A cheap option or attachment can be fair with a gap beyond the tolerance."""
+    if row["verdict"] in MISPRICED:
+        return say(ACTIONS[row["verdict"]])
+    if abs(gap(row["points"], row["fair_points"]) or 0) > tolerance:
+        return say("Leave it: so few points do not matter.")
+    return say("Leave it.")
+
+
+def _close_call(row: Judged) -> str:
+    if row["verdict"] in MISPRICED:
+        return say(BORDERLINE_ACTIONS[row["verdict"]])
+    if row["low"] <= row["points"] <= row["high"]:
+        return say("Borderline: more trials would tell.")
+    is_cheap = row["points"] < row["fair_points"]
+    return say("Borderline: it may be too cheap.") if is_cheap else say("Borderline: it may be too dear.")
+
+
+def _caveats(row: Judged) -> list[str]:
+    if not figures.is_blank(row.get("not_played")):
+        return [say("That leaves out {names}, which was not played.", names=row["not_played"])]
+    if "option" in row and not figures.is_blank(row.get("caveat")):
+        return [row["caveat"]]
+    return [say("It makes its unit worse.")] if row["high"] < 0 else []
+
+
+def _situations(row: Judged) -> list[str]:
+    if row.get("trust") != "situational":
+        return []
+    return [say("That is situational: it is worth between {low} and {high}.", **figures.range_ends(row))]
+
+
+def _unpriced(row: Judged) -> str:
+    name, floor = name_of(row), row.get("worth_over", nan)
+    if figures.is_blank(floor):
+        return f"{name}: {figures.text_or(row.get('reason'), say('unpriced'))}"
+    if figures.is_blank(row["points"]) or row["points"] >= floor:
+        return say("{name}: unbeatable, so no price can be shown to be fair. Weaken it.", name=name)
+    sentence = phrase("{name}: {points}, worth over {floor}. It is unbeatable, so weaken it.")
+    return say(sentence, name=name, points=_points(row), floor=figures.points(floor))
