@@ -137,7 +137,10 @@ def prices(
     width: str | None = None,
     height: str | None = None,
 ) -> Axes:
-    """Fair points, with their intervals and their ranges over scenarios and tactics."""
+    """Fair points, with their intervals and their ranges over scenarios and tactics.
+
+    Where every unit has points, each is drawn at its gap: (points - fair points) / fair points.
+    """
     return _drawn(lambda: price_chart(_with_prices(result)), locals())
 
 

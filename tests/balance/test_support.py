@@ -76,8 +76,8 @@ def test_even_finds_the_missions_that_make_up_for_a_tank():
 
 def test_the_sentences_give_each_price_in_tanks(study):
     said = " ".join(findings(naw.game, read_roster(counters(GROUND + SUPPORT)), study))
-    fair, aborting = by_name(study), study.variants.query("variant == 'aborts'").set_index("name")["fair_points"]
+    fair = by_name(study)
     assert f"One mission of Barrage 4-4 is worth {fair['Barrage 4-4'] / fair['Panzer IV']:.2f} tanks." in said
-    assert f"presses on, and {aborting['Typhoon'] / aborting['Panzer IV']:.2f} if it aborts." in said
+    assert f"Typhoon is worth {fair['Typhoon'] / fair['Panzer IV']:.2f} tanks" in said
     # It hits with 5/2 dice on four sorties in six and with 2 on one, and is spent on a roll no higher than its hits.
     assert f"lasts {6 / (4 / 6 * 5 / 2 + 1 / 6 * 2):.1f} sorties" in said

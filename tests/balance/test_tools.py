@@ -193,7 +193,7 @@ def feeble(**columns):
 def test_check_fails_on_a_unit_that_nothing_can_beat(cli, saved):
     source = saved(edited(feeble(points=[None, None, 20, 1]), "Tiger", **INVULNERABLE))
     assert cli(f"check {FLAGS}", source).status == 1
-    assert "Tiger is unbeatable: it costs 1" in cli(f"balance {FLAGS}", source).out
+    assert "Tiger: 1 point, worth over" in cli(f"balance {FLAGS}", source).out
 
 
 EXTREMES = [

@@ -80,12 +80,12 @@ def main(folder):
     roster, units = read_roster(folder / "roster.csv", game=game), pd.read_csv(folder / "roster.csv")
     table, prices = pd.read_csv(folder / "wins-basic.csv"), pd.read_csv(folder / "prices.csv", index_col="name")
     statistic, p, widest = fit_of_win_rates(roster, table)
-    print(f"Win rates: chi-square {statistic:.1f} on {len(table)} pairs, p = {p:.2f}; largest gap {widest:.2%}")
+    print(f"Win rates: chi-square {statistic:.1f} on {len(table)} pairs, p = {p:.2f}; largest difference {widest:.2%}")
     basic = gaps(units.query("set == 'basic'"), prices["fair_basic"])
-    print(f"Prices of the basic {len(basic)} against fair_basic: largest gap {basic.max():.1%}")
+    print(f"Prices of the basic {len(basic)} against fair_basic: largest difference {basic.max():.1%}")
     independent, published = gaps(units, prices["fair_all"]), gaps(units, prices["published"])
-    print(f"Prices of all {len(independent)} against fair_all: largest gap {independent.max():.1%}")
-    print(f"Prices of all {len(published)} against those published: median gap {published.median():.1%}")
+    print(f"Prices of all {len(independent)} against fair_all: largest difference {independent.max():.1%}")
+    print(f"Prices of all {len(published)} against those published: median difference {published.median():.1%}")
     rate, bundled = speed(roster)
     print(
         f"Games a second on one thread: {round(rate, -4):,.0f}, which is {rate / bundled:.1f} times a firefight's rate"

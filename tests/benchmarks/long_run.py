@@ -12,7 +12,7 @@ FALSE_ALARM = 1e-6
 
 
 def main(names):
-    print("| Workload | Seconds | Joint outcomes | Largest gap | In standard errors | Chi-square p |")
+    print("| Workload | Seconds | Joint outcomes | Largest difference | In standard errors | Chi-square p |")
     print("|---|--:|--:|--:|--:|--:|")
     for baseline, _, inputs, _ in (each for each in WORKLOADS if each[0].__name__ in names):
         question = QUESTIONS[baseline.__name__]

@@ -50,7 +50,8 @@ def test_the_page_gives_findings_rulings_and_the_check(report):
 
 def test_the_page_opens_with_balance_and_says_what_prices_rest_on(report):
     page = (report / "index.html").read_text(encoding="utf-8")
-    landmarks = ["Grenadier is over-costed", 'id="urban-war-army-list-prices"', 'id="urban-war-army-list-matchups"']
+    landmarks = ["What to do", "Grenadier: 30 points, worth", 'id="urban-war-army-list-prices"']
+    landmarks += ['id="urban-war-army-list-matchups"', "Gap: points against worth"]
     landmarks += ["What the prices rest on", "Scenarios: close, open", "are assumed", "Fire support: white-star-rising"]
     places = [page.index(landmark) for landmark in landmarks]
     assert places == sorted(places)

@@ -53,9 +53,9 @@ def score_notes(result: Balance, most: int | None = MOST_NOTES) -> list[str]:
     """Of the scores that have the same causes, the most surprising is explained, and the others are named after it."""
     groups: dict[tuple[object, ...], list[tuple[Row, list[Reason]]]] = {}
     for row in sorted(filter(_is_surprising, records(result.units)), key=lambda row: -_surprise(row)):
-        if reasons := _reasons(result, row):
-            causes = frozenset(each.template for each in reasons)
-            groups.setdefault((row["verdict"], _direction(row), causes), []).append((row, reasons))
+        reasons = _reasons(result, row)
+        causes = frozenset(each.template for each in reasons)
+        groups.setdefault((row["verdict"], _direction(row), causes), []).append((row, reasons))
     return [" ".join(_note(group)) for group in groups.values()][:most]
 
 
@@ -94,7 +94,7 @@ def _reasons(result: Balance, row: Row) -> list[Reason]:
     least = max(LEAST_PULL, max(pulls.values()) / 2, -pulls["own"] * OFFSETS * _is_mispriced(row))
     gaps = [_gap_of(cause, row) for cause in sorted(pulls, key=lambda cause: -pulls[cause]) if pulls[cause] >= least]
     if not _is_mispriced(row):
-        return [_noise(row)] if row["score_low"] <= 0.5 <= row["score_high"] else gaps or _some_opponents(result, row)
+        return [_noise(row)] if row["score_low"] <= 0.5 <= row["score_high"] else gaps or [_no_average_gap(result, row)]
     if gaps:
         return [_small_part(row), *gaps] if row["army_share"] < SMALL_PART else gaps
     return [_slight_effect(row)]
@@ -138,8 +138,8 @@ def _slight_effect(row: Row) -> Reason:
     return Reason(phrase("a gap of {gap} moves its score only a little"), {"gap": figures.change(row["gap"])})
 
 
-def _some_opponents(result: Balance, row: Row) -> list[Reason]:
-    """Gaps that cancel on average need not cancel in scores. These matchups moved most from those at fair points."""
+def _no_average_gap(result: Balance, row: Row) -> Reason:
+    """Gaps that cancel on average need not cancel in scores, so it names the matchups that they moved most."""
     direction, units = _direction(row), result.units.set_index("name")
     own, fair = (
         table[table["a"] == row["name"]].set_index("b")["score"] for table in (result.matchups, result.fair_matchups)
@@ -149,4 +149,6 @@ def _some_opponents(result: Balance, row: Row) -> list[Reason]:
         suspects &= units["faction"].fillna("").str.casefold() != figures.text_or(row["faction"], "").casefold()
     moved = (direction * (own - fair)).reindex(units.index[suspects]).astype(float)
     names = moved[moved > NEAR_EVEN].nlargest(MOST_CULPRITS).index
-    return [Reason(SOME_OPPONENTS[direction], {"names": all_of(names)})] if len(names) else []
+    if names.empty:
+        return Reason(phrase("no gap explains that, so it may be noise in the prices"), {})
+    return Reason(SOME_OPPONENTS[direction], {"names": all_of(names)})
