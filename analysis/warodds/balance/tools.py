@@ -11,10 +11,10 @@ from typing import Any, Literal
 
 import numpy as np
 
-from warodds.balance import changes
 from warodds.balance.arguments import Scenarios, Setting, game_and_roster, options_among, priced
+from warodds.balance.changes.matchups import MatchupChanges
+from warodds.balance.changes.prices import inherited_doctrines, option_changes, price_changes
 from warodds.balance.matchups import patterns
-from warodds.balance.matchups.changes import MatchupChanges
 from warodds.balance.matchups.factions import faction_rows
 from warodds.balance.matchups.field_scores import field_scores
 from warodds.balance.matchups.scores import play_matchups
@@ -330,10 +330,10 @@ def diff(
     later_fights = Workload(new, second).scored_prices()
     with priced(old, first, lambda work: work.scored_prices() + later_fights) as before:
         runner = replace(before.runner, setup=second.setup)
-        after = Pricing(new, second, runner, changes.inherited_doctrines(before, new, second.setup))
-        units = changes.price_changes(before, after)
+        after = Pricing(new, second, runner, inherited_doctrines(before, new, second.setup))
+        units = price_changes(before, after)
         matchups = MatchupChanges(before, after, units)
-        options = frame("option_changes", changes.option_changes(before, after, units))
+        options = frame("option_changes", option_changes(before, after, units))
     tables = frame("price_changes", units), frame("matchup_changes", matchups.of_units())
     factions = frame("matchup_changes", matchups.of_factions())
     return Difference(basis_of(before), basis_of(after), *tables, options=options, factions=factions)

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from scipy.special import stdtrit
 
-from warodds.balance.changes import SMALLEST_CHANGE, priced_in_both
+from warodds.balance.changes import SMALLEST_CHANGE
+from warodds.balance.changes.prices import priced_in_both
 from warodds.balance.fighting.draws import Real, Whole
 from warodds.balance.fighting.pairings import Cast
 from warodds.balance.fighting.runner import Scored

@@ -1,10 +1,11 @@
-"""How prices differ between two pricings that rolled the same dice, apart from noise."""
+"""What an edit did to the prices of units and options."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, cast
 
 import numpy as np
 
+from warodds.balance.changes import SMALLEST_CHANGE
 from warodds.balance.fighting.draws import Real
 from warodds.balance.fighting.uncertainty import reach, resampled, standard_error
 from warodds.balance.prices.pricing import Pricing
@@ -16,9 +17,6 @@ from warodds.rosters.units import Unit
 
 Row = dict[str, Any]
 Pair = tuple[Unit, Unit]
-
-SMALLEST_CHANGE = 0.01
-"""Paired trials can show a change of a fraction of a percent, which no designer would act on."""
 
 
 def inherited_doctrines(old: Pricing, roster: Roster[Any], setup: BattleSetup) -> dict[bytes, list[int]]:
