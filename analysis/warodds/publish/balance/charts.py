@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FixedLocator, NullLocator
 from matplotlib.transforms import ScaledTranslation
 
-from warodds.balance import Balance
+from warodds.balance import Balance, Basis
 from warodds.game import game_title
 from warodds.language import all_of, localised, say, term
 from warodds.publish.balance import definitions, figures, sentences, tables
@@ -103,7 +103,7 @@ class PriceBars:
 
     def _label_points(self, ax: Axes, style: Style) -> None:
         ax.set_xscale("log")
-        ticks = _round_ticks(*ax.get_xlim())
+        ticks = round_ticks(*ax.get_xlim())
         ax.xaxis.set(major_locator=FixedLocator(ticks), minor_locator=NullLocator())
         ax.set_xticklabels([figures.change(tick - 1) if self.is_relative else localised(f"{tick:g}") for tick in ticks])
         title = say("Gap: under-costed to the left") if self.is_relative else say("Fair points")
@@ -124,7 +124,7 @@ def _lowered(ax: Axes, inches: float) -> Any:
     return ScaledTranslation(0, -inches, figure.dpi_scale_trans)
 
 
-def _round_ticks(low: float, high: float) -> list[float]:
+def round_ticks(low: float, high: float) -> list[float]:
     """The finest round numbers whose labels keep apart on a logarithmic axis."""
     decades = 10.0 ** np.arange(np.floor(np.log10(low)), np.log10(high))
     for steps in TICK_STEPS:
@@ -137,7 +137,7 @@ def _round_ticks(low: float, high: float) -> list[float]:
 def price_chart(result: Balance) -> Chart:
     title = say("Fair points: {roster}", roster=file_name(result.basis.roster))
     note = say(definitions.GAP) if result.units["gap"].notna().any() else ""
-    return Chart(title, [PriceBars(result)], _footer(result, note))
+    return Chart(title, [PriceBars(result)], basis_footer(result.basis, note))
 
 
 def matchup_chart(result: Balance) -> Chart:
@@ -145,11 +145,12 @@ def matchup_chart(result: Balance) -> Chart:
     values = result.matchups.pivot(index="a", columns="b", values="score").loc[names, names].to_numpy()
     panel = Panel("", values, [list(map(figures.score, row)) for row in values])
     matrix = Matrix(Shows.SCORE, say("Unit"), names, say("Against"), names, [panel])
-    return Chart(tables.matchup_title(result), heatmap_layouts(matrix), _footer(result, tables.matchup_margin(result)))
+    return Chart(
+        tables.matchup_title(result), heatmap_layouts(matrix), basis_footer(result.basis, tables.matchup_margin(result))
+    )
 
 
-def _footer(result: Balance, note: str) -> list[str]:
-    basis = result.basis
+def basis_footer(basis: Basis, note: str) -> list[str]:
     settings = say(
         "scenarios {scenarios}; field {field}; tactics {tactics}",
         scenarios=all_of(basis.scenarios),

@@ -9,8 +9,7 @@ from matplotlib.ticker import FixedLocator, NullLocator
 
 from warodds.balance import Formula
 from warodds.language import localised, say
-from warodds.publish.balance.charts import _footer as basis_footer
-from warodds.publish.balance.charts import _round_ticks as round_ticks
+from warodds.publish.balance.charts import basis_footer, round_ticks
 from warodds.publish.balance.formula import accuracy
 from warodds.publish.captions import file_name
 from warodds.publish.charts.frame import Chart, Size
@@ -55,4 +54,4 @@ class FormulaAgainstFights:
 
 def formula_chart(result: Formula) -> Chart:
     title = say("Formula against fights: {roster}", roster=file_name(result.basis.roster))
-    return Chart(title, [FormulaAgainstFights(result)], [accuracy(result), *basis_footer(result, "")])
+    return Chart(title, [FormulaAgainstFights(result)], [accuracy(result), *basis_footer(result.basis, "")])
