@@ -38,6 +38,7 @@ benchmark: $(VENV)/dev-installed
 	$(BIN)/python tests/benchmarks/army_list.py
 	$(BIN)/python tests/benchmarks/counters.py
 	$(BIN)/python tests/benchmarks/habits.py
+	$(BIN)/python tests/benchmarks/watch_speed.py
 	if [ -n "$(BOOK_OF_WAR)" ]; then $(BIN)/python tests/benchmarks/book_of_war.py "$(BOOK_OF_WAR)"; fi
 
 published: $(VENV)/runtime-installed

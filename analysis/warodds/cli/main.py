@@ -20,6 +20,7 @@ from warodds.cli.groups import CommandGroup
 from warodds.cli.own_rules import FLAG, blaming, read_rules, split_rules
 from warodds.cli.printing import ClosedPipeError, complain, warnings_as_notes
 from warodds.cli.questions import chart_group, explain_group, odds_group
+from warodds.cli.watch import catalogue_for_a_watch, is_a_watch, watch_command
 from warodds.errors import WaroddsError
 from warodds.game import bundled_games
 from warodds.version import __version__
@@ -60,6 +61,7 @@ for command in (
     tune_command,
     diff_command,
     check_command,
+    watch_command,
     report_command,
     cards_command,
 ):
@@ -71,7 +73,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         files, others = split_rules(sys.argv[1:] if arguments is None else arguments)
         with warnings_as_notes(), blaming(files):
-            known = Catalogue(list(map(read_rules, files)))
+            watched = is_a_watch(others) and catalogue_for_a_watch(files, others)
+            known = watched or Catalogue(list(map(read_rules, files)))
             return int(warodds.main(others, "warodds", standalone_mode=False, obj=known) or 0)
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()

@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 
 from warodds.balance.fighting.draws import Draws, Real, Whole
-from warodds.balance.fighting.field import faction_key, gather_field
+from warodds.balance.fighting.field import Field, faction_key, gather_field
 from warodds.balance.fighting.pairings import Cast
 from warodds.balance.fighting.runner import FightRunner, Meter
 from warodds.balance.options import Opponents, Options
 from warodds.balance.prices.mixed import MixedSearch
-from warodds.balance.prices.preparation import prepare
+from warodds.balance.prices.preparation import Preparation, prepare
 from warodds.balance.prices.scale import FROM_SCRATCH, scale_for
 from warodds.balance.prices.solver import Fate, Search, Solution
 from warodds.battles.inputs import BEST
@@ -68,7 +68,7 @@ class Pricing:
         self._check_anchor({unit: self._why_it_cannot_fight(unit) for unit in roster})
         enemies_only = options.field == Opponents.ENEMIES
         field, self.kind_of = gather_field(self.setup, able, enemies_only=enemies_only, mixed=options.mixed)
-        self.preparation = prepare(runner, field, self._fixed_doctrines(field.cast, inherited), mixed=options.mixed)
+        self.preparation = self._prepared(field, self._fixed_doctrines(field.cast, inherited))
         self.reasons = {unit: self._reason(unit) for unit in roster}
         self._check_anchor(self.reasons)
         self.priced: list[Unit] = [unit for unit in roster if not self.reasons[unit]]
@@ -141,6 +141,9 @@ class Pricing:
         beaten = (other for other, kind in self.kind_of.items() if self.search.fates[kind] == Fate.HOPELESS)
         points = self.fair_points[self.fighters] if self.priced else [other.points for other in beaten if other.points]
         return float(self.setup.most_units.max() * min(points, default=FROM_SCRATCH))
+
+    def _prepared(self, field: Field, fixed: Mapping[int, Sequence[int]]) -> Preparation:
+        return prepare(self.runner, field, fixed, mixed=self.options.mixed)
 
     def _solved(self, search: Search) -> Solution:
         solution = search.solve(self.runner, self.options.trials, self.draws("prices"))

@@ -1,0 +1,1 @@
+"""Prices that follow a roster from one save to the next."""

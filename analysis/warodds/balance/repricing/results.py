@@ -1,0 +1,88 @@
+"""What a save did to the prices."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from math import expm1
+from typing import NamedTuple
+
+from warodds.balance.prices.summaries import basis_of, price_rows
+from warodds.balance.repricing.edits import Match
+from warodds.balance.repricing.moves import Move
+from warodds.balance.repricing.reuse import PricedDraft
+from warodds.balance.results import Prices, frame
+from warodds.rosters.units import Unit
+
+
+class Worth(NamedTuple):
+    """A unit or option at one save. The fields are columns of `Prices`."""
+
+    points: float | None
+    fair_points: float | None
+    low: float | None
+    high: float | None
+    verdict: str
+    reason: str | None
+    worth_over: float | None
+    caveat: str | None
+
+    @property
+    def standing(self) -> str:
+        """The verdict, but with the unbeatable told from the rest of the unpriced."""
+        return self.verdict if self.worth_over is None else "unbeatable"
+
+
+class Change(NamedTuple):
+    """`old` is None for what was added, and `new` for what was removed. It has `moved` if noise cannot explain it."""
+
+    name: str
+    is_option: bool
+    edit: str | None
+    old: Worth | None
+    new: Worth | None
+    moved: bool
+
+    @property
+    def has_new_verdict(self) -> bool:
+        return bool(self.new and (not self.old or self.old.standing != self.new.standing))
+
+
+@dataclass(frozen=True)
+class Repricing:
+    """`changes` has every unit and option, or in a rough answer those that it can speak of.
+
+    `sources` names the rules and scenario files that changed. `armies` is the new sort, if that changed. `scale` is the
+    share by which the prices of unaltered units all moved, if they did. A rough answer has no `prices`.
+    """
+
+    changes: list[Change]
+    sources: list[str]
+    armies: str | None
+    scale: float | None
+    trials: int
+    prices: Prices | None
+
+
+def prices_of(priced: PricedDraft) -> Prices:
+    units, options = price_rows(priced.pricing).values(), priced.upgrades.rows().values()
+    return Prices(basis_of(priced.pricing), frame("prices", units), options=frame("options", options))
+
+
+def changes_between(
+    old: PricedDraft, new: PricedDraft, matches: Sequence[Match], moves: Mapping[Unit, Move]
+) -> Iterator[Change]:
+    """An option that `new` did not look at is left out."""
+    before, after = _worths(old), _worths(new)
+    for match in (each for each in matches if each.new in after):
+        was, now, move = before[match.old], after[match.new], moves.get(match.unit)
+        gained_or_lost_a_price = bool(was and now and (was.fair_points is None) != (now.fair_points is None))
+        moved = move.is_real if move else gained_or_lost_a_price
+        yield Change(match.unit.name, bool(match.unit.listing.option), match.edit, was, now, moved)
+
+
+def share_of(move: Move) -> float | None:
+    return expm1(move.gain) if move.is_real else None
+
+
+def _worths(priced: PricedDraft) -> dict[Unit | None, Worth | None]:
+    rows = price_rows(priced.pricing) | priced.upgrades.rows()
+    return {None: None, **{unit: Worth._make(map(row.get, Worth._fields)) for unit, row in rows.items()}}

@@ -1,0 +1,1 @@
+"""The parts of `watch`: noticing saves, reading the files again, and the loop."""

@@ -1,0 +1,86 @@
+"""Noticing that one of some files was saved."""
+
+import os
+from collections import deque
+from collections.abc import Iterable
+from pathlib import Path
+from threading import Event, Thread
+from typing import Self
+
+from watchfiles import Change, watch
+
+from warodds.errors import WaroddsError
+
+STEP_MILLISECONDS = 20
+QUIET_SECONDS = 0.1
+"""One save is several events. It is taken to be over after this long without one."""
+WAKE_SECONDS = 0.25
+"""On Windows, Ctrl+C does not end a wait."""
+
+
+class Saves:
+    """It watches the files' folders, since a save by rename makes a new file. Other names there are ignored."""
+
+    def __init__(self) -> None:
+        self._saved, self._stop, self._listener = Event(), Event(), Thread()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        self._stop_listening()
+
+    @property
+    def is_pending(self) -> bool:
+        return self._saved.is_set()
+
+    def follow(self, files: Iterable[Path]) -> None:
+        """From now on, these files as they now stand: a link may have a new target, or a folder be a new one."""
+        self._stop_listening()
+        places = {place for file in files for place in _places(file)}
+        folders = {place.parent for place in places if place.parent.is_dir()}
+        names = {str(each).casefold() for each in places}
+        gone = {(Change.deleted, str(each)) for each in folders}
+        if not folders:
+            return
+        self._stop = Event()
+        changes = watch(
+            *folders,
+            watch_filter=lambda change, path: path.casefold() in names or (change, path) in gone,
+            debounce=STEP_MILLISECONDS,
+            step=STEP_MILLISECONDS,
+            rust_timeout=STEP_MILLISECONDS,
+            yield_on_timeout=True,
+            stop_event=self._stop,
+            recursive=False,
+        )
+        try:
+            self._note(next(changes))  # nothing is watched until the first answer is asked for
+        except (OSError, RuntimeError) as error:
+            raise WaroddsError(f"cannot watch for saves: {error}.") from error
+        self._listener = Thread(target=deque, args=(map(self._note, changes), 0), daemon=True)
+        self._listener.start()
+
+    def wait(self, seconds: float | None = None) -> bool:
+        """Until a save is over, or none has begun in that time. It says whether there was one."""
+        while not self._saved.wait(seconds or WAKE_SECONDS):
+            if seconds:
+                return False
+        while self._saved.wait(0):
+            self._saved.clear()
+            self._saved.wait(QUIET_SECONDS)
+        return True
+
+    def _note(self, changes: set[tuple[Change, str]]) -> None:
+        if changes:
+            self._saved.set()
+
+    def _stop_listening(self) -> None:
+        self._stop.set()
+        if self._listener.is_alive():
+            self._listener.join()
+
+
+def _places(file: Path) -> set[Path]:
+    """An editor may write through a link, or put a file in its place."""
+    return {Path(os.path.realpath(file.parent)) / file.name, Path(os.path.realpath(file))}

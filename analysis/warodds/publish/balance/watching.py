@@ -1,0 +1,162 @@
+"""What `watch` prints: the first prices, and what each save did to them."""
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from warodds.balance import Prices
+from warodds.balance.repricing.results import Change, Repricing, Worth
+from warodds.balance.results import MISPRICED
+from warodds.errors import listed
+from warodds.publish.balance import figures, sentences, tables
+from warodds.publish.balance.printouts import prices_printout
+from warodds.publish.blocks import Block, Paragraph, Printout
+from warodds.publish.formats import as_json
+
+ADVICE = {"under-costed": "Raise it.", "over-costed": "Lower it.", "fair": "That is fair.", "priced": ""}
+ARMIES = {"pure": "Armies are now of one kind.", "mixed": "Armies are now mixed."}
+
+
+def as_json_line(printout: Printout) -> str:
+    return json.dumps(json.loads(as_json(printout.document))) + "\n"
+
+
+def first_printout(prices: Prices, files: Sequence[str], time: str) -> Printout:
+    whole = prices_printout(prices)
+    waiting = Paragraph([f"Watching {listed(files, 'and')}. Save to see new prices, or press Ctrl+C to stop."], True)
+    return Printout([*whole.blocks, waiting], {"event": "prices", "time": time, **whole.document}, [])
+
+
+def unchanged_printout(time: str, since: str) -> Printout:
+    line = f"{time} Saved. Nothing that bears on a price has changed since {since}."
+    return Printout([Paragraph([line])], {"event": "unchanged", "time": time, "since": since}, [])
+
+
+def problem_printout(problem: str, time: str) -> Printout:
+    lines = [*f"{time} Problem: {problem}".splitlines(), "Still watching. Put that right, and save again."]
+    return Printout([Paragraph(lines)], {"event": "problem", "time": time, "problem": problem}, [])
+
+
+def repricing_printout(result: Repricing, time: str, since: str, *, fought: bool = True) -> Printout:
+    """`time` is that of the save, and `since` that of the one that it is compared with."""
+    blocks = _refined(result, result.prices, time, since, fought) if result.prices else _rough(result, time)
+    document = {
+        **{"event": "refined" if result.prices else "rough", "time": time, "since": since, "trials": result.trials},
+        **{"changed_files": result.sources, "scale_change": result.scale},
+        "changes": [_record(each, is_rough=not result.prices) for each in result.changes if _is_news(each, result)],
+    }
+    whole = prices_printout(result.prices).document if result.prices else {}
+    return Printout(list(blocks), {**document, **whole}, [])
+
+
+def verdict_sentence(name: str, worth: Worth) -> str:
+    if worth.fair_points is None:
+        return f"{name}: {worth.reason}"
+    own = "" if worth.points is None else f"{figures.own_points(worth.points)} points, "
+    return f"{name}: {own}worth {_figure(worth)} ({_interval(worth)}). {ADVICE[worth.verdict]}".strip()
+
+
+def _rough(result: Repricing, time: str) -> Iterator[Block]:
+    heading = f"{time} Saved. Rough prices, from {result.trials:,} fights a unit. Refining..."
+    shown = [each for each in result.changes if _is_news(each, result)]
+    yield Paragraph([" ".join([heading, *_causes(result)])], strong=True)
+    yield _table(shown, "roughly") if shown else Paragraph(["No price has clearly moved so far."])
+
+
+def _refined(result: Repricing, prices: Prices, time: str, since: str, fought: bool) -> Iterator[Block]:
+    both = [each for each in result.changes if each.moved or (_has_price(each.old) and _has_price(each.new))]
+    count = f"Changed beyond noise since {since}: {sum(each.moved for each in both)} of {len(both)} prices."
+    heading = f"{time} Refined, from {result.trials:,} fights a unit. {count}"
+    yield Paragraph([heading if fought else f"{time} Saved. These edits since {since} need no fights."], strong=True)
+    if shown := [each for each in result.changes if each.edit or each.moved]:
+        yield _table(shown, "worth")
+    yield Paragraph([*_scale(result, prices), *_verdicts(result, fought), *_caveats(result), _standing(prices)])
+
+
+def _is_news(change: Change, result: Repricing) -> bool:
+    return bool(change.edit or change.moved or (result.prices and change.has_new_verdict))
+
+
+def _causes(result: Repricing) -> Iterator[str]:
+    if result.sources:
+        yield f"Changed: {listed(result.sources, 'and')}."
+    if result.armies:
+        yield ARMIES[result.armies]
+
+
+def _table(changes: Sequence[Change], heading: str) -> Block:
+    def cells(change: Change) -> dict[str, str]:
+        worths = {"was worth": _figure(change.old), f"now {heading}": _figure(change.new)}
+        names = {"unit": change.name, "edit": figures.text_or_blank(change.edit)}
+        return names | worths | {"95% interval": _interval(change.new)} | noise(change)
+
+    def noise(change: Change) -> dict[str, str]:
+        is_compared = change.moved or (_has_price(change.old) and _has_price(change.new))
+        return {"beyond noise": ("yes" if change.moved else "no") if is_compared else figures.BLANK}
+
+    return tables.table_of("", map(cells, changes), 2)
+
+
+def _scale(result: Repricing, prices: Prices) -> Iterator[str]:
+    if result.scale is not None:
+        moved = f"The scale moved, which {'raises' if result.scale > 0 else 'lowers'} every worth"
+        fix = "" if prices.basis.anchor else " To hold it still, give --anchor UNIT."
+        yield f"{moved} by {abs(result.scale):.0%}.{fix}"
+
+
+def _verdicts(result: Repricing, fought: bool) -> Iterator[str]:
+    """A unit on the edge of the tolerance can cross it by chance. That is told apart, so that nobody acts on it."""
+    changed = [(each, each.new) for each in result.changes if each.new and each.has_new_verdict]
+    on_the_edge = []
+    for change, worth in changed:
+        if change.old and fought and result.scale is None and not (change.edit or change.moved):
+            on_the_edge.append(f"{change.name} is now {worth.standing}")
+        else:
+            was = f" It was {change.old.standing}." if change.old and change.old.verdict != "priced" else ""
+            yield verdict_sentence(change.name, worth) + was
+    if on_the_edge:
+        yield f"Borderline, with no real change in worth: {listed(on_the_edge, 'and')}."
+    if not changed:
+        yield "No verdict changed."
+
+
+def _caveats(result: Repricing) -> Iterator[str]:
+    for change in result.changes:
+        if change.new and change.new.caveat and change.new.caveat != (change.old and change.old.caveat):
+            yield f"{change.name}: {change.new.caveat}"
+
+
+def _standing(prices: Prices) -> str:
+    names = list(prices.flagged["name"])
+    headline = sentences.headline(prices)
+    return f"{headline.removesuffix('.')} ({sentences.some(names)})." if names else headline
+
+
+def _has_price(worth: Worth | None) -> bool:
+    return bool(worth and worth.fair_points is not None)
+
+
+def _figure(worth: Worth | None) -> str:
+    if worth is None or worth.fair_points is None:
+        return worth.standing if worth else figures.BLANK
+    return figures.points(worth.fair_points, _precision(worth))
+
+
+def _interval(worth: Worth | None) -> str:
+    if worth is None or worth.low is None or worth.high is None:
+        return figures.BLANK
+    return figures.point_range(worth.low, worth.high, _precision(worth))
+
+
+def _precision(worth: Worth) -> float:
+    """No finer than the interval bears, since a rough one is wide, and an option may be worth next to nothing."""
+    return max(abs(worth.fair_points or 0), 100 * ((worth.high or 0) - (worth.low or 0)) / 3 / 2) or 1
+
+
+def _record(change: Change, *, is_rough: bool) -> dict[str, Any]:
+    """A rough price is too loose to bear a verdict."""
+    old, new = (worth and worth._asdict() for worth in (change.old, change.new))
+    if new and is_rough and new["verdict"] in (*MISPRICED, "fair"):
+        new["verdict"] = None
+    names = {"name": change.name, "is_option": change.is_option, "edit": change.edit}
+    return names | {"changed": change.moved, "old": old, "new": new}
