@@ -32,7 +32,10 @@ class Worth(NamedTuple):
 
 
 class Change(NamedTuple):
-    """`old` is None for what was added, and `new` for what was removed. It has `moved` if noise cannot explain it."""
+    """`old` is None for what was added, and `new` for what was removed. It has `moved` if noise cannot explain it.
+
+    `share` is the change in a unit's price, apart from any move of the scale. An option's is of its unit's price.
+    """
 
     name: str
     is_option: bool
@@ -40,6 +43,7 @@ class Change(NamedTuple):
     old: Worth | None
     new: Worth | None
     moved: bool
+    share: float | None
 
     @property
     def has_new_verdict(self) -> bool:
@@ -76,7 +80,8 @@ def changes_between(
         was, now, move = before[match.old], after[match.new], moves.get(match.unit)
         gained_or_lost_a_price = bool(was and now and (was.fair_points is None) != (now.fair_points is None))
         moved = move.is_real if move else gained_or_lost_a_price
-        yield Change(match.unit.name, bool(match.unit.listing.option), match.edit, was, now, moved)
+        share = expm1(move.gain) if move else None
+        yield Change(match.unit.name, bool(match.unit.listing.option), match.edit, was, now, moved, share)
 
 
 def share_of(move: Move) -> float | None:

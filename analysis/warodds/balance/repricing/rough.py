@@ -17,7 +17,6 @@ from warodds.balance.prices.pricing import Pricing
 from warodds.balance.prices.solver import (
     GAIN,
     LEAST_SLOPE,
-    LONGEST_STEP,
     Fate,
     Search,
     Solution,
@@ -30,12 +29,14 @@ from warodds.balance.repricing.edits import Match
 from warodds.balance.repricing.reuse import doctrines_kept
 from warodds.battles.doctrines import Course
 
-TRIALS, STEP, APPROACH = 1 / 8, 1 / 24, 1 / 48
+TRIALS, STEP, APPROACH, SLOPES = 1 / 8, 1 / 24, 1 / 48, 1 / 5
 HEATS = (1 / 96, 1 / 96, 1 / 48)
 """All as shares of the game's usual trials."""
 MOST_STEPS = 6
 NEAR = 0.4
 """In log odds of a score."""
+FAR = 0.6
+"""In log price."""
 DOCTRINE_DOUBT, ALTERED_DOUBT = 0.01, 0.02
 """Standard errors of a log price, for the doctrines that a full search would choose otherwise."""
 SLOPE_DOUBT = 0.25
@@ -64,11 +65,11 @@ class RoughPricing(Pricing):
         doctrines = doctrines_kept(self._last, priced, field, self.runner)
         field = field.following(np.array([fixed.get(kind, row) for kind, row in enumerate(doctrines)], np.int64))
         left_out = {kind: origins[kind] for kind in unaltered if kind not in priced and self._same_rules}
-        search = self._at_last_prices(self._screened(field, left_out), priced)
+        start = search = self._at_last_prices(self._screened(field, left_out), priced)
         self._altered = np.setdiff1d(search.field.playing, [kind for kind in unaltered if kind in priced])
         fighters = np.intersect1d(self._altered, search.field.fighters.playing)
         search = self._rethought(self._approached(search, fighters, priced), np.setdiff1d(fighters, list(fixed)))
-        search = self._settled(search)
+        search = self._settled(search, start)
         return Preparation(search, search.field.cast.doctrines)
 
     def _solved(self, search: Search) -> Solution:
@@ -127,16 +128,12 @@ class RoughPricing(Pricing):
             ).best
         return replace(search, field=field.following(doctrines))
 
-    def _settled(self, search: Search) -> Search:
-        """Small Newton steps for all. After a long one, a damped step follows, which drops a kind that runs away."""
-        for draws in map(stage("steps").then, range(MOST_STEPS)):
-            solution = search.solve(self.runner, STEP * self._usual_trials, draws)
-            step = np.clip(solution.log_prices - search.log_prices, -LONGEST_STEP, LONGEST_STEP)
-            search = replace(search, log_prices=search.log_prices + step)
-            if solution.settled.all():
-                break
-            search = search.warmed_up(self.runner, 1, draws.then("damped"))
-        return search
+    def _settled(self, search: Search, start: Search) -> Search:
+        """A Newton step for all. The old slopes hold only near the old prices, so a long way off they are measured."""
+        solution = search.solve(self.runner, STEP * self._usual_trials, stage("step"))
+        if solution.settled.all() and np.abs(solution.log_prices - start.log_prices).max(initial=0) < FAR:
+            return replace(search, log_prices=solution.log_prices)
+        return search.ready(self.runner, SLOPES * self._usual_trials, stage("slopes"))
 
 
 def widened(blocks: Real, doubt: Real) -> Real:

@@ -53,13 +53,16 @@ class LiveRules:
 
     def _neighbours(self) -> dict[str, Path]:
         """The modules that were found by their names in the files' folders, unlike a library installed below one."""
-        found = {}
-        for name, module in list(sys.modules.items()) if self.paths else ():
-            top, file = name.partition(".")[0], Path(getattr(module, "__dict__", {}).get("__file__") or "")
-            homes = (home for folder in self._folders for home in (folder / top, folder / f"{top}.py"))
-            if top not in ("warodds", "__main__") and not {file, *file.parents}.isdisjoint(homes):
-                found[name] = file
-        return found
+        homes = {each for folder in self._folders for each in folder.glob("*")}
+        names = {each.stem for each in homes} - {"warodds", "__main__"}
+        modules = ((name, each) for name, each in list(sys.modules.items()) if name.partition(".")[0] in names)
+        files = {name: Path(getattr(module, "__file__", None) or "") for name, module in modules}
+        return {name: file for name, file in files.items() if _home(name, file) in homes}
+
+
+def _home(name: str, file: Path) -> Path | None:
+    """The file or package that the first part of a module's name stands for."""
+    return next((each for each in (file, *file.parents) if each.stem == name.partition(".")[0]), None)
 
 
 def _content(file: Path) -> bytes | None:

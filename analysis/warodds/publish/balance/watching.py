@@ -13,6 +13,7 @@ from warodds.publish.balance.printouts import prices_printout
 from warodds.publish.blocks import Block, Paragraph, Printout
 from warodds.publish.formats import as_json
 
+ROUNDING = 1e-9
 ADVICE = {"under-costed": "Raise it.", "over-costed": "Lower it.", "fair": "That is fair.", "priced": ""}
 ARMIES = {"pure": "Armies are now of one kind.", "mixed": "Armies are now mixed."}
 
@@ -57,9 +58,9 @@ def verdict_sentence(name: str, worth: Worth) -> str:
 
 
 def _rough(result: Repricing, time: str) -> Iterator[Block]:
-    heading = f"{time} Saved. Rough prices, from {result.trials:,} fights a unit. Refining..."
+    rough = f"Rough prices, from {result.trials:,} fights a unit. Finer ones will follow."
     shown = [each for each in result.changes if _is_news(each, result)]
-    yield Paragraph([" ".join([heading, *_causes(result)])], strong=True)
+    yield Paragraph([" ".join([f"{time} Saved.", *_causes(result), rough])], strong=True)
     yield _table(shown, "roughly") if shown else Paragraph(["No price has clearly moved so far."])
 
 
@@ -69,8 +70,8 @@ def _refined(result: Repricing, prices: Prices, time: str, since: str, fought: b
     heading = f"{time} Refined, from {result.trials:,} fights a unit. {count}"
     yield Paragraph([heading if fought else f"{time} Saved. These edits since {since} need no fights."], strong=True)
     if shown := [each for each in result.changes if each.edit or each.moved]:
-        yield _table(shown, "worth")
-    yield Paragraph([*_scale(result, prices), *_verdicts(result, fought), *_caveats(result), _standing(prices)])
+        yield _table(shown, "worth", with_moves=fought)
+    yield Paragraph([*_scale(result, prices, fought), *_verdicts(result, fought), *_caveats(result), _standing(prices)])
 
 
 def _is_news(change: Change, result: Repricing) -> bool:
@@ -79,29 +80,37 @@ def _is_news(change: Change, result: Repricing) -> bool:
 
 def _causes(result: Repricing) -> Iterator[str]:
     if result.sources:
-        yield f"Changed: {listed(result.sources, 'and')}."
+        yield f"{listed(result.sources, 'and')} changed."
     if result.armies:
         yield ARMIES[result.armies]
 
 
-def _table(changes: Sequence[Change], heading: str) -> Block:
+def _table(changes: Sequence[Change], heading: str, *, with_moves: bool = False) -> Block:
     def cells(change: Change) -> dict[str, str]:
-        worths = {"was worth": _figure(change.old), f"now {heading}": _figure(change.new)}
         names = {"unit": change.name, "edit": figures.text_or_blank(change.edit)}
-        return names | worths | {"95% interval": _interval(change.new)} | noise(change)
+        worths = {"was worth": _figure(change.old), f"now {heading}": _figure(change.new)}
+        move = {"change": _change(change)} if with_moves else {}
+        return names | worths | {"95% interval": _interval(change.new)} | move
 
-    def noise(change: Change) -> dict[str, str]:
-        is_compared = change.moved or (_has_price(change.old) and _has_price(change.new))
-        return {"beyond noise": ("yes" if change.moved else "no") if is_compared else figures.BLANK}
-
-    return tables.table_of("", map(cells, changes), 2)
+    return tables.table_of("", map(cells, sorted(changes, key=lambda change: not change.edit)), 2)
 
 
-def _scale(result: Repricing, prices: Prices) -> Iterator[str]:
+def _change(change: Change) -> str:
+    """An option's is in points, since it may be worth next to nothing."""
+    old, new = (worth.fair_points if worth else None for worth in (change.old, change.new))
+    if change.share is None or old is None or new is None:
+        return figures.BLANK
+    if not change.moved:
+        return "within noise" if abs(change.share) > ROUNDING else "none"
+    return f"{new - old:+.1f} points" if change.is_option else figures.change(change.share)
+
+
+def _scale(result: Repricing, prices: Prices, fought: bool) -> Iterator[str]:
     if result.scale is not None:
-        moved = f"The scale moved, which {'raises' if result.scale > 0 else 'lowers'} every worth"
-        fix = "" if prices.basis.anchor else " To hold it still, give --anchor UNIT."
-        yield f"{moved} by {abs(result.scale):.0%}.{fix}"
+        moved = f"every worth {'rose' if result.scale > 0 else 'fell'} by {abs(result.scale):.0%}"
+        apart = ", besides any change above" if fought else ""
+        fix = "" if prices.basis.anchor else " To hold the scale still, give --anchor UNIT."
+        yield f"The scale moved, so {moved}{apart}.{fix}"
 
 
 def _verdicts(result: Repricing, fought: bool) -> Iterator[str]:
@@ -159,4 +168,4 @@ def _record(change: Change, *, is_rough: bool) -> dict[str, Any]:
     if new and is_rough and new["verdict"] in (*MISPRICED, "fair"):
         new["verdict"] = None
     names = {"name": change.name, "is_option": change.is_option, "edit": change.edit}
-    return names | {"changed": change.moved, "old": old, "new": new}
+    return names | {"changed": change.moved, "change": change.share, "old": old, "new": new}
