@@ -198,6 +198,7 @@ def test_what_a_designer_reads(watch):
         lines = lines[next(place for place, line in enumerate(lines) if words in line) :]
 
 
+@pytest.mark.slow
 def test_units_come_and_go_and_become_unbeatable(watch):
     god = edit("Ogre,60,3,4,5,4,6,", "Ogre,60,10,2,2,20,24,48")
     run = watch(edit("Knight,33,2,3,3,2,10,", "Slave,4,1,6,7,1,6,\nSerf,4,1,6,7,1,5,"), god)
@@ -285,7 +286,7 @@ def test_options_in_mixed_armies(watch, check):
     steps = [
         edit("Lance,1", "Spear,6", "options.csv"),
         edit("6,+1,", "6,+3,\nOgre,Fat,5,,+2", "options.csv"),
-        edit("Spearman,10,1", "Spearman,10,2"),
+        edit("Knight,33,2,3,3,2", "Knight,33,2,3,3,6"),
     ]
     run = watch(*steps, flags="--format json --options options.csv")
     first, renamed, rough, stronger, rough_units, last = run.documents
@@ -298,9 +299,11 @@ def test_options_in_mixed_armies(watch, check):
         assert (spear["edit"], spear["changed"]) == ("effect ATTACKS +1 to ATTACKS +3", True)
         assert spear["new"]["low"] > spear["old"]["high"]
         assert changes(each)["Ogre with Fat"]["edit"] == "added"
-    fresh, guess = check("--options options.csv"), changes(rough_units)["Spearman"]["new"]
+    fresh, guess = check("--options options.csv"), changes(rough_units)["Knight"]["new"]
     assert (last["armies"], last["units"], last["options"]) == ("mixed", fresh["units"], fresh["options"])
-    assert guess["low"] < worth(fresh)["Spearman"] < guess["high"]
+    assert guess["low"] < worth(fresh)["Knight"] < guess["high"]
+    spear = changes(last)["Knight with Spear"]  # a knight that lives longer strikes with it more often
+    assert (spear["edit"], spear["changed"], spear["change"] > 0) == (None, True, True)
 
 
 def test_a_workbook_that_is_saved_again_has_not_changed(watch):
@@ -317,7 +320,7 @@ def test_a_workbook_that_is_saved_again_has_not_changed(watch):
 @pytest.mark.parametrize(
     ("line", "words"),
     [
-        ("urban-war-sample", "warodds rebalance urban-war-sample -o"),
+        ("urban-war-sample", "warodds init urban-war -o"),
         ("nothing.csv", "cannot watch nothing.csv: there is no such file"),
         (".", "not an ordinary file"),
         ("units.csv --rules nothing.py", "cannot watch nothing.py"),

@@ -66,9 +66,10 @@ def catalogue_for_a_watch(paths: Sequence[Path], arguments: Sequence[str]) -> Ca
 def _refuse_bundled(roster: str) -> None:
     for game in () if Path(roster).is_file() else bundled_games():
         if roster and roster in (game.unit.bundled_roster, game.unit.bundled_list):
+            start = f"warodds init {game.name} -o units.xlsx{' --army-list' * (roster != game.unit.bundled_roster)}"
             raise InputError(
-                f"{roster} is bundled, so it never changes. To watch a copy, run:\n"
-                f"  warodds rebalance {roster} -o units.xlsx\n  warodds watch units.xlsx"
+                f"{roster} is bundled, so it never changes. Write a roster of your own, and watch that:\n"
+                f"  {start}\n  warodds watch units.xlsx"
             )
 
 

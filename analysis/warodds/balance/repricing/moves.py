@@ -10,8 +10,7 @@ from warodds.balance.fighting.draws import Real
 from warodds.balance.fighting.uncertainty import reach, resampled, standard_error
 from warodds.balance.prices.pricing import Pricing
 from warodds.balance.repricing.edits import Match
-from warodds.balance.repricing.reuse import HeldPricing, doctrines_kept
-from warodds.balance.tuning.upgrades import Upgrades
+from warodds.balance.repricing.reuse import HeldPricing, PricedDraft, doctrines_kept
 from warodds.rosters.units import Unit
 
 NEAR_TIE = 0.05
@@ -19,10 +18,11 @@ NEAR_TIE = 0.05
 
 
 class Move(NamedTuple):
-    """A change of log price, and whether it is more than noise."""
+    """A change of log price, and whether it is more than noise. It is `by_doctrine` if that may be its only cause."""
 
     gain: float
     is_real: bool
+    by_doctrine: bool = False
 
 
 class Moves(NamedTuple):
@@ -37,8 +37,10 @@ def unit_moves(old: Pricing, new: Pricing, matches: Sequence[Match]) -> Moves:
     if not both:
         return Moves({}, Move(0, False))
     gains = _log_points(new, [each.new for each in both]) - _log_points(old, [each.old for each in both])
-    unaltered = [not each.is_altered for each in both]
-    scale = np.median(gains[:, unaltered if any(unaltered) else slice(None)], axis=1)
+    steady = np.array([not each.is_altered for each in both])
+    if new.scale.name != "median" and (pinned := steady & np.isclose(gains[0], 0)).any():
+        steady = pinned  # a unit that sets the scale alone has not moved, by definition
+    scale = np.median(gains[:, steady if steady.any() else slice(None)], axis=1)
     moves = {each.unit: _move(own - scale, len(both)) for each, own in zip(both, gains.T, strict=True)}
     return Moves(moves, _move(scale, 1))
 
@@ -52,20 +54,42 @@ def confirmed_moves(old: Pricing, new: Pricing, matches: Sequence[Match]) -> Mov
     unaltered = (each for each in matches if not each.is_altered and _is_priced(old, each.old))
     origins = {new.kind_of[each.unit]: old.kind_of[each.old] for each in unaltered if each.old}
     doctrines = doctrines_kept(old, origins, new.field, new.runner)
-    if (doctrines == new.field.cast.doctrines).all() or not any(
-        map(_is_in_doubt, [*moves.units.values(), moves.scale])
-    ):
-        return moves
-    held = unit_moves(old, HeldPricing(new, doctrines), matches)
-    units = {unit: _confirmed(move, held.units[unit]) for unit, move in moves.units.items()}
-    return Moves(units, _confirmed(moves.scale, held.scale))
+    switched = (doctrines != new.field.cast.doctrines).any(axis=1)
+    if switched.any() and any(map(_is_in_doubt, [*moves.units.values(), moves.scale])):
+        held = unit_moves(old, HeldPricing(new, doctrines), matches)
+        units = {unit: _confirmed(move, held.units[unit]) for unit, move in moves.units.items()}
+        moves = Moves(units, _confirmed(moves.scale, held.scale))
+    units = {unit: _after_a_switch(move) if switched[new.kind_of[unit]] else move for unit, move in moves.units.items()}
+    return moves._replace(units=units)
 
 
-def option_moves(old: Upgrades, new: Upgrades, matches: Sequence[Match]) -> dict[Unit, Move]:
-    """Of what each adds, as a share of its unit's price."""
-    both = [each for each in matches if each.old in old.gains and each.new in new.gains]
-    gains = {each.unit: new.gains[each.unit] - old.gains[each.old] for each in both if each.old}
-    return {unit: _judged(each.mean(), float(standard_error(each)), len(both)) for unit, each in gains.items()}
+def option_moves(old: PricedDraft, new: PricedDraft, matches: Sequence[Match], units: Moves) -> dict[Unit, Move]:
+    """In points, as a share of the unit's old price. A small move that comes with another doctrine is noise."""
+    moves, before, after = {}, old.upgrades.gains, new.upgrades.gains
+    both = [(each.old, each) for each in matches if each.old and each.old in before and each.new in after]
+    for was, match in both:
+        shares = np.exp(units.units[match.unit.base_unit].gain) * _added(after[match.unit]) - _added(before[was])
+        move = _judged(shares.mean(), float(standard_error(shares)), len(both))
+        if not match.is_altered and _doctrines(old, was) != _doctrines(new, match.unit):
+            move = _after_a_switch(move._replace(is_real=move.is_real and not _is_in_doubt(move)))
+        moves[match.unit] = move
+    return moves
+
+
+def _added(gains: Real) -> Real:
+    """From each block's gain in log price, the share that an option adds, with the right mean."""
+    return np.asarray(np.exp(gains.mean()) * (1 + gains - gains.mean()) - 1)
+
+
+def _doctrines(priced: PricedDraft, option: Unit) -> list[str]:
+    """Its own, and those of its unit."""
+    place = priced.upgrades.priced.index(option)
+    own, base = priced.upgrades.doctrines[place], priced.pricing.field.cast.doctrines[priced.upgrades.kinds[place]]
+    return [priced.pricing.setup.doctrines[each] for each in (*own, *base)]
+
+
+def _after_a_switch(move: Move) -> Move:
+    return move._replace(by_doctrine=move.is_real and not _is_in_doubt(move))
 
 
 def _is_priced(pricing: Pricing, unit: Unit | None) -> bool:

@@ -44,6 +44,7 @@ class Change(NamedTuple):
     new: Worth | None
     moved: bool
     share: float | None
+    by_doctrine: bool
 
     @property
     def has_new_verdict(self) -> bool:
@@ -80,8 +81,9 @@ def changes_between(
         was, now, move = before[match.old], after[match.new], moves.get(match.unit)
         gained_or_lost_a_price = bool(was and now and (was.fair_points is None) != (now.fair_points is None))
         moved = move.is_real if move else gained_or_lost_a_price
-        share = expm1(move.gain) if move else None
-        yield Change(match.unit.name, bool(match.unit.listing.option), match.edit, was, now, moved, share)
+        is_option = bool(match.unit.listing.option)
+        share = (move.gain if is_option else expm1(move.gain)) if move else None
+        yield Change(match.unit.name, is_option, match.edit, was, now, moved, share, bool(move and move.by_doctrine))
 
 
 def share_of(move: Move) -> float | None:

@@ -54,12 +54,16 @@ class CarriedUpgrades(Upgrades):
     """For a draft that fights like the last."""
 
     def __init__(self, draft: Draft, pricing: Pricing, last: PricedDraft) -> None:
-        self._profiles = draft.profiles
-        self._known = {last.draft.profiles[unit]: gains for unit, gains in last.upgrades.gains.items()}
+        self._profiles, self._last = draft.profiles, last
         super().__init__(pricing)
+        del self._last
 
     def _fought(self) -> Real:
-        return np.array([self._known[self._profiles[unit]] for unit in self.priced])
+        last = self._last.upgrades
+        earlier = {self._last.draft.profiles[unit]: place for place, unit in enumerate(last.priced)}
+        places = [earlier[self._profiles[unit]] for unit in self.priced]
+        self.doctrines = last.doctrines[places]
+        return np.array([last.gains[last.priced[place]] for place in places])
 
 
 class HeldPricing(Pricing):

@@ -74,14 +74,14 @@ class Revision:
         return priced, replace(self._repricing(priced, moves), prices=prices_of(priced))
 
     def _carried(self, progress: Progress) -> PricedDraft:
-        with _running(self._draft, progress) as runner:
+        with _running(self._draft, progress, options_only=True) as runner:
             pricing = CarriedPricing(self._draft, runner, self._last)
             upgrades = Upgrades(pricing) if self.needs_fights else CarriedUpgrades(self._draft, pricing, self._last)
         return PricedDraft(self._draft, pricing, upgrades)
 
     def _repricing(self, priced: PricedDraft, moves: Moves) -> Repricing:
         last, options = self._last, priced.draft.options
-        every_move = moves.units | option_moves(last.upgrades, priced.upgrades, self._matches)
+        every_move = moves.units | option_moves(last, priced, self._matches, moves)
         return Repricing(
             changes=list(changes_between(last, priced, self._matches, every_move)),
             sources=self._draft.sources_changed_since(last.draft),
@@ -93,9 +93,12 @@ class Revision:
 
 
 @contextmanager
-def _running(draft: Draft, progress: Progress) -> Iterator[FightRunner]:
+def _running(draft: Draft, progress: Progress, *, options_only: bool = False) -> Iterator[FightRunner]:
     options = replace(draft.options, progress=progress)
-    with running(options, Workload(draft.roster, options).prices()) as runner:
+    fights = Workload(draft.roster, options).prices()
+    if options_only:
+        fights -= Workload(replace(draft.roster, options=()), options).prices()
+    with running(options, fights) as runner:
         yield runner
 
 

@@ -1,8 +1,7 @@
 """Noticing that one of some files was saved."""
 
 import os
-from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from threading import Event, Thread
 from typing import Self
@@ -10,6 +9,8 @@ from typing import Self
 from watchfiles import Change, watch
 
 from warodds.errors import WaroddsError
+
+Changes = Iterator[set[tuple[Change, str]]]
 
 STEP_MILLISECONDS = 20
 QUIET_SECONDS = 0.1
@@ -36,29 +37,15 @@ class Saves:
 
     def follow(self, files: Iterable[Path]) -> None:
         """From now on, these files as they now stand: a link may have a new target, or a folder be a new one."""
-        self._stop_listening()
-        places = {place for file in files for place in _places(file)}
-        folders = {place.parent for place in places if place.parent.is_dir()}
-        names = {str(each).casefold() for each in places}
-        gone = {(Change.deleted, str(each)) for each in folders}
-        if not folders:
-            return
-        self._stop = Event()
-        changes = watch(
-            *folders,
-            watch_filter=lambda change, path: path.casefold() in names or (change, path) in gone,
-            debounce=STEP_MILLISECONDS,
-            step=STEP_MILLISECONDS,
-            rust_timeout=STEP_MILLISECONDS,
-            yield_on_timeout=True,
-            stop_event=self._stop,
-            recursive=False,
-        )
+        stop = Event()
+        changes = _changes_to({place for file in files for place in _places(file)}, stop)
         try:
-            self._note(next(changes))  # nothing is watched until the first answer is asked for
+            if next(changes, None):  # nothing is watched until the first answer is asked for
+                self._saved.set()
         except (OSError, RuntimeError) as error:
             raise WaroddsError(f"cannot watch for saves: {error}.") from error
-        self._listener = Thread(target=deque, args=(map(self._note, changes), 0), daemon=True)
+        self._stop_listening()  # only now, so that there is no gap
+        self._stop, self._listener = stop, Thread(target=self._listen, args=(changes,), daemon=True)
         self._listener.start()
 
     def wait(self, seconds: float | None = None) -> bool:
@@ -71,14 +58,34 @@ class Saves:
             self._saved.wait(QUIET_SECONDS)
         return True
 
-    def _note(self, changes: set[tuple[Change, str]]) -> None:
-        if changes:
+    def _listen(self, changes: Changes) -> None:
+        try:
+            for _ in filter(None, changes):
+                self._saved.set()
+        except (OSError, RuntimeError):  # reading the files again starts another listener, or says why it cannot
             self._saved.set()
 
     def _stop_listening(self) -> None:
         self._stop.set()
         if self._listener.is_alive():
             self._listener.join()
+
+
+def _changes_to(places: set[Path], stop: Event) -> Changes:
+    """It gives an empty set every so often."""
+    folders = {place.parent for place in places if place.parent.is_dir()}
+    names, gone = {str(each).casefold() for each in places}, {(Change.deleted, str(each)) for each in folders}
+    if folders:
+        yield from watch(
+            *folders,
+            watch_filter=lambda change, path: path.casefold() in names or (change, path) in gone,
+            debounce=STEP_MILLISECONDS,
+            step=STEP_MILLISECONDS,
+            rust_timeout=STEP_MILLISECONDS,
+            yield_on_timeout=True,
+            stop_event=stop,
+            recursive=False,
+        )
 
 
 def _places(file: Path) -> set[Path]:

@@ -71,7 +71,8 @@ def _refined(result: Repricing, prices: Prices, time: str, since: str, fought: b
     yield Paragraph([heading if fought else f"{time} Saved. These edits since {since} need no fights."], strong=True)
     if shown := [each for each in result.changes if each.edit or each.moved]:
         yield _table(shown, "worth", with_moves=fought)
-    yield Paragraph([*_scale(result, prices, fought), *_verdicts(result, fought), *_caveats(result), _standing(prices)])
+    if lines := [*_scale(result, prices, fought), *_verdicts(result, fought), *_caveats(result), *_standing(prices)]:
+        yield Paragraph(lines)
 
 
 def _is_news(change: Change, result: Repricing) -> bool:
@@ -125,20 +126,24 @@ def _verdicts(result: Repricing, fought: bool) -> Iterator[str]:
             yield verdict_sentence(change.name, worth) + was
     if on_the_edge:
         yield f"Borderline, with no real change in worth: {listed(on_the_edge, 'and')}."
-    if not changed:
+    if not changed and any(each.new and each.new.points is not None for each in result.changes):
         yield "No verdict changed."
 
 
 def _caveats(result: Repricing) -> Iterator[str]:
+    if switched := [each.name for each in result.changes if each.by_doctrine]:
+        yield f"{listed(switched, 'and')}: Played with another doctrine now, which may explain the change."
     for change in result.changes:
         if change.new and change.new.caveat and change.new.caveat != (change.old and change.old.caveat):
             yield f"{change.name}: {change.new.caveat}"
 
 
-def _standing(prices: Prices) -> str:
-    names = list(prices.flagged["name"])
+def _standing(prices: Prices) -> Iterator[str]:
     headline = sentences.headline(prices)
-    return f"{headline.removesuffix('.')} ({sentences.some(names)})." if names else headline
+    if names := list(prices.flagged["name"]):
+        yield f"{headline.removesuffix('.')} ({sentences.some(names)})."
+    elif (prices.units["verdict"] == "fair").any():
+        yield headline
 
 
 def _has_price(worth: Worth | None) -> bool:
@@ -168,4 +173,10 @@ def _record(change: Change, *, is_rough: bool) -> dict[str, Any]:
     if new and is_rough and new["verdict"] in (*MISPRICED, "fair"):
         new["verdict"] = None
     names = {"name": change.name, "is_option": change.is_option, "edit": change.edit}
-    return names | {"changed": change.moved, "change": change.share, "old": old, "new": new}
+    return names | {
+        "changed": change.moved,
+        "change": change.share,
+        "by_doctrine": change.by_doctrine,
+        "old": old,
+        "new": new,
+    }
