@@ -76,7 +76,16 @@ def _refined(result: Repricing, prices: Prices, time: str, since: str, fought: b
 
 
 def _is_news(change: Change, result: Repricing) -> bool:
-    return bool(change.edit or change.moved or (result.prices and change.has_new_verdict))
+    if result.prices:
+        return bool(change.edit or change.moved or change.has_new_verdict)
+    return bool(change.edit or (change.moved and not _may_be_as_it_was(change)))
+
+
+def _may_be_as_it_was(change: Change) -> bool:
+    """A move of the scale can hide a unit's own, and a rough answer does not tell the two apart."""
+    was = change.old.fair_points if change.old else None
+    low, high = (change.new.low, change.new.high) if change.new else (None, None)
+    return was is not None and low is not None and high is not None and low <= was <= high
 
 
 def _causes(result: Repricing) -> Iterator[str]:
