@@ -363,6 +363,17 @@ def test_a_link_is_followed():
         assert listener.wait(PATIENCE)
 
 
+def test_ctrl_c_is_not_lost_in_a_finaliser():
+    class OldPrices:
+        def __del__(self):
+            raise KeyboardInterrupt
+
+    with saves.Saves() as listener:
+        OldPrices()
+        with pytest.raises(KeyboardInterrupt):
+            listener.wait(0.01)
+
+
 def test_a_locked_file_is_tried_again_with_no_save_and_its_problem_is_shown_once(monkeypatch, capsys):
     monkeypatch.setattr(patience, "GRACE_SECONDS", 0.01)
     monkeypatch.setattr(patience, "RETRY_SECONDS", 0.01)

@@ -1,6 +1,7 @@
 """Noticing that one of some files was saved."""
 
 import os
+import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from threading import Event, Thread
@@ -24,16 +25,19 @@ class Saves:
 
     def __init__(self) -> None:
         self._saved, self._stop, self._listener = Event(), Event(), Thread()
+        self._usual_hook, self._is_interrupted = sys.unraisablehook, False
 
     def __enter__(self) -> Self:
+        sys.unraisablehook = self._keep_ctrl_c
         return self
 
     def __exit__(self, *details: object) -> None:
+        sys.unraisablehook = self._usual_hook
         self._stop_listening()
 
     @property
     def is_pending(self) -> bool:
-        return self._saved.is_set()
+        return self._saved.is_set() or self._is_interrupted
 
     def follow(self, files: Iterable[Path]) -> None:
         """From now on, these files as they now stand: a link may have a new target, or a folder be a new one."""
@@ -50,13 +54,22 @@ class Saves:
 
     def wait(self, seconds: float | None = None) -> bool:
         """Until a save is over, or none has begun in that time. It says whether there was one."""
-        while not self._saved.wait(seconds or WAKE_SECONDS):
+        while not (self._is_interrupted or self._saved.wait(seconds or WAKE_SECONDS)):
             if seconds:
                 return False
+        if self._is_interrupted:
+            raise KeyboardInterrupt
         while self._saved.wait(0):
             self._saved.clear()
             self._saved.wait(QUIET_SECONDS)
         return True
+
+    def _keep_ctrl_c(self, dropped: "sys.UnraisableHookArgs") -> None:
+        """Python drops a Ctrl+C that lands in a finaliser, as when old prices are freed. A watch would then go on."""
+        if dropped.exc_type is KeyboardInterrupt:
+            self._is_interrupted = True
+        else:
+            self._usual_hook(dropped)
 
     def _listen(self, changes: Changes) -> None:
         try:
