@@ -39,6 +39,7 @@ benchmark: $(VENV)/dev-installed
 	$(BIN)/python tests/benchmarks/counters.py
 	$(BIN)/python tests/benchmarks/formula_error.py
 	$(BIN)/python tests/benchmarks/habits.py
+	$(BIN)/python tests/benchmarks/watch_speed.py
 	if [ -n "$(BOOK_OF_WAR)" ]; then $(BIN)/python tests/benchmarks/book_of_war.py "$(BOOK_OF_WAR)"; fi
 
 published: $(VENV)/runtime-installed
