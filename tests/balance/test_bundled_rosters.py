@@ -15,23 +15,21 @@ pytestmark = [
 ]
 
 
-@pytest.fixture(scope="module")
-def roster():
-    return "urban-war-sample"
+ROSTER = "urban-war-sample"
 
 
 @pytest.fixture(scope="module")
-def study(roster):
-    return balance(roster, seed=1, stat_values=True)
+def study():
+    return balance(ROSTER, seed=1, stat_values=True)
 
 
 @pytest.fixture(scope="module")
-def rebalanced(roster):
-    return units_of(roster, points=rebalance(roster, seed=1).units["points"])
+def rebalanced():
+    return units_of(ROSTER, points=rebalance(ROSTER, seed=1).units["points"])
 
 
-def test_at_fair_prices_every_unit_breaks_even_in_fresh_fights(roster):
-    scores = rebalance(roster, step=0.001, seed=2).units["score"].dropna()
+def test_at_fair_prices_every_unit_breaks_even_in_fresh_fights():
+    scores = rebalance(ROSTER, step=0.001, seed=2).units["score"].dropna()
     assert len(scores) == 12
     assert scores.between(0.47, 0.53).all()
 
@@ -48,8 +46,8 @@ def test_check_passes_until_any_one_price_is_cut(rebalanced):
         assert dict(zip(flagged["name"], flagged["verdict"], strict=True)) == {row.name: "under-costed"}
 
 
-def test_twins_get_one_price(roster):
-    units = units_of(roster)
+def test_twins_get_one_price():
+    units = units_of(ROSTER)
     prices = by_name(price(with_copy(units, units["name"][1], "Twin"), seed=1))
     assert prices["Twin"] == prices[units["name"][1]]
 
@@ -65,15 +63,15 @@ def test_a_better_stat_never_lowers_a_price(study):
 
 
 @pytest.mark.parametrize("trials", [300, 1500])
-def test_intervals_cover_a_long_run(roster, trials, long_run):
-    runs = (price(roster, trials=trials, seed=seed).units for seed in range(100))
+def test_intervals_cover_a_long_run(trials, long_run):
+    runs = (price(ROSTER, trials=trials, seed=seed).units for seed in range(100))
     covered = np.concatenate([long_run.between(run["low"], run["high"])[long_run.notna()] for run in runs])
     assert 0.92 <= covered.mean() <= 0.98
 
 
 @pytest.fixture(scope="module")
-def long_run(roster):
-    return price(roster, trials=100_000, seed=1000).units["fair_points"]
+def long_run():
+    return price(ROSTER, trials=100_000, seed=1000).units["fair_points"]
 
 
 def test_a_commander_steadies_timid_troops():

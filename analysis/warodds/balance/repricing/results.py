@@ -24,6 +24,8 @@ class Worth(NamedTuple):
     reason: str | None
     worth_over: float | None
     caveat: str | None
+    borderline: bool | None
+    not_played: str | None
 
     @property
     def standing(self) -> str:

@@ -10,11 +10,11 @@ from warodds.balance.results import MISPRICED
 from warodds.errors import listed
 from warodds.publish.balance import figures, sentences, tables
 from warodds.publish.balance.printouts import prices_printout
+from warodds.publish.balance.verdicts import verdict_line
 from warodds.publish.blocks import Block, Paragraph, Printout
 from warodds.publish.formats import as_json
 
 ROUNDING = 1e-9
-ADVICE = {"under-costed": "Raise it.", "over-costed": "Lower it.", "fair": "That is fair.", "priced": ""}
 ARMIES = {"pure": "Armies are now of one kind.", "mixed": "Armies are now mixed."}
 
 
@@ -50,13 +50,6 @@ def repricing_printout(result: Repricing, time: str, since: str, *, fought: bool
     return Printout(list(blocks), {**document, **whole}, [])
 
 
-def verdict_sentence(name: str, worth: Worth) -> str:
-    if worth.fair_points is None:
-        return f"{name}: {worth.reason}"
-    own = "" if worth.points is None else f"{figures.own_points(worth.points)} points, "
-    return f"{name}: {own}worth {_figure(worth)} ({_interval(worth)}). {ADVICE[worth.verdict]}".strip()
-
-
 def _rough(result: Repricing, time: str) -> Iterator[Block]:
     rough = f"Rough prices, from {result.trials:,} fights a unit. Finer ones will follow."
     shown = [each for each in result.changes if _is_news(each, result)]
@@ -71,7 +64,12 @@ def _refined(result: Repricing, prices: Prices, time: str, since: str, fought: b
     yield Paragraph([heading if fought else f"{time} Saved. These edits since {since} need no fights."], strong=True)
     if shown := [each for each in result.changes if each.edit or each.moved]:
         yield _table(shown, "worth", with_moves=fought)
-    if lines := [*_scale(result, prices, fought), *_verdicts(result, fought), *_caveats(result), *_standing(prices)]:
+    if lines := [
+        *_scale(result, prices, fought),
+        *_verdicts(result, prices.basis.tolerance, fought),
+        *_caveats(result),
+        *_standing(prices),
+    ]:
         yield Paragraph(lines)
 
 
@@ -123,7 +121,7 @@ def _scale(result: Repricing, prices: Prices, fought: bool) -> Iterator[str]:
         yield f"The scale moved, so {moved}{apart}.{fix}"
 
 
-def _verdicts(result: Repricing, fought: bool) -> Iterator[str]:
+def _verdicts(result: Repricing, tolerance: float, fought: bool) -> Iterator[str]:
     """A unit on the edge of the tolerance can cross it by chance. That is told apart, so that nobody acts on it."""
     changed = [(each, each.new) for each in result.changes if each.new and each.has_new_verdict]
     on_the_edge = []
@@ -132,7 +130,7 @@ def _verdicts(result: Repricing, fought: bool) -> Iterator[str]:
             on_the_edge.append(f"{change.name} is now {worth.standing}")
         else:
             was = f" It was {change.old.standing}." if change.old and change.old.verdict != "priced" else ""
-            yield verdict_sentence(change.name, worth) + was
+            yield verdict_line(worth._asdict() | {"name": change.name}, tolerance) + was
     if on_the_edge:
         yield f"Borderline, with no real change in worth: {listed(on_the_edge, 'and')}."
     if not changed and any(each.new and each.new.points is not None for each in result.changes):
@@ -180,7 +178,7 @@ def _record(change: Change, *, is_rough: bool) -> dict[str, Any]:
     """A rough price is too loose to bear a verdict."""
     old, new = (worth and worth._asdict() for worth in (change.old, change.new))
     if new and is_rough and new["verdict"] in (*MISPRICED, "fair"):
-        new["verdict"] = None
+        new |= {"verdict": None, "borderline": None}
     names = {"name": change.name, "is_option": change.is_option, "edit": change.edit}
     return names | {
         "changed": change.moved,
