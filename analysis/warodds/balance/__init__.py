@@ -2,6 +2,8 @@
 
 from warodds.balance.even_fights.result import EvenFight
 from warodds.balance.even_fights.tool import even
+from warodds.balance.playtesting.result import Playtests
+from warodds.balance.playtesting.tool import playtests
 from warodds.balance.results import Balance, Basis, Difference, Prices, Rebalance, Tuning
 from warodds.balance.tools import balance, check, diff, price, rebalance, tune
 
@@ -10,6 +12,7 @@ __all__ = [
     "Basis",
     "Difference",
     "EvenFight",
+    "Playtests",
     "Prices",
     "Rebalance",
     "Tuning",
@@ -17,6 +20,7 @@ __all__ = [
     "check",
     "diff",
     "even",
+    "playtests",
     "price",
     "rebalance",
     "tune",

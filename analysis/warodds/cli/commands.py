@@ -45,14 +45,14 @@ def roster_command(file: str, **flags: Any) -> None:
     "-o",
     "--output",
     type=Path,
-    default="roster.xlsx",
     metavar="FILE",
-    help="An .xlsx, .csv or .tsv file.  [default: roster.xlsx]",
+    help="An .xlsx, .csv or .tsv file.  [default: roster.xlsx, or playtests.xlsx with --log]",
 )
 @click.option("--force", is_flag=True, help="Replace FILE if it exists.")
 @click.option("--army-list", is_flag=True, help="Write a whole list, with weapons, special rules, options and limits.")
-def init_command(game: str, output: Path, force: bool, army_list: bool) -> None:
-    """Write a starter roster, with its columns explained.
+@click.option("--log", is_flag=True, help="Write a log of games for `playtests`, in place of the roster.")
+def init_command(game: str, output: Path | None, force: bool, army_list: bool, log: bool) -> None:
+    """Write a starter roster or log of games, with its columns explained.
 
     GAME is one of those in `warodds list`.
     """
@@ -60,7 +60,13 @@ def init_command(game: str, output: Path, force: bool, army_list: bool) -> None:
 
     chosen = known_game(game, catalogue().games)
     catalogue().note_unused({chosen.name: []})
-    (write_starter_list if army_list else write_starter)(chosen.unit, output, overwrite=force)
+    output = output or Path("playtests.xlsx" if log else "roster.xlsx")
+    if log:
+        from warodds.balance.playtesting.starter import write_starter_log
+
+        write_starter_log(chosen, output, army_list=army_list, overwrite=force)
+    else:
+        (write_starter_list if army_list else write_starter)(chosen.unit, output, overwrite=force)
     emit(f"{output}\n")
 
 

@@ -15,7 +15,7 @@ from warodds.publish.blocks import Printout
 from warodds.publish.latex import as_latex
 
 ENDINGS = {".txt": "table", ".json": "json", ".csv": "csv", ".md": "markdown", ".tex": "latex", ".xlsx": "xlsx"}
-FILES_READ = ("file", "roster", "old", "new", "scenario", "plan")
+FILES_READ = ("file", "roster", "old", "new", "scenario", "plan", "log")
 
 
 class Delivery:

@@ -18,6 +18,7 @@ from warodds.cli.commands import (
 from warodds.cli.even import even_group
 from warodds.cli.groups import CommandGroup
 from warodds.cli.own_rules import FLAG, blaming, read_rules, split_rules
+from warodds.cli.playtests import playtests_command
 from warodds.cli.printing import ClosedPipeError, complain, warnings_as_notes
 from warodds.cli.questions import chart_group, explain_group, odds_group
 from warodds.errors import WaroddsError
@@ -60,6 +61,7 @@ for command in (
     tune_command,
     diff_command,
     check_command,
+    playtests_command,
     report_command,
     cards_command,
 ):

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from warodds.balance import Balance, Difference, EvenFight, Prices, Rebalance, Tuning
+from warodds.balance.playtesting.result import Playtests
 from warodds.publish.answers import distribution_tables
 from warodds.publish.balance import printouts
 from warodds.publish.balance.even_fights import even_printout
+from warodds.publish.balance.playtests import playtests_printout
 from warodds.publish.blocks import Block, Paragraph
 from warodds.publish.captions import odds_footer, with_conditions
 from warodds.publish.listings import narration_printout, roster_printout
@@ -24,6 +26,7 @@ PRINTOUTS: dict[type, Any] = {
     Tuning: printouts.tuning_printout,
     Difference: printouts.difference_printout,
     EvenFight: even_printout,
+    Playtests: playtests_printout,
 }
 
 

@@ -41,7 +41,7 @@ class TableReader:
     def notes(self, also_read: Collection[int]) -> Iterator[str]:
         """`also_read` has the places of any more columns that are used."""
         for reason, rows in self._skipped.items():
-            yield f"skipped {reason}: {'row' if len(rows) == 1 else 'rows'} {listed(_in_brief(rows), 'and')}."
+            yield f"skipped {reason}: {'row' if len(rows) == 1 else 'rows'} {listed(in_brief(rows), 'and')}."
         headings, rows_read = self._headings, [self._header.sheet.rows[number] for number in self.units]
         unused = sorted(
             {place for row in [headings, *rows_read] for place in row} - {*self._header.columns, *also_read}
@@ -182,7 +182,7 @@ class TableReader:
         self._points_so_far += unit.points or 0
 
 
-def _in_brief(rows: dict[int, str]) -> list[str]:
+def in_brief(rows: dict[int, str]) -> list[str]:
     """A few rows are each quoted, and many are given as runs of numbers."""
     if len(rows) <= MOST_NAMED:
         return [f"{number} ({quoted(text)})" for number, text in rows.items()]

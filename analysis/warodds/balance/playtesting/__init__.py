@@ -1,0 +1,1 @@
+"""Games played at the table, against what the model expects of them."""

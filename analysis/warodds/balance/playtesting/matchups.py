@@ -1,0 +1,96 @@
+"""Two teams in a scenario, set up just as `odds` would set them up."""
+
+from collections.abc import Callable, Mapping, Sequence
+from enum import IntEnum
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple, cast
+
+from warodds.balance.options import Options
+from warodds.battles.attacks import AttackTables
+from warodds.battles.battle_rules import Teams
+from warodds.battles.engagement import Engagement, lay_out
+from warodds.battles.inputs import BattleInputs
+from warodds.battles.teams import Team, TeamInput
+from warodds.errors import InputError
+from warodds.rosters.roster import Roster
+from warodds.rosters.units import Unit
+
+Doctrines = Callable[[int, Unit], IntEnum]
+"""What a unit of a side plays."""
+
+
+class Matchup(NamedTuple):
+    """With no `scenario`, it is as likely to have been any of the usual ones."""
+
+    teams: Teams
+    scenario: str | None
+
+    def __str__(self) -> str:
+        return f"{self.teams[0]} against {self.teams[1]} in {self.scenario}"
+
+
+class Staging:
+    """`usual` has the scenarios of a game that names none: those that were asked for, or else the battle's default."""
+
+    def __init__(self, roster: Roster[Any], options: Options, *, has_scenarios: bool) -> None:
+        self.rules, self._battle, setup = options.setup.rules, options.game.battle, options.setup
+        declared = self.rules.inputs.declared
+        self.team_input = cast(TeamInput[Unit], declared["a"].within({"roster": roster}))
+        self._scenario_input, self._scenarios = declared["scenario"], dict[str, Any]()
+        self._tables = AttackTables(self.rules) if self.rules.attack else None
+        self._shared = {name: declared[name].read(value) for name, value in setup.settings.items()}
+        for side in "ab":
+            self._shared[f"{side}_tactics"] = declared[f"{side}_tactics"].read(options.tactics)
+            self._shared |= {} if setup.skill is None else {f"{side}_skill": setup.skill}
+        self.team, self.why_not = cache(self._team), cache(self._why_not)
+        default = self._scenario_input.plain(self._scenario_input.default)
+        self.usual: list[str] = []
+        self.usual = [self.scenario(str(name)) for name in (setup.scenarios if has_scenarios else [default])]
+
+    def scenario(self, text: str) -> str:
+        """Its name as results state it. A file among the usual ones may go by its stem."""
+        text = next((name for name in self.usual if Path(name).stem.casefold() == text.casefold()), text)
+        if text in self._scenarios:
+            return text
+        scenario = self._scenario_input.read(text)
+        name = str(self._scenario_input.plain(scenario))
+        self._scenarios.setdefault(name, scenario)
+        return name
+
+    def in_each_scenario(self, matchup: Matchup) -> Sequence[Matchup]:
+        return [matchup] if matchup.scenario else [Matchup(matchup.teams, name) for name in self.usual]
+
+    def rehearsed(self, matchup: Matchup) -> Engagement:
+        """With the doctrines that suit this very fight, unless one was asked for."""
+        return cast(Engagement, self._battle.situation(self._inputs(matchup)).prepared)
+
+    def planned(self, matchup: Matchup, doctrines: Doctrines) -> Engagement:
+        a, b = (tuple(doctrines(side, unit) for unit in team.kinds) for side, team in enumerate(matchup.teams))
+        tables = self._tables.for_teams(matchup.teams) if self._tables else ()
+        return Engagement(self._inputs(matchup), matchup.teams, (a, b), tables)
+
+    def team_of(self, army: Mapping[Unit, int]) -> Team[Any]:
+        return self.team_input.read(army)
+
+    def _team(self, text: str) -> Team[Any]:
+        try:
+            several = self.team_input.several_in_text(text)
+        except InputError as error:
+            raise InputError(str(error).replace(", and repeat the flag to sweep", "")) from error
+        if several:
+            raise InputError("This stands for several teams. Give the one that was played, with a count for each unit.")
+        return self.team_input.read(text)
+
+    def _why_not(self, matchup: Matchup) -> str | None:
+        """Some battles find that a team does not fit only as they lay it out."""
+        try:
+            for each in self.in_each_scenario(matchup):
+                lay_out(self.rules, self.planned(each, lambda side, unit: self.rules.playbook.natural(unit)))
+        except InputError as error:
+            return str(error)
+        return None
+
+    def _inputs(self, matchup: Matchup) -> BattleInputs:
+        a, b = matchup.teams
+        return self.rules.inputs(self._shared | {"a": a, "b": b, "scenario": self._scenarios[str(matchup.scenario)]})

@@ -1,0 +1,47 @@
+"""A starter log, with its columns explained and examples that are not read as games."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, cast
+
+from warodds.balance.playtesting.columns import FORM
+from warodds.balance.playtesting.log import COMMENT
+from warodds.battles.teams import TeamInput
+from warodds.game import Game
+from warodds.rosters.sheets.cells import Value
+from warodds.rosters.starters import starter_units, write_explained
+from warodds.rosters.units import Unit
+
+EXAMPLE = f"An example, not a game. A row is skipped while its first cell begins with {COMMENT}"
+
+
+def write_starter_log(game: Game, path: Path, *, army_list: bool, overwrite: bool) -> None:
+    """Its examples field the units of the starter roster, or of the starter army list."""
+    declared = game.battle_rules.inputs.declared
+    team, scenario = cast(TeamInput[Any], declared["a"]), declared["scenario"]
+    usual = scenario.plain(scenario.default)
+    a, b = _teams([unit for unit in starter_units(game.unit, army_list=army_list) if not unit.is_support], team)
+    guide = [
+        ["a", "side A's team", f"Required: as on the command line, such as {a}"],
+        ["b", "side B's team", "Required: likewise"],
+        ["winner", "who won", "A, B or draw, or the winner's name. Blank for a game that is yet to be played"],
+        ["scenario", "where it was played", f"Optional: {scenario.allowed}. Blank is {usual}"],
+        ["player_a", "who played side A", "Optional: a name, spelt alike in every game"],
+        ["player_b", "who played side B", "Optional: likewise"],
+        ["date", "when", "Optional: anything"],
+        ["notes", "what happened", "Optional: anything"],
+    ]
+    games: list[Sequence[Value]] = [
+        list(FORM.spellings),
+        [f"{COMMENT} {a}", b, "A", usual, "Player 1", "Player 2", None, EXAMPLE],
+        [f"{COMMENT} {b}", a, "draw", usual, "Player 1", "Player 2", None, EXAMPLE],
+    ]
+    write_explained(path, "Games", games, guide, overwrite=overwrite)
+
+
+def _teams(units: Sequence[Unit], team: TeamInput[Any]) -> tuple[str, str]:
+    troops = [unit for unit in units if not unit.is_leader and not unit.listing.limits.most] or units
+    first, last = (f"{min(max(unit.listing.limits.least, 3), team.most)} {unit}" for unit in (troops[0], troops[-1]))
+    friends = [unit for unit in units if unit not in (troops[0], troops[-1]) and unit.faction == troops[0].faction]
+    joining = [unit for unit in friends if unit.listing.limits.least == 1 and team.mixed and team.most > 4]
+    return " + ".join([first, *map(str, joining[:1])]), last

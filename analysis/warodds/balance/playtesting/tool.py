@@ -1,0 +1,113 @@
+"""`playtests`, for any game's battle."""
+
+import warnings
+from concurrent.futures import Executor
+from functools import partial
+from typing import Literal
+
+from warodds.balance.arguments import Scenarios, Setting, game_and_roster, options_among, priced
+from warodds.balance.options import Options, read_options, read_tolerance
+from warodds.balance.playtesting import summaries
+from warodds.balance.playtesting.columns import LogSource, open_log
+from warodds.balance.playtesting.comparison import SHORTLIST, Comparison
+from warodds.balance.playtesting.log import Log, read_log
+from warodds.balance.playtesting.matchups import Staging
+from warodds.balance.playtesting.prediction import judge_prediction
+from warodds.balance.playtesting.result import Playtests, frame
+from warodds.balance.prices.summaries import basis_of
+from warodds.balance.workload import Workload
+from warodds.battles.inputs import BEST
+from warodds.engine.workers import Progress
+from warodds.errors import InputError, RosterWarning, quoted
+from warodds.game import Game, RosterSource
+from warodds.questions.question import REHEARSED_FIGHTS
+from warodds.questions.sampling import check_fights
+
+DETECT, FINEST = 0.25, 0.01
+ROUGH_FIGHTS = 80_000
+"""For the slope and the matchups to suggest."""
+
+
+def playtests(
+    roster: RosterSource,
+    log: LogSource,
+    *,
+    detect: float | str | None = None,
+    log_sheet: str | None = None,
+    log_encoding: str | None = None,
+    game: Game | str | None = None,
+    scenario: Scenarios | None = None,
+    field: Literal["all", "enemies"] = "all",
+    armies: Literal["auto", "pure", "mixed"] = "auto",
+    tactics: str = BEST,
+    skill: Literal["veteran", "novice"] | None = None,
+    anchor: str | None = None,
+    trials: int | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+    **rulings: Setting,
+) -> Playtests:
+    """Compare games that were played with the model: how well it foretold them, and which units it has wrong.
+
+    log: a file or a DataFrame with `a`, `b` and `winner`, and perhaps `scenario`, `player_a`, `player_b`, `date` and
+        `notes`.
+    detect: the effect that there must be enough games to show, as a share of a unit's worth: 0.25 or `"25%"`, which
+        is the default.
+    log_sheet, log_encoding: as `sheet` and `encoding` are for a roster.
+    scenario: for the prices, and for games that name none. By default those are in the battle's default scenario.
+    trials: fights for each unit's price, and for each matchup in the log.
+
+    The other arguments are those of `price`.
+    """
+    if "tolerance" in rulings:
+        raise InputError("tolerance: playtests judges no prices. Give detect for the size of effect to look for.")
+    given = options_among(locals() | {"tolerance": None})
+    (game, roster), share = game_and_roster(game, roster), _read_detect(DETECT if detect is None else detect)
+    options = read_options(game, roster, given)
+    staging = Staging(roster, options, has_scenarios=scenario is not None)
+    played = read_log(open_log(log, log_sheet, log_encoding), staging)
+    for note in played.notes:
+        warnings.warn(f"{played.source}: {note}", RosterWarning, stacklevel=2)
+    with priced(roster, options, partial(_fights, played, options)) as pricing:
+        return _result(Comparison(played.games, pricing, staging), played, staging, share)
+
+
+def _result(comparison: Comparison, log: Log, staging: Staging, detect: float) -> Playtests:
+    found = summaries.standings(comparison, detect)
+    chances, winners = [comparison.chances[each.matchup] for each in log.games], [each.winner for each in log.games]
+    return Playtests(
+        basis=basis_of(comparison.pricing),
+        source=log.source,
+        games=len(log.games),
+        units=frame("units", summaries.unit_rows(comparison, found)),
+        log=frame("log", summaries.log_rows(comparison)),
+        players=frame("players", summaries.player_rows(comparison)),
+        next_games=frame("next_games", summaries.next_game_rows(comparison, found)),
+        unexplained=frame("unexplained", summaries.unexplained_rows(comparison)),
+        prediction=judge_prediction(chances, winners) if log.games else None,
+        detect=detect,
+        more_games=summaries.games_like_these(comparison, found),
+        not_fielded=[unit.name for unit in comparison.pricing.roster if unit not in found],
+        usual_scenarios=staging.usual,
+        slope=comparison.slope,
+        notes=log.notes,
+    )
+
+
+def _fights(log: Log, options: Options, workload: Workload) -> float:
+    matchups = len({game.matchup for game in log.games}) + SHORTLIST
+    fights = workload.prices() + matchups * (options.trials + REHEARSED_FIGHTS) + ROUGH_FIGHTS
+    check_fights(fights)
+    return fights
+
+
+def _read_detect(raw: object) -> float:
+    try:
+        share = read_tolerance(raw)
+    except InputError:
+        share = 0
+    if share < FINEST:
+        raise InputError(f"detect: {quoted(raw)} is not allowed. Give a share from 1% to 99%, as in 25% or 0.25.")
+    return share

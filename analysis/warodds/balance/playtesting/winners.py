@@ -1,0 +1,62 @@
+"""Who won, as people type it: a side, a draw, a player, a team or its faction."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from warodds.balance.playtesting.columns import PLAYERS, SIDES, column_named
+from warodds.battles.battle_rules import Teams
+from warodds.battles.teams import Team
+from warodds.battles.victory import Winner
+from warodds.errors import listed
+from warodds.rosters.sheets.notation import folded, words
+from warodds.rosters.values import CellError
+
+DRAWS = {"draw", "drawn", "d", "tie", "tied", "x", "=", "pareggio", "pari", "patta", "remis"}
+WINS = re.compile(r"(?:vince|ha vinto|vittoria(?: di)?|wygrywa|wygrala?) (.+)|(.+) (?:wins?|won|victory|vince|wygrywa)")
+GIVE = "Give A, B or draw, or the winner's name or team as it stands in this row."
+
+
+def read_winner(
+    text: str, teams: Teams | None, players: tuple[str | None, ...], team_in: Callable[[str], Team[Any] | None]
+) -> Winner | None:
+    """Every reading of it must agree. None if the `teams` could not be read, and it may be one of them."""
+    wins = WINS.fullmatch(folded(text).rstrip(".!"))
+    for typed in (text, *([wins[1] or wins[2]] if wins else [])):
+        readings = dict[str, Winner](
+            [*_as_a_word(typed, players), *(_as_a_team(typed, teams, team_in(typed)) if teams else ())]
+        )
+        if len(set(readings.values())) > 1:
+            raise CellError(f"It may mean {listed(readings)}. {_way_out(readings)}")
+        if readings:
+            return next(iter(readings.values()))
+    if teams or not team_in(text):
+        raise CellError(f"It names neither side. {GIVE}")
+    return None
+
+
+def _way_out(readings: dict[str, Winner]) -> str:
+    return "Give 'draw', 'side A' or 'side B'." if Winner.DRAW in readings.values() else "Give 'side A' or 'side B'."
+
+
+def _as_a_word(text: str, players: tuple[str | None, ...]) -> Iterator[tuple[str, Winner]]:
+    """`Player 1` is a side only where nobody is named, since it may be a name."""
+    word, column = folded(text).rstrip(".!"), column_named(text)
+    if word in DRAWS:
+        yield "a draw", Winner.DRAW
+    for side, player in enumerate(players):
+        is_seat = column == PLAYERS[side] and not any(column_named(each or "") for each in players)
+        if column == SIDES[side] or word == str(side + 1) or is_seat:
+            yield f"side {SIDES[side].upper()}", Winner(side)
+        if player and word == folded(player).rstrip(".!"):
+            yield f"the player of side {SIDES[side].upper()}", Winner(side)
+
+
+def _as_a_team(text: str, teams: Teams, typed: Team[Any] | None) -> Iterator[tuple[str, Winner]]:
+    """A unit's name alone stands for a team of that one kind, unless some team is just that one model."""
+    for side, team in enumerate(teams):
+        is_kind = typed is not None and len(typed) == 1 and typed not in teams and typed.kinds == team.kinds
+        if typed == team or is_kind:
+            yield f"the team of side {SIDES[side].upper()}", Winner(side)
+        if words(text) and {words(unit.faction) for unit in team.kinds if unit.faction} == {words(text)}:
+            yield f"the faction of side {SIDES[side].upper()}", Winner(side)
