@@ -46,9 +46,9 @@ def true_chances(battle, roster, teams, **inputs):
     return np.array([[odds.probability("winner", each) for each in ("a", "b", "draw")] for odds in fought])
 
 
-def played(pool, chances, games, generator, *, unequal=False):
+def played(pool, chances, games, generator, *, unequal=False, among=None):
     """Which matchups, who sat on each side, and A's scores. Unequal players mostly keep to a faction."""
-    rows, own = generator.integers(len(chances), size=games), 2 * pool.factions % len(STRENGTHS)
+    rows, own = generator.choice(among or len(chances), games), 2 * pool.factions % len(STRENGTHS)
     anyone = generator.integers(len(STRENGTHS), size=(games, 2))
     players = np.where(generator.random((games, 2)) < LOYALTY, own[rows] + anyone % 2, anyone)
     a, b, draw = chances[rows].T

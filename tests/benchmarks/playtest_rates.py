@@ -21,8 +21,9 @@ judge = Judge(roster, pool, seed=1)
 chances = true_chances(urban_war.skirmish, roster, pool.teams, trials=TRIALS)
 
 
-def flags(chances, games, logs, *, unequal=False, named=False):
-    return [judge.flagged(*played(pool, chances, games, generator, unequal=unequal), named=named) for _ in range(logs)]
+def flags(chances, games, logs, *, unequal=False, named=False, among=None):
+    made = (played(pool, chances, games, generator, unequal=unequal, among=among) for _ in range(logs))
+    return [judge.flagged(*each, named=named) for each in made]
 
 
 for games, unequal, named in ((12, 0, 0), (50, 0, 0), (200, 0, 0), (50, 1, 1), (200, 1, 1), (200, 1, 0)):
@@ -34,10 +35,9 @@ for name in SECRETS:
     secret, changed = edited(roster.to_frame(), name, w=2 * roster[name].w), chances.copy()
     rows = [row for row, teams in enumerate(pool.teams) if name in " ".join(teams)]
     changed[rows] = true_chances(urban_war.skirmish, secret, [pool.teams[row] for row in rows], trials=TRIALS)
-    for unequal in (False, True):
-        found = flags(changed, 200, SECRET_LOGS, unequal=unequal, named=unequal)
+    share = f"in {len(rows) / MATCHUPS:.0%} of 200 games"
+    cases = {"in all 200 games": (False, rows), share: (False, None), f"{share}, unequal players": (True, None)}
+    for case, (unequal, among) in cases.items():
+        found = flags(changed, 200, SECRET_LOGS, unequal=unequal, named=unequal, among=among)
         right, wrong = np.mean([[each.get(name, False), bool(each.keys() - {name})] for each in found], axis=0)
-        case = (
-            f"{name} with twice its wounds, in {len(rows) / MATCHUPS:.0%} of 200 games{', unequal players' * unequal}"
-        )
-        print(f"{case}: named in {right:.0%} of logs, another in {wrong:.0%}", flush=True)
+        print(f"{name} with twice its wounds, {case}: named in {right:.0%} of logs, another in {wrong:.0%}", flush=True)

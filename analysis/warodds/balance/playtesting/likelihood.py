@@ -11,7 +11,7 @@ from math import log
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import Bounds, minimize
+from scipy.optimize import minimize
 from scipy.special import expit
 
 from warodds.balance.fighting.draws import Real, Whole
@@ -22,7 +22,10 @@ PLAYER_SPREAD, ANY_STRENGTH = 1.0, 10.0
 """In log-odds: a player is expected to win 27% to 73% of even games against an average one, unless set free."""
 GREATEST_UPSET = log(19)
 """No result counts as rarer than 1 in 20, since a blunder or a slip of the pen is not that rare."""
-FURTHEST = 6.0
+FURTHEST = 20.0
+"""In log worth. No effect comes near it, but a search may step that far."""
+PRECISION = 1e-3
+"""Of a fit, in about its standard errors."""
 
 
 class Fit(NamedTuple):
@@ -63,9 +66,8 @@ class Evidence:
             fit, gradient = self._at(effects, precision)
             return fit.deviance / 2, gradient[varied] / scale
 
-        if len(varied):
-            reach = scale * np.where(varied < self.units, FURTHEST, np.inf)
-            best = minimize(loss, np.zeros(len(varied)), jac=True, method="L-BFGS-B", bounds=Bounds(-reach, reach))
+        if len(varied):  # L-BFGS-B would wake BLAS's threads at each step, which takes far longer than the step
+            best = minimize(loss, np.zeros(len(varied)), jac=True, method="BFGS", tol=PRECISION)
             effects[varied] = best.x / scale
         return self._at(effects, precision)[0]
 
@@ -80,7 +82,7 @@ class Evidence:
 
     def _at(self, effects: Real, precision: Real) -> tuple[Fit, Real]:
         """With the gradient of half the deviance."""
-        growth, strengths = np.exp(effects[: self.units]), effects[self.units :]
+        growth, strengths = np.exp(effects[: self.units].clip(-FURTHEST, FURTHEST)), effects[self.units :]
         a, b = self.shares[:, 0] @ growth, self.shares[:, 1] @ growth
         log_odds = self._start + self.slope * np.log(a / b) + self.seats @ strengths
         expected = expit(log_odds)

@@ -12,7 +12,7 @@ from warodds.rosters.sheets.cells import Value
 from warodds.rosters.starters import starter_units, write_explained
 from warodds.rosters.units import Unit
 
-EXAMPLE = f"An example, not a game. A row is skipped while its first cell begins with {COMMENT}"
+EXAMPLE = f"An example, not a game. A row is skipped while its team a begins with {COMMENT}"
 
 
 def write_starter_log(game: Game, path: Path, *, army_list: bool, overwrite: bool) -> None:

@@ -53,7 +53,7 @@ class TrialTeams:
         a, b = (self._around(cores[side], budgets[side]) for side in (A, B))
         if not (a and b) or (matchup := Matchup((a, b), self._scenario)) in self._cores:
             return []
-        if self._staging.why_not(matchup):
+        if Matchup((b, a), self._scenario) in self._cores or self._staging.why_not(matchup):
             return []
         self._cores[matchup] = cores
         return [matchup]
