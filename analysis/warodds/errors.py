@@ -52,7 +52,7 @@ class ProblemsError(InputError):
 
 
 class RosterError(ProblemsError):
-    """A roster cannot be read."""
+    """A roster, or a log of games played with it, cannot be read."""
 
 
 class ScenarioError(ProblemsError):

@@ -60,6 +60,8 @@ def test_every_way_of_naming_the_winner():
         ({"a": "2 Ogre", "winner": "2 Ogre"}, "It may mean the team of side A or the team of side B."),
         ({"player a": "Solo", "player b": "Solo", "winner": "Solo"}, "It may mean the player of side A or the player"),
         ({"player a": "Player 3", "player b": "Player 1", "winner": "Player 2"}, "It names neither side."),
+        ({"player a": "Player 3", "player b": "Player 4", "winner": "Player 1"}, "It names neither side."),
+        ({"player a": "Player 2", "winner": 2}, "It may mean the player of side A or side B."),
         ({"winner": "3 Ogre"}, "It names neither side."),
         ({"winner": "win"}, "It names neither side."),
         ({"winner": 0}, "It names neither side."),

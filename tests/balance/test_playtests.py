@@ -198,6 +198,15 @@ class TestADozenGames:
         assert {cell.data_type for cell in cells if cell.value == self.TEXT} == {"s"}
 
 
+def test_a_difference_that_two_units_share_is_laid_on_neither():
+    log = pd.DataFrame([("4 Knight", "4 Ogre", "A")] * 30, columns=["a", "b", "winner"])
+    result = playtests(UNITS, log, **QUICK)
+    text = as_terminal_text(playtests_printout(result).blocks)
+    assert (result.flagged.empty, len(result.unexplained), result.more_games) == (True, 1, np.inf)
+    assert "Knight cannot be told apart from Ogre" in text
+    assert json.loads(formats.as_json(playtests_printout(result).document))["more_games"] is None
+
+
 def test_the_command(cli, tmp_path):
     log = tmp_path / "log.csv"
     log.write_text("a,b,winner\n")

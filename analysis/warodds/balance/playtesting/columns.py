@@ -105,6 +105,8 @@ def _table_in(book: Book, source: str, wanted: str | None) -> Table:
     sheets = book.sheets if wanted is None else [_sheet_named(book, str(wanted))]
     headed = ((sheet, _heading_row(sheet)) for sheet in sheets)
     found = [Table(FORM, source, book, sheet, row, columns_in(sheet, row)) for sheet, row in headed if row]
+    if not any(sheet.rows or sheet.problem for sheet in sheets):
+        raise FileError("it is empty. Start from the file that `warodds init GAME --log` writes.")
     if not found:
         raise FileError(next((sheet.problem for sheet in sheets if sheet.problem), NO_TABLE))
     found = [each for each in found if set(FORM.required) <= set(each.columns.values())] or found[:1]

@@ -13,7 +13,7 @@ from warodds.battles.victory import SCORE_OF_A, Winner
 
 TAIL = 0.025
 TOO_CLOSE = 0.02
-"""A game has no favourite if the sides' chances are nearer than this."""
+"""A game has no favourite if the sides' chances are nearer than this, or than its fights can tell."""
 
 
 @dataclass(frozen=True)
@@ -39,9 +39,9 @@ class Prediction:
 
 
 def judge_prediction(chances: Sequence[Chances], winners: Sequence[Winner]) -> Prediction:
-    a, b, draw, _ = np.array(chances).T
+    a, b, draw, fights = np.array(chances).T
     won, scores, expected = np.array(winners), np.take(SCORE_OF_A, winners), a + draw / 2
-    decided = (won != Winner.DRAW) & (np.abs(a - b) >= TOO_CLOSE)
+    decided = (won != Winner.DRAW) & (np.abs(a - b) >= np.maximum(TOO_CLOSE, 2 / np.sqrt(fights)))
     favourite = np.maximum(a, b)[decided] / (a + b)[decided]
     called = int(((won == Winner.A) == (a > b))[decided].sum())
     at_most = reduce(np.convolve, ([1 - each, each] for each in favourite), np.ones(1)).cumsum()

@@ -23,12 +23,12 @@ Row = dict[str, Any]
 
 
 class Standing(NamedTuple):
-    """What the log says of a unit. `lacking` is the information that it still needs, and 0 once it is settled."""
+    """What the log says of a unit. It is `lacking` some information until it is settled, and `gains` some a game."""
 
     effect: Effect
     verdict: str
-    information: float
     lacking: float
+    gains: float
 
 
 def standings(comparison: Comparison, detect: float) -> dict[Unit, Standing]:
@@ -40,14 +40,15 @@ def standings(comparison: Comparison, detect: float) -> dict[Unit, Standing]:
         is_narrow = max(-effect.low, effect.high) <= log1p(detect)
         verdict = "as-modelled" if not is_flagged else "stronger" if effect.size > 0 else "weaker"
         lacking = 0 if is_flagged or is_narrow else max(needed - information, 0)
-        found[unit] = Standing(effect, verdict, information, lacking)
+        gains = 0 if _confounded_with(comparison, place) else information / len(comparison.games)
+        found[unit] = Standing(effect, verdict, lacking, gains)
     return found
 
 
 def games_like_these(comparison: Comparison, found: dict[Unit, Standing]) -> float:
     """For the median of the units that are not settled."""
-    waiting = (each for each in found.values() if each.lacking)
-    games = sorted(games_for(each.lacking, each.information / len(comparison.games)) for each in waiting)
+    waiting = (each for unit, each in found.items() if each.lacking and not unit.listing.unplayed)
+    games = sorted(games_for(each.lacking, each.gains) for each in waiting)
     return games[(len(games) - 1) // 2] if games else 0 if found else inf
 
 

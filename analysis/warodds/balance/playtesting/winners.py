@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from warodds.balance.playtesting.columns import PLAYERS, SIDES, column_named
+from warodds.balance.playtesting.columns import PLAYER_WORDS, PLAYERS, SIDES, column_named
 from warodds.battles.battle_rules import Teams
 from warodds.battles.teams import Team
 from warodds.battles.victory import Winner
@@ -40,15 +40,15 @@ def _way_out(readings: dict[str, Winner]) -> str:
 
 
 def _as_a_word(text: str, players: tuple[str | None, ...]) -> Iterator[tuple[str, Winner]]:
-    """`Player 1` is a side only where nobody is named, since it may be a name."""
+    """`Player 1` is only ever a name. `Player A` is a side, unless it might be a name too."""
     word, column = folded(text).rstrip(".!"), column_named(text)
+    is_lettered = not any(map(str.isdigit, word)) and not any(column_named(each or "") for each in players)
     if word in DRAWS:
         yield "a draw", Winner.DRAW
     for side, player in enumerate(players):
-        is_seat = column == PLAYERS[side] and not any(column_named(each or "") for each in players)
-        if column == SIDES[side] or word == str(side + 1) or is_seat:
+        if column == SIDES[side] or word == str(side + 1) or (column == PLAYERS[side] and is_lettered):
             yield f"side {SIDES[side].upper()}", Winner(side)
-        if player and word == folded(player).rstrip(".!"):
+        if player and folded(player).rstrip(".!") in (word, *(f"{each} {word}" for each in PLAYER_WORDS.split())):
             yield f"the player of side {SIDES[side].upper()}", Winner(side)
 
 

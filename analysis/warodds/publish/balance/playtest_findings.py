@@ -19,6 +19,8 @@ OUTCOMES = {
     "worse": "That is fewer than luck explains: your games turn on something that the model lacks or has wrong.",
     "better": "That is more than luck explains: an edge counts for more at your table than in the model.",
 }
+HIDDEN = "Its own score hides that, because of the company it kept, its opponents or its players."
+TOGETHER = "They mostly come and go together."
 MEANINGS = (
     "An effect is the points that a unit was worth at the table, less its fair points. The intervals hold for all "
     "units at once. More games are those that it still needs, in teams built around it. "
@@ -45,7 +47,8 @@ def headline(result: Playtests) -> str:
 
 def findings(result: Playtests) -> Iterator[str]:
     for row in records(result.flagged):
-        yield _flag_line(row)
+        is_hidden = (row["score"] > row["expected"]) != (row["effect"] > 0)
+        yield _flag_line(row) + f" {HIDDEN}" * is_hidden
     for row in records(result.unexplained):
         yield (
             f"{row['name']} may be {row['direction']} than modelled, or the cause may be {listed(row['rivals'])}. "
@@ -79,24 +82,24 @@ def _enough_lines(result: Playtests) -> Iterator[str]:
         more = _counted(int(result.more_games), "more game")
         yield f"To show whether a typical unit in doubt is {size} would take about {more} like these."
     else:
-        yield f"No number of games like these would show whether a typical unit in doubt is {size}."
-    if isfinite(around := waiting.quantile(0.5, interpolation="lower")):
+        yield f"More games like these would hardly show whether a typical unit in doubt is {size}."
+    if len(result.next_games) and isfinite(around := waiting.quantile(0.5, interpolation="lower")):
         yield f"In teams built around a unit, as below, it takes about {around:,.0f} for each."
 
 
 def prediction_lines(prediction: Prediction) -> Iterator[str]:
-    called, decided, span = prediction.called, prediction.decided, f"{prediction.low} to {prediction.high}"
+    called, decided, span = prediction.called, prediction.decided, f"{prediction.low:,} to {prediction.high:,}"
     if decided:
         yield (
             f"The model's favourite won {called:,} of {_counted(decided, 'game')}, leaving aside draws and toss-ups. "
-            f"A coin toss would get {decided / 2:g}, and the model expects {prediction.expected:.0f} ({span})."
+            f"A coin toss would get {decided / 2:,g}, and the model expects {prediction.expected:,.0f} ({span})."
         )
         coin = "It beats a coin toss." if prediction.beats_a_coin else "It has not been shown to beat a coin toss."
         yield f"{OUTCOMES[prediction.verdict]} {coin}"
     else:
         yield "No game had both a favourite and a winner, so the model has called none."
     if prediction.draws or prediction.expected_draws >= 1:
-        yield f"Draws: {prediction.draws:,}, where the model expects {prediction.expected_draws:.0f}."
+        yield f"Draws: {prediction.draws:,}, where the model expects {prediction.expected_draws:,.1f}."
 
 
 def unit_notes(result: Playtests) -> Iterator[str]:
@@ -105,7 +108,7 @@ def unit_notes(result: Playtests) -> Iterator[str]:
         group = frozenset([row["name"], *row["confounded_with"]])
         if len(group) > 1 and group not in said:
             said.add(group)
-            yield f"{row['name']} cannot be told apart from {some(row['confounded_with'])}: they come and go together."
+            yield f"{row['name']} cannot be told apart from {some(row['confounded_with'])}. {TOGETHER}"
     for caveat, names in units.groupby("caveat", sort=False)["name"]:
         yield f"{some(names)}: {caveat}"
     yield from _unplayed_lines(result.log)
@@ -125,7 +128,7 @@ def footer(result: Playtests) -> Iterator[str]:
         yield MEANINGS
         yield PLAYERS_NAMED if len(result.players) else NO_PLAYERS
     if result.log["scenario"].isna().any():
-        yield f"Games that name no scenario are taken to be in {listed(result.usual_scenarios)}."
+        yield f"Games that name no scenario are taken to be in the scenario {listed(result.usual_scenarios)}."
     yield " ".join(filter(None, [basis.assumed, basis.left_out, basis.provenance]))
     if basis.unplayed_columns:
         yield f"Columns that hold numbers and are not played: {listed(basis.unplayed_columns, 'and')}."

@@ -86,7 +86,7 @@ def _next_games(result: Playtests) -> Table:
     def cells(row: Row) -> dict[str, str]:
         points = {f"{side.upper()}'s points": row[f"points_{side}"] for side in "ab"}
         return {
-            **{"a": row["a"], "b": row["b"], "scenario": row["scenario"], "says most of": row["teaches"]},
+            **{"a": row["a"], "b": row["b"], "scenario": row["scenario"], "tests": row["teaches"]},
             **{name: figures.own_points(each) for name, each in points.items() if has_points},
             "A wins": figures.score(row["chance_a"]),
         }
