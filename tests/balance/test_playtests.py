@@ -167,7 +167,7 @@ class TestADozenGames:
         assert units.loc["Raider with Shield", "points"] == 10
         assert ((units["low"] < units["effect"]) & (units["effect"] < units["high"])).all()
         assert units.loc["Archer", "confounded_with"] == ["Raider with Shield"]
-        assert f"Only {self.TEXT} has fielded it" in units.loc["Knight", "caveat"]
+        assert f"Fielded only by {self.TEXT}" in units.loc["Knight", "caveat"]
 
     def test_the_games_suggested_are_legal_and_can_be_logged(self, result, roster):
         assert len(result.next_games) == 5

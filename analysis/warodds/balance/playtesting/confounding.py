@@ -6,6 +6,8 @@ from warodds.balance.playtesting.likelihood import Evidence
 
 ALIKE = 0.95
 """A correlation that leaves a tenth of the information to tell two factors apart."""
+A_HABIT = 5
+"""In fewer games than this, two factors may well come and go together by chance."""
 
 
 def look_alikes(evidence: Evidence, unit: int) -> list[int]:

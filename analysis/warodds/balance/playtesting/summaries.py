@@ -9,6 +9,7 @@ from scipy.special import expit
 
 from warodds.balance.playtesting.chances import Chances
 from warodds.balance.playtesting.comparison import Comparison
+from warodds.balance.playtesting.confounding import A_HABIT
 from warodds.balance.playtesting.effects import Effect, reach_for
 from warodds.balance.playtesting.likelihood import PLAYER_SPREAD
 from warodds.balance.playtesting.planning import NEARLY_EVEN, games_for, information_needed
@@ -32,17 +33,22 @@ class Standing(NamedTuple):
 
 
 def standings(comparison: Comparison, detect: float) -> dict[Unit, Standing]:
-    effects, found = comparison.effects, {}
-    needed = information_needed(detect, effects.reach)
-    for place, unit in enumerate(comparison.units):
-        effect, is_flagged = effects.of(place), effects.stands_out(place)
-        information = effects.evidence.information(effects.overall, [place], effects.allowed_for(place)).item()
-        is_narrow = max(-effect.low, effect.high) <= log1p(detect)
-        verdict = "as-modelled" if not is_flagged else "stronger" if effect.size > 0 else "weaker"
-        lacking = 0 if is_flagged or is_narrow else max(needed - information, 0)
-        gains = 0 if _confounded_with(comparison, place) else information / len(comparison.games)
-        found[unit] = Standing(effect, verdict, lacking, gains)
-    return found
+    return {unit: _standing(comparison, place, detect) for place, unit in enumerate(comparison.units)}
+
+
+def _standing(comparison: Comparison, unit: int, detect: float) -> Standing:
+    """More of the same would not part two units that keep together, but those of a game or two met by chance."""
+    effects, evidence = comparison.effects, comparison.effects.evidence
+    effect, is_flagged = effects.of(unit), effects.stands_out(unit)
+    known, alone = (
+        evidence.information(effects.overall, [unit], free).item() for free in (effects.allowed_for(unit), ())
+    )
+    is_settled = is_flagged or max(-effect.low, effect.high) <= log1p(detect)
+    lacking = 0 if is_settled else max(information_needed(detect, effects.reach) - known, 0)
+    if _confounded_with(comparison, unit):
+        known = alone if np.count_nonzero(evidence.leads[:, unit]) < A_HABIT else 0
+    verdict = "as-modelled" if not is_flagged else "stronger" if effect.size > 0 else "weaker"
+    return Standing(effect, verdict, lacking, known / len(comparison.games))
 
 
 def games_like_these(comparison: Comparison, found: dict[Unit, Standing]) -> float:
@@ -101,7 +107,7 @@ def _caveats(comparison: Comparison, unit: Unit) -> Iterator[str]:
     if not comparison.effects.evidence.leads[:, comparison.units.index(unit)].any():
         yield "Both sides always had as much of it, so the games say nothing of it."
     if len(players) == 1 and None not in players and len(comparison.players) > 1:
-        yield f"Only {players.pop()} has fielded it, so a knack with it would look the same. Swap armies."
+        yield f"Fielded only by {players.pop()}, whose knack would look like an effect. Swap armies."
 
 
 def unexplained_rows(comparison: Comparison) -> Iterator[Row]:

@@ -16,7 +16,7 @@ from warodds.publish.captions import rulings_line
 
 OUTCOMES = {
     "as-expected": "So it called about as many as it should.",
-    "worse": "That is fewer than luck explains: your games turn on something that the model lacks or has wrong.",
+    "worse": "That is fewer than luck explains: the players, or something that the model has wrong, must matter.",
     "better": "That is more than luck explains: an edge counts for more at your table than in the model.",
 }
 HIDDEN = "Its own score hides that, because of the company it kept, its opponents or its players."

@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from warodds.balance import Playtests
+from warodds.balance.playtesting.confounding import A_HABIT
 from warodds.publish.balance import figures, playtest_findings
 from warodds.publish.balance.playtest_findings import signed, signed_range
 from warodds.publish.balance.sentences import Row, house_rules_in, records
@@ -64,7 +65,7 @@ def _verdict(row: Row) -> str:
         return str(row["verdict"]).replace("-", " ")
     if not figures.is_blank(row["not_played"]):
         return "not wholly played"
-    return "not told apart" if row["confounded_with"] else "too few to tell"
+    return "not told apart" if row["confounded_with"] and row["games"] >= A_HABIT else "too few to tell"
 
 
 def _players(result: Playtests) -> Table:
