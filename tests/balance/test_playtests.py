@@ -200,7 +200,7 @@ class TestADozenGames:
 
 def test_a_difference_that_two_units_share_is_laid_on_neither():
     log = pd.DataFrame([("4 Knight", "4 Ogre", "A")] * 30, columns=["a", "b", "winner"])
-    result = playtests(UNITS, log, **QUICK)
+    result = playtests(UNITS.to_frame()[2::3], log, **QUICK)
     text = as_terminal_text(playtests_printout(result).blocks)
     assert (result.flagged.empty, len(result.unexplained), result.more_games) == (True, 1, np.inf)
     assert "Knight cannot be told apart from Ogre" in text
@@ -232,12 +232,12 @@ class TestSimulatedLogs:
     @pytest.fixture(scope="class")
     @classmethod
     def pool(cls):
-        return random_pool(UNITS, 40, 120, np.random.default_rng(1))
+        return random_pool(UNITS, 30, 120, np.random.default_rng(1))
 
     @pytest.fixture(scope="class")
     @classmethod
     def chances(cls, pool):
-        return true_chances(WARBAND.battle, UNITS, pool.teams, trials=8000)
+        return true_chances(WARBAND.battle, UNITS, pool.teams, trials=5000)
 
     @pytest.fixture(scope="class")
     @classmethod

@@ -1,6 +1,6 @@
 """What `playtests` prints."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, fields, is_dataclass
 from math import isfinite
 from typing import Any
@@ -17,6 +17,8 @@ from warodds.publish.blocks import Block, Paragraph, Printout, Table
 from warodds.publish.captions import house_rules_column
 
 MOST_GAMES_SHOWN, SURPRISES = 20, 5
+EVERY_GAME = "The games, with the model's chances"
+IN_BRIEF, IN_FULL = ("a", "b", "scenario"), ("date", "a", "b", "scenario", "player_a", "player_b", "notes")
 WINNERS = {"a": "A", "b": "B", "draw": "draw"}
 
 
@@ -41,10 +43,10 @@ def _overview(result: Playtests) -> Iterator[Block]:
     if len(result.next_games):
         yield _next_games(result)
     if result.games > MOST_GAMES_SHOWN:
-        yield _games("The greatest surprises", result.log.nsmallest(SURPRISES, "chance_of_result"))
+        yield _games("The greatest surprises", result.log.nsmallest(SURPRISES, "chance_of_result"), IN_BRIEF)
         yield Paragraph([f"To see all {result.games:,} games, give --show log."])
     elif result.games:
-        yield _log(result)
+        yield _games(EVERY_GAME, result.log, IN_BRIEF)
 
 
 def _units(result: Playtests) -> Table:
@@ -100,14 +102,12 @@ def _next_games(result: Playtests) -> Table:
 
 
 def _log(result: Playtests) -> Table:
-    return _games("The games, with the model's chances", result.log)
+    return _games(EVERY_GAME, result.log, IN_FULL)
 
 
-def _games(title: str, log: pd.DataFrame) -> Table:
+def _games(title: str, log: pd.DataFrame, columns: Sequence[str]) -> Table:
     """Columns that the log leaves blank are left out."""
-    texts = [
-        name for name in ("date", "a", "b", "scenario", "player_a", "player_b", "notes") if log[name].notna().any()
-    ]
+    texts = [name for name in columns if log[name].notna().any()]
     chances = {"A wins": "chance_a", "B wins": "chance_b"} | (
         {"draw": "chance_draw"} if log["chance_draw"].any() else {}
     )
