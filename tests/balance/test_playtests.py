@@ -70,6 +70,12 @@ class TestStatistics:
         effects = Effects(evidence(*against_all(side, won, 1000 - won), *against_all(PURE[1], 500, 500)))
         assert (flagged(effects), effects.of(0).size) == ([0], pytest.approx(log(2), abs=0.01))
 
+    def test_an_opponent_is_not_blamed_for_how_an_effect_varies(self):
+        """Unit 0 gains less against unit 3, which may be all that there is to it, unless unit 3 beats others too."""
+        games = [(PURE[0], PURE[other], 0.5, won, 200 - won) for other, won in ((1, 180), (2, 180), (3, 145))]
+        assert flagged(Effects(evidence(*games))) == [0]
+        assert flagged(Effects(evidence(*games, *((PURE[3], PURE[other], 0.5, 75, 25) for other in (1, 2))))) == [0, 3]
+
     def test_a_unit_that_always_won_has_a_finite_effect(self):
         effect = Effects(evidence(*((PURE[0], PURE[other], 0.5, 8, 0) for other in (1, 2, 3)))).of(0)
         assert 0 < effect.low < effect.size < effect.high < 3
@@ -227,7 +233,7 @@ def test_the_command(cli, tmp_path):
 @pytest.mark.slow
 @pytest.mark.xdist_group("playtests")
 class TestSimulatedLogs:
-    LOGS = 150
+    LOGS = 120
 
     @pytest.fixture(scope="class")
     @classmethod

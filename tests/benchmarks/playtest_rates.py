@@ -35,6 +35,7 @@ for name in SECRETS:
     secret, changed = edited(roster.to_frame(), name, w=2 * roster[name].w), chances.copy()
     rows = [row for row, teams in enumerate(pool.teams) if name in " ".join(teams)]
     changed[rows] = true_chances(urban_war.skirmish, secret, [pool.teams[row] for row in rows], trials=TRIALS)
+    print(f"Twice the wounds of {name} move a side's chance by {np.abs(changed - chances)[rows, 0].mean():.0%}")
     share = f"in {len(rows) / MATCHUPS:.0%} of 200 games"
     cases = {"in all 200 games": (False, rows), share: (False, None), f"{share}, unequal players": (True, None)}
     for case, (unequal, among) in cases.items():

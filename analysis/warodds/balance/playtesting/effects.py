@@ -4,8 +4,8 @@ Shares add up to one, so a unit that is stronger makes its opponents look weaker
 therefore set free first, and the others are judged on what is left.
 """
 
-from collections.abc import Collection
-from functools import cached_property
+from collections.abc import Callable, Collection
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -41,7 +41,8 @@ class Effects:
 
     def __init__(self, evidence: Evidence, suspect: Collection[int] = ()) -> None:
         self.evidence, self.reach = evidence, reach_for(evidence.units)
-        self._fits: dict[frozenset[int], Fit] = {}
+        self._deviance: Callable[[frozenset[int]], float] = cache(lambda free: evidence.fit(free).deviance)
+        self._found: dict[int, float] = {}
         self.free = frozenset(suspect)
         self.alike = {unit: look_alikes(evidence, unit) for unit in range(evidence.units)}
         self._doubts: list[Doubt] = []
@@ -50,7 +51,7 @@ class Effects:
 
     @cached_property
     def overall(self) -> Fit:
-        return self._fit(self.free)
+        return self.evidence.fit(self.free)
 
     @property
     def doubts(self) -> list[Doubt]:
@@ -63,19 +64,23 @@ class Effects:
         """The factors that vary while this unit is judged."""
         return self.free.union(self.alike[unit]) - {unit}
 
+    def evidence_on(self, unit: int) -> Evidence:
+        """Without this, a unit that met a flagged one often would be blamed for how that one's effect varies."""
+        return self.evidence.with_interplay(unit, {other: size for other, size in self._found.items() if other != unit})
+
     def of(self, unit: int) -> Effect:
         """The interval is the profile likelihood's, which stays sound where a unit has won every game."""
-        others = self.allowed_for(unit)
-        best = self._fit(others | {unit})
-        size = float(best.effects[unit])
+        evidence, others = self.evidence_on(unit), self.allowed_for(unit)
+        best = evidence.fit(others | {unit})
+        size, is_flagged = float(best.effects[unit]), self.stands_out(unit)
 
         def beyond(effect: float) -> float:
-            rise = self.evidence.fit(others, {unit: effect}).deviance - best.deviance
+            rise = evidence.fit(others, {unit: effect}).deviance - best.deviance
             return float(np.sqrt(max(rise, 0)) - self.reach)
 
         def end(far: float) -> float:
             """No effect is one end of the search, so the interval and the verdict cannot disagree."""
-            near, far = ((size, 0) if self.stands_out(unit) else (0, far)) if size * far < 0 else (size, far)
+            near, far = ((size, 0) if is_flagged else (0, far)) if size * far < 0 else (size, far)
             return far if beyond(far) <= 0 else float(brentq(beyond, near, far, xtol=1e-4))
 
         return Effect(size, end(-FURTHEST), end(FURTHEST))
@@ -87,18 +92,16 @@ class Effects:
             return False
         near = (unit for unit, gain in gains.items() if unit != best and gain > gains[best] - AS_GOOD)
         rivals = {unit for unit in near if self._gain(best, self.free | {unit}) < AS_GOOD}
+        size = self._found[best] = float(self.evidence.fit(self.free | {best}).effects[best])
         if others := sorted(rivals.union(self.alike[best])):
-            self._doubts.append(Doubt(best, float(self._fit(self.free | {best}).effects[best]), others))
+            self._doubts.append(Doubt(best, size, others))
         self.free = self.free.union([best], others)
         return True
 
     def _gain(self, unit: int, others: frozenset[int]) -> float:
-        return self._fit(others).deviance - self._fit(others | {unit}).deviance
-
-    def _fit(self, free: frozenset[int]) -> Fit:
-        if free not in self._fits:
-            self._fits[free] = self.evidence.fit(free)
-        return self._fits[free]
+        evidence = self.evidence_on(unit)
+        deviance = self._deviance if evidence is self.evidence else lambda free: evidence.fit(free).deviance
+        return deviance(others) - deviance(others | {unit})
 
 
 def reach_for(units: int) -> float:

@@ -5,7 +5,7 @@ difference between the players. Units and players are the factors, numbered in t
 """
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import log
 from typing import NamedTuple
@@ -20,6 +20,8 @@ UNIT_SPREAD = log(2)
 """Before any game, a unit may well be worth half or double. So one that has always won still has a finite effect."""
 PLAYER_SPREAD, ANY_STRENGTH = 1.0, 10.0
 """In log-odds: a player is expected to win 27% to 73% of even games against an average one, unless set free."""
+INTERPLAY = 0.5
+"""How much of its usual effect a unit may gain or lose in some company: more wounds are no help against a cannon."""
 GREATEST_UPSET = log(19)
 """No result counts as rarer than 1 in 20, since a blunder or a slip of the pen is not that rare."""
 FURTHEST = 20.0
@@ -70,6 +72,17 @@ class Evidence:
             best = minimize(loss, np.zeros(len(varied)), jac=True, method="BFGS", tol=PRECISION)
             effects[varied] = best.x / scale
         return self._at(effects, precision)[0]
+
+    def with_interplay(self, unit: int, effects: Mapping[int, float]) -> "Evidence":
+        """Allowing that the `effects` of others may be larger or smaller beside this unit, and against it.
+
+        Each such difference is shrunk as a player's strength is, so it is added as one more of those.
+        """
+        own, columns = self.shares[..., unit], [self.seats]
+        for other, size in effects.items():
+            moved = INTERPLAY * self.slope * size * self.shares[..., other] / PLAYER_SPREAD
+            columns += [((moved * company) @ [1, -1])[:, None] for company in (own, own[:, ::-1])]
+        return replace(self, seats=np.hstack(columns)) if effects else self
 
     def information(self, fit: Fit, factors: Collection[int], free: Collection[int]) -> Real:
         """What the games alone say of some factors, once the players and the `free` ones are allowed for."""

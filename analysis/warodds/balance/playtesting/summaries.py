@@ -38,7 +38,7 @@ def standings(comparison: Comparison, detect: float) -> dict[Unit, Standing]:
 
 def _standing(comparison: Comparison, unit: int, detect: float) -> Standing:
     """More of the same would not part two units that keep together, but those of a game or two met by chance."""
-    effects, evidence = comparison.effects, comparison.effects.evidence
+    effects, evidence = comparison.effects, comparison.effects.evidence_on(unit)
     effect, is_flagged = effects.of(unit), effects.stands_out(unit)
     known, alone = (
         evidence.information(effects.overall, [unit], free).item() for free in (effects.allowed_for(unit), ())
