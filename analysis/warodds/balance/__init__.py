@@ -4,6 +4,8 @@ from warodds.balance.even_fights.result import EvenFight
 from warodds.balance.even_fights.tool import even
 from warodds.balance.formulas.result import Formula
 from warodds.balance.formulas.tool import formula
+from warodds.balance.playtesting.result import Playtests
+from warodds.balance.playtesting.tool import playtests
 from warodds.balance.results import Balance, Basis, Difference, Prices, Rebalance, Tuning
 from warodds.balance.tools import balance, check, diff, price, rebalance, tune
 
@@ -13,6 +15,7 @@ __all__ = [
     "Difference",
     "EvenFight",
     "Formula",
+    "Playtests",
     "Prices",
     "Rebalance",
     "Tuning",
@@ -21,6 +24,7 @@ __all__ = [
     "diff",
     "even",
     "formula",
+    "playtests",
     "price",
     "rebalance",
     "tune",

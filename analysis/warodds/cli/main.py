@@ -19,6 +19,7 @@ from warodds.cli.even import even_group
 from warodds.cli.formula import formula_command
 from warodds.cli.groups import CommandGroup
 from warodds.cli.own_rules import FLAG, blaming, read_rules, split_rules
+from warodds.cli.playtests import playtests_command
 from warodds.cli.printing import ClosedPipeError, complain, warnings_as_notes
 from warodds.cli.questions import chart_group, explain_group, odds_group
 from warodds.cli.watch import catalogue_for_a_watch, is_a_watch, watch_command
@@ -60,10 +61,11 @@ for command in (
     balance_command,
     rebalance_command,
     tune_command,
-    formula_command,
     diff_command,
     check_command,
     watch_command,
+    formula_command,
+    playtests_command,
     report_command,
     cards_command,
 ):

@@ -9,7 +9,7 @@ from warodds.balance.formulas.traits import Trait
 from warodds.errors import listed
 from warodds.language import counted, say
 from warodds.publish.balance import figures, sentences
-from warodds.publish.balance.printouts import _csv, _document
+from warodds.publish.balance.documents import document_of, records_of
 from warodds.publish.balance.sentences import Row, records
 from warodds.publish.balance.tables import table_of
 from warodds.publish.blocks import Block, Paragraph, Printout, Table
@@ -29,7 +29,7 @@ def formula_printout(result: Formula) -> Printout:
         _forms(result),
         Paragraph([_method(result), *sentences.basis_lines(result.basis)]),
     ]
-    return Printout(blocks, _document(result, "rule"), _csv(result.units, result.basis))
+    return Printout(blocks, document_of(result, "rule"), records_of(result.units, result.basis))
 
 
 def accuracy(result: Formula) -> str:

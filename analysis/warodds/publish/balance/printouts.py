@@ -1,9 +1,6 @@
 """What `balance`, `check`, `rebalance`, `tune` and `diff` print."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, fields
-from math import isfinite
-from typing import Any
 
 import pandas as pd
 
@@ -12,6 +9,7 @@ from warodds.balance.prices.gaps import gap
 from warodds.errors import listed
 from warodds.publish.balance import definitions, figures, sentences, tables
 from warodds.publish.balance.differences import difference_blocks
+from warodds.publish.balance.documents import document_of, records_of
 from warodds.publish.balance.findings import other_findings
 from warodds.publish.balance.sentences import Row, records
 from warodds.publish.balance.surprises import score_notes
@@ -25,7 +23,7 @@ def balance_printout(result: Balance, show: str | None = None) -> Printout:
     blocks = list(_one_table(result, show) if show else _overview(result))
     table = _doctrine_rows(result.basis) if show == "doctrines" else getattr(result, show or "units")
     return Printout(
-        [*blocks, Paragraph(sentences.basis_lines(result.basis))], _document(result), _csv(table, result.basis)
+        [*blocks, Paragraph(sentences.basis_lines(result.basis))], document_of(result), records_of(table, result.basis)
     )
 
 
@@ -64,7 +62,7 @@ def prices_printout(result: Prices, outcome: str = "") -> Printout:
         Paragraph(sentences.basis_lines(result.basis)),
     ]
     return Printout(
-        blocks, _document(result) | {"passed": result.flagged.empty}, _csv(_with_options(result), result.basis)
+        blocks, document_of(result) | {"passed": result.flagged.empty}, records_of(_with_options(result), result.basis)
     )
 
 
@@ -104,8 +102,8 @@ def rebalance_printout(result: Rebalance) -> Printout:
         Paragraph([definitions.GAP, "Score: its wins plus half its draws against the field, at the new points."]),
         Paragraph(sentences.basis_lines(result.basis)),
     ]
-    document = _document(result, "roster") | {"output": str(result.roster)}
-    return Printout(blocks, document, _csv(_with_options(result), result.basis))
+    document = document_of(result, "roster") | {"output": str(result.roster)}
+    return Printout(blocks, document, records_of(_with_options(result), result.basis))
 
 
 def _moves(result: Rebalance) -> Iterator[str]:
@@ -134,7 +132,7 @@ def tuning_printout(result: Tuning) -> Printout:
     blocks += [tables.table_of("", rows, 1)] if rows else []
     locked = [f"Kept as they are: {listed(result.locked, 'and')}."] if result.locked else []
     blocks.append(Paragraph([*locked, *sentences.basis_lines(result.basis)]))
-    return Printout(blocks, _document(result), _csv(result.suggestions.drop(columns="stats"), result.basis))
+    return Printout(blocks, document_of(result), records_of(result.suggestions.drop(columns="stats"), result.basis))
 
 
 def _tuning_lines(result: Tuning) -> Iterator[str]:
@@ -152,38 +150,5 @@ def difference_printout(result: Difference) -> Printout:
     old = result.old
     heading = {"game": old.game, "seed": old.seed, "house_rules": result.new.house_rules}
     later = {f"new_{name}": text for name, text in house_rules_column(sentences.house_rules_in(result.new)).items()}
-    rows = [row | later for row in _csv(result.units, old)]
-    return Printout(difference_blocks(result), heading | _document(result), rows)
-
-
-def _document(result: Any, *left_out: str) -> Row:
-    """Every field of a result, with those of its basis first."""
-    document = asdict(result.basis) if hasattr(result, "basis") else {}
-    for name in (each.name for each in fields(result) if each.name not in ("basis", *left_out)):
-        value = getattr(result, name)
-        document[name] = (
-            _rows(value) if isinstance(value, pd.DataFrame) else asdict(value) if isinstance(value, Basis) else value
-        )
-    return document
-
-
-def _rows(table: pd.DataFrame) -> list[Row]:
-    """JSON has no NaN or infinity, so both are null."""
-
-    def plain(value: Any) -> Any:
-        if not isinstance(value, float):
-            return value
-        return None if not isfinite(value) else int(value) if value.is_integer() else value
-
-    return [{name: plain(value) for name, value in row.items()} for row in records(table)]
-
-
-def _csv(table: pd.DataFrame, basis: Basis) -> list[Row]:
-    settings = basis.rulings | {
-        "trials": basis.trials,
-        "seed": basis.seed,
-        "armies": basis.armies,
-        "skill": basis.skill,
-    }
-    flat = table.drop(columns="units", errors="ignore")  # a team's text says the same
-    return [row | settings | house_rules_column(sentences.house_rules_in(basis)) for row in _rows(flat)]
+    rows = [row | later for row in records_of(result.units, old)]
+    return Printout(difference_blocks(result), heading | document_of(result), rows)

@@ -1,0 +1,40 @@
+"""A balance tool's result as JSON and as CSV."""
+
+from dataclasses import asdict, fields, is_dataclass
+from math import isfinite
+from typing import Any
+
+import pandas as pd
+
+from warodds.balance import Basis
+from warodds.publish.balance import sentences
+from warodds.publish.balance.sentences import Row, records
+from warodds.publish.captions import house_rules_column
+
+
+def document_of(result: Any, *left_out: str) -> Row:
+    """Every field of a result, with those of its basis first."""
+    own = (each.name for each in fields(result) if each.name not in ("basis", *left_out))
+    return {**plain(getattr(result, "basis", {})), **{name: plain(getattr(result, name)) for name in own}}
+
+
+def plain(value: Any) -> Any:
+    """JSON has no NaN or infinity, so both are null."""
+    if isinstance(value, pd.DataFrame):
+        return [{name: plain(cell) for name, cell in row.items()} for row in records(value)]
+    if is_dataclass(value) and not isinstance(value, type):
+        return asdict(value)
+    if isinstance(value, float):
+        return None if not isfinite(value) else int(value) if value.is_integer() else value
+    return value
+
+
+def records_of(table: pd.DataFrame, basis: Basis) -> list[Row]:
+    settings = basis.rulings | {
+        "trials": basis.trials,
+        "seed": basis.seed,
+        "armies": basis.armies,
+        "skill": basis.skill,
+    }
+    flat = table.drop(columns="units", errors="ignore")  # a team's text says the same
+    return [row | settings | house_rules_column(sentences.house_rules_in(basis)) for row in plain(flat)]
