@@ -66,7 +66,7 @@ def test_check_passes_on_a_fresh_seed_until_a_price_is_cut():
 def test_a_better_stat_never_lowers_a_price():
     """Many stats do next to nothing, so the intervals are widened to hold for all of them at once."""
     roster = counters(["M4A1 Sherman", "Panther", "US Infantry", "Wirbelwind", "Typhoon", "Barrage 4-5"])
-    values = balance(roster, seed=1, trials=3000, tactics="stand", scenario="hamlet", stat_values=True).stat_values
+    values = balance(roster, seed=1, trials=5000, tactics="stand", scenario="hamlet", stat_values=True).stat_values
     better = values["stat"].map({stat.column: stat.better for stat in naw.game.unit.stats}) * values["change"]
     margins = (values["high"] - values["low"]) / 2 * reach(len(values)) / reach()
     assert len(values) > 60

@@ -314,7 +314,8 @@ def test_the_report_and_the_explorer_play_and_name_them(cli, heavy_armour, tmp_p
     run = cli("report --trials 500 --seed 1", tmp_path / "two.csv", "-o", tmp_path / "out", "--rules", heavy_armour)
     assert run.status == 0
     for page in ("index.html", "explorer.html", "charts/two-prices.svg", "charts/two-kills-at-1.svg"):
-        assert "heavy_armour for save_need" in (tmp_path / "out" / page).read_text(encoding="utf-8"), page
+        unwrapped = re.sub(r"</text>\s*<text[^>]*>", " ", (tmp_path / "out" / page).read_text(encoding="utf-8"))
+        assert "heavy_armour for save_need" in unwrapped, page
     assert "They agree." in (tmp_path / "out" / "index.html").read_text(encoding="utf-8")
 
 
