@@ -7,16 +7,19 @@ AVX2 := NUMBA_CPU_NAME=haswell NUMBA_CPU_FEATURES=+avx2,+bmi2,+fma NPY_DISABLE_C
 # Tests start many processes, and without bytecode each would compile its libraries again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: report test test-slow lint benchmark published lab notebooks messages clean
+.PHONY: report test test-slow kernels lint benchmark published lab notebooks messages clean
 
 report: $(VENV)/runtime-installed
 	$(BIN)/warodds report
 
-test: $(VENV)/dev-installed
+test: kernels
 	$(BIN)/pytest $(IN_PARALLEL) -m "not slow"
 
-test-slow: $(VENV)/dev-installed
+test-slow: kernels
 	$(BIN)/pytest $(IN_PARALLEL) -m slow
+
+kernels: $(VENV)/dev-installed
+	$(BIN)/python tests/kernels.py
 
 lint: $(VENV)/dev-installed
 	$(BIN)/ruff check .

@@ -1,9 +1,9 @@
-import os
 from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+import kernels
 import sharing
 from warodds.cli import progress
 from warodds.cli.main import main
@@ -16,8 +16,7 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True, scope="session")
 def _own_kernel_cache():
-    """Both suites use it, and leave the user's alone. A kernel is keyed on all that goes into it."""
-    os.environ.setdefault("WARODDS_CACHE", str(sharing.FOLDER / "kernels"))
+    kernels.prepare_this_process()
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -1,5 +1,6 @@
 """The process: it imports the command line only once Ctrl-C can be met calmly."""
 
+import gc
 import io
 import os
 import sys
@@ -8,9 +9,12 @@ from typing import NoReturn
 
 FAILED = 2
 INTERRUPTED = 130
+RARE_COLLECTIONS = 50_000
+"""Compiling and drawing make millions of objects that last, and Python would look for garbage after every 700."""
 
 
 def run() -> NoReturn:
+    gc.set_threshold(RARE_COLLECTIONS)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name that the terminal cannot show is no crash
     try:

@@ -15,16 +15,16 @@ from warodds.engine.compiled import kernels, linker
 ROUNDS = 9
 FIGHTS = {
     uw.skirmish: {"a": "8 Trooper", "b": "8 Trooper", "a_tactics": "hold", "b_tactics": "hold", "trials": 10_000},
-    naw.firefight: {"a": "8 Panzer IV", "b": "8 M10", "a_tactics": "stand", "b_tactics": "stand", "trials": 100_000},
+    naw.firefight: {"a": "8 Panzer IV", "b": "8 M10", "a_tactics": "stand", "b_tactics": "stand", "trials": 10_000},
 }
 
 
-def compiled(question, inputs, pipeline, name):
+def compiled(question, inputs, pipelines, name):
     """The seconds that it takes. `name` keeps the two kernels apart."""
     with (
         TemporaryDirectory() as folder,
         patch.dict(os.environ, WARODDS_CACHE=folder),
-        patch.object(linker, "PartCompiler", pipeline),
+        patch.multiple(linker, PartCompiler=pipelines[0], KernelCompiler=pipelines[1]),
         patch.object(kernels.cache, "toolchain", lambda: name),
     ):
         return timed(question.simulate, **inputs | {"trials": 1})[0]
@@ -39,9 +39,8 @@ def main():
     uw.hit.simulate(sh=5, trials=1)  # so that neither pays for starting numba
     print("| Fight | Compiling, s | In numba's way, s | Fights a second, against numba's way |\n|---|--:|--:|--:|")
     for question, inputs in FIGHTS.items():
-        ours, theirs = (
-            compiled(question, inputs, *each) for each in ((linker.PartCompiler, "a"), (compiler.Compiler, "b"))
-        )
+        ours = compiled(question, inputs, (linker.PartCompiler, linker.KernelCompiler), "a")
+        theirs = compiled(question, inputs, (compiler.Compiler, compiler.Compiler), "b")
         ratio = median(rate(question, inputs, "a") / rate(question, inputs, "b") for _ in range(ROUNDS))
         print(f"| {question.name} | {ours:.0f} | {theirs:.0f} | {ratio:.2f} |")
 

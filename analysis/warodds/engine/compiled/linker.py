@@ -15,7 +15,7 @@ from typing import Any
 import numba
 import numpy as np
 
-from warodds.engine.compiled.parts import PartCompiler, ignoring_literals
+from warodds.engine.compiled.parts import KernelCompiler, PartCompiler, ignoring_literals
 from warodds.engine.dice import body_of
 from warodds.engine.guards import ENDLESS_LOOP, with_bounded_loops
 from warodds.engine.references import (
@@ -158,7 +158,7 @@ def link(function: Callable[..., Any], replacements: Replacements, tag: str) -> 
             cell.cell_contents = translate(value, code)
         return linked[body]
 
-    return dispatcher(function)
+    return dispatcher(function, pipeline_class=KernelCompiler)
 
 
 def _as_tuples(value: Any) -> Any:

@@ -1,4 +1,4 @@
-"""Compiling the functions that a kernel calls, only as far as LLVM's own language.
+"""Compiling the functions that a kernel calls, only as far as LLVM's own language, and then the kernel as a whole.
 
 Numba would optimise each one, with all that it calls, and make machine code that nothing runs. The kernel then does
 both again.
@@ -6,12 +6,31 @@ both again.
 
 from typing import Any
 
+from llvmlite.binding import Linkage
 from numba.core import compiler, ir, types
 from numba.core.codegen import JITCodeLibrary
 from numba.core.errors import TypingError
 
 
 class PartLibrary(JITCodeLibrary):  # type: ignore[misc]
+    """Its callees join it only when a kernel asks for it. Numba would copy them into every caller up the chain."""
+
+    def __init__(self, codegen: Any, name: str) -> None:
+        super().__init__(codegen, name)
+        self.callees: dict[Any, None] = {}
+
+    def add_linking_library(self, library: Any) -> None:
+        library._ensure_finalized()
+        self.callees[library] = None
+
+    def _get_module_for_linking(self) -> Any:
+        """A function is linked in only if it is wanted by then, so callers come before their callees."""
+        own, *others = map(JITCodeLibrary._get_module_for_linking, reversed(_callees_first(self, {})))
+        whole = own.clone()
+        for module in others:
+            whole.link_in(module, preserve=True)
+        return whole
+
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
 
@@ -29,6 +48,34 @@ class PartLibrary(JITCodeLibrary):  # type: ignore[misc]
 
     def set_env(self, name: str, environment: object) -> None:
         pass
+
+
+def _callees_first(library: Any, found: dict[Any, None]) -> dict[Any, None]:
+    for callee in getattr(library, "callees", ()):
+        if callee not in found:
+            _callees_first(callee, found)
+    found[library] = None
+    return found
+
+
+class KernelLibrary(JITCodeLibrary):  # type: ignore[misc]
+    def _optimize_final_module(self) -> None:
+        """Once it knows every caller of a function, LLVM can drop its status and pass its arguments in registers.
+
+        One round is enough. Numba has another for reference counts, and a kernel has none.
+        """
+        for function in self._final_module.functions:
+            if function.linkage == Linkage.linkonce_odr:
+                function.linkage = Linkage.internal
+        passes, builder = self._codegen._module_pass_manager()
+        passes.run(self._final_module, builder)
+
+
+class KernelCompiler(compiler.Compiler):  # type: ignore[misc]
+    def __init__(self, typing: Any, target: Any, library: Any, *others: Any) -> None:
+        library = KernelLibrary(target.codegen(), "kernel")
+        library.enable_object_caching()
+        super().__init__(typing, target, library, *others)
 
 
 class PartCompiler(compiler.Compiler):  # type: ignore[misc]

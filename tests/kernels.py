@@ -1,0 +1,33 @@
+"""Compiles the bundled kernels side by side. Left to the tests, each of two workers would compile them all."""
+
+import gc
+import os
+from concurrent.futures import ProcessPoolExecutor
+
+import sharing
+from warodds import nations_at_war as naw
+from warodds import urban_war as uw
+from warodds.__main__ import RARE_COLLECTIONS
+
+FIRST_USES = [
+    lambda: uw.skirmish.simulate(a="Trooper", b="Trooper", a_tactics="hold", b_tactics="hold", trials=1),
+    lambda: naw.firefight.simulate(a="Tiger", b="Tiger", a_tactics="stand", b_tactics="stand", trials=1),
+    lambda: naw.fire_plan.simulate(trials=1),
+    lambda: uw.hit.simulate(sh=5, trials=1),
+]
+
+
+def prepare_this_process():
+    """Both suites use one cache, and leave the user's alone. A kernel is keyed on all that goes into it."""
+    os.environ.setdefault("WARODDS_CACHE", str(sharing.FOLDER / "kernels"))
+    gc.set_threshold(RARE_COLLECTIONS)
+
+
+def use(number):
+    prepare_this_process()
+    FIRST_USES[number]()
+
+
+if __name__ == "__main__":
+    with ProcessPoolExecutor(2) as pool:
+        list(pool.map(use, range(len(FIRST_USES))))
