@@ -20,6 +20,8 @@ from warodds.balance.formulas.forms import chosen, errors_of, try_forms
 from warodds.balance.formulas.neighbours import invent
 from warodds.balance.formulas.traits import Scope, Trait, traits_of
 from warodds.publish.balance.calculator import calculator
+from warodds.rosters.reading import Reading, roster_for, tables_lent_by
+from warodds.rules import Amount, Number, OptionalNumber, Unit
 
 pytestmark = pytest.mark.usefixtures("shared_fights")
 
@@ -46,13 +48,14 @@ def worked_out(text, stats, step):
     """The printed formula, followed as a reader would. `stats` lacks whatever the unit lacks."""
 
     def value(term, skipped):
-        if condition := re.fullmatch(r"\[(\S+) if (\w+)(, else 0)?]", term):
-            return float(condition[1]) if condition[2] in stats else 0 if condition[3] else skipped
+        if condition := re.fullmatch(r"\[(\S+) if (\w+)(?: > (\d+))?(, else 0)?]", term):
+            number, name, over, is_gate = condition.groups()
+            return float(number) if stats.get(name, 0) > int(over or 0) else 0 if is_gate else skipped
         lacks = {*re.findall(r"[a-z_]{2,}", term)} - {"max", *stats}
         return skipped if lacks else eval(term.replace("^", "**"), dict(stats))
 
-    lines = text.replace("\N{MULTIPLICATION SIGN}", "*").replace("g p", "g_p").replace("d t", "d_t").splitlines()
-    (_, outline), *parts = (line.split(" = ") for line in lines)
+    lines = re.sub(r" (power|threat)", r"_\1", text.replace("\N{MULTIPLICATION SIGN}", "*")).splitlines()
+    (_, outline), *parts = (line.split(" = ") for line in lines if not line.startswith("Where"))
     values = {
         name: sum(value(term, 0) for term in terms.replace(" - ", " + -").split(" + "))
         if name == "added"
@@ -124,6 +127,35 @@ class TestBookOfWar:
         ax = plot.formula(result)
         assert sum(len(line.get_xdata()) for line in ax.lines[1:]) == len(result.neighbours) + len(result.units)
         assert "holds for" in result._repr_html_()
+
+
+def test_defaults_modifiers_and_dice_are_read_as_the_rules_see_them():
+    class Soldier(Unit):
+        reach = Number("reach", 1, 48, 1)
+        bonus = OptionalNumber("to hit", -2, 2)
+        shots = Number("shots", 0, 5, 0)
+        damage = Amount("damage", "1")
+
+    plain, armed = Soldier({}), Soldier({"reach": 12, "bonus": -1, "shots": 2, "damage": Soldier.damage.read("2d3+1")})
+    assert traits_of(plain) == traits_of(Soldier({"bonus": 0, "shots": 0})) == {"reach": 1, "bonus": 0, "damage": 1}
+    assert traits_of(armed) == {"reach": 12, "bonus": -1, "shots": 2, "damage": 5}
+
+
+def test_a_reader_gets_the_same_points_where_a_reach_of_1_is_melee():
+    game = runpy.run_path(str(EXAMPLES / "warband.py"))["game"]
+    found = formula(EXAMPLES / "warband.csv", game=game, neighbours=60, trials=800, tactics="advance")
+    assert "reach" in found.formula
+    for unit, points in zip(
+        read_roster(EXAMPLES / "warband.csv", game=game), found.units["formula_points"], strict=True
+    ):
+        assert worked_out(found.formula, unit.columns(), found.step) == pytest.approx(points)
+
+
+def test_new_units_take_the_rosters_weapons_and_rules():
+    roster = read_roster("urban-war-army-list")
+    new = roster_for(type(roster["Marksman"]), roster.to_frame()[4:5], Reading.among(tables_lent_by(roster)))
+    assert traits_of(new["Marksman"]) == traits_of(roster["Marksman"])
+    assert {"range", "Deadeye"} <= traits_of(new["Marksman"]).keys()
 
 
 class TestTheCommand:

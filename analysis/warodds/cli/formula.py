@@ -13,10 +13,9 @@ from warodds.cli.pricing import PricingCommand, pricing_options, roster_from, to
 from warodds.errors import InputError, listed
 from warodds.files import check_folder, write_whole
 from warodds.language import ENGLISH, in_language
-from warodds.rosters.reading import roster_for
+from warodds.rosters.reading import roster_for, tables_lent_by
 
 CALCULATOR = ".xlsx"
-SHARED_WITH_NEW = ("encoding", "weapons", "special")
 LOOKS = [*look_options(), language_option()]
 OPTIONS = pricing_options(tolerance=None, seed="1, so that a roster keeps its formula", to_file=False)
 
@@ -43,7 +42,7 @@ def formula_command(roster: str, new: str | None, output: Sequence[Path], **flag
     charts, calculators, deliveries = _destinations(output, looks | {"format": flags["format"]})
     drawings = [chart_writer(path, looks) for path in charts]
     units = roster_from(roster, flags)
-    others = None if new is None else roster_from(new, {name: flags[name] for name in SHARED_WITH_NEW})
+    others = None if new is None else roster_from(new, {"encoding": flags["encoding"], **tables_lent_by(units)})
     others = others and roster_for(type(units.units[0]), others)
     from warodds.balance import formula
     from warodds.publish.balance.calculator import calculator
@@ -75,4 +74,5 @@ def _destinations(paths: Sequence[Path], flags: dict[str, Any]) -> tuple[list[Pa
         check_no_chart_is_meant(texts[0] if texts else None, flags)
         if flags["lang"] != ENGLISH:
             raise InputError(f"--lang can only go with a chart: give -o a {listed(CHART_ENDINGS)} file.")
-    return charts, calculators, [Delivery(path=path) for path in texts] or [Delivery()]
+    is_delivered = texts or (calculators and flags["format"] == "xlsx")
+    return charts, calculators, [Delivery(path=path) for path in texts] if is_delivered else [Delivery()]

@@ -28,6 +28,11 @@ class DiceExpression(NamedTuple):
     def most(self) -> int:
         return max(self.dice * self.sides + self.bonus, 0)
 
+    @property
+    def mean(self) -> float:
+        """Roughly, where a penalty can take a roll below 0."""
+        return max(self.dice * (self.sides + 1) / 2 + self.bonus, 0)
+
     def __str__(self) -> str:
         if not self.dice:
             return str(self.bonus)

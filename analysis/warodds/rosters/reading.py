@@ -52,6 +52,20 @@ class Reading(NamedTuple):
 AS_IT_IS = Reading()
 
 
+class Lent(Document):
+    """Another roster's table, which serves a roster that has no such sheet of its own."""
+
+
+def tables_lent_by(roster: Roster[Any]) -> dict[str, Lent]:
+    """Its weapons and special rules. Its options are for its own units."""
+    lent = {}
+    for name in ("weapons", "special"):
+        if tables := [each for each in roster.origin.tables if each.form.name == name]:
+            path = roster.origin.others.get(name, roster.origin).path
+            lent[name] = Lent(path, b"", replace(tables[0].book, sheets=[each.sheet for each in tables]))
+    return lent
+
+
 def find_roster(source: object, kinds: Sequence[type[Unit]], how: Reading = AS_IT_IS) -> Roster[Any]:
     """A DataFrame, a file or, where there is no such file, the bundled roster of that name. Its notes are warnings."""
     bundled = {name: kind for kind in kinds for name in (kind.bundled_roster, kind.bundled_list) if name}
@@ -161,9 +175,11 @@ def _other_tables(document: Document, header: Header, how: Reading) -> tuple[dic
     if unknown := sorted(how.tables.keys() - forms.keys()):
         raise InputError(f"{listed(unknown, 'and')}: {header.kind.game} has no such table.")
     for name, form in forms.items():
-        if name not in how.tables or _is_same_file(how.tables[name], document):
-            tables += tables_in(document.book, str(document.path), form, header.sheet)
-            continue
+        given = how.tables.get(name)
+        if given is None or isinstance(given, Lent) or _is_same_file(given, document):
+            tables += (found := tables_in(document.book, str(document.path), form, header.sheet))
+            if found or not isinstance(given, Lent):
+                continue
         with _blaming(how.tables[name]):
             own = others[name] = _opened(how.tables[name], lambda text: bool(form.column_named(text)), how.encoding)  # noqa: B023
             if not (found := tables_in(own.book, str(own.path or FRAME), form)):

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 from warodds.errors import InputError, RuleError, listed
+from warodds.questions.amounts import Amount
 from warodds.questions.inputs import Bounded, Input, Inputs, Length, Number, OptionalNumber, Plain
 from warodds.rosters.listing import Listing
 from warodds.rosters.sheets.notation import LENGTHS, OR_MORE, POINTS
@@ -71,6 +72,7 @@ class Unit(Inputs):
     spellings: ClassVar[Mapping[str, Spelling]]
     measures: ClassVar[Collection[str]] = LENGTHS
     stats: ClassVar[tuple[Stat, ...]]
+    derived_stats: ClassVar[Mapping[str, str]] = {}
     starter_rows: ClassVar[tuple[Mapping[str, Plain], ...]] = ()
     bundled_roster: ClassVar[str] = ""
     bundled_list: ClassVar[str] = ""
@@ -148,13 +150,19 @@ class Unit(Inputs):
         return None if any(copy.clashes()) else copy
 
     def played_stats(self) -> dict[str, Any]:
-        """Its stats as a points formula reads them. A game adds those of listed weapons."""
-        columns = self.columns()
-        numbers = (each.name for each in self.declared.values() if isinstance(each, Bounded) and each.held_as)
-        return {name: self.stat(name) for name in sorted(numbers, key=list(columns).index)}
+        """Its stats as a points formula reads them, with dice at their average.
+
+        A game may add others, which `derived_stats` explains.
+        """
+        stats, order = {}, [*self.column_order, *(each.name for each in self.declared.values())]
+        for key, each in sorted(self.declared.items(), key=lambda item: order.index(item[1].name)):
+            if isinstance(each, Bounded | Amount) and each.held_as:
+                stats[each.name] = getattr(self, key).mean if isinstance(each, Amount) else self.stat(each.name)
+        return stats
 
     def with_played_stats(self, values: Mapping[str, Any]) -> Self | None:
-        return self.with_stats(values)
+        is_plain = all(name in self.column_order and isinstance(self.column(name), Bounded) for name in values)
+        return self.with_stats(values) if is_plain else None
 
     def with_listing(self, listing: Listing) -> Self:
         return type(self)({**self.given, "listing": listing})

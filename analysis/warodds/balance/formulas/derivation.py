@@ -1,6 +1,6 @@
 """From a priced roster to its formula: invent neighbours, price them, fit, and test on those that were set aside."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from math import floor, log10
 
 import numpy as np
@@ -17,7 +17,9 @@ from warodds.balance.formulas.traits import Scope, changes_from, never_seen
 from warodds.balance.formulas.wording import formula_text
 from warodds.balance.prices.pricing import Pricing
 from warodds.balance.prices.summaries import basis_of
+from warodds.balance.tuning.upgrades import Upgrades
 from warodds.errors import InputError
+from warodds.rosters.reading import tables_lent_by
 from warodds.rosters.units import Unit
 
 FEWEST_NEIGHBOURS = 16
@@ -28,8 +30,9 @@ MEDIAN_OF_A_NORMAL = 0.6745
 
 
 def derive_formula(pricing: Pricing, count: int, step: float | None) -> Formula:
-    own = [unit for unit in pricing.priced if not unit.is_support]
-    fair = pricing.fair_points[pricing.fighters]
+    fought_points = _fair_points(pricing)
+    own = [unit for unit in fought_points if not unit.is_support]
+    fair = np.array([fought_points[unit] for unit in own])
     invented = _invented(pricing, own, count)
     fought = price_neighbours(pricing, invented)
     kept = np.flatnonzero(~np.isnan(fought.points))
@@ -47,8 +50,8 @@ def derive_formula(pricing: Pricing, count: int, step: float | None) -> Formula:
     trials = try_forms(traits, seen, np.arange(len(own), len(seen.points)), step or _step_for(fair.min()))
     model = fit(chosen(trials), traits, seen)
 
-    rule = Rule(model, scope, [*pricing.roster.units, *pricing.roster.options])
-    own_units = _with_fair_points(rule, pricing)
+    rule = Rule(model, scope, [*pricing.roster.units, *pricing.roster.options], tables_lent_by(pricing.roster))
+    own_units = _with_fair_points(rule, pricing, fought_points)
     by_formula = model.points(evidence.table)[len(own) :]
     columns = {"formula_points": by_formula, "fair_points": points, "error": by_formula / points - 1}
     is_held = np.isin(len(own) + np.arange(len(kept)), held)
@@ -71,12 +74,18 @@ def derive_formula(pricing: Pricing, count: int, step: float | None) -> Formula:
     )
 
 
+def _fair_points(pricing: Pricing) -> dict[Unit, float]:
+    """An option's are those of the whole model."""
+    fair, upgrades = dict(zip(pricing.priced, map(float, pricing.fair_points), strict=True)), Upgrades(pricing)
+    whole = {each: fair[each.base_unit] + upgrades.points(each)[0] for each in upgrades.priced}
+    return fair | {each: points for each, points in whole.items() if points > 0}
+
+
 def _invented(pricing: Pricing, own: Sequence[Unit], count: int) -> list[Neighbour]:
     if not own:
         first = pricing.roster.units[0]
         raise InputError(f"{pricing.roster}: no unit can be priced. {first}: {pricing.reasons[first]}")
-    options = [each for each in pricing.roster.options if each.base_unit in own and not each.why_it_cannot_fight()]
-    invented = invent([*own, *options], count, pricing.draws("invention").generator, pricing.setup.identity)
+    invented = invent(own, count, pricing.draws("invention").generator, pricing.setup.identity)
     _check_enough(pricing, len(invented))
     return invented
 
@@ -99,13 +108,13 @@ def _summary(errors: Real) -> dict[str, float]:
     return {"median_error": float(median), "p90_error": float(p90)}
 
 
-def _with_fair_points(rule: Rule, pricing: Pricing) -> pd.DataFrame:
+def _with_fair_points(rule: Rule, pricing: Pricing, fair: Mapping[Unit, float]) -> pd.DataFrame:
     """A unit that the fights could not price has no price by the formula either."""
-    units, fair = rule.priced(), dict(zip(pricing.priced, pricing.fair_points, strict=True))
+    units = rule.priced()
     for place, unit in enumerate(rule.units):
         if reason := pricing.reasons[unit.base_unit]:
             units.loc[place, ["formula_points", "caveat"]] = np.nan, reason
-        elif unit in fair and not unit.is_support and (caveat := pricing.caveat(unit)):
+        elif unit in pricing.kind_of and not unit.is_support and (caveat := pricing.caveat(unit)):
             units.loc[place, "caveat"] = caveat
     fair_points = np.array([fair.get(unit, np.nan) for unit in rule.units])
     return units.assign(fair_points=fair_points, error=units["formula_points"] / fair_points - 1)

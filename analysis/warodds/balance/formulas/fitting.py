@@ -62,16 +62,24 @@ def _slots(form: Model, traits: Sequence[Trait], evidence: Evidence) -> Iterator
     """
     for trait, way in zip(traits, _ways(traits, evidence), strict=True):
         shapes = {
-            Shape.HELD: trait.may_lack,
+            Shape.HELD: trait.may_lack or trait.threshold is not None,
             Shape.STEPS: trait.high > trait.low,
             Shape.POWER: trait.high > trait.low > 0 and not form.is_sum,
             Shape.STEPS_OVER: trait.high > trait.typical > trait.low,
         }
         places = [ADDED] * (form.is_sum or trait.is_mark)
         places += range(0 if form.is_sum or trait.is_for_friends else len(form.parts))
+        places = [len(form.threats)] if _comes_with_the_gate(trait, form, evidence) else places
         for place, shape in product(places, filter(shapes.get, shapes)):
             is_free = shape == Shape.HELD and trait.high > trait.low
             yield Slot(place, Term(trait, shape), 0 if is_free else way)
+
+
+def _comes_with_the_gate(trait: Trait, form: Model, evidence: Evidence) -> bool:
+    """A weapon's numbers stay in its own threat, so that carrying it never makes a unit cheaper."""
+    if trait.is_mark or not (form.threats and form.threats[-1].needs):
+        return False
+    return bool((Term(trait, Shape.HELD).measure(evidence.table) <= form.threats[-1].applies(evidence.table)).all())
 
 
 def _ways(traits: Sequence[Trait], evidence: Evidence) -> list[int]:

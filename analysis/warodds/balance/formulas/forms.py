@@ -7,7 +7,7 @@ import numpy as np
 
 from warodds.balance.fighting.draws import Real, Whole
 from warodds.balance.formulas.fitting import Evidence, fit
-from warodds.balance.formulas.model import Model, Part
+from warodds.balance.formulas.model import Model, Part, Shape, Term
 from warodds.balance.formulas.traits import Trait
 
 FOLDS = 3
@@ -54,13 +54,13 @@ def _forms(traits: Sequence[Trait], evidence: Evidence, step: float) -> Iterator
     yield Model("a sum of costs", main, step=step, is_sum=True)
     yield Model("a product of factors", main, step=step)
     for needs in (*_gates(traits, evidence), None):
-        threats = Part("threat", 1), Part("second threat", 1, needs=needs)
+        threats = Part("first threat", 1), Part("second threat", 1, needs=needs)
         yield Model("staying power times threat", main._replace(name="staying power"), threats, step=step)
 
 
 def _gates(traits: Sequence[Trait], evidence: Evidence) -> list[Trait]:
     """A second threat may need a weapon. That shows as numbers which are lacking together, most of all."""
     groups: dict[bytes, list[Trait]] = {}
-    for trait in (each for each in traits if each.may_lack and not each.is_mark):
-        groups.setdefault(evidence.table[trait.name].isna().to_numpy().tobytes(), []).append(trait)
+    for trait in (each for each in traits if (each.may_lack or each.threshold is not None) and not each.is_mark):
+        groups.setdefault(Term(trait, Shape.HELD).measure(evidence.table).tobytes(), []).append(trait)
     return [group[0] for group in sorted(groups.values(), key=len, reverse=True)[:MOST_GATES]]

@@ -40,7 +40,7 @@ class Term(NamedTuple):
         steps = (values - trait.typical) / trait.stride
         with np.errstate(divide="ignore", invalid="ignore"):
             measures: dict[Shape, Real | float] = {
-                Shape.HELD: 1.0,
+                Shape.HELD: 1.0 if trait.threshold is None else np.where(values > trait.threshold, 1.0, 0.0),
                 Shape.STEPS: steps,
                 Shape.POWER: np.log(values / trait.typical),
                 Shape.STEPS_OVER: np.maximum(steps, 0),
@@ -53,7 +53,7 @@ class Term(NamedTuple):
 
 
 class Part(NamedTuple):
-    """A product. It is 0 for a unit that lacks the trait it `needs`."""
+    """A product. It is 0 for a unit that lacks the trait it `needs`, or is at that one's threshold."""
 
     name: str
     constant: float

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from warodds.balance.formulas.traits import Scope, Trait, traits_of
+from warodds.questions.amounts import Amount
 from warodds.questions.inputs import Choice, YesNo
 from warodds.rosters.keywords import Keywords
 from warodds.rosters.listing import Listing
@@ -55,6 +56,8 @@ class _Inventor:
         self._armoury = armoury_of(type(originals[0]))({})
         traits = Scope.of(originals, originals).traits
         self._numbers = [traits[name] for name in originals[0].played_stats() if name in traits]
+        lacking = Scope(traits, {}).table(originals)[[each.name for each in self._numbers]].isna().T
+        self._alone = dict.fromkeys(lacking.index[~lacking.duplicated(keep=False)], 0)
         self._rules = list({rule.name: rule for unit in originals for rule in unit.listing.special}.values())
 
     def neighbour_of(self, parent: Unit) -> Unit:
@@ -66,10 +69,11 @@ class _Inventor:
         return unit
 
     def _checked(self, parent: Unit, unit: Unit | None) -> Unit | None:
-        """A leader stays one, since its parent's place in an army is a leader's."""
+        """It takes its parent's place in an army, so it must not be a leader or an attachment where that is none."""
         if unit is None or any(unit.clashes()) or unit.why_it_cannot_fight() or self._armoury.too_much(unit):
             return None
-        return unit if parent.might_become(unit) and unit.is_leader <= parent.is_leader else None
+        fits = unit.is_leader <= parent.is_leader and unit.usual_most == parent.usual_most
+        return unit if fits and parent.might_become(unit) else None
 
     def _rearmed(self, unit: Unit) -> Unit | None:
         """With another unit's weapons: those it lists, and the numbers that some units lack, such as a range."""
@@ -89,7 +93,7 @@ class _Inventor:
                     self._perhaps_borrowed(value, [getattr(other, key)[place] for other in self._originals])
                     for place, value in enumerate(own)
                 )
-            elif isinstance(declared, YesNo | Choice) and not declared.required:
+            elif isinstance(declared, YesNo | Choice | Amount):
                 others = [getattr(other, key) for other in self._originals]
                 values[declared.name] = self._perhaps_borrowed(getattr(unit, key), others)
         return _with_columns(unit, values)
@@ -110,16 +114,17 @@ class _Inventor:
         return unit.with_listing(listing)
 
     def _renumbered(self, unit: Unit, trait: Trait) -> Unit | None:
-        value, lot = traits_of(unit).get(trait.name), self._generator.random()
+        """A number that the unit lacks may grow from 0, unless it comes only with others, as a gun's numbers do."""
+        value, lot = (self._alone | traits_of(unit)).get(trait.name), self._generator.random()
         if value is None or lot > STEPPED + BORROWED:
             return None
-        step = max(trait.stride, round((trait.high - trait.low) / STEPS_IN_A_RANGE))
+        step = max(trait.stride, round(max(trait.high - trait.low, trait.typical) / STEPS_IN_A_RANGE))
         if lot < STEPPED:
             value += step * self._one_of(STEPS)
         else:
             value = traits_of(self._one_of(self._originals)).get(trait.name, value)
         is_near = trait.low - step <= value <= trait.high + step and (value > 0 or not trait.may_lack or trait.low <= 0)
-        return unit.with_played_stats({trait.name: value}) if is_near else None
+        return unit.with_played_stats({trait.name: value}) if is_near and not trait.is_mark else None
 
     def _chance(self, chance: float) -> bool:
         return bool(self._generator.random() < chance)

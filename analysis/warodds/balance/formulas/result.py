@@ -1,7 +1,7 @@
 """A formula, with the evidence for it."""
 
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
@@ -14,7 +14,8 @@ from warodds.balance.results import Basis
 from warodds.display import Displayed
 from warodds.errors import PriceWarning, listed
 from warodds.game import RosterSource
-from warodds.rosters.reading import roster_for
+from warodds.rosters.reading import AS_IT_IS, Lent, Reading, roster_for
+from warodds.rosters.roster import Roster
 from warodds.rosters.units import Unit
 
 NOT_FOR_SUPPORT = "It cannot form an army alone, and the formula is only for units that can."
@@ -22,11 +23,12 @@ NO_VALUE = "The formula has no value for such stats."
 
 
 class Rule(NamedTuple):
-    """All that pricing a unit needs. `units` are those that were last priced."""
+    """All that pricing a unit needs. `units` were last priced. `tables` are the roster's weapons and rules."""
 
     model: Model
     scope: Scope
     units: Sequence[Unit]
+    tables: Mapping[str, Lent]
 
     def priced(self) -> pd.DataFrame:
         rows = map(self._row, self.units, self.model.points(self.scope.table(self.units)))
@@ -72,7 +74,8 @@ class Formula(Displayed):
 
     def apply(self, roster: RosterSource) -> Self:
         """The same formula, with `units` for another roster. A unit that it may misprice gives a `PriceWarning`."""
-        other = roster_for(type(self.rule.units[0]), roster)
+        lent = AS_IT_IS if isinstance(roster, Roster) else Reading.among(self.rule.tables)
+        other = roster_for(type(self.rule.units[0]), roster, lent)
         rule = self.rule._replace(units=[*other.units, *other.options])
         units = rule.priced()
         for row in units.dropna(subset="caveat").to_dict("records"):

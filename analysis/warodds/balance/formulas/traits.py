@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from statistics import median_low
 from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
+from warodds.questions.amounts import Amount
 from warodds.questions.inputs import Bounded, Choice, YesNo, label_of
 from warodds.rosters.keywords import Keywords
 from warodds.rosters.units import Stat, Unit
@@ -16,8 +16,8 @@ from warodds.rosters.units import Stat, Unit
 class Trait(NamedTuple):
     """A number, or else a mark that a unit has or lacks, such as a special rule.
 
-    A unit lacks a number that is blank, or is `unset`, as a range of 0 is. A formula counts a number from `typical`,
-    in steps of `stride`. `better` is as for a stat.
+    A unit may lack a number too, by leaving it blank or 0, as it does a range. Or a blank may give it a `default`.
+    A formula counts a number from `typical`, in steps of `stride`. `better` is as for a stat.
     """
 
     name: str
@@ -27,7 +27,7 @@ class Trait(NamedTuple):
     stride: int
     is_mark: bool
     may_lack: bool
-    unset: float | None = None
+    default: float | None = None
     better: int = 0
     is_for_friends: bool = False
 
@@ -35,15 +35,17 @@ class Trait(NamedTuple):
     def varies(self) -> bool:
         return self.may_lack or self.high > self.low
 
-    def held_by(self, values: Mapping[str, float]) -> bool:
-        return values.get(self.name, self.unset) != self.unset
+    @property
+    def threshold(self) -> float | None:
+        """A default that is also the least value, as a reach of 1 is, may stand for having no such thing."""
+        return self.low if self.default == self.low < self.high else None
 
 
 def traits_of(unit: Unit) -> dict[str, float]:
     """Those that it has. A mark is True."""
-    numbers = {name: value for name, value in unit.played_stats().items() if value is not None}
+    numbers = {name: _as_read(unit, name, value) for name, value in unit.played_stats().items()}
     rules = dict.fromkeys((rule.name for rule in unit.listing.rules), True)
-    return {name: value for name, value in numbers.items() if value != _unset(unit, name)} | _marks(unit) | rules
+    return {name: value for name, value in numbers.items() if value is not None} | _marks(unit) | rules
 
 
 def changes_from(old: Unit, new: Unit) -> Iterator[str]:
@@ -62,35 +64,41 @@ def never_seen(kind: type[Unit], scope: "Scope") -> Iterator[str]:
         elif isinstance(declared, Choice):
             names = [f"{declared.name} {word}" for word, each in declared.members.items() if each != declared.default]
         else:
-            names = [declared.name] * (isinstance(declared, Bounded | YesNo) and declared.held_as is not None)
+            names = [declared.name] * (isinstance(declared, Bounded | Amount | YesNo) and declared.held_as is not None)
         yield from (name for name in names if name not in scope.traits)
 
 
-def _unset(unit: Unit, name: str) -> float | None:
-    """The value that a blank cell gives a number, if that is the least that it can be."""
+def _as_read(unit: Unit, name: str, value: float | None) -> float | None:
+    """A blank is 0 to the rules. Among modifiers that is a value like any other, and else it is the lack of one."""
     declared = unit.column(name) if name in unit.column_order else None
-    return declared.lowest if isinstance(declared, Bounded) and declared.default == declared.lowest else None
+    if not isinstance(declared, Bounded) or declared.required or declared.default:
+        return value
+    return (value or 0) if declared.lowest < 0 else (value or None)
+
+
+def _default(unit: Unit, name: str) -> float | None:
+    """What a blank cell gives, if that is not the lack of the trait."""
+    declared = unit.column(name) if name in unit.column_order else None
+    if isinstance(declared, Amount):
+        return declared.default and declared.default.mean
+    return _as_read(unit, name, declared.default) if isinstance(declared, Bounded) and not declared.required else None
 
 
 def _marks(unit: Unit) -> dict[str, float]:
     marks: dict[str, float] = {}
     for key, declared in unit.declared.items():
         value = getattr(unit, key)
-        if value is None or value == declared.default:
-            continue
-        if isinstance(declared, YesNo):
-            marks[declared.name] = True
-        elif isinstance(declared, Choice):
-            marks[f"{declared.name} {label_of(value)}"] = True
-        elif isinstance(declared, Keywords):
-            marks |= {name: each for name, each in value._asdict().items() if each != value._field_defaults[name]}
+        if isinstance(declared, Keywords):
+            marks |= {name: each for name, each in value._asdict().items() if each or value._field_defaults[name]}
+        elif isinstance(declared, YesNo | Choice) and value is not None and value != declared.default:
+            marks[declared.name if value is True else f"{declared.name} {label_of(value)}"] = True
     return marks
 
 
 def _trait(unit: Unit, name: str, values: Sequence[float], typical: float, *, may_lack: bool) -> Trait:
     stat = next((each for each in unit.stats if each.column == name), Stat(name, better=0))
-    unset = _unset(unit, name) or (0 if may_lack and min(values) > 0 else _unset(unit, name))
-    return Trait(name, min(values), max(values), typical, stat.stride, values[0] is True, may_lack, unset, stat.better)
+    span = min(values), max(values), typical, stat.stride
+    return Trait(name, *span, values[0] is True, may_lack, _default(unit, name), stat.better)
 
 
 @dataclass(frozen=True)
@@ -116,19 +124,16 @@ class Scope:
 
     def table(self, units: Sequence[Unit]) -> pd.DataFrame:
         """A column for each trait, which is NaN where a unit lacks it."""
-        rows = [
-            [values[name] if trait.held_by(values) else np.nan for name, trait in self.traits.items()]
-            for values in map(traits_of, units)
-        ]
-        return pd.DataFrame(rows, columns=list(self.traits), dtype=float)
+        return pd.DataFrame(map(traits_of, units), columns=list(self.traits), dtype=float)
 
     def outside(self, unit: Unit) -> Iterator[str]:
         """Each of its numbers that is beyond the evidence."""
         values = traits_of(unit)
         for name, trait in self.traits.items():
-            if trait.held_by(values) and not trait.low <= values[name] <= trait.high:
-                yield f"{name} {values[name]:g} is outside {trait.low:g} to {trait.high:g}"
-            elif not (trait.held_by(values) or trait.may_lack):
+            if name in values and not trait.low <= values[name] <= trait.high:
+                span = f"outside {trait.low:g} to" if trait.high > trait.low else "not"
+                yield f"{name} {values[name]:g} is {span} {trait.high:g}"
+            elif not (name in values or trait.may_lack):
                 yield f"it has no {name}, which every fought unit had"
 
     def unknown(self, unit: Unit) -> list[str]:

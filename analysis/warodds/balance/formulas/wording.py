@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from warodds.balance.formulas.model import Model, Part, Shape, Term
 from warodds.balance.formulas.traits import Trait
+from warodds.errors import listed
 
 TIMES = " \N{MULTIPLICATION SIGN} "
 ADDED = "added"
@@ -13,7 +14,12 @@ def formula_text(model: Model) -> str:
     """A line for the points, and one for each part."""
     parts = [f"{part.name} = {_product(part)}" for part in model.parts]
     added = [f"{ADDED} = {additions_text(model.additions)}"] * bool(model.additions)
-    return "\n".join([outline(model), *parts, *added])
+    return "\n".join([outline(model), *parts, *added, *([skipping(model)] if skipping(model) else [])])
+
+
+def skipping(model: Model) -> str:
+    names = list(dict.fromkeys(each.name for each in model.traits if each.may_lack and not each.is_mark))
+    return f"Where {listed(names)} is blank or 0, skip whatever names it." if names else ""
 
 
 def outline(model: Model) -> str:
@@ -34,7 +40,7 @@ def additions_text(terms: Iterable[Term]) -> str:
 
 
 def having(trait: Trait) -> str:
-    return f"{trait.name} > {trait.unset:g}" if trait.unset else trait.name
+    return trait.name if trait.threshold is None else f"{trait.name} > {trait.threshold:g}"
 
 
 def _product(part: Part) -> str:

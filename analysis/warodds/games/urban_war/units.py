@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from warodds.games.urban_war.armoury.equipment import Kit, SpecialRule, Weapon, WeaponName, kit_of
 from warodds.games.urban_war.armoury.reading import UrbanWarArmoury
-from warodds.games.urban_war.armoury.stats import listed_stats, weapon_stats, with_weapon_stats
+from warodds.games.urban_war.armoury.stats import MEANINGS, listed_stats, weapon_stats, with_weapon_stats
 from warodds.games.urban_war.limits import CALIBRE, FIRST_STRIKE, LARGEST_TEMPLATE, MOVE, RANGE, SHOTS, SIZE, STAT
 from warodds.games.urban_war.spellings import SPELLINGS, STARTER_ROWS
 from warodds.questions.inputs import Length
@@ -27,6 +27,7 @@ class Profile(Unit):
     spellings = SPELLINGS
     measures = INCHES | HEXES
     starter_rows = STARTER_ROWS
+    derived_stats = MEANINGS
     column_order = (
         *("name", "faction", "points", "as", "sh", "st", "t", "w", "cd", "sz", "mv", "cal", "fs"),
         *("range", "dam", "shots", "template", "commander"),
@@ -87,7 +88,7 @@ class Profile(Unit):
         weapons = [each for each in self.listing.weapons if isinstance(each, Weapon)]
         listed = {name: value for name, value in values.items() if name in listed_stats(self.kit, self.st, weapons)}
         own = {name: value for name, value in values.items() if name not in listed}
-        unit = self.with_stats(own) if own.keys() <= {*self.column_order} else None
+        unit = super().with_played_stats(own)
         if not (unit and listed):
             return unit
         changed = with_weapon_stats(self.kit, self.st, weapons, listed)

@@ -19,7 +19,7 @@ HEADINGS = ("name", "points", "check")
 UNREADABLE, OUTSIDE = "a stat is missing or not readable", "outside the tested range"
 YES, NO = ("yes", "y", "x", "1", "true"), ("no", "n", "0", "false")
 HELP = (
-    "On the Calculator sheet, type a unit's name and stats into any row. Type yes for a special rule that it has.",
+    "On the Calculator sheet, type a unit into any row. Give stats as plain numbers, and yes for a special rule.",
     "The check column says when a stat is outside the range that was tested.",
 )
 WORKING = CellStyle(num_format="0.00")
@@ -41,7 +41,7 @@ def calculator(result: Formula) -> bytes:
 
 def _entries(result: Formula) -> Iterator[Entry]:
     """Each cell also holds its value, for programs that do not calculate."""
-    model, scope, units = result.rule
+    model, scope, units, _ = result.rule
     traits = [each for each in scope.traits.values() if not each.is_mark or each in {*model.traits}]
     headings = [*HEADINGS, *(each.name for each in traits), *(part.name for part in model.parts), "note"]
     yield from (Entry(0, column, heading, BOLD) for column, heading in enumerate(headings))
@@ -88,48 +88,62 @@ class _Row:
         model = self._model
         main, *threats = (self._cell(self._first_part + place) for place in range(len(model.parts)))
         exact = main + f"*SQRT({'+'.join(threats)})" * bool(threats)
-        exact += "".join(f"+{self._if_held(t.trait, f'{t.number:g}*{self._measure(t)}', 0)}" for t in model.additions)
+        exact += "".join(f"+{self._where_it_counts(t, f'{t.number:g}*{self._measure(t)}', 0)}" for t in model.additions)
         return f"ROUND(MAX(ROUND(({exact})/{model.step:g}+{EPSILON:.9f},0),1)*{model.step:g},9)"
 
     def _product(self, part: Part) -> str:
         product = "*".join([f"{part.constant:g}", *map(self._factor, part.factors)])
-        return self._if_held(part.needs, product, 0) if part.needs else product
+        return f"IF({self._held(part.needs)},{product},0)" if part.needs else product
 
     def _factor(self, term: Term) -> str:
         powers = {
             Shape.HELD: f"{term.number:g}",
-            Shape.POWER: f"({self._cells[term.trait]}/{term.trait.typical:g})^({term.number:g})",
+            Shape.POWER: f"({self._value(term.trait)}/{term.trait.typical:g})^({term.number:g})",
         }
-        return self._if_held(term.trait, powers.get(term.shape, f"{term.number:g}^{self._measure(term)}"), 1)
+        return self._where_it_counts(term, powers.get(term.shape, f"{term.number:g}^{self._measure(term)}"), 1)
 
     def _measure(self, term: Term) -> str:
-        steps = f"({self._cells[term.trait]}{-term.trait.typical:+g})/{term.trait.stride}"
+        steps = f"({self._value(term.trait)}{-term.trait.typical:+g})/{term.trait.stride}"
         return {Shape.HELD: "1", Shape.STEPS_OVER: f"MAX({steps},0)"}.get(term.shape, f"({steps})")
 
-    def _if_held(self, trait: Trait, value: str, otherwise: int) -> str:
-        return f"IF({self._held(trait)},{value},{otherwise})" if trait.may_lack else value
+    def _where_it_counts(self, term: Term, value: str, otherwise: int) -> str:
+        is_conditional = term.trait.may_lack or term.shape == Shape.HELD
+        return f"IF({self._held(term.trait)},{value},{otherwise})" if is_conditional else value
 
     def _held(self, trait: Trait) -> str:
         cell = self._cells[trait]
         if trait.is_mark:
             return self._is_among(trait, YES)
-        return f"ISNUMBER({cell})" if trait.unset is None else f"AND(ISNUMBER({cell}),{cell}<>{trait.unset:g})"
+        return (
+            f"AND(ISNUMBER({cell}),{cell}<>0)"
+            if trait.threshold is None
+            else f"{self._value(trait)}>{trait.threshold:g}"
+        )
+
+    def _value(self, trait: Trait) -> str:
+        cell = self._cells[trait]
+        return cell if trait.default is None else f"IF(ISNUMBER({cell}),{cell},{trait.default:g})"
 
     def _is_among(self, trait: Trait, words: Sequence[str]) -> str:
         quoted = ",".join(f'"{word}"' for word in words)
-        return f'ISNUMBER(MATCH(TRIM({self._cells[trait]}&""),{{{quoted}}},0))'
+        return f'ISNUMBER(MATCH(LOWER(TRIM({self._cells[trait]}&"")),{{{quoted}}},0))'
+
+    def _is_outside(self, trait: Trait) -> str:
+        cell = self._cells[trait]
+        is_given = self._held(trait) if trait.may_lack else f"ISNUMBER({cell})"
+        return f"AND({is_given},OR({cell}<{trait.low:g},{cell}>{trait.high:g}))"
 
     def _check(self) -> str:
         def is_readable(trait: Trait, cell: str) -> str:
             if trait.is_mark:
                 return f'OR({self._is_among(trait, YES + NO)},TRIM({cell})="")'
-            return f'OR(ISNUMBER({cell}),TRIM({cell})="")' if trait.may_lack else f"ISNUMBER({cell})"
+            return (
+                f'OR(ISNUMBER({cell}),TRIM({cell})="")'
+                if trait.may_lack or trait.default is not None
+                else f"ISNUMBER({cell})"
+            )
 
         readable = ",".join(is_readable(trait, cell) for trait, cell in self._cells.items())
-        outside = ",".join(
-            self._if_held(trait, f"OR({cell}<{trait.low:g},{cell}>{trait.high:g})", 0)
-            for trait, cell in self._cells.items()
-            if not trait.is_mark
-        )
+        outside = ",".join(self._is_outside(trait) for trait in self._cells if not trait.is_mark)
         verdict = f'IF(AND({readable}),IF(OR({outside or 0}),"{OUTSIDE}",""),"{UNREADABLE}")'
         return f'IF(COUNTA({self._stats})=0,"",{verdict})'

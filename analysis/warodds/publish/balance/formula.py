@@ -5,6 +5,7 @@ from typing import Any
 
 from warodds.balance import Formula
 from warodds.balance.formulas import wording
+from warodds.balance.formulas.model import Model
 from warodds.balance.formulas.traits import Trait
 from warodds.errors import listed
 from warodds.language import counted, say
@@ -14,6 +15,7 @@ from warodds.publish.balance.sentences import Row, records
 from warodds.publish.balance.tables import table_of
 from warodds.publish.blocks import Block, Paragraph, Printout, Table
 from warodds.questions import numbers
+from warodds.questions.amounts import Amount
 
 WORST_SHOWN = 3
 GOOD_ENOUGH = 0.1
@@ -48,17 +50,34 @@ def formula_blocks(result: Formula) -> list[Block]:
     model = result.rule.model
     how = "Add up the column." if model.is_sum else "Multiply down each column."
     how += f" Add up the {wording.ADDED} one." * (bool(model.additions) and not model.is_sum)
-    blanks = " Skip the row of a stat that a unit lacks." * any(each.may_lack for each in model.traits)
-    rounding = f" Round the points to {'whole ones' if model.step == 1 else f'steps of {model.step:g}'}."
+    step = "whole ones, and at least 1" if model.step == 1 else f"steps of {model.step:g}, and at least one"
     left_out = [
+        *_meanings(result),
         f"No effect could be measured for {listed(result.no_effect, 'or')}." * bool(result.no_effect),
         f"Not covered: {listed(result.not_covered, 'and')}." * bool(result.not_covered),
     ]
     return [
-        Paragraph(["points = the sum of the costs" if model.is_sum else wording.outline(model)], strong=True),
+        Paragraph([_outline(model)], strong=True),
         _terms(result),
-        Paragraph([how + blanks + rounding, *filter(None, left_out)]),
+        Paragraph(
+            [
+                " ".join(filter(None, [how, wording.skipping(model), f"Round the points to {step}."])),
+                *filter(None, left_out),
+            ]
+        ),
     ]
+
+
+def _outline(model: Model) -> str:
+    if model.is_sum:
+        return "points = the sum of the costs"
+    return wording.outline(model) if model.threats or model.additions else "points = the product of the factors"
+
+
+def _meanings(result: Formula) -> Iterator[str]:
+    kind, traits = type(result.rule.units[0]), result.rule.scope.traits
+    yield from (f"{name} {meaning}." for name, meaning in kind.derived_stats.items() if name in traits)
+    yield from (f"{each.name} is its average." for each in kind.declared.values() if isinstance(each, Amount))
 
 
 def _terms(result: Formula) -> Table:
@@ -81,7 +100,7 @@ def _range(trait: Trait) -> str:
     if trait.is_mark:
         return "yes or no"
     span = numbers.span(f"{trait.low:g}", f"{trait.high:g}") if trait.high > trait.low else f"{trait.low:g}"
-    return span + f", or {f'{trait.unset:g}' if trait.unset else 'none'}" * trait.may_lack
+    return span + ", or none" * trait.may_lack
 
 
 def _warning(result: Formula) -> list[str]:

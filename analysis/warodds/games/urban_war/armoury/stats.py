@@ -9,10 +9,16 @@ from warodds.games.urban_war.limits import LARGEST_TEMPLATE, RANGE, SHOTS, STAT
 
 GUN_STATS = ("range", "dam", "shots", "template")
 MELEE_STATS = ("melee_bonus", "extra_blows")
+MEANINGS = {
+    "direct_template": "is for a main gun whose template is not indirect",
+    "extra_guns": "counts the guns besides the main one, which has the most range x dam x shots, doubled by a template",
+    "melee_bonus": "is what the melee weapon with the most strength x blows adds to ST",
+    "extra_blows": "counts the blows of the melee weapon after the first",
+}
 
 
 def weapon_stats(kit: Kit, strength: int) -> dict[str, float | None]:
-    """`melee_bonus` is what the melee weapon adds to ST. Whatever is as for a bare profile is None."""
+    """Whatever is as for a bare profile is None."""
     gun, blade = _main_weapons(kit, strength)
     figures = (gun.range, gun.damage, gun.shots, gun.template) if gun else (0, 0, 0, 0)
     stats = {
@@ -47,7 +53,7 @@ def with_weapon_stats(
 
 def _main_weapons(kit: Kit, strength: int) -> tuple[Weapon | None, Weapon]:
     def weight(weapon: Weapon) -> float:
-        return weapon.shots * weapon.strength(strength) * (1 + weapon.template)
+        return (weapon.range or 1) * weapon.strength(strength) * weapon.shots * (2 if weapon.template else 1)
 
     guns, blades = ([kit.weapons[place] for place in places] for places in (kit.guns, kit.blades))
     return max(guns, key=weight, default=None), max(blades, key=weight, default=BARE_HANDS)
