@@ -1,6 +1,6 @@
 """The one exception family, and the wording that its messages share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 LONGEST_QUOTE = 60
@@ -18,6 +18,9 @@ class InputError(WaroddsError, ValueError):
 
 class ForbiddenError(InputError):
     """Each input is fine alone, but the situation cannot arise. A sweep leaves such a cell out."""
+
+    wording: tuple[str, Mapping[str, object]] | None = None
+    """The message as the catalogues have it, and what fills it in."""
 
 
 class Problem(NamedTuple):

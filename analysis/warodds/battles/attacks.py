@@ -17,9 +17,11 @@ from warodds.engine.lookups import as_entries
 from warodds.engine.procedures import Once, check_parameters
 from warodds.engine.resolution import Joint, Resolution
 from warodds.errors import ForbiddenError, RuleError, RuleWarning
+from warodds.language import phrase
 from warodds.questions.inputs import Number, numbers_of
 from warodds.questions.outcomes import Count, Event
 from warodds.questions.question import Headline, Question
+from warodds.questions.refusals import forbidden
 from warodds.rosters.by_name import RosterFile, RosterInputs, UnitName
 from warodds.rosters.units import Unit
 
@@ -80,7 +82,8 @@ def attack_question(game: str, unit: type[Unit], attack: Attack, rules: BattleRu
         def check(self) -> None:
             reach = self.attacker and rules.reach and rules.reach(self.attacker)
             if reach and self.distance > reach:
-                raise ForbiddenError(f"distance: {self.distance} is out of range; {self.attacker} reaches {reach}.")
+                too_far = phrase("distance: {distance} is out of range; {unit} reaches {reach}.")
+                raise forbidden(too_far, distance=self.distance, unit=self.attacker, reach=reach)
 
     return Question(
         game=game,

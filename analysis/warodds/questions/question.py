@@ -20,6 +20,7 @@ from warodds.questions.inputs import Inputs, Plain, as_named_tuple
 from warodds.questions.measures import Condition, Given, Measure, mean_steps, read_conditions, read_measure
 from warodds.questions.narration import Narration, narrate_script, narrate_trial
 from warodds.questions.outcomes import Outcome
+from warodds.questions.refusals import reason_for
 from warodds.questions.results import ExactOdds, Odds, SimulatedOdds
 from warodds.questions.sampling import (
     DEFAULT_TRIALS,
@@ -179,20 +180,24 @@ class Question:
 
     def tabulate(
         self, inputs: Mapping[str, object], progress: Progress | None = None
-    ) -> tuple[dict[str, list[Plain]], list[ExactOdds | None]]:
-        """A large exact sweep, lightly: its axes, and for each cell the odds of the first that rolls alike, or None."""
-        grid, distinct, cells = read_grid(self.inputs, inputs), dict[object, Situation](), list[object]()
+    ) -> tuple[dict[str, list[Plain]], list[ExactOdds | str]]:
+        """A large exact sweep, lightly: its axes, and for each cell the odds of the first that rolls alike.
+
+        A cell that cannot arise has the reason, in the language in force.
+        """
+        grid, places = read_grid(self.inputs, inputs), dict[object, int]()
+        situations, cells = list[Situation](), list[int | str]()
         for each in product(*grid.swept.values()):
             try:
                 prepared = self._prepared(values := self.inputs(grid.fixed | dict(zip(grid.swept, each, strict=True))))
-            except ForbiddenError:
-                prepared = NotImplemented
-            else:
-                if prepared not in distinct:
-                    distinct[prepared] = self.situation(values)
-            cells.append(prepared)
-        answers = dict(zip(distinct, _exact_odds(list(distinct.values()), progress), strict=True))
-        return grid.axes(), list(map(answers.get, cells))
+            except ForbiddenError as error:
+                cells.append(reason_for(error))
+                continue
+            cells.append(places.setdefault(prepared, len(places)))
+            if len(places) > len(situations):
+                situations.append(self.situation(values))
+        answers = _exact_odds(situations, progress)
+        return grid.axes(), [cell if isinstance(cell, str) else answers[cell] for cell in cells]
 
     def measure(self, show: str | None = None, *, whole_outcome: bool = False) -> Measure:
         """What `--show` names, or the headline. With `whole_outcome`, a category needs no value."""

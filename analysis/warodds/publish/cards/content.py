@@ -37,8 +37,8 @@ class CardFigures:
         measure = question.measure(chances.show)
 
         @cache
-        def text(odds: ExactOdds | None) -> str:
-            return LEFT_OUT if odds is None else numbers.percent(odds.estimate(measure), 0)
+        def text(odds: ExactOdds | str) -> str:
+            return LEFT_OUT if isinstance(odds, str) else numbers.percent(odds.estimate(measure), 0)
 
         units = {"roster": self._roster, "attacker": chances.attackers, "defender": chances.defenders}
         _, cells = question.tabulate(units | dict(chances.situation), self._progress)

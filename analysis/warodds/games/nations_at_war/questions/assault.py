@@ -18,8 +18,9 @@ from warodds.games.nations_at_war.rules.attacks import Attack
 from warodds.games.nations_at_war.rules.damage import NOBODY, Damage, HqLoss, hits_to_eliminate
 from warodds.games.nations_at_war.rules.terrain import Terrain
 from warodds.games.nations_at_war.units import DIE_NUMBER, FIREPOWER, GAME, Counter, Kind
-from warodds.language import say
-from warodds.questions.inputs import Plain, label_of
+from warodds.language import phrase, say
+from warodds.questions.inputs import Plain
+from warodds.questions.refusals import forbidden
 from warodds.rosters.by_name import UnitName
 from warodds.rules import (
     D6,
@@ -124,11 +125,11 @@ class AssaultInputs(CounterInputs):
 
     def _check_overrun(self, a: Side, b: Side) -> None:
         if not all(map(a.is_hard, a.stack)):
-            raise ForbiddenError("overrun: only hard units can overrun. Give a_hard, or an attacker that is hard.")
+            raise forbidden(phrase("overrun: only hard units can overrun. Give a_hard, or an attacker that is hard."))
         if any(map(b.is_hard, b.stack)):
-            raise ForbiddenError("overrun: a hex that holds a hard or AA unit cannot be overrun.")
+            raise forbidden(phrase("overrun: a hex that holds a hard or AA unit cannot be overrun."))
         if self.terrain != Terrain.CLEAR:
-            raise ForbiddenError(f"overrun: the terrain must be clear, not {label_of(self.terrain)}.")
+            raise forbidden(phrase("overrun: the terrain must be clear, not {terrain}."), terrain=self.terrain)
 
     def remarks(self, shared: Mapping[str, Plain]) -> list[str]:
         remarks = [each for letter in NAMED_BY for each in self._on_reduced_side(letter, shared)]

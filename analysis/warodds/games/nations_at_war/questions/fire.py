@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from warodds.errors import ForbiddenError
 from warodds.games.nations_at_war.notation import State
 from warodds.games.nations_at_war.questions.shared import (
     GROUND,
@@ -19,8 +18,9 @@ from warodds.games.nations_at_war.rules.attacks import Attack, Defence, net_of
 from warodds.games.nations_at_war.rules.damage import Damage, OddHit, Stack, damage_to_stack
 from warodds.games.nations_at_war.rules.direct_fire import aimed, direct_hits, unit_defence
 from warodds.games.nations_at_war.units import ARMOUR, DIE_NUMBER, GAME, RANGE, Counter, Kind
-from warodds.language import say
+from warodds.language import phrase, say
 from warodds.questions.inputs import Plain
+from warodds.questions.refusals import forbidden
 from warodds.rosters.by_name import UnitName
 from warodds.rules import Choice, Dice, Headline, Number, Once, OptionalNumber, Question, YesNo, rule
 
@@ -62,9 +62,9 @@ class FireInputs(HqInputs, GroundTargetInputs):
             self.fill(firepower=firer.he_firepower, to_hit=firer.he_to_hit, range=firer.he_range)
         self.fill(aa_gun=firer.kind == Kind.AA)
         if not self.firepower:
-            raise ForbiddenError(
-                f"attacker: {firer} has no attack against {'hard' if self.armour else 'soft'} targets."
-            )
+            if self.armour:
+                raise forbidden(phrase("attacker: {unit} has no attack against hard targets."), unit=firer)
+            raise forbidden(phrase("attacker: {unit} has no attack against soft targets."), unit=firer)
 
 
 class Fire(NamedTuple):

@@ -12,6 +12,8 @@ from warodds.games.urban_war.rules.melee import blow_prospect, melee_need
 from warodds.games.urban_war.rules.prospects import deadliness
 from warodds.games.urban_war.rules.special import Check, Luck, Scene, Tweak, melee_scene, passing, shooting_scene
 from warodds.games.urban_war.units import GAME, Profile
+from warodds.language import phrase
+from warodds.questions.refusals import forbidden
 from warodds.rosters.by_name import UnitName
 from warodds.rules import D10, Dice, Event, Headline, Number, Once, Question, YesNo, passes, rule
 
@@ -39,7 +41,7 @@ class MeleeHitInputs(BlowInputs):
 
     def check(self) -> None:
         if self.charge and self.panicked:
-            raise ForbiddenError("charge cannot go with panicked: a panicked model may not charge.")
+            raise forbidden(phrase("charge cannot go with panicked: a panicked model may not charge."))
 
 
 class WoundInputs(BlowInputs):

@@ -27,8 +27,9 @@ from warodds.games.urban_war.rules.shooting import (
 from warodds.games.urban_war.rules.special import NO_WEAPON, PLAIN, Check, Scene, Tweak, shooting_scene
 from warodds.games.urban_war.rules.targets import Edges
 from warodds.games.urban_war.units import GAME, Profile
-from warodds.language import say
+from warodds.language import phrase, say
 from warodds.questions.inputs import Length, Plain
+from warodds.questions.refusals import forbidden
 from warodds.rosters.by_name import UnitName
 from warodds.rules import Choice, Count, Dice, Event, Headline, Number, Once, OptionalNumber, Question, YesNo, rule
 
@@ -64,7 +65,7 @@ class HitInputs(UrbanWarInputs):
             self.fill(size=self.defender.sz)
         if shooter := self.attacker:
             if not shooter.longest_range and not self.given.keys() & {"range", "dam"}:
-                raise ForbiddenError(f"attacker: {shooter} has no ranged weapon.")
+                raise forbidden(phrase("attacker: {unit} has no ranged weapon."), unit=shooter)
             self.fill(sh=shooter.sh, cd=shooter.cd, cal=shooter.cal)
         guns = offered(self.attacker, self.weapon, kit_of(self.attacker).guns, "ranged weapon")
         self.guns = [gun for gun in guns if self._reaches(gun)] or guns[:1]
@@ -98,7 +99,7 @@ class HitInputs(UrbanWarInputs):
 
     def check(self) -> None:
         if self.overwatch and self.moved:
-            raise ForbiddenError("overwatch cannot go with moved: a model on overwatch has not moved.")
+            raise forbidden(phrase("overwatch cannot go with moved: a model on overwatch has not moved."))
         longest = self.range or LONGEST_RANGE
         shooter = self.attacker or "the shooter"
         if self.distance is not None and self.distance > longest:
@@ -106,8 +107,8 @@ class HitInputs(UrbanWarInputs):
                 f"distance: {self.distance} is out of range; {shooter} cannot reach past {longest} inches."
             )
         if self.band > band_at(longest):
-            band = self.band.name.lower()
-            raise ForbiddenError(f"band: {band} is out of range; {shooter} cannot reach past {longest} inches.")
+            too_far = phrase("band: {band} is out of range; {unit} cannot reach past {inches} inches.")
+            raise forbidden(too_far, band=self.band, unit=shooter, inches=longest)
 
 
 class ShotInputs(HitInputs):
