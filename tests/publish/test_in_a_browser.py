@@ -1,7 +1,10 @@
 """The explorer and the report in headless Chromium."""
 
 import random
-from urllib.parse import parse_qsl, urlsplit
+import re
+from dataclasses import replace
+from typing import NamedTuple
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -12,12 +15,19 @@ from warodds import ForbiddenError, read_roster
 from warodds.game import known_games
 from warodds.language import in_language
 from warodds.publish.explorer.page import explorer_page
+from warodds.publish.report.writer import PAGE
+from warodds.questions.inputs import NO, YES, Length
+from warodds.rules import Event, Inputs, Number, Once, Question, roll
+from warodds.views.explorer import Topic
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("report")]
 
 SCREENS = {"phone": {"width": 360, "height": 740}, "desktop": {"width": 1280, "height": 800}}
 QUIETLY = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 ASKS = {"overwatch": ("hit", {"overwatch": True}), "air-strike-flak": ("air-strike", {})}
+NAMES = [*AWKWARD_NAMES, "</script><!--", "a&b=c #1+$&"]
+
+on_a_phone = pytest.mark.parametrize("visit", ["phone"], indirect=True)
 
 
 @pytest.fixture(scope="module")
@@ -54,10 +64,34 @@ def fits_the_screen(page):
     return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
-def rows_of(page, table):
-    return page.eval_on_selector_all(
-        f"#{table} tbody tr", "rows => rows.map(row => [...row.cells].map(cell => cell.innerText))"
-    )
+def tables_of(page):
+    rows = "[...table.tBodies[0].rows].map(row => [...row.cells].map(cell => cell.innerText))"
+    return dict(page.evaluate(f"[...document.querySelectorAll('#outcomes table')].map(table => [table.id, {rows}])"))
+
+
+def reasons(page):
+    return page.locator("#reasons p").all_inner_texts()
+
+
+def follow(page, link):
+    """What the controls then hold, and what was refused."""
+    script = """async link => {
+        await new Promise(done => { addEventListener('hashchange', done, {once: true}); location.hash = link });
+        return [...document.querySelectorAll('#stale:not([hidden]) li')].map(each => each.innerText);
+    }"""
+    refused = page.evaluate(script, link)
+    return shown(page), refused
+
+
+def shown(page):
+    """By `1-sh` and the like."""
+    held = "each => [each.id.replace('input-', ''), each.type == 'checkbox' ? each.checked : each.value]"
+    return dict(page.evaluate(f"[...document.querySelectorAll('select, input')].map({held})"))
+
+
+def written(folder, rosters, games=None):
+    (folder / "explorer.html").write_text(explorer_page(rosters, games or known_games()), encoding="utf-8")
+    return folder / "explorer.html"
 
 
 def assert_shows(text, chance):
@@ -76,17 +110,44 @@ def assert_agrees_with_the_engine(page):
         odds = question.exact(
             **fixed, **{key: value for key, value in inputs.items() if key in question.inputs.declared}
         )
-    except ForbiddenError:
-        assert (headlines(page), page.locator("#outcomes table").count()) == (["-"], 0)
+    except ForbiddenError as error:
+        odds = str(error)
+    if isinstance(odds, str):
+        assert (headlines(page), page.locator("#outcomes table").count(), reasons(page)) == (["-"], 0, [odds])
         return 0
     assert_shows(headlines(page)[0], odds.estimate(question.measure()).value)
+    tables = tables_of(page)
     for outcome in question.outcomes:
-        rows = rows_of(page, f"outcome-{outcome.name}")
+        rows = tables.get(f"outcome-{outcome.name}", [])
         assert not rows or len(rows) == sum(map(bool, odds.marginal(outcome).values()))
         for label, text in rows:
             figure = odds.at_least if cumulative and outcome.ordered else odds.probability
             assert_shows(text, figure(outcome.name, label.removesuffix(" or more")))
     return 1
+
+
+def at_random(page, dice):
+    sizes = page.eval_on_selector_all("#inputs :is(select, input)", "all => all.map(one => [one.id, one.length])")
+    menus = [(name, dice.randrange(size)) for name, size in sizes if size]
+    return menus + [(name, dice.random() < 0.3) for name, size in sizes if not size]
+
+
+def set_by_hand(page, wanted):
+    """It shows that the controls can be reached, but takes many times as long."""
+    for name, value in wanted:
+        if isinstance(value, bool):
+            page.set_checked(f"#{name}", value)
+        else:
+            page.select_option(f"#{name}", index=value)
+
+
+def set_at_once(page, wanted):
+    script = """wanted => wanted.forEach(([id, value]) => {
+        const control = document.getElementById(id);
+        control[control.length ? 'selectedIndex' : 'checked'] = value;
+        control.dispatchEvent(new Event('change'));
+    })"""
+    page.evaluate(script, wanted)
 
 
 def test_every_question_agrees_with_the_engine(visit, report):
@@ -96,12 +157,10 @@ def test_every_question_agrees_with_the_engine(visit, report):
         for topic in range(page.locator("#topic option").count()):
             page.select_option("#topic", index=topic)
             for turn in range(4):
-                for menu in page.locator("#inputs select").all():
-                    menu.select_option(index=dice.randrange(menu.locator("option").count()))
-                for box in page.locator("#inputs input").all():
-                    box.set_checked(dice.random() < 0.3)
+                wanted = at_random(page, dice)
                 if page.locator("#at-least").is_visible():
-                    page.set_checked("#at-least", turn % 2 == 1)
+                    wanted.append(("at-least", turn % 2 == 1))
+                (set_by_hand if turn == 0 else set_at_once)(page, wanted)
                 compared += assert_agrees_with_the_engine(page)
                 assert fits_the_screen(page)
     assert compared >= 40
@@ -109,7 +168,7 @@ def test_every_question_agrees_with_the_engine(visit, report):
 
 def test_by_keyboard_alone_and_then_from_the_link(visit, report):
     page = visit(report / "explorer.html")
-    for key in ["Tab", "Tab", "ArrowDown", "ArrowDown", "Tab", "Space", "Tab", "Tab", "ArrowDown", "ArrowDown"]:
+    for key in ["Tab", "Tab", "Tab", "ArrowDown", "ArrowDown", "Tab", "Space", "Tab", "Tab", "ArrowDown", "ArrowDown"]:
         page.keyboard.press(key)
     assert page.evaluate("document.activeElement.id") == "input-2-sh"
     assert headlines(page) == ["60.0%", "80.0%"]  # SH 5 and SH 7, from the printed table
@@ -130,13 +189,14 @@ def test_every_control_has_a_name_and_the_odds_stay_in_view(visit, report):
 
 def test_a_link_that_names_what_is_not_there_says_so(visit, report):
     page = visit(report / "explorer.html", "#question=hit&sh=99&band=%3Cimg%20src%3Dx%3E&%zz")
-    assert "sh=99, band=<img src=x>" in page.locator("#stale").inner_text()
+    assert page.locator("#stale code").all_inner_texts() == ["sh=99", "band=<img src=x>", "%zz"]
     page.evaluate("location.hash = 'question=wound&st=6&t=4'")
     page.locator("#stale").wait_for(state="hidden")
     assert headlines(page) == ["70.0%"]
 
 
-def test_it_opens_on_an_answer_and_reads_a_bare_plus(visit, tmp_path):
+@pytest.fixture(scope="module")
+def with_an_unarmed_unit(tmp_path_factory):
     units = edited(
         counters(["M10", "Tiger"]),
         "M10",
@@ -146,24 +206,156 @@ def test_it_opens_on_an_answer_and_reads_a_bare_plus(visit, tmp_path):
         reduced_ap_firepower=None,
         reduced_ap_to_hit=None,
     )
-    (tmp_path / "explorer.html").write_text(explorer_page({"own": read_roster(units)}, known_games()), encoding="utf-8")
-    assert headlines(visit(tmp_path / "explorer.html")) != ["-"]
-    page = visit(tmp_path / "explorer.html", "#question=barrage&stack=full+full")
+    return written(tmp_path_factory.mktemp("unarmed"), {"own": read_roster(units)})
+
+
+def test_it_opens_on_an_answer_and_reads_a_bare_plus(visit, with_an_unarmed_unit):
+    assert headlines(visit(with_an_unarmed_unit)) != ["-"]
+    page = visit(with_an_unarmed_unit, "#question=barrage&stack=full+full")
     assert page.input_value("#input-1-stack") == "full+full"
 
 
-def test_awkward_names_in_polish(visit, tmp_path):
-    names = [*AWKWARD_NAMES, "</script><!--", "a&b=c #1+$&"]
+@pytest.fixture(scope="module")
+def in_polish(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("polish")
     with in_language("pl"):
-        html = explorer_page({"own": read_roster(write_roster(tmp_path / "own.csv", names))}, known_games())
-    (tmp_path / "explorer.html").write_text(html, encoding="utf-8")
-    page = visit(tmp_path / "explorer.html")
+        return written(folder, {"own": read_roster(write_roster(folder / "own.csv", NAMES))})
+
+
+def test_awkward_names_in_polish(visit, in_polish):
+    page, names = visit(in_polish), NAMES
     assert page.locator("#input-1-attacker option").all_text_contents() == names
     page.select_option("#input-1-attacker", index=len(names) - 1)
     page.check("#compare")
     page.reload()
     assert page.input_value("#input-2-attacker") == names[-1]
     assert (headlines(page), fits_the_screen(page)) == (["25,0%"] * 2, True)
+
+
+@on_a_phone
+def test_a_reason_is_in_the_pages_language_and_names_are_text(visit, in_polish):
+    page = visit(in_polish)
+    for name in NAMES:
+        held, refused = follow(page, urlencode({"attacker": f" {name.upper()}", "band": "extreme"}))
+        assert (held["1-attacker"], refused) == (name, [])
+    (reason,) = reasons(page)
+    assert NAMES[-1] in reason
+    assert held["1-band"] in reason
+    assert not re.search("extreme|out of range", reason)
+
+
+@on_a_phone
+def test_each_situation_gives_its_own_reason_and_hides_no_control(visit, report):
+    page = visit(report / "explorer.html", "#attacker=Militia&band=long&2.moved&2.overwatch")
+    assert [each.split(" \N{EN DASH} ") for each in reasons(page)] == [
+        ["Situation 1", "band: long is out of range; Militia cannot reach past 24 inches."],
+        ["Situation 2", "overwatch cannot go with moved: a model on overwatch has not moved."],
+    ]
+    assert fits_the_screen(page)
+    page.wait_for_function("() => document.documentElement.style.getPropertyValue('--headline')")
+    page.set_viewport_size({"width": 360, "height": 450})
+    page.locator("#input-1-attacker").evaluate("each => each.scrollIntoView()")
+    headline = page.locator("#headline").bounding_box()
+    assert headline["y"] + headline["height"] <= page.locator("#input-1-attacker").bounding_box()["y"]
+    follow(page, "attacker=Militia")
+    assert reasons(page) == []
+    assert page.get_by_role("link").get_attribute("href") == PAGE
+
+
+@on_a_phone
+def test_what_was_set_outlasts_the_question_and_the_game(visit, report):
+    page = visit(report / "explorer.html", "#game=naw&attacker=Tiger&2.terrain=city")
+
+    def after(**chosen):
+        for name, label in chosen.items():
+            page.select_option(f"#{name}" if name in ("game", "topic") else f"#input-1-{name}", label=label)
+        return shown(page)
+
+    page.check("#input-2-concealed")
+    fire = after(defender="M10", terrain="rough")
+    assault = {"1-attacker": "Tiger", "2-attacker": "Tiger", "1-defender": "M10", "1-terrain": "clear"}
+    assert after(topic="An assault").items() >= (assault | {"2-terrain": "city"}).items()
+    strike = after(topic="An air strike", attacker="Stuka")
+    assert strike.items() >= {"1-terrain": "rough", "1-concealed": False, "2-concealed": True}.items()
+    flak = after(topic="Flak")
+    assert flak["1-defender"] == "Stuka" != flak["2-defender"]
+    page.select_option("#game", index=0)
+    assert after(game=fire["game"]) == flak
+    assert after(topic="Direct fire") == fire
+
+
+SPELLINGS = {
+    "game=UW&question=Melee_Hit&a-as=%2B6&B_AS=3.0&charge=TRUE&modifier=-1": (
+        "game=urban-war-sample&question=melee-hit&attacker_as=6&defender_as=3&charge=yes&modifier=-1"
+    ),
+    "game=urban_war&question=hit&overwatch&sh=7&sz=4&near-commander=y&AT_LEAST=1": (
+        "question=overwatch&sh=7&size=4&near_commander=yes&at-least=yes"
+    ),
+    "game=naw&question=barrage&to-hit=4+&firepower=6%2B&stack=Full+%2B+FULL&hard=n&2.Terrain=CITY": (
+        "game=white-star-rising&question=barrage&to_hit=4&firepower=6&stack=full%2Bfull&compare=yes&2.terrain=city"
+    ),
+    "roster=white-star-rising&question=air_strike&defender=m5++STUART&aa=m16": (
+        "game=white-star-rising&question=air-strike-flak&defender=M5+Stuart&aa=M16"
+    ),
+}
+REFUSALS = {
+    "game=chess": "Choose from urban-war-sample, white-star-rising.",
+    "game=uw&roster=white-star-rising": "Choose from urban-war-sample.",
+    "question=skirmish": "no such value. Choose from shot, melee, hit,",
+    "question=hit&sh=4,5": "no such value. Choose from 1..10.",
+    "question=hit&sh": "no such value",
+    "moved=": "Choose from no, yes.",
+    "compare=maybe": "Choose from no, yes.",
+    "question=overwatch&overwatch=no": "Choose from yes.",
+    "distance=12": "no such input. Choose from attacker, defender, band,",
+    "question=hit&cd=7": "no such input. Choose from sh, band,",
+    "question=hit&overwatch&panicked": "no such input. Choose from sh, band, size, cd,",
+    "question=hit&size=3&sz=4": "more than once",
+    "game=uw&game=naw": "more than once",
+    "compare=no&2.band=long": "turns comparing off",
+}
+
+
+@on_a_phone
+def test_a_link_is_spelt_as_a_command_is_or_is_told_why_not(visit, report):
+    page = visit(report / "explorer.html")
+    for loose, strict in SPELLINGS.items():
+        held, refused = follow(page, strict)
+        assert (refused, follow(page, loose)) == ([], (held, [])), loose
+    for word in YES | NO:
+        held, refused = follow(page, f"moved={word.upper()}")
+        assert (held["1-moved"], refused) == (word in YES, [])
+    for link, why in REFUSALS.items():
+        _, (refusal,) = follow(page, link)
+        assert refusal.startswith(link.rpartition("&")[2] + ": ")
+        assert why in refusal
+
+
+@on_a_phone
+def test_a_designers_own_inputs_and_reasons(visit, tmp_path):
+    class Dare(Inputs):
+        compare = Number("the rival's nerve", 1, 3, 1, aliases=["rival"])
+        gap = Length("the gap", 9)
+
+        def check(self):
+            if self.compare == 3:
+                raise ForbiddenError("<b>{nobody}</b> dares.")
+
+    class Leap(NamedTuple):
+        lands: bool
+
+    def leap(dice, given):
+        return Leap(roll(dice, "leap", 6) > given.compare)
+
+    dare = Question(name="dare", inputs=Dare, procedure=Once(leap), outcomes=[Event("lands", "it lands")])
+    game = known_games()["urban-war"].changed(more=[dare])
+    topic = Topic("dare", "A dare", "dare", {"compare": "all", "gap": [1, 2.5]})
+    game.views = replace(game.views, topics=lambda roster: [topic])
+    page = visit(written(tmp_path, {"own": read_roster("urban-war-sample")}, {game.name: game}), "#RIVAL=2&gap=2.50")
+    assert (headlines(page), shown(page)["1-gap"]) == (["66.7%"], "2.5")
+    page.select_option("#input-1-compare", "3")
+    page.reload()
+    assert (reasons(page), page.locator("#stale").is_visible()) == (["<b>{nobody}</b> dares."], False)
 
 
 def test_the_report_fits_and_loads_every_picture(visit, report):

@@ -1,11 +1,11 @@
-"use strict";
 // This script knows no rule. It finds a cell in the engine's tables, and shows it.
 
 const byId = (id) => document.getElementById(id);
 const { games, distributions } = JSON.parse(byId("tables").textContent);
 const words = JSON.parse(byId("words").textContent);
 const language = document.documentElement.lang;
-const SECOND = "2.";
+const lastAsked = new Map(); // each game's question
+let settings; // for each situation, all that has been set
 let state;
 
 function element(tag, properties, ...children) {
@@ -34,44 +34,17 @@ function atLeast(chances, code) {
   return Math.min(chances.slice(code).reduce((sum, chance) => sum + chance, 0), 1 - 1e-8);
 }
 
+function cellFor(choices) {
+  return state.topic.cells[state.topic.inputs.reduce((place, input, index) => place * input.values.length + choices[index], 0)];
+}
+
+const reasonFor = (choices) => state.topic.reasons[-1 - cellFor(choices)];
+
 function answerFor(choices) {
-  const cell = state.topic.inputs.reduce((place, input, index) => place * input.values.length + choices[index], 0);
-  const answer = state.topic.answers[state.topic.cells[cell]];
+  const answer = state.topic.answers[cellFor(choices)];
   if (!answer) return null;
   const [chance, fraction, ...places] = answer;
   return { chance, fraction, distributions: places.map((place) => distributions[place]) };
-}
-
-// The address
-
-function readAddress() {
-  const asked = new URLSearchParams(location.hash.slice(1));
-  const unknown = new Set(asked.keys());
-  const place = (key, values, otherwise) => {
-    const typed = asked.get(key); // in an address, a bare + reads as a space
-    const found = values.includes(typed) ? values.indexOf(typed) : values.findIndex((value) => value.replaceAll("+", " ") === typed);
-    if (found >= 0) unknown.delete(key);
-    return found >= 0 ? found : otherwise;
-  };
-  const game = games[place("game", games.map((each) => each.key), 0)];
-  const topic = game.topics[place("question", game.topics.map((each) => each.key), 0)];
-  const first = topic.inputs.map((input) => place(input.name, input.values, input.start));
-  const second = topic.inputs.map((input, index) => place(SECOND + input.name, input.values, first[index]));
-  const comparing = place("compare", ["no", "yes"], 0) === 1;
-  state = { game, topic, situations: comparing ? [first, second] : [first], atLeast: place("at-least", ["no", "yes"], 0) === 1 };
-  return [...unknown].map((key) => `${key}=${asked.get(key)}`);
-}
-
-function writeAddress() {
-  const [first, second] = state.situations;
-  const address = new URLSearchParams({ game: state.game.key, question: state.topic.key });
-  state.topic.inputs.forEach((input, index) => address.set(input.name, input.values[first[index]]));
-  if (second) address.set("compare", "yes");
-  state.topic.inputs.forEach((input, index) => {
-    if (second && second[index] !== first[index]) address.set(SECOND + input.name, input.values[second[index]]);
-  });
-  if (state.atLeast) address.set("at-least", "yes");
-  history.replaceState(null, "", `#${address}`);
 }
 
 // Controls
@@ -83,12 +56,16 @@ function fill(select, labels, chosen) {
 }
 
 function control(input, index, choices, side) {
-  const made = input.isYesNo
-    ? element("input", { type: "checkbox", checked: choices[index] === 1 })
+  const isYesNo = input.kind === "yes-no" && input.values.length > 1;
+  const made = isYesNo
+    ? element("input", { type: "checkbox", checked: input.values[choices[index]] === "yes" })
     : fill(element("select", {}), input.labels, choices[index]);
   made.id = `input-${side + 1}-${input.name}`;
   if (state.situations.length > 1) made.setAttribute("aria-label", `${input.title}, ${say(words.situation, side + 1)}`);
-  made.onchange = () => change(() => (choices[index] = input.isYesNo ? Number(made.checked) : made.selectedIndex));
+  made.onchange = () => change(() => {
+    choices[index] = isYesNo ? input.values.indexOf(made.checked ? "yes" : "no") : made.selectedIndex;
+    settings[side].push(setting(state.game, input, choices[index]));
+  });
   return element("label", {}, made);
 }
 
@@ -154,8 +131,16 @@ function showProfiles() {
   byId("profiles").replaceChildren(...entries);
 }
 
+function showReasons() {
+  const reasons = state.situations.map(reasonFor);
+  const isShared = reasons.every((reason) => reason === reasons[0]);
+  const lines = isShared ? [reasons[0]] : reasons.map((reason, side) => reason && `${say(words.situation, side + 1)} \u2013 ${reason}`);
+  byId("reasons").replaceChildren(...lines.filter(Boolean).map((line) => element("p", {}, line)));
+}
+
 function showAnswers() {
   showProfiles();
+  showReasons();
   const answers = state.situations.map(answerFor);
   const gap = answers[0] && answers[1] && decimal((answers[1].chance - answers[0].chance) * 100, 1, "exceptZero");
   byId("headline").firstElementChild.textContent = state.topic.headline;
@@ -181,27 +166,43 @@ function change(edit, ...redraws) {
   [...redraws, showAnswers, writeAddress].forEach((step) => step());
 }
 
-function open(topic) {
-  state.topic = topic;
-  state.situations = state.situations.map(() => topic.inputs.map((input) => input.start));
+function open(game, topic) {
+  Object.assign(state, { game, topic });
+  lastAsked.set(game.name, topic.key);
+  state.situations = settings.map((made) => choicesFor(game, topic, made));
+}
+
+function showRefusals(refusals) {
+  const items = refusals.map(({ text, why }) => element("li", {}, element("code", {}, text), `: ${why}`));
+  byId("stale").hidden = !items.length;
+  byId("stale").lastElementChild.replaceChildren(...items);
 }
 
 function start() {
-  const unknown = readAddress();
-  byId("stale").hidden = !unknown.length;
-  byId("stale").lastElementChild.textContent = unknown.join(", ");
+  const link = readAddress();
+  state = { atLeast: link.atLeast };
+  settings = link.settings;
+  open(link.game, link.topic);
+  showRefusals(link.refusals);
   fill(byId("game"), games.map((game) => game.title), games.indexOf(state.game));
   byId("compare").checked = state.situations.length > 1;
   byId("at-least").checked = state.atLeast;
   [showTopics, showInputs, showAnswers].forEach((step) => step());
 }
 
-byId("game").onchange = ({ target }) => change(() => open((state.game = games[target.selectedIndex]).topics[0]), showTopics, showInputs);
-byId("topic").onchange = ({ target }) => change(() => open(state.game.topics[target.selectedIndex]), showInputs);
+byId("game").onchange = ({ target }) => {
+  const game = games[target.selectedIndex];
+  const topic = game.topics.find((each) => each.key === lastAsked.get(game.name)) ?? game.topics[0];
+  change(() => open(game, topic), showTopics, showInputs);
+};
+byId("topic").onchange = ({ target }) => change(() => open(state.game, state.game.topics[target.selectedIndex]), showInputs);
 byId("at-least").onchange = ({ target }) => change(() => (state.atLeast = target.checked));
 byId("compare").onchange = ({ target }) => {
-  const [first] = state.situations;
-  change(() => (state.situations = target.checked ? [first, [...first]] : [first]), showInputs);
+  const [first] = settings;
+  settings = target.checked ? [first, [...first]] : [first];
+  change(() => open(state.game, state.topic), showInputs);
 };
+// A reason makes the headline taller, and a control that takes the focus must not be left under it.
+new ResizeObserver(([{ target }]) => document.documentElement.style.setProperty("--headline", `${target.offsetHeight}px`)).observe(byId("headline"));
 addEventListener("hashchange", start);
 start();
