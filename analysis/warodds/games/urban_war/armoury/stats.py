@@ -45,7 +45,8 @@ def with_weapon_stats(
     changed = {blade: replace(blade, damage=int(bonus), adds_strength=True, shots=int(blows) + 1)}
     limits = [(strength + bonus, STAT), (blows + 1, SHOTS)]
     if gun:
-        changed[gun] = replace(gun, range=int(reach), damage=int(damage), shots=int(shots), template=template)
+        indirect = gun.indirect or bool(template and not gun.template)  # as for a template in the row's own columns
+        changed[gun] = Weapon(gun.name, int(reach), int(damage), int(shots), template, indirect, rules=gun.rules)
         limits += [(reach, RANGE), (damage, STAT), (shots, SHOTS), (template, (0, LARGEST_TEMPLATE))]
     is_legal = all(least <= value <= most for value, (least, most) in limits)
     return tuple(changed.get(each, each) for each in listed) if is_legal else None
