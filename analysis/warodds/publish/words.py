@@ -1,5 +1,6 @@
 """A question's inputs, outcomes and values in the language in force. In English they read as they are typed."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -34,6 +35,16 @@ def outcome_value_text(outcome: Outcome, code: int) -> str:
 
 def input_name(name: str) -> str:
     return term("input", name)
+
+
+def ruling_name(name: str) -> str:
+    """As words, for a label."""
+    return input_name(name).replace("_", " ")
+
+
+def reading_text(value: object, ruling: Input[Any]) -> str:
+    """As words, for a label."""
+    return re.sub(r"(?<=[a-z])-(?=[a-z])", " ", value_text(value, ruling))
 
 
 def outcome_name(outcome: Outcome) -> str:

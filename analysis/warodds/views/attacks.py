@@ -14,7 +14,7 @@ from warodds.views.cards import Versus, chances, suffered
 from warodds.views.explorer import Topic
 from warodds.views.findings import leaders
 from warodds.views.game import Views
-from warodds.views.report import ChartPlan, Frames, Section, SweepPlan
+from warodds.views.report import ChartPlan, Frames, Section, SweepPlan, roster_title
 
 DEADLIEST = phrase("In contact, the deadliest attack is that of {units}: it kills {chance} of the time, on average.")
 HARDIEST = phrase(
@@ -69,7 +69,8 @@ def _sections(rules: BattleRules, roster: Roster[Any], key: str) -> list[Section
         inputs = {"roster": roster, "attacker": roster.units, "defender": roster.units, "distance": distance}
         return SweepPlan("attack", inputs, charts, is_simulated=False)
 
-    title, sweeps = say("Who kills whom: {roster}", roster=roster.name), list(map(sweep, _distances(rules, roster)))
+    title = say("Who kills whom: {roster}", roster=roster_title(roster))
+    sweeps = list(map(sweep, _distances(rules, roster)))
     return [Section(key, title, "", sweeps, _findings)]
 
 

@@ -53,3 +53,8 @@ class Section:
     introduction: str
     sweeps: Sequence[SweepPlan]
     findings: Callable[[Frames], list[str]]
+
+
+def roster_title(roster: Roster[Any]) -> str:
+    """A bundled roster's name as words. A user's is their own text, and stays as it is."""
+    return roster.name.replace("-", " ").title() if roster.provenance else roster.name

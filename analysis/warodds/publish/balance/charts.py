@@ -134,8 +134,8 @@ def round_ticks(low: float, high: float) -> list[float]:
     return ticks
 
 
-def price_chart(result: Balance) -> Chart:
-    title = say("Fair points: {roster}", roster=file_name(result.basis.roster))
+def price_chart(result: Balance, title: str = "") -> Chart:
+    title = title or say("Fair points: {roster}", roster=file_name(result.basis.roster))
     note = say(definitions.GAP) if result.units["gap"].notna().any() else ""
     return Chart(title, [PriceBars(result)], basis_footer(result.basis, note))
 

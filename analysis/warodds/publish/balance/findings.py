@@ -1,6 +1,7 @@
 """What a roster's balance shows besides its verdicts."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from warodds.balance import Balance
 from warodds.language import phrase, say
@@ -20,6 +21,12 @@ STRONGEST = {
 
 def other_findings(result: Balance) -> list[str]:
     return [*_extremes(result), *faction_findings(result), *_patterns(result), *_teams(result)]
+
+
+def chief_findings(result: Balance) -> list[str]:
+    """The first of each kind."""
+    kinds = (_extremes, _teams, _patterns, faction_findings)
+    return [line for kind in kinds for line in islice(kind(result), 1)]
 
 
 def _extremes(result: Balance) -> Iterator[str]:

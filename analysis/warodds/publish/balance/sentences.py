@@ -82,6 +82,10 @@ def price_notes(result: Prices) -> list[str]:
 
 
 def basis_lines(basis: Basis) -> list[str]:
+    return [*assumption_lines(basis), method_line(basis)]
+
+
+def assumption_lines(basis: Basis) -> list[str]:
     meaning = say("A score is wins plus half of draws, at equal points and with sides swapped.")
     columns = all_of(basis.unplayed_columns)
     tactics = say("Every unit plays {doctrine} where it can.", doctrine=term("Doctrine", basis.tactics))
@@ -99,13 +103,16 @@ def basis_lines(basis: Basis) -> list[str]:
         [basis.assumed, basis.left_out, say(basis.provenance)],
         [say("Columns that hold numbers and are not played: {names}.", names=columns) if columns else ""],
     ]
-    return [*(" ".join(filter(None, sentences)) for sentences in lines if any(sentences)), method_line(basis)]
+    return [" ".join(filter(None, sentences)) for sentences in lines if any(sentences)]
+
+
+def trials_line(basis: Basis) -> str:
+    return say("Simulated: {trials} fights a unit, seed {seed}.", trials=counted(basis.trials), seed=basis.seed)
 
 
 def method_line(basis: Basis) -> str:
-    run = say("Simulated: {trials} fights a unit, seed {seed}.", trials=counted(basis.trials), seed=basis.seed)
     declared = known_game(basis.game).battle_rules.settings
-    return f"{rulings_line(basis.rulings, declared, house_rules_in(basis))} {run}".strip()
+    return f"{rulings_line(basis.rulings, declared, house_rules_in(basis))} {trials_line(basis)}".strip()
 
 
 def house_rules_in(basis: Basis) -> list[tuple[str, str]]:

@@ -11,7 +11,7 @@ from warodds.publish.balance.factions import ahead, faction_name, most_uneven_fi
 from warodds.publish.balance.sentences import Row, records
 from warodds.publish.blocks import Table
 from warodds.publish.grids import margin_in_points
-from warodds.publish.words import value_text
+from warodds.publish.words import reading_text, ruling_name
 from warodds.questions import numbers
 
 MOST_ROWS = 10
@@ -32,7 +32,7 @@ def fair_cells(row: Row, heading: str) -> dict[str, str]:
     return {heading: figures.points(row["fair_points"]), say("95% interval"): span}
 
 
-def _score_cells(row: Row, heading: str, prefix: str = "") -> dict[str, str]:
+def score_cells(row: Row, heading: str, prefix: str = "") -> dict[str, str]:
     span = figures.score_range(row[f"{prefix}low"], row[f"{prefix}high"])
     return {heading: figures.score(row[f"{prefix}score"]), say("95% interval") + " " * bool(prefix): span}
 
@@ -122,7 +122,7 @@ def variants(result: Balance) -> Table:
     tactics |= {name: term("Skill", name) for name in ("novice", "veteran")}
     for ruling, declared in known_game(result.basis.game).battle_rules.settings.items():
         readings = result.variants.loc[result.variants["varies"] == ruling, "variant"]
-        tactics |= {name: f"{ruling} {value_text(name, declared)}" for name in readings}
+        tactics |= {name: f"{ruling_name(ruling)}: {reading_text(name, declared)}" for name in readings}
     header = [say("unit"), *(tactics.get(name, name) for name in names)]
     return Table(say("Fair points in each scenario alone, and under other tactics"), header, rows)
 
@@ -135,7 +135,7 @@ def doctrines(result: Balance) -> Table:
 
 def lopsided(result: Balance) -> Table:
     rows = (
-        {say("unit"): row["a"], say("against"): row["b"]} | _score_cells(row, say("score"))
+        {say("unit"): row["a"], say("against"): row["b"]} | score_cells(row, say("score"))
         for row in records(result.lopsided)
     )
     return table_of(say("Lopsided even at fair points, so no price cures them"), rows, 2)
@@ -160,7 +160,7 @@ def teams(result: Balance) -> Table:
     def cells(row: Row) -> dict[str, str]:
         names = {say("team"): row["team"], say("faction"): figures.text_or_blank(row["faction"])}
         names[""] = say("exploit") if row["exploit"] else ""
-        return names | {say("points"): figures.points(row["points"])} | _score_cells(row, say("score"))
+        return names | {say("points"): figures.points(row["points"])} | score_cells(row, say("score"))
 
     budget = figures.own_points(result.budget or 0)
     title = say("The strongest teams found at {budget} points, against armies of one kind", budget=budget)
@@ -188,7 +188,7 @@ def factions(result: Balance) -> Table:
     def cells(row: Row) -> dict[str, str]:
         names = {say("faction"): faction_name(row["a"]), say("against"): faction_name(row["b"])}
         names |= {say("ahead"): ahead(row), say("ahead in best teams"): ahead(row, "best_")}
-        return names | _score_cells(row, say("average matchup")) | _score_cells(row, say("best teams"), "best_")
+        return names | score_cells(row, say("average matchup")) | score_cells(row, say("best teams"), "best_")
 
     return table_of(say("Faction against faction"), map(cells, most_uneven_first(result)), 4)
 
@@ -218,6 +218,10 @@ def rule_values(result: Balance) -> Table:
 def _may_be_nothing(row: Row) -> bool:
     """A change that altered no fight has an interval of no width, and is known to be worth 0."""
     return bool(row["low"] <= 0 <= row["high"] and row["low"] < row["high"])
+
+
+def left_off_line(count: int) -> str:
+    return say("Rows left off: {count}. The balance command gives them all.", count=count)
 
 
 IN_THE_OVERVIEW = (options, matchups, lopsided, cycles, dominated, teams, commanders, factions, stat_values)

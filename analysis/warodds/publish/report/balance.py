@@ -1,7 +1,9 @@
 """The report's section on one roster's prices."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
+from itertools import accumulate
 from math import inf
 from typing import Any
 
@@ -14,35 +16,49 @@ from warodds.game import Game
 from warodds.language import say
 from warodds.publish.balance import definitions, sentences, tables
 from warodds.publish.balance.charts import matchup_chart, price_chart
-from warodds.publish.balance.findings import other_findings
+from warodds.publish.balance.findings import chief_findings, other_findings
 from warodds.publish.balance.printouts import balance_printout
 from warodds.publish.balance.surprises import score_notes
 from warodds.publish.balance.verdicts import what_to_do
-from warodds.publish.blocks import Table
+from warodds.publish.report import alternatives
+from warodds.publish.report.anchors import UnitLinks
+from warodds.publish.report.layout import Listing
 from warodds.publish.report.pipeline import Picture, picture_of
+from warodds.publish.report.rulings import Reading, reading_line
+from warodds.publish.report.units import UnitEntry, unit_entries
 from warodds.questions.results import Estimate
 from warodds.questions.sampling import Sampling
 from warodds.rosters.roster import Roster
-from warodds.views.report import ChartPlan, Priced
+from warodds.views.report import ChartPlan, Priced, roster_title
+
+SUMMARY_LINES = 3
+SUMMARY_CHARACTERS = 620  # what a phone's screen holds besides the headings
+UNIT_COLUMNS = {"lopsided": 2, "cycles": 3, "dominated": 2, "commanders": 2, "factions": 0}
 
 
 @dataclass(frozen=True)
 class BalanceSection:
-    """`tables` has each with the number of rows that it leaves off, and what its words mean."""
+    """`other_sections` are the keys of those on the same roster, and `alternatives` describe the charts."""
 
     key: str
-    title: str
+    game: Game
+    roster: str
+    provenance: str
+    other_sections: list[str]
+    links: UnitLinks
     headline: str
+    summary: list[str]
+    method: str
     verdicts: list[str]
     findings: list[str]
     charts: list[Picture]
-    prices: Table
-    definitions: list[str]
+    alternatives: Mapping[str, str]
+    prices: Listing
     score_notes: list[str]
-    notes: list[str]
-    tables: list[tuple[Table, int, list[str]]]
-    details: list[Table]
+    listings: list[Listing]
+    units: list[UnitEntry]
     basis: list[str]
+    rulings: list[Reading]
 
 
 def price_roster(game: Game, roster: Roster[Any], sampling: Sampling, executor: Any, progress: Progress) -> Balance:
@@ -69,29 +85,57 @@ def findings(game: Game, roster: Roster[Any], result: Balance) -> list[str]:
 
 
 def balance_section(game: Game, roster: Roster[Any], result: Balance, key: str) -> BalanceSection:
-    spread = say("The interval covers the dice alone. The wide bar shows how much scenario and tactics matter.")
-    prices = ChartPlan("prices", "units", say("Fair points"), spread if len(result.variants) else "")
-    matchups = ChartPlan("matchups", "matchups", tables.matchup_title(result), tables.matchup_reading(result))
-    drawings = [(prices, price_chart), (matchups, matchup_chart)] if len(result.matchups) else []
+    basis, verdicts = result.basis, what_to_do(result)
+    rulings: list[Reading] = [(game.battle_rules.settings[name], value) for name, value in basis.rulings.items()]
     return BalanceSection(
         key=f"{key}-balance",
-        title=say("Balance: {roster}", roster=roster.name),
+        game=game,
+        roster=roster_title(roster),
+        provenance=say(basis.provenance),
+        other_sections=[section.key for section in game.views.roster_sections(roster, key)],
+        links=UnitLinks(key, result.units["name"]),
         headline=sentences.headline(result),
-        verdicts=what_to_do(result),
+        summary=_one_screen(verdicts, chief_findings(result)),
+        method=sentences.trials_line(basis),
+        verdicts=verdicts,
         findings=findings(game, roster, result),
-        charts=[
-            picture_of(f"{key}-{view.key}", view, balance_printout(result, view.show).records, partial(draw, result))
-            for view, draw in drawings
-        ],
-        prices=tables.units(result),
-        definitions=definitions.of_prices(result),
+        charts=_charts(result, key, roster_title(roster)),
+        alternatives=alternatives.of_balance(result),
+        prices=Listing(tables.units(result), 1, (*definitions.of_prices(result), *sentences.price_notes(result))),
         score_notes=score_notes(result),
-        notes=sentences.price_notes(result),
-        tables=[
-            (table, left_off, definitions.of_table(result, name))
-            for name, table, left_off in tables.overview(result)
-            if name != "matchups"
-        ],
-        details=[tables.variants(result), tables.doctrines(result)] if len(result.variants) else [],
-        basis=sentences.basis_lines(result.basis),
+        listings=list(_listings(result)),
+        units=unit_entries(result),
+        basis=[*sentences.assumption_lines(basis), *(reading_line(*each) for each in rulings)],
+        rulings=rulings,
     )
+
+
+def _one_screen(verdicts: list[str], others: list[str]) -> list[str]:
+    """The worst prices and then the chief findings, as many as fit, and at least one."""
+    lines = [*verdicts[:SUMMARY_LINES], *others]
+    fitting = sum(length <= SUMMARY_CHARACTERS for length in accumulate(map(len, lines)))
+    return lines[: max(fitting, 1)]
+
+
+def _charts(result: Balance, key: str, roster: str) -> list[Picture]:
+    spread = say("The interval covers the dice alone. The wide bar shows how much scenario and tactics matter.")
+    title = say("Fair points: {roster}", roster=roster)
+    prices = ChartPlan("prices", "units", title, spread if len(result.variants) else "")
+    matchups = ChartPlan("matchups", "matchups", tables.matchup_title(result), tables.matchup_reading(result))
+    drawings = [(prices, partial(price_chart, result, title)), (matchups, partial(matchup_chart, result))]
+    return [
+        picture_of(f"{key}-{view.key}", view, balance_printout(result, view.show).records, draw)
+        for view, draw in (drawings if len(result.matchups) else [])
+    ]
+
+
+def _listings(result: Balance) -> Iterator[Listing]:
+    for name, table, left_off in tables.overview(result):
+        notes = (*definitions.of_table(result, name), *([tables.left_off_line(left_off)] if left_off else []))
+        if name != "matchups":
+            yield Listing(table, UNIT_COLUMNS.get(name, 1), notes)
+        elif table.rows:
+            reading = f"{tables.matchup_reading(result)} {tables.matchup_margin(result)}"
+            yield Listing(table._replace(title=say("Every matchup, as a table")), 1, (reading,))
+    if len(result.variants):
+        yield from (Listing(table(result), 1) for table in (tables.variants, tables.doctrines))

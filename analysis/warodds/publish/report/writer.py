@@ -1,12 +1,9 @@
-"""Planning the report, filling in its page and writing its files."""
+"""Planning the report and writing its files."""
 
-import re
-from base64 import b64encode
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import copy_context
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -15,28 +12,19 @@ from warodds.engine.workers import Progress
 from warodds.errors import InputError
 from warodds.files import check_folder
 from warodds.game import Game
-from warodds.language import say
-from warodds.publish.captions import house_rules_line
 from warodds.publish.explorer.page import explorer_page
-from warodds.publish.pages import templates
-from warodds.publish.report.agreement import agreement_of
-from warodds.publish.report.balance import BalanceSection, balance_section, price_roster
+from warodds.publish.report.anchors import free_key
+from warodds.publish.report.balance import balance_section, price_roster
 from warodds.publish.report.manifest import refuse_foreign_files, replace_files
-from warodds.publish.report.pipeline import SectionResult, expected_seconds, run_section
+from warodds.publish.report.page import CHART_FOLDER, EXPLORER, report_page
+from warodds.publish.report.pipeline import expected_seconds, run_section
 from warodds.publish.report.shares import Shares
-from warodds.publish.words import value_text
-from warodds.questions import numbers
-from warodds.questions.inputs import sentence_case
 from warodds.questions.question import Question
 from warodds.questions.sampling import Sampling
 from warodds.rosters.roster import Roster
-from warodds.version import __version__
 from warodds.views.report import Section
 
 PAGE = "index.html"
-EXPLORER = "explorer.html"
-CHART_FOLDER = "charts"
-LONGEST_KEY = 40
 MOST_UNITS = 150
 SECONDS_A_UNIT = 1
 
@@ -71,7 +59,7 @@ def write_report(
         ]
     pages = {
         EXPLORER: explorer,
-        PAGE: _page(
+        PAGE: report_page(
             [games[each] for each in dict.fromkeys(roster.game for roster in rosters)], balances, results, sampling
         ),
     }
@@ -131,43 +119,5 @@ def _keys(rosters: Sequence[Roster[Any]], games: Mapping[str, Game]) -> list[str
         taken = {f"{key}{part}" for key in keys for part in ("", "-balance", "-support")} | {
             name for name, game in games.items() if game.views.dice_tests()
         }
-        keys.append(_key(roster.name, taken))
+        keys.append(free_key(roster.name, taken, "roster"))
     return keys
-
-
-def _key(name: str, taken: set[str]) -> str:
-    """A name that is safe in a path and an address, and that no other section has."""
-    stem = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:LONGEST_KEY] or "roster"
-    return next(key for number in count(1) if (key := stem if number == 1 else f"{stem}-{number}") not in taken)
-
-
-def _page(
-    games: Sequence[Game], balances: Sequence[BalanceSection], results: Sequence[SectionResult], sampling: Sampling
-) -> str:
-    pairs = [each for result in results for each in result.pairs]
-    return (
-        templates()
-        .get_template("report.html")
-        .render(
-            embedded=lambda svg: f"data:image/svg+xml;base64,{b64encode(svg).decode()}",
-            explorer=EXPLORER,
-            balances=balances,
-            results=results,
-            cells=sum(result.cells for result in results),
-            sampling=sampling,
-            rulings=_rulings(results),
-            agreement=agreement_of(pairs) if pairs else None,
-            house_rules={game.title: house_rules_line(game.battle.house_rules) for game in games if game.house_rules},
-            share=numbers.share,
-            chart_folder=CHART_FOLDER,
-            version=__version__,
-        )
-    )
-
-
-def _rulings(results: Sequence[SectionResult]) -> list[dict[str, Any]]:
-    rows: dict[tuple[str, str], dict[str, Any]] = {}
-    for game, ruling, value in ((result.game.title, *each) for result in results for each in result.rulings):
-        row = {"game": game, "name": ruling.name, "meaning": sentence_case(say(ruling.meaning)), "used": {}}
-        rows.setdefault((game, ruling.name), row)["used"][value_text(value, ruling)] = None
-    return list(rows.values())

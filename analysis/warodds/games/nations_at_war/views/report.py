@@ -4,7 +4,7 @@ from warodds.games.nations_at_war.units import Counter, Kind
 from warodds.games.nations_at_war.views import findings
 from warodds.language import phrase, say
 from warodds.rosters.roster import Roster
-from warodds.views.report import ChartPlan, Section, SweepPlan
+from warodds.views.report import ChartPlan, Section, SweepPlan, roster_title
 
 DISTANCES = (1, 3, 6, 10)
 TYPICAL_AIRCRAFT = {"firepower": 4, "to_hit": 4, "armour": 3, "save": 6}
@@ -79,7 +79,7 @@ def roster_sections(roster: Roster[Counter], key: str) -> list[Section]:
     return [
         Section(
             key,
-            say("Who kills whom: {roster}", roster=roster.name),
+            say("Who kills whom: {roster}", roster=roster_title(roster)),
             say(roster.provenance),
             sweeps,
             findings.from_roster,
@@ -106,7 +106,7 @@ def _fire_support(roster: Roster[Counter], aircraft: list[Counter], key: str) ->
     introduction = say("Missions and aircraft, compared by the hits that get through. Their prices are under Balance.")
     return Section(
         f"{key}-support",
-        say("Fire support: {roster}", roster=roster.name),
+        say("Fire support: {roster}", roster=roster_title(roster)),
         introduction,
         sweeps,
         findings.fire_support,

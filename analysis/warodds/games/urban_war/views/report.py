@@ -4,7 +4,7 @@ from warodds.games.urban_war.units import Profile
 from warodds.games.urban_war.views import findings
 from warodds.language import phrase, say
 from warodds.rosters.roster import Roster
-from warodds.views.report import ChartPlan, Section, SweepPlan
+from warodds.views.report import ChartPlan, Section, SweepPlan, roster_title
 
 CHARGE_PANELS = (phrase("No charge"), phrase("Charging"))
 
@@ -67,7 +67,7 @@ def roster_sections(roster: Roster[Profile], key: str) -> list[Section]:
     return [
         Section(
             key,
-            say("Who kills whom: {roster}", roster=roster.name),
+            say("Who kills whom: {roster}", roster=roster_title(roster)),
             say(roster.provenance),
             sweeps,
             findings.from_roster,

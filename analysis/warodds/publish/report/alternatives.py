@@ -1,0 +1,63 @@
+"""What each chart shows, in words, for a reader who cannot see it."""
+
+from collections.abc import Mapping
+from operator import itemgetter
+
+import pandas as pd
+
+from warodds.balance import Balance
+from warodds.language import all_of, say
+from warodds.publish.balance import figures
+from warodds.publish.balance.sentences import Row, records
+from warodds.publish.report.pipeline import SectionResult
+from warodds.publish.words import input_title, value_text
+from warodds.questions import numbers
+from warodds.questions.measures import Mean
+from warodds.questions.question import Question
+from warodds.questions.results import Estimate
+
+
+def of_section(result: SectionResult) -> Mapping[str, str]:
+    """By the key of each chart that was drawn."""
+    return {
+        view.key: _of_sweep(result.game.question(plan.question), view.show, result.frames[view.key])
+        for plan in result.section.sweeps
+        for view in plan.charts
+        if view.key in result.frames
+    }
+
+
+def of_balance(result: Balance) -> Mapping[str, str]:
+    prices = list(records(result.units.dropna(subset="fair_points")))
+    scores = [row for row in records(result.matchups.dropna(subset="score")) if row["a"] != row["b"]]
+    return {"prices": _of_prices(prices) if prices else "", "matchups": _of_matchups(scores) if scores else ""}
+
+
+def _of_prices(rows: list[Row]) -> str:
+    return _range(*(f"{figures.points(row['fair_points'])} ({row['name']})" for row in _ends(rows, "fair_points")))
+
+
+def _of_matchups(rows: list[Row]) -> str:
+    pairs = ((row["score"], say("{a} against {b}", a=row["a"], b=row["b"])) for row in _ends(rows, "score"))
+    return _range(*(f"{figures.score(score)} ({pair})" for score, pair in pairs))
+
+
+def _of_sweep(question: Question, show: str, frame: pd.DataFrame) -> str:
+    swept = [question.inputs.declared[name] for name in frame.columns[: list(frame).index("value")]]
+    written = numbers.average if isinstance(question.measure(show), Mean) else numbers.percent
+
+    def text(row: Row) -> str:
+        place = "; ".join(f"{input_title(each)}: {value_text(row[each.name], each)}" for each in swept)
+        figure = written(Estimate(row["value"], float(row["low"]), float(row["high"])))
+        return f"{figure} ({place})" if place else figure
+
+    axes = say("What varies: {inputs}.", inputs=all_of(map(input_title, swept))) if swept else ""
+    return f"{axes} {_range(*map(text, _ends(list(records(frame)), 'value')))}".strip()
+
+
+def _ends(rows: list[Row], column: str) -> tuple[Row, Row]:
+    return min(rows, key=itemgetter(column)), max(rows, key=itemgetter(column))
+
+
+def _range(lowest: str, highest: str) -> str:
+    return say("Lowest: {lowest}. Highest: {highest}.", lowest=lowest, highest=highest)
