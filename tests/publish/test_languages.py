@@ -59,9 +59,7 @@ def test_no_english_sentence_is_left_in_a_report(cli, tmp_path):
     assert cli("report urban-war-sample --lang pl --trials 500 --seed 1 -o", tmp_path, tmp_path / "own.csv").status == 0
     for path in [tmp_path / "index.html", *(tmp_path / "charts").glob("*.svg")]:
         text = unescape(
-            re.sub(
-                r"<style.*?</style>|<metadata.*?</metadata>|<[^>]*>", " ", path.read_text(encoding="utf-8"), flags=re.S
-            )
+            re.sub(r"<(style|script|metadata).*?</\1>|<[^>]*>", " ", path.read_text(encoding="utf-8"), flags=re.S)
         )
         assert not re.findall(r"\b(?:the|and|of|is|with|Chance|Exact|Simulated)\b|\d\.\d+%", text), path.name
     assert '<html lang="pl">' in (tmp_path / "explorer.html").read_text(encoding="utf-8")

@@ -1,5 +1,5 @@
 import re
-from html import escape
+from html import escape, unescape
 
 import pandas as pd
 import pytest
@@ -9,10 +9,21 @@ from warodds import urban_war as uw
 from warodds.publish.report.agreement import agreement_of, paired
 
 
+def words_of(page):
+    return unescape(re.sub(r"<(style|script).*?</\1>|<[^>]*>", "", page, flags=re.S))
+
+
+def assert_every_link_has_one_target(page):
+    anchors = re.findall(r' id="([^"]*)"', page)
+    assert len(anchors) == len(set(anchors))
+    assert set(re.findall(r'href="#([^"]*)"', page)) <= set(anchors)
+
+
 def test_the_page_stands_alone(report):
     page = (report / "index.html").read_text(encoding="utf-8")
     assert all(source.startswith("data:") for source in re.findall(r'src="([^"]*)"', page))
-    assert not re.search(r"https?://|<script|@import", page)
+    assert not re.search(r"https?://|<script src|@import", page)
+    assert_every_link_has_one_target(page)
     assert (report / "mine.txt").read_text() == "kept"
 
 
@@ -39,28 +50,46 @@ def test_the_data_is_simulated_a_million_times_a_cell(report):
 
 
 def test_the_page_gives_findings_rulings_and_the_check(report):
-    page = (report / "index.html").read_text(encoding="utf-8")
+    page = words_of((report / "index.html").read_text(encoding="utf-8"))
     # Standing, the ten values of SH hit on 2, 3, ..., 9, 9, 9 faces: 62%. Moving at extreme range: 31%.
     assert "from 62% to 54% at short range, and to 31% at extreme range" in page
     assert "nothing is harder to damage than King Tiger" in page
-    assert "presses-on, aborts" in page
+    assert "presses on, aborts" in page
     assert "illustrative" in page
     assert "They agree." in page
 
 
 def test_the_page_opens_with_balance_and_says_what_prices_rest_on(report):
     page = (report / "index.html").read_text(encoding="utf-8")
-    landmarks = ["What to do", "Grenadier: 30 points, worth", 'id="urban-war-army-list-prices"']
+    landmarks = ["illustrative", "fights a unit", 'id="the-contents"', "<h2>Balance: Urban War Army List"]
+    landmarks += ["What to do", 'id="urban-war-army-list-prices"']
     landmarks += ['id="urban-war-army-list-matchups"', "Gap: points against worth"]
-    landmarks += ["What the prices rest on", "Scenarios: close, open", "are assumed", "Fire support: white-star-rising"]
+    landmarks += ["Scenarios: close, open", "are assumed", "1,000,000 times", "<h2>Fire support: White Star Rising"]
     places = [page.index(landmark) for landmark in landmarks]
     assert places == sorted(places)
-    assert page.index("<h2>") == page.index("<h2>Balance")
+    assert "Grenadier: 30 points, worth" in words_of(page[page.index("What to do") : page.index("Other findings")])
     missions = pd.read_csv(report / "charts" / "white-star-rising-support-missions.csv")
     # In the open every hit gets through: called 5 times in 6, then four dice at a half.
     assert missions.query("mission == '4-4' and terrain == 'clear' and hard == 'no'")["exact"].item() == pytest.approx(
         5 / 3
     )
+
+
+def test_only_the_key_to_chart_footers_has_raw_names(report):
+    page = (report / "index.html").read_text(encoding="utf-8").partition('<section id="the-rulings">')[0]
+    read = " ".join([words_of(page), *re.findall(r'alt="([^"]*)"', page)])
+    assert re.findall(r"\w+_\w+|urban-war|white-star|presses-on|any-hit", read) == []
+
+
+def test_every_chart_has_a_heading_and_a_text_alternative(report):
+    page = (report / "index.html").read_text(encoding="utf-8")
+    charts = re.findall(r'alt="Chart: (.*?)\. Its CSV[^"]* Lowest: ([^"]*) Highest: ([^"]*)"', page)
+    assert len(charts) == len(list((report / "charts").glob("*.svg")))
+    assert all(f"<h3>{title}</h3>" in page for title, _, _ in charts)
+    # A natural 1 fails and a natural 10 passes.
+    assert [(low[:3], high[:3]) for title, low, high in charts if title == "Chance that a hit wounds"] == [
+        ("10%", "90%")
+    ]
 
 
 def test_a_cell_shows_0_if_and_only_if_it_cannot_happen(report):
@@ -94,7 +123,9 @@ def test_odd_rosters_make_a_report(tmp_path, cli):
     run = cli("report --trials 2000 --seed 1 -o", tmp_path / "out", awkward, unarmed)
     page = (tmp_path / "out" / "index.html").read_text(encoding="utf-8")
     assert run.status == 0
-    assert f"comes from {escape(AWKWARD_NAMES[0])}:" in page
+    assert f'comes from <a href="#roster.b-a-b-b">{escape(AWKWARD_NAMES[0])}</a>:' in page
+    assert all(f"<h4>{escape(name)}</h4>" in page for name in AWKWARD_NAMES)
+    assert_every_link_has_one_target(page)
     assert "<b>" not in page
     assert "\n'=1+1," in (tmp_path / "out" / "charts" / "roster-melee.csv").read_text(encoding="utf-8")
     assert (tmp_path / "out" / "charts" / "roster-2-melee.svg").exists()

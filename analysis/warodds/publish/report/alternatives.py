@@ -10,8 +10,10 @@ from warodds.language import all_of, say
 from warodds.publish.balance import figures
 from warodds.publish.balance.sentences import Row, records
 from warodds.publish.report.pipeline import SectionResult
-from warodds.publish.words import input_title, value_text
+from warodds.publish.report.rulings import meaning_of
+from warodds.publish.words import input_title, reading_text, value_text
 from warodds.questions import numbers
+from warodds.questions.inputs import Input
 from warodds.questions.measures import Mean
 from warodds.questions.question import Question
 from warodds.questions.results import Estimate
@@ -47,12 +49,20 @@ def _of_sweep(question: Question, show: str, frame: pd.DataFrame) -> str:
     written = numbers.average if isinstance(question.measure(show), Mean) else numbers.percent
 
     def text(row: Row) -> str:
-        place = "; ".join(f"{input_title(each)}: {value_text(row[each.name], each)}" for each in swept)
+        place = "; ".join(_setting(each, row[each.name]) for each in swept)
         figure = written(Estimate(row["value"], float(row["low"]), float(row["high"])))
         return f"{figure} ({place})" if place else figure
 
-    axes = say("What varies: {inputs}.", inputs=all_of(map(input_title, swept))) if swept else ""
+    axes = say("What varies: {inputs}.", inputs=all_of(map(_label, swept))) if swept else ""
     return f"{axes} {_range(*map(text, _ends(list(records(frame)), 'value')))}".strip()
+
+
+def _label(declared: Input[object]) -> str:
+    return meaning_of(declared) if declared.is_ruling else input_title(declared)
+
+
+def _setting(declared: Input[object], value: object) -> str:
+    return f"{_label(declared)}: {(reading_text if declared.is_ruling else value_text)(value, declared)}"
 
 
 def _ends(rows: list[Row], column: str) -> tuple[Row, Row]:

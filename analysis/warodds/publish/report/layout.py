@@ -24,6 +24,8 @@ def sort_key(figure: str) -> str:
     """The first number in a figure as this language writes it, or nothing if it has none."""
     if figure == say("no limit"):
         return f"{BEYOND_ANY:g}"
+    if figure.startswith(say("under {chance}", chance="")):  # intervals sort by their lower ends
+        return "0"
     found = re.search(r"([<>]?)([-+]?\d+(?:\.\d+)?(?:e[-+]\d+)?)", figure.replace(localised("."), "."))
     return f"{float(found[2]) + NUDGES.get(found[1], 0):.12g}" if found else ""
 
