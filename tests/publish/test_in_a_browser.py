@@ -1,4 +1,4 @@
-"""The explorer and the report in headless Chromium."""
+"""The explorer in headless Chromium."""
 
 import random
 from urllib.parse import parse_qsl, urlsplit
@@ -164,13 +164,6 @@ def test_awkward_names_in_polish(visit, tmp_path):
     page.reload()
     assert page.input_value("#input-2-attacker") == names[-1]
     assert (headlines(page), fits_the_screen(page)) == (["25,0%"] * 2, True)
-
-
-def test_the_report_fits_and_loads_every_picture(visit, report):
-    page = visit(report / "index.html")
-    assert page.eval_on_selector_all("img", "all => all.length > 20 && all.every(one => one.naturalWidth > 100)")
-    assert fits_the_screen(page)
-    assert page.locator("a[href='explorer.html']").count() == 1
 
 
 def test_the_explorer_is_small(report):

@@ -80,6 +80,9 @@ def test_a_phone_without_scripts_opens_on_findings_and_cuts_nothing_off(browser,
         assert entry.inner_text().startswith(link.inner_text())
         assert 0 <= entry.bounding_box()["y"] < PHONE["height"] / 2
 
+        assert page.evaluate("[...document.images].every(image => image.naturalWidth > 100)")
+        assert page.evaluate(TEXTS, "a[href='explorer.html']")
+
         page.evaluate(UNFOLD)
         page.screenshot()  # the sign that a table scrolls comes with the next frame
         assert page.evaluate(STICKING_OUT, "html, .picture, img, h2, h3, p, li, summary, dl") == []
