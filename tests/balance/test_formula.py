@@ -15,8 +15,8 @@ import pytest
 from support import EXAMPLES, program
 from warodds import InputError, PriceWarning, plot, read_roster
 from warodds.balance import formula, price
-from warodds.balance.formulas.fitting import Evidence, fit
-from warodds.balance.formulas.forms import chosen, errors_of, try_forms
+from warodds.balance.formulas.fitting import Evidence, errors_of, fit
+from warodds.balance.formulas.forms import chosen, try_forms
 from warodds.balance.formulas.neighbours import invent
 from warodds.balance.formulas.traits import Scope, Trait, traits_of
 from warodds.publish.balance.calculator import calculator

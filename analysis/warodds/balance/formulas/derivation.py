@@ -8,8 +8,8 @@ import pandas as pd
 
 from warodds.balance.fighting.draws import Real
 from warodds.balance.formulas.fights import price_neighbours
-from warodds.balance.formulas.fitting import USUAL_MISS, Evidence, fit
-from warodds.balance.formulas.forms import Trial, chosen, errors_of, try_forms
+from warodds.balance.formulas.fitting import USUAL_MISS, Evidence, errors_of, fit
+from warodds.balance.formulas.forms import Trial, chosen, try_forms
 from warodds.balance.formulas.model import Model
 from warodds.balance.formulas.neighbours import Neighbour, invent
 from warodds.balance.formulas.result import Formula, Rule

@@ -47,12 +47,24 @@ class Slot(NamedTuple):
 
 
 def fit(form: Model, traits: Sequence[Trait], evidence: Evidence) -> Model:
-    """`form` has the parts, with no terms. What comes back has numbers that are rounded for people."""
-    search = _Search(form, list(_slots(form, traits, evidence)), evidence)
-    for bar in BARS:
-        search.settle(bar)
-    search.round_off()
-    return search.model()
+    """`form` has the parts, with no terms. What comes back has numbers that are rounded for people.
+
+    A search can stall with all its terms in the main part, so a second one starts with the threats alone.
+    """
+    slots, models = list(_slots(form, traits, evidence)), []
+    for threats_first in (False, True) if form.threats else (False,):
+        search = _Search(form, slots, evidence)
+        if threats_first:
+            search.settle(BARS[0], without_main=True)
+        for bar in BARS:
+            search.settle(bar)
+        search.round_off()
+        models.append(search.model())
+    return min(models, key=lambda model: np.average(errors_of(model, evidence), weights=evidence.weights))
+
+
+def errors_of(model: Model, evidence: Evidence) -> Real:
+    return np.asarray(np.abs(model.points(evidence.table) / evidence.points - 1))
 
 
 def _slots(form: Model, traits: Sequence[Trait], evidence: Evidence) -> Iterator[Slot]:
@@ -112,9 +124,9 @@ class _Search:
         self._numbers, self._free, self._dropped = self._start.copy(), [0, *range(2, self._first)], set[int]()
         self._refit()
 
-    def settle(self, bar: float) -> None:
+    def settle(self, bar: float, *, without_main: bool = False) -> None:
         """A term that is dropped stays out, so the search ends."""
-        self._dropped.clear()
+        self._dropped = {*np.flatnonzero(self._places == 0).tolist()} if without_main else set()
         while self._drop_one(bar) or self._add_one(bar):
             self._refit()
 

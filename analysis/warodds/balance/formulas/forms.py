@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from warodds.balance.fighting.draws import Real, Whole
-from warodds.balance.formulas.fitting import Evidence, fit
+from warodds.balance.formulas.fitting import Evidence, errors_of, fit
 from warodds.balance.formulas.model import Model, Part, Shape, Term
 from warodds.balance.formulas.traits import Trait
 
@@ -38,10 +38,6 @@ def try_forms(traits: Sequence[Trait], evidence: Evidence, tested: Whole, step: 
 
 def chosen(trials: Sequence[Trial]) -> Model:
     return next(each.form for each in trials if _badness(each) <= SIMPLER_BY * min(map(_badness, trials)))
-
-
-def errors_of(model: Model, evidence: Evidence) -> Real:
-    return np.asarray(np.abs(model.points(evidence.table) / evidence.points - 1))
 
 
 def _badness(trial: Trial) -> float:
