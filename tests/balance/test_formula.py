@@ -68,7 +68,7 @@ def worked_out(text, stats, step):
 class TestBookOfWar:
     def test_it_prices_units_that_it_never_saw(self, result):
         held = result.neighbours[result.neighbours["held_out"]]
-        assert len(held) >= 90
+        assert len(held) == round(len(result.neighbours) / 4) > 50
         assert result.held_out["median_error"] == pytest.approx(
             (held["formula_points"] / held["fair_points"] - 1).abs().median()
         )

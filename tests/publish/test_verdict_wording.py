@@ -204,8 +204,8 @@ def test_no_table_or_sentence_states_what_is_within_its_noise():
     assert other_findings(result) == ["No team found at 200 points scores over 50% by more than its noise."]
 
 
-@pytest.mark.parametrize(("other", "is_stated"), [(58, False), (40, True)])
-def test_a_ruling_or_a_map_is_mentioned_only_if_it_moves_a_price_beyond_noise(other, is_stated):
+@pytest.mark.parametrize(("other", "is_clear"), [(58, False), (40, True)])
+def test_a_ruling_or_a_map_that_moves_a_price_only_within_noise_is_said_to(other, is_clear):
     """60 and 100, each give or take 2, make 0.60 tanks give or take 0.023."""
     units = [unit("Panzer IV", None, 100, "priced"), unit("Typhoon", None, 60, "priced")]
     plans = [("damaged_aircraft", "aborts", other), ("scenario", "ridge", other), ("scenario", "river", 60)]
@@ -217,5 +217,5 @@ def test_a_ruling_or_a_map_is_mentioned_only_if_it_moves_a_price_beyond_noise(ot
     result = made_up(units, replace(BASIS, game="nations-at-war"), variants=variants)
     said = findings(naw.game, read_roster("white-star-rising"), result)[-1]
     assert said.startswith("Typhoon is worth 0.60 tanks")
-    assert ("if it aborts" in said, "By map" in said) == (is_stated, is_stated)
-    assert ("and 0.40 if it aborts" in said) == is_stated
+    assert f"and 0.{other} if it aborts" in said
+    assert said.count("The difference is within noise.") == (0 if is_clear else 2)

@@ -31,7 +31,7 @@ OPTIONS = pricing_options(tolerance=None, seed="1, so that a roster keeps its fo
     metavar="FILE",
     help="An .xlsx calculator, a chart (.svg, .png or .pdf), or the result as text. Repeat it for several.",
 )
-@click.option("--neighbours", default="400", metavar="N", help="How many units to invent and price.  [default: 400]")
+@click.option("--neighbours", default="300", metavar="N", help="How many units to invent and price.  [default: 300]")
 @click.option("--step", metavar="POINTS", help="Round to multiples of this.  [default: 1, or finer for cheap units]")
 def formula_command(roster: str, new: str | None, output: Sequence[Path], **flags: Any) -> None:
     """Find a points formula that a rulebook can print and a spreadsheet can hold.

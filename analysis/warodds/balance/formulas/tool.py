@@ -14,7 +14,7 @@ from warodds.game import Game, RosterSource
 from warodds.questions.sampling import check_fights, read_option
 
 SEED = 1
-NEIGHBOURS = 400
+NEIGHBOURS = 300
 FEWEST_NEIGHBOURS, MOST_NEIGHBOURS = 40, 5000
 
 

@@ -11,12 +11,11 @@ from warodds.language import all_of, localised, phrase, say
 from warodds.questions.results import Estimate
 from warodds.views.report import Priced
 
-YARDSTICK = phrase(
-    "A tank here is the roster's middle one, {tank}. "
-    "Figures by map or by the ruling on damaged aircraft are given only where they differ beyond noise."
-)
+YARDSTICK = phrase("A tank here is the roster's middle one, {tank}.")
+NOISE = phrase("The difference is within noise.")
 MISSION = phrase("One mission of {unit} is worth {tanks} tanks.")
 AIRCRAFT = phrase("{unit} is worth {tanks} tanks if a damaged aircraft presses on, and {aborting} if it aborts.")
+PLAIN = phrase("{unit} is worth {tanks} tanks.")
 SORTIE = phrase("Its ammunition lasts {sorties} sorties on average, so one sortie is worth at least {tanks}.")
 FLAK = phrase("{unit}, as flak and on the ground, is worth {tanks} tanks.")
 FLAK_BY_RULING = phrase(
@@ -57,20 +56,26 @@ def _worth(priced: Priced, unit: Counter, tank: str) -> Iterator[str]:
     readings = dict.fromkeys(("presses-on", "aborts"), ratio(priced.fair)) | ratios("damaged_aircraft")
     if unit.kind == Kind.MISSION:
         yield say(MISSION, unit=unit, tanks=_figure(tanks))
-    elif _differ(readings.values()):
+    elif ratios("damaged_aircraft"):
         both = {"tanks": _figure(readings["presses-on"].tanks), "aborting": _figure(readings["aborts"].tanks)}
         yield say(FLAK_BY_RULING if unit.kind == Kind.AA else AIRCRAFT, unit=unit, **both)
+        yield from _doubt(readings.values())
     else:
-        sentence = FLAK if unit.kind == Kind.AA else phrase("{unit} is worth {tanks} tanks.")
+        sentence = FLAK if unit.kind == Kind.AA else PLAIN
         yield say(sentence, unit=unit, tanks=_figure(tanks))
     if unit.kind == Kind.AIRCRAFT:
         spent = float(
             priced.question("air-strike").exact(roster=priced.roster, attacker=unit).probability("fate", "spent")
         )
         yield say(SORTIE, sorties=localised(f"{1 / spent:.1f}"), tanks=_figure(tanks * spent)) if spent else ""
-    if _differ((by_map := ratios("scenario")).values()):
+    if by_map := ratios("scenario"):
         on_maps = (say(ON_A_MAP, tanks=_figure(each.tanks), map=name) for name, each in by_map.items())
         yield say(BY_MAP, figures=all_of(on_maps))
+        yield from _doubt(by_map.values())
+
+
+def _doubt(ratios: Iterable[Ratio]) -> list[str]:
+    return [] if _differ(ratios) else [say(NOISE)]
 
 
 def _differ(ratios: Iterable[Ratio]) -> bool:
