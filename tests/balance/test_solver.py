@@ -8,8 +8,8 @@ from warodds.balance.fighting.draws import Draws
 from warodds.balance.fighting.field import Field
 from warodds.balance.fighting.pairings import Cast
 from warodds.balance.fighting.runner import FightRunner
+from warodds.balance.prices.gaps import verdict
 from warodds.balance.prices.preparation import prepare
-from warodds.balance.prices.scale import verdict
 from warodds.balance.prices.solver import Fate
 
 
