@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pandas as pd
 import pytest
 
+import sharing
 from pricing import QUICK, TANKS, Counting, by_name, counters, edited, with_copy
 from staging import score
 from warodds import InputError
@@ -64,6 +65,7 @@ def test_a_range_spans_every_scenario_and_tactics(study):
 def test_a_verdict_that_one_scenario_overturns_is_situational():
     """The Stuart is given the points that it is worth in one scenario, and the Sherman a tenth of the Panzer's."""
 
+    @sharing.fights()
     def studied(stuart):
         roster = counters(["Panzer IV", "M4A3E8 Sherman", "M5 Stuart", "Tiger"], points=[100, 10, stuart, 150])
         return balance(

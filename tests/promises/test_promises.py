@@ -10,6 +10,7 @@ import pytest
 from matplotlib import pyplot
 
 import interface
+import sharing
 import warodds
 from interface import broken
 from warodds.cli import questions
@@ -43,7 +44,8 @@ def understood(path):
 @every_release
 @pytest.mark.parametrize("part", ["names", "flags", "outputs", "members"])
 def test_nothing_that_was_offered_is_gone(release, part):
-    assert broken(frozen(release, part), getattr(interface, part)()) == []
+    with sharing.fights():
+        assert broken(frozen(release, part), getattr(interface, part)()) == []
 
 
 @every_release

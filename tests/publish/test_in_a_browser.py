@@ -286,7 +286,7 @@ def test_what_was_set_outlasts_the_question_and_the_game(visit, report):
 
 SPELLINGS = {
     "game=UW&question=Melee_Hit&a-as=%2B6&B_AS=3.0&charge=TRUE&modifier=-1": (
-        "game=urban-war-sample&question=melee-hit&attacker_as=6&defender_as=3&charge=yes&modifier=-1"
+        "game=urban-war-army-list&question=melee-hit&attacker_as=6&defender_as=3&charge=yes&modifier=-1"
     ),
     "game=urban_war&question=hit&overwatch&sh=7&sz=4&near-commander=y&AT_LEAST=1": (
         "question=overwatch&sh=7&size=4&near_commander=yes&at-least=yes"
@@ -299,8 +299,8 @@ SPELLINGS = {
     ),
 }
 REFUSALS = {
-    "game=chess": "Choose from urban-war-sample, white-star-rising.",
-    "game=uw&roster=white-star-rising": "Choose from urban-war-sample.",
+    "game=chess": "Choose from urban-war-army-list, white-star-rising.",
+    "game=uw&roster=white-star-rising": "Choose from urban-war-army-list.",
     "question=skirmish": "no such value. Choose from shot, melee, hit,",
     "question=hit&sh=4,5": "no such value. Choose from 1..10.",
     "question=hit&sh": "no such value",

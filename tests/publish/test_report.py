@@ -87,8 +87,8 @@ def test_every_chart_has_a_heading_and_a_text_alternative(report):
     assert len(charts) == len(list((report / "charts").glob("*.svg")))
     assert all(f"<h3>{title}</h3>" in page for title, _, _ in charts)
     # A natural 1 fails and a natural 10 passes.
-    assert [(low[:3], high[:3]) for title, low, high in charts if title == "Chance that a hit wounds"] == [
-        ("10%", "90%")
+    assert [(low[:5], high[:5]) for title, low, high in charts if title == "Chance that a hit wounds"] == [
+        ("10.0%", "90.0%")
     ]
 
 
