@@ -9,9 +9,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-WORTH_FINDING = 0.012
-"""An option drops out once it is unlikely to beat the leader by this much."""
-
 Flags = NDArray[np.bool_]
 Standings = Callable[[Flags, float, int], NDArray[np.float64]]
 """Gives the options that are still running so many more fights, in the heat of that number.
@@ -21,31 +18,45 @@ It returns every option's score so far, in independent blocks along a last axis.
 
 
 class Course(NamedTuple):
-    """The fights in each heat, and how much more than the option that is held another must score to replace it."""
+    """The fights in each heat, and how much more than the option that is held another must score to replace it.
+
+    An option drops out once it is unlikely to beat the leader by what is `worth_finding`.
+    """
 
     heats: Sequence[float]
     head_start: float
+    worth_finding: float = 0.012
 
 
 class Ranking(NamedTuple):
+    """`still_in` has the options that never dropped out. `gaps` has how each stood to the leader when it last ran."""
+
     best: NDArray[np.int64]
     second_best: NDArray[np.int64]
+    still_in: Flags
+    gaps: NDArray[np.float64]
 
 
-def race(playable: Flags, held: Flags, course: Course, standings: Standings) -> Ranking:
-    """The last axis of `playable` and `held` has the options. Any others count separate races."""
-    alive, options = playable.copy(), np.arange(playable.shape[-1])
-    scores = course.head_start * held[..., None]
+def race(playable: Flags, held: Flags, course: Course, standings: Standings, after: Ranking | None = None) -> Ranking:
+    """The last axis of `playable` and `held` has the options. Any others count separate races.
 
-    def leader(among: Flags) -> NDArray[np.int64]:
-        return np.asarray(np.where(among, scores.mean(axis=-1), -1).argmax(axis=-1), np.int64)
+    `after` is a qualifying race: only those that were still in at its end take part.
+    """
+    alive, gaps = (playable.copy(), course.head_start * held) if after is None else (after.still_in.copy(), after.gaps)
+    options = np.arange(playable.shape[-1])
+
+    def leader(scores: NDArray[np.float64], among: Flags) -> NDArray[np.int64]:
+        return np.asarray(np.where(among, scores, -np.inf).argmax(axis=-1), np.int64)
 
     for heat, fights in enumerate(course.heats):
         running = alive & (alive.sum(axis=-1, keepdims=True) > 1)
         if running.any():
             scores = standings(running, fights, heat) + course.head_start * held[..., None]
-            gain = scores - np.take_along_axis(scores, leader(alive)[..., None, None], axis=-2)
+            first = leader(scores.mean(axis=-1), alive)[..., None]
+            gain = scores - np.take_along_axis(scores, first[..., None], axis=-2)
+            gaps = np.where(running, gain.mean(axis=-1), gaps)
             error = gain.std(axis=-1, ddof=1) / np.sqrt(gain.shape[-1])
-            alive &= (gain.mean(axis=-1) + 2 * error > WORTH_FINDING) | (options == leader(alive)[..., None])
-    others = playable & (options != leader(alive)[..., None])
-    return Ranking(leader(alive), np.where(others.any(axis=-1), leader(others), leader(alive)))
+            alive &= (gaps + 2 * error > course.worth_finding) | (options == first)
+    best = leader(gaps, alive)
+    others = playable & (options != best[..., None])
+    return Ranking(best, np.where(others.any(axis=-1), leader(gaps, others), best), alive, gaps)

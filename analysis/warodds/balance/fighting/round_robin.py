@@ -15,50 +15,42 @@ FLATTEST = 0.02
 
 
 class Standings(NamedTuple):
-    """`surplus[block, kind]` estimates the sum, over its opponents, of a kind's score above one half."""
+    """`surplus[block, kind]` estimates the sum, over its opponents, of a kind's score above one half.
+
+    `slopes` has for each pair the score lost for each unit of log price, if those were measured.
+    """
 
     surplus: Real
     by_tie_break: float
+    slopes: Real
 
     def scores(self, field: Field) -> Real:
         return np.asarray(0.5 + self.surplus.mean(axis=0) / np.maximum(field.opponents, 1))
 
 
-def play_round_robin(runner: FightRunner, field: Field, log_prices: Real, fights: float, draws: Draws) -> Standings:
-    """Each kind takes part in about `fights`."""
-    size = per_block(fights * len(field.playing) / 2)
-    surplus, by_tie_break = np.zeros((BLOCKS, len(field))), 0.0
-
+def play_round_robin(
+    runner: FightRunner, field: Field, log_prices: Real, fights: float, draws: Draws, *, with_slopes: bool = False
+) -> Standings:
+    """Each kind takes part in about `fights`. For slopes, every pairing is played 15% cheaper and 15% dearer."""
+    leans = np.array([-JITTER, JITTER] if with_slopes else [0.0])
+    size = per_block(fights * len(field.playing) / 2 / len(leans))
+    surplus, lost, by_tie_break = np.zeros((BLOCKS, len(field))), np.zeros((len(field), len(field))), 0.0
     if not len(field.pairs):
-        return Standings(surplus, by_tie_break)
+        return Standings(surplus, by_tie_break, lost)
 
     def pairings_at(index: Whole) -> Pairings:
-        return _round_robin_pairings(runner, field, log_prices, draws, index, size, 0.0)
+        number, lean = np.divmod(index, len(leans))
+        return _round_robin_pairings(runner, field, log_prices, draws, number, size, leans[lean])
 
-    for played in runner.play(field.cast, BLOCKS * size, draws, pairings_at):
-        block, (first, second) = played.place // size, played.pairings.unit[..., 0].T
-        np.add.at(surplus, (block, first), played.score - 0.5)
-        np.add.at(surplus, (block, second), 0.5 - played.score)
+    total = BLOCKS * size * len(leans)
+    for played in runner.play(field.cast, total, draws, pairings_at):
+        (number, lean), (first, second) = np.divmod(played.place, len(leans)), played.pairings.unit[..., 0].T
+        np.add.at(surplus, (number // size, first), played.score - 0.5)
+        np.add.at(surplus, (number // size, second), 0.5 - played.score)
+        np.add.at(lost, (first, second), -leans[lean] * played.score)
         by_tie_break += played.by_tie_break.sum()
-    return Standings(surplus * len(field.pairs) / size, by_tie_break / (BLOCKS * size))
-
-
-def measure_slopes(runner: FightRunner, field: Field, log_prices: Real, fights: float, draws: Draws) -> Real:
-    """For each pair, the score lost for each unit of log price. Every pairing is played 15% cheaper and 15% dearer."""
-    size = per_block(fights * len(field.playing) / 4)
-    lost = np.zeros((len(field), len(field)))
-    if not len(field.pairs):
-        return lost
-
-    def sign(index: Whole) -> Whole:
-        return index % 2 * 2 - 1
-
-    def pairings_at(index: Whole) -> Pairings:
-        return _round_robin_pairings(runner, field, log_prices, draws, index // 2, size, sign(index) * JITTER)
-
-    for played in runner.play(field.cast, 2 * BLOCKS * size, draws, pairings_at):
-        np.add.at(lost, tuple(played.pairings.unit[..., 0].T), -sign(played.place) * played.score)
-    return np.asarray((lost + lost.T) * len(field.pairs) / (BLOCKS * size * 2 * JITTER))
+    a_pair = total / len(field.pairs)
+    return Standings(surplus * BLOCKS / a_pair, by_tie_break / total, (lost + lost.T) / (a_pair * JITTER**2))
 
 
 def own_slopes(field: Field, slopes: Real) -> Real:
@@ -76,10 +68,10 @@ def newton_matrix(field: Field, slopes: Real) -> Real:
 
 
 def _round_robin_pairings(
-    runner: FightRunner, field: Field, log_prices: Real, draws: Draws, number: Whole, size: int, jitter: Real | float
+    runner: FightRunner, field: Field, log_prices: Real, draws: Draws, number: Whole, size: int, lean: Real
 ) -> Pairings:
     lots = draws.lots(number, size)
     first, second = field.pairs[picked(lots.opponent, len(field.pairs))].T
     scenario = scenario_of(lots, field.scenarios)
-    counts = equal_points(log_prices[first] - log_prices[second] + jitter, runner.setup.most_units[scenario], lots)
+    counts = equal_points(log_prices[first] - log_prices[second] + lean, runner.setup.most_units[scenario], lots)
     return pure_pairings(number, scenario, (first, second), counts)

@@ -16,7 +16,13 @@ COMPANY_TRIALS = 1 / 4
 
 
 def rank_doctrines(
-    runner: FightRunner, field: Field, log_prices: Real, contenders: Challengers, course: Course, draws: Draws
+    runner: FightRunner,
+    field: Field,
+    log_prices: Real,
+    contenders: Challengers,
+    course: Course,
+    draws: Draws,
+    after: Ranking | None = None,
 ) -> Ranking:
     """For each contender and scenario."""
     held = contenders.cast.doctrines[..., None] == np.arange(len(runner.setup.doctrines))
@@ -30,7 +36,7 @@ def rank_doctrines(
         fought[running] += fights
         return totals / np.maximum(fought, 1)
 
-    return race(playable, held, course, standings)
+    return race(playable, held, course, standings, after)
 
 
 def _entries(contenders: Challengers, row: Whole, scenario: Whole, doctrine: Whole) -> Challengers:

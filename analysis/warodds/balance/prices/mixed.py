@@ -4,6 +4,7 @@ A score rises with the log of the ratio of the points spent, by some slope. A ki
 proportion to its share of the points. So a regression on the difference in shares gives each kind's error.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -11,13 +12,13 @@ import numpy as np
 
 from warodds.balance.fighting.challenges import Challengers
 from warodds.balance.fighting.draws import BLOCKS, Draws, Real
-from warodds.balance.fighting.mixed import MixedArmies
+from warodds.balance.fighting.mixed import Matched, MixedArmies
 from warodds.balance.fighting.runner import FightRunner
 from warodds.balance.fighting.uncertainty import standard_error
-from warodds.balance.prices.solver import LEAST_SLOPE, WARM_UP_FIGHTS, Search, Solution
+from warodds.balance.prices.solver import LEAST_SLOPE, WARM_UP_FIGHTS, Search, Solution, Steps
 
 JITTER = 0.15
-SLOPE_SHARE = 1 / 4
+SLOPE_SHARE = 1 / 2
 """There is one slope for all kinds, so it needs fewer fights than a slope for each pair."""
 FLATTEST = 0.01
 WIDEST = 3
@@ -60,26 +61,43 @@ class MixedSearch(Search):
     def challenged(self, runner: FightRunner, challengers: Challengers, fights: float, draws: Draws) -> Real:
         return MixedArmies(runner, self.field, self.log_prices).challenge(challengers, self.slope, fights, draws)
 
-    def _with_slopes(self, runner: FightRunner, fights: float, draws: Draws) -> Self:
-        if not len(self.field.playing):
-            return self
-        batches = MixedArmies(runner, self.field, self.log_prices).play(fights * SLOPE_SHARE, draws, JITTER)
-        rise, run = np.sum(
-            [[each.surplus @ each.log_ratio, each.log_ratio @ each.log_ratio] for each in batches], axis=0
-        )
-        return replace(self, slope=max(rise / max(run, 1e-9), LEAST_SLOPE / 2))
+    def _after_long_step(self, runner: FightRunner, solution: Solution, draws: Draws) -> Self:
+        """Steps on fewer fights would only add noise."""
+        return self._towards(runner, solution, 1)
 
-    def _steps(self, runner: FightRunner, fights: float, draws: Draws) -> tuple[Real, float]:
-        kinds = len(self.field)
-        pulls, moments, by_tie_break, count = np.zeros((BLOCKS, kinds)), np.zeros((kinds, kinds)), 0.0, 0
-        for matched in MixedArmies(runner, self.field, self.log_prices).play(fights, draws):
+    def _surveyed(self, runner: FightRunner, fights: float, draws: Draws) -> tuple[Self, Steps]:
+        sums = self._fought(runner, fights * SLOPE_SHARE, draws, JITTER)
+        search = replace(self, slope=max(sums.slope, LEAST_SLOPE / 2)) if len(self.field.playing) else self
+        return search, sums.steps(search.slope)
+
+    def _steps(self, runner: FightRunner, fights: float, draws: Draws) -> Steps:
+        return self._fought(runner, fights, draws, 0).steps(self.slope)
+
+    def _fought(self, runner: FightRunner, fights: float, draws: Draws, jitter: float) -> "Regression":
+        if not len(self.field.playing):
+            return Regression(len(self.field), ())
+        return Regression(len(self.field), MixedArmies(runner, self.field, self.log_prices).play(fights, draws, jitter))
+
+
+class Regression:
+    """Sums over a batch. Those of the scores and of the log ratios stay apart, since the slope may not be known yet."""
+
+    def __init__(self, kinds: int, batch: Iterable[Matched]) -> None:
+        self._pulls, self._moments = np.zeros((2, BLOCKS, kinds)), np.zeros((kinds, kinds))
+        rise = run = by_tie_break = count = 0.0
+        for matched in batch:
             width = 2 * matched.kind.shape[-1]
             kind, lead = matched.kind.reshape(-1, width), (matched.share * [[1], [-1]]).reshape(-1, width)
-            unexplained = matched.surplus - self.slope * matched.log_ratio
-            np.add.at(pulls, (matched.block[:, None], kind), lead * unexplained[:, None])
-            np.add.at(moments, (kind[:, :, None], kind[:, None]), lead[:, :, None] * lead[:, None])
+            for pulls, values in zip(self._pulls, (matched.surplus, matched.log_ratio), strict=True):
+                np.add.at(pulls, (matched.block[:, None], kind), lead * values[:, None])
+            np.add.at(self._moments, (kind[:, :, None], kind[:, None]), lead[:, :, None] * lead[:, None])
+            rise, run = rise + matched.surplus @ matched.log_ratio, run + matched.log_ratio @ matched.log_ratio
             by_tie_break, count = by_tie_break + matched.by_tie_break.sum(), count + len(kind)
-        return BLOCKS * pulls @ _inverse(moments) / self.slope, by_tie_break / max(count, 1)
+        self.slope, self._by_tie_break = rise / max(run, 1e-9), by_tie_break / max(count, 1)
+
+    def steps(self, slope: float) -> Steps:
+        unexplained = self._pulls[0] - slope * self._pulls[1]
+        return Steps(BLOCKS * unexplained @ _inverse(self._moments) / slope, self._by_tie_break)
 
 
 def _inverse(moments: Real) -> Real:

@@ -8,6 +8,7 @@ import dataclasses
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from math import sqrt
 
 import numpy as np
 
@@ -18,14 +19,15 @@ from warodds.balance.fighting.runner import FightRunner
 from warodds.balance.prices.doctrines import rank_doctrines, tried_in_company
 from warodds.balance.prices.mixed import MixedSearch
 from warodds.balance.prices.solver import Search
-from warodds.battles.doctrines import Course
+from warodds.battles.doctrines import Course, Ranking
 
 SEED = 2**64 - 1
-FIRST_HEATS = (1 / 48, 1 / 48)
-FINAL_HEATS = (1 / 48, 1 / 48, 1 / 24, 1 / 12)
-"""As shares of the game's usual trials."""
 HEAD_START = 0.005
-SLOPE_FIGHTS = 6000
+QUALIFYING = Course((64,), HEAD_START, worth_finding=-2 * HEAD_START)
+"""Only a doctrine that is clearly worse drops out. One that ties may differ once the others play their best."""
+HEATS = (64, 64, 128, 128, 256, 256, 512, 512)
+ROUGH_SLOPES, SLOPES = 1 / 10, 2 / 5
+"""As shares of the game's usual trials."""
 MOST_REMEMBERED = 16
 
 stage = partial(Draws, SEED)
@@ -75,14 +77,26 @@ def _searched(runner: FightRunner, start: Search, fixed: Mapping[int, Sequence[i
 
     That is done in armies of one kind even for mixed ones, where a small share of the points would hide the difference.
     """
-    search = start.warmed_up(runner, 6, stage("warm-up"))
-    search = _with_best_doctrines(runner, search, fixed, FIRST_HEATS).search.warmed_up(runner, 3, stage("again"))
-    chosen = _with_best_doctrines(runner, search.settled(runner, 1200, stage("rough")), fixed, FINAL_HEATS)
-    search = chosen.search
+    trials, free = runner.setup.rules.pricing_trials, np.setdiff1d(start.field.playing, list(fixed))
+    if not (search := start.warmed_up(runner, 6, stage("warm-up"))).has_field_of(start):
+        return Preparation(search, search.field.cast.doctrines)
+    search, qualified = _raced(runner, search, free, QUALIFYING)
+    search = search.warmed_up(runner, 1, stage("again")).settled(runner, ROUGH_SLOPES * trials, stage("rough"))
+    if not search.has_field_of(start):
+        return Preparation(search, search.field.cast.doctrines)
+    search, ranking = _raced(runner, search, free, Course(HEATS, HEAD_START, _worth_finding(trials)), qualified)
+    second_best = search.field.cast.doctrines.copy()
+    second_best[free] = ranking.second_best
     if mixed and len(search.field.playing):
-        search = _with_company_doctrines(runner, MixedSearch.after(search).warmed_up(runner, 3, stage("mixed")), fixed)
-    search = search.settled(runner, SLOPE_FIGHTS, stage("slopes"))
-    return replace(chosen, search=search.without_flat(runner, stage("extremes")))
+        search = MixedSearch.after(search).warmed_up(runner, 3, stage("mixed"))
+        search = _with_company_doctrines(runner, search.settled(runner, ROUGH_SLOPES * trials, stage("mixed")), fixed)
+    search = search.settled(runner, SLOPES * trials, stage("slopes"))
+    return Preparation(search.without_flat(runner, stage("extremes")), second_best)
+
+
+def _worth_finding(trials: int) -> float:
+    """A gain in one scenario of four is not, if it would move the price by less than one standard error."""
+    return 2 / sqrt(trials)
 
 
 def _with_company_doctrines(runner: FightRunner, search: MixedSearch, fixed: Mapping[int, object]) -> MixedSearch:
@@ -93,15 +107,11 @@ def _with_company_doctrines(runner: FightRunner, search: MixedSearch, fixed: Map
     return replace(search, field=field.following(doctrines))
 
 
-def _with_best_doctrines(
-    runner: FightRunner, search: Search, fixed: Mapping[int, object], heats: Sequence[float]
-) -> Preparation:
-    field = search.field
-    free = np.setdiff1d(field.playing, list(fixed))
-    contenders = Challengers(field.cast, np.arange(len(field)), search.log_prices).only(free)
-    best, second_best = field.cast.doctrines.copy(), field.cast.doctrines.copy()
-    course = Course([share * runner.setup.rules.pricing_trials for share in heats], HEAD_START)
-    best[free], second_best[free] = rank_doctrines(
-        runner, field, search.log_prices, contenders, course, stage(f"race {heats}")
-    )
-    return Preparation(replace(search, field=field.following(best)), second_best)
+def _raced(
+    runner: FightRunner, search: Search, kinds: Whole, course: Course, after: Ranking | None = None
+) -> tuple[Search, Ranking]:
+    field, doctrines = search.field, search.field.cast.doctrines.copy()
+    contenders = Challengers(field.cast, np.arange(len(field)), search.log_prices).only(kinds)
+    ranking = rank_doctrines(runner, field, search.log_prices, contenders, course, stage(f"race {course.heats}"), after)
+    doctrines[kinds] = ranking.best
+    return replace(search, field=field.following(doctrines)), ranking

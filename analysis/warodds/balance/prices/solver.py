@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from warodds.balance.fighting.challenges import Challengers, challenge
 from warodds.balance.fighting.draws import BLOCKS, Draws, Real, Whole
 from warodds.balance.fighting.field import Field
-from warodds.balance.fighting.round_robin import measure_slopes, newton_matrix, own_slopes, play_round_robin
+from warodds.balance.fighting.round_robin import Standings, newton_matrix, own_slopes, play_round_robin
 from warodds.balance.fighting.runner import FightRunner
 from warodds.balance.fighting.uncertainty import standard_error
 from warodds.balance.prices.extremes import extremes
@@ -18,7 +18,8 @@ from warodds.balance.prices.extremes import extremes
 WARM_UP_FIGHTS = 300
 GAIN, LEAST_GAIN, MOST_GAIN = 0.2, 0.08, 0.6
 SHORT_STEP, LONGEST_STEP = 0.08, 0.5
-SMALLEST_BATCH = 1000
+SMALLEST_BATCH = 5000
+"""A smaller one would add little to the fights that measured the slopes."""
 MOST_TRIES = 6
 LEAST_SLOPE = 0.03
 
@@ -29,6 +30,13 @@ class Fate(IntEnum):
     UNBEATABLE = 2
     FLAT = 3
     ALONE = 4
+
+
+class Steps(NamedTuple):
+    """The change of log prices that each block asks for, and the share of fights that the tie-break decided."""
+
+    blocks: Real
+    by_tie_break: float
 
 
 @dataclass(frozen=True)
@@ -71,14 +79,14 @@ class Search:
         return search
 
     def settled(self, runner: FightRunner, slope_fights: float, draws: Draws) -> Self:
-        """Measure the slopes and take a Newton step. Slopes hold only nearby, so a long step starts it all again."""
+        """One batch gives the slopes and a Newton step. Slopes hold only nearby, so a long step starts it again."""
         search = self
         for attempt in map(draws.then, range(MOST_TRIES)):
-            search = search._with_slopes(runner, slope_fights, attempt.then("slopes"))
-            solution = search._newton_step(runner, slope_fights / 3, attempt)
+            search, steps = search._surveyed(runner, slope_fights, attempt)
+            solution = search._solution(steps)
             if solution.settled.all():
                 return search._towards(runner, solution, 1)
-            search = search._towards(runner, solution, 0.5).warmed_up(runner, 3, attempt.then("warm-up"))
+            search = search._after_long_step(runner, solution, attempt.then("warm-up"))
         return search
 
     def screened(self, runner: FightRunner, draws: Draws) -> Self:
@@ -123,21 +131,30 @@ class Search:
             search = search._towards(runner, search._newton_step(runner, fights / 4**power, draws.then(power)), 1)
         return search._newton_step(runner, fights, draws)
 
-    def _with_slopes(self, runner: FightRunner, fights: float, draws: Draws) -> Self:
-        return replace(self, slopes=measure_slopes(runner, self.field.fighters, self.log_prices, fights, draws))
+    def _after_long_step(self, runner: FightRunner, solution: Solution, draws: Draws) -> Self:
+        return self._towards(runner, solution, 0.5).warmed_up(runner, 3, draws)
 
-    def _steps(self, runner: FightRunner, fights: float, draws: Draws) -> tuple[Real, float]:
-        """The change of log prices that each block asks for, and the share of fights that the tie-break decided."""
-        standings = play_round_robin(runner, self.field.fighters, self.log_prices, fights, draws)
-        return standings.surplus @ newton_matrix(self.field.fighters, self.slopes), standings.by_tie_break
+    def _surveyed(self, runner: FightRunner, fights: float, draws: Draws) -> tuple[Self, Steps]:
+        """With fresh slopes."""
+        standings = play_round_robin(runner, self.field.fighters, self.log_prices, fights, draws, with_slopes=True)
+        search = replace(self, slopes=standings.slopes)
+        return search, search._steps_from(standings)
+
+    def _steps(self, runner: FightRunner, fights: float, draws: Draws) -> Steps:
+        return self._steps_from(play_round_robin(runner, self.field.fighters, self.log_prices, fights, draws))
+
+    def _steps_from(self, standings: Standings) -> Steps:
+        return Steps(standings.surplus @ newton_matrix(self.field.fighters, self.slopes), standings.by_tie_break)
 
     def _newton_step(self, runner: FightRunner, fights: float, draws: Draws) -> Solution:
-        steps, playing, by_tie_break = np.zeros((BLOCKS, len(self.field))), self.field.playing, 0.0
+        return self._solution(self._steps(runner, fights, draws))
+
+    def _solution(self, found: Steps) -> Solution:
+        steps, playing = np.zeros((BLOCKS, len(self.field))), self.field.playing
         if len(playing):
-            found, by_tie_break = self._steps(runner, fights, draws)
-            steps[:, playing] = found[:, playing] - found[:, playing].mean(axis=1, keepdims=True)
+            steps[:, playing] = found.blocks[:, playing] - found.blocks[:, playing].mean(axis=1, keepdims=True)
         settled = np.abs(steps.mean(axis=0)) <= SHORT_STEP + 3 * standard_error(steps.T)
-        return Solution(self.log_prices + steps, settled, by_tie_break)
+        return Solution(self.log_prices + steps, settled, found.by_tie_break)
 
     def _towards(self, runner: FightRunner, solution: Solution, share: float) -> Self:
         step = share * (solution.log_prices - self.log_prices)

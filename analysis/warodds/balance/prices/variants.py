@@ -19,8 +19,9 @@ from warodds.battles.inputs import BEST, Skill
 from warodds.questions.inputs import label_of
 from warodds.rosters.units import Unit
 
-MOST_BATCHES = 3
-SLOPE_FIGHTS = 1500
+MOST_BATCHES = 4
+SLOPES = 1 / 8
+"""As a share of the game's usual trials."""
 OFF_THE_SCALE = {Fate.HOPELESS: 0, Fate.UNBEATABLE: np.inf}
 
 
@@ -52,6 +53,12 @@ class Variant:
         prices = low, high, np.clip(points, low, high)
         return {verdict(points, each, each, each, self._pricing.tolerance_for(unit)) for each in prices}
 
+    def leans_away(self, unit: Unit) -> bool:
+        """Whether its best guess gives another verdict. If not, more fights are most unlikely to prove one."""
+        pricing, fair = self._pricing, self.prices.fair[self._pricing.kind_of[unit]]
+        own = verdict(judged_points(pricing, unit), fair, fair, fair, pricing.tolerance_for(unit))
+        return own != main_verdict(pricing, unit)
+
 
 class Plan(NamedTuple):
     varies: str
@@ -61,11 +68,11 @@ class Plan(NamedTuple):
 
 
 def price_variants(pricing: Pricing) -> list[Variant]:
-    """A variant fights on while it leaves in doubt a unit that none has shown to be situational."""
+    """A variant fights on while it points to another verdict for a unit that none has shown to be situational."""
     variants = [Variant(pricing, plan) for plan in _plans(pricing) if pricing.priced]
     for _ in range(MOST_BATCHES - 1):
         open_cases = [unit for unit in pricing.priced if not is_situational(pricing, unit, variants)]
-        for variant in (each for each in variants if any(len(each.verdicts(unit)) > 1 for unit in open_cases)):
+        for variant in (each for each in variants if any(map(each.leans_away, open_cases))):
             variant.fight_on()
     return variants
 
@@ -74,10 +81,14 @@ def judged_points(pricing: Pricing, unit: Unit) -> float:
     return float(pricing.prices.fair[pricing.kind_of[unit]]) if unit.points is None else unit.points
 
 
+def main_verdict(pricing: Pricing, unit: Unit) -> str:
+    fair, low, high = (float(each[pricing.kind_of[unit]]) for each in pricing.prices)
+    return verdict(judged_points(pricing, unit), fair, low, high, pricing.tolerance_for(unit))
+
+
 def is_situational(pricing: Pricing, unit: Unit, variants: Sequence[Variant]) -> bool:
     """Whether some variant's whole interval gives another verdict, or some of the unit was not played."""
-    fair, low, high = (float(each[pricing.kind_of[unit]]) for each in pricing.prices)
-    main = verdict(judged_points(pricing, unit), fair, low, high, pricing.tolerance_for(unit))
+    main = main_verdict(pricing, unit)
     return not pricing.played_whole(unit) or any(main not in variant.verdicts(unit) for variant in variants)
 
 
@@ -101,8 +112,8 @@ def _prepared(pricing: Pricing, plan: Plan) -> Search:
     """Like the main search, it finds its rough prices and slopes whatever the seed, so its intervals cover the rest."""
     key, known = f"{plan.varies} {plan.name} {plan.field.scenarios}", pricing.preparation.variants
     if key not in known:
-        search = replace(pricing.preparation.search, field=plan.field).warmed_up(plan.runner, 3, stage("variant"))
-        known[key] = search.ready(plan.runner, SLOPE_FIGHTS, stage("variant slopes"))
+        search = replace(pricing.preparation.search, field=plan.field).warmed_up(plan.runner, 1, stage("variant"))
+        known[key] = search.ready(plan.runner, SLOPES * plan.runner.setup.rules.pricing_trials, stage("variant slopes"))
     return known[key]
 
 

@@ -50,5 +50,6 @@ SKIRMISH = BattleRules(
     left_out=phrase("Lock-fire orders, and plans that need several units to work together, are left out."),
     default_trials=20_000,
     pricing_trials=6_000,
+    variant_share=1 / 6,
     fights_in_a_job=1024,
 )
