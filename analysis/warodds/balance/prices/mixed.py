@@ -91,7 +91,8 @@ class Regression:
             for pulls, values in zip(self._pulls, (matched.surplus, matched.log_ratio), strict=True):
                 np.add.at(pulls, (matched.block[:, None], kind), lead * values[:, None])
             np.add.at(self._moments, (kind[:, :, None], kind[:, None]), lead[:, :, None] * lead[:, None])
-            rise, run = rise + matched.surplus @ matched.log_ratio, run + matched.log_ratio @ matched.log_ratio
+            rise += float(matched.surplus @ matched.log_ratio)
+            run += float(matched.log_ratio @ matched.log_ratio)
             by_tie_break, count = by_tie_break + matched.by_tie_break.sum(), count + len(kind)
         self.slope, self._by_tie_break = rise / max(run, 1e-9), by_tie_break / max(count, 1)
 
