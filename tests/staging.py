@@ -38,6 +38,10 @@ def table(a, b, walls=(), buildings=(), habits=HABITS[Skill.NOVICE], **settings)
     """
     fight = Skirmish().set(**{"width": 60, "depth": 60, "initiative": Initiative.A} | settings)
     fight.victory.set(holder=NOBODY, turn_limit=1, hold_turns=1)
+    for cover, x, y in walls:
+        add_obstacle(fight, Material[cover.upper()], Obstacle(x, y, 3, 0.25))
+    for x, y in buildings:
+        add_obstacle(fight, Material.BLOCKING, Obstacle(x, y, 2, 2))
     for number, models in enumerate((a, b)):
         side = fight.sides[number].set(count=len(models), habits=habits if number == 0 else Habits())
         side.set(on_overwatch=sum(model.get("order") == Order.OVERWATCH for model in models))
@@ -54,12 +58,8 @@ def table(a, b, walls=(), buildings=(), habits=HABITS[Skill.NOVICE], **settings)
             model, own = side.models[index], MODEL | fresh | place | fields
             reach, radius = own.pop("range", 24), own.pop("template", 0)
             equip(model, own.pop("kit", kit_of([Weapon("", reach, 4, 1, radius, radius > 0)] * bool(reach), [])), 4)
-            put(side, model.set(**own, pace=own["move"], charge_pace=own["move"]), Point(fields["x"], fields["y"]))
+            put(fight, model.set(**own, pace=own["move"], charge_pace=own["move"]), Point(fields["x"], fields["y"]))
         take_stock(side)
-    for cover, x, y in walls:
-        add_obstacle(fight, Material[cover.upper()], Obstacle(x, y, 3, 0.25))
-    for x, y in buildings:
-        add_obstacle(fight, Material.BLOCKING, Obstacle(x, y, 2, 2))
     return fight
 
 

@@ -20,7 +20,7 @@ UNARMED = dict.fromkeys(counters().filter(regex="ap_|he_|assault_").columns)
 
 @pytest.fixture(scope="module")
 def study():
-    roster = counters([*TANKS, "M16", "US Infantry", "P-47"], points=[60, 45, 130, 140, None, 35, 90])
+    roster = counters([*TANKS, "M16", "US Infantry", "P-47"], points=[60, 45, 160, 140, None, 35, 90])
     roster = with_copy(roster, "Tiger", "Dear Tiger", points=185)
     roster = with_copy(roster, "Panzer IV", "Slow Panzer", move=3)
     return balance(roster, trials=3000, seed=1, scenario=["farmland", "hamlet"], armies="pure")
@@ -113,7 +113,7 @@ def test_teams_keep_to_their_budget_and_faction_and_can_be_played(study):
     allies = study.teams.query("faction == 'Allies'").iloc[0]
     assert allies["low"] > 0.5
     played = naw.firefight.simulate(a=allies["team"], b="Tiger", a_tactics="stand", b_tactics="stand", trials=1, seed=1)
-    assert played.inputs["a"] == allies["team"]
+    assert sorted(played.inputs["a"].split(" + ")) == sorted(allies["team"].split(" + "))
     assert study.factions.iloc[0]["low"] > 0.5  # the Panzers are over-costed
 
 

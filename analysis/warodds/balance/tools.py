@@ -17,7 +17,7 @@ from warodds.balance.changes.prices import inherited_doctrines, option_changes, 
 from warodds.balance.matchups import patterns
 from warodds.balance.matchups.factions import faction_rows
 from warodds.balance.matchups.field_scores import field_scores
-from warodds.balance.matchups.scores import play_matchups
+from warodds.balance.matchups.scores import fair_matchups, play_matchups
 from warodds.balance.options import read_options, read_points
 from warodds.balance.prices.gaps import gap
 from warodds.balance.prices.pricing import Pricing
@@ -77,9 +77,8 @@ def balance(
     with priced(
         roster, read_options(game, roster, given), lambda work: work.balance(stat_values=stat_values)
     ) as pricing:
-        fair = play_matchups(pricing, pricing.fair_points, "fair matchups")
-        has_points = any(unit.points is not None for unit in pricing.priced)
-        listed = play_matchups(pricing, pricing.listed_points, "matchups") if has_points else fair
+        listed = play_matchups(pricing, pricing.listed_points, "matchups")
+        fair = fair_matchups(pricing) if any(unit.points is not None for unit in pricing.priced) else listed
         upgrades, variants, rows = Upgrades(pricing), price_variants(pricing), price_rows(pricing)
         teams = search_teams(pricing, upgrades, budget)
         factions = faction_rows(listed, pricing.listed_points[pricing.fighters])

@@ -42,7 +42,11 @@ def race(playable: Flags, held: Flags, course: Course, standings: Standings, aft
 
     `after` is a qualifying race: only those that were still in at its end take part.
     """
-    alive, gaps = (playable.copy(), np.where(held, course.head_start, 0)) if after is None else (after.still_in.copy(), after.gaps)
+    alive, gaps = (
+        (playable.copy(), np.where(held, course.head_start, 0))
+        if after is None
+        else (after.still_in.copy(), after.gaps)
+    )
     options = np.arange(playable.shape[-1])
 
     def leader(scores: NDArray[np.float64], among: Flags) -> NDArray[np.int64]:

@@ -14,6 +14,13 @@ FLATTEST = 0.02
 """A direction in which scores respond less than this to log prices is given this slope, to keep steps finite."""
 
 
+class Duels(NamedTuple):
+    """For each pair of kinds, the first one's score and the fights that it rests on."""
+
+    score: Real
+    fights: Real
+
+
 class Standings(NamedTuple):
     """`surplus[block, kind]` estimates the sum, over its opponents, of a kind's score above one half.
 
@@ -23,6 +30,7 @@ class Standings(NamedTuple):
     surplus: Real
     by_tie_break: float
     slopes: Real
+    duels: Duels
 
     def scores(self, field: Field) -> Real:
         return np.asarray(0.5 + self.surplus.mean(axis=0) / np.maximum(field.opponents, 1))
@@ -34,9 +42,10 @@ def play_round_robin(
     """Each kind takes part in about `fights`. For slopes, every pairing is played 15% cheaper and 15% dearer."""
     leans = np.array([-JITTER, JITTER] if with_slopes else [0.0])
     size = per_block(fights * len(field.playing) / 2 / len(leans))
-    surplus, lost, by_tie_break = np.zeros((BLOCKS, len(field))), np.zeros((len(field), len(field))), 0.0
+    surplus, by_tie_break = np.zeros((BLOCKS, len(field))), 0.0
+    lost, lead, met = np.zeros((3, len(field), len(field)))
     if not len(field.pairs):
-        return Standings(surplus, by_tie_break, lost)
+        return Standings(surplus, by_tie_break, lost, Duels(lead, met))
 
     def pairings_at(index: Whole) -> Pairings:
         number, lean = np.divmod(index, len(leans))
@@ -47,10 +56,12 @@ def play_round_robin(
         (number, lean), (first, second) = np.divmod(played.place, len(leans)), played.pairings.unit[..., 0].T
         np.add.at(surplus, (number // size, first), played.score - 0.5)
         np.add.at(surplus, (number // size, second), 0.5 - played.score)
-        np.add.at(lost, (first, second), -leans[lean] * played.score)
+        for sums, values in ((lost, -leans[lean] * played.score), (lead, played.score - 0.5), (met, 1)):
+            np.add.at(sums, (first, second), values)
         by_tie_break += played.by_tie_break.sum()
-    a_pair = total / len(field.pairs)
-    return Standings(surplus * BLOCKS / a_pair, by_tie_break / total, (lost + lost.T) / (a_pair * JITTER**2))
+    a_pair, met = total / len(field.pairs), met + met.T
+    slopes, duels = (lost + lost.T) / (a_pair * JITTER**2), Duels(0.5 + (lead - lead.T) / np.maximum(met, 1), 2 * met)
+    return Standings(surplus * BLOCKS / a_pair, by_tie_break / total, slopes, duels)
 
 
 def own_slopes(field: Field, slopes: Real) -> Real:

@@ -17,6 +17,8 @@ from warodds.questions.intervals import chance_interval
 from warodds.rosters.units import Unit
 
 FEWEST_FIGHTS = 100
+NEARLY = 0.9
+"""A round robin shares out its fights almost evenly."""
 
 
 @dataclass(frozen=True)
@@ -81,3 +83,16 @@ def play_matchups(pricing: Pricing, points: Real, stage: str) -> Matchups:
     for played in play_pairs(pricing.runner, cast, points[rows], pairs, pairings, pricing.draws(stage)):
         np.add.at(surplus, tuple(played.pairings.unit[..., 0].T), played.score - 0.5)
     return Matchups(cast.units, pricing.kinds[rows], 0.5 + (surplus - surplus.T) / pairings, 2 * pairings)
+
+
+def fair_matchups(pricing: Pricing) -> Matchups:
+    """The fights that set the prices serve again, where they have enough for every pair."""
+    rows, duels = pricing.fighters, pricing.solution.duels
+    kinds, wanted = pricing.kinds[rows], 2 * pairings_for_a_pair(pricing.options.trials, len(rows))
+    pairs = np.ix_(kinds, kinds)
+    fights = duels.fights[pairs][np.triu_indices(len(rows), 1)] if duels else np.zeros(0)
+    if not (duels and len(fights) and fights.min() >= NEARLY * wanted and pricing.solution.settled.all()):
+        return play_matchups(pricing, pricing.fair_points, "fair matchups")
+    count = round(fights.mean())
+    halves = np.round((duels.score[pairs] - 0.5) * 2 * count)  # as wins and draws would be counted
+    return Matchups(pricing.cast.only(rows).units, kinds, 0.5 + halves / (2 * count), count)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from warodds.balance.fighting.challenges import Challengers, challenge
 from warodds.balance.fighting.draws import BLOCKS, Draws, Real, Whole
 from warodds.balance.fighting.field import Field
-from warodds.balance.fighting.round_robin import Standings, newton_matrix, own_slopes, play_round_robin
+from warodds.balance.fighting.round_robin import Duels, Standings, newton_matrix, own_slopes, play_round_robin
 from warodds.balance.fighting.runner import FightRunner
 from warodds.balance.fighting.uncertainty import standard_error
 from warodds.balance.prices.extremes import extremes
@@ -37,15 +37,20 @@ class Steps(NamedTuple):
 
     blocks: Real
     by_tie_break: float
+    duels: Duels | None = None
 
 
 @dataclass(frozen=True)
 class Solution:
-    """`blocks` has the log prices by each block of the last batch alone, so earlier steps cannot narrow an interval."""
+    """`blocks` has the log prices by each block of the last batch alone, so earlier steps cannot narrow an interval.
+
+    `duels` are that batch's, if it was fought in armies of one kind, corrected for the step that it led to.
+    """
 
     blocks: Real
     settled: NDArray[np.bool_]
     by_tie_break: float
+    duels: Duels | None = None
 
     @property
     def log_prices(self) -> Real:
@@ -144,7 +149,10 @@ class Search:
         return self._steps_from(play_round_robin(runner, self.field.fighters, self.log_prices, fights, draws))
 
     def _steps_from(self, standings: Standings) -> Steps:
-        return Steps(standings.surplus @ newton_matrix(self.field.fighters, self.slopes), standings.by_tie_break)
+        blocks = standings.surplus @ newton_matrix(self.field.fighters, self.slopes)
+        step = blocks.mean(axis=0)
+        score = np.clip(standings.duels.score - self.slopes * (step[:, None] - step), 0, 1)
+        return Steps(blocks, standings.by_tie_break, standings.duels._replace(score=score))
 
     def _newton_step(self, runner: FightRunner, fights: float, draws: Draws) -> Solution:
         return self._solution(self._steps(runner, fights, draws))
@@ -154,7 +162,7 @@ class Search:
         if len(playing):
             steps[:, playing] = found.blocks[:, playing] - found.blocks[:, playing].mean(axis=1, keepdims=True)
         settled = np.abs(steps.mean(axis=0)) <= SHORT_STEP + 3 * standard_error(steps.T)
-        return Solution(self.log_prices + steps, settled, found.by_tie_break)
+        return Solution(self.log_prices + steps, settled, found.by_tie_break, found.duels)
 
     def _towards(self, runner: FightRunner, solution: Solution, share: float) -> Self:
         step = share * (solution.log_prices - self.log_prices)

@@ -47,7 +47,7 @@ class CarriedPricing(Pricing):
 
     def _solved(self, search: Search) -> Solution:
         last = self._last.pricing.solution
-        return replace(last, blocks=last.blocks[:, self._places], settled=last.settled[self._places])
+        return replace(last, blocks=last.blocks[:, self._places], settled=last.settled[self._places], duels=None)
 
 
 class CarriedUpgrades(Upgrades):

@@ -3,11 +3,11 @@
 from warodds.battles.turns import turn_loop
 from warodds.battles.victory import NOBODY, A, B, Remains, score_objective
 from warodds.games.urban_war.rules.skirmish.deployment import deploy, first_to_act
-from warodds.games.urban_war.rules.skirmish.models import in_melee, is_alive, is_present
+from warodds.games.urban_war.rules.skirmish.models import is_alive, is_present
 from warodds.games.urban_war.rules.skirmish.state import Order, Side, Skirmish
 from warodds.games.urban_war.skirmish.activation import activate
-from warodds.games.urban_war.tactics.doctrines import Waiting, choose_order
-from warodds.games.urban_war.tactics.sequence import most_urgent, urgency_of
+from warodds.games.urban_war.tactics.doctrines import Waiting, choose_order, has_attack
+from warodds.games.urban_war.tactics.sequence import line_up, most_urgent, urgency_of
 from warodds.rules import Dice, note, rule
 
 
@@ -33,12 +33,16 @@ def give_orders(dice: Dice, fight: Skirmish, side: Side) -> None:
     for model in side.models[: side.count]:
         if is_alive(model):
             model.out_of_patience |= model.order == Order.OVERWATCH
-            model.urgency, attacks = urgency_of(fight, model) if side.habits.picks_order else (0.0, in_melee(model))
+            side.urgencies[model.index], attacks = (
+                urgency_of(fight, model) if side.habits.picks_order else (0.0, has_attack(fight, model))
+            )
             waiting = Waiting(False, model.gap_last_turn) if attacks else choose_order(fight, model)
             watches, model.gap_last_turn = waiting
             note(dice, "{:name} goes on overwatch.", (model.who,), when=watches)
             model.order = Order.OVERWATCH if watches else Order.SNAP_FIRE
             side.on_overwatch += watches
+    if side.habits.picks_order:
+        line_up(side)
 
 
 @rule

@@ -96,12 +96,13 @@ def awaits_melee(fight: Skirmish, model: Model, enemy: Model) -> bool:
 
 @rule
 def choose_order(fight: Skirmish, model: Model) -> Waiting:
+    """For a model that has no attack."""
     if model.shocked or model.panicked or must_contest(fight, model):
         return Waiting(False, model.gap_last_turn)
     presses_on = (
         model.doctrine == Doctrine.RUSH or model.doctrine == Doctrine.ADVANCE or model.doctrine == Doctrine.ESCORT
     )
-    if (presses_on and not on_objective(fight, model)) or has_attack(fight, model):
+    if presses_on and not on_objective(fight, model):
         return Waiting(False, model.gap_last_turn)
     enemy = fight.sides[1 - model.side].models[nearest_enemy(fight, model)]
     gap = inches(place(model), place(enemy))
@@ -126,7 +127,9 @@ def is_worth_waiting_for(fight: Skirmish, model: Model, enemy: Model, gap: float
 
 @rule
 def has_attack(fight: Skirmish, model: Model) -> bool:
-    return nearest_victim(fight, model) != NOBODY or (relies_on_gun(model) and has_target(fight, model))
+    if in_melee(model) or nearest_victim(fight, model) != NOBODY:
+        return True
+    return relies_on_gun(model) and has_target(fight, model)
 
 
 @rule
@@ -202,7 +205,7 @@ def firing_position(fight: Skirmish, model: Model, target: Model) -> Point:
     elif model.doctrine == Doctrine.KEEP_AWAY and gap <= danger_zone(model, target):
         spot = away_from(fight, model, threat, min(allowed, model.range - gap))
         spot = spot if inches(spot, threat) >= gap + allowed / 2 else start
-    if spot == start and gap <= target.range and cover_against(fight, threat, start) == Cover.NONE:
+    if spot == start and gap <= target.range and cover_against(fight, target, model) == Cover.NONE:
         spot = covered_spot(fight, model, threat, start, allowed, allowed)
         if model.minds_moving and spot != start and not keeps_its_aim(fight, model, target, SHOT_KEPT):
             spot = start

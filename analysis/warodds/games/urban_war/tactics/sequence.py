@@ -1,8 +1,7 @@
 """Who activates next, for a side that chooses."""
 
-from math import inf
-
 from warodds.battles.victory import NOBODY
+from warodds.engine.lanes import LANES, bits, first_of, lanes, rest_of, size_of
 from warodds.games.urban_war.rules.shooting import Cover
 from warodds.games.urban_war.rules.skirmish.attacks import Stance
 from warodds.games.urban_war.rules.skirmish.models import in_melee, nearest_enemy, primary_target
@@ -13,7 +12,6 @@ from warodds.games.urban_war.tactics.charges import nearest_victim, relies_on_gu
 from warodds.rules import rule
 
 A_SHOT = 1.0
-LAST = -1000.0
 INCHES = 100.0
 
 
@@ -40,16 +38,41 @@ def urgency_of(fight: Skirmish, model: Model) -> tuple[float, bool]:
 def haste_to_shoot(fight: Skirmish, model: Model, enemy: Model, shot: float) -> float:
     """A good shot should not be risked, and a model that is near or in the open is the likeliest to lose its own."""
     habits, gap = fight.sides[model.side].habits, inches(place(model), place(enemy)) / INCHES
-    is_exposed = cover_against(fight, place(enemy), place(model)) == Cover.NONE
+    is_exposed = cover_against(fight, enemy, model) == Cover.NONE
     return habits.best_shot_first * shot + habits.exposed_first * is_exposed - habits.nearest_first * gap
+
+
+@rule
+def line_up(side: Side) -> None:
+    """Once a turn, so that no activation has to look through the whole side."""
+    side.waiting = 0
+    for model in side.models[: side.count]:
+        rank = size_of(ahead_of(side, model.index))
+        side.queue[rank] = model.index
+        side.waiting |= (1 if model.order == Order.SNAP_FIRE else 0) << rank
+
+
+@rule
+def ahead_of(side: Side, index: int) -> int:
+    """The more urgent models, and those as urgent that are listed earlier."""
+    more, as_much = 0, 0
+    for first in range(0, side.count, LANES):
+        more |= bits(side.urgencies[index] < lanes(side.urgencies, first)) << first
+        as_much |= bits(side.urgencies[index] <= lanes(side.urgencies, first)) << first
+    return (more | as_much & ((1 << index) - 1)) & ((1 << side.count) - 1)
 
 
 @rule
 def most_urgent(side: Side) -> int:
     """A shocked model can lose no more by waiting."""
-    chosen, best = NOBODY, -inf
-    for model in side.models[: side.count]:
-        urgency = model.urgency + (LAST if model.shocked and not in_melee(model) else 0.0)
-        if model.order == Order.SNAP_FIRE and urgency > best:
-            chosen, best = model.index, urgency
-    return chosen
+    first_shocked, waiting = NOBODY, side.waiting
+    while waiting:
+        rank, waiting = first_of(waiting), rest_of(waiting)
+        model = side.models[side.queue[rank]]
+        if model.order == Order.SNAP_FIRE and model.shocked and not in_melee(model):
+            first_shocked = model.index if first_shocked == NOBODY else first_shocked
+            continue
+        side.waiting &= ~(1 << rank)
+        if model.order == Order.SNAP_FIRE:
+            return model.index
+    return first_shocked

@@ -7,6 +7,8 @@ from warodds.rosters.roster import Roster
 from warodds.views.report import ChartPlan, Section, SweepPlan, roster_title
 
 CHARGE_PANELS = (phrase("No charge"), phrase("Charging"))
+MELEES_CHECKED = 3
+"""Units, each against each."""
 
 
 def dice_tests() -> list[Section]:
@@ -58,11 +60,14 @@ def roster_sections(roster: Roster[Profile], key: str) -> list[Section]:
     melee = ChartPlan(
         "melee", "winner=a", say("Chance that A wins a melee to the death"), say("A fight in which both die is no win.")
     )
+    # Simulating a melee takes twenty times as long as solving it, so only some are simulated, as a check.
+    charges, a_few = {"charge": "all"}, roster.units[:: -(-len(roster) // MELEES_CHECKED)]
     sweeps = [
         SweepPlan(
             "shot", everyone | {"cover": ["none", "solid"]}, [shooting], (say("In the open"), say("In solid cover"))
         ),
-        SweepPlan("melee", everyone | {"charge": "all"}, [melee], (say("No charge"), say("A charges"))),
+        SweepPlan("melee", everyone | charges, [melee], (say("No charge"), say("A charges")), is_simulated=False),
+        SweepPlan("melee", everyone | charges | {"attacker": a_few, "defender": a_few}, []),
     ]
     return [
         Section(

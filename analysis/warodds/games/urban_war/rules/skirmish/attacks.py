@@ -46,8 +46,8 @@ def open_line(shooter: Model, target: Model, stance: Stance) -> LineOfFire:
 
 @rule
 def line_of_fire(fight: Skirmish, shooter: Model, target: Model, stance: Stance) -> LineOfFire:
-    start, end = place(shooter), place(target)
-    return LineOfFire(inches(start, end) - HAIR, cover_against(fight, start, end), in_sight(fight, start, end), stance)
+    start, end, cover = place(shooter), place(target), cover_against(fight, shooter, target)
+    return LineOfFire(inches(start, end) - HAIR, cover, in_sight(fight, start, end), stance)
 
 
 @rule

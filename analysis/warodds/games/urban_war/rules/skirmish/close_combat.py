@@ -38,7 +38,7 @@ ROUND_THE_BASE = ((1.0, 0.0), (0.5, 0.866), (0.5, -0.866), (-0.5, 0.866), (-0.5,
 
 @rule
 def step_to(dice: Dice, fight: Skirmish, model: Model, spot: Point) -> None:
-    put(fight.sides[model.side], model, spot)
+    put(fight, model, spot)
     leave_mark(dice, Mark.STANDS, model)
 
 

@@ -38,7 +38,7 @@ def deploy_side(dice: Dice, fight: Skirmish, number: int, turned: bool) -> None:
         home = side.places[placed if is_central else size_of(central) + index - placed]
         placed += is_central
         x, y = home.x + shift_x, home.y + shift_y
-        put(side, model, Point(fight.width - x, fight.depth - y) if turned else Point(x, y))
+        put(fight, model, Point(fight.width - x, fight.depth - y) if turned else Point(x, y))
         model.wounds_left, model.shocked, model.panicked, model.foe = model.wounds, False, False, NOBODY
         model.order, model.spare_actions = Order.SPENT, model.calibre
         model.out_of_patience, model.gap_last_turn, model.turns_waited = False, inf, 0

@@ -23,7 +23,7 @@ from warodds.games.urban_war.rules.skirmish.models import (
 )
 from warodds.games.urban_war.rules.skirmish.moving import spend_order, walk
 from warodds.games.urban_war.rules.skirmish.state import Model, Side, Skirmish
-from warodds.games.urban_war.rules.skirmish.table import Point, cover_against, models_within, place
+from warodds.games.urban_war.rules.skirmish.table import Point, cover_against, models_within
 from warodds.games.urban_war.rules.skirmish.tweaks import tweak_of
 from warodds.games.urban_war.rules.special import Check, Scene
 from warodds.rules import Dice, note, rule
@@ -33,7 +33,7 @@ from warodds.rules import Dice, note, rule
 def may_choose_target(dice: Dice, fight: Skirmish, model: Model, wanted: Model, primary: Model, scene: Scene) -> bool:
     """The reference sheet's target selection test."""
     note(dice, "{:name} would rather shoot at {:name}.", (model.who, wanted.who))
-    modifier = target_selection_modifier(cover_against(fight, place(model), place(primary)) != Cover.NONE)
+    modifier = target_selection_modifier(cover_against(fight, model, primary) != Cover.NONE)
     tweak = tweak_of(fight, model, wanted, Check.TARGET_SELECTION, scene)
     return passes_command(dice, "target selection", nerve_of(fight, model), modifier, tweak, fight.edges)
 

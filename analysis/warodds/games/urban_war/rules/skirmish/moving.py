@@ -60,7 +60,7 @@ def walk(dice: Dice, fight: Skirmish, model: Model, goal: Point, allowed: float)
             break
         is_last = stop == goal or not within(start, stop, left)
         spot = free_spot(fight, model, no_further(start, stop, left), left) if is_last else stop
-        put(fight.sides[model.side], model, spot)
+        put(fight, model, spot)
         covered += inches(start, place(model))
         leave_mark(dice, Mark.STANDS, model)
         if is_last:

@@ -78,7 +78,7 @@ class Model(Record):
     """`who` names it in a narration. `index` is its place in its side, and `foe` that of the enemy it is fighting.
 
     Of its `arms`, the `guns` come first, the longest foremost. `own_checks`, `enemy_checks` and `friends_checks` are
-    all that its `effects` might change, so that a model with none need not look.
+    all that its `effects` might change, so that a model with none need not look. It fires over its `own_walls`.
     """
 
     doctrine: Doctrine
@@ -108,6 +108,7 @@ class Model(Record):
     index: int
     x: float
     y: float
+    own_walls: int
     wounds_left: int
     shocked: bool
     panicked: bool
@@ -117,7 +118,6 @@ class Model(Record):
     out_of_patience: bool
     gap_last_turn: float
     turns_waited: int
-    urgency: float
     pace: int
     charge_pace: int
 
@@ -134,7 +134,8 @@ class Side(Record):
     """`places` is its formation, centre first, which can shift by `slack_x` and `slack_y` within its zone.
 
     `xs` and `ys` repeat where its models stand, so that eight can be measured at once. The dead are far off the table.
-    `commanders` is a set, and so is `helpers`: those whose rules reach friends.
+    `commanders` is a set, and so is `helpers`: those whose rules reach friends. `queue` has its models by their
+    `urgencies`, and `waiting` is the set of the places in it that may still act this turn.
     """
 
     count: int
@@ -150,6 +151,9 @@ class Side(Record):
     standing: int
     next_model: int
     on_overwatch: int
+    waiting: int
+    queue: Annotated[list[int], MOST_UNITS]
+    urgencies: Annotated[list[float], MOST_UNITS]
     xs: Annotated[list[float], MOST_UNITS]
     ys: Annotated[list[float], MOST_UNITS]
 

@@ -38,7 +38,8 @@ def place(model: Model) -> Point:
 
 
 @rule
-def put(side: Side, model: Model, spot: Point) -> None:
+def put(fight: Skirmish, model: Model, spot: Point) -> None:
+    side, model.own_walls = fight.sides[model.side], walls_near(fight, spot, OWN_COVER)
     model.x, model.y = side.xs[model.index], side.ys[model.index] = spot
 
 
@@ -154,9 +155,9 @@ def hidden_among(fight: Skirmish, start: Point, eight: Point) -> int:
 
 
 @rule
-def cover_against(fight: Skirmish, shooter: Point, target: Point) -> Cover:
+def cover_against(fight: Skirmish, shooter: Model, target: Model) -> Cover:
     """The best wall on the line of fire, ignoring those within an inch of the shooter."""
-    walls = crossed(fight.walls, shooter, target) & ~walls_near(fight, shooter, OWN_COVER)
+    walls = crossed(fight.walls, place(shooter), place(target)) & ~shooter.own_walls
     return Cover.SOLID if walls & fight.solid_walls else Cover.FRAGILE if walls else Cover.NONE
 
 
