@@ -62,6 +62,7 @@ clean:
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "warodds needs Python 3.11 or later: try make PYTHON=python3.12")'
+	@echo "Making a Python environment in $(VENV) and filling it: about a minute, the first time only."
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/runtime-installed: pyproject.toml | $(BIN)/pip

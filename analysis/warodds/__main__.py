@@ -27,6 +27,7 @@ def run() -> NoReturn:
     except Exception:  # Python's own status would be 1, which means that a roster is mispriced
         traceback.print_exc()
         status = FAILED
+    gc.freeze()  # or Python would spend half a second looking for garbage as it exits
     sys.exit(status)
 
 

@@ -15,7 +15,7 @@ from warodds import ForbiddenError, read_roster
 from warodds.game import known_games
 from warodds.language import in_language
 from warodds.publish.explorer.page import explorer_page
-from warodds.publish.report.writer import PAGE
+from warodds.publish.report.plan import PAGE
 from warodds.questions.inputs import NO, YES, Length
 from warodds.rules import Event, Inputs, Number, Once, Question, roll
 from warodds.views.explorer import Topic

@@ -17,7 +17,6 @@ from warodds.errors import InputError, PriceWarning, quoted, unknown_name
 from warodds.game import Game
 from warodds.questions.inputs import Choice, Input, label_of
 from warodds.questions.sampling import read_sampling
-from warodds.rosters.listing import Limits
 from warodds.rosters.roster import Roster
 
 NAMES = (
@@ -87,7 +86,7 @@ def read_options(game: Game, roster: Roster[Any], given: Mapping[str, Any]) -> O
             skill if rules.has_skill else None,
         ),
         field=_named(Choice("", Opponents), "field").read(given.get("field", Opponents.ALL)),
-        mixed=armies == Armies.MIXED or (armies == Armies.AUTO and needs_company(roster)),
+        mixed=armies == Armies.MIXED or (armies == Armies.AUTO and roster.needs_company),
         tactics=BEST if tactics == BEST else label_of(tactics),
         anchor=roster[given["anchor"]].name if "anchor" in given else None,
         tolerance=read_tolerance(given.get("tolerance", TOLERANCE)),
@@ -96,13 +95,6 @@ def read_options(game: Game, roster: Roster[Any], given: Mapping[str, Any]) -> O
         workers=sampling.workers,
         executor=given.get("executor"),
         progress=given.get("progress", lambda done, planned: None),
-    )
-
-
-def needs_company(roster: Roster[Any]) -> bool:
-    """Whether it has anything that cannot form an army alone: a limit, a rule for friends, support or an option."""
-    return bool(roster.options) or any(
-        unit.listing.limits != Limits() or unit.listing.helps_friends or unit.is_support for unit in roster
     )
 
 

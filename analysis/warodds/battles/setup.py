@@ -110,6 +110,11 @@ class BattleSetup:
         batch = Batch(parts[:0], parts, np.concatenate(edits, axis=1, dtype=np.int32), lineups.trial, seed)
         return FightJob(self._kernel, self.rules.ending_bounds, batch)
 
+    def smallest_job(self, unit: Unit) -> FightJob:
+        """One fight of one against one, which needs the same kernel as any other."""
+        zero, one = np.zeros(1, np.int64), np.ones((1, 2, 1), np.int64)
+        return self.job([unit], Lineups(zero, zero, 0 * one, self.options(unit)[0] * one, one), 0)
+
     def _edits(self, lineups: Lineups, sources: Whole) -> list[Whole]:
         heading, member = self._lengths
         scenario, counts = lineups.scenario, lineups.models

@@ -1,5 +1,6 @@
 """The commands that are not about one question."""
 
+import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -9,13 +10,15 @@ import click
 from warodds.cli.catalogue import catalogue
 from warodds.cli.delivery import Delivery
 from warodds.cli.flags import format_options, language_option, roster_options, sampling_options
-from warodds.cli.printing import emit
+from warodds.cli.printing import complain, emit
 from warodds.cli.progress import progress_bar
+from warodds.cli.status import status_line
 from warodds.errors import InputError, listed, quoted, unknown_name
 from warodds.files import check_folder, write_whole
 from warodds.game import bundled_games, known_game
 from warodds.language import in_language
 from warodds.publish.listings import catalogue_printout, roster_printout
+from warodds.publish.report.plan import ReportPlan, check_room
 from warodds.questions.sampling import read_sampling
 from warodds.rosters.reading import Reading, bundled_roster
 from warodds.rosters.roster import Roster
@@ -96,13 +99,16 @@ def report_command(rosters: tuple[str, ...], output: Path, lang: str, **flags: A
     uses the bundled ones.
     """
     chosen, sampling = _rosters(rosters, flags), read_sampling(flags["trials"], None, flags["seed"], flags["workers"])
-    games = catalogue().games
-    from warodds.publish.report.writer import questions_shown, write_report
+    check_room(output)
+    plan = ReportPlan(chosen, catalogue().games, sampling)
+    catalogue().note_unused({each.game: plan.questions_shown(each) for each in chosen})
+    with status_line(plan.shares.standing), in_language(lang):
+        from warodds.publish.report.writer import write_report
 
-    catalogue().note_unused({each.game: questions_shown(games[each.game], each) for each in chosen})
-    with progress_bar("Writing the report") as progress, in_language(lang):
-        page = write_report(chosen, games, output, sampling, progress)
-    emit(f"{page}\n")
+        page = write_report(plan, output)
+    if not sys.stdout.isatty():  # for a script
+        emit(f"{page}\n")
+    complain(f"The report is ready. Open {page} in a browser.")
 
 
 @click.command("cards", params=[*roster_options(), language_option()])

@@ -37,9 +37,13 @@ def warn(message: str) -> None:
 
 
 def complain(text: str) -> None:
-    """A cell may hold control codes, which must not reach a terminal."""
     with suppress(OSError):
-        print("".join(each if each.isprintable() or each == "\n" else " " for each in text), file=sys.stderr)
+        print(printable(text), file=sys.stderr)
+
+
+def printable(text: str) -> str:
+    """A cell may hold control codes, which must not reach a terminal."""
+    return "".join(each if each.isprintable() or each == "\n" else " " for each in text)
 
 
 @contextmanager

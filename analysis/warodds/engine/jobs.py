@@ -23,5 +23,9 @@ class FightJob:
             raise RuleError(f"a worker has warodds {__version__}, but this is {self.version}. Install the same one.")
         return outcomes_of(self.kernel.codes(self.bounds, self.batch), self.bounds).astype(np.int16)
 
+    @property
+    def could_compile_elsewhere(self) -> bool:
+        return self.kernel.could_compile_elsewhere(self.bounds, self.batch)
+
     def __len__(self) -> int:
         return len(self.batch.trials)

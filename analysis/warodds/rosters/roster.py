@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 from warodds.display import Displayed
 from warodds.errors import InputError, Problem, unknown_name
 from warodds.rosters.headings import Header
+from warodds.rosters.listing import Limits
 from warodds.rosters.lists.tables import Line, Table
 from warodds.rosters.sheets.cells import Book, tidy
 from warodds.rosters.units import Unit
@@ -74,6 +75,13 @@ class Roster(Displayed, Generic[GameUnit]):
     @property
     def names(self) -> list[str]:
         return [unit.name for unit in self.units]
+
+    @property
+    def needs_company(self) -> bool:
+        """Whether it has anything that cannot form an army alone: a limit, a rule for friends, support or an option."""
+        return bool(self.options) or any(
+            unit.listing.limits != Limits() or unit.listing.helps_friends or unit.is_support for unit in self.units
+        )
 
     def find(self, name: object) -> GameUnit | None:
         return self._by_name.get(tidy(str(name)).casefold())

@@ -91,13 +91,23 @@ def load(key: str) -> Any | None:
         return None
 
 
+def can_keep() -> bool:
+    with suppress(OSError):
+        cache_folder().mkdir(0o700, parents=True, exist_ok=True)
+        return os.access(cache_folder(), os.W_OK) and not _others_can_write(cache_folder().stat())
+    return False
+
+
+def has(key: str) -> bool:
+    return (cache_folder() / f"{key}.kernel").exists()
+
+
 def save(key: str, compiled: Any) -> None:
     if compiled.library.has_dynamic_globals:  # it holds addresses that mean nothing to another process
         return
+    if not can_keep():
+        return
     with suppress(OutputError, OSError, pickle.PicklingError):
-        cache_folder().mkdir(0o700, parents=True, exist_ok=True)
-        if _others_can_write(cache_folder().stat()):
-            return
         payload = serialize.dumps(compiled._reduce())
         write_whole(cache_folder() / f"{key}.kernel", _checksum(key, payload) + payload)
         (cache_folder() / f"{key}.kernel").chmod(0o644)

@@ -20,6 +20,7 @@ import numpy as np
 from numpy import uint64
 from numpy.typing import NDArray
 
+from warodds.engine.compiled import cache
 from warodds.engine.compiled.intrinsics import packed, stack_dice, trial_state
 from warodds.engine.compiled.kernels import Kernel, signed
 from warodds.engine.compiled.linker import calling_itself
@@ -107,9 +108,18 @@ class FightKernel:
             warnings.warn(f"{_why_slow[self.fingerprint]}. {slow}", RuleWarning, stacklevel=1)
         return np.array([code for code, _ in chain(first, trials)], np.int64)
 
+    def could_compile_elsewhere(self, bounds: Bounds, batch: Batch) -> bool:
+        """Whether another process that played this would save this one a compilation. A designer's rules stay here."""
+        if numba.config.DISABLE_JIT or not (is_bundled(self._fight) and cache.can_keep()):
+            return False
+        return not self._kernel.is_compiled(self._arguments(bounds, batch, np.full(0, UNFINISHED)))
+
+    def _arguments(self, bounds: Bounds, batch: Batch, codes: NDArray[np.int64]) -> tuple[Any, ...]:
+        record = as_array(self._started(batch))
+        return bounds, record, record.view(np.int64), *batch[1:4], codes, signed(seed_key(batch.seed))
+
     def _compiled(self, bounds: Bounds, batch: Batch) -> NDArray[np.int64]:
-        record, codes = as_array(self._started(batch)), np.full(len(batch.trials), UNFINISHED)
-        arguments = bounds, record, record.view(np.int64), *batch[1:4], codes, signed(seed_key(batch.seed))
+        arguments = self._arguments(bounds, batch, codes := np.full(len(batch.trials), UNFINISHED))
         entry_point = self._entry_point(arguments)
         with suppress(ArithmeticError, LookupError, ValueError, TypeError, AssertionError):  # Python tells it better
             entry_point(*arguments)

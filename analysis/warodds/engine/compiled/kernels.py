@@ -24,13 +24,19 @@ class Kernel:
 
     def entry_point(self, arguments: tuple[Any, ...]) -> Callable[..., int]:
         """The machine code for arguments like these. Calling it directly skips numba's slow look at their types."""
-        key = sha256(repr((cache.toolchain(), self.fingerprint, _shape(arguments))).encode()).hexdigest()[:32]
+        key = self._key(arguments)
         if key not in _loaded:
             with global_compiler_lock:
                 if key not in _loaded:
                     _loaded[key] = cache.load(key) or self._compile(key, arguments)
         entry_point: Callable[..., int] = _loaded[key].entry_point
         return entry_point
+
+    def is_compiled(self, arguments: tuple[Any, ...]) -> bool:
+        return (key := self._key(arguments)) in _loaded or cache.has(key)
+
+    def _key(self, arguments: tuple[Any, ...]) -> str:
+        return sha256(repr((cache.toolchain(), self.fingerprint, _shape(arguments))).encode()).hexdigest()[:32]
 
     def _compile(self, key: str, arguments: tuple[Any, ...]) -> Any:
         dispatcher, signature = link(self._function, self._replacements, key), tuple(map(numba.typeof, arguments))

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.stats import binom
+from numpy.typing import NDArray
+from scipy.special import betainc
 
 FALSE_ALARM_RATE = 0.001
 
@@ -41,10 +42,15 @@ def agreement_of(pairs: Sequence[pd.DataFrame]) -> Agreement:
     if rows.empty:
         return Agreement(0, 0.0, 1.0, 1.0)
     count, trials, exact = rows["count"], rows["trials"], rows["exact"]
-    tails = np.minimum(binom.cdf(count, trials, exact), binom.sf(count - 1, trials, exact))
+    tails = np.minimum(_at_least(count, trials, exact), _at_least(trials - count, trials, 1 - exact))
     return Agreement(
         comparisons=len(rows),
         largest_gap=float((count / trials - exact).abs().max()),
         share_inside=float(exact.between(rows["low"], rows["high"]).mean()),
         adjusted_chance=min(float(2 * tails.min() * len(rows)), 1.0),
     )
+
+
+def _at_least(count: "pd.Series[int]", trials: "pd.Series[int]", chance: "pd.Series[float]") -> NDArray[np.float64]:
+    """A binomial tail. `scipy.stats` has one too, but takes half a second to import."""
+    return np.where(count > 0, betainc(np.maximum(count, 1), trials - count + 1, chance), 1)

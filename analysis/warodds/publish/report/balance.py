@@ -9,9 +9,8 @@ from typing import Any
 
 import pandas as pd
 
-from warodds.balance import Balance, balance
-from warodds.balance.options import FEWEST_TRIALS
-from warodds.engine.workers import Progress
+from warodds.balance import Balance
+from warodds.engine.helpers import Helpers
 from warodds.game import Game
 from warodds.language import say
 from warodds.publish.balance import definitions, sentences, tables
@@ -23,11 +22,10 @@ from warodds.publish.balance.verdicts import what_to_do
 from warodds.publish.report import alternatives
 from warodds.publish.report.anchors import UnitLinks
 from warodds.publish.report.layout import Listing
-from warodds.publish.report.pipeline import Picture, picture_of
+from warodds.publish.report.pictures import Picture, picture_of
 from warodds.publish.report.rulings import Reading, reading_line
 from warodds.publish.report.units import UnitEntry, unit_entries
 from warodds.questions.results import Estimate
-from warodds.questions.sampling import Sampling
 from warodds.rosters.roster import Roster
 from warodds.views.report import ChartPlan, Priced, roster_title
 
@@ -61,13 +59,6 @@ class BalanceSection:
     rulings: list[Reading]
 
 
-def price_roster(game: Game, roster: Roster[Any], sampling: Sampling, executor: Any, progress: Progress) -> Balance:
-    """A report's trials are meant for single rolls, so they only ever lower those of the prices."""
-    trials = max(min(sampling.trials or 0, game.battle_rules.pricing_trials), FEWEST_TRIALS)
-    options: dict[str, Any] = {"trials": trials, "seed": sampling.seed, "workers": sampling.workers}
-    return balance(roster, game=game, executor=executor, progress=progress, **options)
-
-
 def _priced(game: Game, roster: Roster[Any], result: Balance) -> Priced:
     def prices(table: pd.DataFrame) -> dict[str, Estimate]:
         rows = (row for row in sentences.records(table) if 0 < row["fair_points"] < inf)
@@ -84,7 +75,7 @@ def findings(game: Game, roster: Roster[Any], result: Balance) -> list[str]:
     return [*other_findings(result), *game.views.on_prices(_priced(game, roster, result))]
 
 
-def balance_section(game: Game, roster: Roster[Any], result: Balance, key: str) -> BalanceSection:
+def balance_section(game: Game, roster: Roster[Any], result: Balance, key: str, helpers: Helpers) -> BalanceSection:
     basis, verdicts = result.basis, what_to_do(result)
     rulings: list[Reading] = [(game.battle_rules.settings[name], value) for name, value in basis.rulings.items()]
     return BalanceSection(
@@ -99,7 +90,7 @@ def balance_section(game: Game, roster: Roster[Any], result: Balance, key: str) 
         method=sentences.trials_line(basis),
         verdicts=verdicts,
         findings=findings(game, roster, result),
-        charts=_charts(result, key, roster_title(roster)),
+        charts=_charts(result, key, roster_title(roster), helpers),
         alternatives=alternatives.of_balance(result),
         prices=Listing(tables.units(result), 1, (*definitions.of_prices(result), *sentences.price_notes(result))),
         score_notes=score_notes(result),
@@ -117,14 +108,14 @@ def _one_screen(verdicts: list[str], others: list[str]) -> list[str]:
     return lines[: max(fitting, 1)]
 
 
-def _charts(result: Balance, key: str, roster: str) -> list[Picture]:
+def _charts(result: Balance, key: str, roster: str, helpers: Helpers) -> list[Picture]:
     spread = say("The interval covers the dice alone. The wide bar shows how much scenario and tactics matter.")
     title = say("Fair points: {roster}", roster=roster)
     prices = ChartPlan("prices", "units", title, spread if len(result.variants) else "")
     matchups = ChartPlan("matchups", "matchups", tables.matchup_title(result), tables.matchup_reading(result))
     drawings = [(prices, partial(price_chart, result, title)), (matchups, partial(matchup_chart, result))]
     return [
-        picture_of(f"{key}-{view.key}", view, balance_printout(result, view.show).records, draw)
+        picture_of(f"{key}-{view.key}", view, balance_printout(result, view.show).records, draw, helpers)
         for view, draw in (drawings if len(result.matchups) else [])
     ]
 

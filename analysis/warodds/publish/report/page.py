@@ -11,13 +11,11 @@ from warodds.publish.report.agreement import agreement_of
 from warodds.publish.report.anchors import UnitLinks
 from warodds.publish.report.balance import BalanceSection
 from warodds.publish.report.pipeline import SectionResult
+from warodds.publish.report.plan import CHART_FOLDER, EXPLORER
 from warodds.publish.report.rulings import rulings_table
 from warodds.questions import numbers
 from warodds.questions.sampling import Sampling
 from warodds.version import __version__
-
-EXPLORER = "explorer.html"
-CHART_FOLDER = "charts"
 
 
 def report_page(

@@ -1,26 +1,64 @@
-"""One measure of progress for a report, whose parts differ in size and run side by side."""
+"""How far a report has got. Its parts differ in size, and run side by side."""
 
-from threading import Lock
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from time import monotonic
+from typing import NamedTuple
 
 from warodds.engine.workers import Progress
 
+MOST_CORES = 6
+"""More gain little, since much of the work is Python's."""
+TRUSTED_SECONDS = 10
+"""The expected pace counts for as much as this many seconds of the measured one."""
+MOST_BY_THE_CLOCK = 0.9
+
+
+class Standing(NamedTuple):
+    doing: list[str]
+    share: float
+    seconds_left: float
+
+
+@dataclass
+class Part:
+    """`seconds` are what it is expected to take on one core. Until it counts its work, it is judged by the clock."""
+
+    doing: str
+    seconds: float
+    clock: Callable[[], float]
+    started: float | None = None
+    counted: float | None = None
+
+    @contextmanager
+    def running(self) -> Iterator[Progress]:
+        def count(done: int, planned: int) -> None:
+            self.counted = max(min(done / planned, 0.99), self.counted or 0)
+
+        self.started = self.clock()
+        yield count
+        self.counted = 1
+
+    @property
+    def seconds_done(self) -> float:
+        if self.counted is not None:
+            return self.counted * self.seconds
+        return 0 if self.started is None else min(self.clock() - self.started, MOST_BY_THE_CLOCK * self.seconds)
+
 
 class Shares:
-    def __init__(self, progress: Progress | None) -> None:
-        self._progress, self._lock = progress, Lock()
-        self._done = self._planned = 0
+    def __init__(self, workers: int, clock: Callable[[], float] = monotonic) -> None:
+        self._cores, self._clock, self._started = min(workers, MOST_CORES), clock, clock()
+        self._parts: list[Part] = []
 
-    def part(self, seconds: float) -> Progress:
-        """The progress of a part that takes roughly this long. Only the ratios between parts matter."""
-        size, counted = round(seconds * 1000), 0
-        self._planned += size
+    def part(self, doing: str, seconds: float) -> Part:
+        self._parts.append(part := Part(doing, seconds, self._clock))
+        return part
 
-        def report(done: int, planned: int) -> None:
-            nonlocal counted
-            with self._lock:
-                more = max(size * done // planned - counted, 0)
-                counted, self._done = counted + more, self._done + more
-                if self._progress:
-                    self._progress(self._done, self._planned)
-
-        return report
+    def standing(self) -> Standing:
+        parts = list(self._parts)
+        done, planned = sum(each.seconds_done for each in parts), sum(each.seconds for each in parts)
+        pace = (done + TRUSTED_SECONDS * self._cores) / (self._clock() - self._started + TRUSTED_SECONDS)
+        doing = dict.fromkeys(each.doing for each in parts if each.started is not None and each.counted != 1)
+        return Standing(list(doing), done / planned, (planned - done) / pace)

@@ -1,0 +1,97 @@
+"""What a report will hold, and how long it should take. That is known at once: nothing here needs a large library."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from warodds.engine.procedures import Steps
+from warodds.errors import InputError
+from warodds.files import check_folder
+from warodds.game import Game
+from warodds.publish.report.anchors import free_key
+from warodds.publish.report.manifest import refuse_foreign_files
+from warodds.publish.report.shares import Shares
+from warodds.questions.question import Question
+from warodds.questions.sampling import Sampling
+from warodds.rosters.roster import Roster
+from warodds.views.report import Section, SweepPlan
+
+PAGE, EXPLORER, CHART_FOLDER = "index.html", "explorer.html", "charts"
+MOST_UNITS = 150
+
+# Seconds on one core, as measured on the bundled rosters.
+A_UNIT, A_UNIT_IN_COMPANY, A_CHART, A_CELL, A_ROLL, A_PAIR, MOST_FOR_PAIRS = 1.6, 3.2, 0.6, 0.003, 3e-9, 0.015, 15
+STEPS = 10
+"""A question that takes steps costs about this many times as much as one roll."""
+
+
+def check_room(folder: Path) -> None:
+    check_folder(folder / CHART_FOLDER)
+    refuse_foreign_files(folder, [PAGE, EXPLORER])
+
+
+class ReportPlan:
+    """`keys` name the rosters in files and addresses. Each `part` is one of `shares`, for a sweep or for a roster."""
+
+    def __init__(self, rosters: Sequence[Roster[Any]], games: Mapping[str, Game], sampling: Sampling) -> None:
+        for roster in rosters:
+            if len(roster) > MOST_UNITS:
+                raise InputError(
+                    f"{roster}: it has {len(roster)} units, and a report takes {MOST_UNITS}. Split it by faction."
+                )
+        self.rosters, self.games, self.sampling = rosters, games, sampling
+        self.keys = _keys(rosters, games)
+        self.sections = _sections(rosters, games, self.keys)
+        self.shares = shares = Shares(sampling.workers)
+        self.pricing_parts = [shares.part(f"pricing {each.name}", self._pricing_seconds(each)) for each in rosters]
+        self.sweep_parts = [
+            [shares.part("charting the odds", self._sweep_seconds(game, sweep)) for sweep in section.sweeps]
+            for game, section in self.sections
+        ]
+        pairs = sum(min(A_PAIR * len(each) ** 2, MOST_FOR_PAIRS) for each in rosters)
+        self.explorer_part = shares.part("building the explorer", pairs)
+        self.page_part = shares.part("writing the page", 2 * A_CHART * len(rosters))
+
+    def pricing_trials(self, roster: Roster[Any]) -> int:
+        """A report's trials are meant for single rolls, so they only ever lower those of the prices."""
+        return min(self.sampling.trials or 0, self.games[roster.game].battle_rules.pricing_trials)
+
+    def questions_shown(self, roster: Roster[Any]) -> list[Question]:
+        game = self.games[roster.game]
+        sections = [*game.views.dice_tests(), *game.views.roster_sections(roster, "")]
+        charted = [plan.question for each in sections for plan in each.sweeps]
+        return [game.battle, *map(game.question, charted + [each.question for each in game.views.topics(roster)])]
+
+    def _pricing_seconds(self, roster: Roster[Any]) -> float:
+        """About a third of it does not depend on the trials."""
+        share = self.pricing_trials(roster) / self.games[roster.game].battle_rules.pricing_trials
+        each = A_UNIT_IN_COMPANY if roster.needs_company else A_UNIT
+        return (len(roster) + len(roster.options)) * each * (1 + 2 * share) / 3
+
+    def _sweep_seconds(self, game: Game, plan: SweepPlan) -> float:
+        question = game.question(plan.question)
+        cell = A_CELL + A_ROLL * (self.sampling.trials or 0) * plan.is_simulated
+        cell *= STEPS if plan.is_simulated and isinstance(question.procedure, Steps) else 1
+        return A_CHART * len(plan.charts) + question.cell_count(plan.inputs) * cell
+
+
+def _sections(
+    rosters: Sequence[Roster[Any]], games: Mapping[str, Game], keys: Sequence[str]
+) -> list[tuple[Game, Section]]:
+    """For each game that has a roster, its dice tests and then its rosters."""
+    sections: list[tuple[Game, Section]] = []
+    for game in games.values():
+        own = [(roster, key) for roster, key in zip(rosters, keys, strict=True) if roster.game == game.name]
+        of_rosters = [section for each in own for section in game.views.roster_sections(*each)]
+        sections += [(game, section) for section in [*game.views.dice_tests(), *of_rosters] if own]
+    return sections
+
+
+def _keys(rosters: Sequence[Roster[Any]], games: Mapping[str, Game]) -> list[str]:
+    keys: list[str] = []
+    for roster in rosters:
+        taken = {f"{key}{part}" for key in keys for part in ("", "-balance", "-support")} | {
+            name for name, game in games.items() if game.views.dice_tests()
+        }
+        keys.append(free_key(roster.name, taken, "roster"))
+    return keys

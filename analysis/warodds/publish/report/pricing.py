@@ -1,0 +1,64 @@
+"""Pricing a report's rosters while its other parts are worked out. Fights release the GIL, and those do not."""
+
+from collections.abc import Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from contextvars import copy_context
+from typing import Any
+
+from warodds.balance import Balance, balance
+from warodds.balance.options import FEWEST_TRIALS, read_options
+from warodds.engine.helpers import Errand, Helpers
+from warodds.engine.jobs import FightJob
+from warodds.publish.report.plan import ReportPlan
+from warodds.publish.report.shares import Part
+from warodds.rosters.roster import Roster
+
+COMPILING_SECONDS = 20
+
+
+@contextmanager
+def pricing_aside(plan: ReportPlan) -> Iterator[list["Future[Balance]"]]:
+    """Each game's fight is compiled first, by a process of its own, if it is not in the cache."""
+    jobs = _uncompiled(plan) if plan.sampling.workers > 1 else {}
+    with ExitStack() as stack:
+        helpers = stack.enter_context(Helpers(min(len(jobs), plan.sampling.workers)))
+        compilers, planner, fighters = pools = [
+            ThreadPoolExecutor(n) for n in (len(jobs) or 1, 1, plan.sampling.workers)
+        ]
+        for pool in pools:
+            stack.callback(pool.shutdown, wait=False, cancel_futures=True)
+        compiled = {
+            game: compilers.submit(_compile, helpers.send(job), plan.shares.part("compiling", COMPILING_SECONDS))
+            for game, job in jobs.items()
+        }
+        yield [
+            planner.submit(copy_context().run, _price, plan, roster, part, fighters, compiled.get(roster.game))
+            for roster, part in zip(plan.rosters, plan.pricing_parts, strict=True)
+        ]
+
+
+def _uncompiled(plan: ReportPlan) -> dict[str, FightJob]:
+    """For each game that needs it, a job whose playing will leave the kernel in the cache."""
+    jobs = {}
+    for roster in plan.rosters:
+        fighters = [unit for unit in roster if not (unit.is_support or unit.why_it_cannot_fight())]
+        if fighters and roster.game not in jobs:
+            jobs[roster.game] = read_options(plan.games[roster.game], roster, {}).setup.smallest_job(fighters[0])
+    return {game: job for game, job in jobs.items() if job.could_compile_elsewhere}
+
+
+def _compile(errand: Errand[Any], part: Part) -> None:
+    with part.running():
+        errand.wait()
+
+
+def _price(
+    plan: ReportPlan, roster: Roster[Any], part: Part, fighters: Executor, compiled: "Future[None] | None"
+) -> Balance:
+    if compiled:
+        compiled.result()
+    sampling, trials = plan.sampling, max(plan.pricing_trials(roster), FEWEST_TRIALS)
+    options: dict[str, Any] = {"trials": trials, "seed": sampling.seed, "workers": sampling.workers}
+    with part.running() as progress:
+        return balance(roster, game=plan.games[roster.game], executor=fighters, progress=progress, **options)
