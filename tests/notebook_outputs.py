@@ -15,7 +15,10 @@ def executed(path, prelude=None):
     notebook.cells[:0] = [nbformat.v4.new_code_cell(prelude)] if prelude else []
     with TemporaryDirectory() as folder:
         resources = {"metadata": {"path": folder}}
-        return nbclient.NotebookClient(notebook, timeout=600, record_timing=False, resources=resources).execute()
+        client = nbclient.NotebookClient(notebook, timeout=600, record_timing=False, resources=resources)
+        if prelude:  # in a test, where nbclient's stand-in for an output widget can lose a reply, and wait it out
+            client.comm_open_handlers.clear()
+        return client.execute()
 
 
 if __name__ == "__main__":

@@ -1,10 +1,9 @@
-"""Whole processes: one exact answer beside importing numba, peak memory by trials, and the report."""
+"""Whole processes: one exact answer beside importing numba, and peak memory by trials."""
 
 import os
 import subprocess
 import sys
 from statistics import median
-from tempfile import TemporaryDirectory
 from time import perf_counter
 
 WARODDS = [sys.executable, "-m", "warodds"]
@@ -43,15 +42,6 @@ def memory():
     print(f"Peak memory: {few:.0f} MB at 10^7 trials, {many:.0f} MB at 10^9; ratio {many / few:.3f}")
 
 
-def report():
-    with TemporaryDirectory() as folder:
-        cold, warm = (
-            warodds(f"report --seed 1 -o {folder}", "index.html", WARODDS_CACHE=f"{folder}/cache")[0] for _ in range(2)
-        )
-    print(f"Report: {cold:.0f} s cold, {warm:.0f} s warm")
-
-
 if __name__ == "__main__":
     start_up()
     memory()
-    report()

@@ -6,6 +6,7 @@ from typing import Any
 from warodds.balance.fighting.field import faction_key
 from warodds.balance.matchups.scores import pairings_for_a_pair
 from warodds.balance.options import Options
+from warodds.balance.prices.mixed import MORE_BATCHES
 from warodds.balance.tuning.upgrades import MIXED_TRIALS
 from warodds.battles.inputs import BEST
 from warodds.errors import InputError
@@ -16,7 +17,7 @@ MOST_UNITS = MOST_OPTIONS = 2000
 MOST_UNITS_IN_MATCHUPS = 1000
 
 # Fights that do not depend on the trials, as counted on the bundled rosters.
-SEARCH, RACE_SHARE, VARIANT, TEAM_SEARCH, STAT, TUNING = 6500, 0.065, 1800, 25_000, 4000, 200_000
+SEARCH, RACE_SHARE, VARIANT, TEAM_SEARCH, STAT, TUNING = 3500, 0.03, 700, 25_000, 4000, 200_000
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,8 @@ class Workload:
         setup = self.options.setup
         check_fights(self._kinds * self.options.trials)
         race = RACE_SHARE * setup.rules.pricing_trials * len(setup.scenarios) * len(setup.doctrines)
-        per_trial, upgrades = (4 / 3, 2 * MIXED_TRIALS) if self.options.mixed else (2 / 3, 2)
+        is_narrowed = any(unit.listing.limits.most and not unit.is_support for unit in self.roster)
+        per_trial, upgrades = (1 + MORE_BATCHES * is_narrowed, 2 * MIXED_TRIALS) if self.options.mixed else (1 / 2, 2)
         units = self._kinds * (SEARCH + race * (self.options.tactics == BEST) + self.options.trials * per_trial)
         return units + len(self.roster.options) * (race / 2 + upgrades * self.options.trials)
 
@@ -43,9 +45,8 @@ class Workload:
 
     def balance(self, *, stat_values: bool) -> float:
         setup, trials = self.options.setup, self.options.trials
-        tables = 2 if any(unit.points is not None for unit in self.roster) else 1
-        listed = tables * self.matchups() + self.prices()
-        batches = setup.rules.variant_share * (3 / 2 if self.options.mixed else 3 / 4)
+        listed = self.matchups() + self.prices() + self.options.mixed * self._kinds * trials
+        batches = setup.rules.variant_share * (2 if self.options.mixed else 3 / 5)
         variants = (len(setup.scenarios) + 3) * self._kinds * (VARIANT + trials * batches)
         teams = len({faction_key(unit) for unit in self.roster}) * (TEAM_SEARCH + 3 * trials)
         return (

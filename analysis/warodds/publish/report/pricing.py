@@ -20,12 +20,11 @@ COMPILING_SECONDS = 20
 @contextmanager
 def pricing_aside(plan: ReportPlan) -> Iterator[list["Future[Balance]"]]:
     """Each game's fight is compiled first, by a process of its own, if it is not in the cache."""
-    jobs = _uncompiled(plan) if plan.sampling.workers > 1 else {}
+    workers = plan.sampling.workers
+    jobs = _uncompiled(plan) if workers > 1 else {}
     with ExitStack() as stack:
-        helpers = stack.enter_context(Helpers(min(len(jobs), plan.sampling.workers)))
-        compilers, planner, fighters = pools = [
-            ThreadPoolExecutor(n) for n in (len(jobs) or 1, 1, plan.sampling.workers)
-        ]
+        helpers = stack.enter_context(Helpers(min(len(jobs), workers)))
+        compilers, planner, fighters = pools = list(map(ThreadPoolExecutor, (len(jobs) or 1, 1, workers)))
         for pool in pools:
             stack.callback(pool.shutdown, wait=False, cancel_futures=True)
         compiled = {
