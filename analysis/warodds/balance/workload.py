@@ -7,6 +7,7 @@ from warodds.balance.fighting.field import faction_key
 from warodds.balance.matchups.scores import pairings_for_a_pair
 from warodds.balance.options import Options
 from warodds.balance.prices.mixed import MORE_BATCHES
+from warodds.balance.prices.pricing import PURE_TRIALS
 from warodds.balance.tuning.upgrades import MIXED_TRIALS
 from warodds.battles.inputs import BEST
 from warodds.errors import InputError
@@ -17,7 +18,7 @@ MOST_UNITS = MOST_OPTIONS = 2000
 MOST_UNITS_IN_MATCHUPS = 1000
 
 # Fights that do not depend on the trials, as counted on the bundled rosters.
-SEARCH, RACE_SHARE, VARIANT, TEAM_SEARCH, STAT, TUNING = 3500, 0.03, 700, 25_000, 4000, 200_000
+SEARCH, RACE_SHARE, VARIANT, TEAM_SEARCH, STAT, TUNING = 3500, 0.03, 700, 18_000, 4000, 200_000
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,8 @@ class Workload:
         check_fights(self._kinds * self.options.trials)
         race = RACE_SHARE * setup.rules.pricing_trials * len(setup.scenarios) * len(setup.doctrines)
         is_narrowed = any(unit.listing.limits.most and not unit.is_support for unit in self.roster)
-        per_trial, upgrades = (1 + MORE_BATCHES * is_narrowed, 2 * MIXED_TRIALS) if self.options.mixed else (1 / 2, 2)
+        per_trial = 1 + MORE_BATCHES * is_narrowed if self.options.mixed else PURE_TRIALS / 2
+        upgrades = 2 * (MIXED_TRIALS if self.options.mixed else 1)
         units = self._kinds * (SEARCH + race * (self.options.tactics == BEST) + self.options.trials * per_trial)
         return units + len(self.roster.options) * (race / 2 + upgrades * self.options.trials)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import least_squares
+import scipy  # it loads `optimize` on first use, which spares the other tools a fifth of a second
 
 from warodds.balance.fighting.draws import Real, Whole
 from warodds.balance.formulas.model import Model, Shape, Term
@@ -210,7 +210,7 @@ class _Search:
         def slopes(values: Real) -> Real:
             return np.vstack([self._slopes(trying(values))[:, free], np.diag(pulls)])
 
-        found = least_squares(misses, self._numbers[free], slopes, method="lm", ftol=1e-3, max_nfev=30)
+        found = scipy.optimize.least_squares(misses, self._numbers[free], slopes, method="lm", ftol=1e-3, max_nfev=30)
         self._numbers = trying(found.x)
         errors = np.log(self._parts(self._numbers)[0]) - self._logs
         self._weights = np.sqrt(self._evidence.weights / np.hypot(1, errors / USUAL_MISS))

@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import brentq
+import scipy
 from scipy.special import ndtri
 
 from warodds.balance.playtesting.confounding import look_alikes
@@ -81,7 +81,7 @@ class Effects:
         def end(far: float) -> float:
             """No effect is one end of the search, so the interval and the verdict cannot disagree."""
             near, far = ((size, 0) if is_flagged else (0, far)) if size * far < 0 else (size, far)
-            return far if beyond(far) <= 0 else float(brentq(beyond, near, far, xtol=1e-4))
+            return far if beyond(far) <= 0 else float(scipy.optimize.brentq(beyond, near, far, xtol=1e-4))
 
         return Effect(size, end(-FURTHEST), end(FURTHEST))
 

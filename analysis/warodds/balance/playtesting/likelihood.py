@@ -11,7 +11,7 @@ from math import log
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize
+import scipy
 from scipy.special import expit
 
 from warodds.balance.fighting.draws import Real, Whole
@@ -69,7 +69,7 @@ class Evidence:
             return fit.deviance / 2, gradient[varied] / scale
 
         if len(varied):  # L-BFGS-B would wake BLAS's threads at each step, which takes far longer than the step
-            best = minimize(loss, np.zeros(len(varied)), jac=True, method="BFGS", tol=PRECISION)
+            best = scipy.optimize.minimize(loss, np.zeros(len(varied)), jac=True, method="BFGS", tol=PRECISION)
             effects[varied] = best.x / scale
         return self._at(effects, precision)[0]
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from math import ceil, log
 
 import numpy as np
-from scipy.optimize import brentq
+import scipy
 from scipy.special import expit
 
 from warodds.balance.fighting.draws import Draws
@@ -45,7 +45,7 @@ def measure_slope(
 
     if unexplained(FLATTEST) <= 0:
         return FLATTEST
-    return STEEPEST if unexplained(STEEPEST) >= 0 else float(brentq(unexplained, FLATTEST, STEEPEST))
+    return STEEPEST if unexplained(STEEPEST) >= 0 else float(scipy.optimize.brentq(unexplained, FLATTEST, STEEPEST))
 
 
 def _variants(staging: Staging, matchup: Matchup, generator: np.random.Generator) -> Iterator[Matchup]:

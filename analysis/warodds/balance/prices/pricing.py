@@ -24,6 +24,8 @@ from warodds.rosters.listing import Limits
 from warodds.rosters.roster import Roster
 from warodds.rosters.units import Unit
 
+PURE_TRIALS = 4 / 3
+"""In armies of one kind, two units share each fight, so each can afford this many times the trials."""
 NEXT_TO_NOTHING = 1e-9
 JUDGED_AS_AT_LEAST = 1 / 3
 """Of the median unit."""
@@ -146,10 +148,11 @@ class Pricing:
         return prepare(self.runner, field, fixed, mixed=self.options.mixed)
 
     def _solved(self, search: Search) -> Solution:
-        solution = search.solve(self.runner, self.options.trials, self.draws("prices"))
-        if isinstance(search, MixedSearch):
-            return search.narrowed(self.runner, solution, self.options.trials, self.draws("narrower prices"))
-        return solution
+        trials, draws = self.options.trials, self.draws("prices")
+        if not isinstance(search, MixedSearch):
+            return search.solve(self.runner, PURE_TRIALS * trials, draws)
+        solution = search.solve(self.runner, trials, draws)
+        return search.narrowed(self.runner, solution, trials, self.draws("narrower prices"))
 
     def _why_it_cannot_fight(self, unit: Unit) -> str | None:
         return say(NEEDS_AN_ARMY) if unit.is_support and not self.options.mixed else unit.why_it_cannot_fight()

@@ -17,7 +17,7 @@ from warodds.balance.teams.market import Market, Team
 from warodds.balance.teams.recruiting import Recruiter
 from warodds.balance.tuning.upgrades import Upgrades
 
-GENERATIONS = ((64, 8, 24), (128, 6, 18), (256, 4, 8), (384, 5, 0), (768, 3, 0))
+GENERATIONS = ((64, 8, 24), (128, 6, 18), (256, 4, 8), (256, 5, 0), (512, 3, 0))
 """The fights for each team, how many teams are kept, and how many changed copies of them join the next generation."""
 REPORTED = GENERATIONS[-1][1]
 EXPLOIT = 0.6

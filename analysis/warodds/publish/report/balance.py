@@ -1,6 +1,6 @@
 """The report's section on one roster's prices."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from itertools import accumulate
@@ -19,6 +19,7 @@ from warodds.publish.balance.findings import chief_findings, other_findings
 from warodds.publish.balance.printouts import balance_printout
 from warodds.publish.balance.surprises import score_notes
 from warodds.publish.balance.verdicts import what_to_do
+from warodds.publish.charts.frame import Chart
 from warodds.publish.report import alternatives
 from warodds.publish.report.anchors import UnitLinks
 from warodds.publish.report.layout import Listing
@@ -113,10 +114,15 @@ def _charts(result: Balance, key: str, roster: str, helpers: Helpers) -> list[Pi
     title = say("Fair points: {roster}", roster=roster)
     prices = ChartPlan("prices", "units", title, spread if len(result.variants) else "")
     matchups = ChartPlan("matchups", "matchups", tables.matchup_title(result), tables.matchup_reading(result))
-    drawings = [(prices, partial(price_chart, result, title)), (matchups, partial(matchup_chart, result))]
+    if not len(result.matchups):
+        return []
+
+    def picture(view: ChartPlan, chart: Callable[[], Chart], drawn_by: Helpers) -> Picture:
+        return picture_of(f"{key}-{view.key}", view, balance_printout(result, view.show).records, chart, drawn_by)
+
     return [
-        picture_of(f"{key}-{view.key}", view, balance_printout(result, view.show).records, draw, helpers)
-        for view, draw in (drawings if len(result.matchups) else [])
+        picture(prices, partial(price_chart, result, title), Helpers(0)),  # a helper would have to import numba for it
+        picture(matchups, partial(matchup_chart, result), helpers),
     ]
 
 

@@ -30,12 +30,8 @@ def write_report(plan: ReportPlan, folder: Path) -> Path:
             for roster, key, future in zip(plan.rosters, plan.keys, prices, strict=True)
         ]
         with plan.page_part.running():
-            charts = [c for each in results for c in each.charts] + [c for each in balances for c in each.charts]
-            files = {  # from the last, which no helper may have begun
-                f"{CHART_FOLDER}/{chart.stem}.{suffix}": content
-                for chart in reversed(charts)
-                for suffix, content in chart.files.items()
-            }
+            charts = [c for each in balances for c in each.charts] + [c for each in results for c in each.charts]
+            files = {f"{CHART_FOLDER}/{each.stem}.{kind}": data for each in charts for kind, data in each.files.items()}
             games = [plan.games[each] for each in dict.fromkeys(roster.game for roster in plan.rosters)]
             pages = {EXPLORER: explorer, PAGE: report_page(games, balances, results, plan.sampling)}
             replace_files(folder, files | {name: text.encode(errors="replace") for name, text in pages.items()})
