@@ -27,6 +27,11 @@ class Course(NamedTuple):
     head_start: float
     worth_finding: float = 0.012
 
+    def could_gain(self, gain: NDArray[np.float64]) -> Flags:
+        """Whether a gain that was measured in these blocks may really be worth finding."""
+        error = gain.std(axis=-1, ddof=1) / np.sqrt(gain.shape[-1])
+        return np.asarray(gain.mean(axis=-1) + 2 * error > self.worth_finding)
+
 
 class Ranking(NamedTuple):
     """`still_in` has the options that never dropped out. `gaps` has how each stood to the leader when it last ran."""
@@ -59,8 +64,7 @@ def race(playable: Flags, held: Flags, course: Course, standings: Standings, aft
             first = leader(scores.mean(axis=-1), alive)[..., None]
             gain = scores - np.take_along_axis(scores, first[..., None], axis=-2)
             gaps = np.where(running, gain.mean(axis=-1), gaps)
-            error = gain.std(axis=-1, ddof=1) / np.sqrt(gain.shape[-1])
-            alive &= (gaps + 2 * error > course.worth_finding) | (options == first)
+            alive &= course.could_gain(gain) | (options == first)
     best = leader(gaps, alive)
     others = playable & (options != best[..., None])
     return Ranking(best, np.where(others.any(axis=-1), leader(gaps, others), best), alive, gaps)

@@ -7,6 +7,7 @@ play worse. The rehearsal has a seed of its own, so the same question always get
 from collections.abc import Callable, Sequence
 from enum import IntEnum
 from functools import cache, partial
+from itertools import compress
 from math import ceil, sqrt
 
 import numpy as np
@@ -23,7 +24,7 @@ from warodds.engine.jobs import FightJob
 SEED = 2**64 - 1
 UNIT_FIGHTS = 8000
 TRIALS = (128, 1000)
-HEATS = (1 / 4, 1 / 4, 1 / 2)
+HEATS = (1 / 8, 1 / 8, 1 / 4, 1 / 2)
 BLOCKS = 32
 
 Asked = tuple[IntEnum | None, IntEnum | None]
@@ -72,12 +73,15 @@ class Rehearsal:
         return plan
 
     def _best(self, side: int, options: Sequence[Plan], replies: Sequence[Plan]) -> Plan:
-        """The first option has the head start."""
-        scores = np.zeros((len(options), BLOCKS))
+        """The first option has the head start. Each stops meeting a reply that is unlikely to be its worst."""
+        scores, threats = np.zeros((len(options), BLOCKS)), [replies] * len(options)
 
         def standings(running: Flags, fights: float, heat: int) -> NDArray[np.float64]:
             for place in np.flatnonzero(running).tolist():
-                scores[place] = min((self._so_far(side, options[place], each, heat) for each in replies), key=np.sum)
+                results = np.array([self._so_far(side, options[place], each, heat) for each in threats[place]])
+                scores[place] = results[worst := results.sum(axis=1).argmin()]
+                could_be_worse = self._course.could_gain(results[worst] - results)
+                threats[place] = list(compress(threats[place], could_be_worse | (np.arange(len(results)) == worst)))
             return scores
 
         ranking = race(np.full(len(options), True), np.arange(len(options)) == 0, self._course, standings)
