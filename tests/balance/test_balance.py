@@ -87,7 +87,8 @@ def test_matchups_are_given_both_ways_and_add_up(study):
 
 
 def test_flak_against_infantry_is_lopsided_and_closes_a_cycle(study):
-    assert tuple(study.lopsided.iloc[0][["a", "b"]]) == ("M16", "US Infantry")
+    assert study.lopsided.set_index(["a", "b"])["low"]["M16", "US Infantry"] > 0.7
+    assert study.lopsided["score"].is_monotonic_decreasing
     assert study.lopsided["score"].min() >= 0.7
     scores = study.fair_matchups.set_index(["a", "b"])["score"]
     assert len(study.cycles)

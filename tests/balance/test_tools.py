@@ -119,9 +119,9 @@ def test_a_roster_does_not_differ_from_itself():
 
 
 def test_diff_finds_the_edited_unit_and_only_its_matchups():
-    new = with_copy(edited(counters(), "Panzer IV", armour=4), "Tiger", "Tiger II", armour=4)
+    new = with_copy(edited(counters(), "Panzer IV", armour=5), "Tiger", "Tiger II", armour=4)
     result = diff(counters([*TANKS, "P-47"]), new, armies="pure", **QUICK)
-    edits = {"Panzer IV": "armour 2 to 4", "P-47": "removed", "Tiger II": "added"}
+    edits = {"Panzer IV": "armour 2 to 5", "P-47": "removed", "Tiger II": "added"}
     assert by_name(result, "edit").dropna().to_dict() == edits
     assert by_name(result, "low")["Panzer IV"] > 0.2
     assert by_name(result, "new_fair_points")["Tiger II"] > by_name(result, "new_fair_points")["Tiger"]

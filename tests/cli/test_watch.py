@@ -213,7 +213,7 @@ def test_units_come_and_go_and_become_unbeatable(watch):
 
 def test_a_later_save_abandons_the_refining(watch):
     first, second = edit("Ogre,60,3", "Ogre,60,4"), edit("Ogre,60,4", "Ogre,60,5")
-    run = watch(first, During(12_000, second))
+    run = watch(first, During(8000, second))
     assert run.events == ["prices", "rough", "rough", "refined"]
     assert changes(run.documents[-1])["Ogre"]["edit"] == "attacks 3 to 5"
     assert run.fights[0] < 0.6 * run.fights[1]

@@ -6,8 +6,9 @@ from warodds.games.urban_war.rules.skirmish.deployment import deploy, first_to_a
 from warodds.games.urban_war.rules.skirmish.models import is_alive, is_present
 from warodds.games.urban_war.rules.skirmish.state import Order, Side, Skirmish
 from warodds.games.urban_war.skirmish.activation import activate
+from warodds.games.urban_war.skirmish.queue import line_up, most_urgent
 from warodds.games.urban_war.tactics.doctrines import Waiting, choose_order, has_attack
-from warodds.games.urban_war.tactics.sequence import line_up, most_urgent, urgency_of
+from warodds.games.urban_war.tactics.sequence import urgency_of
 from warodds.rules import Dice, note, rule
 
 

@@ -1,11 +1,10 @@
 """Who activates next, for a side that chooses."""
 
 from warodds.battles.victory import NOBODY
-from warodds.engine.lanes import LANES, bits, first_of, lanes, rest_of, size_of
 from warodds.games.urban_war.rules.shooting import Cover
 from warodds.games.urban_war.rules.skirmish.attacks import Stance
 from warodds.games.urban_war.rules.skirmish.models import in_melee, nearest_enemy, primary_target
-from warodds.games.urban_war.rules.skirmish.state import Doctrine, Model, Order, Side, Skirmish
+from warodds.games.urban_war.rules.skirmish.state import Doctrine, Model, Skirmish
 from warodds.games.urban_war.rules.skirmish.table import cover_against, inches, place
 from warodds.games.urban_war.tactics.aiming import has_target, promise
 from warodds.games.urban_war.tactics.charges import nearest_victim, relies_on_gun
@@ -43,36 +42,6 @@ def haste_to_shoot(fight: Skirmish, model: Model, enemy: Model, shot: float) -> 
 
 
 @rule
-def line_up(side: Side) -> None:
-    """Once a turn, so that no activation has to look through the whole side."""
-    side.waiting = 0
-    for model in side.models[: side.count]:
-        rank = size_of(ahead_of(side, model.index))
-        side.queue[rank] = model.index
-        side.waiting |= (1 if model.order == Order.SNAP_FIRE else 0) << rank
-
-
-@rule
-def ahead_of(side: Side, index: int) -> int:
-    """The more urgent models, and those as urgent that are listed earlier."""
-    more, as_much = 0, 0
-    for first in range(0, side.count, LANES):
-        more |= bits(side.urgencies[index] < lanes(side.urgencies, first)) << first
-        as_much |= bits(side.urgencies[index] <= lanes(side.urgencies, first)) << first
-    return (more | as_much & ((1 << index) - 1)) & ((1 << side.count) - 1)
-
-
-@rule
-def most_urgent(side: Side) -> int:
+def goes_last(model: Model) -> bool:
     """A shocked model can lose no more by waiting."""
-    first_shocked, waiting = NOBODY, side.waiting
-    while waiting:
-        rank, waiting = first_of(waiting), rest_of(waiting)
-        model = side.models[side.queue[rank]]
-        if model.order == Order.SNAP_FIRE and model.shocked and not in_melee(model):
-            first_shocked = model.index if first_shocked == NOBODY else first_shocked
-            continue
-        side.waiting &= ~(1 << rank)
-        if model.order == Order.SNAP_FIRE:
-            return model.index
-    return first_shocked
+    return model.shocked and not in_melee(model)
