@@ -100,12 +100,13 @@ def report_command(rosters: tuple[str, ...], output: Path, lang: str, **flags: A
     """
     chosen, sampling = _rosters(rosters, flags), read_sampling(flags["trials"], None, flags["seed"], flags["workers"])
     check_room(output)
-    plan = ReportPlan(chosen, catalogue().games, sampling)
-    catalogue().note_unused({each.game: plan.questions_shown(each) for each in chosen})
-    with status_line(plan.shares.standing), in_language(lang):
-        from warodds.publish.report.writer import write_report
+    with in_language(lang):
+        plan = ReportPlan(chosen, catalogue().games, sampling)
+        catalogue().note_unused({each.game: plan.questions_shown(each) for each in chosen})
+        with status_line(plan.shares.standing):
+            from warodds.publish.report.writer import write_report
 
-        page = write_report(plan, output)
+            page = write_report(plan, output)
     if not sys.stdout.isatty():  # for a script
         emit(f"{page}\n")
     complain(f"The report is ready. Open {page} in a browser.")
