@@ -22,7 +22,7 @@ from warodds.rosters.units import Unit
 
 WARM_UP_FIGHTS = 256
 SLOPE_FIGHTS = 1500
-RETHINK = Course((128, 256, 512, 2048), head_start=0.03)
+RETHINK = Course((64, 64, 256, 512, 2048), head_start=0.03)
 """A changed unit takes another doctrine only if that is clearly better, so that a near tie adds no noise."""
 
 
