@@ -98,12 +98,12 @@ class BattleSetup:
         lineups = _present_first(lineups) if self._tables else lineups
         kinds = np.arange(lineups.unit.shape[-1]) * bool(self._tables)
         shape = len(units), len(self.doctrines), len(kinds)
-        cast, places = np.unique(
-            np.ravel_multi_index((lineups.unit, lineups.doctrine, kinds), shape), return_inverse=True
-        )
+        member = np.ravel_multi_index((lineups.unit, lineups.doctrine, kinds), shape)
+        is_cast = np.bincount(member.ravel()) > 0
+        cast, places = np.flatnonzero(is_cast), (is_cast.cumsum() - 1)[member]
         members = [self._member(units[unit], *others) for unit, *others in np.transpose(np.unravel_index(cast, shape))]
         parts = np.concatenate([self._parts, *members])
-        edits = self._edits(lineups, len(self._parts) + places.reshape(lineups.unit.shape) * len(members[0]))
+        edits = self._edits(lineups, len(self._parts) + places * len(members[0]))
         if self._tables:
             tables, more_edits = self._table_edits(self._tables, units, lineups, len(parts))
             parts, edits = np.concatenate([parts, tables]), [*edits, more_edits]

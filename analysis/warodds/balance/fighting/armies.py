@@ -40,13 +40,14 @@ class Army(NamedTuple):
     def bought(self, budget: Real) -> Whole:
         """Kinds share the budget by their weights, within their limits. Counts are rounded at random, so none gains."""
         low, high = np.full(len(budget), -12.0), np.full(len(budget), 12.0)
-        wanted = budget[:, None] * self.weight / self.price
+        by_army = budget[:, None] * self.weight / self.price, self.price, self.least, self.most
+        wanted, price, least, most = (np.ascontiguousarray(each.T, float) for each in by_army)  # long rows are quicker
         for _ in range(HALVINGS):
             middle = (low + high) / 2
-            models = np.clip(np.exp(middle)[:, None] * wanted, self.least, self.most)
-            is_short = (models * self.price).sum(axis=1) < budget
+            models = np.minimum(np.maximum(np.exp(middle) * wanted, least), most)
+            is_short = (models * price).sum(axis=0) < budget
             low, high = np.where(is_short, middle, low), np.where(is_short, high, middle)
-        counts = np.floor(models + self.rounding)
+        counts = np.floor(models.T + self.rounding)
         counts[:, TROOPS] = 0
         left = (budget - (counts * self.price).sum(axis=1)) / self.price[:, TROOPS]
         counts[:, TROOPS] = np.floor(left + self.rounding[:, TROOPS])

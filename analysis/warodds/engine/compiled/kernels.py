@@ -1,6 +1,7 @@
 """Getting a function's machine code: from memory, from disk or from the compiler."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from hashlib import sha256
 from typing import Any
 
@@ -55,5 +56,11 @@ def _shape(value: Any) -> object:
     if isinstance(value, tuple):
         return describe_type(type(value)), [_shape(member) for member in value]
     if isinstance(value, np.ndarray):
-        return value.dtype.descr, value.ndim, value.flags.c_contiguous
+        return _layout(value.dtype), value.ndim, value.flags.c_contiguous
     return describe_type(type(value))
+
+
+@lru_cache(maxsize=64)
+def _layout(dtype: np.dtype[Any]) -> str:
+    """A fight's record has hundreds of fields, and every job asks."""
+    return sha256(repr(dtype.descr).encode()).hexdigest()
