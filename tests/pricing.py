@@ -23,6 +23,11 @@ def counters(names=TANKS, **columns):
     return units_of("white-star-rising", names, **columns)
 
 
+def stats_but(*free):
+    """For `lock`, where a test needs no search of the others."""
+    return [stat.column for stat in read_roster("white-star-rising")["Tiger"].stats if stat.column not in free]
+
+
 def with_copy(frame, of, name, **changes):
     return pd.concat([frame, frame[frame["name"] == of].assign(name=name, **changes)], ignore_index=True)
 

@@ -79,7 +79,7 @@ def situations(draw, name, **fixed):
     inputs |= _legal_assault(inputs) if name == "assault" else {}
     inputs |= ({"portal_range": 12} if name == "reach" else {}) | fixed
     try:
-        question.explain(seed=0, **inputs)
+        question.situation(question.inputs(question._single(inputs).fixed))
     except ForbiddenError:
         assume(False)
     return inputs

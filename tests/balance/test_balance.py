@@ -169,14 +169,15 @@ def test_a_roster_with_nothing_to_compare_is_all_unpriced(roster):
     assert list(result.teams.columns[:2]) == ["faction", "team"]
 
 
+@pytest.mark.slow
 def test_stat_values_are_zero_for_a_stat_with_no_effect_and_agree_with_repricing():
     options = QUICK | {"anchor": "M5 Stuart", "trials": 6000, "tactics": "stand"}
-    result = balance(counters(), stat_values=True, **options)
+    result = balance(roster := counters(TANKS[1:]), stat_values=True, **options)
     values = result.stat_values.set_index(["unit", "stat"])
     assert list(values.loc[("Tiger", "he_firepower"), ["points", "low", "high"]]) == [0, 0, 0]  # nothing here is soft
     assert values.loc[("Tiger", "save"), "high"] < 0
     assert values.loc[("M5 Stuart", "save"), "change"] == -1
-    gain = by_name(price(edited(counters(), "Panzer IV", armour=3), **options)) - by_name(result)
+    gain = by_name(price(edited(roster, "Panzer IV", armour=3), **options)) - by_name(result)
     assert values.loc[("Panzer IV", "armour"), "points"] == pytest.approx(gain["Panzer IV"], abs=1.5)
     assert gain["Panzer IV"] > 4
 

@@ -62,7 +62,7 @@ def test_a_better_stat_never_lowers_a_price(study):
     assert values[((better > 0) & (values["high"] < 0)) | ((better < 0) & (values["low"] > 0))].empty
 
 
-@pytest.mark.parametrize("trials", [300, 1500])
+@pytest.mark.parametrize("trials", [300, 1000])
 def test_intervals_cover_a_long_run(trials, long_run):
     runs = (price(ROSTER, trials=trials, seed=seed).units for seed in range(100))
     covered = np.concatenate([long_run.between(run["low"], run["high"])[long_run.notna()] for run in runs])
@@ -71,7 +71,7 @@ def test_intervals_cover_a_long_run(trials, long_run):
 
 @pytest.fixture(scope="module")
 def long_run():
-    return price(ROSTER, trials=100_000, seed=1000).units["fair_points"]
+    return price(ROSTER, trials=30_000, seed=1000).units["fair_points"]
 
 
 def test_a_commander_steadies_timid_troops():

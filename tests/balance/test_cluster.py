@@ -18,7 +18,7 @@ from warodds.balance.prices import preparation
 
 @pytest.mark.slow
 def test_two_worker_processes_give_identical_numbers(tmp_path):
-    counters().to_csv(tmp_path / "units.csv", index=False)
+    counters(["Panzer IV", "Tiger"]).to_csv(tmp_path / "units.csv", index=False)
     command = [*WARODDS, "balance", tmp_path / "units.csv", "--stat-values", "--format", "json"]
     command += ["--trials", "1000", "--seed", "1", "--scenario", QUICK["scenario"], "--tactics", "stand"]
     on_threads = subprocess.check_output(command)

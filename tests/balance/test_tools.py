@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from pricing import QUICK, TANKS, by_name, counters, edited, with_copy
+from pricing import QUICK, TANKS, by_name, counters, edited, stats_but, with_copy
 from support import AWKWARD_NAMES
 from warodds import InputError, PriceWarning, read_roster
 from warodds.balance import diff, price, rebalance, tune
@@ -77,6 +77,7 @@ def test_check_refuses_a_roster_that_it_cannot_judge(cli, saved):
     assert "nothing was checked" in run.err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("points", [70, 150])
 def test_each_tuning_is_fair_when_the_roster_is_priced_again(points):
     roster = counters(points=[66, 45, 100, 180])
@@ -94,7 +95,8 @@ def test_each_tuning_is_fair_when_the_roster_is_priced_again(points):
 def test_tune_says_when_nothing_is_needed_or_nothing_will_do(cli, saved):
     source = saved(counters())
     assert "already" in cli(f"tune {FLAGS} --points 20", source, "--unit", "M5 Stuart").out
-    assert "No change was found" in cli(f"tune {FLAGS} --points 1 --unit Tiger", source).out
+    lock = ",".join(stats_but("armour", "save"))
+    assert "No change was found" in cli(f"tune {FLAGS} --points 1 --unit Tiger --lock {lock}", source).out
 
 
 @pytest.mark.parametrize(
@@ -170,7 +172,8 @@ def test_every_command_prints_in_every_format(cli, saved, tmp_path, output_forma
         run = cli(f"{command[0]} {FLAGS} --format {output_format}", source, *command[1:])
         assert expected in run.out
         assert "nan" not in run.out.lower().split()
-    assert " to " in cli(f"tune {FLAGS} --format {output_format} --points 55 --unit =1+1", source).out
+    lock = ",".join(stats_but("armour", "ap_firepower"))
+    assert " to " in cli(f"tune {FLAGS} --format {output_format} --points 55 --unit =1+1 --lock {lock}", source).out
 
 
 @pytest.mark.parametrize(("table", "column"), [("matchups", "b"), ("doctrines", "doctrine"), ("variants", "varies")])
@@ -227,7 +230,7 @@ def test_diff_reports_a_unit_that_can_no_longer_be_priced():
 
 def test_the_median_unit_does_not_fit_any_price_by_definition():
     roster = counters(["M4A1 Sherman", "M10", "Tiger"], points=[10, 80, 900])
-    result = tune(roster, "M10", points=110, **QUICK)
+    result = tune(roster, "M10", points=110, lock=stats_but("armour"), **QUICK)
     assert (result.fair_points, result.already_fits) == (80, False)
     assert (result.suggestions["low"] < result.suggestions["high"]).all()
 
@@ -237,6 +240,6 @@ def test_tuning_a_twin_allows_for_the_twin_that_stays():
         with_copy(counters(), "Tiger", "Twin"),
         QUICK | {"trials": 16_000, "anchor": "M5 Stuart", "tactics": "stand"},
     )
-    best = tune(roster, "Tiger", points=115, **options).suggestions.iloc[0]
+    best = tune(roster, "Tiger", points=115, lock=stats_but("armour"), **options).suggestions.iloc[0]
     again = by_name(price(edited(roster, "Tiger", **best["stats"]), **options | {"seed": 2}))
     assert again["Tiger"] == pytest.approx(best["fair_points"], rel=0.02)

@@ -117,13 +117,14 @@ def test_intervals_cover_chances_near_the_ends(chance, trials):
     assert binom.pmf(range(trials + 1), trials, chance) @ covers >= 0.95
 
 
-@pytest.mark.parametrize(("value", "chance"), [(1, 0.001), (0, 0.999)])
-def test_simulated_intervals_cover_a_rare_event_over_many_seeds(value, chance):
+def test_simulated_intervals_cover_a_rare_event_over_many_seeds():
     rare = Once(rule(lambda dice, _: passes(dice, "rare", 1000, 1000)))
     question = Question(name="toy", inputs=Which, procedure=rare, outcomes=[Event("rare", "")])
-    intervals = [question.simulate(trials=2500, seed=seed, workers=1).interval("rare", value) for seed in range(600)]
-    assert binom.cdf(sum(low <= chance <= high for low, high in intervals), 600, 0.95) > FALSE_ALARM
-    assert np.mean([high - low for low, high in intervals]) < 0.004
+    runs = [question.simulate(trials=2500, seed=seed, workers=1) for seed in range(600)]
+    for value, chance in ((1, 0.001), (0, 0.999)):
+        intervals = [run.interval("rare", value) for run in runs]
+        assert binom.cdf(sum(low <= chance <= high for low, high in intervals), 600, 0.95) > FALSE_ALARM
+        assert np.mean([high - low for low, high in intervals]) < 0.004
 
 
 def test_the_lanes_generator_is_xoshiro256_plus_plus():

@@ -35,7 +35,9 @@ def cases(seeds):
             yield seed, names["play"], expected
 
 
-@pytest.mark.parametrize("first", range(0, 400, 50))
+@pytest.mark.parametrize(
+    "first", [0, 50, *(pytest.param(each, marks=pytest.mark.slow) for each in range(100, 400, 50))]
+)
 def test_traced_odds_are_those_of_enumeration_and_counts_fit_them(first, monkeypatch):
     monkeypatch.setattr(solver, "walked", lambda *_: pytest.fail("the rule was not traced"))
     tried = list(cases(range(first, first + 50)))

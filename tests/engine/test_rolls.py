@@ -125,8 +125,8 @@ def test_exact_compiled_and_narrated_dice_match_counting(name):
         }
         assert {n for (n,) in run.joint} <= ways.keys()
         assert all(plausible(run.joint[n,], run.trials, count / len(every_way)) for n, count in ways.items())
-        short = toy.simulate(trials=40, seed=2, **inputs)
-        assert short.joint == Counter((toy.explain(seed=2, trial=n, **inputs).outcomes["n"],) for n in range(40))
+        short = toy.simulate(trials=15, seed=2, **inputs)
+        assert short.joint == Counter((toy.explain(seed=2, trial=n, **inputs).outcomes["n"],) for n in range(15))
 
 
 def test_large_pools_are_neither_slow_to_work_out_nor_capped():

@@ -32,9 +32,7 @@ def names(value):
 
 
 @pytest.mark.parametrize(("question", "scenario", "unit"), MIRRORS, ids=names)
-@pytest.mark.parametrize(
-    "count", [1, pytest.param(8, marks=pytest.mark.slow), pytest.param(40, marks=pytest.mark.slow)]
-)
+@pytest.mark.parametrize("count", [1, pytest.param(8, marks=pytest.mark.slow)])
 def test_a_mirror_match_is_even(question, scenario, unit, count):
     run = mirror(question, scenario, unit, count)
     assert abs(score(run) - 0.5) < EVEN * score_error(run)
@@ -48,8 +46,10 @@ def mirror(question, scenario, unit, count):
 
 
 @pytest.mark.slow
-def test_the_largest_mirror_matches_are_even_taken_together():
+@pytest.mark.xdist_group("largest mirrors")
+def test_the_largest_mirror_matches_are_even_each_and_taken_together():
     runs = [mirror(*each, 40) for each in MIRRORS]
+    assert [run.inputs for run in runs if abs(score(run) - 0.5) >= EVEN * score_error(run)] == []
     assert abs(sum(score(run) - 0.5 for run in runs)) < EVEN * score_error(*runs)
 
 
@@ -93,6 +93,7 @@ STATS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stat", STATS)
 def test_each_stat_measurably_helps(tmp_path, stat):
     base, better, setting = STATS[stat]

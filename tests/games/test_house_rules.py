@@ -323,30 +323,27 @@ def test_the_report_and_the_explorer_play_and_name_them(cli, heavy_armour, tmp_p
 @pytest.mark.xdist_group("house rules")
 @pytest.mark.usefixtures("shared_fights")
 class TestSkirmishes:
-    def test_restating_the_original_changes_no_count_and_no_price(self):
-        @replaces("urban-war", "damage_need")
-        def restated(strength, toughness, charging, modifier, edges):
-            return uw.steps.damage_need(strength, toughness, charging, modifier, edges)
-
-        same, fight = (
-            uw.game.with_rules(restated),
-            {"a": "3 Trooper + Sergeant", "b": "2 Brute", "trials": 2000, "seed": 1},
-        )
-        assert same.skirmish.simulate(**fight).joint == uw.skirmish.simulate(**fight).joint
-        shot = {"sh": 5, "dam": 4, "t": 4, "shots": 3, "w": 2, "trials": 10_000, "seed": 1}
-        assert same.shot.simulate(**shot).joint == uw.shot.simulate(**shot).joint
-        units, quick = (
-            units_of("urban-war-sample", ["Trooper", "Stalker", "Brute"]),
-            {"scenario": "close", "trials": 500, "seed": 1},
-        )
-        assert price(units, game=same, **quick).units.equals(price(units, **quick).units)
-
-    def test_favouring_the_tough_raises_the_prices_of_the_brute_and_the_walker(self, tmp_path):
+    @pytest.fixture
+    def game(self):
         @replaces("urban-war", "damage_need")
         def thick_skins(strength, toughness, charging, modifier, edges):
             return uw.steps.damage_need(strength, toughness, charging, modifier - (toughness >= 6), edges)
 
-        game = uw.game.with_rules(thick_skins)
+        return uw.game.with_rules(thick_skins)
+
+    def test_where_it_restates_the_original_it_changes_no_count_and_no_price(self, game):
+        """Nobody here has a T of 6."""
+        fight = {"a": "3 Trooper + Sergeant", "b": "4 Stalker", "trials": 2000, "seed": 1}
+        assert game.skirmish.simulate(**fight).joint == uw.skirmish.simulate(**fight).joint
+        shot = {"sh": 5, "dam": 4, "t": 4, "shots": 3, "w": 2, "trials": 10_000, "seed": 1}
+        assert game.shot.simulate(**shot).joint == uw.shot.simulate(**shot).joint
+        units, quick = (
+            units_of("urban-war-sample", ["Trooper", "Stalker", "Grenadier"]),
+            {"scenario": "close", "trials": 500, "seed": 1},
+        )
+        assert price(units, game=game, **quick).units.equals(price(units, **quick).units)
+
+    def test_favouring_the_tough_raises_the_prices_of_the_brute_and_the_walker(self, game, tmp_path):
         found = diff("urban-war-sample", new_game=game, scenario="close", trials=1500, seed=1)
         assert (by_name(found, "low")[["Brute", "Walker"]] > 0).all()
         roster = write_units(tmp_path / "r.csv", Gun={"sh": 10, "dam": 6}, Big={"t": 6, **NO_WEAPON})

@@ -21,8 +21,14 @@ every_question = pytest.mark.parametrize("name", QUESTIONS)
 
 @every_question
 @given(data=st.data())
-def test_every_summary_follows_from_the_joint_distribution(name, data):
-    odds = QUESTIONS[name].exact(**data.draw(situations(name)))
+def test_summaries_and_simulations_follow_the_joint_distribution(name, data):
+    inputs = data.draw(situations(name))
+    odds = QUESTIONS[name].exact(**inputs)
+    assert_summaries_follow(name, odds)
+    assert_simulated_faithfully(odds, QUESTIONS[name].simulate(trials=50_000, seed=7, **inputs))
+
+
+def assert_summaries_follow(name, odds):
     joint = odds.to_frame(joint=True, fractions=True)
     assert sum(joint["probability"]) == 1
     assert all(0 < chance <= 1 for chance in joint["probability"])
@@ -36,11 +42,7 @@ def test_every_summary_follows_from_the_joint_distribution(name, data):
             assert odds.mean(outcome.name) == sum(joint["probability"] * values)
 
 
-@every_question
-@given(data=st.data())
-def test_the_whole_joint_distribution_is_simulated_faithfully(name, data):
-    inputs = data.draw(situations(name))
-    exact, run = QUESTIONS[name].exact(**inputs), QUESTIONS[name].simulate(trials=50_000, seed=7, **inputs)
+def assert_simulated_faithfully(exact, run):
     assert run.joint.keys() <= exact.joint.keys()
     for codes, weight in exact.joint.most_common(10):
         assert plausible(run.joint[codes], run.trials, Fraction(weight, exact.total)), codes
@@ -58,6 +60,7 @@ def test_an_explanation_adds_up(name, data, seed):
 
 
 @every_question
+@settings(max_examples=10)  # the zeros are the same in each
 @given(data=st.data())
 def test_an_explicit_zero_is_kept(name, data):
     declared = QUESTIONS[name].inputs.declared

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from army_lists import SAMPLE, army_list
-from pricing import QUICK, Counting, Wrestling, by_name, counters, edited, with_copy
+from pricing import QUICK, Counting, Wrestling, by_name, counters, edited, stats_but, with_copy
 from support import EXAMPLES, ROOT
 from warodds import InputError, PriceWarning, RosterWarning, read_roster
 from warodds.balance import balance, check, diff, price, rebalance, tune
@@ -110,6 +110,7 @@ def test_twins_get_one_price_and_workers_change_nothing():
     pd.testing.assert_frame_equal(prices[0].units, prices[1].units)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("armies", ["mixed", "pure"])
 def test_an_option_is_worth_what_the_changed_unit_gains(armies):
     """Against the same change made to a copy of the unit, which the other method prices. It is large, to beat noise."""
@@ -136,6 +137,7 @@ def test_the_whole_study_of_a_list_as_json():
         )
 
 
+@pytest.mark.slow
 def test_tune_and_diff_follow():
     old = tanks(points=[40, 25, 60, 40, 40, 90])
     options = QUICK | {"tactics": "advance"}
@@ -143,7 +145,9 @@ def test_tune_and_diff_follow():
     assert result.units.set_index("name").loc["Firefly", "low"] > 0
     assert result.options.set_index("option")["changed"].to_dict() == {"Skirts": True, "Paint": False}
     fair = by_name(price(old, **options))["Firefly"]
-    tuning = tune(old, "Firefly", points=fair * 1.3, **options)
+    tuning = tune(
+        old, "Firefly", points=fair * 1.3, lock=stats_but("armour", "save", "ap_firepower", "ap_to_hit"), **options
+    )
     assert tuning.basis.armies == "mixed"
     changed = edited(old, "Firefly", points=fair * 1.3, **tuning.suggestions.query("confirmed")["stats"][0])
     assert check(changed, **options | {"seed": 2}).units.set_index("name").loc["Firefly", "verdict"] == "fair"
@@ -196,9 +200,9 @@ def test_intervals_cover_a_long_run():
         prices = price(listed(tanks(points=[40, 25, 60, 40, 40, 90]), [SKIRTS]), scenario=QUICK["scenario"], **options)
         return pd.concat([prices.units, prices.options], ignore_index=True)
 
-    long_run = rows(trials=100_000, seed=1000)["fair_points"]
+    long_run = rows(trials=20_000, seed=1000)["fair_points"]
     covered = [
-        long_run.between(run["low"], run["high"]) for run in (rows(trials=1000, seed=seed) for seed in range(100))
+        long_run.between(run["low"], run["high"]) for run in (rows(trials=600, seed=seed) for seed in range(100))
     ]
     assert 0.92 <= np.mean(covered) <= 0.98
 

@@ -18,9 +18,7 @@ from support import EXAMPLES, ROOT
 pytestmark = pytest.mark.usefixtures("shared_fights")
 
 PAGES = [ROOT / "README.md", ROOT / "reports" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-SHARING = (
-    f"import sys; sys.path.append({str(ROOT / 'tests')!r}); import sharing; (kept := sharing.fights()).__enter__()"
-)
+FEWER_FIGHTS = "import warodds.urban_war as uw; vars(uw.game.battle_rules)['pricing_trials'] //= 4"
 
 
 def blocks(page, language):
@@ -28,9 +26,13 @@ def blocks(page, language):
 
 
 def pages_with(language):
-    """One page prices the bundled counters, and shares those fights with other slow tests."""
-    slow = [pytest.mark.slow, pytest.mark.xdist_group("counters")]
-    pages = [pytest.param(page, marks=slow * (page.name == "balance.md")) for page in PAGES if blocks(page, language)]
+    """Two pages price bundled rosters, and share those fights with other slow tests."""
+
+    def marks(page):
+        group = {ROOT / "docs" / "balance.md": "counters", ROOT / "README.md": "profiles"}.get(page)
+        return [pytest.mark.slow, pytest.mark.xdist_group(group)] if group else []
+
+    pages = [pytest.param(page, marks=marks(page)) for page in PAGES if blocks(page, language)]
     return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
 
 
@@ -74,7 +76,7 @@ def test_links_lead_somewhere(page):
 @pytest.mark.xdist_group("notebooks")
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.name)
 def test_a_notebook_still_runs(path):
-    notebook = executed(path, SHARING)
+    notebook = executed(path, FEWER_FIGHTS)
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert any("<table" in output.get("data", {}).get("text/html", "") for output in outputs)
     drawn = sum(bool(re.search(r"^(ax = )?plot\.(?!save)", cell.source, re.MULTILINE)) for cell in notebook.cells)

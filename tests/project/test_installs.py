@@ -2,8 +2,10 @@
 
 import subprocess
 import sys
+from importlib.metadata import Distribution, distribution
 
 import pytest
+from packaging.requirements import Requirement
 
 from pricing import counters
 from support import ROOT
@@ -11,8 +13,23 @@ from support import ROOT
 pytestmark = pytest.mark.slow
 
 
-def installed_files(programs):
-    (package,) = programs.parent.glob("lib/*/site-packages/warodds")
+def needed_by(package, extras=()):
+    for each in map(Requirement, package.requires or ()):
+        if not each.marker or any(each.marker.evaluate({"extra": extra}) for extra in ("", *extras)):
+            yield (library := distribution(each.name))
+            yield from needed_by(library, each.extras)
+
+
+def lend_libraries(site):
+    """Only those that the installed wheel asks for, so that one it does not declare is missed."""
+    (wheel,) = Distribution.discover(name="warodds", path=[str(site)])
+    tops = {each.locate_file(file.parts[0]) for each in needed_by(wheel) for file in each.files}
+    for top in (each for each in tops if each.name not in ("..", "__pycache__")):
+        (site / top.name).symlink_to(top)
+
+
+def installed_files(site):
+    package = site / "warodds"
     return {path.relative_to(package) for path in package.rglob("*") if path.is_file() and path.suffix != ".pyc"}
 
 
@@ -20,10 +37,12 @@ def installed_files(programs):
 def test_a_wheel_writes_the_report_and_git_installs_the_same_files(tmp_path):
     programs, elsewhere = tmp_path / "venv" / "bin", tmp_path / "a földer"
     elsewhere.mkdir()
-    subprocess.run([sys.executable, "-m", "build", "--outdir", tmp_path, ROOT], check=True)
-    subprocess.run([sys.executable, "-m", "venv", programs.parent], check=True)
-    install = [programs / "pip", "install", "--quiet", "--no-compile"]
+    subprocess.run([sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, ROOT], check=True)
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", programs.parent], check=True)
+    (site,) = programs.parent.glob("lib/*/site-packages")
+    install = [sys.executable, "-m", "pip", "--python", programs / "python", "install", "--quiet", "--no-deps"]
     subprocess.run([*install, *tmp_path.glob("*.whl")], check=True)
+    lend_libraries(site)
     counters(["M4A1 Sherman", "King Tiger", "Stuka"]).to_csv(elsewhere / "three.csv", index=False)
     report = [programs / "warodds", "report", "three.csv", "--seed", "1", "--trials", "500"]
     subprocess.run(report, check=True, cwd=elsewhere)
@@ -32,7 +51,7 @@ def test_a_wheel_writes_the_report_and_git_installs_the_same_files(tmp_path):
     assert "They agree." in page
     skirmish = [programs / "warodds", "odds", "uw", "skirmish", "--a", "Trooper", "--b", "Stalker", "--trials", "500"]
     assert b"Stalker" in subprocess.check_output(skirmish, cwd=elsewhere)
-    from_the_wheel = installed_files(programs)
-    subprocess.run([*install, "--force-reinstall", "--no-deps", f"git+{ROOT.as_uri()}"], check=True)
-    assert installed_files(programs) == from_the_wheel
+    from_the_wheel = installed_files(site)
+    subprocess.run([*install, "--force-reinstall", f"git+{ROOT.as_uri()}"], check=True)
+    assert installed_files(site) == from_the_wheel
     assert b"Tiger" in subprocess.check_output([programs / "warodds", "roster", "white-star-rising"], cwd=elsewhere)

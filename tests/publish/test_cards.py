@@ -3,6 +3,7 @@ import re
 import pytest
 from pypdf import PdfReader
 
+from pricing import counters
 from support import AWKWARD_NAMES, write_roster
 from warodds import read_roster
 
@@ -22,12 +23,16 @@ def text_of(pages):
 
 
 @pytest.mark.parametrize(("paper", "size"), [("A4", (595, 842)), ("letter", (612, 792))])
-def test_each_game_has_a_one_page_sheet_and_each_unit_a_card(pages, paper, size):
-    printed = pages("--paper", paper)
+def test_each_game_has_a_one_page_sheet(pages, tmp_path, paper, size):
+    counters().to_csv(tmp_path / "tanks.csv", index=False)
+    printed = pages(write_roster(tmp_path / "own.csv", ["One"]), tmp_path / "tanks.csv", "--paper", paper)
     assert {(round(page.mediabox.width), round(page.mediabox.height)) for page in printed} == {size}
     sheets = [text for text in (page.extract_text() for page in printed) if ": the odds" in text]
     assert [("Exact." in text, "Is " in text) for text in sheets] == [(True, False)] * 2
-    text = text_of(printed)
+
+
+def test_each_bundled_unit_has_a_card(pages):
+    text = text_of(pages())
     assert all(
         f"{name} against" in text
         for roster in ("urban-war-army-list", "white-star-rising")

@@ -95,6 +95,7 @@ def assert_survives(content, suffix, units, targets):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252", "cp1250"])
+@settings(max_examples=20)  # each encoding has its own
 @given(st.data(), st.sampled_from(",;\t|"), st.sampled_from(["\n", "\r\n", "\r"]), st.sampled_from(".,"))
 def test_any_roster_survives_as_text(encoding, data, separator, line_end, decimal):
     header, units = data.draw(rosters(encoding))
@@ -137,6 +138,7 @@ def damaged_inside(draw):
     return zipped(parts | {name: draw(damaged(parts[name]))})
 
 
+@pytest.mark.slow
 @settings(max_examples=1500)
 @given(st.binary(max_size=200) | st.sampled_from(SAMPLES).flatmap(damaged) | damaged_inside())
 def test_any_bytes_give_a_roster_or_a_clear_error(content):

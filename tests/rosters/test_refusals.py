@@ -219,6 +219,7 @@ class TestLimits:
     def test_a_file_with_no_end(self):
         assert "limit of 20 MB" in under_a_memory_cap("roster", "/dev/zero").stderr
 
+    @pytest.mark.slow
     @pytest.mark.parametrize("save", [as_text, lambda rows: as_xlsx({"S": rows}), lambda rows: as_ods({"S": rows})])
     def test_the_largest_roster_is_read(self, tmp_path, save):
         (tmp_path / "big").write_bytes(save([HEADER, *(changed(TROOPER, name=f"U{n}") for n in range(9_999))]))
