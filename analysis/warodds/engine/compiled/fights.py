@@ -10,9 +10,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from math import prod
 from pathlib import Path
+from time import thread_time
 from typing import Any, NamedTuple
 
 import numba
@@ -21,6 +22,7 @@ from numpy import uint64
 from numpy.typing import NDArray
 
 from warodds.engine.compiled import cache
+from warodds.engine.compiled.allowance import Allowance
 from warodds.engine.compiled.intrinsics import packed, stack_dice, trial_state
 from warodds.engine.compiled.kernels import Kernel, signed
 from warodds.engine.compiled.linker import calling_itself
@@ -36,8 +38,6 @@ from warodds.errors import RuleError, RuleWarning
 
 UNFINISHED = -1
 MOST_CODES = 2**62
-THROWS_COMPARED = 3000
-"""With Python, in a designer's first matchup. The nth gets an nth of this, so the cost stays small."""
 USUAL_CAUSES = ", as it may if it changes a global or makes a number above 2**63"
 PLACE_IN_A_MESSAGE = re.compile(r'File "(.+)", line (\d+)')
 
@@ -45,8 +45,7 @@ Bounds = tuple[tuple[int, int], ...]
 """The lowest code of each outcome, and how many it has."""
 
 _why_slow: dict[str, str] = {}
-_matchups_seen: defaultdict[str, set[int]] = defaultdict(set)
-_throws_to_compare: Counter[str] = Counter()
+_allowances: defaultdict[str, Allowance] = defaultdict(Allowance)
 
 
 class Batch(NamedTuple):
@@ -120,10 +119,10 @@ class FightKernel:
 
     def _compiled(self, bounds: Bounds, batch: Batch) -> NDArray[np.int64]:
         arguments = self._arguments(bounds, batch, codes := np.full(len(batch.trials), UNFINISHED))
-        entry_point = self._entry_point(arguments)
+        entry_point, started = self._entry_point(arguments), thread_time()
         with suppress(ArithmeticError, LookupError, ValueError, TypeError, AssertionError):  # Python tells it better
             entry_point(*arguments)
-        if not self._agrees_with_python(bounds, batch, codes):
+        if not self._agrees_with_python(bounds, batch, codes, thread_time() - started):
             raise _UncompilableError(f"{located(self._fight)} gives other results when compiled{USUAL_CAUSES}")
         return codes
 
@@ -149,26 +148,23 @@ class FightKernel:
                 return f"{file}, line {line}"
         return located(self._fight)
 
-    def _agrees_with_python(self, bounds: Bounds, batch: Batch, codes: NDArray[np.int64]) -> bool:
+    def _agrees_with_python(self, bounds: Bounds, batch: Batch, codes: NDArray[np.int64], seconds: float) -> bool:
         """Some of a designer's trials are compared. So is one that the kernel gave up on, which raises its error."""
         if len(unfinished := np.flatnonzero(codes == UNFINISHED)):
             next(self._in_python(bounds, batch, unfinished[:1]))
             return False
-        seen, matchup = _matchups_seen[self.fingerprint], hash((batch.start.tobytes(), batch.parts.tobytes()))
-        if not is_bundled(self._fight) and matchup not in seen:
-            seen.add(matchup)
-            _throws_to_compare[self.fingerprint] += THROWS_COMPARED // len(seen) + 1
-        if _throws_to_compare[self.fingerprint] <= 0:  # a first batch may be one trial, so the next ones go on with it
+        if is_bundled(self._fight):
             return True
+        allowance = _allowances[self.fingerprint]  # a first batch may be one trial, so the next ones go on with it
+        allowance.earn(hash((batch.start.tobytes(), batch.parts.tobytes())), seconds)
         places = np.random.default_rng(0).permutation(len(codes))  # a batch may hold many teams, one after another
         trials = self._in_python(bounds, batch, places)
-        for place in places:
-            if _throws_to_compare[self.fingerprint] <= 0:
-                break
+        for place in takewhile(lambda _: allowance.is_left, places):
+            started = thread_time()
             code, throws = next(trials)
             if code != codes[place]:
                 return False
-            _throws_to_compare[self.fingerprint] -= throws + 10
+            allowance.spend(throws, thread_time() - started)
         return True
 
     def _started(self, batch: Batch) -> Record:
