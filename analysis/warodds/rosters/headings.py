@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any, NamedTuple
 
 from warodds.errors import FileError, listed, quoted, unknown_name
@@ -52,7 +52,6 @@ def known_headings(kind: Any) -> dict[str, str]:
     return {words(heading).replace(" ", ""): name for heading, name in [*others, *((n, n) for n in kind.column_order)]}
 
 
-@lru_cache(maxsize=4096)  # every row may be the header, and most cells recur
 def column_named(heading: str, kind: Any) -> str | None:
     """A heading may add a unit or its own abbreviation in brackets: `Range (in)`, `Assault (AS)`."""
     if len(heading) > LONGEST_HEADING or OTHER_MEASURES.search(heading):

@@ -46,6 +46,7 @@ def folded(text: str) -> str:
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
+@lru_cache(maxsize=4096)
 def words(text: str) -> str:
     """Only the words: `AP to-hit:` is `ap to hit`."""
     return " ".join(re.findall(r"[^\W_]+", folded(text)))
