@@ -20,7 +20,7 @@ ROSTER = "urban-war-sample"
 
 @pytest.fixture(scope="module")
 def study():
-    return balance(ROSTER, seed=1, stat_values=True)
+    return balance(ROSTER, seed=1, trials=3000, stat_values=True)
 
 
 @pytest.fixture(scope="module")

@@ -211,7 +211,8 @@ def test_intervals_cover_a_long_run():
 @pytest.mark.xdist_group("medic")
 def test_the_medic_is_dearer_than_its_twin_with_no_rule():
     folder = ROOT / "data" / "rosters" / SAMPLE
-    frame = with_copy(pd.read_csv(folder / "units.csv"), "Medic", "Twin", special=None)
+    garrison = pd.read_csv(folder / "units.csv").query("faction == 'Garrison'")
+    frame = with_copy(garrison, "Medic", "Twin", special=None)
     roster = read_roster(frame, weapons=folder / "weapons.csv", special=folder / "special-rules.csv")
     units = price(roster, seed=1).units.set_index("name")
     assert units.loc["Medic", "low"] > units.loc["Twin", "high"]
