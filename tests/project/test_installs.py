@@ -21,7 +21,7 @@ def needed_by(package, extras=()):
 
 
 def lend_libraries(site):
-    """Only those that the installed wheel asks for, so that one it does not declare is missed."""
+    """Only those that the installed wheel asks for, so that importing an undeclared one fails."""
     (wheel,) = Distribution.discover(name="warodds", path=[str(site)])
     tops = {each.locate_file(file.parts[0]) for each in needed_by(wheel) for file in each.files}
     for top in (each for each in tops if each.name not in ("..", "__pycache__")):
