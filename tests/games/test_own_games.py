@@ -310,6 +310,14 @@ def test_a_member_of_an_enumeration_is_itself_when_compiled():
     assert one_turn(turn).battle.simulate(**DUEL).probability("b_left", 0) == 1
 
 
+def test_an_index_counts_from_the_end_when_compiled():
+    def turn(dice, state):
+        state.hits[1] = 1
+        state.b.left = 1 - state.hits[state.hits[1] - 2]
+
+    assert one_turn(turn).battle.simulate(**DUEL).probability("b_left", 0) == 1
+
+
 def test_a_later_matchup_is_compared_with_python_too():
     def turn(dice, state):
         state.b.left = int(state.a.models[0].unit.need ** 25 < 0)  # 6**25 wraps round when compiled, and 4**25 does not

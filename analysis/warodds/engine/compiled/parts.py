@@ -9,7 +9,9 @@ from typing import Any
 from llvmlite.binding import Linkage
 from numba.core import compiler, ir, types
 from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.errors import TypingError
+from numba.core.typed_passes import NoPythonSupportedFeatureValidation
 
 
 class PartLibrary(JITCodeLibrary):  # type: ignore[misc]
@@ -78,9 +80,36 @@ class KernelCompiler(compiler.Compiler):  # type: ignore[misc]
         super().__init__(typing, target, library, *others)
 
 
+@register_pass(mutates_CFG=False, analysis_only=False)
+class IndexFromTheStart(FunctionPass):  # type: ignore[misc]
+    """Numba tests every signed index, in case it counts from the end. In a bundled rule none does."""
+
+    _name = "warodds_index_from_the_start"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        for node, signature in list(state.calltypes.items()):
+            if isinstance(node, ir.SetItem) or getattr(node, "op", None) == "getitem":
+                holder, index, *value = signature.args
+                if isinstance(holder, types.Array) and isinstance(index, types.Integer):
+                    del state.calltypes[node]  # it refuses to overwrite
+                    state.calltypes[node] = signature.replace(args=(holder, types.uintp, *value))
+        return True
+
+
 class PartCompiler(compiler.Compiler):  # type: ignore[misc]
     def __init__(self, typing: Any, target: Any, library: Any, *others: Any) -> None:
         super().__init__(typing, target, PartLibrary(target.codegen(), "part"), *others)
+
+    def define_pipelines(self) -> Any:
+        """A designer's rules have their indexes checked, and may count from the end."""
+        (pipeline,) = super().define_pipelines()
+        if not self.state.flags.boundscheck:
+            pipeline.add_pass_after(IndexFromTheStart, NoPythonSupportedFeatureValidation)
+            pipeline.finalize()
+        return [pipeline]
 
     def compile_extra(self, function: Any) -> Any:
         compiled = super().compile_extra(function)
