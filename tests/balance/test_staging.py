@@ -51,6 +51,17 @@ def test_a_job_plays_the_very_fights_of_the_question(game):
     assert len(expected) > 10
 
 
+@pytest.mark.parametrize("game", CASES)
+def test_a_fight_ends_alike_whatever_was_fought_before_it(game):
+    game, dice, fights = known_game(game), np.random.default_rng(1), 150
+    setup = BattleSetup(game.battle_rules, list(game.battle.inputs.declared["scenario"].every()), {})
+    units = read_roster(game.unit.bundled_roster).units[:2]
+    kinds, models = dice.integers(2, size=(fights, 2, 2)), dice.integers(1, 3, size=(fights, 2, 2))
+    lineups = Lineups(dice.integers(len(setup.scenarios), size=fights), np.arange(fights), kinds, 0 * kinds, models)
+    alone = [setup.job(units, Lineups(*(each[[fight]] for each in lineups)), 7)()[0] for fight in range(fights)]
+    assert np.array_equal(setup.job(units, lineups, 7)(), alone)
+
+
 def test_a_job_gives_the_same_endings_in_plain_python(tmp_path):
     job = staged("nations-at-war", 3)
     (tmp_path / "job").write_bytes(pickle.dumps(job))

@@ -21,7 +21,8 @@ class FightJob:
         """A row of outcomes for each trial."""
         if self.version != __version__:
             raise RuleError(f"a worker has warodds {__version__}, but this is {self.version}. Install the same one.")
-        return outcomes_of(self.kernel.codes(self.bounds, self.batch), self.bounds).astype(np.int16)
+        batch, places = self.batch.like_together()
+        return outcomes_of(self.kernel.codes(self.bounds, batch)[places], self.bounds).astype(np.int16)
 
     @property
     def could_compile_elsewhere(self) -> bool:

@@ -18,7 +18,6 @@ from typing import Any, NamedTuple
 
 import numba
 import numpy as np
-from numpy import uint64
 from numpy.typing import NDArray
 
 from warodds.engine.compiled import cache
@@ -51,7 +50,8 @@ _allowances: defaultdict[str, Allowance] = defaultdict(Allowance)
 class Batch(NamedTuple):
     """Before each of `trials`, its `edits` copy stretches of `parts` into the record, which begins as `start`.
 
-    An edit is (word of the record, word of `parts`, length, copies one after another).
+    An edit is (word of the record, word of `parts`, length, copies one after another). A trial's edits must not
+    overlap. A fight resets whatever it changes, so an edit that the trial before made too is not made again.
     """
 
     start: NDArray[np.int64]
@@ -65,6 +65,11 @@ class Batch(NamedTuple):
         edits = np.empty((len(trials), 0, 4), np.int32)
         return cls(words_of(record), np.empty(0, np.int64), edits, np.arange(trials.start, trials.stop), seed)
 
+    def like_together(self) -> tuple["Batch", NDArray[np.int64]]:
+        """Sorted by the first edit, which is the ground, so that a map is copied once. With where each trial went."""
+        order = np.argsort(self.edits[:, :1, 1].sum(axis=1), kind="stable")
+        return self._replace(edits=self.edits[order], trials=self.trials[order]), np.argsort(order)
+
 
 class FightKernel:
     """It can be sent to a process that has none of a designer's files."""
@@ -73,7 +78,7 @@ class FightKernel:
         def loop(bounds: Any, state: Any, words: Any, parts: Any, edits: Any, trials: Any, codes: Any, key: int) -> int:
             dice = stack_dice()
             for index in range(len(trials)):
-                apply_edits(words, parts, edits[index])
+                apply_edits(words, parts, edits[index], edits[index - 1] if index else edits[0][:0])
                 reset(dice, trial_state(key, trials[index]))
                 code = packed(fight(dice, state[0]), bounds)
                 if code < 0 or dice[SPOILT]:
@@ -176,7 +181,7 @@ class FightKernel:
         """The code of each of those trials, and how many throws it made."""
         record, (lowest, sizes) = self._started(batch), zip(*bounds, strict=True)
         for place in places:
-            apply_edits(as_array(record).view(np.int64), batch.parts, batch.edits[place])
+            apply_edits(as_array(record).view(np.int64), batch.parts, batch.edits[place], ())
             dice = RolledDice(Stream(batch.seed, int(batch.trials[place])), record=False)
             with running_a_rule():
                 digits = np.subtract(leaves(result := self._fight(dice, record)), lowest)
@@ -207,12 +212,18 @@ def outcomes_of(codes: NDArray[np.int64], bounds: Bounds) -> NDArray[np.int64]:
     return np.asarray(np.transpose(np.unravel_index(codes, sizes)) + lowest, np.int64)
 
 
-def apply_edits(words: Any, parts: Any, edits: Any) -> None:
+def apply_edits(words: Any, parts: Any, edits: Any, made: Any) -> None:
     for row in range(len(edits)):
-        place, source, length, copies = edits[row, 0], edits[row, 1], edits[row, 2], edits[row, 3]
+        if row < len(made) and _edit(made, row) == _edit(edits, row):
+            continue
+        place, source, length, copies = _edit(edits, row)
         for copy in range(copies):
             for word in range(length):
-                words[uint64(place + copy * length + word)] = parts[uint64(source + word)]
+                words[place + copy * length + word] = parts[source + word]
+
+
+def _edit(edits: Any, row: int) -> tuple[int, int, int, int]:
+    return edits[row, 0], edits[row, 1], edits[row, 2], edits[row, 3]
 
 
 class FightCounter:
