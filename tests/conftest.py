@@ -5,8 +5,10 @@ from hypothesis import HealthCheck, settings
 
 import kernels
 import sharing
+from warodds.balance.prices import preparation
 from warodds.cli import progress
 from warodds.cli.main import main
+from warodds.game import bundled_games
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
@@ -31,6 +33,14 @@ def shared_fights():
         yield
 
 
+@pytest.fixture
+def rough_prices(monkeypatch):
+    """For a test of a result's form, and not its figures: a tenth of the fights that find doctrines and slopes."""
+    monkeypatch.setattr(preparation, "_remembered", {})
+    for rules in (game.battle_rules for game in bundled_games()):
+        monkeypatch.setitem(vars(rules), "pricing_trials", rules.pricing_trials // 10)
+
+
 @pytest.fixture(scope="session")
 def report():
     """The default report, in a folder that already held a file. It is made once for a version of the code."""
@@ -45,11 +55,16 @@ def report():
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Whatever reads the report is slow. Groups are the longest jobs, so they start first, and workers end together."""
+    """Whatever reads the report is slow. Groups are the longest jobs, so they start first, and workers end together.
+
+    The quick tests of a file stay on one worker, so that its fixtures and traces are made once.
+    """
     for item in (item for item in items if "report" in item.fixturenames):
         item.add_marker(pytest.mark.slow)
         if not item.get_closest_marker("xdist_group"):
             item.add_marker(pytest.mark.xdist_group("report"))
+    for item in (item for item in items if not item.get_closest_marker("slow")):
+        item.add_marker(pytest.mark.xdist_group(item.path.stem))
     items.sort(key=lambda item: not item.get_closest_marker("xdist_group"))
 
 

@@ -182,6 +182,7 @@ def test_stat_values_are_zero_for_a_stat_with_no_effect_and_agree_with_repricing
     assert gain["Panzer IV"] > 4
 
 
+@pytest.mark.usefixtures("rough_prices")
 def test_the_executor_and_the_workers_change_no_number(monkeypatch):
     results = []
     with ThreadPoolExecutor(3) as threads:

@@ -1,5 +1,6 @@
 """Faults that odds calculators have shipped, each as a property over any allowed inputs."""
 
+from collections import Counter
 from fractions import Fraction
 from itertools import pairwise, permutations
 
@@ -33,13 +34,15 @@ def assert_summaries_follow(name, odds):
     assert sum(joint["probability"]) == 1
     assert all(0 < chance <= 1 for chance in joint["probability"])
     for outcome in QUESTIONS[name].outcomes:
-        values = joint[outcome.name]
-        for value in set(values):
-            assert odds.probability(outcome.name, value) == sum(joint["probability"][values == value])
+        chances = Counter()
+        for value, chance in zip(joint[outcome.name], joint["probability"], strict=True):
+            chances[value] += chance
+        for value, chance in chances.items():
+            assert odds.probability(outcome.name, value) == chance
             if outcome.numeric:
-                assert odds.at_least(outcome.name, value) == sum(joint["probability"][values >= value])
+                assert odds.at_least(outcome.name, value) == sum(chances[each] for each in chances if each >= value)
         if outcome.numeric:
-            assert odds.mean(outcome.name) == sum(joint["probability"] * values)
+            assert odds.mean(outcome.name) == sum(value * chance for value, chance in chances.items())
 
 
 def assert_simulated_faithfully(exact, run):

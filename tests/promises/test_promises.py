@@ -43,6 +43,7 @@ def understood(path):
 
 @every_release
 @pytest.mark.parametrize("part", ["names", "flags", "outputs", "members"])
+@pytest.mark.usefixtures("rough_prices")
 def test_nothing_that_was_offered_is_gone(release, part):
     with sharing.fights():
         assert broken(frozen(release, part), getattr(interface, part)()) == []

@@ -169,6 +169,7 @@ def test_sixty_long_names(tmp_path, looks):
 
 
 @pytest.mark.parametrize("points", [None, [60, 45, 130, 180], [60, None, 0, 180]])
+@pytest.mark.usefixtures("rough_prices")
 def test_the_balance_charts(points):
     result = balance(counters(points=points).assign(name=AWKWARD_NAMES[:4]), **QUICK)
     for ax in (plot.prices(result), plot.prices(result, lang="pl", width="12cm"), plot.matchups(result, lang="it")):
