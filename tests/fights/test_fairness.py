@@ -138,15 +138,22 @@ def field(question):
     ids=names,
 )
 def test_for_every_bundled_unit_the_default_is_no_worse_than_any_doctrine(question, scenario, opposition):
-    def against_field(matchups, tactics):
-        setting = {"a_tactics": tactics, "b_tactics": opposition, "scenario": scenario, "trials": 1000, "workers": 1}
+    """A doctrine that is far behind after a few trials is played no further."""
+
+    def against_field(matchups, tactics, trials):
+        setting = {"a_tactics": tactics, "b_tactics": opposition, "scenario": scenario, "trials": trials, "workers": 1}
         return [question.simulate(a=a, b=b, seed=seed, **setting) for seed, (a, b) in enumerate(matchups)]
 
+    def lead(named, best):
+        """In standard errors."""
+        return (sum(map(score, named)) - sum(map(score, best))) / score_error(*best, *named)
+
     def shortfalls(matchups):
-        best = against_field(matchups, "best")
+        best = against_field(matchups, "best", 1000)
         for doctrine in DOCTRINES[question]:
-            named = against_field(matchups, doctrine)
-            if sum(map(score, named)) - sum(map(score, best)) > 1.96 * score_error(*best, *named):
+            if lead(against_field(matchups, doctrine, 125), best) > -2.5 and (
+                lead(against_field(matchups, doctrine, 1000), best) > 1.96
+            ):
                 yield matchups[0][0], doctrine
 
     with ThreadPoolExecutor(2) as pool:

@@ -2,10 +2,9 @@
 
 from math import dist
 
-import numpy as np
 import pytest
 
-from staging import MISS, PASS, UNARMED, Told, at, score, table
+from staging import MISS, PASS, UNARMED, Told, at, score, score_error, table
 from warodds import read_roster
 from warodds import urban_war as uw
 from warodds.battles.inputs import Skill
@@ -63,6 +62,13 @@ def test_an_escort_stays_behind_its_friends():
 @pytest.mark.usefixtures("shared_fights")
 @pytest.mark.parametrize("unit", read_roster("urban-war-sample").names)
 def test_veterans_beat_novices_in_mirrors(unit):
-    teams = {"a": {unit: 8}, "b": {unit: 8}, "b_skill": "novice", "trials": 2500, "seed": 1, "workers": 1}
-    scores = [score(uw.skirmish.simulate(**teams, scenario=each)) for each in ("open", "streets", "close", "square")]
-    assert np.mean(scores) >= (0.5 if unit in CLOSE_FIGHTERS else 0.58)
+    """A few trials will do where they put it four standard errors clear."""
+    teams, least = {"a": {unit: 8}, "b": {unit: 8}, "b_skill": "novice"}, 0.5 if unit in CLOSE_FIGHTERS else 0.58
+
+    def lead(trials):
+        """In standard errors."""
+        setting = teams | {"trials": trials, "seed": 1, "workers": 1}
+        runs = [uw.skirmish.simulate(**setting, scenario=each) for each in ("open", "streets", "close", "square")]
+        return sum(score(run) - least for run in runs) / score_error(*runs)
+
+    assert lead(400) >= 4 or lead(2500) >= 0
