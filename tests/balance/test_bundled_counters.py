@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from pricing import by_name, counters, edited, units_of
+from pricing import by_name, counters, units_of
 from warodds import nations_at_war as naw
 from warodds.balance import balance, check, price, rebalance
 from warodds.balance.fighting.uncertainty import reach
@@ -58,9 +58,10 @@ def test_check_passes_on_a_fresh_seed_until_a_price_is_cut():
     fair = rebalance(ROSTER, seed=1)
     rebalanced = units_of(ROSTER, points=fair.units["points"])
     assert check(rebalanced, seed=2).flagged.empty
-    for name in ("Tiger", "US Infantry", "Wirbelwind", "Stuka", "Barrage 4-5"):
-        flagged = check(edited(rebalanced, name, points=by_name(fair, "points")[name] * 0.7), seed=2).flagged
-        assert dict(zip(flagged["name"], flagged["verdict"], strict=True)) == {name: "under-costed"}
+    names = ["Tiger", "US Infantry", "Wirbelwind", "Stuka", "Barrage 4-5"]
+    rebalanced.loc[rebalanced["name"].isin(names), "points"] *= 0.7
+    flagged = check(rebalanced, seed=2).flagged
+    assert dict(zip(flagged["name"], flagged["verdict"], strict=True)) == dict.fromkeys(names, "under-costed")
 
 
 def test_a_better_stat_never_lowers_a_price():

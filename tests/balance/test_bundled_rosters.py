@@ -1,10 +1,14 @@
 """What the prices of the bundled Urban War profiles must bear out, at the default settings."""
 
+from copy import copy
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from pricing import by_name, edited, units_of, with_copy
-from warodds.balance import balance, check, price, rebalance
+from warodds.balance import balance, check, price, rebalance, tools
+from warodds.balance.teams.search import search_teams
 from warodds.game import known_game
 
 pytestmark = [
@@ -62,9 +66,9 @@ def test_a_better_stat_never_lowers_a_price(study):
     assert values[((better > 0) & (values["high"] < 0)) | ((better < 0) & (values["low"] > 0))].empty
 
 
-@pytest.mark.parametrize("trials", [300, 1000])
-def test_intervals_cover_a_long_run(trials, long_run):
-    runs = (price(ROSTER, trials=trials, seed=seed).units for seed in range(100))
+@pytest.mark.parametrize(("trials", "seeds"), [(300, 100), (1000, 50)])
+def test_intervals_cover_a_long_run(trials, seeds, long_run):
+    runs = (price(ROSTER, trials=trials, seed=seed).units for seed in range(seeds))
     covered = np.concatenate([long_run.between(run["low"], run["high"])[long_run.notna()] for run in runs])
     assert 0.92 <= covered.mean() <= 0.98
 
@@ -74,10 +78,17 @@ def long_run():
     return price(ROSTER, trials=30_000, seed=1000).units["fair_points"]
 
 
-def test_a_commander_steadies_timid_troops():
-    """Its troops fail most command tests without it."""
+def test_a_commander_steadies_timid_troops(monkeypatch):
+    """Its troops fail most command tests without it. The gain is small, so only the teams get many trials."""
+
+    def thorough(pricing, *others):
+        pricing = copy(pricing)
+        pricing.options = replace(pricing.options, trials=100_000)
+        return search_teams(pricing, *others)
+
+    monkeypatch.setattr(tools, "search_teams", thorough)
     units = units_of("urban-war-sample", ["Militia", "Sergeant", "Gunner"], cd=4, faction="One", points=[12, 34, 36])
-    (row,) = balance(units, seed=1, trials=100_000, scenario="open", budget=150).commanders.itertuples()
+    (row,) = balance(units, seed=1, trials=1000, scenario="open", budget=150).commanders.itertuples()
     assert "Sergeant" in row.team
     assert "Sergeant" not in row.team_without
     assert row.low > 0

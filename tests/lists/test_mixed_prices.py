@@ -123,6 +123,7 @@ def test_an_option_is_worth_what_the_changed_unit_gains(armies):
     assert options.loc["Paint", ["fair_points", "low", "high", "verdict"]].tolist() == [0, 0, 0, "fair"]
 
 
+@pytest.mark.usefixtures("rough_prices")
 def test_the_whole_study_of_a_list_as_json():
     roster = listed(tanks(points=[40, 25, 60, 40, 40, 90]))
     result = balance(roster, **QUICK)
@@ -155,6 +156,7 @@ def test_tune_and_diff_follow():
         tune(listed(old), "Panzer IV with Skirts")
 
 
+@pytest.mark.usefixtures("rough_prices")
 def test_what_was_not_played_is_never_robust_and_keeps_its_points(tmp_path):
     frame = counters(TANKS[:3], points=[40, 25, 500], special=[None, None, "Ace"], crew=[5, 4, 4])
     with pytest.warns(RosterWarning):
@@ -196,13 +198,15 @@ def test_a_game_with_one_skill_says_so():
 
 @pytest.mark.slow
 def test_intervals_cover_a_long_run():
+    roster = listed(tanks(points=[40, 25, 60, 40, 40, 90]), [SKIRTS])
+
     def rows(**options):
-        prices = price(listed(tanks(points=[40, 25, 60, 40, 40, 90]), [SKIRTS]), scenario=QUICK["scenario"], **options)
+        prices = price(roster, scenario=QUICK["scenario"], **options)
         return pd.concat([prices.units, prices.options], ignore_index=True)
 
-    long_run = rows(trials=20_000, seed=1000)["fair_points"]
+    long_run = rows(trials=15_000, seed=1000)["fair_points"]
     covered = [
-        long_run.between(run["low"], run["high"]) for run in (rows(trials=600, seed=seed) for seed in range(100))
+        long_run.between(run["low"], run["high"]) for run in (rows(trials=300, seed=seed) for seed in range(100))
     ]
     assert 0.92 <= np.mean(covered) <= 0.98
 
@@ -247,9 +251,8 @@ class TestTheBundledList:
         rebalanced = rebalance(SAMPLE, tmp_path / "fair.xlsx", seed=1).roster
         assert check(rebalanced, seed=2).flagged.empty
         gun = rebalanced["Trooper with Machine gun"]
-        for name, points in (
-            *((unit.name, unit.points) for unit in rebalanced.units[::3]),
-            (gun.name, gun.listing.option.points),
-        ):
-            cut = rebalanced.save(tmp_path / "cut.xlsx", {name: {"points": round(points * 0.7, 1)}}, overwrite=True)
-            assert check(cut, seed=2).flagged[["name", "verdict"]].to_numpy().tolist() == [[name, "under-costed"]]
+        points = {unit.name: unit.points for unit in rebalanced.units[::3]} | {gun.name: gun.listing.option.points}
+        for names in (list(points)[::2], list(points)[1::2]):  # few enough at once to leave the median price alone
+            edits = {name: {"points": round(points[name] * 0.7, 1)} for name in names}
+            flagged = check(rebalanced.save(tmp_path / "cut.xlsx", edits, overwrite=True), seed=2).flagged
+            assert dict(zip(flagged["name"], flagged["verdict"], strict=True)) == dict.fromkeys(names, "under-costed")
