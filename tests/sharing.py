@@ -12,6 +12,7 @@ from unittest.mock import patch
 
 from support import ROOT
 from warodds.engine.compiled.fights import Batch, FightKernel
+from warodds.engine.dice import is_bundled
 from warodds.engine.jobs import FightJob
 from warodds.questions import simulated as simulation
 
@@ -63,6 +64,15 @@ def fights():
             return simulate(situations, sampling, *others)
         return [counted(each, sampling, *others) for each in situations]
 
-    kernel_of = cache(FightKernel)
-    with patch.object(FightJob, "__call__", played), patch.object(simulation, "simulate", simulated):
+    def kernel_of(fight, record):
+        """Its fingerprint takes longer than a short run, and no test here edits a bundled rule."""
+        return (bundled_kernel if is_bundled(fight) else FightKernel)(fight, record)
+
+    bundled_kernel = cache(FightKernel)
+    with (
+        patch.object(FightJob, "__call__", played),
+        patch.object(simulation, "simulate", simulated),
+        patch("warodds.engine.simulation.FightKernel", kernel_of),
+        patch("warodds.battles.rehearsal.FightKernel", kernel_of),
+    ):
         yield
