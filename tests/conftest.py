@@ -4,11 +4,10 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import kernels
+import rough
 import sharing
-from warodds.balance.prices import preparation
 from warodds.cli import progress
 from warodds.cli.main import main
-from warodds.game import bundled_games
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
@@ -34,11 +33,9 @@ def shared_fights():
 
 
 @pytest.fixture
-def rough_prices(monkeypatch):
-    """For a test of a result's form, and not its figures: a tenth of the fights that find doctrines and slopes."""
-    monkeypatch.setattr(preparation, "_remembered", {})
-    for rules in (game.battle_rules for game in bundled_games()):
-        monkeypatch.setitem(vars(rules), "pricing_trials", rules.pricing_trials // 10)
+def rough_prices():
+    with rough.fewer_fights():
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -144,6 +144,7 @@ def test_an_enemies_field_ignores_friends():
     assert tiger(counters(["M4A1 Sherman", "Tiger", "German Infantry"])) == pytest.approx(tiger(duel), rel=0.025)
 
 
+@pytest.mark.usefixtures("rough_prices")
 def test_a_unit_that_never_breaks_even_is_unpriced_and_the_rest_are_priced():
     result = balance(with_copy(counters(), "M5 Stuart", "Lorry", **UNARMED), **QUICK)
     assert by_name(result, "verdict").to_dict() == dict.fromkeys(TANKS, "priced") | {"Lorry": "unpriced"}
@@ -230,6 +231,7 @@ def test_a_large_budget_finds_no_exploit_in_opponents_that_cannot_spend_it():
         balance(roster, budget=10**6, tactics="stand", **QUICK)
 
 
+@pytest.mark.usefixtures("rough_prices")
 def test_units_that_cost_nothing_are_under_costed_and_make_no_teams():
     result = balance(counters(points=0), **QUICK)
     assert set(result.units["verdict"]) == {"under-costed"}

@@ -32,6 +32,7 @@ def test_two_worker_processes_give_identical_numbers(tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("rough_prices")
 def test_a_process_pool_gives_identical_numbers(monkeypatch):
     on_threads = price(counters(), **QUICK).units
     monkeypatch.setattr(preparation, "_remembered", {})

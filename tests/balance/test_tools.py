@@ -80,15 +80,15 @@ def test_check_refuses_a_roster_that_it_cannot_judge(cli, saved):
 @pytest.mark.slow
 @pytest.mark.parametrize("points", [70, 150])
 def test_each_tuning_is_fair_when_the_roster_is_priced_again(points):
-    roster = counters(points=[66, 45, 100, 180])
-    result = tune(roster, "panzer iv", points=points, lock=["move", "Armor"], **QUICK | {"trials": 8000})
+    roster, options = counters(points=[66, 45, 100, 180]), QUICK | {"trials": 8000, "tactics": "stand"}
+    result = tune(roster, "panzer iv", points=points, lock=["move", "Armor"], **options)
     assert result.locked == ["move", "armour"]
     assert result.suggestions["confirmed"].all()
     assert result.suggestions["steps"].is_monotonic_increasing
     assert len(result.suggestions) >= 1
     for stats in result.suggestions["stats"]:
         assert not stats.keys() & {"move", "armour", "he_firepower"}
-        again = price(edited(roster, "Panzer IV", points=points, **stats), **QUICK | {"seed": 2, "trials": 8000})
+        again = price(edited(roster, "Panzer IV", points=points, **stats), **options | {"seed": 2})
         assert by_name(again, "verdict")["Panzer IV"] == "fair"
 
 
@@ -146,6 +146,7 @@ def test_diff_of_a_setting(cli, saved):
     assert "is a roster for nations-at-war, not urban-war" in cli("diff urban-war-sample", source).err
 
 
+@pytest.mark.usefixtures("rough_prices")
 def test_balance_json_has_the_promised_keys(cli, saved):
     source = saved(counters([*TANKS, "P-47"], points=[66, 45, 200, None, 1]))
     document = strict_json(cli(f"balance {FLAGS} --format json", source).out)
@@ -163,6 +164,7 @@ def test_balance_json_has_the_promised_keys(cli, saved):
 
 
 @pytest.mark.parametrize("output_format", ["table", "markdown", "csv", "json"])
+@pytest.mark.usefixtures("rough_prices")
 def test_every_command_prints_in_every_format(cli, saved, tmp_path, output_format):
     names = AWKWARD_NAMES[:4]
     source = saved(counters(points=[66, 45, 100, 100]).assign(name=names))
@@ -177,6 +179,7 @@ def test_every_command_prints_in_every_format(cli, saved, tmp_path, output_forma
 
 
 @pytest.mark.parametrize(("table", "column"), [("matchups", "b"), ("doctrines", "doctrine"), ("variants", "varies")])
+@pytest.mark.usefixtures("rough_prices")
 def test_show_picks_one_table(cli, saved, table, column):
     source = saved(counters())
     rows = list(csv.DictReader(io.StringIO(cli(f"balance {FLAGS} --format csv --show {table}", source).out)))

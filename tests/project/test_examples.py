@@ -18,7 +18,7 @@ from support import EXAMPLES, ROOT
 pytestmark = pytest.mark.usefixtures("shared_fights")
 
 PAGES = [ROOT / "README.md", ROOT / "reports" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-FEWER_FIGHTS = "import warodds.urban_war as uw; vars(uw.game.battle_rules)['pricing_trials'] //= 4"
+FEWER_FIGHTS = f"import sys; sys.path.append({str(ROOT / 'tests')!r}); import rough; patches = rough.fewer_fights()"
 
 
 def blocks(page, language):

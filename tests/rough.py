@@ -1,0 +1,31 @@
+"""For a test of a result's form, and not its figures: every search runs, but on far fewer fights."""
+
+from contextlib import ExitStack
+from unittest.mock import patch
+
+from warodds.balance.prices import preparation
+from warodds.balance.teams import search as teams
+from warodds.balance.tuning import search as tuning
+from warodds.balance.tuning import worth
+from warodds.game import bundled_games
+
+HEATS = (32, 32)
+
+
+def fewer_fights():
+    """Takes effect at once, and lasts until what it returns is closed."""
+    generations = [(fights // 4, *sizes) for fights, *sizes in teams.GENERATIONS]
+    patches = [
+        patch.multiple(preparation, _remembered={}, HEATS=HEATS),
+        patch.multiple(worth, RETHINK=worth.RETHINK._replace(heats=HEATS), WARM_UP_FIGHTS=64, SLOPE_FIGHTS=400),
+        patch.object(tuning, "SEARCH_FIGHTS", 400),
+        patch.object(teams, "GENERATIONS", generations),
+        *(
+            patch.dict(vars(rules), pricing_trials=rules.pricing_trials // 10)
+            for rules in (game.battle_rules for game in bundled_games())
+        ),
+    ]
+    stack = ExitStack()
+    for each in patches:
+        stack.enter_context(each)
+    return stack
