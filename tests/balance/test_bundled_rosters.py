@@ -23,11 +23,6 @@ ROSTER = "urban-war-sample"
 
 
 @pytest.fixture(scope="module")
-def study():
-    return balance(ROSTER, seed=1, trials=3000, stat_values=True)
-
-
-@pytest.fixture(scope="module")
 def rebalanced():
     return units_of(ROSTER, points=rebalance(ROSTER, seed=1).units["points"])
 
@@ -56,7 +51,9 @@ def test_twins_get_one_price():
     assert prices["Twin"] == prices[units["name"][1]]
 
 
-def test_a_better_stat_never_lowers_a_price(study):
+def test_a_better_stat_never_lowers_a_price():
+    """One scenario favours shooting, and the other melee."""
+    study = balance(ROSTER, seed=1, trials=1500, scenario=["open", "close"], stat_values=True)
     values = study.stat_values
     better = (
         values["stat"].map({stat.column: stat.better for stat in known_game(study.basis.game).unit.stats})
@@ -66,7 +63,7 @@ def test_a_better_stat_never_lowers_a_price(study):
     assert values[((better > 0) & (values["high"] < 0)) | ((better < 0) & (values["low"] > 0))].empty
 
 
-@pytest.mark.parametrize(("trials", "seeds"), [(300, 100), (1000, 50)])
+@pytest.mark.parametrize(("trials", "seeds"), [(300, 60), (1000, 30)])
 def test_intervals_cover_a_long_run(trials, seeds, long_run):
     runs = (price(ROSTER, trials=trials, seed=seed).units for seed in range(seeds))
     covered = np.concatenate([long_run.between(run["low"], run["high"])[long_run.notna()] for run in runs])

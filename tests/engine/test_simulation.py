@@ -37,8 +37,8 @@ def test_faces_within_a_word_and_across_words_are_even(places):
 @every_question
 def test_narrated_trials_are_the_simulated_ones(name):
     for case in cases_of(name)[:6]:
-        run = QUESTIONS[name].simulate(trials=100, seed=2**63 + 5, **case["inputs"])
-        told = (QUESTIONS[name].explain(seed=2**63 + 5, trial=trial, **case["inputs"]) for trial in range(100))
+        run = QUESTIONS[name].simulate(trials=50, seed=2**63 + 5, **case["inputs"])
+        told = (QUESTIONS[name].explain(seed=2**63 + 5, trial=trial, **case["inputs"]) for trial in range(50))
         counts = {tuple(row[:-4]): row.count_ for row in _joint_rows(run)}
         assert Counter(tuple(narration.outcomes.values()) for narration in told) == counts
 

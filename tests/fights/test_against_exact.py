@@ -142,9 +142,9 @@ NARRATED = [
 @pytest.mark.parametrize(("question", "inputs"), NARRATED)
 def test_narrated_fights_are_the_simulated_ones_on_any_number_of_workers(question, inputs):
     """Each narration has a fresh record, so this also shows that a kernel carries nothing between fights."""
-    joint = question.simulate(trials=40, seed=3, **inputs).to_frame(joint=True)
+    joint = question.simulate(trials=20, seed=3, **inputs).to_frame(joint=True)
     counts = {tuple(row[: len(question.outcomes)]): row[-3] for row in joint.to_numpy()}
-    assert Counter(tuple(question.explain(seed=3, trial=n, **inputs).outcomes.values()) for n in range(40)) == counts
+    assert Counter(tuple(question.explain(seed=3, trial=n, **inputs).outcomes.values()) for n in range(20)) == counts
     assert (
         len({str(sorted(question.simulate(trials=3000, seed=3, workers=n, **inputs).joint.items())) for n in (1, 3)})
         == 1

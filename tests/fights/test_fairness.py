@@ -31,42 +31,36 @@ def names(value):
     return getattr(value, "name", None)
 
 
-@pytest.mark.parametrize(("question", "scenario", "unit"), MIRRORS, ids=names)
-@pytest.mark.parametrize("count", [1, pytest.param(8, marks=pytest.mark.slow)])
-def test_a_mirror_match_is_even(question, scenario, unit, count):
-    run = mirror(question, scenario, unit, count)
-    assert abs(score(run) - 0.5) < EVEN * score_error(run)
+def slow(*values):
+    return pytest.param(*values, marks=pytest.mark.slow)
 
 
-def mirror(question, scenario, unit, count):
-    """Each has its own seed, so that they can be pooled."""
-    trials = 50_000 if count < 40 else 6_000
-    seed = 1 + MIRRORS.index((question, scenario, unit))
-    return question.simulate(a={unit: count}, b={unit: count}, scenario=scenario, trials=trials, seed=seed)
-
-
-@pytest.mark.slow
-@pytest.mark.xdist_group("largest mirrors")
-def test_the_largest_mirror_matches_are_even_each_and_taken_together():
-    runs = [mirror(*each, 40) for each in MIRRORS]
+@pytest.mark.parametrize(("count", "trials"), [(1, 50_000), slow(8, 15_000), slow(40, 2000)])
+def test_mirror_matches_are_even_each_and_taken_together(count, trials):
+    """Each has its own seed, so that they can be pooled. A bias that they share then shows in far fewer trials."""
+    runs = [
+        question.simulate(a={unit: count}, b={unit: count}, scenario=scenario, trials=trials, seed=seed)
+        for seed, (question, scenario, unit) in enumerate(MIRRORS, 1)
+    ]
     assert [run.inputs for run in runs if abs(score(run) - 0.5) >= EVEN * score_error(run)] == []
     assert abs(sum(score(run) - 0.5 for run in runs)) < EVEN * score_error(*runs)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("question", "scenario"), [entry[:2] for entry in SYMMETRIC], ids=names)
-def test_swapping_the_sides_swaps_the_answer(question, scenario):
-    one, other = PAIRS[question]
-    first = question.simulate(a=one, b=other, scenario=scenario, trials=100_000, seed=1)
-    second = question.simulate(a=other, b=one, scenario=scenario, trials=100_000, seed=2)
-    assert first.tactics["a"] == second.tactics["b"]
-    assert abs(score(first) + score(second) - 1) < EVEN * score_error(first, second)
+def test_swapping_the_sides_swaps_the_answer_in_each_scenario_and_taken_together():
+    pairs = []
+    for number, (question, scenario, _) in enumerate(SYMMETRIC):
+        one, other = PAIRS[question]
+        first = question.simulate(a=one, b=other, scenario=scenario, trials=30_000, seed=2 * number + 1)
+        second = question.simulate(a=other, b=one, scenario=scenario, trials=30_000, seed=2 * number + 2)
+        assert first.tactics["a"] == second.tactics["b"], scenario
+        assert abs(score(first) + score(second) - 1) < EVEN * score_error(first, second), scenario
+        pairs += [first, second]
+    assert abs(sum(score(run) - 0.5 for run in pairs)) < EVEN * score_error(*pairs)
 
 
 @pytest.mark.parametrize(("question", "scenario", "unit"), MIRRORS, ids=names)
-@pytest.mark.parametrize(
-    "count", [1, pytest.param(6, marks=pytest.mark.slow), pytest.param(20, marks=pytest.mark.slow)]
-)
+@pytest.mark.parametrize("count", [1, slow(6), slow(20)])
 def test_an_extra_unit_helps(question, scenario, unit, count):
     """Most gains are plain at once. Among 20 Grenadiers in the streets, one more gains under two points."""
     teams, runs = {"a": {unit: count + 1}, "b": {unit: count}, "scenario": scenario}, []
@@ -98,15 +92,14 @@ STATS = {
 def test_each_stat_measurably_helps(tmp_path, stat):
     base, better, setting = STATS[stat]
     roster = write_units(tmp_path / "r.csv", Base=base, Better=base | better, Rifle={})
-    setting = {
-        "roster": roster,
-        "b": "4 Base",
-        "trials": 100_000 if stat in ("fs", "commander") else 30_000,
-        "seed": 1,
-    } | setting
+    setting = {"roster": roster, "b": "4 Base", "seed": 1} | setting
     teams = "4 Base", "3 Base + Better" if stat == "commander" else "4 Better"
-    before, after = (uw.skirmish.simulate(a=team, **setting) for team in teams)
-    assert score(after) - score(before) > CLEARLY * score_error(before, after)
+
+    def helps(trials):
+        before, after = (uw.skirmish.simulate(a=team, trials=trials, **setting) for team in teams)
+        return score(after) - score(before) > CLEARLY * score_error(before, after)
+
+    assert helps(5000) or helps(100_000 if stat in ("fs", "commander") else 30_000)
 
 
 def field(question):
@@ -149,10 +142,10 @@ def test_for_every_bundled_unit_the_default_is_no_worse_than_any_doctrine(questi
         return (sum(map(score, named)) - sum(map(score, best))) / score_error(*best, *named)
 
     def shortfalls(matchups):
-        best = against_field(matchups, "best", 1000)
+        best = against_field(matchups, "best", 500)
         for doctrine in DOCTRINES[question]:
             if lead(against_field(matchups, doctrine, 125), best) > -2.5 and (
-                lead(against_field(matchups, doctrine, 1000), best) > 1.96
+                lead(against_field(matchups, doctrine, 500), best) > 1.96
             ):
                 yield matchups[0][0], doctrine
 

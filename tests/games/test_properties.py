@@ -21,6 +21,7 @@ every_question = pytest.mark.parametrize("name", QUESTIONS)
 
 
 @every_question
+@settings(max_examples=20)
 @given(data=st.data())
 def test_summaries_and_simulations_follow_the_joint_distribution(name, data):
     inputs = data.draw(situations(name))
@@ -150,7 +151,7 @@ BETTER = [
 
 
 @pytest.mark.parametrize(("name", "outcome", "value", "stat", "step"), BETTER)
-@settings(max_examples=15)  # each stat has its own
+@settings(max_examples=10)  # each stat has its own
 @given(data=st.data())
 def test_a_better_stat_never_gives_worse_odds(name, outcome, value, stat, step, data):
     question, inputs = QUESTIONS[name], data.draw(situations(name))

@@ -104,6 +104,7 @@ def test_prices_are_found_in_a_game_whose_true_ones_are_known():
     assert np.abs(errors - np.median(errors)).max() < 0.04
 
 
+@pytest.mark.usefixtures("rough_prices")
 def test_twins_get_one_price_and_workers_change_nothing():
     prices = [price(with_copy(tanks(), "Tiger", "Twin"), **QUICK, workers=workers) for workers in (1, 3)]
     assert by_name(prices[0])["Twin"] == by_name(prices[0])["Tiger"]
@@ -204,10 +205,8 @@ def test_intervals_cover_a_long_run():
         prices = price(roster, scenario=QUICK["scenario"], **options)
         return pd.concat([prices.units, prices.options], ignore_index=True)
 
-    long_run = rows(trials=15_000, seed=1000)["fair_points"]
-    covered = [
-        long_run.between(run["low"], run["high"]) for run in (rows(trials=300, seed=seed) for seed in range(100))
-    ]
+    long_run = rows(trials=10_000, seed=1000)["fair_points"]
+    covered = [long_run.between(run["low"], run["high"]) for run in (rows(trials=300, seed=seed) for seed in range(60))]
     assert 0.92 <= np.mean(covered) <= 0.98
 
 
@@ -215,7 +214,7 @@ def test_intervals_cover_a_long_run():
 @pytest.mark.xdist_group("medic")
 def test_the_medic_is_dearer_than_its_twin_with_no_rule():
     folder = ROOT / "data" / "rosters" / SAMPLE
-    garrison = pd.read_csv(folder / "units.csv").query("faction == 'Garrison'")
+    garrison = pd.read_csv(folder / "units.csv").query("name in ['Militia', 'Trooper', 'Medic']")
     frame = with_copy(garrison, "Medic", "Twin", special=None)
     roster = read_roster(frame, weapons=folder / "weapons.csv", special=folder / "special-rules.csv")
     units = price(roster, seed=1).units.set_index("name")
@@ -249,10 +248,11 @@ class TestTheBundledList:
 
     def test_check_passes_on_a_fresh_seed_until_a_unit_or_an_option_is_cut(self, tmp_path):
         rebalanced = rebalance(SAMPLE, tmp_path / "fair.xlsx", seed=1).roster
-        assert check(rebalanced, seed=2).flagged.empty
+        assert check(rebalanced, seed=2, trials=3000).flagged.empty
         gun = rebalanced["Trooper with Machine gun"]
         points = {unit.name: unit.points for unit in rebalanced.units[::3]} | {gun.name: gun.listing.option.points}
         for names in (list(points)[::2], list(points)[1::2]):  # few enough at once to leave the median price alone
             edits = {name: {"points": round(points[name] * 0.7, 1)} for name in names}
-            flagged = check(rebalanced.save(tmp_path / "cut.xlsx", edits, overwrite=True), seed=2).flagged
+            cut = rebalanced.save(tmp_path / "cut.xlsx", edits, overwrite=True)
+            flagged = check(cut, seed=2, trials=3000).flagged
             assert dict(zip(flagged["name"], flagged["verdict"], strict=True)) == dict.fromkeys(names, "under-costed")

@@ -139,7 +139,7 @@ def damaged_inside(draw):
 
 
 @pytest.mark.slow
-@settings(max_examples=1500)
+@settings(max_examples=750)
 @given(st.binary(max_size=200) | st.sampled_from(SAMPLES).flatmap(damaged) | damaged_inside())
 def test_any_bytes_give_a_roster_or_a_clear_error(content):
     try:

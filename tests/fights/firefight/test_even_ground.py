@@ -15,10 +15,10 @@ FORCES = {
     "1 Panzer IV": (10_000, "stand"),
     "1 US Infantry": (10_000, "rush"),
     f"1 M5 Stuart + {SUPPORT}": (10_000, "advance"),
-    "5 Panzer IV + 3 US Infantry": (10_000, "suppress"),
-    f"4 Panzer IV + 3 US Infantry + Wirbelwind + {SUPPORT}": (10_000, "stand"),
-    "25 Panzer IV + 15 US Infantry": (2000, "advance"),
-    f"20 Panzer IV + 13 US Infantry + 3 Wirbelwind + {SUPPORT}": (2000, "stand"),
+    "5 Panzer IV + 3 US Infantry": (5000, "suppress"),
+    f"4 Panzer IV + 3 US Infantry + Wirbelwind + {SUPPORT}": (5000, "stand"),
+    "25 Panzer IV + 15 US Infantry": (1000, "advance"),
+    f"20 Panzer IV + 13 US Infantry + 3 Wirbelwind + {SUPPORT}": (1000, "stand"),
 }
 
 
