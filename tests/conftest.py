@@ -45,7 +45,7 @@ def report():
     if not (folder / "index.html").exists():
         folder.mkdir(exist_ok=True)
         (folder / "mine.txt").write_text("kept")
-        with sharing.fights():
+        with sharing.fights(), rough.fewer_skirmishes():
             assert main(["report", "--seed", "1", "-o", str(folder)]) == 0
     return folder
 

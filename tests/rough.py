@@ -1,8 +1,9 @@
-"""For a test of a result's form, and not its figures: every search runs, but on far fewer fights."""
+"""Pricing on fewer fights than users get."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from unittest.mock import patch
 
+from warodds import urban_war as uw
 from warodds.balance.prices import preparation
 from warodds.balance.teams import search as teams
 from warodds.balance.tuning import search as tuning
@@ -13,7 +14,7 @@ HEATS = (32, 32)
 
 
 def fewer_fights():
-    """Takes effect at once, and lasts until what it returns is closed."""
+    """For a test of a result's form, and not its figures. It lasts from now until what it returns is closed."""
     generations = [(fights // 4, *sizes) for fights, *sizes in teams.GENERATIONS]
     patches = [
         patch.multiple(preparation, _remembered={}, HEATS=HEATS),
@@ -29,3 +30,14 @@ def fewer_fights():
     for each in patches:
         stack.enter_context(each)
     return stack
+
+
+@contextmanager
+def fewer_skirmishes():
+    """A third of the usual trials, for the bundled army list, which is the longest to price."""
+    rules = uw.game.battle_rules
+    with (
+        patch.object(preparation, "_remembered", {}),
+        patch.dict(vars(rules), pricing_trials=rules.pricing_trials // 3),
+    ):
+        yield

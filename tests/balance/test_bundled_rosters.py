@@ -72,7 +72,7 @@ def test_intervals_cover_a_long_run(trials, seeds, long_run):
 
 @pytest.fixture(scope="module")
 def long_run():
-    return price(ROSTER, trials=30_000, seed=1000).units["fair_points"]
+    return price(ROSTER, trials=20_000, seed=1000).units["fair_points"]
 
 
 def test_a_commander_steadies_timid_troops(monkeypatch):

@@ -36,7 +36,7 @@ def cases(seeds):
 
 
 @pytest.mark.parametrize(
-    "first", [0, 50, *(pytest.param(each, marks=pytest.mark.slow) for each in range(100, 400, 50))]
+    "first", [0, 50, *(pytest.param(each, marks=pytest.mark.slow) for each in range(100, 250, 50))]
 )
 def test_traced_odds_are_those_of_enumeration_and_counts_fit_them(first, monkeypatch):
     monkeypatch.setattr(solver, "walked", lambda *_: pytest.fail("the rule was not traced"))

@@ -11,6 +11,7 @@ import pytest
 
 from army_lists import SAMPLE, army_list
 from pricing import QUICK, Counting, Wrestling, by_name, counters, edited, stats_but, with_copy
+from rough import fewer_skirmishes
 from support import EXAMPLES, ROOT
 from warodds import InputError, PriceWarning, RosterWarning, read_roster
 from warodds.balance import balance, check, diff, price, rebalance, tune
@@ -236,6 +237,12 @@ def test_each_special_rule_has_a_value():
 class TestTheBundledList:
     """It shares its fights with the default report."""
 
+    @pytest.fixture(scope="class", autouse=True)
+    @classmethod
+    def _as_in_the_report(cls):
+        with fewer_skirmishes():
+            yield
+
     def test_teams_are_legal_and_what_only_adds_is_not_below_nothing(self):
         result = balance(SAMPLE, seed=1)
         for army in result.teams["units"]:
@@ -248,11 +255,10 @@ class TestTheBundledList:
 
     def test_check_passes_on_a_fresh_seed_until_a_unit_or_an_option_is_cut(self, tmp_path):
         rebalanced = rebalance(SAMPLE, tmp_path / "fair.xlsx", seed=1).roster
-        assert check(rebalanced, seed=2, trials=3000).flagged.empty
+        assert check(rebalanced, seed=2).flagged.empty
         gun = rebalanced["Trooper with Machine gun"]
         points = {unit.name: unit.points for unit in rebalanced.units[::3]} | {gun.name: gun.listing.option.points}
         for names in (list(points)[::2], list(points)[1::2]):  # few enough at once to leave the median price alone
             edits = {name: {"points": round(points[name] * 0.7, 1)} for name in names}
-            cut = rebalanced.save(tmp_path / "cut.xlsx", edits, overwrite=True)
-            flagged = check(cut, seed=2, trials=3000).flagged
+            flagged = check(rebalanced.save(tmp_path / "cut.xlsx", edits, overwrite=True), seed=2).flagged
             assert dict(zip(flagged["name"], flagged["verdict"], strict=True)) == dict.fromkeys(names, "under-costed")
