@@ -40,7 +40,7 @@ def rough_prices():
 
 @pytest.fixture(scope="session")
 def report():
-    """The default report, in a folder that already held a file. It is made once for a version of the code."""
+    """The default report on fewer skirmishes, in a folder that held a file. Made once for a version of the code."""
     folder = sharing.folder_for_this_code() / "report"
     if not (folder / "index.html").exists():
         folder.mkdir(exist_ok=True)
