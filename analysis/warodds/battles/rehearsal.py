@@ -4,9 +4,9 @@ No fixed way of reading a profile suits every enemy and table, and one that swit
 play worse. The rehearsal has a seed of its own, so the same question always gets the same doctrines.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from enum import IntEnum
-from functools import cache, partial
+from functools import cache
 from itertools import compress
 from math import ceil, sqrt
 
@@ -16,10 +16,11 @@ from numpy.typing import NDArray
 from warodds.battles.attacks import AttackTables
 from warodds.battles.battle_rules import BattleRules, Plan, Plans
 from warodds.battles.doctrines import Course, Flags, race
-from warodds.battles.engagement import Engagement, lay_out
+from warodds.battles.engagement import Engagement, lay_out, mustered
 from warodds.battles.victory import SCORE_OF_A, A, B, TieBreak
 from warodds.engine.compiled.fights import Batch, FightKernel
 from warodds.engine.jobs import FightJob
+from warodds.engine.records import copy_into
 
 SEED = 2**64 - 1
 UNIT_FIGHTS = 8000
@@ -53,13 +54,16 @@ class Rehearsal:
         self._rules, self._engagement, self._asked = rules, engagement, asked
         trials = min(max(UNIT_FIGHTS // sum(map(len, engagement.teams)), TRIALS[0]), TRIALS[1])
         self._course = Course([BLOCKS * ceil(trials * share / BLOCKS) for share in HEATS], 0.25 / sqrt(trials))
-        self._record = cache(lambda plans: lay_out(rules, engagement._replace(plans=plans)))
-        self._kernel: Callable[[type], FightKernel] = cache(partial(FightKernel, rules.fight))
+        self._options = [rules.playbook.options(*seat) for seat in zip(engagement.teams, asked, strict=True)]
+        self._record = lay_out(rules, engagement._replace(plans=(self._options[A][0], self._options[B][0])))
+        self._sides = rules.layout.sides(self._record)
+        self._mustered = cache(lambda side, plan: mustered(rules.layout, type(self._sides[A]), side, engagement, plan))
+        self._kernel = FightKernel(rules.fight, type(self._record))
         self._scores_in = cache(self._play_heat)
 
     def safest_plans(self) -> Plans:
         """Each side takes the plan whose worst result is best. Against named tactics, that is simply the best reply."""
-        a, b = (self._rules.playbook.options(*seat) for seat in zip(self._engagement.teams, self._asked, strict=True))
+        a, b = self._options
         return self._best(A, a, b), self._best(B, b, a)
 
     def refined(self, side: int, plans: Plans) -> Plan:
@@ -95,8 +99,7 @@ class Rehearsal:
     def _play_heat(self, plans: Plans, heat: int) -> NDArray[np.float64]:
         """A's score in each trial, with a column for each block."""
         first, last = (int(sum(self._course.heats[:end])) for end in (heat, heat + 1))
-        record = self._record(plans)
-        job = FightJob(
-            self._kernel(type(record)), self._rules.ending_bounds, Batch.unedited(record, range(first, last), SEED)
-        )
+        for side in (A, B):
+            copy_into(self._record, self._sides[side], self._mustered(side, plans[side]))
+        job = FightJob(self._kernel, self._rules.ending_bounds, Batch.unedited(self._record, range(first, last), SEED))
         return np.take(SCORE_OF_A, job()[:, 0]).reshape(-1, BLOCKS)

@@ -44,7 +44,7 @@ class Team(Generic[GameUnit]):
     @property
     def signature(self) -> list[tuple[tuple[float, ...], tuple[str, ...]]]:
         """The same for two teams that differ only in names."""
-        return [standing(unit) for unit in self]
+        return [each for unit, count in self.entries for each in [standing(unit)] * count]
 
     @property
     def not_played(self) -> list[str]:

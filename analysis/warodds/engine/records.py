@@ -100,8 +100,16 @@ def words_of(record: Record) -> Any:
 
 def word_offset(outer: Record, inner: "Record | Values") -> int:
     """The word of `outer` at which something nested in it starts."""
-    start, nested = (each._row.__array_interface__["data"][0] for each in (outer, inner))
+    import numpy as np
+
+    start, nested = (np.frombuffer(each._row, np.uint8).ctypes.data for each in (outer, inner))
     return int(nested - start) // 8
+
+
+def copy_into(outer: Record, inner: Record, source: Record) -> None:
+    """Makes `inner` like `source`. It is nested in `outer`, which was made with no `row`."""
+    first, words = word_offset(outer, inner), words_of(source)
+    as_array(outer).view(words.dtype)[first : first + len(words)] = words
 
 
 class Values:

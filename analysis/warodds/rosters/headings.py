@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from warodds.errors import FileError, listed, quoted, unknown_name
@@ -54,6 +54,11 @@ def known_headings(kind: Any) -> dict[str, str]:
 
 def column_named(heading: str, kind: Any) -> str | None:
     """A heading may add a unit or its own abbreviation in brackets: `Range (in)`, `Assault (AS)`."""
+    return _column_named(heading, kind)
+
+
+@lru_cache(maxsize=4096)
+def _column_named(heading: str, kind: Any) -> str | None:
     if len(heading) > LONGEST_HEADING or OTHER_MEASURES.search(heading):
         return None
     known = known_headings(kind)

@@ -87,7 +87,7 @@ class ArmyLists:
         joined = (rival + 1 + picked(picks[:, CORE], self._factions - np.not_equal(rival, ANY))) % self._factions
         faction = np.where(self.faction[core] == ANY, joined, self.faction[core])
         others = (self._stocks.pick(faction, picks[:, place]) for place in (2, 3))
-        kind = np.stack([core, self._troops.pick(faction, picks[:, TROOPS]), *others], axis=1)
+        kind = np.stack([core, self._troops.pick(faction, picks[:, TROOPS]), *others]).T  # long columns are quicker
         price, least = self._prices[kind], np.minimum(self._least[kind], most_models[:, None])
         for place in range(1, KINDS):
             earlier, own = np.where(least[:, :place] > 0, kind[:, :place], -1), kind[:, place, None]

@@ -11,7 +11,7 @@ from typing import Self
 import numpy as np
 
 from warodds.balance.fighting.challenges import Challengers
-from warodds.balance.fighting.draws import BLOCKS, Draws, Real
+from warodds.balance.fighting.draws import BLOCKS, Draws, Real, Whole
 from warodds.balance.fighting.mixed import Matched, MixedArmies
 from warodds.balance.fighting.runner import FightRunner
 from warodds.balance.fighting.uncertainty import standard_error
@@ -89,8 +89,8 @@ class Regression:
             width = 2 * matched.kind.shape[-1]
             kind, lead = matched.kind.reshape(-1, width), (matched.share * [[1], [-1]]).reshape(-1, width)
             for pulls, values in zip(self._pulls, (matched.surplus, matched.log_ratio), strict=True):
-                np.add.at(pulls, (matched.block[:, None], kind), lead * values[:, None])
-            np.add.at(self._moments, (kind[:, :, None], kind[:, None]), lead[:, :, None] * lead[:, None])
+                _add_at(pulls, matched.block[:, None], kind, lead * values[:, None])
+            _add_at(self._moments, kind[:, :, None], kind[:, None], lead[:, :, None] * lead[:, None])
             rise += float(matched.surplus @ matched.log_ratio)
             run += float(matched.log_ratio @ matched.log_ratio)
             by_tie_break, count = by_tie_break + matched.by_tie_break.sum(), count + len(kind)
@@ -99,6 +99,11 @@ class Regression:
     def steps(self, slope: float) -> Steps:
         unexplained = self._pulls[0] - slope * self._pulls[1]
         return Steps(BLOCKS * unexplained @ _inverse(self._moments) / slope, self._by_tie_break)
+
+
+def _add_at(table: Real, rows: Whole, columns: Whole, values: Real) -> None:
+    """NumPy is much quicker at this in one dimension."""
+    np.add.at(table.reshape(-1), (rows * table.shape[1] + columns).ravel(), values.ravel())
 
 
 def _inverse(moments: Real) -> Real:

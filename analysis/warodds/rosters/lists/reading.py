@@ -93,9 +93,8 @@ def _doubtful_columns(header: Header) -> dict[int, str]:
     """Those that are not read, but look as if they were meant for weapons or special rules, with which of the two."""
     known, guesses = {*header.columns, *list_columns(header)}, {}
     for place, cell in header.sheet.rows[header.number].items():
-        words = notation.words(cell.text).split()
-        guess = next(filter(None, map(UNIT_COLUMNS.nearest, [cell.text, *words])), None)
-        if place not in known and guess in ("weapons", "special"):
+        words = [] if place in known else [cell.text, *notation.words(cell.text).split()]
+        if (guess := next(filter(None, map(UNIT_COLUMNS.nearest, words)), None)) in ("weapons", "special"):
             guesses[place] = guess
     return guesses
 

@@ -91,7 +91,7 @@ def _forget_names(model: Model) -> None:
     """Those of rules for friends matter, since one rule counts once."""
     for arm in model.arms:
         arm.set(label=0)
-    for borne in model.effects:
+    for borne in model.effects[: model.effect_count]:
         effect = borne.effect
         borne.set(effect=effect._replace(label=0, family=effect.family if model.friends_checks else 0))
 

@@ -21,13 +21,13 @@ def tweak_of(fight: Skirmish, model: Model, other: Model, check: Check, scene: S
 
 @rule
 def gathered(side: Side, model: Model, other: Model, check: Check, scene: Scene) -> Tweak:
-    tweak = with_rules_of(PLAIN, model, Who.SELF, check, scene)
-    if other.who != model.who:
+    tweak = with_rules_of(PLAIN, model, Who.SELF, check, scene) if model.own_checks & check.value else PLAIN
+    if other.enemy_checks & check.value and other.who != model.who:
         tweak = with_rules_of(tweak, other, Who.ENEMY, check, scene)
     helpers = side.helpers & ~(1 << model.index) if side.friends_checks & check.value else 0
     while helpers:
         friend, helpers = side.models[first_of(helpers)], rest_of(helpers)
-        for borne in friend.effects[: friend.effect_count]:
+        for borne in friend.effects[: friend.effect_count if friend.friends_checks & check.value else 0]:
             if reaches(borne.effect, friend, model, check, scene) and counts(
                 side, borne.effect, friend, model, check, scene
             ):
