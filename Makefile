@@ -6,6 +6,8 @@ AVX2 := NUMBA_CPU_NAME=haswell NUMBA_CPU_FEATURES=+avx2,+bmi2,+fma NPY_DISABLE_C
 
 # Tests start many processes, and without bytecode each would compile its libraries again.
 unexport PYTHONDONTWRITEBYTECODE
+# Otherwise glibc gives each large array back to the system, and faults the next one in, page by page.
+test test-slow: export GLIBC_TUNABLES := glibc.malloc.mmap_threshold=0x2000000:glibc.malloc.trim_threshold=0x20000000
 
 .PHONY: report test test-slow kernels lint benchmark published lab notebooks messages clean
 

@@ -1,4 +1,6 @@
+import gc
 from typing import NamedTuple
+from unittest.mock import patch
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -15,9 +17,13 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-@pytest.fixture(autouse=True, scope="session")
-def _own_kernel_cache():
+def pytest_configure():
     kernels.prepare_this_process()
+
+
+def pytest_collection_finish():
+    """All that has been imported will stay, so the garbage collector need not go through it again."""
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -38,6 +44,12 @@ def rough_prices():
         yield
 
 
+@pytest.fixture
+def rough_report(rough_prices, monkeypatch):
+    """Its explorer has few inputs, as for a large roster."""
+    monkeypatch.setattr("warodds.publish.explorer.tables.MOST_CELLS", 100)
+
+
 @pytest.fixture(scope="session")
 def report():
     """The default report on fewer skirmishes, in a folder that held a file. Made once for a version of the code."""
@@ -45,7 +57,8 @@ def report():
     if not (folder / "index.html").exists():
         folder.mkdir(exist_ok=True)
         (folder / "mine.txt").write_text("kept")
-        with sharing.fights(), rough.fewer_skirmishes():
+        priced_once = patch("warodds.publish.report.pricing.balance", sharing.balance)
+        with sharing.fights(), rough.fewer_skirmishes(), priced_once:
             assert main(["report", "--seed", "1", "-o", str(folder)]) == 0
     return folder
 

@@ -11,9 +11,12 @@ from threading import get_ident
 from unittest.mock import patch
 
 from support import ROOT
+from warodds.balance import tools
+from warodds.balance.arguments import game_and_roster
 from warodds.engine.compiled.fights import Batch, FightKernel
 from warodds.engine.dice import is_bundled
 from warodds.engine.jobs import FightJob
+from warodds.game import bundled_games
 from warodds.questions import simulated as simulation
 
 FOLDER = ROOT / ".tests_cache"
@@ -32,12 +35,23 @@ def folder_for_this_code():
 
 
 def _kept(key, work):
-    path = folder_for_this_code() / sha256(pickle.dumps(key)).hexdigest()[:32]
+    path = folder_for_this_code() / sha256(repr(key).encode()).hexdigest()[:32]
     if not path.exists():
         aside = path.with_suffix(f".{os.getpid()}-{get_ident()}")
         aside.write_bytes(pickle.dumps(work()))
         aside.replace(path)
     return pickle.loads(path.read_bytes())
+
+
+def balance(roster, *, seed, trials=None, game=None, **helpers):
+    """Of a bundled roster and game. Even with its fights shared, drawing their armies again takes seconds."""
+    assert helpers.keys() <= {"workers", "executor", "progress"}
+    game, roster = game_and_roster(game, roster)
+    assert game in bundled_games()
+    assert roster.origin.path.is_relative_to(ROOT / "data")
+    usual = game.battle_rules.pricing_trials
+    key = roster.origin.path, seed, trials or usual, usual
+    return _kept(key, lambda: tools.balance(roster, seed=seed, trials=trials, **helpers))
 
 
 @contextmanager
@@ -46,7 +60,7 @@ def fights():
     play, simulate = FightJob.__call__, simulation.simulate
 
     def key_of(kernel, batch):
-        return kernel.fingerprint, batch.seed, *(part.tobytes() for part in batch[:4])
+        return kernel.fingerprint, batch.seed, *((part.shape, sha256(part.ravel()).digest()) for part in batch[:4])
 
     def played(job):
         return _kept(key_of(job.kernel, job.batch), lambda: play(job))

@@ -8,6 +8,7 @@ import pytest
 
 import sharing
 from pricing import QUICK, TANKS, Counting, by_name, counters, edited, with_copy
+from rough import stat_values_alone
 from staging import score
 from warodds import InputError
 from warodds import nations_at_war as naw
@@ -173,7 +174,7 @@ def test_a_roster_with_nothing_to_compare_is_all_unpriced(roster):
 @pytest.mark.slow
 def test_stat_values_are_zero_for_a_stat_with_no_effect_and_agree_with_repricing():
     options = QUICK | {"anchor": "M5 Stuart", "trials": 6000, "tactics": "stand"}
-    result = balance(roster := counters(TANKS[1:]), stat_values=True, **options)
+    result = stat_values_alone(roster := counters(TANKS[1:]), **options)
     values = result.stat_values.set_index(["unit", "stat"])
     assert list(values.loc[("Tiger", "he_firepower"), ["points", "low", "high"]]) == [0, 0, 0]  # nothing here is soft
     assert values.loc[("Tiger", "save"), "high"] < 0

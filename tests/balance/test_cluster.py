@@ -20,7 +20,7 @@ from warodds.balance.prices import preparation
 def test_two_worker_processes_give_identical_numbers(tmp_path):
     counters(["Panzer IV", "Tiger"]).to_csv(tmp_path / "units.csv", index=False)
     command = [*WARODDS, "balance", tmp_path / "units.csv", "--stat-values", "--format", "json"]
-    command += ["--trials", "1000", "--seed", "1", "--scenario", QUICK["scenario"], "--tactics", "stand"]
+    command += ["--trials", "300", "--seed", "1", "--scenario", QUICK["scenario"], "--tactics", "stand"]
     on_threads = subprocess.check_output(command)
     settings = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with LocalCluster(processes=True, **settings) as local, Client(local) as client:

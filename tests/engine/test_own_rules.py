@@ -123,7 +123,7 @@ def test_an_edited_rule_is_never_served_from_the_cache(monkeypatch):
 
 @pytest.fixture
 def empty_cache(monkeypatch, tmp_path):
-    """Gives a function that simulates as a new process would, and tells whether it had to compile."""
+    """Gives a function that runs a small kernel as a new process would, and tells whether it had to compile."""
     monkeypatch.setenv("WARODDS_CACHE", str(tmp_path / "kernels"))
     compilations, link = [], kernels.link
     monkeypatch.setattr(kernels, "link", lambda *args, **options: compilations.append(1) or link(*args, **options))
@@ -131,37 +131,35 @@ def empty_cache(monkeypatch, tmp_path):
     def run():
         monkeypatch.setattr(kernels, "_loaded", {})
         compilations.clear()
-        return toy(Once(pool)).simulate(trials=1000, seed=1).joint, bool(compilations)
+        return kernels.Kernel(lambda number: 6 * number, {}).entry_point((7,))(7), bool(compilations)
 
     return run
 
 
 def test_a_kernel_comes_from_disk_unless_its_file_is_damaged(empty_cache, tmp_path):
-    counts, compiled = empty_cache()
-    assert compiled
-    assert empty_cache() == (counts, False)
+    assert empty_cache() == (42, True)
+    assert empty_cache() == (42, False)
     (path,) = (tmp_path / "kernels").iterdir()
     content = bytearray(path.read_bytes())
     content[len(content) // 3] ^= 1
     path.write_bytes(content)
-    assert empty_cache() == (counts, True)
-    assert empty_cache() == (counts, False)
+    assert empty_cache() == (42, True)
+    assert empty_cache() == (42, False)
 
 
 def test_a_cache_that_cannot_be_written_only_costs_time(empty_cache, tmp_path):
     (tmp_path / "kernels").write_text("a file in the way")
-    counts, _ = empty_cache()
-    assert empty_cache() == (counts, True)
+    assert [empty_cache(), empty_cache()] == [(42, True), (42, True)]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX permissions")
 @pytest.mark.parametrize("opened", ["kernels", "kernels/*"])
 def test_a_cache_that_others_can_write_is_ignored(empty_cache, tmp_path, opened):
-    counts, _ = empty_cache()
+    empty_cache()
     (path,) = tmp_path.glob(opened)
     path.chmod(0o777)
     with pytest.warns(UserWarning, match="other users can write"):
-        assert empty_cache() == (counts, True)
+        assert empty_cache() == (42, True)
 
 
 def test_a_roll_that_is_not_made_may_have_no_sides():

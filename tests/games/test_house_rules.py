@@ -309,7 +309,7 @@ def test_other_processes_need_no_file(cli, heavy_armour):
 
 @pytest.mark.slow
 @pytest.mark.xdist_group("heavy armour")
-@pytest.mark.usefixtures("rough_prices")
+@pytest.mark.usefixtures("rough_report")
 def test_the_report_and_the_explorer_play_and_name_them(cli, heavy_armour, tmp_path):
     counters(["M5 Stuart", "Tiger"]).to_csv(tmp_path / "two.csv", index=False)
     run = cli("report --trials 500 --seed 1", tmp_path / "two.csv", "-o", tmp_path / "out", "--rules", heavy_armour)

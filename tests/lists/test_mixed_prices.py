@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import sharing
 from army_lists import SAMPLE, army_list
 from pricing import QUICK, Counting, Wrestling, by_name, counters, edited, stats_but, with_copy
-from rough import fewer_skirmishes
+from rough import fewer_skirmishes, stat_values_alone
 from support import EXAMPLES, ROOT
 from warodds import InputError, PriceWarning, RosterWarning, read_roster
 from warodds.balance import balance, check, diff, price, rebalance, tune
@@ -226,7 +227,7 @@ def test_the_medic_is_dearer_than_its_twin_with_no_rule():
 def test_each_special_rule_has_a_value():
     special = ["Keen | self | shots | +2 |", "Frail | enemy | damage | pass |"]
     roster = army_list(special, Plain={}, Hero={"special": "Keen, Frail", "max": 2})
-    values = balance(roster, seed=1, scenario="close", tactics="hold", trials=1500, stat_values=True).stat_values
+    values = stat_values_alone(roster, seed=1, scenario="close", tactics="hold", trials=1500).stat_values
     rules = values.query("is_rule").set_index("stat")
     assert (set(rules["unit"]), rules.loc["Keen", "low"] > 0, rules.loc["Frail", "high"] < 0) == ({"Hero"}, True, True)
 
@@ -244,7 +245,7 @@ class TestTheBundledList:
             yield
 
     def test_teams_are_legal_and_what_only_adds_is_not_below_nothing(self):
-        result = balance(SAMPLE, seed=1)
+        result = sharing.balance(SAMPLE, seed=1)
         for army in result.teams["units"]:
             assert_legal(read_roster(SAMPLE), army)
         assert len(result.teams) == 9

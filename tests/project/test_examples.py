@@ -12,6 +12,7 @@ import nbformat
 import pytest
 from matplotlib import pyplot
 
+import sharing
 from notebook_outputs import NOTEBOOKS, executed
 from support import EXAMPLES, ROOT
 
@@ -103,6 +104,7 @@ def test_what_is_published_is_what_one_command_rebuilds(tmp_path, monkeypatch):
         return {name: re.findall(r">([^<]*)</text>", text) or text.splitlines() for name, text in texts.items()}
 
     monkeypatch.setattr(sys, "argv", ["rebuild.py", str(tmp_path)])
+    monkeypatch.setattr("warodds.balance.balance", sharing.balance)
     runpy.run_path(str(ROOT / "reports" / "rebuild.py"), run_name="__main__")
     pyplot.close("all")
     assert said(tmp_path) == said(ROOT / "reports")

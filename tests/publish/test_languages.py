@@ -53,7 +53,7 @@ def test_data_formats_and_later_calls_stay_in_english(cli):
 
 
 @pytest.mark.slow
-@pytest.mark.usefixtures("rough_prices")
+@pytest.mark.usefixtures("rough_report")
 def test_no_english_sentence_is_left_in_a_report(cli, tmp_path):
     counters(["Tiger", "M10", "M16", "Stuka"], points=[100, 90, None, 5]).to_csv(tmp_path / "own.csv", index=False)
     assert cli("report urban-war-sample --lang pl --trials 500 --seed 1 -o", tmp_path, tmp_path / "own.csv").status == 0

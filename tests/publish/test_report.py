@@ -114,7 +114,7 @@ def test_the_check_fails_when_the_impossible_happens_once():
 
 
 @pytest.mark.slow
-@pytest.mark.usefixtures("rough_prices")
+@pytest.mark.usefixtures("rough_report")
 def test_odd_rosters_make_a_report(tmp_path, cli):
     (tmp_path / "other").mkdir()
     awkward = write_roster(tmp_path / "<Ż>.csv", AWKWARD_NAMES)

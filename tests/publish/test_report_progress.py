@@ -66,7 +66,7 @@ def test_only_a_kernel_that_can_be_kept_and_is_missing_is_compiled_elsewhere(tmp
 
 
 @pytest.mark.slow
-@pytest.mark.usefixtures("rough_prices")
+@pytest.mark.usefixtures("rough_report")
 def test_helpers_draw_the_same_report_and_it_ends_by_saying_what_to_open(tmp_path, cli, monkeypatch):
     roster, drawn_here, draw = write_roster(tmp_path / "two.csv", ["One", "Two"]), [], pictures.figure_of
     monkeypatch.setattr(pictures, "figure_of", lambda *arguments: drawn_here.append(1) or draw(*arguments))

@@ -214,6 +214,7 @@ def test_a_report_does_not_replace_somebody_elses_page(cli, tmp_path):
     assert (cli("report -o", tmp_path).status, (tmp_path / "index.html").read_text()) == (2, "my site")
 
 
+@pytest.mark.usefixtures("rough_report")
 def test_names_cannot_steer_a_path(cli, tmp_path):
     folder = tmp_path / "mój folder" / "città"
     folder.mkdir(parents=True)
