@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
-IN_PARALLEL := --numprocesses 2 --dist loadgroup
+IN_PARALLEL := --dist loadgroup --numprocesses
 AVX2 := NUMBA_CPU_NAME=haswell NUMBA_CPU_FEATURES=+avx2,+bmi2,+fma NPY_DISABLE_CPU_FEATURES="X86_V4 AVX512_ICL AVX512_SPR"
 
 # Tests start many processes, and without bytecode each would compile its libraries again.
@@ -9,19 +9,23 @@ unexport PYTHONDONTWRITEBYTECODE
 # Otherwise glibc gives each large array back to the system, and faults the next one in, page by page.
 test test-slow: export GLIBC_TUNABLES := glibc.malloc.mmap_threshold=0x2000000:glibc.malloc.trim_threshold=0x20000000
 
-.PHONY: report test test-slow kernels lint benchmark published lab notebooks messages clean
+.PHONY: report test test-slow kernels tools lint benchmark published lab notebooks messages clean
 
 report: $(VENV)/runtime-installed
 	$(BIN)/warodds report
 
-test: kernels
-	$(BIN)/pytest $(IN_PARALLEL) -m "not slow"
+test: kernels tools
+	$(BIN)/pytest $(IN_PARALLEL) 2 -m "not slow"
 
-test-slow: kernels
-	$(BIN)/pytest $(IN_PARALLEL) -m slow
+# A third worker keeps two cores busy while others wait for a browser or a cluster.
+test-slow: kernels tools
+	$(BIN)/pytest $(IN_PARALLEL) 3 -m slow
 
-kernels: $(VENV)/dev-installed
-	$(BIN)/python tests/kernels.py
+# From the source folder, since installing the tools beside it unlinks the package for a moment.
+kernels: $(VENV)/runtime-installed
+	PYTHONPATH=analysis $(BIN)/python tests/kernels.py
+
+tools: $(VENV)/dev-installed
 
 lint: $(VENV)/dev-installed
 	$(BIN)/ruff check .
@@ -69,13 +73,13 @@ $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/runtime-installed: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable .
+	$(BIN)/pip install --quiet --no-compile --editable .
 	@touch $@
 
-$(VENV)/dev-installed: pyproject.toml | $(BIN)/pip
+$(VENV)/dev-installed: $(VENV)/runtime-installed
 	$(BIN)/pip install --quiet --no-compile --editable ".[dev]"
-	@touch $@ $(VENV)/runtime-installed
+	@touch $@
 
-$(VENV)/lab-installed: pyproject.toml | $(BIN)/pip
+$(VENV)/lab-installed: $(VENV)/runtime-installed
 	$(BIN)/pip install --quiet --editable ".[lab]"
-	@touch $@ $(VENV)/runtime-installed
+	@touch $@

@@ -10,6 +10,7 @@ import rough
 import sharing
 from warodds.cli import progress
 from warodds.cli.main import main
+from warodds.publish.charts.files import chart_bytes
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
@@ -48,6 +49,15 @@ def rough_prices():
 def rough_report(rough_prices, monkeypatch):
     """Its explorer has few inputs, as for a large roster."""
     monkeypatch.setattr("warodds.publish.explorer.tables.MOST_CELLS", 100)
+
+
+@pytest.fixture
+def no_png(monkeypatch):
+    """For a test that reads a report's words. It holds with `--workers 1`, when no other process draws."""
+    monkeypatch.setattr(
+        "warodds.publish.report.pictures.chart_bytes",
+        lambda figure, suffix: b"" if suffix == "png" else chart_bytes(figure, suffix),
+    )
 
 
 @pytest.fixture(scope="session")

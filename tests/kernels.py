@@ -1,14 +1,18 @@
-"""Compiles the bundled kernels side by side. Left to the tests, each of two workers would compile them all."""
+"""Compiles the bundled kernels side by side. Left to the tests, each worker would compile them all.
+
+It needs none of the dev tools, so it can run while those are installed.
+"""
 
 import gc
 import os
 from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
 
-import sharing
 from warodds import nations_at_war as naw
 from warodds import urban_war as uw
 from warodds.__main__ import RARE_COLLECTIONS
 
+FOLDER = Path(__file__).parent.parent / ".tests_cache"
 FIRST_USES = [
     lambda: uw.skirmish.simulate(a="Trooper", b="Trooper", a_tactics="hold", b_tactics="hold", trials=1),
     lambda: naw.firefight.simulate(a="Tiger", b="Tiger", a_tactics="stand", b_tactics="stand", trials=1),
@@ -19,7 +23,7 @@ FIRST_USES = [
 
 def prepare_this_process():
     """Both suites use one cache, and leave the user's alone. A kernel is keyed on all that goes into it."""
-    os.environ.setdefault("WARODDS_CACHE", str(sharing.FOLDER / "kernels"))
+    os.environ.setdefault("WARODDS_CACHE", str(FOLDER / "kernels"))
     gc.set_threshold(RARE_COLLECTIONS)
 
 

@@ -10,6 +10,7 @@ from importlib.metadata import distributions
 from threading import get_ident
 from unittest.mock import patch
 
+from kernels import FOLDER
 from support import ROOT
 from warodds.balance import tools
 from warodds.balance.arguments import game_and_roster
@@ -18,8 +19,6 @@ from warodds.engine.dice import is_bundled
 from warodds.engine.jobs import FightJob
 from warodds.game import bundled_games
 from warodds.questions import simulated as simulation
-
-FOLDER = ROOT / ".tests_cache"
 
 
 @cache

@@ -53,10 +53,11 @@ def test_data_formats_and_later_calls_stay_in_english(cli):
 
 
 @pytest.mark.slow
-@pytest.mark.usefixtures("rough_report")
+@pytest.mark.usefixtures("rough_report", "no_png")
 def test_no_english_sentence_is_left_in_a_report(cli, tmp_path):
     counters(["Tiger", "M10", "M16", "Stuka"], points=[100, 90, None, 5]).to_csv(tmp_path / "own.csv", index=False)
-    assert cli("report urban-war-sample --lang pl --trials 500 --seed 1 -o", tmp_path, tmp_path / "own.csv").status == 0
+    line = "report urban-war-sample --lang pl --trials 500 --seed 1 --workers 1 -o"
+    assert cli(line, tmp_path, tmp_path / "own.csv").status == 0
     for path in [tmp_path / "index.html", *(tmp_path / "charts").glob("*.svg")]:
         text = unescape(
             re.sub(r"<(style|script|metadata).*?</\1>|<[^>]*>", " ", path.read_text(encoding="utf-8"), flags=re.S)
