@@ -7,7 +7,7 @@ from importlib.metadata import Distribution, distribution
 import pytest
 from packaging.requirements import Requirement
 
-from pricing import counters
+from pricing import units_of
 from support import ROOT
 
 pytestmark = pytest.mark.slow
@@ -43,14 +43,14 @@ def test_a_wheel_writes_the_report_and_git_installs_the_same_files(tmp_path):
     install = [sys.executable, "-m", "pip", "--python", programs / "python", "install", "--quiet", "--no-deps"]
     subprocess.run([*install, *tmp_path.glob("*.whl")], check=True)
     lend_libraries(site)
-    counters(["M4A1 Sherman", "King Tiger", "Stuka"]).to_csv(elsewhere / "three.csv", index=False)
-    report = [programs / "warodds", "report", "three.csv", "--seed", "1", "--trials", "500"]
+    units_of("urban-war-sample", ["Trooper", "Stalker"]).to_csv(elsewhere / "two.csv", index=False)
+    report = [programs / "warodds", "report", "two.csv", "--seed", "1", "--trials", "500"]
     subprocess.run(report, check=True, cwd=elsewhere)
     page = (elsewhere / "reports" / "latest" / "index.html").read_text(encoding="utf-8")
-    assert "King Tiger" in page
+    assert "Stalker" in page
     assert "They agree." in page
-    skirmish = [programs / "warodds", "odds", "uw", "skirmish", "--a", "Trooper", "--b", "Stalker", "--trials", "500"]
-    assert b"Stalker" in subprocess.check_output(skirmish, cwd=elsewhere)
+    firefight = [programs / "warodds", "odds", "naw", "firefight", "--a", "Tiger", "--b", "M10", "--trials", "500"]
+    assert b"Tiger" in subprocess.check_output(firefight, cwd=elsewhere)
     from_the_wheel = installed_files(site)
     subprocess.run([*install, "--force-reinstall", f"git+{ROOT.as_uri()}"], check=True)
     assert installed_files(site) == from_the_wheel
