@@ -26,6 +26,11 @@ def study():
     return sharing.balance(ROSTER, seed=1)
 
 
+@pytest.fixture(scope="module")
+def fair():
+    return rebalance(ROSTER, seed=1).units
+
+
 def test_every_counter_and_mission_is_priced_and_breaks_even(study):
     assert (set(study.units["verdict"]), len(study.units)) == ({"priced"}, 26)
     assert study.units["score"].between(0.47, 0.53).all()
@@ -56,9 +61,13 @@ def test_flak_costs_more_where_there_are_aircraft(study):
     assert gains[FLAK].mean() - gains[others].mean() > margins.mean()
 
 
-def test_check_passes_on_a_fresh_seed_until_a_price_is_cut():
-    fair = rebalance(ROSTER, seed=1)
-    rebalanced = units_of(ROSTER, points=fair.units["points"])
+def test_a_second_rebalance_changes_next_to_nothing(fair):
+    again = rebalance(units_of(ROSTER, points=fair["points"]), seed=2).units
+    assert ((again["points"] - again["old_points"]).abs() <= np.maximum(0.03 * again["old_points"], 1)).all()
+
+
+def test_check_passes_on_a_fresh_seed_until_a_price_is_cut(fair):
+    rebalanced = units_of(ROSTER, points=fair["points"])
     assert check(rebalanced, seed=2).flagged.empty
     names = ["Tiger", "US Infantry", "Wirbelwind", "Stuka", "Barrage 4-5"]
     rebalanced.loc[rebalanced["name"].isin(names), "points"] *= 0.7
