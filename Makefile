@@ -1,13 +1,15 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
-IN_PARALLEL := --dist loadgroup --numprocesses
+IN_PARALLEL := --dist loadgroup --no-loadscope-reorder --numprocesses
 AVX2 := NUMBA_CPU_NAME=haswell NUMBA_CPU_FEATURES=+avx2,+bmi2,+fma NPY_DISABLE_CPU_FEATURES="X86_V4 AVX512_ICL AVX512_SPR"
 
 # Tests start many processes, and without bytecode each would compile its libraries again.
 unexport PYTHONDONTWRITEBYTECODE
 # Otherwise glibc gives each large array back to the system, and faults the next one in, page by page.
 test test-slow: export GLIBC_TUNABLES := glibc.malloc.mmap_threshold=0x2000000:glibc.malloc.trim_threshold=0x20000000
+# Spare BLAS threads spin while they wait, on cores that the other workers need.
+test test-slow: export OPENBLAS_NUM_THREADS := 1
 
 .PHONY: report test test-slow kernels tools lint benchmark published lab notebooks messages clean
 

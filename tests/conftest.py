@@ -75,8 +75,9 @@ def report():
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Whatever reads the report is slow. Groups are the longest jobs, so they start first, and workers end together.
+    """Whatever reads the report is slow. So that workers end together, groups start first and `fights/` comes last.
 
+    Groups are the longest jobs, and the tests of fights are many and short.
     The quick tests of a file stay on one worker, so that its fixtures and traces are made once.
     """
     for item in (item for item in items if "report" in item.fixturenames):
@@ -85,7 +86,7 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.xdist_group("report"))
     for item in (item for item in items if not item.get_closest_marker("slow")):
         item.add_marker(pytest.mark.xdist_group(item.path.stem))
-    items.sort(key=lambda item: not item.get_closest_marker("xdist_group"))
+    items.sort(key=lambda item: (not item.get_closest_marker("xdist_group"), item.nodeid.startswith("tests/fights/")))
 
 
 class Run(NamedTuple):

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from warodds import nations_at_war as naw
 from warodds import urban_war as uw
-from warodds.__main__ import RARE_COLLECTIONS
 
 FOLDER = Path(__file__).parent.parent / ".tests_cache"
+RARE_COLLECTIONS = (1_000_000, 50, 100)  # memory is cheaper here than time
 FIRST_USES = [
     lambda: uw.skirmish.simulate(a="Trooper", b="Trooper", a_tactics="hold", b_tactics="hold", trials=1),
     lambda: naw.firefight.simulate(a="Tiger", b="Tiger", a_tactics="stand", b_tactics="stand", trials=1),
@@ -24,7 +24,7 @@ FIRST_USES = [
 def prepare_this_process():
     """Both suites use one cache, and leave the user's alone. A kernel is keyed on all that goes into it."""
     os.environ.setdefault("WARODDS_CACHE", str(FOLDER / "kernels"))
-    gc.set_threshold(RARE_COLLECTIONS)
+    gc.set_threshold(*RARE_COLLECTIONS)
 
 
 def use(number):

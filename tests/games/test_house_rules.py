@@ -253,6 +253,7 @@ def test_fights_follow_an_edit_and_no_other_rules_are_served(cli, heavy_armour):
 
 @pytest.mark.slow
 @pytest.mark.xdist_group("heavy armour")
+@pytest.mark.usefixtures("shared_fights")
 def test_diff_shows_what_a_house_rule_does(cli, heavy_armour):
     """A Stuart's save of 6 gains more than a Tiger's of 5."""
     line = (

@@ -7,10 +7,9 @@ from typing import NamedTuple
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from pricing import counters, edited
-from support import AWKWARD_NAMES, EVERY_QUESTION, program, write_roster
+from support import AWKWARD_NAMES, EVERY_QUESTION, write_roster
 from warodds import ForbiddenError, read_roster
 from warodds.game import known_games
 from warodds.language import in_language
@@ -23,18 +22,10 @@ from warodds.views.explorer import Topic
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("report")]
 
 SCREENS = {"phone": {"width": 360, "height": 740}, "desktop": {"width": 1280, "height": 800}}
-QUIETLY = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 ASKS = {"overwatch": ("hit", {"overwatch": True}), "air-strike-flak": ("air-strike", {})}
 NAMES = [*AWKWARD_NAMES, "</script><!--", "a&b=c #1+$&"]
 
 on_a_phone = pytest.mark.parametrize("visit", ["phone"], indirect=True)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = program("chromium", "chromium-browser", "google-chrome")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIETLY)
 
 
 @pytest.fixture(params=SCREENS)

@@ -7,16 +7,12 @@ from contextlib import contextmanager
 from functools import partial
 
 import pytest
-from playwright.sync_api import sync_playwright
 from pypdf import PdfReader
-
-from support import program
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("report")]
 
 PHONE = {"width": 390, "height": 844}
 PAPER = {"width": 703, "height": 1017}  # A4 less the page's margins
-QUIETLY = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 UNFOLD = "document.querySelectorAll('details').forEach(fold => { fold.open = true; })"
 FIGURES = """selector => [...document.querySelectorAll(selector)]
     .map(row => [...row.querySelectorAll(".figure")].map(cell => cell.textContent).join(""))"""
@@ -36,13 +32,6 @@ SCROLLED = """boxes => boxes.map(box => {
         shows_last: last.right <= frame.right + 1 && last.left >= first.right - 1,
     };
 })"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = program("chromium", "chromium-browser", "google-chrome")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIETLY)
 
 
 @contextmanager
