@@ -2,20 +2,19 @@
 
 import io
 import sys
-from contextlib import suppress
 from pathlib import Path
 
 import click
 
+from warodds.cli.overwriting import are_of_a_result, check_result_file, sealed
 from warodds.cli.printing import emit
-from warodds.errors import InputError, OutputError, listed, quoted
+from warodds.errors import InputError, listed, quoted
 from warodds.files import write_whole
 from warodds.publish import formats
 from warodds.publish.blocks import Printout
 from warodds.publish.latex import as_latex
 
 ENDINGS = {".txt": "table", ".json": "json", ".csv": "csv", ".md": "markdown", ".tex": "latex", ".xlsx": "xlsx"}
-FILES_READ = ("file", "roster", "old", "new", "scenario", "plan", "log")
 
 
 class Delivery:
@@ -31,7 +30,7 @@ class Delivery:
         if self._format == "xlsx" and not self._path and sys.stdout.isatty():
             raise InputError("format: xlsx cannot be shown on a terminal. Send it to a file.")
         if self._path:
-            check_not_read(self._path)
+            check_result_file(self._path)
 
     def deliver(self, printout: Printout) -> None:
         self.send(self.content(printout))
@@ -44,24 +43,21 @@ class Delivery:
         if self._format == "xlsx":
             from warodds.publish.workbook import as_workbook
 
-            return as_workbook(printout)
+            records = list(printout.records)
+            workbook = as_workbook(printout._replace(records=records))
+            return workbook if records and not are_of_a_result(records[0]) else sealed(workbook)
         if self._format in ("markdown", "latex"):
             return (as_latex if self._format == "latex" else formats.as_markdown)(printout.blocks)
         return formats.as_json(printout.document) if self._format == "json" else formats.as_csv(list(printout.records))
 
     def send(self, content: str | bytes) -> None:
         if self._path:
-            write_whole(self._path, content if isinstance(content, bytes) else content.encode(errors="replace"))
+            encoding = formats.CSV_FILE_ENCODING if self._format == "csv" else "utf-8"
+            write_whole(self._path, content if isinstance(content, bytes) else content.encode(encoding, "replace"))
             content = f"{self._path}\n"
         elif self._format != "table" and isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
             sys.stdout.reconfigure(encoding="utf-8")  # data going to a file must lose no letter
         emit(content)
 
 
-def check_not_read(path: Path) -> None:
-    flags = click.get_current_context().params
-    given = (flags.get(name) or () for name in FILES_READ)
-    for source in (each for value in given for each in ([value] if isinstance(value, str) else value)):
-        with suppress(OSError, ValueError):
-            if path.samefile(source):
-                raise OutputError(f"{path} is what this command reads. Write the result to another file.")
+check_not_read = check_result_file

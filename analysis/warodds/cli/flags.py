@@ -7,7 +7,8 @@ from typing import Any
 import click
 
 from warodds.battles.teams import TeamInput
-from warodds.files import check_folder
+from warodds.cli.overwriting import force_option
+from warodds.files import check_output
 from warodds.language import ENGLISH, LANGUAGES
 from warodds.publish.words import value_text
 from warodds.questions.inputs import Bounded, Choice, Input, YesNo, sentence_case
@@ -113,14 +114,18 @@ def format_options(*, to_file: bool = True) -> list[click.Parameter]:
     default = "by FILE's ending, or table" if to_file else "table"
     how = click.Option(["--format"], type=click.Choice(FORMATS), help=f"How to print.  [default: {default}]")
     where = click.Option(
-        ["-o", "--output", "destination"], type=Path, metavar="FILE", callback=_checked, help="Write the result here."
+        ["-o", "--output", "destination"],
+        type=Path,
+        metavar="FILE",
+        callback=checked_output,
+        help="Write the result here.",
     )
-    return [how, where] if to_file else [how]
+    return [how, where, force_option()] if to_file else [how]
 
 
-def _checked(context: click.Context, parameter: click.Parameter, path: Path | None) -> Path | None:
+def checked_output(context: click.Context, parameter: click.Parameter, path: Path | None) -> Path | None:
     if path:
-        check_folder(path.parent)
+        check_output(path)
     return path
 
 

@@ -24,6 +24,7 @@ from warodds.cli.printing import ClosedPipeError, complain, warnings_as_notes
 from warodds.cli.questions import chart_group, explain_group, odds_group
 from warodds.cli.watch import catalogue_for_a_watch, is_a_watch, watch_command
 from warodds.errors import WaroddsError
+from warodds.files import inputs_kept
 from warodds.game import bundled_games
 from warodds.version import __version__
 
@@ -76,7 +77,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command line, and give its exit status."""
     try:
         files, others = split_rules(sys.argv[1:] if arguments is None else arguments)
-        with warnings_as_notes(), blaming(files):
+        with warnings_as_notes(), inputs_kept(), blaming(files):
             watched = is_a_watch(others) and catalogue_for_a_watch(files, others)
             known = watched or Catalogue(list(map(read_rules, files)))
             return int(warodds.main(others, "warodds", standalone_mode=False, obj=known) or 0)

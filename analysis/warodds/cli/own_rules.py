@@ -9,6 +9,7 @@ from types import ModuleType
 from typing import NamedTuple
 
 from warodds.errors import InputError, RuleError, WaroddsError
+from warodds.files import note_input
 from warodds.game import Game, bundled_games, house_rules_marked
 from warodds.house_rules import HouseRule, house_rules_of
 from warodds.questions.question import Question
@@ -24,8 +25,12 @@ class RulesFile(NamedTuple):
 
 
 def read_rules(path: Path) -> RulesFile:
+    imported = set(sys.modules)
     with house_rules_marked() as marked:
         values = list(vars(_run(path)).values())
+    for file in (path, *(getattr(sys.modules[name], "__file__", None) for name in sys.modules.keys() - imported)):
+        if file:
+            note_input(Path(file))
     every_game = [each for each in values if isinstance(each, Game)]
     games = list(dict.fromkeys(each.original for each in every_game if each.original not in bundled_games()))
     named = [

@@ -13,6 +13,7 @@ from warodds.cli.flags import (
     QuestionCommand,
     answer_options,
     chart_options,
+    checked_output,
     format_options,
     language_option,
 )
@@ -20,7 +21,7 @@ from warodds.cli.groups import LazyGroup
 from warodds.cli.printing import emit, warn
 from warodds.cli.progress import progress_bar
 from warodds.errors import InputError, listed
-from warodds.files import check_folder, write_whole
+from warodds.files import write_whole
 from warodds.language import in_language
 from warodds.publish.answers import answer_printout
 from warodds.publish.grids import Grid
@@ -90,7 +91,6 @@ def _chart_command(question: Question) -> click.Command:
 
         file_format, dpi = chart_format(output), read_dpi(values["dpi"])
         look = read_look(values["theme"], values["width"], values["height"])
-        check_folder(output.parent)
         question.measure(values["show"], whole_outcome=True)
         if values["kind"] or at_least:
             kind_for(len(question.swept(inputs)), values["kind"], at_least=at_least)
@@ -141,7 +141,9 @@ def _battlefield_writer(output: Path, tabletop: Callable[[Any], Tabletop | HexMa
 
 def _output_option(purpose: str, *, required: bool = False) -> click.Parameter:
     text = f"{purpose}: a .svg, .png or .pdf file."
-    return click.Option(["-o", "--output"], type=Path, required=required, metavar="FILE", help=text)
+    return click.Option(
+        ["-o", "--output"], type=Path, required=required, metavar="FILE", callback=checked_output, help=text
+    )
 
 
 def _by_game(name: str, command_for: Callable[[Question], click.Command], summary: str) -> click.Group:

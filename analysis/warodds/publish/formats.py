@@ -10,6 +10,8 @@ from typing import Any
 from warodds.publish.blocks import Block, Table
 
 JSON_FORMAT = 1
+CSV_FILE_ENCODING = "utf-8-sig"
+"""Without the byte-order mark, Excel misreads UTF-8. Standard output has none, as it is for programs."""
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 MARKDOWN_MARKS = re.compile(r"[\\`*\[\]|$~&#]|<(?![\d=])|^>|(?<![^\W_])_|_(?![^\W_])")
 
@@ -27,9 +29,9 @@ def as_json(document: Mapping[str, Any]) -> str:
 
 def as_csv(records: Sequence[Mapping[str, Any]]) -> str:
     text = io.StringIO()
-    writer = csv.DictWriter(text, list({key: None for record in records for key in record}), lineterminator="\n")
-    writer.writeheader()
-    writer.writerows({key: _csv_cell(value) for key, value in record.items()} for record in records)
+    headings = {key: key for record in records for key in record}
+    writer = csv.DictWriter(text, list(headings), lineterminator="\n")
+    writer.writerows({key: _csv_cell(value) for key, value in record.items()} for record in (headings, *records))
     return text.getvalue()
 
 
