@@ -52,13 +52,17 @@ def _ods_cell(cell):
     return f"<table:table-cell {kind}><text:p>{escape(str(cell))}</text:p></table:table-cell>"
 
 
+def ods_cells(row):
+    return "".join(map(_ods_cell, row))
+
+
 def as_ods(sheets):
     """With the million blank rows at the end of each sheet that LibreOffice can write."""
     blank = '<table:table-cell table:number-columns-repeated="16000"/>'
     tables = "".join(
         f"<table:table table:name={quoteattr(name)}>"
         + "".join(
-            row if isinstance(row, Raw) else f"<table:table-row>{''.join(map(_ods_cell, row))}{blank}</table:table-row>"
+            row if isinstance(row, Raw) else f"<table:table-row>{ods_cells(row)}{blank}</table:table-row>"
             for row in rows
         )
         + f'<table:table-row table:number-rows-repeated="1000000">{blank}</table:table-row></table:table>'

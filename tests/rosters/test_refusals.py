@@ -27,7 +27,7 @@ def test_all_problems_come_at_once_each_with_its_place(read, tmp_path):
         ["Title"],
         [*HEADER, "Size"],
         changed(TROOPER, sh=11, t=4.5, cd=None),
-        changed(BRUTE, name="trooper", dam=4),
+        changed(BRUTE, name="trooper", faction="Garrison", dam=4),
     ]
     error = problems(read, as_xlsx({"Units": rows}), name="own.xlsx")
     assert [(each.row, each.unit, each.column, each.value) for each in error.problems] == [

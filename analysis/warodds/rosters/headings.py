@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from warodds.errors import FileError, listed, quoted, unknown_name
 from warodds.rosters.sheets.cells import Book, Row, Sheet
-from warodds.rosters.sheets.notation import POINTS, folded, words
+from warodds.rosters.sheets.notation import POINTS, folded, is_set_aside, words
 from warodds.rosters.units import Unit
 
 OWN_GAME = "For a game of your own, give its file with --rules, or game= in Python: see docs/own-game.md."
@@ -38,7 +38,7 @@ class Header(NamedTuple):
     def is_foreign(self) -> bool:
         """Whether it has more headings of its own than it has of its game's stats."""
         stats = set(self.columns.values()) - {"name", "points"}
-        return len(self.sheet.rows[self.number]) - len(self.columns) >= max(len(stats), 2)
+        return sum(not is_set_aside(each) for each in self.headings) - len(self.columns) >= max(len(stats), 2)
 
     @property
     def size(self) -> int:
@@ -59,7 +59,7 @@ def column_named(heading: str, kind: Any) -> str | None:
 
 @lru_cache(maxsize=4096)
 def _column_named(heading: str, kind: Any) -> str | None:
-    if len(heading) > LONGEST_HEADING or OTHER_MEASURES.search(heading):
+    if len(heading) > LONGEST_HEADING or OTHER_MEASURES.search(heading) or is_set_aside(heading):
         return None
     known = known_headings(kind)
     bracketed = BRACKETED.fullmatch(heading)

@@ -12,9 +12,11 @@ from typing import Any, NamedTuple, TypeVar
 from warodds.bundled import data_folder
 from warodds.errors import FileError, InputError, Problem, RosterError, RosterWarning, closest, listed
 from warodds.rosters.headings import OWN_GAME, Header, column_named, find_header
+from warodds.rosters.hidden import hidden_in
 from warodds.rosters.lists.options import is_options_heading
-from warodds.rosters.lists.reading import forms_of, list_columns, read_list, unplayed_numbers
+from warodds.rosters.lists.reading import forms_of, list_columns, read_list
 from warodds.rosters.lists.tables import Table, tables_in
+from warodds.rosters.other_columns import unplayed_numbers
 from warodds.rosters.roster import Document, Origin, Roster
 from warodds.rosters.sheets import limits
 from warodds.rosters.sheets.books import open_book, read_content
@@ -166,7 +168,9 @@ def _roster(document: Document, kinds: Sequence[type[Unit]], how: Reading) -> Ro
     notes = (*book.notes, *_sheets_read(book, header, tables, how), *table.notes(list_columns(header)))
     origin = Origin(*document, how.encoding, header, tuple(table.units), tables, others, options)
     unplayed = tuple(unplayed_numbers(header, origin.rows))
-    return Roster(header.kind.game, tuple(units), notes, origin, tuple(options), tuple(problems), unplayed)
+    hidden = hidden_in(origin, units)
+    notes += tuple(hidden.notes())
+    return Roster(header.kind.game, tuple(units), notes, origin, tuple(options), tuple(problems), unplayed, *hidden)
 
 
 def _other_tables(document: Document, header: Header, how: Reading) -> tuple[dict[str, Document], list[Table]]:

@@ -8,11 +8,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from warodds.display import Displayed
-from warodds.errors import InputError, Problem, unknown_name
+from warodds.errors import InputError, Problem
 from warodds.rosters.headings import Header
 from warodds.rosters.listing import Limits
 from warodds.rosters.lists.tables import Line, Table
-from warodds.rosters.sheets.cells import Book, tidy
+from warodds.rosters.names import by_any_name, name_key, not_found
+from warodds.rosters.other_columns import misreading
+from warodds.rosters.sheets.cells import Book
 from warodds.rosters.units import Unit
 
 if TYPE_CHECKING:
@@ -50,9 +52,12 @@ class Origin(NamedTuple):
 class Roster(Displayed, Generic[GameUnit]):
     """Units in the order of their file. `roster["Trooper"]` finds one, in any letter case.
 
+    So does `roster["Scout (Kingdom)"]`, which is that unit's `name` if another faction has a Scout too.
+
     `options` has a unit for each of an army list's options, such as `Trooper with Flamer`, which is found likewise.
     `notes` says what was skipped or left unused in reading it, and `problems` what was not understood and so is not
-    played. `unplayed_columns` hold numbers that no rule reads.
+    played. `unplayed_columns` hold numbers that no rule reads. `hidden` names the units and options that stand in
+    hidden rows or sheets, and `hidden_equipment` any weapons and special rules there that one of the others has.
     """
 
     game: str
@@ -62,6 +67,8 @@ class Roster(Displayed, Generic[GameUnit]):
     options: tuple[GameUnit, ...] = ()
     problems: tuple[Problem, ...] = ()
     unplayed_columns: tuple[str, ...] = ()
+    hidden: tuple[str, ...] = ()
+    hidden_equipment: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:
@@ -77,6 +84,11 @@ class Roster(Displayed, Generic[GameUnit]):
         return [unit.name for unit in self.units]
 
     @property
+    def misread_columns(self) -> str:
+        """What to tell the user, if the file lacks one of the game's columns and has an unknown one with numbers."""
+        return misreading(self.origin.header, self.unplayed_columns)
+
+    @property
     def needs_company(self) -> bool:
         """Whether it has anything that cannot form an army alone: a limit, a rule for friends, support or an option."""
         return bool(self.options) or any(
@@ -84,7 +96,7 @@ class Roster(Displayed, Generic[GameUnit]):
         )
 
     def find(self, name: object) -> GameUnit | None:
-        return self._by_name.get(tidy(str(name)).casefold())
+        return self._by_name.get(name_key(name))
 
     def to_frame(self) -> "pd.DataFrame":
         import pandas as pd
@@ -108,12 +120,12 @@ class Roster(Displayed, Generic[GameUnit]):
 
     @cached_property
     def _by_name(self) -> dict[str, GameUnit]:
-        return {unit.name.casefold(): unit for unit in (*self.units, *self.options)}
+        return by_any_name((*self.units, *self.options))
 
     def __getitem__(self, name: str) -> GameUnit:
         unit = self.find(name)
         if unit is None:
-            raise InputError(unknown_name("the unit", name, map(str, (*self.units, *self.options))))
+            raise InputError(not_found("the unit", name, (*self.units, *self.options)))
         return unit
 
     def __contains__(self, unit: object) -> bool:

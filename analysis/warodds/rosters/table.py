@@ -8,6 +8,7 @@ from typing import Any
 
 from warodds.errors import Problem, listed, quoted
 from warodds.rosters.headings import Header, header_in, known_headings
+from warodds.rosters.names import told_apart
 from warodds.rosters.sheets import notation
 from warodds.rosters.sheets.cells import Book, Cell, Row, column_letter
 from warodds.rosters.units import Text, Unit
@@ -26,7 +27,6 @@ class TableReader:
         self._source, self._book, self._header, self._kinds = source, book, header, kinds
         self._places = {name: place for place, name in reversed(header.columns.items())}
         self._skipped: defaultdict[str, dict[int, str]] = defaultdict(dict)
-        self._first_rows: dict[str, int] = {}
         self._points_so_far = 0.0
         self._points_before_each: set[float] = set()
         self.units: dict[int, Unit] = {}
@@ -35,6 +35,7 @@ class TableReader:
         for number, row in header.sheet.rows.items():
             if number != header.number:
                 self._read_row(number, row)
+        self._check_names()
         if not self.units and not self.problems:
             self._problem(header.number, "There are no units under the column names. Add a row for each.")
 
@@ -46,6 +47,7 @@ class TableReader:
         unused = sorted(
             {place for row in [headings, *rows_read] for place in row} - {*self._header.columns, *also_read}
         )
+        unused = [place for place in unused if place not in headings or not notation.is_set_aside(headings[place].text)]
         names = [quoted(headings[place].text) if place in headings else column_letter(place) for place in unused]
         if names:
             yield f"did not use the {'column' if len(names) == 1 else 'columns'} {listed(names, 'and')}."
@@ -70,11 +72,13 @@ class TableReader:
                 self._problem(
                     header.number, f"Columns {both} both give {name}. Rename or remove one.", column=cell.text
                 )
+            elif notation.is_set_aside(cell.text):
+                continue
             elif not name and (
                 close := get_close_matches(notation.words(cell.text).replace(" ", ""), absent, 1, MISSPELT)
             ):
                 misspelt.add(absent[close[0]])
-                remedy = f"Did you mean {absent[close[0]]!r}? Correct it, or give it a quite different name."
+                remedy = f"Did you mean {absent[close[0]]!r}? Correct it, or add {notation.SET_ASIDE} to it."
                 self._problem(header.number, remedy, column=cell.text)
         for name in header.missing:
             if name not in misspelt:
@@ -94,6 +98,22 @@ class TableReader:
             self._skip(number, row, "totals")
         else:
             self._read_unit(number, row, cells)
+
+    def _check_names(self) -> None:
+        """A name may come twice only if each has a faction, and not the same one."""
+        self.units = told_apart(self.units)
+        firsts: dict[str, int] = {}
+        bare_firsts: dict[str, int] = {}
+        for number, unit in ((number, unit) for number, unit in self.units.items() if unit.name):
+            first = firsts.setdefault(unit.name.casefold(), number)
+            namesake = bare_firsts.setdefault(unit.bare_name.casefold(), number)
+            has_factions = unit.faction and self.units[namesake].faction
+            if first != number or (namesake != number and not has_factions):
+                way_out = "" if has_factions else ", or give each its own faction"
+                remedy = f"Row {first if has_factions else min(first, namesake)} has this name too."
+                self._problem(number, f"{remedy} Change one of them{way_out}.", unit.bare_name, "name", unit.bare_name)
+        name_heading = self._headings[self._places["name"]].text if "name" in self._places else ""
+        self.problems.sort(key=lambda each: (each.row, each.column not in ("", name_heading)))
 
     def _skip(self, number: int, row: Row, reason: str) -> None:
         first = next((cell for cell in row.values() if not cell.merged), next(iter(row.values())))
@@ -165,9 +185,6 @@ class TableReader:
     def _read_unit(self, number: int, row: Row, cells: dict[str, Cell]) -> None:
         unit, remedies = self._unit_in(cells)
         name = unit.name or ""
-        first = self._first_rows.setdefault(name.casefold(), number)
-        if name and first != number:
-            remedies["name"] = f"Row {first} has this name too. Change one of them."
         if self._is_shifted(number, row, bool(remedies)):
             remedy = (
                 "It has more cells than there are columns. Quote any cell with a separator in it, or add a heading."

@@ -118,6 +118,16 @@ class Unit(Inputs):
     def column(cls, name: str) -> Input[Any]:
         return cls.declared.get(name) or cls.declared[f"{name}_"]
 
+    @property
+    def bare_name(self) -> str:
+        """As its cell has it. Where another faction uses that too, `name` adds the faction: `Scout (Kingdom)`."""
+        if option := self.listing.option:
+            return f"{option.base.bare_name} with {option.name}"
+        return self.name.removesuffix(f" ({self.faction})") if self.given.get("has namesake") else self.name
+
+    def named_with_faction(self) -> Self:
+        return type(self)({**self.given, "name": f"{self.name} ({self.faction})", "has namesake": True})
+
     def clashes(self) -> Iterator[Clash]:
         """A designer's `derive` and `check` are run on a row that lacks nothing."""
         if all(getattr(self, name) is not None for name, each in self.declared.items() if each.required):
@@ -133,7 +143,7 @@ class Unit(Inputs):
                 yield Clash(column, f"Give {self.declared[column].allowed}, as {reason}.")
 
     def columns(self) -> dict[str, Plain | None]:
-        values = self.plain_values()
+        values = self.plain_values() | {"name": self.bare_name}
         return {column: values.get(column) for column in self.column_order} | dict(self.listing.cells)
 
     def stat(self, column: str) -> Any:

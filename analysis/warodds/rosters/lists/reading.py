@@ -10,6 +10,7 @@ from warodds.rosters.listing import Listing
 from warodds.rosters.lists import limits, options
 from warodds.rosters.lists.armoury import Armoury
 from warodds.rosters.lists.tables import Form, Line, Table
+from warodds.rosters.names import by_any_name
 from warodds.rosters.sheets import notation
 from warodds.rosters.sheets.cells import Book, Cell
 from warodds.rosters.units import Unit
@@ -41,17 +42,6 @@ def list_columns(header: Header) -> dict[int, str]:
     )
 
 
-def unplayed_numbers(header: Header, rows: Sequence[int]) -> list[str]:
-    """The headings of the other columns that hold numbers."""
-    known, sheet = {*header.columns, *list_columns(header)}, header.sheet
-
-    def has_numbers(place: int) -> bool:
-        cells = (sheet.rows[number][place] for number in rows if place in sheet.rows[number])
-        return any(notation.typed_number(cell.text, notation.LENGTHS | notation.OR_MORE) is not None for cell in cells)
-
-    return [cell.text for place, cell in sheet.rows[header.number].items() if place not in known and has_numbers(place)]
-
-
 def read_list(source: str, book: Book, header: Header, units: Mapping[int, Unit], tables: Sequence[Table]) -> ArmyList:
     """`units` are by row."""
     notes: list[Problem] = []
@@ -65,7 +55,7 @@ def read_list(source: str, book: Book, header: Header, units: Mapping[int, Unit]
         _listed(unit, Line(own, number, notes, unit.name), armoury, doubtful) if own.columns or doubtful else unit
         for number, unit in units.items()
     ]
-    known, with_options = {unit.name.casefold(): unit for unit in listed}, {}
+    known, with_options = by_any_name(listed), {}
     for line in lines.get("options", ()):
         if unit := options.unit_with_option(line, known, armoury):
             unit = known[unit.name.casefold()] = _within_room(unit, line, armoury)
@@ -93,7 +83,8 @@ def _doubtful_columns(header: Header) -> dict[int, str]:
     """Those that are not read, but look as if they were meant for weapons or special rules, with which of the two."""
     known, guesses = {*header.columns, *list_columns(header)}, {}
     for place, cell in header.sheet.rows[header.number].items():
-        words = [] if place in known else [cell.text, *notation.words(cell.text).split()]
+        is_read = place in known or notation.is_set_aside(cell.text)
+        words = [] if is_read else [cell.text, *notation.words(cell.text).split()]
         if (guess := next(filter(None, map(UNIT_COLUMNS.nearest, words)), None)) in ("weapons", "special"):
             guesses[place] = guess
     return guesses

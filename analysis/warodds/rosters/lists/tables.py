@@ -16,12 +16,10 @@ from warodds.rosters.values import CellError, read_cell
 
 SEPARATORS = re.compile(r"[,;](?![^()]*\))")
 BRACKETS = re.compile(r"\s*[(\[].*[)\]]\W*$")
+PARAMETER = re.compile(r"(?<=[ :(\[])[+-]?(?:x|\d+)\W*$")
 WORDS = Text("words")
 MISSPELT = 0.8
-REMARKS = {
-    *("note", "notes", "comment", "comments", "remark", "remarks", "description", "text", "source", "page", "id"),
-    *("faction", "descrizione", "commenti", "fazione", "uwagi", "notatki", "opis", "frakcja"),
-}
+IF_REMARKS = f"If it holds only remarks, add {notation.SET_ASIDE} to its heading."
 
 
 @dataclass(frozen=True)
@@ -39,9 +37,11 @@ class Form:
         return {_letters(each): name for each, name in (*pairs, *((name, name) for name in self.spellings)) if each}
 
     def column_named(self, heading: str) -> str | None:
-        return self._headings.get(_letters(BRACKETS.sub("", heading[:100])))
+        return None if notation.is_set_aside(heading) else self._headings.get(_letters(BRACKETS.sub("", heading[:100])))
 
     def nearest(self, heading: str) -> str | None:
+        if notation.is_set_aside(heading):
+            return None
         close = get_close_matches(_letters(heading[:100]), self._headings, 1, MISSPELT)
         return self._headings[close[0]] if close and self._headings[close[0]] not in self.foreign else None
 
@@ -121,13 +121,13 @@ class Line:
         lacking, found = [name for name in vital if name not in self.table.columns.values()], []
         for place in sorted(self._row.keys() - self.table.columns.keys()):
             heading, typed = self._headings.get(place, Cell("")).text, self._row[place].text
-            if _letters(heading) in REMARKS or notation.is_nothing(typed):
+            if notation.is_for_remarks(heading) or notation.is_nothing(typed):
                 continue
             found.append(f"the column {quoted(heading)}" if heading else f"the cell {quoted(typed)}")
             if guess := self.table.form.nearest(heading) or listed(lacking):
                 self.fault(heading, f"This column is not known. Did you mean {guess}?", typed)
             elif heading:
-                self.note(heading, "This column is not played. If it holds only remarks, call it notes.", typed)
+                self.note(heading, f"This column is not played. {IF_REMARKS}", typed)
             else:
                 self.note("", "This cell has no heading, so it is not played. Remove it, or quote a list.", typed)
         return tuple(found)
@@ -143,6 +143,11 @@ class Line:
         typed = typed if value or not column or self.cells(column) else None
         table = self.table
         self._notes.append(Problem(table.source, remedy, table.sheet.name, self.number, self._unit, heading, typed))
+
+
+def entry_key(name: str) -> str:
+    """The same for a table's `Stealth(X)` and for a unit's `Stealth 2`."""
+    return _letters(PARAMETER.sub("", notation.folded(name[:200])))
 
 
 def _letters(text: str) -> str:

@@ -53,6 +53,10 @@ class Sheet:
     size: int = 0
     lengths: dict[int, int] = field(default_factory=dict)
     problem: str = ""
+    hidden_rows: set[int] = field(default_factory=set)
+
+    def hides(self, row: int) -> bool:
+        return self.hidden or row in self.hidden_rows
 
     @contextmanager
     def forgiving(self) -> Iterator[None]:

@@ -29,6 +29,13 @@ LENGTHS = INCHES | HEXES | {"cm", "squares", "square", "spaces"}
 POINTS = {"p", "pt", "pts", "point", "points", "punto", "punti", "pkt", "punkt", "punkty", "punktow"}
 OR_MORE = {"+"}
 
+SET_ASIDE = "(ignore)"
+SET_ASIDE_ENDING = re.compile(r"[(\[] ?(ignored?|ignora(re|t[ao])?|ignoruj|pomin) ?[)\]]\W*$")
+REMARKS = {
+    *("note", "notes", "comment", "comments", "remark", "remarks", "description", "text", "source", "page", "id"),
+    *("faction", "descrizione", "commenti", "fazione", "uwagi", "notatki", "opis", "frakcja"),
+}
+
 NUMBER = re.compile(
     rf"([+{re.escape(DASHES)}]?) ?(\d{{1,3}}(?: \d{{3}})+|\d*)(?:([.,])(\d+))?((?:e[+-]?\d{{1,2}})?) ?(.*?)\.?"
 )
@@ -50,6 +57,14 @@ def folded(text: str) -> str:
 def words(text: str) -> str:
     """Only the words: `AP to-hit:` is `ap to hit`."""
     return " ".join(re.findall(r"[^\W_]+", folded(text)))
+
+
+def is_set_aside(heading: str) -> bool:
+    return SET_ASIDE_ENDING.search(folded(heading[-30:])) is not None
+
+
+def is_for_remarks(heading: str) -> bool:
+    return words(heading) in REMARKS or is_set_aside(heading)
 
 
 def is_dash(text: str) -> bool:

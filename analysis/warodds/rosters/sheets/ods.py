@@ -13,7 +13,11 @@ from warodds.rosters.sheets.cells import Book, Cell, CellKind, Sheet, number_tex
 # Rows and cells are taken as they are stored. A blank one may be repeated a million times, and is never expanded.
 ROWS = "descendant::table:table-row"
 CELLS = "table:table-cell|table:covered-table-cell"
-HIDDEN_STYLES = "//style:style[style:table-properties/@table:display='false']"
+HIDDEN_STYLES = (
+    "//style:style[style:table-properties/@table:display='false'"
+    " or number(translate(style:table-row-properties/@style:row-height, 'cimnptx', '')) = 0]"
+)
+CLOSED_GROUPS = "ancestor::table:table-row-group[@table:display='false']"
 
 
 def read_ods(content: bytes) -> Book:
@@ -24,7 +28,7 @@ def read_ods(content: bytes) -> Book:
         name, style = table.get_attribute_string("table:name"), table.get_attribute_string("table:style-name")
         sheets.append(sheet := Sheet(name or "", hidden=style in hidden))
         with sheet.forgiving():
-            _read_sheet(table, sheet)
+            _read_sheet(table, sheet, hidden)
         limits.check_book(sum(sheet.size for sheet in sheets))
     return Book("ods", sheets)
 
@@ -33,7 +37,7 @@ def _times(element: Any, attribute: str) -> int:
     return max(int(element.get_attribute_string(f"table:number-{attribute}") or 1), 1)
 
 
-def _read_sheet(table: Any, sheet: Sheet) -> None:
+def _read_sheet(table: Any, sheet: Sheet, hidden_styles: set[str | None]) -> None:
     number, merges = 1, []
     for row in table.get_elements(ROWS):
         column, height = 0, _times(row, "rows-repeated")
@@ -44,9 +48,17 @@ def _read_sheet(table: Any, sheet: Sheet) -> None:
             if cell.text and (spanned := _times(stored, "rows-spanned")) > 1:
                 merges.append((number, number + spanned - 1, column))
             column += width
+        if number in sheet.rows and _is_hidden(row, hidden_styles):
+            sheet.hidden_rows.update(range(number, number + height))
         number += height
     for merge in merges:
         sheet.merge_down(*merge)
+
+
+def _is_hidden(row: Any, hidden_styles: set[str | None]) -> bool:
+    """Hidden by hand, by a filter or in a closed group, or of no height."""
+    is_folded = row.get_attribute_string("table:visibility") in ("collapse", "filter")
+    return is_folded or row.get_attribute_string("table:style-name") in hidden_styles or bool(row.xpath(CLOSED_GROUPS))
 
 
 def _text(paragraph: Any) -> str:

@@ -15,6 +15,9 @@ from warodds.rosters.sheets.xlsx_parts import FORMULA, Parts, unescaped
 from warodds.rosters.sheets.xlsx_patch import patched_xlsx
 
 MERGED = re.compile(rb"<(?:\w+:)?mergeCell\s+ref=[\"']([A-Z]+\d+):([A-Z]+\d+)")
+ROW = re.compile(rb"<(?:\w+:)?row(?=[\s/>])([^>]*)>")
+ROW_NUMBER = re.compile(rb"\sr=[\"'](\d+)")
+HIDDEN = re.compile(rb"\s(?:hidden=[\"'](?:1|true)|ht=[\"']0(?:\.\d*)?)[\"']")
 UNCALCULATED = re.compile(rb'calcId="124519" fullCalcOnLoad="1"')
 METRIC = re.compile(r"\b[cm]m\b")
 
@@ -61,6 +64,16 @@ def _read_sheet(sheet: Sheet, worksheet: Any, formulas: dict[tuple[int, int], st
     for first, last in MERGED.findall(xml)[: limits.MOST_ROWS]:
         (first_row, column), (last_row, _) = coordinate_to_tuple(first.decode()), coordinate_to_tuple(last.decode())
         sheet.merge_down(first_row, last_row, column - 1)
+    sheet.hidden_rows = set(_hidden_rows(xml)) & sheet.rows.keys()
+
+
+def _hidden_rows(xml: bytes) -> Iterator[int]:
+    """Hidden by hand, by a filter or in a closed group, or dragged down to no height."""
+    number = 0
+    for row in ROW.finditer(xml):
+        number = int(stated[1]) if (stated := ROW_NUMBER.search(row[1])) else number + 1
+        if HIDDEN.search(row[1]):
+            yield number
 
 
 def _distrust_zeros(sheet: Sheet, formulas: dict[tuple[int, int], str]) -> None:

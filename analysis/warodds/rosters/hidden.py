@@ -1,0 +1,38 @@
+"""What a workbook keeps out of sight. It is read like the rest, but may not be meant for others' eyes."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from warodds.errors import MOST_LISTED, listed, quoted
+from warodds.rosters.lists.tables import entry_key
+from warodds.rosters.roster import Origin
+from warodds.rosters.units import Unit
+
+
+class Hidden(NamedTuple):
+    """The names of units and options, and of the weapons and special rules that the others have."""
+
+    units: tuple[str, ...]
+    equipment: tuple[str, ...]
+
+    def notes(self) -> Iterator[str]:
+        if names := [*map(quoted, (*self.units, *self.equipment))]:
+            more = [f"{len(names) - MOST_LISTED:,} more"] if len(names) > MOST_LISTED else []
+            yield f"read hidden rows too: {listed([*names[:MOST_LISTED], *more], 'and')}."
+
+
+def hidden_in(origin: Origin, units: Sequence[Unit]) -> Hidden:
+    """An option is hidden with its unit."""
+    hidden = dict.fromkeys(unit for unit, row in zip(units, origin.rows, strict=True) if origin.header.sheet.hides(row))
+    for unit, line in origin.option_lines.items():
+        if unit.base_unit in hidden or line.table.sheet.hides(line.number):
+            hidden[unit] = None
+    entries = {
+        entry_key(line.text(table.form.required[0]))
+        for table in origin.tables
+        for line in (table.lines([]) if table.form.name != "options" else ())
+        if table.sheet.hides(line.number)
+    }
+    shown = (unit.listing for unit in (*units, *origin.option_lines) if entries and unit not in hidden)
+    carried = (each.name for own in shown for each in (*own.weapons, *own.rules) if entry_key(each.name) in entries)
+    return Hidden(tuple(unit.name for unit in hidden), tuple(dict.fromkeys(carried)))

@@ -1,0 +1,49 @@
+"""What a unit answers to. Two of one name are told apart by faction, as in `Scout (Kingdom)`."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import TypeVar
+
+from warodds.errors import listed, quoted, unknown_name
+from warodds.rosters.sheets.cells import tidy
+from warodds.rosters.units import Unit
+
+GameUnit = TypeVar("GameUnit", bound=Unit)
+
+
+def name_key(name: object) -> str:
+    return tidy(str(name)).casefold()
+
+
+def told_apart(units: Mapping[int, GameUnit]) -> dict[int, GameUnit]:
+    """Each that shares its name gains its faction, if it has one."""
+    uses = Counter(unit.name.casefold() for unit in units.values() if unit.name)
+    return {
+        row: unit.named_with_faction() if unit.name and unit.faction and uses[unit.name.casefold()] > 1 else unit
+        for row, unit in units.items()
+    }
+
+
+def by_any_name(units: Collection[GameUnit]) -> dict[str, GameUnit]:
+    """By `name_key`: each unit's own name, and any other form of it that fits no other unit."""
+    forms = {unit: set(map(name_key, _forms(unit))) for unit in units}
+    uses = Counter(form for own in forms.values() for form in own)
+    others = {form: unit for unit, own in forms.items() for form in sorted(own) if uses[form] == 1}
+    return others | {name_key(unit.name): unit for unit in units}
+
+
+def not_found(what: str, name: object, units: Iterable[Unit]) -> str:
+    """Why `name` is none of `units`. `what` begins the sentence."""
+    known = list(units)
+    if len(alike := [quoted(unit.name) for unit in known if name_key(unit.bare_name) == name_key(name)]) > 1:
+        return f"{what} {quoted(name)} is in more than one faction. Give {listed(alike)}."
+    return unknown_name(what, name, map(str, known))
+
+
+def _forms(unit: Unit) -> Iterator[str]:
+    """An option's faction may follow its unit, or come last."""
+    yield unit.bare_name
+    for faction in (f" ({unit.faction})", f"({unit.faction})") if unit.faction else ():
+        yield unit.bare_name + faction
+        if option := unit.listing.option:
+            yield f"{option.base.bare_name}{faction} with {option.name}"
