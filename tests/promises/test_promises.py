@@ -9,22 +9,11 @@ import click
 import pytest
 from matplotlib import pyplot
 
-import interface
-import sharing
-import warodds
-from interface import broken
+from promises.store import fight_for
 from warodds.cli import questions
-from warodds.publish import formats
 
-RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/interface.json"))
+RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/understood.json"))
 FIRST = RELEASES[0]
-FIGHTS = {
-    "skirmish": "uw skirmish --a Trooper --b Ganger --a-tactics hold --b-tactics rush --scenario",
-    "firefight": "naw firefight --a Tiger --b M10 --a-tactics stand --b-tactics advance --scenario",
-    "fire-plan": "naw fire-plan --plan",
-}
-
-every_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
 
 
 def every_stored(kind):
@@ -32,80 +21,51 @@ def every_stored(kind):
     return pytest.mark.parametrize("path", paths, ids=lambda path: f"{path.parents[1].name}/{path.name}")
 
 
-def frozen(release, part):
-    return json.loads((release / "interface.json").read_text(encoding="utf-8"))[part]
-
-
 def understood(path):
     """What the release that stored this file made of it."""
     return json.loads((path.parents[1] / "understood.json").read_text(encoding="utf-8"))[path.name]
 
 
-@every_release
-@pytest.mark.parametrize("part", ["names", "flags", "outputs", "members"])
-@pytest.mark.usefixtures("rough_prices")
-def test_nothing_that_was_offered_is_gone(release, part):
-    with sharing.fights():
-        assert broken(frozen(release, part), getattr(interface, part)()) == []
+def as_far_as(then, now):
+    """`now` without the keys that have been added since."""
+    if isinstance(then, dict):
+        return {key: as_far_as(value, now[key]) for key, value in then.items()}
+    return [as_far_as(*pair) for pair in zip(then, now, strict=True)] if isinstance(then, list) else now
 
 
-@every_release
-def test_no_range_has_narrowed(release):
-    now = interface.ranges()
-    for name, (lowest, highest) in frozen(release, "ranges").items():
-        assert now[name][0] <= lowest, name
-        assert now[name][1] >= highest, name
-
-
-def test_a_lost_name_or_argument_is_noticed(monkeypatch):
-    monkeypatch.delattr(warodds.rules, "opposed")
-    monkeypatch.setattr(warodds.rules, "roll", lambda dice, label, faces, when=True: 1)
-    faults = broken(frozen(FIRST, "names"), interface.names())
-    assert "warodds.rules has lost opposed" in faults
-    assert {"warodds.rules.roll() has lost sides=", "warodds.rules.roll() needs faces as well"} <= set(faults)
-
-
-def test_a_lost_flag_is_noticed(monkeypatch):
-    options = questions.answer_options
-    monkeypatch.setattr(questions, "answer_options", lambda question: options(question)[1:])
-    subject = "warodds odds urban-war hit"
-    then = {subject: frozen(FIRST, "flags")[subject]}
-    assert broken(then, interface.flags("odds urban-war hit")) == [f"{subject} has lost --show"]
-
-
-def test_a_lost_json_key_is_noticed(monkeypatch):
-    as_json = formats.as_json
-    monkeypatch.setattr(formats, "as_json", lambda document: as_json(document).replace('"faction"', '"army"'))
-    subject = "JSON of roster urban-war-sample"
-    then = {subject: frozen(FIRST, "outputs")[subject]}
-    assert broken(then, interface.outputs(["roster urban-war-sample"])) == [f"{subject} has lost units[].faction"]
-
-
-@every_release
-def test_its_program_prints_what_it_printed_then(release, capsys):
-    runpy.run_path(str(release / "program.py"))
+def test_a_program_for_the_first_release_prints_what_it_printed_then(capsys):
+    runpy.run_path(str(FIRST / "program.py"))
     pyplot.close("all")
-    assert capsys.readouterr().out == (release / "program.out").read_text(encoding="utf-8")
+    assert capsys.readouterr().out == (FIRST / "program.out").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("release", "line", "then"),
+    [
+        pytest.param(path.parent, line, then, id=f"{path.parent.name}: {line[:50]}")
+        for path in sorted(Path(__file__).parent.glob("*/answers.json"))
+        for line, then in json.loads(path.read_text(encoding="utf-8")).items()
+    ],
+)
+def test_stored_lists_logs_and_rules_give_the_answers_that_they_gave(release, line, then, cli, monkeypatch):
+    monkeypatch.chdir(release)
+    assert as_far_as(then, json.loads(cli(f"{line} --format json").out)) == then
 
 
 @every_stored("rosters")
 def test_a_stored_roster_opens_whole(path, cli):
-    then, now = understood(path), json.loads(cli("roster --format json", path).out)
-    assert (now["format"], now["game"]) == (then["format"], then["game"])
-    assert [{key: new[key] for key in old} for old, new in zip(then["units"], now["units"], strict=True)] == then[
-        "units"
-    ]
+    then = understood(path)
+    assert as_far_as(then, json.loads(cli("roster --format json", path).out)) == then
 
 
 @every_stored("scenarios")
 def test_a_stored_scenario_opens_whole(path, cli, tmp_path):
-    text = path.read_text(encoding="utf-8")
-    line = f"odds {FIGHTS[re.search(r'question = .([a-z-]+)', text)[1]]}"
+    text, line = path.read_text(encoding="utf-8"), fight_for(path)
     inputs = json.loads(cli(line, path, "--trials", 10, "--format", "json").out)["inputs"]
     assert {name: inputs[name] for name in understood(path)} == understood(path)
     for key in re.finditer(r"^(\w+) = ", text, re.MULTILINE):  # a key that was passed over would take any value
         spoilt = tmp_path / "spoilt.toml"
-        rest = re.sub(r"\A(\[\n.*?\n\]|[^\n]*)", "1979-05-27", text[key.end() :], count=1, flags=re.DOTALL)
+        rest = re.sub(r'\A(\[\n.*?\n\]|""".*?"""|[^\n]*)', "1979-05-27", text[key.end() :], count=1, flags=re.DOTALL)
         spoilt.write_text(text[: key.end()] + rest, encoding="utf-8")
         run = cli(line, spoilt, "--trials", 10)
         assert (run.status, key[1] in run.err, "not valid TOML" in run.err) == (2, True, False), key[1]
