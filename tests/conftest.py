@@ -62,13 +62,13 @@ def no_png(monkeypatch):
 
 @pytest.fixture(scope="session")
 def report():
-    """The default report on fewer skirmishes, in a folder that held a file. Made once for a version of the code."""
+    """The default report, in a folder that held a file. Made once for a version of the code."""
     folder = sharing.folder_for_this_code() / "report"
     if not (folder / "index.html").exists():
         folder.mkdir(exist_ok=True)
         (folder / "mine.txt").write_text("kept")
         priced_once = patch("warodds.publish.report.pricing.balance", sharing.balance)
-        with sharing.fights(), rough.fewer_skirmishes(), priced_once:
+        with sharing.fights(), priced_once:
             assert main(["report", "--seed", "1", "-o", str(folder)]) == 0
     return folder
 

@@ -11,6 +11,7 @@ from warodds import read_roster
 
 TANKS = ["M4A1 Sherman", "M5 Stuart", "Panzer IV", "Tiger"]
 QUICK = {"trials": 2000, "seed": 1, "scenario": str(Path(__file__).with_name("close-range.toml"))}
+ROUGH = QUICK | {"effort": "quick"}
 
 
 def units_of(roster, names=None, **columns):

@@ -14,6 +14,7 @@ from kernels import FOLDER
 from support import ROOT
 from warodds.balance import tools
 from warodds.balance.arguments import game_and_roster
+from warodds.balance.options import usual_trials
 from warodds.engine.compiled.fights import Batch, FightKernel
 from warodds.engine.dice import is_bundled
 from warodds.engine.jobs import FightJob
@@ -42,15 +43,14 @@ def _kept(key, work):
     return pickle.loads(path.read_bytes())
 
 
-def balance(roster, *, seed, trials=None, game=None, **helpers):
+def balance(roster, *, seed, trials=None, effort="normal", game=None, **helpers):
     """Of a bundled roster and game. Even with its fights shared, drawing their armies again takes seconds."""
     assert helpers.keys() <= {"workers", "executor", "progress"}
     game, roster = game_and_roster(game, roster)
     assert game in bundled_games()
     assert roster.origin.path.is_relative_to(ROOT / "data")
-    usual = game.battle_rules.pricing_trials
-    key = roster.origin.path, seed, trials or usual, usual
-    return _kept(key, lambda: tools.balance(roster, seed=seed, trials=trials, **helpers))
+    key = roster.origin.path, seed, trials or usual_trials(game, effort), effort
+    return _kept(key, lambda: tools.balance(roster, seed=seed, trials=trials, effort=effort, **helpers))
 
 
 @contextmanager

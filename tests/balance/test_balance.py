@@ -7,8 +7,7 @@ import pandas as pd
 import pytest
 
 import sharing
-from pricing import QUICK, TANKS, Counting, by_name, counters, edited, with_copy
-from rough import stat_values_alone
+from pricing import QUICK, ROUGH, TANKS, Counting, by_name, counters, edited, with_copy
 from staging import score
 from warodds import InputError
 from warodds import nations_at_war as naw
@@ -145,9 +144,8 @@ def test_an_enemies_field_ignores_friends():
     assert tiger(counters(["M4A1 Sherman", "Tiger", "German Infantry"])) == pytest.approx(tiger(duel), rel=0.025)
 
 
-@pytest.mark.usefixtures("rough_prices")
 def test_a_unit_that_never_breaks_even_is_unpriced_and_the_rest_are_priced():
-    result = balance(with_copy(counters(), "M5 Stuart", "Lorry", **UNARMED), **QUICK)
+    result = balance(with_copy(counters(), "M5 Stuart", "Lorry", **UNARMED), **ROUGH)
     assert by_name(result, "verdict").to_dict() == dict.fromkeys(TANKS, "priced") | {"Lorry": "unpriced"}
     assert "Never breaks even" in by_name(result, "reason")["Lorry"]
     assert by_name(result).min() == 20
@@ -174,7 +172,7 @@ def test_a_roster_with_nothing_to_compare_is_all_unpriced(roster):
 @pytest.mark.slow
 def test_stat_values_are_zero_for_a_stat_with_no_effect_and_agree_with_repricing():
     options = QUICK | {"anchor": "M5 Stuart", "trials": 6000, "tactics": "stand"}
-    result = stat_values_alone(roster := counters(TANKS[1:]), **options)
+    result = balance(roster := counters(TANKS[1:]), stat_values=True, **options)
     values = result.stat_values.set_index(["unit", "stat"])
     assert list(values.loc[("Tiger", "he_firepower"), ["points", "low", "high"]]) == [0, 0, 0]  # nothing here is soft
     assert values.loc[("Tiger", "save"), "high"] < 0
@@ -184,17 +182,16 @@ def test_stat_values_are_zero_for_a_stat_with_no_effect_and_agree_with_repricing
     assert gain["Panzer IV"] > 4
 
 
-@pytest.mark.usefixtures("rough_prices")
 def test_the_executor_and_the_workers_change_no_number(monkeypatch):
     results = []
     with ThreadPoolExecutor(3) as threads:
         for options in ({"workers": 1}, {"workers": 7, "executor": Counting()}, {"executor": threads}):
             monkeypatch.setattr(preparation, "_remembered", {})
-            results.append(balance(counters(points=POINTS), **QUICK | options))
+            results.append(balance(counters(points=POINTS), **ROUGH | options))
     for other in results[1:]:
         for table in ("units", "matchups", "variants", "teams", "factions"):
             pd.testing.assert_frame_equal(getattr(other, table), getattr(results[0], table), check_exact=True)
-    assert not by_name(price(counters(points=POINTS), **QUICK | {"seed": 2})).equals(by_name(results[0]))
+    assert not by_name(price(counters(points=POINTS), **ROUGH | {"seed": 2})).equals(by_name(results[0]))
 
 
 @pytest.mark.parametrize(
@@ -232,8 +229,7 @@ def test_a_large_budget_finds_no_exploit_in_opponents_that_cannot_spend_it():
         balance(roster, budget=10**6, tactics="stand", **QUICK)
 
 
-@pytest.mark.usefixtures("rough_prices")
 def test_units_that_cost_nothing_are_under_costed_and_make_no_teams():
-    result = balance(counters(points=0), **QUICK)
+    result = balance(counters(points=0), **ROUGH)
     assert set(result.units["verdict"]) == {"under-costed"}
     assert (result.budget, len(result.teams)) == (None, 0)

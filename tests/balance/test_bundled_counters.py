@@ -5,9 +5,8 @@ import pytest
 
 import sharing
 from pricing import by_name, counters, units_of
-from rough import stat_values_alone
 from warodds import nations_at_war as naw
-from warodds.balance import check, price, rebalance
+from warodds.balance import balance, check, price, rebalance
 from warodds.balance.fighting.uncertainty import reach
 
 pytestmark = [
@@ -78,7 +77,7 @@ def test_check_passes_on_a_fresh_seed_until_a_price_is_cut(fair):
 def test_a_better_stat_never_lowers_a_price():
     """Many stats do next to nothing, so the intervals are widened to hold for all of them at once."""
     roster = counters(["M4A1 Sherman", "Panther", "US Infantry", "Wirbelwind", "Typhoon", "Barrage 4-5"])
-    values = stat_values_alone(roster, seed=1, trials=5000, tactics="stand", scenario="hamlet").stat_values
+    values = balance(roster, stat_values=True, seed=1, trials=5000, tactics="stand", scenario="hamlet").stat_values
     better = values["stat"].map({stat.column: stat.better for stat in naw.game.unit.stats}) * values["change"]
     margins = (values["high"] - values["low"]) / 2 * reach(len(values)) / reach()
     assert len(values) > 60

@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 
 from pricing import by_name, edited, units_of, with_copy
-from rough import no_variants, stat_values_alone
 from warodds.balance import balance, check, price, rebalance, tools
 from warodds.balance.teams.search import search_teams
 from warodds.game import known_game
@@ -54,7 +53,7 @@ def test_twins_get_one_price():
 
 def test_a_better_stat_never_lowers_a_price():
     """One scenario favours shooting, and the other melee."""
-    study = stat_values_alone(ROSTER, seed=1, trials=1500, scenario=["open", "close"])
+    study = balance(ROSTER, stat_values=True, seed=1, trials=1500, scenario=["open", "close"])
     values = study.stat_values
     better = (
         values["stat"].map({stat.column: stat.better for stat in known_game(study.basis.game).unit.stats})
@@ -86,8 +85,7 @@ def test_a_commander_steadies_timid_troops(monkeypatch):
 
     monkeypatch.setattr(tools, "search_teams", thorough)
     units = units_of("urban-war-sample", ["Militia", "Sergeant", "Gunner"], cd=4, faction="One", points=[12, 34, 36])
-    with no_variants():
-        (row,) = balance(units, seed=1, trials=1000, scenario="open", budget=150).commanders.itertuples()
+    (row,) = balance(units, seed=1, trials=1000, scenario="open", budget=150).commanders.itertuples()
     assert "Sergeant" in row.team
     assert "Sergeant" not in row.team_without
     assert row.low > 0

@@ -9,7 +9,7 @@ from multiprocessing import get_context
 import pytest
 from distributed import Client, LocalCluster
 
-from pricing import QUICK, counters
+from pricing import QUICK, ROUGH, counters
 from support import WARODDS
 from warodds.balance import price
 from warodds.balance.fighting import cluster, runner
@@ -32,12 +32,11 @@ def test_two_worker_processes_give_identical_numbers(tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.usefixtures("rough_prices")
 def test_a_process_pool_gives_identical_numbers(monkeypatch):
-    on_threads = price(counters(), **QUICK).units
+    on_threads = price(counters(), **ROUGH).units
     monkeypatch.setattr(preparation, "_remembered", {})
     with ProcessPoolExecutor(2, get_context("spawn")) as processes:
-        assert price(counters(), executor=processes, **QUICK).units.equals(on_threads)
+        assert price(counters(), executor=processes, **ROUGH).units.equals(on_threads)
 
 
 def on_a_cluster(*kinds):

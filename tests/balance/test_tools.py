@@ -16,6 +16,7 @@ pytestmark = pytest.mark.usefixtures("shared_fights")
 
 SETTINGS = "--scenario close-range.toml --armies pure"
 FLAGS = f"--trials 2000 --seed 1 {SETTINGS}"
+ROUGHLY = f"{FLAGS} --effort quick"
 
 
 @pytest.fixture
@@ -146,10 +147,9 @@ def test_diff_of_a_setting(cli, saved):
     assert "is a roster for nations-at-war, not urban-war" in cli("diff urban-war-sample", source).err
 
 
-@pytest.mark.usefixtures("rough_prices")
 def test_balance_json_has_the_promised_keys(cli, saved):
     source = saved(counters([*TANKS, "P-47"], points=[66, 45, 200, None, 1]))
-    document = strict_json(cli(f"balance {FLAGS} --format json", source).out)
+    document = strict_json(cli(f"balance {ROUGHLY} --format json", source).out)
     assert (document["format"], document["game"], document["seed"], document["field"]) == (
         1,
         "nations-at-war",
@@ -164,28 +164,26 @@ def test_balance_json_has_the_promised_keys(cli, saved):
 
 
 @pytest.mark.parametrize("output_format", ["table", "markdown", "csv", "json"])
-@pytest.mark.usefixtures("rough_prices")
 def test_every_command_prints_in_every_format(cli, saved, tmp_path, output_format):
     names = AWKWARD_NAMES[:4]
     source = saved(counters(points=[66, 45, 100, 100]).assign(name=names))
     other = saved(counters(points=[66, 45, 100, 100], armour=3).assign(name=names), "other.csv")
     expected = {"table": "=1+1", "markdown": "| =1+1 |", "csv": "'=1+1", "json": '"=1+1"'}[output_format]
     for command in (["balance"], ["check"], ["rebalance", "-o", tmp_path / "new.csv"], ["diff", other]):
-        run = cli(f"{command[0]} {FLAGS} --format {output_format}", source, *command[1:])
+        run = cli(f"{command[0]} {ROUGHLY} --format {output_format}", source, *command[1:])
         assert expected in run.out
         assert "nan" not in run.out.lower().split()
     lock = ",".join(stats_but("armour", "ap_firepower"))
-    assert " to " in cli(f"tune {FLAGS} --format {output_format} --points 55 --unit =1+1 --lock {lock}", source).out
+    assert " to " in cli(f"tune {ROUGHLY} --format {output_format} --points 55 --unit =1+1 --lock {lock}", source).out
 
 
 @pytest.mark.parametrize(("table", "column"), [("matchups", "b"), ("doctrines", "doctrine"), ("variants", "varies")])
-@pytest.mark.usefixtures("rough_prices")
 def test_show_picks_one_table(cli, saved, table, column):
     source = saved(counters())
-    rows = list(csv.DictReader(io.StringIO(cli(f"balance {FLAGS} --format csv --show {table}", source).out)))
+    rows = list(csv.DictReader(io.StringIO(cli(f"balance {ROUGHLY} --format csv --show {table}", source).out)))
     assert rows[0][column]
     assert rows[0]["seed"] == "1"
-    assert "Tiger" in cli(f"balance {FLAGS} --show {table}", source).out
+    assert "Tiger" in cli(f"balance {ROUGHLY} --show {table}", source).out
 
 
 INVULNERABLE = {"armour": 8, "save": 2, "ap_firepower": 12, "ap_to_hit": 2, "ap_range": 30, "move": 20}

@@ -11,8 +11,7 @@ import pytest
 
 import sharing
 from army_lists import SAMPLE, army_list
-from pricing import QUICK, Counting, Wrestling, by_name, counters, edited, stats_but, with_copy
-from rough import fewer_skirmishes, stat_values_alone
+from pricing import QUICK, ROUGH, Counting, Wrestling, by_name, counters, edited, stats_but, with_copy
 from support import EXAMPLES, ROOT
 from warodds import InputError, PriceWarning, RosterWarning, read_roster
 from warodds.balance import balance, check, diff, price, rebalance, tune
@@ -20,8 +19,10 @@ from warodds.balance.fighting.armies import LOTS, ArmyLists, common_budget
 from warodds.balance.fighting.draws import Draws
 from warodds.balance.fighting.field import gather_field
 from warodds.balance.fighting.runner import FightRunner
+from warodds.balance.prices import preparation
 from warodds.balance.prices.mixed import MixedSearch
 from warodds.balance.tuning.upgrades import Upgrades
+from warodds.engine.jobs import FightJob
 from warodds.publish.balance.printouts import balance_printout
 
 pytestmark = pytest.mark.usefixtures("shared_fights")
@@ -29,6 +30,7 @@ pytestmark = pytest.mark.usefixtures("shared_fights")
 TANKS = ["M4A1 Sherman", "M5 Stuart", "Firefly", "Panzer IV", "StuG III", "Tiger"]
 SKIRTS = {"unit": "Panzer IV", "option": "Skirts", "points": 5, "armour": 1, "max": 2}
 PAINT = {"unit": "Tiger", "option": "Paint", "points": 0}
+PLAY = FightJob.__call__  # before any test shares its fights
 
 
 def tanks(**columns):
@@ -106,9 +108,16 @@ def test_prices_are_found_in_a_game_whose_true_ones_are_known():
     assert np.abs(errors - np.median(errors)).max() < 0.04
 
 
-@pytest.mark.usefixtures("rough_prices")
-def test_twins_get_one_price_and_workers_change_nothing():
-    prices = [price(with_copy(tanks(), "Tiger", "Twin"), **QUICK, workers=workers) for workers in (1, 3)]
+def test_twins_get_one_price_and_workers_change_nothing(monkeypatch):
+    """No fight is shared between the runs, and neither is the search that leads up to the last batch."""
+    prices, fought = [], []
+    monkeypatch.setattr(FightJob, "__call__", PLAY)
+    for workers in (1, 3):
+        monkeypatch.setattr(preparation, "_remembered", {})
+        executor = Counting()
+        prices.append(price(with_copy(tanks(), "Tiger", "Twin"), **ROUGH, workers=workers, executor=executor))
+        fought.append(executor.fights)
+    assert fought[0] == fought[1] > len(TANKS) * ROUGH["trials"]
     assert by_name(prices[0])["Twin"] == by_name(prices[0])["Tiger"]
     pd.testing.assert_frame_equal(prices[0].units, prices[1].units)
 
@@ -126,10 +135,9 @@ def test_an_option_is_worth_what_the_changed_unit_gains(armies):
     assert options.loc["Paint", ["fair_points", "low", "high", "verdict"]].tolist() == [0, 0, 0, "fair"]
 
 
-@pytest.mark.usefixtures("rough_prices")
 def test_the_whole_study_of_a_list_as_json():
     roster = listed(tanks(points=[40, 25, 60, 40, 40, 90]))
-    result = balance(roster, **QUICK)
+    result = balance(roster, **ROUGH)
     document = json.loads(json.dumps(balance_printout(result).document))
     assert (document["armies"], document["skill"]) == ("mixed", None)
     assert {"unit", "option", "points", "fair_points", "low", "high", "verdict"} <= document["options"][0].keys()
@@ -159,17 +167,16 @@ def test_tune_and_diff_follow():
         tune(listed(old), "Panzer IV with Skirts")
 
 
-@pytest.mark.usefixtures("rough_prices")
 def test_what_was_not_played_is_never_robust_and_keeps_its_points(tmp_path):
     frame = counters(TANKS[:3], points=[40, 25, 500], special=[None, None, "Ace"], crew=[5, 4, 4])
     with pytest.warns(RosterWarning):
         roster = read_roster(frame)
-    result = balance(roster, **QUICK)
+    result = balance(roster, **ROUGH)
     row = result.units.iloc[2]
     assert (row["trust"], row["not_played"], result.basis.unplayed_columns) == ("situational", "Ace", ["crew"])
     assert "Not played: Ace." in row["caveat"]
     with pytest.warns(PriceWarning, match="Firefly is left as it was"):
-        assert rebalance(roster, tmp_path / "new.csv", **QUICK).roster["Firefly"].points == 500
+        assert rebalance(roster, tmp_path / "new.csv", **ROUGH).roster["Firefly"].points == 500
 
 
 def test_an_option_that_only_adds_is_not_priced_below_nothing_and_says_why(monkeypatch):
@@ -227,7 +234,7 @@ def test_the_medic_is_dearer_than_its_twin_with_no_rule():
 def test_each_special_rule_has_a_value():
     special = ["Keen | self | shots | +2 |", "Frail | enemy | damage | pass |"]
     roster = army_list(special, Plain={}, Hero={"special": "Keen, Frail", "max": 2})
-    values = stat_values_alone(roster, seed=1, scenario="close", tactics="hold", trials=1500).stat_values
+    values = balance(roster, stat_values=True, seed=1, scenario="close", tactics="hold", trials=1500).stat_values
     rules = values.query("is_rule").set_index("stat")
     assert (set(rules["unit"]), rules.loc["Keen", "low"] > 0, rules.loc["Frail", "high"] < 0) == ({"Hero"}, True, True)
 
@@ -237,12 +244,6 @@ def test_each_special_rule_has_a_value():
 @pytest.mark.xdist_group("report")
 class TestTheBundledList:
     """It shares its fights with the default report."""
-
-    @pytest.fixture(scope="class", autouse=True)
-    @classmethod
-    def _as_in_the_report(cls):
-        with fewer_skirmishes():
-            yield
 
     def test_teams_are_legal_and_what_only_adds_is_not_below_nothing(self):
         result = sharing.balance(SAMPLE, seed=1)

@@ -18,8 +18,12 @@ from support import EXAMPLES, ROOT
 
 pytestmark = pytest.mark.usefixtures("shared_fights")
 
-PAGES = [ROOT / "README.md", ROOT / "reports" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-FEWER_FIGHTS = f"import sys; sys.path.append({str(ROOT / 'tests')!r}); import rough; patches = rough.fewer_fights()"
+PAGES = sorted([*ROOT.glob("[CR]*.md"), ROOT / "reports" / "README.md", *(ROOT / "docs").glob("*.md")])
+    ROOT / "README.md",
+    ROOT / "CHANGELOG.md",
+    ROOT / "reports" / "README.md",
+    *sorted((ROOT / "docs").glob("*.md")),
+]
 
 
 def blocks(page, language):
@@ -77,7 +81,7 @@ def test_links_lead_somewhere(page):
 @pytest.mark.xdist_group("notebooks")
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.name)
 def test_a_notebook_still_runs(path):
-    notebook = executed(path, FEWER_FIGHTS)
+    notebook = executed(path, in_a_test=True)
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert any("<table" in output.get("data", {}).get("text/html", "") for output in outputs)
     drawn = sum(bool(re.search(r"^(ax = )?plot\.(?!save)", cell.source, re.MULTILINE)) for cell in notebook.cells)

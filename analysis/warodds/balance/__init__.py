@@ -4,6 +4,7 @@ from warodds.balance.even_fights.result import EvenFight
 from warodds.balance.even_fights.tool import even
 from warodds.balance.formulas.result import Formula
 from warodds.balance.formulas.tool import formula
+from warodds.balance.options import PricingKeywords
 from warodds.balance.playtesting.result import Playtests
 from warodds.balance.playtesting.tool import playtests
 from warodds.balance.results import Balance, Basis, Difference, Prices, Rebalance, Tuning
@@ -17,6 +18,7 @@ __all__ = [
     "Formula",
     "Playtests",
     "Prices",
+    "PricingKeywords",
     "Rebalance",
     "Tuning",
     "balance",

@@ -2,29 +2,68 @@
 
 import math
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 from copy import copy
 from dataclasses import dataclass
 from enum import IntEnum
 from numbers import Real
-from typing import Any
+from os import PathLike
+from typing import Any, Literal, TypedDict
 
 from warodds.battles.inputs import BEST, Skill
 from warodds.battles.setup import BattleSetup
 from warodds.engine.workers import Progress
 from warodds.errors import InputError, PriceWarning, quoted, unknown_name
 from warodds.game import Game
+from warodds.questions.effort import EFFORTS, read_effort
 from warodds.questions.inputs import Choice, Input, label_of
 from warodds.questions.sampling import read_sampling
 from warodds.rosters.roster import Roster
 
-NAMES = (
-    *("scenario", "field", "armies", "tactics", "skill", "anchor", "tolerance"),
-    *("trials", "seed", "workers", "executor", "progress"),
-)
 TOLERANCE = 0.1
 FEWEST_TRIALS = 100
+
+
+class PricingKeywords(TypedDict, total=False):
+    """The keywords of every tool that prices a roster. One that is None is not given.
+
+    game: a game of your own, or one with house rules. By default it is the one that the roster's columns fit.
+    scenario: one or several, by name or as files. By default it is all of the game's.
+    field: whether a unit is priced against all others, which is the default, or against those of other factions.
+    armies: of one kind, or legal mixed ones. By default they are mixed for a roster with a limit, an aura, support or
+        options.
+    tactics: one doctrine for every unit. By default each has its `best`.
+    skill: how well both sides are played, in a game that tells those apart. By default they are veterans.
+    anchor: the name of a unit that keeps its points, and so sets the scale.
+    tolerance: the gap that is still fair, as 0.1 or `"10%"`, which is the default.
+    effort: `quick` plays an eighth of the usual fights in every search, and `thorough` four times as many.
+    trials: fights for each unit in the last batch. The default depends on the game and the effort.
+    seed: repeats a run, within one version. By default one is chosen and reported.
+    workers: how many threads. They never change the numbers.
+    executor: where to fight, in place of threads.
+    progress: is called now and then with the fights played and planned.
+    rulings: the game's own, and `turn_limit` and `tie_break`. Each may also be a keyword itself.
+    """
+
+    game: Game | str | None
+    scenario: str | PathLike[str] | Sequence[str | PathLike[str]] | None
+    field: Literal["all", "enemies"] | None
+    armies: Literal["auto", "pure", "mixed"] | None
+    tactics: str | None
+    skill: Literal["veteran", "novice"] | None
+    anchor: str | None
+    tolerance: float | str | None
+    effort: Literal["quick", "normal", "thorough"] | None
+    trials: int | None
+    seed: int | None
+    workers: int | None
+    executor: Executor | None
+    progress: Progress | None
+    rulings: Mapping[str, object] | None
+
+
+NAMES = tuple(PricingKeywords.__annotations__)
 
 
 class Opponents(IntEnum):
@@ -49,11 +88,21 @@ class Options:
     tactics: str
     anchor: str | None
     tolerance: float
+    effort: str
     trials: int
     seed: int
     workers: int
     executor: Executor | None
     progress: Progress
+
+    @property
+    def usual_trials(self) -> int:
+        """The game's, at this effort. The searches that lead up to the last batch are sized by it."""
+        return usual_trials(self.game, self.effort)
+
+
+def usual_trials(game: Game, effort: str) -> int:
+    return round(game.battle_rules.pricing_trials * EFFORTS[effort])
 
 
 def read_options(game: Game, roster: Roster[Any], given: Mapping[str, Any]) -> Options:
@@ -63,8 +112,9 @@ def read_options(game: Game, roster: Roster[Any], given: Mapping[str, Any]) -> O
     for name in given:
         if name not in (*NAMES, *settings):
             raise InputError(unknown_name(f"for {game.title}, the option", name, [*NAMES, *settings]))
+    effort = read_effort(given.get("effort"))
     sampling = read_sampling(
-        given.get("trials"), None, given.get("seed"), given.get("workers"), default_trials=rules.pricing_trials
+        given.get("trials"), None, given.get("seed"), given.get("workers"), default_trials=usual_trials(game, effort)
     )
     if (sampling.trials or 0) < FEWEST_TRIALS:
         raise InputError(f"trials: {sampling.trials} is too few for an interval. Give {FEWEST_TRIALS} or more.")
@@ -90,6 +140,7 @@ def read_options(game: Game, roster: Roster[Any], given: Mapping[str, Any]) -> O
         tactics=BEST if tactics == BEST else label_of(tactics),
         anchor=roster[given["anchor"]].name if "anchor" in given else None,
         tolerance=read_tolerance(given.get("tolerance", TOLERANCE)),
+        effort=effort,
         trials=sampling.trials or 0,
         seed=sampling.seed,
         workers=sampling.workers,

@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from warodds.display import Displayed
+from warodds.questions.effort import NORMAL
 from warodds.questions.inputs import Plain
 from warodds.rosters.roster import Roster
 
@@ -66,6 +67,7 @@ class Basis:
     seed: int
     house_rules: list[dict[str, str]] = dataclasses.field(default_factory=list)
     armies: str = "pure"
+    effort: str = NORMAL
     skill: str | None = None
     unplayed_columns: list[str] = dataclasses.field(default_factory=list)
 

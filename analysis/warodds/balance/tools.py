@@ -1,24 +1,23 @@
-"""The tools. `price` explains the arguments that they share."""
+"""The tools that find prices and act on them."""
 
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
-from concurrent.futures import Executor
 from dataclasses import replace
 from decimal import ROUND_HALF_UP, Decimal
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Unpack
 
 import numpy as np
 
-from warodds.balance.arguments import Scenarios, Setting, game_and_roster, options_among, priced
+from warodds.balance.arguments import game_and_roster, given_in, priced
 from warodds.balance.changes.matchups import MatchupChanges
 from warodds.balance.changes.prices import inherited_doctrines, option_changes, price_changes
 from warodds.balance.matchups import patterns
 from warodds.balance.matchups.factions import faction_rows
 from warodds.balance.matchups.field_scores import field_scores
 from warodds.balance.matchups.scores import fair_matchups, play_matchups
-from warodds.balance.options import read_options, read_points
+from warodds.balance.options import PricingKeywords, read_options, read_points
 from warodds.balance.prices.gaps import gap
 from warodds.balance.prices.pricing import Pricing
 from warodds.balance.prices.summaries import basis_of, price_rows, trust_columns, variant_rows
@@ -29,8 +28,6 @@ from warodds.balance.tuning.search import Tuner
 from warodds.balance.tuning.stat_values import stat_values as measure_stat_values
 from warodds.balance.tuning.upgrades import Upgrades
 from warodds.balance.workload import Workload
-from warodds.battles.inputs import BEST
-from warodds.engine.workers import Progress
 from warodds.errors import InputError, PriceWarning, unknown_name
 from warodds.files import check_folder
 from warodds.game import Game, RosterSource
@@ -49,30 +46,17 @@ def balance(
     *,
     budget: float | None = None,
     stat_values: bool = False,
-    game: Game | str | None = None,
-    scenario: Scenarios | None = None,
-    field: Literal["all", "enemies"] = "all",
-    armies: Literal["auto", "pure", "mixed"] = "auto",
-    tactics: str = BEST,
-    skill: Literal["veteran", "novice"] | None = None,
-    anchor: str | None = None,
-    tolerance: float | str | None = None,
-    trials: int | None = None,
-    seed: int | None = None,
-    workers: int | None = None,
-    executor: Executor | None = None,
-    progress: Progress | None = None,
-    **rulings: Setting,
+    **keywords: Unpack[PricingKeywords],
 ) -> Balance:
     """Fair points with all that a designer needs to judge them: matchups, ranges, mixed teams and patterns.
 
     budget: the points of a mixed team. By default it buys about six typical units.
     stat_values: whether to find what +1 in each stat and each special rule are worth, which takes longer.
 
-    The other arguments are those of `price`.
+    The other keywords are in `PricingKeywords`.
     """
-    given = options_among(locals())
-    game, roster = game_and_roster(game, roster)
+    given = given_in(keywords)
+    game, roster = game_and_roster(keywords.get("game"), roster)
     budget = None if budget is None else read_points("budget", budget)
     with priced(
         roster, read_options(game, roster, given), lambda work: work.balance(stat_values=stat_values)
@@ -105,65 +89,24 @@ def balance(
 
 def price(
     roster: RosterSource,
-    *,
-    game: Game | str | None = None,
-    scenario: Scenarios | None = None,
-    field: Literal["all", "enemies"] = "all",
-    armies: Literal["auto", "pure", "mixed"] = "auto",
-    tactics: str = BEST,
-    skill: Literal["veteran", "novice"] | None = None,
-    anchor: str | None = None,
-    tolerance: float | str | None = None,
-    trials: int | None = None,
-    seed: int | None = None,
-    workers: int | None = None,
-    executor: Executor | None = None,
-    progress: Progress | None = None,
-    **rulings: Setting,
+    **keywords: Unpack[PricingKeywords],
 ) -> Prices:
     """The fair points and verdicts of `balance`, and nothing else.
 
     roster: a roster, a file, a DataFrame, or the name of a bundled roster.
-    game: a game of your own, or one with house rules. By default it is the one that the roster's columns fit.
-    scenario: one or several, by name or as files. By default it is all of the game's.
-    field: whether a unit is priced against all others, or against those of other factions.
-    armies: of one kind, or legal mixed ones. `auto` is mixed for a roster with a limit, an aura, support or options.
-    tactics: one doctrine for every unit, or `best`.
-    skill: how well both sides are played, in a game that tells those apart. By default they are veterans.
-    anchor: the name of a unit that keeps its points, and so sets the scale.
-    tolerance: the gap that is still fair, as 0.1 or `"10%"`, which is the default.
-    trials: fights for each unit. The default depends on the game.
-    seed: repeats a run, within one version. By default one is chosen and reported.
-    workers: how many threads. They never change the numbers.
-    executor: where to fight, in place of threads.
-    progress: is called now and then with the fights played and planned.
-    rulings: the game's own, and `turn_limit` and `tie_break`.
+
+    The keywords are in `PricingKeywords`.
     """
-    given = options_among(locals())
-    return _prices(*game_and_roster(game, roster), given)
+    return _prices(*game_and_roster(keywords.get("game"), roster), given_in(keywords))
 
 
 def check(
     roster: RosterSource,
-    *,
-    game: Game | str | None = None,
-    scenario: Scenarios | None = None,
-    field: Literal["all", "enemies"] = "all",
-    armies: Literal["auto", "pure", "mixed"] = "auto",
-    tactics: str = BEST,
-    skill: Literal["veteran", "novice"] | None = None,
-    anchor: str | None = None,
-    tolerance: float | str | None = None,
-    trials: int | None = None,
-    seed: int | None = None,
-    workers: int | None = None,
-    executor: Executor | None = None,
-    progress: Progress | None = None,
-    **rulings: Setting,
+    **keywords: Unpack[PricingKeywords],
 ) -> Prices:
     """`price`, with seed 1 by default, so that a build cannot pass one day and fail the next. See `flagged`."""
-    given = options_among(locals())
-    game, roster = game_and_roster(game, roster)
+    given = given_in(keywords)
+    game, roster = game_and_roster(keywords.get("game"), roster)
     if all(unit.points is None for unit in roster):
         raise InputError(f"{roster}: it has no points to check. Give it some with rebalance.")
     prices = _prices(game, roster, {"seed": CHECK_SEED} | given)
@@ -179,20 +122,7 @@ def rebalance(
     *,
     step: float = 1,
     overwrite: bool = False,
-    game: Game | str | None = None,
-    scenario: Scenarios | None = None,
-    field: Literal["all", "enemies"] = "all",
-    armies: Literal["auto", "pure", "mixed"] = "auto",
-    tactics: str = BEST,
-    skill: Literal["veteran", "novice"] | None = None,
-    anchor: str | None = None,
-    tolerance: float | str | None = None,
-    trials: int | None = None,
-    seed: int | None = None,
-    workers: int | None = None,
-    executor: Executor | None = None,
-    progress: Progress | None = None,
-    **rulings: Setting,
+    **keywords: Unpack[PricingKeywords],
 ) -> Rebalance:
     """Round the fair points, score them on fresh fights, and write them back.
 
@@ -200,10 +130,10 @@ def rebalance(
     step: points are rounded to multiples of this.
     overwrite: whether `output` may exist already.
 
-    The other arguments are those of `price`.
+    The other keywords are in `PricingKeywords`.
     """
-    given = options_among(locals())
-    (game, roster), step = game_and_roster(game, roster), read_points("step", step)
+    given = given_in(keywords)
+    (game, roster), step = game_and_roster(keywords.get("game"), roster), read_points("step", step)
     if output is not None:
         check_target(Path(output), roster.origin, overwrite=overwrite)
         check_folder(Path(output).parent)
@@ -244,20 +174,7 @@ def tune(
     *,
     points: float | None = None,
     lock: str | Iterable[str] | None = None,
-    game: Game | str | None = None,
-    scenario: Scenarios | None = None,
-    field: Literal["all", "enemies"] = "all",
-    armies: Literal["auto", "pure", "mixed"] = "auto",
-    tactics: str = BEST,
-    skill: Literal["veteran", "novice"] | None = None,
-    anchor: str | None = None,
-    tolerance: float | str | None = None,
-    trials: int | None = None,
-    seed: int | None = None,
-    workers: int | None = None,
-    executor: Executor | None = None,
-    progress: Progress | None = None,
-    **rulings: Setting,
+    **keywords: Unpack[PricingKeywords],
 ) -> Tuning:
     """The smallest changes of stats that make a unit worth a price.
 
@@ -265,10 +182,10 @@ def tune(
     points: what it should be worth. By default, its own points.
     lock: the stats to keep as they are.
 
-    The other arguments are those of `price`, but the tolerance is 5% by default.
+    The other keywords are in `PricingKeywords`, but the tolerance is 5% by default.
     """
-    given = options_among(locals())
-    game, roster = game_and_roster(game, roster)
+    given = given_in(keywords)
+    game, roster = game_and_roster(keywords.get("game"), roster)
     chosen, settings = roster[unit], read_options(game, roster, {"tolerance": TUNING_TOLERANCE} | given)
     if chosen.listing.option:
         raise InputError(f"unit: {chosen} is an option, whose changes are in its own row. Tune {chosen.base_unit}.")
@@ -295,30 +212,17 @@ def diff(
     new: "RosterSource | None" = None,
     *,
     new_game: Game | None = None,
-    game: Game | str | None = None,
-    scenario: Scenarios | None = None,
-    field: Literal["all", "enemies"] = "all",
-    armies: Literal["auto", "pure", "mixed"] = "auto",
-    tactics: str = BEST,
-    skill: Literal["veteran", "novice"] | None = None,
-    anchor: str | None = None,
-    tolerance: float | str | None = None,
-    trials: int | None = None,
-    seed: int | None = None,
-    workers: int | None = None,
-    executor: Executor | None = None,
-    progress: Progress | None = None,
-    **rulings: Setting | tuple[Setting, Setting],
+    **keywords: Unpack[PricingKeywords],
 ) -> Difference:
     """What an edit, a house rule or a change of ruling does to prices, matchups and factions.
 
     new: the edited roster. By default it is `old` again.
     new_game: the game after the change, such as `game.with_rules(...)`. By default it is `game`.
 
-    The other arguments are those of `price`. A ruling given as a pair, `(old, new)`, changes too.
+    The other keywords are in `PricingKeywords`. A ruling given as a pair, `(old, new)`, changes too.
     """
-    given = options_among(locals())
-    game, old = game_and_roster(game or (new_game and new_game.original), old)
+    given = given_in(keywords)
+    game, old = game_and_roster(keywords.get("game") or (new_game and new_game.original), old)
     new_game, new = game_and_roster(new_game or game, old if new is None else new)
     if game.name != new_game.name:
         raise InputError(f"new_game: it is {new_game.name}, but the old game is {game.name}. Give two of one game.")

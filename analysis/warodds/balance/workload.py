@@ -11,6 +11,7 @@ from warodds.balance.prices.pricing import PURE_TRIALS
 from warodds.balance.tuning.upgrades import MIXED_TRIALS
 from warodds.battles.inputs import BEST
 from warodds.errors import InputError
+from warodds.questions.effort import EFFORTS
 from warodds.questions.sampling import check_fights
 from warodds.rosters.roster import Roster
 
@@ -30,11 +31,13 @@ class Workload:
         self._check_units(MOST_UNITS, "prices")
         setup = self.options.setup
         check_fights(self._kinds * self.options.trials)
-        race = RACE_SHARE * setup.rules.pricing_trials * len(setup.scenarios) * len(setup.doctrines)
+        race = RACE_SHARE * self.options.usual_trials * len(setup.scenarios) * len(setup.doctrines)
         is_narrowed = any(unit.listing.limits.most and not unit.is_support for unit in self.roster)
         per_trial = 1 + MORE_BATCHES * is_narrowed if self.options.mixed else PURE_TRIALS / 2
         upgrades = 2 * (MIXED_TRIALS if self.options.mixed else 1)
-        units = self._kinds * (SEARCH + race * (self.options.tactics == BEST) + self.options.trials * per_trial)
+        units = self._kinds * (
+            self._searching(SEARCH) + race * (self.options.tactics == BEST) + self.options.trials * per_trial
+        )
         return units + len(self.roster.options) * (race / 2 + upgrades * self.options.trials)
 
     def matchups(self) -> float:
@@ -49,14 +52,17 @@ class Workload:
         setup, trials = self.options.setup, self.options.trials
         listed = self.matchups() + self.prices() + self.options.mixed * self._kinds * trials
         batches = setup.rules.variant_share * (2 if self.options.mixed else 3 / 5)
-        variants = (len(setup.scenarios) + 3) * self._kinds * (VARIANT + trials * batches)
-        teams = len({faction_key(unit) for unit in self.roster}) * (TEAM_SEARCH + 3 * trials)
-        return (
-            listed + variants + teams + stat_values * self._kinds * len(self.options.game.unit.stats) * (STAT + trials)
-        )
+        variants = (len(setup.scenarios) + 3) * self._kinds * (self._searching(VARIANT) + trials * batches)
+        teams = len({faction_key(unit) for unit in self.roster}) * (self._searching(TEAM_SEARCH) + 3 * trials)
+        stats = self._kinds * len(self.options.game.unit.stats) * (self._searching(STAT) + trials)
+        return listed + variants + teams + stat_values * stats
 
     def tuning(self) -> float:
-        return self.prices() + TUNING + 5 * self._kinds * self.options.trials
+        return self.prices() + self._searching(TUNING) + 5 * self._kinds * self.options.trials
+
+    def _searching(self, usual: float) -> float:
+        """A quick search cannot shrink its smallest batches."""
+        return usual * max(EFFORTS[self.options.effort], 1 / 3)
 
     @property
     def _kinds(self) -> int:

@@ -27,6 +27,13 @@ class Course(NamedTuple):
     head_start: float
     worth_finding: float = 0.012
 
+    def lengthened(self, times: float) -> "Course":
+        """With about so many times the fights: its later heats are dropped, or its last is repeated."""
+        heats: list[float] = []
+        while sum(heats) < times * sum(self.heats):
+            heats.append(self.heats[min(len(heats), len(self.heats) - 1)])
+        return self._replace(heats=heats)
+
     def could_gain(self, gain: NDArray[np.float64]) -> Flags:
         """Whether a gain that was measured in these blocks may really be worth finding."""
         error = gain.std(axis=-1, ddof=1) / np.sqrt(gain.shape[-1])

@@ -12,10 +12,10 @@ from warodds.cli.delivery import Delivery
 from warodds.cli.drawing import CHART_ENDINGS, chart_writer, check_no_chart_is_meant
 from warodds.cli.flags import QuestionCommand, format_options, language_option, look_options, sampling_options
 from warodds.cli.groups import LazyGroup
+from warodds.cli.pricing import effort_option
 from warodds.cli.progress import progress_bar
 from warodds.game import Game
 from warodds.language import in_language
-from warodds.questions.sampling import read_sampling
 
 SUMMARY = "Find how many of a unit side B needs for an even fight."
 DETAILS = (
@@ -34,7 +34,8 @@ class EvenCommand(QuestionCommand):
         vary = click.Option(
             ["--vary"], metavar="UNIT", multiple=True, required=True, help="The unit whose count on side B is sought."
         )
-        options = [vary, *sampling_options(game.battle.default_trials), *format_options(), *look_options()]
+        sampling = [effort_option(), *sampling_options(game.battle.default_trials)]
+        options = [vary, *sampling, *format_options(), *look_options()]
         super().__init__(game.battle, [*options, language_option()], partial(_even, game), help=f"{SUMMARY} {DETAILS}")
         self.name, self.options_metavar = game.name, USAGE
         self.short_help = f"{game.title}; {game.short_name} for short." if game.short_name != game.name else game.title
@@ -52,12 +53,11 @@ def _even(game: Game, inputs: Mapping[str, object], /, vary: tuple[str, ...], la
     if not draw:
         check_no_chart_is_meant(path, flags)
     delivery = Delivery(printed=draw is not None)
-    trials = game.battle.default_trials
-    sampling = read_sampling(flags["trials"], None, flags["seed"], flags["workers"], default_trials=trials)
     catalogue().note_unused({game.name: [game.battle]})
-    from warodds.balance.even_fights.tool import find_even_fight
+    from warodds.balance.even_fights.tool import even_sampling, find_even_fight
     from warodds.publish.balance.even_fights import even_printout
 
+    sampling = even_sampling(game, flags["effort"], flags["trials"], flags["seed"], flags["workers"])
     with progress_bar("Fighting") as progress:
         result = find_even_fight(game, vary[0] if len(vary) == 1 else vary, inputs, sampling, progress)
     with in_language(lang):

@@ -12,6 +12,7 @@ from warodds.cli.flags import format_options, roster_options
 from warodds.cli.progress import progress_bar
 from warodds.errors import listed
 from warodds.game import Game, bundled_games
+from warodds.questions.effort import EFFORTS, NORMAL
 from warodds.questions.inputs import sentence_case
 from warodds.rosters.reading import Reading
 from warodds.rosters.roster import Roster
@@ -42,6 +43,11 @@ def _setting_options(games: Iterable[Game]) -> list[click.Option]:
     ]
 
 
+def effort_option() -> click.Option:
+    text = f"An eighth of the usual fights, the usual, or four times as many.  [default: {NORMAL}]"
+    return click.Option(["--effort"], type=click.Choice(list(EFFORTS), case_sensitive=False), help=text)
+
+
 def pricing_options(
     tolerance: str | None = "10%", seed: str = "one is chosen and reported", *, to_file: bool = True
 ) -> list[click.Parameter]:
@@ -70,7 +76,8 @@ def pricing_options(
         option("--anchor", "UNIT", "Scale prices so that this unit keeps its points, or costs 20."),
         *(margin if tolerance else []),
         *_setting_options(bundled_games()),
-        option("--trials", "N", f"Fights for each unit.  [default: {trials}]"),
+        effort_option(),
+        option("--trials", "N", f"Fights for each unit.  [default: {trials}, at normal effort]"),
         option("--seed", "N", f"Repeat a run.  [default: {seed}]"),
         option("--workers", "N", "Threads; they never change the numbers.  [default: all cores]"),
         option("--scheduler", "ADDRESS", "Fight on this Dask cluster, with the same numbers."),

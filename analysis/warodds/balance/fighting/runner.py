@@ -43,10 +43,17 @@ class Meter:
 
 @dataclass(frozen=True)
 class FightRunner:
+    """`effort` multiplies the fights that a search usually asks for."""
+
     setup: BattleSetup
     executor: Executor
     workers: int
     count: Callable[[int], None] = lambda fights: None
+    effort: float = 1
+
+    @property
+    def usual_trials(self) -> float:
+        return self.effort * self.setup.rules.pricing_trials
 
     def play(self, cast: Cast, total: int, draws: Draws, pairings_at: Callable[[Whole], Pairings]) -> Iterator[Scored]:
         """Pairings 0 to `total`, in order. Only a few jobs exist at a time, so memory does not grow with `total`."""

@@ -1,12 +1,11 @@
 """`playtests`, for any game's battle."""
 
 import warnings
-from concurrent.futures import Executor
 from functools import partial
-from typing import Literal
+from typing import Unpack
 
-from warodds.balance.arguments import Scenarios, Setting, game_and_roster, options_among, priced
-from warodds.balance.options import Options, read_options, read_tolerance
+from warodds.balance.arguments import game_and_roster, given_in, priced
+from warodds.balance.options import Options, PricingKeywords, read_options, read_tolerance
 from warodds.balance.playtesting import summaries
 from warodds.balance.playtesting.columns import LogSource, open_log
 from warodds.balance.playtesting.comparison import SHORTLIST, Comparison
@@ -16,10 +15,8 @@ from warodds.balance.playtesting.prediction import judge_prediction
 from warodds.balance.playtesting.result import Playtests, frame
 from warodds.balance.prices.summaries import basis_of
 from warodds.balance.workload import Workload
-from warodds.battles.inputs import BEST
-from warodds.engine.workers import Progress
 from warodds.errors import InputError, RosterWarning, quoted
-from warodds.game import Game, RosterSource
+from warodds.game import RosterSource
 from warodds.questions.question import REHEARSED_FIGHTS
 from warodds.questions.sampling import check_fights
 
@@ -35,19 +32,7 @@ def playtests(
     detect: float | str | None = None,
     log_sheet: str | None = None,
     log_encoding: str | None = None,
-    game: Game | str | None = None,
-    scenario: Scenarios | None = None,
-    field: Literal["all", "enemies"] = "all",
-    armies: Literal["auto", "pure", "mixed"] = "auto",
-    tactics: str = BEST,
-    skill: Literal["veteran", "novice"] | None = None,
-    anchor: str | None = None,
-    trials: int | None = None,
-    seed: int | None = None,
-    workers: int | None = None,
-    executor: Executor | None = None,
-    progress: Progress | None = None,
-    **rulings: Setting,
+    **keywords: Unpack[PricingKeywords],
 ) -> Playtests:
     """Compare games that were played with the model: how well it foretold them, and which units it has wrong.
 
@@ -59,14 +44,15 @@ def playtests(
     scenario: for the prices, and for games that name none. By default those are in the battle's default scenario.
     trials: fights for each unit's price, and for each matchup in the log.
 
-    The other arguments are those of `price`.
+    The other keywords are in `PricingKeywords`.
     """
-    if "tolerance" in rulings:
+    if "tolerance" in keywords:
         raise InputError("tolerance: playtests judges no prices. Give detect for the size of effect to look for.")
-    given = options_among(locals() | {"tolerance": None})
-    (game, roster), share = game_and_roster(game, roster), _read_detect(DETECT if detect is None else detect)
+    given = given_in(keywords)
+    game, roster = game_and_roster(keywords.get("game"), roster)
+    share = _read_detect(DETECT if detect is None else detect)
     options = read_options(game, roster, given)
-    staging = Staging(roster, options, has_scenarios=scenario is not None)
+    staging = Staging(roster, options, has_scenarios="scenario" in given)
     played = read_log(open_log(log, log_sheet, log_encoding), staging)
     for note in played.notes:
         warnings.warn(f"{played.source}: {note}", RosterWarning, stacklevel=2)

@@ -36,7 +36,7 @@ def rank_doctrines(
         fought[running] += fights
         return totals / np.maximum(fought, 1)
 
-    return race(playable, held, course, standings, after)
+    return race(playable, held, course.lengthened(runner.effort), standings, after)
 
 
 def _entries(contenders: Challengers, row: Whole, scenario: Whole, doctrine: Whole) -> Challengers:
@@ -60,7 +60,7 @@ def confirmed_in_company(
     runner: FightRunner, search: MixedSearch, contenders: Challengers, offered: Whole, draws: Draws
 ) -> Whole:
     """For each contender and scenario, the doctrine that is offered if it beats the held one in mixed armies."""
-    doctrines, fights = contenders.cast.doctrines.copy(), COMPANY_TRIALS * runner.setup.rules.pricing_trials
+    doctrines, fights = contenders.cast.doctrines.copy(), COMPANY_TRIALS * runner.usual_trials
     for scenario in search.field.scenarios:
         if len(rows := np.flatnonzero(offered[:, scenario] != doctrines[:, scenario])):
             there = replace(search, field=replace(search.field, scenarios=np.array([scenario])))

@@ -15,7 +15,7 @@ from warodds.balance.fighting.draws import BLOCKS, Draws, Real, Whole
 from warodds.balance.fighting.mixed import Matched, MixedArmies
 from warodds.balance.fighting.runner import FightRunner
 from warodds.balance.fighting.uncertainty import standard_error
-from warodds.balance.prices.solver import LEAST_SLOPE, WARM_UP_FIGHTS, Search, Solution, Steps
+from warodds.balance.prices.solver import LEAST_SLOPE, Search, Solution, Steps, warm_up_fights
 
 JITTER = 0.15
 SLOPE_SHARE = 1 / 2
@@ -47,7 +47,8 @@ class MixedSearch(Search):
         """The regression is safe far from the answer, if it is damped."""
         search = self
         for step in range(steps):
-            search = search._towards(runner, search._newton_step(runner, WARM_UP_FIGHTS, draws.then(step)), 0.7)
+            solution = search._newton_step(runner, warm_up_fights(runner), draws.then(step))
+            search = search._towards(runner, solution, 0.7)
         return search
 
     def narrowed(self, runner: FightRunner, solution: Solution, fights: float, draws: Draws) -> Solution:

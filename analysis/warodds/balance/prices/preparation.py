@@ -1,7 +1,7 @@
 """What comes before the fights that count: doctrines, rough prices and slopes.
 
-It has a seed of its own, so a roster gets the same doctrines whatever the seed and trials, and intervals need cover
-only the dice.
+It has a seed of its own, so at one effort a roster gets the same doctrines whatever the seed and trials, and intervals
+need cover only the dice.
 """
 
 import dataclasses
@@ -53,7 +53,7 @@ def prepare(runner: FightRunner, field: Field, fixed: Mapping[int, Sequence[int]
     profiles = tuple(
         (setup.identity(each), mixed and (faction_key(each), each.listing.limits)) for each in field.cast.units
     )
-    key = (setup.fingerprint, profiles, field.meets.tobytes(), repr(sorted(fixed.items())))
+    key = (setup.fingerprint, runner.effort, profiles, field.meets.tobytes(), repr(sorted(fixed.items())))
     preparation = _remembered.pop(key, None) or _prepare(runner, field, fixed, mixed)
     _remembered[key] = preparation
     for oldest in list(_remembered)[:-MOST_REMEMBERED]:
@@ -77,7 +77,7 @@ def _searched(runner: FightRunner, start: Search, fixed: Mapping[int, Sequence[i
 
     That is done in armies of one kind even for mixed ones, where a small share of the points would hide the difference.
     """
-    trials, free = runner.setup.rules.pricing_trials, np.setdiff1d(start.field.playing, list(fixed))
+    trials, free = runner.usual_trials, np.setdiff1d(start.field.playing, list(fixed))
     if not (search := start.warmed_up(runner, 6, stage("warm-up"))).has_field_of(start):
         return Preparation(search, search.field.cast.doctrines)
     search, qualified = _raced(runner, search, free, QUALIFYING)
@@ -94,7 +94,7 @@ def _searched(runner: FightRunner, start: Search, fixed: Mapping[int, Sequence[i
     return Preparation(search.without_flat(runner, stage("extremes")), second_best)
 
 
-def _worth_finding(trials: int) -> float:
+def _worth_finding(trials: float) -> float:
     """A gain in one scenario of four is not, if it would move the price by less than one standard error."""
     return 2 / sqrt(trials)
 

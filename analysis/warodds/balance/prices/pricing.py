@@ -20,6 +20,7 @@ from warodds.balance.prices.solver import Fate, Search, Solution
 from warodds.battles.inputs import BEST
 from warodds.errors import InputError
 from warodds.language import all_of, phrase, say
+from warodds.questions.effort import EFFORTS
 from warodds.rosters.listing import Limits
 from warodds.rosters.roster import Roster
 from warodds.rosters.units import Unit
@@ -49,7 +50,8 @@ def running(options: Options, planned_fights: float) -> Iterator[FightRunner]:
     """On the caller's executor, or else on threads, since kernels release the GIL."""
     pool = options.executor or ThreadPoolExecutor(options.workers, thread_name_prefix="warodds")
     try:
-        yield FightRunner(options.setup, pool, options.workers, Meter(options.progress, planned_fights).add)
+        meter = Meter(options.progress, planned_fights)
+        yield FightRunner(options.setup, pool, options.workers, meter.add, EFFORTS[options.effort])
     finally:
         if pool is not options.executor:
             pool.shutdown(wait=False, cancel_futures=True)

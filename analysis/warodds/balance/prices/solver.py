@@ -15,7 +15,7 @@ from warodds.balance.fighting.runner import FightRunner
 from warodds.balance.fighting.uncertainty import standard_error
 from warodds.balance.prices.extremes import extremes
 
-WARM_UP_FIGHTS = 300
+WARM_UP_FIGHTS, FEWEST_WARM_UP_FIGHTS = 300, 128
 GAIN, LEAST_GAIN, MOST_GAIN = 0.2, 0.08, 0.6
 SHORT_STEP, LONGEST_STEP = 0.08, 0.5
 SMALLEST_BATCH = 5000
@@ -77,7 +77,7 @@ class Search:
         search, gains, last = self, np.full(len(self.field), GAIN), np.zeros(len(self.field))
         for step in range(steps):
             field = search.field.fighters
-            standings = play_round_robin(runner, field, search.log_prices, WARM_UP_FIGHTS, draws.then(step))
+            standings = play_round_robin(runner, field, search.log_prices, warm_up_fights(runner), draws.then(step))
             log_odds = damped_log_odds(standings.scores(field))
             gains, last = next_gains(gains, last, log_odds), log_odds
             search = search._moved(runner, gains * log_odds)._without_outliers(runner, search.log_prices)
@@ -194,6 +194,10 @@ class Search:
         fates[kinds] = fate
         fates[(fates == Fate.PRICED) & (field.opponents == 0)] = Fate.ALONE
         return replace(self, field=field, fates=fates)
+
+
+def warm_up_fights(runner: FightRunner) -> float:
+    return max(WARM_UP_FIGHTS * min(runner.effort, 1), FEWEST_WARM_UP_FIGHTS)
 
 
 def damped_log_odds(scores: Real) -> Real:

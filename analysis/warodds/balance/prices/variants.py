@@ -113,7 +113,7 @@ def _prepared(pricing: Pricing, plan: Plan) -> Search:
     key, known = f"{plan.varies} {plan.name} {plan.field.scenarios}", pricing.preparation.variants
     if key not in known:
         search = replace(pricing.preparation.search, field=plan.field).warmed_up(plan.runner, 1, stage("variant"))
-        known[key] = search.ready(plan.runner, SLOPES * plan.runner.setup.rules.pricing_trials, stage("variant slopes"))
+        known[key] = search.ready(plan.runner, SLOPES * plan.runner.usual_trials, stage("variant slopes"))
     return known[key]
 
 

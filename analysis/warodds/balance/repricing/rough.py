@@ -44,7 +44,7 @@ SLOPE_DOUBT = 0.25
 
 
 def rough_trials(draft: Draft) -> int:
-    return min(round(TRIALS * draft.options.setup.rules.pricing_trials), draft.options.trials)
+    return min(round(TRIALS * draft.options.usual_trials), draft.options.trials)
 
 
 class RoughPricing(Pricing):
@@ -54,7 +54,7 @@ class RoughPricing(Pricing):
         self, draft: Draft, runner: FightRunner, last: Pricing, matches: Sequence[Match], same_rules: bool
     ) -> None:
         self._last, self._matches, self._same_rules = last, matches, same_rules
-        self._usual_trials = runner.setup.rules.pricing_trials
+        self._usual_trials = runner.usual_trials
         super().__init__(draft.roster, draft.options, runner)
 
     def _prepared(self, field: Field, fixed: Mapping[int, Sequence[int]]) -> Preparation:
@@ -121,7 +121,7 @@ class RoughPricing(Pricing):
         field, doctrines = search.field, search.field.cast.doctrines.copy()
         kinds = kinds[[np.isin(doctrines[kind], self.setup.options(field.cast.units[kind])).all() for kind in kinds]]
         if len(kinds):
-            course = Course([share * self._usual_trials for share in HEATS], HEAD_START)
+            course = Course([share * self.setup.rules.pricing_trials for share in HEATS], HEAD_START)
             entered = _entered(field, search.log_prices, kinds)
             doctrines[kinds] = rank_doctrines(
                 self.runner, field, search.log_prices, entered, course, stage("race")

@@ -62,7 +62,8 @@ def _search(pricing: Pricing, market: Market, stocks: Sequence[Sequence[int]]) -
     rankings: list[list[Team]] = [[] for _ in stocks]
     for number, (fights, kept, offspring) in enumerate(GENERATIONS):
         everyone = [team for teams in living for team in teams]
-        scores = dict(zip(everyone, market.scores(everyone, fights, draws.then(number)).mean(axis=1), strict=True))
+        blocks = market.scores(everyone, fights * pricing.runner.effort, draws.then(number))
+        scores = dict(zip(everyone, blocks.mean(axis=1), strict=True))
         for faction, recruiter in enumerate(recruiters):
             ranked = sorted(living[faction], key=lambda team: -scores[team])
             rankings[faction] = list(dict.fromkeys(ranked + rankings[faction]))

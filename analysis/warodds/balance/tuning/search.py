@@ -29,7 +29,7 @@ class Tuner:
 
     def __init__(self, pricing: Pricing, unit: Unit, points: float, locked: Collection[str]) -> None:
         self._pricing, self._unit, self._points = pricing, unit, points
-        self._kind = pricing.kind_of[unit]
+        self._kind, self._fights = pricing.kind_of[unit], SEARCH_FIGHTS * pricing.runner.effort
         self._gains: dict[Edit, float] = {(): 0.0}
         stats = [stat for stat in unit.stats if unit.stat(stat.column) is not None]
         steps = [(stat.column, sign * stat.stride) for stat in stats if stat.column not in locked for sign in (1, -1)]
@@ -60,7 +60,7 @@ class Tuner:
         """A step whose effect cannot be seen would only pad a suggestion, so it is dropped."""
         challengers = self._entered([(), *((step,) for step in self._steps)])
         draws = self._pricing.draws("single steps")
-        blocks = worth(self._pricing, warmed_up(self._pricing, challengers, 2, draws), 2 * SEARCH_FIGHTS, draws)
+        blocks = worth(self._pricing, warmed_up(self._pricing, challengers, 2, draws), 2 * self._fights, draws)
         gains = blocks[1:] - blocks[0]
         seen = np.abs(gains.mean(axis=1)) > np.maximum(2 * standard_error(gains), LEAST_EFFECT)
         self._gains |= {
@@ -87,7 +87,7 @@ class Tuner:
 
     def _measure(self, edits: Sequence[Edit]) -> None:
         pricing, draws = self._pricing, self._pricing.draws(f"search {len(edits[0])}")
-        blocks = worth(pricing, warmed_up(pricing, self._entered(edits), 2, draws), SEARCH_FIGHTS, draws)
+        blocks = worth(pricing, warmed_up(pricing, self._entered(edits), 2, draws), self._fights, draws)
         self._gains |= zip(edits, blocks.mean(axis=1) - pricing.search.log_prices[self._kind], strict=True)
 
     def _confirm(self, edits: Sequence[Edit]) -> dict[Edit, Row]:

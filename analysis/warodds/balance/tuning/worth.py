@@ -93,7 +93,7 @@ def repriced(pricing: Pricing, unit: Unit, changed: Challengers, draws: Draws) -
     has_twin = (pricing.kinds == kind).sum() > 1
     search = type(pricing.search).start(field if has_twin else field.without(np.array([kind])))
     search = replace(search, log_prices=np.append(pricing.search.log_prices, changed.log_price))
-    search = search.ready(pricing.runner, SLOPE_FIGHTS, draws.then("slopes"))
+    search = search.ready(pricing.runner, SLOPE_FIGHTS * pricing.runner.effort, draws.then("slopes"))
     others = search.field.playing[search.field.playing != last]
     if search.fates[last] != Fate.PRICED:
         return None

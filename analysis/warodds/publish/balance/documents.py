@@ -35,6 +35,7 @@ def records_of(table: pd.DataFrame, basis: Basis) -> list[Row]:
         "seed": basis.seed,
         "armies": basis.armies,
         "skill": basis.skill,
+        "effort": basis.effort,
     }
     flat = table.drop(columns="units", errors="ignore")  # a team's text says the same
     return [row | settings | house_rules_column(sentences.house_rules_in(basis)) for row in plain(flat)]

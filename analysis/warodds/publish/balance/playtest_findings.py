@@ -11,7 +11,7 @@ from warodds.battles.inputs import BEST
 from warodds.errors import listed
 from warodds.game import known_game
 from warodds.publish.balance import figures
-from warodds.publish.balance.sentences import Row, house_rules_in, records, some
+from warodds.publish.balance.sentences import EFFORTS, Row, house_rules_in, records, some
 from warodds.publish.captions import rulings_line
 
 OUTCOMES = {
@@ -137,6 +137,7 @@ def footer(result: Playtests) -> Iterator[str]:
         f"Both sides play as {basis.skill}s." if basis.skill else "",
         rulings_line(basis.rulings, known_game(basis.game).battle_rules.settings, house_rules_in(basis)),
         f"Simulated: {basis.trials:,} fights a unit and a matchup, seed {basis.seed}.",
+        EFFORTS[basis.effort],
     ]
     yield " ".join(filter(None, method))
 

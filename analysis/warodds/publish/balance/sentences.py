@@ -28,6 +28,11 @@ FAIR = {
     ),
 }
 SKILLS = {"veteran": phrase("Both sides play as veterans."), "novice": phrase("Both sides play as novices."), None: ""}
+EFFORTS = {
+    "quick": phrase("The effort was quick: doctrines are chosen roughly, and the intervals leave that out."),
+    "normal": "",
+    "thorough": phrase("The effort was thorough."),
+}
 SCALES = {
     "median": phrase("Prices are scaled by their median ratio to the roster's own points."),
     "anchor": phrase("Prices are scaled to {anchor}, which therefore has no interval."),
@@ -107,7 +112,8 @@ def assumption_lines(basis: Basis) -> list[str]:
 
 
 def trials_line(basis: Basis) -> str:
-    return say("Simulated: {trials} fights a unit, seed {seed}.", trials=counted(basis.trials), seed=basis.seed)
+    line = say("Simulated: {trials} fights a unit, seed {seed}.", trials=counted(basis.trials), seed=basis.seed)
+    return f"{line} {say(EFFORTS[basis.effort])}".strip()
 
 
 def method_line(basis: Basis) -> str:
