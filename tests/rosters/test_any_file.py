@@ -1,5 +1,6 @@
 """Any valid roster survives every way of saving it, and any bytes give a roster or a clear error."""
 
+import re
 import tempfile
 from pathlib import Path
 
@@ -23,11 +24,15 @@ LETTERS = {"cp1252": ["Niccolò", "Unità"], "cp1250": ["Żołnierz", "Łucznik"
 stat, points = st.integers(1, 10), st.none() | st.integers(1, 5000) | st.integers(1, 9999).map(lambda n: n / 4)
 
 
+def is_not_escaped(name):
+    return not re.match("'+ ?[=+@-]", name)
+
+
 def names(encoding):
     words = st.text("abcXYZ019,;|\"'=+@$%&<>#", min_size=1, max_size=6)
     if encoding not in LETTERS:
         words |= st.sampled_from([*AWKWARD_NAMES, "武士", "NA", "007"])
-    return st.lists(words, min_size=1, max_size=3).map(" ".join)
+    return st.lists(words, min_size=1, max_size=3).map(" ".join).filter(is_not_escaped)
 
 
 @st.composite
@@ -71,27 +76,27 @@ def laid_out(draw, header, units):
     return [*draw(st.sampled_from([[], [["My army, v2; draft"], []]])), *rows]
 
 
-def through_a_file(content, suffix, then=lambda roster, folder: roster):
+def through_a_file(content, suffix, then=lambda roster, folder: roster, encoding=None):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / f"own.{suffix}"
         path.write_bytes(content)
-        return then(read_roster(path), Path(folder))
+        return then(read_roster(path, encoding=encoding), Path(folder))
 
 
-def assert_survives(content, suffix, units, targets):
+def assert_survives(content, suffix, units, targets, encoding=None):
     """It reads as those units, and again after one cell is changed and it is written in each format."""
 
     def written(roster, folder):
         assert rows_of(roster) == units
         for target in targets:
             roster.save(folder / f"new.{target}", {units[0][0]: {"points": 12.5}})
-            after = read_roster(folder / f"new.{target}")
+            after = read_roster(folder / f"new.{target}", encoding=encoding)
             assert [unit.columns() for unit in after] == [
                 roster.units[0].columns() | {"points": 12.5},
                 *(unit.columns() for unit in roster.units[1:]),
             ]
 
-    through_a_file(content, suffix, written)
+    through_a_file(content, suffix, written, encoding)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252", "cp1250"])
@@ -100,7 +105,7 @@ def assert_survives(content, suffix, units, targets):
 def test_any_roster_survives_as_text(encoding, data, separator, line_end, decimal):
     header, units = data.draw(rosters(encoding))
     content = as_text(data.draw(laid_out(header, units)), separator, line_end, encoding, decimal)
-    assert_survives(content, "csv", units, ["csv", "tsv", "xlsx"])
+    assert_survives(content, "csv", units, ["csv", "tsv", "xlsx"], encoding if encoding in LETTERS else None)
 
 
 @pytest.mark.parametrize(("save", "suffix"), [(as_xlsx, "xlsx"), (as_ods, "ods")])

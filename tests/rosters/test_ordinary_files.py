@@ -103,22 +103,6 @@ def test_counters_with_other_headings(read):
     )
 
 
-@pytest.mark.parametrize(
-    ("names", "encoding"),
-    [
-        (["Żołnierz", "Węgierski Koń"], "cp1250"),
-        (["Łowca", "Strzelec"], "cp1250"),
-        (["Koń", "Gość"], "cp1250"),
-        (["Niccolò", "Unità d\u2019élite"], "cp1252"),
-        (["Gesù", "Caffè"], "cp1252"),
-        (["Señor", "Jäger"], "cp1252"),
-        (["Jäger", "Góral"], "cp1250"),
-    ],
-)
-def test_letters_of_windows_code_pages_stay_intact(read, names, encoding):
-    assert read(as_text([HEADER, *(changed(TROOPER, name=name) for name in names)], encoding=encoding)).names == names
-
-
 @pytest.mark.parametrize("save", [as_text, lambda rows: as_xlsx({"S": rows}), lambda rows: as_ods({"S": rows})])
 def test_names_that_look_like_something_else_are_kept(read, save):
     names = ["NA", "None", "007", "null", "1e3", "TRUE", "=1+1", "Total War", "Name", "3-4", 'Reach 4" , fast']

@@ -81,11 +81,6 @@ def test_a_bad_cell(read, cells, remedy):
         (as_text([HEADER, ["Smith", " J.", *TROOPER[1:]]]), "more cells than there are columns"),
         (as_text([HEADER, TROOPER[:3]]), "column 'as': It is missing"),
         (as_text([HEADER, TROOPER, BRUTE]).replace(b"no", b'"no'), "in row 2, a quote is not closed"),
-        (
-            as_text([HEADER, changed(TROOPER, name="Tête")], encoding="cp1252"),
-            r"'Tête' \(cp1252\) or 'Tęte' \(cp1250\)",
-        ),
-        (as_text([HEADER, changed(TROOPER, name="Солдат пехоты")], encoding="cp1251"), "--encoding"),
         (f"{COUNTERS}Tank,hard,,,5,3,4".encode(), "column 'armour'.*not a soft unit"),
         (f"{COUNTERS}Foot,soft,2,5,5,3,4".encode(), "A soft unit has no armour"),
         (f"{COUNTERS}Tank,hard,2,5,5,3+,4".encode(), r"value '3\+'"),
@@ -96,17 +91,11 @@ def test_a_bad_cell(read, cells, remedy):
         (as_xlsx({"S": [HEADER, TROOPER]})[:-200], "damaged"),
         (bytes(range(256)), "not text or a spreadsheet"),
     ],
-    ids=range(22),
+    ids=range(20),
 )
 def test_a_bad_file(read, content, remedy):
     with pytest.raises(RosterError, match=f"(?s)own.csv.*{remedy}"):
         read(content)
-
-
-def test_a_stated_encoding_settles_the_doubt(read):
-    content = as_text([HEADER, changed(TROOPER, name="Солдат")], encoding="cp1251")
-    assert read(content, encoding="windows-1251").names == ["Солдат"]
-    assert "is not known" in str(problems(read, content, encoding="klingon"))
 
 
 def test_dates_errors_and_unsaved_formulas_in_a_workbook(tmp_path):
@@ -259,11 +248,6 @@ STATS = "3,4,4,4,1,6,2,4,0,0"
 )
 def test_what_would_silently_lose_or_shift_a_unit(read, text, remedy):
     assert remedy in str(problems(read, text.encode()))
-
-
-@pytest.mark.parametrize(("name", "encoding"), [("Pająk", "iso8859_2"), ("Jäger", "mac_roman")])
-def test_a_third_code_page_is_not_taken_for_a_windows_one(read, name, encoding):
-    assert "--encoding" in str(problems(read, f"{BARE}\n{name},20,{STATS}".encode(encoding)))
 
 
 def test_a_scripts_placeholder_value_and_a_metric_format_are_not_taken_at_face_value(read):

@@ -21,6 +21,8 @@ from warodds.rosters.roster import Document, Origin, Roster
 from warodds.rosters.sheets import limits
 from warodds.rosters.sheets.books import open_book, read_content
 from warodds.rosters.sheets.cells import Book, Cell, CellKind
+from warodds.rosters.sheets.delimited import read_delimited
+from warodds.rosters.sheets.encodings import Text
 from warodds.rosters.table import TableReader
 from warodds.rosters.units import Unit
 
@@ -144,14 +146,17 @@ def _bundled_document(name: str) -> Document:
     """An army list is a folder of tables, which is read as the sheets of one workbook."""
     path = data_folder() / "rosters" / name
     if not path.is_dir():
-        return _opened(path.with_suffix(".csv"), str.isidentifier, None)
-    books = {
-        title: _opened(path / f"{stem}.csv", str.isidentifier, None).book for title, stem in BUNDLED_SHEETS.items()
-    }
+        content = (path := path.with_suffix(".csv")).read_bytes()
+        return Document(path, content, _bundled_book(content))
+    books = {title: _bundled_book((path / f"{stem}.csv").read_bytes()) for title, stem in BUNDLED_SHEETS.items()}
     sheets = [replace(book.sheets[0], name=title) for title, book in books.items()]
     for row in (row for sheet in sheets for row in sheet.rows.values()):
         row.update({place: Cell(cell.text, CellKind.NUMBER) for place, cell in row.items() if cell.text.isdigit()})
     return Document(path, b"", Book("bundled", sheets))
+
+
+def _bundled_book(content: bytes) -> Book:
+    return read_delimited(Text(content.decode(), "utf-8"), str.isidentifier)
 
 
 def _roster(document: Document, kinds: Sequence[type[Unit]], how: Reading) -> Roster[Any]:
@@ -162,10 +167,11 @@ def _roster(document: Document, kinds: Sequence[type[Unit]], how: Reading) -> Ro
         needs = f", which needs {listed(header.missing, 'and')}" if header.missing else ""
         raise FileError(f"its columns fit no known game. The nearest is {header.kind.game}{needs}. {OWN_GAME}")
     if table.problems:
-        raise RosterError(table.problems)
+        raise RosterError([*table.problems, *(Problem(source, note) for note in book.notes)])
     others, tables = _other_tables(document, header, how)
     units, options, problems = read_list(source, book, header, table.units, tables)
     notes = (*book.notes, *_sheets_read(book, header, tables, how), *table.notes(list_columns(header)))
+    notes += tuple(f"{own.path.name}: {note}" for own in others.values() if own.path for note in own.book.notes)
     origin = Origin(*document, how.encoding, header, tuple(table.units), tables, others, options)
     unplayed = tuple(unplayed_numbers(header, origin.rows))
     hidden = hidden_in(origin, units)

@@ -7,9 +7,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 from warodds.errors import FileError
+from warodds.files import note_input
 from warodds.rosters.sheets import limits
 from warodds.rosters.sheets.cells import Book
 from warodds.rosters.sheets.delimited import read_delimited
+from warodds.rosters.sheets.encodings import decode
 
 SAVE_AS = "Save it as xlsx, ods or CSV."
 ODS_MANIFEST = "META-INF/manifest.xml"
@@ -27,6 +29,7 @@ OTHER_TYPES = {
 
 def read_content(path: Path, limit: int) -> bytes:
     """No more than just over `limit` is ever read, even from a device or a pipe."""
+    note_input(path)
     try:
         with path.open("rb") as file:
             content = file.read(limit + 1)
@@ -46,7 +49,7 @@ def open_book(content: bytes, is_heading: Callable[[str], bool], encoding: str |
         if content.startswith(start):
             raise FileError(f"it is {kind}, which warodds cannot read. {SAVE_AS}")
     limits.check_size("as a text file, it", len(content), limits.LARGEST_TEXT)
-    return read_delimited(content, is_heading, encoding)
+    return read_delimited(decode(content, encoding), is_heading)
 
 
 def _open_workbook(content: bytes) -> Book:
@@ -75,9 +78,8 @@ def _read_archive(content: bytes, archive: zipfile.ZipFile) -> Book:
         from warodds.rosters.sheets.ods import read_ods
 
         return read_ods(content)
-    from warodds.rosters.sheets.xlsx import read_xlsx
-    from warodds.rosters.sheets.xlsx_parts import Parts
+    from warodds.rosters.sheets.xlsx import PlainParts, read_xlsx
 
-    if (parts := Parts(archive)).workbook:
+    if (parts := PlainParts(archive)).workbook:
         return read_xlsx(content, parts)
     raise FileError(f"it is an archive or a document, and not a spreadsheet that warodds reads. {SAVE_AS}")

@@ -30,13 +30,21 @@ class CellKind(Enum):
 
 
 class Cell(NamedTuple):
-    """`shown` is a number as its format displays it, where that is known: `007`. `merged` marks a copy from above."""
+    """`shown` is a number as its format displays it, where that is known: `007`. `merged` marks a copy from above.
+
+    `text` is on one line. If it was typed on several, `lines` has them.
+    """
 
     text: str
     kind: CellKind = CellKind.TEXT
     shown: str = ""
     formula: bool = False
     merged: bool = False
+    lines: tuple[str, ...] = ()
+
+    @property
+    def typed(self) -> str:
+        return "\n".join(self.lines) or self.text
 
 
 Row = dict[int, Cell]
@@ -99,6 +107,11 @@ class Book:
 def tidy(text: str) -> str:
     """One line with single, ordinary spaces, and accents in their composed form."""
     return SPACES.sub(" ", INVISIBLE.sub("", unicodedata.normalize("NFC", text))).strip()
+
+
+def text_cell(text: str) -> Cell:
+    lines = tuple(filter(None, map(tidy, text.splitlines())))
+    return Cell(" ".join(lines), lines=lines if len(lines) > 1 else ())
 
 
 def number_text(number: float) -> str:

@@ -10,20 +10,32 @@ from itertools import islice
 
 from warodds.errors import FileError, OutputError, quoted
 from warodds.rosters.sheets import limits
-from warodds.rosters.sheets.cells import Book, Cell, Edits, Sheet, Value, column_letter, number_text, tidy
-from warodds.rosters.sheets.encodings import NOT_TEXT, Text, decode
-from warodds.rosters.sheets.notation import DASHES
+from warodds.rosters.sheets.cells import Book, Cell, Edits, Sheet, Value, column_letter, number_text, text_cell, tidy
+from warodds.rosters.sheets.encodings import NOT_TEXT, Text
+from warodds.rosters.sheets.notation import DASHES, is_dash
 
 SEPARATORS = ",;\t|"
 SEPARATOR_LINE = re.compile(r'"?sep=([^"\r\n])"?[,;\t ]*(?:\r\n|\r|\n)', re.IGNORECASE)
 ROWS_TO_SAMPLE = 500
 NUMBER = re.compile(rf"[+{re.escape(DASHES)}]?(?:\d+(?:[.,]\d+)?|[.,]\d+)")
+FORMULA = re.compile(r"'*\s*[=+@-]")
 QUOTED_FIRST_WORD = re.compile(r'(?<![^\t])"[^"\t\r\n]+" [^"\t\r\n]+(?=[\t\r\n]|$)')
 QUOTING = 'Put the whole cell in quotes, and write a quote inside it as "".'
 
 
-def read_delimited(content: bytes, is_heading: Callable[[str], bool], encoding: str | None) -> Book:
-    decoded = decode(content, encoding)
+def escaped(text: str) -> str:
+    """A spreadsheet would run a name such as `=1+1` as a formula, unless an apostrophe comes first.
+
+    A name that looks as if it had been escaped gets another, so that any text reads back as it was.
+    """
+    return f"'{text}" if FORMULA.match(text) and not (NUMBER.fullmatch(text) or is_dash(text)) else text
+
+
+def _unescaped(text: str) -> str:
+    return text.removeprefix("'") if FORMULA.match(text) else text
+
+
+def read_delimited(decoded: Text, is_heading: Callable[[str], bool]) -> Book:
     if "\0" in decoded.text:
         raise FileError(NOT_TEXT)
     declared = SEPARATOR_LINE.match(decoded.text)
@@ -36,7 +48,7 @@ def read_delimited(content: bytes, is_heading: Callable[[str], bool], encoding: 
             sheet.lengths[number] = len(fields)
         for column, text in enumerate(fields):
             _refuse_swallowed_rows(number, text, separator)
-            sheet.put(number, column, Cell(tidy(text) if text else ""))
+            sheet.put(number, column, text_cell(_unescaped(text)) if text else Cell(""))
     decimal_mark = {",": ".", ";": ","}.get(separator, "")
     return Book("csv", [sheet], file.patched, decimal_mark, (decoded.note,) if decoded.note else ())
 
@@ -105,7 +117,7 @@ class DelimitedFile:
             for number, (raw, _) in enumerate(records(self.body, self.separator), start=1)
         )
         try:
-            return self.decoded.mark + (self.preamble + "".join(lines)).encode(self.decoded.encoding)
+            return (self.decoded.mark + self.preamble + "".join(lines)).encode(self.decoded.encoding)
         except UnicodeEncodeError as error:
             letter = quoted(error.object[error.start : error.end])
             raise OutputError(f"{letter} does not exist in {self.decoded.encoding}. Write to an xlsx file.") from error
@@ -129,7 +141,7 @@ class DelimitedFile:
     def _field(self, old: str, value: Value, comma: bool) -> str:
         """A new number takes the place of the old one, so `20 pts` keeps its `pts`."""
         was_quoted = old.lstrip(" ").startswith('"')
-        text = "" if value is None else str(value)
+        text = "" if value is None else escaped(str(value))
         if isinstance(value, int | float):
             typed = old.strip()[1:-1].replace('""', '"') if was_quoted else old
             number = number_text(value).replace(".", "," if comma else ".")
@@ -150,5 +162,5 @@ def new_delimited(sheet: Sheet, separator: str) -> bytes:
         raise OutputError(f"the sheet stretches to {far}, too far for a text file. Write to an xlsx file.")
     for number in range(1, max(sheet.rows) + 1):
         row = sheet.rows.get(number, {})
-        writer.writerow(row[column].text if column in row else "" for column in range(width))
+        writer.writerow(escaped(row[column].typed) if column in row else "" for column in range(width))
     return text.getvalue().encode("utf-8-sig")

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from warodds.rosters.sheets import limits
-from warodds.rosters.sheets.cells import Book, Cell, CellKind, Sheet, number_text, tidy
+from warodds.rosters.sheets.cells import Book, Cell, CellKind, Sheet, number_text, text_cell
 
 
 def read_frame(frame: pd.DataFrame) -> Book:
@@ -29,4 +29,4 @@ def _cell(value: Any) -> Cell:
         return Cell(str(value).removesuffix(" 00:00:00"), CellKind.DATE)
     if isinstance(value, Real) and not isinstance(value, bool):
         return Cell(number_text(float(value)), CellKind.NUMBER)
-    return Cell(tidy(str(value)))
+    return text_cell(str(value))

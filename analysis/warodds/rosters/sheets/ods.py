@@ -1,14 +1,15 @@
 """Reading OpenDocument spreadsheets."""
 
-import html
 import io
 import re
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 from odfdo import Document
 
 from warodds.rosters.sheets import limits
-from warodds.rosters.sheets.cells import Book, Cell, CellKind, Sheet, number_text, tidy
+from warodds.rosters.sheets.cells import Book, Cell, CellKind, Sheet, number_text, text_cell
+from warodds.rosters.sheets.footnotes import Run, joined
 
 # Rows and cells are taken as they are stored. A blank one may be repeated a million times, and is never expanded.
 ROWS = "descendant::table:table-row"
@@ -17,18 +18,31 @@ HIDDEN_STYLES = (
     "//style:style[style:table-properties/@table:display='false'"
     " or number(translate(style:table-row-properties/@style:row-height, 'cimnptx', '')) = 0]"
 )
+POSITION = "style:text-properties/@style:text-position"
+RAISED_STYLES = f"//style:style[starts-with({POSITION}, 'super') or substring-before({POSITION}, '%') > 0]"
+STRUCK_STYLES = "//style:style[style:text-properties/@style:text-line-through-style != 'none']"
+WHITE_SPACE = {"text:s": " ", "text:tab": " ", "text:line-break": "\n"}
 CLOSED_GROUPS = "ancestor::table:table-row-group[@table:display='false']"
+
+
+class Styles(NamedTuple):
+    """The names of those that change what a sheet says."""
+
+    hidden: set[str | None]
+    raised: set[str | None]
+    struck: set[str | None]
 
 
 def read_ods(content: bytes) -> Book:
     document = Document(io.BytesIO(content))
-    hidden = {style.get_attribute_string("style:name") for style in document.body.get_elements(HIDDEN_STYLES)}
+    found = map(document.body.get_elements, (HIDDEN_STYLES, RAISED_STYLES, STRUCK_STYLES))
+    styles = Styles._make({style.get_attribute_string("style:name") for style in each} for each in found)
     sheets: list[Sheet] = []
     for table in document.body.get_elements("table:table"):
         name, style = table.get_attribute_string("table:name"), table.get_attribute_string("table:style-name")
-        sheets.append(sheet := Sheet(name or "", hidden=style in hidden))
+        sheets.append(sheet := Sheet(name or "", hidden=style in styles.hidden))
         with sheet.forgiving():
-            _read_sheet(table, sheet, hidden)
+            _read_sheet(table, sheet, styles)
         limits.check_book(sum(sheet.size for sheet in sheets))
     return Book("ods", sheets)
 
@@ -37,18 +51,18 @@ def _times(element: Any, attribute: str) -> int:
     return max(int(element.get_attribute_string(f"table:number-{attribute}") or 1), 1)
 
 
-def _read_sheet(table: Any, sheet: Sheet, hidden_styles: set[str | None]) -> None:
+def _read_sheet(table: Any, sheet: Sheet, styles: Styles) -> None:
     number, merges = 1, []
     for row in table.get_elements(ROWS):
         column, height = 0, _times(row, "rows-repeated")
         for stored in row.get_elements(CELLS):
-            cell, width = _cell(stored), _times(stored, "columns-repeated")
+            cell, width = _cell(stored, styles), _times(stored, "columns-repeated")
             for offset in range(height * width if cell.text else 0):
                 sheet.put(number + offset // width, column + offset % width, cell)
             if cell.text and (spanned := _times(stored, "rows-spanned")) > 1:
                 merges.append((number, number + spanned - 1, column))
             column += width
-        if number in sheet.rows and _is_hidden(row, hidden_styles):
+        if number in sheet.rows and _is_hidden(row, styles.hidden):
             sheet.hidden_rows.update(range(number, number + height))
         number += height
     for merge in merges:
@@ -61,17 +75,21 @@ def _is_hidden(row: Any, hidden_styles: set[str | None]) -> bool:
     return is_folded or row.get_attribute_string("table:style-name") in hidden_styles or bool(row.xpath(CLOSED_GROUPS))
 
 
-def _text(paragraph: Any) -> str:
-    """odfdo would give a link as Markdown."""
-    if not paragraph.children:
-        return str(paragraph.text)
-    return html.unescape(re.sub(r"<[^>]*>", "", re.sub(r"<text:(s|tab|line-break)\b", " <", paragraph.serialize())))
+def _runs(element: Any, styles: Styles, around: Run) -> Iterator[Run]:
+    """odfdo would give a link as Markdown, and raised digits as plain ones."""
+    style = element.get_attribute_string("text:style-name")
+    own = Run("", around.is_raised or style in styles.raised, around.is_struck or style in styles.struck)
+    yield own._replace(text=WHITE_SPACE.get(element.tag) or re.sub(r"\s+", " ", element.text or ""))
+    for child in element.children:
+        yield from _runs(child, styles, own)
+        yield own._replace(text=re.sub(r"\s+", " ", child.tail or ""))
 
 
-def _cell(stored: Any) -> Cell:
+def _cell(stored: Any, styles: Styles) -> Cell:
     attributes = stored.attributes
     kind, formula = attributes.get("office:value-type"), attributes.get("table:formula")
-    shown = tidy(" ".join(_text(paragraph) for paragraph in stored.get_elements("text:p")))
+    typed = text_cell("\n".join(joined(_runs(each, styles, Run(""))) for each in stored.get_elements("text:p")))
+    shown = typed.text
     if attributes.get("calcext:value-type") == "error":
         return Cell(shown or "#N/A", CellKind.ERROR, formula=True)
     if formula and kind is None and not stored.children:
@@ -84,4 +102,4 @@ def _cell(stored: Any) -> Cell:
         return Cell(number_text(float(attributes["office:value"])), CellKind.NUMBER, shown, bool(formula))
     if kind == "boolean":
         return Cell(attributes["office:boolean-value"], formula=bool(formula))
-    return Cell(shown or tidy(attributes.get("office:string-value", "")), formula=bool(formula))
+    return (typed if shown else text_cell(attributes.get("office:string-value", "")))._replace(formula=bool(formula))

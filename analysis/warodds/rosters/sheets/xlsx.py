@@ -10,16 +10,43 @@ import openpyxl
 from openpyxl.utils.cell import coordinate_to_tuple
 
 from warodds.rosters.sheets import limits
-from warodds.rosters.sheets.cells import Book, Cell, CellKind, Sheet, number_text, tidy
-from warodds.rosters.sheets.xlsx_parts import FORMULA, Parts, unescaped
+from warodds.rosters.sheets.cells import Book, Cell, CellKind, Sheet, number_text, text_cell
+from warodds.rosters.sheets.footnotes import Run, joined
+from warodds.rosters.sheets.xlsx_parts import FORMULA, Parts, parsed, serialised, unescaped
 from warodds.rosters.sheets.xlsx_patch import patched_xlsx
 
 MERGED = re.compile(rb"<(?:\w+:)?mergeCell\s+ref=[\"']([A-Z]+\d+):([A-Z]+\d+)")
 ROW = re.compile(rb"<(?:\w+:)?row(?=[\s/>])([^>]*)>")
 ROW_NUMBER = re.compile(rb"\sr=[\"'](\d+)")
 HIDDEN = re.compile(rb"\s(?:hidden=[\"'](?:1|true)|ht=[\"']0(?:\.\d*)?)[\"']")
+STYLED_RUN = re.compile(rb"<(?:\w+:)?(?:vertAlign|strike)\b")
 UNCALCULATED = re.compile(rb'calcId="124519" fullCalcOnLoad="1"')
 METRIC = re.compile(r"\b[cm]m\b")
+
+
+class PlainParts(Parts):
+    """With each text of mixed styles as one run, since openpyxl would run a raised mark into its number."""
+
+    def __getitem__(self, name: str) -> bytes:
+        xml = super().__getitem__(name)
+        if not (name.lower().endswith(".xml") and STYLED_RUN.search(xml)):
+            return xml
+        root = parsed(xml)
+        for text in root.iter("{*}si", "{*}is"):
+            if runs := [run for run in text.iterfind("{*}r") if run.find("{*}t") is not None]:
+                runs[0].find("{*}t").text = joined(map(_run, runs))
+                for run in runs[1:]:
+                    text.remove(run)
+        return serialised(root)
+
+
+def _run(run: Any) -> Run:
+    strike = run.find("{*}rPr/{*}strike")
+    return Run(
+        run.findtext("{*}t"),
+        is_raised=run.find("{*}rPr/{*}vertAlign[@val='superscript']") is not None,
+        is_struck=strike is not None and strike.get("val") not in ("0", "false"),
+    )
 
 
 def read_xlsx(content: bytes, parts: Parts) -> Book:
@@ -91,7 +118,7 @@ def _cell(cell: Any) -> Cell:
     if isinstance(value, date | time | timedelta):
         return Cell(str(value).removesuffix(" 00:00:00"), CellKind.DATE)
     if isinstance(value, bool) or not isinstance(value, int | float):
-        return Cell(tidy(unescaped(str(value))))
+        return text_cell(unescaped(str(value)))
     text, style = number_text(value), cell.number_format or ""
     if unit := METRIC.search(style):
         return Cell(f"{text} {unit[0]}")
