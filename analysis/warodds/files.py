@@ -35,12 +35,12 @@ def note_input(path: Path) -> None:
         command.inputs.add(path)
 
 
-def check_output(path: Path) -> None:
+def check_output(path: Path, *, in_place: bool = False) -> None:
     """Refuse a file that cannot be written, or that the command reads, before the long work and not after it."""
     check_folder(path.parent)
     with _blaming(path):
         _check_writable(path)
-    for command in _commands:
+    for command in () if in_place else _commands:
         _keep_apart(command.inputs, [path])
         command.outputs.add(path)
 

@@ -1,9 +1,11 @@
 """Writing a roster back changes the chosen cells and nothing else, and a failed write loses nothing."""
 
 import errno
+import itertools
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import openpyxl
 import pandas as pd
@@ -83,7 +85,7 @@ def test_in_a_workbook_everything_else_stays(read, tmp_path):
     assert before | {SHEET: None} == after | {SHEET: None}
     assert after[SHEET].split(b"?>")[1].strip() == before[SHEET].split(b"?>")[1].strip().replace(
         b'"1"><v>20<', b'"1"><v>22.5<'
-    )
+    ).replace(b"<v>75.5</v>", b"")
     saved, typed = (openpyxl.load_workbook(tmp_path / "new.xlsx", data_only=only)["Units"] for only in (True, False))
     assert (saved["C2"].value, saved["C2"].font.bold) == (22.5, True)
     assert (saved["D3"].value, typed["D3"].value, typed["C4"].value) == (5, "=D2+2", "=SUM(C2:C3)")
@@ -133,7 +135,7 @@ def test_a_dataframe_can_be_saved(tmp_path, suffix):
         ({"Trooper": {"sh": 11}}, InputError, "for Trooper, sh: 11 is not allowed"),
         ({"Trooper": 22}, InputError, "with its new values"),
         ({"Trooper": {"sh": None}}, OutputError, "would not load again"),
-        ({"Trooper": {"name": "brute"}}, OutputError, "would not load again"),
+        ({"Trooper": {"name": "brute", "faction": "Swarm"}}, OutputError, "would not load again"),
         ({"Trooper": {"name": "Żołnierz"}}, OutputError, "does not exist in cp1252"),
     ],
 )
@@ -182,6 +184,56 @@ def test_a_failure_on_the_last_file_leaves_all_the_earlier_ones(tmp_path, monkey
     with pytest.raises(OutputError if isinstance(failure, OSError) else KeyboardInterrupt):
         write_together(dict.fromkeys(files, b"new"))
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == files
+
+
+@pytest.mark.parametrize("failure", [PermissionError(errno.EACCES, "It is open in Excel"), KeyboardInterrupt()])
+@pytest.mark.parametrize("name", ["units.csv", "new.csv"])
+@pytest.mark.parametrize("failing", [0, 1])
+def test_a_list_of_several_files_is_written_whole_or_not_at_all(read, tmp_path, monkeypatch, failure, name, failing):
+    (tmp_path / "options.csv").write_text("unit,option,points,t\nTrooper,Plate,5,+1\n")
+    roster = read(as_text(TABLE), "units.csv", options=tmp_path / "options.csv")
+    before, move, moves = {path: path.read_bytes() for path in tmp_path.iterdir()}, os.replace, itertools.count()
+
+    def replace(old, new):
+        if next(moves) == failing:
+            raise failure
+        move(old, new)
+
+    monkeypatch.setattr(Path, "replace", replace)
+    with pytest.raises(OutputError if isinstance(failure, OSError) else KeyboardInterrupt):
+        roster.save(tmp_path / name, DEARER | {"Trooper with Plate": {"points": 7}}, overwrite=True)
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_a_file_that_cannot_be_put_back_is_not_thrown_away(tmp_path, monkeypatch):
+    write_together({tmp_path / "a": b"old", tmp_path / "b": b"older"})
+    move, moves = os.replace, itertools.count()
+    monkeypatch.setattr(Path, "replace", lambda old, new: move(old if next(moves) == 0 else tmp_path / "gone", new))
+    with pytest.raises(OutputError, match=r"a was written already\. Its old content is in") as refusal:
+        write_together({tmp_path / "a": b"new", tmp_path / "b": b"new"})
+    assert Path(str(refusal.value).rpartition(" in ")[2][:-1]).read_bytes() == b"old"
+
+
+@pytest.mark.parametrize("table", ["options", "special"])
+def test_a_table_beside_a_copy_never_replaces_one_that_was_read(read, tmp_path, table):
+    texts = {"options": "unit,option,points,t\nTrooper,Plate,5,+1\n", "special": "rule,test,effect\nKeen,shoot,+1\n"}
+    files = {name: tmp_path / ("new-options.csv" if name == table else f"{name}.csv") for name in texts}
+    for name, file in files.items():
+        file.write_text(texts[name])
+    with pytest.raises(OutputError, match=f"new-options.csv holds the list's {table}"):
+        read(as_text(TABLE), **files).save(tmp_path / "new.csv", {"Trooper with Plate": {"points": 7}}, overwrite=True)
+    assert (files[table].read_text(), (tmp_path / "new.csv").exists()) == (texts[table], False)
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx"])
+def test_namesakes_and_their_options_are_written_to_their_own_rows(read, tmp_path, suffix):
+    options = "unit,faction,option,points,t\nTrooper,Swarm,Plate,5,+1\nTrooper (Garrison),,Plate,6,+1\n"
+    (tmp_path / "options.csv").write_text(options)
+    text = as_text([HEADER, TROOPER, changed(TROOPER, faction="Swarm")])
+    changes = {"Trooper (Swarm)": {"points": 9}, "Trooper (Garrison) with Plate": {"points": 2}}
+    read(text, options=tmp_path / "options.csv").save(tmp_path / f"new.{suffix}", changes)
+    assert rows_of(read_roster(tmp_path / f"new.{suffix}")) == [TROOPER, changed(TROOPER, faction="Swarm", points=9)]
+    assert (tmp_path / "new-options.csv").read_text() == options.replace("6", "2")
 
 
 KILLED_WHILE_WRITING = """
@@ -235,11 +287,6 @@ def test_a_new_number_replaces_the_old_sign(read, tmp_path, old, value, new):
 
     read(file(old), "own.tsv").save(tmp_path / "new.tsv", {'"Mad" Max': {"fs": value}})
     assert (tmp_path / "new.tsv").read_bytes() == file(new)
-
-
-def test_stats_that_are_formulas_bring_a_warning(read, tmp_path):
-    with pytest.warns(RosterWarning, match="the formulas in D3 keep their old values"):
-        read(designers_workbook(), "own.xlsx").save(tmp_path / "new.xlsx", {"Trooper": {"as": 9}})
 
 
 def test_a_merged_cell_or_a_sheet_too_wide_for_text_is_refused(read, tmp_path):

@@ -1,6 +1,7 @@
 """A result may replace an earlier result. It replaces a designer's own table, workbook or rules only with --force."""
 
 import io
+import os
 import re
 import zipfile
 from collections.abc import Collection
@@ -33,7 +34,7 @@ def force_option() -> click.Option:
 def check_result_file(path: Path) -> None:
     context = click.get_current_context()
     check_output(path)
-    if path.exists() and not context.meta.get(FORCE) and _is_own_work(path):
+    if Path(os.path.realpath(path)).exists() and not context.meta.get(FORCE) and _is_own_work(path):
         for value in context.params.values():  # --force is no remedy for a file that is about to be read
             for word in (each for each in (value if isinstance(value, tuple) else [value]) if isinstance(each, str)):
                 note_input(Path(word))

@@ -1,21 +1,23 @@
 """Writing a roster back with some cells changed."""
 
+import os
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from copy import deepcopy
 from pathlib import Path
 from typing import Any, cast
 
 from warodds.errors import FileError, InputError, OutputError, RosterError, RosterWarning, quoted, unknown_name
-from warodds.files import write_whole
+from warodds.files import check_output, is_same_file, write_together
 from warodds.questions.inputs import Plain
+from warodds.rosters.edits import Revision, Total, cell_of, cells_read, changed_totals
 from warodds.rosters.headings import column_named
 from warodds.rosters.lists.options import POINTS
 from warodds.rosters.reading import Reading, roster_in
 from warodds.rosters.roster import Document, Origin, Roster
+from warodds.rosters.sheets.addresses import in_brief
 from warodds.rosters.sheets.books import open_book
-from warodds.rosters.sheets.cells import Book, Cell, CellKind, Edits, Sheet, Value, column_letter, number_text, tidy
+from warodds.rosters.sheets.cells import Cell, Sheet, Value, number_text, tidy
 from warodds.rosters.sheets.delimited import new_delimited
 from warodds.rosters.sheets.notation import typed_number
 from warodds.rosters.units import Text, Unit
@@ -24,34 +26,147 @@ SEPARATORS = {".csv": ",", ".tsv": "\t", ".txt": "\t"}
 WORKBOOKS = (".xlsx", ".xlsm")
 
 Changes = Mapping[str, Mapping[str, object]]
-SheetEdits = Sequence[tuple[Sheet, Edits]]
 
 
 def save_roster(roster: Roster[Any], path: Path, changes: Changes, *, overwrite: bool) -> Roster[Any]:
-    """Nothing is written unless it reads back as exactly the roster that was meant."""
+    """All its files are written or none, and none unless they read back as exactly the roster that was meant."""
     origin = roster.origin
-    check_target(path, origin, overwrite=overwrite)
+    _check_places(path, origin, overwrite=overwrite, remedy="overwrite=True")
     wanted, option_points = _read_changes(roster, changes)
-    edits, option_edits = _edits(roster, wanted), _option_edits(origin, option_points)
-    content, sheet, encoding = _content(origin, path, edits, option_edits)
-    beside = _tables_beside(origin, path, option_edits)
-    how = Reading(sheet, encoding, **{**origin.others, **beside})
+    rows, meant = (
+        dict(zip(roster, origin.rows, strict=True)),
+        [unit.columns() | wanted.get(unit, {}) for unit in roster],
+    )
+    old = {row: unit.points or 0 for unit, row in rows.items()}
+    new = {row: cast(float, columns["points"] or 0) for row, columns in zip(origin.rows, meant, strict=True)}
+    cells = {rows[unit]: values for unit, values in wanted.items()}
+    files = _Files(origin, path, cells, option_points, list(changed_totals(origin, old, new)))
     try:
-        written = roster_in(content, path, [origin.header.kind], how)
+        written = roster_in(files.content, path, [origin.header.kind], files.reading)
     except (RosterError, FileError) as error:
         raise OutputError(f"{path} was not written, because it would not load again.\n{error}") from error
-    meant = [_after(unit, wanted.get(unit, {})) for unit in roster]
     meant_points = [option_points.get(unit, unit.listing.option.points) for unit in roster.options]
     written_points = [unit.listing.option.points for unit in written.options]
     if [unit.columns() for unit in written] != meant or written_points != meant_points:
         raise OutputError(f"{path} was not written, because it would load as another roster. Write to an xlsx file.")
-    for name, document in beside.items():
-        write_whole(cast(Path, document.path), document.content)
-        if name not in origin.others or origin.others[name].path != document.path:
-            warnings.warn(f"wrote {document.path} too. Give it with --{name}.", RosterWarning, stacklevel=3)
-    write_whole(path, content)
-    _warn_of_formulas(origin, path, edits)
+    contents = {cast(Path, each.path): each.content for each in files.beside.values()} | {path: files.content}
+    write_together(contents, in_place=contents if is_same_file(path, origin.path) else ())
+    for note in files.notes():
+        warnings.warn(note, RosterWarning, stacklevel=3)
     return written
+
+
+def check_target(path: Path, origin: Origin | None, *, overwrite: bool, remedy: str = "overwrite=True") -> None:
+    """Refuse a place that a roster cannot, or should not, be written to. With an `origin`, any points may change."""
+    _check_places(path, origin, overwrite=overwrite, remedy=remedy)
+    if origin:
+        _Files(origin, path, {row: {"points": 1} for row in origin.rows}, dict.fromkeys(origin.option_lines, 1), [])
+
+
+class _Files:
+    """The `content` of a roster's file and the tables `beside` it, before any is written. `cells` are by row."""
+
+    def __init__(
+        self,
+        origin: Origin,
+        path: Path,
+        cells: Mapping[int, Mapping[str, Value]],
+        option_points: Mapping[Unit, float | None],
+        totals: Sequence[Total],
+    ) -> None:
+        self._origin, self._path, header = origin, path, origin.header
+        self._own, self._is_patched = Revision(Document(*origin[:3])), _is_patched(origin, path)
+        self._options = Revision(origin.others["options"]) if "options" in origin.others else self._own
+        for row, values in cells.items():
+            for column, value in values.items():
+                self._own.put(header.sheet, row, header.number, header.columns, column, value)
+        for unit, points in option_points.items():
+            table = (line := origin.option_lines[unit]).table
+            self._options.put(table.sheet, line.number, table.number, table.columns, "points", points)
+        self._typed_totals = self._with_totals(totals)
+        self._places = places_beside(origin, path)
+        self._revisions = {self._options: self._places.get("options", path), self._own: path}
+        for revision, place in self._revisions.items():
+            revision.follow_formulas(cells_read(origin, revision.document))
+            if revision.replaced and is_same_file(place, revision.document.path):
+                raise OutputError(
+                    f"{place} would lose its formulas in {in_brief(revision.replaced)}. "
+                    "Write to another file, in which they become plain values."
+                )
+        self.content = self._own.patched() if self._is_patched else self._as_values()
+        self.beside = {name: self._table(name, place) for name, place in self._places.items()}
+
+    @property
+    def reading(self) -> Reading:
+        """How to read them again. A workbook of options may hold other tables too."""
+        origin, sheet = self._origin, self._origin.header.sheet.name
+        tables = {
+            name: next((new for new in self.beside.values() if is_same_file(new.path, old.path)), old)
+            for name, old in origin.others.items()
+        }
+        if self._is_patched:
+            return Reading(sheet or None, origin.encoding, **tables | self.beside)
+        from warodds.rosters.sheets.xlsx_new import allowed_name
+
+        return Reading(allowed_name(sheet) if self._is_workbook else None, None, **tables | self.beside)
+
+    def notes(self) -> Iterator[str]:
+        origin, path = self._origin, self._path
+        for name, place in self._places.items():
+            if name not in origin.others or origin.others[name].path != place:
+                yield f"wrote {place} too. Give it with --{name}."
+        if not self._is_patched and origin.book.format in ("xlsx", "ods"):
+            kept = "every sheet's values" if self._is_workbook else "this sheet's values"
+            yield f"{path} has {kept}, but no formulas or formatting."
+        for revision, place in self._revisions.items():
+            has_formulas = self._is_patched if revision is self._own else bool(revision.document.book.patched)
+            if has_formulas and revision.replaced:
+                yield f"{place} has plain values in place of the formulas in {in_brief(revision.replaced)}."
+            if revision.emptied:
+                fate = "A spreadsheet works them out on opening it." if has_formulas else "They are left out."
+                yield f"{place}: the changes may outdate the saved values in {in_brief(revision.emptied)}. {fate}"
+        for total in self._typed_totals:
+            yield f"{path}: the total in {in_brief([total.address])} stays as typed. The sum is now {total.points:g}."
+
+    @property
+    def _is_workbook(self) -> bool:
+        return self._path.suffix.lower() in WORKBOOKS
+
+    def _with_totals(self, totals: Sequence[Total]) -> list[Total]:
+        """Bring them up to date. A patched file keeps its formulas, and the labelled totals, which are returned."""
+        as_typed = []
+        for total in totals:
+            if self._is_patched and self._own.cell_at(total.address).formula:
+                continue
+            if self._is_patched and total.labelled:
+                as_typed.append(total)
+            else:
+                self._own.values[total.address] = total.points
+        return as_typed
+
+    def _as_values(self) -> bytes:
+        origin = self._origin
+        if self._is_workbook and (large := [each.name for each in origin.book.sheets if each.problem]):
+            raise OutputError(f"the sheet {quoted(large[0])} is too large to copy. Write to a csv file.")
+        sheets = [
+            _with_numbers(self._own.values_of(each), origin)
+            if each is origin.header.sheet
+            else self._own.values_of(each)
+            for each in (origin.book.sheets if self._is_workbook else [origin.header.sheet])
+        ]
+        return new_file(sheets, self._path.suffix.lower())
+
+    def _table(self, name: str, place: Path) -> Document:
+        origin = self._origin
+        (table, *more), own = (each for each in origin.tables if each.form.name == name), origin.others.get(name)
+        if own and own.book.patched:
+            content = self._options.patched()
+        elif more:
+            raise OutputError(f"{place} cannot hold several sheets of {name}. Write to an xlsx file.")
+        else:
+            content = new_file([(self._options if own else self._own).values_of(table.sheet)], place.suffix.lower())
+        book = open_book(content, lambda text: bool(table.form.column_named(text)), own and origin.encoding)
+        return Document(place, content, book)
 
 
 def places_beside(origin: Origin, path: Path) -> dict[str, Path]:
@@ -59,96 +174,44 @@ def places_beside(origin: Origin, path: Path) -> dict[str, Path]:
     places = {}
     for name in dict.fromkeys(table.form.name for table in origin.tables):
         own = origin.others.get(name)
-        if own is None and path.suffix.lower() not in WORKBOOKS:
+        if own is None and path.suffix.lower() not in WORKBOOKS and not _is_patched(origin, path):
             places[name] = path.with_stem(f"{path.stem}-{name}")
         elif own and name == "options":
-            suffix = own.path.suffix if own.path and own.book.patched else ".csv"
-            is_in_place = own.path and own.book.patched and origin.path and path.resolve() == origin.path.resolve()
-            places[name] = cast(Path, own.path) if is_in_place else path.with_name(f"{path.stem}-{name}{suffix}")
+            kept = own.path if own.book.patched else None
+            beside = path.with_name(f"{path.stem}-{name}{kept.suffix if kept else '.csv'}")
+            places[name] = kept if kept and is_same_file(path, origin.path) else beside
     return places
 
 
-def _tables_beside(origin: Origin, path: Path, option_edits: SheetEdits) -> dict[str, Document]:
-    documents = {}
-    for name, place in places_beside(origin, path).items():
-        tables, own = [table for table in origin.tables if table.form.name == name], origin.others.get(name)
-        if own and own.book.patched:
-            content = _patched(own.content, own.book, option_edits)
-        elif len(tables) > 1:
-            raise OutputError(f"{place} cannot hold several sheets of {name}. Write to an xlsx file.")
-        else:
-            content = new_file([_with_edits(tables[0].sheet, option_edits)], place.suffix.lower())
-        book = open_book(content, lambda text: bool(tables[0].form.column_named(text)), own and origin.encoding)  # noqa: B023
-        documents[name] = Document(place, content, book)
-    return documents
+def _is_patched(origin: Origin, path: Path) -> bool:
+    """Whether `path` gets the old file with some cells changed, and not a new one with its values."""
+    suffix = path.suffix.lower()
+    is_same_kind = origin.path is not None and suffix == origin.path.suffix.lower()
+    return bool(origin.book.patched) and (is_same_kind or (suffix in WORKBOOKS and origin.book.format == "xlsx"))
 
 
-def _option_edits(origin: Origin, points: Mapping[Unit, float | None]) -> SheetEdits:
-    edits: dict[int, tuple[Sheet, dict[tuple[int, int], Value]]] = {}
-    for unit, value in points.items():
-        line = origin.option_lines[unit]
-        sheet, own = edits.setdefault(id(line.table.sheet), (line.table.sheet, {}))
-        place = next((place for place, name in line.table.columns.items() if name == "points"), None)
-        if place is None:
-            place = max(max(row) for row in sheet.rows.values()) + 1
-            own[line.table.number, place] = "points"
-        _refuse_merged(sheet, line.number, place)
-        own[line.number, place] = value
-    return list(edits.values())
-
-
-def _patched(content: bytes, book: Book, edits: SheetEdits) -> bytes:
-    """With those of `edits` that are for its sheets. A book patches one sheet, so it is opened again for the next."""
-    places = {id(sheet): place for place, sheet in enumerate(book.sheets)}
-    for number, (sheet, own) in enumerate(each for each in edits if id(each[0]) in places):
-        book = open_book(content, bool) if number else book
-        assert book.patched
-        content = book.patched(book.sheets[places[id(sheet)]], own)
-    return content
-
-
-def _with_edits(sheet: Sheet, edits: SheetEdits) -> Sheet:
-    copy = deepcopy(sheet)
-    for (number, place), value in (item for each, own in edits if each is sheet for item in own.items()):
-        copy.rows[number].pop(place, None)
-        copy.put(number, place, cell_of(value))
-    return copy
-
-
-def _warn_of_formulas(origin: Origin, path: Path, edits: Edits) -> None:
-    """A stat that is worked out from a changed cell keeps its old value, and odds would rest on that."""
-    places = [(number, place) for number in origin.rows for place in origin.header.columns]
-    rows = origin.header.sheet.rows
-    stale = [
-        f"{column_letter(place)}{number}"
-        for number, place in places
-        if (number, place) not in edits and rows[number].get(place, Cell("")).formula
-    ]
-    if edits and stale:
-        cells = ", ".join(stale[:5]) + (" and others" if len(stale) > 5 else "")
-        remedy = "If they depend on what was changed, recalculate them in a spreadsheet."
-        warnings.warn(f"{path}: the formulas in {cells} keep their old values. {remedy}", RosterWarning, stacklevel=4)
-
-
-def check_target(path: Path, origin: Origin | None, *, overwrite: bool, remedy: str = "overwrite=True") -> None:
-    """Refuse a place that a roster cannot, or should not, be written to."""
+def _check_places(path: Path, origin: Origin | None, *, overwrite: bool, remedy: str) -> None:
     suffix = path.suffix.lower()
     same_kind = origin and origin.path and origin.book.patched and suffix == origin.path.suffix.lower()
     if suffix == ".ods":
         raise OutputError(f"warodds cannot write ods files. Write to {path.with_suffix('.xlsx')} instead.")
     if not same_kind and suffix not in (*SEPARATORS, ".xlsx"):
         raise OutputError(f"{quoted(str(path))} is not allowed. Give a name that ends in .xlsx, .csv or .tsv.")
-    for name, table in origin.others.items() if origin else ():
-        if table.path and table.path.resolve() == path.resolve():
-            raise OutputError(f"{path} holds the list's {name}, which would be lost. Choose another name.")
-    for each in (path, *(places_beside(origin, path).values() if origin else ())):
-        if each.exists() and not overwrite:
-            raise OutputError(f"{each} exists already. Choose another name, or give {remedy}.")
-        for read in [Document(*origin[:3]), *origin.others.values()] if origin else ():
-            with suppress(OSError):
-                if read.path and each.samefile(read.path) and each.read_bytes() != read.content:
-                    lost = "and those changes would be lost"
-                    raise OutputError(f"{each} has changed since it was read, {lost}. Read it again.")
+    is_in_place = origin is not None and is_same_file(path, origin.path)
+    if origin and is_in_place and not _is_patched(origin, path):
+        raise OutputError(f"{path} would keep only its values, since its name hides its format. Choose another name.")
+    read = {"units": Document(*origin[:3]), **origin.others} if origin else {}
+    for written, place in {"units": path, **(places_beside(origin, path) if origin else {})}.items():
+        held = {name: document for name, document in read.items() if is_same_file(place, document.path)}
+        if held and not (is_in_place and written in held):
+            raise OutputError(f"{place} holds the list's {next(iter(held))}, which would be lost. Choose another name.")
+        check_output(place, in_place=bool(held))
+        if Path(os.path.realpath(place)).exists() and not overwrite:
+            raise OutputError(f"{place} exists already. Choose another name, or give {remedy}.")
+        with suppress(OSError):
+            if held and place.read_bytes() != held[written].content:
+                lost = "and those changes would be lost"
+                raise OutputError(f"{place} has changed since it was read, {lost}. Read it again.")
 
 
 def _read_changes(roster: Roster[Any], changes: Changes) -> tuple[dict[Unit, dict[str, Plain | None]], dict[Unit, Any]]:
@@ -185,71 +248,17 @@ def _plain(unit: Unit, column: str, raw: object) -> Plain | None:
     return None if value is None else tidy(value) if isinstance(declared, Text) else declared.plain(value)
 
 
-def _after(unit: Unit, changes: Mapping[str, Plain | None]) -> dict[str, Plain | None]:
-    return unit.columns() | dict(changes)
-
-
-def _edits(roster: Roster[Any], wanted: Mapping[Unit, Mapping[str, Plain | None]]) -> Edits:
-    """A column that the file lacks is added after everything else in the sheet."""
-    header, rows = roster.origin.header, dict(zip(roster.units, roster.origin.rows, strict=True))
-    places = {name: place for place, name in header.columns.items()}
-    last_used = max(max(row) for row in header.sheet.rows.values())
-    edits: dict[tuple[int, int], Value] = {}
-    for unit, values in wanted.items():
-        for column, value in values.items():
-            if column not in places:
-                places[column] = last_used = last_used + 1
-                edits[header.number, last_used] = column
-            _refuse_merged(header.sheet, rows[unit], places[column])
-            edits[rows[unit], places[column]] = ("yes" if value else "no") if isinstance(value, bool) else value
-    return edits
-
-
-def _refuse_merged(sheet: Sheet, number: int, place: int) -> None:
-    if any(sheet.rows.get(row, {}).get(place, Cell("")).merged for row in (number, number + 1)):
-        raise OutputError(f"the cell {column_letter(place)}{number} is merged with others. Unmerge it, and try again.")
-
-
-def _content(origin: Origin, path: Path, edits: Edits, others: SheetEdits) -> tuple[bytes, str | None, str | None]:
-    """The file, and the sheet and encoding with which to read it."""
-    book, sheet, suffix = origin.book, origin.header.sheet, path.suffix.lower()
-    is_workbook = suffix in WORKBOOKS
-    same_suffix = origin.path is not None and suffix == origin.path.suffix.lower()
-    if book.patched and (same_suffix or (is_workbook and book.format == "xlsx")):
-        return _patched(origin.content, book, [(sheet, edits), *others]), sheet.name or None, origin.encoding
-    if book.format in ("xlsx", "ods"):
-        kept = "every sheet's values" if is_workbook else "this sheet's values"
-        warnings.warn(f"{path} has {kept}, but no formulas or formatting.", RosterWarning, stacklevel=4)
-    if is_workbook and (large := [each.name for each in book.sheets if each.problem]):
-        raise OutputError(f"the sheet {quoted(large[0])} is too large to copy. Write to a csv file.")
-    edited = _edited(origin, edits)
-    sheets = (
-        [edited if each is sheet else _with_edits(each, others) for each in book.sheets] if is_workbook else [edited]
-    )
-    return new_file(sheets, suffix), _name_in_a_workbook(sheet) if is_workbook else None, None
-
-
-def _name_in_a_workbook(sheet: Sheet) -> str:
-    from warodds.rosters.sheets.xlsx_new import allowed_name
-
-    return allowed_name(sheet.name)
-
-
-def _edited(origin: Origin, edits: Edits) -> Sheet:
-    """A copy of the roster's sheet, in which numbers that were typed as plain text have become numbers."""
-    sheet, kind = _with_edits(origin.header.sheet, [(origin.header.sheet, edits)]), origin.header.kind
-    for row in (sheet.rows[number] for number in origin.rows):
-        for place in origin.header.columns.keys() & row.keys():
+def _with_numbers(sheet: Sheet, origin: Origin) -> Sheet:
+    """The roster's sheet, in which numbers that were typed as plain text have become numbers."""
+    header = origin.header
+    for row in (sheet.rows.get(number, {}) for number in origin.rows):
+        for place in header.columns.keys() & row.keys():
             cell = row[place]
-            if isinstance(kind.column(origin.header.columns[place]), Text):
+            if isinstance(header.kind.column(header.columns[place]), Text):
                 row[place] = Cell(cell.shown or cell.text)
             elif (plain := typed_number(cell.text, ())) is not None:
                 row[place] = cell_of(plain)
     return sheet
-
-
-def cell_of(value: Value) -> Cell:
-    return Cell(value or "") if value is None or isinstance(value, str) else Cell(number_text(value), CellKind.NUMBER)
 
 
 def new_file(sheets: Sequence[Sheet], suffix: str, *, headed: bool = False) -> bytes:

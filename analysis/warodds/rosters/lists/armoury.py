@@ -9,6 +9,8 @@ from warodds.rosters.lists.tables import Form, Line
 from warodds.rosters.sheets.cells import Value
 from warodds.rosters.units import Unit
 
+MOST_COMPARISONS = 20_000
+
 
 class Outfit(NamedTuple):
     """What some names came to, and those that came to nothing."""
@@ -43,8 +45,19 @@ class Armoury:
         return Outfit((), tuple(names))
 
 
-def not_defined(kind: str, name: str, known: Iterable[str], flag: str) -> str:
-    names = list(known)
-    guess = closest(name, names)
-    hint = f"Did you mean {guess!r}?" if guess else "Add it to its table." if names else f"Give its table with {flag}."
-    return f"The {kind} is not defined, so it is not played. {hint}"
+class Glossary:
+    """The names that a table defines, and what to say of any other.
+
+    A guess looks at every name. So that a long list of slips is not slow to read, only the first ones get a guess.
+    """
+
+    def __init__(self, kind: str, names: Iterable[str], flag: str = "") -> None:
+        self._kind, self._names, self._flag = kind, list(names), flag
+        self._guesses: dict[str, str | None] = {}
+
+    def not_defined(self, name: str) -> str:
+        if name not in self._guesses and len(self._guesses) * len(self._names) < MOST_COMPARISONS:
+            self._guesses[name] = closest(name, self._names)
+        hint = "Correct it, or add it to its table." if self._names else f"Give its table with {self._flag}."
+        guess = self._guesses.get(name)
+        return f"The {self._kind} is not defined, so it is not played. {f'Did you mean {guess!r}?' if guess else hint}"

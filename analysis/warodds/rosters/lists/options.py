@@ -1,15 +1,17 @@
 """The table of options. Each makes another unit, such as `Trooper with Flamer`."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from warodds.errors import listed
+from warodds.errors import MOST_LISTED, listed
 from warodds.questions.inputs import Length
 from warodds.rosters.listing import Equipment, Option
 from warodds.rosters.lists import limits
-from warodds.rosters.lists.armoury import Armoury, not_defined
+from warodds.rosters.lists.armoury import Armoury, Glossary
 from warodds.rosters.lists.tables import Form, Line
+from warodds.rosters.names import by_any_name, name_key, not_found
 from warodds.rosters.sheets import notation
 from warodds.rosters.units import COMMON_SPELLINGS, Spelling, Unit
 
@@ -19,6 +21,7 @@ SPECIAL = Spelling(
     "regole speciali, zasady specjalne"
 )
 OPTION = Spelling("options, upgrade, upgrades, option name, opzione, opcja")
+NUMBER_IN_BRACKETS = re.compile(r'\s*\(\s*[+-]?\d+\s*[+"]?\s*\)$')
 
 
 class Change(Length):
@@ -37,22 +40,53 @@ def options_form(kind: type[Unit]) -> Form:
         **{"unit": Spelling(f"name, {COMMON_SPELLINGS['name'].headings}"), "option": OPTION},
         **{"points": COMMON_SPELLINGS["points"], "replaces": Spelling("instead of, sostituisce, zastepuje")},
         **{"weapons": WEAPONS, "special": SPECIAL, "max": limits.SPELLINGS["max"]},
+        "faction": COMMON_SPELLINGS["faction"],
     }
     spellings = ((stat.column, kind.spellings[stat.column]) for stat in kind.stats)
     changes = {name: each._replace(units={*each.units} - notation.OR_MORE) for name, each in spellings}
     return Form("options", own | changes, ("unit", "option"))
 
 
+class OptionReader:
+    """Finds whose each option is: by the unit's name, which may have its faction after it or in a column beside it."""
+
+    def __init__(self, units: Sequence[Unit], armoury: Armoury) -> None:
+        self._units, self._armoury = by_any_name(units), armoury
+        self._taken, self._glossary = set(self._units), Glossary("unit", map(str, units))
+        self._namesakes: dict[str, list[Unit]] = {}
+        for unit in units:
+            self._namesakes.setdefault(name_key(unit.bare_name), []).append(unit)
+
+    def unit_in(self, line: Line) -> Unit | None:
+        """There is none if the line does not say whose option it is, or gives it no name of its own."""
+        if (base := self._base_of(line)) is None:
+            return None
+        name = line.text("option")
+        if not name or (key := name_key(f"{base} with {name}")) in self._taken:
+            line.fault("option", "Give it a name that no other option of this unit has. It is skipped.")
+            return None
+        self._taken.add(key)
+        return _with_option(base, name, line, self._armoury)
+
+    def _base_of(self, line: Line) -> Unit | None:
+        name, faction = line.text("unit"), line.text("faction")
+        base = self._units.get(name_key(f"{name} ({faction})")) or self._units.get(name_key(name))
+        if base is None and (alike := self._namesakes.get(name_key(name))):
+            line.fault("unit", f"{not_found('The unit', name, alike[:MOST_LISTED])} The option is skipped.")
+        elif base is None:
+            line.fault("unit", self._glossary.not_defined(name))
+        elif faction and base.faction and name_key(faction) != name_key(base.faction):
+            line.note("faction", f"The option goes to {base}, whose faction is {base.faction}.")
+        return base
+
+
 def unit_with_option(line: Line, known: Mapping[str, Unit], armoury: Armoury) -> Unit | None:
-    """`known` has every name so far, in lower case. There is no such unit if the line does not say whose it is."""
-    bases = {key: unit for key, unit in known.items() if not unit.listing.option}
-    base, name = bases.get(line.text("unit").casefold()), line.text("option")
-    if base is None:
-        line.fault("unit", not_defined("unit", line.text("unit"), map(str, bases.values()), ""))
-        return None
-    if not name or f"{base} with {name}".casefold() in known:
-        line.fault("option", "Give it a name that no other option of this unit has. It is skipped.")
-        return None
+    reader = OptionReader([each for each in dict.fromkeys(known.values()) if not each.listing.option], armoury)
+    reader._taken |= known.keys()
+    return reader.unit_in(line)
+
+
+def _with_option(base: Unit, name: str, line: Line, armoury: Armoury) -> Unit:
     unread = line.unread()
     option = Option(
         base,
@@ -65,13 +99,24 @@ def unit_with_option(line: Line, known: Mapping[str, Unit], armoury: Armoury) ->
     listing = replace(
         own,
         weapons=(*_kept(line, own.weapons), *weapons.played),
-        special=tuple({each.name.partition("(")[0]: each for each in (*own.special, *special.played)}.values()),
+        special=_with_rules(own.special, special.played),
         option=option,
     )
     unplayed = (*own.unplayed, *weapons.unplayed, *special.unplayed, *unread, *[name] * line.spoilt)
     points = None if base.points is None or option.points is None else max(base.points + option.points, 0)
     given = {"name": f"{base} with {name}", "points": points, "listing": replace(listing, unplayed=unplayed)}
     return type(base)({**changed.given, **given})
+
+
+def _with_rules(own: Sequence[Equipment], gained: Sequence[Equipment]) -> tuple[Equipment, ...]:
+    """`Tough(2)` takes the place of `Tough(1)`. Names that differ in anything but that number are different rules."""
+    replaced = set(map(_without_number, gained))
+    kept = [each for each in own if each in gained or _without_number(each) not in replaced]
+    return tuple(dict.fromkeys([*kept, *gained]))
+
+
+def _without_number(rule: Equipment) -> str:
+    return NUMBER_IN_BRACKETS.sub("", rule.name).casefold()
 
 
 def _kept(line: Line, weapons: tuple[Equipment, ...]) -> list[Equipment]:

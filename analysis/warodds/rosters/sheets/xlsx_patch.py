@@ -13,10 +13,11 @@ from openpyxl.utils.cell import coordinate_to_tuple
 from openpyxl.worksheet.cell_range import CellRange
 
 from warodds.errors import OutputError
+from warodds.rosters.sheets.addresses import Address
 from warodds.rosters.sheets.cells import Edits, Sheet, Value, column_letter, number_text
+from warodds.rosters.sheets.xlsx_formulas import Formulas
 from warodds.rosters.sheets.xlsx_parts import (
     CONTENT_TYPES,
-    FORMULA,
     Parts,
     addressed_rows,
     column_of,
@@ -36,7 +37,7 @@ def patched_xlsx(content: bytes, sheet: Sheet, edits: Edits) -> bytes:
     result = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(content)) as archive, zipfile.ZipFile(result, "w") as copy:
         parts = Parts(archive)
-        changed = _changed_parts(parts, parts.sheets[sheet.name], edits)
+        changed = _changed_parts(parts, sheet.name, edits)
         for name, entry in parts.entries.items():
             data = changed[name] if name in changed else parts[name]
             if data is not None:
@@ -44,13 +45,22 @@ def patched_xlsx(content: bytes, sheet: Sheet, edits: Edits) -> bytes:
     return result.getvalue()
 
 
-def _changed_parts(parts: Parts, sheet_part: str, edits: Edits) -> dict[str, bytes | None]:
-    root, workbook = parsed(parts[sheet_part]), str(parts.workbook)
+def _changed_parts(parts: Parts, sheet: str, edits: Edits) -> dict[str, bytes | None]:
+    sheet_part, workbook, found = parts.sheets[sheet], str(parts.workbook), Formulas(parts)
+    outdated = found.depending_on(Address(sheet, *place) for place in edits)
+    roots = {name: parsed(parts[parts.sheets[name]]) for name in {sheet, *(each.sheet for each in outdated)}}
+    root = roots[sheet]
     formulas = len(root.findall(".//{*}f"))
     _edit_cells(root, edits)
-    changed: dict[str, bytes | None] = {sheet_part: serialised(root), **dict(widened_tables(parts, sheet_part, edits))}
-    if any(FORMULA.search(parts[name]) for name in parts.sheets.values()):
+    for name, each in roots.items():
+        _forget_values(each, name, outdated)
+    changed: dict[str, bytes | None] = {parts.sheets[name]: serialised(each) for name, each in roots.items()}
+    changed |= widened_tables(parts, sheet_part, edits)
+    if found.cells:
         changed[workbook] = _recalculating(parts[workbook])
+    for name in parts.entries.keys() & parts.related(workbook, "/pivotCacheDefinition").values():
+        (pivot := parsed(parts[name])).set("refreshOnLoad", "1")
+        changed[name] = serialised(pivot)
     chains = parts.related(workbook, "calcChain").values()
     if len(root.findall(".//{*}f")) < formulas and chains:
         # Excel calls a file damaged if this list names a cell with no formula, and rebuilds the list if it is absent.
@@ -66,14 +76,11 @@ def _sibling_tag(element: Any, name: str) -> str:
 def _edit_cells(root: Any, edits: Edits) -> None:
     rows = addressed_rows(root)
     merges = [CellRange(each.get("ref")) for each in root.iterfind("{*}mergeCells/{*}mergeCell")]
-    arrays = [CellRange(each.get("ref")) for each in root.iterfind(".//{*}f[@ref]") if each.get("t") != "shared"]
     for (number, column), value in edits.items():
         cell = _cell_at(rows[number], number, column)
         address = cell.get("r")
         if any(address in merged for merged in merges):
             raise OutputError(f"the cell {address} is merged with others. Unmerge it, and try again.")
-        if filled := [each.coord for each in arrays if address in each and each.coord != address]:
-            raise OutputError(f"the cell {address} has a formula that fills {filled[0]}. Replace it by values.")
         _release_formula(root, cell)
         _set_value(cell, value)
     _widen(root, max(column for _, column in edits))
@@ -115,6 +122,15 @@ def _set_value(cell: Any, value: Value) -> None:
         etree.SubElement(cell, _sibling_tag(cell, "v")).text = number_text(value)
 
 
+def _forget_values(root: Any, sheet: str, outdated: set[Address]) -> None:
+    """Any spreadsheet works out a formula that has no saved value. Not all of them check one that has."""
+    for number, row in addressed_rows(root).items():
+        for cell in (cell for cell in row.iterfind("{*}c") if (sheet, number, column_of(cell)) in outdated):
+            cell[:] = cell.findall("{*}f")
+            for name in ("t", "vm"):
+                cell.attrib.pop(name, None)
+
+
 def _widen(root: Any, column: int) -> None:
     """Some readers stop at the size that a sheet declares."""
     for dimension in root.iterfind("{*}dimension"):
@@ -125,7 +141,7 @@ def _widen(root: Any, column: int) -> None:
 
 
 def _recalculating(workbook: bytes) -> bytes:
-    """Saved values stay, so a total is out of date until the spreadsheet works it out again. Ask it to."""
+    """Ask Excel to work everything out as it opens the file."""
     root = parsed(workbook)
     settings = root.find("{*}calcPr")
     if settings is None:

@@ -12,7 +12,7 @@ from warodds.games.urban_war.limits import LARGEST_TEMPLATE, RANGE, SHOTS, STAT
 from warodds.games.urban_war.rules.skirmish.state import MOST_EFFECTS, MOST_WEAPONS
 from warodds.games.urban_war.spellings import SPELLINGS
 from warodds.questions.inputs import Length
-from warodds.rosters.lists.armoury import Armoury, Outfit, not_defined
+from warodds.rosters.lists.armoury import Armoury, Glossary, Outfit
 from warodds.rosters.lists.options import OPTION, SPECIAL
 from warodds.rosters.lists.tables import Form, Line
 from warodds.rosters.sheets import notation
@@ -45,12 +45,17 @@ class UrbanWarArmoury(Armoury):
     def __init__(self, lines: Mapping[str, Sequence[Line]]) -> None:
         self._rulebook, self._has_weapons = rulebook.Rulebook(lines.get("special", ())), "weapons" in lines
         self._outfits: dict[str, Outfit] = {}
-        self._names: dict[str, str] = {}
+        names: dict[str, str] = {}
         for line in lines.get("weapons", ()):
-            name = line.text("name")
-            if not name or name.casefold() in self._names:
+            key = line.text("name").casefold()
+            outfit = self._outfit(line, name := names.setdefault(key, line.text("name")))
+            if not name or self._outfits.get(key, outfit) != outfit:
                 line.fault("name", "Give it a name that no other weapon has.")
-            self._names[name.casefold()], self._outfits[name.casefold()] = name, self._outfit(line, name)
+                outfit = Outfit((), (name,))
+            elif key in self._outfits:
+                line.note("name", rulebook.REPEATED)
+            self._outfits[key] = outfit
+        self._glossary = Glossary("weapon", names.values(), "--weapons")
 
     def weapons(self, line: Line, unit: Any) -> Outfit:
         names = list({name.casefold(): name for name in line.names("weapons")}.values())
@@ -73,7 +78,7 @@ class UrbanWarArmoury(Armoury):
     def _named(self, line: Line, name: str) -> Outfit:
         outfit = self._outfits.get(name.casefold(), Outfit((), (name,)))
         if name.casefold() not in self._outfits:
-            line.note("weapons", not_defined("weapon", name, self._names.values(), "--weapons"), name)
+            line.note("weapons", self._glossary.not_defined(name), name)
         return outfit
 
     def _outfit(self, line: Line, name: str) -> Outfit:

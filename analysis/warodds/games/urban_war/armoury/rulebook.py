@@ -1,12 +1,14 @@
 """The table of special rules, in which a unit or a weapon looks up its names."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 
 from warodds.engine.working import label_number
 from warodds.games.urban_war.armoury.effects import SlipError, read_effect
 from warodds.games.urban_war.armoury.equipment import SpecialRule
-from warodds.rosters.lists.armoury import not_defined
+from warodds.games.urban_war.rules.special import Effect
+from warodds.rosters.lists.armoury import Glossary
 from warodds.rosters.lists.tables import Form, Line
 from warodds.rosters.sheets import notation
 from warodds.rosters.units import Spelling
@@ -28,6 +30,12 @@ X = re.compile(r"(?<![^\W\d])[xX]\b")
 WITH_X = re.compile(r"(.+?)(?: ?[(\[] ?x ?[+\"]? ?[)\]]|[ :]+x\+?)", re.IGNORECASE)
 WITH_NUMBER = re.compile(r"(.+?)(?: ?[(\[] ?|[ :]+)([+-]?\d{1,3}) ?[+\"]? ?[)\]]?")
 TRIED_FOR_X = ("2", "10")
+REPEATED = "It repeats an earlier row, and counts once."
+LETTER = r"[^\W\d_]"
+LAYOUT = re.compile(rf"[.:()\[\]\"“”_]|(?<={LETTER}) ?[{re.escape(notation.DASHES)}] ?(?={LETTER})")
+"""It never tells two names apart. Any other mark does, as in `Keen` and `Keen†`."""
+PUNCTUATION = re.compile(r"[!?'/&,;]")
+"""A unit may leave it out of a name, if only one rule can be meant."""
 
 
 class Rulebook:
@@ -37,7 +45,7 @@ class Rulebook:
         self._names: dict[str, str] = {}
         self._lines: dict[str, list[Line]] = {}
         self._with_x: set[str] = set()
-        key = ""
+        key, stated = "", set[tuple[str, tuple[Effect | None, ...]]]()
         for line in lines:
             if typed := line.text("rule"):
                 name = match[1] if (match := WITH_X.fullmatch(typed)) else typed
@@ -46,8 +54,16 @@ class Rulebook:
                     self._with_x.add(key)
             else:
                 line.fault("rule", "Give the rule's name on each of its rows.")
-            self._lines.setdefault(key, []).append(line)
-            _check(line)
+            row = key, _meaning(line)
+            if row in stated and not line.spoilt:
+                line.note("rule", REPEATED)
+            else:
+                self._lines.setdefault(key, []).append(line)
+                stated.add(row)
+        self._unpunctuated: dict[str, list[str]] = defaultdict(list)
+        for key in self._names:
+            self._unpunctuated[_without_punctuation(key)].append(key)
+        self._glossary = Glossary("rule", self._names.values(), "--special")
 
     def rules_in(self, line: Line) -> tuple[list[SpecialRule], list[str]]:
         """Those that its `special` cell names, and the names that came to nothing."""
@@ -83,16 +99,28 @@ class Rulebook:
     def _parts(self, typed: str) -> tuple[str, str | None]:
         """A name that is defined as it stands wins over reading a number in it."""
         match = WITH_NUMBER.fullmatch(typed.replace("\N{MINUS SIGN}", "-"))
-        name, number = (match[1], match[2]) if match and _key(typed) not in self._names else (typed, None)
-        if _key(name) not in self._names:
-            raise SlipError("", not_defined("rule", name, self._names.values(), "--special"))
+        name, number = (match[1], match[2]) if match and not self._defined(typed) else (typed, None)
+        if not (key := self._defined(name)):
+            raise SlipError("", self._glossary.not_defined(name))
         if number and number.startswith("-") and typed[-1].isdigit():
             raise SlipError("", f"The - may be a dash or a minus. Write {name}({number[1:]}) or {name}({number}).")
-        return _key(name), number
+        return key, number
+
+    def _defined(self, name: str) -> str | None:
+        """The key of the rule that it stands for."""
+        if (key := _key(name)) in self._names:
+            return key
+        keys = self._unpunctuated.get(_without_punctuation(key), [])
+        return keys[0] if len(keys) == 1 else None
 
 
 def _key(name: str) -> str:
-    return " ".join(re.findall(r"-?\d+|[^\W\d_]+|[+*]", name.casefold())) or name
+    text = LAYOUT.sub(" ", name.casefold().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'"))
+    return " ".join(re.findall(rf"-?\d+|{LETTER}+|\S", text)) or name
+
+
+def _without_punctuation(key: str) -> str:
+    return " ".join(PUNCTUATION.sub("", key).split())
 
 
 def _cells(line: Line, number: str | None) -> dict[str, str]:
@@ -101,14 +129,16 @@ def _cells(line: Line, number: str | None) -> dict[str, str]:
     return cells | {"effect": re.sub(r"^\+ ?-", "-", signs)}
 
 
-def _check(line: Line) -> None:
-    """A row is at fault if it makes sense with neither a small X nor a large one."""
+def _meaning(line: Line) -> tuple[Effect | None, ...]:
+    """With a small X and with a large one. A row is at fault if it makes sense with neither."""
     line.unread("who", "when")
-    slips = []
+    effects, slips = list[Effect | None](), []
     for number in TRIED_FOR_X:
         try:
-            read_effect(_cells(line, number))
+            effects.append(read_effect(_cells(line, number)))
         except SlipError as slip:
+            effects.append(None)
             slips.append(slip)
-    if len(slips) == len(TRIED_FOR_X) and not line.spoilt:
+    if not any(effects) and not line.spoilt:
         line.fault(*slips[0].args)
+    return tuple(effects)

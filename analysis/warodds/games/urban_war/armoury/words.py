@@ -60,6 +60,7 @@ VOCABULARY = (
     ("Special rules", "when", "large target, or target in cover", "SZ 4 or more; cover against this shot"),
     ("Special rules", "text", "Anything", "Your own wording, for cards"),
     ("Options", "unit, option", "Trooper, Flamer", "A model takes one option at most: Trooper with Flamer"),
+    ("Options", "faction", "The unit's, or nothing", "Needed only where two factions have a unit of that name"),
     ("Options", "points", "A number", "What it adds to the unit's points"),
     ("Options", "replaces", "Rifle", "Weapons that the model gives up"),
     ("Options", "weapons, special", "As for a unit", "What it gains"),
