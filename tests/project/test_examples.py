@@ -19,11 +19,6 @@ from support import EXAMPLES, ROOT
 pytestmark = pytest.mark.usefixtures("shared_fights")
 
 PAGES = sorted([*ROOT.glob("[CR]*.md"), ROOT / "reports" / "README.md", *(ROOT / "docs").glob("*.md")])
-    ROOT / "README.md",
-    ROOT / "CHANGELOG.md",
-    ROOT / "reports" / "README.md",
-    *sorted((ROOT / "docs").glob("*.md")),
-]
 
 
 def blocks(page, language):
