@@ -4,7 +4,7 @@ import pytest
 from pypdf import PdfReader
 
 from pricing import counters
-from support import AWKWARD_NAMES, write_roster
+from support import AWKWARD_NAMES, URBAN_WAR_HEADER, write_roster
 from warodds import read_roster
 
 
@@ -79,6 +79,30 @@ def test_sixty_long_names_run_on_and_lose_no_row(pages, tmp_path):
     names = [f"Grand Marshal of the Outer Reaches, Wing{number}X" for number in range(60)]
     text = text_of(pages(write_roster(tmp_path / "own.csv", names)))
     assert all(text.count(name) >= 61 for name in names)
+
+
+def numbered_words(count):
+    return [f"w{number}x" for number in range(count)]
+
+
+@pytest.mark.parametrize("count", [900, 1000, 1050, 1100, 3000])
+def test_a_long_rule_runs_on_and_loses_no_word(pages, tmp_path, count):
+    """The shorter ones end near the foot of a column, where the table after them has no room to start."""
+    units = f"{URBAN_WAR_HEADER},special\nOne,3,4,4,4,1,6,2,4,0,0,24,4,1,Keen\nTwo,3,4,4,4,1,6,2,4,0,0,24,4,1,"
+    (tmp_path / "units.csv").write_text(units)
+    (tmp_path / "special.csv").write_text(
+        f"rule,who,test,effect,text\nKeen,self,shoot,+1,{' '.join(numbered_words(count))}"
+    )
+    text = text_of(pages(tmp_path / "units.csv", "--special", tmp_path / "special.csv"))
+    assert re.findall(r"w\d+x", text) == numbered_words(count)
+    assert "Two 30% 30% 15% 25% 25%" in text  # with the rule it hits on 5+, and either wounds on 6+
+
+
+@pytest.mark.parametrize("count", [240, 260, 1500])
+def test_a_long_name_is_whole_on_its_own_card_and_beside_its_figures_on_another(pages, tmp_path, count):
+    text = text_of(pages(write_roster(tmp_path / "own.csv", ["One", " ".join(numbered_words(count))])))
+    assert all(text.count(word) == 2 for word in numbered_words(count)[50:])
+    assert text.count("25% 25% 13% 25% 25%") == 2
 
 
 def test_cards_are_only_ever_a_pdf(cli, tmp_path):

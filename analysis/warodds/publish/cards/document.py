@@ -49,6 +49,8 @@ PAPERS = {"a4": A4, "letter": LETTER}
 MARGIN, GUTTER, INSET = 12 * mm, 6 * mm, 3
 LEAST_COLUMN, LEAST_NAMES = 24, 60
 MOST_UNITS = 150
+LONGEST_REPEAT = 120
+"""Letters of a name in the headings that repeat in each column. The top of the card has it whole."""
 
 
 def cards_pdf(
@@ -131,14 +133,18 @@ def _sides() -> list[Any]:
 
 
 def _boxed(content: Sequence[Any], width: float, closed: str) -> Any:
+    """A box that is longer than a column runs on into the next."""
     padding = [(f"{side}PADDING", (0, 0), (-1, -1), INSET) for side in ("TOP", "BOTTOM", "RIGHT")]
-    return table([[content]], [width], [*_sides(), *padding, (f"LINE{closed}", (0, 0), (-1, -1), 0.5, RULE)])
+    return table(
+        [[content]], [width], [*_sides(), *padding, (f"LINE{closed}", (0, 0), (-1, -1), 0.5, RULE)], splitInRow=1
+    )
 
 
 def _versus_table(unit: Unit, versus: Versus, figures: CardFigures, width: float) -> Any:
     """If it runs on into the next column, its headings repeat there, with the unit's name."""
     columns = [(heading, chances) for group in versus.groups.values() for heading, chances in group.items()]
-    titles: list[Any] = [words(say("{name} against", name=unit.name), SMALL)]
+    name = unit.name[:LONGEST_REPEAT] + "\N{HORIZONTAL ELLIPSIS}" * (len(unit.name) > LONGEST_REPEAT)
+    titles: list[Any] = [words(say("{name} against", name=name), SMALL)]
     commands: list[Any] = [("SPAN", (0, 0), (0, 1)), ("LINEBELOW", (0, 1), (-1, 1), 0.5, RULE)]
     for title, group in versus.groups.items():
         first, last = len(titles), len(titles) + len(group) - 1
@@ -152,7 +158,9 @@ def _versus_table(unit: Unit, versus: Versus, figures: CardFigures, width: float
     spare = min((width - LEAST_NAMES - 20 - sum(widths)) / len(widths), 16)
     widths = [each + max(spare, 0) for each in widths]
     commands += [("ROWBACKGROUNDS", (0, 2), (-1, -1), [white, STRIPE]), ("LINEABOVE", (0, 0), (-1, 0), 0.25, RULE)]
-    return table([titles, headings, *rows], [width - sum(widths), *widths], [*_sides(), *commands], repeatRows=2)
+    return table(
+        [titles, headings, *rows], [width - sum(widths), *widths], [*_sides(), *commands], repeatRows=2, splitInRow=1
+    )
 
 
 def _column_width(heading: str, figures: Sequence[str]) -> float:
