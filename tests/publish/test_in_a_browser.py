@@ -3,6 +3,7 @@
 import random
 import re
 from dataclasses import replace
+from itertools import permutations
 from typing import NamedTuple
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
@@ -85,6 +86,16 @@ def written(folder, rosters, games=None):
     return folder / "explorer.html"
 
 
+@pytest.fixture(scope="module")
+def bundled(tmp_path_factory):
+    rosters = {name: read_roster(name) for name in ("urban-war-army-list", "white-star-rising")}
+    return written(tmp_path_factory.mktemp("bundled"), rosters)
+
+
+def swaps(page):
+    return page.locator("#swaps p").all_inner_texts()
+
+
 def assert_shows(text, chance):
     if chance in (0, 1) or not 0.001 <= chance <= 0.999:
         assert text == {0: "0%", 1: "100%"}.get(chance, "<0.1%" if chance < 0.5 else ">99.9%")
@@ -141,8 +152,8 @@ def set_at_once(page, wanted):
     page.evaluate(script, wanted)
 
 
-def test_every_question_agrees_with_the_engine(visit, report):
-    page, dice, compared = visit(report / "explorer.html"), random.Random(1), 0
+def test_every_question_agrees_with_the_engine(visit, bundled):
+    page, dice, compared = visit(bundled), random.Random(1), 0
     for game in range(2):
         page.select_option("#game", index=game)
         for topic in range(page.locator("#topic option").count()):
@@ -157,29 +168,29 @@ def test_every_question_agrees_with_the_engine(visit, report):
     assert compared >= 40
 
 
-def test_by_keyboard_alone_and_then_from_the_link(visit, report):
-    page = visit(report / "explorer.html")
+def test_by_keyboard_alone_and_then_from_the_link(visit, bundled):
+    page = visit(bundled)
     for key in ["Tab", "Tab", "Tab", "ArrowDown", "ArrowDown", "Tab", "Space", "Tab", "Tab", "ArrowDown", "ArrowDown"]:
         page.keyboard.press(key)
     assert page.evaluate("document.activeElement.id") == "input-2-sh"
     assert headlines(page) == ["60.0%", "80.0%"]  # SH 5 and SH 7, from the printed table
     first, second = (figure.bounding_box() for figure in page.locator("#figures strong").all())
     assert (first["y"], fits_the_screen(page)) == (second["y"], True)
-    shared = visit(report / "explorer.html", "#" + urlsplit(page.url).fragment)
+    shared = visit(bundled, "#" + urlsplit(page.url).fragment)
     assert shared.locator("main").inner_text() == page.locator("main").inner_text()
     assert not shared.locator("#stale").is_visible()
 
 
-def test_every_control_has_a_name_and_the_odds_stay_in_view(visit, report):
-    page = visit(report / "explorer.html", "#game=white-star-rising&question=barrage&compare=yes")
+def test_every_control_has_a_name_and_the_odds_stay_in_view(visit, bundled):
+    page = visit(bundled, "#game=white-star-rising&question=barrage&compare=yes")
     named = "each => each.every(one => one.ariaLabel || [...one.labels].some(label => label.innerText.trim()))"
     assert page.eval_on_selector_all("select, input", named)
     page.locator("#input-2-stack").focus()
     assert 0 <= page.locator("#figures").bounding_box()["y"] < page.locator("#input-2-stack").bounding_box()["y"]
 
 
-def test_a_link_that_names_what_is_not_there_says_so(visit, report):
-    page = visit(report / "explorer.html", "#question=hit&sh=99&band=%3Cimg%20src%3Dx%3E&%zz")
+def test_a_link_that_names_what_is_not_there_says_so(visit, bundled):
+    page = visit(bundled, "#question=hit&sh=99&band=%3Cimg%20src%3Dx%3E&%zz")
     assert page.locator("#stale code").all_inner_texts() == ["sh=99", "band=<img src=x>", "%zz"]
     page.evaluate("location.hash = 'question=wound&st=6&t=4'")
     page.locator("#stale").wait_for(state="hidden")
@@ -236,8 +247,8 @@ def test_a_reason_is_in_the_pages_language_and_names_are_text(visit, in_polish):
 
 
 @on_a_phone
-def test_each_situation_gives_its_own_reason_and_hides_no_control(visit, report):
-    page = visit(report / "explorer.html", "#attacker=Militia&band=long&2.moved&2.overwatch")
+def test_each_situation_gives_its_own_reason_and_hides_no_control(visit, bundled):
+    page = visit(bundled, "#attacker=Militia&band=long&2.moved&2.overwatch")
     assert [each.split(" \N{EN DASH} ") for each in reasons(page)] == [
         ["Situation 1", "band: long is out of range; Militia cannot reach past 24 inches."],
         ["Situation 2", "overwatch cannot go with moved: a model on overwatch has not moved."],
@@ -254,8 +265,8 @@ def test_each_situation_gives_its_own_reason_and_hides_no_control(visit, report)
 
 
 @on_a_phone
-def test_what_was_set_outlasts_the_question_and_the_game(visit, report):
-    page = visit(report / "explorer.html", "#game=naw&attacker=Tiger&2.terrain=city")
+def test_what_was_set_outlasts_the_question_and_the_game(visit, bundled):
+    page = visit(bundled, "#game=naw&attacker=Tiger&2.terrain=city")
 
     def after(**chosen):
         for name, label in chosen.items():
@@ -264,7 +275,7 @@ def test_what_was_set_outlasts_the_question_and_the_game(visit, report):
 
     page.check("#input-2-concealed")
     fire = after(defender="M10", terrain="rough")
-    assault = {"1-attacker": "Tiger", "2-attacker": "Tiger", "1-defender": "M10", "1-terrain": "clear"}
+    assault = {"1-attacker": "Tiger", "2-attacker": "Tiger", "1-defender": "M10", "1-terrain": "rough"}
     assert after(topic="An assault").items() >= (assault | {"2-terrain": "city"}).items()
     strike = after(topic="An air strike", attacker="Stuka")
     assert strike.items() >= {"1-terrain": "rough", "1-concealed": False, "2-concealed": True}.items()
@@ -273,6 +284,50 @@ def test_what_was_set_outlasts_the_question_and_the_game(visit, report):
     page.select_option("#game", index=0)
     assert after(game=fire["game"]) == flak
     assert after(topic="Direct fire") == fire
+
+
+@on_a_phone
+def test_no_question_swaps_anything_but_a_unit_that_it_cannot_take_and_then_it_says_so(visit, bundled):
+    page, dice, told = visit(bundled), random.Random(1), 0
+    offered = "all => Object.fromEntries(all.map(one => [one.id.slice(6), [...one.options].map(each => each.text)]))"
+    for game in range(2):
+        page.select_option("#game", index=game)
+        for old, new in permutations(range(page.locator("#topic option").count()), 2):
+            set_at_once(page, [("topic", old)])
+            set_at_once(page, at_random(page, dice))
+            before = shown(page)
+            set_at_once(page, [("topic", new)])
+            after, menus = shown(page), page.eval_on_selector_all("#inputs select", offered)
+            for name in (name for name in before.keys() & after.keys() - {"topic"} if before[name] != after[name]):
+                assert (game, name) in {(1, "1-attacker"), (1, "1-defender")}
+                assert before[name] not in menus[name] or "Flak" in (before["topic"], after["topic"])
+                assert any(line.endswith(f": changed from {before[name]} to {after[name]}.") for line in swaps(page))
+                told += 1
+    assert told >= 10
+
+
+@on_a_phone
+def test_flak_keeps_its_gun_its_target_and_its_range_and_the_page_says_what_it_left_aside(visit, bundled):
+    page = visit(bundled, "#game=naw&question=air-strike&attacker=Stuka&aa=Wirbelwind&aa_band=extended&terrain=city")
+    assert swaps(page) == []
+    page.select_option("#topic", label="Flak")
+    assert shown(page).items() >= {"1-attacker": "Wirbelwind", "1-defender": "Stuka", "1-band": "extended"}.items()
+    assert swaps(page)[-1].endswith(": city is not used in this question.")
+    assert (len(swaps(page)), fits_the_screen(page)) == (3, True)
+    page.select_option("#input-1-band", "normal")
+    assert swaps(page) == []
+
+
+@on_a_phone
+def test_another_roster_says_what_it_swapped_and_which_inputs_it_has_no_room_for(visit, tmp_path, monkeypatch):
+    monkeypatch.setattr("warodds.publish.explorer.tables.MOST_CELLS", 60)
+    lists = {"few": ["One", "Two"], "more": ["One", "Three", "Four", "Five"]}
+    rosters = {key: read_roster(write_roster(tmp_path / f"{key}.csv", names)) for key, names in lists.items()}
+    page = visit(written(tmp_path, rosters), "#attacker=Two&cover=solid&2.attacker=One")
+    page.select_option("#game", index=1)
+    assert swaps(page)[0] == "Situation 1 \N{EN DASH} Shooter: changed from Two to One."
+    assert [line.partition(": ")[2] for line in swaps(page)[1:]] == ["solid is not used in this question."]
+    assert re.fullmatch(r"By default: .* short, .* none, .* no, .* no\.", page.inner_text("#held"))
 
 
 SPELLINGS = {
@@ -308,8 +363,8 @@ REFUSALS = {
 
 
 @on_a_phone
-def test_a_link_is_spelt_as_a_command_is_or_is_told_why_not(visit, report):
-    page = visit(report / "explorer.html")
+def test_a_link_is_spelt_as_a_command_is_or_is_told_why_not(visit, bundled):
+    page = visit(bundled)
     for loose, strict in SPELLINGS.items():
         held, refused = follow(page, strict)
         assert (refused, follow(page, loose)) == ([], (held, [])), loose

@@ -7,7 +7,11 @@ ALL = "all"
 
 
 class Topic(NamedTuple):
-    """`axes` has the inputs that matter most first. `start` is where it opens, for inputs that have no default."""
+    """`axes` has the inputs that matter most first. `start` is where it opens, for inputs that have no default.
+
+    Inputs of one name keep their value from topic to topic. So do those of one role: by default that is the name too,
+    and `roles` gives any other, as when the aircraft that attacks in a strike is the defender against flak.
+    """
 
     key: str
     title: str
@@ -15,3 +19,4 @@ class Topic(NamedTuple):
     axes: Mapping[str, Any]
     start: Mapping[str, object] = {}
     fixed: Mapping[str, object] = {}
+    roles: Mapping[str, str] = {}

@@ -59,7 +59,7 @@ def topic_table(game: Game, topic: Topic, distributions: Distributions) -> dict[
     reasons = {reason: -1 - at for at, reason in enumerate(each for each in distinct if isinstance(each, str))}
     codes = {each: reasons[each] if isinstance(each, str) else place(each) for each in distinct}
     numbered = [codes[cell] for cell in cells]
-    inputs = [_input(declared[name], values, topic.start.get(name)) for name, values in axes.items()]
+    inputs = [_input(declared[name], values, topic) for name, values in axes.items()]
     _start_where_there_is_an_answer(inputs, numbered)
     return {
         "key": topic.key,
@@ -68,6 +68,7 @@ def topic_table(game: Game, topic: Topic, distributions: Distributions) -> dict[
         "headline": say(question.headline.title),
         "note": rulings_line(solved[0].rulings, declared, question.house_rules),
         "inputs": inputs,
+        "held": _held_line([declared[name] for name in topic.axes if name not in axes]),
         "fixed": _fixed(topic, declared),
         "outcomes": list(map(_outcome, outcomes)),
         "cells": numbered,
@@ -103,10 +104,16 @@ def _affordable(topic: Topic, declared: Mapping[str, Input[Any]]) -> dict[str, A
     return axes
 
 
-def _input(declared: Input[Any], values: list[Plain], start: object) -> dict[str, Any]:
-    start = declared.plain(declared.default) if start is None and declared.default is not None else start
+def _held_line(held: Sequence[Input[Any]]) -> str:
+    defaults = [f"{input_title(each)} \N{EN DASH} {value_text(each.plain(each.default), each)}" for each in held]
+    return say("By default: {inputs}.", inputs=", ".join(defaults)) if held else ""
+
+
+def _input(declared: Input[Any], values: list[Plain], topic: Topic) -> dict[str, Any]:
+    start = topic.start.get(declared.name, None if declared.default is None else declared.plain(declared.default))
     return {
         **input_spellings(declared, values),
+        "role": topic.roles.get(declared.name, declared.name),
         "title": input_title(declared),
         "labels": [value_text(value, declared) for value in values],
         "start": values.index(start) if start in values else 0,

@@ -5,7 +5,7 @@ const { games, distributions } = JSON.parse(byId("tables").textContent);
 const words = JSON.parse(byId("words").textContent);
 const language = document.documentElement.lang;
 const lastAsked = new Map(); // each game's question
-let settings; // for each situation, all that has been set
+let histories; // one for each situation
 let state;
 
 function element(tag, properties, ...children) {
@@ -14,7 +14,8 @@ function element(tag, properties, ...children) {
   return made;
 }
 
-const say = (message, value) => message.replace(/[{]\w+[}]/, () => value);
+// It takes the value of a lone placeholder, or those of several by name.
+const say = (message, values) => message.replace(/[{](\w+)[}]/g, (_, name) => (typeof values === "object" ? values[name] : values));
 
 // Figures
 
@@ -64,7 +65,7 @@ function control(input, index, choices, side) {
   if (state.situations.length > 1) made.setAttribute("aria-label", `${input.title}, ${say(words.situation, side + 1)}`);
   made.onchange = () => change(() => {
     choices[index] = isYesNo ? input.values.indexOf(made.checked ? "yes" : "no") : made.selectedIndex;
-    settings[side].push(setting(state.game, input, choices[index]));
+    histories[side].push(setting(state.game, input, choices[index]));
   });
   return element("label", {}, made);
 }
@@ -77,6 +78,7 @@ function showInputs() {
     return element("div", { className: "input" }, title, ...controls);
   });
   byId("inputs").replaceChildren(...rows);
+  byId("held").textContent = state.topic.held;
 }
 
 function showTopics() {
@@ -131,10 +133,12 @@ function showProfiles() {
   byId("profiles").replaceChildren(...entries);
 }
 
+const ofSituation = (side, line) => `${say(words.situation, side + 1)} \u2013 ${line}`;
+
 function showReasons() {
   const reasons = state.situations.map(reasonFor);
   const isShared = reasons.every((reason) => reason === reasons[0]);
-  const lines = isShared ? [reasons[0]] : reasons.map((reason, side) => reason && `${say(words.situation, side + 1)} \u2013 ${reason}`);
+  const lines = isShared ? [reasons[0]] : reasons.map((reason, side) => reason && ofSituation(side, reason));
   byId("reasons").replaceChildren(...lines.filter(Boolean).map((line) => element("p", {}, line)));
 }
 
@@ -161,15 +165,34 @@ function showAnswers() {
 // Changes. A control that has the focus is never rebuilt, so that the keyboard keeps its place.
 
 function change(edit, ...redraws) {
+  byId("swaps").replaceChildren();
   edit();
   byId("stale").hidden = true;
   [...redraws, showAnswers, writeAddress].forEach((step) => step());
 }
 
 function open(game, topic) {
-  Object.assign(state, { game, topic });
+  const situations = histories.map((history) => choicesFor(game, topic, history));
+  showSwaps(game, topic, situations);
+  Object.assign(state, { game, topic, situations });
   lastAsked.set(game.name, topic.key);
-  state.situations = settings.map((made) => choicesFor(game, topic, made));
+  histories.forEach((history, side) => history.push(...topic.inputs.map((input, index) => setting(game, input, situations[side][index], false))));
+}
+
+// Not every value can carry over: a tank makes no air strike. The page then says which it changed or left aside.
+function showSwaps(game, topic, situations) {
+  const label = ({ input, place }) => input.labels[place];
+  const lines = situations.map((choices, side) => {
+    const earlier = state.game?.name === game.name && state.situations[side];
+    const dropped = earlier ? droppedFrom(state.topic, earlier, game, topic, histories[side]) : [];
+    return [
+      ...swapsIn(game, topic, choices, histories[side]).map(({ was, now }) => say(words.swapped, { input: now.input.title, was: label(was), now: label(now) })),
+      ...dropped.map((each) => say(words.dropped, { input: each.input.title, value: label(each) })),
+    ];
+  });
+  const isShared = (line) => lines.every((own) => own.includes(line));
+  const told = lines.flatMap((own, side) => own.map((line) => (isShared(line) ? line : ofSituation(side, line))));
+  byId("swaps").replaceChildren(...[...new Set(told)].map((line) => element("p", {}, line)));
 }
 
 function showRefusals(refusals) {
@@ -181,7 +204,7 @@ function showRefusals(refusals) {
 function start() {
   const link = readAddress();
   state = { atLeast: link.atLeast };
-  settings = link.settings;
+  histories = link.settings;
   open(link.game, link.topic);
   showRefusals(link.refusals);
   fill(byId("game"), games.map((game) => game.title), games.indexOf(state.game));
@@ -198,8 +221,8 @@ byId("game").onchange = ({ target }) => {
 byId("topic").onchange = ({ target }) => change(() => open(state.game, state.game.topics[target.selectedIndex]), showInputs);
 byId("at-least").onchange = ({ target }) => change(() => (state.atLeast = target.checked));
 byId("compare").onchange = ({ target }) => {
-  const [first] = settings;
-  settings = target.checked ? [first, [...first]] : [first];
+  const [first] = histories;
+  histories = target.checked ? [first, [...first]] : [first];
   change(() => open(state.game, state.topic), showInputs);
 };
 // A reason makes the headline taller, and a control that takes the focus must not be left under it.

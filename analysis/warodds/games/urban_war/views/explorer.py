@@ -1,4 +1,4 @@
-"""What the explorer can be asked of this game."""
+"""What the explorer can be asked of this game. An input offers the same values wherever it means the same."""
 
 from typing import Any
 
@@ -6,20 +6,19 @@ from warodds.language import say
 from warodds.rosters.roster import Roster
 from warodds.views.explorer import ALL, Topic
 
-MODIFIERS = range(-2, 3)
+MODIFIERS = range(-4, 5)
 MOST_UNITS = 150
 
 
 def topics(roster: Roster[Any]) -> list[Topic]:
     units, listed = [*roster, *roster.options][:MOST_UNITS], {"roster": roster}
-    shooters = [unit for unit in units if unit.longest_range]
     aim = {"sh": ALL, "band": ALL, "size": ALL}
     hit = aim | {"moved": ALL, "speculative": ALL, "panicked": ALL, "modifier": MODIFIERS}
-    overwatch = aim | {"size": [2, 4], "cd": ALL, "cal": ALL, "near_commander": ALL}
+    overwatch = aim | {"cd": ALL, "cal": ALL, "near_commander": ALL}
     blow = {"attacker_as": ALL, "defender_as": ALL, "charge": ALL, "panicked": ALL, "modifier": MODIFIERS}
     wound = {"st": ALL, "t": ALL, "charge": ALL, "modifier": MODIFIERS}
-    nerve = {"cd": ALL, "cal": ALL, "near_commander": ALL, "modifier": range(-4, 5)}
-    shot = {"attacker": shooters, "defender": units, "band": ALL, "cover": ALL, "moved": ALL, "overwatch": ALL}
+    nerve = {"cd": ALL, "cal": ALL, "near_commander": ALL, "modifier": MODIFIERS}
+    shot = {"attacker": units, "defender": units, "band": ALL, "cover": ALL, "moved": ALL, "overwatch": ALL}
     melee = {"attacker": units, "defender": units, "charge": ALL, "b_shocked": ALL}
     return [
         Topic("shot", say("A shooting attack"), "shot", shot, fixed=listed),
