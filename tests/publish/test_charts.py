@@ -169,9 +169,8 @@ def test_sixty_long_names(tmp_path, looks):
 
 
 @pytest.mark.parametrize("points", [None, [60, 45, 130, 180], [60, None, 0, 180]])
-@pytest.mark.usefixtures("rough_prices")
 def test_the_balance_charts(points):
-    result = balance(counters(points=points).assign(name=AWKWARD_NAMES[:4]), **QUICK)
+    result = balance(counters(points=points).assign(name=AWKWARD_NAMES[:4]), **QUICK | {"effort": "quick"})
     for ax in (plot.prices(result), plot.prices(result, lang="pl", width="12cm"), plot.matchups(result, lang="it")):
         assert set(AWKWARD_NAMES[:4]) <= set(words(ax))
         assert_readable(ax.figure)

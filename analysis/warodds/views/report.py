@@ -24,7 +24,7 @@ class ChartPlan(NamedTuple):
 
 @dataclass(frozen=True)
 class SweepPlan:
-    """One sweep of the question of that name, and its charts. One that `is_simulated` is checked against exact odds."""
+    """One sweep of the question of that name, and its charts of exact odds. One that `is_simulated` checks them."""
 
     question: str
     inputs: Mapping[str, object]
@@ -34,11 +34,17 @@ class SweepPlan:
 
 
 Frames = Mapping[str, "pd.DataFrame"]
-"""For each chart that was drawn, a row for each cell: the swept inputs, `value`, `low` and `high`."""
+"""For each chart that was drawn, a row for each cell: the swept inputs, `value`, `low` and `high`.
+
+Where the odds are known exactly, `exact` has the value as a fraction.
+"""
 
 
 class Priced(NamedTuple):
-    """A roster's fair points by name, and those in each variant, by what it varies and its name."""
+    """A roster's fair points by name, and those in each variant, by what it varies and its name.
+
+    In a variant, a unit that never breaks even has a price of 0 or infinity.
+    """
 
     roster: Roster[Any]
     fair: Mapping[str, Estimate]

@@ -6,20 +6,24 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.markers import CARETLEFTBASE, CARETRIGHTBASE
 from matplotlib.ticker import FixedLocator, NullLocator
 from matplotlib.transforms import ScaledTranslation
 
 from warodds.balance import Balance, Basis
 from warodds.game import game_title
-from warodds.language import all_of, localised, say, term
+from warodds.language import all_of, localised, phrase, say, term
 from warodds.publish.balance import definitions, figures, sentences, tables
 from warodds.publish.captions import file_name
 from warodds.publish.charts.frame import Chart, Size
 from warodds.publish.charts.heatmap import heatmap_layouts
 from warodds.publish.charts.style import LABEL_POINTS, Style, text_inches
 from warodds.publish.matrices import Matrix, Panel, Shows
+from warodds.questions import numbers
 
 WIDEST_RANGE = 8
+"""A range may reach 0 or infinity, so a bar stops at this many times the price, either way."""
+CUT_SHORT = phrase("An arrow marks a bar that is cut short. The whole range, in fair points: {ranges}.")
 TICK_STEPS = (
     (1, 1.1, 1.25, 1.5, 2, 3, 4, 5, 6, 7, 8, 9),
     (1, 1.25, 1.5, 2, 3, 4, 6, 8),
@@ -40,11 +44,19 @@ class PriceBars:
     @cached_property
     def rows(self) -> Any:
         units = self.result.units.dropna(subset="fair_points")
-        return units.iloc[np.argsort(units["gap"] if self.is_relative else -units["fair_points"], kind="stable")]
+        return units.iloc[
+            np.argsort((units["gap"] if self.is_relative else -units["fair_points"]).to_numpy(), kind="stable")
+        ]
 
     @property
     def is_relative(self) -> bool:
-        return bool((self.result.units.dropna(subset="fair_points")["points"] > 0).all())
+        priced = self.result.units.dropna(subset="fair_points")
+        return bool((priced["points"] > 0).all() and priced["gap"].notna().any())
+
+    @property
+    def _points(self) -> Any:
+        """Those that are held against the fair points. A unit that was not wholly played has no gap to draw."""
+        return self.rows["points"].where((self.rows["points"] > 0) & self.rows["gap"].notna())
 
     @property
     def inches(self) -> Size:
@@ -56,13 +68,9 @@ class PriceBars:
 
     def draw(self, ax: Axes, style: Style) -> None:
         rows, places, theme = self.rows, np.arange(len(self.rows)), style.theme
-        worth = rows["fair_points"]
-        fair, (low, high) = self._placed(worth), self._span(rows["low"], rows["high"])
-        least, most = self._span(
-            rows["range_low"].clip(lower=worth / WIDEST_RANGE), rows["range_high"].clip(upper=worth * WIDEST_RANGE)
-        )
+        fair, (low, high) = self._placed(rows["fair_points"]), self._span(rows["low"], rows["high"])
         if len(self.result.variants):
-            ax.hlines(places, least, most, theme.bar, lw=7 * style.scale, label=say("Over scenarios and tactics"))
+            self._draw_ranges(ax, style)
         dots: dict[str, Any] = {
             "fmt": "o",
             "ms": 2.5 * style.scale,
@@ -75,15 +83,38 @@ class PriceBars:
             tolerance = self.result.basis.tolerance
             ax.axvspan(1 - tolerance, 1 + tolerance, color=theme.faint, zorder=0, label=say("Tolerance"))
             ax.axvline(1, color=theme.ink, lw=0.5)
-        elif (own := rows["points"].where(rows["points"] > 0)).notna().any():
-            ax.plot(own, places, "D", mfc="none", color=theme.ink, label=say("Own points"))
+        elif self._points.notna().any():
+            ax.plot(self._points, places, "D", mfc="none", color=theme.ink, label=say("Own points"))
         self._label_points(ax, style)
         self._label_units(ax)
         under: Any = ax.transAxes + _lowered(ax, 0.5 * style.scale)
         ax.legend(loc="upper center", bbox_to_anchor=(0.5, 0), bbox_transform=under, ncols=2, borderaxespad=0)
 
+    def cut_short_line(self) -> str:
+        """The whole range of each bar that is cut short."""
+        rows = self.rows[np.any([is_cut for _, is_cut in self._range_ends], axis=0)]
+        ranges = (f"{row['name']} ({numbers.span(**figures.range_ends(row))})" for row in sentences.records(rows))
+        return say(CUT_SHORT, ranges=all_of(ranges)) if len(rows) else ""
+
+    @cached_property
+    def _range_ends(self) -> list[tuple[Any, Any]]:
+        """The lower ends of the bars in fair points, and then the upper ones, with whether each is cut short."""
+        worth, least, most = (self.rows[name] for name in ("fair_points", "range_low", "range_high"))
+        floor, ceiling = worth / WIDEST_RANGE, worth * WIDEST_RANGE
+        return [(least.clip(lower=floor), least < floor), (most.clip(upper=ceiling), most > ceiling)]
+
+    def _draw_ranges(self, ax: Axes, style: Style) -> None:
+        places, colour = np.arange(len(self.rows)), style.theme.bar
+        least, most = self._span(*(end for end, _ in self._range_ends))
+        ax.hlines(places, least, most, colour, lw=7 * style.scale, label=say("Over scenarios and tactics"))
+        arrows = (CARETRIGHTBASE, CARETLEFTBASE) if self.is_relative else (CARETLEFTBASE, CARETRIGHTBASE)
+        for (end, is_cut), arrow in zip(self._range_ends, arrows, strict=True):
+            if is_cut.any():
+                looks: dict[str, Any] = {"ls": "", "ms": 11 * style.scale, "mew": 0, "color": colour, "clip_on": False}
+                ax.plot(self._placed(end)[is_cut], places[is_cut], marker=arrow, **looks)
+
     def _placed(self, fair_points: Any) -> Any:
-        return self.rows["points"] / fair_points if self.is_relative else fair_points
+        return self._points / fair_points if self.is_relative else fair_points
 
     def _span(self, low: Any, high: Any) -> Any:
         return np.sort([self._placed(low), self._placed(high)], axis=0)
@@ -97,6 +128,8 @@ class PriceBars:
             fair = figures.points(row["fair_points"])
             if figures.is_blank(row["points"]):
                 return fair
+            if figures.is_blank(row["gap"]):
+                return f"{fair} ({say(row['verdict'])})"
             return f"{figures.own_points(row['points'])} \N{RIGHTWARDS ARROW} {fair} ({figures.change(row['gap'])})"
 
         return list(map(text, sentences.records(self.rows)))
@@ -137,7 +170,8 @@ def round_ticks(low: float, high: float) -> list[float]:
 def price_chart(result: Balance, title: str = "") -> Chart:
     title = title or say("Fair points: {roster}", roster=file_name(result.basis.roster))
     note = say(definitions.GAP) if result.units["gap"].notna().any() else ""
-    return Chart(title, [PriceBars(result)], basis_footer(result.basis, note))
+    bars = PriceBars(result)
+    return Chart(title, [bars], basis_footer(result.basis, f"{bars.cut_short_line()} {note}".strip()))
 
 
 def matchup_chart(result: Balance) -> Chart:

@@ -12,6 +12,8 @@ from warodds.publish.balance.sentences import Row, has_doctrines, records, some
 from warodds.publish.balance.verdicts import verdict_line
 from warodds.publish.blocks import Table
 from warodds.publish.report.layout import Listing
+from warodds.questions.results import Estimate
+from warodds.views.findings import differ
 
 MOST_OPPONENTS_NAMED = 3
 MOST_TEAMS = 3
@@ -35,6 +37,10 @@ def unit_entries(result: Balance) -> list[UnitEntry]:
         _entry(result, row, list(zip(prices.header, cells, strict=True))[1:])
         for row, cells in zip(records(result.units), prices.rows, strict=True)
     ]
+
+
+def fair_price(row: Row) -> Estimate:
+    return Estimate(row["fair_points"], row["low"], row["high"])
 
 
 def _entry(result: Balance, unit: Row, facts: list[tuple[str, str]]) -> UnitEntry:
@@ -80,7 +86,7 @@ def _best_scenarios(rows: Sequence[Row]) -> Iterator[str]:
     priced = sorted((row for row in rows if not figures.is_blank(row["fair_points"])), key=lambda r: r["fair_points"])
     if len(priced) < 2:
         return
-    if priced[-1]["low"] > priced[0]["high"]:
+    if differ(map(fair_price, priced)):
         worst, best = (f"{row['variant']} ({figures.points(row['fair_points'])})" for row in (priced[0], priced[-1]))
         yield say("Best scenario, by fair points: {best}. Worst: {worst}.", best=best, worst=worst)
     else:

@@ -1,8 +1,9 @@
 """Sentences computed from the report's data."""
 
-from warodds.language import localised, phrase, say
+from warodds.language import phrase, say
 from warodds.questions import numbers
-from warodds.views.findings import average_chance, leaders
+from warodds.questions.results import Estimate
+from warodds.views.findings import average_chance, averages, leaders
 from warodds.views.report import Frames
 
 FIRST_DEFENCE_DIE = phrase("One defence die cancels {share} of a barrage's hits, on average over the missions charted.")
@@ -27,13 +28,13 @@ AIRCRAFT_AS_MISSION = phrase(
 
 
 def from_dice_tests(frames: Frames) -> list[str]:
-    hits = frames["barrage-hits"].groupby("defence_dice")["value"].mean()
+    hits = averages(frames["barrage-hits"], "defence_dice")
     attacks = frames["aircraft-attacks"]
     by_ruling = attacks.pivot(index=["aa_firepower", "aa_to_hit"], columns="damaged_aircraft", values="value")
     widest = (by_ruling["presses-on"] - by_ruling["aborts"]).nlargest(1).reset_index()
     cells = attacks.merge(widest[["aa_firepower", "aa_to_hit"]])
     return [
-        say(FIRST_DEFENCE_DIE, share=numbers.share(1 - hits[1] / hits[0])),
+        say(FIRST_DEFENCE_DIE, share=_cancelled(hits[0], hits[1])),
         say(
             DAMAGED_AIRCRAFT,
             dice=cells["aa_firepower"].iloc[0],
@@ -56,11 +57,15 @@ def from_roster(frames: Frames) -> list[str]:
 
 def fire_support(frames: Frames) -> list[str]:
     missions = frames["missions"].query("not hard")
-    by_terrain, by_mission = (missions.groupby(name)["value"].mean() for name in ("terrain", "mission"))
-    findings = [say(MISSIONS_IN_A_CITY, share=numbers.share(1 - by_terrain["city"] / by_terrain["clear"]))]
+    by_terrain, by_mission = averages(missions, "terrain"), averages(missions, "mission")
+    findings = [say(MISSIONS_IN_A_CITY, share=_cancelled(by_terrain["clear"], by_terrain["city"]))]
     if "aircraft" in frames:
-        hits = frames["aircraft"].groupby("attacker")["value"].mean()
-        mission = (by_mission - hits.max()).abs().idxmin()
-        figures = {"hits": localised(f"{hits.max():.2f}"), "mission_hits": localised(f"{by_mission.loc[mission]:.2f}")}
-        findings.append(say(AIRCRAFT_AS_MISSION, unit=hits.idxmax(), mission=mission, **figures))
+        unit, hits = max(averages(frames["aircraft"], "attacker").items(), key=lambda each: each[1].value)
+        mission = min(by_mission, key=lambda name: abs(by_mission[name].value - hits.value))
+        figures = {"hits": numbers.average(hits, 2), "mission_hits": numbers.average(by_mission[mission], 2)}
+        findings.append(say(AIRCRAFT_AS_MISSION, unit=unit, mission=mission, **figures))
     return findings
+
+
+def _cancelled(hits: Estimate, net_hits: Estimate) -> str:
+    return numbers.share(float(1 - net_hits.value / hits.value))

@@ -1,17 +1,18 @@
-"""What missions, aircraft and flak are worth in tanks."""
+"""What missions, aircraft and flak are worth in tanks.
 
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import combinations
-from math import hypot, log
-from statistics import NormalDist
-from typing import NamedTuple
+The tank's price is the same in every figure, so that they rise and fall with the unit's own fair points.
+"""
+
+from collections.abc import Iterable, Iterator
+from math import isinf
 
 from warodds.games.nations_at_war.units import Counter, Kind
 from warodds.language import all_of, localised, phrase, say
 from warodds.questions.results import Estimate
+from warodds.views.findings import differ
 from warodds.views.report import Priced
 
-YARDSTICK = phrase("A tank here is the roster's middle one, {tank}.")
+YARDSTICK = phrase("A tank here is the roster's middle one, {tank}, at its fair points over all maps.")
 NOISE = phrase("The difference is within noise.")
 MISSION = phrase("One mission of {unit} is worth {tanks} tanks.")
 AIRCRAFT = phrase("{unit} is worth {tanks} tanks if a damaged aircraft presses on, and {aborting} if it aborts.")
@@ -24,13 +25,7 @@ FLAK_BY_RULING = phrase(
 )
 BY_MAP = phrase("By map: {figures}.")
 ON_A_MAP = phrase("{tanks} on {map}")
-
-
-class Ratio(NamedTuple):
-    """`margin` is how far the 95% interval of its logarithm reaches either way."""
-
-    tanks: float
-    margin: float
+SMALLEST = 0.01
 
 
 def in_tanks(priced: Priced) -> list[str]:
@@ -44,46 +39,38 @@ def in_tanks(priced: Priced) -> list[str]:
 
 
 def _worth(priced: Priced, unit: Counter, tank: str) -> Iterator[str]:
-    def ratio(prices: Mapping[str, Estimate]) -> Ratio:
-        own, other = prices[unit.name], prices[tank]
-        return Ratio(float(own.value / other.value), hypot(own.margin / own.value, other.margin / other.value))
+    def tanks(price: Estimate, share: float = 1) -> str:
+        return _figure(float(price.value / priced.fair[tank].value) * share)
 
-    def ratios(varies: str) -> dict[str, Ratio]:
-        variants = priced.variants.get(varies, {}).items()
-        return {name: ratio(each) for name, each in variants if {unit.name, tank} <= each.keys()}
+    def prices(varies: str) -> dict[str, Estimate]:
+        return {name: each[unit.name] for name, each in priced.variants.get(varies, {}).items() if unit.name in each}
 
-    tanks = ratio(priced.fair).tanks
-    readings = dict.fromkeys(("presses-on", "aborts"), ratio(priced.fair)) | ratios("damaged_aircraft")
+    fair = priced.fair[unit.name]
     if unit.kind == Kind.MISSION:
-        yield say(MISSION, unit=unit, tanks=_figure(tanks))
-    elif ratios("damaged_aircraft"):
-        both = {"tanks": _figure(readings["presses-on"].tanks), "aborting": _figure(readings["aborts"].tanks)}
+        yield say(MISSION, unit=unit, tanks=tanks(fair))
+    elif other_readings := prices("damaged_aircraft"):
+        readings = dict.fromkeys(("presses-on", "aborts"), fair) | other_readings
+        both = {"tanks": tanks(readings["presses-on"]), "aborting": tanks(readings["aborts"])}
         yield say(FLAK_BY_RULING if unit.kind == Kind.AA else AIRCRAFT, unit=unit, **both)
         yield from _doubt(readings.values())
     else:
         sentence = FLAK if unit.kind == Kind.AA else PLAIN
-        yield say(sentence, unit=unit, tanks=_figure(tanks))
+        yield say(sentence, unit=unit, tanks=tanks(fair))
     if unit.kind == Kind.AIRCRAFT:
         spent = float(
             priced.question("air-strike").exact(roster=priced.roster, attacker=unit).probability("fate", "spent")
         )
-        yield say(SORTIE, sorties=localised(f"{1 / spent:.1f}"), tanks=_figure(tanks * spent)) if spent else ""
-    if by_map := ratios("scenario"):
-        on_maps = (say(ON_A_MAP, tanks=_figure(each.tanks), map=name) for name, each in by_map.items())
-        yield say(BY_MAP, figures=all_of(on_maps))
+        yield say(SORTIE, sorties=localised(f"{1 / spent:.1f}"), tanks=tanks(fair, spent)) if spent else ""
+    if by_map := prices("scenario"):
+        yield say(BY_MAP, figures=all_of(say(ON_A_MAP, tanks=tanks(each), map=name) for name, each in by_map.items()))
         yield from _doubt(by_map.values())
 
 
-def _doubt(ratios: Iterable[Ratio]) -> list[str]:
-    return [] if _differ(ratios) else [say(NOISE)]
-
-
-def _differ(ratios: Iterable[Ratio]) -> bool:
-    """Whether any two are further apart than chance explains among so many."""
-    pairs, quantile = list(combinations(ratios, 2)), NormalDist().inv_cdf
-    stretch = quantile(1 - 0.025 / max(len(pairs), 1)) / quantile(0.975)
-    return any(abs(log(a.tanks / b.tanks)) > stretch * hypot(a.margin, b.margin) for a, b in pairs)
+def _doubt(prices: Iterable[Estimate]) -> list[str]:
+    return [] if differ(prices) else [say(NOISE)]
 
 
 def _figure(tanks: float) -> str:
-    return localised(f"{tanks:.2f}")
+    if isinf(tanks):
+        return say("no limit")
+    return localised(f"<{SMALLEST}" if 0 < tanks < SMALLEST else f"{tanks:.2f}")
