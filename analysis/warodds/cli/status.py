@@ -7,7 +7,7 @@ from threading import Event, Thread
 from time import monotonic
 
 from warodds.cli.printing import complain, printable
-from warodds.cli.progress import SECONDS_BETWEEN_LINES, duration
+from warodds.cli.progress import SECONDS_BETWEEN_LINES, is_far_out, time_to_go
 from warodds.publish.report.shares import Standing
 
 SECONDS_BETWEEN_LOOKS = 0.5
@@ -35,19 +35,24 @@ def status_line(standing: Callable[[], Standing]) -> Iterator[None]:
 
 def sentence(now: Standing) -> str:
     doing = ", ".join(now.doing) or STARTING
-    return f"{doing[0].upper()}{doing[1:]}: about {duration(max(now.seconds_left, 2))} to go."
+    left = "" if now.seconds_left is None else f": {time_to_go(now.seconds_left)}"
+    return f"{doing[0].upper()}{doing[1:]}{left}."
 
 
 class Log:
-    """A line as each kind of work begins, and ever more seldom in between."""
+    """A line as each kind of work begins, when the last one's time was far out, and ever more seldom in between."""
 
     def __init__(self, clock: Callable[[], float] = monotonic) -> None:
         self._clock, self._told = clock, set[str]()
         self._next_line, self._pause = 0.0, SECONDS_BETWEEN_LINES / 2
+        self._promised_end = 0.0
 
     def __call__(self, now: Standing) -> None:
         is_due = self._clock() >= self._next_line
-        if is_due or not self._told.issuperset(now.doing):
+        is_news = now.seconds_left is not None and is_far_out(self._promised_end - self._clock(), now.seconds_left)
+        if is_due or is_news or not self._told.issuperset(now.doing):
+            if now.seconds_left is not None:
+                self._promised_end = self._clock() + now.seconds_left
             complain(sentence(now))
             self._told.update(now.doing)
             self._next_line, self._pause = self._clock() + self._pause, self._pause * (1.2 if is_due else 1)

@@ -7,18 +7,17 @@ from time import monotonic
 from typing import NamedTuple
 
 from warodds.engine.workers import Progress
+from warodds.publish.pace import Pace
 
 MOST_CORES = 6
 """More gain little, since much of the work is Python's."""
-TRUSTED_SECONDS = 10
-"""The expected pace counts for as much as this many seconds of the measured one."""
 MOST_BY_THE_CLOCK = 0.9
 
 
 class Standing(NamedTuple):
     doing: list[str]
     share: float
-    seconds_left: float
+    seconds_left: float | None
 
 
 @dataclass
@@ -48,8 +47,11 @@ class Part:
 
 
 class Shares:
-    def __init__(self, workers: int, clock: Callable[[], float] = monotonic) -> None:
-        self._cores, self._clock, self._started = min(workers, MOST_CORES), clock, clock()
+    """Until the pace is known, the time left is the expected one, if that `was_measured` on work like this."""
+
+    def __init__(self, workers: int, clock: Callable[[], float] = monotonic, *, was_measured: bool = True) -> None:
+        self._cores, self._clock, self._pace = min(workers, MOST_CORES), clock, Pace()
+        self._goes_as_expected = was_measured
         self._parts: list[Part] = []
 
     def part(self, doing: str, seconds: float) -> Part:
@@ -59,6 +61,8 @@ class Shares:
     def standing(self) -> Standing:
         parts = list(self._parts)
         done, planned = sum(each.seconds_done for each in parts), sum(each.seconds for each in parts)
-        pace = (done + TRUSTED_SECONDS * self._cores) / (self._clock() - self._started + TRUSTED_SECONDS)
+        counted = sum(each.seconds * (each.counted or 0) for each in parts)  # the clock says nothing of the pace
+        left = self._pace.seconds_left(self._clock(), counted, counted + planned - done)
+        self._goes_as_expected &= left is None
         doing = dict.fromkeys(each.doing for each in parts if each.started is not None and each.counted != 1)
-        return Standing(list(doing), done / planned, (planned - done) / pace)
+        return Standing(list(doing), done / planned, (planned - done) / self._cores if self._goes_as_expected else left)
