@@ -53,10 +53,10 @@ def test_data_formats_and_later_calls_stay_in_english(cli):
 
 
 @pytest.mark.slow
-@pytest.mark.usefixtures("rough_report", "no_png")
+@pytest.mark.usefixtures("no_png")
 def test_no_english_sentence_is_left_in_a_report(cli, tmp_path):
     counters(["Tiger", "M10", "M16", "Stuka"], points=[100, 90, None, 5]).to_csv(tmp_path / "own.csv", index=False)
-    line = "report urban-war-sample --lang pl --trials 500 --seed 1 --workers 1 -o"
+    line = "report urban-war-sample --lang pl --effort quick --trials 500 --seed 1 --workers 1 -o"
     assert cli(line, tmp_path, tmp_path / "own.csv").status == 0
     for path in [tmp_path / "index.html", *(tmp_path / "charts").glob("*.svg")]:
         text = unescape(

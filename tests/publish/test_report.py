@@ -42,11 +42,12 @@ def test_every_chart_comes_as_svg_png_and_csv(report):
     } <= stems
 
 
-def test_the_data_is_simulated_a_million_times_a_cell(report):
+def test_the_data_is_exact_and_is_checked_a_million_times_a_cell(report):
     table = pd.read_csv(report / "charts" / "urban-war-hit.csv")
     cell = table.query("sh == 5 and band == 'medium' and moved == 'yes'").iloc[0]
     assert (len(table), cell["trials"], cell["edges"], cell["exact"]) == (120, 10**6, "natural", 0.4)
-    assert 0 < abs(cell["probability"] - 0.4) < 0.003
+    assert cell["probability"] == 0.4
+    assert 0 < abs(cell["simulated"] - 0.4) < 0.003
 
 
 def test_the_page_gives_findings_rulings_and_the_check(report):
@@ -64,7 +65,7 @@ def test_the_page_opens_with_balance_and_says_what_prices_rest_on(report):
     landmarks = ["illustrative", "fights a unit", 'id="the-contents"', "<h2>Balance: Urban War Army List"]
     landmarks += ["What to do", 'id="urban-war-army-list-prices"']
     landmarks += ['id="urban-war-army-list-matchups"', "Gap: points against worth"]
-    landmarks += ["Scenarios: close, open", "are assumed", "1,000,000 times", "<h2>Fire support: White Star Rising"]
+    landmarks += ["Scenarios: close, open", "are assumed", "<h2>Fire support: White Star Rising", "1,000,000 times"]
     places = [page.index(landmark) for landmark in landmarks]
     assert places == sorted(places)
     assert "Grenadier: 30 points, worth" in words_of(page[page.index("What to do") : page.index("Other findings")])
@@ -114,14 +115,13 @@ def test_the_check_fails_when_the_impossible_happens_once():
 
 
 @pytest.mark.slow
-@pytest.mark.usefixtures("rough_report")
 def test_odd_rosters_make_a_report(tmp_path, cli):
     (tmp_path / "other").mkdir()
     awkward = write_roster(tmp_path / "<Ż>.csv", AWKWARD_NAMES)
     awkward.write_text(awkward.read_text(encoding="utf-8").replace(",3,4,", ",9,9,", 1), encoding="utf-8")
     unarmed = tmp_path / "other" / "<Ż>.csv"
     unarmed.write_text(f"{URBAN_WAR_HEADER}\nFists,3,4,4,4,1,6,2,4,0,0,,,")
-    run = cli("report --trials 2000 --seed 1 -o", tmp_path / "out", awkward, unarmed)
+    run = cli("report --effort quick --trials 2000 --seed 1 -o", tmp_path / "out", awkward, unarmed)
     page = (tmp_path / "out" / "index.html").read_text(encoding="utf-8")
     assert run.status == 0
     assert f'comes from <a href="#roster.b-a-b-b">{escape(AWKWARD_NAMES[0])}</a>:' in page

@@ -24,11 +24,24 @@ def test_the_time_left_is_known_at_once_and_then_follows_the_pace():
     pricing, _ = shares.part("pricing", 100), shares.part("drawing", 20)
     assert shares.standing() == ([], 0, 60)
     with pricing.running() as count:
-        clock.now = 90
-        count(7, 10)
-        # 70 done in 90 seconds, and 20 expected in 10, make a pace of 0.9.
-        assert shares.standing() == (["pricing"], pytest.approx(70 / 120), pytest.approx(50 / 0.9))
+        for clock.now in range(1, 91):
+            count(clock.now, 200)
+            standing = shares.standing()
+        # It does half a second's work each second, and 75 of the 120 are left.
+        assert standing == (["pricing"], pytest.approx(45 / 120), pytest.approx(150))
     assert shares.standing().doing == []
+
+
+def test_no_time_is_guessed_for_a_designers_game_or_drawn_from_its_compiling():
+    shares, told = Shares(workers=1, clock=(clock := Clock()), was_measured=False), {}
+    with shares.part("pricing", 2000).running() as count:
+        for clock.now in range(60):  # 20 seconds in which nothing is counted, then 40 of work
+            if clock.now >= 20:
+                count(clock.now - 20, 40)
+            told[60 - clock.now] = shares.standing().seconds_left
+    assert [left for truly, left in told.items() if left is not None and abs(left - truly) > 1] == []
+    assert told[25] is not None
+    assert sentence(Standing(["pricing"], 0, None)) == "Pricing."
 
 
 def test_work_that_cannot_be_counted_goes_by_the_clock_but_never_seems_done():
@@ -66,14 +79,13 @@ def test_only_a_kernel_that_can_be_kept_and_is_missing_is_compiled_elsewhere(tmp
 
 
 @pytest.mark.slow
-@pytest.mark.usefixtures("rough_report")
 def test_helpers_draw_the_same_report_and_it_ends_by_saying_what_to_open(tmp_path, cli, monkeypatch):
     roster, drawn_here, draw = write_roster(tmp_path / "two.csv", ["One", "Two"]), [], pictures.figure_of
     monkeypatch.setattr(pictures, "figure_of", lambda *arguments: drawn_here.append(1) or draw(*arguments))
     counts, files = [], []
     for workers in (1, 2):
         folder = tmp_path / str(workers)
-        run = cli(f"report --trials 100 --seed 1 --lang it --workers {workers} -o", folder, roster)
+        run = cli(f"report --effort quick --trials 100 --seed 1 --lang it --workers {workers} -o", folder, roster)
         assert run.out == f"{folder / 'index.html'}\n"
         assert run.err.startswith("Starting the report: about ")
         assert run.err.endswith(f"Open {folder / 'index.html'} in a browser.\n")

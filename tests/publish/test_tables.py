@@ -92,11 +92,11 @@ def test_xlsx_can_be_redirected_and_keeps_a_long_seed(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "start"), [("a.md", "**Chance"), ("a.JSON", "{"), ("a.txt", "Chance"), ("a.csv", "outcome")]
+    ("name", "start"), [("a.md", "**Chance"), ("a.JSON", "{"), ("a.txt", "Chance"), ("a.csv", "\ufeffoutcome")]
 )
 def test_a_files_ending_picks_the_format(cli, tmp_path, name, start):
     assert cli("odds uw hit --sh 5 -o", tmp_path / name).out.strip() == str(tmp_path / name)
-    assert (tmp_path / name).read_text().startswith(start)
+    assert (tmp_path / name).read_text("utf-8").startswith(start)
 
 
 def test_a_result_never_replaces_the_roster_that_it_came_from(cli, roster):

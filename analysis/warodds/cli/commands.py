@@ -10,16 +10,20 @@ import click
 from warodds.cli.catalogue import catalogue
 from warodds.cli.delivery import Delivery
 from warodds.cli.flags import format_options, language_option, roster_options, sampling_options
+from warodds.cli.hidden import hidden_option, to_publish
+from warodds.cli.pricing import effort_option
 from warodds.cli.printing import complain, emit
 from warodds.cli.progress import progress_bar
 from warodds.cli.status import status_line
 from warodds.errors import InputError, listed, quoted, unknown_name
-from warodds.files import check_folder, write_whole
+from warodds.files import check_output, write_whole
 from warodds.game import bundled_games, known_game
 from warodds.language import in_language
 from warodds.publish.listings import catalogue_printout, roster_printout
-from warodds.publish.report.plan import ReportPlan, check_room
-from warodds.questions.sampling import read_sampling
+from warodds.publish.report.manifest import check_room
+from warodds.publish.report.plan import ReportPlan
+from warodds.questions.effort import EFFORTS, read_effort
+from warodds.questions.sampling import DEFAULT_TRIALS, read_sampling
 from warodds.rosters.reading import Reading, bundled_roster
 from warodds.rosters.roster import Roster
 
@@ -89,30 +93,35 @@ def scenario_command(name: str) -> None:
     emit(files[name].read_text(encoding="utf-8"))
 
 
-@click.command("report", params=[*roster_options(), *sampling_options(), language_option()])
+@click.command(
+    "report", params=[*roster_options(), hidden_option(), effort_option(), *sampling_options(), language_option()]
+)
 @click.argument("rosters", metavar="[ROSTER]...", nargs=-1)
 @click.option("-o", "--output", type=Path, default="reports/latest", metavar="DIR", help="[default: reports/latest]")
-def report_command(rosters: tuple[str, ...], output: Path, lang: str, **flags: Any) -> None:
+@click.option("--force", is_flag=True, help="Replace files in DIR that you have edited, or that no report wrote.")
+def report_command(rosters: tuple[str, ...], output: Path, force: bool, lang: str, **flags: Any) -> None:
     """Fair points, who kills whom and the main tables, as one web page.
 
     It writes DIR/index.html, DIR/explorer.html, and each chart as SVG, PNG and CSV in DIR/charts. With no ROSTER it
     uses the bundled ones.
     """
-    chosen, sampling = _rosters(rosters, flags), read_sampling(flags["trials"], None, flags["seed"], flags["workers"])
-    check_room(output)
+    chosen, effort = _rosters(rosters, flags), read_effort(flags["effort"])
+    usual_trials = round(DEFAULT_TRIALS * EFFORTS[effort])
+    sampling = read_sampling(flags["trials"], None, flags["seed"], flags["workers"], default_trials=usual_trials)
     with in_language(lang):
-        plan = ReportPlan(chosen, catalogue().games, sampling)
+        plan = ReportPlan(chosen, catalogue().games, sampling, effort)
+        check_room(output, plan.file_names(), force=force)
         catalogue().note_unused({each.game: plan.questions_shown(each) for each in chosen})
         with status_line(plan.shares.standing):
             from warodds.publish.report.writer import write_report
 
-            page = write_report(plan, output)
+            page = write_report(plan, output, force=force)
     if not sys.stdout.isatty():  # for a script
         emit(f"{page}\n")
     complain(f"The report is ready. Open {page} in a browser.")
 
 
-@click.command("cards", params=[*roster_options(), language_option()])
+@click.command("cards", params=[*roster_options(), hidden_option(), language_option()])
 @click.argument("rosters", metavar="[ROSTER]...", nargs=-1)
 @click.option("-o", "--output", type=Path, default="cards.pdf", metavar="FILE", help="[default: cards.pdf]")
 @click.option("--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4", help="[default: a4]")
@@ -123,7 +132,7 @@ def cards_command(rosters: tuple[str, ...], output: Path, paper: str, lang: str,
     """
     if output.suffix.lower() != ".pdf":
         raise InputError(f"output: {quoted(str(output))} is not allowed. Give a name that ends in .pdf.")
-    check_folder(output.parent)
+    check_output(output)
     chosen = _rosters(rosters, flags)
     games = catalogue().games
     from warodds.publish.cards.document import cards_pdf, questions_shown
@@ -137,5 +146,5 @@ def cards_command(rosters: tuple[str, ...], output: Path, paper: str, lang: str,
 def _rosters(files: Sequence[str], flags: Mapping[str, Any]) -> list[Roster[Any]]:
     if (tables := Reading.among(flags).tables) and not files:
         raise InputError(f"{listed(tables, 'and')}: give the roster that they belong to.")
-    given = [catalogue().roster(file, flags) for file in files]
+    given = [to_publish(catalogue().roster(file, flags), flags["hidden"]) for file in files]
     return given or [bundled_roster(game.unit, game.unit.bundled_list) for game in bundled_games()]

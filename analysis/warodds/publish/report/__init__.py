@@ -1,1 +1,1 @@
-"""`warodds report`: sweeps are simulated, checked against the exact answers, drawn and put on one page."""
+"""`warodds report`: sweeps are worked out exactly, checked by simulation, drawn and put on one page."""

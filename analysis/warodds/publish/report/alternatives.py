@@ -10,6 +10,7 @@ from warodds.language import all_of, say
 from warodds.publish.balance import figures
 from warodds.publish.balance.sentences import Row, records
 from warodds.publish.report.pipeline import SectionResult
+from warodds.publish.report.plan import MATCHUPS, PRICES
 from warodds.publish.report.rulings import meaning_of
 from warodds.publish.words import input_title, reading_text, value_text
 from warodds.questions import numbers
@@ -32,7 +33,7 @@ def of_section(result: SectionResult) -> Mapping[str, str]:
 def of_balance(result: Balance) -> Mapping[str, str]:
     prices = list(records(result.units.dropna(subset="fair_points")))
     scores = [row for row in records(result.matchups.dropna(subset="score")) if row["a"] != row["b"]]
-    return {"prices": _of_prices(prices) if prices else "", "matchups": _of_matchups(scores) if scores else ""}
+    return {PRICES: _of_prices(prices) if prices else "", MATCHUPS: _of_matchups(scores) if scores else ""}
 
 
 def _of_prices(rows: list[Row]) -> str:
@@ -50,7 +51,7 @@ def _of_sweep(question: Question, show: str, frame: pd.DataFrame) -> str:
 
     def text(row: Row) -> str:
         place = "; ".join(_setting(each, row[each.name]) for each in swept)
-        figure = written(Estimate(row["value"], float(row["low"]), float(row["high"])))
+        figure = written(Estimate(row.get("exact", row["value"]), float(row["low"]), float(row["high"])))
         return f"{figure} ({place})" if place else figure
 
     axes = say("What varies: {inputs}.", inputs=all_of(map(_label, swept))) if swept else ""

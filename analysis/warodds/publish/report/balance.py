@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from itertools import accumulate
-from math import inf
 from typing import Any
 
 import pandas as pd
@@ -24,8 +23,9 @@ from warodds.publish.report import alternatives
 from warodds.publish.report.anchors import UnitLinks
 from warodds.publish.report.layout import Listing
 from warodds.publish.report.pictures import Picture, picture_of
+from warodds.publish.report.plan import MATCHUPS, PRICES
 from warodds.publish.report.rulings import Reading, reading_line
-from warodds.publish.report.units import UnitEntry, unit_entries
+from warodds.publish.report.units import UnitEntry, fair_price, unit_entries
 from warodds.questions.results import Estimate
 from warodds.rosters.roster import Roster
 from warodds.views.report import ChartPlan, Priced, roster_title
@@ -62,8 +62,7 @@ class BalanceSection:
 
 def _priced(game: Game, roster: Roster[Any], result: Balance) -> Priced:
     def prices(table: pd.DataFrame) -> dict[str, Estimate]:
-        rows = (row for row in sentences.records(table) if 0 < row["fair_points"] < inf)
-        return {row["name"]: Estimate(row["fair_points"], row["low"], row["high"]) for row in rows}
+        return {row["name"]: fair_price(row) for row in sentences.records(table.dropna(subset="fair_points"))}
 
     variants = {
         str(varies): {str(name): prices(rows) for name, rows in group.groupby("variant", sort=False)}
@@ -112,8 +111,8 @@ def _one_screen(verdicts: list[str], others: list[str]) -> list[str]:
 def _charts(result: Balance, key: str, roster: str, helpers: Helpers) -> list[Picture]:
     spread = say("The interval covers the dice alone. The wide bar shows how much scenario and tactics matter.")
     title = say("Fair points: {roster}", roster=roster)
-    prices = ChartPlan("prices", "units", title, spread if len(result.variants) else "")
-    matchups = ChartPlan("matchups", "matchups", tables.matchup_title(result), tables.matchup_reading(result))
+    prices = ChartPlan(PRICES, "units", title, spread if len(result.variants) else "")
+    matchups = ChartPlan(MATCHUPS, "matchups", tables.matchup_title(result), tables.matchup_reading(result))
     if not len(result.matchups):
         return []
 

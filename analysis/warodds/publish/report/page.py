@@ -11,7 +11,7 @@ from warodds.publish.report.agreement import agreement_of
 from warodds.publish.report.anchors import UnitLinks
 from warodds.publish.report.balance import BalanceSection
 from warodds.publish.report.pipeline import SectionResult
-from warodds.publish.report.plan import CHART_FOLDER, EXPLORER
+from warodds.publish.report.plan import EXPLORER, chart_file
 from warodds.publish.report.rulings import rulings_table
 from warodds.questions import numbers
 from warodds.questions.sampling import Sampling
@@ -31,13 +31,14 @@ def report_page(
         .render(
             embedded=lambda svg: f"data:image/svg+xml;base64,{b64encode(svg).decode()}",
             explorer=EXPLORER,
-            chart_folder=CHART_FOLDER,
+            chart_file=chart_file,
             layout=layout,
             balances=balances,
             results=results,
             links_in=lambda section: links.get(section.key, UnitLinks()),
             alternatives_in=alternatives.of_section,
-            cells=sum(result.cells for result in results),
+            checked_cells=sum(result.checked_cells for result in results),
+            simulated_cells=sum(result.simulated_cells for result in results),
             sampling=sampling,
             rulings=layout.Listing(rulings_table(readings)) if readings else None,
             agreement=agreement_of(pairs) if pairs else None,

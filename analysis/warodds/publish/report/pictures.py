@@ -10,7 +10,8 @@ from warodds.errors import InputError
 from warodds.language import in_language, language
 from warodds.publish.charts.files import chart_bytes
 from warodds.publish.charts.frame import Chart, Look, figure_of
-from warodds.publish.formats import as_csv
+from warodds.publish.formats import CSV_FILE_ENCODING, as_csv
+from warodds.publish.report.plan import PICTURE_KINDS
 from warodds.views.report import ChartPlan
 
 
@@ -44,10 +45,10 @@ def picture_of(
         drawing = helpers.send(partial(_drawn, chart(), language()))
     except InputError as error:
         drawing = Errand(partial(Drawing, {}, str(error)))
-    return Picture(view, stem, as_csv(list(records)).encode(), drawing)
+    return Picture(view, stem, as_csv(list(records)).encode(CSV_FILE_ENCODING, "replace"), drawing)
 
 
 def _drawn(chart: Chart, language_code: str) -> Drawing:
     with in_language(language_code):
         figure = figure_of(chart, Look())
-        return Drawing({suffix: chart_bytes(figure, suffix) for suffix in ("svg", "png")})
+        return Drawing({suffix: chart_bytes(figure, suffix) for suffix in PICTURE_KINDS})

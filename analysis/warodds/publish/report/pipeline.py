@@ -22,18 +22,21 @@ from warodds.questions.inputs import Input, Plain
 from warodds.questions.question import Question
 from warodds.questions.sampling import Sampling
 from warodds.questions.sweeps import Sweep
-from warodds.views.report import ChartPlan, Section, SweepPlan
+from warodds.views.report import Section, SweepPlan
 
 
 @dataclass
 class SectionResult:
+    """`checked_cells` are exact, and were simulated too. `simulated_cells` have no exact answer."""
+
     game: Game
     section: Section
     charts: list[Picture] = field(default_factory=list)
     frames: dict[str, pd.DataFrame] = field(default_factory=dict)
     pairs: list[pd.DataFrame] = field(default_factory=list)
     rulings: list[tuple[Input[object], Plain]] = field(default_factory=list)
-    cells: int = 0
+    checked_cells: int = 0
+    simulated_cells: int = 0
 
     @property
     def findings(self) -> list[str]:
@@ -53,33 +56,46 @@ def run_section(
 
 
 def _answers(question: Question, plan: SweepPlan, sampling: Sampling, report: Progress) -> tuple[Sweep, Sweep | None]:
-    """The answer to draw, and the exact one, which a designer's rule may not have."""
-    exact = None
-    with suppress(OutOfReachError):
+    """The answer to draw, and any simulation that checks it. A designer's rule may have no exact answer to draw."""
+
+    def simulated() -> Sweep:
+        return question.answer(plan.inputs, sampling, progress=lambda done, total: report(total + 2 * done, 4 * total))
+
+    try:
         exact = question.answer(plan.inputs, progress=lambda done, planned: report(done, 4 * planned))
-    if exact and not plan.is_simulated:
-        return exact, exact
-    return question.answer(
-        plan.inputs, sampling, progress=lambda done, total: report(total + 2 * done, 4 * total)
-    ), exact
+    except OutOfReachError:
+        return simulated(), None
+    return exact, simulated() if plan.is_simulated else None
 
 
-def _add_sweep(result: SectionResult, plan: SweepPlan, shown: Sweep, exact: Sweep | None, helpers: Helpers) -> None:
-    question = shown.question
-    result.cells += len(shown.cells) if shown.provenance()["trials"] else 0
-    result.pairs += [paired(shown.to_frame(), exact.to_frame())] if exact and exact is not shown else []
+def _add_sweep(result: SectionResult, plan: SweepPlan, shown: Sweep, check: Sweep | None, helpers: Helpers) -> None:
+    question, is_exact = shown.question, shown.provenance()["method"] == "exact"
+    result.simulated_cells += 0 if is_exact else len(shown.cells)
+    if check:
+        result.checked_cells += len(check.cells)
+        result.pairs.append(paired(check.to_frame(), shown.to_frame()))
     declared = question.inputs.declared
     result.rulings += [(declared[name], value) for cell in shown.cells for name, value in cell.odds.rulings.items()]
     for view in plan.charts:
         grid = Grid(shown, question.measure(view.show), plan.panel_titles)
         frame = shown.summary(grid.measure)
-        result.frames[view.key] = frame = frame.assign(exact=exact.summary(grid.measure)["value"]) if exact else frame
-        result.charts.append(_picture(f"{result.section.key}-{view.key}", view, grid, frame, helpers))
+        if is_exact:
+            frame["exact"] = [each.value for each in grid.estimates.values()]
+        result.frames[view.key] = frame
+        chart = partial(odds_chart, grid, title=view.title)
+        stem = f"{result.section.key}-{view.key}"
+        result.charts.append(picture_of(stem, view, _csv_rows(grid, frame, check), chart, helpers))
 
 
-def _picture(stem: str, view: ChartPlan, grid: Grid, frame: pd.DataFrame, helpers: Helpers) -> Picture:
-    settings = frame.attrs["rulings"] | {name: frame.attrs[name] for name in ("trials", "seed")}
+def _csv_rows(grid: Grid, frame: pd.DataFrame, check: Sweep | None) -> list[dict[str, object]]:
+    """The chart's figures, then those of the check, then the settings. Only a simulation has trials and a seed."""
+    table = frame.rename(columns={"value": "mean" if grid.is_mean else "probability"})
+    if "exact" in table:
+        table["exact"] = frame["value"]
+    if check:
+        checked = check.summary(grid.measure)
+        table = table.assign(simulated=checked["value"], simulated_low=checked["low"], simulated_high=checked["high"])
+    run = (check or grid.sweep).provenance()
+    settings = grid.sweep.rulings | {"trials": run["trials"], "seed": run["seed"]}
     settings |= house_rules_column(grid.sweep.question.house_rules)
-    table = frame.rename(columns={"value": "mean" if grid.is_mean else "probability"}).assign(**settings)
-    records = [{str(name): value for name, value in row.items()} for row in table.to_dict("records")]
-    return picture_of(stem, view, records, partial(odds_chart, grid, title=view.title), helpers)
+    return [{str(name): value for name, value in row.items()} | settings for row in table.to_dict("records")]

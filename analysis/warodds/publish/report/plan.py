@@ -1,22 +1,22 @@
 """What a report will hold, and how long it should take. That is known at once: nothing here needs a large library."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 from warodds.engine.procedures import Steps
 from warodds.errors import InputError
-from warodds.files import check_folder
-from warodds.game import Game
+from warodds.game import Game, bundled_games
 from warodds.publish.report.anchors import free_key
-from warodds.publish.report.manifest import refuse_foreign_files
 from warodds.publish.report.shares import Shares
+from warodds.questions.effort import EFFORTS
 from warodds.questions.question import Question
 from warodds.questions.sampling import Sampling
 from warodds.rosters.roster import Roster
 from warodds.views.report import Section, SweepPlan
 
-PAGE, EXPLORER, CHART_FOLDER = "index.html", "explorer.html", "charts"
+PAGE, EXPLORER = "index.html", "explorer.html"
+PICTURE_KINDS = ("svg", "png")
+PRICES, MATCHUPS = "prices", "matchups"
 MOST_UNITS = 150
 
 # Seconds on one core, as measured on the bundled rosters.
@@ -25,24 +25,26 @@ STEPS = 10
 """A question that takes steps costs about this many times as much as one roll."""
 
 
-def check_room(folder: Path) -> None:
-    check_folder(folder / CHART_FOLDER)
-    refuse_foreign_files(folder, [PAGE, EXPLORER])
+def chart_file(stem: str, kind: str) -> str:
+    return f"charts/{stem}.{kind}"
 
 
 class ReportPlan:
     """`keys` name the rosters in files and addresses. Each `part` is one of `shares`, for a sweep or for a roster."""
 
-    def __init__(self, rosters: Sequence[Roster[Any]], games: Mapping[str, Game], sampling: Sampling) -> None:
+    def __init__(
+        self, rosters: Sequence[Roster[Any]], games: Mapping[str, Game], sampling: Sampling, effort: str
+    ) -> None:
         for roster in rosters:
             if len(roster) > MOST_UNITS:
                 raise InputError(
                     f"{roster}: it has {len(roster)} units, and a report takes {MOST_UNITS}. Split it by faction."
                 )
-        self.rosters, self.games, self.sampling = rosters, games, sampling
+        self.rosters, self.games, self.sampling, self.effort = rosters, games, sampling, effort
         self.keys = _keys(rosters, games)
         self.sections = _sections(rosters, games, self.keys)
-        self.shares = shares = Shares(sampling.workers)
+        are_bundled = all(games[each.game].original in bundled_games() for each in rosters)
+        self.shares = shares = Shares(sampling.workers, was_measured=are_bundled)
         self.pricing_parts = [shares.part(f"pricing {each.name}", self._pricing_seconds(each)) for each in rosters]
         self.sweep_parts = [
             [shares.part("charting the odds", self._sweep_seconds(game, sweep)) for sweep in section.sweeps]
@@ -52,9 +54,11 @@ class ReportPlan:
         self.explorer_part = shares.part("building the explorer", pairs)
         self.page_part = shares.part("writing the page", 2 * A_CHART * len(rosters))
 
-    def pricing_trials(self, roster: Roster[Any]) -> int:
-        """A report's trials are meant for single rolls, so they only ever lower those of the prices."""
-        return min(self.sampling.trials or 0, self.games[roster.game].battle_rules.pricing_trials)
+    def file_names(self) -> list[str]:
+        """All that it may write."""
+        stems = [f"{key}-{chart}" for key in self.keys for chart in (PRICES, MATCHUPS)]
+        stems += [f"{s.key}-{chart.key}" for _, s in self.sections for sweep in s.sweeps for chart in sweep.charts]
+        return [PAGE, EXPLORER, *(chart_file(stem, kind) for stem in stems for kind in (*PICTURE_KINDS, "csv"))]
 
     def questions_shown(self, roster: Roster[Any]) -> list[Question]:
         game = self.games[roster.game]
@@ -63,10 +67,11 @@ class ReportPlan:
         return [game.battle, *map(game.question, charted + [each.question for each in game.views.topics(roster)])]
 
     def _pricing_seconds(self, roster: Roster[Any]) -> float:
-        """About a third of it does not depend on the trials."""
-        share = self.pricing_trials(roster) / self.games[roster.game].battle_rules.pricing_trials
+        """About a third of it depends on the effort, and not on the trials."""
+        effort = EFFORTS[self.effort]
+        share = min((self.sampling.trials or 0) / self.games[roster.game].battle_rules.pricing_trials, effort)
         each = A_UNIT_IN_COMPANY if roster.needs_company else A_UNIT
-        return (len(roster) + len(roster.options)) * each * (1 + 2 * share) / 3
+        return (len(roster) + len(roster.options)) * each * (effort + 2 * share) / 3
 
     def _sweep_seconds(self, game: Game, plan: SweepPlan) -> float:
         question = game.question(plan.question)

@@ -7,7 +7,7 @@ from contextvars import copy_context
 from typing import Any
 
 from warodds.balance import Balance, balance
-from warodds.balance.options import FEWEST_TRIALS, read_options
+from warodds.balance.options import FEWEST_TRIALS, read_options, usual_trials
 from warodds.engine.helpers import Errand, Helpers
 from warodds.engine.jobs import FightJob
 from warodds.publish.report.plan import ReportPlan
@@ -55,9 +55,11 @@ def _compile(errand: Errand[Any], part: Part) -> None:
 def _price(
     plan: ReportPlan, roster: Roster[Any], part: Part, fighters: Executor, compiled: "Future[None] | None"
 ) -> Balance:
+    """A report's trials are meant for single rolls, so they only ever lower those of the prices."""
     if compiled:
         compiled.result()
-    sampling, trials = plan.sampling, max(plan.pricing_trials(roster), FEWEST_TRIALS)
+    game, sampling = plan.games[roster.game], plan.sampling
+    trials = max(min(sampling.trials or 0, usual_trials(game, plan.effort)), FEWEST_TRIALS)
     options: dict[str, Any] = {"trials": trials, "seed": sampling.seed, "workers": sampling.workers}
     with part.running() as progress:
-        return balance(roster, game=plan.games[roster.game], executor=fighters, progress=progress, **options)
+        return balance(roster, game=game, effort=plan.effort, executor=fighters, progress=progress, **options)

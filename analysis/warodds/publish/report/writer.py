@@ -4,13 +4,13 @@ from pathlib import Path
 
 from warodds.engine.helpers import Helpers
 from warodds.publish.report.manifest import replace_files
-from warodds.publish.report.plan import CHART_FOLDER, EXPLORER, PAGE, ReportPlan
+from warodds.publish.report.plan import EXPLORER, PAGE, ReportPlan, chart_file
 from warodds.publish.report.pricing import pricing_aside
 
 MOST_DRAWING = 4
 
 
-def write_report(plan: ReportPlan, folder: Path) -> Path:
+def write_report(plan: ReportPlan, folder: Path, *, force: bool = False) -> Path:
     """Nothing is written until all is computed, and the page goes last."""
     with pricing_aside(plan) as prices, Helpers(min(plan.sampling.workers - 1, MOST_DRAWING)) as helpers:
         # These take a second to import, and by now the fights have begun.
@@ -31,8 +31,9 @@ def write_report(plan: ReportPlan, folder: Path) -> Path:
         ]
         with plan.page_part.running():
             charts = [c for each in balances for c in each.charts] + [c for each in results for c in each.charts]
-            files = {f"{CHART_FOLDER}/{each.stem}.{kind}": data for each in charts for kind, data in each.files.items()}
+            files = {chart_file(each.stem, kind): data for each in charts for kind, data in each.files.items()}
             games = [plan.games[each] for each in dict.fromkeys(roster.game for roster in plan.rosters)]
             pages = {EXPLORER: explorer, PAGE: report_page(games, balances, results, plan.sampling)}
-            replace_files(folder, files | {name: text.encode(errors="replace") for name, text in pages.items()})
+            files |= {name: text.encode(errors="replace") for name, text in pages.items()}
+            replace_files(folder, files, force=force)
     return folder / PAGE
