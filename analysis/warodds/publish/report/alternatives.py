@@ -51,7 +51,7 @@ def _of_sweep(question: Question, show: str, frame: pd.DataFrame) -> str:
 
     def text(row: Row) -> str:
         place = "; ".join(_setting(each, row[each.name]) for each in swept)
-        figure = written(Estimate(row.get("exact", row["value"]), float(row["low"]), float(row["high"])))
+        figure = written(Estimate(row["exact" if "exact" in row else "value"], float(row["low"]), float(row["high"])))
         return f"{figure} ({place})" if place else figure
 
     axes = say("What varies: {inputs}.", inputs=all_of(map(_label, swept))) if swept else ""

@@ -80,7 +80,7 @@ def _add_sweep(result: SectionResult, plan: SweepPlan, shown: Sweep, check: Swee
         grid = Grid(shown, question.measure(view.show), plan.panel_titles)
         frame = shown.summary(grid.measure)
         if is_exact:
-            frame["exact"] = [each.value for each in grid.estimates.values()]
+            frame["exact"] = pd.Series([each.value for each in grid.estimates.values()], dtype=object)
         result.frames[view.key] = frame
         chart = partial(odds_chart, grid, title=view.title)
         stem = f"{result.section.key}-{view.key}"

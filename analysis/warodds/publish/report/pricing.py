@@ -60,6 +60,11 @@ def _price(
         compiled.result()
     game, sampling = plan.games[roster.game], plan.sampling
     trials = max(min(sampling.trials or 0, usual_trials(game, plan.effort)), FEWEST_TRIALS)
-    options: dict[str, Any] = {"trials": trials, "seed": sampling.seed, "workers": sampling.workers}
+    options: dict[str, Any] = {
+        "effort": plan.effort,
+        "trials": trials,
+        "seed": sampling.seed,
+        "workers": sampling.workers,
+    }
     with part.running() as progress:
-        return balance(roster, game=game, effort=plan.effort, executor=fighters, progress=progress, **options)
+        return balance(roster, game=game, executor=fighters, progress=progress, **options)

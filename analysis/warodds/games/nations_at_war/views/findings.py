@@ -61,7 +61,7 @@ def fire_support(frames: Frames) -> list[str]:
     findings = [say(MISSIONS_IN_A_CITY, share=_cancelled(by_terrain["clear"], by_terrain["city"]))]
     if "aircraft" in frames:
         unit, hits = max(averages(frames["aircraft"], "attacker").items(), key=lambda each: each[1].value)
-        mission = min(by_mission, key=lambda name: abs(by_mission[name].value - hits.value))
+        mission = min(by_mission, key=lambda name: abs(float(by_mission[name].value - hits.value)))
         figures = {"hits": numbers.average(hits, 2), "mission_hits": numbers.average(by_mission[mission], 2)}
         findings.append(say(AIRCRAFT_AS_MISSION, unit=unit, mission=mission, **figures))
     return findings
