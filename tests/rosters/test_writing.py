@@ -140,7 +140,7 @@ def test_a_dataframe_can_be_saved(tmp_path, suffix):
     ],
 )
 def test_a_change_that_cannot_stand_writes_nothing(read, tmp_path, changes, error, words):
-    roster = read(as_text([*TABLE, changed(TROOPER, name="Niccolò")], encoding="cp1252"))
+    roster = read(as_text([*TABLE, changed(TROOPER, name="Niccolò")], encoding="cp1252"), encoding="cp1252")
     with pytest.raises(error, match=words):
         roster.save(tmp_path / "new.csv", changes)
     assert [path.name for path in tmp_path.iterdir()] == ["own.csv"]

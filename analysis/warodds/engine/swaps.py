@@ -5,6 +5,7 @@ knowing of them, and whatever is cached by function or by fingerprint keeps the 
 """
 
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import is_dataclass
 from functools import cache, partial
 from operator import is_
 from types import CellType, CodeType, FunctionType
@@ -29,6 +30,22 @@ from warodds.errors import RuleError
 
 Holder = TypeVar("Holder")
 Rule = Callable[..., Any]
+Builder = Callable[[Callable[[Rule], Rule]], Rule]
+
+_alternatives: dict[Rule, tuple[Rule, Builder]] = {}
+
+
+def in_place_of(shortcut: Rule, *, for_step: Rule) -> Callable[[Builder], Builder]:
+    """`shortcut` relies on what a step does as printed. Where that step is swapped, what is built here is played.
+
+    The builder is given the way to get any function as the swaps leave it.
+    """
+
+    def register(build: Builder) -> Builder:
+        _alternatives[shortcut] = for_step, build
+        return build
+
+    return register
 
 
 def as_printed() -> bool:
@@ -92,18 +109,26 @@ class Swaps:
     def in_function(self, function: Rule) -> Any:
         if function in self._stand_ins:
             return self._within(function).in_function(self._stand_ins[function])
+        if function not in self._copies and function in _alternatives:
+            step, build = _alternatives[function]
+            if step in self._stand_ins:
+                self._copies[function] = calling(self._stand_ins[step], build(self.in_function))
         if function not in self._copies:
             reached = self.reached_from(function)
             self._copies[function] = self._copied(function, self._stand_ins[reached[0]]) if reached else function
         return self._copies[function]
 
     def in_attributes(self, holder: Holder) -> Holder:
-        """A copy of an object that holds functions."""
+        """A copy of an object that holds functions, itself or in dataclasses of its own."""
         copy = object.__new__(type(holder))
-        vars(copy).update(
-            {name: self.in_function(each) if is_followed(each) else each for name, each in vars(holder).items()}
-        )
+        vars(copy).update({name: self._in_attribute(each) for name, each in vars(holder).items()})
         return copy
+
+    def _in_attribute(self, value: Any) -> Any:
+        if is_dataclass(value) and not isinstance(value, type) and not is_designers(type(value)):
+            copy = self.in_attributes(value)
+            return value if all(map(is_, vars(copy).values(), vars(value).values())) else copy
+        return self.in_function(value) if is_followed(value) else value
 
     def _within(self, swapped: Rule) -> "Swaps":
         if swapped not in self._inner:

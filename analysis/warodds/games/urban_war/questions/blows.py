@@ -8,6 +8,7 @@ from warodds.games.urban_war.questions.kits import USUAL_SIZE, WeaponInput, blow
 from warodds.games.urban_war.questions.shared import UrbanWarInputs, modifier_to
 from warodds.games.urban_war.rules.bands import BAND_INCHES
 from warodds.games.urban_war.rules.damage import damage_need, wounds_lost
+from warodds.games.urban_war.rules.house_ruled import check_damage_luck
 from warodds.games.urban_war.rules.melee import blow_prospect, melee_need
 from warodds.games.urban_war.rules.prospects import deadliness
 from warodds.games.urban_war.rules.special import Check, Luck, Scene, Tweak, melee_scene, passing, shooting_scene
@@ -84,6 +85,7 @@ def prepare_wound(inputs: WoundInputs) -> DamageRoll:
         inputs.fill(st=attacker.weapons[scene.weapon].strength(inputs.attacker.st))
     tweak = tweak_of(attacker, defender, Check.DAMAGE, scene)
     need = damage_need(inputs.st, inputs.t, inputs.charge, inputs.modifier + tweak.modifier, inputs.edges)
+    check_damage_luck(tweak.luck, tweak.luck_label, 1)
     return DamageRoll(need, tweak, tweak_of(defender, attacker, Check.WOUND, scene))
 
 

@@ -16,6 +16,7 @@ from warodds.games.urban_war.rules.command import (
     passes_command,
     target_selection_modifier,
 )
+from warodds.games.urban_war.rules.house_ruled import check_morale_luck
 from warodds.games.urban_war.rules.movement import Action, movement_inches, needs_command_test, portal_inches
 from warodds.games.urban_war.rules.special import (
     ALONE,
@@ -132,6 +133,8 @@ def prepare_command(inputs: CommandInputs) -> CommandTest:
     if inputs.test == Purpose.TARGET_SELECTION:
         modifier += target_selection_modifier(inputs.primary_in_cover)
     tweak = inputs.command_tweak(Check[inputs.test.name], inputs.band)
+    if inputs.test == Purpose.MORALE:
+        check_morale_luck(tweak.luck, tweak.luck_label)
     return CommandTest(inputs.nerve(), modifier, tweak, inputs.edges, inputs.test == Purpose.MORALE)
 
 

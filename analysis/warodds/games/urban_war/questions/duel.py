@@ -10,6 +10,8 @@ from warodds.games.urban_war.limits import FIRST_STRIKE, STAT
 from warodds.games.urban_war.questions.kits import USUAL_SIZE, WeaponInput, blows_of, kit_of, offered, tweak_of
 from warodds.games.urban_war.questions.shared import UrbanWarInputs, calibre_of, command_of, ties_ruling
 from warodds.games.urban_war.rules.command import Nerve
+from warodds.games.urban_war.rules.damage import damage_need
+from warodds.games.urban_war.rules.house_ruled import check_damage_luck, check_morale_luck, house_rule_may_wound
 from warodds.games.urban_war.rules.melee import (
     Blows,
     Fighter,
@@ -20,7 +22,7 @@ from warodds.games.urban_war.rules.melee import (
     exchange,
 )
 from warodds.games.urban_war.rules.prospects import Prospect, deadliness, share_taken
-from warodds.games.urban_war.rules.special import NO_WEAPON, Check, Tweak, melee_scene
+from warodds.games.urban_war.rules.special import NO_WEAPON, Check, Luck, Tweak, melee_scene
 from warodds.games.urban_war.rules.targets import Edges
 from warodds.games.urban_war.units import GAME, Profile
 from warodds.language import say
@@ -130,6 +132,14 @@ def prospect(blows: Blows, own: Duellist, enemy: Duellist, charging: bool, edges
     return blow_prospect(blows, own.assault, enemy.assault, enemy.toughness, charging, edges)
 
 
+def can_wound(blows: Blows, own: Duellist, enemy: Duellist, edges: Edges) -> bool:
+    if share_taken(prospect(blows, own, enemy, False, edges), 1):
+        return True
+    sure = blows._replace(damage=blows.damage._replace(luck=max(blows.damage.luck, Luck.PASS)))
+    need = damage_need(blows.strength, enemy.toughness, False, blows.damage.modifier, edges)
+    return share_taken(prospect(sure, own, enemy, False, edges), 1) > 0 and house_rule_may_wound(blows.strikes, need)
+
+
 def fighter(own: Duellist, enemy: Duellist, charging: bool, edges: Edges) -> Fighter:
     """With the weapon that is likeliest to kill an unhurt enemy."""
     scenes = (melee_scene(charging, enemy.size, place) for place in own.blades)
@@ -137,6 +147,8 @@ def fighter(own: Duellist, enemy: Duellist, charging: bool, edges: Edges) -> Fig
     if len(attacks) > 1:
         attacks.sort(key=lambda each: -deadliness(prospect(each[0], own, enemy, charging, edges), enemy.wounds))
     blows, scene = attacks[0]
+    check_damage_luck(blows.damage.luck, blows.damage.luck_label, blows.strikes)
+    check_morale_luck(blows.morale.luck, blows.morale.luck_label)
     haste = tweak_of(own.kit, enemy.kit, Check.FS, scene).modifier
     return Fighter(own.who, own.assault, own.toughness, own.first_strike, haste, own.nerve, blows)
 
@@ -152,14 +164,13 @@ def prepare_duel(inputs: MeleeInputs) -> Duel:
     a, b = fighter(one, other, False, edges), fighter(other, one, False, edges)
     inputs.weapon, inputs.b_weapon = (label_text(each.blows.weapon) or None for each in (a, b))
     healths = Health(inputs.a_w, False, False), Health(inputs.b_w, inputs.b_shocked, inputs.b_panicked)
-    prospects = prospect(a.blows, one, other, False, edges), prospect(b.blows, other, one, False, edges)
     return Duel(
         a,
         b,
         charger=fighter(one, other, True, edges) if inputs.charge else a,
         rallies=(rally_of(one, other), rally_of(other, one)),
         opening=Round(*healths, a_active=True, charging=inputs.charge),
-        stalemate=not any(share_taken(each, 1) for each in prospects),
+        stalemate=not (can_wound(a.blows, one, other, edges) or can_wound(b.blows, other, one, edges)),
         exchanges=inputs.exchanges or 0,
         ties=inputs.fs_ties,
         edges=edges,

@@ -11,6 +11,7 @@ from warodds.games.urban_war.questions.kits import WeaponInput, kit_of, offered,
 from warodds.games.urban_war.questions.shared import UrbanWarInputs, calibre_of, command_of, modifier_to, shock_ruling
 from warodds.games.urban_war.rules.bands import BAND_INCHES, LONGEST_RANGE, Band, band_at
 from warodds.games.urban_war.rules.command import Nerve
+from warodds.games.urban_war.rules.house_ruled import check_damage_luck, check_morale_luck
 from warodds.games.urban_war.rules.prospects import deadliness
 from warodds.games.urban_war.rules.shooting import (
     Aim,
@@ -167,7 +168,10 @@ def prepare_shot(inputs: ShotInputs) -> Shot:
     take_deadliest(inputs, inputs.t, inputs.w - inputs.wounds_taken, inputs.cover)
     nerve = Nerve(inputs.target_cd, inputs.target_cal, inputs.target_near_commander)
     target = Target(inputs.t, inputs.w, inputs.wounds_taken, inputs.cover, nerve, can_be_shocked=True, can_panic=True)
-    return Shot(*attack_of(inputs, inputs.cover), target, inputs.shock_on)
+    volley, impact = attack_of(inputs, inputs.cover)
+    check_damage_luck(impact.damage.luck, impact.damage.luck_label, volley.shots)
+    check_morale_luck(impact.morale.luck, impact.morale.luck_label)
+    return Shot(volley, impact, target, inputs.shock_on)
 
 
 def take_deadliest(inputs: HitInputs, toughness: int, wounds_left: int, cover: Cover) -> None:

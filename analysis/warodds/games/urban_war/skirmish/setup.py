@@ -9,9 +9,10 @@ from warodds.battles.battle_rules import Layout
 from warodds.battles.victory import A
 from warodds.errors import ForbiddenError
 from warodds.games.urban_war.armoury.equipment import Kit
+from warodds.games.urban_war.rules.house_ruled import check_damage_luck, check_morale_luck
 from warodds.games.urban_war.rules.skirmish.state import Model, Side, Skirmish
 from warodds.games.urban_war.rules.skirmish.table import Obstacle
-from warodds.games.urban_war.rules.special import MOVED, Who
+from warodds.games.urban_war.rules.special import MOVED, Check, Who
 from warodds.games.urban_war.skirmish.scenario import Material, Rectangle, SkirmishScenario
 from warodds.games.urban_war.tactics.skills import HABITS
 from warodds.games.urban_war.units import Profile
@@ -71,6 +72,11 @@ def _copy_profile(model: Model, unit: Profile) -> None:
     model.set(assault=unit.as_, shooting=unit.sh, toughness=unit.t, wounds=unit.w, command=unit.cd)
     model.set(size=unit.sz, move=unit.mv, calibre=unit.cal, first_strike=unit.fs, commander=unit.commander)
     equip(model, unit.kit, unit.st)
+    for effect in unit.kit.effects:
+        if effect.checks & Check.DAMAGE:
+            check_damage_luck(effect.luck, effect.label)
+        if effect.checks & Check.MORALE:
+            check_morale_luck(effect.luck, effect.label)
 
 
 def equip(model: Model, kit: Kit, strength: int) -> None:
