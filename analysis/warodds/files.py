@@ -35,14 +35,18 @@ def note_input(path: Path) -> None:
         command.inputs.add(path)
 
 
-def check_output(path: Path, *, in_place: bool = False) -> None:
+def check_output(path: Path) -> None:
     """Refuse a file that cannot be written, or that the command reads, before the long work and not after it."""
+    check_file(path)
+    for command in _commands:
+        _keep_apart(command.inputs, [path])
+        command.outputs.add(path)
+
+
+def check_file(path: Path) -> None:
     check_folder(path.parent)
     with _blaming(path):
         _check_writable(path)
-    for command in () if in_place else _commands:
-        _keep_apart(command.inputs, [path])
-        command.outputs.add(path)
 
 
 def check_folder(folder: Path) -> None:
@@ -61,13 +65,10 @@ def write_whole(path: Path, content: bytes) -> None:
     write_together({path: content})
 
 
-def write_together(contents: Mapping[Path, bytes], *, in_place: Collection[Path] = ()) -> None:
-    """All of them or none. Each is written beside its place, and only then are they moved in, in order.
-
-    Those `in_place` are meant to replace what was read.
-    """
-    for command in _commands:
-        _keep_apart(command.inputs, contents.keys() - in_place)
+def write_together(contents: Mapping[Path, bytes], *, even_inputs: bool = False) -> None:
+    """All of them or none. Each is written beside its place, and only then are they moved in, in order."""
+    for command in () if even_inputs else _commands:
+        _keep_apart(command.inputs, contents)
     files = [_Replacement(path) for path in contents]
     try:
         for file in files:

@@ -15,6 +15,7 @@ import pytest
 
 from support import EXAMPLES, WARODDS
 from warodds import read_roster
+from warodds.cli import neighbours
 from warodds.cli.own_rules import read_rules
 from warodds.cli.watching import patience, saves
 from warodds.cli.watching.screen import Screen
@@ -43,6 +44,8 @@ def _in_a_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copy(EXAMPLES / "warband.py", tmp_path)
     Path("units.csv").write_text(UNITS)
+    yield
+    neighbours.forget()
 
 
 def save(file, text):
@@ -271,13 +274,48 @@ def test_a_file_that_the_rules_import_is_watched(watch):
     save("warband_numbers.py", "PIERCING = 0\n")
     edit("from warodds", "from warband_numbers import PIERCING\nfrom warodds", "warband.py")()
     edit("D6, defender.armour", "D6, defender.armour + PIERCING", "warband.py")()
-    try:
-        run = watch(edit("0", "(", "warband_numbers.py"), edit("(", "3", "warband_numbers.py"))
-    finally:
-        sys.modules.pop("warband_numbers", None)
+    run = watch(edit("0", "(", "warband_numbers.py"), edit("(", "3", "warband_numbers.py"))
     assert run.events == ["prices", "problem", "rough", "refined"]
     assert run.files == {"units.csv", "warband.py", "warband_numbers.py"}
     assert changes(run.documents[-1])["Knight"]["change"] < -0.1
+
+
+@pytest.mark.parametrize(
+    ("file", "statement"),
+    [
+        ("late.py", "import late"),
+        ("late.py", "late = __import__('late')"),
+        ("parts/late.py", "from parts import late"),
+    ],
+)
+def test_a_file_that_is_imported_inside_a_rule_is_watched(watch, check, file, statement):
+    Path("parts").mkdir()
+    save(file, "PIERCING = 0\n")
+    edit("    hits =", f"    {statement}\n    hits =", "warband.py")()
+    edit("D6, defender.armour", "D6, defender.armour + late.PIERCING", "warband.py")()
+    steps = [edit("Ogre,60", "Ogre,50"), edit("0", "(", file), edit("(", "3", file), edit("Ogre,50,3", "Ogre,50,4")]
+    run = watch(*steps)
+    assert run.events == ["prices", "refined", "problem", "rough", "refined", "rough", "refined"]
+    assert (run.files, run.fights[0]) == ({"units.csv", "warband.py", "late.py"}, 0)
+    pierced, last = run.documents[4], run.documents[6]
+    assert (pierced["changed_files"], last["changed_files"]) == ([str(Path(file))], [])
+    assert (changes(pierced)["Knight"]["changed"], changes(pierced)["Knight"]["change"] < -0.1) == (True, True)
+    neighbours.forget()
+    edit("late.PIERCING", "3", "warband.py")()
+    assert last["units"] == check()["units"]
+
+
+def test_the_next_command_sees_an_edit_to_a_neighbour_within_the_same_second(cli):
+    def chance(need):
+        Path("late.py").write_text(f"NEED = {need}\n")
+        os.utime("late.py", (1_000_000_000, 1_000_000_000))
+        neighbours.forget()  # as a new process would
+        line = "odds warband attack --rules warband.py --roster units.csv --attacker Spearman --defender Spearman"
+        return json.loads(cli(f"{line} --show damage --format json").out)["rows"][1]["fraction"]
+
+    edit("    hits =", "    import late\n    hits =", "warband.py")()
+    edit("attacker.skill", "late.NEED", "warband.py")()
+    assert [chance(need) for need in (4, 6)] == ["1/3", "1/9"]
 
 
 @pytest.mark.slow
@@ -350,6 +388,20 @@ def test_lock_files_are_ignored_and_a_rename_is_a_save():
         assert not listener.wait(0.3)
         save("units.csv", UNITS)
         assert listener.wait(PATIENCE)
+
+
+@pytest.mark.parametrize("has_fine_times", [True, False])
+def test_each_of_several_saves_within_a_second_is_seen(monkeypatch, has_fine_times):
+    if not has_fine_times:
+        monkeypatch.setattr(saves, "_stamp_of", lambda path: path.stat().st_size)
+    with saves.Saves() as listener:
+        listener.follow([Path("units.csv")])
+        for points in (61, 62, 63):
+            Path("units.csv").write_text(UNITS.replace("60", str(points)))
+            os.utime("units.csv", (1_000_000_000, 1_000_000_000))
+            listener.follow([Path("units.csv"), Path("warband.py")])
+            assert listener.wait(5)
+        assert not listener.wait(0.3)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege")

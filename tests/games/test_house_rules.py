@@ -359,3 +359,14 @@ class TestSkirmishes:
         }
         run = game.skirmish.simulate(roster=roster, trials=20_000, seed=1, **duel)
         assert plausible(round(run.probability("b_left", 0) * run.trials), run.trials, 0.9 * 0.4)
+
+
+def test_a_step_that_a_rule_imports_as_it_runs_is_refused():
+    @replaces("urban-war", "cover_need")
+    def by_damage(cover):
+        from warodds.games.urban_war.rules.damage import damage_need
+
+        return damage_need(9, 1, False, 0, uw.steps.Edges.NATURAL)
+
+    with pytest.raises(RuleError, match="imports damage_need as it runs, where a house rule for damage_need cannot"):
+        uw.game.with_rules(by_damage, nothing_is_easy)

@@ -8,6 +8,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
 
+from warodds.cli.neighbours import importable_beside
 from warodds.errors import InputError, RuleError, WaroddsError
 from warodds.files import note_input
 from warodds.game import Game, bundled_games, house_rules_marked
@@ -25,12 +26,9 @@ class RulesFile(NamedTuple):
 
 
 def read_rules(path: Path) -> RulesFile:
-    imported = set(sys.modules)
+    note_input(path)
     with house_rules_marked() as marked:
         values = list(vars(_run(path)).values())
-    for file in (path, *(getattr(sys.modules[name], "__file__", None) for name in sys.modules.keys() - imported)):
-        if file:
-            note_input(Path(file))
     every_game = [each for each in values if isinstance(each, Game)]
     games = list(dict.fromkeys(each.original for each in every_game if each.original not in bundled_games()))
     named = [
@@ -65,18 +63,15 @@ def split_rules(arguments: Sequence[str]) -> tuple[list[Path], list[str]]:
 @contextmanager
 def blaming(files: Sequence[Path]) -> Iterator[None]:
     """An exception from a designer's code becomes a message with its place. Their files may import their neighbours."""
-    search_path = sys.path[:]
-    sys.path += [str(path.resolve().parent) for path in files]
     try:
-        yield
+        with importable_beside(files):
+            yield
     except Exception as error:
         frames = [each for each in traceback.extract_tb(error.__traceback__) if Path(each.filename) in files]
         if not frames or (isinstance(error, WaroddsError) and frames[-1].name != "<module>"):
             raise
         place = f"{frames[-1].filename}, line {frames[-1].lineno}, in {frames[-1].name}"
         raise RuleError(f"{place}: {type(error).__name__}: {error}") from error
-    finally:
-        sys.path[:] = search_path
 
 
 def _run(path: Path) -> ModuleType:

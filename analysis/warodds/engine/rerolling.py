@@ -1,8 +1,6 @@
 """What can be told of a rule's dice from outside it, and a copy of it in which each 1 is rolled again."""
 
-import dis
 from collections.abc import Callable, Mapping, Sequence
-from types import CodeType
 from typing import Any
 
 from warodds.engine.dice import Dice, body_of, passes, roll, rule, successes, total_passes, total_within
@@ -12,7 +10,7 @@ from warodds.engine.faults import running_a_rule
 from warodds.engine.readings import Pool, Reading
 from warodds.engine.references import functions_reached_by, functions_within, names_in, values_named_by
 from warodds.engine.rolls import roll_total
-from warodds.engine.swaps import Rule, Swaps
+from warodds.engine.swaps import Rule, Swaps, imports_in
 
 MOST_WORK = 1e7
 
@@ -69,7 +67,7 @@ def with_ones_rerolled(function: Rule) -> Rule | None:
         rolls_otherwise = each not in REROLLING and "throw" in names_in(body.__code__)
         rerolls_itself = body.__module__ == roll_total.__module__ and each not in REROLLING
         hidden = (inner for value in values_named_by(body) for inner in functions_within(value))
-        if rolls_otherwise or rerolls_itself or _imports(body.__code__) or any(map(_may_roll, hidden)):
+        if rolls_otherwise or rerolls_itself or any(imports_in(body.__code__)) or any(map(_may_roll, hidden)):
             return None
     copy: Rule = Swaps(REROLLING).in_function(function)
     return copy
@@ -104,8 +102,3 @@ class _NotingDice(WalkingDice):
 
 def _may_roll(function: Rule) -> bool:
     return any("throw" in names_in(each.__code__) for each in functions_reached_by(function))
-
-
-def _imports(code: CodeType) -> bool:
-    inner = (each for each in code.co_consts if isinstance(each, CodeType))
-    return any(each.opname == "IMPORT_NAME" for each in dis.get_instructions(code)) or any(map(_imports, inner))

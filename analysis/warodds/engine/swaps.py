@@ -4,7 +4,9 @@ The originals stay as they were, and the copies are plain functions. So every wa
 knowing of them, and whatever is cached by function or by fingerprint keeps the two apart.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+import dis
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import is_dataclass
 from functools import cache, partial
 from operator import is_
@@ -59,6 +61,12 @@ def _house_ruled() -> bool:
 
 def with_wider_bounds(outcome: Holder) -> Holder:
     return Swaps({as_printed: _house_ruled}).in_attributes(outcome)
+
+
+def imports_in(code: CodeType) -> Iterator[str]:
+    yield from (each.argval for each in dis.get_instructions(code) if each.opname == "IMPORT_NAME")
+    for inner in (each for each in code.co_consts if isinstance(each, CodeType)):
+        yield from imports_in(inner)
 
 
 class Swaps:
@@ -141,7 +149,20 @@ class Swaps:
         if is_designers(body):
             self._read += ((body, name, body.__globals__.get(name)) for name in names_in(body.__code__))
             self.check_none_hidden_in(values)
+            self._check_none_imported_by(body)
         return list(filter(is_followed, values))
+
+    def _check_none_imported_by(self, body: FunctionType) -> None:
+        """What a function imports as it runs is the original."""
+        modules = (sys.modules.get(name) for name in imports_in(body.__code__))
+        members = (each for module in filter(is_namespace, modules) for each in used(vars(module), body.__code__).values())
+        for function in (each for each in members if is_followed(each) and each not in self._checked):
+            self._checked.add(function)
+            for step in self.reached_from(function)[:1]:
+                raise RuleError(
+                    f"{located(body)} imports {function.__name__} as it runs, where a house rule for {step.__name__} "
+                    "cannot follow. Import it at the top of the file."
+                )
 
     def _copied(self, function: Rule, stand_in: Rule) -> Rule:
         body = body_of(function)

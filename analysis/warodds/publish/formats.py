@@ -8,11 +8,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from warodds.publish.blocks import Block, Table
+from warodds.rosters.sheets.delimited import escaped
 
 JSON_FORMAT = 1
 CSV_FILE_ENCODING = "utf-8-sig"
 """Without the byte-order mark, Excel misreads UTF-8. Standard output has none, as it is for programs."""
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 MARKDOWN_MARKS = re.compile(r"[\\`*\[\]|$~&#]|<(?![\d=])|^>|(?<![^\W_])_|_(?![^\W_])")
 
 
@@ -36,10 +36,9 @@ def as_csv(records: Sequence[Mapping[str, Any]]) -> str:
 
 
 def _csv_cell(value: object) -> object:
-    """A spreadsheet would run a name such as `=1+1` as a formula, unless an apostrophe comes first."""
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return f"'{value}" if isinstance(value, str) and value.startswith(FORMULA_STARTS) else value
+    return escaped(value) if isinstance(value, str) else value
 
 
 def as_markdown(blocks: Sequence[Block]) -> str:

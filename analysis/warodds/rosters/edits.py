@@ -140,4 +140,4 @@ def cell_of(value: Value) -> Cell:
 
 
 def _value_of(cell: Cell) -> Value:
-    return float(cell.text) if cell.kind is CellKind.NUMBER and not cell.shown else cell.shown or cell.text or None
+    return float(cell.text) if cell.kind is CellKind.NUMBER and not cell.shown else cell.shown or cell.typed or None

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from warodds.errors import FileError, InputError, OutputError, RosterError, RosterWarning, quoted, unknown_name
-from warodds.files import check_output, is_same_file, write_together
+from warodds.files import check_file, check_output, is_same_file, write_together
 from warodds.questions.inputs import Plain
 from warodds.rosters.edits import Revision, Total, cell_of, cells_read, changed_totals
 from warodds.rosters.headings import column_named
@@ -17,7 +17,7 @@ from warodds.rosters.reading import Reading, roster_in
 from warodds.rosters.roster import Document, Origin, Roster
 from warodds.rosters.sheets.addresses import in_brief
 from warodds.rosters.sheets.books import open_book
-from warodds.rosters.sheets.cells import Cell, Sheet, Value, number_text, tidy
+from warodds.rosters.sheets.cells import Cell, CellKind, Sheet, Value, number_text, tidy
 from warodds.rosters.sheets.delimited import new_delimited
 from warodds.rosters.sheets.notation import typed_number
 from warodds.rosters.units import Text, Unit
@@ -50,7 +50,7 @@ def save_roster(roster: Roster[Any], path: Path, changes: Changes, *, overwrite:
     if [unit.columns() for unit in written] != meant or written_points != meant_points:
         raise OutputError(f"{path} was not written, because it would load as another roster. Write to an xlsx file.")
     contents = {cast(Path, each.path): each.content for each in files.beside.values()} | {path: files.content}
-    write_together(contents, in_place=contents if is_same_file(path, origin.path) else ())
+    write_together(contents, even_inputs=True)
     for note in files.notes():
         warnings.warn(note, RosterWarning, stacklevel=3)
     return written
@@ -59,6 +59,9 @@ def save_roster(roster: Roster[Any], path: Path, changes: Changes, *, overwrite:
 def check_target(path: Path, origin: Origin | None, *, overwrite: bool, remedy: str = "overwrite=True") -> None:
     """Refuse a place that a roster cannot, or should not, be written to. With an `origin`, any points may change."""
     _check_places(path, origin, overwrite=overwrite, remedy=remedy)
+    if not (origin and is_same_file(path, origin.path)):
+        for place in (path, *(places_beside(origin, path).values() if origin else ())):
+            check_output(place)
     if origin:
         _Files(origin, path, {row: {"points": 1} for row in origin.rows}, dict.fromkeys(origin.option_lines, 1), [])
 
@@ -205,7 +208,7 @@ def _check_places(path: Path, origin: Origin | None, *, overwrite: bool, remedy:
         held = {name: document for name, document in read.items() if is_same_file(place, document.path)}
         if held and not (is_in_place and written in held):
             raise OutputError(f"{place} holds the list's {next(iter(held))}, which would be lost. Choose another name.")
-        check_output(place, in_place=bool(held))
+        check_file(place)
         if Path(os.path.realpath(place)).exists() and not overwrite:
             raise OutputError(f"{place} exists already. Choose another name, or give {remedy}.")
         with suppress(OSError):
@@ -255,7 +258,7 @@ def _with_numbers(sheet: Sheet, origin: Origin) -> Sheet:
         for place in header.columns.keys() & row.keys():
             cell = row[place]
             if isinstance(header.kind.column(header.columns[place]), Text):
-                row[place] = Cell(cell.shown or cell.text)
+                row[place] = Cell(cell.shown) if cell.shown else cell._replace(kind=CellKind.TEXT)
             elif (plain := typed_number(cell.text, ())) is not None:
                 row[place] = cell_of(plain)
     return sheet

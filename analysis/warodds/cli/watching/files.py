@@ -2,6 +2,7 @@
 
 import os
 import warnings
+from collections import ChainMap
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -51,7 +52,7 @@ class WatchedFiles:
         if catalogue is not self._noted:
             catalogue.note_unused({game.name: [game.battle]})
             self._noted = catalogue
-        return Draft(roster, options, scenarios | self.rules.meanings)
+        return Draft(roster, options, ChainMap(scenarios, self.rules.meanings))
 
     @contextmanager
     def _telling_new_notes(self) -> Iterator[None]:

@@ -44,7 +44,8 @@ class Watch:
                     raise
                 self._screen.show_problem(problem)
             self._has_begun = True
-            if not self._is_behind:
+            self._saves.follow(self._files.paths)  # a rule may have imported a file as it was played
+            if not (self._is_behind or self._files.rules.is_outdated):
                 self._saves.wait()
 
     def _report(self, draft: Draft, time: str) -> None:

@@ -35,7 +35,7 @@ def once_sound(
                 continue
             if str(problem) != shown:
                 screen.show_problem(problem)
-            # No event says that a lock was lifted, or that a folder is back.
+            # A file does not change when a lock on it is lifted.
             is_saved = saves.wait(RETRY_SECONDS if _is_of_access(problem) else None)
             shown = None if is_saved else str(problem)
 

@@ -1,75 +1,64 @@
 """Rules files that are run again when they change, with the neighbours that they import."""
 
 import ast
-import sys
 import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from importlib import invalidate_caches
+from collections.abc import Sequence
 from pathlib import Path
 
+from warodds.cli import neighbours
 from warodds.cli.catalogue import Catalogue
 from warodds.cli.own_rules import blaming, read_rules
+from warodds.cli.watching.saves import content_of
 
 
 class LiveRules:
-    """`meanings` has the code of each file as it was last run, without its comments and layout."""
+    """`meanings` has the code of each file as it was last run, without its comments and layout.
+
+    A rule may import a neighbour only once it is played, so `meanings` can grow until the files are next run.
+    """
 
     def __init__(self, paths: Sequence[Path]) -> None:
-        self.paths, self._folders = paths, {path.resolve().parent for path in paths}
-        self.files, self.meanings = list(paths), dict[str, object]()
-        self._contents: dict[Path, bytes | None] = {}
+        self.paths, self.meanings = paths, dict[str, object]()
+        self._contents = dict[Path, bytes | None].fromkeys(paths)
+        self._imported_late: set[Path] = set()
         self._catalogue: Catalogue | None = None
 
+    @property
+    def files(self) -> list[Path]:
+        self._take_in_late_imports()
+        return list(self._contents)
+
+    @property
+    def is_outdated(self) -> bool:
+        return any(content_of(file) != self._contents[file] for file in self.files)
+
     def catalogue(self) -> Catalogue:
-        contents = {file: _content(file) for file in self.files}
-        if self._catalogue and contents == self._contents:
+        if self._catalogue and not self.is_outdated:
             return self._catalogue
+        contents = {file: content_of(file) for file in (*self.paths, *sorted(self._imported_late))}
         # If a run fails, any neighbour may be at fault.
-        self._catalogue, self.files = (
-            None,
-            [*self.paths, *(file for each in self._folders for file in each.glob("*.py"))],
-        )
-        self.files += contents.keys() - self.files
-        with blaming(self.paths), self._importing_afresh():
-            self._catalogue = Catalogue(list(map(read_rules, self.paths)))
-        own = {path.resolve() for path in self.paths}
-        self.files = [*self.paths, *(file for file in self._neighbours().values() if file not in own)]
-        self._contents = {file: contents.get(file) or _content(file) for file in self.files}
-        self.meanings = {_shown(file): _meaning(content) for file, content in self._contents.items()}
-        return self._catalogue
+        suspects = (file for path in self.paths for file in path.resolve().parent.glob("*.py"))
+        self._catalogue, self._contents = None, dict.fromkeys([*self._contents, *suspects])
+        neighbours.forget()
+        with blaming(self.paths):
+            catalogue = Catalogue(list(map(read_rules, self.paths)))
+        self._catalogue, self._contents, self.meanings = catalogue, {}, {}
+        self._add(contents | self._new_imports())
+        return catalogue
 
-    @contextmanager
-    def _importing_afresh(self) -> Iterator[None]:
-        """Python's cache of a file can miss an edit within the same second, so none is written."""
-        for name in self._neighbours():
-            del sys.modules[name]
-        invalidate_caches()
-        was, sys.dont_write_bytecode = sys.dont_write_bytecode, True
-        try:
-            yield
-        finally:
-            sys.dont_write_bytecode = was
+    def _take_in_late_imports(self) -> None:
+        new = self._new_imports()
+        self._imported_late.update(new if self._catalogue else ())
+        self._add(new)
 
-    def _neighbours(self) -> dict[str, Path]:
-        """The modules that were found by their names in the files' folders, unlike a library installed below one."""
-        homes = {each for folder in self._folders for each in folder.glob("*")}
-        names = {each.stem for each in homes} - {"warodds", "__main__"}
-        modules = ((name, each) for name, each in list(sys.modules.items()) if name.partition(".")[0] in names)
-        files = {name: Path(getattr(module, "__file__", None) or "") for name, module in modules}
-        return {name: file for name, file in files.items() if _home(name, file) in homes}
+    def _new_imports(self) -> dict[Path, bytes | None]:
+        known = {*self._contents, *(path.resolve() for path in self.paths)}
+        return {file: content for file, content in dict(neighbours.sources).items() if file not in known}
 
-
-def _home(name: str, file: Path) -> Path | None:
-    """The file or package that the first part of a module's name stands for."""
-    return next((each for each in (file, *file.parents) if each.stem == name.partition(".")[0]), None)
-
-
-def _content(file: Path) -> bytes | None:
-    try:
-        return file.read_bytes()
-    except OSError:
-        return None
+    def _add(self, contents: dict[Path, bytes | None]) -> None:
+        self._contents |= contents
+        if self._catalogue:
+            self.meanings.update({_shown(file): _meaning(content) for file, content in contents.items()})
 
 
 def _meaning(content: bytes | None) -> object:

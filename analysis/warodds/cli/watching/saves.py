@@ -1,30 +1,30 @@
-"""Noticing that one of some files was saved."""
+"""Noticing that one of some files was saved.
 
-import os
+It looks at the files, which are few. Events are not sent by every drive, and the libraries that poll in their place
+compare times to the second, so they miss a second save.
+"""
+
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from math import inf
 from pathlib import Path
-from threading import Event, Thread
+from time import monotonic, sleep
 from typing import Self
 
-from watchfiles import Change, watch
+from warodds.errors import FileError
+from warodds.rosters.sheets import limits
+from warodds.rosters.sheets.books import read_content
 
-from warodds.errors import WaroddsError
-
-Changes = Iterator[set[tuple[Change, str]]]
-
-STEP_MILLISECONDS = 20
-QUIET_SECONDS = 0.1
-"""One save is several events. It is taken to be over after this long without one."""
-WAKE_SECONDS = 0.25
-"""On Windows, Ctrl+C does not end a wait."""
+STEP_SECONDS = 0.1
+"""Between two looks. A save is taken to be over once a look finds nothing new."""
+COARSEST_SECONDS = 3
+"""Some drives keep a file's times only to 2 seconds. For this long after a change, its content is compared too."""
 
 
 class Saves:
-    """It watches the files' folders, since a save by rename makes a new file. Other names there are ignored."""
-
     def __init__(self) -> None:
-        self._saved, self._stop, self._listener = Event(), Event(), Thread()
+        self._files: dict[Path, _File] = {}
+        self._is_saved, self._last_look = False, -inf
         self._usual_hook, self._is_interrupted = sys.unraisablehook, False
 
     def __enter__(self) -> Self:
@@ -33,36 +33,34 @@ class Saves:
 
     def __exit__(self, *details: object) -> None:
         sys.unraisablehook = self._usual_hook
-        self._stop_listening()
 
     @property
     def is_pending(self) -> bool:
-        return self._saved.is_set() or self._is_interrupted
+        if monotonic() - self._last_look >= STEP_SECONDS:
+            self._is_saved |= self._look()
+        return self._is_saved or self._is_interrupted
 
     def follow(self, files: Iterable[Path]) -> None:
-        """From now on, these files as they now stand: a link may have a new target, or a folder be a new one."""
-        stop = Event()
-        changes = _changes_to({place for file in files for place in _places(file)}, stop)
-        try:
-            if next(changes, None):  # nothing is watched until the first answer is asked for
-                self._saved.set()
-        except (OSError, RuntimeError) as error:
-            raise WaroddsError(f"cannot watch for saves: {error}.") from error
-        self._stop_listening()  # only now, so that there is no gap
-        self._stop, self._listener = stop, Thread(target=self._listen, args=(changes,), daemon=True)
-        self._listener.start()
+        """From now on, these files. No save is lost for one that was followed already."""
+        self._files = {path: self._files.get(path) or _File(path) for path in files}
 
     def wait(self, seconds: float | None = None) -> bool:
         """Until a save is over, or none has begun in that time. It says whether there was one."""
-        while not (self._is_interrupted or self._saved.wait(seconds or WAKE_SECONDS)):
-            if seconds:
+        end = monotonic() + (seconds or inf)
+        while not self.is_pending:
+            if monotonic() >= end:
                 return False
+            sleep(min(STEP_SECONDS, seconds or inf))
         if self._is_interrupted:
             raise KeyboardInterrupt
-        while self._saved.wait(0):
-            self._saved.clear()
-            self._saved.wait(QUIET_SECONDS)
+        while self._is_saved:
+            sleep(STEP_SECONDS)
+            self._is_saved = self._look()
         return True
+
+    def _look(self) -> bool:
+        self._last_look = monotonic()
+        return sum(file.has_changed() for file in self._files.values()) > 0
 
     def _keep_ctrl_c(self, dropped: "sys.UnraisableHookArgs") -> None:
         """Python drops a Ctrl+C that lands in a finaliser, as when old prices are freed. A watch would then go on."""
@@ -71,36 +69,35 @@ class Saves:
         else:
             self._usual_hook(dropped)
 
-    def _listen(self, changes: Changes) -> None:
-        try:
-            for _ in filter(None, changes):
-                self._saved.set()
-        except (OSError, RuntimeError):  # reading the files again starts another listener, or says why it cannot
-            self._saved.set()
 
-    def _stop_listening(self) -> None:
-        self._stop.set()
-        if self._listener.is_alive():
-            self._listener.join()
+class _File:
+    """Whatever has this name now: a save by rename makes a new file, and a link may have a new target."""
 
+    def __init__(self, path: Path) -> None:
+        self._path, self._stamp, self._content = path, _stamp_of(path), content_of(path)
+        self._changed_at = self._looked_at = monotonic()
 
-def _changes_to(places: set[Path], stop: Event) -> Changes:
-    """It gives an empty set every so often."""
-    folders = {place.parent for place in places if place.parent.is_dir()}
-    names, gone = {str(each).casefold() for each in places}, {(Change.deleted, str(each)) for each in folders}
-    if folders:
-        yield from watch(
-            *folders,
-            watch_filter=lambda change, path: path.casefold() in names or (change, path) in gone,
-            debounce=STEP_MILLISECONDS,
-            step=STEP_MILLISECONDS,
-            rust_timeout=STEP_MILLISECONDS,
-            yield_on_timeout=True,
-            stop_event=stop,
-            recursive=False,
-        )
+    def has_changed(self) -> bool:
+        """Since it was last asked."""
+        now, stamp = monotonic(), _stamp_of(self._path)
+        is_in_doubt, self._looked_at = self._looked_at - self._changed_at < COARSEST_SECONDS, now
+        content = content_of(self._path) if is_in_doubt or stamp != self._stamp else self._content
+        if (stamp, content) == (self._stamp, self._content):
+            return False
+        self._stamp, self._content, self._changed_at = stamp, content, now
+        return True
 
 
-def _places(file: Path) -> set[Path]:
-    """An editor may write through a link, or put a file in its place."""
-    return {Path(os.path.realpath(file.parent)) / file.name, Path(os.path.realpath(file))}
+def content_of(path: Path) -> bytes | None:
+    try:
+        return read_content(path, limits.LARGEST_FILE) if path.is_file() else None
+    except (OSError, FileError):
+        return None
+
+
+def _stamp_of(path: Path) -> tuple[int, ...] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns

@@ -76,7 +76,7 @@ def new_xlsx(sheets: Sequence[Sheet], *, headed: bool = False) -> bytes:
     def entries(sheet: Sheet) -> Iterable[Entry]:
         for number, row in sheet.rows.items():
             for column, cell in row.items():
-                value = float(cell.text) if cell.kind is CellKind.NUMBER else cell.text
+                value = float(cell.text) if cell.kind is CellKind.NUMBER else cell.typed
                 yield Entry(number - 1, column, value, BOLD if headed and number == 1 else PLAIN)
 
     return workbook_of([Page(sheet.name, entries(sheet), "B2" * headed, sheet.hidden) for sheet in sheets])
