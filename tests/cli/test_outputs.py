@@ -55,7 +55,10 @@ def contents():
     "line",
     [
         *(f"roster units.csv --{name} {name}.csv --force -o {name}.csv" for name in ("weapons", "special", "options")),
-        *(f"diff units.csv --new-{name} {name}.csv --force -o {name}.csv" for name in ("weapons", "special", "options")),
+        *(
+            f"diff units.csv --new-{name} {name}.csv --force -o {name}.csv"
+            for name in ("weapons", "special", "options")
+        ),
         "roster units.csv -o units.csv",
         "roster units.csv --force -o not-yet/../units.csv",
         f"odds {SHOT} --roster units.csv --special special.csv --force -o special.csv",

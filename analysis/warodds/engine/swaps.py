@@ -155,7 +155,9 @@ class Swaps:
     def _check_none_imported_by(self, body: FunctionType) -> None:
         """What a function imports as it runs is the original."""
         modules = (sys.modules.get(name) for name in imports_in(body.__code__))
-        members = (each for module in filter(is_namespace, modules) for each in used(vars(module), body.__code__).values())
+        members = (
+            each for module in filter(is_namespace, modules) for each in used(vars(module), body.__code__).values()
+        )
         for function in (each for each in members if is_followed(each) and each not in self._checked):
             self._checked.add(function)
             for step in self.reached_from(function)[:1]:
