@@ -138,7 +138,7 @@ def test_a_roster_whose_other_columns_were_once_ignored_still_opens():
 
 def test_more_than_a_fight_has_room_for_is_not_played():
     with pytest.warns(RosterWarning, match="may have 16 rows"):
-        roster = army_list(["Much | self | shoot | +0 |"] * 17, Hero={"special": "Much"})
+        roster = army_list([f"Much | self | shoot | +{n} |" for n in range(17)], Hero={"special": "Much"})
     assert roster["Hero"].listing.unplayed == ("Much",)
 
 

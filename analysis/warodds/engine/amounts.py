@@ -9,7 +9,12 @@ from warodds.engine.stream import MOST_SIDES
 from warodds.errors import InputError, quoted
 
 MOST_DICE, LARGEST_BONUS = 100, 1000
-ALLOWED = f"a whole number up to {LARGEST_BONUS:,}, or up to {MOST_DICE} dice as in d3 or 2d6+1"
+ALLOWED = (
+    f"a whole number up to {LARGEST_BONUS:,}, or up to {MOST_DICE} dice as in d3 or 2d6+1; only d66 is read as digits"
+)
+D66 = 66
+"""Not a number of sides: two d6, read as tens and units."""
+OTHER_DIGIT_DICE = {33, 36, 44, 63, 88, 333, 666, 888}
 EXPRESSION = re.compile(r"(?:(\d{1,4})\+)?(\d{0,3})[dkw](\d{1,4})([+-]\d{1,4})?")
 
 
@@ -22,7 +27,7 @@ class DiceExpression(NamedTuple):
 
     @property
     def least(self) -> int:
-        return max(self.dice + self.bonus, 0)
+        return max(self.dice * self._lowest_face + self.bonus, 0)
 
     @property
     def most(self) -> int:
@@ -31,7 +36,11 @@ class DiceExpression(NamedTuple):
     @property
     def mean(self) -> float:
         """Roughly, where a penalty can take a roll below 0."""
-        return max(self.dice * (self.sides + 1) / 2 + self.bonus, 0)
+        return max(self.dice * (self.sides + self._lowest_face) / 2 + self.bonus, 0)
+
+    @property
+    def _lowest_face(self) -> int:
+        return 11 if self.sides == D66 else 1
 
     def __str__(self) -> str:
         if not self.dice:
@@ -44,7 +53,7 @@ def expression_in(typed: str) -> DiceExpression | None:
     if match := EXPRESSION.fullmatch(text):
         amount = DiceExpression(int(match[2] or 1), int(match[3]), int(match[1] or 0) + int(match[4] or 0))
         fits = 1 <= amount.dice <= MOST_DICE and 1 <= amount.sides <= MOST_SIDES and abs(amount.bonus) <= LARGEST_BONUS
-        return amount if fits else None
+        return amount if fits and amount.sides not in OTHER_DIGIT_DICE else None
     plain = re.fullmatch(r"\+?(\d{1,4})(?:\.0*)?\+?", text)
     return DiceExpression(0, 1, int(plain[1])) if plain and int(plain[1]) <= LARGEST_BONUS else None
 
@@ -65,7 +74,11 @@ def roll_amount(dice: Dice, label: str, amount: DiceExpression | int | str, time
 
 
 def _rolled(dice: Dice, label: str, amount: DiceExpression, times: int, when: bool) -> int:
-    faces: int = dice.throw(readings.TOTAL, label, ((times * amount.dice, amount.sides),), (), when)
+    sides = 6 if amount.sides == D66 else amount.sides
+    faces: int = dice.throw(readings.TOTAL, label, ((times * amount.dice, sides),), (), when)
+    if amount.sides == D66:
+        faces = 10 * faces + dice.throw(readings.TOTAL, label, ((times * amount.dice, sides),), (), when)
+        note(dice, "As tens and units, that is {}.", (faces,), when=faces > 0)
     total = max(faces + times * amount.bonus, 0) if when else 0
     note(dice, "With {:+}, that makes {}.", (times * amount.bonus, total), when=faces > 0 and amount.bonus != 0)
     return total

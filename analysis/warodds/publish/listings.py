@@ -53,7 +53,8 @@ def _flat_roll(roll: Roll) -> dict[str, Any]:
 def roster_printout(roster: Roster[Any]) -> Printout:
     units = [unit.columns() for unit in roster]
     columns = [column for column in units[0] if any(unit[column] is not None for unit in units)]
-    rows = [["-" if unit[column] is None else value_text(unit[column]) for column in columns] for unit in units]
+    named = (cells | {"name": unit.name} for cells, unit in zip(units, roster, strict=True))
+    rows = [["-" if unit[column] is None else value_text(unit[column]) for column in columns] for unit in named]
     is_text = [any(isinstance(unit[name], str) for unit in units) for name in columns]
     text_columns = [*is_text, False].index(False)
     title = f"{roster}: {len(roster)} {'unit' if len(roster) == 1 else 'units'} for {game_title(roster.game)}"

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from warodds.errors import MOST_LISTED, listed, quoted
-from warodds.rosters.lists.tables import entry_key
+from warodds.rosters.lists.entries import entry_key
 from warodds.rosters.roster import Origin
 from warodds.rosters.units import Unit
 

@@ -9,7 +9,7 @@ from warodds.rosters.sheets.notation import folded
 
 Traits = TypeVar("Traits", bound=tuple[Any, ...])
 
-WORD_OR_NUMBER = re.compile(r"[^\W\d_]+|(?<![^\W\d_])-\d+|\d+|[^\w\s,;:=()+/.-]|\.\d")
+WORD_OR_NUMBER = re.compile(r"[^\W\d_]+|(?<![^\W\d_])-\d+|\d+|[^\w\s,;:=()+/.|\[\]{}<>&•·'\"-]|\.\d")
 LARGEST = 10_000
 
 

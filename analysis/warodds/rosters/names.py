@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import TypeVar
+from unicodedata import normalize
 
 from warodds.errors import listed, quoted, unknown_name
 from warodds.rosters.sheets.cells import tidy
+from warodds.rosters.sheets.footnotes import without_marks
 from warodds.rosters.units import Unit
 
 GameUnit = TypeVar("GameUnit", bound=Unit)
@@ -41,8 +43,8 @@ def not_found(what: str, name: object, units: Iterable[Unit]) -> str:
 
 
 def _forms(unit: Unit) -> Iterator[str]:
-    """An option's faction may follow its unit, or come last."""
-    yield unit.bare_name
+    """A footnote mark may be left out or typed plainly. An option's faction may follow its unit, or come last."""
+    yield from (unit.bare_name, without_marks(unit.bare_name), normalize("NFKC", unit.name))
     for faction in (f" ({unit.faction})", f"({unit.faction})") if unit.faction else ():
         yield unit.bare_name + faction
         if option := unit.listing.option:

@@ -16,7 +16,7 @@ FIGURE = re.compile(r"\W{0,2}\d[\d\W]{0,20}[^\d\s]{0,8}")
 
 def unplayed_numbers(header: Header, rows: Sequence[int]) -> list[str]:
     """The headings of those that hold numbers, and were not set aside. One with no heading goes by its letter."""
-    table, headings = [header.sheet.rows[number] for number in rows], header.sheet.rows[header.number]
+    table, headings = [header.sheet.rows[number] for number in rows], header.headings
     found = []
     for place in sorted({place for row in table for place in row} - {*header.columns, *list_columns(header)}):
         heading = headings[place].text if place in headings else ""

@@ -5,25 +5,26 @@ import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, NoReturn, TypeVar
 
 from warodds.bundled import data_folder
 from warodds.errors import FileError, InputError, Problem, RosterError, RosterWarning, closest, listed
-from warodds.rosters.headings import OWN_GAME, Header, column_named, find_header
+from warodds.rosters.headings import Header, column_named, find_header, first_header, what_is_needed
 from warodds.rosters.hidden import hidden_in
-from warodds.rosters.lists.options import is_options_heading
+from warodds.rosters.lists.other_lists import is_of_options, lists_units
 from warodds.rosters.lists.reading import forms_of, list_columns, read_list
-from warodds.rosters.lists.tables import Table, tables_in
+from warodds.rosters.lists.tables import Form, Remark, Table, tables_in
 from warodds.rosters.other_columns import unplayed_numbers
 from warodds.rosters.roster import Document, Origin, Roster
 from warodds.rosters.sheets import limits
 from warodds.rosters.sheets.books import open_book, read_content
-from warodds.rosters.sheets.cells import Book, Cell, CellKind
+from warodds.rosters.sheets.cells import Book, Cell, CellKind, Sheet
 from warodds.rosters.sheets.delimited import read_delimited
 from warodds.rosters.sheets.encodings import Text
-from warodds.rosters.table import TableReader
+from warodds.rosters.table import TableReader, read_table
 from warodds.rosters.units import Unit
 
 GameUnit = TypeVar("GameUnit", bound=Unit)
@@ -161,22 +162,41 @@ def _bundled_book(content: bytes) -> Book:
 
 def _roster(document: Document, kinds: Sequence[type[Unit]], how: Reading) -> Roster[Any]:
     book, source = document.book, str(document.path or FRAME)
-    header = find_header(book, kinds, how.sheet, is_options_heading)
-    table = TableReader(source, book, header, kinds)
-    if table.problems and header.is_foreign and (header.missing or len(table.problems) >= len(table.units)):
-        needs = f", which needs {listed(header.missing, 'and')}" if header.missing else ""
-        raise FileError(f"its columns fit no known game. The nearest is {header.kind.game}{needs}. {OWN_GAME}")
+    table = read_table(source, book, find_header(book, kinds, how.sheet, is_of_options), kinds)
     if table.problems:
-        raise RosterError([*table.problems, *(Problem(source, note) for note in book.notes)])
+        _refuse(source, book, table, kinds)
+    header = table.header
     others, tables = _other_tables(document, header, how)
-    units, options, problems = read_list(source, book, header, table.units, tables)
-    notes = (*book.notes, *_sheets_read(book, header, tables, how), *table.notes(list_columns(header)))
-    notes += tuple(f"{own.path.name}: {note}" for own in others.values() if own.path for note in own.book.notes)
+    units, options, found = read_list(source, book, header, table.units, tables)
     origin = Origin(*document, how.encoding, header, tuple(table.units), tables, others, options)
-    unplayed = tuple(unplayed_numbers(header, origin.rows))
     hidden = hidden_in(origin, units)
-    notes += tuple(hidden.notes())
-    return Roster(header.kind.game, tuple(units), notes, origin, tuple(options), tuple(problems), unplayed, *hidden)
+    notes = (
+        *book.notes,
+        *(f"{own.path.name}: {note}" for own in others.values() if own.path for note in own.book.notes),
+        *_sheets_read(book, header, tables, how),
+        *table.notes(list_columns(header)),
+        *(_as_note(each, source) for each in found if isinstance(each, Remark)),
+        *hidden.notes(),
+    )
+    problems = (*table.slips, *(each for each in found if not isinstance(each, Remark)))
+    unplayed = tuple(unplayed_numbers(header, origin.rows))
+    return Roster(header.kind.game, tuple(units), notes, origin, tuple(options), problems, unplayed, *hidden)
+
+
+def _as_note(remark: Problem, source: str) -> str:
+    """The roster's own name is put before every note."""
+    return f"{remark._replace(file='' if remark.file == source else Path(remark.file).name)}.".removeprefix(", ")
+
+
+def _refuse(source: str, book: Book, table: TableReader, kinds: Sequence[type[Unit]]) -> NoReturn:
+    """A table that only brushes against a bundled game is most likely for another. Its cells are then not at fault."""
+    header, hints = table.header, list(book.notes)
+    if header.kind.bundled_roster and header.is_foreign:
+        if header.missing:
+            nearest = f"The nearest is {header.kind.game}, which needs {listed(header.missing, 'and')}."
+            raise FileError(" ".join([f"its columns fit no known game. {nearest}", what_is_needed(kinds), *hints]))
+        hints.append(f"it was read as a roster for {header.kind.game}. {what_is_needed(kinds)}")
+    raise RosterError([*table.problems, *(Problem(source, hint) for hint in hints)])
 
 
 def _other_tables(document: Document, header: Header, how: Reading) -> tuple[dict[str, Document], list[Table]]:
@@ -187,7 +207,7 @@ def _other_tables(document: Document, header: Header, how: Reading) -> tuple[dic
     for name, form in forms.items():
         given = how.tables.get(name)
         if given is None or isinstance(given, Lent) or _is_same_file(given, document):
-            tables += (found := tables_in(document.book, str(document.path), form, header.sheet))
+            tables += (found := tables_in(document.book, str(document.path), form, partial(_holds_units, header, form)))
             if found or not isinstance(given, Lent):
                 continue
         with _blaming(how.tables[name]):
@@ -196,6 +216,14 @@ def _other_tables(document: Document, header: Header, how: Reading) -> tuple[dic
                 raise FileError(f"no row names the columns of {name}, such as {listed(form.required, 'and')}.")
         tables += found
     return others, tables
+
+
+def _holds_units(header: Header, form: Form, sheet: Sheet) -> bool:
+    """The roster's own sheet does. So may one with the headings of options, if it is another list."""
+    if sheet is header.sheet or form.name != "options":
+        return sheet is header.sheet
+    other = first_header(sheet, [header.kind])
+    return other is not None and lists_units(other)
 
 
 def _is_same_file(source: object, document: Document) -> bool:

@@ -7,11 +7,12 @@ from typing import Any
 from warodds.errors import OutputError
 from warodds.files import write_whole
 from warodds.questions.inputs import Bounded, Choice, Input, Plain
+from warodds.rosters.edits import cell_of
 from warodds.rosters.lists.armoury import Armoury
 from warodds.rosters.reading import AS_IT_IS, VOCABULARY, bundled_roster, roster_in
 from warodds.rosters.sheets.cells import Sheet, Value
 from warodds.rosters.units import Unit
-from warodds.rosters.writing import cell_of, check_target, new_file
+from warodds.rosters.writing import check_target, new_file
 
 
 def write_starter_list(kind: type[Unit], path: Path, *, overwrite: bool) -> None:

@@ -1,13 +1,15 @@
 """What every game's units have in common. A roster's columns are declared as a question's inputs are."""
 
 from collections.abc import Collection, Iterator, Mapping
+from copy import copy
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 from warodds.errors import InputError, RuleError, listed
 from warodds.questions.amounts import Amount
 from warodds.questions.inputs import Bounded, Input, Inputs, Length, Number, OptionalNumber, Plain
 from warodds.rosters.listing import Listing
-from warodds.rosters.sheets.notation import LENGTHS, OR_MORE, POINTS
+from warodds.rosters.sheets.notation import LENGTHS
+from warodds.rosters.spellings import COMMON_SPELLINGS, Spelling, usual_spellings
 
 if TYPE_CHECKING:
     from warodds.rosters.lists.armoury import Armoury
@@ -24,29 +26,11 @@ class Text(Input[str]):
         return raw
 
 
-class Spelling(NamedTuple):
-    """How people write a column: its other headings, what may follow its number, and other words for its values."""
-
-    headings: str
-    units: Collection[str] = ()
-    values: Mapping[str, str] = {}
-
-
 class Clash(NamedTuple):
     """A column that does not fit the rest of its row."""
 
     column: str
     remedy: str
-
-
-SIDE_HEADINGS = "faction, side, army, nation, fazione, schieramento, esercito, nazione, frakcja, strona, armia, nacja"
-COMMON_SPELLINGS = {
-    "faction": Spelling(SIDE_HEADINGS),
-    "name": Spelling(
-        "unit, unit name, model, counter, nome, unita, modello, pedina, nazwa, jednostka, nazwa jednostki, zeton"
-    ),
-    "points": Spelling("pts, pt, cost, points cost, point cost, price, punti, costo, punkty, pkt, koszt", POINTS),
-}
 
 
 class Stat(NamedTuple):
@@ -64,7 +48,11 @@ class Points(Length):
 class Unit(Inputs):
     """One row of a roster. Subclass it with an input for each column; `name`, `faction` and `points` come with it.
 
-    A trailing underscore keeps a column's name from being a Python keyword.
+    A trailing underscore keeps a column's name from being a Python keyword. To give one of those three other headings,
+    declare it again with `aliases`.
+
+    A roster may have used the names of `forgiven_columns` for its own ends, so no slip in them stops it from opening.
+    The unit then loses that group of columns, and is not wholly played.
     """
 
     game: ClassVar[str] = ""
@@ -73,6 +61,7 @@ class Unit(Inputs):
     measures: ClassVar[Collection[str]] = LENGTHS
     stats: ClassVar[tuple[Stat, ...]]
     derived_stats: ClassVar[Mapping[str, str]] = {}
+    forgiven_columns: ClassVar[tuple[tuple[str, ...], ...]] = ()
     starter_rows: ClassVar[tuple[Mapping[str, Plain], ...]] = ()
     bundled_roster: ClassVar[str] = ""
     bundled_list: ClassVar[str] = ""
@@ -90,11 +79,15 @@ class Unit(Inputs):
 
     def __init_subclass__(cls) -> None:
         """Whatever a class does not say of its columns follows from them."""
-        super().__init_subclass__()
         own = {name: each for name, each in vars(cls).items() if isinstance(each, Input)}
+        for name in [name for name in own if name in COMMON_SPELLINGS and own[name].aliases]:
+            setattr(cls, name, _with_aliases(Unit.declared[name], own.pop(name)))
+        super().__init_subclass__()
         if taken := [name for name in own if hasattr(Unit, name) or name in (*Unit.__annotations__, "given")]:
+            headings = " With aliases=[...], it gives that other headings." * (taken[0] in COMMON_SPELLINGS)
             raise RuleError(
                 f"{cls.__name__}: every Unit has {listed(taken, 'and')} already. Leave that out, or use another name."
+                + headings
             )
         columns = list(cls.declared.values())
         usual = {
@@ -102,7 +95,7 @@ class Unit(Inputs):
             "bundled_roster": "",
             "bundled_list": "",
             "column_order": tuple(each.name for each in columns),
-            "spellings": {each.name: _usual_spelling(each) for each in columns} | COMMON_SPELLINGS,
+            "spellings": usual_spellings(columns),
             "stats": tuple(Stat(each.name, 0) for each in columns if isinstance(each, Number | OptionalNumber)),
         }
         for name in usual.keys() - vars(cls).keys():
@@ -225,6 +218,8 @@ class Unit(Inputs):
         return f"<{type(self).__name__} {self.name}>"
 
 
-def _usual_spelling(column: Input[Any]) -> Spelling:
-    """Its name and aliases, and `4+` or `6"` for a number."""
-    return Spelling(",".join([column.name, *column.aliases]), LENGTHS | OR_MORE)
+def _with_aliases(usual: Input[Any], own: Input[Any]) -> Input[Any]:
+    """Only its headings change. Points may always be blank or have a fraction, and no rule can read them."""
+    renamed = copy(usual)
+    renamed.aliases = own.aliases
+    return renamed

@@ -14,7 +14,7 @@ from warodds.rosters.sheets.books import open_book, read_content
 from warodds.rosters.sheets.cells import Book, Sheet, column_letter
 from warodds.rosters.sheets.frames import read_frame
 from warodds.rosters.sheets.notation import folded
-from warodds.rosters.units import Spelling
+from warodds.rosters.spellings import Spelling
 
 LogSource = str | PathLike[str] | pd.DataFrame
 

@@ -61,6 +61,7 @@ class Counter(Unit):
         *("assault_firepower", "assault_to_hit", "assault_augmented"),
         *("reduced_assault_firepower", "reduced_assault_to_hit", "recon"),
     )
+    forgiven_columns = (tuple(name for name in column_order if "assault" in name), ("recon",))
     stats = (
         *map(Stat, ("move", "morale", "armour")),
         Stat("save", better=-1),

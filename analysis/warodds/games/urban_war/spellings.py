@@ -2,7 +2,7 @@
 
 from warodds.questions.inputs import Plain
 from warodds.rosters.sheets.notation import INCHES, OR_MORE
-from warodds.rosters.units import COMMON_SPELLINGS, Spelling
+from warodds.rosters.spellings import COMMON_SPELLINGS, MELEE, NONE, Spelling
 
 SPELLINGS = COMMON_SPELLINGS | {
     "as": Spelling("assault, assalto, szturm, walka", OR_MORE),
@@ -15,7 +15,7 @@ SPELLINGS = COMMON_SPELLINGS | {
     "mv": Spelling("move, movement, movimento, ruch", INCHES),
     "cal": Spelling("calibre, caliber, calibro, kaliber"),
     "fs": Spelling("first strike, primo assalto, pierwsze uderzenie"),
-    "range": Spelling("rng, weapon range, gittata, portata, zasieg", INCHES),
+    "range": Spelling("rng, weapon range, gittata, portata, zasieg", INCHES, {NONE: MELEE}),
     "dam": Spelling("damage, dmg, danno, danni, obrazenia"),
     "shots": Spelling("rof, rate of fire, colpi, tiri, strzaly"),
     "template": Spelling("template radius, blast, sagoma, wzornik, szablon", INCHES),

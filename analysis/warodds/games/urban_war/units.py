@@ -75,6 +75,8 @@ class Profile(Unit):
             yield Weapon(name, self.range, self.dam, self.shots, template, indirect=template > 0)
 
     def clashes(self) -> Iterator[Clash]:
+        if "range" in self.given and self.range is None and (self.dam or self.shots):
+            yield Clash("range", "A melee weapon goes in a table of weapons. Give a range, or no dam and no shots.")
         if self.range or self.dam or self.shots or self.template:
             yield from self.lacking("it has a weapon", "range", "dam", "shots")
 

@@ -1,7 +1,7 @@
 """The table of options. Each makes another unit, such as `Trooper with Flamer`."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -13,7 +13,8 @@ from warodds.rosters.lists.armoury import Armoury, Glossary
 from warodds.rosters.lists.tables import Form, Line
 from warodds.rosters.names import by_any_name, name_key, not_found
 from warodds.rosters.sheets import notation
-from warodds.rosters.units import COMMON_SPELLINGS, Spelling, Unit
+from warodds.rosters.spellings import COMMON_SPELLINGS, Spelling
+from warodds.rosters.units import Unit
 
 WEAPONS = Spelling("weapon, wargear, equipment, armi, arma, bron, uzbrojenie")
 SPECIAL = Spelling(
@@ -43,7 +44,7 @@ def options_form(kind: type[Unit]) -> Form:
         "faction": COMMON_SPELLINGS["faction"],
     }
     spellings = ((stat.column, kind.spellings[stat.column]) for stat in kind.stats)
-    changes = {name: each._replace(units={*each.units} - notation.OR_MORE) for name, each in spellings}
+    changes = {name: each._replace(units={*each.units} - notation.OR_MORE, values={}) for name, each in spellings}
     return Form("options", own | changes, ("unit", "option"))
 
 
@@ -78,12 +79,6 @@ class OptionReader:
         elif faction and base.faction and name_key(faction) != name_key(base.faction):
             line.note("faction", f"The option goes to {base}, whose faction is {base.faction}.")
         return base
-
-
-def unit_with_option(line: Line, known: Mapping[str, Unit], armoury: Armoury) -> Unit | None:
-    reader = OptionReader([each for each in dict.fromkeys(known.values()) if not each.listing.option], armoury)
-    reader._taken |= known.keys()
-    return reader.unit_in(line)
 
 
 def _with_option(base: Unit, name: str, line: Line, armoury: Armoury) -> Unit:
@@ -164,7 +159,3 @@ def only_adds(unit: Unit) -> bool:
     return (
         keeps_all and all(better * gain > 0 for better, gain in gains if gain) and all(each.is_boon for each in rules)
     )
-
-
-def is_options_heading(text: str) -> bool:
-    return notation.words(text) in {"option", *map(str.strip, OPTION.headings.split(","))}

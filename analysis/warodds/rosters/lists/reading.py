@@ -9,13 +9,14 @@ from warodds.rosters.headings import Header
 from warodds.rosters.listing import Listing
 from warodds.rosters.lists import limits, options
 from warodds.rosters.lists.armoury import Armoury
-from warodds.rosters.lists.tables import Form, Line, Table
-from warodds.rosters.names import by_any_name
+from warodds.rosters.lists.entries import entry_key, names_in
+from warodds.rosters.lists.tables import IF_REMARKS, Form, Line, Table
 from warodds.rosters.sheets import notation
 from warodds.rosters.sheets.cells import Book, Cell
 from warodds.rosters.units import Unit
 
 UNIT_COLUMNS = Form("units", {"weapons": options.WEAPONS, "special": options.SPECIAL, **limits.SPELLINGS}, ())
+EQUIPMENT = ("weapons", "special")
 
 
 class ArmyList(NamedTuple):
@@ -36,66 +37,93 @@ def forms_of(kind: type[Unit]) -> dict[str, Form]:
 
 def list_columns(header: Header) -> dict[int, str]:
     """Among the headings that are not a game's own. `Weapon 1` and `Weapon 2` are both `weapons`."""
-    others = {place: cell for place, cell in header.sheet.rows[header.number].items() if place not in header.columns}
-    return UNIT_COLUMNS.columns_in(
-        {at: cell._replace(text=cell.text.rstrip("123456789")) for at, cell in others.items()}
-    )
+    return UNIT_COLUMNS.columns_in({at: Cell(text.rstrip("123456789")) for at, text in header.unknown.items()})
 
 
 def read_list(source: str, book: Book, header: Header, units: Mapping[int, Unit], tables: Sequence[Table]) -> ArmyList:
     """`units` are by row."""
     notes: list[Problem] = []
     lines: dict[str, list[Line]] = {}
+    known = set(_names_defined(tables))
     for table in tables:
-        lines.setdefault(table.form.name, []).extend(table.lines(notes))
+        lines.setdefault(table.form.name, []).extend(table.lines(notes, known))
     armoury = armoury_of(header.kind)(lines)
-    own = Table(UNIT_COLUMNS, source, book, header.sheet, header.number, list_columns(header))
+    own = Table(UNIT_COLUMNS, source, book, header.sheet, header.number, list_columns(header), header.headings)
     doubtful = _doubtful_columns(header)
     listed = [
-        _listed(unit, Line(own, number, notes, unit.name), armoury, doubtful) if own.columns or doubtful else unit
+        _listed(unit, Line(own, number, notes, unit.name, known), armoury, doubtful)
+        if own.columns or doubtful
+        else unit
         for number, unit in units.items()
     ]
-    known, with_options = by_any_name(listed), {}
-    for line in lines.get("options", ()):
-        if unit := options.unit_with_option(line, known, armoury):
-            unit = known[unit.name.casefold()] = _within_room(unit, line, armoury)
-            with_options[unit] = line
+    for place, remedy in (doubtful | _unplayable_columns(header, tables, listed)).items():
+        if any(_typed_in(own, number, place) for number in units):
+            notes.append(Problem(source, remedy, header.sheet.name, header.number, "", header.headings[place].text))
+    reader = options.OptionReader(listed, armoury)
+    read = ((reader.unit_in(line), line) for line in lines.get("options", ()))
+    with_options = {_within_room(unit, line, armoury): line for unit, line in read if unit}
     return ArmyList(listed, with_options, list(dict.fromkeys(notes)))
+
+
+def _names_defined(tables: Sequence[Table]) -> Iterator[str]:
+    for table in (each for each in tables if each.form.name in EQUIPMENT):
+        for name in filter(None, (line.text(table.form.required[0]) for line in table.lines([]))):
+            yield from filter(None, (name.casefold(), entry_key(name)))
 
 
 def _listed(unit: Unit, line: Line, armoury: Armoury, doubtful: Mapping[int, str]) -> Unit:
     found = limits.limits_in(line)
     typed = " ".join(cell.text for name in limits.SPELLINGS for cell in line.cells(name))
     unread = [f"limit {typed}"] * line.spoilt
-    weapons, special = armoury.weapons(line, unit), armoury.special(line, unit)
+    noted = line if unit.armoury else Line(line.table, line.number, [])  # the whole column then gets one note
+    weapons, special = armoury.weapons(noted, unit), armoury.special(noted, unit)
     columns = set(line.table.columns.values())
     cells: dict[str, str | int | None] = {
-        name: ", ".join(line.names(name)) or None for name in ("weapons", "special") if name in columns
+        name: ", ".join(line.names(name)) or None for name in EQUIPMENT if name in columns
     }
     if columns & limits.SPELLINGS.keys():
         cells |= {"min": found.least if found.least > 1 else None, "max": found.most}
-    unplayed = (*weapons.unplayed, *special.unplayed, *unread, *_misnamed(line, doubtful))
+    misnamed = filter(None, (_typed_in(line.table, line.number, place) for place in doubtful))
+    unplayed = (*unit.listing.unplayed, *weapons.unplayed, *special.unplayed, *unread, *misnamed)
     listing = Listing(cells, weapons.played, special.played, found, None, unplayed)
     return _within_room(unit.with_listing(listing), line, armoury)
 
 
+def _typed_in(table: Table, number: int, place: int) -> str:
+    text = table.sheet.rows[number].get(place, Cell("")).text
+    return "" if notation.is_nothing(text) else text
+
+
 def _doubtful_columns(header: Header) -> dict[int, str]:
-    """Those that are not read, but look as if they were meant for weapons or special rules, with which of the two."""
-    known, guesses = {*header.columns, *list_columns(header)}, {}
-    for place, cell in header.sheet.rows[header.number].items():
-        is_read = place in known or notation.is_set_aside(cell.text)
-        words = [] if is_read else [cell.text, *notation.words(cell.text).split()]
-        if (guess := next(filter(None, map(UNIT_COLUMNS.nearest, words)), None)) in ("weapons", "special"):
-            guesses[place] = guess
-    return guesses
+    """Those that are not read, but look as if they were meant for weapons or special rules, each with its remedy."""
+    known, remedies = list_columns(header), {}
+    for place, heading in header.unknown.items():
+        words = [] if place in known else [heading, *notation.words(heading).split()]
+        if (guess := next(filter(None, map(UNIT_COLUMNS.nearest, words)), None)) in EQUIPMENT:
+            meant = f"This column is not played. Did you mean {guess!r}? {IF_REMARKS}"
+            remedies[place] = meant if header.kind.armoury else _not_played_by(header.kind)
+    return remedies
 
 
-def _misnamed(line: Line, doubtful: Mapping[int, str]) -> Iterator[str]:
-    rows = line.table.sheet.rows
-    for place, guess in doubtful.items():
-        if not notation.is_nothing(typed := rows[line.number].get(place, Cell("")).text):
-            line.note(rows[line.table.number][place].text, f"This column is not played. Did you mean {guess!r}?", typed)
-            yield typed
+def _unplayable_columns(header: Header, tables: Sequence[Table], units: Sequence[Unit]) -> dict[int, str]:
+    """Those of weapons or special rules that have no table, and so may be mere remarks, each with its remedy."""
+    lacking = set(EQUIPMENT) - {table.form.name for table in tables}
+    unplayed = {name for unit in units for name in unit.listing.unplayed}
+    remedy = f"No unit with a name here that is not defined is wholly played. {IF_REMARKS}"
+    rows = [row for number, row in header.sheet.rows.items() if number > header.number]
+    return {
+        place: remedy if header.kind.armoury else _not_played_by(header.kind)
+        for place, column in list_columns(header).items()
+        if column in lacking and any(unplayed.intersection(names_in(row[place], ())) for row in rows if place in row)
+    }
+
+
+def _not_played_by(kind: type[Unit]) -> str:
+    declared = "" if kind.bundled_roster else ", or declare it as Text in the class"
+    return (
+        f"{kind.game} does not play this column, so no unit with anything in it is wholly played. "
+        f"{IF_REMARKS.removesuffix('.')}{declared}."
+    )
 
 
 def _within_room(unit: Unit, line: Line, armoury: Armoury) -> Unit:

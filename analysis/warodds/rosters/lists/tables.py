@@ -1,7 +1,7 @@
 """Finding a list's tables by their columns, and reading their cells."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
@@ -9,14 +9,17 @@ from typing import Any, NamedTuple
 
 from warodds.errors import Problem, listed, quoted
 from warodds.questions.inputs import Input
+from warodds.rosters.headings import measure_in
+from warodds.rosters.lists.entries import names_in
 from warodds.rosters.sheets import notation
 from warodds.rosters.sheets.cells import Book, Cell, Row, Sheet
-from warodds.rosters.units import Spelling, Text
-from warodds.rosters.values import CellError, read_cell
+from warodds.rosters.sheets.footnotes import without_marks
+from warodds.rosters.spellings import Spelling
+from warodds.rosters.stacked import stacks_around
+from warodds.rosters.units import Text
+from warodds.rosters.values import CellError, CellValue, read_cell, wrong_measure
 
-SEPARATORS = re.compile(r"[,;](?![^()]*\))")
 BRACKETS = re.compile(r"\s*[(\[].*[)\]]\W*$")
-PARAMETER = re.compile(r"(?<=[ :(\[])[+-]?(?:x|\d+)\W*$")
 WORDS = Text("words")
 MISSPELT = 0.8
 IF_REMARKS = f"If it holds only remarks, add {notation.SET_ASIDE} to its heading."
@@ -37,7 +40,15 @@ class Form:
         return {_letters(each): name for each, name in (*pairs, *((name, name) for name in self.spellings)) if each}
 
     def column_named(self, heading: str) -> str | None:
-        return None if notation.is_set_aside(heading) else self._headings.get(_letters(BRACKETS.sub("", heading[:100])))
+        """Brackets may hold a hint, but not a measure that the column does not have."""
+        return None if notation.is_set_aside(heading) or self.wrong_measure(heading) else self._named(heading)
+
+    def wrong_measure(self, heading: str) -> str:
+        name = self._named(heading)
+        return wrong_measure(measure_in(heading), self.spellings[name]) if name else ""
+
+    def _named(self, heading: str) -> str | None:
+        return self._headings.get(_letters(BRACKETS.sub("", without_marks(heading[:100]))))
 
     def nearest(self, heading: str) -> str | None:
         if notation.is_set_aside(heading):
@@ -53,8 +64,15 @@ class Form:
         return columns >= set(self.required) and columns.isdisjoint(self.foreign)
 
 
+class Remark(Problem):
+    """How a cell was taken. It is played, so this is no problem."""
+
+
 class Table(NamedTuple):
-    """The rows of `sheet` below row `number`. `columns` gives the column at each place."""
+    """The rows of `sheet` below row `number`. `columns` gives the column at each place.
+
+    Where the column names take two rows, `stacked` has them as one.
+    """
 
     form: Form
     source: str
@@ -62,33 +80,51 @@ class Table(NamedTuple):
     sheet: Sheet
     number: int
     columns: Mapping[int, str]
+    stacked: Row | None = None
 
-    def lines(self, notes: list[Problem]) -> Iterator["Line"]:
+    @property
+    def headings(self) -> Row:
+        return self.stacked or self.sheet.rows[self.number]
+
+    def lines(self, notes: list[Problem], known: Container[str] = ()) -> Iterator["Line"]:
         """A row with one cell is a heading or a remark."""
         for number, row in self.sheet.rows.items():
             own = [cell for cell in row.values() if not cell.merged]
             if number > self.number and not self.form.is_heading(row):
                 if len(own) > 1:
-                    yield Line(self, number, notes)
+                    yield Line(self, number, notes, known=known)
                 else:
                     Line(self, number, notes).note("", "It has only one cell, so it is skipped.")
 
 
-def tables_in(book: Book, source: str, form: Form, units: Sheet | None = None) -> list[Table]:
-    """One on each sheet but that of the `units`. A hidden one counts only if no other does."""
+def tables_in(
+    book: Book, source: str, form: Form, is_other: Callable[[Sheet], bool] = lambda sheet: False
+) -> list[Table]:
+    """One on each sheet that is not known to be something else. A hidden one counts only if no other does."""
     found = []
-    for sheet in (each for each in book.sheets if each is not units and not each.problem):
-        if number := next((number for number, row in sheet.rows.items() if form.is_heading(row)), None):
-            found.append(Table(form, source, book, sheet, number, form.columns_in(sheet.rows[number])))
+    for sheet in (each for each in book.sheets if not each.problem):
+        if (headed := next(_headings_in(sheet, form), None)) and not is_other(sheet):
+            found.append(Table(form, source, book, sheet, headed[0], form.columns_in(headed[1]), headed[1]))
     return [table for table in found if not table.sheet.hidden] or found
 
 
-class Line:
-    """One row of a table. It is `spoilt` once a cell could not be read."""
+def _headings_in(sheet: Sheet, form: Form) -> Iterator[tuple[int, Row]]:
+    """Each row that names the table's columns, joined to its neighbour if that names more."""
+    for number, row in sheet.rows.items():
+        if len(row) > 1 and form.required[0] in form.columns_in(row).values():
+            rows = [each for each in stacks_around(sheet, number, form.column_named) if form.is_heading(each[1])]
+            if rows := [(number, row)] * form.is_heading(row) + rows:
+                yield max(rows, key=lambda each: len(set(form.columns_in(each[1]).values())))
 
-    def __init__(self, table: Table, number: int, notes: list[Problem], unit: str = "") -> None:
-        self.table, self.number, self._notes, self._unit = table, number, notes, unit
-        self._row, self._headings = table.sheet.rows[number], table.sheet.rows[table.number]
+
+class Line:
+    """One row of a table. It is `spoilt` once a cell could not be read. `known` is as for `names_in`."""
+
+    def __init__(
+        self, table: Table, number: int, notes: list[Problem], unit: str = "", known: Container[str] = ()
+    ) -> None:
+        self.table, self.number, self._notes, self._unit, self._known = table, number, notes, unit, known
+        self._row, self._headings = table.sheet.rows[number], table.headings
         self.spoilt = False
 
     def cells(self, column: str) -> list[Cell]:
@@ -100,9 +136,12 @@ class Line:
         if len({cell.text for cell in cells}) > 1:
             return self.fault(column, "Two columns give this, and they differ. Remove one.")
         try:
-            return read_cell(cells[0], declared, spelling, self.table.book.decimal_mark) if cells else None
+            read = read_cell(cells[0], declared, spelling, self.table.book.decimal_mark) if cells else CellValue(None)
         except CellError as error:
             return self.fault(column, str(error))
+        if read.remark:
+            self._notes.append(Remark(*self._problem(column, read.remark)))
+        return read.value
 
     def text(self, column: str) -> str:
         text: str = self.value(column, WORDS) or ""
@@ -110,8 +149,7 @@ class Line:
 
     def names(self, column: str) -> list[str]:
         """A list may also run over several columns that have one heading."""
-        parts = (part.strip() for cell in self.cells(column) for part in SEPARATORS.split(cell.text))
-        return [part for part in parts if not notation.is_nothing(part)]
+        return [name for cell in self.cells(column) for name in names_in(cell, self._known)]
 
     def unread(self, *vital: str) -> tuple[str, ...]:
         """The headings of its other cells, but for remarks. One spoils the line if it may be a column misnamed.
@@ -124,7 +162,9 @@ class Line:
             if notation.is_for_remarks(heading) or notation.is_nothing(typed):
                 continue
             found.append(f"the column {quoted(heading)}" if heading else f"the cell {quoted(typed)}")
-            if guess := self.table.form.nearest(heading) or listed(lacking):
+            if foreign := self.table.form.wrong_measure(heading):
+                self.fault(heading, f"{foreign}Convert the column.", typed)
+            elif guess := self.table.form.nearest(heading) or listed(lacking):
                 self.fault(heading, f"This column is not known. Did you mean {guess}?", typed)
             elif heading:
                 self.note(heading, f"This column is not played. {IF_REMARKS}", typed)
@@ -137,17 +177,15 @@ class Line:
         self.note(column, remedy, value)
 
     def note(self, column: str, remedy: str, value: str | None = None) -> None:
+        self._notes.append(self._problem(column, remedy, value))
+
+    def _problem(self, column: str, remedy: str, value: str | None = None) -> Problem:
         places = [place for place, name in self.table.columns.items() if name == column]
         heading = self._headings[places[0]].text if places else column
         typed = value or next((cell.text for cell in self.cells(column) or self._row.values()), None)
         typed = typed if value or not column or self.cells(column) else None
         table = self.table
-        self._notes.append(Problem(table.source, remedy, table.sheet.name, self.number, self._unit, heading, typed))
-
-
-def entry_key(name: str) -> str:
-    """The same for a table's `Stealth(X)` and for a unit's `Stealth 2`."""
-    return _letters(PARAMETER.sub("", notation.folded(name[:200])))
+        return Problem(table.source, remedy, table.sheet.name, self.number, self._unit, heading, typed)
 
 
 def _letters(text: str) -> str:

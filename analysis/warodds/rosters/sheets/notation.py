@@ -5,10 +5,10 @@ import unicodedata
 from collections.abc import Collection
 from functools import lru_cache
 
-YES = {"yes", "y", "true", "x", "1", "si", "s", "vero", "tak", "t", "prawda", "\N{CHECK MARK}", "\N{HEAVY CHECK MARK}"}
-NO = {"no", "n", "false", "0", "falso", "nie", "falsz"}
+YES = {"yes", "y", "true", "x", "1", "si", "s", "vero", "v", "tak", "t", "prawda", *"✓✔☑✅"}
+NO = {"no", "n", "false", "f", "0", "falso", "nie", "falsz", "☐"}
 DASHES = "-\N{HYPHEN}\N{EN DASH}\N{EM DASH}\N{MINUS SIGN}"
-NOTHING = {"n/a", "n a", "na", "none", "nessuno", "nessuna", "brak"}
+NOTHING = {"n/a", "n a", "na", "none", "nil", "nessuno", "nessuna", "brak"}
 
 INCHES = {
     '"',
@@ -25,9 +25,21 @@ INCHES = {
     "cali",
 }
 HEXES = {"hex", "hexes", "esagono", "esagoni", "heks", "heksy", "heksow"}
-LENGTHS = INCHES | HEXES | {"cm", "squares", "square", "spaces"}
+MEASURES = {
+    "inches": INCHES,
+    "centimetres": {"cm"},
+    "millimetres": {"mm"},
+    "hexes": HEXES,
+    "squares": {"squares", "square", "spaces"},
+}
+LENGTHS = set[str]().union(*MEASURES.values())
+METRIC = {"cm", "mm"}
 POINTS = {"p", "pt", "pts", "point", "points", "punto", "punti", "pkt", "punkt", "punkty", "punktow"}
 OR_MORE = {"+"}
+CURRENCY = re.compile(r"[$£€¥]|[a-z]{2,12}")
+MONEY_FIRST = re.compile(r"^([+-]?) ?([$£€¥]) ?(.+)")
+MULTIPLES = {"mln", "mil", "tys", "mila", "hundred", "thousand", "million", "each", "ea", "more", "plus", "min", "max"}
+FRACTIONS = str.maketrans({"¼": ".25", "½": ".5", "¾": ".75"})
 
 SET_ASIDE = "(ignore)"
 SET_ASIDE_ENDING = re.compile(r"[(\[] ?(ignored?|ignora(re|t[ao])?|ignoruj|pomin) ?[)\]]\W*$")
@@ -39,7 +51,13 @@ REMARKS = {
 NUMBER = re.compile(
     rf"([+{re.escape(DASHES)}]?) ?(\d{{1,3}}(?: \d{{3}})+|\d*)(?:([.,])(\d+))?((?:e[+-]?\d{{1,2}})?) ?(.*?)\.?"
 )
-TYPED_DATE = re.compile(r"\d{1,4}([/.-])\d{1,2}\1\d{1,4}( .*)?|\d{1,2}[ ./-][a-z]{3}([ ./-]\d+)?|[a-z]{3}[ ./-]\d{1,4}")
+MONTH = (
+    "(?:jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec|gen|mag|giu|lug|ago|set|ott|dic"
+    "|sty|lut|kwi|maj|cze|lip|sie|wrz|paz|lis|gru)"
+)
+TYPED_DATE = re.compile(
+    rf"\d{{1,4}}([/.-])\d{{1,2}}\1\d{{1,4}}( .*)?|\d{{1,2}}[ ./-]{MONTH}([ ./-]\d+)?|{MONTH}[ ./-]\d{{1,4}}"
+)
 
 
 class AmbiguousNumberError(ValueError):
@@ -76,8 +94,28 @@ def is_nothing(text: str) -> bool:
 
 
 def yes_or_no(text: str) -> bool | None:
-    word = folded(text).rstrip("'.")
+    word = folded(text).rstrip("'.\N{VARIATION SELECTOR-16}")
     return True if word in YES else False if word in NO else None
+
+
+def measure_named(unit: str) -> str:
+    return next((name for name, units in MEASURES.items() if unit in units), "")
+
+
+def is_currency(suffix: str) -> bool:
+    """Whether a word after a cost leaves the number as it is, as `IPC` and `gold` do."""
+    return bool(CURRENCY.fullmatch(suffix)) and suffix not in MULTIPLES and suffix not in LENGTHS
+
+
+def suffix_of(text: str) -> str:
+    """What follows the number, in lower case."""
+    return match[6] if (match := _number_match(text)) else ""
+
+
+def _number_match(text: str) -> re.Match[str] | None:
+    plain = re.sub(" (?=[¼½¾])", "", folded(text)).translate(FRACTIONS).replace("\N{SUPERSCRIPT PLUS SIGN}", "+")
+    match = NUMBER.fullmatch(MONEY_FIRST.sub(r"\1\3\2", plain)) if len(text) < 50 else None
+    return match if match and (match[2] or match[4]) else None
 
 
 def looks_like_date(text: str) -> bool:
@@ -89,8 +127,8 @@ def typed_number(text: str, units: Collection[str], decimal_mark: str | None = N
 
     Give `decimal_mark`, even an empty one, where a number can reach a thousand: another mark may then group digits.
     """
-    match = NUMBER.fullmatch(folded(text)) if len(text) < 50 else None
-    if not match or not (match[2] or match[4]) or (match[6] and match[6] not in units):
+    match = _number_match(text)
+    if not match or (match[6] and match[6] not in units):
         return None
     sign, whole, mark, fraction, exponent, _ = match.groups()
     if (

@@ -16,7 +16,7 @@ from warodds.rosters.lists.armoury import Armoury, Glossary, Outfit
 from warodds.rosters.lists.options import OPTION, SPECIAL
 from warodds.rosters.lists.tables import Form, Line
 from warodds.rosters.sheets import notation
-from warodds.rosters.units import Spelling
+from warodds.rosters.spellings import Spelling
 from warodds.rules import OptionalNumber, YesNo
 
 WEAPONS = Form(

@@ -11,7 +11,7 @@ from warodds.games.urban_war.rules.special import Effect
 from warodds.rosters.lists.armoury import Glossary
 from warodds.rosters.lists.tables import Form, Line
 from warodds.rosters.sheets import notation
-from warodds.rosters.units import Spelling
+from warodds.rosters.spellings import Spelling
 
 FORM = Form(
     "special",
