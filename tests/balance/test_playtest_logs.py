@@ -167,7 +167,7 @@ def test_options_support_large_blocks_and_scenario_files(cli, tmp_path):
     (tmp_path / "log.csv").write_text("a,b,winner,map\n3 Trooper + 2 Trooper with Flamer,4 Stalker,Swarm,mine.toml")
     (game,) = read(tmp_path / "log.csv", staging_for(read_roster("urban-war-army-list"))).games
     assert armies(game)[0] == {"Trooper": 3, "Trooper with Flamer": 2}
-    assert (game.matchup.scenario, game.winner.name) == (str(tmp_path / "mine.toml"), "B")
+    assert (game.matchup.scenario, game.winner.name) == ("mine.toml", "B")
 
     counters = staging_for(read_roster("white-star-rising"))
     assert armies(read([GAME | {"a": "Tiger + 2 Barrage 4-4", "b": "M10"}], counters).games[0])[0]["Barrage 4-4"] == 2

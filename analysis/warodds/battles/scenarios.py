@@ -1,6 +1,7 @@
 """Scenario files. Each TOML table is declared as a question's inputs are, and gets the same checks."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from os import PathLike
 from pathlib import Path
@@ -13,6 +14,7 @@ from warodds.rosters.sheets.settings import read_settings
 from warodds.rosters.units import Text
 
 FORMAT = 1
+NUMBERED = re.compile(r" \(\d+\)$")
 
 
 class _BadSettingsError(InputError):
@@ -110,10 +112,10 @@ def _read_tables(kind: type[Kind], tables: Mapping[str, Mapping[str, object]]) -
 
 
 class Scenario(Settings):
-    """The top of a file. `source` is a bundled scenario's name, or the path that was given."""
+    """The top of a file. Results give its `label`: a bundled scenario's name, or its file's with no folder."""
 
     for_question: ClassVar[str]
-    source = ""
+    label, file = "", Path()
 
     format = Number("the version of this layout", 1, 1000, FORMAT)
     question = Text("the question that the file is for", required=True)
@@ -136,7 +138,7 @@ class Scenario(Settings):
             scenario = cls.from_table(table)
         except InputError as error:
             raise ScenarioError([Problem(str(source), complaint) for complaint in _complaints_in(error)]) from error
-        scenario.source = path.stem if path else str(source)
+        scenario.label, scenario.file = path.stem if path else Path(source).name, (path or Path(source)).resolve()
         return scenario
 
     @classmethod
@@ -151,7 +153,16 @@ class Scenario(Settings):
             )
 
     def __str__(self) -> str:
-        return self.source
+        return self.label
+
+
+def tell_apart(scenarios: Iterable[object]) -> None:
+    """Of different files with one name, the second becomes `map.toml (2)`. Doing it again changes nothing."""
+    files: dict[str, dict[Path, int]] = {}
+    for scenario in (each for each in scenarios if isinstance(each, Scenario)):
+        numbers = files.setdefault(name := NUMBERED.sub("", scenario.label), {})
+        number = numbers.setdefault(scenario.file, len(numbers) + 1)
+        scenario.label = name if number == 1 else f"{name} ({number})"
 
 
 GameScenario = TypeVar("GameScenario", bound=Scenario)
@@ -175,6 +186,11 @@ class ScenarioInput(Input[GameScenario], Generic[GameScenario]):
 
     def every(self) -> Iterable[GameScenario]:
         return map(self.kind.load, self.kind.bundled())
+
+    def several(self, raw: object) -> list[GameScenario] | None:
+        scenarios = super().several(raw)
+        tell_apart(scenarios or ())
+        return scenarios
 
     def several_in_text(self, text: str) -> list[GameScenario] | None:
         return None if text.lower().endswith(".toml") and os.path.lexists(text) else super().several_in_text(text)

@@ -45,6 +45,7 @@ class BattleSetup:
         )
         self._inputs = [rules.inputs(given | {"scenario": each}) for each in scenarios]
         self.scenarios = [str(rules.inputs.declared["scenario"].plain(each)) for each in scenarios]
+        self.scenario_named = dict(zip(self.scenarios, scenarios, strict=True))
         self.doctrines = list(map(label_of, rules.playbook.doctrines))
         self._members: dict[tuple[Unit, int, int], Whole] = {}
         self._tables = AttackTables(rules) if rules.attack else None

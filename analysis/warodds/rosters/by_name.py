@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from copy import copy
 from os import PathLike
+from pathlib import PurePath
 from typing import Any, Generic, Self, TypeVar
 
 from warodds.errors import InputError, listed, quoted
@@ -28,7 +29,7 @@ class TableFile(Input[object]):
         return raw
 
     def plain(self, value: object) -> str:
-        return str(value) if isinstance(value, str | PathLike) else FRAME
+        return PurePath(value).name if isinstance(value, str | PathLike) else FRAME
 
 
 class RosterInputs(Inputs):

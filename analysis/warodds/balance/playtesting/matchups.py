@@ -11,6 +11,7 @@ from warodds.battles.attacks import AttackTables
 from warodds.battles.battle_rules import Teams
 from warodds.battles.engagement import Engagement, lay_out
 from warodds.battles.inputs import BattleInputs
+from warodds.battles.scenarios import tell_apart
 from warodds.battles.teams import Team, TeamInput
 from warodds.errors import InputError
 from warodds.rosters.roster import Roster
@@ -37,23 +38,24 @@ class Staging:
         self.rules, self._battle, setup = options.setup.rules, options.game.battle, options.setup
         declared = self.rules.inputs.declared
         self.team_input = cast(TeamInput[Unit], declared["a"].within({"roster": roster}))
-        self._scenario_input, self._scenarios = declared["scenario"], dict[str, Any]()
+        self._scenario_input, self._scenarios = declared["scenario"], dict(setup.scenario_named)
         self._tables = AttackTables(self.rules) if self.rules.attack else None
         self._shared = {name: declared[name].read(value) for name, value in setup.settings.items()}
         for side in "ab":
             self._shared[f"{side}_tactics"] = declared[f"{side}_tactics"].read(options.tactics)
             self._shared |= {} if setup.skill is None else {f"{side}_skill": setup.skill}
-        self.team, self.why_not = cache(self._team), cache(self._why_not)
+        self.team, self.why_not, self._named = cache(self._team), cache(self._why_not), cache(self._read)
         default = self._scenario_input.plain(self._scenario_input.default)
-        self.usual: list[str] = []
-        self.usual = [self.scenario(str(name)) for name in (setup.scenarios if has_scenarios else [default])]
+        self.usual = setup.scenarios if has_scenarios else [self._named(str(default))]
 
     def scenario(self, text: str) -> str:
         """Its name as results state it. A file among the usual ones may go by its stem."""
-        text = next((name for name in self.usual if Path(name).stem.casefold() == text.casefold()), text)
-        if text in self._scenarios:
-            return text
+        usual = (name for name in self.usual if text.casefold() in (name.casefold(), Path(name).stem.casefold()))
+        return next(usual, None) or self._named(text)
+
+    def _read(self, text: str) -> str:
         scenario = self._scenario_input.read(text)
+        tell_apart([*self._scenarios.values(), scenario])
         name = str(self._scenario_input.plain(scenario))
         self._scenarios.setdefault(name, scenario)
         return name
