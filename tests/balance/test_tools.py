@@ -159,7 +159,7 @@ def test_balance_json_has_the_promised_keys(cli, saved):
     assert document["units"][0].keys() >= {"name", "points", "fair_points", "low", "high", "score", "verdict"}
     assert [unit["verdict"] for unit in document["units"]] == ["fair", "fair", "over-costed", "priced", "unpriced"]
     assert document["units"][-1]["fair_points"] is None
-    assert document["matchups"][0].keys() == {"a", "b", "score", "low", "high"}
+    assert document["matchups"][0].keys() == {"a", "b", "score", "low", "high", "fights"}
     assert {"unit": "Panzer IV", "by": "M4A1 Sherman", "evidence": "fights"} in document["dominated"]
 
 

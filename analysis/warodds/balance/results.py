@@ -20,7 +20,7 @@ COLUMNS = {
     + " score_low score_high army_share allies_gap opponents_gap",
     "options": "unit option points fair_points low high verdict reason caveat gap borderline",
     "variants": "name varies variant fair_points low high",
-    "matchups": "a b score low high",
+    "matchups": "a b score low high fights",
     "cycles": "a b c a_against_b b_against_c c_against_a",
     "dominated": "unit by evidence",
     "teams": "faction team points score low high exploit units",

@@ -46,7 +46,12 @@ class Matchups:
 
     def row(self, a: int, b: int) -> dict[str, Any]:
         names = {"a": self.units[a].name, "b": self.units[b].name}
-        return names | {"score": self.score[a, b], "low": self.low[a, b], "high": self.high[a, b]}
+        return names | {
+            "score": self.score[a, b],
+            "low": self.low[a, b],
+            "high": self.high[a, b],
+            "fights": self.fights,
+        }
 
     def rows(self) -> list[dict[str, Any]]:
         return [self.row(a, b) for a in range(len(self.units)) for b in range(len(self.units)) if a != b]

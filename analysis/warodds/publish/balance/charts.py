@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.markers import CARETLEFTBASE, CARETRIGHTBASE
 from matplotlib.ticker import FixedLocator, NullLocator
@@ -179,12 +180,13 @@ def matchup_chart(result: Balance) -> Chart:
     values = result.matchups.pivot(index="a", columns="b", values="score").loc[names, names].to_numpy()
     panel = Panel("", values, [list(map(figures.score, row)) for row in values])
     matrix = Matrix(Shows.SCORE, say("Unit"), names, say("Against"), names, [panel])
+    note = f"{tables.matchup_reading(result)} {tables.matchup_margin(result)}"
     return Chart(
-        tables.matchup_title(result), heatmap_layouts(matrix), basis_footer(result.basis, tables.matchup_margin(result))
+        tables.matchup_title(result), heatmap_layouts(matrix), basis_footer(result.basis, note, result.matchups)
     )
 
 
-def basis_footer(basis: Basis, note: str) -> list[str]:
+def basis_footer(basis: Basis, note: str, matchups: pd.DataFrame | None = None) -> list[str]:
     settings = say(
         "scenarios {scenarios}; field {field}; tactics {tactics}",
         scenarios=all_of(basis.scenarios),
@@ -193,5 +195,5 @@ def basis_footer(basis: Basis, note: str) -> list[str]:
     )
     return [
         f"{game_title(basis.game)}, {file_name(basis.roster)}: {settings}. {say(basis.provenance)}".strip(),
-        f"{note} {sentences.method_line(basis)}".strip(),
+        f"{note} {sentences.method_line(basis, matchups)}".strip(),
     ]

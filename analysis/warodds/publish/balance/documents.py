@@ -1,15 +1,20 @@
 """A balance tool's result as JSON and as CSV."""
 
-from dataclasses import asdict, fields, is_dataclass
+from dataclasses import asdict, fields, is_dataclass, replace
 from math import isfinite
 from typing import Any
 
 import pandas as pd
 
-from warodds.balance import Basis
+from warodds.balance import Balance, Basis
 from warodds.publish.balance import sentences
-from warodds.publish.balance.sentences import Row, records
+from warodds.publish.balance.sentences import Row, fights_a_pair, records
 from warodds.publish.captions import house_rules_column
+
+FROM_MATCHUPS = {
+    **dict.fromkeys(("matchups", "dominated", "factions"), "matchups"),
+    **dict.fromkeys(("lopsided", "cycles"), "fair_matchups"),
+}
 
 
 def document_of(result: Any, *left_out: str) -> Row:
@@ -27,6 +32,14 @@ def plain(value: Any) -> Any:
     if isinstance(value, float):
         return None if not isfinite(value) else int(value) if value.is_integer() else value
     return value
+
+
+def table_records(result: Balance, name: str) -> list[Row]:
+    """Matchups are between armies of one kind, whatever those of the prices, and have their own count of fights."""
+    table, basis = getattr(result, name), result.basis
+    if name in FROM_MATCHUPS and len(table):
+        basis = replace(basis, armies="pure", trials=fights_a_pair(getattr(result, FROM_MATCHUPS[name])))
+    return records_of(table.drop(columns="fights", errors="ignore"), basis)
 
 
 def records_of(table: pd.DataFrame, basis: Basis) -> list[Row]:

@@ -9,7 +9,7 @@ from warodds.balance.prices.gaps import gap
 from warodds.errors import listed
 from warodds.publish.balance import definitions, figures, sentences, tables
 from warodds.publish.balance.differences import difference_blocks
-from warodds.publish.balance.documents import document_of, records_of
+from warodds.publish.balance.documents import document_of, records_of, table_records
 from warodds.publish.balance.findings import other_findings
 from warodds.publish.balance.sentences import Row, records
 from warodds.publish.balance.surprises import score_notes
@@ -21,10 +21,9 @@ from warodds.publish.captions import house_rules_column
 def balance_printout(result: Balance, show: str | None = None) -> Printout:
     """`show` names one table for people and for CSV. JSON always has them all."""
     blocks = list(_one_table(result, show) if show else _overview(result))
-    table = _doctrine_rows(result.basis) if show == "doctrines" else getattr(result, show or "units")
-    return Printout(
-        [*blocks, Paragraph(sentences.basis_lines(result.basis))], document_of(result), records_of(table, result.basis)
-    )
+    name, basis = show or "units", result.basis
+    rows = records_of(_doctrine_rows(basis), basis) if name == "doctrines" else table_records(result, name)
+    return Printout([*blocks, Paragraph(sentences.basis_lines(result.basis))], document_of(result), rows)
 
 
 def _one_table(result: Balance, name: str) -> Iterator[Block]:

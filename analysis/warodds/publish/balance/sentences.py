@@ -16,6 +16,8 @@ from warodds.questions import numbers
 Row = dict[str, Any]
 
 MOST_NAMED = 6
+FOR_A_UNIT = phrase("Simulated: {trials} fights a unit, seed {seed}.")
+FOR_A_PAIR = phrase("Simulated: {trials} fights a pair, seed {seed}.")
 FIELDS = {
     "all": phrase("The field is every other unit, with duplicates counted once."),
     "enemies": phrase("The field is the units of other factions, with duplicates counted once."),
@@ -111,14 +113,20 @@ def assumption_lines(basis: Basis) -> list[str]:
     return [" ".join(filter(None, sentences)) for sentences in lines if any(sentences)]
 
 
-def trials_line(basis: Basis) -> str:
-    line = say("Simulated: {trials} fights a unit, seed {seed}.", trials=counted(basis.trials), seed=basis.seed)
+def fights_a_pair(matchups: pd.DataFrame) -> int:
+    return int(matchups["fights"].iloc[0])
+
+
+def trials_line(basis: Basis, matchups: pd.DataFrame | None = None) -> str:
+    """For the prices, or else for these `matchups`."""
+    message, trials = (FOR_A_UNIT, basis.trials) if matchups is None else (FOR_A_PAIR, fights_a_pair(matchups))
+    line = say(message, trials=counted(trials), seed=basis.seed)
     return f"{line} {say(EFFORTS[basis.effort])}".strip()
 
 
-def method_line(basis: Basis) -> str:
+def method_line(basis: Basis, matchups: pd.DataFrame | None = None) -> str:
     declared = known_game(basis.game).battle_rules.settings
-    return f"{rulings_line(basis.rulings, declared, house_rules_in(basis))} {trials_line(basis)}".strip()
+    return f"{rulings_line(basis.rulings, declared, house_rules_in(basis))} {trials_line(basis, matchups)}".strip()
 
 
 def house_rules_in(basis: Basis) -> list[tuple[str, str]]:
