@@ -21,6 +21,7 @@ from output_test_numbers import NEED
 def flat(cover):
     return NEED
 """
+PLAY = FightJob.__call__
 ODDS = "odds uw hit --sh 5"
 SHOT = "uw shot --attacker Trooper --defender Brute"
 
@@ -133,3 +134,11 @@ def test_a_csv_file_has_the_mark_that_excel_needs_and_its_text_stays_text(cli):
     assert Path("result.csv").read_bytes() == b"\xef\xbb\xbf" + printed.encode()
     assert [row["name"] for row in csv.DictReader(printed.splitlines())] == ["Żołnierz", "'=1+1", "'@home", "'-x"]
     assert read_roster("result.csv").names == names
+
+
+@pytest.mark.parametrize("command", ["balance", "balance --show options", "check", "diff --edges natural,table"])
+def test_the_result_of_fights_is_known_for_one(cli, monkeypatch, command):
+    monkeypatch.setattr(FightJob, "__call__", PLAY)
+    line = f"{command} units.csv --effort quick --scenario open --tactics rush --workers 1 --seed 1 -o result.csv"
+    assert cli(line).status != 2
+    assert cli(f"{ODDS} -o result.csv").status == 0

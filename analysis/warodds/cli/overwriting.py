@@ -64,7 +64,7 @@ def _is_own_work(path: Path) -> bool:
             head = file.read(LONGEST_HEAD).replace(b"\0", b"").decode("utf-8-sig", "replace")  # UTF-16 is half zeros
     except (OSError, zipfile.BadZipFile):
         return True
-    if not head or are_of_a_result(head.splitlines()[0].split(",")):
+    if not head.strip() or are_of_a_result(head.splitlines()[0].split(",")):
         return False
     ending = path.suffix.lower()
     return ending in OWN_ENDINGS or (ending == ".txt" and bool(HEADING_ROW.search(head)))
