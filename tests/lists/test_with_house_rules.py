@@ -8,7 +8,7 @@ import pytest
 from army_lists import army_list
 from staging import NO_WEAPON, duelling_ground
 from support import plausible
-from warodds import ForbiddenError
+from warodds import RuleError
 from warodds import urban_war as uw
 from warodds.balance import price
 from warodds.rules import (
@@ -173,10 +173,11 @@ def test_what_is_unclear_is_refused_before_any_die_is_rolled(house_rule, row, re
     game, roster = uw.game.with_rules(house_rule), bearing(row, shots=2)
     for ask in (
         lambda: game.shot.exact(roster=roster, **ATTACKS),
+        lambda: game.shot.sweep(roster=roster, attacker="all", defender="Other"),
         lambda: game.skirmish.explain(roster=roster, a="Other", b="Bearer", seed=1),
         lambda: price(roster, game=game, workers=1),
     ):
-        with pytest.raises(ForbiddenError, match=f"Knack cannot be played with .*{house_rule.__name__}.*{reason}"):
+        with pytest.raises(RuleError, match=f"Knack cannot be played with .*{house_rule.__name__}.*{reason}"):
             ask()
     assert 0 < game.shot.exact(roster=roster, attacker="Other", defender="Other").probability("wounds", 0) < 1
 

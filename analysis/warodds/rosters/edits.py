@@ -127,7 +127,8 @@ def changed_totals(origin: Origin, old: Mapping[int, float], new: Mapping[int, f
     old_sums, new_sums = (accumulate([points.get(number, 0) for number in rows]) for points in (old, new))
     starts = {0.0: 0.0}  # the new sum so far, by the old one
     for (number, row), old_sum, new_sum in zip(rows.items(), old_sums, new_sums, strict=True):
-        typed = notation.typed_number(row[place].text, notation.POINTS) if place in row else None
+        text = row.get(place, Cell("")).text
+        typed = notation.typed_number(text, [notation.suffix_of(text)])
         start = starts.get(round(old_sum - typed, 6)) if typed and number not in old else None
         if start is not None and (points := round(new_sum - start, 6)) != typed:
             labelled = any(TOTAL.fullmatch(notation.words(cell.text)) for cell in row.values())

@@ -15,7 +15,7 @@ from warodds.engine.faults import OutOfReachError, located
 from warodds.engine.rerolling import REROLLING, kinds_of_dice, with_ones_rerolled
 from warodds.engine.swaps import Rule, in_place_of
 from warodds.engine.working import label_text
-from warodds.errors import ForbiddenError, listed
+from warodds.errors import RuleError, listed
 from warodds.games.urban_war.limits import SHOTS
 from warodds.games.urban_war.rules.command import Nerve, keeps_nerve, need_to_pass, passes_morale
 from warodds.games.urban_war.rules.damage import damaging_hits, wounds_from_hits
@@ -97,7 +97,7 @@ def house_rule_may_wound(hits: int, need: int) -> bool:
 
 def _refuse(label: int, step: str, house_rule: Rule, obstacle: str) -> None:
     if obstacle:
-        raise ForbiddenError(
+        raise RuleError(
             f"the special rule {label_text(label)} cannot be played with {located(house_rule)}, which replaces {step}. "
             f"{obstacle} Change one of the two, or leave one out."
         )
