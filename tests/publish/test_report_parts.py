@@ -5,14 +5,22 @@ from dataclasses import replace
 import pytest
 
 from support import AWKWARD_NAMES
+from warodds import urban_war as uw
 from warodds.balance import Balance, Basis
 from warodds.balance.results import frame
+from warodds.engine.faults import OutOfReachError
+from warodds.engine.helpers import Helpers
 from warodds.language import LANGUAGES, in_language
 from warodds.publish.balance import figures
 from warodds.publish.blocks import Table
 from warodds.publish.report.anchors import UnitLinks
 from warodds.publish.report.layout import paper_parts, sort_key
+from warodds.publish.report.pipeline import run_section
+from warodds.publish.report.shares import Shares
 from warodds.publish.report.units import unit_entries
+from warodds.questions.sampling import read_sampling
+from warodds.views.findings import leaders
+from warodds.views.report import ChartPlan, Section, SweepPlan
 
 
 def test_names_that_differ_only_in_marks_have_their_own_anchors():
@@ -94,3 +102,16 @@ def test_among_many_opponents_an_entry_keeps_both_ends():
     (entry,) = unit_entries(balance_of({str(number): 0.1 + number / 50 for number in range(40)}, {"open": 10}))
     assert [int(row[0]) for row in entry.matchups.table.rows] == [*range(39, 24, -1), *range(14, -1, -1)]
     assert "Rows left off: 10." in entry.matchups.notes[0]
+
+
+def test_odds_that_are_out_of_reach_are_simulated_and_never_called_exact(monkeypatch):
+    def out_of_reach(*_):
+        raise OutOfReachError("too many rolls")
+
+    monkeypatch.setattr("warodds.questions.question._exact_odds", out_of_reach)
+    sweep = SweepPlan("wound", {"st": [4, 6], "t": [4]}, [ChartPlan("wound", "wound", "Wounds")])
+    section = Section("own", "", "", [sweep], lambda frames: leaders("{units}: {chance}", frames["wound"], "st"))
+    result = run_section(uw.game, section, read_sampling(10**6, None, 1, 1), [Shares(1).part("", 1)], Helpers(0))
+    assert (result.simulated_cells, result.checked_cells, result.pairs) == (2, 0, [])
+    assert result.charts[0].csv.decode("utf-8-sig").startswith("st,t,probability,low,high,edges,trials,seed\n")
+    assert result.findings == ["6: 70%"]  # ST 6 wounds T 4 on 4+
