@@ -5,7 +5,9 @@ import codecs
 import pytest
 
 from saving import BRUTE, HEADER, TROOPER, as_text, changed
-from warodds import RosterError, read_roster
+from support import ROOT
+from warodds import RosterError, RosterWarning, read_roster
+from warodds import urban_war as uw
 
 GERMAN = ["Jäger der Königin", "Große Armbrustschützen", "Wächter für die Brücke", "Söldnerführer", "Späher"]
 CODE_PAGES = [
@@ -72,6 +74,13 @@ def test_each_file_of_a_list_has_its_own_note(tmp_path):
     (tmp_path / "weapons.csv").write_bytes("name,range,dam\nJägerbüchse,24,4".encode("cp1252"))
     (note,) = read_roster("urban-war-sample", weapons=tmp_path / "weapons.csv").notes
     assert all(part in note for part in ("weapons.csv", "'Jägerbüchse'", "--encoding"))
+
+
+def test_a_scenario_in_a_code_page_has_a_note_too(tmp_path):
+    text = (ROOT / "data" / "scenarios" / "skirmish" / "open.toml").read_text(encoding="utf-8")
+    (tmp_path / "own.toml").write_bytes(f"# Für die Jäger\n{text}".encode("cp1252"))
+    with pytest.warns(RosterWarning, match="own.toml: read it as .*'Jäger'. If that is wrong, save it as UTF-8"):
+        uw.skirmish.inputs.scenario.read(tmp_path / "own.toml")
 
 
 def test_a_refusal_says_which_code_page_was_taken(read):

@@ -21,6 +21,16 @@ def test_they_are_told_apart_by_faction(read):
         roster["Scout"]
 
 
+def test_a_faction_is_one_however_its_letters_are_cased(read):
+    rows = [
+        changed(TROOPER, name=f"U{n}", faction=each) for n, each in enumerate(["red", "Red", "Red.", "Red", "Reds"])
+    ]
+    roster = read(as_text([HEADER, *rows]))
+    assert [unit.faction for unit in roster] == ["Red", "Red", "Red", "Red", "Reds"]
+    assert roster.notes == ("took another spelling for 'Red': rows 2 ('red') and 4 ('Red.').",)
+    assert [unit.faction for unit in read("name,side,kind\nA,Axis,soft\nB,AXIS,soft")] == ["Axis", "Axis"]
+
+
 def test_counters_are_told_apart_by_side(read):
     assert read("name,side,kind\nHQ,Axis,soft\nHQ,Allies,soft").names == ["HQ (Axis)", "HQ (Allies)"]
 

@@ -206,6 +206,10 @@ class TestLengths:
         roster = read_own(table(guard(move="15cm")), move=Number(meaning, 1, 24))
         assert (roster["Guard"].move, len(roster.notes)) == (15, notes)
 
+    def test_what_is_no_distance_has_its_own_measure(self, read_own):
+        roster = read_own(table([*guard(move='6"'), "80mm"], more=["Armour"]), armour=Number("its thickness", 0, 200))
+        assert (roster["Guard"].move, roster["Guard"].armour) == (6, 80)
+
     def test_a_column_of_weapons_in_centimetres_is_not_played(self, read):
         sheets = {"U": [[*HEADER, "weapons"], [*TROOPER, "Bow"]], "W": [["name", "range (cm)", "dam"], ["Bow", 30, 4]]}
         roster = read(as_xlsx(sheets))

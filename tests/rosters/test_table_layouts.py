@@ -3,7 +3,7 @@
 import pytest
 
 from saving import HEADER, TROOPER, Raw, as_ods, as_text, as_xlsx, changed
-from warodds import RosterError, RuleError
+from warodds import RosterError, RuleError, read_roster
 from warodds.rules import Number, Text
 
 STATS = "attacks,skill,wounds,move"
@@ -74,6 +74,12 @@ class TestMessages:
     def test_so_does_one_with_no_table_in_urban_war(self, read):
         roster = read(as_text([[*HEADER, "Abilities", "Weapon"], [*TROOPER, "Steady", "Rifle"]]))
         assert [each.column for each in roster.problems if "(ignore)" in each.remedy] == ["Abilities"]
+
+
+def test_a_file_of_options_with_no_rows_is_mentioned(tmp_path):
+    (tmp_path / "options.csv").write_text("unit,option,points\n")
+    roster = read_roster("urban-war-sample", options=tmp_path / "options.csv")
+    assert roster.notes == ("options.csv: it has no rows under its column names.",)
 
 
 class TestTwoRowsOfHeadings:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from warodds.errors import listed, quoted
 from warodds.rosters.headings import Header, column_named, known_headings, measure_in
+from warodds.rosters.lists.reading import list_columns
 from warodds.rosters.sheets import notation
 from warodds.rosters.sheets.cells import column_letter
 from warodds.rosters.values import wrong_measure
@@ -55,7 +56,8 @@ def _of_known_headings(header: Header) -> Iterator[Fault]:
 
 def _missing(header: Header, name: str) -> str:
     remedy = f"This column is missing. Add it: {header.kind.column(name).meaning}."
-    if not (others := [*map(quoted, header.unknown.values())]):
+    of_lists = list_columns(header)
+    if not (others := [quoted(heading) for place, heading in header.unknown.items() if place not in of_lists]):
         return remedy
     which = listed(others) if len(others) <= MOST_OFFERED else "here under another heading"
     alias = "" if header.kind.bundled_roster else ", or give that heading in the column's aliases=[...] in the class"

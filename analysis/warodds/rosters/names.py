@@ -26,6 +26,13 @@ def told_apart(units: Mapping[int, GameUnit]) -> dict[int, GameUnit]:
     }
 
 
+def usual_forms(names: Iterable[str]) -> dict[str, str]:
+    """For each, the commonest of those that differ from it only in letter case, width or a full stop at the end."""
+    uses, usual = Counter(names), dict[str, str]()
+    keys = {name: normalize("NFKC", name).casefold().removesuffix(".") for name in uses}
+    return {name: usual.setdefault(keys[name], name) for name, _ in uses.most_common()}
+
+
 def by_any_name(units: Collection[GameUnit]) -> dict[str, GameUnit]:
     """By `name_key`: each unit's own name, and any other form of it that fits no other unit."""
     forms = {unit: set(map(name_key, _forms(unit))) for unit in units}

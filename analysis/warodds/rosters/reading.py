@@ -5,7 +5,6 @@ import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn, TypeVar
@@ -16,12 +15,12 @@ from warodds.rosters.headings import Header, column_named, find_header, first_he
 from warodds.rosters.hidden import hidden_in
 from warodds.rosters.lists.other_lists import is_of_options, lists_units
 from warodds.rosters.lists.reading import forms_of, list_columns, read_list
-from warodds.rosters.lists.tables import Form, Remark, Table, tables_in
+from warodds.rosters.lists.tables import Remark, Table, tables_in
 from warodds.rosters.other_columns import unplayed_numbers
 from warodds.rosters.roster import Document, Origin, Roster
 from warodds.rosters.sheets import limits
 from warodds.rosters.sheets.books import open_book, read_content
-from warodds.rosters.sheets.cells import Book, Cell, CellKind, Sheet
+from warodds.rosters.sheets.cells import Book, Cell, CellKind
 from warodds.rosters.sheets.delimited import read_delimited
 from warodds.rosters.sheets.encodings import Text
 from warodds.rosters.table import TableReader, read_table
@@ -207,7 +206,8 @@ def _other_tables(document: Document, header: Header, how: Reading) -> tuple[dic
     for name, form in forms.items():
         given = how.tables.get(name)
         if given is None or isinstance(given, Lent) or _is_same_file(given, document):
-            tables += (found := tables_in(document.book, str(document.path), form, partial(_holds_units, header, form)))
+            found = tables_in(document.book, str(document.path), form, header.sheet)
+            tables += (found := [each for each in found if not _is_another_list(each, header.kind)])
             if found or not isinstance(given, Lent):
                 continue
         with _blaming(how.tables[name]):
@@ -218,11 +218,9 @@ def _other_tables(document: Document, header: Header, how: Reading) -> tuple[dic
     return others, tables
 
 
-def _holds_units(header: Header, form: Form, sheet: Sheet) -> bool:
-    """The roster's own sheet does. So may one with the headings of options, if it is another list."""
-    if sheet is header.sheet or form.name != "options":
-        return sheet is header.sheet
-    other = first_header(sheet, [header.kind])
+def _is_another_list(table: Table, kind: type[Unit]) -> bool:
+    """One with a column of upgrades has all the headings that a table of options needs."""
+    other = first_header(table.sheet, [kind]) if table.form.name == "options" else None
     return other is not None and lists_units(other)
 
 

@@ -12,6 +12,8 @@ MELEE = (
     "melee, contact, base contact, touch, close combat, hand to hand, cc, mischia, corpo a corpo, wrecz, walka wrecz"
 )
 RANGE = re.compile(r"\b(range|reach|rng|melee|gittata|portata|zasieg)\b")
+DISTANCE = re.compile(rf"{RANGE.pattern}|\b(mov|speed|distan|radius|charge|march|run\b|far\b|sight|ruch)")
+RULERS = {"inches", "centimetres"}
 STANDS_FOR = re.compile(r"(?<![\w-])(-?\d+) (?:for|means|is) ([^\W\d]+)(?= *(?:$|[,;.)])|(?<= no) )")
 MEASURE_WORDS = {
     "inches": r"inch(es)?|pollici|cal(i|ach)",
@@ -69,15 +71,16 @@ COMMON_SPELLINGS = {
 def usual_spellings(columns: Sequence[Input[Any]]) -> dict[str, Spelling]:
     """Each column's aliases, and `4+` or `6"` for a number.
 
-    A column is measured as its meaning says. If it says nothing, and the others agree on inches or on centimetres, it
-    is measured as they are.
+    A column is measured as its meaning says. A distance that says nothing is measured as the others are, if they
+    agree on inches or on centimetres.
     """
     stated = {each.name: _measure_of(each) for each in columns if isinstance(each, Bounded)}
-    rulers = {"inches", "centimetres"}.intersection(stated.values())
+    rulers = RULERS.intersection(stated.values())
     usual = rulers.pop() if len(rulers) == 1 else ""
     spellings = {}
     for each in columns:
-        units = notation.MEASURES.get(stated.get(each.name) or usual, notation.LENGTHS) | notation.OR_MORE
+        measure = stated.get(each.name) or (usual if DISTANCE.search(_about(each)) else "")
+        units = notation.MEASURES.get(measure, notation.LENGTHS) | notation.OR_MORE
         values: dict[str, str] = {}
         for label, words in _words_for_numbers(each) if isinstance(each, Bounded) else ():
             values[label] = f"{values[label]}, {words}" if label in values else words
@@ -88,14 +91,18 @@ def usual_spellings(columns: Sequence[Input[Any]]) -> dict[str, Spelling]:
     return spellings
 
 
+def _about(column: Input[Any]) -> str:
+    return notation.words(" ".join([column.name, *column.aliases, column.meaning]))
+
+
 def _measure_of(column: Input[Any]) -> str:
-    found = MEASURE.search(notation.words(f"{column.name} {column.meaning}"))
+    found = MEASURE.search(_about(column))
     return str(found.lastgroup) if found else ""
 
 
 def _words_for_numbers(column: Bounded[Any]) -> Iterator[tuple[str, str]]:
     """A range may be `Melee`. A meaning may give a number a word, as in `save; 7 for none`, and then that wins."""
-    if RANGE.search(notation.words(" ".join([column.name, *column.aliases, column.meaning]))):
+    if RANGE.search(_about(column)):
         if isinstance(column, OptionalNumber):
             yield NONE, MELEE
         elif 0 <= column.lowest <= 1:

@@ -9,10 +9,11 @@ from warodds.questions.inputs import OptionalNumber, YesNo
 from warodds.rosters.heading_checks import faults_in, near_misses
 from warodds.rosters.headings import Header, column_named, header_in
 from warodds.rosters.listing import Listing
-from warodds.rosters.names import told_apart
+from warodds.rosters.names import told_apart, usual_forms
 from warodds.rosters.sheets import notation
 from warodds.rosters.sheets.cells import Book, Cell, CellKind, Row, column_letter
 from warodds.rosters.sheets.notation import SET_ASIDE
+from warodds.rosters.spellings import RULERS
 from warodds.rosters.units import Text, Unit
 from warodds.rosters.values import CellError, CellValue, read_cell
 
@@ -31,7 +32,7 @@ class TableReader:
         self.header, self._source, self._book, self._kinds = header, source, book, kinds
         self._places = header.places
         self._noted: defaultdict[str, dict[int, str]] = defaultdict(dict)
-        self._measures: dict[bool, tuple[str, int]] = {}
+        self._measures: dict[str, tuple[str, int]] = {}
         self._doubtful: list[int] = []
         self._points_so_far = 0.0
         self._points_before_each: set[float] = set()
@@ -43,6 +44,7 @@ class TableReader:
             if not header.top <= number <= header.number:
                 self._read_row(number, row)
         self._check_initials()
+        self._settle_factions()
         self._check_names()
         if not self.units and not self.problems:
             self._problem(header.number, "There are no units under the column names. Add a row for each.")
@@ -106,6 +108,15 @@ class TableReader:
                 for number in (each for each in letters if letters[each] == "F" and "T" not in letters.values()):
                     remedy = f"F may stand for false, or for {name}. Give yes or no."
                     self._problem(number, remedy, self.units[number].name or "", name, rows[number][place].text)
+
+    def _settle_factions(self) -> None:
+        """Or one slip of the shift key would make a faction of one unit."""
+        column = "faction" if "faction" in self.header.kind.column_order else "side"
+        typed = {number: unit.faction for number, unit in self.units.items() if unit.faction}
+        usual = usual_forms(typed.values())
+        for number, faction in ((number, each) for number, each in typed.items() if each != usual[each]):
+            self.units[number] = self.header.kind({**self.units[number].given, column: usual[faction]})
+            self._noted[f"took another spelling for {quoted(usual[faction])}"][number] = faction
 
     def _check_names(self) -> None:
         """A name may come twice only if each has a faction, and not the same one."""
@@ -227,8 +238,11 @@ class TableReader:
 
     def _other_measure(self, number: int, column: str, measure: str) -> str:
         """A game that names no length or currency goes by the first in the file. This is the remedy for another."""
-        first, row = self._measures.setdefault(column == "points", (measure, number))
-        return "" if first == measure else f"This is in {measure}, and row {row} has {first}. Convert one of them."
+        for scope in (column, "any length")[: 1 + (measure in RULERS)]:
+            first, row = self._measures.setdefault(scope, (measure, number))
+            if first != measure:
+                return f"This is in {measure}, and row {row} has {first}. Convert one of them."
+        return ""
 
     def _with_unplayed(self, unit: Unit, row: Row, lost: Sequence[int]) -> Unit:
         doubtful = [place for place in self._doubtful if not notation.is_nothing(row.get(place, Cell("")).text)]

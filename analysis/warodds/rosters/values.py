@@ -85,7 +85,7 @@ def _default(column: Input[Any], *, is_like_none: bool) -> CellValue:
 
 
 def _number(cell: Cell, column: Bounded[Any], spelling: Spelling, decimal_mark: str) -> CellValue:
-    if label := spelling.meanings.get(notation.words(cell.text)):
+    if label := spelling.values and spelling.meanings.get(notation.words(cell.text)):
         return (
             CellValue(None) if label == NONE else CellValue(int(label), f"read {notation.words(cell.text)} as {label}")
         )
@@ -113,16 +113,18 @@ def _number(cell: Cell, column: Bounded[Any], spelling: Spelling, decimal_mark: 
 
 def _how_taken(suffix: str, spelling: Spelling) -> CellValue | None:
     """All but the value, if this may follow the column's number."""
+    if not suffix:
+        return CellValue(None)
     unit = suffix.strip("+ ")
     measure = notation.measure_named(unit)
-    if suffix and suffix not in spelling.units and not (measure and unit in spelling.units):
+    if suffix not in spelling.units and not (measure and unit in spelling.units):
         is_money = spelling.is_price and notation.is_currency(suffix)
         return CellValue(None, "read the cost as points", measure=suffix.rstrip("s")) if is_money else None
     is_open = measure and len(spelling.measures) > 1
     if unit and unit != suffix:
         return CellValue(None, "read a length with + as just that long", measure=measure if is_open else "")
     if is_open:
-        return CellValue(None, f"took the game to measure in {measure}" * (unit in notation.METRIC), measure=measure)
+        return CellValue(None, f"took {measure} for the measure" * (unit in notation.METRIC), measure=measure)
     return CellValue(None, measure="points" if suffix in notation.POINTS else "")
 
 

@@ -10,7 +10,7 @@ from warodds.rosters.listing import Listing
 from warodds.rosters.lists import limits, options
 from warodds.rosters.lists.armoury import Armoury
 from warodds.rosters.lists.entries import entry_key, names_in
-from warodds.rosters.lists.tables import IF_REMARKS, Form, Line, Table
+from warodds.rosters.lists.tables import IF_REMARKS, Form, Line, Remark, Table
 from warodds.rosters.sheets import notation
 from warodds.rosters.sheets.cells import Book, Cell
 from warodds.rosters.units import Unit
@@ -47,6 +47,8 @@ def read_list(source: str, book: Book, header: Header, units: Mapping[int, Unit]
     known = set(_names_defined(tables))
     for table in tables:
         lines.setdefault(table.form.name, []).extend(table.lines(notes, known))
+        if table.book is not book and max(table.sheet.rows) == table.number:
+            notes.append(Remark(table.source, "it has no rows under its column names"))
     armoury = armoury_of(header.kind)(lines)
     own = Table(UNIT_COLUMNS, source, book, header.sheet, header.number, list_columns(header), header.headings)
     doubtful = _doubtful_columns(header)

@@ -1,10 +1,10 @@
 """Finding a list's tables by their columns, and reading their cells."""
 
 import re
-from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from warodds.errors import Problem, listed, quoted
@@ -41,14 +41,15 @@ class Form:
 
     def column_named(self, heading: str) -> str | None:
         """Brackets may hold a hint, but not a measure that the column does not have."""
-        return None if notation.is_set_aside(heading) or self.wrong_measure(heading) else self._named(heading)
+        name = self._named(heading)
+        return name if name and not (notation.is_set_aside(heading) or self.wrong_measure(heading)) else None
 
     def wrong_measure(self, heading: str) -> str:
         name = self._named(heading)
         return wrong_measure(measure_in(heading), self.spellings[name]) if name else ""
 
     def _named(self, heading: str) -> str | None:
-        return self._headings.get(_letters(BRACKETS.sub("", without_marks(heading[:100]))))
+        return self._headings.get(_heading_key(heading[:100]))
 
     def nearest(self, heading: str) -> str | None:
         if notation.is_set_aside(heading):
@@ -97,13 +98,11 @@ class Table(NamedTuple):
                     Line(self, number, notes).note("", "It has only one cell, so it is skipped.")
 
 
-def tables_in(
-    book: Book, source: str, form: Form, is_other: Callable[[Sheet], bool] = lambda sheet: False
-) -> list[Table]:
-    """One on each sheet that is not known to be something else. A hidden one counts only if no other does."""
+def tables_in(book: Book, source: str, form: Form, units: Sheet | None = None) -> list[Table]:
+    """One on each sheet but that of the `units`. A hidden one counts only if no other does."""
     found = []
-    for sheet in (each for each in book.sheets if not each.problem):
-        if (headed := next(_headings_in(sheet, form), None)) and not is_other(sheet):
+    for sheet in (each for each in book.sheets if each is not units and not each.problem):
+        if headed := next(_headings_in(sheet, form), None):
             found.append(Table(form, source, book, sheet, headed[0], form.columns_in(headed[1]), headed[1]))
     return [table for table in found if not table.sheet.hidden] or found
 
@@ -186,6 +185,11 @@ class Line:
         typed = typed if value or not column or self.cells(column) else None
         table = self.table
         return Problem(table.source, remedy, table.sheet.name, self.number, self._unit, heading, typed)
+
+
+@lru_cache(maxsize=4096)
+def _heading_key(heading: str) -> str:
+    return _letters(BRACKETS.sub("", without_marks(heading)))
 
 
 def _letters(text: str) -> str:

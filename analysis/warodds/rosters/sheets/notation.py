@@ -98,6 +98,7 @@ def yes_or_no(text: str) -> bool | None:
     return True if word in YES else False if word in NO else None
 
 
+@lru_cache(maxsize=256)
 def measure_named(unit: str) -> str:
     return next((name for name, units in MEASURES.items() if unit in units), "")
 
@@ -112,6 +113,7 @@ def suffix_of(text: str) -> str:
     return match[6] if (match := _number_match(text)) else ""
 
 
+@lru_cache(maxsize=4096)
 def _number_match(text: str) -> re.Match[str] | None:
     plain = re.sub(" (?=[¼½¾])", "", folded(text)).translate(FRACTIONS).replace("\N{SUPERSCRIPT PLUS SIGN}", "+")
     match = NUMBER.fullmatch(MONEY_FIRST.sub(r"\1\3\2", plain)) if len(text) < 50 else None

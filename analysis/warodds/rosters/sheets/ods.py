@@ -75,6 +75,10 @@ def _is_hidden(row: Any, hidden_styles: set[str | None]) -> bool:
     return is_folded or row.get_attribute_string("table:style-name") in hidden_styles or bool(row.xpath(CLOSED_GROUPS))
 
 
+def _text(paragraph: Any, styles: Styles) -> str:
+    return joined(_runs(paragraph, styles, Run(""))) if paragraph.children else str(paragraph.text)
+
+
 def _runs(element: Any, styles: Styles, around: Run) -> Iterator[Run]:
     """odfdo would give a link as Markdown, and raised digits as plain ones."""
     style = element.get_attribute_string("text:style-name")
@@ -88,7 +92,7 @@ def _runs(element: Any, styles: Styles, around: Run) -> Iterator[Run]:
 def _cell(stored: Any, styles: Styles) -> Cell:
     attributes = stored.attributes
     kind, formula = attributes.get("office:value-type"), attributes.get("table:formula")
-    typed = text_cell("\n".join(joined(_runs(each, styles, Run(""))) for each in stored.get_elements("text:p")))
+    typed = text_cell("\n".join(_text(paragraph, styles) for paragraph in stored.get_elements("text:p")))
     shown = typed.text
     if attributes.get("calcext:value-type") == "error":
         return Cell(shown or "#N/A", CellKind.ERROR, formula=True)

@@ -2,13 +2,14 @@
 
 import re
 import tomllib
+import warnings
 from pathlib import Path
 from typing import Any
 
-from warodds.errors import FileError
+from warodds.errors import FileError, RosterWarning
 from warodds.rosters.sheets import limits
 from warodds.rosters.sheets.books import read_content
-from warodds.rosters.sheets.encodings import decode
+from warodds.rosters.sheets.encodings import REMEDY, decode
 
 KEY_PART = r"""\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
 TOO_DEEP = re.compile(f"(?:{KEY_PART}){{{limits.MOST_KEY_PARTS}}}")
@@ -16,8 +17,10 @@ TOO_DEEP = re.compile(f"(?:{KEY_PART}){{{limits.MOST_KEY_PARTS}}}")
 
 
 def read_settings(path: Path) -> dict[str, Any]:
-    text = decode(read_content(path, limits.LARGEST_SETTINGS), None).text
-    text = re.sub(r"\r\n?", "\n", text).replace("\N{NO-BREAK SPACE}", " ")
+    decoded = decode(read_content(path, limits.LARGEST_SETTINGS), None)
+    if decoded.note:
+        warnings.warn(f"{path}: {decoded.note.replace(REMEDY, 'save it as UTF-8')}", RosterWarning, stacklevel=2)
+    text = re.sub(r"\r\n?", "\n", decoded.text).replace("\N{NO-BREAK SPACE}", " ")
     if deep := TOO_DEEP.search(text):
         line = text.count("\n", 0, deep.start()) + 1
         raise FileError(f"line {line} has a key of over {limits.MOST_KEY_PARTS} dotted parts, which is the limit.")
