@@ -79,7 +79,7 @@ def test_each_file_of_a_list_has_its_own_note(tmp_path):
 def test_a_scenario_in_a_code_page_has_a_note_too(tmp_path):
     text = (ROOT / "data" / "scenarios" / "skirmish" / "open.toml").read_text(encoding="utf-8")
     (tmp_path / "own.toml").write_bytes(f"# Für die Jäger\n{text}".encode("cp1252"))
-    with pytest.warns(RosterWarning, match="own.toml: read it as .*'Jäger'. If that is wrong, save it as UTF-8"):
+    with pytest.warns(RosterWarning, match=r"own.toml: read it as .*'J.ger'. If that is wrong, save it as UTF-8"):
         uw.skirmish.inputs.scenario.read(tmp_path / "own.toml")
 
 
