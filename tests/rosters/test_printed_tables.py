@@ -63,10 +63,11 @@ class TestFootnoteMarks:
         [
             *(styled_xlsx({"font_script": 1}, "16", mark) for mark in ("1", "12", "1,2", "a", "(3)", "2)")),
             inline_xlsx(),
-            *(styled_ods(f'style:text-position="{position}"') for position in ("super 58%", "33% 58%")),
+            styled_xlsx({"font_script": 2}, "16", "1"),
+            *(styled_ods(f'style:text-position="{position}"') for position in ("super 58%", "33% 58%", "sub 58%")),
             *(table(guard(points=f"16{mark}")) for mark in ("¹", " ²", "*", "**", "†", "[1]", " pts*")),
         ],
-        ids=range(16),
+        ids=range(18),
     )
     def test_they_are_left_out_with_a_note(self, read_own, content):
         roster = read_own(content)

@@ -8,9 +8,11 @@ from unicodedata import normalize
 
 RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ"
 RAISE = str.maketrans(normalize("NFKC", RAISED), RAISED)
+LOWERED = "₀₁₂₃₄₅₆₇₈₉"
+LOWER = str.maketrans("0123456789", LOWERED)
 FOOTNOTE = re.compile(r"\W*(?:\d+|[a-z])(?:\W+(?:\d+|[a-z]))*\W*")
 """What is raised as a mark, unlike the `st` of `1st`."""
-MARK = re.compile(rf"(?<=\S) ?(?:(?:[{RAISED}*†‡§]|\[(?:\d|[a-z])\])(?:[, ](?=[{RAISED}]))?)++(?!\w)")
+MARK = re.compile(rf"(?<=\S) ?(?:(?:[{RAISED}{LOWERED}*†‡§]|\[(?:\d|[a-z])\])(?:[, ](?=[{RAISED}]))?)++(?!\w)")
 
 
 class Run(NamedTuple):
@@ -19,6 +21,7 @@ class Run(NamedTuple):
     text: str
     is_raised: bool = False
     is_struck: bool = False
+    is_lowered: bool = False
 
 
 def joined(runs: Iterable[Run]) -> str:
@@ -31,6 +34,8 @@ def joined(runs: Iterable[Run]) -> str:
 def _plain(run: Run) -> str:
     if run.is_raised and FOOTNOTE.fullmatch(run.text):
         return run.text.translate(RAISE)
+    if run.is_lowered:
+        return run.text.translate(LOWER)
     return f"\n{run.text}\n" if run.is_struck and any(map(str.isdigit, run.text)) else run.text
 
 

@@ -20,6 +20,7 @@ HIDDEN_STYLES = (
 )
 POSITION = "style:text-properties/@style:text-position"
 RAISED_STYLES = f"//style:style[starts-with({POSITION}, 'super') or substring-before({POSITION}, '%') > 0]"
+LOWERED_STYLES = f"//style:style[starts-with({POSITION}, 'sub') or starts-with({POSITION}, '-')]"
 STRUCK_STYLES = "//style:style[style:text-properties/@style:text-line-through-style != 'none']"
 WHITE_SPACE = {"text:s": " ", "text:tab": " ", "text:line-break": "\n"}
 CLOSED_GROUPS = "ancestor::table:table-row-group[@table:display='false']"
@@ -31,11 +32,12 @@ class Styles(NamedTuple):
     hidden: set[str | None]
     raised: set[str | None]
     struck: set[str | None]
+    lowered: set[str | None]
 
 
 def read_ods(content: bytes) -> Book:
     document = Document(io.BytesIO(content))
-    found = map(document.body.get_elements, (HIDDEN_STYLES, RAISED_STYLES, STRUCK_STYLES))
+    found = map(document.body.get_elements, (HIDDEN_STYLES, RAISED_STYLES, STRUCK_STYLES, LOWERED_STYLES))
     styles = Styles._make({style.get_attribute_string("style:name") for style in each} for each in found)
     sheets: list[Sheet] = []
     for table in document.body.get_elements("table:table"):
@@ -82,7 +84,12 @@ def _text(paragraph: Any, styles: Styles) -> str:
 def _runs(element: Any, styles: Styles, around: Run) -> Iterator[Run]:
     """odfdo would give a link as Markdown, and raised digits as plain ones."""
     style = element.get_attribute_string("text:style-name")
-    own = Run("", around.is_raised or style in styles.raised, around.is_struck or style in styles.struck)
+    own = Run(
+        "",
+        is_raised=around.is_raised or style in styles.raised,
+        is_struck=around.is_struck or style in styles.struck,
+        is_lowered=around.is_lowered or style in styles.lowered,
+    )
     yield own._replace(text=WHITE_SPACE.get(element.tag) or re.sub(r"\s+", " ", element.text or ""))
     for child in element.children:
         yield from _runs(child, styles, own)

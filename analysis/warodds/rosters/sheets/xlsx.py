@@ -46,6 +46,7 @@ def _run(run: Any) -> Run:
         run.findtext("{*}t"),
         is_raised=run.find("{*}rPr/{*}vertAlign[@val='superscript']") is not None,
         is_struck=strike is not None and strike.get("val") not in ("0", "false"),
+        is_lowered=run.find("{*}rPr/{*}vertAlign[@val='subscript']") is not None,
     )
 
 
