@@ -1,5 +1,7 @@
 """Other executors give the numbers that threads give."""
 
+import re
+import shutil
 import socket
 import subprocess
 import sys
@@ -10,7 +12,8 @@ import pytest
 from distributed import Client, LocalCluster
 
 from pricing import QUICK, ROUGH, counters
-from support import WARODDS
+from support import ROOT, WARODDS
+from warodds import __version__
 from warodds.balance import price
 from warodds.balance.fighting import cluster, runner
 from warodds.balance.prices import preparation
@@ -52,6 +55,12 @@ def on_a_cluster(*kinds):
     }
 
 
+def stop(processes):
+    for process in processes.values():
+        process.kill()
+        process.wait()
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("victim", ["worker", "scheduler"])
 def test_a_cluster_that_dies_ends_the_command(cli, monkeypatch, victim):
@@ -66,22 +75,35 @@ def test_a_cluster_that_dies_ends_the_command(cli, monkeypatch, victim):
     try:
         run = cli("check urban-war-sample --scenario close --turn-limit 7 --scheduler", address)
     finally:
-        for process in processes.values():
-            process.kill()
-            process.wait()
+        stop(processes)
     assert processes[victim].returncode == -9
     assert (run.status, run.out, run.err.count("\n"), run.err.startswith("Error: scheduler:")) == (2, "", 1, True), (
         run.err
     )
 
 
-def test_a_worker_on_another_version_is_refused(cli, monkeypatch):
-    monkeypatch.setattr(cluster, "__version__", "9.9")
-    with LocalCluster(
-        processes=False, n_workers=1, protocol="tcp://", host="127.0.0.1", dashboard_address="127.0.0.1:0"
-    ) as local:
-        run = cli("check urban-war-sample --scheduler", local.scheduler_address)
-    assert (run.status, "but this is 9.9. Install the same one." in run.err) == (2, True)
+@pytest.mark.slow
+def test_a_worker_with_other_code_under_the_same_version_is_refused(cli, monkeypatch, tmp_path):
+    shutil.copytree(ROOT / "analysis" / "warodds", tmp_path / "warodds", ignore=shutil.ignore_patterns("__pycache__"))
+    rules = tmp_path / "warodds" / "games" / "urban_war" / "rules" / "damage.py"
+    rules.write_text(rules.read_text(encoding="utf-8") + "\nHOUSE_RULE = 1\n", encoding="utf-8")
+    shutil.copytree(ROOT / "data", tmp_path / "warodds" / "data")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setattr(cluster, "PATIENCE_SECONDS", 120)
+    address, processes = on_a_cluster("scheduler", "worker")
+    try:
+        run = cli("check urban-war-sample --scheduler", address)
+    finally:
+        stop(processes)
+    assert run.status == 2
+    assert re.search(rf"has warodds {__version__}\+\w+, but this is {__version__}\+\w+\. Install the same", run.err)
+
+
+def test_the_manuals_commands_listen_on_this_machine_alone():
+    """Older versions of Dask open a dashboard on every interface, whatever the --host."""
+    lines = re.findall(r"^dask .*", (ROOT / "docs" / "balance.md").read_text(encoding="utf-8"), re.MULTILINE)
+    assert len(lines) == 2
+    assert all("--host 127.0.0.1" in line and "--dashboard-address 127.0.0.1:" in line for line in lines)
 
 
 def test_a_scheduler_that_does_not_answer_is_bad_input(cli, monkeypatch):

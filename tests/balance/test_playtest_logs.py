@@ -112,10 +112,10 @@ def test_a_log_as_a_club_keeps_it(tmp_path, headings, separator, encoding):
 
 def test_all_problems_come_at_once_each_with_its_cell():
     rows = [
-        GAME | {"a": "4 Spearmen", "winner": "maybe"},
+        GAME | {"a": "4 Spearmn", "winner": "maybe"},
         GAME | {"b": None, "scenario": "woods"},
         GAME | {"a": "2..6 Archer"},
-        GAME | {"b": "2 Ogre, Raider"},
+        GAME | {"b": "2 Ogre, Radier"},
         GAME | {"b": "41 Raider"},
         GAME | {"winner": date(2026, 1, 2)},
     ]
@@ -127,12 +127,52 @@ def test_all_problems_come_at_once_each_with_its_cell():
         (3, "b", "It is missing"),
         (3, "scenario", "Give near, usual or far"),
         (4, "a", "several teams"),
-        (5, "b", "Join units with +."),
+        (5, "b", "Did you mean 'Raider'?"),
         (6, "b", "1 to 40"),
         (7, "winner", "turned this into a date"),
     ]
     assert [(each.row, each.column) for each in found] == [each[:2] for each in expected]
     assert all(cause in problem.remedy for problem, (_, _, cause) in zip(found, expected, strict=True))
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        *("Raider x5 + Ogre", "Raider X 5 + Ogre x1", "Raider \N{MULTIPLICATION SIGN}5 + Ogre", "Raider (x5) + Ogre"),
+        *("5 Raiders + 1 Ogre", "5xRaider + Ogre", "5 Raiders, Ogre", "5 raiders and Ogre", "Raiders x5; Ogre"),
+    ],
+)
+def test_a_team_as_people_type_it(typed):
+    (game,) = read([{"a": "4 Spearmen", "b": typed, "winner": "A"}]).games
+    assert armies(game) == [{"Spearman": 4}, {"Raider": 5, "Ogre": 1}]
+
+
+def test_a_name_in_the_roster_wins_over_a_plural_or_a_count():
+    frame = UNITS.to_frame().assign(name=["Guard", "Guards", "Mk X2", "Mk", "Elf", "Sentry"])
+    staging = staging_for(read_roster(frame, game=WARBAND), WARBAND)
+    (game,) = read([{"a": "2 Guards + Mk X2", "b": "3 Elves + 2 Sentries", "winner": "A"}], staging).games
+    assert armies(game) == [{"Guards": 2, "Mk X2": 1}, {"Elf": 3, "Sentry": 2}]
+
+
+@pytest.mark.parametrize(
+    "headings", [("score1", "score2"), ("Score A", "Score B"), ("A VP", "B VP"), ("Player 1 score", "Player 2 score")]
+)
+def test_two_scores_tell_the_winner(headings):
+    row = {"player1_id": "P01", "player2_id": "P02", "Army 1": "Ogre", "Army 2": "Knight"}
+    log = read([row | dict(zip(headings, each, strict=True)) for each in ((14, 9), (7, 7), ("2,5", 10), (None, None))])
+    assert [game.winner.name for game in log.games] == ["A", "DRAW", "B"]
+    assert log.games[0].players == ("P01", "P02")
+    assert "no winner yet" in log.notes[0]
+    assert "both scores" in problems_in([row | dict(zip(headings, (3, None), strict=True))])[0].remedy
+
+
+def test_scores_in_one_cell_and_beside_a_winner():
+    teams = {"a": "Ogre", "b": "Knight"}
+    log = read([teams | {"score": each} for each in ("14-9", "3 : 3", "0\N{EN DASH}1")])
+    assert [game.winner.name for game in log.games] == ["A", "DRAW", "B"]
+    log = read([teams | {"winner": each, "score a": 9, "score b": 2} for each in ("A", "B", None)])
+    assert [game.winner.name for game in log.games] == ["A", "B", "A"]
+    assert log.notes == ["took the winner as typed, though the scores say otherwise: row 3 ('9 to 2')."]
 
 
 def test_headings_that_would_lose_a_column_are_refused():

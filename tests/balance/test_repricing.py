@@ -47,9 +47,9 @@ def test_another_choice_of_doctrine_is_not_the_doing_of_an_edit(priced):
 
 
 def test_a_verdict_that_turns_on_noise_is_called_borderline(priced):
-    fair, dear = Worth(11, 10.01, 9.9, 10.1, "fair", *[None] * 5), {"verdict": "over-costed"}
+    fair, dear = Worth(11, 10.01, 9.9, 10.1, "fair", *[None] * 6), {"verdict": "over-costed"}
     edge = Change("Raider", False, None, fair, fair._replace(fair_points=9.99, **dear), False, -0.002, False)
-    real = Change("Slinger", False, None, fair, Worth(11, 8, 7.9, 8.1, "over-costed", *[None] * 5), True, -0.2, False)
+    real = Change("Slinger", False, None, fair, Worth(11, 8, 7.9, 8.1, "over-costed", *[None] * 6), True, -0.2, False)
     result = Repricing([edge, real], [], None, None, 3000, prices_of(priced))
     _, table, verdicts = repricing_printout(result, "10:01:00", "10:00:00").blocks
     assert [row[0] for row in table.rows] == ["Slinger"]

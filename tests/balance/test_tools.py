@@ -43,7 +43,10 @@ def test_rebalance_changes_only_the_points_and_check_then_passes(cli, saved, tmp
     before, after = (list(csv.DictReader(io.StringIO(path.read_text()))) for path in (source, tmp_path / "new.csv"))
     assert [row | {"points": ""} for row in after] == [row | {"points": ""} for row in before]
     assert after[-1]["points"] == "77"
-    assert cli(f"check {SETTINGS}", tmp_path / "new.csv").status == 0
+    run = cli(f"check {SETTINGS}", tmp_path / "new.csv")
+    assert (run.status, "Not checked: P-47. None of the rest is out" in run.out) == (1, True)
+    read_roster(tmp_path / "new.csv").save(tmp_path / "blank.csv", {"P-47": {"points": None}})
+    assert cli(f"check {SETTINGS}", tmp_path / "blank.csv").status == 0
 
 
 def test_rebalance_overwrites_nothing_without_force(cli, saved):

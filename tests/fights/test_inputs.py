@@ -79,7 +79,7 @@ def test_teams_can_be_swept():
         ("41 Trooper", "Give 1 to 40 units"),
         ("30 Trooper + 11 Brute", "Give 1 to 40 units"),
         ("0 Trooper", "Give 1 to 40 units"),
-        ("4 Troopers", "Did you mean 'Trooper'"),
+        ("4 Troper", "Did you mean 'Trooper'"),
         ("4 Trooper +", "is not known"),
         ({"Trooper": 1.5}, "is not allowed"),
         (4, "is not allowed"),

@@ -182,7 +182,9 @@ def test_what_was_not_played_is_never_robust_and_keeps_its_points(tmp_path):
 def test_an_option_that_only_adds_is_not_priced_below_nothing_and_says_why(monkeypatch):
     """The fights are made to say the opposite of the truth, as tactics that misplay a unit might."""
     fought = Upgrades._fought
-    monkeypatch.setattr(Upgrades, "_fought", lambda upgrades: -fought(upgrades))
+    monkeypatch.setattr(
+        Upgrades, "_fought", lambda *given: [each._replace(gains=-each.gains) for each in fought(*given)]
+    )
     frame = counters(["M4A1 Sherman", "Panzer IV"])
     options = [{"unit": "M4A1 Sherman", "option": name, "armour": by} for name, by in (("Sandbags", 2), ("Rust", -2))]
     sandbags, rust = price(listed(frame, options), tactics="stand", **QUICK).options.itertuples()

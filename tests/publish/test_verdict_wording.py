@@ -43,7 +43,7 @@ def made_up(units=(), basis=BASIS, **rows):
 
 
 UNBEATABLE = {"name": "Titan", "points": 90, "verdict": "unpriced", "worth_over": 800, "borderline": False}
-UNJUDGED = {"borderline": None}
+UNDECIDED = {"borderline": None}
 
 
 @pytest.mark.parametrize(
@@ -53,13 +53,13 @@ UNJUDGED = {"borderline": None}
         (unit("{x}", 30, 17.6, "over-costed", margin=0.2), "{x}: 30 points, worth 17.6 (17.4 to 17.8). Lower it."),
         (unit("Anchor", 1, 1, "fair", margin=0), "Anchor: 1 point, worth 1.00. Leave it."),
         (unit("New", None, 58, "priced"), "New: worth 58 (56 to 60)."),
-        (unit("A", 52, 58, "under-costed", **UNJUDGED), "Borderline: consider raising it."),
-        (unit("A", 53, 58, "fair", **UNJUDGED), "Borderline: it may be too cheap."),
-        (unit("A", 63, 58, "fair", **UNJUDGED), "Borderline: it may be too dear."),
-        (unit("A", 65, 58, "over-costed", **UNJUDGED), "Borderline: consider lowering it."),
-        (unit("A", 58, 58, "fair", margin=9, **UNJUDGED), "Borderline: more trials would tell."),
+        (unit("A", 52, 58, "under-costed", **UNDECIDED), "Borderline: consider raising it."),
+        (unit("A", 53, 58, "fair", **UNDECIDED), "Borderline: it may be too cheap."),
+        (unit("A", 63, 58, "fair", **UNDECIDED), "Borderline: it may be too dear."),
+        (unit("A", 65, 58, "over-costed", **UNDECIDED), "Borderline: consider lowering it."),
+        (unit("A", 58, 58, "fair", margin=9, **UNDECIDED), "Borderline: more trials would tell."),
         (unit("Smoke", 3, 2, "fair", margin=0.1), "Leave it: so few points do not matter."),
-        (unit("A", 45, 58, "under-costed", not_played="Fly"), "Raise it. That leaves out Fly, which was not played."),
+        (unit("A", 45, 58, "unjudged", not_played="Fly"), "leave out Fly. Without that it is worth 58 (56 to 60)."),
         (
             unit("A", 45, 58, "under-costed", trust="situational", range_low=44, range_high=72),
             "Raise it. That is situational: it is worth between 44.0 and 72.0.",

@@ -1,5 +1,6 @@
 """What every tool does with its arguments before its own work starts."""
 
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from warodds.balance.options import Options, PricingKeywords
 from warodds.balance.prices.pricing import Pricing, running
 from warodds.balance.workload import Workload
+from warodds.errors import PriceWarning
 from warodds.game import Game, RosterSource, known_game, read_roster
 from warodds.rosters.reading import roster_for
 from warodds.rosters.roster import Roster
@@ -26,5 +28,7 @@ def given_in(keywords: PricingKeywords) -> dict[str, Any]:
 
 @contextmanager
 def priced(roster: Roster[Any], options: Options, fights: Callable[[Workload], float]) -> Iterator[Pricing]:
+    if roster.misread_columns:
+        warnings.warn(f"{roster}: no price is judged. {roster.misread_columns}", PriceWarning, stacklevel=4)
     with running(options, fights(Workload(roster, options))) as runner:
         yield Pricing(roster, options, runner)

@@ -13,12 +13,15 @@ from warodds.questions.effort import NORMAL
 from warodds.questions.inputs import Plain
 from warodds.rosters.roster import Roster
 
-PRICE_COLUMNS = "name faction points fair_points low high verdict reason worth_over caveat not_played gap borderline"
+PRICE_COLUMNS = (
+    "name faction points fair_points low high verdict reason worth_over caveat not_played gap borderline worth_under"
+)
 COLUMNS = {
     "prices": PRICE_COLUMNS,
     "units": PRICE_COLUMNS.replace("verdict", "score verdict trust range_low range_high")
     + " score_low score_high army_share allies_gap opponents_gap",
-    "options": "unit option points fair_points low high verdict reason caveat gap borderline",
+    "options": "unit option points fair_points low high verdict reason caveat gap borderline"
+    " not_played worth_over worth_under",
     "variants": "name varies variant fair_points low high",
     "matchups": "a b score low high fights",
     "cycles": "a b c a_against_b b_against_c c_against_a",
@@ -29,14 +32,16 @@ COLUMNS = {
     "stat_values": "unit stat value change points low high is_rule",
     "rebalanced_options": "unit option old_points points fair_points low high reason caveat",
     "option_changes": "unit option edit old_fair_points new_fair_points change low high changed",
-    "rebalanced": "name old_points points fair_points low high rounding score reason caveat",
+    "rebalanced": "name old_points points fair_points low high rounding score reason caveat faction",
     "suggestions": "change steps fair_points low high confirmed stats",
-    "price_changes": "name edit old_fair_points new_fair_points change low high changed reason",
+    "price_changes": "name edit old_fair_points new_fair_points change low high changed reason faction",
     "matchup_changes": "a b old_score new_score change low high changed",
 }
 MISPRICED = ("under-costed", "over-costed")
+UNJUDGED = "unjudged"
 MAY_BE_BLANK = (
-    "points old_points fair_points low high score range_low range_high rounding worth_over gap allies_gap opponents_gap"
+    "points old_points fair_points low high score range_low range_high rounding worth_over worth_under gap allies_gap "
+    "opponents_gap"
 )
 
 
@@ -45,9 +50,25 @@ def frame(table: str, rows: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
     return result.astype({name: float for name in result if name in MAY_BE_BLANK.split()})
 
 
+def are_mispriced(table: pd.DataFrame) -> "pd.Series[bool]":
+    """No price suits the unbeatable. A hopeless unit must be free, and a hopeless option must give its points back."""
+    is_hopeless = table["points"] > table["worth_under"].clip(upper=0)
+    is_extreme = (table["worth_over"].notna() | is_hopeless) & table["not_played"].isna()
+    return table["verdict"].isin(MISPRICED) | is_extreme
+
+
+def are_unchecked(table: pd.DataFrame) -> "pd.Series[bool]":
+    """Those that were not wholly played, and those whose points have no fair ones to be held against."""
+    has_no_price = (table["verdict"] == "unpriced") & table["points"].notna() & table["worth_under"].isna()
+    return table["not_played"].notna() | (has_no_price & table["worth_over"].isna())
+
+
 @dataclass(frozen=True)
 class Basis:
-    """What prices rest on. `scale` is `median`, `anchor` or `cheapest`; `doctrines` is by unit and scenario."""
+    """What prices rest on. `scale` is `median`, `anchor` or `cheapest`; `doctrines` is by unit and scenario.
+
+    `namesakes` has the `name` and `faction` of each unit that goes by both, as `Scout (Kingdom)` does.
+    """
 
     game: str
     roster: str
@@ -70,6 +91,7 @@ class Basis:
     effort: str = NORMAL
     skill: str | None = None
     unplayed_columns: list[str] = dataclasses.field(default_factory=list)
+    namesakes: dict[str, dict[str, str | None]] = dataclasses.field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,9 +104,8 @@ class Prices(Displayed):
 
     @property
     def flagged(self) -> pd.DataFrame:
-        """The units that are under-costed, over-costed or unbeatable. Options follow, as `Trooper with Flamer`."""
-        units, options = self.units, self.options[self.options["verdict"].isin(MISPRICED)]
-        units = units[units["verdict"].isin(MISPRICED) | units["worth_over"].notna()]
+        """The units that fail `check`: the mispriced and the unchecked. Options follow, as `Trooper with Flamer`."""
+        units, options = (each[are_mispriced(each) | are_unchecked(each)] for each in (self.units, self.options))
         named = [row | {"name": f"{row['unit']} with {row['option']}"} for row in options.to_dict("records")]
         if not named:
             return units

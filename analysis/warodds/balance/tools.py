@@ -22,14 +22,13 @@ from warodds.balance.prices.gaps import gap
 from warodds.balance.prices.pricing import Pricing
 from warodds.balance.prices.summaries import basis_of, price_rows, trust_columns, variant_rows
 from warodds.balance.prices.variants import price_variants
-from warodds.balance.results import Balance, Difference, Prices, Rebalance, Tuning, frame
+from warodds.balance.results import Balance, Difference, Prices, Rebalance, Tuning, are_mispriced, frame
 from warodds.balance.teams.search import search_teams
 from warodds.balance.tuning.search import Tuner
 from warodds.balance.tuning.stat_values import stat_values as measure_stat_values
 from warodds.balance.tuning.upgrades import Upgrades
 from warodds.balance.workload import Workload
-from warodds.errors import InputError, PriceWarning, unknown_name
-from warodds.files import check_folder
+from warodds.errors import InputError, PriceWarning, Problem, RosterError, listed, unknown_name
 from warodds.game import Game, RosterSource
 from warodds.rosters.headings import column_named
 from warodds.rosters.roster import Roster
@@ -39,6 +38,7 @@ from warodds.rosters.writing import check_target
 CHECK_SEED = 1
 TUNING_TOLERANCE = 0.05
 COARSE_ROUNDING = 0.03
+UNPLAYED = "A price is not changed while any of its rules is not played."
 
 
 def balance(
@@ -61,12 +61,12 @@ def balance(
     with priced(
         roster, read_options(game, roster, given), lambda work: work.balance(stat_values=stat_values)
     ) as pricing:
-        listed = play_matchups(pricing, pricing.listed_points, "matchups")
-        fair = fair_matchups(pricing) if any(unit.points is not None for unit in pricing.priced) else listed
+        own = play_matchups(pricing, pricing.listed_points, "matchups")
+        fair = fair_matchups(pricing) if any(unit.points is not None for unit in pricing.priced) else own
         upgrades, variants, rows = Upgrades(pricing), price_variants(pricing), price_rows(pricing)
         teams = search_teams(pricing, upgrades, budget)
-        factions = faction_rows(listed, pricing.listed_points[pricing.fighters])
-        scores = field_scores(pricing, pricing.listed_points, "scores", listed)
+        factions = faction_rows(own, pricing.listed_points[pricing.fighters])
+        scores = field_scores(pricing, pricing.listed_points, "scores", own)
         for row, unit in enumerate(pricing.priced):
             rows[unit] |= scores.columns(row) | trust_columns(pricing, unit, variants)
         return Balance(
@@ -74,11 +74,11 @@ def balance(
             units=frame("units", rows.values()),
             options=frame("options", upgrades.rows().values()),
             variants=frame("variants", variant_rows(pricing, variants)),
-            matchups=frame("matchups", listed.rows()),
+            matchups=frame("matchups", own.rows()),
             fair_matchups=frame("matchups", fair.rows()),
             lopsided=frame("matchups", patterns.lopsided(fair)),
             cycles=frame("cycles", patterns.cycles(fair)),
-            dominated=frame("dominated", patterns.dominated(pricing, listed)),
+            dominated=frame("dominated", patterns.dominated(pricing, own)),
             budget=teams.budget,
             teams=frame("teams", teams.teams),
             commanders=frame("commanders", teams.leaders),
@@ -109,8 +109,11 @@ def check(
     game, roster = game_and_roster(keywords.get("game"), roster)
     if all(unit.points is None for unit in roster):
         raise InputError(f"{roster}: it has no points to check. Give it some with rebalance.")
+    _check_columns(roster)
+    if skipped := _skipped_options(roster):
+        raise RosterError([each._replace(remedy=f"{each.remedy} So the list cannot be checked.") for each in skipped])
     prices = _prices(game, roster, {"seed": CHECK_SEED} | given)
-    if prices.flagged.empty and not (prices.units["verdict"] == "fair").any():
+    if prices.units["verdict"].isin(["priced", "unpriced"]).all() and not are_mispriced(prices.units).any():
         reasons = " ".join(f"{row.name}: {row.reason}" for row in prices.units.dropna(subset="reason")[:3].itertuples())
         raise InputError(f"{roster}: no unit that has points can be priced, so nothing was checked. {reasons}")
     return prices
@@ -134,9 +137,9 @@ def rebalance(
     """
     given = given_in(keywords)
     (game, roster), step = game_and_roster(keywords.get("game"), roster), read_points("step", step)
+    _check_columns(roster)
     if output is not None:
         check_target(Path(output), roster.origin, overwrite=overwrite)
-        check_folder(Path(output).parent)
     with priced(roster, read_options(game, roster, given), Workload.scored_prices) as pricing:
         if not pricing.priced:
             raise InputError(f"{roster}: no unit can be priced. {roster.units[0]}: {pricing.reasons[roster.units[0]]}")
@@ -157,7 +160,7 @@ def rebalance(
         }
     edits = {unit.name: {"points": row["points"]} for unit, row in (rows | options).items()}
     written = None if output is None else roster.save(output, edits, overwrite=overwrite)
-    for text in (text for unit, row in (rows | options).items() for text in _doubts(unit, row)):
+    for text in _doubts(rows | options):
         warnings.warn(text, PriceWarning, stacklevel=2)
     return Rebalance(
         basis_of(pricing),
@@ -197,11 +200,12 @@ def tune(
         read_points("points", chosen.points if points is None else points),
         _locked(chosen, lock or ()),
     )
+    _check_columns(roster)
     _check_priced(chosen, chosen.why_it_cannot_fight())
+    if unplayed := chosen.listing.unplayed:
+        raise InputError(f"unit: {chosen} cannot be tuned while {listed(unplayed, 'and')} is not played.")
     with priced(roster, settings, Workload.tuning) as pricing:
         _check_priced(chosen, pricing.reasons[chosen])
-        if chosen.listing.unplayed:
-            warnings.warn(f"{chosen}: {pricing.caveat(chosen)}", PriceWarning, stacklevel=2)
         tuner, fair = Tuner(pricing, chosen, target, locked), float(pricing.prices.fair[pricing.kind_of[chosen]])
         suggestions = frame("suggestions", tuner.suggestions())
     return Tuning(basis_of(pricing), chosen.name, target, fair, tuner.already_fits, locked, suggestions)
@@ -258,14 +262,32 @@ def _in_steps(fair: float, step: float) -> float:
     return float((Decimal(fair) / exact_step).to_integral_value(ROUND_HALF_UP) * exact_step) + 0
 
 
-def _doubts(unit: Unit, row: Mapping[str, Any]) -> Iterator[str]:
-    if row.get("reason") or unit.listing.unplayed:
-        yield f"{unit} is left as it was. {row.get('reason') or row['caveat']}"
-    elif row.get("caveat"):
-        yield f"{unit}: {row['caveat']}"
-    if abs(row.get("rounding", 0)) > COARSE_ROUNDING:
-        moved = f"{unit} from {row['fair_points']:.3g} to {row['points']:g}, by {abs(row['rounding']):.1%}"
-        yield f"rounding moves {moved}. A smaller step would come closer."
+def _doubts(rows: Mapping[Unit, Mapping[str, Any]]) -> Iterator[str]:
+    """Units that are left as they were for one reason share a note."""
+    kept: dict[str, list[Unit]] = {}
+    for unit, row in rows.items():
+        if row.get("reason") or unit.listing.unplayed:
+            kept.setdefault(row.get("reason") or UNPLAYED, []).append(unit)
+        elif row.get("caveat"):
+            yield f"{unit}: {row['caveat']}"
+        if abs(row.get("rounding", 0)) > COARSE_ROUNDING:
+            moved = f"{unit} from {row['fair_points']:.3g} to {row['points']:g}, by {abs(row['rounding']):.1%}"
+            yield f"rounding moves {moved}. A smaller step would come closer."
+    for reason, units in kept.items():
+        yield f"{listed(units, 'and')} {'is left as it was' if len(units) == 1 else 'are left as they were'}. {reason}"
+
+
+def _check_columns(roster: Roster[Any]) -> None:
+    if roster.misread_columns:
+        raise InputError(f"{roster}: {roster.misread_columns}")
+
+
+def _skipped_options(roster: Roster[Any]) -> list[Problem]:
+    """The problems of those rows in the table of options that gave no option."""
+    read = {(line.table.source, line.table.sheet.name, line.number) for line in roster.origin.option_lines.values()}
+    tables = (table for table in roster.origin.tables if table.form.name == "options")
+    rows = {(each.source, each.sheet.name, row) for each in tables for row in each.sheet.rows if row > each.number}
+    return [each for each in roster.problems if (each.file, each.sheet, each.row) in rows - read]
 
 
 def _check_priced(unit: Unit, reason: str | None) -> None:

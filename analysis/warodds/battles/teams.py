@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import product
 from typing import Generic, TypeVar
 
@@ -11,12 +12,25 @@ from warodds.errors import InputError, quoted
 from warodds.questions.inputs import Bounded, YesNo, whole_number
 from warodds.rosters.by_name import FromRoster
 from warodds.rosters.lists.limits import past_their_limits
+from warodds.rosters.names import name_key
+from warodds.rosters.roster import Roster
 from warodds.rosters.units import Unit
 
 GameUnit = TypeVar("GameUnit", bound=Unit)
 
 MOST_UNITS = 40
-COUNTED = re.compile(r"(\d{1,4})(?:\.\.(\d{1,4}))?(?:\s*[x*\N{MULTIPLICATION SIGN}]\s+|\s+)(.+)", re.DOTALL)
+COUNT, TIMES = r"(?P<first>\d{1,4})(?:\.\.(?P<last>\d{1,4}))?", r"[xX*\N{MULTIPLICATION SIGN}]"
+COUNTED = [
+    re.compile(form, re.DOTALL)
+    for form in (
+        rf"{COUNT}\s+(?P<name>.+)",
+        rf"{COUNT}\s*{TIMES}\s*(?P<name>.+)",
+        rf"(?P<name>.+?)\s*{TIMES}\s*{COUNT}",
+        rf"(?P<name>.+?)\s*\({TIMES}\s*{COUNT}\)",
+    )
+]
+"""`5 Raider`, `5x Raider`, `Raider x5` and `Raider (x5)`."""
+PLURALS = (("$", "s"), ("$", "es"), ("y$", "ies"), ("man$", "men"), ("fe?$", "ves"))
 
 
 def standing(unit: Unit) -> tuple[tuple[float, ...], tuple[str, ...]]:
@@ -62,6 +76,25 @@ class Team(Generic[GameUnit]):
         return " + ".join(unit.name if count == 1 else f"{count} {unit}" for unit, count in self.entries)
 
 
+def _counted(text: str) -> Iterator[tuple[range, str]]:
+    """Each way to read it as counts and a name, first as a name alone."""
+    yield range(1, 2), text
+    for found in filter(None, (form.fullmatch(text) for form in COUNTED)):
+        yield range(int(found["first"]), int(found["last"] or found["first"]) + 1), found["name"]
+
+
+@lru_cache(maxsize=4)
+def _by_plural(roster: Roster[GameUnit]) -> dict[str, GameUnit]:
+    """Any one word may be the plural, as in `Troopers with Flamer`. A form that fits two units names neither."""
+    units: dict[str, set[GameUnit]] = {}
+    for unit in (*roster, *roster.options):
+        words = name_key(unit.name).split(" ")
+        for place, (ending, plural) in product(range(len(words)), PLURALS):
+            form = " ".join([*words[:place], re.sub(ending, plural, words[place], count=1), *words[place + 1 :]])
+            units.setdefault(form, set()).add(unit)
+    return {form: alike.pop() for form, alike in units.items() if len(alike) == 1}
+
+
 class TeamInput(FromRoster[GameUnit, Team[GameUnit]]):
     """A unit's exact name wins over reading a count or a `+` in it. `2..6 Trooper` and `4 all` are sweeps."""
 
@@ -101,20 +134,19 @@ class TeamInput(FromRoster[GameUnit, Team[GameUnit]]):
             if not options:
                 if "," in parts[0]:
                     raise self.refusal(text, " Join units with +, and repeat the flag to sweep.")
-                counted = COUNTED.fullmatch(parts[0].strip())
-                self._unit(counted[3] if counted else parts[0].strip())
+                self._unit(min((name for _, name in _counted(parts[0].strip())), key=len))
                 raise self.refusal(text)
             yield options
             parts = parts[length:]
 
     def _term(self, text: str) -> list[tuple[GameUnit, int]]:
-        if unit := self._roster.find(text):
-            return [(unit, 1)]
-        counted = COUNTED.fullmatch(text.strip())
-        first, last, name = (int(counted[1]), int(counted[2] or counted[1]), counted[3]) if counted else (1, 1, text)
-        unit = self._roster.find(name)
-        units = [unit] if unit else self._roster.units if name.strip().lower() == "all" else []
-        return list(product(units, range(first, min(last, max(first, self.most + 1)) + 1)))
+        """A name as it stands in the roster wins over a plural."""
+        for find in (self._roster.find, lambda name: _by_plural(self._roster).get(name_key(name))):
+            for counts, name in _counted(text.strip()):
+                units = [unit] if (unit := find(name)) else self._roster.units if name.lower() == "all" else []
+                if units:
+                    return list(product(units, counts[: self.most + 2]))
+        return []
 
     def _team(self, raw: object, entries: Iterable[tuple[GameUnit, int | None]]) -> Team[GameUnit]:
         counts: Counter[GameUnit] = Counter()

@@ -106,7 +106,7 @@ def diff_command(old: str, new: str | None, new_rules: Path | None, **flags: Any
 @click.command("check", cls=PricingCommand, params=pricing_options(seed="1, so that a build repeats"))
 @click.argument("roster")
 def check_command(roster: str, **flags: Any) -> int:
-    """Exit with status 1 if any unit or option is under-costed, over-costed or unbeatable."""
+    """Exit with status 1 if any unit or option is mispriced, or could not be checked."""
     units, delivery = roster_from(roster, flags), Delivery()
     from warodds.balance import check
     from warodds.publish.balance.printouts import check_printout

@@ -58,6 +58,3 @@ class Delivery:
         elif self._format != "table" and isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
             sys.stdout.reconfigure(encoding="utf-8")  # data going to a file must lose no letter
         emit(content)
-
-
-check_not_read = check_result_file

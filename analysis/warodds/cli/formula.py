@@ -6,12 +6,13 @@ from typing import Any
 
 import click
 
-from warodds.cli.delivery import Delivery, check_not_read
+from warodds.cli.delivery import Delivery
 from warodds.cli.drawing import CHART_ENDINGS, chart_writer, check_no_chart_is_meant
 from warodds.cli.flags import language_option, look_options
+from warodds.cli.overwriting import check_result_file, force_option, sealed
 from warodds.cli.pricing import PricingCommand, pricing_options, roster_from, tool_options
 from warodds.errors import InputError, listed
-from warodds.files import check_folder, write_whole
+from warodds.files import write_whole
 from warodds.language import ENGLISH, in_language
 from warodds.rosters.reading import roster_for, tables_lent_by
 
@@ -20,7 +21,7 @@ LOOKS = [*look_options(), language_option()]
 OPTIONS = pricing_options(tolerance=None, seed="1, so that a roster keeps its formula", to_file=False)
 
 
-@click.command("formula", cls=PricingCommand, params=[*OPTIONS, *LOOKS])
+@click.command("formula", cls=PricingCommand, params=[*OPTIONS, *LOOKS, force_option()])
 @click.argument("roster")
 @click.option("--apply", "new", metavar="NEW", help="Price the units of this roster by the formula.")
 @click.option(
@@ -54,7 +55,7 @@ def formula_command(roster: str, new: str | None, output: Sequence[Path], **flag
     for delivery in deliveries:
         delivery.deliver(formula_printout(result))
     for path in calculators:
-        write_whole(path, calculator(result))
+        write_whole(path, sealed(calculator(result)))
     for draw in drawings:
         from warodds.publish.balance.formula_chart import formula_chart
 
@@ -65,8 +66,7 @@ def formula_command(roster: str, new: str | None, output: Sequence[Path], **flag
 def _destinations(paths: Sequence[Path], flags: dict[str, Any]) -> tuple[list[Path], list[Path], list[Delivery]]:
     """The result is printed, unless a file takes it as text."""
     for path in paths:
-        check_folder(path.parent)
-        check_not_read(path)
+        check_result_file(path)
     charts = [path for path in paths if path.suffix.lower() in CHART_ENDINGS]
     calculators = [path for path in paths if path.suffix.lower() == CALCULATOR]
     texts = [path for path in paths if path not in charts + calculators]

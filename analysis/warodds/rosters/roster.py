@@ -138,4 +138,5 @@ class Roster(Displayed, Generic[GameUnit]):
         return len(self.units)
 
     def __str__(self) -> str:
-        return self.name if self.provenance or not self.origin.path else str(self.origin.path)
+        """With no folder, since results are passed on to others."""
+        return self.name if self.provenance or not self.origin.path else self.origin.path.name

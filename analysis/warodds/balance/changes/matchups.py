@@ -69,6 +69,7 @@ class MatchupChanges:
     def __init__(self, old: Pricing, new: Pricing, prices: list[Row]) -> None:
         pairs = [pair for pair in priced_in_both(old, new) if not any(unit.is_support for unit in pair)]
         fair = {row["name"].casefold(): row["old_fair_points"] or row["new_fair_points"] for row in prices}
+        fair |= {unit.name.casefold(): fair[later.name.casefold()] for unit, later in pairs}
         self._old = Side(old, [unit for unit, _ in pairs], fair)
         self._new = Side(new, [later for _, later in pairs], fair)
         self._shared = len(pairs)

@@ -27,8 +27,14 @@ def inherited_doctrines(old: Pricing, roster: Roster[Any], setup: BattleSetup) -
     return dict(zip(map(setup.identity, old.priced), old.cast.doctrines.tolist(), strict=True))
 
 
+def successor(unit: Unit, roster: Roster[Any]) -> Unit | None:
+    """It goes by name, which gains or loses its faction as a namesake comes or goes."""
+    found: Unit | None = roster.find(f"{unit.bare_name} ({unit.faction})") or roster.find(unit.name)
+    return found
+
+
 def priced_in_both(old: Pricing, new: Pricing) -> list[Pair]:
-    pairs = ((unit, new.roster.find(unit.name)) for unit in old.priced)
+    pairs = ((unit, successor(unit, new.roster)) for unit in old.priced)
     return [(unit, later) for unit, later in pairs if later and not new.reasons[later]]
 
 
@@ -47,15 +53,24 @@ def price_changes(old: Pricing, new: Pricing) -> list[Row]:
         changes = {
             unit: _change(gain, error, len(pairs)) for (unit, _), gain, error in zip(pairs, gains, errors, strict=True)
         }
-    added = [(None, unit) for unit in new.roster if unit.name not in old.roster]
-    everyone: list[tuple[Any, Any]] = [*((unit, new.roster.find(unit.name)) for unit in old.roster), *added]
+    everyone: list[tuple[Any, Any]] = _side_by_side(old.roster.units, new.roster.units, new.roster)
     return [
-        {"name": (unit or later).name, "edit": _edit(unit, later), "reason": new.reasons.get(later)}
+        {"name": (later or unit).name, "faction": (later or unit).faction}
+        | {"edit": _edit(unit, later), "reason": new.reasons.get(later)}
         | {"changed": bool(unit and later and bool(old.reasons[unit]) != bool(new.reasons[later]))}
         | {"old_fair_points": _fair(old, unit, old.prices.fair), "new_fair_points": _fair(new, later, new_points)}
         | changes.get(unit, {})
         for unit, later in everyone
     ]
+
+
+def _side_by_side(
+    old: Sequence[Unit], new: Sequence[Unit], roster: Roster[Any]
+) -> list[tuple[Unit | None, Unit | None]]:
+    """Each of the old with its successor in the new `roster`, and then those that were added."""
+    pairs = [(unit, successor(unit, roster)) for unit in old]
+    followed = {later for _, later in pairs}
+    return [*pairs, *((None, unit) for unit in new if unit not in followed)]
 
 
 def _change(gain: float, error: float, comparisons: int) -> Row:
@@ -86,10 +101,10 @@ def _edit(unit: Unit | None, later: Unit | None) -> str | None:
 def option_changes(old: Pricing, new: Pricing, units: Sequence[Row]) -> Iterator[Row]:
     """In points. `units` has the rows of `price_changes`, whose scale they take."""
     before, after, bases = Upgrades(old), Upgrades(new), {row["name"].casefold(): row for row in units}
-    names = dict.fromkeys(unit.name.casefold() for unit in (*old.roster.options, *new.roster.options))
-    for unit, later in ((old.roster.find(name), new.roster.find(name)) for name in names):
+    pairs = _side_by_side(old.roster.options, new.roster.options, new.roster)
+    for unit, later in pairs:
         option = cast(Option, cast(Unit, later or unit).listing.option)
-        base = bases[option.base.name.casefold()]
+        base = bases[((not later and successor(option.base, new.roster)) or option.base).name.casefold()]
         was = _option_points(before.gains.get(unit), base["old_fair_points"]) if unit else None
         now = _option_points(after.gains.get(later), base["new_fair_points"]) if later else None
         row = {"unit": option.base.name, "option": option.name, "edit": _edit(unit, later), "changed": False}
@@ -98,7 +113,7 @@ def option_changes(old: Pricing, new: Pricing, units: Sequence[Row]) -> Iterator
         }
         if was is not None and now is not None:
             change, error = (now - was).mean(), standard_error(now - was)
-            is_clear = abs(change) > max(reach(len(names)) * error, SMALLEST_CHANGE * base["old_fair_points"])
+            is_clear = abs(change) > max(reach(len(pairs)) * error, SMALLEST_CHANGE * base["old_fair_points"])
             row |= {"change": change, "low": change - reach() * error, "high": change + reach() * error}
             row |= {"changed": bool(is_clear)}
         yield row

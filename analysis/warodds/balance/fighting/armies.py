@@ -16,7 +16,18 @@ CORE, TROOPS = 0, 1
 LOTS = 3 * KINDS
 MEDIAN_UNITS = (4, 12)
 HALVINGS = 16
-ANY = -1
+ANY, UNLIMITED = -1, np.iinfo(np.int32).max
+
+
+class Change(NamedTuple):
+    """For each army, the price of a changed model of its core, and the most that it may have.
+
+    If it is `an_option`, the army may also take the unchanged unit as one of its other kinds, unless that is limited.
+    """
+
+    price: Real
+    most: Whole
+    an_option: bool
 
 
 class Army(NamedTuple):
@@ -53,6 +64,20 @@ class Army(NamedTuple):
         counts[:, TROOPS] = np.floor(left + self.rounding[:, TROOPS])
         return np.asarray(np.clip(counts, self.least, self.most), np.int64)
 
+    def bought_with(self, change: Change, unchanged_price: Real, budget: Real) -> Whole:
+        """The first models of the core are the changed ones, and any past their limit are as they were."""
+        all_changed = self._with_core(change.price, 0).bought(budget)
+        if not (is_past := all_changed[:, CORE] > change.most).any():
+            return all_changed
+        most = np.where(is_past, change.most, 0)
+        some_changed = self._with_core(unchanged_price, most).bought(budget - most * (change.price - unchanged_price))
+        return np.where(is_past[:, None], some_changed, all_changed)
+
+    def _with_core(self, core_price: Real, at_least: Whole | int) -> "Army":
+        price, least = self.price.copy(), self.least.copy()
+        price[:, CORE], least[:, CORE] = core_price, np.maximum(least[:, CORE], at_least)
+        return self._replace(price=price, least=least)
+
 
 class ArmyLists:
     """What each faction may field of the `units` that are `on_offer`. An army has one leader at most.
@@ -64,9 +89,8 @@ class ArmyLists:
         self._prices, self._kinds = prices, 1 if blocks else KINDS
         self._leads = np.array([unit.is_leader for unit in units])
         self._least = np.array([unit.listing.limits.least for unit in units])
-        limits = np.array([unit.listing.limits.most or unit.usual_most or np.iinfo(np.int32).max for unit in units])
+        limits = np.array([unit.listing.limits.most or unit.usual_most or UNLIMITED for unit in units])
         self._most = np.maximum(np.where(self._leads, 1, limits), self._least)
-        self.rank = np.argsort(sorted(range(len(units)), key=lambda kind: standing(units[kind])))
         fighters = on_offer[[not units[kind].is_support for kind in on_offer]]
         names = sorted({faction_key(units[kind]) for kind in fighters})
         self.faction, self._factions = np.array([faction_among(names, unit) for unit in units]), len(names)
@@ -78,10 +102,19 @@ class ArmyLists:
     def budget(self, lot: Real) -> Real:
         return np.asarray(self._median * (MEDIAN_UNITS[0] + lot * (MEDIAN_UNITS[1] - MEDIAN_UNITS[0])))
 
-    def around(self, core: Whole, budget: Real, most_models: Whole, lots: Real, rival: Whole | int = ANY) -> Army:
+    def around(
+        self,
+        core: Whole,
+        budget: Real,
+        most_models: Whole,
+        lots: Real,
+        rival: Whole | int = ANY,
+        change: Change | None = None,
+    ) -> Army:
         """Kinds past the first two join only if their fewest models fit the budget.
 
-        A core that may join any faction takes one other than `rival`.
+        A core that may join any faction takes one other than `rival`. With a `change`, the core's price is the average
+        of its fewest models.
         """
         picks, weights, rounding = lots.reshape(3, KINDS, -1).transpose(0, 2, 1)
         joined = (rival + 1 + picked(picks[:, CORE], self._factions - np.not_equal(rival, ANY))) % self._factions
@@ -89,8 +122,13 @@ class ArmyLists:
         others = (self._stocks.pick(faction, picks[:, place]) for place in (2, 3))
         kind = np.stack([core, self._troops.pick(faction, picks[:, TROOPS]), *others]).T  # long columns are quicker
         price, least = self._prices[kind], np.minimum(self._least[kind], most_models[:, None])
+        taken = kind.copy()
+        if change and change.an_option:
+            taken[self._most[core] == UNLIMITED, CORE] = ANY
+        if change:
+            price[:, CORE] += (change.price - price[:, CORE]) * np.minimum(change.most / least[:, CORE], 1)
         for place in range(1, KINDS):
-            earlier, own = np.where(least[:, :place] > 0, kind[:, :place], -1), kind[:, place, None]
+            earlier, own = np.where(least[:, :place] > 0, taken[:, :place], ANY), kind[:, place, None]
             clashes = ((earlier == own) | ((earlier >= 0) & self._leads[earlier] & self._leads[own])).any(axis=1)
             fits = (place == TROOPS) | ((least * price)[:, : place + 1].sum(axis=1) <= budget)
             least[:, place] *= (
@@ -100,10 +138,18 @@ class ArmyLists:
         most = np.minimum(self._most[kind], least + room[:, None]) * (least > 0)
         return Army(kind, price, least, most, 0.05 - np.log1p(-weights), rounding)
 
-    def in_order(self, kind: Whole, *arrays: Whole) -> list[Whole]:
-        """Along the last axis, as a team's units act."""
-        order = np.argsort(self.rank[kind], axis=-1, kind="stable")
-        return [np.take_along_axis(each, order, axis=-1) for each in arrays]
+
+def ranks_of(units: Sequence[Unit], kinds: Sequence[int]) -> Whole:
+    """The order in which they act in a team. Of two that stand alike, that of the earlier kind is first."""
+    keys = [(standing(unit), kind) for unit, kind in zip(units, kinds, strict=True)]
+    ranks = {key: rank for rank, key in enumerate(sorted(keys))}
+    return np.array([ranks[key] for key in keys], np.int64)
+
+
+def in_order(ranks: Whole, unit: Whole, models: Whole) -> tuple[Whole, Whole]:
+    """Along the last axis."""
+    order = np.argsort(ranks[unit], axis=-1, kind="stable")
+    return np.take_along_axis(unit, order, axis=-1), np.take_along_axis(models, order, axis=-1)
 
 
 def faction_among(names: Sequence[str], unit: Unit) -> int:

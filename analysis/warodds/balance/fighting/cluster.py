@@ -10,11 +10,12 @@ from time import monotonic
 from typing import Any
 
 from warodds.errors import InputError, WaroddsError, quoted
-from warodds.version import __version__
+from warodds.version import build
 
 PATIENCE_SECONDS = 10
 CHECK_SECONDS = 0.5
-ASK_VERSION = "__import__('warodds').__version__"
+ASK_BUILD = "getattr(v := __import__('warodds').version, 'build', lambda: v.__version__)()"
+"""As text, since a worker with other code may not be able to unpickle a function of ours."""
 
 
 @contextmanager
@@ -58,16 +59,16 @@ def _without_dasks_log() -> Iterator[None]:
 def _checked_threads(client: Any, address: str) -> int:
     try:
         client.wait_for_workers(1, PATIENCE_SECONDS)
-        versions, threads = set(client.run(eval, ASK_VERSION, {}).values()), sum(client.nthreads().values())
+        versions, threads = set(client.run(eval, ASK_BUILD, {}).values()), sum(client.nthreads().values())
     except TimeoutError as error:
         raise InputError(f"scheduler: {quoted(address)} has no workers. Start some with dask worker.") from error
     except ImportError as error:
         raise InputError(f"scheduler: a worker of {quoted(address)} lacks warodds. Install it there.") from error
     except Exception as error:
         raise _failure(address, error) from error
-    if others := versions - {__version__}:
+    if others := versions - {build()}:
         raise InputError(
-            f"scheduler: a worker of {quoted(address)} has warodds {min(others)}, but this is {__version__}. "
+            f"scheduler: a worker of {quoted(address)} has warodds {min(others)}, but this is {build()}. "
             "Install the same one."
         )
     return int(threads)

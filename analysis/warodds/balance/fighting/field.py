@@ -52,6 +52,9 @@ class Field:
     def following(self, doctrines: Whole) -> "Field":
         return replace(self, cast=Cast(self.cast.units, doctrines))
 
+    def with_mirror_matches(self) -> "Field":
+        return replace(self, meets=self.meets | np.diag(self.opponents > 0))
+
     def without(self, kinds: Whole) -> "Field":
         """Support drops out with the last kind that it could join."""
         meets = self.meets.copy()

@@ -5,7 +5,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from warodds.balance.fighting.armies import ANY, CORE, LOTS, TROOPS, Army, ArmyLists, common_budget
+from warodds.balance.fighting.armies import (
+    ANY,
+    CORE,
+    LOTS,
+    TROOPS,
+    UNLIMITED,
+    Army,
+    ArmyLists,
+    Change,
+    common_budget,
+    in_order,
+    ranks_of,
+)
 from warodds.balance.fighting.challenges import Challengers
 from warodds.balance.fighting.draws import BLOCKS, Draws, Lots, Real, Whole, per_block, picked
 from warodds.balance.fighting.field import Field
@@ -14,6 +26,7 @@ from warodds.balance.fighting.runner import FightRunner, Scored
 
 UNEVEN = 0.35
 """Limits can keep two armies this far apart in log points. Such a fight says little, and is not counted."""
+NEXT_TO_NO_WEIGHT = 1e-3
 
 
 class Matched(NamedTuple):
@@ -41,6 +54,7 @@ class MixedArmies:
     def play(self, fights: float, draws: Draws, jitter: float = 0.0) -> Iterator[Matched]:
         """There are `fights` for each kind. With `jitter`, one side or the other has that much more in log points."""
         size, field = per_block(fights * len(self._field.playing)), self._field
+        ranks = ranks_of(field.cast.units, range(len(field)))
 
         def cores_at(number: Whole) -> Whole:
             return np.asarray(field.pairs[picked(draws.lots(number, size).opponent, len(field.pairs))])
@@ -52,7 +66,7 @@ class MixedArmies:
             lean = np.exp(np.where(lots.rounding < 0.5, jitter, -jitter) / 2)
             models = np.stack([one.bought(budget * lean), other.bought(budget / lean)], axis=1)
             kind = np.stack([one.kind, other.kind], axis=1)
-            return Pairings(number, scenario, *self._lists.in_order(kind, kind, models))
+            return Pairings(number, scenario, *in_order(ranks, kind, models))
 
         for played in self._runner.play(field.cast, BLOCKS * size, draws, pairings_at):
             spent: Real = self._prices[played.pairings.unit] * played.pairings.models
@@ -72,8 +86,9 @@ class MixedArmies:
     def challenge(self, challengers: Challengers, slope: float, fights: float, draws: Draws) -> Real:
         """Each challenger's score in each block, as if it were a whole army and its kind scored one half.
 
-        It takes its kind's place in armies around that kind, whose opponents get whatever more it costs. The same
-        armies also fight as they were, so the difference is the challenger's doing.
+        It takes its kind's place in armies around that kind, which are bought at its price. The same armies also fight
+        as they were, so the difference is the challenger's doing. The further their prices are apart, the less alike
+        those armies are, and the more the challenger is judged on its own.
         """
         field, size = self._field, per_block(fights)
         own = Challengers(field.cast, np.arange(len(field)), np.log(self._prices))
@@ -82,46 +97,72 @@ class MixedArmies:
         )
         kinds, reference = np.unique(challengers.kind[is_new], return_inverse=True)
         arms = own.only(kinds).joined(challengers.only(np.flatnonzero(is_new)))
-        score, share = np.zeros((2, len(arms.kind) * BLOCKS))
+        totals = np.zeros((3, len(arms.kind) * BLOCKS))
         prices = np.concatenate([self._prices, np.exp(arms.log_price)])
+        rest = np.where(_most_changed(arms) < UNLIMITED, arms.kind, ANY)
         for played in self._arms_played(arms, size, draws):
-            spent = prices[played.pairings.unit] * played.pairings.models
-            fair = played.score - slope * np.clip(_log_ratio(spent), -UNEVEN, UNEVEN)
-            np.add.at(score, played.place // size, fair)
-            changed = (spent * (played.pairings.unit >= len(field)))[:, 0].sum(axis=1) / spent[:, 0].sum(axis=1)
-            np.add.at(share, played.place // size, changed)
-        score, share = score.reshape(-1, BLOCKS), share.reshape(-1, BLOCKS).mean(axis=1, keepdims=True)
+            weight, *figures = self._weighed(played, rest[played.place // (BLOCKS * size)], prices, slope)
+            for total, each in zip(totals, (1, *figures), strict=True):
+                np.add.at(total, played.place // size, weight * each)
+        weights, surplus, changed = totals.reshape(3, -1, BLOCKS)
+        surplus /= weights.mean(axis=1, keepdims=True)
+        share = changed.sum(axis=1, keepdims=True) / weights.sum(axis=1, keepdims=True)
         scores = np.full((len(is_new), BLOCKS), 0.5)
-        scores[is_new] += (score[len(kinds) :] - score[reference]) / share[len(kinds) :]
+        likeness = np.maximum(1 - np.abs(arms.log_price[len(kinds) :] - arms.log_price[reference]), 0)
+        scores[is_new] += (surplus[len(kinds) :] - likeness[:, None] * surplus[reference]) / share[len(kinds) :]
         return scores
 
+    def _weighed(self, played: Scored, rest: Whole, prices: Real, slope: float) -> tuple[Real, Real, Real]:
+        """Each pairing's weight, its surplus at equal points, and the share of its points that the changed models have.
+
+        As in the regression, it weighs as its core's share, with any models of the kind `rest` that are past an
+        option's limit. An uneven one only shows the way where there are no others.
+        """
+        spent = prices[played.pairings.unit] * played.pairings.models
+        shares, unit = spent[:, 0] / spent[:, 0].sum(axis=1, keepdims=True), played.pairings.unit[:, 0]
+        changed, log_ratio = (shares * (unit >= len(self._field))).sum(axis=1), _log_ratio(spent)
+        is_even = np.abs(log_ratio) < UNEVEN
+        weight = (changed + (shares * (unit == rest[:, None])).sum(axis=1)) * np.where(is_even, 1, NEXT_TO_NO_WEIGHT)
+        return weight, played.score - 0.5 - slope * log_ratio * is_even, changed
+
     def _arms_played(self, arms: Challengers, size: int, draws: Draws) -> Iterator[Scored]:
-        field, options = self._field, (unit.listing.option for unit in arms.cast.units)
-        most_changed = np.array([(option and option.most) or np.iinfo(np.int32).max for option in options], np.int64)
+        """An option acts in its own turn, as in any team. A unit with a changed stat keeps its kind's turn."""
+        field, most_changed = self._field, _most_changed(arms)
+        are_options = any(unit.listing.option for unit in arms.cast.units)
+        pairs = zip(arms.cast.units, arms.kind, strict=True)
+        acting_as = [unit if unit.listing.option else field.cast.units[kind] for unit, kind in pairs]
+        ranks = ranks_of([*field.cast.units, *acting_as], [*range(len(field)), *arms.kind])
 
         def pairings_at(index: Whole) -> Pairings:
             row, number = np.divmod(index, BLOCKS * size)
             lots, core = draws.lots(number, size), arms.kind[row]
             scenario = scenario_of(lots, field.scenarios)
             cores = np.stack([core, field.opponent_of(core, lots.opponent)], axis=1)
-            budget, one, other = self._drawn(cores, scenario, lots, draws.uniforms(number, 2 * LOTS))
-            kept = one.bought(budget)
-            changed = np.minimum(kept[:, CORE], most_changed[row])
+            change = Change(np.exp(arms.log_price[row]), most_changed[row], are_options)
+            budget, one, other = self._drawn(cores, scenario, lots, draws.uniforms(number, 2 * LOTS), change)
+            kept = one.bought_with(change, self._prices[core], budget)
+            changed = np.minimum(kept[:, CORE], change.most)
             kept[:, CORE] -= changed
-            enemies = other.bought((kept * one.price).sum(axis=1) + changed * np.exp(arms.log_price[row]))
-            kind = np.stack([np.column_stack([core, one.kind]), np.column_stack([cores[:, 1], other.kind])], axis=1)
+            enemies = other.bought(budget)
+            unit = np.stack([np.column_stack([core, one.kind]), np.column_stack([cores[:, 1], other.kind])], axis=1)
             models = np.stack([np.column_stack([changed, kept]), np.column_stack([0 * core, enemies])], axis=1)
-            unit = kind.copy()
             unit[:, 0, 0] = len(field) + row
-            return Pairings(number, scenario, *self._lists.in_order(kind, unit, models))
+            return Pairings(number, scenario, *in_order(ranks, unit, models))
 
         return self._runner.play(field.cast.joined(arms.cast), len(arms.kind) * BLOCKS * size, draws, pairings_at)
 
-    def _drawn(self, cores: Whole, scenario: Whole, lots: Lots, more: Real) -> tuple[Real, Army, Army]:
+    def _drawn(
+        self, cores: Whole, scenario: Whole, lots: Lots, more: Real, change: Change | None = None
+    ) -> tuple[Real, Army, Army]:
         budget, most = self._lists.budget(lots.size), self._runner.setup.most_units[scenario]
-        one = self._lists.around(cores[:, 0], budget, most, more[::2], self._rivals[cores[:, 1]])
+        one = self._lists.around(cores[:, 0], budget, most, more[::2], self._rivals[cores[:, 1]], change)
         other = self._lists.around(cores[:, 1], budget, most, more[1::2], self._rivals[one.kind[:, TROOPS]])
         return common_budget(budget, one, other), one, other
+
+
+def _most_changed(arms: Challengers) -> Whole:
+    options = (unit.listing.option for unit in arms.cast.units)
+    return np.array([(option and option.most) or UNLIMITED for option in options], np.int64)
 
 
 def _log_ratio(spent: Real) -> Real:

@@ -47,9 +47,8 @@ def dominated(pricing: Pricing, listed: Matchups) -> list[dict[str, Any]]:
     """Among the units that have points of their own."""
     evidence = dict.fromkeys(_outfought(pricing, listed), "fights") | dict.fromkeys(_outclassed(pricing), "profile")
     order = {unit: number for number, unit in enumerate(pricing.roster)}
-    pairs = sorted(
-        (pair for pair in evidence if _could_replace(*pair)), key=lambda pair: (order[pair[0]], order[pair[1]])
-    )
+    shown = (pair for pair in evidence if _could_replace(*pair) and not any(map(pricing.unplayed, pair)))
+    pairs = sorted(shown, key=lambda pair: (order[pair[0]], order[pair[1]]))
     return [{"unit": unit.name, "by": other.name, "evidence": evidence[unit, other]} for unit, other in pairs]
 
 
@@ -57,7 +56,7 @@ def _could_replace(unit: Unit, other: Unit) -> bool:
     """Fights between armies of one kind show neither what a unit does for friends, nor how many a list allows."""
     (least, most), (other_least, other_most) = unit.listing.limits, other.listing.limits
     is_as_free = other_least <= least and (other_most or inf) >= (most or inf)
-    return is_as_free and not (unit.listing.helps_friends or unit.listing.unplayed or other.listing.unplayed)
+    return is_as_free and not unit.listing.helps_friends
 
 
 def _outfought(pricing: Pricing, matchups: Matchups) -> Iterator[tuple[Unit, Unit]]:

@@ -1,6 +1,6 @@
 """A log's columns as people head them, and finding its table in a file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from os import PathLike
 from pathlib import Path
 
@@ -13,16 +13,17 @@ from warodds.rosters.sheets import limits
 from warodds.rosters.sheets.books import open_book, read_content
 from warodds.rosters.sheets.cells import Book, Sheet, column_letter
 from warodds.rosters.sheets.frames import read_frame
-from warodds.rosters.sheets.notation import folded
+from warodds.rosters.sheets.notation import SET_ASIDE, folded, is_set_aside
 from warodds.rosters.spellings import Spelling
 
 LogSource = str | PathLike[str] | pd.DataFrame
 
-SIDES, PLAYERS = ("a", "b"), ("player_a", "player_b")
+SIDES, PLAYERS, SCORES = ("a", "b"), ("player_a", "player_b"), ("score_a", "score_b")
 SIDE_WORDS = "side team army force list lato squadra esercito armata lista strona druzyna armia"
 PLAYER_WORDS = "player giocatore giocatrice gracz"
+SCORE_WORDS = "score vp vps victorypoints result punteggio wynik"
 NO_TABLE = (
-    "no row names the columns of a log: a, b and winner. "
+    "no row names the columns of a log: a, b, and winner or two scores. "
     "Check that it is a spreadsheet or a CSV file, and compare it with what `warodds init GAME --log` writes."
 )
 
@@ -49,13 +50,53 @@ FORM = Form(
 )
 
 
-def column_named(heading: str) -> str | None:
+def _about_side(side: int, words: str) -> list[str]:
+    """As in `Player 1 score`."""
+    owners = _of_side(side, f"{PLAYER_WORDS} {SIDE_WORDS} p").headings.split(",")
+    return [f"{owner} {word}" for owner in owners for word in words.split()]
+
+
+STAND_INS = Form(
+    "log",
+    {
+        **{
+            name: Spelling(",".join([_of_side(side, SCORE_WORDS).headings, *_about_side(side, SCORE_WORDS)]))
+            for side, name in enumerate(SCORES)
+        },
+        **{
+            name: Spelling(
+                ",".join(f"{each} id, {each} name" for each in _of_side(side, "player p").headings.split(","))
+            )
+            for side, name in enumerate(PLAYERS)
+        },
+        "winner": Spelling("score, final score, punteggio"),
+    },
+    required=(),
+)
+"""Headings that count only where no other column gives the same thing."""
+
+
+def column_named(heading: str, form: Form = FORM) -> str | None:
     """What is in brackets may tell the side, as in `Player (A)`, or be a hint, as in `Winner (A/B)`."""
-    return FORM.column_named(heading.replace("(", " ").replace(")", " ")) or FORM.column_named(heading)
+    if is_set_aside(heading):
+        return None
+    return form.column_named(heading.replace("(", " ").replace(")", " ")) or form.column_named(heading)
 
 
 def columns_in(sheet: Sheet, number: int) -> dict[int, str]:
-    return {place: name for place, cell in sheet.rows[number].items() if (name := column_named(cell.text))}
+    row = sheet.rows[number]
+    columns = {place: name for place, cell in row.items() if (name := column_named(cell.text))}
+    for place in sorted(row.keys() - columns.keys()):
+        if (name := column_named(row[place].text, STAND_INS)) and name not in columns.values():
+            columns[place] = name
+    has_both = set(SCORES) <= set(columns.values())
+    return {place: name for place, name in sorted(columns.items()) if has_both or name not in SCORES}
+
+
+def lacking(columns: Mapping[int, str]) -> list[str]:
+    """Of those that a log needs. Two scores tell the winner."""
+    held = {"winner" if name in SCORES else name for name in columns.values()}
+    return [name for name in FORM.required if name not in held]
 
 
 def open_log(source: LogSource, sheet: str | None, encoding: str | None) -> Table:
@@ -84,10 +125,10 @@ def heading_problems(table: Table) -> Iterator[Problem]:
         elif not name and (guess := FORM.nearest(cell.text)) and guess not in firsts:
             guessed.add(guess)
             meant = listed(map(repr, PLAYERS if guess in PLAYERS else [guess]))
-            yield problem(cell.text, f"Did you mean {meant}? Correct it, or give it a quite different name.")
-    for name in FORM.required:
-        if name not in {*firsts, *guessed}:
-            yield problem(name, "This column is missing. A log needs a, b and winner.")
+            yield problem(cell.text, f"Did you mean {meant}? Correct it, or add {SET_ASIDE} to it.")
+    for name in lacking(table.columns):
+        if name not in guessed:
+            yield problem(name, "This column is missing. A log needs a, b, and winner or else score_a and score_b.")
 
 
 def _book(source: LogSource, encoding: str | None) -> Book:
@@ -109,7 +150,7 @@ def _table_in(book: Book, source: str, wanted: str | None) -> Table:
         raise FileError("it is empty. Start from the file that `warodds init GAME --log` writes.")
     if not found:
         raise FileError(next((sheet.problem for sheet in sheets if sheet.problem), NO_TABLE))
-    found = [each for each in found if set(FORM.required) <= set(each.columns.values())] or found[:1]
+    found = [each for each in found if not lacking(each.columns)] or found[:1]
     found = [each for each in found if not each.sheet.hidden] or found
     if len(found) > 1:
         names = listed((quoted(each.sheet.name) for each in found), "and")
@@ -121,7 +162,7 @@ def _table_in(book: Book, source: str, wanted: str | None) -> Table:
 
 def _heading_row(sheet: Sheet) -> int | None:
     """The first that has all the columns that a log needs, or else two of them."""
-    held = {number: len(set(columns_in(sheet, number).values()) & set(FORM.required)) for number in sheet.rows}
+    held = {number: len(FORM.required) - len(lacking(columns_in(sheet, number))) for number in sheet.rows}
     best = max(held, key=held.__getitem__, default=None)
     return best if best and held[best] >= 2 else None
 

@@ -7,9 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from warodds.balance.playtesting.columns import FORM, PLAYERS, SIDES, columns_in, heading_problems
+from warodds.balance.playtesting.columns import FORM, PLAYERS, SCORES, SIDES, columns_in, heading_problems, lacking
 from warodds.balance.playtesting.matchups import Matchup, Staging
-from warodds.balance.playtesting.winners import read_winner
+from warodds.balance.playtesting.winners import read_score, read_winner, winner_by
 from warodds.battles.teams import Team
 from warodds.battles.victory import Winner
 from warodds.errors import InputError, Problem, RosterError, listed, quoted
@@ -47,12 +47,13 @@ class Log(NamedTuple):
 
 def read_log(table: Table, staging: Staging) -> Log:
     problems = list(heading_problems(table))
-    if not set(FORM.required) <= set(table.columns.values()):
+    if lacking(table.columns):
         raise RosterError(problems)
     reader = _Reader(table, staging)
     if problems := [*problems, *reader.problems]:
         raise RosterError(problems)
-    return Log(table.source, reader.games, [*table.book.notes, *reader.notes()])
+    of_the_file = (note.replace("--encoding", "--log-encoding") for note in table.book.notes)
+    return Log(table.source, reader.games, [*of_the_file, *reader.notes()])
 
 
 class _Reader:
@@ -63,6 +64,7 @@ class _Reader:
         self._places = {name: place for place, name in reversed(list(table.columns.items()))}
         self._skipped: defaultdict[str, dict[int, str]] = defaultdict(dict)
         self._players: dict[str, str] = {}
+        self._overruled: dict[int, str] = {}
         self.games: list[Playtest] = []
         self.problems: list[Problem] = []
         self._check_length()
@@ -78,15 +80,21 @@ class _Reader:
         if len(table.book.sheets) > 1:
             yield f"read the sheet {table.sheet.name!r}."
         for reason, rows in self._skipped.items():
-            yield f"skipped {reason}: {'row' if len(rows) == 1 else 'rows'} {listed(in_brief(rows), 'and')}."
+            yield f"skipped {reason}: {_rows(rows)}."
         rows_read = [self._headings, *(table.sheet.rows[game.row] for game in self.games)]
-        unused = sorted({place for row in rows_read for place in row} - table.columns.keys())
+        set_aside = {place for place, cell in self._headings.items() if notation.is_set_aside(cell.text)}
+        unused = sorted({place for row in rows_read for place in row} - table.columns.keys() - set_aside)
+        if self._overruled:
+            yield f"took the winner as typed, though the scores say otherwise: {_rows(self._overruled)}."
         names = [quoted(self._headings[at].text) if at in self._headings else column_letter(at) for at in unused]
         if names:
             yield f"did not use the {'column' if len(names) == 1 else 'columns'} {listed(names, 'and')}."
 
     def _check_length(self) -> None:
-        rows, needed = self._table.sheet.rows, {self._places[name] for name in FORM.required}
+        rows, needed = (
+            self._table.sheet.rows,
+            {self._places[name] for name in (*SIDES, "winner") if name in self._places},
+        )
         games = sum(number > self._table.number and needed <= row.keys() for number, row in rows.items())
         if games > MOST_GAMES:
             limit = f"it has {games:,} games, and the limit is {MOST_GAMES:,}. Keep those of the latest rules."
@@ -117,7 +125,7 @@ class _Reader:
         return "totals" if not teams and TOTAL.fullmatch(notation.words(first)) else None
 
     def _is_heading(self, number: int) -> bool:
-        return set(columns_in(self._table.sheet, number).values()) >= set(FORM.required)
+        return not lacking(columns_in(self._table.sheet, number))
 
     def _read_game(self, number: int) -> None:
         before = len(self.problems)
@@ -125,6 +133,7 @@ class _Reader:
         teams = (a, b) if a and b else None
         players = tuple(self._read(number, name, self._player) for name in PLAYERS)
         winner = self._read(number, "winner", lambda text: read_winner(text, teams, players, self._team_in))
+        winner = self._by_scores(number) if self._cell(number, "winner") is None else self._typed(number, winner)
         scenario = self._read(number, "scenario", self._scenario)
         if len(self.problems) > before or not teams:
             return
@@ -136,6 +145,20 @@ class _Reader:
         else:
             date, notes = (self._remarks(number, name) for name in ("date", "notes"))
             self.games.append(Playtest(number, matchup, winner, players, date, notes))
+
+    def _by_scores(self, number: int) -> Winner | None:
+        if not any(self._cell(number, name) for name in SCORES):
+            return None
+        a, b = (self._read(number, name, read_score, "Give both scores, or the winner.") for name in SCORES)
+        return None if a is None or b is None else winner_by(a, b)
+
+    def _typed(self, number: int, winner: Winner | None) -> Winner | None:
+        """It stands against the scores, since a player who is ahead may concede."""
+        texts = [cell.text for name in SCORES if (cell := self._cell(number, name))]
+        with suppress(CellError):
+            if len(texts) == len(SCORES) and winner_by(*map(read_score, texts)) != winner:
+                self._overruled[number] = " to ".join(texts)
+        return winner
 
     def _read(self, number: int, column: str, read: Callable[[str], Value], if_blank: str = "") -> Value | None:
         cell = self._cell(number, column)
@@ -184,6 +207,10 @@ class _Reader:
         table, cell = self._table, self._cell(number, column)
         heading = self._headings[self._places[column]].text if column else ""
         self.problems.append(Problem(table.source, remedy, table.sheet.name, number, "", heading, cell and cell.text))
+
+
+def _rows(rows: dict[int, str]) -> str:
+    return f"{'row' if len(rows) == 1 else 'rows'} {listed(in_brief(rows), 'and')}"
 
 
 def _as_remedy(refusal: str) -> str:

@@ -1,5 +1,6 @@
 """Two teams in a scenario, set up just as `odds` would set them up."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from enum import IntEnum
 from functools import cache
@@ -16,6 +17,8 @@ from warodds.battles.teams import Team, TeamInput
 from warodds.errors import InputError
 from warodds.rosters.roster import Roster
 from warodds.rosters.units import Unit
+
+LISTED = re.compile(r"\s*(?:[,;](?: and )?|\n| & | and )\s*")
 
 Doctrines = Callable[[int, Unit], IntEnum]
 """What a unit of a side plays."""
@@ -76,10 +79,13 @@ class Staging:
         return self.team_input.read(army)
 
     def _team(self, text: str) -> Team[Any]:
+        """A log has no sweeps, so it may also list a team's units with commas, or on lines of their own."""
         try:
             several = self.team_input.several_in_text(text)
-        except InputError as error:
-            raise InputError(str(error).replace(", and repeat the flag to sweep", "")) from error
+        except InputError:
+            if (joined := LISTED.sub(" + ", text)) == text:
+                raise
+            return self._team(joined)
         if several:
             raise InputError("This stands for several teams. Give the one that was played, with a count for each unit.")
         return self.team_input.read(text)

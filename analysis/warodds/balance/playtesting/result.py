@@ -12,7 +12,7 @@ from warodds.display import Displayed
 
 COLUMNS = {
     "units": "name games effect low high verdict settled points fair_points score expected more_games "
-    "confounded_with not_played caveat",
+    "confounded_with not_played caveat or_its_player faction",
     "log": "row date a b scenario player_a player_b winner chance_a chance_b chance_draw chance_of_result "
     "not_played notes",
     "players": "name games score expected strength low high",
@@ -33,7 +33,8 @@ class Playtests(Displayed):
 
     `as-modelled` means only that no difference was shown. A unit is `settled` if it is flagged, or if an effect of
     the share `detect` would have shown. `more_games` is how many more like the log's would settle half of the others.
-    `unexplained` has the differences that are shown, but that cannot be laid on one unit.
+    `unexplained` has the differences that are shown, but that cannot be laid on one unit. A unit that is flagged
+    `or_its_player` was often fielded by someone unnamed, whose skill may be the cause.
     """
 
     basis: Basis

@@ -20,6 +20,9 @@ from warodds.errors import listed
 from warodds.questions.inputs import label_of
 from warodds.rosters.units import Unit
 
+FEW_UNNAMED = 0.1
+"""In a larger share of a unit's games, an unnamed player's skill could pass for its effect."""
+
 Row = dict[str, Any]
 
 
@@ -73,6 +76,8 @@ def unit_rows(comparison: Comparison, found: dict[Unit, Standing]) -> Iterator[R
             "settled": is_flagged or not (standing.lacking or unit.listing.unplayed),
             "more_games": None if unit.listing.unplayed and not is_flagged else games_for(standing.lacking, in_a_game),
             "confounded_with": alike,
+            "or_its_player": is_flagged and _has_unnamed_players(comparison, unit),
+            "faction": unit.faction,
             "not_played": ", ".join(unit.listing.unplayed) or None,
             "caveat": " ".join(_caveats(comparison, unit)) or None,
         }
@@ -97,9 +102,19 @@ def _names(comparison: Comparison, factors: Sequence[int]) -> list[str]:
     return [names[each] for each in factors]
 
 
+def _players_of(comparison: Comparison, unit: Unit) -> list[str | None]:
+    """One for each side that fielded it."""
+    seats = ((game, side) for game in comparison.games for side in (A, B))
+    return [game.players[side] for game, side in seats if unit in game.matchup.teams[side].kinds]
+
+
+def _has_unnamed_players(comparison: Comparison, unit: Unit) -> bool:
+    players = _players_of(comparison, unit)
+    return players.count(None) > FEW_UNNAMED * len(players)
+
+
 def _caveats(comparison: Comparison, unit: Unit) -> Iterator[str]:
-    sides = [(game, side) for game in comparison.games for side in (A, B) if unit in game.matchup.teams[side].kinds]
-    players = {game.players[side] for game, side in sides}
+    players = set(_players_of(comparison, unit))
     if unit.listing.unplayed:
         yield f"The model does not play {listed(unit.listing.unplayed, 'and')}, so it cannot vouch for this unit."
     if unit not in comparison.valuation.fair:

@@ -2,6 +2,7 @@
 
 import warnings
 from functools import partial
+from pathlib import Path
 from typing import Unpack
 
 from warodds.balance.arguments import game_and_roster, given_in, priced
@@ -65,7 +66,7 @@ def _result(comparison: Comparison, log: Log, staging: Staging, detect: float) -
     chances, winners = [comparison.chances[each.matchup] for each in log.games], [each.winner for each in log.games]
     return Playtests(
         basis=basis_of(comparison.pricing),
-        source=log.source,
+        source=Path(log.source).name,
         games=len(log.games),
         units=frame("units", summaries.unit_rows(comparison, found)),
         log=frame("log", summaries.log_rows(comparison)),

@@ -1,4 +1,4 @@
-"""Who won, as people type it: a side, a draw, a player, a team or its faction."""
+"""Who won, as people type it: a side, a draw, a player, a team, its faction, or the scores."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -14,6 +14,8 @@ from warodds.rosters.values import CellError
 
 DRAWS = {"draw", "drawn", "d", "tie", "tied", "x", "=", "pareggio", "pari", "patta", "remis"}
 WINS = re.compile(r"(?:vince|ha vinto|vittoria(?: di)?|wygrywa|wygrala?) (.+)|(.+) (?:wins?|won|victory|vince|wygrywa)")
+SCORE = r"\d{1,9}(?:[.,]\d{1,2})?"
+BOTH_SCORES = re.compile(rf"({SCORE}) *[-:\N{{EN DASH}}] *({SCORE})")
 GIVE = "Give A, B or draw, or the winner's name or team as it stands in this row."
 
 
@@ -30,9 +32,21 @@ def read_winner(
             raise CellError(f"It may mean {listed(readings)}. {_way_out(readings)}")
         if readings:
             return next(iter(readings.values()))
+    if scores := BOTH_SCORES.fullmatch(text):
+        return winner_by(*map(read_score, scores.groups()))
     if teams or not team_in(text):
         raise CellError(f"It names neither side. {GIVE}")
     return None
+
+
+def read_score(text: str) -> float:
+    if not re.fullmatch(f"-?(?:{SCORE})", text):
+        raise CellError("Give this side's score as a number.")
+    return float(text.replace(",", "."))
+
+
+def winner_by(a: float, b: float) -> Winner:
+    return Winner.DRAW if a == b else Winner.A if a > b else Winner.B
 
 
 def _way_out(readings: dict[str, Winner]) -> str:

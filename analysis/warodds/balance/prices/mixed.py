@@ -54,9 +54,9 @@ class MixedSearch(Search):
     def narrowed(self, runner: FightRunner, solution: Solution, fights: float, draws: Draws) -> Solution:
         """A cheap kind that is limited to one is a small part of any army, so its price takes more fights."""
         errors = standard_error(solution.blocks.T)[self.field.fighters.playing]
-        if not len(errors) or errors.max() <= WIDEST * np.median(errors):
+        if not len(errors) or not solution.settled.all() or errors.max() <= WIDEST * np.median(errors):
             return solution
-        more = self._towards(runner, solution, 1)._newton_step(runner, MORE_BATCHES * fights, draws)
+        more = self._towards(runner, solution, 1)._last_step(runner, MORE_BATCHES * fights, draws)
         return replace(more, blocks=np.average([solution.blocks, more.blocks], axis=0, weights=[1, MORE_BATCHES]))
 
     def challenged(self, runner: FightRunner, challengers: Challengers, fights: float, draws: Draws) -> Real:

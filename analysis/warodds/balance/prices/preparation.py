@@ -84,7 +84,7 @@ def _searched(runner: FightRunner, start: Search, fixed: Mapping[int, Sequence[i
     search = search.warmed_up(runner, 1, stage("again")).settled(runner, ROUGH_SLOPES * trials, stage("rough"))
     if not search.has_field_of(start):
         return Preparation(search, search.field.cast.doctrines)
-    search, ranking = _raced(runner, search, free, Course(HEATS, HEAD_START, _worth_finding(trials)), qualified)
+    search, ranking = _raced(runner, search, free, unit_race(runner), qualified)
     second_best = search.field.cast.doctrines.copy()
     second_best[free] = ranking.second_best
     if mixed and len(search.field.playing):
@@ -94,9 +94,9 @@ def _searched(runner: FightRunner, start: Search, fixed: Mapping[int, Sequence[i
     return Preparation(search.without_flat(runner, stage("extremes")), second_best)
 
 
-def _worth_finding(trials: float) -> float:
-    """A gain in one scenario of four is not, if it would move the price by less than one standard error."""
-    return 2 / sqrt(trials)
+def unit_race(runner: FightRunner) -> Course:
+    """A gain in one scenario of four is not worth finding, if it would move the price by under one standard error."""
+    return Course(HEATS, HEAD_START, worth_finding=2 / sqrt(runner.usual_trials))
 
 
 def _with_company_doctrines(runner: FightRunner, search: MixedSearch, fixed: Mapping[int, object]) -> MixedSearch:

@@ -35,6 +35,7 @@ REASONS = {
     Fate.UNBEATABLE: phrase("Unbeatable. Never breaks even: one model beats the field even at {most} to one."),
     Fate.FLAT: phrase("No price changes the score."),
     Fate.ALONE: phrase("There is no different unit to be priced against."),
+    Fate.UNSETTLED: phrase("The search did not settle on a price. More trials, or a thorough effort, may find one."),
 }
 NEEDS_AN_ARMY = phrase("It cannot form an army alone, so it has a price only in mixed armies.")
 TOO_FAR_APART = phrase("Equal points against {others} would need over {most} models, so the price is rough.")
@@ -42,7 +43,6 @@ UNPLAYED = phrase("Not played: {names}. Its price leaves that out.")
 AMONG_ITS_OWN_KIND = phrase("Priced in an army of its own kind, which leaves out what it does for other units.")
 PAST_ITS_LIMITS = phrase("Priced in an army of its own kind, whatever its limits.")
 TOO_MANY = phrase("Priced with fewer models than its least number, since an army has {most} at most.")
-UNSETTLED = phrase("The price was still moving at the last step, so its interval may be too narrow.")
 
 
 @contextmanager
@@ -67,17 +67,19 @@ class Pricing:
         self, roster: Roster[Any], options: Options, runner: FightRunner, inherited: Mapping[bytes, Sequence[int]] = {}
     ) -> None:
         self.roster, self.options, self.runner, self.setup = roster, options, runner, options.setup
+        self._misread = roster.unplayed_columns if roster.misread_columns else ()
         able = [unit for unit in roster if not self._why_it_cannot_fight(unit)]
         self._check_field(able)
         self._check_anchor({unit: self._why_it_cannot_fight(unit) for unit in roster})
         enemies_only = options.field == Opponents.ENEMIES
         field, self.kind_of = gather_field(self.setup, able, enemies_only=enemies_only, mixed=options.mixed)
         self.preparation = self._prepared(field, self._fixed_doctrines(field.cast, inherited))
+        self.solution = self._solved(self.preparation.search)
+        self._fates = np.where(self.solution.settled, self.preparation.search.fates, Fate.UNSETTLED)
         self.reasons = {unit: self._reason(unit) for unit in roster}
         self._check_anchor(self.reasons)
         self.priced: list[Unit] = [unit for unit in roster if not self.reasons[unit]]
         self.kinds: Whole = np.array([self.kind_of[unit] for unit in self.priced], np.int64)
-        self.solution = self._solved(self.preparation.search)
         self.search = replace(self.preparation.search, log_prices=self.solution.log_prices)
         self.field = self.search.field
         self.scale = scale_for({unit: self.kind_of[unit] for unit in self.priced}, self.anchor, mixed=options.mixed)
@@ -120,7 +122,7 @@ class Pricing:
         kind, most = self.kind_of[unit], self.setup.most_units.min()
         apart = self.field.meets[kind] & (np.abs(self.search.log_prices - self.search.log_prices[kind]) > np.log(most))
         others = all_of(self.field.cast.units[other] for other in np.flatnonzero(apart))
-        limits, unplayed, is_pure = unit.listing.limits, unit.listing.unplayed, not self.options.mixed
+        limits, unplayed, is_pure = unit.listing.limits, self.unplayed(unit), not self.options.mixed
         caveats = [
             unplayed and say(UNPLAYED, names=all_of(unplayed)),
             unit.caveat_on_price(),
@@ -128,23 +130,33 @@ class Pricing:
             is_pure and limits != Limits() and say(PAST_ITS_LIMITS),
             is_pure and others and say(TOO_FAR_APART, others=others, most=most),
             not is_pure and limits.least > most and say(TOO_MANY, most=most),
-            not self.solution.settled[kind] and say(UNSETTLED),
         ]
         return " ".join(each for each in caveats if isinstance(each, str) and each) or None
+
+    def unplayed(self, unit: Unit) -> tuple[str, ...]:
+        """Its rules that were not understood, and any columns that may be stats under another name."""
+        return (*unit.listing.unplayed, *self._misread)
 
     def played_whole(self, unit: Unit) -> bool:
         """Whether all that the list says of it was played."""
         limits = unit.listing.limits
         is_legal = limits.least <= self.setup.most_units.min() if self.options.mixed else limits == Limits()
-        return bool(is_legal) and not unit.listing.unplayed
+        return bool(is_legal) and not self.unplayed(unit)
 
-    def worth_over(self, unit: Unit) -> float | None:
-        """An unbeatable unit has no price, but it has a floor."""
-        if unit not in self.kind_of or self.search.fates[self.kind_of[unit]] != Fate.UNBEATABLE:
-            return None
-        beaten = (other for other, kind in self.kind_of.items() if self.search.fates[kind] == Fate.HOPELESS)
-        points = self.fair_points[self.fighters] if self.priced else [other.points for other in beaten if other.points]
-        return float(self.setup.most_units.max() * min(points, default=FROM_SCRATCH))
+    def reason_for(self, fate: int) -> str | None:
+        return None if fate == Fate.PRICED else say(REASONS[Fate(fate)], most=self.setup.most_units.max())
+
+    def fate_of(self, unit: Unit) -> int | None:
+        return int(self._fates[self.kind_of[unit]]) if unit in self.kind_of else None
+
+    def bounds_for(self, fate: int | None) -> dict[str, float]:
+        """An unbeatable unit has no price, but it has a floor. Likewise a hopeless one has a ceiling."""
+        if fate not in (Fate.UNBEATABLE, Fate.HOPELESS):
+            return {}
+        others = [unit.points for unit in self.kind_of if unit.points and self.fate_of(unit) != fate]
+        points = self.fair_points[self.fighters] if self.priced else others or [FROM_SCRATCH]
+        most = int(self.setup.most_units.max())
+        return {"worth_over": most * min(points)} if fate == Fate.UNBEATABLE else {"worth_under": max(points) / most}
 
     def _prepared(self, field: Field, fixed: Mapping[int, Sequence[int]]) -> Preparation:
         return prepare(self.runner, field, fixed, mixed=self.options.mixed)
@@ -162,8 +174,7 @@ class Pricing:
     def _reason(self, unit: Unit) -> str | None:
         if unit not in self.kind_of:
             return self._why_it_cannot_fight(unit)
-        fate = Fate(self.preparation.search.fates[self.kind_of[unit]])
-        return None if fate == Fate.PRICED else say(REASONS[fate], most=self.setup.most_units.max())
+        return self.reason_for(self._fates[self.kind_of[unit]])
 
     def _fixed_doctrines(self, cast: Cast, inherited: Mapping[bytes, Sequence[int]]) -> dict[int, Sequence[int]]:
         if self.options.tactics != BEST:

@@ -30,6 +30,7 @@ class Fate(IntEnum):
     UNBEATABLE = 2
     FLAT = 3
     ALONE = 4
+    UNSETTLED = 5
 
 
 class Steps(NamedTuple):
@@ -134,7 +135,18 @@ class Search:
         search = self
         for power in range(int(np.log(fights / SMALLEST_BATCH) / np.log(4)), 0, -1):
             search = search._towards(runner, search._newton_step(runner, fights / 4**power, draws.then(power)), 1)
-        return search._newton_step(runner, fights, draws)
+        return search._last_step(runner, fights, draws)
+
+    def _last_step(self, runner: FightRunner, fights: float, draws: Draws) -> Solution:
+        """A long step is only a guess, so the batch is fought again from where it led, with fresh slopes."""
+        search, solution = self, self._newton_step(runner, fights, draws)
+        for attempt in (draws.then(f"again {number}") for number in range(1, MOST_TRIES)):
+            if solution.settled.all():
+                break
+            search, steps = search._towards(runner, solution, 1)._surveyed(runner, fights / 2, attempt.then("slopes"))
+            search = search._towards(runner, search._solution(steps), 1)
+            solution = search._newton_step(runner, fights, attempt)
+        return solution
 
     def _after_long_step(self, runner: FightRunner, solution: Solution, draws: Draws) -> Self:
         return self._towards(runner, solution, 0.5).warmed_up(runner, 3, draws)
@@ -161,8 +173,7 @@ class Search:
         steps, playing = np.zeros((BLOCKS, len(self.field))), self.field.playing
         if len(playing):
             steps[:, playing] = found.blocks[:, playing] - found.blocks[:, playing].mean(axis=1, keepdims=True)
-        settled = np.abs(steps.mean(axis=0)) <= SHORT_STEP + 3 * standard_error(steps.T)
-        return Solution(self.log_prices + steps, settled, found.by_tie_break, found.duels)
+        return Solution(self.log_prices + steps, is_short(steps.T), found.by_tie_break, found.duels)
 
     def _towards(self, runner: FightRunner, solution: Solution, share: float) -> Self:
         step = share * (solution.log_prices - self.log_prices)
@@ -194,6 +205,11 @@ class Search:
         fates[kinds] = fate
         fates[(fates == Fate.PRICED) & (field.opponents == 0)] = Fate.ALONE
         return replace(self, field=field, fates=fates)
+
+
+def is_short(steps: Real) -> NDArray[np.bool_]:
+    """Whether a Newton step, given by block along the last axis, is too short for a wrong slope to matter."""
+    return np.asarray(np.abs(steps.mean(axis=-1)) <= SHORT_STEP + 3 * standard_error(steps))
 
 
 def warm_up_fights(runner: FightRunner) -> float:

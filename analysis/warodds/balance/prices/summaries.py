@@ -9,7 +9,7 @@ from warodds.balance.prices.gaps import gap, is_borderline, verdict
 from warodds.balance.prices.pricing import Pricing
 from warodds.balance.prices.scale import FairPoints
 from warodds.balance.prices.variants import Variant, is_situational
-from warodds.balance.results import Basis
+from warodds.balance.results import UNJUDGED, Basis
 from warodds.language import say
 from warodds.questions.inputs import label_of
 from warodds.questions.situation import as_records
@@ -46,6 +46,11 @@ def basis_of(pricing: Pricing) -> Basis:
         effort=options.effort,
         skill=None if setup.skill is None else label_of(setup.skill),
         unplayed_columns=list(pricing.roster.unplayed_columns),
+        namesakes={
+            unit.name: {"name": unit.bare_name, "faction": unit.faction}
+            for unit in pricing.roster
+            if unit.name != unit.bare_name
+        },
     )
 
 
@@ -53,17 +58,18 @@ def price_rows(pricing: Pricing) -> dict[Unit, Row]:
     rows = {}
     for unit in pricing.roster:
         rows[unit] = {"name": unit.name, "faction": unit.faction, "points": unit.points, "borderline": False}
-        rows[unit]["not_played"] = ", ".join(unit.listing.unplayed) or None
+        rows[unit]["not_played"] = ", ".join(pricing.unplayed(unit)) or None
         if reason := pricing.reasons[unit]:
-            rows[unit] |= {"verdict": "unpriced", "reason": reason, "worth_over": pricing.worth_over(unit)}
-        else:
-            figures = _figures(pricing.prices, pricing.kind_of[unit])
-            judged = figures | {"tolerance": pricing.tolerance_for(unit)}
-            rows[unit] |= figures | {
+            rows[unit] |= {"verdict": "unpriced", "reason": reason} | pricing.bounds_for(pricing.fate_of(unit))
+            continue
+        figures = _figures(pricing.prices, pricing.kind_of[unit])
+        judged = figures | {"tolerance": pricing.tolerance_for(unit)}
+        rows[unit] |= figures | {"verdict": UNJUDGED, "caveat": pricing.caveat(unit)}
+        if not pricing.unplayed(unit):
+            rows[unit] |= {
                 "gap": gap(unit.points, figures["fair_points"]),
                 "verdict": verdict(unit.points, **judged),
                 "borderline": is_borderline(unit.points, **judged),
-                "caveat": pricing.caveat(unit),
             }
     return rows
 

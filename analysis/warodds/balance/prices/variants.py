@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from warodds.balance.fighting.field import Field
 from warodds.balance.fighting.runner import FightRunner
@@ -14,7 +13,7 @@ from warodds.balance.prices.gaps import verdict
 from warodds.balance.prices.preparation import stage
 from warodds.balance.prices.pricing import Pricing
 from warodds.balance.prices.scale import FairPoints, Scale
-from warodds.balance.prices.solver import Fate, Search
+from warodds.balance.prices.solver import Fate, Search, Solution
 from warodds.battles.inputs import BEST, Skill
 from warodds.questions.inputs import label_of
 from warodds.rosters.units import Unit
@@ -31,7 +30,7 @@ class Variant:
     def __init__(self, pricing: Pricing, plan: "Plan") -> None:
         self._pricing, self._runner, self.varies, self.name = pricing, plan.runner, plan.varies, plan.name
         self._search = _prepared(pricing, plan)
-        self._batches: list[NDArray[np.float64]] = []
+        self._batches: list[Solution] = []
         self.fight_on()
 
     def fight_on(self) -> None:
@@ -39,10 +38,11 @@ class Variant:
         pricing, search = self._pricing, self._search
         draws = pricing.draws(f"variant {self.varies} {self.name}").then(len(self._batches))
         fights = max(pricing.options.trials * pricing.setup.rules.variant_share, FEWEST_TRIALS)
-        self._batches.append(search.solve(self._runner, fights, draws).blocks)
+        self._batches.append(search.solve(self._runner, fights, draws))
         off_the_scale = np.array([OFF_THE_SCALE.get(fate, np.nan) for fate in search.fates])
-        prices = _scale(pricing, search.field).prices(np.mean(self._batches, axis=0))
-        self.prices = FairPoints(*(np.where(search.fates == Fate.PRICED, each, off_the_scale) for each in prices))
+        prices = _scale(pricing, search.field).prices(np.mean([each.blocks for each in self._batches], axis=0))
+        is_priced = (search.fates == Fate.PRICED) & np.all([each.settled for each in self._batches], axis=0)
+        self.prices = FairPoints(*(np.where(is_priced, each, off_the_scale) for each in prices))
 
     def verdicts(self, unit: Unit) -> set[str | None]:
         """Those that some price within its interval would give. None stands for no price at all."""

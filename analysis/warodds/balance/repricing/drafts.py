@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from warodds.balance.fighting.field import faction_key
@@ -27,7 +28,7 @@ class Draft:
 
     def sources_changed_since(self, earlier: "Draft") -> list[str]:
         names = {**earlier.sources, **self.sources}
-        return [name for name in names if earlier.sources.get(name) != self.sources.get(name)]
+        return [Path(name).name for name in names if earlier.sources.get(name) != self.sources.get(name)]
 
     def has_rules_of(self, other: "Draft") -> bool:
         return self.options.mixed == other.options.mixed and not self.sources_changed_since(other)

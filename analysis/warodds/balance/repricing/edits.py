@@ -42,7 +42,7 @@ def _paired(
 ) -> list[tuple[Unit | None, Unit | None]]:
     """By name. Of those that are left, two with the same stats are one that was renamed."""
     earlier: dict[Unit, Unit] = {}
-    for likeness in (_folded_name, _stats):
+    for likeness in (_name_and_faction, _folded_name, _stats):
         taken, free = set(earlier.values()), dict[Hashable, list[Unit]]()
         for unit in (each for each in old if each not in taken):
             free.setdefault((owner(unit), likeness(unit)), []).append(unit)
@@ -54,7 +54,11 @@ def _paired(
 
 
 def _name(unit: Unit) -> str:
-    return (unit.listing.option or unit).name
+    return unit.listing.option.name if unit.listing.option else unit.bare_name
+
+
+def _name_and_faction(unit: Unit) -> Hashable:
+    return _folded_name(unit), unit.faction
 
 
 def _folded_name(unit: Unit) -> str:

@@ -23,14 +23,17 @@ class Worth(NamedTuple):
     verdict: str
     reason: str | None
     worth_over: float | None
+    worth_under: float | None
     caveat: str | None
     borderline: bool | None
     not_played: str | None
 
     @property
     def standing(self) -> str:
-        """The verdict, but with the unbeatable told from the rest of the unpriced."""
-        return self.verdict if self.worth_over is None else "unbeatable"
+        """The verdict, but with the unbeatable and the hopeless told from the rest of the unpriced."""
+        if self.worth_over is not None:
+            return "unbeatable"
+        return self.verdict if self.worth_under is None else "hopeless"
 
 
 class Change(NamedTuple):

@@ -7,14 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from warodds.balance.fighting.draws import Real, Whole
+from warodds.balance.fighting.draws import Whole
 from warodds.balance.fighting.field import Field
 from warodds.balance.fighting.runner import FightRunner
 from warodds.balance.prices.preparation import Preparation
 from warodds.balance.prices.pricing import Pricing
 from warodds.balance.prices.solver import Search, Solution
 from warodds.balance.repricing.drafts import Draft
-from warodds.balance.tuning.upgrades import Upgrades
+from warodds.balance.tuning.upgrades import Found, Upgrades
+from warodds.rosters.units import Unit
 
 
 class PricedDraft(NamedTuple):
@@ -58,12 +59,9 @@ class CarriedUpgrades(Upgrades):
         super().__init__(pricing)
         del self._last
 
-    def _fought(self) -> Real:
-        last = self._last.upgrades
-        earlier = {self._last.draft.profiles[unit]: place for place, unit in enumerate(last.priced)}
-        places = [earlier[self._profiles[unit]] for unit in self.priced]
-        self.doctrines = last.doctrines[places]
-        return np.array([last.gains[last.priced[place]] for place in places])
+    def _fought(self, options: Sequence[Unit]) -> list[Found]:
+        earlier = {self._last.draft.profiles[unit]: found for unit, found in self._last.upgrades.found.items()}
+        return [earlier[self._profiles[unit]] for unit in options]
 
 
 class HeldPricing(Pricing):

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from warodds.balance.fighting.armies import ANY, LOTS, ArmyLists, faction_among
+from warodds.balance.fighting.armies import ANY, LOTS, ArmyLists, faction_among, in_order
 from warodds.balance.fighting.draws import BLOCKS, Draws, Real, Whole, per_block, picked
 from warodds.balance.fighting.field import faction_key
 from warodds.balance.fighting.pairings import Cast, Pairings
@@ -145,10 +145,10 @@ class Market:
         blocks = self._pricing.setup.rules.layout.blocks
         return ArmyLists(self.units, np.flatnonzero(self._can_spend_it), self.points, blocks=blocks)
 
-    def _mixed_around(self, core: Whole, lots: Real) -> list[Whole]:
+    def _mixed_around(self, core: Whole, lots: Real) -> tuple[Whole, Whole]:
         budget = np.full(len(core), float(self.budget))
         army = self._lists.around(core, budget, np.full(len(core), self.most), lots)
-        return self._lists.in_order(army.kind, army.kind, army.bought(budget))
+        return in_order(np.arange(len(self.units)), army.kind, army.bought(budget))
 
     def _opposition(self, row: int) -> Whole:
         """One unit of each kind that an army can be made of: all of them, or those of other factions."""

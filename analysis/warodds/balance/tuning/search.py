@@ -9,7 +9,7 @@ import numpy as np
 from warodds.balance.fighting.challenges import Challengers
 from warodds.balance.fighting.uncertainty import standard_error
 from warodds.balance.prices.pricing import Pricing
-from warodds.balance.tuning.worth import entered, repriced, rethought, warmed_up, worth
+from warodds.balance.tuning.worth import entered, repriced, rethought, worth
 from warodds.rosters.units import Unit
 
 MOST_STEPS = 12
@@ -60,7 +60,7 @@ class Tuner:
         """A step whose effect cannot be seen would only pad a suggestion, so it is dropped."""
         challengers = self._entered([(), *((step,) for step in self._steps)])
         draws = self._pricing.draws("single steps")
-        blocks = worth(self._pricing, warmed_up(self._pricing, challengers, 2, draws), 2 * self._fights, draws)
+        blocks = worth(self._pricing, challengers, 2 * self._fights, draws).blocks
         gains = blocks[1:] - blocks[0]
         seen = np.abs(gains.mean(axis=1)) > np.maximum(2 * standard_error(gains), LEAST_EFFECT)
         self._gains |= {
@@ -86,9 +86,11 @@ class Tuner:
         return chosen
 
     def _measure(self, edits: Sequence[Edit]) -> None:
+        """One that has no price keeps its guess."""
         pricing, draws = self._pricing, self._pricing.draws(f"search {len(edits[0])}")
-        blocks = worth(pricing, warmed_up(pricing, self._entered(edits), 2, draws), self._fights, draws)
-        self._gains |= zip(edits, blocks.mean(axis=1) - pricing.search.log_prices[self._kind], strict=True)
+        blocks = worth(pricing, self._entered(edits), self._fights, draws).blocks
+        gains = blocks.mean(axis=1) - pricing.search.log_prices[self._kind]
+        self._gains |= {edit: gain for edit, gain in zip(edits, gains, strict=True) if not np.isnan(gain)}
 
     def _confirm(self, edits: Sequence[Edit]) -> dict[Edit, Row]:
         """The whole roster is priced again for each, since a changed unit changes what the others are worth."""

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from warodds.balance.prices.pricing import Pricing
-from warodds.balance.tuning.worth import entered, points_gained, rethought, warmed_up, worth
+from warodds.balance.tuning.worth import entered, points_gained, rethought, worth
 from warodds.rosters.units import Unit
 
 Row = dict[str, Any]
@@ -23,10 +23,8 @@ def _values(pricing: Pricing, unit: Unit) -> Iterator[Row]:
     """The unchanged unit goes through the same steps on the same dice, so a stat with no effect is worth exactly 0."""
     kind, draws, changes = pricing.kind_of[unit], pricing.draws("stat values"), list(_changes(unit))
     units = [pricing.field.cast.units[kind], *(changed for _, changed in changes)]
-    challengers = rethought(
-        pricing, warmed_up(pricing, entered(pricing, units, np.full(len(units), kind)), 2, draws), draws
-    )
-    unchanged, *others = worth(pricing, challengers, pricing.options.trials, draws)
+    challengers = rethought(pricing, entered(pricing, units, np.full(len(units), kind)), draws)
+    unchanged, *others = worth(pricing, challengers, pricing.options.trials, draws).blocks
     for (row, _), blocks in zip(changes, others, strict=True):
         points, low, high = points_gained(pricing, kind, blocks - unchanged)
         figures = (0 - points, 0 - high, 0 - low) if row["is_rule"] else (points, low, high)

@@ -1,29 +1,65 @@
 """What a changed unit is worth: the price at which it scores one half against the field as it stands."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
-from warodds.balance.fighting.challenges import Challengers
-from warodds.balance.fighting.draws import Draws, Real, Whole
+from warodds.balance.fighting.challenges import Challengers, challenge
+from warodds.balance.fighting.draws import BLOCKS, Draws, Real, Whole
 from warodds.balance.fighting.field import Field
 from warodds.balance.fighting.pairings import Cast
 from warodds.balance.fighting.uncertainty import reach, standard_error
 from warodds.balance.options import Opponents
 from warodds.balance.prices.doctrines import confirmed_in_company, rank_doctrines
 from warodds.balance.prices.mixed import MixedSearch
+from warodds.balance.prices.preparation import unit_race
 from warodds.balance.prices.pricing import Pricing
 from warodds.balance.prices.scale import Scale
-from warodds.balance.prices.solver import LONGEST_STEP, Fate, damped_log_odds, next_gains
+from warodds.balance.prices.solver import (
+    GAIN,
+    LEAST_SLOPE,
+    LONGEST_STEP,
+    MOST_TRIES,
+    SHORT_STEP,
+    Fate,
+    Search,
+    damped_log_odds,
+    is_short,
+    next_gains,
+    widest_gap,
+)
 from warodds.battles.doctrines import Course
 from warodds.battles.inputs import BEST
 from warodds.rosters.units import Unit
 
-WARM_UP_FIGHTS = 256
+APPROACH_FIGHTS, MOST_APPROACHES = 128, 16
+NEAR = 0.08
+"""A score this close to one half is left to Newton's method."""
+LEAD_UP = (1 / 12, 1 / 4)
+"""The batches before the last, as shares of it."""
+FAR, SLOPE_SPAN, SLOPE_DOUBT = 0.4, 0.15, 0.5
+"""A unit whose log price is `FAR` from its kind's may have another slope, by about `SLOPE_DOUBT` of it."""
+SLOPES = 1 / 8
+"""The fights that measure it, as a share of the usual trials."""
 SLOPE_FIGHTS = 1500
 RETHINK = Course((64, 64, 256, 512, 2048), head_start=0.03)
 """A changed unit takes another doctrine only if that is clearly better, so that a near tie adds no noise."""
+MOST_RACES = 2
+ANOTHER_UNIT = 0.6
+"""In log price."""
+
+Scores = Callable[[Challengers, float, Draws], Real]
+"""Gives each challenger's score in each block of so many fights."""
+
+
+class Worths(NamedTuple):
+    """Each challenger's log price by each block. They are NaN unless its fate is to be priced."""
+
+    blocks: Real
+    fates: Whole
 
 
 def entered(pricing: Pricing, units: Sequence[Unit], kinds: Whole, guess: Real | float = 0.0) -> Challengers:
@@ -33,38 +69,70 @@ def entered(pricing: Pricing, units: Sequence[Unit], kinds: Whole, guess: Real |
     )
 
 
-def warmed_up(pricing: Pricing, challengers: Challengers, steps: int, draws: Draws) -> Challengers:
-    """In mixed armies so few fights would only add noise, so `worth` takes another step there instead."""
-    gains, last = 0.22 / _slopes(pricing, challengers), np.zeros(len(challengers.kind))
-    for step in range(0 if pricing.options.mixed else steps):
-        log_odds = damped_log_odds(
-            _scores(pricing, challengers, WARM_UP_FIGHTS, draws.then(f"warm-up {step}")).mean(axis=1)
-        )
-        gains, last = next_gains(gains, last, log_odds), log_odds
-        challengers = challengers._replace(log_price=challengers.log_price + gains * log_odds)
-    return challengers
+def worth(pricing: Pricing, challengers: Challengers, fights: float, draws: Draws, *, joining: bool = False) -> Worths:
+    """Damped steps, and then Newton steps until the last is short. All share their dice, so that they compare.
+
+    Each takes its kind's place or, if it is `joining` the roster as an option does, may meet that kind too.
+    """
+    search = pricing.search
+    if joining and pricing.options.field == Opponents.ALL:
+        search = replace(search, field=search.field.with_mirror_matches())
+    scores, limits = partial(search.challenged, pricing.runner), _limits(pricing, search)
+    challengers = _approached(scores, challengers, limits, draws.then("approach"))
+    log_price, slopes = challengers.log_price, pricing.search.own_slopes[challengers.kind]
+    blocks, fates = np.full((len(slopes), BLOCKS), np.nan), np.full(len(slopes), Fate.UNSETTLED)
+
+    def measure_slopes(rows: Whole) -> None:
+        slope_fights = SLOPES * pricing.runner.usual_trials
+        slopes[rows] = _own_slopes(scores, challengers.only(rows), slopes[rows], slope_fights, draws.then("slopes"))
+
+    def step(rows: Whole, share: float) -> Real:
+        steps = (scores(challengers.only(rows), fights * share, draws.then(share)) - 0.5) / slopes[rows, None]
+        blocks[rows] = log_price[rows, None] + steps
+        log_price[rows] = np.clip(log_price[rows] + np.clip(steps.mean(axis=1), -LONGEST_STEP, LONGEST_STEP), *limits)
+        return np.asarray(steps)
+
+    rows = np.arange(len(slopes))
+    measure_slopes(rows[np.abs(log_price - pricing.search.log_prices[challengers.kind]) > FAR])
+    for share in LEAD_UP:
+        step(rows, share)
+    for _ in range(MOST_TRIES):
+        steps, centre = step(rows, 1), blocks[rows].mean(axis=1)
+        margin, is_at_limit = np.maximum(3 * standard_error(steps) - SHORT_STEP, 0), np.isin(log_price[rows], limits)
+        cases = {
+            Fate.HOPELESS: is_at_limit & (centre + margin < limits[0]),
+            Fate.UNBEATABLE: is_at_limit & (centre - margin > limits[1]),
+            Fate.FLAT: slopes[rows] <= LEAST_SLOPE,
+            Fate.PRICED: is_short(steps),
+        }
+        fates[rows] = np.select([*cases.values()], [*cases], Fate.UNSETTLED)
+        if not len(rows := rows[fates[rows] == Fate.UNSETTLED]):
+            break
+        measure_slopes(rows)
+    return Worths(np.where(fates[:, None] == Fate.PRICED, blocks, np.nan), fates)
+
+
+def even_in_pure_armies(pricing: Pricing, challengers: Challengers, draws: Draws) -> Challengers:
+    """At about the prices that make their fights close, since in a walkover all doctrines score alike."""
+    search, log_price = pricing.preparation.search, challengers.log_price.copy()
+    rows = np.flatnonzero(np.isin(challengers.kind, search.field.fighters.playing))
+    scores = partial(challenge, pricing.runner, search.field, search.log_prices)
+    log_price[rows] = _approached(scores, challengers.only(rows), _limits(pricing, search), draws).log_price
+    return challengers._replace(log_price=log_price)
 
 
 def rethought(pricing: Pricing, challengers: Challengers, draws: Draws) -> Challengers:
-    """The race is in armies of one kind. Where armies are mixed, its winner must then do better in those too."""
-    if pricing.options.tactics != BEST:
-        return challengers
-    runner, search = pricing.runner, pricing.preparation.search
-    best = rank_doctrines(runner, pricing.field, search.log_prices, challengers, RETHINK, draws.then("race")).best
-    if isinstance(search, MixedSearch):
-        best = confirmed_in_company(runner, search, challengers, best, draws.then("company"))
-    return challengers.following(best)
-
-
-def worth(pricing: Pricing, challengers: Challengers, fights: float, draws: Draws) -> Real:
-    """Each challenger's log price by each block, after a few Newton steps."""
-    for share in (1 / 12, 1 / 4, 1) if pricing.options.mixed else (1 / 4, 1):
-        scores = _scores(pricing, challengers, fights * share, draws.then(share))
-        steps = (scores - 0.5) / _slopes(pricing, challengers)[:, None]
-        blocks = challengers.log_price[:, None] + steps
-        moved = challengers.log_price + np.clip(steps.mean(axis=1), -LONGEST_STEP, LONGEST_STEP)
-        challengers = challengers._replace(log_price=moved)
-    return np.asarray(blocks)
+    """A new doctrine moves the price at which fights are close, so those that took one race again."""
+    doctrines, racing = challengers.cast.doctrines.copy(), challengers
+    rows = np.arange(len(doctrines) if pricing.options.tactics == BEST else 0)
+    for attempt in map(draws.then, range(MOST_RACES)):
+        if not len(rows):
+            break
+        racing = even_in_pure_armies(pricing, racing, attempt.then("even"))
+        doctrines[rows] = best = _raced(pricing, racing, attempt)
+        changed = np.flatnonzero((best != racing.cast.doctrines).any(axis=1))
+        rows, racing = rows[changed], racing.following(best).only(changed)
+    return challengers.following(doctrines)
 
 
 def points_gained(pricing: Pricing, kind: int, gains: Real) -> tuple[float, float, float]:
@@ -97,14 +165,60 @@ def repriced(pricing: Pricing, unit: Unit, changed: Challengers, draws: Draws) -
     others = search.field.playing[search.field.playing != last]
     if search.fates[last] != Fate.PRICED:
         return None
+    solution = search.solve(pricing.runner, pricing.options.trials, draws)
     scale = pricing.scale if pricing.anchor else Scale("median", others, pricing.prices.fair[others])
-    fair, low, high = scale.prices(search.solve(pricing.runner, pricing.options.trials, draws).blocks)
-    return float(fair[last]), float(low[last]), float(high[last])
+    fair, low, high = scale.prices(solution.blocks)
+    return (float(fair[last]), float(low[last]), float(high[last])) if solution.settled[last] else None
 
 
-def _scores(pricing: Pricing, challengers: Challengers, fights: float, draws: Draws) -> Real:
-    return pricing.search.challenged(pricing.runner, challengers, fights, draws)
+def _raced(pricing: Pricing, challengers: Challengers, draws: Draws) -> Whole:
+    """The race is in armies of one kind. Where armies are mixed, its winner must then do better in those too.
+
+    One that is worth far more or less than its kind is another unit, so it chooses as a unit of the roster does.
+    """
+    runner, search, held = pricing.runner, pricing.preparation.search, challengers.cast.doctrines
+    ranked = partial(rank_doctrines, runner, pricing.field, search.log_prices, draws=draws.then("race"))
+    in_company = map(pricing.setup.options_in_company, challengers.cast.units)
+    plays_alone = [not np.isin(row, each).any() for row, each in zip(held, in_company, strict=True)]
+    is_another = (np.abs(challengers.log_price - search.log_prices[challengers.kind]) > ANOTHER_UNIT) & plays_alone
+    best, others, alike = held.copy(), np.flatnonzero(is_another), np.flatnonzero(~is_another)
+    for row in others:
+        best[row] = pricing.setup.options(challengers.cast.units[row])[0]
+    best[others] = ranked(challengers.following(best).only(others), unit_race(runner)).best
+    best[alike] = ranked(challengers.only(alike), RETHINK).best
+    if isinstance(search, MixedSearch):
+        best[alike] = confirmed_in_company(runner, search, challengers.only(alike), best[alike], draws.then("company"))
+    return best
 
 
-def _slopes(pricing: Pricing, challengers: Challengers) -> Real:
-    return pricing.search.own_slopes[challengers.kind]
+def _limits(pricing: Pricing, search: Search) -> tuple[float, float]:
+    """The log prices beyond which a unit could not meet the median one at equal points."""
+    middle, gap = float(np.median(search.log_prices[search.field.playing])), widest_gap(pricing.runner)
+    return middle - gap, middle + gap
+
+
+def _approached(scores: Scores, challengers: Challengers, limits: tuple[float, float], draws: Draws) -> Challengers:
+    """Damped steps, which are safe far from the answer. Each stops once its score may be near one half."""
+    challengers = challengers._replace(log_price=challengers.log_price.copy())
+    log_price, rows = challengers.log_price, np.arange(len(challengers.kind))
+    gains, last = np.full(len(rows), GAIN), np.zeros(len(rows))
+    for step in range(MOST_APPROACHES):
+        if not len(rows):
+            break
+        blocks = scores(challengers.only(rows), APPROACH_FIGHTS, draws.then(step))
+        miss, noise = np.abs(blocks.mean(axis=1) - 0.5), 2 * standard_error(blocks)
+        log_odds, before = damped_log_odds(blocks.mean(axis=1)) * (miss > noise), log_price[rows]
+        gains[rows], last[rows] = next_gains(gains[rows], last[rows], log_odds), log_odds
+        log_price[rows] = np.where(log_odds, np.clip(before + gains[rows] * log_odds, *limits), before)
+        rows = rows[(miss > NEAR + noise) & (log_price[rows] != before)]
+    return challengers
+
+
+def _own_slopes(scores: Scores, challengers: Challengers, expected: Real, fights: float, draws: Draws) -> Real:
+    """From the same fights a little cheaper and dearer. The noisier those are, the more is left to what is expected."""
+    if not len(expected):
+        return expected
+    cheaper, dearer = (challengers._replace(log_price=challengers.log_price + by) for by in (-SLOPE_SPAN, SLOPE_SPAN))
+    blocks = np.subtract(*np.split(scores(cheaper.joined(dearer), fights, draws), 2)) / (2 * SLOPE_SPAN)
+    trust = 1 / (1 + (standard_error(blocks) / (SLOPE_DOUBT * expected)) ** 2)
+    return np.asarray(np.maximum(expected + trust * (blocks.mean(axis=1) - expected), LEAST_SLOPE))

@@ -1,5 +1,6 @@
 """A balance tool's result as JSON and as CSV."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, fields, is_dataclass, replace
 from math import isfinite
 from typing import Any
@@ -20,7 +21,17 @@ FROM_MATCHUPS = {
 def document_of(result: Any, *left_out: str) -> Row:
     """Every field of a result, with those of its basis first."""
     own = (each.name for each in fields(result) if each.name not in ("basis", *left_out))
-    return {**plain(getattr(result, "basis", {})), **{name: plain(getattr(result, name)) for name in own}}
+    bases = [each for each in vars(result).values() if isinstance(each, Basis)]
+    values = {name: plain(_with_bare_names(getattr(result, name), bases)) for name in own}
+    return {**plain(getattr(result, "basis", {})), **values}
+
+
+def _with_bare_names(table: Any, bases: Sequence[Basis]) -> Any:
+    """Where a table has a column for the faction, data keeps it out of the name."""
+    if not isinstance(table, pd.DataFrame) or not {"name", "faction"} <= {*table.columns}:
+        return table
+    bare = {name: str(parts["name"]) for basis in bases for name, parts in basis.namesakes.items()}
+    return table.assign(name=[bare.get(name, name) for name in table["name"]])
 
 
 def plain(value: Any) -> Any:
@@ -50,5 +61,5 @@ def records_of(table: pd.DataFrame, basis: Basis) -> list[Row]:
         "skill": basis.skill,
         "effort": basis.effort,
     }
-    flat = table.drop(columns="units", errors="ignore")  # a team's text says the same
+    flat = _with_bare_names(table, [basis]).drop(columns="units", errors="ignore")  # a team's text says the same
     return [row | settings | house_rules_column(sentences.house_rules_in(basis)) for row in plain(flat)]

@@ -26,6 +26,7 @@ MEANINGS = (
     "units at once. More games are those that it still needs, in teams built around it. "
     "A score is wins plus half of draws."
 )
+NAME_THEM = "The log cannot tell which. Name the players in player_a and player_b before you change any points."
 PLAYERS_NAMED = "The players' strength is allowed for."
 NO_PLAYERS = "No players are named, so a unit that the better player favours will look stronger."
 
@@ -34,6 +35,8 @@ def headline(result: Playtests) -> str:
     units, flagged, games = result.units, result.flagged, _counted(result.games, "game")
     if not result.games:
         return "No games yet. Add a row for each one that you play."
+    if flagged["or_its_player"].any():
+        return f"In {games}, {len(flagged)} of {len(units)} units, or their players, did not play as modelled."
     if len(flagged):
         return f"In {games}, {len(flagged)} of {len(units)} units did not play as modelled."
     if len(result.unexplained):
@@ -54,13 +57,16 @@ def findings(result: Playtests) -> Iterator[str]:
             f"{row['name']} may be {row['direction']} than modelled, or the cause may be {listed(row['rivals'])}. "
             "These games cannot tell them apart."
         )
-    if len(result.flagged):
+    if result.flagged["or_its_player"].any():
+        yield NAME_THEM
+    elif len(result.flagged):
         yield "Check that the rules were played as modelled, and then change the points or the stats."
     yield from _enough_lines(result)
 
 
 def _flag_line(row: Row) -> str:
-    line = f"{row['name']} is {row['verdict']} at the table: {signed(row['effect'], row)} points ({signed_range(row)})."
+    subject = f"{row['name']} (the unit, or whoever plays it)" if row["or_its_player"] else row["name"]
+    line = f"{subject} is {row['verdict']} at the table: {signed(row['effect'], row)} points ({signed_range(row)})."
     if figures.is_blank(row["fair_points"]):
         return line
     fair, played = (rounded(row["fair_points"] + each, row) for each in (0, row["effect"]))

@@ -61,6 +61,8 @@ def _units(result: Playtests) -> Table:
 
 
 def _verdict(row: Row) -> str:
+    if row["or_its_player"]:
+        return f"{row['verdict']}, or its player is"
     if row["settled"]:
         return str(row["verdict"]).replace("-", " ")
     if not figures.is_blank(row["not_played"]):

@@ -77,7 +77,8 @@ def check_printout(result: Prices) -> Printout:
 
 def rebalance_printout(result: Rebalance) -> Printout:
     def cells(row: Row) -> dict[str, str]:
-        gaps = {"gap was": figures.change(gap(row["old_points"], row["fair_points"]))} if had_points else {}
+        was = None if figures.is_blank(row["rounding"]) else gap(row["old_points"], row["fair_points"])
+        gaps = {"gap was": figures.change(was)} if had_points else {}
         after = gaps | {"gap now": figures.change(row["rounding"], 1), "score": figures.score(row["score"])}
         return {"unit": row["name"]} | was_and_now(row) | tables.fair_cells(row, "fair points") | after
 
@@ -93,6 +94,8 @@ def rebalance_printout(result: Rebalance) -> Printout:
         f"{written}After rounding to steps of {figures.own_points(result.step)}, "
         f"scores against the field run from {figures.score(scores.min())} to {figures.score(scores.max())}."
     )
+    if not any(_is_moved(row) for table in (result.units, result.options) for row in records(table)):
+        headline = f"No price changed. {headline}"
     blocks: list[Block] = [
         Paragraph([headline], strong=True),
         *paragraphs(list(_moves(result))),
@@ -103,6 +106,10 @@ def rebalance_printout(result: Rebalance) -> Printout:
     ]
     document = document_of(result, "roster") | {"output": str(result.roster)}
     return Printout(blocks, document, records_of(_with_options(result), result.basis))
+
+
+def _is_moved(row: Row) -> bool:
+    return not figures.is_blank(row["points"]) and row["points"] != row["old_points"]
 
 
 def _moves(result: Rebalance) -> Iterator[str]:

@@ -1,11 +1,12 @@
 """The headline on a roster's prices, the notes on them, and what they rest on."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 
 from warodds.balance import Basis, Prices
+from warodds.balance.results import are_mispriced, are_unchecked
 from warodds.game import known_game
 from warodds.language import all_of, counted, phrase, say, term
 from warodds.publish.balance import figures
@@ -60,13 +61,27 @@ def name_of(row: Mapping[str, Any]) -> str:
 
 
 def headline(prices: Prices) -> str:
+    unchecked = [name_of(row) for each in (prices.units, prices.options) for row in records(each[are_unchecked(each)])]
+    lines = [
+        say("Not checked: {names}.", names=some(unchecked)) if unchecked else "",
+        _on_the_judged(prices, unchecked),
+    ]
+    return " ".join(filter(None, lines))
+
+
+def _on_the_judged(prices: Prices, unchecked: Sequence[str]) -> str:
     verdicts = pd.concat([prices.units["verdict"], prices.options["verdict"]])
     tolerance = figures.tolerance(prices.basis.tolerance)
-    judged, flagged = (verdicts == "fair").sum() + len(prices.flagged), len(prices.flagged)
+    flagged = sum(int(are_mispriced(table).sum()) for table in (prices.units, prices.options))
+    judged = (verdicts == "fair").sum() + flagged
     if (verdicts == "unpriced").all() and not flagged:
         return say("No unit can be priced.")
+    if not judged and prices.units["points"].notna().any():
+        return say("No price can be judged.")
     if not judged:
         return say("The roster gives no points, so these prices are from scratch.")
+    if not flagged and unchecked:
+        return say("None of the rest is out by more than {tolerance}.", tolerance=tolerance)
     if not flagged:
         return say("No priced unit is out by more than {tolerance}.", tolerance=tolerance)
     counts = {"flagged": flagged, "judged": judged}

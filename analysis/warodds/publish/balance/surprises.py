@@ -8,6 +8,7 @@ from math import log1p
 from typing import NamedTuple
 
 from warodds.balance import Balance
+from warodds.balance.results import UNJUDGED
 from warodds.language import all_of, phrase, say
 from warodds.publish.balance import figures
 from warodds.publish.balance.sentences import Row, records, some
@@ -83,7 +84,7 @@ def _surprise(row: Row) -> float:
 
 def _is_surprising(row: Row) -> bool:
     """As the score is printed."""
-    if figures.is_blank(row["score"]):
+    if figures.is_blank(row["score"]) or row["verdict"] == UNJUDGED:
         return False
     return round(_surprise(row), 2) > -NEAR_EVEN if _is_mispriced(row) else round(_surprise(row), 2) >= NEAR_EVEN
 

@@ -16,7 +16,10 @@ from warodds.questions import numbers
 
 MOST_ROWS = 10
 LARGEST_GRID = 30
-VERDICTS = (phrase("under-costed"), phrase("fair"), phrase("over-costed"), phrase("priced"), phrase("unpriced"))
+VERDICTS = (
+    *(phrase("under-costed"), phrase("fair"), phrase("over-costed")),
+    *(phrase("priced"), phrase("unpriced"), phrase("unjudged")),
+)
 TRUST = (phrase("robust"), phrase("situational"))
 
 

@@ -1,12 +1,14 @@
 """What to do about each price."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from math import inf, nan
 from typing import Any
 
+import pandas as pd
+
 from warodds.balance import Prices
 from warodds.balance.prices.gaps import gap, is_borderline
-from warodds.balance.results import MISPRICED
+from warodds.balance.results import MISPRICED, UNJUDGED, are_mispriced, are_unchecked
 from warodds.language import phrase, say
 from warodds.publish.balance import figures
 from warodds.publish.balance.sentences import name_of, records, some
@@ -23,7 +25,8 @@ BORDERLINE_ACTIONS = {
 THE_REST = {
     "under-costed": phrase("Also raise: {names}."),
     "over-costed": phrase("Also lower: {names}."),
-    "unpriced": phrase("Also unbeatable: {names}."),
+    "unpriced": phrase("Also unpriced: {names}."),
+    UNJUDGED: phrase("Also not wholly played: {names}."),
     "fair": phrase("Also borderline: {names}."),
 }
 
@@ -36,6 +39,8 @@ def verdict_line(row: Judged, tolerance: float) -> str:
     """
     if row["verdict"] == "unpriced":
         return _unpriced(row)
+    if row["verdict"] == UNJUDGED:
+        return _unjudged(row)
     if row["verdict"] == "priced":
         return say("{name}: worth {worth}.", name=name_of(row), worth=_worth(row))
     price = say("{name}: {points}, worth {worth}.", name=name_of(row), points=_points(row), worth=_worth(row))
@@ -48,11 +53,21 @@ def verdict_line(row: Judged, tolerance: float) -> str:
 
 
 def what_to_do(result: Prices, most: int | None = MOST_LINES) -> list[str]:
-    """A line for each that is mispriced, worst first, and then for each close call. Past `most`, only their names."""
-    fair = dict(zip(result.units["name"], result.units["fair_points"], strict=True))
-    every = [*records(result.units), *records(result.options)]
-    rows = [row for row in every if _is_flagged(row) or row["borderline"]]
-    rows.sort(key=lambda row: (not _is_flagged(row), -_severity(row, fair)))
+    """A line for each that is mispriced, worst first, then for each that is unchecked, and then for each close call.
+
+    Past `most`, only their names are given.
+    """
+    fair, tables = (
+        dict(zip(result.units["name"], result.units["fair_points"], strict=True)),
+        (result.units, result.options),
+    )
+
+    def chosen(test: Callable[[pd.DataFrame], Any]) -> list[Judged]:
+        rows = (row for table in tables for row in records(table[test(table)]))
+        return sorted(rows, key=lambda row: -_severity(row, fair))
+
+    close_calls = chosen(lambda table: table["borderline"].astype(bool) & ~are_mispriced(table))
+    rows = [*chosen(are_mispriced), *chosen(are_unchecked), *close_calls]
     shown = len(rows) if most is None or len(rows) <= most + 1 else most
     rest = {verdict: [name_of(row) for row in rows[shown:] if row["verdict"] == verdict] for verdict in THE_REST}
     return [
@@ -61,13 +76,9 @@ def what_to_do(result: Prices, most: int | None = MOST_LINES) -> list[str]:
     ]
 
 
-def _is_flagged(row: Judged) -> bool:
-    return row["verdict"] in MISPRICED or not figures.is_blank(row.get("worth_over"))
-
-
 def _severity(row: Judged, fair: Mapping[str, float]) -> float:
     """The size of the gap. For an option it is in the whole model's worth, or a trinket would head the list."""
-    if row["verdict"] == "unpriced":
+    if row["verdict"] in ("unpriced", UNJUDGED):
         return inf
     whole = row["fair_points"] + (fair[row["unit"]] if "option" in row else 0)
     return float(abs(row["points"] - row["fair_points"]) / whole)
@@ -109,8 +120,6 @@ def _close_call(row: Judged) -> str:
 
 
 def _caveats(row: Judged) -> list[str]:
-    if not figures.is_blank(row.get("not_played")):
-        return [say("That leaves out {names}, which was not played.", names=row["not_played"])]
     if "option" in row and not figures.is_blank(row.get("caveat")):
         return [row["caveat"]]
     return [say("It makes its unit worse.")] if row["high"] < 0 else []
@@ -122,8 +131,18 @@ def _situations(row: Judged) -> list[str]:
     return [say("That is situational: it is worth between {low} and {high}.", **figures.range_ends(row))]
 
 
+def _unjudged(row: Judged) -> str:
+    sentence = phrase("{name}: not judged, because the fights leave out {names}. Without that it is worth {worth}.")
+    return say(sentence, name=name_of(row), names=row["not_played"], worth=_worth(row))
+
+
 def _unpriced(row: Judged) -> str:
-    name, floor = name_of(row), row.get("worth_over", nan)
+    name, floor, ceiling = name_of(row), row.get("worth_over", nan), row.get("worth_under", nan)
+    if not figures.is_blank(row.get("not_played")):
+        return say("{name}: not judged, because the fights leave out {names}.", name=name, names=row["not_played"])
+    if not (figures.is_blank(ceiling) or figures.is_blank(row["points"])) and row["points"] > ceiling:
+        sentence = phrase("{name}: {points}, worth under {ceiling}. It is hopeless, so strengthen it.")
+        return say(sentence, name=name, points=_points(row), ceiling=figures.points(ceiling))
     if figures.is_blank(floor):
         return f"{name}: {figures.text_or(row.get('reason'), say('unpriced'))}"
     if figures.is_blank(row["points"]) or row["points"] >= floor:

@@ -6,7 +6,7 @@ from typing import Any
 
 from warodds.balance import Prices
 from warodds.balance.repricing.results import Change, Repricing, Worth
-from warodds.balance.results import MISPRICED
+from warodds.balance.results import MISPRICED, are_mispriced
 from warodds.errors import listed
 from warodds.publish.balance import figures, sentences, tables
 from warodds.publish.balance.printouts import prices_printout
@@ -147,9 +147,10 @@ def _caveats(result: Repricing) -> Iterator[str]:
 
 def _standing(prices: Prices) -> Iterator[str]:
     headline = sentences.headline(prices)
-    if names := list(prices.flagged["name"]):
+    mispriced = (each[are_mispriced(each)] for each in (prices.units, prices.options))
+    if names := [sentences.name_of(row) for each in mispriced for row in sentences.records(each)]:
         yield f"{headline.removesuffix('.')} ({sentences.some(names)})."
-    elif (prices.units["verdict"] == "fair").any():
+    elif (prices.units["verdict"] == "fair").any() or len(prices.flagged):
         yield headline
 
 
