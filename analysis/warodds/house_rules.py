@@ -79,6 +79,9 @@ def replacing(game: str, steps: StepList, step: str, function: Rule) -> Rule:
         raise RuleError(f"{located(body)} replaces {step}, so it must return a value.")
     copy = copy_of(body, body.__globals__, body.__closure__)
     vars(copy).update(vars(body))
+    hints = body_of(original).__annotations__  # they tell compiled code which of its arguments are enumerations
+    names = zip(body.__code__.co_varnames, body_of(original).__code__.co_varnames, strict=False)
+    copy.__annotations__ = {own: hints[name] for own, name in names if name in hints} | {"return": hints.get("return")}
     marked = rule(copy)
     vars(marked)["house_rules"] = (*house_rules_of(function), HouseRule(game, step, marked))
     return marked

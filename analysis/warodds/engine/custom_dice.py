@@ -1,7 +1,7 @@
 """Dice with faces of their own: numbers, or symbols."""
 
 from collections import Counter, namedtuple
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from keyword import iskeyword
 from operator import add
@@ -10,10 +10,11 @@ from typing import Any, NamedTuple, cast
 from warodds.engine.dice import Dice, note
 from warodds.engine.events import Note, Roll
 from warodds.engine.exact import weights
-from warodds.engine.readings import Events, Faces, Reading, Sizes, told_with_against
+from warodds.engine.faults import BadRollError
+from warodds.engine.readings import Events, Faces, Pool, Reading, Sizes, lowest_first, told_with_against
 from warodds.engine.stream import MOST_SIDES
 from warodds.engine.tracing.values import rebuilt
-from warodds.engine.tracing.wholes import Number, is_whole, larger, looked_up, ranked
+from warodds.engine.tracing.wholes import Number, is_whole, larger, looked_up, ranked, span, where
 from warodds.errors import RuleError
 
 BLANK = "blank"
@@ -63,7 +64,7 @@ def unbeaten(
     dice: Dice, label: str, count: int, die: Die | int, against: int, other: Die | int, when: bool = True
 ) -> Unbeaten:
     """Two pools meet, and a die stands if it shows more than 0 and than every die of the other."""
-    first, second = _numbered(die), _numbered(other)
+    first, second = numbered(die), numbered(other)
     pools = (count, len(first.faces)), (against, len(second.faces))
     standing = Unbeaten(*dice.throw(_standing(first, second), label, pools, (), when))
     note(dice, "Dice that beat all of the other side's: {} against {}.", standing, when=when)
@@ -71,10 +72,10 @@ def unbeaten(
 
 
 @lru_cache(maxsize=256)
-def _numbered(die: Die | int) -> Die:
+def numbered(die: Die | int) -> Die:
     die = die if isinstance(die, Die) else Die(*range(1, die + 1))
     if not die.is_numbered:
-        raise RuleError(f"unbeaten compares numbers, and {die!r} has symbols.")
+        raise BadRollError(f"only numbers can be compared, and {die!r} has symbols. Count those with roll_faces.")
     return die
 
 
@@ -106,6 +107,62 @@ def _added_up(die: Die) -> Reading:
         return tuple(sum(_values(die, faces[0], symbol)) for symbol in range(len(nothing)))
 
     return Reading(read, ways, bounds, nothing, lambda rolls: _shown(die, rolls[0]))
+
+
+class Ranking:
+    """The values of numbered dice, ranked from 1. So a die that is not rolled, which is 0, stands apart from them."""
+
+    def __init__(self, dice: Sequence[Die], *, highest: bool) -> None:
+        self._dice, self._order = dice, ranked if highest else lowest_first
+        self.values = (0, *sorted({value for die in dice for (value,) in die.amounts}))
+        self._ranks = [(0, *(self.values.index(value, 1) for (value,) in die.amounts)) for die in dice]
+
+    def kept(self, faces: Faces, keep: int) -> tuple[Number, ...]:
+        ranks = [looked_up(face, table) for pool, table in zip(faces, self._ranks, strict=True) for face in pool]
+        return self._as_values(self._first(ranks, keep))
+
+    def ways(self, pools: Sequence[Pool], keep: int, read: Callable[[Any], Any]) -> weights.Weighted:
+        """Of what is read from the values kept."""
+        each_die = [
+            Counter(table[1:]) for (count, _), table in zip(pools, self._ranks, strict=True) for _ in range(count)
+        ]
+        found = weights.die_by_die(each_die, (0,) * keep, lambda held, rank: self._first((*held, rank), keep))
+        results: Counter[Any] = Counter()
+        for ranks, weight in zip(found.results, found.weights, strict=True):
+            results[read(self._as_values(ranks))] += weight
+        return weights.weighted(results)
+
+    def told(self, rolls: list[Roll], *_: int) -> Events:
+        plain = (roll._replace(result=sum(roll.faces)) for roll in rolls)
+        return [event for die, roll in zip(self._dice, plain, strict=True) for event in _shown(die, roll)]
+
+    def _first(self, ranks: Sequence[Number], keep: int) -> tuple[Number, ...]:
+        return (*self._order(ranks, keep), *[0] * keep)[:keep]
+
+    def _as_values(self, ranks: Sequence[Number]) -> tuple[Number, ...]:
+        return tuple(looked_up(rank, self.values) for rank in ranks)
+
+
+def kept_total(dice: Dice, label: str, count: int, die: Die, keep: int, highest: bool, when: bool) -> int:
+    total: int = dice.throw(_kept_total(die, highest), label, ((count, len(die.faces)),), (max(keep, 0),), when)
+    note(dice, "The dice that are kept make {}.", (total,), when=when)
+    return total
+
+
+@lru_cache(maxsize=256)
+def _kept_total(die: Die, highest: bool) -> Reading:
+    ranking = Ranking([numbered(die)], highest=highest)
+
+    def read(faces: Faces, keep: Number) -> Number:
+        kept = ranking.kept(faces, min(span(keep)[1], len(faces[0])))
+        return sum(where(place < keep, value, 0) for place, value in enumerate(kept))
+
+    def bounds(sizes: Sizes, keep: tuple[int, int]) -> list[tuple[int, int]]:
+        most = min(sizes[0][0][1], keep[1])
+        return [(most * min(ranking.values), most * max(ranking.values))]
+
+    ways = lru_cache(maxsize=1024)(lambda pools, keep: ranking.ways(pools, min(keep, pools[0][0]), sum))
+    return Reading(read, ways, bounds, tell=ranking.told)
 
 
 @lru_cache(maxsize=256)

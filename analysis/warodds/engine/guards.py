@@ -4,6 +4,7 @@ import ast
 import dis
 import inspect
 import linecache
+from functools import lru_cache
 from itertools import pairwise
 from types import CodeType, FunctionType
 from typing import Any
@@ -37,7 +38,7 @@ def gives_a_value(function: FunctionType) -> bool:
 def with_bounded_loops(function: FunctionType) -> Any:
     """Each `while` gets a counter, if the source can be found: so that one with no end is an error and not a hang."""
     code = function.__code__
-    if ENDLESS_LOOP in code.co_names:
+    if ENDLESS_LOOP in code.co_names or not _has_a_while(code):
         return function
     linecache.checkcache(code.co_filename)
     try:
@@ -61,6 +62,15 @@ def with_bounded_loops(function: FunctionType) -> Any:
     function.__globals__[ENDLESS_LOOP] = RuleError
     function.__code__ = _compiled(definition, code)
     return function
+
+
+@lru_cache(maxsize=1024)
+def _has_a_while(code: CodeType) -> bool:
+    """It saves reading the source. Any other loop goes back to the start of a `for`."""
+    steps = list(dis.get_instructions(code))
+    fors = {each.offset for each in steps if each.opname == "FOR_ITER"}
+    goes_back = any("BACKWARD" in each.opname and each.argval not in fors for each in steps)
+    return goes_back or any(_has_a_while(each) for each in code.co_consts if isinstance(each, CodeType))
 
 
 def _first_line(node: ast.FunctionDef) -> int:

@@ -2,15 +2,18 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from warodds.engine import readings
+from warodds.engine.custom_dice import Die, Ranking, numbered
 from warodds.engine.dice import Dice, note
 from warodds.engine.exact import weights
 from warodds.engine.faults import BadRollError
 from warodds.engine.readings import Faces, Pool, Reading, Sizes, lowest_first, told_with_against
 from warodds.engine.tracing.wholes import Number, ranked, smaller, span, where
+
+MOST_KEPT = 100
 
 
 class Match(NamedTuple):
@@ -37,26 +40,38 @@ def _grades_text(needs: int) -> str:
     return f"By grade: {grades}{{{2 * needs}}} below."
 
 
-def highest_of(dice: Dice, label: str, pools: Mapping[int, int], keep: int = 1, when: bool = True) -> tuple[int, ...]:
+def highest_of(
+    dice: Dice, label: str, pools: Mapping[int | Die, int], keep: int = 1, when: bool = True
+) -> tuple[int, ...]:
     """The highest `keep` faces of mixed dice, best first. `{6: 2, 8: 1}` is 2d6 and a d8. A missing die is 0."""
-    return _kept_of(dice, label, pools, _best(keep, highest=True), when)
+    return _kept_of(dice, label, pools, keep, True, when)
 
 
-def lowest_of(dice: Dice, label: str, pools: Mapping[int, int], keep: int = 1, when: bool = True) -> tuple[int, ...]:
+def lowest_of(
+    dice: Dice, label: str, pools: Mapping[int | Die, int], keep: int = 1, when: bool = True
+) -> tuple[int, ...]:
     """The lowest `keep` faces of mixed dice, lowest first."""
-    return _kept_of(dice, label, pools, _best(keep, highest=False), when)
+    return _kept_of(dice, label, pools, keep, False, when)
 
 
-def _kept_of(dice: Dice, label: str, pools: Mapping[int, int], reading: Reading, when: bool) -> tuple[int, ...]:
-    kept: tuple[int, ...] = dice.throw(reading, label, [(count, sides) for sides, count in pools.items()], (), when)
+def _kept_of(
+    dice: Dice, label: str, pools: Mapping[int | Die, int], keep: int, highest: bool, when: bool
+) -> tuple[int, ...]:
+    sizes = [(count, len(die.faces) if isinstance(die, Die) else die) for die, count in pools.items()]
+    kept: tuple[int, ...] = dice.throw(_best(keep, tuple(pools), highest=highest), label, sizes, (), when)
     note(dice, "Keeps" + " {}" * len(kept) + ".", kept, when=when)
     return kept
 
 
-@cache
-def _best(keep: int, *, highest: bool) -> Reading:
-    if not 1 <= keep <= 100:
-        raise BadRollError(f"mixed dice keep 1 to 100 faces, not {keep}.")
+@lru_cache(maxsize=256)
+def _best(keep: int, dice: Sequence[int | Die], *, highest: bool) -> Reading:
+    if not 1 <= keep <= MOST_KEPT:
+        raise BadRollError(f"mixed dice keep 1 to {MOST_KEPT} faces, not {keep}.")
+    if any(isinstance(die, Die) for die in dice):
+        ranking = Ranking(list(map(numbered, dice)), highest=highest)
+        within = [(min(ranking.values), max(ranking.values))] * keep
+        tell, weigh = ranking.told, lru_cache(maxsize=1024)(lambda pools: ranking.ways(pools, keep, tuple))
+        return Reading(lambda faces: ranking.kept(faces, keep), weigh, lambda sizes: within, (0,) * keep, tell)
     order = ranked if highest else lowest_first
 
     def kept(faces: Sequence[Number]) -> tuple[Number, ...]:

@@ -10,6 +10,7 @@ from typing import Any
 from warodds.engine.dice import Dice
 from warodds.engine.faults import OutOfReachError, located
 from warodds.engine.records import Record
+from warodds.engine.surroundings import surroundings_of
 from warodds.errors import RuleError
 
 MOST_STEPS = 100_000
@@ -106,7 +107,9 @@ class Fight:
         return self.fight
 
     def play(self, dice: Dice, prepared: Any) -> Any:
-        return self.fight(dice, self.lay_out(prepared))
+        record = self.lay_out(prepared)
+        with surroundings_of(self.fight, type(record)).kept():
+            return self.fight(dice, record)
 
 
 Procedure = Once | Steps | Fight

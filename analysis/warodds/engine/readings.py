@@ -50,6 +50,11 @@ class Reading:
 
 def check_throw(label: str, pools: Sequence[Pool], arguments: Sequence[int]) -> None:
     for count, sides in pools:
+        if hasattr(sides, "faces"):
+            raise BadRollError(
+                f"the roll {label!r} takes a number of sides, and not {sides!r}. A Die goes with roll_faces, "
+                "keep_highest, keep_lowest, highest_of, lowest_of and unbeaten."
+            )
         if count < 0 or not 1 <= sides <= MOST_SIDES or count % 1 or sides % 1:
             raise BadRollError(
                 f"the roll {label!r} asks for {count} dice of {sides} sides. "

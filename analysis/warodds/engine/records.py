@@ -2,13 +2,19 @@
 
 A `Record` class declares fields. An instance is a view of one NumPy record, which a kernel receives as a single
 pointer. So `fight.sides[0].models[3].x` reads the same in Python and compiled, and a fight allocates nothing.
+
+A designer's records and lists are Python's own in this: to assign one is to refer to it, and a slice is a copy. A
+bundled record is copied, and a slice of its list is a view, as they are in numba.
 """
 
+from collections.abc import Iterable
 from enum import IntEnum
 from functools import cache
 from inspect import get_annotations
-from typing import Annotated, Any, ClassVar, Self, cast, get_args, get_origin
+from numbers import Integral, Real
+from typing import Annotated, Any, ClassVar, NoReturn, Self, cast, get_args, get_origin
 
+from warodds.engine.references import is_designers
 from warodds.errors import RuleError
 
 
@@ -18,6 +24,8 @@ class Byte(int):
 
 SCALARS = {int: "i8", float: "f8", bool: "?", Byte: "i1"}
 FIELDS = "an int, float, bool, IntEnum, Record or Unit, or a list such as Annotated[list[int], 10]"
+MOVED, CHANGES = "moved by", "changes to "
+"""Hidden words of a designer's record, and of each of its lists, for `compiled/checked/fields.py`."""
 
 
 class Record:
@@ -36,7 +44,7 @@ class Record:
             kind, length = parts_of(hint)
             if name in vars(cls):
                 raise RuleError(f"{cls.__name__}.{name} has a value, but a field starts as 0. Set it at deployment.")
-            if not (_is_scalar(kind) or _is_tuple(kind) or is_record(kind)) or (length and _is_tuple(kind)):
+            if not (_is_scalar(kind) or is_tuple(kind) or is_record(kind)) or (length and is_tuple(kind)):
                 raise RuleError(f"{cls.__name__}.{name} cannot be part of a Record. Make it {FIELDS}.")
             setattr(cls, name, _NestedField(name, kind, length) if length or is_record(kind) else _field(name, kind))
 
@@ -45,7 +53,7 @@ class Record:
         if row is None:
             import numpy as np
 
-            row = np.zeros(1, _layout(cast(type, type(self))))[0]
+            row = np.zeros(1, layout_of(cast(type, type(self))))[0]
         vars(self)["_row"] = row
 
     def set(self, **values: object) -> Self:
@@ -58,8 +66,13 @@ class Record:
         """A misspelt field would otherwise be made on the spot."""
         if name not in self._hints:
             raise AttributeError(f"{type(self).__name__} has no field {name!r}")
-        _check_whole(value, self._hints[name])
-        self._row[name] = value._row if isinstance(value, Record) else value
+        kind, length = parts_of(self._hints[name])
+        if length and is_designers(type(self)):
+            vars(self)[name] = _as_list(value, kind, length)
+        elif is_record(kind) and is_designers(kind):
+            vars(self)[name] = _checked(value, kind)
+        else:
+            self._row[name] = value._row if isinstance(value, Record) else value if length else _checked(value, kind)
 
 
 def clear(record: Record) -> None:
@@ -68,6 +81,8 @@ def clear(record: Record) -> None:
 
     for name in record._hints:
         record._row[name] = np.zeros((), record._row.dtype[name].base)
+        if is_designers(type(record)):
+            vars(record).pop(name, None)
 
 
 def fields_of(kind: type[Record]) -> dict[str, Any]:
@@ -76,6 +91,13 @@ def fields_of(kind: type[Record]) -> dict[str, Any]:
 
 def is_record(hint: Any) -> bool:
     return isinstance(hint, type) and issubclass(hint, Record)
+
+
+def kinds_within(kind: Any) -> list[Any]:
+    """It, and the type of every field in it, however deep."""
+    hints = kind._hints if is_record(kind) else tuple_of(kind)[1] if is_tuple(kind) else {}
+    inner = (each for hint in hints.values() for each in kinds_within(parts_of(hint)[0]))
+    return list(dict.fromkeys([tuple_of(kind)[0] if is_tuple(kind) else kind, *inner]))
 
 
 def parts_of(hint: Any) -> tuple[Any, int | None]:
@@ -125,46 +147,101 @@ class Values:
         return Values(self._row[place], self._kind) if isinstance(place, slice) else self._kind(self._row[place])
 
     def __setitem__(self, place: int | slice, value: object) -> None:
-        _check_whole(value, self._kind)
-        self._row[place] = value
+        self._row[place] = _checked(value, self._kind) if isinstance(value, Real) else value
 
 
-def _check_whole(value: object, kind: Any) -> None:
-    if kind is int and isinstance(value, float):
-        raise TypeError(f"{value} is a float, but this field holds an int. Use // to divide, or round()")
+class FixedList(list[Any]):
+    """A list field of a designer's record. Its length cannot change, and it takes only what its field declares."""
+
+    def __init__(self, kind: Any, items: Iterable[Any]) -> None:
+        super().__init__(items)
+        self.kind = kind
+
+    def __setitem__(self, place: Any, value: Any) -> None:
+        if isinstance(place, slice):
+            value = _as_list(value, self.kind, len(self[place]))
+        super().__setitem__(place, value if isinstance(place, slice) else _as_item(value, self.kind))
+
+    def _refuse(self, *_: object) -> NoReturn:
+        raise TypeError(
+            f"a record's list always has its {len(self)} places, so nothing can be added or removed. "
+            "Keep a count of those in use, and fill a gap with the last of them: models[gap] = models[left]"
+        )
+
+    append = extend = insert = pop = remove = clear = __delitem__ = __iadd__ = __imul__ = _refuse
+
+
+def _as_list(value: Any, kind: Any, length: int) -> FixedList:
+    if not (isinstance(value, FixedList) and value.kind is kind):
+        value = FixedList(kind, [_as_item(each, kind) for each in value])
+    if len(value) != length:
+        raise TypeError(
+            f"a record's list cannot change its length, and these {len(value)} items are for {length} places"
+        )
+    return cast(FixedList, value)
+
+
+def _as_item(value: object, kind: Any) -> Any:
+    """As a field would give it back."""
+    held = _checked(value, kind)
+    return held if is_record(kind) else _value(kind, layout_of(kind).type(held))
+
+
+def _checked(value: Any, kind: Any) -> Any:
+    """NumPy would round a float or a Fraction, read a number out of text, and take any number for True."""
+    if is_tuple(kind):
+        hints = tuple_of(kind)[1]
+        if isinstance(value, tuple) and len(value) == len(hints):
+            return tuple(map(_checked, value, hints.values()))
+    elif is_record(kind):
+        if isinstance(value, kind):
+            return value
+    elif isinstance(value, Real if kind is float else Integral) or getattr(value, "dtype", None) == "bool":
+        if kind is bool and value not in (0, 1):
+            raise TypeError(f"{value} is neither True nor False, but this field holds a bool. Use bool()")
+        return float(value) if kind is float else int(value)
+    elif isinstance(value, float):
+        raise TypeError(f"{value} is a float, but this field holds {_a(kind)}. Use // to divide, or round()")
+    raise TypeError(f"this field holds {_a(kind)}, and not {_a(type(value))}")
+
+
+def _a(kind: type) -> str:
+    return f"{'an' if kind.__name__[0] in 'aeiouAEIOU' else 'a'} {kind.__name__}"
 
 
 def _is_scalar(hint: Any) -> bool:
     return isinstance(hint, type) and (hint in SCALARS or issubclass(hint, IntEnum))
 
 
-def _is_tuple(hint: Any) -> bool:
+def is_tuple(hint: Any) -> bool:
     return hasattr(hint, "_held_as") or hasattr(hint, "_fields")
 
 
 @cache
-def _members(kind: Any) -> tuple[Any, dict[str, Any]]:
+def tuple_of(kind: Any) -> tuple[Any, dict[str, Any]]:
     """The NamedTuple for a field that is read as one, and the types in it."""
     held_as = kind._held_as() if hasattr(kind, "_held_as") else kind
     return held_as, get_annotations(held_as, eval_str=True)
 
 
 @cache
-def _layout(kind: Any) -> Any:
+def layout_of(kind: Any) -> Any:
     import numpy as np
 
     if _is_scalar(kind):
         return np.dtype(SCALARS.get(kind, "i8"))
-    hints = {name: parts_of(hint) for name, hint in (kind._hints if is_record(kind) else _members(kind)[1]).items()}
-    return np.dtype(
-        [(name, _layout(each), (length,) if length else ()) for name, (each, length) in hints.items()], True
-    )
+    hints = {name: parts_of(hint) for name, hint in (kind._hints if is_record(kind) else tuple_of(kind)[1]).items()}
+    fields = [(name, layout_of(each), (length,) if length else ()) for name, (each, length) in hints.items()]
+    if is_record(kind) and is_designers(kind):
+        hidden = [MOVED, *(CHANGES + name for name, (_, length) in hints.items() if length)]
+        fields += [(name, np.dtype("i8"), ()) for name in hidden]
+    return np.dtype(fields, True)
 
 
 def _value(kind: Any, held: Any) -> Any:
     """As plain Python: NumPy's own booleans add up differently from compiled ones."""
-    if _is_tuple(kind):
-        held_as, hints = _members(kind)
+    if is_tuple(kind):
+        held_as, hints = tuple_of(kind)
         return held_as._make(map(_value, hints.values(), held))
     try:
         return kind(held)
@@ -186,6 +263,9 @@ class _NestedField:
         if record is None:
             return self
         rows, kind = record._row[self._name], self._kind
-        views = Values(rows, kind) if _is_scalar(kind) else list(map(kind, rows)) if self._length else kind(rows)
+        if self._length and is_designers(owner):
+            views: Any = FixedList(kind, map(kind, rows) if is_record(kind) else (_value(kind, each) for each in rows))
+        else:
+            views = Values(rows, kind) if _is_scalar(kind) else list(map(kind, rows)) if self._length else kind(rows)
         vars(record)[self._name] = views
         return views

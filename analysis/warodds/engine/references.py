@@ -47,7 +47,12 @@ def is_namespace(value: object) -> bool:
 
 def is_designers(value: object) -> bool:
     """Of a function or a class."""
-    return (value.__module__ or "").partition(".")[0] not in {"warodds", *LIBRARIES}
+    return is_designers_module(value.__module__)
+
+
+def is_designers_module(name: str | None) -> bool:
+    package = (name or "").partition(".")[0]
+    return package != "warodds" and package not in LIBRARIES
 
 
 def values_named_by(body: FunctionType) -> list[Any]:
@@ -98,4 +103,5 @@ def members_of(value: Any) -> Iterable[Any]:
 def copy_of(body: FunctionType, namespace: dict[str, Any], cells: tuple[CellType, ...] | None) -> FunctionType:
     copy = FunctionType(body.__code__, namespace, body.__name__, body.__defaults__, cells)
     copy.__kwdefaults__, copy.__doc__, copy.__module__ = body.__kwdefaults__, body.__doc__, body.__module__
+    copy.__annotations__ = body.__annotations__
     return copy

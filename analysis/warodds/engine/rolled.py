@@ -43,7 +43,7 @@ class RolledDice:
         self.throws += 1
         if self.throws > MOST_ROLLS:
             raise BadRollError(f"it may roll for ever: it has made {MOST_ROLLS:,} rolls in one trial.")
-        if when:
+        if when or any(hasattr(sides, "faces") for _, sides in pools):
             check_throw(label, pools, arguments)
         faces = [
             self.source.faces(label, int(count) if when else 0, int(sides), reading.room) for count, sides in pools

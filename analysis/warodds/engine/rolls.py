@@ -3,6 +3,7 @@
 from typing import NamedTuple, cast
 
 from warodds.engine import readings
+from warodds.engine.custom_dice import Die, kept_total
 from warodds.engine.dice import Dice, note, roll, rule, successes
 from warodds.engine.faults import BadRollError
 
@@ -23,13 +24,17 @@ def roll_total(dice: Dice, label: str, count: int, sides: int, when: bool = True
     return cast(int, dice.throw(readings.TOTAL, label, ((count, sides),), (), when))
 
 
-def keep_highest(dice: Dice, label: str, count: int, sides: int, keep: int = 1, when: bool = True) -> int:
+def keep_highest(dice: Dice, label: str, count: int, sides: int | Die, keep: int = 1, when: bool = True) -> int:
     """The sum of the highest `keep` of `count` dice."""
+    if isinstance(sides, Die):
+        return kept_total(dice, label, count, sides, keep, True, when)
     return cast(int, dice.throw(readings.HIGHEST, label, ((count, sides),), (max(keep, 0),), when))
 
 
-def keep_lowest(dice: Dice, label: str, count: int, sides: int, keep: int = 1, when: bool = True) -> int:
+def keep_lowest(dice: Dice, label: str, count: int, sides: int | Die, keep: int = 1, when: bool = True) -> int:
     """The sum of the lowest `keep` of `count` dice."""
+    if isinstance(sides, Die):
+        return kept_total(dice, label, count, sides, keep, False, when)
     return cast(int, dice.throw(readings.LOWEST, label, ((count, sides),), (max(keep, 0),), when))
 
 

@@ -24,7 +24,10 @@ from warodds.errors import OutputError
 from warodds.files import write_whole
 
 MOST_FILES = 400
-SOURCES = ("compiled/*.py", "columns/vectors.py", "columns/generator.py", "stream.py", "guards.py")
+SOURCES = (
+    *("compiled/**/*.py", "columns/vectors.py", "columns/generator.py", "tracing/bytecode.py", "tracing/values.py"),
+    *("amounts.py", "custom_dice.py", "pools.py", "records.py", "stream.py"),
+)
 CHECKSUM_BYTES = sha256().digest_size
 
 

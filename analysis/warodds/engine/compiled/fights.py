@@ -1,19 +1,17 @@
 """Fights branch too much to trace. Their rules are compiled, and play one trial after another on one record.
 
-A designer's rules may use Python that numba cannot compile, or reads otherwise. Those are played in plain Python.
+A trial that compiled code cannot finish as Python would is played again in plain Python, on the same dice.
 """
 
 import pickle
-import re
 import warnings
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
-from functools import cached_property, lru_cache
-from itertools import chain, islice, takewhile
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache as memoised
+from functools import cached_property, lru_cache, partial
+from itertools import repeat
 from math import prod
-from pathlib import Path
-from time import thread_time
 from typing import Any, NamedTuple
 
 import numba
@@ -21,30 +19,27 @@ import numpy as np
 from numpy.typing import NDArray
 
 from warodds.engine.compiled import cache
-from warodds.engine.compiled.allowance import Allowance
+from warodds.engine.compiled.handover import FAULT, Guard, HandedOverError, line_of
 from warodds.engine.compiled.intrinsics import packed, stack_dice, trial_state
 from warodds.engine.compiled.kernels import Kernel, signed
-from warodds.engine.compiled.linker import calling_itself
 from warodds.engine.compiled.primitives import REPLACEMENTS, SPOILT, reset
 from warodds.engine.compiled.shipping import with_own_code
 from warodds.engine.dice import Dice, is_bundled
 from warodds.engine.faults import located, running_a_rule
-from warodds.engine.records import Record, as_array, words_of
+from warodds.engine.records import Record, as_array, is_record, kinds_within, words_of
+from warodds.engine.references import is_designers
 from warodds.engine.resolution import Joint, leaves
 from warodds.engine.rolled import RolledDice
 from warodds.engine.stream import Stream, seed_key
+from warodds.engine.surroundings import surroundings_of
 from warodds.errors import RuleError, RuleWarning
 
 UNFINISHED = -1
 MOST_CODES = 2**62
-USUAL_CAUSES = ", as it may if it changes a global or makes a number above 2**63"
-PLACE_IN_A_MESSAGE = re.compile(r'File "(.+)", line (\d+)')
+SLOW = "So fights that come to it are played in plain Python, hundreds of times more slowly."
 
 Bounds = tuple[tuple[int, int], ...]
 """The lowest code of each outcome, and how many it has."""
-
-_why_slow: dict[str, str] = {}
-_allowances: defaultdict[str, Allowance] = defaultdict(Allowance)
 
 
 class Batch(NamedTuple):
@@ -75,19 +70,25 @@ class FightKernel:
     """It can be sent to a process that has none of a designer's files."""
 
     def __init__(self, fight: Callable[[Dice, Any], Any], record: type[Record]) -> None:
+        self._surroundings = surroundings_of(fight, record)
+        is_own = is_designers(fight) or any(map(is_designers, filter(is_record, kinds_within(record))))
+        play = _wholly_checked(fight, record) if is_own else fight
+
         def loop(bounds: Any, state: Any, words: Any, parts: Any, edits: Any, trials: Any, codes: Any, key: int) -> int:
             dice = stack_dice()
             for index in range(len(trials)):
                 apply_edits(words, parts, edits[index], edits[index - 1] if index else edits[0][:0])
                 reset(dice, trial_state(key, trials[index]))
-                code = packed(fight(dice, state[0]), bounds)
+                code = packed(play(dice, state[0]), bounds)
                 if code < 0 or dice[SPOILT]:
                     break
                 codes[index] = code
             return 0
 
-        self._fight, self._record, self._loop, self._kernel = fight, record, loop, Kernel(loop, REPLACEMENTS)
-        self.fingerprint, self._has_warned = self._kernel.fingerprint, False
+        self._fight, self._record, self._kernel = fight, record, Kernel(loop, REPLACEMENTS)
+        self.fingerprint = self._kernel.fingerprint
+        self._failure: Guard | None = None
+        self._noted: set[Guard] = set()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpacked, (self._packed,)
@@ -100,17 +101,13 @@ class FightKernel:
         """The outcomes of each trial, as one number. `outcomes_of` takes it apart."""
         if prod(size for _, size in bounds) > MOST_CODES:
             raise RuleError(f"{located(self._fight)} declares over {MOST_CODES:,} combinations of outcomes.")
-        if not numba.config.DISABLE_JIT and self.fingerprint not in _why_slow:
-            try:
-                return self._compiled(bounds, batch)
-            except _UncompilableError as error:
-                _why_slow[self.fingerprint] = str(error)
-        trials = self._in_python(bounds, batch, range(len(batch.trials)))
-        first = list(islice(trials, 1))  # a fault is better told as a fault
-        if self.fingerprint in _why_slow and not self._has_warned:
-            self._has_warned, slow = True, "So fights are played in plain Python, hundreds of times more slowly."
-            warnings.warn(f"{_why_slow[self.fingerprint]}. {slow}", RuleWarning, stacklevel=1)
-        return np.array([code for code, _ in chain(first, trials)], np.int64)
+        codes, in_python = np.full(len(batch.trials), UNFINISHED), self._in_python(bounds, batch)
+        if numba.config.DISABLE_JIT:
+            return np.array(list(map(in_python, range(len(codes)))), np.int64)
+        for place, guard in self._handed_over(bounds, batch, codes):
+            codes[place] = in_python(place)  # a fault is better told as a fault, so the note comes after
+            self._note(guard)
+        return codes
 
     def could_compile_elsewhere(self, bounds: Bounds, batch: Batch) -> bool:
         """Whether another process that played this would save this one a compilation. A designer's rules stay here."""
@@ -122,72 +119,71 @@ class FightKernel:
         record = as_array(self._started(batch))
         return bounds, record, record.view(np.int64), *batch[1:4], codes, signed(seed_key(batch.seed))
 
-    def _compiled(self, bounds: Bounds, batch: Batch) -> NDArray[np.int64]:
-        arguments = self._arguments(bounds, batch, codes := np.full(len(batch.trials), UNFINISHED))
-        entry_point, started = self._entry_point(arguments), thread_time()
-        with suppress(ArithmeticError, LookupError, ValueError, TypeError, AssertionError):  # Python tells it better
-            entry_point(*arguments)
-        if not self._agrees_with_python(bounds, batch, codes, thread_time() - started):
-            raise _UncompilableError(f"{located(self._fight)} gives other results when compiled{USUAL_CAUSES}")
-        return codes
+    def _handed_over(self, bounds: Bounds, batch: Batch, codes: NDArray[np.int64]) -> Iterator[tuple[int, Guard]]:
+        """Fills in `codes`, but for the trials that it gives. A trial that was cut short may leave the record awry."""
+        *fixed, edits, trials, _, key = arguments = self._arguments(bounds, batch, codes)
+        entry_point, words, first = self._entry_point(arguments), arguments[2], 0
+        if self._failure:
+            yield from zip(range(len(codes)), repeat(self._failure))
+            return
+        while first < len(codes):
+            guard = Guard(None, FAULT)
+            try:
+                entry_point(*fixed, edits[first:], trials[first:], codes[first:], key)
+            except HandedOverError as error:
+                guard = Guard(*error.args)
+            except (ArithmeticError, LookupError, ValueError):  # from a bundled rule
+                pass
+            first = bisect_left(codes, True, first, key=lambda code: code == UNFINISHED)
+            if first < len(codes):
+                yield first, guard
+                words[:], first = 0, first + 1
+                words[: len(batch.start)] = batch.start
 
-    def _entry_point(self, arguments: tuple[Any, ...]) -> Callable[..., int]:
-        if is_bundled(self._fight):
-            return self._kernel.entry_point(arguments)
-        if self._calling_itself:
-            raise _UncompilableError(f"{located(self._calling_itself)} calls itself")
+    def _entry_point(self, arguments: tuple[Any, ...]) -> Any:
         try:
-            return self._kernel.entry_point(arguments)
-        except Exception as error:  # numba has no one family of errors
-            raise _UncompilableError(f"{self._place_in(str(error))} cannot be compiled") from error
+            return None if self._failure else self._kernel.entry_point(arguments)
+        except Exception as error:  # numba and LLVM have no one family of errors
+            if is_bundled(self._fight):
+                raise
+            self._failure = Guard(None, f"cannot be compiled at all ({type(error).__name__})")
+            return None
 
-    @cached_property
-    def _calling_itself(self) -> Callable[..., Any] | None:
-        return calling_itself(self._loop, REPLACEMENTS)
-
-    def _place_in(self, message: str) -> str:
-        """The designer's line that numba's message comes to first."""
-        libraries = Path(__file__).parents[2], Path(numba.__file__).parent
-        for file, line in PLACE_IN_A_MESSAGE.findall(message):
-            if not any(map(Path(file).resolve().is_relative_to, libraries)):
-                return f"{file}, line {line}"
-        return located(self._fight)
-
-    def _agrees_with_python(self, bounds: Bounds, batch: Batch, codes: NDArray[np.int64], seconds: float) -> bool:
-        """Some of a designer's trials are compared. So is one that the kernel gave up on, which raises its error."""
-        if len(unfinished := np.flatnonzero(codes == UNFINISHED)):
-            next(self._in_python(bounds, batch, unfinished[:1]))
-            return False
-        if is_bundled(self._fight):
-            return True
-        allowance = _allowances[self.fingerprint]  # a first batch may be one trial, so the next ones go on with it
-        allowance.earn(hash((batch.start.tobytes(), batch.parts.tobytes())), seconds)
-        places = np.random.default_rng(0).permutation(len(codes))  # a batch may hold many teams, one after another
-        trials = self._in_python(bounds, batch, places)
-        for place in takewhile(lambda _: allowance.is_left, places):
-            started = thread_time()
-            code, throws = next(trials)
-            if code != codes[place]:
-                return False
-            allowance.spend(throws, thread_time() - started)
-        return True
+    def _note(self, guard: Guard) -> None:
+        if guard not in self._noted:
+            self._noted.add(guard)
+            place = line_of(guard.spot, self._surroundings.functions) or located(self._fight)
+            warnings.warn(f"{place} {guard.reason}. {SLOW}", RuleWarning, stacklevel=1)
 
     def _started(self, batch: Batch) -> Record:
         record = self._record()
         as_array(record).view(np.int64)[: len(batch.start)] = batch.start
         return record
 
-    def _in_python(self, bounds: Bounds, batch: Batch, places: Iterable[int]) -> Iterator[tuple[int, int]]:
-        """The code of each of those trials, and how many throws it made."""
-        record, (lowest, sizes) = self._started(batch), zip(*bounds, strict=True)
-        for place in places:
-            apply_edits(as_array(record).view(np.int64), batch.parts, batch.edits[place], ())
+    def _in_python(self, bounds: Bounds, batch: Batch) -> Callable[[int], int]:
+        """It gives the code of the trial at a place in the batch."""
+        started, (lowest, sizes) = memoised(partial(self._started, batch)), zip(*bounds, strict=True)
+
+        def play(place: int) -> int:
+            apply_edits(as_array(started()).view(np.int64), batch.parts, batch.edits[place], ())
             dice = RolledDice(Stream(batch.seed, int(batch.trials[place])), record=False)
-            with running_a_rule():
-                digits = np.subtract(leaves(result := self._fight(dice, record)), lowest)
+            with running_a_rule(), self._surroundings.kept():
+                digits = np.subtract(leaves(result := self._fight(dice, started())), lowest)
             if ((digits < 0) | (digits >= sizes)).any():
                 raise RuleError(f"{located(self._fight)} led to {_outside(result, bounds)}.")
-            yield int(np.ravel_multi_index(tuple(digits), sizes)), dice.throws
+            return int(np.ravel_multi_index(tuple(digits), sizes))
+
+        return play
+
+
+def _wholly_checked(fight: Callable[[Dice, Any], Any], record: type[Record]) -> Callable[[Dice, Any], Any]:
+    """Only checked code knows where a designer's records have moved to."""
+
+    def play(dice: Dice, state: Any) -> Any:
+        return fight(dice, state)
+
+    play.__annotations__, vars(play)["is_checked"] = {"state": record}, True
+    return play
 
 
 def _outside(result: Any, bounds: Bounds) -> str:
@@ -195,10 +191,6 @@ def _outside(result: Any, bounds: Bounds) -> str:
     place = next(place for place, (lowest, size) in enumerate(bounds) if not 0 <= values[place] - lowest < size)
     name, (lowest, size) = names[place] if len(names) == len(values) else f"outcome {place + 1}", bounds[place]
     return f"{name} = {values[place]}, which the outcomes do not allow: it is {lowest} to {lowest + size - 1}"
-
-
-class _UncompilableError(Exception):
-    """Never leaves this module."""
 
 
 @lru_cache(maxsize=8)

@@ -1,16 +1,12 @@
 """The few operations written directly in LLVM: stack memory, wrapping arithmetic, and walking nested tuples."""
 
-import operator
 from collections.abc import Callable, Iterator
-from inspect import Parameter, Signature
 from typing import Any
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.core.errors import TypingError
-from numba.core.typing.templates import AttributeTemplate, bound_function, infer_getattr
-from numba.extending import intrinsic, lower_builtin
+from numba.extending import intrinsic
 
 from warodds.engine.stream import FIRST_MULTIPLIER, GAMMA, LEAP, SECOND_MULTIPLIER, TRIAL_GAMMA
 
@@ -43,10 +39,14 @@ def zeroed(typing: Any, record: Any) -> Lowering:
     return types.none(record), lower
 
 
+def stepped(builder: Any, state: Any, times: Any, stride: int) -> Any:
+    return builder.add(state, builder.mul(times, WORD(stride)))
+
+
 def _stepping(stride: int) -> Callable[..., Any]:
     def step(typing: Any, state: Any, times: Any) -> Lowering:
         def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-            return builder.add(arguments[0], builder.mul(arguments[1], WORD(stride)))
+            return stepped(builder, arguments[0], arguments[1], stride)
 
         return types.int64(types.int64, types.int64), lower
 
@@ -75,15 +75,15 @@ def without_lowest_bit(typing: Any, word: Any) -> Lowering:
     return types.int64(types.int64), lower
 
 
+def mix(builder: Any, word: Any) -> Any:
+    for shift, multiplier in ((30, FIRST_MULTIPLIER), (27, SECOND_MULTIPLIER)):
+        word = builder.mul(builder.xor(word, builder.lshr(word, WORD(shift))), WORD(multiplier))
+    return builder.xor(word, builder.lshr(word, WORD(31)))
+
+
 @as_intrinsic
 def mixed(typing: Any, word: Any) -> Lowering:
-    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        word = arguments[0]
-        for shift, multiplier in ((30, FIRST_MULTIPLIER), (27, SECOND_MULTIPLIER)):
-            word = builder.mul(builder.xor(word, builder.lshr(word, WORD(shift))), WORD(multiplier))
-        return builder.xor(word, builder.lshr(word, WORD(31)))
-
-    return types.int64(types.int64), lower
+    return types.int64(types.int64), lambda context, builder, signature, arguments: mix(builder, arguments[0])
 
 
 def _words(context: Any, builder: Any, kind: Any, value: Any) -> Iterator[Any]:
@@ -91,10 +91,6 @@ def _words(context: Any, builder: Any, kind: Any, value: Any) -> Iterator[Any]:
     if isinstance(kind, types.BaseTuple):
         for index, member in enumerate(kind):
             yield from _words(context, builder, member, builder.extract_value(value, index))
-    elif isinstance(kind, types.Float):
-        raise TypingError(
-            "an outcome or a state holds a fraction, but only whole numbers are allowed. Use // to divide."
-        )
     else:
         yield context.cast(builder, value, getattr(kind, "dtype", kind), types.int64)
 
@@ -128,37 +124,3 @@ def packed(typing: Any, result: Any, bounds: Any) -> Lowering:
         return builder.select(outside, WORD(-1), code)
 
     return types.int64(result, bounds), lower
-
-
-@lower_builtin(operator.is_, types.Integer, types.IntEnumMember)  # type: ignore[untyped-decorator]
-@lower_builtin(operator.is_, types.IntEnumMember, types.Integer)  # type: ignore[untyped-decorator]
-def _is_member(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    """A record holds a member of an enumeration as its number, of which numba would say that it never `is` one."""
-    one, other = (next(_words(context, builder, *each)) for each in zip(signature.args, arguments, strict=True))
-    return builder.icmp_signed("==", one, other)
-
-
-@infer_getattr
-class _Replacing(AttributeTemplate):  # type: ignore[misc]
-    """`_replace`, which is how a house rule naturally changes one field of a NamedTuple, and which numba lacks."""
-
-    key = types.BaseNamedTuple
-
-    @bound_function("warodds._replace")  # type: ignore[untyped-decorator]
-    def resolve__replace(self, given: Any, arguments: Any, keywords: Any) -> Any:
-        if arguments or not set(keywords) <= set(given.fields):
-            return None
-        changes = [types.unliteral(keywords.get(name, types.Omitted(None))) for name in given.fields]
-        kinds = [old if isinstance(new, types.Omitted) else new for old, new in zip(given, changes, strict=True)]
-        names = Signature([Parameter(name, Parameter.POSITIONAL_OR_KEYWORD, default=None) for name in given.fields])
-        return types.BaseTuple.from_types(kinds, given.instance_class)(*changes).replace(pysig=names)
-
-
-@lower_builtin("warodds._replace", types.BaseNamedTuple, types.VarArg(types.Any))  # type: ignore[untyped-decorator]
-def _replaced(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    given, *changes = arguments
-    values = [
-        builder.extract_value(given, place) if isinstance(kind, types.Omitted) else change
-        for place, (kind, change) in enumerate(zip(signature.args[1:], changes, strict=True))
-    ]
-    return context.make_tuple(builder, signature.return_type, values)

@@ -6,33 +6,37 @@ holds a compiled rule from before an edit.
 
 from collections.abc import Callable, Mapping
 from enum import Enum
-from graphlib import CycleError, TopologicalSorter
+from functools import partial
 from hashlib import sha256
+from inspect import CO_NESTED
 from math import inf
-from types import CellType, CodeType, ModuleType
+from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numba
 import numpy as np
 
+from warodds.engine.compiled.checked.bridge import checked
 from warodds.engine.compiled.parts import KernelCompiler, PartCompiler, ignoring_literals
+from warodds.engine.custom_dice import Die
 from warodds.engine.dice import body_of
-from warodds.engine.guards import ENDLESS_LOOP, with_bounded_loops
+from warodds.engine.records import Record, fields_of, is_record, kinds_within, parts_of
 from warodds.engine.references import (
+    LIBRARIES,
     closed_over,
     copy_of,
     functions_named_by,
-    is_designers,
+    is_designers_module,
     is_followed,
     is_namespace,
     members_of,
     used,
 )
-from warodds.errors import RuleError
+from warodds.engine.surroundings import in_peace
 
 # Without numba's runtime a kernel cannot allocate, and passing an array costs no reference counting.
 OPTIONS = {"nogil": True, "_nrt": False, "no_cfunc_wrapper": True}
-# Checks cost time, but without them a designer's mistake would give a number.
+# Bundled rules need checks only where a house rule may give them any number.
 CHECKED, UNCHECKED = {"error_model": "python", "boundscheck": True}, {"error_model": "numpy"}
 LARGEST_INLINED = 150_000
 """Past this size, inlining every call costs minutes of compiling."""
@@ -47,49 +51,77 @@ def _body(function: Any, replacements: Replacements) -> Any:
     return replacements.get(function) or body_of(function)
 
 
-def calling_itself(function: Callable[..., Any], replacements: Replacements) -> Callable[..., Any] | None:
-    """A function that may call itself, among those that this one reaches. Compiled, it could overrun the stack."""
-    calls, waiting = dict[Any, list[Any]](), list[Any]([function])
-    for body in waiting:
-        if body not in calls:
-            calls[body] = [_body(each, replacements) for each in functions_named_by(body)]
-            waiting += calls[body]
-    try:
-        TopologicalSorter(calls).prepare()
-    except CycleError as error:
-        return next(filter(is_designers, error.args[1]), None)
-    return None
+def is_checked(body: Any) -> bool:
+    """Whether it is compiled by `checked/`, and not by numba."""
+    return is_designers_module(body.__globals__.get("__name__")) or hasattr(body, "is_checked")
 
 
 def fingerprint(function: Callable[..., Any], replacements: Replacements) -> str:
     """A hash of every instruction and constant that compiling `function` would read."""
     seen: dict[Any, int] = {}
+    kept_alive: list[object] = []
 
-    def describe(value: Any, user: CodeType) -> object:
+    def is_new(*key: object) -> bool:
+        kept_alive.append(key)
+        return seen.setdefault(tuple(map(id, key)), count := len(seen)) == count
+
+    def describe(value: Any, user: CodeType, *, in_depth: bool) -> object:
+        """Checked code reads more than numba does: a class's methods, and a rule that stands behind a primitive."""
+        inner = partial(describe, user=user, in_depth=in_depth)
         if is_followed(value):
-            return describe_function(_body(value, replacements))
-        if is_namespace(value) and (value, user) not in seen:
-            seen[value, user] = len(seen)
-            return {name: describe(member, user) for name, member in used(vars(value), user).items()}
-        if members_of(value) and (id(value), user) not in seen:
-            seen[id(value), user] = len(seen)
-            return _describe_constant(value), [describe(member, user) for member in members_of(value)]
-        return _describe_constant(value)
+            return describe_function(_body(value, replacements), in_depth)
+        if is_namespace(value) and is_new(value, user):
+            return {name: inner(member) for name, member in used(vars(value), user).items()}
+        if members_of(value) and not in_depth:
+            return _describe_constant(value), list(map(inner, members_of(value))) if is_new(value, user) else None
+        if not in_depth:
+            return _describe_constant(value)
+        if isinstance(value, tuple | list | dict):
+            members = [*value, *value.values()] if isinstance(value, dict) else value
+            if value and not is_new(value, user):
+                return seen[id(value), id(user)]
+            return inner(type(value)), list(map(inner, members))
+        if isinstance(value, set | frozenset):
+            return inner(type(value)), sorted(repr(inner(member)) for member in value)
+        if isinstance(value, type) and value.__module__.partition(".")[0] not in LIBRARIES:
+            return (describe_type(value), inner(_class_parts(value))) if is_new(value) else seen[id(value),]
+        if isinstance(value, Enum):
+            return inner(type(value)), value.name, inner(value.value)
+        is_read = isinstance(value, int | float | str | range | Die) or hasattr(value, "__name__")
+        return _describe_constant(value if is_read else type(value))
 
-    def describe_function(body: Any) -> object:
-        if body in seen:
-            return seen[body]
-        seen[body] = len(seen)
-        code = body.__code__
-        values = [*used(body.__globals__, code).values(), *closed_over(body), body.__defaults__, body.__kwdefaults__]
-        return _describe_constant(code), [describe(value, code) for value in values]
+    def describe_function(body: Any, in_depth: bool) -> object:
+        in_depth = in_depth or is_checked(body)
+        if not is_new(body, in_depth):
+            return seen[id(body), id(in_depth)]
+        code, named = body.__code__, used(body.__globals__, body.__code__)
+        values = [*named.values(), *closed_over(body), body.__defaults__, body.__kwdefaults__]
+        if is_checked(body):
+            values += [kinds_within(hint) for hint in body.__annotations__.values() if isinstance(hint, type)]
+        return _describe_constant(code), list(named), [describe(value, code, in_depth=in_depth) for value in values]
 
-    return sha256(repr(describe_function(function)).encode()).hexdigest()
+    with in_peace:
+        return sha256(repr(describe_function(function, False)).encode()).hexdigest()
+
+
+def _class_parts(kind: type) -> list[object]:
+    """Its bases, methods and properties, and which type each field of a record has."""
+    members = {name: each.fget if isinstance(each, property) else each for name, each in vars(kind).items()}
+    fields = {name: parts_of(hint) for name, hint in fields_of(kind).items()} if is_record(kind) else {}
+    methods = {
+        name: (type(vars(kind)[name]).__name__, each if isinstance(each, FunctionType) else None)
+        for name, each in members.items()
+        if name not in fields and (isinstance(each, FunctionType) or not name.startswith("__"))
+    }
+    held = {name: kinds_within(each) for name, (each, _) in fields.items()}
+    return [kind.__bases__, fields, held, methods if kind is not Record else None]
 
 
 def _describe_constant(value: Any) -> object:
     if isinstance(value, CodeType):
-        return value.co_code, value.co_names, value.co_varnames, _describe_constant(value.co_consts)
+        names = value.co_qualname, value.co_names, value.co_varnames, value.co_cellvars, value.co_freevars
+        parameters = value.co_argcount, value.co_posonlyargcount, value.co_kwonlyargcount, value.co_flags & ~CO_NESTED
+        return value.co_code, names, parameters, _describe_constant(value.co_consts)
     if isinstance(value, tuple | list):
         return describe_type(type(value)), [_describe_constant(member) for member in value]
     if isinstance(value, type):
@@ -98,7 +130,11 @@ def _describe_constant(value: Any) -> object:
         return str(value.dtype), value.shape, sha256(value.tobytes()).hexdigest()
     if isinstance(value, Enum):
         return describe_type(type(value)), value.name
-    return (getattr(value, "__module__", None), value.__name__) if hasattr(value, "__name__") else repr(value)
+    if isinstance(value, frozenset):
+        return sorted(map(repr, value))
+    if hasattr(value, "__name__") or type(value).__repr__ is object.__repr__:
+        return getattr(value, "__module__", None), getattr(value, "__name__", type(value).__name__)
+    return repr(value)
 
 
 def describe_type(kind: type) -> object:
@@ -121,14 +157,27 @@ def inlined_size(function: Callable[..., Any], replacements: Replacements, large
     return size(function)
 
 
+def _checked_callees(function: Callable[..., Any], replacements: Replacements) -> list[Any]:
+    """Those that numba's code would call."""
+    found = [function]
+    for body in found:
+        callees = () if is_checked(body) else (_body(each, replacements) for each in functions_named_by(body))
+        found += (each for each in callees if each not in found)
+    return list(filter(is_checked, found))
+
+
 def link(function: Callable[..., Any], replacements: Replacements, tag: str) -> Any:
     """A numba dispatcher for a copy of `function`. `tag` keeps its symbols apart from every other kernel's."""
     linked: dict[Any, Any] = {}
     inline = inlined_size(function, replacements) <= LARGEST_INLINED
+    has_house_rule = any("return" in each.__annotations__ for each in _checked_callees(function, replacements))
+    checks = CHECKED if has_house_rule else UNCHECKED
 
     def translate(value: Any, user: CodeType) -> Any:
         if is_followed(value):
             body = _body(value, replacements)
+            if is_checked(body):
+                return linked.get(body) or linked.setdefault(body, checked(body, f"checked_{len(linked)}_{tag}"))
             return linked.get(body) or dispatcher(
                 body,
                 forceinline=inline or inlined_size(body, replacements, SMALL) <= SMALL,
@@ -148,11 +197,8 @@ def link(function: Callable[..., Any], replacements: Replacements, tag: str) -> 
         cells = tuple(CellType() for _ in code.co_freevars)
         copy = copy_of(body, namespace, cells)
         copy.__module__, copy.__qualname__ = __name__, f"{body.__name__}_{tag}"
-        if is_designers(body):
-            with_bounded_loops(copy)
-        linked[body] = numba.njit(**OPTIONS, **options, **(CHECKED if is_designers(body) else UNCHECKED))(copy)
+        linked[body] = numba.njit(**OPTIONS, **options, **checks)(copy)
         ignoring_literals(linked[body])
-        namespace[ENDLESS_LOOP] = RuleError
         namespace.update({name: translate(value, code) for name, value in used(body.__globals__, code).items()})
         for cell, value in zip(cells, closed_over(body), strict=True):
             cell.cell_contents = translate(value, code)

@@ -10,7 +10,6 @@ from llvmlite.binding import Linkage
 from numba.core import compiler, ir, types
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_machinery import FunctionPass, register_pass
-from numba.core.errors import TypingError
 from numba.core.typed_passes import NoPythonSupportedFeatureValidation
 
 
@@ -104,27 +103,12 @@ class PartCompiler(compiler.Compiler):  # type: ignore[misc]
         super().__init__(typing, target, PartLibrary(target.codegen(), "part"), *others)
 
     def define_pipelines(self) -> Any:
-        """A designer's rules have their indexes checked, and may count from the end."""
+        """Where a house rule could lead to any index, each is checked, and may count from the end."""
         (pipeline,) = super().define_pipelines()
         if not self.state.flags.boundscheck:
             pipeline.add_pass_after(IndexFromTheStart, NoPythonSupportedFeatureValidation)
             pipeline.finalize()
         return [pipeline]
-
-    def compile_extra(self, function: Any) -> Any:
-        compiled = super().compile_extra(function)
-        _refuse_lost_fractions(compiled.type_annotation.blocks, compiled.type_annotation.typemap)
-        return compiled
-
-
-def _refuse_lost_fractions(blocks: Any, kinds: Any) -> None:
-    """Numba would round a float down to fit a field of whole numbers. In Python, a record refuses it."""
-    for block in blocks.values():
-        for store in block.find_insts((ir.SetAttr, ir.SetItem, ir.StaticSetItem)):
-            holder = kinds[store.target.name]
-            held = holder.typeof(store.attr) if isinstance(store, ir.SetAttr) else getattr(holder, "dtype", None)
-            if isinstance(kinds[store.value.name], types.Float) and isinstance(held, types.Integer):
-                raise TypingError("a float is put into a field of whole numbers.", store.loc)
 
 
 def ignoring_literals(dispatcher: Any) -> None:

@@ -50,15 +50,16 @@ WITH_ITS_ARGUMENT = {
     **{"COPY": "copy", "SWAP": "swap", "UNPACK_SEQUENCE": "unpack", "UNPACK_EX": "unpack_starred"},
     **{"LIST_APPEND": "append", "LIST_EXTEND": "extend", "MAP_ADD": "add_entry", "DICT_MERGE": "add_entries"},
     **{"DICT_UPDATE": "add_entries", "FOR_ITER": "next_item", "RAISE_VARARGS": "fail"},
+    "STORE_ATTR": "store_attribute",
 }
 BUILT = {"BUILD_TUPLE": tuple, "BUILD_LIST": list, "BUILD_SET": set, "BUILD_SLICE": slice, "BUILD_STRING": str}
 INTRINSICS = {"INTRINSIC_LIST_TO_TUPLE": "tuple", "INTRINSIC_UNARY_POSITIVE": "+"}
 CONVERSIONS = ("", "str", "repr", "ascii")
-UNSUPPORTED = {"STORE_GLOBAL": "changes a global", "STORE_ATTR": "changes an object", "MATCH": "matches a pattern"}
+UNSUPPORTED = {"STORE_GLOBAL": "changes a global", "MATCH": "matches a pattern"}
 
 
 class Instruction(NamedTuple):
-    """`name` is a method of `Frame`. A jump's argument is the number of another instruction."""
+    """`name` is a method of a `Frame`. A jump's argument is the number of another instruction."""
 
     name: str
     argument: Any
@@ -179,7 +180,7 @@ def _other_moves(each: dis.Instruction, following: dis.Instruction) -> list[Move
             constant = getattr(dis, "_common_constants")[number]  # noqa: B009
             return [("push", object() if callable(constant) and following.opname == "IS_OP" else constant)]
         case "DELETE_FAST":
-            return [("set_aside", value), ("pop", 1)]
+            return [("load", value), ("set_aside", value), ("pop", 2)]
         case "BUILD_MAP":
             return [("build", (dict, 2 * number))]
         case "BUILD_CONST_KEY_MAP":

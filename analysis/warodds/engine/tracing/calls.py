@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import is_dataclass
 from enum import Enum
 from functools import partial
+from inspect import CO_GENERATOR
 from types import BuiltinMethodType, CodeType, FunctionType, MethodType, ModuleType
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +22,7 @@ from warodds.engine.tracing.values import (
     Generator,
     OneOf,
     SharedVariable,
+    bound,
     is_known,
     rebuilt,
     with_presence,
@@ -29,7 +31,6 @@ from warodds.engine.tracing.values import (
 if TYPE_CHECKING:
     from warodds.engine.tracing.tracer import Tracer
 
-VARIADIC, KEYWORDS, GENERATOR = 0x4, 0x8, 0x20
 LIBRARIES = sys.stdlib_module_names | {"numpy", "scipy", "pandas"}
 PURE_MODULES = {"math", "operator", "_operator", "fractions", "decimal", "bisect", "_bisect", "itertools", "statistics"}
 PURE_MODULES |= {"numpy", "enum"}
@@ -72,7 +73,7 @@ def call(tracer: "Tracer", callee: Any, arguments: Sequence[Any], keywords: Mapp
     if _is_traced(callee):
         if dice.is_bundled(callee) and is_known((arguments, keywords)):
             return tracer.natively(callee, *arguments, **keywords)
-        if callee.__module__ == Die.__module__ and (choices := [each for each in arguments if isinstance(each, OneOf)]):
+        if dice.is_bundled(callee) and (choices := list(filter(_may_be_a_die, [*arguments, *keywords.values()]))):
             return tracer.for_each(choices[0], partial(_call_with, tracer, callee, arguments, keywords, choices[0]))
         return _traced(tracer, _function_of(callee), arguments, keywords)
     if _is_method(callee) and isinstance(callee.__self__, list | tuple | dict):
@@ -84,7 +85,12 @@ def _call_with(
     tracer: "Tracer", callee: Any, arguments: Sequence[Any], keywords: Mapping[str, Any], choice: OneOf, chosen: Any
 ) -> Any:
     """A roll must know its die, so each die that a rule may have picked gets a branch."""
-    return call(tracer, callee, [chosen if each is choice else each for each in arguments], keywords)
+    named = {name: chosen if each is choice else each for name, each in keywords.items()}
+    return call(tracer, callee, [chosen if each is choice else each for each in arguments], named)
+
+
+def _may_be_a_die(value: Any) -> bool:
+    return isinstance(value, OneOf) and any(isinstance(each, Die) for each in value.values)
 
 
 def _is_method(callee: Any) -> bool:
@@ -119,26 +125,11 @@ def _function_of(function: FunctionType) -> Function:
 
 
 def _traced(tracer: "Tracer", function: Function, arguments: Sequence[Any], keywords: Mapping[str, Any]) -> Any:
-    variables = _bound(function, arguments, dict(keywords))
+    variables = bound(function, arguments, dict(keywords))
     if variables is None:
         tracer.fail(TypeError(f"{function.code.co_name}() does not take these arguments"))
     variables.update(zip(function.code.co_freevars, function.cells, strict=True))
-    return Generator(function, variables) if function.code.co_flags & GENERATOR else tracer.run(function, variables)
-
-
-def _bound(function: Function, arguments: Sequence[Any], keywords: dict[str, Any]) -> dict[str, Any] | None:
-    code, defaults = function.code, function.defaults
-    count, names = code.co_argcount, code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
-    variables = dict(zip(names[count - len(defaults) :], defaults, strict=False)) | (function.keyword_defaults or {})
-    variables.update(zip(names[:count], arguments, strict=False))
-    variables.update({name: keywords.pop(name) for name in names[min(len(arguments), count) :] if name in keywords})
-    extras = iter(code.co_varnames[len(names) :])
-    for flag, rest in ((VARIADIC, tuple(arguments[count:])), (KEYWORDS, keywords)):
-        if code.co_flags & flag:
-            variables[next(extras)] = rest
-        elif rest:
-            return None
-    return variables if all(name in variables for name in names) else None
+    return Generator(function, variables) if function.code.co_flags & CO_GENERATOR else tracer.run(function, variables)
 
 
 def _container_method(tracer: "Tracer", method: Any, arguments: Sequence[Any], keywords: Mapping[str, Any]) -> Any:

@@ -181,6 +181,9 @@ class Frame:
         value, container, key = self._taken(3)
         containers.store(self._tracer, container, key, value)
 
+    def store_attribute(self, _: str) -> None:
+        self.refuse("changes an object")
+
     # Jumps
 
     def jump(self, place: int) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from enum import Enum
+from inspect import CO_VARARGS, CO_VARKEYWORDS
 from types import CodeType
 from typing import Any, NamedTuple
 
@@ -73,6 +74,23 @@ class Function(NamedTuple):
     cells: Sequence[Any] = ()
     defaults: Sequence[Any] = ()
     keyword_defaults: dict[str, Any] | None = None
+
+
+def bound(function: Function, arguments: Sequence[Any], keywords: dict[str, Any]) -> dict[str, Any] | None:
+    """The variables that a call begins with, if the function takes those arguments. It uses up `keywords`."""
+    code, defaults = function.code, function.defaults
+    count, names = code.co_argcount, code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+    variables = dict(zip(names[count - len(defaults) :], defaults, strict=False)) | (function.keyword_defaults or {})
+    variables.update(zip(names[:count], arguments, strict=False))
+    unfilled = names[max(min(len(arguments), count), code.co_posonlyargcount) :]
+    variables.update({name: keywords.pop(name) for name in unfilled if name in keywords})
+    extras = iter(code.co_varnames[len(names) :])
+    for flag, rest in ((CO_VARARGS, tuple(arguments[count:])), (CO_VARKEYWORDS, keywords)):
+        if code.co_flags & flag:
+            variables[next(extras)] = rest
+        elif rest:
+            return None
+    return variables if all(name in variables for name in names) else None
 
 
 class Closure(Special):
