@@ -130,7 +130,7 @@ WHOLE = [
         "clamp({w}, -{i}, {i})",
         "math.gcd({w}, {w})",
         "round({w}, -1)",
-        "Mood({i} - 1 or 2 * {t}) + 0",
+        "Mood((-1, 0, 2)[{i}])",
     ),
     *("(lambda one, other=3: one - other * {w})({w})", "max({s}.models, key=lambda each: each.place).hurt"),
 ]
@@ -153,7 +153,12 @@ ROLLS = [
         "roll_faces(D, 3, SYMBOLS{k}).hit",
     ),
     *("draw(D, ({i}, 2, 1){k}).kind", "draw(D, Pair(2, {i}){k}).bag.other", "draw_hand(D, (3, {i}, 2), {i}{k})[{i}]"),
-    *("roll_amount(D, {m}.unit.blow, {i}{k})", "roll_amount(D, 'd3-2', 2{k})", "roll_amount(D, {i}{k})"),
+    *(
+        "roll_amount(D, {m}.unit.blow, {i}{k})",
+        "roll_amount(D, 'd3-2', 2{k})",
+        "roll_amount(D, 'd66', {i}{k})",
+        "roll_amount(D, {i}{k})",
+    ),
 ]
 NUMBER = [
     *("{n} + {n}", "{n} - {n}", "{n} * {n}", "{n} / ({n} or 2)", "{n} // ({n} or 0.3)", "{n} % ({n} or -1.5)", "-{n}"),
@@ -329,11 +334,13 @@ class Writer:
         return "\n".join(inner.written(allowed) for _ in range(self.random.randint(most // 2, most)))
 
 
-def random_case(seed):
+def random_case(seed, about=None):
+    """It is short if it is `about` one template, which is then sure to be played."""
     random = Random(seed)
     rare = Writer(random, 1).written(["if roll(D, 12) == 1:\n{R}"]) if random.random() < 0.4 else "pass"
+    body = [Writer(random, 1).written([about])] if about else [Writer(random, 3).block(5), rare]
     end = "for value in (w, v, x, y, m.hurt, n.place):\n    see(field, value)"
-    return "\n".join([START, Writer(random, 3).block(5), rare, end]).replace("(D, ", "(dice, 'a roll', ")
+    return "\n".join([START, *body, end]).replace("(D, ", "(dice, 'a roll', ")
 
 
 def source_of(cases):

@@ -25,11 +25,14 @@ from warodds.rules import (
     draw_hand,
     graded,
     highest_of,
+    keep_highest,
+    keep_lowest,
     lowest_of,
     roll,
     roll_amount,
     roll_faces,
     rule,
+    successes,
     unbeaten,
     uncancelled,
 )
@@ -235,3 +238,56 @@ def test_amounts_are_swept_narrated_and_refused():
 def test_a_die_that_makes_no_sense(faces):
     with pytest.raises(RuleError, match="Die"):
         Die(*faces)
+
+
+ODD_FACES = (0, -1, 2, 2, 9)
+ODD_DIE = Die(*ODD_FACES)
+
+
+def own_question(play):
+    return Question(name="own", inputs=Inputs, procedure=Once(play), outcomes=[Count("n", "", 999, -99)])
+
+
+def test_the_higher_of_two_numbered_dice():
+    die = Die(0, 1, 2, 3, 4, 9)
+    question = own_question(lambda dice, _: keep_highest(dice, "test", 2, die) >= 4)
+    assert question.exact().probability("n", 1) == 1 - Fraction(4, 6) ** 2 == Fraction(5, 9)
+    told = own_question(lambda dice, _: keep_highest(dice, "test", 2, die)).explain(rolls=[6, 2])
+    assert (told.outcomes["n"], "Those faces show 9, 1." in str(told)) == (9, True)
+
+
+@pytest.mark.parametrize(
+    ("play", "by_hand"),
+    [
+        (lambda dice, n: keep_highest(dice, "a", n, ODD_DIE, 2), lambda shown, _: sum(sorted(shown)[-2:])),
+        (lambda dice, n: keep_lowest(dice, "a", n, ODD_DIE, keep=n - 1), lambda shown, _: sum(sorted(shown)[:-1])),
+        (
+            lambda dice, n: highest_of(dice, "a", {ODD_DIE: n, 4: 1}, 3)[2],
+            lambda shown, d4: [*sorted([*shown, d4], reverse=True), 0][2],
+        ),
+        (lambda dice, n: lowest_of(dice, "a", {4: 1, ODD_DIE: n}, 2)[1], lambda shown, d4: sorted([*shown, d4])[1]),
+    ],
+)
+def test_numbered_dice_are_kept_by_what_they_show(play, by_hand):
+    chances = Counter()
+    for count, d4 in product((1, 2, 3), range(1, 5)):
+        for shown in product(ODD_FACES, repeat=count):
+            chances[by_hand(shown, d4)] += Fraction(1, 12 * 5**count)
+    question = own_question(lambda dice, _: play(dice, roll(dice, "how many", 3)))
+    assert {n: question.exact().probability("n", n) for n in chances} == chances
+    assert_fits(question, chances, 50_000)
+
+
+@pytest.mark.parametrize(
+    ("play", "message"),
+    [
+        (lambda dice, _: roll(dice, "a", ODD_DIE), "takes a number of sides.*roll_faces"),
+        (lambda dice, _: successes(dice, "a", 2, ODD_DIE, 4), "takes a number of sides.*roll_faces"),
+        (lambda dice, _: best_set(dice, "a", 2, ODD_DIE).size, "takes a number of sides.*roll_faces"),
+        (lambda dice, _: keep_highest(dice, "a", 2, Die("hit", "")), "has symbols.*roll_faces"),
+    ],
+)
+def test_a_die_where_it_has_no_meaning_is_refused_with_advice(play, message):
+    for ask in (own_question(play).exact, own_question(play).explain):
+        with pytest.raises(RuleError, match=f"test_other_games.py.*{message}"):
+            ask()

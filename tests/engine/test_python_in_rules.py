@@ -19,6 +19,11 @@ import bisect, enum, itertools, math, operator, typing
 import numpy as np
 Status = enum.IntFlag("Status", "BURNING STUNNED PRONE")
 TRUTHS = np.array([True, False, True])
+BYTES, WIDE = np.array([0, 200, 100], np.uint8), np.array([0, 1, 5])
+class Wrapping(int):
+    def __add__(self, other):
+        return (int(self) + other) % 4
+WRAPPING = Wrapping(3), Wrapping(1)
 class Pair(typing.NamedTuple):
     a: int
     b: int
@@ -40,6 +45,13 @@ TRACED = {
     "NumPy's booleans": "return (1 if ~TRUTHS[d(3) - 1] else 0) + 2 * int(TRUTHS[d(3) - 1] + TRUTHS[0])",
     "an order of its own": "return int(Pair(d(3), d(3)) < Pair(2, 3))",
     "combinations": "return sum(a == b for a, b in itertools.combinations([d(4) for _ in range(4)], 2))",
+    "NumPy's bytes": "face = d(2)\nreturn int(BYTES[face] + BYTES[face]) // 3",
+    "NumPy's comparisons": "return int((WIDE[d(2)] > 0) + (WIDE[d(2)] > 1))",
+    "NumPy's numbers as dice": "total = 0\nfor _ in range(WIDE[d(2)]): total += WIDE[d(WIDE[1] + 1)]\nreturn total",
+    "a number with operators of its own": "return WRAPPING[d(2) - 1] + d(3)",
+    "the sign of zero": "return int(2 + math.copysign(1, 0.0 if d(2) == 1 else -0.0))",
+    "the sign of zero in a table": "return len(str((0.0, -0.0, 0.0)[d(3) - 1]))",
+    "text of a face": "return len(f'{d(12)}') + len(str(d(2) > 1))",
     "a product": "return math.prod(d(3) for _ in range(3))",
     "a dictionary from zip": "return dict(zip((1, 2, 3), (5, 7, 9)))[d(3)]",
 }
@@ -55,6 +67,9 @@ NOT_TRACED = {
     "zip twice": "z = zip([d(3)], [1])\nreturn sum(a for a, _ in z) + sum(b for _, b in z)",
     "is False": "r = d(3)\nhit = False if r == 1 else r - 2\nreturn 9 if hit is False else 1",
     "isinstance": "r = d(3)\nreturn int(isinstance(False if r == 1 else r - 2, bool))",
+    "text of True or 1": "return len(str(True if d(2) == 1 else 1))",
+    "text of the larger": "return len('%s' % (max(d(2) > 1, d(2) - 1) & True,))",
+    "text of a sorted list": "return len(repr(sorted([d(2) > 1, 2])))",
     "insort": "a = [1, 5]\nif d(2) == 1: bisect.insort(a, 3)\nreturn len(a)",
     "setitem": "a = [1]\nif d(2) == 1: operator.setitem(a, 0, 3)\nreturn a[0]",
 }
@@ -64,6 +79,7 @@ def asked(procedure):
     return Question(name="toy", inputs=Inputs, procedure=procedure, outcomes=[Count("n", "", 100)])
 
 
+@pytest.mark.filterwarnings("ignore:overflow encountered")
 @pytest.mark.parametrize("name", TRACED | NOT_TRACED)
 def test_a_rule_means_what_python_means(name):
     source = PRELUDE + textwrap.indent((TRACED | NOT_TRACED)[name], "    ")
@@ -73,6 +89,41 @@ def test_a_rule_means_what_python_means(name):
     why_slow = Trials(exact.situation).why_slow
     assert (why_slow == "") == (name in TRACED)
     assert "other results than its trace" not in why_slow  # a pilot would miss it on a rare branch
+
+
+def test_false_and_zero_from_another_rule_stay_apart():
+    @rule
+    def tested(dice):
+        return False if roll(dice, "die", 3) == 1 else 0
+
+    assert asked(Once(lambda dice, _: int(tested(dice) is False))).exact().mean("n") == Fraction(1, 3)
+
+
+def test_a_float_is_held_within_its_limits():
+    question = asked(Once(lambda dice, _: int(4 * rules.clamp(roll(dice, "die", 4) / 4, 0.5, 0.75))))
+    assert question.exact().mean("n") == Fraction(2 + 2 + 3 + 3, 4)
+
+
+SHOTS = [0]
+
+
+@rule
+def with_heat(dice):
+    return roll(dice, "shot", 2) + SHOTS[0]
+
+
+@pytest.mark.filterwarnings("ignore::warodds.RuleWarning")
+def test_what_a_trial_does_to_a_global_lasts_for_that_trial_alone():
+    def play(dice, _):
+        first = with_heat(dice)
+        SHOTS[0] += 10
+        return first + with_heat(dice)
+
+    question = asked(Once(play))
+    assert question.exact().mean("n") == 13
+    assert {n for (n,) in question.simulate(trials=200, seed=1).joint} == {12, 13, 14}
+    assert [question.explain(rolls=[1, 2]).outcomes["n"] for _ in range(2)] == [13, 13]
+    assert SHOTS == [0]
 
 
 class Morale(IntEnum):

@@ -8,7 +8,7 @@ import numba
 import pandas as pd
 import pytest
 
-from random_battles import random_case, source_of
+from random_battles import NUMBER, RARE, ROLLS, TEST, WHOLE, random_case, source_of
 from warodds import RuleError, RuleWarning
 
 CASES_IN_A_GAME = 20
@@ -54,3 +54,19 @@ def test_compiled_code_means_what_it_means_in_python(games, tmp_path, monkeypatc
     assert found["compiled"] > found.total() / 2
     assert found["partly"]
     assert found["error"]
+
+
+def test_every_primitive_compiles(tmp_path, monkeypatch):
+    cases = [random_case(seed, f"w = {template}") for seed, template in enumerate(ROLLS)]
+    assert compared(cases, tmp_path, monkeypatch) == {"compiled": len(cases)}
+
+
+@pytest.mark.slow
+def test_every_expression_of_the_generator_compiles(tmp_path, monkeypatch):
+    cases = [random_case(seed, f"x = {template}") for seed, template in enumerate(WHOLE + NUMBER + TEST)]
+    assert compared(cases, tmp_path, monkeypatch) == {"compiled": len(cases)}
+
+
+def test_every_mistake_and_oddity_is_as_in_python(tmp_path, monkeypatch):
+    cases = [random_case(seed, template) for seed, template in enumerate(RARE)]
+    assert compared(cases, tmp_path, monkeypatch).keys() == {"compiled", "partly", "error"}

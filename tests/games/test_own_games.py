@@ -7,7 +7,7 @@ import runpy
 from enum import IntEnum
 from fractions import Fraction
 from functools import cache, partial, wraps
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 import pandas as pd
 import pytest
@@ -238,40 +238,6 @@ class TestABattleOfOnesOwn:
         with pytest.raises(InputError, match="1 to 6 units"):
             volleys.battle.simulate(roster=GUNNERS, a="7 Ace", b="Ace")
 
-    def test_every_roll_that_compiles_falls_as_it_does_in_python(self):
-        """The first trials of a designer's fight are compared with Python, and any difference is a warning."""
-
-        class Block(Record):
-            unit: Gunner
-            left: int
-
-        class State(Record):
-            a: Block
-            b: Block
-
-        class Pair(NamedTuple):
-            one: int
-            other: int
-
-        def turn(dice, state):
-            n = roll(dice, "n", 9) - 1
-            total = (
-                r.roll_total(dice, "a", n, 12)
-                + r.keep_highest(dice, "b", n, D6, 2)
-                + r.keep_lowest(dice, "c", n, D6, 3)
-            )
-            total += r.rerolled(dice, "d", D6, 2) + r.rerolled_successes(dice, "e", n, D6, 4, 1, when=n > 2)
-            total += r.exploding(dice, "f", 3, 4) + r.exploding_successes(dice, "g", n, D6, 4, 2)
-            contest = r.opposed(dice, "h", n, 3, D6, 1)
-            pair = Pair(1, 2)._replace(other=contest.wins + 2 * contest.losses + 3 * contest.ties)
-            state.a.left = (total + pair.other + pair.one) % 40
-
-        game = Game("rolls", Gunner, battle=Battle(State, nothing, turn, turn_limit=1))
-        fight = {"roster": GUNNERS, "a": "40 Ace", "b": "Ace", "seed": 3}
-        told = [game.battle.explain(trial=trial, **fight).outcomes["a_left"] for trial in range(200)]
-        run = game.battle.simulate(trials=200, **fight)
-        assert [round(200 * run.probability("a_left", left)) for left in range(40)] == list(map(told.count, range(40)))
-
     @pytest.mark.parametrize(
         ("line", "message"),
         [
@@ -318,17 +284,6 @@ def test_an_index_counts_from_the_end_when_compiled():
     assert one_turn(turn).battle.simulate(**DUEL).probability("b_left", 0) == 1
 
 
-def test_a_later_matchup_is_compared_with_python_too():
-    def turn(dice, state):
-        state.b.left = int(state.a.models[0].unit.need ** 25 < 0)  # 6**25 wraps round when compiled, and 4**25 does not
-
-    game = one_turn(turn)
-    game.battle.simulate(**DUEL | {"trials": 2000})
-    with pytest.warns(RuleWarning, match="other results when compiled"):
-        assert game.battle.simulate(**DUEL | {"a": "Recruit"}).probability("b_left", 0) == 1
-
-
-@pytest.mark.filterwarnings("ignore::warodds.RuleWarning")
 def test_an_edit_to_a_function_in_a_table_is_played():
     for left in (0, 1):
         names = {"__name__": "edited"}

@@ -150,7 +150,7 @@ def attack_in_full(rules: BattleRules, teams: Teams, dice: Dice, side: int, own:
     """`own` and `other` are the kinds of the attacker, who is of `side`, and of the defender."""
     assert rules.attack
     strike = strike_of(rules, teams[side].kinds[own], teams[1 - side].kinds[other], distance)
-    return int(without_overkill(rules.attack).resolve(dice, strike)[0])
+    return int(without_overkill(rules.attack).play(dice, strike)[0])
 
 
 def _reads_last_argument(attack: Attack) -> bool:

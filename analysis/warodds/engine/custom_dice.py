@@ -4,6 +4,7 @@ from collections import Counter, namedtuple
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from keyword import iskeyword
+from numbers import Integral
 from operator import add
 from typing import Any, NamedTuple, cast
 
@@ -14,7 +15,7 @@ from warodds.engine.faults import BadRollError
 from warodds.engine.readings import Events, Faces, Pool, Reading, Sizes, lowest_first, told_with_against
 from warodds.engine.stream import MOST_SIDES
 from warodds.engine.tracing.values import rebuilt
-from warodds.engine.tracing.wholes import Number, is_whole, larger, looked_up, ranked, span, where
+from warodds.engine.tracing.wholes import Number, larger, looked_up, ranked, span, where
 from warodds.errors import RuleError
 
 BLANK = "blank"
@@ -25,7 +26,7 @@ class Die:
 
     def __init__(self, *faces: int | str) -> None:
         self.faces = faces
-        self.is_numbered = all(map(is_whole, faces))
+        self.is_numbered = all(isinstance(face, Integral) for face in faces)
         if not 1 <= len(faces) <= MOST_SIDES or not (self.is_numbered or all(isinstance(f, str) for f in faces)):
             raise RuleError(f"a Die has 1 to {MOST_SIDES} faces, all whole numbers or all words, and not {faces!r}.")
         shown = [] if self.is_numbered else [str(face).split() or [BLANK] for face in faces]

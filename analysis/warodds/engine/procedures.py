@@ -7,10 +7,11 @@ from numbers import Real
 from types import FunctionType
 from typing import Any
 
-from warodds.engine.dice import Dice
+from warodds.engine.dice import Dice, is_bundled
 from warodds.engine.faults import OutOfReachError, located
-from warodds.engine.records import Record
-from warodds.engine.surroundings import surroundings_of
+from warodds.engine.guards import with_bounded_loops
+from warodds.engine.records import Record, kinds_within
+from warodds.engine.surroundings import Surroundings, surroundings_of
 from warodds.errors import RuleError
 
 MOST_STEPS = 100_000
@@ -30,7 +31,8 @@ class Once:
         return self.resolve
 
     def play(self, dice: Dice, prepared: Any) -> Any:
-        return self.resolve(dice, prepared)
+        with surroundings_of(self.resolve).kept():
+            return self.resolve(dice, prepared)
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,8 @@ class Steps:
         return self.most_steps(prepared) != 0 and not self.finished(prepared, self.start(prepared))
 
     def play(self, dice: Dice, prepared: Any) -> Any:
-        return self.outcome(prepared, self.play_on(dice, prepared, self.start(prepared), 0)[0])
+        with surroundings_of(self.step, *vars(self).values()).kept():
+            return self.outcome(prepared, self.play_on(dice, prepared, self.start(prepared), 0)[0])
 
     def play_on(self, dice: Dice, prepared: Any, state: Any, taken: int) -> tuple[Any, int]:
         """From `state`, after `taken` steps, to the last state and the steps taken in all."""
@@ -108,11 +111,19 @@ class Fight:
 
     def play(self, dice: Dice, prepared: Any) -> Any:
         record = self.lay_out(prepared)
-        with surroundings_of(self.fight, type(record)).kept():
+        with surroundings_of_fight(self.fight, type(record)).kept():
             return self.fight(dice, record)
 
 
 Procedure = Once | Steps | Fight
+
+
+def surroundings_of_fight(fight: Callable[[Dice, Any], Any], record: type[Record]) -> Surroundings:
+    """Each `while` of the designer's is given its limit too, as in a function that is marked `@rule`."""
+    found = surroundings_of(fight, *([] if is_bundled(fight) else kinds_within(record)))
+    for function in found.functions:
+        with_bounded_loops(function)
+    return found
 
 
 def check_parameters(function: Any, *names: str) -> None:

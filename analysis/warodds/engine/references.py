@@ -3,11 +3,13 @@
 import gc
 import sys
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from types import CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 LIBRARIES = sys.stdlib_module_names | {"numpy", "numba", "scipy", "pandas"}
 WRAPPERS = (MethodType, staticmethod, classmethod, property, set, frozenset)
+ONLY_FOR_SHOW = ("__str__", "__repr__", "__format__")
 
 
 class Namespace:
@@ -53,6 +55,24 @@ def is_designers(value: object) -> bool:
 def is_designers_module(name: str | None) -> bool:
     package = (name or "").partition(".")[0]
     return package != "warodds" and package not in LIBRARIES
+
+
+@lru_cache(maxsize=1024)
+def special_methods(kind: type) -> frozenset[str]:
+    """Those that a designer wrote."""
+    return frozenset(
+        name
+        for base in filter(is_designers, kind.__mro__)
+        for name, member in vars(base).items()
+        if (name.startswith("__") or name == "_missing_") and not name.startswith("__annotate")
+        if isinstance(function := getattr(member, "__func__", member), FunctionType)
+        if not (function.__module__ or "").startswith(("enum", "collections", "namedtuple"))
+    )
+
+
+def is_ordinary(kind: type) -> bool:
+    """Whether operators mean for it what they do for its base."""
+    return special_methods(kind).issubset(ONLY_FOR_SHOW)
 
 
 def values_named_by(body: FunctionType) -> list[Any]:

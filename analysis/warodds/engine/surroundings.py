@@ -4,19 +4,18 @@ It is put back after each trial. So none depends on those before it, nor on how 
 """
 
 from collections import deque
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from enum import Enum
 from functools import partial
 from io import IOBase
+from itertools import repeat
 from operator import is_
 from threading import RLock
 from types import CellType, FunctionType, MethodType
 from typing import Any
 
 from warodds.engine.dice import is_bundled
-from warodds.engine.guards import with_bounded_loops
-from warodds.engine.records import Record, kinds_within
 from warodds.engine.references import (
     is_designers,
     is_designers_module,
@@ -32,29 +31,39 @@ UNSET = object()
 in_peace = RLock()
 """Held by whoever reads or may change the surroundings."""
 
+Restorer = Callable[[], bool]
+"""It puts things back, and says whether any had changed."""
+
 
 class Surroundings:
     """Of some functions and classes, and of all that those lead to. `functions` are the designer's among them."""
 
     def __init__(self, *roots: object) -> None:
         self.functions: list[FunctionType] = []
-        self._keepers: list[Callable[[], Callable[[], object]]] = []
+        self._keepers: list[Callable[[], Restorer]] = []
         values, seen = list(roots), set()
-        with in_peace:
+        with in_peace if roots else nullcontext():
             for value in values:
                 if id(value) not in seen:
                     seen.add(id(value))
                     values += self._within(plain(value))
 
     @contextmanager
-    def kept(self) -> Iterator[None]:
-        with in_peace:
+    def kept(self) -> Iterator[Restorer]:
+        """It is put back at the end, and whenever the restorer is called."""
+        with in_peace if self._keepers else nullcontext():
             restorers = [keeper() for keeper in self._keepers]
+
+            def restore() -> bool:
+                return sum(each() for each in restorers) > 0
+
             try:
-                yield
+                yield restore
             finally:
-                for restore in restorers:
-                    restore()
+                restore()
+
+    def _keep(self, read: Callable[..., list[Any]], write: Callable[..., None], *holder: object) -> None:
+        self._keepers.append(partial(_keeper, partial(read, *holder), partial(write, *holder)))
 
     def _within(self, value: Any) -> list[Any]:
         if is_followed(value):
@@ -76,17 +85,17 @@ class Surroundings:
         self.functions.append(function)
         names = tuple(names_in(function.__code__))
         for namespace in (function.__globals__, *(vars(each) for each in named if is_namespace(each))):
-            self._keepers.append(partial(_keep_names, namespace, names))
-        self._keepers += (partial(_keep_cell, cell) for cell in function.__closure__ or ())
+            self._keep(_named, _rename, namespace, names)
+        self._keep(_in_cells, _refill_cells, function.__closure__ or ())
         return [*named, vars(function)]
 
     def _of_container(self, value: Any) -> list[Any]:
         if isinstance(value, list | deque | bytearray | set | dict):
-            self._keepers.append(partial(_keep_items, value))
+            self._keep(_items, _refill, value)
         elif type(value).__name__ == "void":  # a record's row
             return [value.base]
         elif type(value).__name__ == "ndarray" and value.flags.writeable:
-            self._keepers.append(lambda: partial(value.__setitem__, ..., value.copy()))
+            self._keepers.append(partial(_array_keeper, value))
         return [*_items(value)] if isinstance(value, list | deque | set | dict | tuple | frozenset) else []
 
     def _of_object(self, value: Any) -> list[Any]:
@@ -94,65 +103,87 @@ class Surroundings:
         if not (is_designers(kind) or kind.__name__ == "SimpleNamespace"):
             return [value.__wrapped__] if hasattr(value, "cache_info") else []
         if not issubclass(kind, Enum):
-            self._keepers.append(partial(_keep_attributes, value))
-        return [*kind.__mro__, *_attributes(value).values()]
+            self._keep(_attributes, _reset_attributes, value)
+        return [*kind.__mro__, *_attributes(value)]
 
 
-def surroundings_of(fight: Callable[..., Any], record: type[Record]) -> Surroundings:
-    """Of a fight. Each `while` of the designer's is given its limit, as in a function that is marked `@rule`."""
-    found = Surroundings() if is_bundled(fight) else Surroundings(fight, *kinds_within(record))
-    for function in found.functions:
-        with_bounded_loops(function)
-    return found
+def surroundings_of(main_rule: Callable[..., Any], *others: object) -> Surroundings:
+    """Bundled rules change nothing."""
+    return Surroundings() if is_bundled(main_rule) else Surroundings(main_rule, *others)
+
+
+def _keeper(read: Callable[[], list[Any]], write: Callable[[list[Any]], object]) -> Restorer:
+    saved = read()
+
+    def restore() -> bool:
+        if has_changed := len(now := read()) != len(saved) or not all(map(is_, now, saved)):
+            write(saved)
+        return has_changed
+
+    return restore
 
 
 def _items(container: Any) -> list[Any]:
     return [*container, *container.values()] if isinstance(container, dict) else list(container)
 
 
-def _keep_items(container: Any) -> Callable[[], None]:
-    saved, items = container.copy(), _items(container)
-
-    def restore() -> None:
-        if len(now := _items(container)) != len(items) or not all(map(is_, now, items)):
-            container.clear()
-            (container.update if isinstance(container, dict | set) else container.extend)(saved)
-
-    return restore
+def _as_dictionary(items: list[Any]) -> dict[Any, Any]:
+    return dict(zip(items[: len(items) // 2], items[len(items) // 2 :], strict=True))
 
 
-def _keep_names(namespace: dict[str, Any], names: tuple[str, ...]) -> Callable[[], None]:
-    saved = [namespace.get(name, UNSET) for name in names]
-
-    def restore() -> None:
-        for name, value in zip(names, saved, strict=True):
-            if value is UNSET:
-                namespace.pop(name, None)
-            else:
-                namespace[name] = value
-
-    return restore
+def _refill(container: Any, items: list[Any]) -> None:
+    if isinstance(container, dict | set):
+        container.clear()
+        container.update(_as_dictionary(items) if isinstance(container, dict) else items)
+    elif isinstance(container, deque):
+        container.clear()
+        container.extend(items)
+    else:
+        container[:] = items
 
 
-def _keep_cell(cell: CellType) -> Callable[[], None]:
-    return partial(setattr, cell, "cell_contents", cell.cell_contents)
+def _named(namespace: dict[str, Any], names: Sequence[str]) -> list[Any]:
+    return list(map(namespace.get, names, repeat(UNSET)))
 
 
-def _attributes(holder: object) -> dict[str, Any]:
+def _rename(namespace: dict[str, Any], names: Sequence[str], values: list[Any]) -> None:
+    for name, value in zip(names, values, strict=True):
+        if value is UNSET:
+            namespace.pop(name, None)
+        else:
+            namespace[name] = value
+
+
+def _in_cells(cells: Sequence[CellType]) -> list[Any]:
+    return [cell.cell_contents for cell in cells]
+
+
+def _refill_cells(cells: Sequence[CellType], values: list[Any]) -> None:
+    for cell, value in zip(cells, values, strict=True):
+        cell.cell_contents = value
+
+
+def _attributes(holder: object) -> list[Any]:
     slots = {name: getattr(holder, name) for name in getattr(type(holder), "__slots__", ()) if hasattr(holder, name)}
     every = slots | dict(getattr(holder, "__dict__", {}))
-    return {name: value for name, value in every.items() if not name.startswith(("__", "_abc"))}
+    return _items({name: value for name, value in every.items() if not name.startswith(("__", "_abc"))})
 
 
-def _keep_attributes(holder: object) -> Callable[[], None]:
-    saved, base = _attributes(holder), type if isinstance(holder, type) else object
+def _reset_attributes(holder: Any, items: list[Any]) -> None:
+    saved, now = _as_dictionary(items), _as_dictionary(_attributes(holder))
+    base: Any = type if isinstance(holder, type) else object  # a frozen class would refuse
+    for name in now.keys() - saved.keys():
+        base.__delattr__(holder, name)
+    for name, value in saved.items():
+        if now.get(name, UNSET) is not value:
+            base.__setattr__(holder, name, value)
 
-    def restore() -> None:
-        now = _attributes(holder)
-        for name in now.keys() - saved.keys():
-            base.__delattr__(holder, name)
-        for name, value in saved.items():
-            if now.get(name, UNSET) is not value:
-                base.__setattr__(holder, name, value)
+
+def _array_keeper(array: Any) -> Restorer:
+    saved = array.copy()
+
+    def restore() -> bool:
+        has_changed, array[...] = array.tobytes() != saved.tobytes(), saved
+        return bool(has_changed)
 
     return restore

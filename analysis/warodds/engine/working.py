@@ -76,7 +76,12 @@ def credited(label: int, amount: int) -> int:
 def clamp(number: int, lowest: int, highest: int) -> int:
     """`number` held within limits. What the limit took or gave is listed too, so the working still adds up."""
     if number < lowest:
-        return number + named(f"never below {lowest}", lowest - number)
+        return _moved_to(lowest, number, f"never below {lowest}")
     if number > highest:
-        return number + named(f"never above {highest}", highest - number)
+        return _moved_to(highest, number, f"never above {highest}")
     return number
+
+
+def _moved_to(limit: int, number: int, reason: str) -> int:
+    """The working holds only whole numbers."""
+    return number + named(reason, limit - number) if isinstance(number, int) and isinstance(limit, int) else limit

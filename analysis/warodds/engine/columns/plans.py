@@ -15,7 +15,7 @@ from warodds.engine.rolled import RolledDice
 from warodds.engine.tracing.program import Node, Operand, Program, Throw, UntraceableError, span_of
 from warodds.engine.tracing.traces import Outputs, Slot, filled, pattern_of, slot_values, traced
 from warodds.engine.tracing.values import NOTHING, Maybe, rebuilt, with_presence
-from warodds.engine.tracing.wholes import Number, Whole, negated, operand, span, where, whole
+from warodds.engine.tracing.wholes import IntOrBool, Number, Whole, negated, operand, span, where, whole
 
 MOST_TURNS = 127
 """The trials of `Steps` that a lane plays one after another, which a byte can count."""
@@ -52,7 +52,7 @@ class Plan:
     def state_from(self, values: Sequence[int]) -> tuple[Any, int]:
         """The state of `Steps` and the steps taken, from the carried numbers."""
         each = iter(values)
-        state, taken = filled(self.pattern, lambda slot: slot.kind(next(each)))
+        state, taken = filled(self.pattern, lambda slot: (int if slot.kind is IntOrBool else slot.kind)(next(each)))
         return state, taken
 
 

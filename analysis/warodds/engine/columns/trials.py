@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from warodds.engine.columns.generator import LANES, FairDice
@@ -15,6 +16,7 @@ from warodds.engine.procedures import Once, Steps
 from warodds.engine.resolution import Resolution
 from warodds.engine.rolled import RolledDice
 from warodds.engine.stream import seed_key
+from warodds.engine.surroundings import Surroundings, surroundings_of
 from warodds.engine.tracing.playing import DISAGREES
 from warodds.engine.tracing.program import UntraceableError
 from warodds.engine.tracing.traces import PATIENCE
@@ -50,9 +52,14 @@ class Trials:
 
     def in_python(self, source: FairDice) -> tuple[int, ...]:
         prepared = self.situation.prepared
-        if isinstance(self._procedure, Steps):
-            return self._played_on(source, self._procedure.start(prepared), 0)
-        return self.codes_of(self._procedure.play(RolledDice(source, record=False), prepared))
+        with self._surroundings.kept():
+            if isinstance(self._procedure, Steps):
+                return self._played_on(source, self._procedure.start(prepared), 0)
+            return self.codes_of(self._procedure.resolve(RolledDice(source, record=False), prepared))
+
+    @cached_property
+    def _surroundings(self) -> Surroundings:
+        return surroundings_of(self._procedure.main_rule, *vars(self._procedure).values())
 
     def finished(self, seed: int, trial: int, key: int, carried: Sequence[int]) -> tuple[int, ...]:
         """A trial that left the program in the pass with this key. Python gives its outcome, or its error."""
@@ -60,7 +67,7 @@ class Trials:
         plan, lowering, _ = self.traced
         faces = played(plan, lowering.steps, carried, lane_roller(lowering, key, trial % LANES)).faces
         source = FairDice(seed_key(seed), trial, faces)
-        with running_a_rule():
+        with running_a_rule(), self._surroundings.kept():
             return (
                 self.in_python(source) if plan.pattern is None else self._played_on(source, *plan.state_from(carried))
             )

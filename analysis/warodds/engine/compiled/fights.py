@@ -26,12 +26,13 @@ from warodds.engine.compiled.primitives import REPLACEMENTS, SPOILT, reset
 from warodds.engine.compiled.shipping import with_own_code
 from warodds.engine.dice import Dice, is_bundled
 from warodds.engine.faults import located, running_a_rule
+from warodds.engine.procedures import surroundings_of_fight
 from warodds.engine.records import Record, as_array, is_record, kinds_within, words_of
 from warodds.engine.references import is_designers
 from warodds.engine.resolution import Joint, leaves
 from warodds.engine.rolled import RolledDice
 from warodds.engine.stream import Stream, seed_key
-from warodds.engine.surroundings import surroundings_of
+from warodds.engine.surroundings import in_peace
 from warodds.errors import RuleError, RuleWarning
 
 UNFINISHED = -1
@@ -70,7 +71,7 @@ class FightKernel:
     """It can be sent to a process that has none of a designer's files."""
 
     def __init__(self, fight: Callable[[Dice, Any], Any], record: type[Record]) -> None:
-        self._surroundings = surroundings_of(fight, record)
+        self._surroundings = surroundings_of_fight(fight, record)
         is_own = is_designers(fight) or any(map(is_designers, filter(is_record, kinds_within(record))))
         play = _wholly_checked(fight, record) if is_own else fight
 
@@ -141,11 +142,12 @@ class FightKernel:
                 words[: len(batch.start)] = batch.start
 
     def _entry_point(self, arguments: tuple[Any, ...]) -> Any:
+        if is_bundled(self._fight):
+            return self._kernel.entry_point(arguments)
         try:
-            return None if self._failure else self._kernel.entry_point(arguments)
+            with in_peace:
+                return None if self._failure else self._kernel.entry_point(arguments)
         except Exception as error:  # numba and LLVM have no one family of errors
-            if is_bundled(self._fight):
-                raise
             self._failure = Guard(None, f"cannot be compiled at all ({type(error).__name__})")
             return None
 

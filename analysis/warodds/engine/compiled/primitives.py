@@ -9,6 +9,7 @@ from typing import Any
 
 from warodds.engine import amounts, lookups, records, rolls, working
 from warodds.engine import dice as plain
+from warodds.engine.amounts import D66
 from warodds.engine.compiled import lanes
 from warodds.engine.compiled.intrinsics import advanced, leaf_sum, leapt, mixed, zeroed
 from warodds.engine.rolls import DEEPEST
@@ -144,7 +145,10 @@ def roll_amount(dice: Any, label: str, amount: Any, times: int = 1, when: bool =
     is_floored, found = amount.dice + amount.bonus < 0, 0
     at_once = 1 if is_floored else times
     for _ in range(times if is_floored else 1):
-        found += max(roll_total(dice, label, at_once * amount.dice, amount.sides, when) + at_once * amount.bonus, 0)
+        faces = roll_total(dice, label, at_once * amount.dice, 6 if amount.sides == D66 else amount.sides, when)
+        if amount.sides == D66:
+            faces = 10 * faces + roll_total(dice, label, at_once * amount.dice, 6, when)
+        found += max(faces + at_once * amount.bonus, 0)
     return found if when else 0
 
 

@@ -13,6 +13,7 @@ from warodds.engine.exact.weights import Weighted, weighted
 from warodds.engine.faults import OutOfReachError, TooManyDiceError, located, running_a_rule
 from warodds.engine.tracing.program import UntraceableError
 from warodds.engine.tracing.traces import PATIENCE, Outputs, Trace, loosened, pattern_of, slot_values, traced
+from warodds.engine.tracing.values import identity
 from warodds.errors import RuleError
 
 MOST_WORK = 3e9
@@ -55,7 +56,7 @@ class Solver:
                 return self._traced(rule, calls, (pattern[0], loosened(pattern[1])) if are_steps else pattern, last)
             self._one_by_one.add(rule)
         with running_a_rule():
-            return [self._distribution(rule, call, {}) for call in calls]
+            return [_equal_as_one(self._distribution(rule, call, {})) for call in calls]
 
     def spend(self, work: float, rule: Rule) -> None:
         try:
@@ -66,23 +67,27 @@ class Solver:
     def _budget(self) -> Budget:
         return self._shared_budget or Budget(MOST_WORK)
 
-    def _distribution(self, rule: Rule, call: Call, keywords: Mapping[str, Any]) -> Weighted:
-        key = (rule, call, tuple(keywords.items()), *map(type, call))  # A(2, 5) equals B(2, 5)
+    def _distribution(self, rule: Rule, call: Call, keywords: Mapping[str, Any], *, is_final: bool = True) -> Weighted:
+        """Unless it `is_final`, another rule goes on with the result, and may tell True from 1."""
+        key = rule, identity((call, *keywords.items())), is_final
         try:
             known = self._known.get(key)
         except TypeError:  # it was given a list, say
-            return self._worked_out(rule, call, keywords)
+            return self._worked_out(rule, call, keywords, is_final)
         if known is None:
             if len(self._known) >= MOST_REMEMBERED:
                 self._known.clear()
-            known = self._known[key] = self._worked_out(rule, call, keywords)
+            known = self._known[key] = self._worked_out(rule, call, keywords, is_final)
         return known
 
-    def _worked_out(self, rule: Rule, call: Call, keywords: Mapping[str, Any]) -> Weighted:
+    def _worked_out(self, rule: Rule, call: Call, keywords: Mapping[str, Any], is_final: bool) -> Weighted:
         budget, fault = self._budget(), None
         try:
             if rule not in self._untraceable:
-                return self._traced(partial(rule, **keywords) if keywords else rule, [call], pattern_of([call]))[0]
+                given = partial(rule, **keywords) if keywords else rule
+                (found,) = self._traced(given, [call], pattern_of([call]))
+                if is_final or not self._traces[given].outputs.is_blurred:
+                    return found
         except UntraceableError as error:
             self._untraceable[rule] = f" It cannot be traced, because {error.place or located(rule)} {error.reason}."
         except (TooLargeError, TooManyDiceError):
@@ -92,7 +97,7 @@ class Solver:
             budget, fault = Budget(min(CONFIRMING_WORK, budget.left)), reached.guard.error or endless
             self._untraceable[rule] = ""
         try:
-            return walked(rule, call, keywords, self._distribution, budget)
+            return walked(rule, call, keywords, partial(self._distribution, is_final=False), budget)
         except TooLargeError:
             raise fault or self._too_large(rule) from None
 
@@ -132,8 +137,12 @@ class Solver:
 
 
 def _as_values(rows: Mapping[tuple[int, ...], int], value_from: Callable[[tuple[int, ...]], Any]) -> Weighted:
+    return _equal_as_one(Weighted(tuple(map(value_from, rows)), tuple(rows.values()), 0))
+
+
+def _equal_as_one(found: Weighted) -> Weighted:
     totals: dict[Any, int] = {}
-    for value, weight in zip(map(value_from, rows), rows.values(), strict=True):
+    for value, weight in zip(found.results, found.weights, strict=True):
         totals[value] = totals.get(value, 0) + weight
     return weighted(totals)
 
@@ -141,4 +150,4 @@ def _as_values(rows: Mapping[tuple[int, ...], int], value_from: Callable[[tuple[
 def _is_same(old: Any, new: Any) -> bool:
     if isinstance(old, tuple):
         return type(old) is type(new) and len(old) == len(new) and all(map(_is_same, old, new))
-    return old is new or (type(old) is type(new) and (old == new) is True)
+    return old is new or (type(old) is type(new) and (old == new) is True and identity(old) == identity(new))

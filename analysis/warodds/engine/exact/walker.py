@@ -10,6 +10,8 @@ from warodds.engine.exact.evaluation import Budget, TooLargeError
 from warodds.engine.exact.weights import Weighted, weighted
 from warodds.engine.faults import OutOfReachError, located
 from warodds.engine.readings import Pool, Reading, check_throw
+from warodds.engine.surroundings import surroundings_of
+from warodds.engine.tracing.values import identity
 from warodds.errors import RuleError
 
 MOST_FORKS = 1000
@@ -26,23 +28,32 @@ def walked(
     function: Callable[..., Any],
     arguments: tuple[Any, ...],
     keywords: Mapping[str, Any],
-    follow: Follow,
+    follow: Follow | None,
     budget: Budget,
 ) -> Weighted:
+    """Results that are equal and yet can be told apart, such as True and 1, stay apart."""
     dice = WalkingDice(function, follow, budget)
     found: defaultdict[tuple[Any, int], int] = defaultdict(int)
-    for path in range(MOST_PATHS):
-        if path == PATHS_BEFORE_COUNTING:
-            _refuse_too_many(
-                lambda probe: function(probe, *arguments, **keywords), ProbingDice(function, follow, budget)
-            )
-        result = function(dice, *arguments, **keywords)
-        try:
-            found[result, dice.total] += dice.weight
-        except TypeError as error:
-            raise RuleError(f"{located(function)} gave {result!r}. Return numbers or tuples of them.") from error
-        if not dice.next_path():
-            return _over_common_total(found)
+    results = {}
+    with surroundings_of(function).kept() as restore:
+
+        def run(dice: WalkingDice) -> tuple[Any, bool]:
+            return function(dice, *arguments, **keywords), restore()
+
+        for path in range(MOST_PATHS):
+            if path == PATHS_BEFORE_COUNTING:
+                _refuse_too_many(run, ProbingDice(function, follow, budget))
+            result, has_changed = run(dice)
+            if has_changed and follow:  # so what another rule gives may hang on more than its arguments
+                return walked(function, arguments, keywords, None, budget)
+            try:
+                found[key := identity(result), dice.total] += dice.weight
+            except TypeError as error:
+                raise RuleError(f"{located(function)} gave {result!r}. Return numbers or tuples of them.") from error
+            results[key] = result
+            if not dice.next_path():
+                by_key = _over_common_total(found)
+                return by_key._replace(results=tuple(map(results.get, by_key.results)))
     raise TooLargeError
 
 
@@ -68,7 +79,7 @@ def _over_common_total(found: Mapping[tuple[Any, int], int]) -> Weighted:
 class WalkingDice:
     """Each run of the rule follows one path. `next_path` turns the deepest fork that has a branch left."""
 
-    def __init__(self, function: Callable[..., Any], follow: Follow, budget: Budget) -> None:
+    def __init__(self, function: Callable[..., Any], follow: Follow | None, budget: Budget) -> None:
         self._function, self._follow, self._budget = function, follow, budget
         self._taken: list[int] = []
         self._widths: list[int] = []
@@ -96,6 +107,8 @@ class WalkingDice:
         pass
 
     def follow(self, function: Callable[..., Any], arguments: tuple[Any, ...], keywords: Mapping[str, Any]) -> Any:
+        if not self._follow:
+            return function(self, *arguments, **keywords)
         return self._choose(self._follow(function, arguments, keywords))
 
     def _choose(self, fork: Weighted) -> Any:
@@ -114,7 +127,7 @@ class WalkingDice:
 
 
 class ProbingDice(WalkingDice):
-    def __init__(self, function: Callable[..., Any], follow: Follow, budget: Budget) -> None:
+    def __init__(self, function: Callable[..., Any], follow: Follow | None, budget: Budget) -> None:
         super().__init__(function, follow, budget)
         self.paths, self._random = 1, Random(0).random
 

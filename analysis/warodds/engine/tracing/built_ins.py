@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from enum import Enum
 from functools import partial
 from itertools import combinations, permutations, product
 from typing import TYPE_CHECKING, Any, cast
@@ -11,9 +12,11 @@ from warodds.engine.tracing import containers, iterators, operators
 from warodds.engine.tracing.program import UntraceableError
 from warodds.engine.tracing.values import NOTHING, Generator, is_known, maybe, merged, with_presence
 from warodds.engine.tracing.wholes import (
+    IntOrBool,
     Number,
     Whole,
     as_kind,
+    common_kind,
     is_whole,
     kind_of,
     larger,
@@ -51,8 +54,8 @@ def _extreme(symbol: str, tracer: "Tracer", *given: Any, default: Any = NOTHING)
 def _better(tracer: "Tracer", symbol: str, best: Any, value: Any) -> Any:
     if is_whole(best) and is_whole(value) and not is_known((best, value)):
         result = (larger if symbol == ">" else smaller)(best, value)
-        if kind_of(best) is kind_of(value) or {kind_of(best), kind_of(value)} == {int, bool}:
-            return as_kind(result, kind_of(best) if kind_of(best) is kind_of(value) else int)
+        if kind := common_kind(map(kind_of, (best, value))):
+            return as_kind(result, kind)
     return merged(operators.truth_of(tracer, operators.binary(tracer, symbol, value, best)), value, best)
 
 
@@ -102,16 +105,19 @@ def _isinstance(tracer: "Tracer", value: Any, kinds: Any) -> Any:
 
 def _type(tracer: "Tracer", value: Any) -> Any:
     operators.refuse_if_maybe_bool(value)
-    return type(value) if isinstance(value, tuple) else tracer.tabulated(type, value)
+    if isinstance(value, tuple):
+        return type(value)
+    return tracer.tabulated(lambda each: int if type(each) is IntOrBool else type(each), value)
 
 
 def _sorted(tracer: "Tracer", items: Any, *, reverse: bool = False) -> list[Any]:
     values = containers.all_present(containers.items_of(tracer, items))
     if is_known(values):
         return tracer.own(list(tracer.natively(sorted, values, reverse=reverse)))
-    if not all(is_whole(value) and kind_of(value) in (int, bool) for value in values):
+    if not all(map(is_whole, values)) or not (kind := common_kind(map(kind_of, values))):
         raise UntraceableError("sorts things that are not whole numbers")
-    return tracer.own(ranked(values, len(values))[:: 1 if tracer.natively(bool, reverse) else -1])
+    in_order = [as_kind(each, kind) for each in ranked(values, len(values))]
+    return tracer.own(in_order[:: 1 if tracer.natively(bool, reverse) else -1])
 
 
 def _int(tracer: "Tracer", value: Any = 0) -> Any:
@@ -121,14 +127,19 @@ def _int(tracer: "Tracer", value: Any = 0) -> Any:
 def _abs(tracer: "Tracer", value: Any) -> Any:
     if not isinstance(value, Whole):
         return tracer.tabulated(abs, value)
-    return larger(larger(value, -value), 0)
+    return as_kind(larger(larger(value, -value), 0), int)
 
 
 def _clamp(tracer: "Tracer", number: Any, lowest: Any, highest: Any) -> Number:
-    number, lowest, highest = (operators.as_whole(tracer, each) for each in (number, lowest, highest))
-    if span(lowest)[1] <= span(highest)[0]:
-        return smaller(larger(number, lowest), highest)
-    return where(number < lowest, lowest, smaller(number, highest))
+    if not all(map(is_whole, (number, lowest, highest))) or issubclass(kind_of(number), Enum):
+        return tracer.tabulated(working.clamp, number, lowest, highest)
+    is_in_order = span(lowest)[1] <= span(highest)[0]
+    held = (
+        smaller(larger(number, lowest), highest)
+        if is_in_order
+        else where(number < lowest, lowest, smaller(number, highest))
+    )
+    return as_kind(held, int if kind_of(number) is int else IntOrBool)
 
 
 def _total(tracer: "Tracer", modifiers: Any) -> Number:

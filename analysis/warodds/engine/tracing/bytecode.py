@@ -55,7 +55,8 @@ WITH_ITS_ARGUMENT = {
 BUILT = {"BUILD_TUPLE": tuple, "BUILD_LIST": list, "BUILD_SET": set, "BUILD_SLICE": slice, "BUILD_STRING": str}
 INTRINSICS = {"INTRINSIC_LIST_TO_TUPLE": "tuple", "INTRINSIC_UNARY_POSITIVE": "+"}
 CONVERSIONS = ("", "str", "repr", "ascii")
-UNSUPPORTED = {"STORE_GLOBAL": "changes a global", "MATCH": "matches a pattern"}
+UNSUPPORTED = {"STORE_GLOBAL": "changes a global", "MATCH": "matches a pattern", "IMPORT": "imports inside a function"}
+UNSUPPORTED |= {"STORE_SLICE": "assigns to a slice", "DELETE": "deletes something", "SET_": "makes a set"}
 
 
 class Instruction(NamedTuple):

@@ -4,13 +4,14 @@ import operator
 from collections.abc import Callable
 from enum import Enum
 from functools import reduce
+from numbers import Integral, Real
 from types import FunctionType
 from typing import TYPE_CHECKING, Any
 
 from warodds.engine.tracing import calls, containers
 from warodds.engine.tracing.program import UntraceableError
 from warodds.engine.tracing.values import Maybe, OneOf, Special, is_known, with_presence
-from warodds.engine.tracing.wholes import Number, Whole, as_kind, is_whole, kind_of, negated, span, truth
+from warodds.engine.tracing.wholes import IntOrBool, Number, Whole, as_kind, is_whole, kind_of, negated, span, truth
 
 if TYPE_CHECKING:
     from warodds.engine.tracing.tracer import Tracer
@@ -42,6 +43,8 @@ def truth_of(tracer: "Tracer", value: Any) -> Number:
 def as_whole(tracer: "Tracer", value: Any) -> Number:
     if isinstance(value, OneOf):
         return tracer.for_each(value, lambda each: as_kind(as_whole(tracer, each), int))
+    if isinstance(value, Integral) and not is_whole(value):
+        return int(value)
     if not is_whole(value):
         raise UntraceableError(f"has a {type(value).__name__} where a whole number is needed")
     return value
@@ -80,19 +83,20 @@ def binary(tracer: "Tracer", symbol: str, a: Any, b: Any) -> Any:
 
 def _needs_branches(choice: Any, other: Any) -> bool:
     """A table will do only where both sides are plain in each of its entries."""
-    is_plain = isinstance(other, Whole | int | float) or (isinstance(other, OneOf) and is_known(other.values))
+    is_plain = isinstance(other, Whole | Real) or (isinstance(other, OneOf) and is_known(other.values))
     return isinstance(choice, OneOf) and not (is_plain and is_known(choice.values))
 
 
 def refuse_if_maybe_bool(value: Any) -> None:
     """A boolean on one branch and a number on another become one number."""
-    if is_whole(value) and kind_of(value) is int and span(value)[0] <= 1 and span(value)[1] >= 0:
+    if is_whole(value) and kind_of(value) is IntOrBool and span(value)[0] <= 1 and span(value)[1] >= 0:
         raise UntraceableError("asks whether a number is a boolean")
 
 
 def _on_numbers(tracer: "Tracer", symbol: str, a: Number, b: Number) -> Any:
-    if symbol == "is" and bool in (kind_of(a), kind_of(b)):
-        refuse_if_maybe_bool(b if kind_of(a) is bool else a)
+    if symbol == "is":
+        refuse_if_maybe_bool(a)
+        refuse_if_maybe_bool(b)
     if not isinstance(a, Whole) and not isinstance(b, Whole):
         return tracer.natively(BINARY[symbol], a, b)
     if symbol in ("//", "%") and span(b)[0] <= 0 <= span(b)[1]:
@@ -103,7 +107,7 @@ def _on_numbers(tracer: "Tracer", symbol: str, a: Number, b: Number) -> Any:
         return a * 2 ** int(b) if symbol == "<<" else a // 2 ** int(b)
     if symbol == "**" and not isinstance(b, Whole) and 0 <= b <= HIGHEST_POWER:
         return reduce(operator.mul, [a] * b, 1)
-    if symbol == "is" and kind_of(a) is kind_of(b) is not int:
+    if symbol == "is" and kind_of(a) is kind_of(b) not in (int, IntOrBool):
         return a == b
     return tracer.tabulated(BINARY[symbol], a, b)
 

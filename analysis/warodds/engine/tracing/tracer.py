@@ -17,6 +17,7 @@ from warodds.engine.tracing.paths import Path
 from warodds.engine.tracing.program import Program, Throw, UntraceableError
 from warodds.engine.tracing.values import Function, OneOf, Special, chosen, is_known, substituted, unknowns
 from warodds.engine.tracing.wholes import (
+    IntOrBool,
     Number,
     Whole,
     held_to_its_span,
@@ -250,7 +251,7 @@ def _possible(value: Whole | OneOf) -> Sequence[Any]:
     low, high = span(value.index if isinstance(value, OneOf) else value)
     if isinstance(value, OneOf):
         return value.values[low : high + 1]
-    if value.kind in (int, bool):
+    if value.kind in (int, bool, IntOrBool):
         return list(map(value.kind, range(low, high + 1)))
     members = {int(member): member for member in value.kind}  # type: ignore[attr-defined]
     return [members.get(number, _possible) for number in range(low, high + 1)]

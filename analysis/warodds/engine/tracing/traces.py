@@ -10,8 +10,18 @@ from warodds.engine.tracing.frames import DeadEndError
 from warodds.engine.tracing.operations import Span, hull
 from warodds.engine.tracing.program import Node, Operand, Program, UntraceableError
 from warodds.engine.tracing.tracer import Tracer
-from warodds.engine.tracing.values import Maybe, OneOf, Special, is_known, rebuilt
-from warodds.engine.tracing.wholes import Whole, is_whole, kind_of, span, whole, with_its_span
+from warodds.engine.tracing.values import PLAIN, Maybe, OneOf, Special, identity, is_known, rebuilt
+from warodds.engine.tracing.wholes import (
+    IntOrBool,
+    Whole,
+    as_kind,
+    common_kind,
+    is_whole,
+    kind_of,
+    span,
+    whole,
+    with_its_span,
+)
 
 PATIENCE = (16, 64, 256, 1024)
 """How often to follow a loop whose end hangs on the dice: each is tried if the one before falls short."""
@@ -47,7 +57,7 @@ def pattern_of(values: Sequence[Any], earlier: Any = NotImplemented) -> Any:
     examples = list({type(each): each for each in values}.values())
     if not all(map(is_whole, examples)):
         if any(
-            each is not first and (not is_known(each) or type(each) is not type(first) or each != first)
+            each is not first and not (is_known(each) and (each == first) is True and identity(each) == identity(first))
             for each in values
         ):
             raise UntraceableError(f"has a {type(first).__name__} where a whole number is needed")
@@ -59,15 +69,14 @@ def pattern_of(values: Sequence[Any], earlier: Any = NotImplemented) -> Any:
         within, kinds = (int(min(values)), int(max(values))), set(map(kind_of, examples))
     if isinstance(earlier, Slot):
         kinds.add(earlier.kind)
-    if len(kinds) > 1 and kinds != {int, bool}:
+    if (kind := common_kind(kinds)) is None:
         raise UntraceableError("has a value that is a member of an enumeration at some times, and not at others")
-    kind = kinds.pop() if len(kinds) == 1 else int
     return Slot(_grown(earlier.span, within, kind) if isinstance(earlier, Slot) else within, kind)
 
 
 def _grown(old: Span, new: Span, kind: type) -> Span:
     low, high = hull(old, new)
-    if (low, high) == old or kind is not int:
+    if (low, high) == old or kind not in (int, IntOrBool):
         return low, high
     floor = low if low == old[0] else max(low - (high - low), 0) if low >= 0 else low - (high - low)
     return floor, high if high == old[1] else high + (high - low)
@@ -119,22 +128,31 @@ def traced(function: Callable[..., Any], pattern: tuple[Any, ...], patience: int
 
 
 class Outputs:
-    """A result as some nodes, and the way back from their values to what Python would have given."""
+    """A result as some nodes, and the way back from their values to what Python would have given.
+
+    If it `is_blurred`, Python might have given True for a 1, or -0.0 for a 0.0.
+    """
 
     def __init__(self, result: Any) -> None:
         self._places: dict[Operand, int] = {}
+        self.is_blurred = False
         self.value_from = self._reader(result)
         self.nodes = [node for node in self._places if isinstance(node, Node)]
 
     def _reader(self, value: Any) -> Callable[[Sequence[int]], Any]:
+        if is_whole(value) and kind_of(value) is IntOrBool:
+            self.is_blurred = True
+            return self._reader(as_kind(value, int))
         if isinstance(value, Whole):
             place, kind = self._places.setdefault(with_its_span(value), len(self._places)), value.kind
             members = {each.value: each for each in kind} if issubclass(kind, Enum) else {}
             return lambda row: members.get(row[place], row[place]) if members else kind(row[place])
         if isinstance(value, OneOf):
+            are_plain = all(isinstance(each, PLAIN) and type(each) is not IntOrBool for each in value.values)
+            self.is_blurred |= not are_plain or len(set(value.values)) < len(value.values)
             index, choices = self._reader(value.index), list(map(self._reader, value.values))
             return lambda row: choices[index(row)](row)
-        if is_known(value):
+        if is_known(value) and not isinstance(value, tuple):
             return lambda row: value
         if isinstance(value, Special | dict) or any(isinstance(each, Maybe) for each in value):
             raise UntraceableError("gives something other than numbers")

@@ -7,7 +7,7 @@ from types import CodeType
 from typing import Any, NamedTuple
 
 from warodds.engine.tracing.program import UntraceableError
-from warodds.engine.tracing.wholes import Number, Whole, is_whole, kind_of, looked_up, where
+from warodds.engine.tracing.wholes import Number, Whole, common_kind, is_whole, kind_of, looked_up, where
 
 MOST_ALTERNATIVES = 4096
 PLAIN = (int, str, float, bytes, type(None), Enum, range, frozenset)
@@ -114,6 +114,18 @@ def is_known(value: object) -> bool:
     return all(map(is_known, value.values())) if isinstance(value, dict) else not isinstance(value, Whole | Special)
 
 
+def is_numpy_number(value: object) -> bool:
+    return type(value).__module__ == "numpy" and not hasattr(value, "__len__")
+
+
+def identity(value: Any) -> Any:
+    """Equal only for values that no rule can tell apart, as it can True from 1, or -0.0 from 0.0."""
+    if isinstance(value, tuple):
+        return type(value), *map(identity, value)
+    is_exact = isinstance(value, int | str) or not (isinstance(value, PLAIN) or is_numpy_number(value))
+    return type(value), value if is_exact else repr(value)
+
+
 def rebuilt(like: Any, members: Sequence[Any]) -> Any:
     """A tuple or list of the same type."""
     return tuple.__new__(type(like), members) if isinstance(like, tuple) else list(members)
@@ -177,8 +189,7 @@ def chosen(index: Number, values: Sequence[Any]) -> Any:
             result = merged(index == place, values[place], result)
         return result
     if _go_together(values):
-        kinds = set(map(kind_of, values))
-        return looked_up(index, values, kinds.pop() if len(kinds) == 1 else int)
+        return looked_up(index, values, common_kind(map(kind_of, values)) or int)
     distinct, places = _distinct(values)
     return _one_of(looked_up(index, places), distinct)
 
@@ -189,7 +200,7 @@ def _one_of(index: Number, values: Sequence[Any]) -> Any:
 
 def _go_together(values: Sequence[Any]) -> bool:
     """Whole numbers do, unless one would lose the enumeration that it belongs to."""
-    return all(map(is_whole, values)) and (len(kinds := set(map(kind_of, values))) == 1 or kinds == {int, bool})
+    return all(map(is_whole, values)) and common_kind(map(kind_of, values)) is not None
 
 
 def _are_alike_tuples(values: Sequence[Any]) -> bool:
@@ -199,7 +210,7 @@ def _are_alike_tuples(values: Sequence[Any]) -> bool:
 
 def _distinct(values: Sequence[Any]) -> tuple[list[Any], list[int]]:
     """Each value once, and the place of each among those."""
-    keys = [(type(each), each) if isinstance(each, PLAIN) else id(each) for each in values]
+    keys = [identity(each) if isinstance(each, PLAIN) or is_numpy_number(each) else id(each) for each in values]
     firsts = dict(zip(keys, values, strict=True))
     places = {key: place for place, key in enumerate(firsts)}
     return list(firsts.values()), [places[key] for key in keys]

@@ -1,10 +1,11 @@
 """Whole numbers that are not known yet. Arithmetic on them adds to a program. The functions take plain ones too."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import Enum, Flag
-from numbers import Integral
+from operator import and_, or_, xor
 from typing import Any, NoReturn
 
+from warodds.engine.references import is_designers, is_ordinary
 from warodds.engine.tracing.operations import (
     ADD,
     AND,
@@ -80,15 +81,45 @@ class Whole:
     __bool__ = __index__ = __hash__ = __iter__ = __str__ = __repr__ = __format__ = _refuse
 
 
+class IntOrBool(int):
+    """The kind of a number that is a bool on one branch and an int on another. Only its text would tell them apart."""
+
+    def _text(self, *style: str) -> str:
+        if self in (0, 1):
+            raise UntraceableError("makes text of a number that may be True or False")
+        return format(int(self), *style)
+
+    __str__ = __repr__ = __format__ = _text
+
+    def _logic(operation: Any) -> Any:  # noqa: N805
+        return lambda self, other: IntOrBool(operation(int(self), int(other))) if is_whole(other) else NotImplemented
+
+    __and__ = __rand__ = _logic(and_)
+    __or__ = __ror__ = _logic(or_)
+    __xor__ = __rxor__ = _logic(xor)
+
+
 def is_whole(value: object) -> bool:
-    """Flags, and NumPy's booleans, have operators of their own."""
-    return isinstance(value, Whole | int | Integral) and not isinstance(value, Flag)
+    """Flags, NumPy's numbers and a designer's own classes may have operators of their own."""
+    return type(value) in (Whole, int, bool) or (
+        isinstance(value, int) and not isinstance(value, Flag) and _is_like_int(type(value))
+    )
+
+
+def _is_like_int(kind: type) -> bool:
+    return is_ordinary(kind) if issubclass(kind, Enum) else not is_designers(kind)
 
 
 def kind_of(value: Number) -> type:
     if isinstance(value, Whole):
         return value.kind
-    return type(value) if isinstance(value, bool | Enum) else int
+    return type(value) if isinstance(value, bool | Enum | IntOrBool) else int
+
+
+def common_kind(kinds: Iterable[type]) -> type | None:
+    """There is none for a member of an enumeration and anything else."""
+    distinct = set(kinds)
+    return distinct.pop() if len(distinct) == 1 else IntOrBool if distinct <= {int, bool, IntOrBool} else None
 
 
 def span(value: Number) -> Span:
@@ -119,15 +150,17 @@ def calculated(operation: Operation, a: Number, b: Number) -> Number:
     """At least one operand is a `Whole`."""
     if operation.commutes and (not isinstance(a, Whole) or (isinstance(b, Whole) and b.node.number < a.node.number)):
         a, b = b, a
-    is_logic = operation in (AND, OR, XOR) and kind_of(a) is kind_of(b) is bool
-    kind = bool if is_logic or operation in OPPOSITES else int
+    kinds = {kind_of(a), kind_of(b)}
+    keeps_kind = operation in (SMALLER, LARGER) or (operation in (AND, OR, XOR) and kinds <= {bool, IntOrBool})
+    shared = common_kind(kinds) if keeps_kind and kinds <= {int, bool, IntOrBool} else None
+    kind = bool if operation in OPPOSITES else shared or int
     within = operation.bounds(span(a), span(b))
     simpler = within[0] if within[0] == within[1] else _simplified(operation, a, b)
     if simpler is not None:
         return as_kind(simpler, kind)
     program = (a if isinstance(a, Whole) else b).node.program
     node = program.node(*_cheapest(operation, operand(a), operand(b)))
-    return whole(node, within, kind, (operation, a, b) if kind is bool else ())
+    return whole(node, within, kind, (operation, a, b) if kind is bool and operation not in (SMALLER, LARGER) else ())
 
 
 def _simplified(operation: Operation, a: Number, b: Number) -> Number | None:
@@ -188,7 +221,7 @@ def where(test: Number, a: Number, b: Number, *, everywhere: bool = False) -> Nu
         return a if test else b
     if test.origin and test.origin[0] is NOT:
         return where(test.origin[1], b, a, everywhere=everywhere)
-    kind, within = kind_of(a) if kind_of(a) is kind_of(b) else int, hull(span(a), span(b))
+    kind, within = common_kind(map(kind_of, (a, b))) or int, hull(span(a), span(b))
     x, y = operand(a), operand(b)
     if x == y:
         return whole(x, within, kind)

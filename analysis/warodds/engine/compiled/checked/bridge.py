@@ -28,7 +28,6 @@ from warodds.engine.compiled.handover import HandedOverError, spot_in
 from warodds.engine.compiled.intrinsics import Lowering, as_intrinsic
 from warodds.engine.compiled.parts import PartLibrary
 from warodds.engine.resolution import leaves
-from warodds.engine.surroundings import in_peace
 
 LARGEST_FROM_A_STEP = 2**20
 """Bundled rules do not look for overflow, and cannot meet it with numbers of this size."""
@@ -42,8 +41,7 @@ def checked(function: Any, name: str) -> Callable[..., Any]:
         moved = frozenset[type]()
         while True:  # what was written before a record was seen to move did not allow for it
             program = Program(ir.Module(), moved)
-            with in_peace:
-                entry, results = _entry(program, function, f"{name}_{compiled.cache_info().currsize}", kinds)
+            entry, results = _entry(program, function, f"{name}_{compiled.cache_info().currsize}", kinds)
             if moved == (moved := frozenset(program.seen_to_move)):
                 return program, entry, results
 

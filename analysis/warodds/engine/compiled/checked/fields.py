@@ -24,7 +24,6 @@ from warodds.engine.compiled.checked.values import (
     Value,
     Word,
     described,
-    is_ordinary,
     is_sequence,
     kind_of,
     word_of,
@@ -41,7 +40,7 @@ from warodds.engine.records import (
     parts_of,
     tuple_of,
 )
-from warodds.engine.references import is_designers
+from warodds.engine.references import is_designers, is_ordinary
 
 BYTE = ir.IntType(8)
 

@@ -25,17 +25,15 @@ from warodds.engine.compiled.checked.values import (
     described,
     family,
     is_number,
-    is_ordinary,
     is_sequence,
     kind_of,
-    special_methods,
     within,
     word_of,
 )
 from warodds.engine.compiled.checked.writer import Writer, for_each_type
 from warodds.engine.custom_dice import Die
 from warodds.engine.records import fields_of, is_record
-from warodds.engine.references import is_designers, is_namespace, names_in, plain
+from warodds.engine.references import is_designers, is_namespace, is_ordinary, names_in, plain, special_methods
 from warodds.engine.tracing.operators import BINARY, COMPARISONS, UNARY
 from warodds.engine.tracing.values import NOTHING
 

@@ -28,7 +28,6 @@ from warodds.engine.compiled.checked.values import (
     described,
     filled,
     general,
-    is_ordinary,
     is_sequence,
     key_of,
     kind_of,
@@ -38,7 +37,7 @@ from warodds.engine.compiled.checked.values import (
 from warodds.engine.compiled.checked.writer import DeadEndError, Writer
 from warodds.engine.compiled.handover import Guard
 from warodds.engine.dice import body_of
-from warodds.engine.references import is_designers_module, is_followed
+from warodds.engine.references import is_designers_module, is_followed, is_ordinary
 from warodds.engine.tracing.values import Function, bound
 
 WRITTEN = built_ins.WRITTEN | pools.WRITTEN

@@ -6,14 +6,13 @@ A value is also a shape, which the values that it was `joined` with can be poure
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import lru_cache
 from operator import is_
-from types import CodeType, FunctionType
+from types import CodeType
 from typing import Any, NamedTuple
 
 from llvmlite import ir
 
-from warodds.engine.references import is_designers
+from warodds.engine.references import ONLY_FOR_SHOW, is_ordinary, special_methods
 from warodds.engine.tracing.values import rebuilt
 
 Value = Any
@@ -22,7 +21,6 @@ Word = Any
 
 BIT, WHOLE, FLOAT, POINTER = ir.IntType(1), ir.IntType(64), ir.DoubleType(), ir.IntType(8).as_pointer()
 ALIKE_BY_VALUE = (int, str, range, frozenset)
-ONLY_FOR_SHOW = ("__str__", "__repr__", "__format__")
 
 
 class CompiledDice:
@@ -118,24 +116,6 @@ class Scope(NamedTuple):
 
 
 OWN_TYPES = (Row, Computed, Cursor, Entries, Slice, Closure, Generator, Method, Scope)
-
-
-@lru_cache(maxsize=1024)
-def special_methods(kind: type) -> frozenset[str]:
-    """Those that a designer wrote."""
-    return frozenset(
-        name
-        for base in filter(is_designers, kind.__mro__)
-        for name, member in vars(base).items()
-        if (name.startswith("__") or name == "_missing_") and not name.startswith("__annotate")
-        if isinstance(function := getattr(member, "__func__", member), FunctionType)
-        if not (function.__module__ or "").startswith(("enum", "collections", "namedtuple"))
-    )
-
-
-def is_ordinary(kind: type) -> bool:
-    """Whether operators mean for it what they do for its base."""
-    return special_methods(kind).issubset(ONLY_FOR_SHOW)
 
 
 def kind_of(value: Value) -> type | None:
