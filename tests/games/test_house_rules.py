@@ -17,7 +17,7 @@ from warodds import RuleError, RuleWarning
 from warodds import nations_at_war as naw
 from warodds import urban_war as uw
 from warodds.balance import diff, price
-from warodds.rules import D6, D10, passes, replaces, roll, successes
+from warodds.rules import D6, D10, replaces, roll, successes
 
 EASY = EXAMPLES / "nothing_is_easy.py"
 NAMED = [{"step": "damage_need", "name": "nothing_is_easy"}]
@@ -275,12 +275,13 @@ def test_cards_play_and_name_them(cli, tmp_path):
 
 
 def test_what_cannot_be_compiled_is_played_in_python_with_a_note():
-    @replaces("naw", "rallies")
-    def by_the_table(dice, morale, leadership):
-        return passes(dice, "rally", D6, {7: 3}.get(morale, 4))
+    @replaces("naw", "hit_need")
+    def by_the_table(to_hit, band, moving):
+        return sorted((to_hit, 2, 5))[1]
 
     game = naw.game.with_rules(by_the_table)
-    with pytest.warns(RuleWarning, match=r"test_house_rules.py, line \d+ cannot be compiled"):
+    line = by_the_table.__code__.co_firstlineno + 2
+    with pytest.warns(RuleWarning, match=rf"test_house_rules.py, line {line} calls sorted\. So fights"):
         run = game.fire_plan.simulate(trials=1, seed=1)
     assert run.probability("damage", game.fire_plan.explain(seed=1).outcomes["damage"]) == 1
 

@@ -1,6 +1,7 @@
 """Following a function to the other functions that it names."""
 
 import gc
+import site
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
@@ -50,6 +51,12 @@ def is_namespace(value: object) -> bool:
 def is_designers(value: object) -> bool:
     """Of a function or a class."""
     return is_designers_module(value.__module__)
+
+
+def is_installed(module: ModuleType) -> bool:
+    if not is_designers_module(module.__name__):
+        return True
+    return (getattr(module, "__file__", None) or "").startswith((*site.getsitepackages(), site.getusersitepackages()))
 
 
 def is_designers_module(name: str | None) -> bool:

@@ -3,6 +3,7 @@
 It is put back after each trial. So none depends on those before it, nor on how they are shared among workers.
 """
 
+import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
@@ -17,9 +18,9 @@ from typing import Any
 
 from warodds.engine.dice import is_bundled
 from warodds.engine.references import (
-    is_designers,
     is_designers_module,
     is_followed,
+    is_installed,
     is_namespace,
     names_in,
     plain,
@@ -41,6 +42,7 @@ class Surroundings:
     def __init__(self, *roots: object) -> None:
         self.functions: list[FunctionType] = []
         self._keepers: list[Callable[[], Restorer]] = []
+        self._own_package: str | None = None
         values, seen = list(roots), set()
         with in_peace if roots else nullcontext():
             for value in values:
@@ -78,10 +80,18 @@ class Surroundings:
             )
         return [*self._of_container(value), *self._of_object(value)]
 
+    def _is_own(self, module_name: str | None) -> bool:
+        """A library looks after its own state. The first code that is met is the designer's, even if it is installed."""
+        if not is_designers_module(module_name):
+            return False
+        package, module = (module_name or "").partition(".")[0], sys.modules.get(module_name or "")
+        return package == (self._own_package or package) or not (module and is_installed(module))
+
     def _of_function(self, function: FunctionType) -> list[Any]:
-        named = values_named_by(function)
-        if not is_designers_module(function.__globals__.get("__name__")):
-            return list(filter(is_followed, named))
+        named, module_name = values_named_by(function), function.__globals__.get("__name__")
+        if not self._is_own(module_name):
+            return [] if is_designers_module(module_name) else list(filter(is_followed, named))
+        self._own_package = self._own_package or str(module_name).partition(".")[0]
         self.functions.append(function)
         names = tuple(names_in(function.__code__))
         for namespace in (function.__globals__, *(vars(each) for each in named if is_namespace(each))):
@@ -100,7 +110,7 @@ class Surroundings:
 
     def _of_object(self, value: Any) -> list[Any]:
         kind = value if isinstance(value, type) else type(value)
-        if not (is_designers(kind) or kind.__name__ == "SimpleNamespace"):
+        if not (self._is_own(kind.__module__) or kind.__name__ == "SimpleNamespace"):
             return [value.__wrapped__] if hasattr(value, "cache_info") else []
         if not issubclass(kind, Enum):
             self._keep(_attributes, _reset_attributes, value)

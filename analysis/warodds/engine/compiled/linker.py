@@ -132,9 +132,7 @@ def _describe_constant(value: Any) -> object:
         return describe_type(type(value)), value.name
     if isinstance(value, frozenset):
         return sorted(map(repr, value))
-    if hasattr(value, "__name__") or type(value).__repr__ is object.__repr__:
-        return getattr(value, "__module__", None), getattr(value, "__name__", type(value).__name__)
-    return repr(value)
+    return (getattr(value, "__module__", None), value.__name__) if hasattr(value, "__name__") else repr(value)
 
 
 def describe_type(kind: type) -> object:
@@ -159,7 +157,7 @@ def inlined_size(function: Callable[..., Any], replacements: Replacements, large
 
 def _checked_callees(function: Callable[..., Any], replacements: Replacements) -> list[Any]:
     """Those that numba's code would call."""
-    found = [function]
+    found: list[Any] = [function]
     for body in found:
         callees = () if is_checked(body) else (_body(each, replacements) for each in functions_named_by(body))
         found += (each for each in callees if each not in found)

@@ -1,7 +1,6 @@
 """Pickling rules for a process that has warodds, but none of a designer's files."""
 
 import io
-import site
 import sys
 from threading import Lock
 from types import FunctionType, ModuleType
@@ -9,7 +8,7 @@ from typing import Any
 
 import cloudpickle
 
-from warodds.engine.references import LIBRARIES
+from warodds.engine.references import is_installed
 
 _lock = Lock()
 
@@ -34,13 +33,7 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, value: object) -> Any:
         if isinstance(value, ModuleType | FunctionType | type):
             module = sys.modules.get(value.__name__ if isinstance(value, ModuleType) else value.__module__)
-            if module and module not in self.own_modules and not _is_installed(module):
+            if module and module not in self.own_modules and not is_installed(module):
                 cloudpickle.register_pickle_by_value(module)
                 self.own_modules.add(module)
         return super().reducer_override(value)
-
-
-def _is_installed(module: ModuleType) -> bool:
-    if module.__name__.partition(".")[0] in {"warodds", *LIBRARIES}:
-        return True
-    return (getattr(module, "__file__", None) or "").startswith((*site.getsitepackages(), site.getusersitepackages()))

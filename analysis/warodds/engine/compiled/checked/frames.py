@@ -13,6 +13,7 @@ from warodds.engine.compiled.checked.numbers import calculated, compared
 from warodds.engine.compiled.checked.values import (
     Closure,
     Cursor,
+    Entries,
     Generator,
     Held,
     Slice,
@@ -327,7 +328,7 @@ class Frame:
     def call_unpacked(self, _: None) -> None:
         *slots, arguments, keywords = self._taken(4)
         (callee,) = (each for each in slots if each is not NOTHING)
-        keys, values = ((), ()) if keywords is NOTHING else keywords
+        keys, values = Entries((), ()) if keywords is NOTHING else keywords
         writer, named = self._writer, dict(zip(keys, values, strict=True))
         listed = containers.unpacked(writer, arguments)
         self.push(writer.for_each(listed, lambda each: writer.program.call(writer, callee, each, named)))

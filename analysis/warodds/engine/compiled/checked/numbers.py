@@ -19,7 +19,6 @@ from warodds.engine.compiled.checked.values import (
     Word,
     described,
     is_number,
-    is_ordinary,
     is_whole,
     kind_of,
     options_of,
@@ -27,6 +26,7 @@ from warodds.engine.compiled.checked.values import (
 )
 from warodds.engine.compiled.checked.writer import TOO_LARGE, Writer, for_each_type
 from warodds.engine.compiled.handover import FAULT
+from warodds.engine.references import is_ordinary
 from warodds.engine.tracing.operators import BINARY, COMPARISONS
 
 EXACT_AS_A_FLOAT = 2**53

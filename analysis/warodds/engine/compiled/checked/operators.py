@@ -38,7 +38,12 @@ from warodds.engine.tracing.operators import BINARY, COMPARISONS, UNARY
 from warodds.engine.tracing.values import NOTHING
 
 ATOMS = (bool, int, float, str, NoneType, Die)
-OF_A_DICTIONARY = {"get": dict.get, "keys": dict.keys, "values": dict.values, "items": dict.items}
+OF_A_DICTIONARY: dict[str, Callable[..., Any]] = {
+    "get": dict.get,
+    "keys": dict.keys,
+    "values": dict.values,
+    "items": dict.items,
+}
 
 
 def is_atom(value: Value) -> bool:
@@ -74,7 +79,8 @@ def unary(writer: Writer, symbol: str, value: Value) -> Value:
 
 @for_each_type
 def _unary(writer: Writer, symbol: str, value: Value) -> Value:
-    if is_atom(value) and not special_methods(type(value)):
+    kind: type = type(value)
+    if is_atom(value) and not special_methods(kind):
         return natively(writer, UNARY[symbol], value)
     return numbers.signed(writer, symbol, value) if symbol in "+-~" else _as_text(writer, value, "")
 

@@ -224,8 +224,16 @@ WRITTEN: dict[Any, Callable[..., Value]] = {
 SHARED = (plain.roll, plain.passes, plain.successes, plain.total_passes, plain.total_within)
 PRIMITIVES: dict[Any, Callable[..., Any]] = {
     **{each: primitives.REPLACEMENTS[each] for each in (*SHARED, rolls.roll_total, rolls.two_counts, rolls.pairs)},
-    **{rolls.keep_highest: keep_highest, rolls.keep_lowest: keep_lowest, amounts.roll_amount: roll_amount},
-    **{pools.graded: graded, pools.best_set: best_set, pools.uncancelled: uncancelled},
-    **{pools.highest_of: highest_of, pools.lowest_of: lowest_of},
-    **{custom_dice.roll_faces: roll_faces, custom_dice.unbeaten: unbeaten, bags.draw: draw, bags.draw_hand: draw_hand},
+    rolls.keep_highest: keep_highest,
+    rolls.keep_lowest: keep_lowest,
+    amounts.roll_amount: roll_amount,
+    pools.graded: graded,
+    pools.best_set: best_set,
+    pools.uncancelled: uncancelled,
+    pools.highest_of: highest_of,
+    pools.lowest_of: lowest_of,
+    custom_dice.roll_faces: roll_faces,
+    custom_dice.unbeaten: unbeaten,
+    bags.draw: draw,
+    bags.draw_hand: draw_hand,
 }

@@ -3,7 +3,7 @@
 A value is also a shape, which the values that it was `joined` with can be poured into as a row of machine words.
 """
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from operator import is_
@@ -172,7 +172,7 @@ def within(value: Value) -> Iterator[Value]:
         yield from within(member)
 
 
-def family(value: Value) -> Hashable:
+def family(value: Value) -> object:
     """Values of one family can be joined without a tag."""
     if type(value) in OWN_TYPES:
         return type(value), id(getattr(value, "kind", None))
@@ -181,7 +181,7 @@ def family(value: Value) -> Hashable:
     return kind_of(value) or ((type(value), value) if type(value) in ALIKE_BY_VALUE else id(value))
 
 
-def key_of(shape: Value) -> Hashable:
+def key_of(shape: Value) -> object:
     if isinstance(shape, OneOf):
         return tuple(map(key_of, shape.options))
     if has_members(shape):
