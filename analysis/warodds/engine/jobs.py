@@ -1,13 +1,13 @@
 """Many trials of one fight, each with its own teams, as a job that any executor can run."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
 from warodds.engine.compiled.fights import Batch, Bounds, FightKernel, outcomes_of
 from warodds.errors import RuleError
-from warodds.version import __version__
+from warodds.version import build
 
 
 @dataclass(frozen=True)
@@ -15,12 +15,12 @@ class FightJob:
     kernel: FightKernel
     bounds: Bounds
     batch: Batch
-    version: str = __version__
+    version: str = field(default_factory=build)
 
     def __call__(self) -> NDArray[np.int16]:
         """A row of outcomes for each trial."""
-        if self.version != __version__:
-            raise RuleError(f"a worker has warodds {__version__}, but this is {self.version}. Install the same one.")
+        if self.version != build():
+            raise RuleError(f"a worker has warodds {build()}, but this is {self.version}. Install the same one.")
         batch, places = self.batch.like_together()
         return outcomes_of(self.kernel.codes(self.bounds, batch)[places], self.bounds).astype(np.int16)
 

@@ -81,7 +81,7 @@ class Surroundings:
         return [*self._of_container(value), *self._of_object(value)]
 
     def _is_own(self, module_name: str | None) -> bool:
-        """A library looks after its own state. The first code that is met is the designer's, even if it is installed."""
+        """A library looks after its own state. The first code met is the designer's, even if it is installed."""
         if not is_designers_module(module_name):
             return False
         package, module = (module_name or "").partition(".")[0], sys.modules.get(module_name or "")

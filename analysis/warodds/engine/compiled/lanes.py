@@ -68,7 +68,10 @@ _define(operator.and_, ANSWERS, ANSWERS, ir.IRBuilder.and_)
 @as_intrinsic
 def _loaded(typing: Any, values: Any, first: Any) -> Lowering:
     def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        start = builder.gep(context.make_array(values)(context, builder, arguments[0]).data, [arguments[1]])
+        array, first = context.make_array(values)(context, builder, arguments[0]), arguments[1]
+        for place in (first, builder.add(first, WORD(LANES - 1))) if context.enable_boundscheck else ():
+            cgutils.do_boundscheck(context, builder, place, array.nitems)
+        start = builder.gep(array.data, [first])
         return builder.load(builder.bitcast(start, NUMBERS.in_llvm.as_pointer()), align=8)
 
     return NUMBERS(values, types.int64), lower

@@ -320,7 +320,7 @@ class Frame:
 
     def call(self, count: int) -> None:
         given, names, self._keywords = self._taken(count), self._keywords, ()
-        callee, *arguments = [*(each for each in self._taken(2) if each is not NOTHING), *given]
+        callee, *arguments = [each for each in self._taken(2) if each is not NOTHING] + given
         split = len(arguments) - len(names)
         keywords = dict(zip(names, arguments[split:], strict=True))
         self.push(self._writer.program.call(self._writer, callee, arguments[:split], keywords))

@@ -1,0 +1,112 @@
+"""Bundled kernels do not check their indexes. Here they are compiled again with numba's checks, and fought hard.
+
+Numba reads its settings once, so this file runs itself in a process of its own.
+"""
+
+import os
+import runpy
+import subprocess
+import sys
+import warnings
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from warodds import ForbiddenError, RuleWarning, read_roster
+from warodds import nations_at_war as naw
+from warodds import urban_war as uw
+from warodds.engine.compiled.kernels import Kernel
+from warodds.questions.inputs import Choice
+
+EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
+SIZES = (1, 1, 2, 3, 7, 8, 9, 16, 17, 33, 40)
+TRIALS = {"trials": 60, "workers": 1}
+
+
+def names_of(declared):
+    return list(map(declared.plain, declared.every()))
+
+
+def battles(game, roster, random):
+    """Every scenario, with teams from one unit to the most, and every doctrine, skill and ruling."""
+    units, declared = list(read_roster(roster, game=game)), game.battle.inputs.declared
+    choices = {name: list(each.every()) for name, each in declared.items() if isinstance(each, Choice)}
+    choices |= {f"{side}_tactics": declared[f"{side}_tactics"].every() for side in "ab"}
+
+    def team():
+        kinds = random.sample(units, random.randint(1, 6))
+        return " + ".join(random.choice(kinds).name for _ in range(random.choice(SIZES)))
+
+    for scenario in names_of(declared["scenario"]) * 30:
+        settings = {name: random.choice(list(every)) for name, every in choices.items()}
+        yield game.battle, settings | {"roster": roster, "a": team(), "b": team(), "scenario": scenario}
+
+
+def fire_plans(random):
+    for plan in names_of(naw.fire_plan.inputs.declared["plan"]) * 10:
+        missions = f"{random.choice(SIZES)} x {random.choice(['4-5', '3-4'])}"
+        yield (
+            naw.fire_plan,
+            {"plan": plan, "missions": missions, "turns": random.randint(1, 20), "spotters": random.randint(1, 10)},
+        )
+
+
+def columns(random):
+    for _ in range(20):
+        shot = {name: random.randint(1, 9) for name in ("sh", "dam", "t", "w")}
+        yield uw.shot, shot | {"trials": 9000}
+        yield uw.melee, {name: random.randint(1, 6) for name in ("a_as", "b_as", "a_w", "b_w")} | {"trials": 9000}
+        yield naw.fire, {"firepower": random.randint(1, 9), "to_hit": random.randint(2, 6), "trials": 9000}
+
+
+def situations(random):
+    warband = runpy.run_path(str(EXAMPLES / "warband.py"))["game"]
+    return {
+        "skirmish": [*battles(uw.game, "urban-war-sample", random), *battles(uw.game, "urban-war-army-list", random)],
+        "firefight": battles(naw.game, "white-star-rising", random),
+        "fire plan": fire_plans(random),
+        "line battle": battles(warband, EXAMPLES / "warband.csv", random),
+        "columns": columns(random),
+    }
+
+
+def fight_with_checks(kernel):
+    """A fight that leaves its kernel is played in plain Python, with a note: so a note is a failure too."""
+    warnings.simplefilter("error", RuleWarning)
+    calls, entry_point, played = [], Kernel.entry_point, 0
+
+    def watched(self, arguments):
+        def call(*given):
+            calls[:] = [(entry_point(self, arguments), given)]
+            return calls[0][0](*given)
+
+        return call
+
+    Kernel.entry_point = watched
+    for seed, (question, inputs) in enumerate(planned := list(situations(Random(1))[kernel])):
+        try:
+            question.simulate(seed=seed, **TRIALS | inputs)
+            played += 1
+        except ForbiddenError:  # such as a team that does not fit on the table
+            continue
+    assert played > len(planned) / 2
+    # A view that is too short lies on real memory, so only a kernel with checks could mind.
+    ((call, given),), place = calls, 2 if kernel == "columns" else 6
+    with pytest.raises(IndexError):
+        call(*given[:place], given[place][:0], *given[place + 1 :])
+    print(f"{kernel}: {played} situations")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kernel", ["skirmish", "firefight", "fire plan", "line battle", "columns"])
+def test_no_index_is_out_of_bounds(kernel):
+    run = subprocess.run(
+        [sys.executable, __file__, kernel], env=os.environ | {"NUMBA_BOUNDSCHECK": "1"}, capture_output=True, text=True
+    )
+    assert run.returncode == 0, run.stderr
+    assert f"{kernel}: " in run.stdout
+
+
+if __name__ == "__main__":
+    fight_with_checks(sys.argv[1])
