@@ -61,6 +61,9 @@ def test_a_better_stat_never_lowers_a_price():
     )
     assert len(values) > 150
     assert values[((better > 0) & (values["high"] < 0)) | ((better < 0) & (values["low"] > 0))].empty
+    clear = values[((better > 0) & (values["low"] > 0)) | ((better < 0) & (values["high"] < 0))]
+    assert set(clear["stat"]) >= {"as", "sh", "st", "t", "w", "cd", "mv", "range", "dam", "shots"}
+    assert set(clear.query("stat == 'w'")["unit"]) == set(study.units["name"])
 
 
 @pytest.mark.parametrize(("trials", "seeds"), [(300, 60), (1000, 30)])

@@ -204,6 +204,21 @@ class TestADozenGames:
         assert {cell.data_type for cell in cells if cell.value == self.TEXT} == {"s"}
 
 
+@pytest.mark.parametrize("named", [False, True])
+def test_with_no_players_named_a_finding_may_be_the_players(named):
+    """The Knights win forty games against each of two others, which split theirs."""
+    teams = [("2 Knight", "7 Raider", "AA"), ("2 Knight", "6 Spearman", "AA"), ("6 Spearman", "7 Raider", "AB")]
+    log = pd.DataFrame([(a, b, each) for a, b, winners in teams for each in winners * 20], columns=["a", "b", "winner"])
+    if named:
+        log = log.assign(player_a=["P", "P", "Q", "Q"] * 30, player_b=["Q", "Q", "P", "P"] * 30)
+    result = playtests(UNITS, log, **QUICK)
+    headline, findings, *_ = playtests_printout(result).blocks
+    assert dict(zip(result.flagged["name"], result.flagged["or_its_player"], strict=True)) == {"Knight": not named}
+    assert ("or their players" in headline.lines[0]) != named
+    assert findings.lines[0].startswith("Knight is" if named else "Knight (the unit, or whoever plays it) is stronger")
+    assert ("change the points or the stats" in " ".join(findings.lines)) == named
+
+
 def test_a_difference_that_two_units_share_is_laid_on_neither():
     log = pd.DataFrame([("4 Knight", "4 Ogre", "A")] * 30, columns=["a", "b", "winner"])
     result = playtests(UNITS.to_frame()[2::3], log, **QUICK)

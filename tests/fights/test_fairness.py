@@ -2,6 +2,8 @@
 
 import re
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache, partial
+from itertools import chain
 
 import pytest
 
@@ -14,6 +16,8 @@ pytestmark = pytest.mark.usefixtures("shared_fights")
 
 EVEN = 4.5
 CLEARLY = 5
+NEGLIGIBLE = 0.02
+"""In score against the field."""
 SYMMETRIC = [
     (uw.skirmish, scenario, ("Trooper", "Stalker", "Grenadier")) for scenario in ("open", "streets", "close", "square")
 ]
@@ -131,28 +135,39 @@ def field(question):
     ids=names,
 )
 def test_for_every_bundled_unit_the_default_is_no_worse_than_any_doctrine(question, scenario, opposition):
-    """A doctrine that is far behind after a few trials is played no further."""
+    with ThreadPoolExecutor(2) as pool:
+        found = pool.map(partial(better_doctrines, question, scenario, opposition, "best"), field(question).values())
+        assert [each for unit in found for each in unit] == []
 
-    def against_field(matchups, tactics, trials):
+
+@pytest.mark.slow
+def test_a_default_that_is_a_little_worse_would_be_found():
+    """A Trooper that advances in the open gives up a few points of score."""
+    found = better_doctrines(uw.skirmish, "open", "best", "advance", field(uw.skirmish)["Trooper"])
+    assert "hold" in [doctrine for _, doctrine, _ in found]
+    assert max(lead for *_, lead in found) < 0.15
+
+
+def better_doctrines(question, scenario, opposition, default, matchups):
+    """Those that lead it by `NEGLIGIBLE` or more. Each plays on until that is clear either way, or for 8,000 trials."""
+
+    @cache
+    def against_field(tactics, trials):
         setting = {"a_tactics": tactics, "b_tactics": opposition, "scenario": scenario, "trials": trials, "workers": 1}
         return [question.simulate(a=a, b=b, seed=seed, **setting) for seed, (a, b) in enumerate(matchups)]
 
-    def lead(named, best):
-        """In standard errors."""
-        return (sum(map(score, named)) - sum(map(score, best))) / score_error(*best, *named)
+    def lead(doctrine):
+        """Where both chose the same doctrines, they played the very same fights."""
+        for trials in (125, 500, 2000, 8000):
+            pairs = zip(against_field(doctrine, trials), against_field(default, trials), strict=True)
+            differing = [(one, other) for one, other in pairs if one.tactics != other.tactics]
+            gain = sum(score(one) - score(other) for one, other in differing) / len(matchups)
+            if abs(gain - NEGLIGIBLE) > 3 * score_error(*chain(*differing)) / len(matchups):
+                break
+        return gain
 
-    def shortfalls(matchups):
-        best = against_field(matchups, "best", 500)
-        for doctrine in DOCTRINES[question]:
-            if lead(against_field(matchups, doctrine, 125), best) > -2.5 and (
-                lead(against_field(matchups, doctrine, 500), best) > 1.96
-            ):
-                yield matchups[0][0], doctrine
-
-    with ThreadPoolExecutor(2) as pool:
-        assert [
-            each for found in pool.map(lambda m: list(shortfalls(m)), field(question).values()) for each in found
-        ] == []
+    leads = ((doctrine, lead(doctrine)) for doctrine in DOCTRINES[question])
+    return [(matchups[0][0], doctrine, gain) for doctrine, gain in leads if gain >= NEGLIGIBLE]
 
 
 @pytest.mark.parametrize("scenario", ["open", "streets", "close", "square"])

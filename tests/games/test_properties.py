@@ -3,9 +3,10 @@
 from collections import Counter
 from fractions import Fraction
 from itertools import pairwise, permutations
+from random import Random
 
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import Phase, assume, find, given, settings
 from hypothesis import strategies as st
 
 from support import QUESTIONS, plausible, situations
@@ -150,18 +151,29 @@ BETTER = [
 ]
 
 
-@pytest.mark.parametrize(("name", "outcome", "value", "stat", "step"), BETTER)
-@settings(max_examples=10)  # each stat has its own
-@given(data=st.data())
-def test_a_better_stat_never_gives_worse_odds(name, outcome, value, stat, step, data):
-    question, inputs = QUESTIONS[name], data.draw(situations(name))
+def gain(name, outcome, value, stat, step, inputs):
+    question = QUESTIONS[name]
     declared = question.inputs.declared[stat]
     assume(declared.lowest <= inputs[stat] + step <= declared.highest)
     try:
         better = question.exact(**inputs | {stat: inputs[stat] + step})
     except ForbiddenError:
         assume(False)
-    assert better.probability(outcome, value) >= question.exact(**inputs).probability(outcome, value)
+    return better.probability(outcome, value) - question.exact(**inputs).probability(outcome, value)
+
+
+@pytest.mark.parametrize(("name", "outcome", "value", "stat", "step"), BETTER)
+@settings(max_examples=10)  # each stat has its own
+@given(data=st.data())
+def test_a_better_stat_never_gives_worse_odds(name, outcome, value, stat, step, data):
+    assert gain(name, outcome, value, stat, step, data.draw(situations(name))) >= 0
+
+
+@pytest.mark.parametrize("change", BETTER, ids=lambda change: f"{change[0]} {change[3]}")
+def test_a_better_stat_sometimes_gives_better_odds(change):
+    """So no stat is ignored. `find` raises if it meets no such situation."""
+    search = settings(max_examples=300, phases=[Phase.generate])
+    assert find(situations(change[0]), lambda inputs: gain(*change, inputs) > 0, settings=search, random=Random(1))
 
 
 def test_a_fight_in_which_nobody_can_be_hurt_ends_at_once():

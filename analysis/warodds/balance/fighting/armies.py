@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from warodds.balance.fighting.draws import Real, Whole, picked
 from warodds.balance.fighting.field import faction_key
@@ -22,12 +23,12 @@ ANY, UNLIMITED = -1, np.iinfo(np.int32).max
 class Change(NamedTuple):
     """For each army, the price of a changed model of its core, and the most that it may have.
 
-    If it is `an_option`, the army may also take the unchanged unit as one of its other kinds, unless that is limited.
+    Where it `is_another_kind`, the unchanged unit may be among the army's other kinds, unless that is limited.
     """
 
     price: Real
     most: Whole
-    an_option: bool
+    is_another_kind: NDArray[np.bool_]
 
 
 class Army(NamedTuple):
@@ -123,9 +124,8 @@ class ArmyLists:
         kind = np.stack([core, self._troops.pick(faction, picks[:, TROOPS]), *others]).T  # long columns are quicker
         price, least = self._prices[kind], np.minimum(self._least[kind], most_models[:, None])
         taken = kind.copy()
-        if change and change.an_option:
-            taken[self._most[core] == UNLIMITED, CORE] = ANY
         if change:
+            taken[change.is_another_kind & (self._most[core] == UNLIMITED), CORE] = ANY
             price[:, CORE] += (change.price - price[:, CORE]) * np.minimum(change.most / least[:, CORE], 1)
         for place in range(1, KINDS):
             earlier, own = np.where(least[:, :place] > 0, taken[:, :place], ANY), kind[:, place, None]

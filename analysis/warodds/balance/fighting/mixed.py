@@ -87,8 +87,8 @@ class MixedArmies:
         """Each challenger's score in each block, as if it were a whole army and its kind scored one half.
 
         It takes its kind's place in armies around that kind, which are bought at its price. The same armies also fight
-        as they were, so the difference is the challenger's doing. The further their prices are apart, the less alike
-        those armies are, and the more the challenger is judged on its own.
+        as they were, so the difference is the challenger's doing. The less alike their prices are, the more it is
+        judged on its own, as a new kind would be.
         """
         field, size = self._field, per_block(fights)
         own = Challengers(field.cast, np.arange(len(field)), np.log(self._prices))
@@ -108,9 +108,13 @@ class MixedArmies:
         surplus /= weights.mean(axis=1, keepdims=True)
         share = changed.sum(axis=1, keepdims=True) / weights.sum(axis=1, keepdims=True)
         scores = np.full((len(is_new), BLOCKS), 0.5)
-        likeness = np.maximum(1 - np.abs(arms.log_price[len(kinds) :] - arms.log_price[reference]), 0)
+        likeness = self._likeness(arms)[len(kinds) :]
         scores[is_new] += (surplus[len(kinds) :] - likeness[:, None] * surplus[reference]) / share[len(kinds) :]
         return scores
+
+    def _likeness(self, arms: Challengers) -> Real:
+        """From 1 at its kind's price, to 0 where one of the two costs e times the other."""
+        return np.asarray(np.maximum(1 - np.abs(arms.log_price - np.log(self._prices[arms.kind])), 0))
 
     def _weighed(self, played: Scored, rest: Whole, prices: Real, slope: float) -> tuple[Real, Real, Real]:
         """Each pairing's weight, its surplus at equal points, and the share of its points that the changed models have.
@@ -128,7 +132,7 @@ class MixedArmies:
     def _arms_played(self, arms: Challengers, size: int, draws: Draws) -> Iterator[Scored]:
         """An option acts in its own turn, as in any team. A unit with a changed stat keeps its kind's turn."""
         field, most_changed = self._field, _most_changed(arms)
-        are_options = any(unit.listing.option for unit in arms.cast.units)
+        is_option, likeness = np.array([bool(unit.listing.option) for unit in arms.cast.units]), self._likeness(arms)
         pairs = zip(arms.cast.units, arms.kind, strict=True)
         acting_as = [unit if unit.listing.option else field.cast.units[kind] for unit, kind in pairs]
         ranks = ranks_of([*field.cast.units, *acting_as], [*range(len(field)), *arms.kind])
@@ -138,7 +142,9 @@ class MixedArmies:
             lots, core = draws.lots(number, size), arms.kind[row]
             scenario = scenario_of(lots, field.scenarios)
             cores = np.stack([core, field.opponent_of(core, lots.opponent)], axis=1)
-            change = Change(np.exp(arms.log_price[row]), most_changed[row], are_options)
+            change = Change(
+                np.exp(arms.log_price[row]), most_changed[row], is_option[row] & (lots.rounding > likeness[row])
+            )
             budget, one, other = self._drawn(cores, scenario, lots, draws.uniforms(number, 2 * LOTS), change)
             kept = one.bought_with(change, self._prices[core], budget)
             changed = np.minimum(kept[:, CORE], change.most)
