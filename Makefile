@@ -48,6 +48,7 @@ benchmark: $(VENV)/dev-installed
 	$(BIN)/python tests/benchmarks/pricing_scale.py mixed
 	$(BIN)/python tests/benchmarks/army_list.py
 	$(BIN)/python tests/benchmarks/counters.py
+	$(BIN)/python tests/benchmarks/effort.py
 	$(BIN)/python tests/benchmarks/formula_error.py
 	$(BIN)/python tests/benchmarks/habits.py
 	$(BIN)/python tests/benchmarks/watch_speed.py

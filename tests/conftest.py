@@ -6,7 +6,6 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import kernels
-import rough
 import sharing
 from warodds.cli import progress
 from warodds.cli.main import main
@@ -37,18 +36,6 @@ def _no_forecasts():
 def shared_fights():
     with sharing.fights():
         yield
-
-
-@pytest.fixture
-def rough_prices():
-    with rough.fewer_fights():
-        yield
-
-
-@pytest.fixture
-def rough_report(rough_prices, monkeypatch):
-    """Its explorer has few inputs, as for a large roster."""
-    monkeypatch.setattr("warodds.publish.explorer.tables.MOST_CELLS", 100)
 
 
 @pytest.fixture

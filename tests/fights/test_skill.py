@@ -62,7 +62,7 @@ def test_an_escort_stays_behind_its_friends():
 @pytest.mark.usefixtures("shared_fights")
 @pytest.mark.parametrize("unit", read_roster("urban-war-sample").names)
 def test_veterans_beat_novices_in_mirrors(unit):
-    """A few trials will do where they put it four standard errors clear."""
+    """Close fighters gain least, and must be four standard errors above even. A few trials may show that already."""
     teams, least = {"a": {unit: 8}, "b": {unit: 8}, "b_skill": "novice"}, 0.5 if unit in CLOSE_FIGHTERS else 0.58
 
     def lead(trials):
@@ -71,4 +71,4 @@ def test_veterans_beat_novices_in_mirrors(unit):
         runs = [uw.skirmish.simulate(**setting, scenario=each) for each in ("open", "streets", "close", "square")]
         return sum(score(run) - least for run in runs) / score_error(*runs)
 
-    assert lead(400) >= 4 or lead(2500) >= 0
+    assert lead(400) >= 4 or lead(2500) >= (4 if unit in CLOSE_FIGHTERS else 0)

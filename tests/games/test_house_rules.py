@@ -311,10 +311,10 @@ def test_other_processes_need_no_file(cli, heavy_armour):
 
 @pytest.mark.slow
 @pytest.mark.xdist_group("heavy armour")
-@pytest.mark.usefixtures("rough_report", "no_png")
+@pytest.mark.usefixtures("no_png")
 def test_the_report_and_the_explorer_play_and_name_them(cli, heavy_armour, tmp_path):
     counters(["M5 Stuart", "Tiger"]).to_csv(tmp_path / "two.csv", index=False)
-    line = "report --trials 500 --seed 1 --workers 1"
+    line = "report --effort quick --trials 500 --seed 1 --workers 1"
     run = cli(line, tmp_path / "two.csv", "-o", tmp_path / "out", "--rules", heavy_armour)
     assert run.status == 0
     for page in ("index.html", "explorer.html", "charts/two-prices.svg", "charts/two-kills-at-1.svg"):

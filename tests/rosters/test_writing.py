@@ -266,13 +266,12 @@ def test_a_report_does_not_replace_somebody_elses_page(cli, tmp_path):
     assert (cli("report -o", tmp_path).status, (tmp_path / "index.html").read_text()) == (2, "my site")
 
 
-@pytest.mark.usefixtures("rough_report")
 def test_names_cannot_steer_a_path(cli, tmp_path):
     folder = tmp_path / "mój folder" / "città"
     folder.mkdir(parents=True)
     names = ["../../escape", "/tmp/escape", "C:\\escape"]
     (folder / "...csv").write_bytes(as_text([HEADER, *(changed(TROOPER, name=name, faction=name) for name in names)]))
-    assert cli("report --trials 100 --seed 1 -o", folder / "out", folder / "...csv").status == 0
+    assert cli("report --effort quick --trials 100 --seed 1 -o", folder / "out", folder / "...csv").status == 0
     outside = [path for path in tmp_path.rglob("*") if path.is_file() and folder / "out" not in path.parents]
     assert outside == [folder / "...csv"]
     assert not any("escape" in path.name for path in (folder / "out").rglob("*"))

@@ -1,7 +1,6 @@
 """Titles and footers, all built from the inputs and rulings in force."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import PurePath
 from typing import Any
 
 from warodds.game import game_title
@@ -64,8 +63,7 @@ def stated_inputs(values: Inputs, inputs: Mapping[str, Plain]) -> dict[str, Plai
 
 def situation_line(situation: Situation, inputs: Mapping[str, Plain]) -> str:
     values, subject = situation.values, f"{game_title(situation.game)}, {term('question', situation.question)}"
-    roster = {"roster": file_name(str(inputs["roster"]))} if "roster" in inputs else {}
-    stated = settings_text(stated_inputs(values, {**inputs, **roster}), values.declared)
+    stated = settings_text(stated_inputs(values, inputs), values.declared)
     return subject + (f": {stated}." if stated else ".") + _remarks(values, inputs)
 
 
@@ -75,11 +73,6 @@ def defaults_line(sweep: Sweep) -> str:
     stated = stated_inputs(values, sweep.inputs)
     defaults = {name: value for name, value in sweep.inputs.items() if value and name not in stated}
     return say("By default: {inputs}.", inputs=settings_text(defaults, values.declared)) if defaults else ""
-
-
-def file_name(path: str) -> str:
-    """What is printed should not give away the author's folders."""
-    return PurePath(path).name
 
 
 def _remarks(values: Inputs, shared: Mapping[str, Plain]) -> str:

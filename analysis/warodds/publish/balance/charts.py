@@ -15,7 +15,6 @@ from warodds.balance import Balance, Basis
 from warodds.game import game_title
 from warodds.language import all_of, localised, phrase, say, term
 from warodds.publish.balance import definitions, figures, sentences, tables
-from warodds.publish.captions import file_name
 from warodds.publish.charts.frame import Chart, Size
 from warodds.publish.charts.heatmap import heatmap_layouts
 from warodds.publish.charts.style import LABEL_POINTS, Style, text_inches
@@ -169,7 +168,7 @@ def round_ticks(low: float, high: float) -> list[float]:
 
 
 def price_chart(result: Balance, title: str = "") -> Chart:
-    title = title or say("Fair points: {roster}", roster=file_name(result.basis.roster))
+    title = title or say("Fair points: {roster}", roster=result.basis.roster)
     note = say(definitions.GAP) if result.units["gap"].notna().any() else ""
     bars = PriceBars(result)
     return Chart(title, [bars], basis_footer(result.basis, f"{bars.cut_short_line()} {note}".strip()))
@@ -194,6 +193,6 @@ def basis_footer(basis: Basis, note: str, matchups: pd.DataFrame | None = None) 
         tactics=term("Doctrine", basis.tactics),
     )
     return [
-        f"{game_title(basis.game)}, {file_name(basis.roster)}: {settings}. {say(basis.provenance)}".strip(),
+        f"{game_title(basis.game)}, {basis.roster}: {settings}. {say(basis.provenance)}".strip(),
         f"{note} {sentences.method_line(basis, matchups)}".strip(),
     ]

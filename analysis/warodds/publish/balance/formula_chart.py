@@ -11,7 +11,6 @@ from warodds.balance import Formula
 from warodds.language import localised, say
 from warodds.publish.balance.charts import basis_footer, round_ticks
 from warodds.publish.balance.formula import accuracy
-from warodds.publish.captions import file_name
 from warodds.publish.charts.frame import Chart, Size
 from warodds.publish.charts.style import LABEL_POINTS, Style
 
@@ -53,5 +52,5 @@ class FormulaAgainstFights:
 
 
 def formula_chart(result: Formula) -> Chart:
-    title = say("Formula against fights: {roster}", roster=file_name(result.basis.roster))
+    title = say("Formula against fights: {roster}", roster=result.basis.roster)
     return Chart(title, [FormulaAgainstFights(result)], [accuracy(result), *basis_footer(result.basis, "")])
