@@ -40,6 +40,8 @@ def battles(game, roster, random):
 
     for scenario in names_of(declared["scenario"]) * 30:
         settings = {name: random.choice(list(every)) for name, every in choices.items()}
+        if settings.pop("terrain", None) is not None and scenario == "meeting":  # the others draw their own maps
+            settings |= {"terrain": random.choice(choices["terrain"]), "distance": random.choice([1, 2, 9, 30, 60])}
         yield game.battle, settings | {"roster": roster, "a": team(), "b": team(), "scenario": scenario}
 
 

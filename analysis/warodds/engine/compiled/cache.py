@@ -26,7 +26,7 @@ from warodds.files import write_whole
 MOST_FILES = 400
 SOURCES = (
     *("compiled/**/*.py", "columns/vectors.py", "columns/generator.py", "tracing/bytecode.py", "tracing/values.py"),
-    *("amounts.py", "custom_dice.py", "pools.py", "records.py", "stream.py"),
+    *("amounts.py", "bags.py", "custom_dice.py", "pools.py", "records.py", "references.py", "stream.py", "working.py"),
 )
 CHECKSUM_BYTES = sha256().digest_size
 

@@ -20,7 +20,7 @@ from warodds.engine.compiled.checked.bridge import checked
 from warodds.engine.compiled.parts import KernelCompiler, PartCompiler, ignoring_literals
 from warodds.engine.custom_dice import Die
 from warodds.engine.dice import body_of
-from warodds.engine.records import Record, fields_of, is_record, kinds_within, parts_of
+from warodds.engine.records import Record, fields_of, is_record, is_tuple, kinds_within, parts_of, tuple_of
 from warodds.engine.references import (
     LIBRARIES,
     closed_over,
@@ -97,7 +97,7 @@ def fingerprint(function: Callable[..., Any], replacements: Replacements) -> str
         code, named = body.__code__, used(body.__globals__, body.__code__)
         values = [*named.values(), *closed_over(body), body.__defaults__, body.__kwdefaults__]
         if is_checked(body):
-            values += [kinds_within(hint) for hint in body.__annotations__.values() if isinstance(hint, type)]
+            values.append({name: hint for name, hint in body.__annotations__.items() if isinstance(hint, type)})
         return _describe_constant(code), list(named), [describe(value, code, in_depth=in_depth) for value in values]
 
     with in_peace:
@@ -113,7 +113,13 @@ def _class_parts(kind: type) -> list[object]:
         for name, each in members.items()
         if name not in fields and (isinstance(each, FunctionType) or not name.startswith("__"))
     }
-    held = {name: kinds_within(each) for name, (each, _) in fields.items()}
+    held = [
+        tuple_of(inner)
+        for each, _ in fields.values()
+        if is_tuple(each)
+        for inner in kinds_within(each)
+        if is_tuple(inner)
+    ]
     return [kind.__bases__, fields, held, methods if kind is not Record else None]
 
 

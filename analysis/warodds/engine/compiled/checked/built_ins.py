@@ -50,29 +50,43 @@ def _multiplying(writer: Writer, product: Value, item: Value) -> tuple[Value, bo
 
 
 def _summing(writer: Writer, so_far: Value, item: Value) -> tuple[Value, bool]:
-    return writer.call(_summed, *so_far, item), False
+    return _summed(writer, *so_far, numbers.whole_if_it_can_be(writer, item)), False
 
 
-def _summed(total: Any, lost: float, is_plain: bool, item: Any) -> tuple[Any, float, bool]:
-    """Since 3.12, Python keeps what each addition of two floats loses to rounding, while all is int, bool or float."""
-    more, is_plain = total + item, is_plain and type(item) in (int, bool, float)
-    if isinstance(total, float) and (isinstance(item, float) or VERSION >= (3, 14)):
-        lost += (total - more) + item if abs(total) >= abs(item) else (item - more) + total
-    return more, lost, is_plain
+@for_each_type
+def _summed(writer: Writer, total: Value, lost: Value, began_whole: Value, item: Value) -> Value:
+    """Since 3.12, Python keeps what floats lose to rounding, unless a subclass of int came before them."""
+    more = binary(writer, "+", total, item)
+    if kind_of(total) is not float:
+        return more, lost, kind_of(item) is not float or began_whole
+    if kind_of(item) is float or VERSION >= (3, 14):
+        lost = binary(writer, "+", lost, writer.call(_lost_in_adding, total, item))
+    return more, lost, began_whole
+
+
+def _lost_in_adding(a: float, b: float) -> float:
+    return (a - (a + b)) + b if abs(a) >= abs(b) else (b - (a + b)) + a
 
 
 def _sum(writer: Writer, items: Value, /, start: Value = 0) -> Value:
     writer.guard(not all(map(is_number, options_of(start))), "adds up things that are not numbers")
     if VERSION < (3, 12):
         return writer.program.fold(writer, items, _adding, start)
-    total, lost, is_plain = writer.program.fold(writer, items, _summing, (start, 0.0, kind_of(start) in (int, float)))
-    if lost == 0.0:
+    began_whole = type(start) is not int and kind_of(start) is not float
+    return _settled(writer, *writer.program.fold(writer, items, _summing, (start, 0.0, began_whole)))
+
+
+@for_each_type
+def _settled(writer: Writer, total: Value, lost: Value, began_whole: Value) -> Value:
+    if kind_of(total) is not float:
         return total
-    writer.guard(writer.where(is_plain, False, truth(writer, lost)), "adds floats to members of an enumeration")
-    return writer.call(_compensated, total, lost)
+    result = writer.call(_with_what_was_lost, total, lost)
+    is_in_doubt = numbers.all_of(writer, began_whole, binary(writer, "!=", result, total))
+    writer.guard(is_in_doubt, "sums whole numbers and then floats that need rounding")
+    return result
 
 
-def _compensated(total: Any, lost: float) -> Any:
+def _with_what_was_lost(total: float, lost: float) -> float:
     return total + lost if lost and math.isfinite(lost) else total
 
 
@@ -118,9 +132,8 @@ def _round(writer: Writer, number: Value, digits: Value) -> Value:
     return from_python(writer, round, float if kind_of(number) is float else int, number, digits)
 
 
-@for_each_type
-def _type(writer: Writer, value: Value, /) -> type:
-    """`named` gives a subclass of int, so a designer may ask only `isinstance`."""
+def _type(writer: Writer, value: Value) -> type:
+    """`named` gives a subclass of int, so `isinstance` compiles and `type` does not."""
     is_known = operators.is_atom(value) or is_sequence(value) or kind_of(value) not in (None, CompiledDice)
     writer.guard(not is_known, f"asks for the type of {described(value)}")
     return kind_of(value) or type(value)
@@ -131,11 +144,6 @@ def _isinstance(writer: Writer, value: Value, kinds: Value, /) -> Value:
     is_plain = all(type(each) in (type, type(Enum)) for each in listed)
     writer.guard(not is_plain, "asks isinstance of something other than plain classes")
     return writer.for_each(value, lambda each: issubclass(_type(writer, each), listed))
-
-
-def _own_type(writer: Writer, value: Value, /) -> Value:
-    writer.guard(writer.spot is not None, "calls type")
-    return _type(writer, value)
 
 
 def _view(part: int, writer: Writer, dictionary: Value, /) -> Value:
@@ -260,7 +268,6 @@ WRITTEN: dict[Any, Callable[..., Value]] = {
     pow: lambda writer, base, exp: binary(writer, "**", base, exp),
     divmod: lambda writer, a, b, /: (binary(writer, "//", a, b), binary(writer, "%", a, b)),
     tuple: lambda writer, items=(), /: containers.unpacked(writer, items),
-    type: _own_type,
     isinstance: _isinstance,
     range: containers.ranged,
     enumerate: containers.enumerated,
