@@ -1,8 +1,11 @@
 """A designer's fight means what it means in Python. Expected values come by hand, or from ordinary objects."""
 
 import itertools
+import os
 import re
 import runpy
+import subprocess
+import sys
 import textwrap
 import warnings
 from fractions import Fraction
@@ -247,3 +250,25 @@ def test_a_house_rule_in_a_bundled_fight_means_what_it_means_in_python(monkeypat
     monkeypatch.setattr(numba.config, "DISABLE_JIT", True)
     assert compiled == game.fire_plan.simulate(trials=300, seed=1).joint
     assert compiled != naw.fire_plan.simulate(trials=300, seed=1).joint
+
+
+def test_another_process_finds_the_kernel_in_the_cache(tmp_path):
+    (path := tmp_path / "cases.py").write_text(SOURCE)
+    (tmp_path / "units.csv").write_text("name,case,power\nOne,0,3\n")
+    arguments = [
+        "odds",
+        "cases",
+        "battle",
+        "--rules",
+        path,
+        "--roster",
+        tmp_path / "units.csv",
+        "--a",
+        "40 One",
+        "--b",
+        "One",
+    ]
+    for order_of_sets in "12":
+        settings = os.environ | {"WARODDS_CACHE": str(tmp_path / "kernels"), "PYTHONHASHSEED": order_of_sets}
+        subprocess.run([sys.executable, "-m", "warodds", *arguments], env=settings, check=True, capture_output=True)
+        assert len(list((tmp_path / "kernels").iterdir())) == 1

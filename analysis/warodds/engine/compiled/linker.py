@@ -83,7 +83,7 @@ def fingerprint(function: Callable[..., Any], replacements: Replacements) -> str
             return inner(type(value)), list(map(inner, members))
         if isinstance(value, set | frozenset):
             return inner(type(value)), sorted(repr(inner(member)) for member in value)
-        if isinstance(value, type) and value.__module__.partition(".")[0] not in LIBRARIES:
+        if isinstance(value, type) and _may_be_read(value):
             return (describe_type(value), inner(_class_parts(value))) if is_new(value) else seen[id(value),]
         if isinstance(value, Enum):
             return inner(type(value)), value.name, inner(value.value)
@@ -104,13 +104,20 @@ def fingerprint(function: Callable[..., Any], replacements: Replacements) -> str
         return sha256(repr(describe_function(function, False)).encode()).hexdigest()
 
 
+def _may_be_read(kind: type) -> bool:
+    """The class of a value in checked code, or a base of one. A `Unit` is held as a NamedTuple, and so is neither."""
+    if issubclass(kind, tuple | Enum | Record):
+        return kind.__module__.partition(".")[0] not in LIBRARIES
+    return is_designers_module(kind.__module__) and not is_tuple(kind)
+
+
 def _class_parts(kind: type) -> list[object]:
     """Its bases, methods and properties, and which type each field of a record has."""
     members = {name: each.fget if isinstance(each, property) else each for name, each in vars(kind).items()}
     fields = {name: parts_of(hint) for name, hint in fields_of(kind).items()} if is_record(kind) else {}
     methods = {
         name: (type(vars(kind)[name]).__name__, each if isinstance(each, FunctionType) else None)
-        for name, each in members.items()
+        for name, each in sorted(members.items())
         if name not in fields and (isinstance(each, FunctionType) or not name.startswith("__"))
     }
     held = [
