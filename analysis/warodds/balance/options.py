@@ -37,7 +37,7 @@ class PricingKeywords(TypedDict, total=False):
     skill: how well both sides are played, in a game that tells those apart. By default they are veterans.
     anchor: the name of a unit that keeps its points, and so sets the scale.
     tolerance: the gap that is still fair, as 0.1 or `"10%"`, which is the default.
-    effort: `quick` plays an eighth of the usual fights in every search, and `thorough` four times as many.
+    effort: `quick` has an eighth of the usual trials and shorter searches, and `thorough` four times as much of both.
     trials: fights for each unit in the last batch. The default depends on the game and the effort.
     seed: repeats a run, within one version. By default one is chosen and reported.
     workers: how many threads. They never change the numbers.

@@ -31,7 +31,7 @@ class Workload:
         self._check_units(MOST_UNITS, "prices")
         setup = self.options.setup
         check_fights(self._kinds * self.options.trials)
-        race = RACE_SHARE * self.options.usual_trials * len(setup.scenarios) * len(setup.doctrines)
+        race = RACE_SHARE * self._searching(setup.rules.pricing_trials) * len(setup.scenarios) * len(setup.doctrines)
         is_narrowed = any(unit.listing.limits.most and not unit.is_support for unit in self.roster)
         per_trial = 1 + MORE_BATCHES * is_narrowed if self.options.mixed else PURE_TRIALS / 2
         upgrades = 2 * (MIXED_TRIALS if self.options.mixed else 1)
@@ -62,7 +62,7 @@ class Workload:
 
     def _searching(self, usual: float) -> float:
         """A quick search cannot shrink its smallest batches."""
-        return usual * max(EFFORTS[self.options.effort], 1 / 3)
+        return usual * max(EFFORTS[self.options.effort], 1 / 2)
 
     @property
     def _kinds(self) -> int:

@@ -4,7 +4,7 @@ from warodds.errors import InputError, unknown_name
 
 NORMAL = "normal"
 EFFORTS = {"quick": 1 / 8, NORMAL: 1, "thorough": 4}
-"""Each as a multiple of the usual fights."""
+"""Each as a multiple of the usual fights. No batch of a search shrinks below its least size."""
 
 
 def read_effort(raw: object) -> str:
