@@ -101,7 +101,7 @@ def test_false_and_zero_from_another_rule_stay_apart():
 
 def test_a_float_is_held_within_its_limits():
     question = asked(Once(lambda dice, _: int(4 * rules.clamp(roll(dice, "die", 4) / 4, 0.5, 0.75))))
-    assert question.exact().mean("n") == Fraction(2 + 2 + 3 + 3, 4)
+    assert [question.exact().probability("n", n) for n in (2, 3)] == [Fraction(1, 2)] * 2
 
 
 SHOTS = [0]

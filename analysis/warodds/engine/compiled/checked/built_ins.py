@@ -34,7 +34,22 @@ from warodds.engine.tracing.values import NOTHING, rebuilt
 FROM_C = ("sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "exp", "log2", "log10")
 FROM_C_WITH_TWO = ("atan2", "pow", "fmod", "copysign")
 FROM_PYTHON = {
-    float: ("acosh", "asinh", "atanh", "cbrt", "erf", "erfc", "exp2", "expm1", "gamma", "lgamma", "log1p", "remainder"),
+    float: (
+        "acosh",
+        "asinh",
+        "atanh",
+        "cbrt",
+        "erf",
+        "erfc",
+        "exp2",
+        "expm1",
+        "gamma",
+        "lgamma",
+        "log1p",
+        "remainder",
+        "ldexp",
+        "nextafter",
+    ),
     int: ("comb", "factorial", "gcd", "isqrt", "lcm", "perm"),
     bool: ("isclose",),
 }
