@@ -44,7 +44,7 @@ def _setting_options(games: Iterable[Game]) -> list[click.Option]:
 
 
 def effort_option() -> click.Option:
-    text = f"How hard to search: quick takes about a third of the time, and thorough up to four times it.  [default: {NORMAL}]"
+    text = f"Quick takes about a third of the time, and thorough up to four times it.  [default: {NORMAL}]"
     return click.Option(["--effort"], type=click.Choice(list(EFFORTS), case_sensitive=False), help=text)
 
 
