@@ -298,7 +298,7 @@ def test_a_file_that_is_imported_inside_a_rule_is_watched(watch, check, file, st
     assert run.events == ["prices", "refined", "problem", "rough", "refined", "rough", "refined"]
     assert (run.files, run.fights[0]) == ({"units.csv", "warband.py", "late.py"}, 0)
     pierced, last = run.documents[4], run.documents[6]
-    assert (pierced["changed_files"], last["changed_files"]) == ([str(Path(file))], [])
+    assert (pierced["changed_files"], last["changed_files"]) == ([Path(file).name], [])
     assert (changes(pierced)["Knight"]["changed"], changes(pierced)["Knight"]["change"] < -0.1) == (True, True)
     neighbours.forget()
     edit("late.PIERCING", "3", "warband.py")()

@@ -1,6 +1,6 @@
 """Special rules that change dice which a house rule rolls. They are played with it or, where unclear, refused.
 
-Only two steps roll dice. Every other effect is a modifier, or acts on what a step gives.
+Only two steps roll dice. Every other effect is a modifier, or acts on what a step gives. All of this is assumed.
 """
 
 from collections import defaultdict
