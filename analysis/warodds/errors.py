@@ -102,6 +102,12 @@ def listed(names: Iterable[object], joiner: str = "or") -> str:
     return f"{', '.join(others)} {joiner} {last}" if others else last
 
 
+def some_of(names: Iterable[str], joiner: str = "and", most: int = MOST_LISTED) -> str:
+    """`a, b and 30 more`."""
+    every = list(names)
+    return listed(every if len(every) <= most + 1 else [*every[:most], f"{len(every) - most:,} more"], joiner)
+
+
 def closest(name: object, known: Iterable[str]) -> str | None:
     """The known name that a misspelt or shortened one most likely means."""
     from difflib import get_close_matches
@@ -118,5 +124,4 @@ def unknown_name(kind: str, name: object, known: Iterable[str]) -> str:
     names = list(known)
     guess = closest(name, names)
     hint = f" Did you mean {guess!r}?" if guess else ""
-    shown = names if len(names) <= MOST_LISTED + 1 else [*names[:MOST_LISTED], f"{len(names) - MOST_LISTED} more"]
-    return f"{kind} {quoted(name)} is not known.{hint}\nChoose from {listed(shown)}."
+    return f"{kind} {quoted(name)} is not known.{hint}\nChoose from {some_of(names, 'or')}."

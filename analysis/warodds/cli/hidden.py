@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from warodds.cli.printing import warn
-from warodds.errors import MOST_LISTED, InputError, listed, quoted
+from warodds.errors import InputError, quoted, some_of
 from warodds.rosters.roster import Roster
 from warodds.rosters.units import Unit
 
@@ -26,18 +26,14 @@ def to_publish(roster: Roster[Any], choice: str | None) -> Roster[Any]:
         return not (has_any or unit.name in roster.hidden) and (not unit.listing.option or is_shown(unit.base_unit))
 
     units, options = (tuple(filter(is_shown, each)) for each in (roster.units, roster.options))
-    omitted = _some([unit.name for unit in (*roster, *roster.options) if not is_shown(unit)])
+    omitted = some_of(quoted(unit.name) for unit in (*roster, *roster.options) if not is_shown(unit))
     if choice is None:
+        hidden = some_of(map(quoted, (*roster.hidden, *roster.hidden_equipment)))
         raise InputError(
-            f"{roster}: it has hidden rows, for {_some([*roster.hidden, *roster.hidden_equipment])}. Should they be "
+            f"{roster}: it has hidden rows, for {hidden}. Should they be "
             f"published? Give --hidden include if so, or --hidden omit to leave out {omitted}."
         )
     if not units:
         raise InputError(f"{roster}: without its hidden rows, no unit is left. Unhide some, or give --hidden include.")
     warn(f"{roster}: left out {omitted}.")
     return replace(roster, units=units, options=options, hidden=(), hidden_equipment=())
-
-
-def _some(names: list[str]) -> str:
-    more = [f"{len(names) - MOST_LISTED:,} more"] * (len(names) > MOST_LISTED)
-    return listed([*map(quoted, names[:MOST_LISTED]), *more], "and")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from warodds.errors import MOST_LISTED, listed, quoted
+from warodds.errors import quoted, some_of
 from warodds.rosters.lists.entries import entry_key
 from warodds.rosters.roster import Origin
 from warodds.rosters.units import Unit
@@ -17,8 +17,7 @@ class Hidden(NamedTuple):
 
     def notes(self) -> Iterator[str]:
         if names := [*map(quoted, (*self.units, *self.equipment))]:
-            more = [f"{len(names) - MOST_LISTED:,} more"] if len(names) > MOST_LISTED else []
-            yield f"read hidden rows too: {listed([*names[:MOST_LISTED], *more], 'and')}."
+            yield f"read hidden rows too: {some_of(names)}."
 
 
 def hidden_in(origin: Origin, units: Sequence[Unit]) -> Hidden:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from warodds.errors import MOST_LISTED, listed
+from warodds.errors import some_of
 from warodds.rosters.sheets.cells import column_letter
 
 
@@ -28,5 +28,4 @@ def in_brief(cells: Iterable[Address]) -> str:
             while (sheet, last + 1, column) in every:
                 last += 1
             runs.append(f"{sheet}!" * bool(sheet) + f"{letter}{first}" + f":{letter}{last}" * (last > first))
-    more = [f"{len(runs) - MOST_LISTED:,} more"] if len(runs) > MOST_LISTED else []
-    return listed([*runs[:MOST_LISTED], *more], "and")
+    return some_of(runs)

@@ -4,7 +4,7 @@ import codecs
 import re
 from typing import NamedTuple
 
-from warodds.errors import FileError, listed, quoted
+from warodds.errors import FileError, quoted, some_of
 
 UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
 CODE_PAGES = ("cp1252", "cp1250", "cp1251", "mac-roman", "cp850")
@@ -64,8 +64,5 @@ def _note(encoding: str, text: str) -> str:
     """Words that show a letter for the first time come first, since any one letter may be the wrong one."""
     words = [word for word in dict.fromkeys(WORD.findall(text)) if not word.isascii()]
     telling = {letter: word for word in reversed(words) for letter in word if not letter.isascii()}.values()
-    shown = sorted(words, key=lambda word: word not in telling)[:MOST_WORDS]
-    more = [f"{len(words) - len(shown):,} more"] if len(words) > len(shown) else []
-    return (
-        f"read it as {encoding}, which gives {listed([*map(quoted, shown), *more], 'and')}. If that is wrong, {REMEDY}."
-    )
+    shown = some_of(map(quoted, sorted(words, key=lambda word: word not in telling)), most=MOST_WORDS)
+    return f"read it as {encoding}, which gives {shown}. If that is wrong, {REMEDY}."
