@@ -140,11 +140,40 @@ def test_all_problems_come_at_once_each_with_its_cell():
     [
         *("Raider x5 + Ogre", "Raider X 5 + Ogre x1", "Raider \N{MULTIPLICATION SIGN}5 + Ogre", "Raider (x5) + Ogre"),
         *("5 Raiders + 1 Ogre", "5xRaider + Ogre", "5 Raiders, Ogre", "5 raiders and Ogre", "Raiders x5; Ogre"),
+        *("5 Raiders | Ogre", "5 Raiders / Ogre"),
     ],
 )
 def test_a_team_as_people_type_it(typed):
     (game,) = read([{"a": "4 Spearmen", "b": typed, "winner": "A"}]).games
     assert armies(game) == [{"Spearman": 4}, {"Raider": 5, "Ogre": 1}]
+
+
+def test_a_plural_inside_a_name_with_hyphens():
+    frame = UNITS.to_frame().replace({"Spearman": "Man-at-arms"})
+    (game,) = read([GAME | {"a": "3 Men-at-arms"}], staging_for(read_roster(frame, game=WARBAND), WARBAND)).games
+    assert armies(game)[0] == {"Man-at-arms": 3}
+
+
+def test_a_word_for_nobody_names_no_player():
+    log = read([GAME | {"player a": "Na", "player b": typed} for typed in ("Unknown", "??", "TBD", "none", "N/A")])
+    assert [game.players for game in log.games] == [("Na", None)] * 5
+
+
+def test_a_stray_full_stop_or_wide_letters_make_no_new_player():
+    log = read([GAME | {"player a": typed} for typed in ("Al", "al.", "\uff21\uff4c", "Al B.")])
+    assert [game.players[0] for game in log.games] == ["Al", "Al", "Al", "Al B."]
+
+
+def test_scores_as_people_type_them():
+    scores = [("14 VP", "9 VP"), ("\N{MINUS SIGN}3", "+3"), ("½", "0,5"), ("900 pts", "1 200")]
+    log = read([GAME | {"winner": None, "score a": a, "score b": b} for a, b in scores])
+    assert [game.winner.name for game in log.games] == ["A", "B", "DRAW", "B"]
+
+
+@pytest.mark.parametrize("typed", ["1,200", "1.200", "14¹"])
+def test_a_score_that_could_be_misread_is_refused(typed):
+    (problem,) = problems_in([GAME | {"winner": None, "score a": typed, "score b": "900"}])
+    assert problem.value == typed
 
 
 def test_a_name_in_the_roster_wins_over_a_plural_or_a_count():

@@ -85,12 +85,12 @@ def _counted(text: str) -> Iterator[tuple[range, str]]:
 
 @lru_cache(maxsize=4)
 def _by_plural(roster: Roster[GameUnit]) -> dict[str, GameUnit]:
-    """Any one word may be the plural, as in `Troopers with Flamer`. A form that fits two units names neither."""
+    """Any one word may be the plural, as in `Men-at-arms`. A form that fits two units names neither."""
     units: dict[str, set[GameUnit]] = {}
     for unit in (*roster, *roster.options):
-        words = name_key(unit.name).split(" ")
+        words = re.split("(?=[ -])", name_key(unit.name))
         for place, (ending, plural) in product(range(len(words)), PLURALS):
-            form = " ".join([*words[:place], re.sub(ending, plural, words[place], count=1), *words[place + 1 :]])
+            form = "".join([*words[:place], re.sub(ending, plural, words[place], count=1), *words[place + 1 :]])
             units.setdefault(form, set()).add(unit)
     return {form: alike.pop() for form, alike in units.items() if len(alike) == 1}
 

@@ -26,11 +26,15 @@ def told_apart(units: Mapping[int, GameUnit]) -> dict[int, GameUnit]:
     }
 
 
+def loose_key(name: str) -> str:
+    """The same for names that differ only in letter case, width or a full stop at the end."""
+    return normalize("NFKC", name).casefold().removesuffix(".")
+
+
 def usual_forms(names: Iterable[str]) -> dict[str, str]:
-    """For each, the commonest of those that differ from it only in letter case, width or a full stop at the end."""
+    """For each, the commonest of those that share its `loose_key`."""
     uses, usual = Counter(names), dict[str, str]()
-    keys = {name: normalize("NFKC", name).casefold().removesuffix(".") for name in uses}
-    return {name: usual.setdefault(keys[name], name) for name, _ in uses.most_common()}
+    return {name: usual.setdefault(loose_key(name), name) for name, _ in uses.most_common()}
 
 
 def by_any_name(units: Collection[GameUnit]) -> dict[str, GameUnit]:

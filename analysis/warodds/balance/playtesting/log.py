@@ -14,6 +14,7 @@ from warodds.battles.teams import Team
 from warodds.battles.victory import Winner
 from warodds.errors import InputError, Problem, RosterError, listed, quoted
 from warodds.rosters.lists.tables import Table
+from warodds.rosters.names import loose_key
 from warodds.rosters.sheets import notation
 from warodds.rosters.sheets.cells import Cell, CellKind, Row, column_letter
 from warodds.rosters.table import TOTAL, in_brief
@@ -21,6 +22,7 @@ from warodds.rosters.values import REMEDIES, CellError
 
 MOST_GAMES, MOST_PLAYERS = 2000, 200
 COMMENT = "#"
+NOBODY = {"n a", "none", "unknown", "anonymous", "tbd", "nessuno", "sconosciuto", "anonimo", "brak", "nieznany"}
 NAMED_INPUT = re.compile(r"^(?:a|b|scenario): ")
 
 Value = TypeVar("Value")
@@ -191,10 +193,9 @@ class _Reader:
         return None
 
     def _player(self, text: str) -> str | None:
-        """In the letter case in which the name first came."""
-        return (
-            None if text == "?" or notation.folded(text) == "n/a" else self._players.setdefault(text.casefold(), text)
-        )
+        """In the form in which the name first came."""
+        is_nobody = not text.strip("?") or notation.words(text) in NOBODY
+        return None if is_nobody else self._players.setdefault(loose_key(text), text)
 
     def _scenario(self, text: str) -> str | None:
         """A file is looked for beside the log first."""

@@ -18,7 +18,7 @@ from warodds.errors import InputError
 from warodds.rosters.roster import Roster
 from warodds.rosters.units import Unit
 
-LISTED = re.compile(r"\s*(?:[,;](?: and )?|\n| & | and )\s*")
+LISTED = re.compile(r"\s*(?:[,;](?: and )?|[\n|•]| [&/] | and )\s*")
 
 Doctrines = Callable[[int, Unit], IntEnum]
 """What a unit of a side plays."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any
 
 from warodds.balance.playtesting.columns import PLAYER_WORDS, PLAYERS, SIDES, column_named
@@ -9,12 +10,13 @@ from warodds.battles.battle_rules import Teams
 from warodds.battles.teams import Team
 from warodds.battles.victory import Winner
 from warodds.errors import listed
-from warodds.rosters.sheets.notation import folded, words
+from warodds.rosters.sheets.notation import POINTS, AmbiguousNumberError, folded, typed_number, words
 from warodds.rosters.values import CellError
 
 DRAWS = {"draw", "drawn", "d", "tie", "tied", "x", "=", "pareggio", "pari", "patta", "remis"}
 WINS = re.compile(r"(?:vince|ha vinto|vittoria(?: di)?|wygrywa|wygrala?) (.+)|(.+) (?:wins?|won|victory|vince|wygrywa)")
 SCORE = r"\d{1,9}(?:[.,]\d{1,2})?"
+SCORED_IN = {*POINTS, "vp", "vps", "pv", "pz"}
 BOTH_SCORES = re.compile(rf"({SCORE}) *[-:\N{{EN DASH}}] *({SCORE})")
 GIVE = "Give A, B or draw, or the winner's name or team as it stands in this row."
 
@@ -40,9 +42,10 @@ def read_winner(
 
 
 def read_score(text: str) -> float:
-    if not re.fullmatch(f"-?(?:{SCORE})", text):
-        raise CellError("Give this side's score as a number.")
-    return float(text.replace(",", "."))
+    with suppress(AmbiguousNumberError):
+        if (score := typed_number(text, SCORED_IN, decimal_mark="")) is not None:
+            return score
+    raise CellError("Give this side's score as a number, with no mark for thousands or footnotes.")
 
 
 def winner_by(a: float, b: float) -> Winner:
