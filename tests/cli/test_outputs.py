@@ -94,6 +94,8 @@ OWN_WORK = {
     "list.csv": as_text(TABLE),
     "list.txt": as_text(TABLE, "\t", encoding="utf-16"),
     "semicolons.txt": as_text(TABLE, ";"),
+    "list.dat": as_text(TABLE),
+    "list": as_text(TABLE),
     "own-game.csv": b"nome;attacchi\nOrco;2\n",
     "list.xlsx": as_xlsx({"Units": TABLE}),
     "list.ods": as_ods({"Units": TABLE}),

@@ -18,8 +18,9 @@ SEAL = b"A result of warodds, as it was written."
 
 RESULT_COLUMNS = ({"outcome", "probability"}, {"outcome", "mean"}, {"trials", "seed"}, {"game", "kind", "summary"})
 OWN_ENDINGS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".toml", ".py")
+MARKUP_ENDINGS = (".json", ".md", ".tex", ".svg", ".png", ".pdf")
 HEADING_ROW = re.compile(r'\t|(?:[A-Za-z]"?[,;|]"?[A-Za-z][^,;|\n]*?){3}')
-"""A roster may be a .txt file too. A printed table has no tab, and a space after each comma."""
+"""A roster may have any other ending too, or none. A printed table has no tab, and a space after each comma."""
 LONGEST_HEAD = 65_536
 
 
@@ -67,4 +68,4 @@ def _is_own_work(path: Path) -> bool:
     if not head.strip() or are_of_a_result(head.splitlines()[0].split(",")):
         return False
     ending = path.suffix.lower()
-    return ending in OWN_ENDINGS or (ending == ".txt" and bool(HEADING_ROW.search(head)))
+    return ending in OWN_ENDINGS or (ending not in MARKUP_ENDINGS and bool(HEADING_ROW.search(head)))
