@@ -225,3 +225,28 @@ def test_an_option_replaces_a_weapon_that_the_rows_own_columns_repeat():
     options = [{"unit": "Trooper", "option": "Knife", "replaces": "Rifle"}]
     roster = army_list(weapons=["Rifle | 24 | 4 | 1 | | |"], options=options, Trooper={"weapons": "Rifle"})
     assert [len(unit.kit.guns) for unit in (*roster, *roster.options)] == [1, 0]
+
+
+def test_a_dash_for_a_guns_shots_is_not_one_shot():
+    weapons = ["Gun | 24 | 4 | - | | |", "Bow | 24 | 4 | | | |", "Club | - | ST | - | | |"]
+    with pytest.warns(RosterWarning, match="row 2, column 'shots'"):
+        hero = army_list(weapons=weapons, Hero=NO_WEAPON | {"weapons": "Gun, Bow, Club"})["Hero"]
+    assert [(each.name, each.shots) for each in hero.listing.weapons] == [("Bow", 1), ("Club", 1)]
+    assert hero.listing.unplayed == ("Gun",)
+
+
+def test_footnote_marks_are_left_out_of_weapons_and_rules_with_one_note_each():
+    def armed(mark):
+        weapons = [f"Gun | 24 | 4{mark} | 1 | | |", f"Axe | | ST+1{mark} | 1 | | |"]
+        unit = NO_WEAPON | {"weapons": "Gun, Axe", "special": "Keen"}
+        return army_list([f"Keen | self | shoot | +1{mark} | within 12{mark}"], weapons, One=unit, Two=unit)
+
+    with pytest.warns(RosterWarning):
+        marked = armed("¹")
+    assert understood(marked) == understood(armed(""))
+    assert sum("left out a footnote mark" in note for note in marked.notes) == 4
+
+
+def test_an_option_with_a_dash_for_its_points_is_free():
+    options = [{"unit": "Hero", "option": name, "points": typed, "mv": 1} for name, typed in (("A", "-"), ("B", None))]
+    assert [unit.points for unit in army_list(options=options, Hero={"points": 20}).options] == [20, None]

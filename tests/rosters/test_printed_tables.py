@@ -4,6 +4,7 @@ from enum import IntEnum
 from fractions import Fraction
 from typing import NamedTuple
 
+import openpyxl
 import pytest
 
 from saving import HEADER, TROOPER, Raw, as_ods, as_text, as_xlsx, changed, rezipped, rows_of
@@ -201,6 +202,16 @@ class TestLengths:
     def test_another_measure_is_refused(self, read_own, meaning, content, remedy):
         with pytest.raises(RosterError, match=remedy):
             read_own(content, move=Number(meaning, 1, 24), reach=Number("range", 1, 48, 1))
+
+    @pytest.mark.parametrize("style", ['0" cm"', r"0\ \c\m"])
+    def test_so_is_one_that_only_the_cells_format_shows(self, read, style, tmp_path):
+        book = openpyxl.Workbook()
+        for row in (HEADER, TROOPER):
+            book.active.append(row)
+        book.active.cell(2, HEADER.index("mv") + 1, 10).number_format = style
+        book.save(tmp_path / "saved.xlsx")
+        with pytest.raises(RosterError, match="in inches, not centimetres"):
+            read((tmp_path / "saved.xlsx").read_bytes(), "own.xlsx")
 
     @pytest.mark.parametrize(("meaning", "notes"), [("centimetres a turn", 0), ("speed", 1)])
     def test_a_game_may_be_in_centimetres(self, read_own, meaning, notes):

@@ -48,7 +48,7 @@ def test_all_problems_come_at_once_each_with_its_place(read, tmp_path):
 @pytest.mark.parametrize(
     ("cells", "remedy"),
     [
-        ({"sh": "-"}, "It is missing"),
+        ({"sh": "-"}, "no value for none"),
         ({"sh": "four"}, "Give a whole number"),
         ({"sh": "3/4"}, "Give a whole number"),
         ({"sh": "04-Mar"}, "into a date"),

@@ -199,7 +199,8 @@ class TableReader:
         unit = kind({name: each.value for name, each in read.items() if each.value is not None or name in may_be_none})
         for name in self._places:
             if kind.column(name).required and unit.given.get(name) is None:
-                remedies.setdefault(name, f"It is missing. Give {kind.column(name).allowed}.")
+                cause = "This column has no value for none" if name in read else "It is missing"
+                remedies.setdefault(name, f"{cause}. Give {kind.column(name).allowed}.")
         for column, remedy in unit.clashes():
             remedies.setdefault(column, remedy)
         return unit, remedies, read

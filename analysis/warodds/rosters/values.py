@@ -19,6 +19,7 @@ REMEDIES = {
     CellKind.UNSAVED_FORMULA: "The formula has no saved value. Save the file from a spreadsheet, or type the value.",
 }
 LEAST_GROUPED = 1000
+MARK_LEFT_OUT = "left out a footnote mark"
 
 
 class CellError(Exception):
@@ -49,7 +50,7 @@ def read_cell(cell: Cell, column: Input[Any], spelling: Spelling, decimal_mark: 
         cell = cell._replace(text=cell.text.replace("[", "(").replace("]", ")"))
     if (unmarked := without_marks(cell.text)) != cell.text:
         read = read_cell(cell._replace(text=unmarked), column, spelling, decimal_mark)
-        return read._replace(remark=" and ".join(filter(None, ["left out a footnote mark", read.remark])))
+        return read._replace(remark=" and ".join(filter(None, [MARK_LEFT_OUT, read.remark])))
     if isinstance(column, Choice):
         return _choice(cell, column, spelling)
     if notation.is_nothing(cell.text):

@@ -83,12 +83,8 @@ class OptionReader:
 
 def _with_option(base: Unit, name: str, line: Line, armoury: Armoury) -> Unit:
     unread = line.unread()
-    option = Option(
-        base,
-        name,
-        0 if notation.words(line.text("points")) == "free" else line.value("points", POINTS),
-        limits.most_in(line),
-    )
+    is_free = line.is_none("points") or notation.words(line.text("points")) == "free"
+    option = Option(base, name, 0 if is_free else line.value("points", POINTS), limits.most_in(line))
     changed, own = _with_changes(line, base), base.listing
     weapons, special = armoury.weapons(line, base), armoury.special(line, base)
     listing = replace(

@@ -17,7 +17,7 @@ from warodds.rosters.sheets.footnotes import without_marks
 from warodds.rosters.spellings import Spelling
 from warodds.rosters.stacked import stacks_around
 from warodds.rosters.units import Text
-from warodds.rosters.values import CellError, CellValue, read_cell, wrong_measure
+from warodds.rosters.values import MARK_LEFT_OUT, CellError, CellValue, read_cell, wrong_measure
 
 BRACKETS = re.compile(r"\s*[(\[].*[)\]]\W*$")
 WORDS = Text("words")
@@ -124,7 +124,7 @@ class Line:
     ) -> None:
         self.table, self.number, self._notes, self._unit, self._known = table, number, notes, unit, known
         self._row, self._headings = table.sheet.rows[number], table.headings
-        self.spoilt = False
+        self.spoilt, self._remarked = False, set[tuple[str, str]]()
 
     def cells(self, column: str) -> list[Cell]:
         return [self._row[place] for place, name in self.table.columns.items() if name == column and place in self._row]
@@ -139,12 +139,23 @@ class Line:
         except CellError as error:
             return self.fault(column, str(error))
         if read.remark:
-            self._notes.append(Remark(*self._problem(column, read.remark)))
+            self._remark(column, read.remark)
         return read.value
 
     def text(self, column: str) -> str:
         text: str = self.value(column, WORDS) or ""
         return "" if notation.is_nothing(text) else text
+
+    def term(self, column: str) -> str:
+        """Words of the game's own, such as `ST+1`. Unlike a name, they lose a footnote mark."""
+        typed = self.text(column)
+        if (text := without_marks(typed)) != typed:
+            self._remark(column, MARK_LEFT_OUT)
+        return text
+
+    def is_none(self, column: str) -> bool:
+        """It has a dash or the like, and so is not blank."""
+        return any(notation.is_nothing(cell.text) for cell in self.cells(column))
 
     def names(self, column: str) -> list[str]:
         """A list may also run over several columns that have one heading."""
@@ -177,6 +188,12 @@ class Line:
 
     def note(self, column: str, remedy: str, value: str | None = None) -> None:
         self._notes.append(self._problem(column, remedy, value))
+
+    def _remark(self, column: str, text: str) -> None:
+        """Once, though a rule's cell is read for each unit that has it."""
+        if (column, text) not in self._remarked:
+            self._remarked.add((column, text))
+            self._notes.append(Remark(*self._problem(column, text)))
 
     def _problem(self, column: str, remedy: str, value: str | None = None) -> Problem:
         places = [place for place, name in self.table.columns.items() if name == column]

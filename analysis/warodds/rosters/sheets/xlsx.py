@@ -121,7 +121,7 @@ def _cell(cell: Any) -> Cell:
     if isinstance(value, bool) or not isinstance(value, int | float):
         return text_cell(unescaped(str(value)))
     text, style = number_text(value), cell.number_format or ""
-    if unit := METRIC.search(style):
+    if unit := METRIC.search(style.replace("\\", "")):  # 0 "cm", or 0 \c\m
         return Cell(f"{text} {unit[0]}")
     if "%" in style:
         return Cell(f"{number_text(value * 100.0)}%")

@@ -88,6 +88,8 @@ class UrbanWarArmoury(Armoury):
         template, indirect = line.value("template", TEMPLATE) or 0, line.value("indirect", INDIRECT)
         if (template or indirect) and not reach and not line.spoilt:
             line.fault("range", "Give it one: a melee weapon has no template, and is not indirect.")
+        if reach and line.is_none("shots"):
+            line.fault("shots", f"Give {COUNT.allowed}, as it has a range.")
         rules, unplayed = self._rules_of(line, is_gun=reach > 0)
         if line.spoilt:
             return Outfit((), (name,))
@@ -109,7 +111,7 @@ class UrbanWarArmoury(Armoury):
 
 def _damage(line: Line) -> tuple[int, bool]:
     """The number, and whether it goes on top of ST."""
-    text = notation.folded(line.text("dam"))
+    text = notation.folded(line.term("dam"))
     if match := ON_STRENGTH.fullmatch(text):
         return int(match[2] or 0) * (1 if match[1] == "+" else -1), True
     if not line.spoilt and (text.startswith("+") or notation.typed_number(text, notation.OR_MORE) is None):

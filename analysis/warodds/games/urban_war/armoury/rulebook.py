@@ -50,7 +50,7 @@ class Rulebook:
             if typed := line.text("rule"):
                 name = match[1] if (match := WITH_X.fullmatch(typed)) else typed
                 self._names.setdefault(key := _key(name), name)
-                if match or any(X.search(line.text(column)) for column in COLUMNS):
+                if match or any(X.search(line.term(column)) for column in COLUMNS):
                     self._with_x.add(key)
             else:
                 line.fault("rule", "Give the rule's name on each of its rows.")
@@ -124,7 +124,7 @@ def _without_punctuation(key: str) -> str:
 
 
 def _cells(line: Line, number: str | None) -> dict[str, str]:
-    cells = {column: X.sub(str(int(number or 0)), line.text(column)) for column in COLUMNS}
+    cells = {column: X.sub(str(int(number or 0)), line.term(column)) for column in COLUMNS}
     signs = re.sub(rf"^[{re.escape(notation.DASHES)}] ?-", "+", cells["effect"])  # -X, where X is below 0
     return cells | {"effect": re.sub(r"^\+ ?-", "-", signs)}
 
