@@ -46,6 +46,14 @@ def test_nor_is_it_tuned_or_dominated(cli, folder):
     assert "Troll" not in {row["unit"] for row in document["dominated"]}
 
 
+def test_nor_is_its_team_an_exploit(cli, folder):
+    (folder / "units.csv").write_text(TROOPS.format(points=5))
+    best = json.loads(cli(f"balance units.csv {SKIRMISH} --format json").out)["teams"][0]
+    assert ("Troll" in best["units"], best["low"] > 0.6, best["exploit"]) == (True, True, False)
+    (line,) = (each for each in cli(f"balance units.csv {SKIRMISH}").out.splitlines() if "strongest team found" in each)
+    assert line.endswith("Not played: Regenrate(4).")
+
+
 def test_an_option_that_was_not_wholly_read_fails_the_check(cli, folder):
     (folder / "units.csv").write_text(TROOPS.format(points=20).rpartition("\n")[0])
     (folder / "options.csv").write_text("unit,option,points,special\nA,Troll blood,0,Regenrate(4)")

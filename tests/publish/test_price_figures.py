@@ -75,6 +75,13 @@ def test_a_bar_that_is_cut_short_ends_in_an_arrow_and_its_range_is_given(points,
     assert (arrows(whole), "arrow" in footer(whole)) == ({}, False)
 
 
+def test_the_footer_names_what_was_not_played_and_who_is_not_drawn():
+    troll = price("Troll", 10, 90, gap=None, verdict="unjudged", not_played="Regenrate(4)")
+    peasant = {"name": "Peasant", "points": 500, "verdict": "unpriced"}
+    text = footer(plot.prices(balance_of([price("Tank", 20, 22), troll, peasant], {"Tank": [20] * 3})))
+    assert "for want of a fair price: Peasant. Not played: Regenrate(4) (Troll)." in text
+
+
 def test_a_unit_with_no_gap_is_not_drawn_as_mispriced():
     ax = plot.prices(balance_of([price("Titan", 10, 90, gap=None, verdict="unjudged"), price("Tank", 20, 22)]))
     tank, titan = ax.containers[0][0].get_xdata()

@@ -101,9 +101,9 @@ class MixedArmies:
         prices = np.concatenate([self._prices, np.exp(arms.log_price)])
         rest = np.where(_most_changed(arms) < UNLIMITED, arms.kind, ANY)
         for played in self._arms_played(arms, size, draws):
-            weight, *figures = self._weighed(played, rest[played.place // (BLOCKS * size)], prices, slope)
-            for total, each in zip(totals, (1, *figures), strict=True):
-                np.add.at(total, played.place // size, weight * each)
+            weight, surplus, changed = self._weighed(played, rest[played.place // (BLOCKS * size)], prices, slope)
+            for total, each in zip(totals, (weight, weight * surplus, weight * changed), strict=True):
+                np.add.at(total, played.place // size, each)
         weights, surplus, changed = totals.reshape(3, -1, BLOCKS)
         surplus /= weights.mean(axis=1, keepdims=True)
         share = changed.sum(axis=1, keepdims=True) / weights.sum(axis=1, keepdims=True)

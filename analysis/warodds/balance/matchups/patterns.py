@@ -1,4 +1,7 @@
-"""What the matchups show besides prices: lopsided pairs, counter cycles and dominated units."""
+"""What the matchups show besides prices: lopsided pairs, counter cycles and dominated units.
+
+These are judgements, so none is passed on a unit that was not wholly played.
+"""
 
 from collections.abc import Iterator
 from heapq import nlargest
@@ -9,6 +12,7 @@ import numpy as np
 
 from warodds.balance.matchups.scores import Matchups, is_uneven
 from warodds.balance.prices.pricing import Pricing
+from warodds.battles.doctrines import Flags
 from warodds.rosters.units import Unit
 
 LOPSIDED = 0.7
@@ -18,16 +22,18 @@ NO_WORSE = 0.05
 """To count as no worse, a unit must be shown to score at most this much less against each opponent."""
 
 
-def lopsided(fair: Matchups) -> list[dict[str, Any]]:
-    rows = [fair.row(a, b) for a, b in np.argwhere((fair.score >= LOPSIDED) & (fair.low > 0.5))]
+def lopsided(pricing: Pricing, fair: Matchups) -> list[dict[str, Any]]:
+    is_lopsided = (fair.score >= LOPSIDED) & (fair.low > 0.5) & _both_played(pricing, fair)
+    rows = [fair.row(a, b) for a, b in np.argwhere(is_lopsided)]
     return sorted(rows, key=lambda row: -row["score"])
 
 
-def cycles(fair: Matchups) -> list[dict[str, Any]]:
+def cycles(pricing: Pricing, fair: Matchups) -> list[dict[str, Any]]:
     """The strongest triples in which a beats b, b beats c and c beats a. Duplicates appear once."""
     is_first = np.isin(np.arange(len(fair.kinds)), np.unique(fair.kinds, return_index=True)[1])
     pairs = int(is_first.sum() * (is_first.sum() - 1) // 2)  # among many, chance alone would close some cycles
     beats = (fair.score >= CLEAR_WIN) & is_uneven(fair.score, fair.fights, pairs) & is_first & is_first[:, None]
+    beats &= _both_played(pricing, fair)
 
     def closing(a: int, b: int) -> list[int]:
         return list(map(int, np.flatnonzero(beats[b] & beats[:, a])))
@@ -50,6 +56,11 @@ def dominated(pricing: Pricing, listed: Matchups) -> list[dict[str, Any]]:
     shown = (pair for pair in evidence if _could_replace(*pair) and not any(map(pricing.unplayed, pair)))
     pairs = sorted(shown, key=lambda pair: (order[pair[0]], order[pair[1]]))
     return [{"unit": unit.name, "by": other.name, "evidence": evidence[unit, other]} for unit, other in pairs]
+
+
+def _both_played(pricing: Pricing, matchups: Matchups) -> Flags:
+    is_played = np.array([not pricing.unplayed(unit) for unit in matchups.units], bool)
+    return np.asarray(is_played & is_played[:, None])
 
 
 def _could_replace(unit: Unit, other: Unit) -> bool:

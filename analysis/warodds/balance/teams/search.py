@@ -47,7 +47,7 @@ def search_teams(pricing: Pricing, upgrades: Upgrades, budget: float | None) -> 
     for stock, ranking in zip(stocks, _search(pricing, market, stocks), strict=True):
         others = contenders(market, stock, ranking, pricing.draws("commanders"))
         finalists = scores.ranked([*ranking[:REPORTED], *others])
-        teams += [_team_row(market, team, scores) for team in finalists[:REPORTED]]
+        teams += [_team_row(pricing, market, team, scores) for team in finalists[:REPORTED]]
         leaders += leader_rows(market, stock, finalists, scores)
         champions.append(finalists[0])
     teams.sort(key=lambda row: -row["score"])
@@ -73,12 +73,13 @@ def _search(pricing: Pricing, market: Market, stocks: Sequence[Sequence[int]]) -
     return rankings
 
 
-def _team_row(market: Market, team: Team, scores: FinalScores) -> Row:
+def _team_row(pricing: Pricing, market: Market, team: Team, scores: FinalScores) -> Row:
     faction = market.units[market.first_fighter(team)].faction
     estimate = score_columns(scores.blocks([team])[0], "score")
     units = {unit.name: count for unit, count in market.army(team).items()}
     row = {"faction": faction, "team": market.text(team), "points": market.cost(team), "units": units}
-    return row | estimate | {"exploit": bool(estimate["low"] > EXPLOIT)}
+    is_played = not any(map(pricing.unplayed, market.army(team)))
+    return row | estimate | {"exploit": bool(estimate["low"] > EXPLOIT) and is_played}
 
 
 def _head_to_head(pricing: Pricing, market: Market, champions: Sequence[Team]) -> dict[tuple[str, str], Row]:

@@ -171,7 +171,20 @@ def price_chart(result: Balance, title: str = "") -> Chart:
     title = title or say("Fair points: {roster}", roster=result.basis.roster)
     note = say(definitions.GAP) if result.units["gap"].notna().any() else ""
     bars = PriceBars(result)
-    return Chart(title, [bars], basis_footer(result.basis, f"{bars.cut_short_line()} {note}".strip()))
+    notes = (_not_drawn_line(result), _not_played_line(result), bars.cut_short_line(), note)
+    return Chart(title, [bars], basis_footer(result.basis, " ".join(filter(None, notes))))
+
+
+def _not_drawn_line(result: Balance) -> str:
+    names = list(result.units["name"][result.units["fair_points"].isna()])
+    return say("Not drawn, for want of a fair price: {names}.", names=sentences.some(names)) if names else ""
+
+
+def _not_played_line(result: Balance) -> str:
+    names = [
+        f"{row['not_played']} ({row['name']})" for row in sentences.records(result.units.dropna(subset="not_played"))
+    ]
+    return say("Not played: {names}.", names=sentences.some(names)) if names else ""
 
 
 def matchup_chart(result: Balance) -> Chart:
@@ -179,7 +192,7 @@ def matchup_chart(result: Balance) -> Chart:
     values = result.matchups.pivot(index="a", columns="b", values="score").loc[names, names].to_numpy()
     panel = Panel("", values, [list(map(figures.score, row)) for row in values])
     matrix = Matrix(Shows.SCORE, say("Unit"), names, say("Against"), names, [panel])
-    note = f"{tables.matchup_reading(result)} {tables.matchup_margin(result)}"
+    note = f"{tables.matchup_reading(result)} {tables.matchup_margin(result)} {_not_played_line(result)}".strip()
     return Chart(
         tables.matchup_title(result), heatmap_layouts(matrix), basis_footer(result.basis, note, result.matchups)
     )

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from itertools import islice
 
 from warodds.balance import Balance
+from warodds.balance.results import UNJUDGED
 from warodds.language import phrase, say
 from warodds.publish.balance import figures
 from warodds.publish.balance.factions import faction_findings
-from warodds.publish.balance.sentences import records, some
+from warodds.publish.balance.sentences import name_of, records, some
 
 STRONGEST = {
     "pure": phrase(
@@ -68,4 +69,9 @@ def _teams(result: Balance) -> Iterator[str]:
         score = f"{figures.score(row['score'])} ({figures.score_range(row['low'], row['high'])})"
         strongest = say(STRONGEST[result.basis.armies], budget=budget, team=row["team"], score=score)
         rivals = (result.teams["high"][1:] >= row["low"]).any()
-        yield f"{strongest} {say('The next is within its noise.')}" if rivals else strongest
+        units = [*records(result.units), *records(result.options)]
+        unplayed = [
+            each["not_played"] for each in units if each["verdict"] == UNJUDGED and name_of(each) in row["units"]
+        ]
+        caveat = say("Not played: {names}.", names=some(dict.fromkeys(unplayed))) if unplayed else ""
+        yield " ".join(filter(None, [strongest, say("The next is within its noise.") * bool(rivals), caveat]))
