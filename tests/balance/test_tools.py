@@ -45,7 +45,7 @@ def test_rebalance_changes_only_the_points_and_check_then_passes(cli, saved, tmp
     assert after[-1]["points"] == "77"
     run = cli(f"check {SETTINGS}", tmp_path / "new.csv")
     assert (run.status, "Not checked: P-47. None of the rest is out" in run.out) == (1, True)
-    read_roster(tmp_path / "new.csv").save(tmp_path / "blank.csv", {"P-47": {"points": None}})
+    (tmp_path / "blank.csv").write_text((tmp_path / "new.csv").read_text().replace(",77,", ",,"))
     assert cli(f"check {SETTINGS}", tmp_path / "blank.csv").status == 0
 
 
