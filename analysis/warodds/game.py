@@ -9,13 +9,13 @@ from importlib import import_module
 from os import PathLike
 from typing import TYPE_CHECKING, Any, NamedTuple, SupportsIndex, TypeAlias, TypeVar, cast
 
-from warodds.battles.attacks import attack_question, check_attack
+from warodds.battles.attack_question import attack_question
+from warodds.battles.attacks import check_attack
 from warodds.battles.battle_rules import BattleRules
 from warodds.battles.line.battle import LineBattle
 from warodds.battles.own.battle import Battle
 from warodds.battles.question import battle_question
 from warodds.battles.scenarios import Scenario, ScenarioInput
-from warodds.engine.dice import Dice
 from warodds.engine.faults import located
 from warodds.engine.guards import refuse_other_chance
 from warodds.engine.references import Namespace, functions_reached_by, is_designers, is_followed
@@ -23,9 +23,11 @@ from warodds.engine.swaps import Swaps, with_wider_bounds
 from warodds.errors import InputError, RuleError, listed, unknown_name
 from warodds.house_rules import HouseRule, Rule, StepList, check_signature, house_rules_of, replacing
 from warodds.questions.question import NAME, Question
+from warodds.rosters.army import Army
 from warodds.rosters.reading import Reading, find_roster, roster_for
 from warodds.rosters.roster import Roster
 from warodds.rosters.units import Unit
+from warodds.rosters.weapons import Weapon
 from warodds.views.attacks import attack_views
 from warodds.views.game import Views
 
@@ -58,7 +60,9 @@ class Game(Namespace):
         unit: type[Unit],
         *,
         battle: LineBattle | Battle | BattleRules,
-        attack: Callable[[Dice, Any, Any, int], int] | None = None,
+        attack: Callable[..., int] | None = None,
+        weapon: type[Weapon] | None = None,
+        army: Army | None = None,
         title: str | None = None,
         short_name: str | None = None,
         questions: Sequence[Question] = (),
@@ -66,15 +70,16 @@ class Game(Namespace):
         views: Views | None = None,
     ) -> None:
         self.name, self.short_name, self.title, self.unit = name, short_name or name, title or name, unit
+        self.weapon = weapon
         self._check_parts(battle, attack, questions, steps)
+        self.army = army and army.for_game(unit)
         unit.game = unit.game or name
         self.steps = StepList([*([attack] if attack else []), *steps])
         self.house_rules: tuple[HouseRule, ...] = ()
         self.original = self
         single_rolls = sum(each.has_exact_form for each in questions) + bool(attack)
-        self._parts = _Parts(
-            battle.for_game(unit, attack), single_rolls, attack, tuple(questions), tuple(vars(battle).values())
-        )
+        rules = replace(battle.for_game(unit, attack), has_weapons=bool(weapon), army=self.army)
+        self._parts = _Parts(rules, single_rolls, attack, tuple(questions), tuple(vars(battle).values()))
         self.views = views or attack_views(self._parts.battle, has_attack=bool(attack))
         self._played = self._assembled()
         _defined[name] = self
@@ -166,7 +171,7 @@ class Game(Namespace):
                 f"{self.name} is the name of a bundled game. Choose another, or change that with @replaces."
             )
         if attack is not None:
-            check_attack(attack)
+            check_attack(attack, has_weapons=bool(self.weapon))
         own = [each for each in (attack, *vars(battle).values()) if is_followed(each) and is_designers(each)]
         for function in filter(is_designers, functions_reached_by(*own)):
             refuse_other_chance(function)
@@ -196,7 +201,7 @@ class Game(Namespace):
         battle_rules = swaps.in_attributes(battle) if reached.get(battle.name) else battle
         questions = [_swapped(each, swaps) if reached.get(each.name) else each for each in others]
         if attack:
-            questions.insert(0, attack_question(self.name, self.unit, swaps.in_function(attack), battle))
+            questions.insert(0, attack_question(self.name, self.unit, battle.attack_rule(swaps.in_function(attack))))
         questions.insert(battle_place, battle_question(self.name, battle_rules))
         for name, count in Counter(each.name for each in questions).most_common(1):
             if count > 1:

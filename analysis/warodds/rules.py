@@ -36,13 +36,16 @@ from warodds.questions.amounts import Amount
 from warodds.questions.inputs import Choice, Inputs, Number, OptionalNumber, Ruling, YesNo
 from warodds.questions.outcomes import Category, Count, Event
 from warodds.questions.question import Headline, Question
+from warodds.rosters.army import Army
 from warodds.rosters.keywords import Keywords
 from warodds.rosters.units import Text, Unit
+from warodds.rosters.weapons import Weapon
 
 __all__ = [
     "D6",
     "D10",
     "Amount",
+    "Army",
     "Battle",
     "Category",
     "Choice",
@@ -64,6 +67,7 @@ __all__ = [
     "Steps",
     "Text",
     "Unit",
+    "Weapon",
     "YesNo",
     "best_set",
     "clamp",

@@ -1,46 +1,56 @@
-"""A designer's attack rule: as a question, and as tables for a fight to look up."""
+"""A designer's attack rule, with or without weapons, in one form."""
 
-import dis
-import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
 from inspect import signature
-from itertools import chain, product
 from typing import Any, NamedTuple
 
-from warodds.battles.battle_rules import BattleRules, Teams
 from warodds.engine.dice import Dice, body_of, calling, rule
-from warodds.engine.exact.solve import solve
-from warodds.engine.exact.solver import Solver
-from warodds.engine.faults import OutOfReachError, located
+from warodds.engine.faults import located
 from warodds.engine.guards import gives_a_value
-from warodds.engine.lookups import as_entries
 from warodds.engine.procedures import Once, check_parameters
-from warodds.engine.resolution import Joint, Resolution
-from warodds.errors import ForbiddenError, RuleError, RuleWarning
-from warodds.language import phrase
-from warodds.questions.inputs import Number, numbers_of
+from warodds.errors import RuleError
+from warodds.questions.inputs import numbers_of
 from warodds.questions.outcomes import Count, Event
-from warodds.questions.question import Headline, Question
-from warodds.questions.refusals import forbidden
-from warodds.rosters.by_name import RosterFile, RosterInputs, UnitName
 from warodds.rosters.units import Unit
+from warodds.rosters.weapons import weapons_of
 
 PARAMETERS = ("dice", "attacker", "defender", "distance")
-TABLE_WORDS = 1 << 17
-TRIALS_FOR_A_TABLE = 1_000_000
-MEAN_SCALE = 1 << 20
-LENGTH, BEST_MEAN, FIRST_BAND = range(3)
-"""The words of a table. Its bands follow each other, nearest first."""
-BAND_LENGTH, FURTHEST, MEAN, FIRST_ENTRY = range(4)
-"""The words of a band: all the distances, up to its furthest, at which the odds are the same."""
+WITH_WEAPONS = ("dice", "attacker", "weapon", "defender", "situation")
 
-Attack = Callable[..., int]
+
+class AttackSituation(NamedTuple):
+    """`distance` is in whole inches, rounded up, and 1 is contact. `moved` is for the attacker, in this activation.
+
+    An attacker is `charging` if its last action was a move that brought it into contact.
+    """
+
+    distance: int = 1
+    cover: bool = False
+    moved: bool = False
+    charging: bool = False
+
+
+class Armament(NamedTuple):
+    """What a unit attacks with. It reaches targets further than `least`, and no further than `most`.
+
+    In a game with no weapons each unit has one, with no name and no `numbers`.
+    """
+
+    name: str
+    numbers: Any
+    least: int
+    most: int
 
 
 class Strike(NamedTuple):
+    """One attack, as numbers. Damage beyond `health` is lost."""
+
     attacker: Any
+    weapon: Any
     defender: Any
-    distance: int
+    situation: AttackSituation
     health: int
 
 
@@ -50,122 +60,53 @@ OUTCOMES = (
 )
 
 
-def strike_of(rules: BattleRules, attacker: Unit, defender: Unit, distance: int) -> Strike:
-    return Strike(numbers_of(attacker), numbers_of(defender), distance, defender.stat(rules.health or ""))
+@dataclass(frozen=True)
+class AttackRule:
+    """`health` is a column. `reach` is for a game with no weapons, and `contact` is how far a melee weapon reaches."""
+
+    function: Callable[..., int]
+    has_weapons: bool
+    health: str
+    reach: Callable[[Unit], int] | None
+    contact: int
+
+    def armaments(self, unit: Unit) -> list[Armament]:
+        """In a game that has no reach either, an attack may be made from any distance."""
+        if not self.has_weapons:
+            return [Armament("", (), 0, max(self.reach(unit), self.contact) if self.reach else 1000)]
+        return [
+            Armament(each.name, numbers_of(each), each.min_range, max(each.range or 0, self.contact))
+            for each in weapons_of(unit)
+        ]
+
+    def strike(self, attacker: Unit, armament: Armament, defender: Unit, situation: AttackSituation) -> Strike:
+        return Strike(
+            numbers_of(attacker), armament.numbers, numbers_of(defender), situation, defender.stat(self.health)
+        )
+
+    @cached_property
+    def procedure(self) -> Once:
+        """It gives the `OUTCOMES` of a `Strike`."""
+        attack = self.function
+
+        @rule
+        def with_a_weapon(dice: Dice, strike: Strike) -> tuple[int, bool]:
+            damage = attack(dice, strike.attacker, strike.weapon, strike.defender, strike.situation)
+            return min(damage, strike.health), damage >= strike.health
+
+        @rule
+        def with_none(dice: Dice, strike: Strike) -> tuple[int, bool]:
+            damage = attack(dice, strike.attacker, strike.defender, strike.situation.distance)
+            return min(damage, strike.health), damage >= strike.health
+
+        return Once(calling(attack, with_a_weapon if self.has_weapons else with_none))
 
 
-def without_overkill(attack: Attack) -> Once:
-    @rule
-    def resolve_attack(dice: Dice, strike: Strike) -> tuple[int, bool]:
-        damage = attack(dice, strike.attacker, strike.defender, strike.distance)
-        return min(damage, strike.health), damage >= strike.health
-
-    return Once(calling(attack, resolve_attack))
-
-
-def check_attack(attack: Attack) -> None:
-    check_parameters(attack, *PARAMETERS)
+def check_attack(attack: Callable[..., int], *, has_weapons: bool) -> None:
+    parameters = WITH_WEAPONS if has_weapons else PARAMETERS
+    check_parameters(attack, *parameters)
     body = body_of(attack)
-    if any(own != due and own in PARAMETERS for own, due in zip(signature(body).parameters, PARAMETERS, strict=False)):
-        raise RuleError(f"{located(attack)} must take ({', '.join(PARAMETERS)}), in that order.")
+    if any(own != due and own in parameters for own, due in zip(signature(body).parameters, parameters, strict=False)):
+        raise RuleError(f"{located(attack)} must take ({', '.join(parameters)}), in that order.")
     if not gives_a_value(body):
         raise RuleError(f"{located(attack)} must return the damage dealt.")
-
-
-def attack_question(game: str, unit: type[Unit], attack: Attack, rules: BattleRules) -> Question:
-    class AttackInputs(RosterInputs):
-        roster = RosterFile(unit)
-        attacker = UnitName(unit, "the attacker, from the roster", required=True, title="Attacker")
-        defender = UnitName(unit, "the defender, from the roster", required=True, title="Defender")
-        distance = Number("the distance between them; 1 is contact", 1, 1000, 1, title="Distance")
-
-        def check(self) -> None:
-            reach = self.attacker and rules.reach and rules.reach(self.attacker)
-            if reach and self.distance > reach:
-                too_far = phrase("distance: {distance} is out of range; {unit} reaches {reach}.")
-                raise forbidden(too_far, distance=self.distance, unit=self.attacker, reach=reach)
-
-    return Question(
-        game=game,
-        name="attack",
-        summary="One unit attacks another that is unhurt.",
-        inputs=AttackInputs,
-        prepare=lambda given: strike_of(rules, given.attacker, given.defender, given.distance),
-        procedure=without_overkill(attack),
-        outcomes=OUTCOMES,
-        headline=Headline("killed", "Chance to kill"),
-    )
-
-
-class AttackTables:
-    """The odds of the attack rule for each pair of units, at every distance within reach.
-
-    A fight draws from them, so any rule that has an answer can fight, and tactics know what to expect of it.
-    """
-
-    def __init__(self, rules: BattleRules) -> None:
-        assert rules.attack
-        self._rules, self._procedure, self._solver = rules, without_overkill(rules.attack), Solver()
-        self._reads_distance, self._is_exact = _reads_last_argument(rules.attack), True
-        self._tables: dict[tuple[Any, Any], list[int]] = {}
-
-    def for_teams(self, teams: Teams) -> tuple[int, ...]:
-        """Side A's attacks and then side B's, by the attacker's kind and then the defender's."""
-        a, b = (team.kinds for team in teams)
-        return tuple(word for table in self.for_pairs([*product(a, b), *product(b, a)]) for word in table)
-
-    def for_pairs(self, pairs: Sequence[tuple[Unit, Unit]]) -> list[list[int]]:
-        keys = [(numbers_of(attacker), numbers_of(defender)) for attacker, defender in pairs]
-        new = {key: self._strikes(*pair) for key, pair in zip(keys, pairs, strict=True) if key not in self._tables}
-        odds = iter(self._odds([strike for strikes in new.values() for strike in strikes]))
-        self._tables |= {key: _table({each.distance: next(odds) for each in strikes}) for key, strikes in new.items()}
-        return [self._tables[key] for key in keys]
-
-    def _strikes(self, attacker: Unit, defender: Unit) -> list[Strike]:
-        assert self._rules.reach
-        reach, strike = self._rules.reach(attacker), strike_of(self._rules, attacker, defender, 1)
-        return [strike._replace(distance=each) for each in range(1 if self._reads_distance else reach, reach + 1)]
-
-    def _odds(self, strikes: Sequence[Strike]) -> list[Joint]:
-        cells = [Resolution(self._procedure, OUTCOMES, strike) for strike in strikes]
-        if self._is_exact:
-            try:
-                return list(solve(cells, self._solver))
-            except OutOfReachError:
-                self._is_exact, trials = False, f"{TRIALS_FOR_A_TABLE:,} trials of each attack"
-                text = f"{located(self._procedure.resolve)} has no exact answer, so battles go by {trials}."
-                warnings.warn(text, RuleWarning, stacklevel=1)
-        from warodds.engine.simulation import Counters
-
-        counters = Counters()
-        return [counters.of(cell).count(0, 0, TRIALS_FOR_A_TABLE) for cell in cells]
-
-
-def check_room(words: int) -> None:
-    if words > TABLE_WORDS:
-        raise ForbiddenError("these teams' attacks can fall in too many ways for one battle. Use fewer kinds of unit.")
-
-
-def attack_in_full(rules: BattleRules, teams: Teams, dice: Dice, side: int, own: int, other: int, distance: int) -> int:
-    """`own` and `other` are the kinds of the attacker, who is of `side`, and of the defender."""
-    assert rules.attack
-    strike = strike_of(rules, teams[side].kinds[own], teams[1 - side].kinds[other], distance)
-    return int(without_overkill(rules.attack).play(dice, strike)[0])
-
-
-def _reads_last_argument(attack: Attack) -> bool:
-    code = body_of(attack).__code__
-    names = (each.argval if isinstance(each.argval, tuple) else [each.argval] for each in dis.get_instructions(code))
-    return code.co_argcount < 4 or any(code.co_varnames[3] in each for each in names)
-
-
-def _table(odds: Mapping[int, Joint]) -> list[int]:
-    bands: list[list[int]] = []
-    for distance, joint in odds.items():
-        weights = {damage: weight for (damage, _), weight in sorted(joint.items()) if weight}
-        mean = -(-MEAN_SCALE * sum(damage * weight for damage, weight in weights.items()) // joint.total())
-        entries = as_entries(weights)
-        if bands and bands[-1][FIRST_ENTRY:] == entries:
-            bands.pop()
-        bands.append([FIRST_ENTRY + len(entries), distance, mean, *entries])
-    return [FIRST_BAND + sum(map(len, bands)), max(band[MEAN] for band in bands), *chain.from_iterable(bands)]

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any
 
+from warodds.battles.attacks import AttackRule
 from warodds.battles.inputs import BattleInputs, SkillInput
 from warodds.battles.teams import Team
-from warodds.battles.victory import TURN_LIMIT, Ending, Winner
+from warodds.battles.victory import TURN_LIMIT, Ending, ScoredEnding, Winner
 from warodds.engine.dice import Dice
 from warodds.engine.records import Record, Values
 from warodds.questions.inputs import Input
+from warodds.rosters.army import Army
 from warodds.rosters.units import Unit
 
 Plan = tuple[IntEnum, ...]
@@ -78,13 +80,14 @@ class BattleRules:
 
     Prices are fought in the scenarios `priced_in`, unless others are asked for. `in_doubt` names the rulings that
     matter so much to some units that they are priced under each reading. Such a variant of the prices, like that
-    for one scenario, gets `variant_share` of the trials.
+    for one scenario, gets `variant_share` of the trials. A battle that can be won on points has a `most_score`,
+    and its fight gives a `ScoredEnding`.
     """
 
     name: str
     summary: str
     inputs: type[BattleInputs]
-    fight: Callable[[Dice, Any], Ending]
+    fight: Callable[[Dice, Any], Ending | ScoredEnding]
     layout: Layout
     playbook: Playbook
     assumed: str
@@ -97,10 +100,17 @@ class BattleRules:
     attack: Callable[..., int] | None = None
     health: str | None = None
     reach: Callable[[Unit], int] | None = None
+    contact: int = 1
+    has_weapons: bool = False
+    army: Army | None = None
+    most_score: int | None = None
     in_doubt: Callable[[Sequence[Any]], Sequence[str]] = lambda units: ()
 
     def for_game(self, unit: type[Unit], attack: Callable[..., int] | None) -> "BattleRules":
         return self
+
+    def attack_rule(self, attack: Callable[..., int]) -> AttackRule:
+        return AttackRule(attack, self.has_weapons, self.health or "", self.reach, self.contact)
 
     @property
     def most_units(self) -> int:
@@ -113,7 +123,8 @@ class BattleRules:
 
     @property
     def ending_bounds(self) -> tuple[tuple[int, int], ...]:
-        return (0, len(Winner)), (0, self.most_units + 1), (0, self.most_units + 1), (0, TURN_LIMIT[1] + 1), (0, 2)
+        left, scores = (0, self.most_units + 1), [] if self.most_score is None else [(0, self.most_score + 1)] * 2
+        return (0, len(Winner)), left, left, (0, TURN_LIMIT[1] + 1), (0, 2), *scores
 
     @property
     def settings(self) -> dict[str, Input[Any]]:

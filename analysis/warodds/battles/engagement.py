@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any, NamedTuple
 
-from warodds.battles.attacks import attack_in_full, check_room
+from warodds.battles.attack_tables import attack_in_full, check_room
 from warodds.battles.battle_rules import BattleRules, Layout, Plan, Plans, Teams
 from warodds.engine.lookups import tell_with
 from warodds.engine.records import Record, copy_into

@@ -4,7 +4,7 @@ from enum import IntEnum
 from functools import partial
 from typing import Any
 
-from warodds.battles.attacks import AttackTables
+from warodds.battles.attack_tables import AttackTables
 from warodds.battles.battle_rules import BattleRules
 from warodds.battles.engagement import Engagement, lay_out
 from warodds.battles.inputs import BEST, BattleInputs

@@ -13,7 +13,7 @@ from math import ceil, sqrt
 import numpy as np
 from numpy.typing import NDArray
 
-from warodds.battles.attacks import AttackTables
+from warodds.battles.attack_tables import AttackTables
 from warodds.battles.battle_rules import BattleRules, Plan, Plans
 from warodds.battles.doctrines import Course, Flags, race
 from warodds.battles.engagement import Engagement, lay_out, mustered

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from warodds.battles.attacks import AttackTables, check_room
+from warodds.battles.attack_tables import AttackTables, check_room
 from warodds.battles.battle_rules import BattleRules
 from warodds.battles.inputs import Skill
 from warodds.battles.teams import MOST_UNITS, Team

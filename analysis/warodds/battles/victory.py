@@ -76,6 +76,14 @@ class Ending(NamedTuple):
     by_tie_break: bool
 
 
+class ScoredEnding(NamedTuple):
+    """Of a battle that can be won on points."""
+
+    ending: Ending
+    a_score: int
+    b_score: int
+
+
 @rule
 def won_on_objective(victory: Victory) -> bool:
     return victory.held_for >= victory.hold_turns

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, cast
 
 from warodds.balance.options import Options
-from warodds.battles.attacks import AttackTables
+from warodds.battles.attack_tables import AttackTables
 from warodds.battles.battle_rules import Teams
 from warodds.battles.engagement import Engagement, lay_out
 from warodds.battles.inputs import BattleInputs

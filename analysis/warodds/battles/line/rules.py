@@ -1,6 +1,15 @@
 """What a figure can do. All of it is assumed, and docs/own-game.md says so."""
 
-from warodds.battles.attacks import BAND_LENGTH, BEST_MEAN, FIRST_BAND, FIRST_ENTRY, FURTHEST, LENGTH, MEAN, MEAN_SCALE
+from warodds.battles.attack_tables import (
+    BAND_LENGTH,
+    BEST_MEAN,
+    FIRST_BAND,
+    FIRST_ENTRY,
+    FURTHEST,
+    LENGTH,
+    MEAN,
+    MEAN_SCALE,
+)
 from warodds.battles.line.state import Figure, Force, Line
 from warodds.battles.teams import MOST_UNITS
 from warodds.battles.victory import A, B

@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import Annotated
 
-from warodds.battles.attacks import TABLE_WORDS
+from warodds.battles.attack_tables import TABLE_WORDS
 from warodds.battles.teams import MOST_UNITS
 from warodds.battles.victory import Victory
 from warodds.engine.records import Record
