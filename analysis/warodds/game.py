@@ -24,6 +24,7 @@ from warodds.errors import InputError, RuleError, listed, unknown_name
 from warodds.house_rules import HouseRule, Rule, StepList, check_signature, house_rules_of, replacing
 from warodds.questions.question import NAME, Question
 from warodds.rosters.army import Army
+from warodds.rosters.lists.weapons_table import arm
 from warodds.rosters.reading import Reading, find_roster, roster_for
 from warodds.rosters.roster import Roster
 from warodds.rosters.units import Unit
@@ -73,6 +74,8 @@ class Game(Namespace):
         self.weapon = weapon
         self._check_parts(battle, attack, questions, steps)
         self.army = army and army.for_game(unit)
+        if weapon:
+            arm(unit, weapon)
         unit.game = unit.game or name
         self.steps = StepList([*([attack] if attack else []), *steps])
         self.house_rules: tuple[HouseRule, ...] = ()

@@ -22,7 +22,11 @@ class Weapon(Inputs, Equipment):
     min_range = Number("a target must be further than this", 0, LONGEST_RANGE, 0)
 
     def __init__(self, columns: Mapping[str, Any]) -> None:
-        super().__init__(columns)
+        self.given = columns
+        vars(self).update({key: columns.get(each.name, each.default) for key, each in self.declared.items()})
+
+    def described(self) -> str:
+        return ", ".join(f"{name} {value}" for name, value in self.plain_values().items() if name != "name")
 
     @property
     def figures(self) -> tuple[object, ...]:
