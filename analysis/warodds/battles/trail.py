@@ -1,4 +1,4 @@
-"""A narrated fight leaves marks for its picture: notes with no text, of a mark, a unit's number, x and y."""
+"""A narrated fight leaves marks for its picture: notes with no text, of a mark and three numbers."""
 
 from collections.abc import Iterable
 from enum import IntEnum
@@ -8,12 +8,22 @@ from warodds.engine.events import Note, Roll
 
 
 class Mark(IntEnum):
+    """Its numbers are a unit's, x and y, unless it says otherwise."""
+
     STANDS = 0
     FALLS = 1
     WRECK = 2
     BARRAGE = 3
     SMOKE = 4
     BOMBS = 5
+    ROUND = 6
+    """One begins: its number, 0 and 0. A fight that has these is drawn round by round."""
+    ATTACKS = 7
+    """The attacker's number, the target's and the damage. It comes before the target `FALLS`."""
+    HOLDS = 8
+    """An objective's place among the table's, from 0; the side that holds it from now on, or `NOBODY`; and 0."""
+    SCORES = 9
+    """0, and the totals of A and B so far."""
 
 
 class Marked(NamedTuple):

@@ -1,4 +1,4 @@
-"""How a fight ends. Points never enter into it."""
+"""How a fight ends. What units cost never enters into it."""
 
 from collections.abc import Iterator
 from enum import IntEnum
@@ -126,4 +126,14 @@ def ending(dice: Dice, victory: Victory, a: Remains, b: Remains, turns: int) -> 
     if won_on_objective(victory):
         return Ending(Winner.A if victory.holder == A else Winner.B, a.units, b.units, turns, False)
     note(dice, "That was the last turn, so the tie-break decides.")
+    return Ending(tie_break_winner(victory.tie_break, a, b), a.units, b.units, turns, True)
+
+
+@rule
+def ending_on_points(dice: Dice, victory: Victory, a: Remains, b: Remains, turns: int, lead: int) -> Ending:
+    """After the last turn, when A has scored `lead` more than B."""
+    if lead != 0:
+        note(dice, "That was the last turn, so the higher score wins.")
+        return Ending(larger(lead, 0), a.units, b.units, turns, False)
+    note(dice, "That was the last turn, and the scores are equal, so the tie-break decides.")
     return Ending(tie_break_winner(victory.tie_break, a, b), a.units, b.units, turns, True)

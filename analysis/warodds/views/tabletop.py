@@ -12,6 +12,10 @@ class Ground(Enum):
     LIGHT_COVER = "light cover"
     HEAVY_COVER = "heavy cover"
     BUILDING = "building"
+    DIFFICULT = "difficult"
+    WOODS = "woods"
+    ZONE_A = "zone a"
+    ZONE_B = "zone b"
 
 
 class Feature(NamedTuple):
@@ -27,8 +31,11 @@ class Feature(NamedTuple):
 
 
 class Tabletop(NamedTuple):
+    """Objectives are numbered in the order of `features`. `bases` has the diameter of each unit of A, and of B."""
+
     width: float
     depth: float
     across: str
     up: str
     features: Sequence[Feature]
+    bases: tuple[Sequence[float], Sequence[float]] = ((), ())
