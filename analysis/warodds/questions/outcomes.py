@@ -9,11 +9,13 @@ from warodds.language import phrase
 from warodds.questions.inputs import NO, YES, label_of, whole_number
 
 MOST_VALUES = 1_000_000
+MOST_LISTED = 1000
 
 
 class Outcome:
     numeric = True
     ordered = True
+    sparse = False
 
     def __init__(self, name: str, meaning: str) -> None:
         self.name, self.meaning = name, meaning
@@ -84,6 +86,14 @@ class Count(Outcome):
         if number is None or str(value).endswith("+"):
             raise InputError(f"{self.name}: {quoted(value)} is not one of its values. Give a whole number.")
         return number
+
+
+class Score(Count):
+    """Where its bounds are far apart, a result lists only 0 and the values that came up."""
+
+    def __init__(self, name: str, meaning: str, most: int, least: int) -> None:
+        super().__init__(name, meaning, most, least)
+        self.sparse = most - least > MOST_LISTED
 
 
 class Category(Outcome):

@@ -122,7 +122,7 @@ class Odds(Displayed, Generic[Figure]):
         return replace(self, joint=Counter(kept), conditions=self.conditions + conditions)
 
     def marginal(self, outcome: Outcome) -> dict[int, int]:
-        """The weight of every declared code, zeros included."""
+        """The weight of every declared code, zeros included, unless the outcome is `sparse`."""
         return self._marginals[outcome]
 
     def estimate(self, measure: Measure) -> Estimate:
@@ -168,7 +168,10 @@ class Odds(Displayed, Generic[Figure]):
 
     @cached_property
     def _marginals(self) -> dict[Outcome, dict[int, int]]:
-        marginals = [dict.fromkeys(domain, 0) for domain in self.situation.domains]
+        marginals = [
+            dict.fromkeys(sorted({0, *(codes[place] for codes in self.joint)}) if outcome.sparse else domain, 0)
+            for place, (outcome, domain) in enumerate(zip(self.situation.outcomes, self.situation.domains, strict=True))
+        ]
         for codes, weight in self.joint.items():
             for marginal, code in zip(marginals, codes, strict=True):
                 marginal[code] += weight
