@@ -18,7 +18,8 @@ from warodds.balance import formula, price
 from warodds.balance.formulas.fitting import Evidence, errors_of, fit
 from warodds.balance.formulas.forms import chosen, try_forms
 from warodds.balance.formulas.neighbours import invent
-from warodds.balance.formulas.traits import Scope, Trait, traits_of
+from warodds.balance.formulas.traits import Scope, Trait
+from warodds.balance.traits import traits_of
 from warodds.publish.balance.calculator import calculator
 from warodds.rosters.reading import Reading, roster_for, tables_lent_by
 from warodds.rules import Amount, Number, OptionalNumber, Unit

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from warodds.balance.formulas.traits import Scope, Trait, traits_of
+from warodds.balance.formulas.traits import Scope, Trait
+from warodds.balance.traits import traits_of
 from warodds.questions.amounts import Amount
 from warodds.questions.inputs import Choice, YesNo
 from warodds.rosters.keywords import Keywords

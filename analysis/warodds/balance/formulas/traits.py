@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from warodds.balance.traits import as_read, traits_of
 from warodds.questions.amounts import Amount
-from warodds.questions.inputs import Bounded, Choice, YesNo, label_of
+from warodds.questions.inputs import Bounded, Choice, YesNo
 from warodds.rosters.keywords import Keywords
 from warodds.rosters.units import Stat, Unit
 
@@ -41,13 +42,6 @@ class Trait(NamedTuple):
         return self.low if self.default == self.low < self.high else None
 
 
-def traits_of(unit: Unit) -> dict[str, float]:
-    """Those that it has. A mark is True."""
-    numbers = {name: _as_read(unit, name, value) for name, value in unit.played_stats().items()}
-    rules = dict.fromkeys((rule.name for rule in unit.listing.rules), True)
-    return {name: value for name, value in numbers.items() if value is not None} | _marks(unit) | rules
-
-
 def changes_from(old: Unit, new: Unit) -> Iterator[str]:
     before, after = traits_of(old), traits_of(new)
     for name, value in after.items():
@@ -68,31 +62,12 @@ def never_seen(kind: type[Unit], scope: "Scope") -> Iterator[str]:
         yield from (name for name in names if name not in scope.traits)
 
 
-def _as_read(unit: Unit, name: str, value: float | None) -> float | None:
-    """A blank is 0 to the rules. Among modifiers that is a value like any other, and else it is the lack of one."""
-    declared = unit.column(name) if name in unit.column_order else None
-    if not isinstance(declared, Bounded) or declared.required or declared.default:
-        return value
-    return (value or 0) if declared.lowest < 0 else (value or None)
-
-
 def _default(unit: Unit, name: str) -> float | None:
     """What a blank cell gives, if that is not the lack of the trait."""
     declared = unit.column(name) if name in unit.column_order else None
     if isinstance(declared, Amount):
         return declared.default and declared.default.mean
-    return _as_read(unit, name, declared.default) if isinstance(declared, Bounded) and not declared.required else None
-
-
-def _marks(unit: Unit) -> dict[str, float]:
-    marks: dict[str, float] = {}
-    for key, declared in unit.declared.items():
-        value = getattr(unit, key)
-        if isinstance(declared, Keywords):
-            marks |= {name: each for name, each in value._asdict().items() if each or value._field_defaults[name]}
-        elif isinstance(declared, YesNo | Choice) and value is not None and value != declared.default:
-            marks[declared.name if value is True else f"{declared.name} {label_of(value)}"] = True
-    return marks
+    return as_read(unit, name, declared.default) if isinstance(declared, Bounded) and not declared.required else None
 
 
 def _trait(unit: Unit, name: str, values: Sequence[float], typical: float, *, may_lack: bool) -> Trait:
