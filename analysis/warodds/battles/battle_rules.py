@@ -104,6 +104,7 @@ class BattleRules:
     has_weapons: bool = False
     army: Army | None = None
     most_score: int | None = None
+    least_score: int = 0
     in_doubt: Callable[[Sequence[Any]], Sequence[str]] = lambda units: ()
 
     def for_game(self, unit: type[Unit], attack: Callable[..., int] | None) -> "BattleRules":
@@ -123,7 +124,8 @@ class BattleRules:
 
     @property
     def ending_bounds(self) -> tuple[tuple[int, int], ...]:
-        left, scores = (0, self.most_units + 1), [] if self.most_score is None else [(0, self.most_score + 1)] * 2
+        left, least = (0, self.most_units + 1), self.least_score
+        scores = [] if self.most_score is None else [(least, self.most_score - least + 1)] * 2
         return (0, len(Winner)), left, left, (0, TURN_LIMIT[1] + 1), (0, 2), *scores
 
     @property

@@ -12,7 +12,7 @@ from warodds.battles.teams import Team
 from warodds.battles.victory import Winner
 from warodds.engine.procedures import Fight
 from warodds.questions.inputs import label_of
-from warodds.questions.outcomes import Category, Count, Event
+from warodds.questions.outcomes import Category, Count, Event, Score
 from warodds.questions.question import Headline, Question
 from warodds.questions.situation import Tactics
 
@@ -21,7 +21,7 @@ OUTCOMES = (
     Count("a_left", "units that side A has left", lambda battle: len(battle.teams[0])),
     Count("b_left", "units that side B has left", lambda battle: len(battle.teams[1])),
     Count("turns", "turns played", among=lambda battle: range(1, battle.inputs.turn_limit + 1)),
-    Event("by_tie_break", "the fight reaches the turn limit, so the tie-break decides"),
+    Event("by_tie_break", "the fight reaches the turn limit undecided, so the tie-break decides"),
 )
 
 
@@ -43,13 +43,20 @@ def battle_question(game: str, rules: BattleRules) -> Question:
         inputs=rules.inputs,
         prepare=prepare,
         procedure=Fight(partial(lay_out, rules), rules.fight),
-        outcomes=OUTCOMES,
+        outcomes=(*OUTCOMES, *_scores(rules)),
         headline=Headline("winner=a", "Chance that side A wins"),
         also_stated=(Headline("by_tie_break", "Fights decided by the tie-break"),),
         unit_names=lambda values: [*_names(rules, "A", values.a), *_names(rules, "B", values.b)],
         tactics=_tactics if len(rules.playbook.doctrines) > 1 else lambda engagement: {},
         default_trials=rules.default_trials,
     )
+
+
+def _scores(rules: BattleRules) -> list[Score]:
+    most, least = rules.most_score, rules.least_score
+    if most is None:
+        return []
+    return [Score("a_score", "side A's score", most, least), Score("b_score", "side B's score", most, least)]
 
 
 def _doctrine(tactics: Any) -> IntEnum | None:

@@ -44,7 +44,7 @@ class Record:
             kind, length = parts_of(hint)
             if name in vars(cls):
                 raise RuleError(f"{cls.__name__}.{name} has a value, but a field starts as 0. Set it at deployment.")
-            if not (_is_scalar(kind) or is_tuple(kind) or is_record(kind)) or (length and is_tuple(kind)):
+            if not (_is_scalar(kind) or is_tuple(kind) or is_record(kind)):
                 raise RuleError(f"{cls.__name__}.{name} cannot be part of a Record. Make it {FIELDS}.")
             setattr(cls, name, _NestedField(name, kind, length) if length or is_record(kind) else _field(name, kind))
 
@@ -135,7 +135,7 @@ def copy_into(outer: Record, inner: Record, source: Record) -> None:
 
 
 class Values:
-    """A list field of numbers."""
+    """A list field of numbers, or of tuples of them."""
 
     def __init__(self, row: Any, kind: type) -> None:
         self._row, self._kind = row, kind
@@ -144,7 +144,9 @@ class Values:
         return len(self._row)
 
     def __getitem__(self, place: int | slice) -> Any:
-        return Values(self._row[place], self._kind) if isinstance(place, slice) else self._kind(self._row[place])
+        return (
+            Values(self._row[place], self._kind) if isinstance(place, slice) else _value(self._kind, self._row[place])
+        )
 
     def __setitem__(self, place: int | slice, value: object) -> None:
         self._row[place] = _checked(value, self._kind) if isinstance(value, Real) else value
@@ -184,7 +186,7 @@ def _as_list(value: Any, kind: Any, length: int) -> FixedList:
 def _as_item(value: object, kind: Any) -> Any:
     """As a field would give it back."""
     held = _checked(value, kind)
-    return held if is_record(kind) else _value(kind, layout_of(kind).type(held))
+    return held if is_record(kind) else _value(kind, held if is_tuple(kind) else layout_of(kind).type(held))
 
 
 def _checked(value: Any, kind: Any) -> Any:
@@ -266,6 +268,6 @@ class _NestedField:
         if self._length and is_designers(owner):
             views: Any = FixedList(kind, map(kind, rows) if is_record(kind) else (_value(kind, each) for each in rows))
         else:
-            views = Values(rows, kind) if _is_scalar(kind) else list(map(kind, rows)) if self._length else kind(rows)
+            views = Values(rows, kind) if not is_record(kind) else list(map(kind, rows)) if self._length else kind(rows)
         vars(record)[self._name] = views
         return views
