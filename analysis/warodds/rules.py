@@ -11,6 +11,7 @@
 Fraction(11, 36)
 """
 
+from warodds.battles.attacks import AttackSituation
 from warodds.battles.line.battle import LineBattle
 from warodds.battles.own.battle import Battle
 from warodds.engine.amounts import roll_amount
@@ -46,6 +47,7 @@ __all__ = [
     "D10",
     "Amount",
     "Army",
+    "AttackSituation",
     "Battle",
     "Category",
     "Choice",

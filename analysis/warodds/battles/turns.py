@@ -14,25 +14,37 @@ class State(Protocol):
 Fought = TypeVar("Fought", bound=State)
 
 
+def playing_turns(
+    deploy: Callable[[Dice, Fought], None], play_turn: Callable[[Dice, Fought], None], goes_on: Callable[[Fought], bool]
+) -> Callable[[Dice, Fought], int]:
+    """Deployment, then turns while the fight `goes_on`, until the objective is won or time is up. It counts them."""
+
+    @rule
+    def play_turns(dice: Dice, fight: Fought) -> int:
+        fight.victory.holder, fight.victory.held_for = NOBODY, 0
+        deploy(dice, fight)
+        turn = 0
+        while turn == 0 or (turn < fight.victory.turn_limit and goes_on(fight) and not won_on_objective(fight.victory)):
+            turn += 1
+            note(dice, "Turn {}:", (turn,))
+            play_turn(dice, fight)
+        return turn
+
+    return play_turns
+
+
 def turn_loop(
     deploy: Callable[[Dice, Fought], None],
     play_turn: Callable[[Dice, Fought], None],
     both_stand: Callable[[Fought], bool],
     remains: Callable[[Fought, int], Remains],
 ) -> Callable[[Dice, Fought], Ending]:
-    """A whole fight: deployment, then turns until a side is gone, the objective is won or time is up."""
+    """A whole fight that has no score."""
+    play_turns = playing_turns(deploy, play_turn, both_stand)
 
     @rule
     def fight_battle(dice: Dice, fight: Fought) -> Ending:
-        fight.victory.holder, fight.victory.held_for = NOBODY, 0
-        deploy(dice, fight)
-        turn = 0
-        while turn == 0 or (
-            turn < fight.victory.turn_limit and both_stand(fight) and not won_on_objective(fight.victory)
-        ):
-            turn += 1
-            note(dice, "Turn {}:", (turn,))
-            play_turn(dice, fight)
-        return ending(dice, fight.victory, remains(fight, A), remains(fight, B), turn)
+        turns = play_turns(dice, fight)
+        return ending(dice, fight.victory, remains(fight, A), remains(fight, B), turns)
 
     return fight_battle

@@ -168,14 +168,15 @@ class Odds(Displayed, Generic[Figure]):
 
     @cached_property
     def _marginals(self) -> dict[Outcome, dict[int, int]]:
-        marginals = [
-            dict.fromkeys(sorted({0, *(codes[place] for codes in self.joint)}) if outcome.sparse else domain, 0)
-            for place, (outcome, domain) in enumerate(zip(self.situation.outcomes, self.situation.domains, strict=True))
-        ]
+        marginals = [dict.fromkeys(self._listed(place), 0) for place in range(len(self.situation.outcomes))]
         for codes, weight in self.joint.items():
             for marginal, code in zip(marginals, codes, strict=True):
                 marginal[code] += weight
         return dict(zip(self.situation.outcomes, marginals, strict=True))
+
+    def _listed(self, place: int) -> Sequence[int]:
+        is_sparse = self.situation.outcomes[place].sparse
+        return sorted({0, *(codes[place] for codes in self.joint)}) if is_sparse else self.situation.domains[place]
 
     def _joint_rows(self) -> list[dict[str, Any]]:
         outcomes = self.situation.outcomes

@@ -1,14 +1,17 @@
 """What a designer's state says of their battle, by the fields that it has."""
 
+import warnings
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, cast
 
 from warodds.battles.inputs import BattleInputs
 from warodds.engine.records import Record, fields_of, is_record, parts_of
-from warodds.errors import RuleError
+from warodds.errors import RuleError, RuleWarning
 from warodds.questions.inputs import Choice, Inputs
+from warodds.rosters.lists.weapons_table import MOST_WEAPONS
 from warodds.rosters.units import Unit
+from warodds.rosters.weapons import Weapon
 
 
 class OneWay(IntEnum):
@@ -24,6 +27,17 @@ class Shape:
     member: type[Record]
     models: int | None
     inputs: type[Inputs] | None
+    has_score: bool
+
+    @property
+    def weapon(self) -> type[Weapon] | None:
+        """The class of a member's `weapons`. A field of that name that holds anything else is the designer's own."""
+        kind, _ = parts_of(fields_of(self.member).get("weapons"))
+        return kind if isinstance(kind, type) and issubclass(kind, Weapon) else None
+
+    @property
+    def most_weapons(self) -> int:
+        return (self.weapon and parts_of(fields_of(self.member)["weapons"])[1]) or 0
 
     @property
     def doctrines(self) -> type[IntEnum]:
@@ -54,7 +68,20 @@ def shape_of(state: type[Record], unit: type[Unit]) -> Shape:
     _need(who is int and own.get("count", int) is int, "the fields who and count are filled in, and must be int")
     if inputs is not None:
         _check_inputs(inputs)
-    return Shape(member, models, inputs)
+    if own.get("score") is float:
+        unused = f"{name}.score is a float, so it does not decide who wins. Make it an int if it should, or rename it."
+        warnings.warn(unused, RuleWarning, stacklevel=1)
+    shape = Shape(member, models, inputs, own.get("score") is int)
+    if weapon := shape.weapon:
+        is_the_games = getattr(unit.armoury, "kind", None) is weapon
+        _need(is_the_games, f"{member.__name__} has weapons, so give the Game weapon={weapon.__name__}")
+        is_counted = shape.most_weapons and fields_of(member).get("weapon_count") is int
+        _need(is_counted, f"{member.__name__} needs the fields {weapon_fields(weapon)}")
+    return shape
+
+
+def weapon_fields(weapon: type[Weapon]) -> str:
+    return f"weapons: Annotated[list[{weapon.__name__}], {MOST_WEAPONS}] and weapon_count: int"
 
 
 def _check_inputs(inputs: Any) -> None:
