@@ -1,6 +1,7 @@
 """Answers: joint distributions, exact or simulated. Every figure is derived from the one joint table."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
