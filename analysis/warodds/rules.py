@@ -37,7 +37,7 @@ from warodds.questions.amounts import Amount
 from warodds.questions.inputs import Choice, Inputs, Number, OptionalNumber, Ruling, YesNo
 from warodds.questions.outcomes import Category, Count, Event
 from warodds.questions.question import Headline, Question
-from warodds.rosters.army import Army
+from warodds.rosters.army import Army, Per
 from warodds.rosters.keywords import Keywords
 from warodds.rosters.units import Text, Unit
 from warodds.rosters.weapons import Weapon
@@ -63,6 +63,7 @@ __all__ = [
     "Number",
     "Once",
     "OptionalNumber",
+    "Per",
     "Question",
     "Record",
     "Ruling",

@@ -14,11 +14,12 @@ from typing import Any, Literal, TypedDict
 from warodds.battles.inputs import BEST, Skill
 from warodds.battles.setup import BattleSetup
 from warodds.engine.workers import Progress
-from warodds.errors import InputError, PriceWarning, quoted, unknown_name
+from warodds.errors import InputError, PriceWarning, RuleError, quoted, unknown_name
 from warodds.game import Game
 from warodds.questions.effort import EFFORTS, read_effort
 from warodds.questions.inputs import Choice, Input, label_of
 from warodds.questions.sampling import read_sampling
+from warodds.rosters.army import Army
 from warodds.rosters.roster import Roster
 
 TOLERANCE = 0.1
@@ -31,8 +32,10 @@ class PricingKeywords(TypedDict, total=False):
     game: a game of your own, or one with house rules. By default it is the one that the roster's columns fit.
     scenario: one or several, by name or as files. By default it is all of the game's.
     field: whether a unit is priced against all others, which is the default, or against those of other factions.
-    armies: of one kind, or legal mixed ones. By default they are mixed for a roster with a limit, an aura, support or
-        options.
+    armies: of one kind, or legal mixed ones. By default they are mixed in a game with an `Army`, and for a roster with
+        a limit, an aura, support or options.
+    budget: the points of the armies that prices are fought with, and of the teams that are searched for. By default
+        it is the `Army`'s. With none, armies are of many sizes, and a team has about six typical units.
     tactics: one doctrine for every unit. By default each has its `best`.
     skill: how well both sides are played, in a game that tells those apart. By default they are veterans.
     anchor: the name of a unit that keeps its points, and so sets the scale.
@@ -50,6 +53,7 @@ class PricingKeywords(TypedDict, total=False):
     scenario: str | PathLike[str] | Sequence[str | PathLike[str]] | None
     field: Literal["all", "enemies"] | None
     armies: Literal["auto", "pure", "mixed"] | None
+    budget: float | None
     tactics: str | None
     skill: Literal["veteran", "novice"] | None
     anchor: str | None
@@ -94,6 +98,22 @@ class Options:
     workers: int
     executor: Executor | None
     progress: Progress
+    budget: float | None = None
+
+    @property
+    def army(self) -> Army | None:
+        """The game's, at this budget."""
+        return self.game.army and self.game.army.at(self.budget)
+
+    @property
+    def army_in_force(self) -> Army | None:
+        """Armies of one kind ignore it."""
+        return self.army if self.mixed else None
+
+    @property
+    def army_points(self) -> float | None:
+        """Of the armies that prices are fought with, unless they are of many sizes."""
+        return self.army_in_force.points if self.army_in_force else self.budget
 
     @property
     def usual_trials(self) -> int:
@@ -136,7 +156,7 @@ def read_options(game: Game, roster: Roster[Any], given: Mapping[str, Any]) -> O
             skill if rules.has_skill else None,
         ),
         field=_named(Choice("", Opponents), "field").read(given.get("field", Opponents.ALL)),
-        mixed=armies == Armies.MIXED or (armies == Armies.AUTO and roster.needs_company),
+        mixed=armies == Armies.MIXED or (armies == Armies.AUTO and (roster.needs_company or game.army is not None)),
         tactics=BEST if tactics == BEST else label_of(tactics),
         anchor=roster[given["anchor"]].name if "anchor" in given else None,
         tolerance=read_tolerance(given.get("tolerance", TOLERANCE)),
@@ -146,6 +166,7 @@ def read_options(game: Game, roster: Roster[Any], given: Mapping[str, Any]) -> O
         workers=sampling.workers,
         executor=given.get("executor"),
         progress=given.get("progress", lambda done, planned: None),
+        budget=_read_budget(game, given["budget"]) if "budget" in given else None,
     )
 
 
@@ -164,6 +185,15 @@ def read_points(name: str, raw: object) -> float:
     if not 0.001 <= points <= 1e9:
         raise InputError(f"{name}: {quoted(raw)} is not allowed. Give a number of points from 0.001 to 1,000,000,000.")
     return int(points) if points.is_integer() else points
+
+
+def _read_budget(game: Game, raw: object) -> float:
+    budget = read_points("budget", raw)
+    try:
+        _ = game.army and game.army.at(budget)
+    except RuleError as error:
+        raise InputError(f"budget: no army of that size is legal. {error}") from None
+    return budget
 
 
 def _number(raw: object) -> float:

@@ -92,6 +92,8 @@ class Basis:
     skill: str | None = None
     unplayed_columns: list[str] = dataclasses.field(default_factory=list)
     namesakes: dict[str, dict[str, str | None]] = dataclasses.field(default_factory=dict)
+    army: dict[str, Any] | None = None
+    army_points: float | None = None
 
 
 @dataclass(frozen=True, eq=False)

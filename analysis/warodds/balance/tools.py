@@ -44,27 +44,24 @@ UNPLAYED = "A price is not changed while any of its rules is not played."
 def balance(
     roster: RosterSource,
     *,
-    budget: float | None = None,
     stat_values: bool = False,
     **keywords: Unpack[PricingKeywords],
 ) -> Balance:
     """Fair points with all that a designer needs to judge them: matchups, ranges, mixed teams and patterns.
 
-    budget: the points of a mixed team. By default it buys about six typical units.
     stat_values: whether to find what +1 in each stat and each special rule are worth, which takes longer.
 
     The other keywords are in `PricingKeywords`.
     """
     given = given_in(keywords)
     game, roster = game_and_roster(keywords.get("game"), roster)
-    budget = None if budget is None else read_points("budget", budget)
     with priced(
         roster, read_options(game, roster, given), lambda work: work.balance(stat_values=stat_values)
     ) as pricing:
         own = play_matchups(pricing, pricing.listed_points, "matchups")
         fair = fair_matchups(pricing) if any(unit.points is not None for unit in pricing.priced) else own
         upgrades, variants, rows = Upgrades(pricing), price_variants(pricing), price_rows(pricing)
-        teams = search_teams(pricing, upgrades, budget)
+        teams = search_teams(pricing, upgrades, pricing.options.budget)
         factions = faction_rows(own, pricing.listed_points[pricing.fighters])
         scores = field_scores(pricing, pricing.listed_points, "scores", own)
         for row, unit in enumerate(pricing.priced):

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Any
 
-from warodds.balance.fighting.field import faction_key
 from warodds.balance.matchups.scores import pairings_for_a_pair
 from warodds.balance.options import Options
 from warodds.balance.prices.mixed import MORE_BATCHES
@@ -13,6 +12,7 @@ from warodds.battles.inputs import BEST
 from warodds.errors import InputError
 from warodds.questions.effort import EFFORTS
 from warodds.questions.sampling import check_fights
+from warodds.rosters.army import faction_key
 from warodds.rosters.roster import Roster
 
 MOST_UNITS = MOST_OPTIONS = 2000

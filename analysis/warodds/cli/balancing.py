@@ -17,7 +17,6 @@ TABLES = "units options matchups variants doctrines lopsided cycles dominated te
 
 @click.command("balance", cls=PricingCommand, params=pricing_options())
 @click.argument("roster")
-@click.option("--budget", metavar="POINTS", help="For mixed teams.  [default: about six typical units]")
 @click.option("--stat-values", is_flag=True, help="Also find what +1 in each stat, and each special rule, is worth.")
 @click.option(
     "--show",

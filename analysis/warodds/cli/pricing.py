@@ -69,7 +69,10 @@ def pricing_options(
         option(
             "--armies",
             "auto|pure|mixed",
-            "Price in armies of one kind, or in legal mixed ones.  [default: mixed with limits, auras or options]",
+            "Price in armies of one kind, or in legal mixed ones.  [default: mixed with an Army, limits or options]",
+        ),
+        option(
+            "--budget", "POINTS", "The size of the armies that are fought with.  [default: the Army's, or many sizes]"
         ),
         option("--skill", "veteran|novice", "How well both sides are played.  [default: veteran]"),
         option("--tactics", "NAME", "One doctrine for every unit.  [default: best]"),

@@ -36,7 +36,7 @@ class Side:
         """Adds each pair's mean score above one half to `surplus`, and its mean square to `squares`."""
         pricing = self._pricing
         cast = Cast(tuple(self.units), pricing.field.cast.doctrines[self._kinds])
-        for played in play_pairs(pricing.runner, cast, self._points, pairs, pairings, pricing.draws(stage)):
+        for played in play_pairs(pricing, cast, self._points, pairs, pairings, pricing.draws(stage)):
             np.add.at(self.surplus, _places(played), (played.score - 0.5) / pairings)
             np.add.at(self.squares, _places(played), (played.score - 0.5) ** 2 / pairings)
             yield played

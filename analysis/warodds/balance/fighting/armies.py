@@ -1,4 +1,4 @@
-"""Legal mixed armies, drawn at random around one kind of unit."""
+"""Mixed armies within a roster's own limits, drawn at random around one kind of unit, for a game with no `Army`."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from warodds.balance.fighting.draws import Real, Whole, picked
-from warodds.balance.fighting.field import faction_key
+from warodds.balance.fighting.quotas import ANY, faction_among
 from warodds.battles.teams import standing
+from warodds.rosters.army import faction_key
 from warodds.rosters.units import Unit
 
 KINDS = 4
@@ -17,7 +18,7 @@ CORE, TROOPS = 0, 1
 LOTS = 3 * KINDS
 MEDIAN_UNITS = (4, 12)
 HALVINGS = 16
-ANY, UNLIMITED = -1, np.iinfo(np.int32).max
+UNLIMITED = np.iinfo(np.int32).max
 
 
 class Change(NamedTuple):
@@ -31,7 +32,7 @@ class Change(NamedTuple):
     is_another_kind: NDArray[np.bool_]
 
 
-class Army(NamedTuple):
+class Muster(NamedTuple):
     """Each array has a row for each army, and a column for each of its kinds. One that is absent has no models."""
 
     kind: Whole
@@ -74,7 +75,7 @@ class Army(NamedTuple):
         some_changed = self._with_core(unchanged_price, most).bought(budget - most * (change.price - unchanged_price))
         return np.where(is_past[:, None], some_changed, all_changed)
 
-    def _with_core(self, core_price: Real, at_least: Whole | int) -> "Army":
+    def _with_core(self, core_price: Real, at_least: Whole | int) -> "Muster":
         price, least = self.price.copy(), self.least.copy()
         price[:, CORE], least[:, CORE] = core_price, np.maximum(least[:, CORE], at_least)
         return self._replace(price=price, least=least)
@@ -111,7 +112,7 @@ class ArmyLists:
         lots: Real,
         rival: Whole | int = ANY,
         change: Change | None = None,
-    ) -> Army:
+    ) -> Muster:
         """Kinds past the first two join only if their fewest models fit the budget.
 
         A core that may join any faction takes one other than `rival`. With a `change`, the core's price is the average
@@ -136,7 +137,7 @@ class ArmyLists:
             )
         room = (most_models - least.sum(axis=1)) // (least > 0).sum(axis=1)
         most = np.minimum(self._most[kind], least + room[:, None]) * (least > 0)
-        return Army(kind, price, least, most, 0.05 - np.log1p(-weights), rounding)
+        return Muster(kind, price, least, most, 0.05 - np.log1p(-weights), rounding)
 
 
 def ranks_of(units: Sequence[Unit], kinds: Sequence[int]) -> Whole:
@@ -152,12 +153,7 @@ def in_order(ranks: Whole, unit: Whole, models: Whole) -> tuple[Whole, Whole]:
     return np.take_along_axis(unit, order, axis=-1), np.take_along_axis(models, order, axis=-1)
 
 
-def faction_among(names: Sequence[str], unit: Unit) -> int:
-    name = faction_key(unit)
-    return names.index(name) if name in names and (name or not unit.is_support) else ANY
-
-
-def common_budget(budget: Real, one: Army, other: Army) -> Real:
+def common_budget(budget: Real, one: Muster, other: Muster) -> Real:
     """The nearest that both can spend, where there is such a one."""
     return np.maximum(
         np.minimum(budget, np.minimum(one.dearest, other.dearest)), np.maximum(one.cheapest, other.cheapest)

@@ -6,7 +6,7 @@ import numpy as np
 
 from warodds.balance.fighting.draws import BLOCKS, Draws, Real, Whole, per_block
 from warodds.balance.fighting.field import Field
-from warodds.balance.fighting.pairings import Cast, Pairings, equal_points, pure_pairings, scenario_of
+from warodds.balance.fighting.pairings import Cast, Pairings, affordable, equal_points, pure_pairings, scenario_of
 from warodds.balance.fighting.runner import FightRunner
 
 
@@ -34,7 +34,7 @@ def challenge(
     runner: FightRunner, field: Field, log_prices: Real, challengers: Challengers, fights: float, draws: Draws
 ) -> Real:
     """Each challenger's score in each block."""
-    size = per_block(fights)
+    size, budget = per_block(fights), field.budget(log_prices)
 
     def pairings_at(index: Whole) -> Pairings:
         row, number = np.divmod(index, BLOCKS * size)
@@ -42,7 +42,8 @@ def challenge(
         opponent = field.fighters.opponent_of(challengers.kind[row], lots.opponent)
         scenario = scenario_of(lots, field.scenarios) if challengers.scenario is None else challengers.scenario[row]
         most = runner.setup.most_units[scenario]
-        counts = equal_points(challengers.log_price[row] - log_prices[opponent], most, lots)
+        own, other = challengers.log_price[row], log_prices[opponent]
+        counts = equal_points(own - other, most, lots, affordable(budget, own, other))
         return pure_pairings(number, scenario, (len(field) + row, opponent), counts)
 
     totals = np.zeros(len(challengers.kind) * BLOCKS)

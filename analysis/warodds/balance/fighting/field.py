@@ -1,6 +1,6 @@
 """The field: each distinct unit, and whom it meets."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -9,7 +9,9 @@ from numpy.typing import NDArray
 
 from warodds.balance.fighting.draws import Real, Whole, picked
 from warodds.balance.fighting.pairings import Cast
+from warodds.balance.fighting.quotas import Quotas
 from warodds.battles.setup import BattleSetup
+from warodds.rosters.army import Army, faction_key
 from warodds.rosters.units import Unit
 
 
@@ -17,13 +19,16 @@ from warodds.rosters.units import Unit
 class Field:
     """A kind is a row of `cast`. One that `meets` nobody has dropped out. `scenarios` are those in play.
 
-    The kinds in `support` cannot form an army alone.
+    The kinds in `support` cannot form an army alone. `quotas` are those of the game's `Army`, where armies keep to one.
+    `size` gives the points of an army on the scale of some log prices, for the kinds in play, if they are set.
     """
 
     cast: Cast
     meets: NDArray[np.bool_]
     scenarios: Whole
     support: tuple[int, ...] = ()
+    quotas: Quotas | None = None
+    size: Callable[[Real, Whole], float] | None = None
 
     def __len__(self) -> int:
         return len(self.cast.units)
@@ -44,7 +49,13 @@ class Field:
     @cached_property
     def fighters(self) -> "Field":
         """The field of armies of one kind."""
-        return replace(self.without(np.array(self.support, np.int64)), support=()) if self.support else self
+        if not self.support:
+            return self
+        return replace(replace(self, quotas=None).without(np.array(self.support, np.int64)), support=())
+
+    def budget(self, log_prices: Real) -> float | None:
+        """What an army may spend at these prices, where the game or the user says."""
+        return self.size(log_prices, self.playing) if self.size and len(self.playing) else None
 
     def opponent_of(self, kind: Whole, lot: Real) -> Whole:
         return np.asarray(self._opponents_first[kind, picked(lot, self.opponents[kind])], np.int64)
@@ -56,10 +67,12 @@ class Field:
         return replace(self, meets=self.meets | np.diag(self.opponents > 0))
 
     def without(self, kinds: Whole) -> "Field":
-        """Support drops out with the last kind that it could join."""
+        """Support drops out with the last kind that it could join, and any kind with its last legal army."""
         meets = self.meets.copy()
         meets[kinds], meets[:, kinds] = False, False
-        return replace(self, meets=meets & np.delete(meets, self.support, axis=0).any())
+        left = replace(self, meets=meets & np.delete(meets, self.support, axis=0).any())
+        stranded = left.playing[~self.quotas.fieldable(left.playing)[left.playing]] if self.quotas else left.playing[:0]
+        return left.without(stranded) if len(stranded) else left
 
     @cached_property
     def _opponents_first(self) -> Whole:
@@ -67,7 +80,7 @@ class Field:
 
 
 def gather_field(
-    setup: BattleSetup, units: Sequence[Unit], *, enemies_only: bool, mixed: bool = False
+    setup: BattleSetup, units: Sequence[Unit], *, enemies_only: bool, mixed: bool = False, army: Army | None = None
 ) -> tuple[Field, dict[Unit, int]]:
     """The field, in which duplicates count once, and each unit's kind. In mixed armies, company and limits matter.
 
@@ -76,7 +89,8 @@ def gather_field(
     """
 
     def likeness(unit: Unit) -> tuple[object, ...]:
-        return setup.identity(unit), (enemies_only or mixed) and faction_key(unit), mixed and unit.listing.limits
+        in_company = mixed and (unit.listing.limits, army and army.likeness(unit))
+        return setup.identity(unit), (enemies_only or mixed) and faction_key(unit), in_company
 
     firsts = {likeness(unit): unit for unit in reversed(units)}
     kinds = sorted(firsts.values(), key=lambda unit: unit.name)
@@ -85,9 +99,7 @@ def gather_field(
     natural = np.array([[setup.options(unit)[0]] * len(setup.scenarios) for unit in kinds], np.int64)
     natural = natural.reshape(len(kinds), len(setup.scenarios))
     support = tuple(number for number, unit in enumerate(kinds) if unit.is_support)
-    field = Field(Cast(tuple(kinds), natural), sides[:, None] != sides, np.arange(len(setup.scenarios)), support)
+    quotas = army and Quotas(army, kinds, int(setup.most_units.min()), blocks=setup.rules.layout.blocks)
+    scenarios = np.arange(len(setup.scenarios))
+    field = Field(Cast(tuple(kinds), natural), sides[:, None] != sides, scenarios, support, quotas)
     return field.without(np.empty(0, np.int64)), {unit: numbers[likeness(unit)] for unit in units}
-
-
-def faction_key(unit: Unit) -> str:
-    return (unit.faction or "").casefold()

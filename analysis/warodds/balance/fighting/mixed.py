@@ -1,19 +1,19 @@
 """Fights between mixed armies at equal points."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from warodds.balance.fighting.armies import (
-    ANY,
     CORE,
     LOTS,
     TROOPS,
     UNLIMITED,
-    Army,
     ArmyLists,
     Change,
+    Muster,
     common_budget,
     in_order,
     ranks_of,
@@ -21,7 +21,9 @@ from warodds.balance.fighting.armies import (
 from warodds.balance.fighting.challenges import Challengers
 from warodds.balance.fighting.draws import BLOCKS, Draws, Lots, Real, Whole, per_block, picked
 from warodds.balance.fighting.field import Field
+from warodds.balance.fighting.legal_armies import LegalArmies
 from warodds.balance.fighting.pairings import Pairings, scenario_of
+from warodds.balance.fighting.quotas import ANY, Quotas
 from warodds.balance.fighting.runner import FightRunner, Scored
 
 UNEVEN = 0.35
@@ -46,8 +48,9 @@ class MixedArmies:
 
     def __init__(self, runner: FightRunner, field: Field, log_prices: Real) -> None:
         self._runner, self._field, self._prices = runner, field, np.exp(log_prices)
-        self._lists = ArmyLists(field.cast.units, field.playing, self._prices, blocks=runner.setup.rules.layout.blocks)
-        faction = self._lists.faction
+        self._budget = field.budget(log_prices)
+        self._legal = field.quotas and self._legal_armies(field.quotas, self._prices)
+        faction = (self._legal or self._lists).faction
         friends_meet = (field.fighters.meets & (faction[:, None] == faction)).any()
         self._rivals = np.where(friends_meet, ANY, faction)
 
@@ -62,10 +65,14 @@ class MixedArmies:
         def pairings_at(number: Whole) -> Pairings:
             lots = draws.lots(number, size)
             scenario = scenario_of(lots, field.scenarios)
-            budget, one, other = self._drawn(cores_at(number), scenario, lots, draws.uniforms(number, 2 * LOTS))
+            cores, more = cores_at(number), draws.uniforms(number, 2 * LOTS)
             lean = np.exp(np.where(lots.rounding < 0.5, jitter, -jitter) / 2)
-            models = np.stack([one.bought(budget * lean), other.bought(budget / lean)], axis=1)
-            kind = np.stack([one.kind, other.kind], axis=1)
+            if self._legal:
+                kind, models = self._legal.pairs(cores, self._budgets(lots.size) * [lean, 1 / lean], more, self._rivals)
+            else:
+                budget, one, other = self._drawn(cores, scenario, lots, more)
+                models = np.stack([one.bought(budget * lean), other.bought(budget / lean)], axis=1)
+                kind = np.stack([one.kind, other.kind], axis=1)
             return Pairings(number, scenario, *in_order(ranks, kind, models))
 
         for played in self._runner.play(field.cast, BLOCKS * size, draws, pairings_at):
@@ -88,13 +95,18 @@ class MixedArmies:
 
         It takes its kind's place in armies around that kind, which are bought at its price. The same armies also fight
         as they were, so the difference is the challenger's doing. The less alike their prices are, the more it is
-        judged on its own, as a new kind would be.
+        judged on its own, as a new kind would be. One that no legal army can have scores 0.
         """
         field, size = self._field, per_block(fights)
         own = Challengers(field.cast, np.arange(len(field)), np.log(self._prices))
         is_new = ~np.array(
             [_is_as_it_was(challengers.only(np.array([row])), own) for row in range(len(challengers.kind))]
         )
+        scores = np.full((len(is_new), BLOCKS), 0.5)
+        if field.quotas:
+            legal = self._with_arms(field.quotas, challengers)
+            is_legal = np.array([legal.can_field(len(field) + row) for row in range(len(is_new))], bool)
+            scores[~is_legal], is_new = 0, is_new & is_legal
         kinds, reference = np.unique(challengers.kind[is_new], return_inverse=True)
         arms = own.only(kinds).joined(challengers.only(np.flatnonzero(is_new)))
         totals = np.zeros((3, len(arms.kind) * BLOCKS))
@@ -107,7 +119,6 @@ class MixedArmies:
         weights, surplus, changed = totals.reshape(3, -1, BLOCKS)
         surplus /= weights.mean(axis=1, keepdims=True)
         share = changed.sum(axis=1, keepdims=True) / weights.sum(axis=1, keepdims=True)
-        scores = np.full((len(is_new), BLOCKS), 0.5)
         likeness = self._likeness(arms)[len(kinds) :]
         scores[is_new] += (surplus[len(kinds) :] - likeness[:, None] * surplus[reference]) / share[len(kinds) :]
         return scores
@@ -136,12 +147,20 @@ class MixedArmies:
         pairs = zip(arms.cast.units, arms.kind, strict=True)
         acting_as = [unit if unit.listing.option else field.cast.units[kind] for unit, kind in pairs]
         ranks = ranks_of([*field.cast.units, *acting_as], [*range(len(field)), *arms.kind])
+        legal, rivals = (
+            field.quotas and self._with_arms(field.quotas, arms),
+            self._rivals[[*range(len(field)), *arms.kind]],
+        )
 
         def pairings_at(index: Whole) -> Pairings:
             row, number = np.divmod(index, BLOCKS * size)
             lots, core = draws.lots(number, size), arms.kind[row]
             scenario = scenario_of(lots, field.scenarios)
             cores = np.stack([core, field.opponent_of(core, lots.opponent)], axis=1)
+            if legal:
+                cores[:, 0], budgets = len(field) + row, np.tile(self._budgets(lots.size), (2, 1))
+                drawn = legal.pairs(cores, budgets, draws.uniforms(number, 2 * LOTS), rivals)
+                return Pairings(number, scenario, *in_order(ranks, *drawn))
             change = Change(
                 np.exp(arms.log_price[row]), most_changed[row], is_option[row] & (lots.rounding > likeness[row])
             )
@@ -159,11 +178,37 @@ class MixedArmies:
 
     def _drawn(
         self, cores: Whole, scenario: Whole, lots: Lots, more: Real, change: Change | None = None
-    ) -> tuple[Real, Army, Army]:
-        budget, most = self._lists.budget(lots.size), self._runner.setup.most_units[scenario]
+    ) -> tuple[Real, Muster, Muster]:
+        budget, most = self._budgets(lots.size), self._runner.setup.most_units[scenario]
         one = self._lists.around(cores[:, 0], budget, most, more[::2], self._rivals[cores[:, 1]], change)
         other = self._lists.around(cores[:, 1], budget, most, more[1::2], self._rivals[one.kind[:, TROOPS]])
         return common_budget(budget, one, other), one, other
+
+    @cached_property
+    def _lists(self) -> ArmyLists:
+        blocks = self._runner.setup.rules.layout.blocks
+        return ArmyLists(self._field.cast.units, self._field.playing, self._prices, blocks=blocks)
+
+    def _budgets(self, lot: Real) -> Real:
+        """Where no points are set, armies are of many sizes."""
+        if self._budget:
+            return np.full(len(lot), self._budget)
+        if not self._field.quotas:
+            return self._lists.budget(lot)
+        few, many = self._field.quotas.army.usual_units
+        return np.asarray(self._median_price * (few + lot * (many - few)))
+
+    @cached_property
+    def _median_price(self) -> float:
+        return float(np.median(self._prices[self._field.fighters.playing]))
+
+    def _legal_armies(self, quotas: Quotas, prices: Real) -> LegalArmies:
+        return LegalArmies(quotas, self._field.playing, prices, float(self._budgets(np.ones(1))[0]))
+
+    def _with_arms(self, quotas: Quotas, arms: Challengers) -> LegalArmies:
+        """Each has a row after the field's, and counts for what it is, but shares its kind's limits."""
+        quotas = quotas.over((*quotas.units, *arms.cast.units), np.concatenate([quotas.family, arms.kind]))
+        return self._legal_armies(quotas, np.concatenate([self._prices, np.exp(arms.log_price)]))
 
 
 def _most_changed(arms: Challengers) -> Whole:

@@ -32,18 +32,25 @@ class Pairings(NamedTuple):
     models: Whole
 
 
-def equal_points(log_ratio: Real, most: Whole, lots: Lots) -> tuple[Whole, Whole]:
+def equal_points(log_ratio: Real, most: Whole, lots: Lots, affordable: Real | None = None) -> tuple[Whole, Whole]:
     """How many of each unit, where the first costs `exp(log_ratio)` times as much as the second.
 
-    The dearer unit has 2 to 8 models, and fewer where the other would pass `most`. The cheaper side is rounded at
-    random, so that on average neither gains by it.
+    The dearer unit has 2 to 8 models, or else as many as are `affordable`, and fewer where the other would pass `most`.
+    The cheaper side is rounded at random, so that on average neither gains by it.
     """
     ratio = np.minimum(np.exp(np.abs(log_ratio)), most)
     top = np.minimum(MOST_MODELS + 1, most / ratio)
     bottom = np.clip(top - 1, 1, FEWEST_MODELS)
     dearer = np.asarray(bottom + lots.size * (top - bottom), np.int64)
+    if affordable is not None:
+        dearer = np.asarray(np.clip(affordable + lots.size, 1, most / ratio), np.int64)
     cheaper = np.minimum(np.asarray(dearer * ratio + lots.rounding, np.int64), most)
     return np.where(log_ratio > 0, dearer, cheaper), np.where(log_ratio > 0, cheaper, dearer)
+
+
+def affordable(budget: float | None, one: Real, other: Real) -> Real | None:
+    """How many of the dearer of two units a budget buys, from their log prices."""
+    return budget / np.exp(np.maximum(one, other)) if budget else None
 
 
 def scenario_of(lots: Lots, among: Whole) -> Whole:

@@ -6,7 +6,7 @@ import numpy as np
 
 from warodds.balance.fighting.draws import BLOCKS, Draws, Real, Whole, per_block, picked
 from warodds.balance.fighting.field import Field
-from warodds.balance.fighting.pairings import Pairings, equal_points, pure_pairings, scenario_of
+from warodds.balance.fighting.pairings import Pairings, affordable, equal_points, pure_pairings, scenario_of
 from warodds.balance.fighting.runner import FightRunner
 
 JITTER = np.log(1.15)
@@ -84,5 +84,6 @@ def _round_robin_pairings(
     lots = draws.lots(number, size)
     first, second = field.pairs[picked(lots.opponent, len(field.pairs))].T
     scenario = scenario_of(lots, field.scenarios)
-    counts = equal_points(log_prices[first] - log_prices[second] + lean, runner.setup.most_units[scenario], lots)
+    one, other, most = log_prices[first], log_prices[second], runner.setup.most_units[scenario]
+    counts = equal_points(one - other + lean, most, lots, affordable(field.budget(log_prices), one, other))
     return pure_pairings(number, scenario, (first, second), counts)

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from warodds.balance.fighting.draws import Real
-from warodds.balance.fighting.field import faction_key
 from warodds.balance.matchups.scores import Matchups, is_uneven
 from warodds.questions.intervals import chance_interval
+from warodds.rosters.army import faction_key
 from warodds.rosters.units import Unit
 
 Row = dict[str, Any]

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from scipy.special import ndtri
 
 from warodds.balance.fighting.draws import Draws, Real, Whole, picked
-from warodds.balance.fighting.pairings import Cast, Pairings, equal_points, pure_pairings
-from warodds.balance.fighting.runner import FightRunner, Scored
+from warodds.balance.fighting.pairings import Cast, Pairings, affordable, equal_points, pure_pairings
+from warodds.balance.fighting.runner import Scored
 from warodds.balance.prices.pricing import Pricing
 from warodds.questions.intervals import chance_interval
 from warodds.rosters.units import Unit
@@ -67,15 +67,16 @@ def is_uneven(score: Real | float, fights: int, comparisons: int) -> NDArray[np.
 
 
 def play_pairs(
-    runner: FightRunner, cast: Cast, points: Real, pairs: Whole, pairings: int, draws: Draws
+    pricing: Pricing, cast: Cast, points: Real, pairs: Whole, pairings: int, draws: Draws
 ) -> Iterator[Scored]:
-    first, second = pairs.T
+    runner, (first, second) = pricing.runner, pairs.T
     total, log_points = len(first) * pairings, np.log(points)
 
     def pairings_at(index: Whole) -> Pairings:
         lots, a, b = draws.lots(index, total), first[index // pairings], second[index // pairings]
         scenario = picked(lots.scenario, len(runner.setup.scenarios))
-        counts = equal_points(log_points[a] - log_points[b], runner.setup.most_units[scenario], lots)
+        size = affordable(pricing.options.budget, log_points[a], log_points[b])
+        counts = equal_points(log_points[a] - log_points[b], runner.setup.most_units[scenario], lots, size)
         return pure_pairings(index, scenario, (a, b), counts)
 
     return runner.play(cast, total, draws, pairings_at)
@@ -85,7 +86,7 @@ def play_matchups(pricing: Pricing, points: Real, stage: str) -> Matchups:
     rows = pricing.fighters
     cast, pairings = pricing.cast.only(rows), pairings_for_a_pair(pricing.options.trials, len(rows))
     surplus, pairs = np.zeros((len(rows), len(rows))), np.transpose(np.triu_indices(len(rows), 1))
-    for played in play_pairs(pricing.runner, cast, points[rows], pairs, pairings, pricing.draws(stage)):
+    for played in play_pairs(pricing, cast, points[rows], pairs, pairings, pricing.draws(stage)):
         np.add.at(surplus, tuple(played.pairings.unit[..., 0].T), played.score - 0.5)
     return Matchups(cast.units, pricing.kinds[rows], 0.5 + (surplus - surplus.T) / pairings, 2 * pairings)
 

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from warodds.balance.fighting.field import faction_key
 from warodds.balance.playtesting.matchups import Matchup, Staging
 from warodds.balance.playtesting.valuation import Valuation
 from warodds.battles.teams import Team
 from warodds.battles.victory import A, B
+from warodds.rosters.army import faction_key
 from warodds.rosters.lists.limits import past_their_limits
 from warodds.rosters.units import Unit
 

@@ -14,12 +14,13 @@ import numpy as np
 
 from warodds.balance.fighting.challenges import Challengers
 from warodds.balance.fighting.draws import Draws, Whole
-from warodds.balance.fighting.field import Field, faction_key
+from warodds.balance.fighting.field import Field
 from warodds.balance.fighting.runner import FightRunner
 from warodds.balance.prices.doctrines import rank_doctrines, tried_in_company
 from warodds.balance.prices.mixed import MixedSearch
 from warodds.balance.prices.solver import Search
 from warodds.battles.doctrines import Course, Ranking
+from warodds.rosters.army import faction_key
 
 SEED = 2**64 - 1
 HEAD_START = 0.005
@@ -48,7 +49,7 @@ _remembered: dict[object, Preparation] = {}
 def prepare(runner: FightRunner, field: Field, fixed: Mapping[int, Sequence[int]], *, mixed: bool) -> Preparation:
     """`fixed` gives the doctrines of the kinds that may not choose. The last few results are remembered."""
     setup = runner.setup
-    if not setup.is_bundled:
+    if not setup.is_bundled or field.size or field.quotas:
         return _prepare(runner, field, fixed, mixed)
     profiles = tuple(
         (setup.identity(each), mixed and (faction_key(each), each.listing.limits)) for each in field.cast.units

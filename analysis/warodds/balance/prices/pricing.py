@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 
 from warodds.balance.fighting.draws import Draws, Real, Whole
-from warodds.balance.fighting.field import Field, faction_key, gather_field
+from warodds.balance.fighting.field import Field, gather_field
 from warodds.balance.fighting.pairings import Cast
 from warodds.balance.fighting.runner import FightRunner, Meter
 from warodds.balance.options import Opponents, Options
+from warodds.balance.prices.legality import army_size, why_in_no_army
 from warodds.balance.prices.mixed import MixedSearch
 from warodds.balance.prices.preparation import Preparation, prepare
 from warodds.balance.prices.scale import FROM_SCRATCH, scale_for
@@ -21,6 +22,7 @@ from warodds.battles.inputs import BEST
 from warodds.errors import InputError
 from warodds.language import all_of, phrase, say
 from warodds.questions.effort import EFFORTS
+from warodds.rosters.army import faction_key
 from warodds.rosters.listing import Limits
 from warodds.rosters.roster import Roster
 from warodds.rosters.units import Unit
@@ -72,7 +74,10 @@ class Pricing:
         self._check_field(able)
         self._check_anchor({unit: self._why_it_cannot_fight(unit) for unit in roster})
         enemies_only = options.field == Opponents.ENEMIES
-        field, self.kind_of = gather_field(self.setup, able, enemies_only=enemies_only, mixed=options.mixed)
+        field, self.kind_of = gather_field(
+            self.setup, able, enemies_only=enemies_only, mixed=options.mixed, army=options.army_in_force
+        )
+        field = replace(field, size=army_size(options, self.kind_of, self.anchor))
         self.preparation = self._prepared(field, self._fixed_doctrines(field.cast, inherited))
         self.solution = self._solved(self.preparation.search)
         self._fates = np.where(self.solution.settled, self.preparation.search.fates, Fate.UNSETTLED)
@@ -82,7 +87,9 @@ class Pricing:
         self.kinds: Whole = np.array([self.kind_of[unit] for unit in self.priced], np.int64)
         self.search = replace(self.preparation.search, log_prices=self.solution.log_prices)
         self.field = self.search.field
-        self.scale = scale_for({unit: self.kind_of[unit] for unit in self.priced}, self.anchor, mixed=options.mixed)
+        self.scale = scale_for(
+            {unit: self.kind_of[unit] for unit in self.priced}, self.anchor, mixed=options.mixed, army=options.army
+        )
         self.prices = self.scale.prices(self.solution.blocks)
 
     @property
@@ -174,7 +181,9 @@ class Pricing:
     def _reason(self, unit: Unit) -> str | None:
         if unit not in self.kind_of:
             return self._why_it_cannot_fight(unit)
-        return self.reason_for(self._fates[self.kind_of[unit]])
+        kind = self.kind_of[unit]
+        stranded = self._fates[kind] == Fate.ALONE and why_in_no_army(self.preparation.search, kind)
+        return stranded or self.reason_for(self._fates[kind])
 
     def _fixed_doctrines(self, cast: Cast, inherited: Mapping[bytes, Sequence[int]]) -> dict[int, Sequence[int]]:
         if self.options.tactics != BEST:

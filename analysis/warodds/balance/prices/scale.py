@@ -7,6 +7,7 @@ import numpy as np
 
 from warodds.balance.fighting.draws import Real, Whole
 from warodds.balance.fighting.uncertainty import reach, resampled
+from warodds.rosters.army import Army
 from warodds.rosters.units import Unit
 
 FROM_SCRATCH = 20
@@ -39,14 +40,22 @@ class Scale(NamedTuple):
         return FairPoints(*(np.exp(centre + shift).round(10) for shift in (0, -margin, margin)))
 
 
-def scale_for(kinds: Mapping[Unit, int], anchor: Unit | None, *, mixed: bool = False) -> Scale:
-    """The median ratio, unlike the total, hardly moves when one unit's points are far out."""
+def scale_for(
+    kinds: Mapping[Unit, int], anchor: Unit | None, *, mixed: bool = False, army: Army | None = None
+) -> Scale:
+    """The median ratio, unlike the total, hardly moves when one unit's points are far out.
+
+    With no points to go by, an `army` of the usual number of units costs what it may.
+    """
     if anchor:
         return Scale("anchor", np.array([kinds[anchor]]), np.array([anchor.points or FROM_SCRATCH]))
     if listed := [unit for unit in kinds if unit.points]:
         wholly_played = [unit for unit in listed if not unit.listing.unplayed] or listed
         listed_kinds, points = zip(*sorted({(kinds[unit], unit.points) for unit in wholly_played}), strict=True)
         return Scale("median", np.array(listed_kinds), np.array(points))
+    if army and army.points:
+        every = np.unique(np.array([*kinds.values()], np.int64))
+        return Scale("army", every, np.full(len(every), army.points / np.mean(army.usual_units)))
     # An attachment is a small part of a mixed army, so its rougher price would widen every other interval.
     troops = [kind for unit, kind in kinds.items() if not (mixed and unit.usual_most)] or list(kinds.values())
     return Scale("cheapest", np.array(troops, np.int64), np.full(len(troops), FROM_SCRATCH), np.max)

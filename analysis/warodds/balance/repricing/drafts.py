@@ -6,9 +6,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from warodds.balance.fighting.field import faction_key
 from warodds.balance.options import Opponents, Options
 from warodds.battles.teams import standing
+from warodds.rosters.army import faction_key
 from warodds.rosters.roster import Roster
 from warodds.rosters.units import Unit
 
@@ -53,5 +53,6 @@ class Draft:
             options.setup.identity(unit),
             (options.mixed or options.field == Opponents.ENEMIES) and faction_key(unit),
             options.mixed and (unit.listing.limits, standing(unit)),
+            options.army_in_force and options.army_in_force.likeness(unit),
             option and (self._profile(option.base), option.most),
         )

@@ -6,15 +6,16 @@ from functools import cached_property
 
 import numpy as np
 
-from warodds.balance.fighting.armies import ANY, LOTS, ArmyLists, faction_among, in_order
+from warodds.balance.fighting.armies import LOTS, ArmyLists, in_order
 from warodds.balance.fighting.draws import BLOCKS, Draws, Real, Whole, per_block, picked
-from warodds.balance.fighting.field import faction_key
 from warodds.balance.fighting.pairings import Cast, Pairings
+from warodds.balance.fighting.quotas import ANY, faction_among
 from warodds.balance.options import Opponents
 from warodds.balance.prices.pricing import NEXT_TO_NOTHING, Pricing
 from warodds.balance.tuning.upgrades import Upgrades
 from warodds.battles.teams import standing
 from warodds.errors import InputError
+from warodds.rosters.army import faction_key
 from warodds.rosters.lists.limits import past_their_limits
 from warodds.rosters.units import Unit
 

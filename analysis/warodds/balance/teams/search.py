@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from warodds.balance.fighting.field import faction_key
 from warodds.balance.fighting.uncertainty import score_columns
 from warodds.balance.matchups.factions import contest_columns
 from warodds.balance.matchups.scores import pairings_for_a_pair
@@ -16,6 +15,7 @@ from warodds.balance.teams.leaders import contenders, leader_rows
 from warodds.balance.teams.market import Market, Team
 from warodds.balance.teams.recruiting import Recruiter
 from warodds.balance.tuning.upgrades import Upgrades
+from warodds.rosters.army import faction_key
 
 GENERATIONS = ((64, 8, 24), (128, 6, 18), (256, 4, 8), (256, 5, 0), (512, 3, 0))
 """The fights for each team, how many teams are kept, and how many changed copies of them join the next generation."""

@@ -9,7 +9,6 @@ import numpy as np
 
 from warodds.balance.fighting.challenges import Challengers, challenge
 from warodds.balance.fighting.draws import BLOCKS, Draws, Real, Whole
-from warodds.balance.fighting.field import Field
 from warodds.balance.fighting.pairings import Cast
 from warodds.balance.fighting.uncertainty import reach, standard_error
 from warodds.balance.options import Opponents
@@ -157,7 +156,8 @@ def repriced(pricing: Pricing, unit: Unit, changed: Challengers, draws: Draws) -
     meets[last] = meets[:, last] = meets[kind]
     meets[last, kind] = meets[kind, last] = pricing.options.field == Opponents.ALL
     support = (*pricing.field.support, *([last] if unit.is_support else []))
-    field = Field(pricing.field.cast.joined(changed.cast), meets, pricing.field.scenarios, support)
+    cast, quotas = pricing.field.cast.joined(changed.cast), pricing.field.quotas
+    field = replace(pricing.field, cast=cast, meets=meets, support=support, quotas=quotas and quotas.over(cast.units))
     has_twin = (pricing.kinds == kind).sum() > 1
     search = type(pricing.search).start(field if has_twin else field.without(np.array([kind])))
     search = replace(search, log_prices=np.append(pricing.search.log_prices, changed.log_price))

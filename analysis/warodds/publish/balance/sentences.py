@@ -13,6 +13,7 @@ from warodds.publish.balance import figures
 from warodds.publish.captions import house_rules_line, rulings_line
 from warodds.publish.words import settings_text
 from warodds.questions import numbers
+from warodds.rosters.army import Army, points_text
 
 Row = dict[str, Any]
 
@@ -30,6 +31,7 @@ FAIR = {
         "At its fair points, spending more of a budget on a unit neither helps nor hurts."
     ),
 }
+IGNORES_THE_ARMY = phrase("Armies of one kind ignore the game's rules for a legal army.")
 SKILLS = {"veteran": phrase("Both sides play as veterans."), "novice": phrase("Both sides play as novices."), None: ""}
 EFFORTS = {
     "quick": phrase("The effort was quick: doctrines are chosen roughly, and the intervals leave that out."),
@@ -39,6 +41,7 @@ EFFORTS = {
 SCALES = {
     "median": phrase("Prices are scaled by their median ratio to the roster's own points."),
     "anchor": phrase("Prices are scaled to {anchor}, which therefore has no interval."),
+    "army": phrase("Prices are scaled so that the army's points buy a middling number of typical units."),
     "cheapest": phrase("Prices are scaled so that the cheapest unit costs 20, which therefore has no interval."),
 }
 CHEAPEST_TROOPS = phrase(
@@ -115,7 +118,13 @@ def assumption_lines(basis: Basis) -> list[str]:
         tactics = say("Each unit plays its best doctrine for each scenario.")
     scale = CHEAPEST_TROOPS if (basis.scale, basis.armies) == ("cheapest", "mixed") else SCALES[basis.scale]
     lines = [
-        [meaning, say(FAIR[basis.armies]), say(FIELDS[basis.field]), say(scale, anchor=basis.anchor)],
+        [
+            meaning,
+            say(FAIR[basis.armies]),
+            *army_lines(basis),
+            say(FIELDS[basis.field]),
+            say(scale, anchor=basis.anchor),
+        ],
         [
             say("Scenarios: {names}.", names=all_of(basis.scenarios)),
             tactics if has_doctrines(basis) else "",
@@ -126,6 +135,18 @@ def assumption_lines(basis: Basis) -> list[str]:
         [say("Columns that hold numbers and are not played: {names}.", names=columns) if columns else ""],
     ]
     return [" ".join(filter(None, sentences)) for sentences in lines if any(sentences)]
+
+
+def army_lines(basis: Basis) -> Iterator[str]:
+    """What the armies behind the prices were, where the game or the user has said."""
+    if basis.army and basis.armies == "mixed":
+        yield say("A legal army has {rules}.", rules=all_of(Army(**basis.army).described()))
+        yield say("Armies keep to its counts, and spend its points on average.") if basis.army_points else ""
+        return
+    if basis.army:
+        yield say(IGNORES_THE_ARMY)
+    if basis.army_points:
+        yield say("Armies are of about {points} points.", points=points_text(basis.army_points))
 
 
 def fights_a_pair(matchups: pd.DataFrame) -> int:
