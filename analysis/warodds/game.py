@@ -49,6 +49,8 @@ class Game(Namespace):
     unit: a subclass of `Unit`, with the roster's columns.
     battle: a `LineBattle`, or a `Battle` of your own. Prices rest on it.
     attack: `attack(dice, attacker, defender, distance)` gives the damage that one unit deals another.
+    weapon: a subclass of `Weapon`, with the columns of a table of weapons. The rule is then
+        `attack(dice, attacker, weapon, defender, situation)`.
     title: what reports and cards call the game. `short_name` is another name for it on the command line.
     questions: any more of its questions.
     steps: the functions that a house rule may replace, besides `attack`, and any types that it will need.
@@ -74,8 +76,7 @@ class Game(Namespace):
         self.weapon = weapon
         self._check_parts(battle, attack, questions, steps)
         self.army = army and army.for_game(unit)
-        if weapon:
-            arm(unit, weapon)
+        arm(unit, weapon, name)
         unit.game = unit.game or name
         self.steps = StepList([*([attack] if attack else []), *steps])
         self.house_rules: tuple[HouseRule, ...] = ()
@@ -83,7 +84,7 @@ class Game(Namespace):
         single_rolls = sum(each.has_exact_form for each in questions) + bool(attack)
         rules = replace(battle.for_game(unit, attack), has_weapons=bool(weapon), army=self.army)
         self._parts = _Parts(rules, single_rolls, attack, tuple(questions), tuple(vars(battle).values()))
-        self.views = views or attack_views(self._parts.battle, has_attack=bool(attack))
+        self.views = views or attack_views(rules.attack_rule(attack) if attack else None)
         self._played = self._assembled()
         _defined[name] = self
 
@@ -163,6 +164,9 @@ class Game(Namespace):
             and issubclass(self.unit, Unit)
             and self.unit is not Unit,
             "battle must be a LineBattle(...) or a Battle(...)": isinstance(battle, LineBattle | Battle | BattleRules),
+            "weapon must be a subclass of Weapon": self.weapon is None
+            or (isinstance(self.weapon, type) and issubclass(self.weapon, Weapon)),
+            "weapon needs attack too, which is the rule that uses it": not self.weapon or attack is not None,
             "questions must be a list of Question": isinstance(questions, Sequence)
             and all(isinstance(each, Question) for each in questions),
             "steps must be a list of functions": isinstance(steps, Sequence),

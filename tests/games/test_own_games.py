@@ -401,7 +401,7 @@ class TestCommands:
     def test_cards(self, cli, tmp_path):
         assert cli("cards", UNITS, "-o", tmp_path / "c.pdf", "--rules", WARBAND).status == 0
         text = " ".join(PdfReader(tmp_path / "c.pdf").pages[0].extract_text().split())
-        assert re.search(r"Knight Kingdom .* Knight against .* Spearman 69% - - 0% - -", text)
+        assert re.search(r"Knight Kingdom .* Knight against .* Spearman 69% 0% - -", text)
 
     def test_the_report_and_the_explorer(self, cli, tmp_path):
         assert cli("report --trials 300 --seed 1", UNITS, "-o", tmp_path, "--rules", WARBAND).status == 0

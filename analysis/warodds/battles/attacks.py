@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from inspect import signature
+from types import FunctionType
 from typing import Any, NamedTuple
 
 from warodds.engine.dice import Dice, body_of, calling, rule
@@ -104,7 +105,14 @@ class AttackRule:
 
 def check_attack(attack: Callable[..., int], *, has_weapons: bool) -> None:
     parameters = WITH_WEAPONS if has_weapons else PARAMETERS
-    check_parameters(attack, *parameters)
+    try:
+        check_parameters(attack, *parameters)
+    except RuleError as error:
+        other = PARAMETERS if has_weapons else WITH_WEAPONS
+        if isinstance(attack, FunctionType) and len(signature(attack).parameters) == len(other):
+            why = "The Game has weapon=." if has_weapons else "For a rule that takes a weapon, give the Game weapon=."
+            raise RuleError(f"{error} {why}") from None
+        raise
     body = body_of(attack)
     if any(own != due and own in parameters for own, due in zip(signature(body).parameters, parameters, strict=False)):
         raise RuleError(f"{located(attack)} must take ({', '.join(parameters)}), in that order.")

@@ -45,6 +45,12 @@ class Header(NamedTuple):
         return {place: text for place, text in others if not is_set_aside(text)}
 
     @property
+    def weapon_places(self) -> list[int]:
+        """Those headed `weapons`, in a game whose units have no attack without them."""
+        is_needed = self.kind.armoury and self.kind.armoury.is_needed
+        return [place for place, text in self.unknown.items() if words(text) == "weapons"] if is_needed else []
+
+    @property
     def missing(self) -> list[str]:
         required = (each.name for each in self.kind.declared.values() if each.required)
         return [name for name in required if name not in self.columns.values()]
@@ -114,7 +120,7 @@ def _is_cost_in_money(heading: str, kind: type[Unit]) -> bool:
 def header_in(sheet: Sheet, number: int, row: Row, kinds: Sequence[type[Unit]]) -> Header | None:
     """The row read as column names for the game that it suits best, if it suits any."""
     best = max((_header(sheet, number, row, kind) for kind in kinds), key=_fit)
-    return best if best.size >= _least_headings(best.kind) else None
+    return best if best.size + bool(best.weapon_places) >= _least_headings(best.kind) else None
 
 
 def _header(sheet: Sheet, number: int, row: Row, kind: Any) -> Header:

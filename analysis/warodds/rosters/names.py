@@ -1,5 +1,6 @@
 """What a unit answers to. Two of one name are told apart by faction, as in `Scout (Kingdom)`."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import TypeVar
@@ -11,6 +12,18 @@ from warodds.rosters.sheets.footnotes import without_marks
 from warodds.rosters.units import Unit
 
 GameUnit = TypeVar("GameUnit", bound=Unit)
+
+COUNT, TIMES = r"(?P<first>\d{1,4})(?:\.\.(?P<last>\d{1,4}))?", r"[xX*\N{MULTIPLICATION SIGN}]"
+COUNTED = [
+    re.compile(form, re.DOTALL)
+    for form in (
+        rf"{COUNT}\s+(?P<name>.+)",
+        rf"{COUNT}\s*{TIMES}\s*(?P<name>.+)",
+        rf"(?P<name>.+?)\s*{TIMES}\s*{COUNT}",
+        rf"(?P<name>.+?)\s*\({TIMES}\s*{COUNT}\)",
+    )
+]
+"""`5 Raider`, `5x Raider`, `Raider x5` and `Raider (x5)`."""
 
 
 def name_key(name: object) -> str:

@@ -14,8 +14,8 @@ from warodds.errors import FileError, InputError, Problem, RosterError, RosterWa
 from warodds.rosters.headings import Header, column_named, find_header, first_header, what_is_needed
 from warodds.rosters.hidden import hidden_in
 from warodds.rosters.lists.other_lists import is_of_options, lists_units
-from warodds.rosters.lists.reading import forms_of, list_columns, read_list
-from warodds.rosters.lists.tables import Remark, Table, tables_in
+from warodds.rosters.lists.reading import armoury_of, forms_of, list_columns, read_list
+from warodds.rosters.lists.tables import Remark, Table, nearest_heading, tables_in
 from warodds.rosters.other_columns import unplayed_numbers
 from warodds.rosters.roster import Document, Origin, Roster
 from warodds.rosters.sheets import limits
@@ -166,6 +166,8 @@ def _roster(document: Document, kinds: Sequence[type[Unit]], how: Reading) -> Ro
         _refuse(source, book, table, kinds)
     header = table.header
     others, tables = _other_tables(document, header, how)
+    if armoury_of(header.kind).is_needed:
+        _check_armed(source, book, header, tables)
     units, options, found = read_list(source, book, header, table.units, tables)
     origin = Origin(*document, how.encoding, header, tuple(table.units), tables, others, options)
     hidden = hidden_in(origin, units)
@@ -213,15 +215,34 @@ def _other_tables(document: Document, header: Header, how: Reading) -> tuple[dic
         with _blaming(how.tables[name]):
             own = others[name] = _opened(how.tables[name], lambda text: bool(form.column_named(text)), how.encoding)  # noqa: B023
             if not (found := tables_in(own.book, str(own.path or FRAME), form)):
-                raise FileError(f"no row names the columns of {name}, such as {listed(form.required, 'and')}.")
+                such_as = f"no row names the columns of {name}, such as {listed(form.required, 'and')}."
+                raise FileError(f"{such_as} {nearest_heading(own.book, form)}".strip())
         tables += found
     return others, tables
 
 
+def _check_armed(source: str, book: Book, header: Header, tables: Sequence[Table]) -> None:
+    """Without its weapons, every unit would fight unarmed."""
+    problems, form = [], forms_of(header.kind)["weapons"]
+    if "weapons" not in list_columns(header).values():
+        remedy = "This column is missing. Add it: the names of each unit's weapons. Several may have this heading."
+        problems.append(Problem(source, remedy, header.sheet.name, header.number, column="weapons"))
+    if not any(each.form is form for each in tables):
+        remedy = (
+            f"{header.kind.game} needs a table of weapons, with the columns {listed(form.required, 'and')}. "
+            "Give its file with --weapons, or weapons= in Python, or make it a sheet of the roster's workbook. "
+        )
+        problems.append(Problem(source, (remedy + nearest_heading(book, form, header.sheet)).strip()))
+    if problems:
+        raise RosterError(problems)
+
+
 def _is_another_list(table: Table, kind: type[Unit]) -> bool:
-    """One with a column of upgrades has all the headings that a table of options needs."""
-    other = first_header(table.sheet, [kind]) if table.form.name == "options" else None
-    return other is not None and lists_units(other)
+    """One with a column of upgrades has all the headings that a table of options needs, and it may those of weapons."""
+    if table.form.name == "options":
+        return bool((other := first_header(table.sheet, [kind])) and lists_units(other))
+    other = first_header(table.sheet, [kind]) if armoury_of(kind).is_needed else None
+    return bool(other and not other.missing and "weapons" in list_columns(other).values())
 
 
 def _is_same_file(source: object, document: Document) -> bool:

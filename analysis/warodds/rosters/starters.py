@@ -1,55 +1,83 @@
 """Starter rosters, with their columns explained."""
 
-from collections.abc import Sequence
+import warnings
+from collections.abc import Collection, Mapping, Sequence
+from itertools import cycle
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from warodds.errors import OutputError
-from warodds.files import write_whole
+from warodds.errors import OutputError, RosterWarning
+from warodds.files import write_together, write_whole
 from warodds.questions.inputs import Bounded, Choice, Input, Plain
 from warodds.rosters.edits import cell_of
 from warodds.rosters.lists.armoury import Armoury
+from warodds.rosters.lists.weapons_table import weapon_class_of
 from warodds.rosters.reading import AS_IT_IS, VOCABULARY, bundled_roster, roster_in
 from warodds.rosters.sheets.cells import Sheet, Value
-from warodds.rosters.units import Unit
+from warodds.rosters.units import Columns, Text, Unit
 from warodds.rosters.writing import check_target, new_file
+
+
+class Starter(NamedTuple):
+    """A table with its headings. `guide` has each column's name, its meaning and what to type."""
+
+    title: str
+    rows: Sequence[Sequence[Value]]
+    guide: Sequence[Sequence[str]]
 
 
 def write_starter_list(kind: type[Unit], path: Path, *, overwrite: bool) -> None:
     """The bundled army list, with its vocabulary on a last sheet."""
+    if weapon_class_of(kind):
+        write_starter(kind, path, overwrite=overwrite)
+        return
     armoury = _armoury_of(kind)
     if path.suffix.lower() != ".xlsx":
         raise OutputError("an army list has several sheets. Give a name that ends in .xlsx.")
     check_target(path, None, overwrite=overwrite, remedy="--force")
     headings = bundled_roster(kind, kind.bundled_list).origin.header.columns.values()
-    guide = [["Units", name, _what_to_type(kind, name), kind.column(name).meaning] for name in headings]
+    guide = [["Units", name, _what_to_type(kind.column(name)), kind.column(name).meaning] for name in headings]
     first, *others = armoury.vocabulary
     sheets = [*bundled_roster(kind, kind.bundled_list).origin.book.sheets, _sheet(VOCABULARY, [first, *guide, *others])]
     write_whole(path, new_file(sheets, ".xlsx", headed=True))
 
 
 def write_starter(kind: type[Unit], path: Path, *, overwrite: bool) -> None:
-    guide = [[name, kind.column(name).meaning, _what_to_type(kind, name)] for name in kind.column_order]
-    write_explained(path, "Units", _starter_table(kind), guide, overwrite=overwrite)
+    """A table of weapons is another sheet of a workbook, and another file beside a text file."""
+    tables = _starter_tables(kind)
+    places = [path, path.parent / f"{path.stem}-weapons{path.suffix}"][
+        : 1 if path.suffix.lower() == ".xlsx" else len(tables)
+    ]
+    for place in places:
+        check_target(place, None, overwrite=overwrite, remedy="--force")
+    write_together({place: _explained(tables[at:], place) for at, place in enumerate(places)})
+    for place in places[1:]:
+        warnings.warn(f"wrote {place} too. Give it with --weapons.", RosterWarning, stacklevel=2)
 
 
 def write_explained(
     path: Path, title: str, table: Sequence[Sequence[Value]], guide: Sequence[Sequence[str]], *, overwrite: bool
 ) -> None:
-    """A workbook explains the columns on a second sheet, and a text file in rows above its table."""
     check_target(path, None, overwrite=overwrite, remedy="--force")
-    if path.suffix.lower() == ".xlsx":
-        sheets = [_sheet(title, table), _sheet("Columns", [["Column", "Meaning", "What to type"], *guide])]
-    else:
-        lines = [[f"# {name}: {meaning}. {allowed}."] for name, meaning, allowed in guide]
-        sheets = [_sheet("", [*lines, [], *table])]
-    write_whole(path, new_file(sheets, path.suffix.lower(), headed=True))
+    write_whole(path, _explained([Starter(title, table, guide)], path))
+
+
+def _explained(tables: Sequence[Starter], path: Path) -> bytes:
+    """A workbook explains the columns on a last sheet, and a text file in rows above its table, which is the first."""
+    if path.suffix.lower() != ".xlsx":
+        lines = [[f"# {name}: {meaning}. {allowed}."] for name, meaning, allowed in tables[0].guide]
+        return new_file([_sheet("", [*lines, [], *tables[0].rows])], path.suffix.lower(), headed=True)
+    guide = [["Column", "Meaning", "What to type"], *tables[0].guide]
+    for each in tables[1:]:
+        guide += [[], [f"On the sheet {each.title}"], *each.guide]
+    sheets = [*(_sheet(each.title, each.rows) for each in tables), _sheet("Columns", guide)]
+    return new_file(sheets, ".xlsx", headed=True)
 
 
 def starter_units(kind: type[Unit], *, army_list: bool) -> Sequence[Unit]:
-    if army_list and _armoury_of(kind):
+    if army_list and not weapon_class_of(kind) and _armoury_of(kind):
         return bundled_roster(kind, kind.bundled_list).units
-    return roster_in(new_file([_sheet("", _starter_table(kind))], ".csv"), Path(), [kind], AS_IT_IS).units
+    return roster_in(_explained(_starter_tables(kind), Path("roster.xlsx")), Path(), [kind], AS_IT_IS).units
 
 
 def _armoury_of(kind: type[Unit]) -> type[Armoury]:
@@ -58,31 +86,46 @@ def _armoury_of(kind: type[Unit]) -> type[Armoury]:
     return kind.armoury
 
 
-def _starter_table(kind: type[Unit]) -> list[Sequence[Value]]:
-    rows = kind.starter_rows or _examples(kind)
-    return [list(kind.column_order), *([row.get(name) for name in kind.column_order] for row in rows)]
+def _starter_tables(kind: type[Unit]) -> list[Starter]:
+    """The first example unit has a melee weapon, and the second a missile weapon too."""
+    units: Sequence[Mapping[str, Any]] = kind.starter_rows or [
+        _example(kind, number) | {"name": f"Example {number}", "faction": "Examples", "points": 10 * number}
+        for number in (1, 2)
+    ]
+    columns = list(map(kind.column, kind.column_order))
+    if not (weapon := weapon_class_of(kind)):
+        return [_starter("Units", columns, units)]
+    reach = weapon.declared["range"]
+    assert isinstance(reach, Bounded)
+    blade = _example(weapon, 1) | {"name": "Blade", "range": reach.lowest if reach.required else ""}
+    bow = _example(weapon, 2) | {"name": "Bow"}
+    armed = [{**row, "weapons": names} for row, names in zip(units, cycle(["Blade", "Blade, Bow"]))]
+    carried = Text("the names of its weapons, with commas between; a dash for none", required=True)
+    carried.name = "weapons"
+    return [_starter("Units", [*columns, carried], armed), _starter("Weapons", weapon.declared.values(), [blade, bow])]
 
 
-def _examples(kind: type[Unit]) -> list[dict[str, Plain]]:
-    """Two units, a quarter and half of the way up each number's range."""
+def _starter(title: str, columns: Collection[Input[Any]], rows: Sequence[Mapping[str, Plain]]) -> Starter:
+    names = [each.name for each in columns]
+    guide = [[each.name, each.meaning, _what_to_type(each)] for each in columns]
+    return Starter(title, [names, *([row.get(name) for name in names] for row in rows)], guide)
 
-    def value(column: Input[Any], share: float) -> Plain:
+
+def _example(kind: type[Columns], quarters: int) -> dict[str, Plain]:
+    """Each number is that far up its range."""
+
+    def value(column: Input[Any]) -> Plain:
         if column.default is not None:
             plain = column.plain(column.default)
             return ("yes" if plain else "no") if isinstance(plain, bool) else plain
         if isinstance(column, Bounded):
-            return column.lowest + round(min(column.highest - column.lowest, 24) * share)
+            return column.lowest + round(min(column.highest - column.lowest, 24) * quarters / 4)
         return next(iter(column.members)) if isinstance(column, Choice) else "1" if column.required else ""
 
-    return [
-        {each.name: value(each, number / 4) for each in kind.declared.values()}
-        | {"name": f"Example {number}", "faction": "Examples", "points": 10 * number}
-        for number in (1, 2)
-    ]
+    return {each.name: value(each) for each in kind.declared.values()}
 
 
-def _what_to_type(kind: type[Unit], name: str) -> str:
-    column = kind.column(name)
+def _what_to_type(column: Input[Any]) -> str:
     return f"{'Required' if column.required else 'Optional'}: {column.allowed}"
 
 

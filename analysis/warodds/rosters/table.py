@@ -13,9 +13,8 @@ from warodds.rosters.names import told_apart, usual_forms
 from warodds.rosters.sheets import notation
 from warodds.rosters.sheets.cells import Book, Cell, CellKind, Row, column_letter
 from warodds.rosters.sheets.notation import SET_ASIDE
-from warodds.rosters.spellings import RULERS
 from warodds.rosters.units import Text, Unit
-from warodds.rosters.values import CellError, CellValue, read_cell
+from warodds.rosters.values import CellError, CellValue, Measures, read_cell
 
 TOTAL = re.compile(r"\b((sub ?|grand )?total[sei]?|tot|sum|somma|suma|razem|lacznie|ogolem)\b")
 AVERAGE = re.compile(r"average|mean|media|srednia")
@@ -32,7 +31,7 @@ class TableReader:
         self.header, self._source, self._book, self._kinds = header, source, book, kinds
         self._places = header.places
         self._noted: defaultdict[str, dict[int, str]] = defaultdict(dict)
-        self._measures: dict[str, tuple[str, int]] = {}
+        self._measures = Measures()
         self._doubtful: list[int] = []
         self._points_so_far = 0.0
         self._points_before_each: set[float] = set()
@@ -92,7 +91,7 @@ class TableReader:
             self._skip(number, row, "what stands above the column names")
         elif self._repeats_header(number, row):
             return
-        elif self._is_heading(own):
+        elif self._is_heading(own) and not (own and self._is_armed(row)):
             self._skip(number, row, "headings and notes, which have no stats")
         elif self._is_total(row, own):
             self._skip(number, row, "totals")
@@ -163,6 +162,11 @@ class TableReader:
         is_words = len(cells) == 1 and any(map(str.isalpha, next(iter(cells.values())).text[:3]))
         return is_words or ("points" not in cells and not self._stats_in(cells))
 
+    def _is_armed(self, row: Row) -> bool:
+        """Weapons make it a unit, in a game where all of its stats may be left to their defaults."""
+        cells = (row[place] for place in self.header.weapon_places if place in row)
+        return any(not cell.merged for cell in cells)
+
     def _is_total(self, row: Row, cells: dict[str, Cell]) -> bool:
         """The word alone proves nothing: a unit may be called Total War, or Media."""
         first = next(iter(row.values()))
@@ -219,7 +223,7 @@ class TableReader:
                 lost.append(column)
             elif each.remark:
                 self._noted[f"{each.remark} in the column {quoted(self._heading(column))}"][number] = cells[column].text
-            if each.measure and (clash := self._other_measure(number, column, each.measure)):
+            if each.measure and (clash := self._measures.clash(number, column, each.measure)):
                 remedies.setdefault(column, clash)
         if self._is_shifted(number, row, bool(remedies)):
             remedy = (
@@ -236,14 +240,6 @@ class TableReader:
         self.units[number] = self._with_unplayed(unit, row, [self._places[column] for column in lost])
         self._points_before_each.add(round(self._points_so_far, 6))
         self._points_so_far += unit.points or 0
-
-    def _other_measure(self, number: int, column: str, measure: str) -> str:
-        """A game that names no length or currency goes by the first in the file. This is the remedy for another."""
-        for scope in (column, "any length")[: 1 + (measure in RULERS)]:
-            first, row = self._measures.setdefault(scope, (measure, number))
-            if first != measure:
-                return f"This is in {measure}, and row {row} has {first}. Convert one of them."
-        return ""
 
     def _with_unplayed(self, unit: Unit, row: Row, lost: Sequence[int]) -> Unit:
         doubtful = [place for place in self._doubtful if not notation.is_nothing(row.get(place, Cell("")).text)]

@@ -5,6 +5,7 @@ from copy import copy
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 from warodds.errors import InputError, RuleError, listed
+from warodds.language import say
 from warodds.questions.amounts import Amount
 from warodds.questions.inputs import Bounded, Input, Inputs, Length, Number, OptionalNumber, Plain
 from warodds.rosters.listing import Listing
@@ -45,7 +46,38 @@ class Points(Length):
     held_as = None  # so that no rule can read a price
 
 
-class Unit(Inputs):
+class Columns(Inputs):
+    """One row of a table, with an input for each column: a unit or a weapon."""
+
+    def __init__(self, columns: Mapping[str, Any]) -> None:
+        """Takes values that have been read. What is missing or at odds is for the reader to collect."""
+        self.given = columns
+        vars(self).update({key: columns.get(each.name, each.default) for key, each in self.declared.items()})
+
+    @classmethod
+    def column(cls, name: str) -> Input[Any]:
+        return cls.declared.get(name) or cls.declared[f"{name}_"]
+
+    def clashes(self) -> Iterator[Clash]:
+        """A designer's `derive` and `check` are run on a row that lacks nothing."""
+        if all(getattr(self, name) is not None for name, each in self.declared.items() if each.required):
+            try:
+                self.derive()
+                self.check()
+            except InputError as error:
+                yield Clash("name", str(error))
+
+    def with_stats(self, values: Mapping[str, Any]) -> Self | None:
+        """A copy with other numbers, or None if the game has no such thing."""
+        for column, value in values.items():
+            declared = self.column(column)
+            if not (isinstance(declared, Bounded) and declared.lowest <= value <= declared.highest):
+                return None
+        copy = type(self)({**self.given, **values})
+        return None if any(copy.clashes()) else copy
+
+
+class Unit(Columns):
     """One row of a roster. Subclass it with an input for each column; `name`, `faction` and `points` come with it.
 
     A trailing underscore keeps a column's name from being a Python keyword. To give one of those three other headings,
@@ -102,14 +134,8 @@ class Unit(Inputs):
             setattr(cls, name, usual[name])
 
     def __init__(self, columns: Mapping[str, Any]) -> None:
-        """Takes values that have been read. What is missing or at odds is for the reader to collect."""
-        self.given = columns
-        vars(self).update({key: columns.get(each.name, each.default) for key, each in self.declared.items()})
+        super().__init__(columns)
         self.listing = columns.get("listing", Unit.listing)
-
-    @classmethod
-    def column(cls, name: str) -> Input[Any]:
-        return cls.declared.get(name) or cls.declared[f"{name}_"]
 
     @property
     def bare_name(self) -> str:
@@ -120,15 +146,6 @@ class Unit(Inputs):
 
     def named_with_faction(self) -> Self:
         return type(self)({**self.given, "name": f"{self.name} ({self.faction})", "has namesake": True})
-
-    def clashes(self) -> Iterator[Clash]:
-        """A designer's `derive` and `check` are run on a row that lacks nothing."""
-        if all(getattr(self, name) is not None for name, each in self.declared.items() if each.required):
-            try:
-                self.derive()
-                self.check()
-            except InputError as error:
-                yield Clash("name", str(error))
 
     def lacking(self, reason: str, *columns: str) -> Iterator[Clash]:
         for column in columns:
@@ -143,15 +160,6 @@ class Unit(Inputs):
         """As it is played, or None where the unit has no such thing."""
         return self.columns()[column]
 
-    def with_stats(self, values: Mapping[str, Any]) -> Self | None:
-        """A copy with other stats, or None if the game has no such unit."""
-        for column, value in values.items():
-            declared: Any = self.column(column)
-            if not declared.lowest <= value <= declared.highest:
-                return None
-        copy = type(self)({**self.given, **values})
-        return None if any(copy.clashes()) else copy
-
     def played_stats(self) -> dict[str, Any]:
         """Its stats as a points formula reads them, with dice at their average.
 
@@ -161,11 +169,13 @@ class Unit(Inputs):
         for key, each in sorted(self.declared.items(), key=lambda item: order.index(item[1].name)):
             if isinstance(each, Bounded | Amount) and each.held_as:
                 stats[each.name] = getattr(self, key).mean if isinstance(each, Amount) else self.stat(each.name)
-        return stats
+        return stats | (self.armoury.played_stats(self) if self.armoury else {})
 
     def with_played_stats(self, values: Mapping[str, Any]) -> Self | None:
         is_plain = all(name in self.column_order and isinstance(self.column(name), Bounded) for name in values)
-        return self.with_stats(values) if is_plain else None
+        if is_plain:
+            return self.with_stats(values)
+        return self.armoury.with_played_stats(self, values) if self.armoury else None
 
     def with_listing(self, listing: Listing) -> Self:
         return type(self)({**self.given, "listing": listing})
@@ -186,7 +196,8 @@ class Unit(Inputs):
         return True
 
     def why_it_cannot_fight(self) -> str | None:
-        return None
+        is_disarmed = self.armoury and self.armoury.is_needed and self.listing.unplayed and not self.listing.weapons
+        return say("It has no weapon that is played.") if is_disarmed else None
 
     def caveat_on_price(self) -> str | None:
         """What the unit is for that the battle leaves out."""

@@ -10,7 +10,7 @@ from warodds.rosters.keywords import Keywords
 from warodds.rosters.sheets import notation
 from warodds.rosters.sheets.cells import Cell, CellKind, number_text
 from warodds.rosters.sheets.footnotes import without_marks
-from warodds.rosters.spellings import NONE, Spelling
+from warodds.rosters.spellings import NONE, RULERS, Spelling
 from warodds.rosters.units import Text
 
 REMEDIES = {
@@ -37,6 +37,21 @@ class CellValue(NamedTuple):
     remark: str = ""
     is_doubtful: bool = False
     measure: str = ""
+
+
+class Measures:
+    """A game that names no length or currency goes by the first in a table."""
+
+    def __init__(self) -> None:
+        self._firsts: dict[str, tuple[str, int]] = {}
+
+    def clash(self, number: int, column: str, measure: str) -> str:
+        """The remedy, if row `number` has another."""
+        for scope in (column, "any length")[: 1 + (measure in RULERS)]:
+            first, row = self._firsts.setdefault(scope, (measure, number))
+            if first != measure:
+                return f"This is in {measure}, and row {row} has {first}. Convert one of them."
+        return ""
 
 
 def read_cell(cell: Cell, column: Input[Any], spelling: Spelling, decimal_mark: str) -> CellValue:

@@ -1,36 +1,70 @@
 """The weapons of a designer's game. Their table's columns are declared as a unit's are."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterator
 
-from warodds.questions.inputs import Inputs, Number, OptionalNumber, numbers_of
+from warodds.errors import RuleError, listed
+from warodds.questions.inputs import Input, Number, OptionalNumber, numbers_of
 from warodds.rosters.listing import Equipment
-from warodds.rosters.units import Text, Unit
+from warodds.rosters.units import Clash, Columns, Text, Unit
 
 LONGEST_RANGE = 1000
+LONGEST_MELEE = 3
 
 
-class Weapon(Inputs, Equipment):
+class Weapon(Columns, Equipment):
     """One row of a weapons table. Subclass it with an input for each column.
 
     `name`, `range` and `min_range` come with it. A target is further than `min_range`, and no further than `range`.
     A blank range is melee.
     """
 
-    name = Text("the weapon's name", required=True)  # type: ignore[assignment]
-    range = OptionalNumber("the furthest that it reaches; blank for melee", 1, LONGEST_RANGE)
-    min_range = Number("a target must be further than this", 0, LONGEST_RANGE, 0)
+    name = Text("the weapon's name", required=True)
+    range = OptionalNumber("the furthest that it reaches; blank for melee", 0, LONGEST_RANGE, title="Range")
+    min_range = Number("a target must be further than this", 0, LONGEST_RANGE, 0, title="Minimum range")
 
-    def __init__(self, columns: Mapping[str, Any]) -> None:
-        self.given = columns
-        vars(self).update({key: columns.get(each.name, each.default) for key, each in self.declared.items()})
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        own = {name: each for name, each in vars(cls).items() if isinstance(each, Input)}
+        if taken := [name for name in own.keys() - Weapon.declared.keys() if name in (*dir(Weapon), "given")]:
+            raise RuleError(
+                f"{cls.__name__}: every Weapon has {listed(sorted(taken), 'and')} already. "
+                "Use another name, and give the heading in aliases=[...]."
+            )
+        ranges = (cls.declared["range"], cls.declared["min_range"])
+        if not (isinstance(cls.name, Text) and all(isinstance(each, Number | OptionalNumber) for each in ranges)):
+            raise RuleError(f"{cls.__name__}: name must stay a Text, and range and min_range whole numbers.")
 
-    def described(self) -> str:
-        return ", ".join(f"{name} {value}" for name, value in self.plain_values().items() if name != "name")
+    @property
+    def is_missile(self) -> bool:
+        """Only a way to tell a unit's weapons apart in tables. No rule rests on it."""
+        return bool(self.min_range) or (self.range or 0) > LONGEST_MELEE
 
     @property
     def figures(self) -> tuple[object, ...]:
         return tuple(numbers_of(self))
+
+    def clashes(self) -> Iterator[Clash]:
+        if self.min_range and self.min_range >= (self.range or 0):
+            yield Clash("min_range", "A target must be further than this, and within range. Give less than its range.")
+        else:
+            yield from super().clashes()
+
+    def described(self) -> str:
+        values = self.plain_values() | {"range": self.range or "melee", "min_range": self.min_range or False}
+        stated = ((name, value) for name, value in values.items() if name != "name" and value != "")
+        return ", ".join(name if value is True else f"{name} {value}" for name, value in stated if value is not False)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Weapon) and (self.name, self.figures) == (other.name, other.figures)
+
+    def __hash__(self) -> int:
+        return hash((self.name, self.figures))
+
+    def __str__(self) -> str:
+        return self.name
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.name}>"
 
 
 def weapons_of(unit: Unit) -> list[Weapon]:

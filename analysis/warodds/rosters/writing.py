@@ -21,6 +21,7 @@ from warodds.rosters.sheets.cells import Cell, CellKind, Sheet, Value, number_te
 from warodds.rosters.sheets.delimited import new_delimited
 from warodds.rosters.sheets.notation import typed_number
 from warodds.rosters.units import Text, Unit
+from warodds.rosters.weapon_stats import tunable_stats
 
 SEPARATORS = {".csv": ",", ".tsv": "\t", ".txt": "\t"}
 WORKBOOKS = (".xlsx", ".xlsm")
@@ -228,6 +229,8 @@ def _read_changes(roster: Roster[Any], changes: Changes) -> tuple[dict[Unit, dic
             column = column_named(str(heading), kind)
             if column == "name" and any(each.base_unit is unit for each in roster.options):
                 raise InputError(f"{unit} has options, which go by its name. Rename it in both tables.")
+            if column is None and (stat := tunable_stats(unit).get(str(heading))) and stat.weapon:
+                raise InputError(f"{heading} of {unit} is in the table of weapons. Change it there, for {stat.weapon}.")
             if column is None:
                 raise InputError(unknown_name("the column", heading, kind.column_order))
             if option := unit.listing.option:

@@ -1,95 +1,168 @@
 """The views of a game that gives none: its attack, in contact and at a distance."""
 
+from collections.abc import Sequence
 from functools import partial
 from statistics import median_low
-from typing import Any
+from typing import Any, TypeVar
 
-from warodds.battles.battle_rules import BattleRules
+from warodds.battles.attacks import Armament, AttackRule
 from warodds.language import phrase, say
-from warodds.questions.inputs import Plain
-from warodds.rosters.keywords import Keywords
 from warodds.rosters.roster import Roster
 from warodds.rosters.units import Unit
-from warodds.views.cards import Versus, chances, suffered
-from warodds.views.explorer import Topic
+from warodds.rosters.weapons import LONGEST_MELEE
+from warodds.views.cards import Chances, Versus, chances, suffered
+from warodds.views.explorer import ALL, Topic
 from warodds.views.findings import leaders
 from warodds.views.game import Views
+from warodds.views.profiles import profile_lines
 from warodds.views.report import ChartPlan, Frames, Section, SweepPlan, roster_title
+
+Item = TypeVar("Item")
 
 DEADLIEST = phrase("In contact, the deadliest attack is that of {units}: it kills {chance} of the time, on average.")
 HARDIEST = phrase(
     "In contact, nothing is harder to kill than {units}: an average attack succeeds {chance} of the time."
 )
-MOST_DISTANCES = 48
+MOST_DISTANCES, FEWEST_DISTANCES = 48, 3
+MOST_PAIRED, MOST_PAIRED_WITH_WEAPONS, TYPICAL = 150, 40, 12
+"""A longer roster is not paired off in full, but against a few typical units."""
+SITUATIONS = 8000
+"""About how many pairs and distances the explorer takes in a game with weapons, before cover and movement."""
+GROUPS_IN_A_TABLE = 3
 
 
-def attack_views(rules: BattleRules, *, has_attack: bool) -> Views:
-    if not has_attack:
+def attack_views(attack: AttackRule | None) -> Views:
+    if attack is None:
         return Views(profile=profile_lines)
     return Views(
         profile=profile_lines,
-        roster_sections=partial(_sections, rules),
-        card_tables=partial(_card_tables, rules),
-        topics=partial(_topics, rules),
+        roster_sections=partial(_sections, attack),
+        card_tables=partial(_weapon_tables if attack.has_weapons else _card_tables, attack),
+        topics=partial(_topics, attack),
     )
 
 
-def profile_lines(unit: Unit) -> list[str]:
-    def part(column: str, value: Plain) -> str:
-        name = column.replace("_", " ")
-        if isinstance(unit.column(column), Keywords):
-            return str(value).replace(" ", ", ").replace("_", " ").replace(":", " ")
-        return name if value is True else f"{name}\N{NO-BREAK SPACE}{value}"
-
-    stated = {name: value for name, value in unit.columns().items() if name not in ("name", "faction", "points")}
-    return [
-        ", ".join(part(name, value) for name, value in stated.items() if value not in (None, "") and value is not False)
-    ]
+def _spread(items: Sequence[Item], count: int) -> list[Item]:
+    """At most `count`, evenly spaced from the first to the last."""
+    places = (round(step * (len(items) - 1) / (count - 1)) for step in range(count))
+    return [items[place] for place in dict.fromkeys(places)]
 
 
-def _reaches(rules: BattleRules, roster: Roster[Any]) -> list[int]:
-    return [rules.reach(unit) for unit in roster] if rules.reach else [1]
+def _opponents(attack: AttackRule, roster: Roster[Any]) -> tuple[Unit, ...]:
+    if len(roster) <= (MOST_PAIRED_WITH_WEAPONS if attack.has_weapons else MOST_PAIRED):
+        return roster.units
+    ranked = sorted(roster, key=lambda unit: (unit.points or 0, unit.stat(attack.health)))
+    return tuple(ranked[(2 * step + 1) * len(ranked) // (2 * TYPICAL)] for step in range(TYPICAL))
 
 
-def _distances(rules: BattleRules, roster: Roster[Any]) -> list[int]:
+def _typical_line(attack: AttackRule, roster: Roster[Any]) -> str:
+    line = say("The roster is long, so {count} units stand for it, from cheap to dear.", count=TYPICAL)
+    return line * (len(_opponents(attack, roster)) < len(roster))
+
+
+def _armaments(attack: AttackRule, roster: Roster[Any]) -> list[Armament]:
+    """There are none to go by in a game that has neither weapons nor a reach."""
+    return [each for unit in roster for each in attack.armaments(unit) if attack.has_weapons or attack.reach]
+
+
+def _distances(attack: AttackRule, roster: Roster[Any]) -> list[int]:
     """Contact, and the whole and half of a middling shooter's reach."""
-    reach = median_low([each for each in _reaches(rules, roster) if each > 1] or [1])
+    melee = max(attack.contact, LONGEST_MELEE * attack.has_weapons)
+    reach = median_low([each.most for each in _armaments(attack, roster) if each.most > melee] or [1])
     return sorted({1, max(reach // 2, 1), reach})
 
 
-def _sections(rules: BattleRules, roster: Roster[Any], key: str) -> list[Section]:
+def _where(distance: int) -> str:
+    return say("in contact") if distance == 1 else say("at distance {distance}", distance=distance)
+
+
+def _sections(attack: AttackRule, roster: Roster[Any], key: str) -> list[Section]:
     def sweep(distance: int) -> SweepPlan:
         kills, damage = say("Chance to kill with one attack"), say("Average damage from one attack")
-        where = say("in contact") if distance == 1 else say("at distance {distance}", distance=distance)
         reading = say("The target is unhurt, and damage beyond its health is lost.")
         charts = [
-            ChartPlan(f"kills-at-{distance}", "killed", f"{kills}, {where}"),
-            ChartPlan(f"damage-at-{distance}", "damage", f"{damage}, {where}", reading, folded=True),
+            ChartPlan(f"kills-at-{distance}", "killed", f"{kills}, {_where(distance)}"),
+            ChartPlan(f"damage-at-{distance}", "damage", f"{damage}, {_where(distance)}", reading, folded=True),
         ]
-        inputs = {"roster": roster, "attacker": roster.units, "defender": roster.units, "distance": distance}
+        inputs = {"roster": roster, "attacker": units, "defender": units, "distance": distance}
         return SweepPlan("attack", inputs, charts, is_simulated=False)
 
-    title = say("Who kills whom: {roster}", roster=roster_title(roster))
-    sweeps = list(map(sweep, _distances(rules, roster)))
-    return [Section(key, title, "", sweeps, _findings)]
+    units, title = _opponents(attack, roster), say("Who kills whom: {roster}", roster=roster_title(roster))
+    sweeps, typical = list(map(sweep, _distances(attack, roster))), _typical_line(attack, roster)
+    return [Section(key, title, typical, sweeps, (lambda frames: []) if typical else _findings)]
 
 
 def _findings(frames: Frames) -> list[str]:
-    kills = frames["kills-at-1"]
+    """It may be that nobody can attack in contact."""
+    if (kills := frames.get("kills-at-1")) is None:
+        return []
     return leaders(DEADLIEST, kills, "attacker") + leaders(HARDIEST, kills, "defender", lowest=True)
 
 
-def _card_tables(rules: BattleRules, roster: Roster[Any]) -> list[Versus]:
-    kills = {
-        str(each): chances("attack", "killed", roster.units, roster.units, distance=each)
-        for each in _distances(rules, roster)
+def _kills(attackers: Sequence[Unit], defenders: Sequence[Unit], distances: Sequence[int]) -> dict[str, Chances]:
+    return {
+        say("contact") if each == 1 else say("at {distance}", distance=each): chances(
+            "attack", "killed", attackers, defenders, distance=each
+        )
+        for each in distances
     }
-    groups = {say("Kills it"): kills, say("Is killed"): {heading: suffered(each) for heading, each in kills.items()}}
-    return [Versus(roster.units, roster.units, groups, say("One attack at an unhurt target, by distance."))]
 
 
-def _topics(rules: BattleRules, roster: Roster[Any]) -> list[Topic]:
-    furthest = max(_reaches(rules, roster))
+def _is_killed(
+    opponents: Sequence[Unit], roster: Roster[Any], distances: Sequence[int]
+) -> dict[str, dict[str, Chances]]:
+    kills = _kills(opponents, roster.units, distances)
+    return {say("Is killed"): {heading: suffered(each) for heading, each in kills.items()}}
+
+
+def _card_tables(attack: AttackRule, roster: Roster[Any]) -> list[Versus]:
+    opponents, distances = _opponents(attack, roster), _distances(attack, roster)
+    groups = {say("Kills it"): _kills(roster.units, opponents, distances)} | _is_killed(opponents, roster, distances)
+    reading = f"{say('One attack at an unhurt target, by distance.')} {_typical_line(attack, roster)}".strip()
+    return [Versus(roster.units, opponents, groups, reading, keeps_empty_columns=False)]
+
+
+def _weapon_tables(attack: AttackRule, roster: Roster[Any]) -> list[Versus]:
+    """Units with the same weapons share their tables."""
+    opponents, bearers = _opponents(attack, roster), dict[tuple[str, ...], list[Unit]]()
+    for unit in roster:
+        bearers.setdefault(tuple(each.name for each in attack.armaments(unit)), []).append(unit)
+    is_killed = _is_killed(opponents, roster, _distances(attack, roster)[:2])
+    reading = say(
+        "One attack at an unhurt target in the open: the chance to kill, and the average damage. A melee weapon is "
+        "used in contact, and a missile at its shortest range out of contact. The enemy uses its best weapon."
+    )
+    reading, tables = f"{reading} {_typical_line(attack, roster)}".strip(), []
+    for names, units in bearers.items():
+        shown = {say("kills"): "killed", say("damage"): "damage"}.items()
+        groups = [
+            (name, {heading: chances("attack", show, units, opponents, weapon=name) for heading, show in shown})
+            for name in names
+        ]
+        groups += is_killed.items()
+        parts = (dict(groups[at : at + GROUPS_IN_A_TABLE]) for at in range(0, len(groups), GROUPS_IN_A_TABLE))
+        tables += [Versus(units, opponents, part, reading, keeps_empty_columns=False) for part in parts]
+    return tables
+
+
+def _topics(attack: AttackRule, roster: Roster[Any]) -> list[Topic]:
+    opponents, furthest = _opponents(attack, roster), max((each.most for each in _armaments(attack, roster)), default=1)
+    is_long, pairs = len(opponents) < len(roster), len(roster) * len(opponents)
     distances = sorted({*range(1, furthest + 1, -(-furthest // MOST_DISTANCES)), furthest})
-    axes = {"attacker": roster.units, "defender": roster.units, "distance": distances}
-    return [Topic("attack", say("An attack"), "attack", axes, fixed={"roster": roster})]
+    if attack.has_weapons or is_long:
+        room = SITUATIONS // pairs
+        distances = sorted(
+            {*_distances(attack, roster), *(_spread(distances, room) if room > FEWEST_DISTANCES else ())}
+        )
+    topic = partial(Topic, question="attack", fixed={"roster": roster}, remark=_typical_line(attack, roster))
+    axes: dict[str, Any] = {"attacker": roster.units, "defender": opponents, "distance": distances}
+    if not attack.has_weapons:
+        return [topic("attack", say("An attack"), axes=axes)]
+    flags = dict.fromkeys(("cover", "charging", "moved"), ALL)
+    topics = [topic("attack", say("An attack"), axes=axes | flags, stated=("weapon",), idle=tuple(flags))]
+    if not is_long and any(len(attack.armaments(unit)) > 1 for unit in roster):
+        names = list(dict.fromkeys(each.name for each in _armaments(attack, roster)))
+        axes = {"attacker": roster.units, "weapon": names, "defender": opponents, "cover": ALL}
+        title = say("An attack with a chosen weapon")
+        topics.append(topic("weapon", title, axes=axes, stated=("distance",), idle=("cover",), narrowed="weapon"))
+    return topics

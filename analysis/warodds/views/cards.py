@@ -32,6 +32,7 @@ class Versus(NamedTuple):
     opponents: Sequence[Unit]
     groups: Mapping[str, Mapping[str, Chances]]
     reading: str
+    keeps_empty_columns: bool = True
 
 
 def sheet_grid(title: str, question: str, **inputs: object) -> SheetGrid:

@@ -11,6 +11,9 @@ class Topic(NamedTuple):
 
     Inputs of one name keep their value from topic to topic. So do those of one role: by default that is the name too,
     and `roles` gives any other, as when the aircraft that attacks in a strike is the defender against flak.
+
+    Each answer says what the question took for the inputs that are `stated`. A yes-or-no input that may be `idle` is
+    left off if it changes no answer. The input that is `narrowed` offers only the values that the others allow.
     """
 
     key: str
@@ -20,3 +23,7 @@ class Topic(NamedTuple):
     start: Mapping[str, object] = {}
     fixed: Mapping[str, object] = {}
     roles: Mapping[str, str] = {}
+    stated: tuple[str, ...] = ()
+    idle: tuple[str, ...] = ()
+    narrowed: str = ""
+    remark: str = ""

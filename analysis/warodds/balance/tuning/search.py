@@ -1,7 +1,7 @@
 """The smallest changes of stats that make a unit worth a price."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,11 @@ from warodds.balance.fighting.challenges import Challengers
 from warodds.balance.fighting.uncertainty import standard_error
 from warodds.balance.prices.pricing import Pricing
 from warodds.balance.tuning.worth import entered, repriced, rethought, worth
+from warodds.errors import InputError, listed, unknown_name
+from warodds.rosters.headings import column_named
+from warodds.rosters.names import name_key
 from warodds.rosters.units import Unit
+from warodds.rosters.weapon_stats import tunable_stats, with_tuned_stats
 
 MOST_STEPS = 12
 MOST_SUGGESTIONS = 5
@@ -24,6 +28,21 @@ Edit = tuple[Step, ...]
 Row = dict[str, Any]
 
 
+def locked_stats(unit: Unit, lock: str | Iterable[str]) -> list[str]:
+    """A stat of its weapons also answers to its column, to the weapon's name, and to `weapons`."""
+    answers = {stat.column: {stat.column} for stat in unit.stats}
+    for name, (_, _, column, weapon) in tunable_stats(unit).items():
+        if weapon:
+            answers[name] = set(map(name_key, [name, column, weapon, f"{weapon} {column}", "weapons"]))
+    locked = set()
+    for name in (each.strip() for part in ([lock] if isinstance(lock, str) else lock) for each in str(part).split(",")):
+        keys = {column_named(name, type(unit)), name_key(name)}
+        if not (found := {stat for stat, own in answers.items() if own & keys}):
+            raise InputError(unknown_name("lock: the stat", name, answers))
+        locked |= found
+    return [stat for stat in answers if stat in locked]
+
+
 class Tuner:
     """A beam search over ever longer edits. The effects of single steps pick what to try, and fights decide."""
 
@@ -31,8 +50,9 @@ class Tuner:
         self._pricing, self._unit, self._points = pricing, unit, points
         self._kind, self._fights = pricing.kind_of[unit], SEARCH_FIGHTS * pricing.runner.effort
         self._gains: dict[Edit, float] = {(): 0.0}
-        stats = [stat for stat in unit.stats if unit.stat(stat.column) is not None]
-        steps = [(stat.column, sign * stat.stride) for stat in stats if stat.column not in locked for sign in (1, -1)]
+        self._stats = tunable_stats(unit)
+        free = ((name, each.stride) for name, each in self._stats.items() if name not in locked)
+        steps = [(name, sign * stride) for name, stride in free for sign in (1, -1)]
         self._steps = [step for step in steps if self._edited((step,))]
 
     @property
@@ -108,9 +128,19 @@ class Tuner:
 
     def _row(self, edit: Edit, fair: float, low: float, high: float) -> Row:
         changes = self._values(edit)
-        text = ", ".join(f"{name} {self._unit.stat(name)} to {value}" for name, value in changes.items())
+        text = self._described(changes)
         row = {"change": text, "steps": len(edit), "fair_points": fair, "low": low, "high": high}
         return row | {"confirmed": abs(self._points / fair - 1) <= self._pricing.options.tolerance, "stats": changes}
+
+    def _described(self, changes: Mapping[str, float]) -> str:
+        """A weapon was changed for this unit alone. Where others have it too, that takes a new row in its table."""
+        stats = [(self._stats[name], value) for name, value in changes.items()]
+        text = ", ".join(f"{each.weapon or ''} {each.column} {each.value} to {value}".strip() for each, value in stats)
+        roster = self._pricing.roster
+        others = [each for each in (*roster, *roster.options) if each.base_unit is not self._unit]
+        weapons = dict.fromkeys(each.weapon for each, _ in stats if each.weapon)
+        shared = [each for each in weapons if any(each in other.listing.weapons for other in others)]
+        return f"{text} (on its own copy of {listed(shared, 'and')}, which other units keep)" if shared else text
 
     def _miss(self, gain: float) -> float:
         return float(self._points / (self._pricing.prices.fair[self._kind] * np.exp(gain)) - 1)
@@ -119,13 +149,13 @@ class Tuner:
         return abs(self._miss(self._gains[edit]))
 
     def _values(self, edit: Edit) -> dict[str, float]:
-        values = {column: self._unit.stat(column) for column, _ in edit}
+        values = {column: self._stats[column].value for column, _ in edit}
         for column, amount in edit:
             values[column] += amount
         return values
 
     def _edited(self, edit: Edit) -> Unit | None:
-        changed = self._unit.with_stats(self._values(edit))
+        changed = with_tuned_stats(self._unit, self._values(edit))
         return changed if changed and self._unit.might_become(changed) else None
 
     def _entered(self, edits: Sequence[Edit]) -> Challengers:

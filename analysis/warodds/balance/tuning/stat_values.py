@@ -8,13 +8,22 @@ import numpy as np
 from warodds.balance.prices.pricing import Pricing
 from warodds.balance.tuning.worth import entered, points_gained, rethought, worth
 from warodds.rosters.units import Unit
+from warodds.rosters.weapon_stats import tunable_stats, with_tuned_stats
+from warodds.rosters.weapons import weapons_of
 
 Row = dict[str, Any]
 
 
 def stat_values(pricing: Pricing) -> list[Row]:
-    """Twins share their fights, unless their rules have other names."""
-    keys = {unit: (pricing.kind_of[unit], *(each.name for each in unit.listing.rules)) for unit in pricing.priced}
+    """Twins share their fights, unless their rules have other names or their weapons another order."""
+    keys = {
+        unit: (
+            pricing.kind_of[unit],
+            *(each.name for each in unit.listing.rules),
+            *(each.figures for each in weapons_of(unit)),
+        )
+        for unit in pricing.priced
+    }
     values = {key: list(_values(pricing, unit)) for key, unit in {key: unit for unit, key in keys.items()}.items()}
     return [{"unit": unit.name} | row for unit, key in keys.items() for row in values[key]]
 
@@ -33,11 +42,10 @@ def _values(pricing: Pricing, unit: Unit) -> Iterator[Row]:
 
 def _changes(unit: Unit) -> Iterator[tuple[Row, Unit]]:
     """A stat that cannot go up by one goes down by one. A rule is worth what the unit loses without it."""
-    for stat in unit.stats:
-        value = unit.stat(stat.column)
-        for change in (1, -1) if value is not None else ():
-            if changed := unit.with_stats({stat.column: value + change}):
-                yield {"stat": stat.column, "value": value, "change": change, "is_rule": False}, changed
+    for name, stat in tunable_stats(unit).items():
+        for change in (1, -1):
+            if changed := with_tuned_stats(unit, {name: stat.value + change}):
+                yield {"stat": name, "value": stat.value, "change": change, "is_rule": False}, changed
                 break
     for rule in unit.listing.rules:
         without = unit.with_listing(unit.listing.without(rule))

@@ -1,7 +1,7 @@
 """Working out the figures of a game's sheet and cards."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 from typing import Any
 
@@ -10,6 +10,7 @@ from warodds.game import Game
 from warodds.publish.grids import LEFT_OUT, Grid
 from warodds.publish.matrices import Matrix, grid_matrix
 from warodds.questions import numbers
+from warodds.questions.measures import Mean
 from warodds.questions.results import ExactOdds
 from warodds.rosters.roster import Roster
 from warodds.rosters.units import Unit
@@ -22,24 +23,29 @@ def sheet_matrix(game: Game, grid: SheetGrid) -> Matrix:
 
 
 class CardFigures:
-    """A column and its mirror on the defenders' cards are worked out once."""
+    """A sweep is worked out once, for all the figures that it gives and for their mirrors on the defenders' cards."""
 
     def __init__(self, game: Game, roster: Roster[Any], progress: Progress | None) -> None:
         self._game, self._roster, self._progress = game, roster, progress
-        self._by_attacker = cache(self._worked_out)
+        self._by_attacker, self._cells = cache(self._worked_out), lru_cache(maxsize=4)(self._tabulated)
 
     def column(self, chances: Chances, unit: Unit, opponents: Sequence[Unit]) -> list[str]:
         texts = self._by_attacker(chances._replace(suffered=False))
         return [texts[(other, unit) if chances.suffered else (unit, other)] for other in opponents]
 
     def _worked_out(self, chances: Chances) -> dict[tuple[Unit, Unit], str]:
-        question = self._game.question(chances.question)
-        measure = question.measure(chances.show)
+        measure = self._game.question(chances.question).measure(chances.show)
+        is_mean = isinstance(measure, Mean)
 
         @cache
         def text(odds: ExactOdds | str) -> str:
-            return LEFT_OUT if isinstance(odds, str) else numbers.percent(odds.estimate(measure), 0)
+            if isinstance(odds, str):
+                return LEFT_OUT
+            return numbers.average(odds.estimate(measure), 1) if is_mean else numbers.percent(odds.estimate(measure), 0)
 
-        units = {"roster": self._roster, "attacker": chances.attackers, "defender": chances.defenders}
-        _, cells = question.tabulate(units | dict(chances.situation), self._progress)
+        cells = self._cells(chances._replace(show=""))
         return dict(zip(product(chances.attackers, chances.defenders), map(text, cells), strict=True))
+
+    def _tabulated(self, chances: Chances) -> list[ExactOdds | str]:
+        units = {"roster": self._roster, "attacker": chances.attackers, "defender": chances.defenders}
+        return self._game.question(chances.question).tabulate(units | dict(chances.situation), self._progress)[1]

@@ -37,13 +37,14 @@ from warodds.publish.cards.typesetting import (
     text_width,
     words,
 )
+from warodds.publish.grids import LEFT_OUT
 from warodds.publish.profiles import list_lines, profile_lines
 from warodds.publish.words import value_text
 from warodds.questions.question import Question
 from warodds.rosters.roster import Roster
 from warodds.rosters.units import Unit
 from warodds.version import __version__
-from warodds.views.cards import Versus
+from warodds.views.cards import Chances, Versus
 
 PAPERS = {"a4": A4, "letter": LETTER}
 MARGIN, GUTTER, INSET = 12 * mm, 6 * mm, 3
@@ -58,7 +59,8 @@ def cards_pdf(
 ) -> bytes:
     """The same rosters always give the same bytes."""
     for roster in rosters:
-        if len(roster) > MOST_UNITS:
+        tables = games[roster.game].views.card_tables(roster)
+        if any(len(each.opponents) > MOST_UNITS for each in tables):
             raise InputError(f"{roster}: it has {len(roster)} units, and cards take {MOST_UNITS}. Split it by faction.")
     width, height = (side - 2 * MARGIN for side in PAPERS[paper])
     column = (width - GUTTER) / 2
@@ -113,16 +115,40 @@ def _cards(game: Game, roster: Roster[Any], width: float, progress: Progress | N
     every_table, figures = game.views.card_tables(roster), CardFigures(game, roster, progress)
     method = f"{say(roster.provenance)} {_method(questions_shown(game, roster), game)}".strip()
     for unit in roster:
-        own = [each for each in every_table if unit in each.units and set(each.opponents) - {unit}]
+        own = [_filled(unit, each, figures) for each in every_table if unit in each.units]
+        own = [each for each in own if each.opponents and each.groups]
         cost = None if unit.points is None else say("points: {points}", points=value_text(unit.points))
         about = [" \N{MIDDLE DOT} ".join(filter(None, [unit.faction, cost])), *profile_lines(game, unit)]
         about += list_lines(roster, unit)
         head = [words(unit.name, HEADING + 1, bold=True), *(words(line) for line in about if line)]
-        readings = [*dict.fromkeys(each.reading for each in own), say("A dash: no attack reaches.")] if own else []
+        has_dash = any(
+            each.keeps_empty_columns or any(LEFT_OUT in texts for texts in _texts(unit, each, figures)) for each in own
+        )
+        readings = [*dict.fromkeys(each.reading for each in own), *[say("A dash: no attack reaches.")] * has_dash]
         foot = " ".join([*readings, method])
         tables = (_versus_table(unit, each, figures, width) for each in own)
         yield KeepTogether([_boxed(head, width, "ABOVE"), *tables, _boxed([words(foot, SMALL)], width, "BELOW")])
         yield Spacer(0, GUTTER / 2)
+
+
+def _filled(unit: Unit, versus: Versus, figures: CardFigures) -> Versus:
+    """As it is on this unit's card: without the unit's own row, nor any columns of dashes that it does not keep."""
+    opponents = [other for other in versus.opponents if other is not unit]
+
+    def is_kept(chances: Chances) -> bool:
+        return versus.keeps_empty_columns or set(figures.column(chances, unit, opponents)) != {LEFT_OUT}
+
+    groups = {
+        title: kept
+        for title, group in versus.groups.items()
+        if (kept := {heading: chances for heading, chances in group.items() if is_kept(chances)})
+    }
+    return versus._replace(opponents=opponents, groups=groups)
+
+
+def _texts(unit: Unit, versus: Versus, figures: CardFigures) -> list[list[str]]:
+    """By column."""
+    return [figures.column(each, unit, versus.opponents) for group in versus.groups.values() for each in group.values()]
 
 
 def _sides() -> list[Any]:
@@ -151,9 +177,8 @@ def _versus_table(unit: Unit, versus: Versus, figures: CardFigures, width: float
         commands += [("SPAN", (first, 0), (last, 0)), ("LINEBEFORE", (first, 0), (first, -1), 0.25, RULE)]
         titles += [words(title, SMALL, bold=True, centred=True), *[""] * (len(group) - 1)]
     headings = ["", *(words(heading, SMALL, centred=True) for heading, _ in columns)]
-    opponents = [other for other in versus.opponents if other is not unit]
-    texts = zip(*(figures.column(chances, unit, opponents) for _, chances in columns), strict=True)
-    rows: list[list[Any]] = [[words(other.name), *own] for other, own in zip(opponents, texts, strict=True)]
+    texts = zip(*_texts(unit, versus, figures), strict=True)
+    rows: list[list[Any]] = [[words(other.name), *own] for other, own in zip(versus.opponents, texts, strict=True)]
     widths = [_column_width(heading, [row[place] for row in rows]) for place, (heading, _) in enumerate(columns, 1)]
     spare = min((width - LEAST_NAMES - 20 - sum(widths)) / len(widths), 16)
     widths = [each + max(spare, 0) for each in widths]

@@ -2,7 +2,7 @@
 
 A topic has a cell for each combination of its inputs' values, with the last input changing fastest. A cell is the place
 of an answer or, counting down from -1, of the reason why it cannot arise. An answer is the headline's chance and
-fraction, then the place of each outcome's distribution.
+fraction, then the place of each outcome's distribution, and then a line for each input that the topic states.
 """
 
 import warnings
@@ -12,6 +12,7 @@ from math import prod
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from warodds.engine.faults import OutOfReachError
 from warodds.errors import RuleWarning
@@ -54,12 +55,14 @@ def topic_table(game: Game, topic: Topic, distributions: Distributions) -> dict[
         headline = odds.estimate(measure)
         places = (distributions.setdefault(_distribution(odds, each), len(distributions)) for each in outcomes)
         answer = (_stored(*headline.value.as_integer_ratio()), numbers.short_fraction(headline), *places)
-        return answers.setdefault(answer, len(answers))
+        stated = [_setting(declared[name], odds.inputs[name]) for name in topic.stated]
+        return answers.setdefault((*answer, *stated), len(answers))
 
     reasons = {reason: -1 - at for at, reason in enumerate(each for each in distinct if isinstance(each, str))}
     codes = {each: reasons[each] if isinstance(each, str) else place(each) for each in distinct}
-    numbered = [codes[cell] for cell in cells]
-    inputs = [_input(declared[name], values, topic) for name, values in axes.items()]
+    table = np.reshape([codes[cell] for cell in cells], list(map(len, axes.values())))
+    table, names = _without_idle_inputs(table, list(axes), topic.idle)
+    inputs, numbered = [_input(declared[name], axes[name], topic) for name in names], table.ravel().tolist()
     _start_where_there_is_an_answer(inputs, numbered)
     return {
         "key": topic.key,
@@ -68,13 +71,29 @@ def topic_table(game: Game, topic: Topic, distributions: Distributions) -> dict[
         "headline": say(question.headline.title),
         "note": rulings_line(solved[0].rulings, declared, question.house_rules),
         "inputs": inputs,
-        "held": _held_line([declared[name] for name in topic.axes if name not in axes]),
+        "held": f"{_held_line([declared[name] for name in topic.axes if name not in axes])} {topic.remark}".strip(),
+        "narrowed": names.index(topic.narrowed) if topic.narrowed else None,
         "fixed": _fixed(topic, declared),
         "outcomes": list(map(_outcome, outcomes)),
         "cells": numbered,
         "answers": list(answers),
         "reasons": list(reasons),
     }
+
+
+def _without_idle_inputs(
+    table: NDArray[np.int_], names: list[str], idle: Sequence[str]
+) -> tuple[NDArray[np.int_], list[str]]:
+    """A tick that the rule never reads would only mislead. Where one of its values cannot arise, the other stands."""
+    for name in (each for each in idle if each in names):
+        no, yes = np.moveaxis(table, names.index(name), 0)
+        if (no == yes)[(no >= 0) & (yes >= 0)].all():
+            table, names = np.where((no < 0) & (yes >= 0), yes, no), [each for each in names if each != name]
+    return table, names
+
+
+def _setting(declared: Input[Any], value: Plain) -> str:
+    return f"{input_title(declared)} \N{EN DASH} {value_text(value, declared)}"
 
 
 def _fixed(topic: Topic, declared: Mapping[str, Input[Any]]) -> list[dict[str, object]]:
@@ -105,7 +124,7 @@ def _affordable(topic: Topic, declared: Mapping[str, Input[Any]]) -> dict[str, A
 
 
 def _held_line(held: Sequence[Input[Any]]) -> str:
-    defaults = [f"{input_title(each)} \N{EN DASH} {value_text(each.plain(each.default), each)}" for each in held]
+    defaults = [_setting(each, each.plain(each.default)) for each in held]
     return say("By default: {inputs}.", inputs=", ".join(defaults)) if held else ""
 
 

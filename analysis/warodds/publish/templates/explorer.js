@@ -35,8 +35,8 @@ function atLeast(chances, code) {
   return Math.min(chances.slice(code).reduce((sum, chance) => sum + chance, 0), 1 - 1e-8);
 }
 
-function cellFor(choices) {
-  return state.topic.cells[state.topic.inputs.reduce((place, input, index) => place * input.values.length + choices[index], 0)];
+function cellFor(choices, topic = state.topic) {
+  return topic.cells[topic.inputs.reduce((place, input, index) => place * input.values.length + choices[index], 0)];
 }
 
 const reasonFor = (choices) => state.topic.reasons[-1 - cellFor(choices)];
@@ -44,8 +44,29 @@ const reasonFor = (choices) => state.topic.reasons[-1 - cellFor(choices)];
 function answerFor(choices) {
   const answer = state.topic.answers[cellFor(choices)];
   if (!answer) return null;
-  const [chance, fraction, ...places] = answer;
-  return { chance, fraction, distributions: places.map((place) => distributions[place]) };
+  const [chance, fraction, ...rest] = answer;
+  const places = rest.splice(0, state.topic.outcomes.length);
+  return { chance, fraction, distributions: places.map((place) => distributions[place]), stated: rest };
+}
+
+// For each value of the narrowed input, whether it can arise with the other choices: a unit has only its own weapons.
+const allowedBy = (topic, choices) => topic.inputs[topic.narrowed].values.map((_, place) =>
+  cellFor(choices.map((choice, index) => (index === topic.narrowed ? place : choice)), topic) >= 0);
+
+function narrow(topic, choices) {
+  if (topic.narrowed === null) return;
+  const allowed = allowedBy(topic, choices);
+  if (!allowed[choices[topic.narrowed]] && allowed.includes(true)) choices[topic.narrowed] = allowed.indexOf(true);
+}
+
+function showNarrowed() {
+  const { topic } = state;
+  if (topic.narrowed === null) return;
+  state.situations.forEach((choices, side) => {
+    const select = byId(`input-${side + 1}-${topic.inputs[topic.narrowed].name}`);
+    allowedBy(topic, choices).forEach((isAllowed, place) => Object.assign(select.options[place], { hidden: !isAllowed, disabled: !isAllowed }));
+    select.selectedIndex = choices[topic.narrowed];
+  });
 }
 
 // Controls
@@ -66,6 +87,7 @@ function control(input, index, choices, side) {
   made.onchange = () => change(() => {
     choices[index] = isYesNo ? input.values.indexOf(made.checked ? "yes" : "no") : made.selectedIndex;
     histories[side].push(setting(state.game, input, choices[index]));
+    narrow(state.topic, choices);
   });
   return element("label", {}, made);
 }
@@ -89,8 +111,9 @@ function showTopics() {
 
 function headlineFigure(answer, side) {
   const name = state.situations.length > 1 ? [element("small", {}, say(words.situation, side + 1))] : [];
+  const stated = (answer?.stated ?? []).map((line) => element("small", { className: "stated" }, line));
   const detail = !answer ? words.cannot : answer.fraction ? say(words.exactly, answer.fraction) : "\u00a0";
-  return element("div", {}, ...name, element("strong", {}, answer ? percent(answer.chance) : "-"), element("small", {}, detail));
+  return element("div", {}, ...name, element("strong", {}, answer ? percent(answer.chance) : "-"), element("small", {}, detail), ...stated);
 }
 
 function chanceRow(label, chances) {
@@ -143,6 +166,7 @@ function showReasons() {
 }
 
 function showAnswers() {
+  showNarrowed();
   showProfiles();
   showReasons();
   const answers = state.situations.map(answerFor);
@@ -173,6 +197,10 @@ function change(edit, ...redraws) {
 
 function open(game, topic) {
   const situations = histories.map((history) => choicesFor(game, topic, history));
+  situations.forEach((choices, side) => {
+    const wasSet = histories[side].some((each) => each.wasSet && each.input === topic.inputs[topic.narrowed]);
+    if (state.topic || !wasSet) narrow(topic, choices); // a link is shown as it is, with its reason
+  });
   showSwaps(game, topic, situations);
   Object.assign(state, { game, topic, situations });
   lastAsked.set(game.name, topic.key);

@@ -143,7 +143,11 @@ def changes_made_by(unit: Unit) -> list[str]:
         (each.column, (unit.stat(each.column) or 0) - (unit.base_unit.stat(each.column) or 0)) for each in unit.stats
     )
     gained, lost = (f"+{name}" for name in new if name not in old), (f"-{name}" for name in old if name not in new)
-    return [*gained, *lost, *(f"{column.upper()} {change:+g}" for column, change in stats if change)]
+    return [
+        *gained,
+        *lost,
+        *(f"{column.upper() if unit.bundled_roster else column} {change:+g}" for column, change in stats if change),
+    ]
 
 
 def only_adds(unit: Unit) -> bool:

@@ -77,8 +77,9 @@ def _listed(unit: Unit, line: Line, armoury: Armoury, doubtful: Mapping[int, str
     found = limits.limits_in(line)
     typed = " ".join(cell.text for name in limits.SPELLINGS for cell in line.cells(name))
     unread = [f"limit {typed}"] * line.spoilt
-    noted = line if unit.armoury else Line(line.table, line.number, [])  # the whole column then gets one note
-    weapons, special = armoury.weapons(noted, unit), armoury.special(noted, unit)
+    silent = Line(line.table, line.number, [])  # a column that is not played at all gets one note
+    weapons = armoury.weapons(line if _plays(type(unit), "weapons") else silent, unit)
+    special = armoury.special(line if _plays(type(unit), "special") else silent, unit)
     columns = set(line.table.columns.values())
     cells: dict[str, str | int | None] = {
         name: ", ".join(line.names(name)) or None for name in EQUIPMENT if name in columns
@@ -103,7 +104,7 @@ def _doubtful_columns(header: Header) -> dict[int, str]:
         words = [] if place in known else [heading, *notation.words(heading).split()]
         if (guess := next(filter(None, map(UNIT_COLUMNS.nearest, words)), None)) in EQUIPMENT:
             meant = f"This column is not played. Did you mean {guess!r}? {IF_REMARKS}"
-            remedies[place] = meant if header.kind.armoury else _not_played_by(header.kind)
+            remedies[place] = meant if _plays(header.kind, guess) else _not_played_by(header.kind)
     return remedies
 
 
@@ -114,10 +115,14 @@ def _unplayable_columns(header: Header, tables: Sequence[Table], units: Sequence
     remedy = f"No unit with a name here that is not defined is wholly played. {IF_REMARKS}"
     rows = [row for number, row in header.sheet.rows.items() if number > header.number]
     return {
-        place: remedy if header.kind.armoury else _not_played_by(header.kind)
+        place: remedy if _plays(header.kind, column) else _not_played_by(header.kind)
         for place, column in list_columns(header).items()
         if column in lacking and any(unplayed.intersection(names_in(row[place], ())) for row in rows if place in row)
     }
+
+
+def _plays(kind: type[Unit], column: str) -> bool:
+    return any(form.name == column for form in armoury_of(kind).forms)
 
 
 def _not_played_by(kind: type[Unit]) -> str:

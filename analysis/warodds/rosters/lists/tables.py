@@ -1,23 +1,24 @@
 """Finding a list's tables by their columns, and reading their cells."""
 
 import re
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property, lru_cache
+from itertools import islice
 from typing import Any, NamedTuple
 
 from warodds.errors import Problem, listed, quoted
-from warodds.questions.inputs import Input
+from warodds.questions.inputs import Input, OptionalNumber
 from warodds.rosters.headings import measure_in
 from warodds.rosters.lists.entries import names_in
 from warodds.rosters.sheets import notation
-from warodds.rosters.sheets.cells import Book, Cell, Row, Sheet
+from warodds.rosters.sheets.cells import TOP_ROWS, Book, Cell, Row, Sheet
 from warodds.rosters.sheets.footnotes import without_marks
 from warodds.rosters.spellings import Spelling
 from warodds.rosters.stacked import stacks_around
 from warodds.rosters.units import Text
-from warodds.rosters.values import MARK_LEFT_OUT, CellError, CellValue, read_cell, wrong_measure
+from warodds.rosters.values import MARK_LEFT_OUT, CellError, CellValue, Measures, read_cell, wrong_measure
 
 BRACKETS = re.compile(r"\s*[(\[].*[)\]]\W*$")
 WORDS = Text("words")
@@ -89,11 +90,12 @@ class Table(NamedTuple):
 
     def lines(self, notes: list[Problem], known: Container[str] = ()) -> Iterator["Line"]:
         """A row with one cell is a heading or a remark."""
+        measures = Measures()
         for number, row in self.sheet.rows.items():
             own = [cell for cell in row.values() if not cell.merged]
             if number > self.number and not self.form.is_heading(row):
                 if len(own) > 1:
-                    yield Line(self, number, notes, known=known)
+                    yield Line(self, number, notes, known=known, measures=measures)
                 else:
                     Line(self, number, notes).note("", "It has only one cell, so it is skipped.")
 
@@ -105,6 +107,18 @@ def tables_in(book: Book, source: str, form: Form, units: Sheet | None = None) -
         if headed := next(_headings_in(sheet, form), None):
             found.append(Table(form, source, book, sheet, headed[0], form.columns_in(headed[1]), headed[1]))
     return [table for table in found if not table.sheet.hidden] or found
+
+
+def nearest_heading(book: Book, form: Form, units: Sheet | None = None) -> str:
+    """A sentence on what the row lacks that comes nearest to naming the table's columns, if any comes near."""
+    rows = (
+        ([name for name in form.required if name not in form.columns_in(row).values()], sheet.name, number)
+        for sheet in book.sheets
+        for number, row in islice(sheet.rows.items(), 0 if sheet is units else TOP_ROWS)
+    )
+    lacking, sheet, number = min(rows, key=lambda each: len(each[0]), default=([], "", 0))
+    place = f"Row {number}" + (f" of the sheet {quoted(sheet)}" if sheet else "")
+    return f"{place} lacks {listed(lacking, 'and')}." if 0 < len(lacking) < len(form.required) - 1 else ""
 
 
 def _headings_in(sheet: Sheet, form: Form) -> Iterator[tuple[int, Row]]:
@@ -120,27 +134,57 @@ class Line:
     """One row of a table. It is `spoilt` once a cell could not be read. `known` is as for `names_in`."""
 
     def __init__(
-        self, table: Table, number: int, notes: list[Problem], unit: str = "", known: Container[str] = ()
+        self,
+        table: Table,
+        number: int,
+        notes: list[Problem],
+        unit: str = "",
+        known: Container[str] = (),
+        measures: Measures | None = None,
     ) -> None:
         self.table, self.number, self._notes, self._unit, self._known = table, number, notes, unit, known
         self._row, self._headings = table.sheet.rows[number], table.headings
-        self.spoilt, self._remarked = False, set[tuple[str, str]]()
+        self._faulty, self._remarked, self._measures = set[str](), set[tuple[str, str]](), measures or Measures()
+
+    @property
+    def spoilt(self) -> bool:
+        return bool(self._faulty)
 
     def cells(self, column: str) -> list[Cell]:
         return [self._row[place] for place, name in self.table.columns.items() if name == column and place in self._row]
 
     def value(self, column: str, declared: Input[Any]) -> Any:
         """None for a blank cell, or a spoilt one."""
+        return self._read(column, declared).value
+
+    def values(self, columns: Iterable[Input[Any]]) -> dict[str, Any]:
+        """Those that are given, as strictly as a unit's: a required one must be, and a dash must have a meaning."""
+        values = {}
+        for each in columns:
+            read = self._read(each.name, each)
+            if read.is_doubtful:
+                self.fault(each.name, f"This column cannot be none. For {each.plain(read.value)}, leave it blank.")
+            elif read.value is not None or (isinstance(each, OptionalNumber) and self.cells(each.name)):
+                values[each.name] = read.value
+            elif each.required and each.name not in self._faulty:
+                self.fault(each.name, f"It is missing. Give {each.allowed}.")
+        return values
+
+    def _read(self, column: str, declared: Input[Any]) -> CellValue:
         cells, spelling = self.cells(column), self.table.form.spellings[column]
         if len({cell.text for cell in cells}) > 1:
-            return self.fault(column, "Two columns give this, and they differ. Remove one.")
+            self.fault(column, "Two columns give this, and they differ. Remove one.")
+            return CellValue(None)
         try:
             read = read_cell(cells[0], declared, spelling, self.table.book.decimal_mark) if cells else CellValue(None)
         except CellError as error:
-            return self.fault(column, str(error))
-        if read.remark:
+            self.fault(column, str(error))
+            return CellValue(None)
+        if read.measure and (clash := self._measures.clash(self.number, column, read.measure)):
+            self.fault(column, clash)
+        elif read.remark and not read.is_doubtful:
             self._remark(column, read.remark)
-        return read.value
+        return read
 
     def text(self, column: str) -> str:
         text: str = self.value(column, WORDS) or ""
@@ -161,10 +205,11 @@ class Line:
         """A list may also run over several columns that have one heading."""
         return [name for cell in self.cells(column) for name in names_in(cell, self._known)]
 
-    def unread(self, *vital: str) -> tuple[str, ...]:
+    def unread(self, *vital: str, noted: set[str] | None = None) -> tuple[str, ...]:
         """The headings of its other cells, but for remarks. One spoils the line if it may be a column misnamed.
 
-        That is so if it is nearly the name of one, or if the table lacks any that is `vital`.
+        That is so if it is nearly the name of one, or if the table lacks any that is `vital`. Lines that share
+        `noted` give one note for a whole column.
         """
         lacking, found = [name for name in vital if name not in self.table.columns.values()], []
         for place in sorted(self._row.keys() - self.table.columns.keys()):
@@ -172,18 +217,24 @@ class Line:
             if notation.is_for_remarks(heading) or notation.is_nothing(typed):
                 continue
             found.append(f"the column {quoted(heading)}" if heading else f"the cell {quoted(typed)}")
-            if foreign := self.table.form.wrong_measure(heading):
-                self.fault(heading, f"{foreign}Convert the column.", typed)
-            elif guess := self.table.form.nearest(heading) or listed(lacking):
-                self.fault(heading, f"This column is not known. Did you mean {guess}?", typed)
+            foreign, guess = self.table.form.wrong_measure(heading), self.table.form.nearest(heading) or listed(lacking)
+            if foreign or guess:
+                self._faulty.add(heading)
+                remedy = (
+                    f"{foreign}Convert the column." if foreign else f"This column is not known. Did you mean {guess}?"
+                )
             elif heading:
-                self.note(heading, f"This column is not played. {IF_REMARKS}", typed)
+                remedy = f"This column is not played. {IF_REMARKS}"
             else:
-                self.note("", "This cell has no heading, so it is not played. Remove it, or quote a list.", typed)
+                remedy = "This cell has no heading, so it is not played. Remove it, or quote a list."
+            if heading not in (noted or ()):
+                self.note(heading, remedy, typed)
+            if heading and noted is not None:
+                noted.add(heading)
         return tuple(found)
 
     def fault(self, column: str, remedy: str, value: str | None = None) -> None:
-        self.spoilt = True
+        self._faulty.add(column)
         self.note(column, remedy, value)
 
     def note(self, column: str, remedy: str, value: str | None = None) -> None:
