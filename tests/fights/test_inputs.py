@@ -15,7 +15,7 @@ from warodds import ForbiddenError, InputError, ScenarioError
 from warodds import nations_at_war as naw
 from warodds import urban_war as uw
 from warodds.games.urban_war.rules.skirmish.table import Point, building_between
-from warodds.publish.charts.battlefield import paths_of
+from warodds.publish.charts.tabletop.paths import paths_of
 from warodds.questions.grid import read_grid
 
 NAMED = {"a_tactics": "hold", "b_tactics": "rush"}

@@ -1,7 +1,8 @@
 """A narrated fight leaves marks for its picture: notes with no text, of a mark and three numbers."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
+from itertools import groupby
 from typing import NamedTuple
 
 from warodds.engine.events import Note, Roll
@@ -36,3 +37,16 @@ class Marked(NamedTuple):
 def trail_of(events: Iterable[Roll | Note]) -> list[Marked]:
     notes = (event.values for event in events if isinstance(event, Note) and not event.text)
     return [Marked(Mark(mark), who, x, y) for mark, who, x, y in notes]
+
+
+def side_of(names: Sequence[str], who: int) -> int:
+    """The first half of a narration's names are A's."""
+    return who // (len(names) // 2)
+
+
+def roll_call(names: Sequence[str], side: int) -> Iterator[str]:
+    """`A1-A3 Tiger`, from names such as `A1 Tiger`."""
+    own = (name.partition(" ") for who, name in enumerate(names) if name and side_of(names, who) == side)
+    for unit, alike in groupby(own, key=lambda parts: parts[2]):
+        first, *others = (parts[0] for parts in alike)
+        yield f"{first}-{others[-1]} {unit}" if others else f"{first} {unit}"

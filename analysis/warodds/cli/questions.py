@@ -16,6 +16,7 @@ from warodds.cli.flags import (
     checked_output,
     format_options,
     language_option,
+    look_options,
 )
 from warodds.cli.groups import LazyGroup
 from warodds.cli.printing import emit, warn
@@ -109,7 +110,9 @@ def _explain_command(question: Question) -> click.Command:
     def explain(
         inputs: Given, /, rolls: str | None, seed: Any, trial: Any, output: Path | None = None, **values: Any
     ) -> None:
-        draw = _battlefield_writer(output, tabletop) if output and tabletop else None
+        draw = _battlefield_writer(output, tabletop, values["theme"]) if output and tabletop else None
+        if values.get("theme") and not output:
+            raise InputError("theme: it is for the picture, so give -o as well.")
         catalogue().note_unused({question.game: [question]})
         with progress_bar("Playing"):
             narration = question.explain(rolls=rolls, seed=seed, trial=trial, **inputs)
@@ -123,19 +126,29 @@ def _explain_command(question: Question) -> click.Command:
         click.Option(["--rolls"], metavar="FACES", help="The dice in the order rolled, as in 7,3,9,2."),
         click.Option(["--seed"], metavar="N", help="Roll from this seed.  [default: one is chosen and reported]"),
         click.Option(["--trial"], metavar="N", help="Which trial of that seed's simulation to tell.  [default: 0]"),
-        *([_output_option("Also draw the ground, paths and casualties")] if tabletop else []),
+        *(
+            [
+                _output_option("Also draw the ground, paths and casualties"),
+                *(each for each in look_options() if each.name == "theme"),
+            ]
+            if tabletop
+            else []
+        ),
         *format_options(to_file=False),
     ]
     return QuestionCommand(question, options, explain, help=question.summary)
 
 
-def _battlefield_writer(output: Path, tabletop: Callable[[Any], Tabletop | HexMap]) -> Callable[[Narration], None]:
+def _battlefield_writer(
+    output: Path, tabletop: Callable[[Any], Tabletop | HexMap], theme: str | None
+) -> Callable[[Narration], None]:
     from warodds.publish.charts.battlefield import draw_battlefield
     from warodds.publish.charts.files import chart_bytes, chart_format
+    from warodds.publish.charts.frame import read_look
 
-    file_format = chart_format(output)
+    file_format, look = chart_format(output), read_look(theme)
     return lambda narration: write_whole(
-        output, chart_bytes(draw_battlefield(narration, tabletop(narration.situation.values)), file_format)
+        output, chart_bytes(draw_battlefield(narration, tabletop(narration.situation.values), look.theme), file_format)
     )
 
 

@@ -1,12 +1,11 @@
 """Under the map: the signs that are on it, and the unit that each tag stands for."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 from typing import NamedTuple
 
 from matplotlib.axes import Axes
 
-from warodds.battles.trail import Mark
+from warodds.battles.trail import Mark, roll_call
 from warodds.publish.charts.hexes.course import AREAS, Course, area_shapes, path_shapes
 from warodds.publish.charts.hexes.grid import HEX_INCHES, Place
 from warodds.publish.charts.hexes.shapes import Shape, paint, write
@@ -44,9 +43,9 @@ class Legend:
         self._width, self.height = width, 0.0
         self._add(_terrain(ground), SIGN_LINE)
         self._add(_events(course), SIGN_LINE)
-        for side, own in enumerate((names[: len(names) // 2], names[len(names) // 2 :])):
+        for side in (0, 1):
             self.height += SPACE
-            self._add(_force(side, own, width - SPACE), TEXT_LINE)
+            self._add(_force(side, names, width - SPACE), TEXT_LINE)
 
     def draw(self, ax: Axes, corner: complex) -> None:
         for entry, at in self._placed:
@@ -80,8 +79,5 @@ def _events(course: Course) -> Iterator[Entry]:
 
 
 def _force(side: int, names: Sequence[str], width: float) -> Iterator[Entry]:
-    """`A1-A3 Tiger`, from names such as `A1 Tiger`."""
-    for unit, alike in groupby((name.partition(" ") for name in names if name), key=lambda parts: parts[2]):
-        first, *others = (parts[0] for parts in alike)
-        text = f"{first}-{others[-1]} {unit}" if others else f"{first} {unit}"
+    for text in roll_call(names, side):
         yield from (Entry(line, colour=SIDE_COLOURS[side]) for line in wrapped(text, width * HEX_INCHES).split("\n"))

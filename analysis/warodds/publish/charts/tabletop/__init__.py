@@ -1,0 +1,1 @@
+"""Pictures of a narrated fight on a table."""

@@ -1,0 +1,71 @@
+"""A fight's trail, cut into stages of one round or more."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from warodds.battles.trail import Mark, Marked
+
+MOST_STAGES = 8
+
+Point = tuple[float, float]
+
+
+class Attack(NamedTuple):
+    """Each unit with where it stood at that moment."""
+
+    attacker: int
+    origin: Point
+    target: int
+    aim: Point
+
+
+@dataclass
+class Stage:
+    """`paths` are of every unit that began it. `holders` has a side for each objective, by its place, as it ends."""
+
+    rounds: list[int] = field(default_factory=list)
+    paths: dict[int, list[Point]] = field(default_factory=dict)
+    fallen: set[int] = field(default_factory=set)
+    damage: Counter[Attack] = field(default_factory=Counter)
+    holders: dict[int, int] = field(default_factory=dict)
+    score: tuple[int, int] | None = None
+
+    def following(self) -> "Stage":
+        paths = {who: path[-1:] for who, path in self.paths.items() if who not in self.fallen}
+        return Stage(paths=paths, holders=dict(self.holders), score=self.score)
+
+    def add(self, marked: Marked) -> None:
+        match marked:
+            case (Mark.ROUND, number, _, _):
+                self.rounds.append(number)
+            case (Mark.ATTACKS, who, target, damage):
+                self.damage[Attack(who, self.paths[who][-1], int(target), self.paths[int(target)][-1])] += int(damage)
+            case (Mark.HOLDS, objective, side, _):
+                self.holders[objective] = int(side)
+            case (Mark.SCORES, _, a, b):
+                self.score = int(a), int(b)
+            case (mark, who, x, y):
+                self.paths.setdefault(who, []).append((x, y))
+                if mark == Mark.FALLS:
+                    self.fallen.add(who)
+
+
+def stages_of(trail: Sequence[Marked]) -> list[Stage]:
+    """Rounds in which nobody moved or attacked join the one before, in a fight that is too long for a stage each."""
+    starts = [place for place, each in enumerate(trail) if each.mark == Mark.ROUND]
+    if len(starts) > MOST_STAGES:
+        rounds = zip(starts, [*starts[1:], len(trail)], strict=True)
+        busy = [start for start, end in rounds if start == starts[0] or _is_busy(trail[start:end])]
+        starts = [busy[stage * len(busy) // MOST_STAGES] for stage in range(MOST_STAGES)]
+    stages = [Stage()]
+    for place, marked in enumerate(trail):
+        if place in starts and stages[-1].rounds:
+            stages.append(stages[-1].following())
+        stages[-1].add(marked)
+    return stages
+
+
+def _is_busy(marks: Sequence[Marked]) -> bool:
+    return any(each.mark in (Mark.STANDS, Mark.ATTACKS) for each in marks)
