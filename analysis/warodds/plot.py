@@ -157,7 +157,7 @@ def matchups(
     height: str | None = None,
 ) -> Axes:
     """Each unit's score against each other."""
-    return _drawn(lambda: matchup_chart(_with_prices(result)), locals())
+    return _drawn(lambda: matchup_chart(_with_matchups(result)), locals())
 
 
 def even(
@@ -230,6 +230,12 @@ def _drawn(make: Callable[[], Chart], arguments: Mapping[str, Any]) -> Axes:
 
 
 def _with_prices(result: Balance) -> Balance:
-    if not isinstance(result, Balance) or result.matchups.empty:
+    if not isinstance(result, Balance) or result.units["fair_points"].isna().all():
         raise InputError("there is nothing to draw. Give a result of balance in which some units are priced.")
+    return result
+
+
+def _with_matchups(result: Balance) -> Balance:
+    if _with_prices(result).matchups.empty:
+        raise InputError("there are no matchups to draw. For a long roster, give balance every_matchup=True.")
     return result

@@ -24,6 +24,9 @@ from warodds.rosters.roster import Roster
 
 TOLERANCE = 0.1
 FEWEST_TRIALS = 100
+LONGEST_SHORT_ROSTER = 120
+"""In different units. A longer one borrows strength from a smooth function of the stats."""
+LONG_ROSTER_FIGHTS = 600_000
 
 
 class PricingKeywords(TypedDict, total=False):
@@ -41,7 +44,8 @@ class PricingKeywords(TypedDict, total=False):
     anchor: the name of a unit that keeps its points, and so sets the scale.
     tolerance: the gap that is still fair, as 0.1 or `"10%"`, which is the default.
     effort: `quick` has an eighth of the usual trials and shorter searches, and `thorough` four times as much of both.
-    trials: fights for each unit in the last batch. The default depends on the game and the effort.
+    trials: fights for each unit in the last batch. The default depends on the game and the effort, and is lower in
+        a roster of over 120 different units.
     seed: repeats a run, within one version. By default one is chosen and reported.
     workers: how many threads. They never change the numbers.
     executor: where to fight, in place of threads.
@@ -98,6 +102,7 @@ class Options:
     workers: int
     executor: Executor | None
     progress: Progress
+    were_trials_given: bool
     budget: float | None = None
 
     @property
@@ -119,6 +124,21 @@ class Options:
     def usual_trials(self) -> int:
         """The game's, at this effort. The searches that lead up to the last batch are sized by it."""
         return usual_trials(self.game, self.effort)
+
+    def trials_among(self, kinds: int) -> int:
+        """For each of so many. Unless trials were asked for, those of a long roster share a fixed number of fights."""
+        if self.were_trials_given or not is_long(kinds):
+            return self.trials
+        return min(self.trials, share_of_fights(kinds, EFFORTS[self.effort]))
+
+
+def is_long(kinds: int) -> bool:
+    return kinds > LONGEST_SHORT_ROSTER
+
+
+def share_of_fights(kinds: int, effort: float) -> int:
+    """To two figures."""
+    return max(int(float(f"{LONG_ROSTER_FIGHTS * effort / kinds:.2g}")), FEWEST_TRIALS)
 
 
 def usual_trials(game: Game, effort: str) -> int:
@@ -167,6 +187,7 @@ def read_options(game: Game, roster: Roster[Any], given: Mapping[str, Any]) -> O
         executor=given.get("executor"),
         progress=given.get("progress", lambda done, planned: None),
         budget=_read_budget(game, given["budget"]) if "budget" in given else None,
+        were_trials_given="trials" in given,
     )
 
 

@@ -17,9 +17,9 @@ PRICE_COLUMNS = (
     "name faction points fair_points low high verdict reason worth_over caveat not_played gap borderline worth_under"
 )
 COLUMNS = {
-    "prices": PRICE_COLUMNS,
+    "prices": PRICE_COLUMNS + " borrowed",
     "units": PRICE_COLUMNS.replace("verdict", "score verdict trust range_low range_high")
-    + " score_low score_high army_share allies_gap opponents_gap",
+    + " score_low score_high army_share allies_gap opponents_gap borrowed",
     "options": "unit option points fair_points low high verdict reason caveat gap borderline"
     " not_played worth_over worth_under",
     "variants": "name varies variant fair_points low high",
@@ -29,6 +29,7 @@ COLUMNS = {
     "teams": "faction team points score low high exploit units",
     "commanders": "commander team score command_adds low high team_without score_without score_low score_high clear",
     "factions": "a b score low high best_score best_low best_high clear best_clear a_team b_team",
+    "standings": "faction units score low high clear",
     "stat_values": "unit stat value change points low high is_rule",
     "rebalanced_options": "unit option old_points points fair_points low high reason caveat",
     "option_changes": "unit option edit old_fair_points new_fair_points change low high changed",
@@ -41,7 +42,7 @@ MISPRICED = ("under-costed", "over-costed")
 UNJUDGED = "unjudged"
 MAY_BE_BLANK = (
     "points old_points fair_points low high score range_low range_high rounding worth_over worth_under gap allies_gap "
-    "opponents_gap"
+    "opponents_gap borrowed"
 )
 
 
@@ -67,7 +68,8 @@ def are_unchecked(table: pd.DataFrame) -> "pd.Series[bool]":
 class Basis:
     """What prices rest on. `scale` is `median`, `anchor` or `cheapest`; `doctrines` is by unit and scenario.
 
-    `namesakes` has the `name` and `faction` of each unit that goes by both, as `Scout (Kingdom)` does.
+    `namesakes` has the `name` and `faction` of each unit that goes by both, as `Scout (Kingdom)` does. For a long
+    roster, `borrowed` is the median weight in a price of a smooth function of the stats. For any other it is None.
     """
 
     game: str
@@ -94,6 +96,11 @@ class Basis:
     namesakes: dict[str, dict[str, str | None]] = dataclasses.field(default_factory=dict)
     army: dict[str, Any] | None = None
     army_points: float | None = None
+    borrowed: float | None = None
+
+    @property
+    def is_long(self) -> bool:
+        return self.borrowed is not None
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,7 +124,11 @@ class Prices(Displayed):
 
 @dataclass(frozen=True, eq=False)
 class Balance(Prices):
-    """`matchups` are at the roster's own points, and `fair_matchups`, `lopsided` and `cycles` at the fair ones."""
+    """`matchups` are at the roster's own points, and `fair_matchups`, `lopsided` and `cycles` at the fair ones.
+
+    A long roster has those, `factions` and each unit's score only on request. It has `standings`, and
+    `factions_not_searched` counts the factions that `teams` leaves out.
+    """
 
     variants: pd.DataFrame
     matchups: pd.DataFrame
@@ -130,17 +141,20 @@ class Balance(Prices):
     commanders: pd.DataFrame
     factions: pd.DataFrame
     stat_values: pd.DataFrame
+    standings: pd.DataFrame = dataclasses.field(default_factory=partial(frame, "standings", []), kw_only=True)
+    factions_not_searched: int = dataclasses.field(default=0, kw_only=True)
 
 
 @dataclass(frozen=True, eq=False)
 class Rebalance(Displayed):
-    """`roster` is what was written, if anything was."""
+    """`roster` is what was written, if anything was. A long roster has `standings` in place of its units' scores."""
 
     basis: Basis
     units: pd.DataFrame
     step: float
     roster: Roster[Any] | None
     options: pd.DataFrame = dataclasses.field(default_factory=partial(frame, "rebalanced_options", []), kw_only=True)
+    standings: pd.DataFrame = dataclasses.field(default_factory=partial(frame, "standings", []), kw_only=True)
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from decimal import ROUND_HALF_UP, Decimal
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any, Unpack
@@ -16,7 +17,8 @@ from warodds.balance.changes.prices import inherited_doctrines, option_changes, 
 from warodds.balance.matchups import patterns
 from warodds.balance.matchups.factions import faction_rows
 from warodds.balance.matchups.field_scores import field_scores
-from warodds.balance.matchups.scores import fair_matchups, play_matchups
+from warodds.balance.matchups.scores import NO_MATCHUPS, fair_matchups, play_matchups
+from warodds.balance.matchups.standings import standings
 from warodds.balance.options import PricingKeywords, read_options, read_points
 from warodds.balance.prices.gaps import gap
 from warodds.balance.prices.pricing import Pricing
@@ -27,7 +29,7 @@ from warodds.balance.teams.search import search_teams
 from warodds.balance.tuning.search import Tuner
 from warodds.balance.tuning.stat_values import stat_values as measure_stat_values
 from warodds.balance.tuning.upgrades import Upgrades
-from warodds.balance.workload import Workload
+from warodds.balance.workload import FACTIONS_SEARCHED, Workload
 from warodds.errors import InputError, PriceWarning, Problem, RosterError, listed, unknown_name
 from warodds.game import Game, RosterSource
 from warodds.rosters.headings import column_named
@@ -38,6 +40,8 @@ from warodds.rosters.writing import check_target
 CHECK_SEED = 1
 TUNING_TOLERANCE = 0.05
 COARSE_ROUNDING = 0.03
+MOST_NOTES = 10
+MORE_NOTES = "there are {} more such notes. The columns rounding, caveat and reason of the result have them all."
 UNPLAYED = "A price is not changed while any of its rules is not played."
 
 
@@ -45,27 +49,39 @@ def balance(
     roster: RosterSource,
     *,
     stat_values: bool = False,
+    every_matchup: bool = False,
+    every_faction: bool = False,
     **keywords: Unpack[PricingKeywords],
 ) -> Balance:
     """Fair points with all that a designer needs to judge them: matchups, ranges, mixed teams and patterns.
 
     stat_values: whether to find what +1 in each stat and each special rule are worth, which takes longer.
+    every_matchup: whether a long roster too has its matchups played, and all that follows from them.
+    every_faction: whether a long roster too has teams searched for in every faction, and not only the strongest.
 
     The other keywords are in `PricingKeywords`.
     """
     given = given_in(keywords)
     game, roster = game_and_roster(keywords.get("game"), roster)
-    with priced(
-        roster, read_options(game, roster, given), lambda work: work.balance(stat_values=stat_values)
-    ) as pricing:
-        own = play_matchups(pricing, pricing.listed_points, "matchups")
-        fair = fair_matchups(pricing) if any(unit.points is not None for unit in pricing.priced) else own
+    fights = partial(
+        Workload.balance, stat_values=stat_values, every_matchup=every_matchup, every_faction=every_faction
+    )
+    with priced(roster, read_options(game, roster, given), fights) as pricing:
         upgrades, variants, rows = Upgrades(pricing), price_variants(pricing), price_rows(pricing)
+        for unit in pricing.priced:
+            rows[unit] |= trust_columns(pricing, unit, variants)
+        own = fair = NO_MATCHUPS
+        factions = {}
+        if every_matchup or not pricing.is_long:
+            own = play_matchups(pricing, pricing.listed_points, "matchups")
+            fair = fair_matchups(pricing) if any(unit.points is not None for unit in pricing.priced) else own
+            factions = faction_rows(own, pricing.listed_points[pricing.fighters])
+            scores = field_scores(pricing, pricing.listed_points, "scores", own)
+            for row, unit in enumerate(pricing.priced):
+                rows[unit] |= scores.columns(row)
+        ranked = standings(pricing, pricing.listed_points, "standings")
+        searched = list(ranked)[: None if every_faction else FACTIONS_SEARCHED]
         teams = search_teams(pricing, upgrades, pricing.options.budget)
-        factions = faction_rows(own, pricing.listed_points[pricing.fighters])
-        scores = field_scores(pricing, pricing.listed_points, "scores", own)
-        for row, unit in enumerate(pricing.priced):
-            rows[unit] |= scores.columns(row) | trust_columns(pricing, unit, variants)
         return Balance(
             basis=basis_of(pricing),
             units=frame("units", rows.values()),
@@ -81,6 +97,8 @@ def balance(
             commanders=frame("commanders", teams.leaders),
             factions=frame("factions", (row | teams.head_to_head.get(pair, {}) for pair, row in factions.items())),
             stat_values=frame("stat_values", measure_stat_values(pricing) if stat_values else []),
+            standings=frame("standings", ranked.values()),
+            factions_not_searched=len(ranked) - len(searched),
         )
 
 
@@ -142,12 +160,14 @@ def rebalance(
             raise InputError(f"{roster}: no unit can be priced. {roster.units[0]}: {pricing.reasons[roster.units[0]]}")
         points = {unit: _rounded(fair, step) for unit, fair in zip(pricing.priced, pricing.fair_points, strict=True)}
         points |= {unit: unit.points for unit in points if unit.listing.unplayed and unit.points}
-        scores, options = field_scores(pricing, np.array([*points.values()]), "rounded").score, Upgrades(pricing).rows()
+        rounded, options = np.array([*points.values()]), Upgrades(pricing).rows()
+        scores = np.full(len(points), np.nan) if pricing.is_long else field_scores(pricing, rounded, "rounded").score
+        ranked = standings(pricing, rounded, "rounded")
     rows: dict[Unit, dict[str, Any]] = {
         unit: row | {"old_points": unit.points} for unit, row in price_rows(pricing).items()
     }
-    for (unit, rounded), score in zip(points.items(), scores, strict=True):
-        change = {"points": rounded, "rounding": gap(rounded, rows[unit]["fair_points"])}
+    for (unit, now), score in zip(points.items(), scores, strict=True):
+        change = {"points": now, "rounding": gap(now, rows[unit]["fair_points"])}
         rows[unit] |= {"score": score} | ({} if unit.listing.unplayed else change)
     for unit, row in options.items():
         is_kept = unit.listing.unplayed or "fair_points" not in row
@@ -157,7 +177,10 @@ def rebalance(
         }
     edits = {unit.name: {"points": row["points"]} for unit, row in (rows | options).items()}
     written = None if output is None else roster.save(output, edits, overwrite=overwrite)
-    for text in _doubts(rows | options):
+    doubts = list(_doubts(rows | options))
+    if pricing.is_long and len(doubts) > MOST_NOTES:
+        doubts[MOST_NOTES:] = [MORE_NOTES.format(len(doubts) - MOST_NOTES)]
+    for text in doubts:
         warnings.warn(text, PriceWarning, stacklevel=2)
     return Rebalance(
         basis_of(pricing),
@@ -165,6 +188,7 @@ def rebalance(
         step,
         written,
         options=frame("rebalanced_options", options.values()),
+        standings=frame("standings", ranked.values()),
     )
 
 
@@ -213,12 +237,14 @@ def diff(
     new: "RosterSource | None" = None,
     *,
     new_game: Game | None = None,
+    every_matchup: bool = False,
     **keywords: Unpack[PricingKeywords],
 ) -> Difference:
     """What an edit, a house rule or a change of ruling does to prices, matchups and factions.
 
     new: the edited roster. By default it is `old` again.
     new_game: the game after the change, such as `game.with_rules(...)`. By default it is `game`.
+    every_matchup: whether a long roster too has its matchups and factions compared.
 
     The other keywords are in `PricingKeywords`. A ruling given as a pair, `(old, new)`, changes too.
     """
@@ -231,15 +257,17 @@ def diff(
     first = read_options(game, old, earlier)
     second = read_options(new_game, new, later | {"seed": first.seed, "anchor": None})
     first, second = (replace(each, mixed=first.mixed or second.mixed) for each in (first, second))
-    later_fights = Workload(new, second).scored_prices()
-    with priced(old, first, lambda work: work.scored_prices() + later_fights) as before:
+    fights = partial(Workload.scored_prices, every_matchup=every_matchup)
+    later_fights = fights(Workload(new, second))
+    with priced(old, first, lambda work: fights(work) + later_fights) as before:
         runner = replace(before.runner, setup=second.setup)
         after = Pricing(new, second, runner, inherited_doctrines(before, new, second.setup))
         units = price_changes(before, after)
-        matchups = MatchupChanges(before, after, units)
+        has_matchups = every_matchup or not (before.is_long or after.is_long)
+        matchups = MatchupChanges(before, after, units) if has_matchups else None
         options = frame("option_changes", option_changes(before, after, units))
-    tables = frame("price_changes", units), frame("matchup_changes", matchups.of_units())
-    factions = frame("matchup_changes", matchups.of_factions())
+    tables = frame("price_changes", units), frame("matchup_changes", matchups.of_units() if matchups else [])
+    factions = frame("matchup_changes", matchups.of_factions() if matchups else [])
     return Difference(basis_of(before), basis_of(after), *tables, options=options, factions=factions)
 
 

@@ -1,12 +1,17 @@
 """How many fights a tool will take, roughly: enough to refuse too many, and to say how long is left."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
+from warodds.balance.fighting.field import gather_field
 from warodds.balance.matchups.scores import pairings_for_a_pair
-from warodds.balance.options import Options
+from warodds.balance.matchups.standings import TRIALS_SHARE
+from warodds.balance.options import Opponents, Options, is_long
+from warodds.balance.prices.long_rosters import WARM_UP
 from warodds.balance.prices.mixed import MORE_BATCHES
 from warodds.balance.prices.pricing import PURE_TRIALS
+from warodds.balance.prices.variants import variant_trials
 from warodds.balance.tuning.upgrades import MIXED_TRIALS
 from warodds.battles.inputs import BEST
 from warodds.errors import InputError
@@ -17,9 +22,12 @@ from warodds.rosters.roster import Roster
 
 MOST_UNITS = MOST_OPTIONS = 2000
 MOST_UNITS_IN_MATCHUPS = 1000
+FACTIONS_SEARCHED = 3
+"""For teams, in a long roster."""
 
 # Fights that do not depend on the trials, as counted on the bundled rosters.
 SEARCH, RACE_SHARE, VARIANT, TEAM_SEARCH, STAT, TUNING = 3500, 0.03, 700, 18_000, 4000, 200_000
+LONG_RACE = 1 / 4
 
 
 @dataclass(frozen=True)
@@ -27,47 +35,66 @@ class Workload:
     roster: Roster[Any]
     options: Options
 
+    @property
+    def is_long(self) -> bool:
+        return is_long(self._kinds)
+
     def prices(self) -> float:
-        self._check_units(MOST_UNITS, "prices")
-        setup = self.options.setup
-        check_fights(self._kinds * self.options.trials)
+        setup, trials = self.options.setup, self._trials
+        check_fights(self._kinds * trials)
         race = RACE_SHARE * self._searching(setup.rules.pricing_trials) * len(setup.scenarios) * len(setup.doctrines)
+        race *= len(setup.doctrines) > 1
         is_narrowed = any(unit.listing.limits.most and not unit.is_support for unit in self.roster)
         per_trial = 1 + MORE_BATCHES * is_narrowed if self.options.mixed else PURE_TRIALS / 2
+        each = self._searching(SEARCH) + race * (self.options.tactics == BEST) + trials * per_trial
+        options, option_trials = len(self.roster.options), self.options.trials
+        if self.is_long:
+            each = trials * (1 + sum(WARM_UP)) + race * (self.options.tactics == BEST) * LONG_RACE
+            option_trials = self.options.trials_among(options)
         upgrades = 2 * (MIXED_TRIALS if self.options.mixed else 1)
-        units = self._kinds * (
-            self._searching(SEARCH) + race * (self.options.tactics == BEST) + self.options.trials * per_trial
-        )
-        return units + len(self.roster.options) * (race / 2 + upgrades * self.options.trials)
+        return self._kinds * each + options * (race / 2 + upgrades * option_trials)
 
-    def matchups(self) -> float:
+    def scored_prices(self, *, every_matchup: bool = False) -> float:
+        if self.is_long and not every_matchup:
+            return self.prices() + self._kinds * self._trials * TRIALS_SHARE
         self._check_units(MOST_UNITS_IN_MATCHUPS, "matchups")
         units = len(self.roster)
-        return units * (units - 1) * pairings_for_a_pair(self.options.trials, units)
+        return units * (units - 1) * pairings_for_a_pair(self._trials, units) + self.prices()
 
-    def scored_prices(self) -> float:
-        return self.matchups() + self.prices()
-
-    def balance(self, *, stat_values: bool) -> float:
+    def balance(self, *, stat_values: bool, every_matchup: bool, every_faction: bool) -> float:
         setup, trials = self.options.setup, self.options.trials
-        listed = self.matchups() + self.prices() + self.options.mixed * self._kinds * trials
-        batches = setup.rules.variant_share * (2 if self.options.mixed else 3 / 5)
-        variants = (len(setup.scenarios) + 3) * self._kinds * (self._searching(VARIANT) + trials * batches)
-        teams = len({faction_key(unit) for unit in self.roster}) * (self._searching(TEAM_SEARCH) + 3 * trials)
+        listed, factions = self.scored_prices(every_matchup=every_matchup), len(set(map(faction_key, self.roster)))
+        variant = variant_trials(setup, self._trials, is_long=self.is_long)
+        if self.is_long:
+            variant += self._trials * sum(WARM_UP[:2])
+            factions = factions if every_faction else min(factions, FACTIONS_SEARCHED)
+        else:
+            variant = self._searching(VARIANT) + variant * (2 if self.options.mixed else 3 / 5)
+            listed += self.options.mixed * self._kinds * trials
+        variants = (len(setup.scenarios) + 3) * self._kinds * variant
+        teams = factions * (self._searching(TEAM_SEARCH) + 3 * trials)
         stats = self._kinds * len(self.options.game.unit.stats) * (self._searching(STAT) + trials)
         return listed + variants + teams + stat_values * stats
 
     def tuning(self) -> float:
-        return self.prices() + self._searching(TUNING) + 5 * self._kinds * self.options.trials
+        confirmed = 3 if self.is_long else self._kinds
+        return self.prices() + self._searching(TUNING) + 5 * confirmed * self.options.trials
+
+    @property
+    def _trials(self) -> int:
+        return self.options.trials_among(self._kinds)
 
     def _searching(self, usual: float) -> float:
         """A quick search cannot shrink its smallest batches."""
         return usual * max(EFFORTS[self.options.effort], 1 / 2)
 
-    @property
+    @cached_property
     def _kinds(self) -> int:
-        setup = self.options.setup
-        return len({setup.identity(unit) for unit in self.roster if not unit.why_it_cannot_fight()})
+        self._check_units(MOST_UNITS, "prices")
+        options = self.options
+        able = [unit for unit in self.roster if not (unit.why_it_cannot_fight() or unit.is_support > options.mixed)]
+        how = {"enemies_only": options.field == Opponents.ENEMIES, "mixed": options.mixed}
+        return len(gather_field(options.setup, able, army=options.army_in_force, **how)[0])
 
     def _check_units(self, most: int, what: str) -> None:
         if len(self.roster.options) > MOST_OPTIONS:

@@ -12,12 +12,19 @@ from warodds.cli.pricing import PricingCommand, pricing_options, roster_from, to
 from warodds.rosters.reading import Reading
 
 FOUND_A_PROBLEM = 1
-TABLES = "units options matchups variants doctrines lopsided cycles dominated teams commanders factions stat-values"
+TABLES = (
+    "units options matchups variants doctrines lopsided cycles dominated teams commanders factions standings "
+    "stat-values"
+)
+FROM_MATCHUPS = ("matchups", "lopsided", "cycles", "factions")
+every_matchup_option = click.option("--every-matchup", is_flag=True, help="Play the matchups even of a long roster.")
 
 
 @click.command("balance", cls=PricingCommand, params=pricing_options())
 @click.argument("roster")
 @click.option("--stat-values", is_flag=True, help="Also find what +1 in each stat, and each special rule, is worth.")
+@every_matchup_option
+@click.option("--every-faction", is_flag=True, help="Search for teams in every faction even of a long roster.")
 @click.option(
     "--show",
     type=click.Choice(TABLES.split()),
@@ -33,6 +40,7 @@ def balance_command(roster: str, show: str | None, stat_values: bool, **flags: A
     from warodds.balance import balance
     from warodds.publish.balance.printouts import balance_printout
 
+    flags["every_matchup"] |= show in FROM_MATCHUPS
     with tool_options(units, flags) as options:
         result = balance(units, stat_values=stat_values or show == "stat-values", **options)
     delivery.deliver(balance_printout(result, show and show.replace("-", "_")))
@@ -77,6 +85,7 @@ def tune_command(roster: str, **flags: Any) -> None:
 @click.argument("old")
 @click.argument("new", required=False)
 @click.option("--new-rules", type=Path, metavar="FILE", help="Price the new roster with this file's house rules too.")
+@every_matchup_option
 @click.option("--new-weapons", metavar="FILE", help="The new roster's table of weapons, in place of --weapons.")
 @click.option("--new-special", metavar="FILE", help="Likewise, in place of --special.")
 @click.option("--new-options", metavar="FILE", help="Likewise, in place of --options.")

@@ -73,7 +73,7 @@ class MatchupChanges:
         self._old = Side(old, [unit for unit, _ in pairs], fair)
         self._new = Side(new, [later for _, later in pairs], fair)
         self._shared = len(pairs)
-        self._pairings = pairings_for_a_pair(old.options.trials, max(len(self._old.units), len(self._new.units)))
+        self._pairings = pairings_for_a_pair(old.trials, max(len(self._old.units), len(self._new.units)))
         self._covariance = self._play_shared()
         for age, side in (("old", self._old), ("new", self._new)):
             for _ in side.play(side.unshared_pairs(self._shared), self._pairings, f"{age} matchups"):

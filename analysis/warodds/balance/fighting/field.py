@@ -21,6 +21,7 @@ class Field:
 
     The kinds in `support` cannot form an army alone. `quotas` are those of the game's `Army`, where armies keep to one.
     `size` gives the points of an army on the scale of some log prices, for the kinds in play, if they are set.
+    With a `focus`, every one of the `pairs` has a kind from it.
     """
 
     cast: Cast
@@ -29,6 +30,7 @@ class Field:
     support: tuple[int, ...] = ()
     quotas: Quotas | None = None
     size: Callable[[Real, Whole], float] | None = None
+    focus: tuple[int, ...] = ()
 
     def __len__(self) -> int:
         return len(self.cast.units)
@@ -44,7 +46,8 @@ class Field:
 
     @cached_property
     def pairs(self) -> Whole:
-        return np.argwhere(np.triu(self.meets))
+        pairs = np.argwhere(np.triu(self.meets))
+        return pairs[np.isin(pairs, self.focus).any(axis=1)] if self.focus else pairs
 
     @cached_property
     def fighters(self) -> "Field":

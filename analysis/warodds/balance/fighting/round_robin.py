@@ -49,7 +49,7 @@ def play_round_robin(
 
     def pairings_at(index: Whole) -> Pairings:
         number, lean = np.divmod(index, len(leans))
-        return _round_robin_pairings(runner, field, log_prices, draws, number, size, leans[lean])
+        return round_robin_pairings(runner, field, log_prices, draws, number, size, leans[lean])
 
     total = BLOCKS * size * len(leans)
     for played in runner.play(field.cast, total, draws, pairings_at):
@@ -78,7 +78,7 @@ def newton_matrix(field: Field, slopes: Real) -> Real:
     return np.asarray((vectors / np.maximum(values, FLATTEST)) @ vectors.T * scale * scale[:, None])
 
 
-def _round_robin_pairings(
+def round_robin_pairings(
     runner: FightRunner, field: Field, log_prices: Real, draws: Draws, number: Whole, size: int, lean: Real
 ) -> Pairings:
     lots = draws.lots(number, size)

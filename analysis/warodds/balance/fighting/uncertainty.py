@@ -15,6 +15,13 @@ def standard_error(blocks: Real) -> Real:
     return np.asarray(blocks.std(axis=-1, ddof=1) / np.sqrt(BLOCKS))
 
 
+def widened(blocks: Real, doubt: Real, noise: Real) -> Real:
+    """Blocks with the same means, and enough of `noise` in them to add `doubt` to each column's standard error."""
+    scatter, noise = blocks - blocks.mean(axis=0), noise - noise.mean(axis=0)
+    noise -= scatter * (noise * scatter).sum(axis=0) / np.maximum((scatter**2).sum(axis=0), 1e-18)  # none may cancel
+    return np.asarray(blocks + noise * doubt / standard_error(noise.T))
+
+
 def reach(comparisons: int = 1) -> float:
     """The standard errors either way that hold this many figures at once, 19 times in 20."""
     return float(stdtrit(BLOCKS - 1, 1 - 0.025 / max(comparisons, 1)))

@@ -30,7 +30,7 @@ class FieldScores(NamedTuple):
 
 def field_scores(pricing: Pricing, points: Real, stage: str, matchups: Matchups | None = None) -> FieldScores:
     """At those points. Where armies are mixed, a unit's score is that of the armies around it."""
-    if isinstance(pricing.search, MixedSearch):
+    if isinstance(pricing.search, MixedSearch) and pricing.options.mixed:
         return _in_mixed_armies(pricing, points, pricing.search.slope, stage)
     matchups, weights = matchups or play_matchups(pricing, points, stage), _field_weights(pricing)
     score, fights = (matchups.score * weights).sum(axis=1), matchups.fights / (weights**2).sum(axis=1)
@@ -50,13 +50,18 @@ def _log_gaps(pricing: Pricing, ratios: Real) -> Real:
     return np.asarray(np.log(np.clip(ratios, 1 / most, most)))
 
 
-def _in_mixed_armies(pricing: Pricing, points: Real, slope: float, stage: str) -> FieldScores:
+def by_kind(pricing: Pricing, points: Real) -> Real:
+    """The log price of each kind. Of twins, an army takes the cheaper."""
     log_prices = np.full(len(pricing.field), np.inf)
-    np.minimum.at(log_prices, pricing.kinds, np.log(points))  # of twins, an army takes the cheaper
-    log_prices = np.where(np.isfinite(log_prices), log_prices, 0)
+    np.minimum.at(log_prices, pricing.kinds, np.log(points))
+    return np.where(np.isfinite(log_prices), log_prices, 0)
+
+
+def _in_mixed_armies(pricing: Pricing, points: Real, slope: float, stage: str) -> FieldScores:
+    log_prices = by_kind(pricing, points)
     log_gaps = _log_gaps(pricing, np.exp(log_prices) / pricing.prices.fair)
     totals, armies = np.zeros((len(pricing.field), 5)), MixedArmies(pricing.runner, pricing.field, log_prices)
-    for matched in armies.play(pricing.options.trials / 2, pricing.draws(stage)):
+    for matched in armies.play(pricing.trials / 2, pricing.draws(stage)):
         surplus = (matched.surplus - slope * matched.log_ratio)[:, None] * [1, -1]
         is_ally, overpaid = matched.kind != matched.core[..., None], matched.share * log_gaps[matched.kind]
         allied = ((each * is_ally).sum(axis=2) for each in (matched.share, overpaid))

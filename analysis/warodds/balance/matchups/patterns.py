@@ -3,8 +3,10 @@
 These are judgements, so none is passed on a unit that was not wholly played.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 from heapq import nlargest
+from itertools import groupby
 from math import inf
 from typing import Any
 
@@ -13,6 +15,7 @@ import numpy as np
 from warodds.balance.matchups.scores import Matchups, is_uneven
 from warodds.balance.prices.pricing import Pricing
 from warodds.battles.doctrines import Flags
+from warodds.rosters.army import faction_key
 from warodds.rosters.units import Unit
 
 LOPSIDED = 0.7
@@ -50,12 +53,18 @@ def cycles(pricing: Pricing, fair: Matchups) -> list[dict[str, Any]]:
 
 
 def dominated(pricing: Pricing, listed: Matchups) -> list[dict[str, Any]]:
-    """Among the units that have points of their own."""
-    evidence = dict.fromkeys(_outfought(pricing, listed), "fights") | dict.fromkeys(_outclassed(pricing), "profile")
+    """Among the units that have points of their own. In a long roster, profiles are compared within a faction."""
+    evidence = dict.fromkeys(_outfought(pricing, listed), "fights")
+    for _, group in groupby(sorted(pricing.kind_of, key=(key := partial(_group_of, pricing))), key):
+        evidence |= dict.fromkeys(_outclassed(pricing, [unit for unit in group if unit.points is not None]), "profile")
     order = {unit: number for number, unit in enumerate(pricing.roster)}
     shown = (pair for pair in evidence if _could_replace(*pair) and not any(map(pricing.unplayed, pair)))
     pairs = sorted(shown, key=lambda pair: (order[pair[0]], order[pair[1]]))
     return [{"unit": unit.name, "by": other.name, "evidence": evidence[unit, other]} for unit, other in pairs]
+
+
+def _group_of(pricing: Pricing, unit: Unit) -> tuple[object, ...]:
+    return (faction_key(unit), unit.listing.figures) if pricing.is_long else ()
 
 
 def _both_played(pricing: Pricing, matchups: Matchups) -> Flags:
@@ -84,17 +93,16 @@ def _outfought(pricing: Pricing, matchups: Matchups) -> Iterator[tuple[Unit, Uni
         )
 
 
-def _outclassed(pricing: Pricing) -> Iterator[tuple[Unit, Unit]]:
+def _outclassed(pricing: Pricing, units: Sequence[Unit]) -> Iterator[tuple[Unit, Unit]]:
     """The other has no worse a stat, and a better stat or a lower price."""
-    setup, units = pricing.setup, [unit for unit in pricing.kind_of if unit.points is not None]
-    stats = pricing.options.game.unit.stats
+    setup, stats = pricing.setup, pricing.options.game.unit.stats
     values = {unit: {stat.column: unit.stat(stat.column) for stat in stats} for unit in units}
     signs = np.array([-1, *(stat.better for stat in stats)])
     numbers = np.array([[unit.points, *values[unit].values()] for unit in units], float).reshape(-1, len(signs))
     for unit, own in zip(units, numbers, strict=True):
         same = (numbers == own) | (np.isnan(numbers) & np.isnan(own))
         better = (numbers - own) * signs > 0
-        for other in (units[row] for row in np.flatnonzero((same | better).all(axis=1) & better.any(axis=1))):
+        for other in (units[int(row)] for row in np.flatnonzero((same | better).all(axis=1) & better.any(axis=1))):
             raised = unit.with_stats({column: each for column, each in values[other].items() if each is not None})
             if raised and setup.identity(raised) == setup.identity(other):  # so they are alike in all but stats
                 yield unit, other

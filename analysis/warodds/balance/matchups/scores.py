@@ -57,6 +57,9 @@ class Matchups:
         return [self.row(a, b) for a in range(len(self.units)) for b in range(len(self.units)) if a != b]
 
 
+NO_MATCHUPS = Matchups((), np.zeros(0, np.int64), np.zeros((0, 0)), FEWEST_FIGHTS)
+
+
 def pairings_for_a_pair(trials: int, units: int) -> int:
     return -(-max(trials // max(units - 1, 1), FEWEST_FIGHTS) // 2)
 
@@ -84,7 +87,7 @@ def play_pairs(
 
 def play_matchups(pricing: Pricing, points: Real, stage: str) -> Matchups:
     rows = pricing.fighters
-    cast, pairings = pricing.cast.only(rows), pairings_for_a_pair(pricing.options.trials, len(rows))
+    cast, pairings = pricing.cast.only(rows), pairings_for_a_pair(pricing.trials, len(rows))
     surplus, pairs = np.zeros((len(rows), len(rows))), np.transpose(np.triu_indices(len(rows), 1))
     for played in play_pairs(pricing, cast, points[rows], pairs, pairings, pricing.draws(stage)):
         np.add.at(surplus, tuple(played.pairings.unit[..., 0].T), played.score - 0.5)
@@ -94,7 +97,7 @@ def play_matchups(pricing: Pricing, points: Real, stage: str) -> Matchups:
 def fair_matchups(pricing: Pricing) -> Matchups:
     """The fights that set the prices serve again, where they have enough for every pair."""
     rows, duels = pricing.fighters, pricing.solution.duels
-    kinds, wanted = pricing.kinds[rows], 2 * pairings_for_a_pair(pricing.options.trials, len(rows))
+    kinds, wanted = pricing.kinds[rows], 2 * pairings_for_a_pair(pricing.trials, len(rows))
     pairs = np.ix_(kinds, kinds)
     fights = duels.fights[pairs][np.triu_indices(len(rows), 1)] if duels else np.zeros(0)
     if not (duels and len(fights) and fights.min() >= NEARLY * wanted and pricing.solution.settled.all()):

@@ -13,22 +13,21 @@ CLEARLY = 0.1
 ANY_PRICE = 100.0
 
 
-def extremes(runner: FightRunner, field: Field, draws: Draws) -> tuple[Whole, Whole]:
-    """The hopeless kinds and the unbeatable ones.
+def extremes(runner: FightRunner, field: Field, suspects: Whole, draws: Draws) -> tuple[Whole, Whole]:
+    """The hopeless kinds and the unbeatable ones, among the `suspects`.
 
     Beside either, ordinary units look like the other. So only the plainest cases are given, and the caller asks again
     without them. Where those are the whole field, as with two units, they are of both sorts.
     """
-    playing = field.playing
-    shortfall = 0.5 - _scores_at(-ANY_PRICE, runner, field, draws)
-    excess = _scores_at(ANY_PRICE, runner, field, draws) - 0.5
+    shortfall = 0.5 - _scores_at(-ANY_PRICE, runner, field, suspects, draws)
+    excess = _scores_at(ANY_PRICE, runner, field, suspects, draws) - 0.5
     worst = max(shortfall.max(initial=0), excess.max(initial=0))
-    hopeless, unbeatable = (playing[gap > max(worst - CLEARLY, CLEARLY)] for gap in (shortfall, excess))
-    if len(hopeless) + len(unbeatable) == len(playing):
+    hopeless, unbeatable = (suspects[gap > max(worst - CLEARLY, CLEARLY)] for gap in (shortfall, excess))
+    if len(hopeless) + len(unbeatable) == len(field.playing):
         return hopeless, unbeatable
     return (hopeless, unbeatable[:0]) if shortfall.max() >= excess.max() else (hopeless[:0], unbeatable)
 
 
-def _scores_at(log_price: float, runner: FightRunner, field: Field, draws: Draws) -> Real:
-    everyone = Challengers(field.cast, np.arange(len(field)), np.full(len(field), log_price)).only(field.playing)
+def _scores_at(log_price: float, runner: FightRunner, field: Field, kinds: Whole, draws: Draws) -> Real:
+    everyone = Challengers(field.cast, np.arange(len(field)), np.full(len(field), log_price)).only(kinds)
     return np.asarray(challenge(runner, field, np.zeros(len(field)), everyone, FIGHTS, draws).mean(axis=1))

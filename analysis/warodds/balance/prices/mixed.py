@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+import scipy
 
 from warodds.balance.fighting.challenges import Challengers
 from warodds.balance.fighting.draws import BLOCKS, Draws, Real, Whole
@@ -21,6 +22,8 @@ JITTER = 0.15
 SLOPE_SHARE = 1 / 2
 """There is one slope for all kinds, so it needs fewer fights than a slope for each pair."""
 FLATTEST = 0.01
+WEAK_PRIOR = 0.1
+"""It holds a kind that never took the field where it is, about as firmly as one fight would."""
 WIDEST = 3
 """An interval this many times as wide as the median one calls for more fights."""
 MORE_BATCHES = 3
@@ -95,11 +98,29 @@ class Regression:
             rise += float(matched.surplus @ matched.log_ratio)
             run += float(matched.log_ratio @ matched.log_ratio)
             by_tie_break, count = by_tie_break + matched.by_tie_break.sum(), count + len(kind)
-        self.slope, self._by_tie_break = rise / max(run, 1e-9), by_tie_break / max(count, 1)
+        self.slope, self.by_tie_break = rise / max(run, 1e-9), by_tie_break / max(count, 1)
 
     def steps(self, slope: float) -> Steps:
         unexplained = self._pulls[0] - slope * self._pulls[1]
-        return Steps(BLOCKS * unexplained @ _inverse(self._moments) / slope, self._by_tie_break)
+        return Steps(BLOCKS * unexplained @ _inverse(self._moments) / slope, self.by_tie_break)
+
+    def lone_steps(self, slope: float) -> Real:
+        """Each kind's step by block, if every other price is right."""
+        pulls = BLOCKS * (self._pulls[0] - slope * self._pulls[1])
+        return np.asarray(pulls / (np.diag(self._moments) + WEAK_PRIOR) / slope)
+
+    def steps_and_noise(self, slope: float, kinds: Whole) -> tuple[Real, Real]:
+        """For many kinds with few fights each: their steps by block, and the variance of each one's mean.
+
+        The blocks give only the level of the noise, since for one kind their scatter is itself too noisy to weigh by.
+        """
+        moments = self._moments[np.ix_(kinds, kinds)] + WEAK_PRIOR * np.eye(len(kinds))
+        weights = np.diag(moments)
+        moments += np.outer(weights, weights / weights.sum())  # which fixes the scale
+        root = scipy.linalg.lapack.dtrtri(scipy.linalg.cholesky(moments, lower=True), lower=True)[0]
+        steps = BLOCKS * (self._pulls[0] - slope * self._pulls[1])[:, kinds] @ root.T @ root / slope
+        shape = (root**2).sum(axis=0)
+        return steps, max(float(np.mean(standard_error(steps.T) ** 2 / shape)), 1e-9) * shape
 
 
 def _add_at(table: Real, rows: Whole, columns: Whole, values: Real) -> None:

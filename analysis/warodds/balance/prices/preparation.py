@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from math import sqrt
+from typing import TypeVar
 
 import numpy as np
 
@@ -16,7 +17,9 @@ from warodds.balance.fighting.challenges import Challengers
 from warodds.balance.fighting.draws import Draws, Whole
 from warodds.balance.fighting.field import Field
 from warodds.balance.fighting.runner import FightRunner
+from warodds.balance.options import is_long, share_of_fights
 from warodds.balance.prices.doctrines import rank_doctrines, tried_in_company
+from warodds.balance.prices.long_rosters import WARM_UP, LongSearch
 from warodds.balance.prices.mixed import MixedSearch
 from warodds.balance.prices.solver import Search
 from warodds.battles.doctrines import Course, Ranking
@@ -32,6 +35,9 @@ ROUGH_SLOPES, SLOPES = 1 / 10, 2 / 5
 MOST_REMEMBERED = 16
 
 stage = partial(Draws, SEED)
+
+AnySearch = TypeVar("AnySearch", bound=Search)
+AnyMixed = TypeVar("AnyMixed", bound=MixedSearch)
 
 
 @dataclass(frozen=True)
@@ -65,6 +71,8 @@ def prepare(runner: FightRunner, field: Field, fixed: Mapping[int, Sequence[int]
 def _prepare(runner: FightRunner, field: Field, fixed: Mapping[int, Sequence[int]], mixed: bool) -> Preparation:
     """If a kind drops out, all starts again without it, so the others get the prices of a roster that lacks it."""
     doctrines = np.array([fixed.get(kind, row) for kind, row in enumerate(field.cast.doctrines)])
+    if is_long(len(field)):
+        return _prepared_long(runner, LongSearch.of(runner, field.following(doctrines), mixed=mixed), fixed)
     start = Search.start(field.following(doctrines)).screened(runner, stage("extremes"))
     while not (prepared := _searched(runner, start, fixed, mixed)).search.has_field_of(start):
         start = replace(
@@ -95,12 +103,28 @@ def _searched(runner: FightRunner, start: Search, fixed: Mapping[int, Sequence[i
     return Preparation(search.without_flat(runner, stage("extremes")), second_best)
 
 
+def _prepared_long(runner: FightRunner, start: LongSearch, fixed: Mapping[int, Sequence[int]]) -> Preparation:
+    """Doctrines are chosen once, by a race that is as much shorter as the last batch is."""
+    rough = start.warmed_up(runner, len(WARM_UP), stage("warm-up"))
+    search = rough.screened(runner, stage("extremes"))
+    second_best, has_doctrines = search.field.cast.doctrines.copy(), len(runner.setup.doctrines) > 1
+    if has_doctrines:
+        share = min(share_of_fights(len(search.field), runner.effort) / runner.usual_trials, 1)
+        hurried, free = replace(runner, effort=share * runner.effort), np.setdiff1d(search.field.playing, list(fixed))
+        search, ranking = _raced(hurried, search, free, unit_race(hurried))
+        second_best[free] = ranking.second_best
+        search = _with_company_doctrines(hurried, search, fixed) if search.mixed else search
+    if has_doctrines or not search.has_field_of(rough):
+        search = search.warmed_up(runner, len(WARM_UP), stage("again"))
+    return Preparation(search.without_flat(runner, stage("extremes")), second_best)
+
+
 def unit_race(runner: FightRunner) -> Course:
     """A gain in one scenario of four is not worth finding, if it would move the price by under one standard error."""
     return Course(HEATS, HEAD_START, worth_finding=2 / sqrt(runner.usual_trials))
 
 
-def _with_company_doctrines(runner: FightRunner, search: MixedSearch, fixed: Mapping[int, object]) -> MixedSearch:
+def _with_company_doctrines(runner: FightRunner, search: AnyMixed, fixed: Mapping[int, object]) -> AnyMixed:
     field, doctrines = search.field, search.field.cast.doctrines.copy()
     free = np.setdiff1d(field.playing, list(fixed))
     contenders = Challengers(field.cast, np.arange(len(field)), search.log_prices).only(free)
@@ -109,8 +133,8 @@ def _with_company_doctrines(runner: FightRunner, search: MixedSearch, fixed: Map
 
 
 def _raced(
-    runner: FightRunner, search: Search, kinds: Whole, course: Course, after: Ranking | None = None
-) -> tuple[Search, Ranking]:
+    runner: FightRunner, search: AnySearch, kinds: Whole, course: Course, after: Ranking | None = None
+) -> tuple[AnySearch, Ranking]:
     field, doctrines = search.field, search.field.cast.doctrines.copy()
     contenders = Challengers(field.cast, np.arange(len(field)), search.log_prices).only(kinds)
     ranking = rank_doctrines(runner, field, search.log_prices, contenders, course, stage(f"race {course.heats}"), after)

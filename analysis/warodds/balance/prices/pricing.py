@@ -12,7 +12,7 @@ from warodds.balance.fighting.draws import Draws, Real, Whole
 from warodds.balance.fighting.field import Field, gather_field
 from warodds.balance.fighting.pairings import Cast
 from warodds.balance.fighting.runner import FightRunner, Meter
-from warodds.balance.options import Opponents, Options
+from warodds.balance.options import Opponents, Options, is_long
 from warodds.balance.prices.legality import army_size, why_in_no_army
 from warodds.balance.prices.mixed import MixedSearch
 from warodds.balance.prices.preparation import Preparation, prepare
@@ -41,6 +41,7 @@ REASONS = {
 }
 NEEDS_AN_ARMY = phrase("It cannot form an army alone, so it has a price only in mixed armies.")
 TOO_FAR_APART = phrase("Equal points against {others} would need over {most} models, so the price is rough.")
+FAR_FROM_SOME = phrase("Equal points against some units would need over {most} models, so the price is rough.")
 UNPLAYED = phrase("Not played: {names}. Its price leaves that out.")
 AMONG_ITS_OWN_KIND = phrase("Priced in an army of its own kind, which leaves out what it does for other units.")
 PAST_ITS_LIMITS = phrase("Priced in an army of its own kind, whatever its limits.")
@@ -62,7 +63,8 @@ def running(options: Options, planned_fights: float) -> Iterator[FightRunner]:
 class Pricing:
     """`priced` lists the units that have a price, in the roster's order. Arrays such as `kinds` follow it.
 
-    `inherited` gives doctrines by profile, for units that must play as they did in another pricing.
+    `inherited` gives doctrines by profile, for units that must play as they did in another pricing. `trials` are
+    the fights for each kind in the last batch.
     """
 
     def __init__(
@@ -78,6 +80,7 @@ class Pricing:
             self.setup, able, enemies_only=enemies_only, mixed=options.mixed, army=options.army_in_force
         )
         field = replace(field, size=army_size(options, self.kind_of, self.anchor))
+        self.is_long, self.trials = is_long(len(field)), options.trials_among(len(field))
         self.preparation = self._prepared(field, self._fixed_doctrines(field.cast, inherited))
         self.solution = self._solved(self.preparation.search)
         self._fates = np.where(self.solution.settled, self.preparation.search.fates, Fate.UNSETTLED)
@@ -135,7 +138,7 @@ class Pricing:
             unit.caveat_on_price(),
             is_pure and (unit.is_leader or unit.listing.helps_friends) and say(AMONG_ITS_OWN_KIND),
             is_pure and limits != Limits() and say(PAST_ITS_LIMITS),
-            is_pure and others and say(TOO_FAR_APART, others=others, most=most),
+            is_pure and others and say(FAR_FROM_SOME if self.is_long else TOO_FAR_APART, others=others, most=most),
             not is_pure and limits.least > most and say(TOO_MANY, most=most),
         ]
         return " ".join(each for each in caveats if isinstance(each, str) and each) or None
@@ -169,10 +172,12 @@ class Pricing:
         return prepare(self.runner, field, fixed, mixed=self.options.mixed)
 
     def _solved(self, search: Search) -> Solution:
-        trials, draws = self.options.trials, self.draws("prices")
+        trials, draws = self.trials, self.draws("prices")
         if not isinstance(search, MixedSearch):
             return search.solve(self.runner, PURE_TRIALS * trials, draws)
         solution = search.solve(self.runner, trials, draws)
+        if self.is_long:
+            return solution
         return search.narrowed(self.runner, solution, trials, self.draws("narrower prices"))
 
     def _why_it_cannot_fight(self, unit: Unit) -> str | None:

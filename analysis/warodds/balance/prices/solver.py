@@ -45,13 +45,15 @@ class Steps(NamedTuple):
 class Solution:
     """`blocks` has the log prices by each block of the last batch alone, so earlier steps cannot narrow an interval.
 
-    `duels` are that batch's, if it was fought in armies of one kind, corrected for the step that it led to.
+    `duels` are that batch's, if it was fought in armies of one kind, corrected for the step that it led to. In a long
+    roster, `borrowed` is the weight of the smooth function in each price.
     """
 
     blocks: Real
     settled: NDArray[np.bool_]
     by_tie_break: float
     duels: Duels | None = None
+    borrowed: Real | None = None
 
     @property
     def log_prices(self) -> Real:
@@ -72,6 +74,14 @@ class Search:
         """From equal prices, so that a roster's own points cannot sway the fair ones."""
         fates = np.where(field.opponents, Fate.PRICED, Fate.ALONE)
         return cls(field, np.zeros(len(field)), np.zeros(field.meets.shape), fates)
+
+    def reordered(self, field: Field, places: Whole) -> Self:
+        """For a field of the same kinds, each of which has that place in this one."""
+        pairs = np.ix_(places, places)
+        field = replace(field.following(self.field.cast.doctrines[places]), meets=self.field.meets[pairs])
+        return replace(
+            self, field=field, log_prices=self.log_prices[places], slopes=self.slopes[pairs], fates=self.fates[places]
+        )
 
     def warmed_up(self, runner: FightRunner, steps: int, draws: Draws) -> Self:
         """Damped steps, which need no slopes and are safe far from the answer."""
@@ -99,7 +109,7 @@ class Search:
         """Without the hopeless and the unbeatable."""
         search = self
         while len(search.field.playing):
-            hopeless, unbeatable = extremes(runner, search.field.fighters, draws)
+            hopeless, unbeatable = extremes(runner, search.field.fighters, search._suspects, draws)
             if not len(hopeless) + len(unbeatable):
                 break
             search = search._without(hopeless, Fate.HOPELESS)._without(unbeatable, Fate.UNBEATABLE)
@@ -136,6 +146,11 @@ class Search:
         for power in range(int(np.log(fights / SMALLEST_BATCH) / np.log(4)), 0, -1):
             search = search._towards(runner, search._newton_step(runner, fights / 4**power, draws.then(power)), 1)
         return search._last_step(runner, fights, draws)
+
+    @property
+    def _suspects(self) -> Whole:
+        """The kinds that might be hopeless or unbeatable."""
+        return self.field.fighters.playing
 
     def _last_step(self, runner: FightRunner, fights: float, draws: Draws) -> Solution:
         """A long step is only a guess, so the batch is fought again from where it led, with fresh slopes."""

@@ -19,7 +19,7 @@ Row = dict[str, Any]
 
 
 def basis_of(pricing: Pricing) -> Basis:
-    options, setup = pricing.options, pricing.setup
+    options, setup, borrowed = pricing.options, pricing.setup, pricing.solution.borrowed
     doctrines = {
         unit.name: {scenario: setup.doctrines[each] for scenario, each in zip(setup.scenarios, row, strict=True)}
         for unit, row in zip(*pricing.cast, strict=True)
@@ -39,7 +39,7 @@ def basis_of(pricing: Pricing) -> Basis:
         by_tie_break=float(pricing.solution.by_tie_break),
         assumed=say(setup.rules.assumed),
         left_out=say(setup.rules.left_out),
-        trials=options.trials,
+        trials=pricing.trials,
         seed=options.seed,
         house_rules=as_records(each.in_force for each in options.game.house_rules),
         armies="mixed" if options.mixed else "pure",
@@ -48,6 +48,7 @@ def basis_of(pricing: Pricing) -> Basis:
         effort=options.effort,
         skill=None if setup.skill is None else label_of(setup.skill),
         unplayed_columns=list(pricing.roster.unplayed_columns),
+        borrowed=None if borrowed is None else float(np.median(borrowed[pricing.kinds]) if pricing.priced else 0),
         namesakes={
             unit.name: {"name": unit.bare_name, "faction": unit.faction}
             for unit in pricing.roster
@@ -67,6 +68,8 @@ def price_rows(pricing: Pricing) -> dict[Unit, Row]:
         figures = _figures(pricing.prices, pricing.kind_of[unit])
         judged = figures | {"tolerance": pricing.tolerance_for(unit)}
         rows[unit] |= figures | {"verdict": UNJUDGED, "caveat": pricing.caveat(unit)}
+        if pricing.solution.borrowed is not None:
+            rows[unit]["borrowed"] = pricing.solution.borrowed[pricing.kind_of[unit]]
         if not pricing.unplayed(unit):
             rows[unit] |= {
                 "gap": gap(unit.points, figures["fair_points"]),

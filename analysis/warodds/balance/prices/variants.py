@@ -10,15 +10,19 @@ from warodds.balance.fighting.field import Field
 from warodds.balance.fighting.runner import FightRunner
 from warodds.balance.options import FEWEST_TRIALS
 from warodds.balance.prices.gaps import verdict
+from warodds.balance.prices.long_rosters import LongSearch
 from warodds.balance.prices.preparation import stage
 from warodds.balance.prices.pricing import Pricing
 from warodds.balance.prices.scale import FairPoints, Scale
 from warodds.balance.prices.solver import Fate, Search, Solution
 from warodds.battles.inputs import BEST, Skill
+from warodds.battles.setup import BattleSetup
 from warodds.questions.inputs import label_of
 from warodds.rosters.units import Unit
 
 MOST_BATCHES = 4
+LONG_ROSTER_SHARE = 1 / 10
+"""Of the trials. Few will do, since only the differences from the main prices are sought, and they are smooth too."""
 SLOPES = 1 / 8
 """As a share of the game's usual trials."""
 OFF_THE_SCALE = {Fate.HOPELESS: 0, Fate.UNBEATABLE: np.inf}
@@ -37,7 +41,7 @@ class Variant:
         """Another batch, which narrows the intervals."""
         pricing, search = self._pricing, self._search
         draws = pricing.draws(f"variant {self.varies} {self.name}").then(len(self._batches))
-        fights = max(pricing.options.trials * pricing.setup.rules.variant_share, FEWEST_TRIALS)
+        fights = variant_trials(pricing.setup, pricing.trials, is_long=pricing.is_long)
         self._batches.append(search.solve(self._runner, fights, draws))
         off_the_scale = np.array([OFF_THE_SCALE.get(fate, np.nan) for fate in search.fates])
         prices = _scale(pricing, search.field).prices(np.mean([each.blocks for each in self._batches], axis=0))
@@ -68,13 +72,20 @@ class Plan(NamedTuple):
 
 
 def price_variants(pricing: Pricing) -> list[Variant]:
-    """A variant fights on while it points to another verdict for a unit that none has shown to be situational."""
+    """A variant fights on while it points to another verdict for a unit that none has shown to be situational.
+
+    In a long roster there would always be such a unit, so each has one batch.
+    """
     variants = [Variant(pricing, plan) for plan in _plans(pricing) if pricing.priced]
-    for _ in range(MOST_BATCHES - 1):
+    for _ in range(0 if pricing.is_long else MOST_BATCHES - 1):
         open_cases = [unit for unit in pricing.priced if not is_situational(pricing, unit, variants)]
         for variant in (each for each in variants if any(map(each.leans_away, open_cases))):
             variant.fight_on()
     return variants
+
+
+def variant_trials(setup: BattleSetup, trials: int, *, is_long: bool) -> float:
+    return trials * LONG_ROSTER_SHARE if is_long else max(trials * setup.rules.variant_share, FEWEST_TRIALS)
 
 
 def judged_points(pricing: Pricing, unit: Unit) -> float:
@@ -110,6 +121,9 @@ def _plans(pricing: Pricing) -> Iterator[Plan]:
 
 def _prepared(pricing: Pricing, plan: Plan) -> Search:
     """Like the main search, it finds its rough prices and slopes whatever the seed, so its intervals cover the rest."""
+    if isinstance(main := pricing.search, LongSearch):
+        start = replace(main, field=plan.field, base=main.log_prices).warmed_up(plan.runner, 2, stage("variant"))
+        return start.without_flat(plan.runner, stage("variant slopes"))
     key, known = f"{plan.varies} {plan.name} {plan.field.scenarios}", pricing.preparation.variants
     if key not in known:
         search = replace(pricing.preparation.search, field=plan.field).warmed_up(plan.runner, 1, stage("variant"))

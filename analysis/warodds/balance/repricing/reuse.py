@@ -41,14 +41,12 @@ class CarriedPricing(Pricing):
 
     def _prepared(self, field: Field, fixed: Mapping[int, Sequence[int]]) -> Preparation:
         last, places = self._last.pricing.preparation, self._places
-        search, pairs = last.search, np.ix_(places, places)
-        field = replace(field.following(search.field.cast.doctrines[places]), meets=search.field.meets[pairs])
-        moved = replace(search, field=field, log_prices=search.log_prices[places], fates=search.fates[places])
-        return Preparation(replace(moved, slopes=search.slopes[pairs]), last.second_best[places])
+        return Preparation(last.search.reordered(field, places), last.second_best[places])
 
     def _solved(self, search: Search) -> Solution:
-        last = self._last.pricing.solution
-        return replace(last, blocks=last.blocks[:, self._places], settled=last.settled[self._places], duels=None)
+        last, places = self._last.pricing.solution, self._places
+        borrowed = None if last.borrowed is None else last.borrowed[places]
+        return Solution(last.blocks[:, places], last.settled[places], last.by_tie_break, borrowed=borrowed)
 
 
 class CarriedUpgrades(Upgrades):

@@ -41,8 +41,9 @@ class Revision:
 
     @property
     def has_rough_answer(self) -> bool:
-        """It needs prices to start from."""
-        return self.needs_fights and bool(self._last.pricing.priced)
+        """It needs prices to start from. A long roster's full answer already has few fights for each unit."""
+        is_short = not (self._last.pricing.is_long or Workload(self._draft.roster, self._draft.options).is_long)
+        return self.needs_fights and bool(self._last.pricing.priced) and is_short
 
     def rough(self, progress: Progress) -> Repricing:
         """Of the options, it prices only those whose own rows were altered."""
@@ -87,7 +88,7 @@ class Revision:
             sources=self._draft.sources_changed_since(last.draft),
             armies=None if options.mixed == last.draft.options.mixed else "mixed" if options.mixed else "pure",
             scale=share_of(moves.scale),
-            trials=options.trials,
+            trials=priced.pricing.trials,
             prices=None,
         )
 

@@ -9,7 +9,7 @@ from warodds.balance.fighting.challenges import Challengers, challenge
 from warodds.balance.fighting.draws import Real, Whole
 from warodds.balance.fighting.field import Field
 from warodds.balance.fighting.runner import FightRunner
-from warodds.balance.fighting.uncertainty import standard_error
+from warodds.balance.fighting.uncertainty import widened
 from warodds.balance.prices.doctrines import rank_doctrines
 from warodds.balance.prices.mixed import MixedSearch
 from warodds.balance.prices.preparation import HEAD_START, Preparation, stage
@@ -77,7 +77,8 @@ class RoughPricing(Pricing):
         is_in_doubt = np.isin(np.arange(len(search.field)), self._altered) | (not self._same_rules)
         step = solution.log_prices - search.log_prices
         doubt = np.hypot(np.where(is_in_doubt, ALTERED_DOUBT, DOCTRINE_DOUBT), SLOPE_DOUBT * step)
-        return replace(solution, blocks=widened(solution.blocks, doubt))
+        noise = stage("doubt").generator.standard_normal(solution.blocks.shape)
+        return replace(solution, blocks=widened(solution.blocks, doubt, noise))
 
     def _screened(self, field: Field, left_out: Mapping[int, int]) -> Search:
         """A kind that had no price, and is as it was, still has none."""
@@ -134,13 +135,6 @@ class RoughPricing(Pricing):
         if solution.settled.all() and np.abs(solution.log_prices - start.log_prices).max(initial=0) < FAR:
             return replace(search, log_prices=solution.log_prices)
         return search.ready(self.runner, SLOPES * self._usual_trials, stage("slopes"))
-
-
-def widened(blocks: Real, doubt: Real) -> Real:
-    """Blocks with the same means, whose scatter adds `doubt` to each column's standard error."""
-    noise = stage("doubt").generator.standard_normal(blocks.shape)
-    noise -= noise.mean(axis=0)
-    return np.asarray(blocks + noise * doubt / standard_error(noise.T))
 
 
 def _entered(field: Field, log_prices: Real, kinds: Whole) -> Challengers:

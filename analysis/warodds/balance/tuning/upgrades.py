@@ -73,7 +73,8 @@ class Upgrades:
         changed = entered(pricing, options, own_kinds)
         changed = changed.following(self._doctrines(changed))
         unchanged = entered(pricing, [pricing.field.cast.units[kind] for kind in kinds], kinds)
-        fights = pricing.options.trials * (MIXED_TRIALS if pricing.options.mixed else 1)
+        trials = pricing.options.trials_among(len(options)) if pricing.is_long else pricing.options.trials
+        fights = trials * (MIXED_TRIALS if pricing.options.mixed else 1)
         blocks, fates = worth(pricing, unchanged.joined(changed), fights, pricing.draws("options"), joining=True)
         fates = np.where(fates[places] == Fate.PRICED, fates[len(kinds) :], Fate.UNSETTLED)
         return list(map(Found, changed.cast.doctrines, blocks[len(kinds) :] - blocks[places], fates))
@@ -83,7 +84,7 @@ class Upgrades:
         pricing, search = self._pricing, self._pricing.preparation.search
         chosen = rethought(pricing, options._replace(log_price=search.log_prices[options.kind]), stage("options"))
         doctrines = chosen.cast.doctrines.copy()
-        if isinstance(search, MixedSearch) and pricing.options.tactics == BEST:
+        if isinstance(search, MixedSearch) and pricing.options.mixed and pricing.options.tactics == BEST:
             new = np.flatnonzero([not pricing.setup.options_in_company(each.base_unit) for each in options.cast.units])
             doctrines[new] = tried_in_company(pricing.runner, search, chosen.only(new), stage("company"))
         return doctrines

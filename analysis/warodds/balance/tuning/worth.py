@@ -152,6 +152,8 @@ def repriced(pricing: Pricing, unit: Unit, changed: Challengers, draws: Draws) -
     The other units keep their present scale. There are none if it cannot be priced.
     """
     kind, last = pricing.kind_of[unit], len(pricing.field)
+    if pricing.is_long:
+        return _worth_in_points(pricing, kind, changed, draws)
     meets = np.pad(pricing.field.meets, (0, 1))
     meets[last] = meets[:, last] = meets[kind]
     meets[last, kind] = meets[kind, last] = pricing.options.field == Opponents.ALL
@@ -171,6 +173,20 @@ def repriced(pricing: Pricing, unit: Unit, changed: Challengers, draws: Draws) -
     return (float(fair[last]), float(low[last]), float(high[last])) if solution.settled[last] else None
 
 
+def _worth_in_points(
+    pricing: Pricing, kind: int, changed: Challengers, draws: Draws
+) -> tuple[float, float, float] | None:
+    """Against the field as it stands, since one unit of a long roster hardly moves the other prices."""
+    unchanged = entered(pricing, [pricing.field.cast.units[kind]], np.array([kind]))
+    (before, after), fates = worth(pricing, unchanged.joined(changed), pricing.options.trials, draws)
+    if (fates != Fate.PRICED).any():
+        return None
+    gains, fair, high = after - before, pricing.prices.fair[kind], pricing.prices.high[kind]
+    margin = np.hypot(reach() * standard_error(gains), np.log(high / fair))
+    points, least, most = (fair * np.exp(gains.mean() + np.array([0, -margin, margin]))).tolist()
+    return points, least, most
+
+
 def _raced(pricing: Pricing, challengers: Challengers, draws: Draws) -> Whole:
     """The race is in armies of one kind. Where armies are mixed, its winner must then do better in those too.
 
@@ -186,7 +202,7 @@ def _raced(pricing: Pricing, challengers: Challengers, draws: Draws) -> Whole:
         best[row] = pricing.setup.options(challengers.cast.units[row])[0]
     best[others] = ranked(challengers.following(best).only(others), unit_race(runner)).best
     best[alike] = ranked(challengers.only(alike), RETHINK).best
-    if isinstance(search, MixedSearch):
+    if isinstance(search, MixedSearch) and pricing.options.mixed:
         best[alike] = confirmed_in_company(runner, search, challengers.only(alike), best[alike], draws.then("company"))
     return best
 

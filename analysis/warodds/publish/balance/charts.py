@@ -43,7 +43,7 @@ class PriceBars:
 
     @cached_property
     def rows(self) -> Any:
-        units = self.result.units.dropna(subset="fair_points")
+        units = tables.most_notable(self.result.units, self.result.basis).dropna(subset="fair_points")
         return units.iloc[
             np.argsort((units["gap"] if self.is_relative else -units["fair_points"]).to_numpy(), kind="stable")
         ]
@@ -171,7 +171,9 @@ def price_chart(result: Balance, title: str = "") -> Chart:
     title = title or say("Fair points: {roster}", roster=result.basis.roster)
     note = say(definitions.GAP) if result.units["gap"].notna().any() else ""
     bars = PriceBars(result)
-    notes = (_not_drawn_line(result), _not_played_line(result), bars.cut_short_line(), note)
+    left_off = int(result.units["fair_points"].notna().sum()) - len(bars.rows)
+    notes = [_not_drawn_line(result), _not_played_line(result), bars.cut_short_line(), note]
+    notes += [tables.left_off_line(left_off) if left_off else "", sentences.borrowing_line(result.basis)]
     return Chart(title, [bars], basis_footer(result.basis, " ".join(filter(None, notes))))
 
 

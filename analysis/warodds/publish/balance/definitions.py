@@ -29,6 +29,10 @@ OF_TABLES = {
         "Command adds: the score gained over the same team with its commander as an ordinary model, "
         "in percentage points."
     ),
+    "standings": phrase(
+        "A faction's score is that of random armies of its units against those of the whole roster. "
+        "It is neither ahead nor behind where the lead is within its noise."
+    ),
     "factions": phrase(
         "Scores are the first faction's. The average matchup is that of their units, in armies of one kind. "
         "Neither is ahead where the lead is within its noise."

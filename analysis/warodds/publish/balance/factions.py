@@ -8,6 +8,9 @@ from warodds.publish.balance import figures
 from warodds.publish.balance.sentences import Row, records
 
 MOST_PAIRS = 6
+STANDINGS = phrase(
+    "Uneven against the field beyond noise: {uneven} of {all} factions. Scores run from {weakest} to {strongest}."
+)
 
 
 def faction_name(name: str | None) -> str:
@@ -26,6 +29,13 @@ def ahead(row: Row, prefix: str = "") -> str:
 
 
 def faction_findings(result: Balance) -> Iterator[str]:
+    if result.standings["clear"].any():
+        ends = {
+            end: f"{faction_name(row['faction'])} ({figures.score(row['score'])})"
+            for end, row in zip(("strongest", "weakest"), records(result.standings.iloc[[0, -1]]), strict=True)
+        }
+        counts = {"uneven": int(result.standings["clear"].sum()), "all": len(result.standings)}
+        yield say(STANDINGS, **counts, **ends)
     rows = most_uneven_first(result)
     shown = rows if len(rows) <= MOST_PAIRS else [row for row in rows[:MOST_PAIRS] if row["clear"]]
     yield from (" ".join([_on_average(row), *_with_best_teams(row)]) for row in shown)

@@ -1,11 +1,14 @@
 """What `balance`, `check`, `rebalance`, `tune` and `diff` print."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import TypeVar
 
 import pandas as pd
 
 from warodds.balance import Balance, Basis, Difference, Prices, Rebalance, Tuning
 from warodds.balance.prices.gaps import gap
+from warodds.balance.workload import MOST_UNITS_IN_MATCHUPS
 from warodds.errors import listed
 from warodds.publish.balance import definitions, figures, sentences, tables
 from warodds.publish.balance.differences import difference_blocks
@@ -14,8 +17,10 @@ from warodds.publish.balance.findings import other_findings
 from warodds.publish.balance.sentences import Row, records
 from warodds.publish.balance.surprises import score_notes
 from warodds.publish.balance.verdicts import what_to_do
-from warodds.publish.blocks import Block, Paragraph, Printout, paragraphs
+from warodds.publish.blocks import Block, Paragraph, Printout, Table, paragraphs
 from warodds.publish.captions import house_rules_column
+
+Result = TypeVar("Result", bound=Prices | Rebalance)
 
 
 def balance_printout(result: Balance, show: str | None = None) -> Printout:
@@ -36,13 +41,32 @@ def _one_table(result: Balance, name: str) -> Iterator[Block]:
 def _overview(result: Balance) -> Iterator[Block]:
     yield Paragraph([f"{result.basis.roster}: {sentences.headline(result)}"], strong=True)
     yield from paragraphs(what_to_do(result), other_findings(result))
-    yield tables.units(result)
+    yield from _notable(result, tables.units, "--show units")
     yield from paragraphs(definitions.of_prices(result), score_notes(result), sentences.price_notes(result))
     for name, table, left_off in tables.overview(result):
         if table.rows:
             yield table
         more = f"Rows left off: {left_off}. To see them, give --show {name.replace('_', '-')}."
         yield from paragraphs(definitions.of_table(result, name) + [more] * bool(left_off))
+    yield from paragraphs(list(_not_played(result)))
+
+
+def _notable(result: Result, table: Callable[[Result], Table], remedy: str, points: str = "points") -> Iterator[Block]:
+    shown = tables.most_notable(result.units, result.basis, points)
+    yield table(replace(result, units=shown))
+    if left_off := len(result.units) - len(shown):
+        which = "widest gaps either way" if shown[points].notna().any() else "cheapest and the dearest"
+        yield Paragraph([f"These are the {which}. Rows left off: {left_off}. To see them, give {remedy}."])
+
+
+def _not_played(result: Balance) -> Iterator[str]:
+    if result.basis.is_long and result.matchups.empty:
+        yield (
+            "In so long a roster, matchups are not played, so there are no scores for units or pairs of factions, "
+            f"and no lopsided pairs or cycles. For up to {MOST_UNITS_IN_MATCHUPS:,} units, --every-matchup plays them."
+        )
+    if left_out := result.factions_not_searched:
+        yield f"Teams were sought in the strongest factions only. --every-faction searches the other {left_out} too."
 
 
 def _doctrine_rows(basis: Basis) -> pd.DataFrame:
@@ -54,7 +78,7 @@ def prices_printout(result: Prices, outcome: str = "") -> Printout:
     blocks: list[Block] = [
         Paragraph([f"{outcome}{result.basis.roster}. {sentences.headline(result)}"], strong=True),
         *paragraphs(what_to_do(result, most=None)),
-        tables.prices(result),
+        *_notable(result, tables.prices, "--format csv"),
         *([tables.options(result)] if len(result.options) else []),
         *paragraphs([*definitions.of_prices(result), *definitions.of_table(result, "options")]),
         *paragraphs(sentences.price_notes(result)),
@@ -79,7 +103,8 @@ def rebalance_printout(result: Rebalance) -> Printout:
     def cells(row: Row) -> dict[str, str]:
         was = None if figures.is_blank(row["rounding"]) else gap(row["old_points"], row["fair_points"])
         gaps = {"gap was": figures.change(was)} if had_points else {}
-        after = gaps | {"gap now": figures.change(row["rounding"], 1), "score": figures.score(row["score"])}
+        after = gaps | {"gap now": figures.change(row["rounding"], 1)}
+        after |= {} if result.basis.is_long else {"score": figures.score(row["score"])}
         return {"unit": row["name"]} | was_and_now(row) | tables.fair_cells(row, "fair points") | after
 
     def option_cells(row: Row) -> dict[str, str]:
@@ -89,19 +114,23 @@ def rebalance_printout(result: Rebalance) -> Printout:
         return {"was": figures.own_points(row["old_points"]), "now": figures.own_points(row["points"])}
 
     had_points = result.units["old_points"].notna().any()
-    scores, written = result.units["score"], f"Wrote {result.roster}. " if result.roster else ""
-    headline = (
-        f"{written}After rounding to steps of {figures.own_points(result.step)}, "
-        f"scores against the field run from {figures.score(scores.min())} to {figures.score(scores.max())}."
-    )
+    written, step = f"Wrote {result.roster}. " if result.roster else "", figures.own_points(result.step)
+    whose, scores = ("factions' ", result.standings["score"]) if result.basis.is_long else ("", result.units["score"])
+    headline = f"{written}Points are rounded to steps of {step}."
+    if len(scores):
+        span = f"from {figures.score(scores.min())} to {figures.score(scores.max())}"
+        headline = f"{written}After rounding to steps of {step}, {whose}scores against the field run {span}."
     if not any(_is_moved(row) for table in (result.units, result.options) for row in records(table)):
         headline = f"No price changed. {headline}"
+    score = "Score: its wins plus half its draws against the field, at the new points."
     blocks: list[Block] = [
         Paragraph([headline], strong=True),
         *paragraphs(list(_moves(result))),
-        tables.table_of("", map(cells, records(result.units)), 1),
+        *_notable(
+            result, lambda own: tables.table_of("", map(cells, records(own.units)), 1), "--format csv", "old_points"
+        ),
         *([tables.table_of("Options", map(option_cells, records(result.options)), 2)] if len(result.options) else []),
-        Paragraph([definitions.GAP, "Score: its wins plus half its draws against the field, at the new points."]),
+        Paragraph([definitions.GAP, *([] if result.basis.is_long else [score])]),
         Paragraph(sentences.basis_lines(result.basis)),
     ]
     document = document_of(result, "roster") | {"output": str(result.roster)}

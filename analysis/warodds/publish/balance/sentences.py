@@ -1,6 +1,6 @@
 """The headline on a roster's prices, the notes on them, and what they rest on."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -44,6 +44,11 @@ SCALES = {
     "army": phrase("Prices are scaled so that the army's points buy a middling number of typical units."),
     "cheapest": phrase("Prices are scaled so that the cheapest unit costs 20, which therefore has no interval."),
 }
+BORROWED = phrase(
+    "The roster is long, so each price is drawn towards a smooth function of the stats, which has {share} of the "
+    "weight in a typical price. A unit that is clearly unlike its stats keeps its own price. "
+    "The intervals allow for this."
+)
 CHEAPEST_TROOPS = phrase(
     "Prices are scaled so that the cheapest unit, leaving aside any attachments, costs 20, "
     "which therefore has no interval."
@@ -94,16 +99,17 @@ def _on_the_judged(prices: Prices, unchecked: Sequence[str]) -> str:
     return say("Mispriced by more than {tolerance}: {flagged} of {judged} units.", tolerance=tolerance, **counts)
 
 
-def unit_notes(units: Any) -> list[str]:
+def unit_notes(units: Any, named: Callable[[Iterable[str]], str] = all_of) -> list[str]:
     """Units with the same reason or caveat share a line."""
     notes = units["reason"].astype(object).where(units["reason"].notna(), units["caveat"]).dropna()
-    return [f"{all_of(units['name'][notes.index[notes == note]])}: {note}" for note in notes.unique()]
+    return [f"{named(units['name'][notes.index[notes == note]])}: {note}" for note in notes.unique()]
 
 
 def price_notes(result: Prices) -> list[str]:
     """On the units, and then on the options."""
     options = result.options.assign(name=list(map(name_of, records(result.options))))
-    return [*unit_notes(result.units), *unit_notes(options)]
+    named = some if result.basis.is_long else all_of
+    return [*unit_notes(result.units, named), *unit_notes(options, named)]
 
 
 def basis_lines(basis: Basis) -> list[str]:
@@ -131,6 +137,7 @@ def assumption_lines(basis: Basis) -> list[str]:
             say(SKILLS[basis.skill]),
             say("The tie-break decided {share} of fights.", share=numbers.share(basis.by_tie_break)),
         ],
+        [borrowing_line(basis)],
         [basis.assumed, basis.left_out, say(basis.provenance)],
         [say("Columns that hold numbers and are not played: {names}.", names=columns) if columns else ""],
     ]
@@ -147,6 +154,10 @@ def army_lines(basis: Basis) -> Iterator[str]:
         yield say(IGNORES_THE_ARMY)
     if basis.army_points:
         yield say("Armies are of about {points} points.", points=points_text(basis.army_points))
+
+
+def borrowing_line(basis: Basis) -> str:
+    return "" if basis.borrowed is None else say(BORROWED, share=numbers.share(basis.borrowed))
 
 
 def fights_a_pair(matchups: pd.DataFrame) -> int:

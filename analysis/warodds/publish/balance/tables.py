@@ -3,7 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
-from warodds.balance import Balance, Prices
+import pandas as pd
+
+from warodds.balance import Balance, Basis, Prices
 from warodds.game import known_game
 from warodds.language import all_of, phrase, say, term
 from warodds.publish.balance import figures
@@ -16,6 +18,7 @@ from warodds.questions import numbers
 
 MOST_ROWS = 10
 LARGEST_GRID = 30
+NOTABLE = 15
 VERDICTS = (
     *(phrase("under-costed"), phrase("fair"), phrase("over-costed")),
     *(phrase("priced"), phrase("unpriced"), phrase("unjudged")),
@@ -63,16 +66,34 @@ def units(result: Balance) -> Table:
     def cells(row: Row) -> dict[str, str]:
         trust = {say("trust"): say(row["trust"]) if row["trust"] in TRUST else figures.BLANK}
         span = figures.point_range(row["range_low"], row["range_high"], row["fair_points"])
-        last = {say("range"): span, say("score"): figures.score(row["score"])}
-        return _verdict_cells(row) | trust | _price_cells(result, row) | last
+        return _verdict_cells(row) | trust | _price_cells(result, row) | {say("range"): span} | score(row)
+
+    def score(row: Row) -> dict[str, str]:
+        return {say("score"): figures.score(row["score"])} if has_scores else {}
 
     def only_cells(row: Row) -> dict[str, str]:
-        return _verdict_cells(row) | _price_cells(result, row) | {say("score"): figures.score(row["score"])}
+        return _verdict_cells(row) | _price_cells(result, row) | score(row)
 
+    has_scores = not (result.basis.is_long and result.matchups.empty)
+    if not has_scores and result.variants.empty:
+        return prices(result)
+    if not has_scores:
+        return table_of(
+            say("Fair points, with their range over scenarios and tactics"), map(cells, records(result.units)), 3
+        )
     if result.variants.empty and not result.matchups.empty:
         return table_of(say("Fair points, and the score against the field"), map(only_cells, records(result.units)), 2)
     title = say("Fair points, with their range over scenarios and tactics, and the score against the field")
     return table_of(title, map(cells, records(result.units)), 3)
+
+
+def most_notable(units: pd.DataFrame, basis: Basis, points: str = "points") -> pd.DataFrame:
+    """All of a short roster. Of a long one, the widest gaps either way, or else the cheapest and the dearest."""
+    if not basis.is_long:
+        return units
+    has_gaps = (gaps := units[points] / units["fair_points"]).notna().any()
+    ranked = (gaps if has_gaps else units["fair_points"]).dropna().sort_values(kind="stable").index
+    return units.loc[ranked[:NOTABLE].append(ranked[-NOTABLE:]).unique()]
 
 
 def option_cells(row: Row) -> dict[str, str]:
@@ -196,6 +217,15 @@ def factions(result: Balance) -> Table:
     return table_of(say("Faction against faction"), map(cells, most_uneven_first(result)), 4)
 
 
+def standings(result: Balance) -> Table:
+    def cells(row: Row) -> dict[str, str]:
+        lead = say("ahead") if row["score"] > 0.5 else say("behind")
+        names = {say("faction"): faction_name(row["faction"]), "": lead if row["clear"] else ""}
+        return names | {say("units"): str(row["units"])} | score_cells(row, say("score"))
+
+    return table_of(say("Each faction against the field, strongest first"), map(cells, records(result.standings)), 2)
+
+
 def stat_values(result: Balance) -> Table:
     fair = dict(zip(result.units["name"], result.units["fair_points"], strict=True))
 
@@ -227,7 +257,7 @@ def left_off_line(count: int) -> str:
     return say("Rows left off: {count}. The balance command gives them all.", count=count)
 
 
-IN_THE_OVERVIEW = (options, matchups, lopsided, cycles, dominated, teams, commanders, factions, stat_values)
+IN_THE_OVERVIEW = (options, matchups, lopsided, cycles, dominated, teams, commanders, factions, standings, stat_values)
 TABLES = {table.__name__: table for table in (units, variants, doctrines, *IN_THE_OVERVIEW)}
 
 
@@ -235,7 +265,8 @@ def overview(result: Balance) -> Iterator[tuple[str, Table, int]]:
     """The tables after the prices, each with its name and the number of rows that were left off."""
     for name in (table.__name__ for table in IN_THE_OVERVIEW if len(getattr(result, table.__name__))):
         table = TABLES[name](result)
-        whole = name in ("options", "stat_values") or (name == "matchups" and len(table.rows) <= LARGEST_GRID)
+        whole = name in ("options", "stat_values") and not result.basis.is_long
+        whole |= name == "matchups" and len(table.rows) <= LARGEST_GRID
         rows = table.rows if whole else table.rows[: 0 if name == "matchups" else MOST_ROWS]
         yield name, table._replace(rows=rows), len(table.rows) - len(rows)
     if result.stat_values["is_rule"].any():

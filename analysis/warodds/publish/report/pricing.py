@@ -67,4 +67,6 @@ def _price(
         "workers": sampling.workers,
     }
     with part.running() as progress:
-        return balance(roster, game=game, executor=fighters, progress=progress, **options)
+        return balance(
+            roster, game=game, every_matchup=True, every_faction=True, executor=fighters, progress=progress, **options
+        )

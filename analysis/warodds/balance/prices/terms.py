@@ -1,0 +1,42 @@
+"""What the smooth function behind a long roster's prices reads of a unit. It never reads points or names."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pandas as pd
+
+from warodds.balance.fighting.draws import Real
+from warodds.balance.prices.shrinkage import Terms
+from warodds.balance.traits import traits_of
+from warodds.battles.setup import BattleSetup
+from warodds.rosters.units import Unit
+
+MOST_COMPONENTS = 14
+"""Only so many principal components of the features are multiplied in pairs."""
+FURTHEST = 4
+"""In standard deviations."""
+
+
+def terms_of(setup: BattleSetup, units: Sequence[Unit]) -> Terms:
+    """A constant, the features, and their products."""
+    measures = pd.DataFrame(map(traits_of, units), dtype=float).fillna(0).to_numpy().T
+    features = np.column_stack([np.zeros(len(units)), *(each for values in measures for each in _features(values))])
+    features -= features.mean(axis=0)
+    directions = np.linalg.svd(features, full_matrices=False)[2][:MOST_COMPONENTS]
+    components = features @ directions.T
+    one, other = np.triu_indices(len(directions))
+    products = components[:, one] * components[:, other] * np.where(one == other, 1, np.sqrt(2))
+    parts = np.ones((len(units), 1)), features, products - products.mean(axis=0)
+    return Terms(np.hstack(parts), np.repeat(range(len(parts)), [each.shape[1] for each in parts]))
+
+
+def _features(values: Real) -> Iterator[Real]:
+    """Whether a unit has the thing at all, and its size as a logarithm. A modifier may be negative, and has none."""
+    held = values != 0
+    if not held.all():
+        yield 2.0 * held
+    if len(np.unique(values[held])) > 1:
+        sizes = values[held] if values.min() < 0 else np.log(values[held])
+        feature = np.zeros(len(values))
+        feature[held] = np.clip((sizes - sizes.mean()) / max(sizes.std(), 1e-9), -FURTHEST, FURTHEST)
+        yield feature
