@@ -26,13 +26,12 @@ from warodds.balance.prices.summaries import basis_of, price_rows, trust_columns
 from warodds.balance.prices.variants import price_variants
 from warodds.balance.results import Balance, Difference, Prices, Rebalance, Tuning, are_mispriced, frame
 from warodds.balance.teams.search import search_teams
-from warodds.balance.tuning.search import Tuner
+from warodds.balance.tuning.search import Tuner, locked_stats
 from warodds.balance.tuning.stat_values import stat_values as measure_stat_values
 from warodds.balance.tuning.upgrades import Upgrades
 from warodds.balance.workload import FACTIONS_SEARCHED, Workload
-from warodds.errors import InputError, PriceWarning, Problem, RosterError, listed, unknown_name
+from warodds.errors import InputError, PriceWarning, Problem, RosterError, listed
 from warodds.game import Game, RosterSource
-from warodds.rosters.headings import column_named
 from warodds.rosters.roster import Roster
 from warodds.rosters.units import Unit
 from warodds.rosters.writing import check_target
@@ -219,7 +218,7 @@ def tune(
         raise InputError(f"anchor: {chosen} would be worth its points whatever its stats. Choose another unit.")
     target, locked = (
         read_points("points", chosen.points if points is None else points),
-        _locked(chosen, lock or ()),
+        locked_stats(chosen, lock or ()),
     )
     _check_columns(roster)
     _check_priced(chosen, chosen.why_it_cannot_fight())
@@ -318,16 +317,6 @@ def _skipped_options(roster: Roster[Any]) -> list[Problem]:
 def _check_priced(unit: Unit, reason: str | None) -> None:
     if reason:
         raise InputError(f"unit: {unit} cannot be priced, so it cannot be tuned. {reason}")
-
-
-def _locked(unit: Unit, lock: str | Iterable[str]) -> list[str]:
-    stats = [stat.column for stat in unit.stats]
-    names = [name.strip() for part in ([lock] if isinstance(lock, str) else lock) for name in str(part).split(",")]
-    columns = {name: column_named(name, type(unit)) for name in names}
-    for name, column in columns.items():
-        if column not in stats:
-            raise InputError(unknown_name("lock: the stat", name, stats))
-    return [stat for stat in stats if stat in columns.values()]
 
 
 def _before_and_after(game: Game, options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:

@@ -19,6 +19,7 @@ from warodds.questions.effort import EFFORTS
 from warodds.questions.sampling import check_fights
 from warodds.rosters.army import faction_key
 from warodds.rosters.roster import Roster
+from warodds.rosters.weapon_stats import tunable_stats
 
 MOST_UNITS = MOST_OPTIONS = 2000
 MOST_UNITS_IN_MATCHUPS = 1000
@@ -73,8 +74,8 @@ class Workload:
             listed += self.options.mixed * self._kinds * trials
         variants = (len(setup.scenarios) + 3) * self._kinds * variant
         teams = factions * (self._searching(TEAM_SEARCH) + 3 * trials)
-        stats = self._kinds * len(self.options.game.unit.stats) * (self._searching(STAT) + trials)
-        return listed + variants + teams + stat_values * stats
+        stats = sum(len(tunable_stats(unit)) for unit in self.roster if stat_values) * (self._searching(STAT) + trials)
+        return listed + variants + teams + stats
 
     def tuning(self) -> float:
         confirmed = 3 if self.is_long else self._kinds
