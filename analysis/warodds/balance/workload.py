@@ -41,7 +41,7 @@ class Workload:
         return is_long(self._kinds)
 
     def prices(self) -> float:
-        setup, trials = self.options.setup, self._trials
+        setup, trials = self.options.setup, self.trials
         check_fights(self._kinds * trials)
         race = RACE_SHARE * self._searching(setup.rules.pricing_trials) * len(setup.scenarios) * len(setup.doctrines)
         race *= len(setup.doctrines) > 1
@@ -57,17 +57,17 @@ class Workload:
 
     def scored_prices(self, *, every_matchup: bool = False) -> float:
         if self.is_long and not every_matchup:
-            return self.prices() + self._kinds * self._trials * TRIALS_SHARE
+            return self.prices() + self._kinds * self.trials * TRIALS_SHARE
         self._check_units(MOST_UNITS_IN_MATCHUPS, "matchups")
         units = len(self.roster)
-        return units * (units - 1) * pairings_for_a_pair(self._trials, units) + self.prices()
+        return units * (units - 1) * pairings_for_a_pair(self.trials, units) + self.prices()
 
     def balance(self, *, stat_values: bool, every_matchup: bool, every_faction: bool) -> float:
         setup, trials = self.options.setup, self.options.trials
         listed, factions = self.scored_prices(every_matchup=every_matchup), len(set(map(faction_key, self.roster)))
-        variant = variant_trials(setup, self._trials, is_long=self.is_long)
+        variant = variant_trials(setup, self.trials, is_long=self.is_long)
         if self.is_long:
-            variant += self._trials * sum(WARM_UP[:2])
+            variant += self.trials * sum(WARM_UP[:2])
             factions = factions if every_faction else min(factions, FACTIONS_SEARCHED)
         else:
             variant = self._searching(VARIANT) + variant * (2 if self.options.mixed else 3 / 5)
@@ -82,7 +82,7 @@ class Workload:
         return self.prices() + self._searching(TUNING) + 5 * confirmed * self.options.trials
 
     @property
-    def _trials(self) -> int:
+    def trials(self) -> int:
         return self.options.trials_among(self._kinds)
 
     def _searching(self, usual: float) -> float:

@@ -32,7 +32,7 @@ from warodds.views.report import ChartPlan, Priced, roster_title
 
 SUMMARY_LINES = 3
 SUMMARY_CHARACTERS = 620  # what a phone's screen holds besides the headings
-UNIT_COLUMNS = {"lopsided": 2, "cycles": 3, "dominated": 2, "commanders": 2, "factions": 0}
+UNIT_COLUMNS = {"lopsided": 2, "cycles": 3, "dominated": 2, "commanders": 2, "factions": 0, "standings": 0}
 
 
 @dataclass(frozen=True)
@@ -96,9 +96,14 @@ def balance_section(game: Game, roster: Roster[Any], result: Balance, key: str, 
         score_notes=score_notes(result),
         listings=list(_listings(result)),
         units=unit_entries(result),
-        basis=[*sentences.assumption_lines(basis), *(reading_line(*each) for each in rulings)],
+        basis=[*sentences.assumption_lines(basis), *_not_played(result), *(reading_line(*each) for each in rulings)],
         rulings=rulings,
     )
+
+
+def _not_played(result: Balance) -> Iterator[str]:
+    if result.basis.is_long and result.matchups.empty:
+        yield say("In so long a roster, matchups are not played, and teams are sought in the strongest factions only.")
 
 
 def _one_screen(verdicts: list[str], others: list[str]) -> list[str]:
@@ -113,16 +118,14 @@ def _charts(result: Balance, key: str, roster: str, helpers: Helpers) -> list[Pi
     title = say("Fair points: {roster}", roster=roster)
     prices = ChartPlan(PRICES, "units", title, spread if len(result.variants) else "")
     matchups = ChartPlan(MATCHUPS, "matchups", tables.matchup_title(result), tables.matchup_reading(result))
-    if not len(result.matchups):
+    if not (len(result.matchups) or (result.basis.is_long and result.units["fair_points"].notna().any())):
         return []
 
     def picture(view: ChartPlan, chart: Callable[[], Chart], drawn_by: Helpers) -> Picture:
         return picture_of(f"{key}-{view.key}", view, balance_printout(result, view.show).records, chart, drawn_by)
 
-    return [
-        picture(prices, partial(price_chart, result, title), Helpers(0)),  # a helper would have to import numba for it
-        picture(matchups, partial(matchup_chart, result), helpers),
-    ]
+    first = picture(prices, partial(price_chart, result, title), Helpers(0))  # a helper would have to import numba
+    return [first, picture(matchups, partial(matchup_chart, result), helpers)] if len(result.matchups) else [first]
 
 
 def _listings(result: Balance) -> Iterator[Listing]:
@@ -134,4 +137,6 @@ def _listings(result: Balance) -> Iterator[Listing]:
             reading = f"{tables.matchup_reading(result)} {tables.matchup_margin(result)}"
             yield Listing(table._replace(title=say("Every matchup, as a table")), 1, (reading,))
     if len(result.variants):
-        yield from (Listing(table(result), 1) for table in (tables.variants, tables.doctrines))
+        yield Listing(tables.variants(result), 1)
+    if len(result.variants) and sentences.has_doctrines(result.basis):
+        yield Listing(tables.doctrines(result), 1)

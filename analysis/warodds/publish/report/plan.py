@@ -18,9 +18,12 @@ PAGE, EXPLORER = "index.html", "explorer.html"
 PICTURE_KINDS = ("svg", "png")
 PRICES, MATCHUPS = "prices", "matchups"
 MOST_UNITS = 150
+"""For charts of every unit against every other. A bundled game's report has those, and no other needs them."""
 
 # Seconds on one core, as measured on the bundled rosters.
 A_UNIT, A_UNIT_IN_COMPANY, A_CHART, A_CELL, A_ROLL, A_PAIR, MOST_FOR_PAIRS = 1.6, 3.2, 0.6, 0.003, 3e-9, 0.015, 15
+A_LONG_ROSTER = 20
+"""It takes about as long as so many units of a short one."""
 STEPS = 10
 """A question that takes steps costs about this many times as much as one roll."""
 
@@ -36,7 +39,7 @@ class ReportPlan:
         self, rosters: Sequence[Roster[Any]], games: Mapping[str, Game], sampling: Sampling, effort: str
     ) -> None:
         for roster in rosters:
-            if len(roster) > MOST_UNITS:
+            if len(roster) > MOST_UNITS and games[roster.game].original in bundled_games():
                 raise InputError(
                     f"{roster}: it has {len(roster)} units, and a report takes {MOST_UNITS}. Split it by faction."
                 )
@@ -71,7 +74,8 @@ class ReportPlan:
         effort = EFFORTS[self.effort]
         share = min((self.sampling.trials or 0) / self.games[roster.game].battle_rules.pricing_trials, effort)
         each = A_UNIT_IN_COMPANY if roster.needs_company else A_UNIT
-        return (len(roster) + len(roster.options)) * each * (effort + 2 * share) / 3
+        units = len(roster) if len(roster) <= MOST_UNITS else A_LONG_ROSTER
+        return (units + len(roster.options)) * each * (effort + 2 * share) / 3
 
     def _sweep_seconds(self, game: Game, plan: SweepPlan) -> float:
         question = game.question(plan.question)

@@ -7,10 +7,11 @@ from contextvars import copy_context
 from typing import Any
 
 from warodds.balance import Balance, balance
-from warodds.balance.options import FEWEST_TRIALS, read_options, usual_trials
+from warodds.balance.options import FEWEST_TRIALS, read_options
+from warodds.balance.workload import Workload
 from warodds.engine.helpers import Errand, Helpers
 from warodds.engine.jobs import FightJob
-from warodds.publish.report.plan import ReportPlan
+from warodds.publish.report.plan import MOST_UNITS, ReportPlan
 from warodds.publish.report.shares import Part
 from warodds.rosters.roster import Roster
 
@@ -59,14 +60,9 @@ def _price(
     if compiled:
         compiled.result()
     game, sampling = plan.games[roster.game], plan.sampling
-    trials = max(min(sampling.trials or 0, usual_trials(game, plan.effort)), FEWEST_TRIALS)
-    options: dict[str, Any] = {
-        "effort": plan.effort,
-        "trials": trials,
-        "seed": sampling.seed,
-        "workers": sampling.workers,
-    }
+    options: dict[str, Any] = {"effort": plan.effort, "seed": sampling.seed, "workers": sampling.workers}
+    if (sampling.trials or 0) < Workload(roster, read_options(game, roster, options)).trials:
+        options["trials"] = max(sampling.trials or 0, FEWEST_TRIALS)
+    options |= dict.fromkeys(("every_matchup", "every_faction"), len(roster) <= MOST_UNITS)
     with part.running() as progress:
-        return balance(
-            roster, game=game, every_matchup=True, every_faction=True, executor=fighters, progress=progress, **options
-        )
+        return balance(roster, game=game, executor=fighters, progress=progress, **options)
