@@ -1,7 +1,7 @@
 """A small game with weapons. Its attack is Warcry's, and its profiles are invented."""
 
 from warodds import read_roster
-from warodds.rules import D6, Battle, Game, Number, Record, Unit, Weapon, YesNo, graded, rule
+from warodds.rules import D6, Game, LineBattle, Number, Unit, Weapon, YesNo, graded, rule
 
 
 class Brawler(Unit):
@@ -26,15 +26,9 @@ def strike(dice, attacker, weapon, defender, situation):
     return sixes * weapon.critical + hits * weapon.damage
 
 
-def nothing(dice, yard):
-    pass
-
-
 def game_of(unit=Brawler, weapon=Arm, attack=strike, name="brawl"):
-    """Its battle is never fought."""
-    side = type("Side", (Record,), {"__annotations__": {"unit": unit, "left": int}})
-    state = type("State", (Record,), {"__annotations__": {"a": side, "b": side}})
-    return Game(name, unit, weapon=weapon, attack=attack, battle=Battle(state, nothing, nothing, health="wounds"))
+    move = "move" if "move" in unit.declared else "wounds"
+    return Game(name, unit, weapon=weapon, attack=attack, battle=LineBattle(health="wounds", move=move))
 
 
 game = game_of()

@@ -108,6 +108,20 @@ class TestWhichWeapon:
         assert own.attack.exact(**given).mean("damage") == Fraction(27, 2)
 
 
+def test_a_rule_with_no_exact_answer_still_finds_its_best_weapon(tmp_path):
+    def endless(dice, attacker, weapon, defender, situation):
+        damage = 0
+        while roll(dice, "again", D6) > 3:
+            damage += weapon.damage
+        return damage
+
+    own = game_of(type("Own", (Brawler,), {}), attack=endless, name="endless")
+    given = {"roster": armed.read(tmp_path, game=own), "attacker": "Hunter", "defender": "Runner", "excess": True}
+    run = own.attack.simulate(**given, trials=20_000, seed=1, workers=1)
+    assert run.inputs["weapon"] == "Pike"
+    assert plausible(round(run.probability("damage", 10) * run.trials), run.trials, Fraction(1, 64))
+
+
 def test_a_charge_reaches_the_rule(ask):
     odds = ask("Smith", "Runner", charging=True, excess=True)
     assert (odds.mean("damage"), odds.inputs["moved"]) == (5, True)
@@ -167,6 +181,13 @@ class TestPublishing:
         assert [each["name"] for each in best["inputs"]] == ["attacker", "defender", "distance", "cover", "charging"]
         assert best["answers"][best["cells"][0]][-1] == "Weapon \N{EN DASH} Mallets"
         assert chosen["inputs"][chosen["narrowed"]]["values"] == ["Mallets", "Hatchet", "Dirk", "Longbow", "Pike"]
+
+    def test_many_weapons_do_not_overflow_the_explorer(self):
+        names = [f"W{n}" for n in range(80)]
+        weapons = pd.DataFrame({"name": names, "attacks": 1, "strength": 1, "damage": 1, "critical": 1})
+        units = {"name": names[:40], "weapons": [f"W{n}, W{n + 40}" for n in range(40)]}
+        roster = read_roster(pd.DataFrame(units).assign(move=4, toughness=3, wounds=2), game=game, weapons=weapons)
+        assert [each["key"] for each in tables_of(roster)] == ["attack"]
 
     def test_a_long_roster_meets_a_few_typical_units(self):
         units = pd.concat([pd.read_csv(io.StringIO(UNITS))] * 40).assign(name=[f"U{n}" for n in range(160)])

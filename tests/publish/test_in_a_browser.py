@@ -9,6 +9,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import pytest
 
+import armed
 from pricing import counters, edited
 from support import AWKWARD_NAMES, EVERY_QUESTION, write_roster
 from warodds import ForbiddenError, read_roster
@@ -410,3 +411,18 @@ def test_the_report_that_it_links_to_fits(visit, report):
 
 def test_the_explorer_is_small(report):
     assert (report / "explorer.html").stat().st_size < 3_000_000
+
+
+@on_a_phone
+def test_a_designers_weapons_are_named_and_can_be_chosen(visit, tmp_path):
+    path = written(tmp_path, {"brawl": armed.read(tmp_path)}, {"brawl": armed.game})
+    page = visit(path, "#attacker=Smith&defender=Runner")
+    assert page.inner_text("#figures").split() == ["13.2%", "exactly", "19/144", "Weapon", "\N{EN DASH}", "Mallets"]
+    page.select_option("#topic", index=1)
+    page.select_option("#input-1-attacker", "Warden")
+    assert page.locator("#input-1-weapon option:not([hidden])").all_text_contents() == ["Dirk", "Longbow"]
+    assert shown(page)["1-weapon"] == "Dirk"
+    page.select_option("#input-1-weapon", "Longbow")
+    assert page.inner_text("#figures .stated") == "Distance \N{EN DASH} 4"
+    link = visit(path, "#question=weapon&attacker=Smith&weapon=Pike")
+    assert "Smith has no Pike" in link.inner_text("#reasons")

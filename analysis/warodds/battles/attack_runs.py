@@ -1,6 +1,7 @@
 """Several attacks running at one target, and what can be known of them before they are asked about."""
 
 from functools import cache
+from operator import mul
 from statistics import fmean
 from typing import NamedTuple
 
@@ -49,7 +50,7 @@ class Runs:
 
     def forget(self) -> None:
         """Between two askings, a notebook may change what the rule reads."""
-        self._solver, self._mean_and_most = Solver(), cache(self._worked_out)
+        self._solver, self._is_exact, self._mean_and_most = Solver(), True, cache(self._worked_out)
 
     def mean_damage(self, strike: Strike) -> float:
         """Of one attack. Where the rule has no exact answer, it comes from a few fixed trials."""
@@ -61,13 +62,15 @@ class Runs:
         return run._replace(strike=run.strike._replace(health=min(most * run.times, MOST_DAMAGE)))
 
     def _worked_out(self, strike: Strike) -> tuple[float, int]:
-        try:
-            ((results, weights, total),) = self._solver.distributions(self._attack.procedure.resolve, [(strike,)])
-        except OutOfReachError:
-            with running_a_rule():
-                plays = [
-                    self._attack.procedure.play(RolledDice(Stream(0, trial)), strike) for trial in range(SAMPLED_TRIALS)
-                ]
-            return fmean(damage for damage, _ in plays), strike.health
-        damages = [damage for damage, _ in results]
-        return sum(each * weight for each, weight in zip(damages, weights, strict=True)) / total, max(damages)
+        once = self._attack.procedure
+        if self._is_exact:
+            try:
+                ((results, weights, total),) = self._solver.distributions(once.resolve, [(strike,)])
+            except OutOfReachError:
+                self._is_exact = False
+            else:
+                damages = [damage for damage, _ in results]
+                return sum(map(mul, damages, weights)) / total, max(damages)
+        with running_a_rule():
+            plays = [once.play(RolledDice(Stream(0, trial)), strike) for trial in range(SAMPLED_TRIALS)]
+        return fmean(damage for damage, _ in plays), strike.health

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from warodds.battles.attacks import Armament, AttackRule
 from warodds.language import phrase, say
+from warodds.questions.grid import MOST_CELLS
 from warodds.rosters.roster import Roster
 from warodds.rosters.units import Unit
 from warodds.rosters.weapons import LONGEST_MELEE
@@ -62,7 +63,8 @@ def _typical_line(attack: AttackRule, roster: Roster[Any]) -> str:
 
 def _armaments(attack: AttackRule, roster: Roster[Any]) -> list[Armament]:
     """There are none to go by in a game that has neither weapons nor a reach."""
-    return [each for unit in roster for each in attack.armaments(unit) if attack.has_weapons or attack.reach]
+    units = (*roster, *roster.options)
+    return [each for unit in units for each in attack.armaments(unit) if attack.has_weapons or attack.reach]
 
 
 def _distances(attack: AttackRule, roster: Roster[Any]) -> list[int]:
@@ -145,24 +147,32 @@ def _weapon_tables(attack: AttackRule, roster: Roster[Any]) -> list[Versus]:
     return tables
 
 
-def _topics(attack: AttackRule, roster: Roster[Any]) -> list[Topic]:
-    opponents, furthest = _opponents(attack, roster), max((each.most for each in _armaments(attack, roster)), default=1)
-    is_long, pairs = len(opponents) < len(roster), len(roster) * len(opponents)
+def _explored_distances(attack: AttackRule, roster: Roster[Any], room: int | None) -> list[int]:
+    """Where there is no `room` for them all, those at which some weapon's range begins or ends."""
+    armaments = _armaments(attack, roster)
+    furthest = max((each.most for each in armaments), default=1)
     distances = sorted({*range(1, furthest + 1, -(-furthest // MOST_DISTANCES)), furthest})
-    if attack.has_weapons or is_long:
-        room = SITUATIONS // pairs
-        distances = sorted(
-            {*_distances(attack, roster), *(_spread(distances, room) if room > FEWEST_DISTANCES else ())}
-        )
+    if room is None or room >= len(distances):
+        return distances
+    edges = sorted({edge for each in armaments for edge in (each.least + 1, each.most)} | {1})
+    return sorted({*_distances(attack, roster), *(_spread(edges, room) if room > FEWEST_DISTANCES else ())})
+
+
+def _topics(attack: AttackRule, roster: Roster[Any]) -> list[Topic]:
+    attackers, opponents = (*roster, *roster.options), _opponents(attack, roster)
+    is_long, opponents = len(opponents) < len(roster), opponents[: MOST_CELLS // len(attackers)]
+    pairs = len(attackers) * len(opponents)
+    distances = _explored_distances(attack, roster, SITUATIONS // pairs if attack.has_weapons or is_long else None)
+    distances = distances[: MOST_CELLS // pairs] if attack.has_weapons else distances
     topic = partial(Topic, question="attack", fixed={"roster": roster}, remark=_typical_line(attack, roster))
-    axes: dict[str, Any] = {"attacker": roster.units, "defender": opponents, "distance": distances}
+    axes: dict[str, Any] = {"attacker": attackers, "defender": opponents, "distance": distances}
     if not attack.has_weapons:
         return [topic("attack", say("An attack"), axes=axes)]
     flags = dict.fromkeys(("cover", "charging", "moved"), ALL)
     topics = [topic("attack", say("An attack"), axes=axes | flags, stated=("weapon",), idle=tuple(flags))]
-    if not is_long and any(len(attack.armaments(unit)) > 1 for unit in roster):
-        names = list(dict.fromkeys(each.name for each in _armaments(attack, roster)))
-        axes = {"attacker": roster.units, "weapon": names, "defender": opponents, "cover": ALL}
+    names = list(dict.fromkeys(each.name for each in _armaments(attack, roster)))
+    if not is_long and pairs * len(names) <= MOST_CELLS and any(len(attack.armaments(each)) > 1 for each in attackers):
+        axes = {"attacker": attackers, "weapon": names, "defender": opponents, "cover": ALL}
         title = say("An attack with a chosen weapon")
         topics.append(topic("weapon", title, axes=axes, stated=("distance",), idle=("cover",), narrowed="weapon"))
     return topics
