@@ -148,6 +148,13 @@ def test_a_game_without_weapons_has_only_times_and_excess():
         warband.attack.exact(**given, cover=True)
 
 
+def test_a_charts_title_names_no_file(cli, tmp_path):
+    files = ["--rules", EXAMPLES / "ambush.py", "--roster", EXAMPLES / "ambush.csv"]
+    files += ["--weapons", EXAMPLES / "ambush_weapons.csv", "-o", tmp_path / "chart.svg"]
+    assert cli("chart ambush attack --attacker Sergeant --defender Guard --weapon all", *files).status == 0
+    assert "Chance to kill: attacker Sergeant" in (tmp_path / "chart.svg").read_text(encoding="utf-8")
+
+
 def cards_of(roster, game):
     pages = PdfReader(io.BytesIO(cards_pdf([roster], {game.name: game}, "a4"))).pages
     text = " ".join(" ".join(page.extract_text() for page in pages).split())

@@ -17,7 +17,8 @@ pytestmark = pytest.mark.usefixtures("shared_fights")
 
 SOURCE = ROOT / "analysis" / "warodds"
 GAMES = [(game, game.unit.bundled_roster) for game in bundled_games()]
-GAMES += [(runpy.run_path(str(path.with_suffix(".py")))["game"], path) for path in sorted(EXAMPLES.glob("*.csv"))]
+ROSTERS = [path for path in sorted(EXAMPLES.glob("*.csv")) if not path.stem.endswith("_weapons")]
+GAMES += [(runpy.run_path(str(path.with_suffix(".py")))["game"], path) for path in ROSTERS]
 EVEN = 4.5
 
 
@@ -33,7 +34,8 @@ def game(entry):
 
 @pytest.fixture
 def roster(entry):
-    return read_roster(entry[1], game=entry[0])
+    game, path = entry
+    return read_roster(path, game=game, weapons=game.weapon and path.with_stem(f"{path.stem}_weapons"))
 
 
 @pytest.fixture
@@ -91,7 +93,8 @@ def test_a_starter_roster_opens(game, cli, tmp_path):
     rules = [] if game in bundled_games() else ["--rules", EXAMPLES / f"{game.name.replace('-', '_')}.py"]
     for name in ("start.xlsx", "start.csv"):
         assert cli(f"init {game.name} -o", tmp_path / name, *rules).status == 0
-        assert f"units for {game.title}" in cli("roster", tmp_path / name, *rules).out
+        beside = ["--weapons", tmp_path / "start-weapons.csv"] if game.weapon and name == "start.csv" else []
+        assert f"units for {game.title}" in cli("roster", tmp_path / name, *rules, *beside).out
 
 
 @pytest.mark.parametrize("bundled", bundled_games(), ids=lambda game: game.name)

@@ -15,6 +15,7 @@ from warodds.publish.matrices import grid_matrix
 from warodds.publish.words import outcome_title, settings_text
 from warodds.questions.measures import Measure
 from warodds.questions.sweeps import Sweep
+from warodds.rosters.by_name import TableFile
 
 # How many inputs each kind sweeps, and that in words.
 KINDS = {
@@ -57,7 +58,8 @@ def _layouts(grid: Grid, kind: str, at_least: bool) -> Sequence[Body]:
 def _title(sweep: Sweep, measure: Measure) -> str:
     subject = measure_title(sweep.question, measure) if sweep.axes else outcome_title(measure.outcome)
     values, in_force = sweep.cells[0].odds.situation.values, sweep.inputs | sweep.rulings
-    typed = {name: in_force[name] for name in values.given if name in in_force and name != "roster"}
+    files = {name for name, each in values.declared.items() if name == "roster" or isinstance(each, TableFile)}
+    typed = {name: in_force[name] for name in values.given if name in in_force and name not in files}
     chosen = settings_text(typed, values.declared)
     return with_conditions(subject, sweep.conditions) + (f": {chosen}" if chosen else "")
 
