@@ -2,14 +2,16 @@
 
 from math import sqrt
 
+from warodds.battles.ground.measuring import Obstacle, Point
+from warodds.battles.ground.scenario import Initiative
 from warodds.battles.inputs import Skill
 from warodds.battles.victory import NOBODY
 from warodds.engine.events import Note, Roll
 from warodds.engine.rolled import RolledDice, Script
 from warodds.games.urban_war.armoury.equipment import Weapon, kit_of
 from warodds.games.urban_war.rules.skirmish.deployment import take_stock
-from warodds.games.urban_war.rules.skirmish.state import Doctrine, Habits, Initiative, Order, Skirmish
-from warodds.games.urban_war.rules.skirmish.table import OFF_THE_TABLE, Obstacle, Point, put
+from warodds.games.urban_war.rules.skirmish.state import Doctrine, Habits, Order, Skirmish
+from warodds.games.urban_war.rules.skirmish.table import OFF_THE_TABLE, put
 from warodds.games.urban_war.skirmish.scenario import Material
 from warodds.games.urban_war.skirmish.setup import add_obstacle, equip
 from warodds.games.urban_war.tactics.skills import HABITS

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from os import PathLike
 from typing import TYPE_CHECKING, Any, NamedTuple, SupportsIndex, TypeAlias, TypeVar, cast
@@ -16,6 +16,7 @@ from warodds.battles.line.battle import LineBattle
 from warodds.battles.own.battle import Battle
 from warodds.battles.question import battle_question
 from warodds.battles.scenarios import Scenario, ScenarioInput
+from warodds.battles.table.battle import TableBattle
 from warodds.engine.faults import located
 from warodds.engine.guards import refuse_other_chance
 from warodds.engine.references import Namespace, functions_reached_by, is_designers, is_followed
@@ -31,6 +32,7 @@ from warodds.rosters.units import Unit
 from warodds.rosters.weapons import Weapon
 from warodds.views.attacks import attack_views
 from warodds.views.game import Views
+from warodds.views.table import tabletop_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -47,7 +49,7 @@ class Game(Namespace):
 
     name: lower-case words joined by `-`.
     unit: a subclass of `Unit`, with the roster's columns.
-    battle: a `LineBattle`, or a `Battle` of your own. Prices rest on it.
+    battle: a `TableBattle`, a `LineBattle`, or a `Battle` of your own. Prices rest on it.
     attack: `attack(dice, attacker, defender, distance)` gives the damage that one unit deals another.
     weapon: a subclass of `Weapon`, with the columns of a table of weapons. The rule is then
         `attack(dice, attacker, weapon, defender, situation)`.
@@ -62,7 +64,7 @@ class Game(Namespace):
         name: str,
         unit: type[Unit],
         *,
-        battle: LineBattle | Battle | BattleRules,
+        battle: TableBattle | LineBattle | Battle | BattleRules,
         attack: Callable[..., int] | None = None,
         weapon: type[Weapon] | None = None,
         army: Army | None = None,
@@ -85,6 +87,10 @@ class Game(Namespace):
         rules = replace(battle.for_game(unit, attack), has_weapons=bool(weapon), army=self.army)
         self._parts = _Parts(rules, single_rolls, attack, tuple(questions), tuple(vars(battle).values()))
         self.views = views or attack_views(rules.attack_rule(attack) if attack else None)
+        if isinstance(battle, TableBattle):
+            self.views = replace(
+                self.views, tabletops={rules.name: partial(tabletop_of, rules), **self.views.tabletops}
+            )
         self._played = self._assembled()
         _defined[name] = self
 
@@ -163,7 +169,9 @@ class Game(Namespace):
             "unit must be a subclass of Unit": isinstance(self.unit, type)
             and issubclass(self.unit, Unit)
             and self.unit is not Unit,
-            "battle must be a LineBattle(...) or a Battle(...)": isinstance(battle, LineBattle | Battle | BattleRules),
+            "battle must be a TableBattle(...), a LineBattle(...) or a Battle(...)": isinstance(
+                battle, TableBattle | LineBattle | Battle | BattleRules
+            ),
             "weapon must be a subclass of Weapon": self.weapon is None
             or (isinstance(self.weapon, type) and issubclass(self.weapon, Weapon)),
             "weapon needs attack too, which is the rule that uses it": not self.weapon or attack is not None,

@@ -14,6 +14,7 @@ Fraction(11, 36)
 from warodds.battles.attacks import AttackSituation
 from warodds.battles.line.battle import LineBattle
 from warodds.battles.own.battle import Battle
+from warodds.battles.table.battle import Actions, TableBattle
 from warodds.engine.amounts import roll_amount
 from warodds.engine.bags import draw, draw_hand
 from warodds.engine.custom_dice import Die, roll_faces, unbeaten
@@ -45,6 +46,7 @@ from warodds.rosters.weapons import Weapon
 __all__ = [
     "D6",
     "D10",
+    "Actions",
     "Amount",
     "Army",
     "AttackSituation",
@@ -68,6 +70,7 @@ __all__ = [
     "Record",
     "Ruling",
     "Steps",
+    "TableBattle",
     "Text",
     "Unit",
     "Weapon",

@@ -5,8 +5,9 @@ from math import dist
 import numpy as np
 
 from staging import at, table
+from warodds.battles.ground.measuring import Point
 from warodds.engine.lanes import first_of, rest_of, size_of
-from warodds.games.urban_war.rules.skirmish.table import Point, models_within
+from warodds.games.urban_war.rules.skirmish.table import models_within
 
 
 def test_the_set_of_models_near_a_point():

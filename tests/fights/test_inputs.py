@@ -14,7 +14,8 @@ from support import ROOT, write_roster
 from warodds import ForbiddenError, InputError, ScenarioError
 from warodds import nations_at_war as naw
 from warodds import urban_war as uw
-from warodds.games.urban_war.rules.skirmish.table import Point, building_between
+from warodds.battles.ground.measuring import Point
+from warodds.games.urban_war.rules.skirmish.table import building_between
 from warodds.publish.charts.tabletop.paths import paths_of
 from warodds.questions.grid import read_grid
 

@@ -5,13 +5,14 @@ from math import dist
 import pytest
 
 from staging import FAIL, KILL, MISS, PASS, UNARMED, Told, at, table
+from warodds.battles.ground.measuring import Point
+from warodds.battles.ground.scenario import Initiative
 from warodds.battles.victory import NOBODY
 from warodds.games.urban_war.rules.skirmish.attacks import Stance, line_of_fire
 from warodds.games.urban_war.rules.skirmish.casualties import fall
 from warodds.games.urban_war.rules.skirmish.close_combat import break_off
 from warodds.games.urban_war.rules.skirmish.moving import walk
-from warodds.games.urban_war.rules.skirmish.state import Doctrine, Initiative, Order
-from warodds.games.urban_war.rules.skirmish.table import Point
+from warodds.games.urban_war.rules.skirmish.state import Doctrine, Order
 from warodds.games.urban_war.skirmish.activation import activate
 from warodds.games.urban_war.skirmish.firing import fire_at
 from warodds.games.urban_war.skirmish.turn import give_orders, play_turn

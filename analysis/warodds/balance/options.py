@@ -12,7 +12,7 @@ from os import PathLike
 from typing import Any, Literal, TypedDict
 
 from warodds.battles.inputs import BEST, Skill
-from warodds.battles.setup import BattleSetup
+from warodds.battles.setup import BattleSetup, Play
 from warodds.engine.workers import Progress
 from warodds.errors import InputError, PriceWarning, RuleError, quoted, unknown_name
 from warodds.game import Game
@@ -87,7 +87,7 @@ class Armies(IntEnum):
 
 @dataclass(frozen=True)
 class Options:
-    """`tactics` is `best` or a doctrine's name, and `anchor` a unit's name."""
+    """`tactics` is `best` or a doctrine's name, and `anchor` a unit's name. On a table, `setup.play` says who plays."""
 
     game: Game
     setup: BattleSetup
@@ -174,10 +174,11 @@ def read_options(game: Game, roster: Roster[Any], given: Mapping[str, Any]) -> O
             _read_scenarios(declared["scenario"], given.get("scenario", rules.priced_in)),
             {name: each.read(given[name]) for name, each in settings.items() if name in given},
             skill if rules.has_skill else None,
+            Play(roster.units, BEST if tactics == BEST else label_of(tactics)),
         ),
         field=_named(Choice("", Opponents), "field").read(given.get("field", Opponents.ALL)),
         mixed=armies == Armies.MIXED or (armies == Armies.AUTO and (roster.needs_company or game.army is not None)),
-        tactics=BEST if tactics == BEST else label_of(tactics),
+        tactics=BEST if tactics == BEST or rules.has_players else label_of(tactics),
         anchor=roster[given["anchor"]].name if "anchor" in given else None,
         tolerance=read_tolerance(given.get("tolerance", TOLERANCE)),
         effort=effort,

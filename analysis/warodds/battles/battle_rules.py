@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 from warodds.battles.attacks import AttackRule
 from warodds.battles.inputs import BattleInputs, SkillInput
@@ -11,6 +11,7 @@ from warodds.battles.teams import Team
 from warodds.battles.victory import TURN_LIMIT, Ending, ScoredEnding, Winner
 from warodds.engine.dice import Dice
 from warodds.engine.records import Record, Values
+from warodds.players.player import Player
 from warodds.questions.inputs import Input
 from warodds.rosters.army import Army
 from warodds.rosters.units import Unit
@@ -23,6 +24,19 @@ Teams = tuple[Team[Any], Team[Any]]
 
 
 Plans = tuple[Plan, Plan]
+
+
+Players = tuple[Player, ...]
+"""Side A's and side B's, or none in a battle that is played by doctrines."""
+
+
+class Training(NamedTuple):
+    """What a learned player is trained on. It starts from an `earlier` one, if any, or `keeps` that as it is."""
+
+    units: Sequence[Unit]
+    seed: int = 0
+    earlier: Player | None = None
+    keeps: bool = False
 
 
 @dataclass(frozen=True)
@@ -55,7 +69,7 @@ class Layout:
 
     That lets many different fights be put together from a few parts. The record must hold the sides after all that
     `ground` sets, and a side its members after all that `form_up` sets. In `blocks`, one member stands for them all.
-    A fight that has `tables` looks its attacks up in them, and each of its members has a `kind`.
+    A fight that looks its attacks up has `tables`, and each of its members a `kind`. `seat` sets its players, if any.
     `forget_names` clears whatever only a narration reads in a member. What `ground` sets after the sides, such as a
     map, is its `scenery`: stretches of the record, each from one nested thing up to another.
     """
@@ -66,12 +80,12 @@ class Layout:
     members: Callable[[Any], Sequence[Any]]
     enlist: Callable[[Any, Any], None]
     blocks: bool = False
-    tables: Callable[[Any], Values] | None = None
+    seat: Callable[[Any, Players], None] = lambda fight, players: None
     forget_names: Callable[[Any], None] = lambda member: None
     scenery: Callable[[Any], Sequence[tuple[Record | Values, Record | Values]]] = lambda fight: ()
 
-    def fill_member(self, member: Record, unit: Unit, doctrine: int, kind: int) -> None:
-        self.enlist(member.set(doctrine=doctrine, **({"kind": kind} if self.tables else {})), unit)
+    def fill_member(self, member: Record, unit: Unit, doctrine: int, kind: int | None) -> None:
+        self.enlist(member.set(doctrine=doctrine, **({} if kind is None else {"kind": kind})), unit)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -81,7 +95,7 @@ class BattleRules:
     Prices are fought in the scenarios `priced_in`, unless others are asked for. `in_doubt` names the rulings that
     matter so much to some units that they are priced under each reading. Such a variant of the prices, like that
     for one scenario, gets `variant_share` of the trials. A battle that can be won on points has a `most_score`,
-    and its fight gives a `ScoredEnding`.
+    and its fight gives a `ScoredEnding`. One that lists choices has `players`, which are found from its inputs.
     """
 
     name: str
@@ -105,6 +119,8 @@ class BattleRules:
     army: Army | None = None
     most_score: int | None = None
     least_score: int = 0
+    players: Callable[["BattleRules", Any, Training], Players] | None = None
+    narrated: Callable[[Dice, Any], ScoredEnding] | None = None
     in_doubt: Callable[[Sequence[Any]], Sequence[str]] = lambda units: ()
 
     def for_game(self, unit: type[Unit], attack: Callable[..., int] | None) -> "BattleRules":
@@ -117,6 +133,10 @@ class BattleRules:
     def most_units(self) -> int:
         team: Any = self.inputs.declared["a"]
         return int(team.most)
+
+    @property
+    def has_players(self) -> bool:
+        return self.players is not None
 
     @property
     def has_skill(self) -> bool:

@@ -1,7 +1,9 @@
 """The columns that a designer names to a battle, checked."""
 
+from collections.abc import Sequence
+
 from warodds.errors import InputError, RuleError, unknown_name
-from warodds.questions.inputs import Number, OptionalNumber
+from warodds.questions.inputs import Number, OptionalNumber, YesNo
 from warodds.questions.sampling import read_option
 from warodds.rosters.units import Unit
 
@@ -15,6 +17,14 @@ def number_column(unit: type[Unit], argument: str, name: str | None, least: int 
     if numbers[name].lowest < least or (least and isinstance(numbers[name], OptionalNumber)):
         raise RuleError(f"{argument}: the column {name} must be a Number that is never below {least}.")
     return name
+
+
+def yes_no_column(unit: type[Unit], argument: str, name: str | None, usual: Sequence[str]) -> str | None:
+    """With no `name`, the first of the `usual` ones that the unit has."""
+    flags = [each.name for each in unit.declared.values() if isinstance(each, YesNo)]
+    if name is not None and name not in flags:
+        raise RuleError(unknown_name(f"{argument}: among the YesNos of {unit.__name__}, the column", name, flags))
+    return name or next((each for each in usual if each in flags), None)
 
 
 def whole_argument(argument: str, value: object, lowest: int, highest: int) -> int:

@@ -11,6 +11,7 @@ from warodds.questions.inputs import Choice, OptionalChoice, OptionalNumber, Pla
 from warodds.rosters.by_name import RosterInputs
 
 BEST = "best"
+REHEARSED = "best finds each unit's doctrine by rehearsal"
 
 
 class Skill(IntEnum):
@@ -28,9 +29,9 @@ class SkillInput(Choice[Skill]):
 class TacticsInput(Choice[Any]):
     """A doctrine for a whole side, or `best`."""
 
-    def __init__(self, side: str, doctrines: type[IntEnum]) -> None:
+    def __init__(self, side: str, doctrines: type[IntEnum], best: str = REHEARSED) -> None:
         super().__init__(
-            f"side {side}'s tactics; best finds each unit's doctrine by rehearsal",
+            f"side {side}'s tactics; {best}",
             doctrines,
             BEST,
             title=f"Side {side}'s tactics",

@@ -4,9 +4,8 @@ from enum import IntEnum
 from functools import partial
 from typing import Any
 
-from warodds.battles.attack_tables import AttackTables
 from warodds.battles.battle_rules import BattleRules
-from warodds.battles.engagement import Engagement, lay_out
+from warodds.battles.engagement import Engagement, engaged, lay_out
 from warodds.battles.inputs import BEST, BattleInputs
 from warodds.battles.teams import Team
 from warodds.battles.victory import Winner
@@ -15,6 +14,8 @@ from warodds.questions.inputs import label_of
 from warodds.questions.outcomes import Category, Count, Event, Score
 from warodds.questions.question import Headline, Question
 from warodds.questions.situation import Tactics
+from warodds.rosters.lists.weapons_table import MOST_WEAPONS
+from warodds.rosters.weapons import weapons_of
 
 OUTCOMES = (
     Category("winner", "who wins", Winner),
@@ -28,7 +29,14 @@ OUTCOMES = (
 def battle_question(game: str, rules: BattleRules) -> Question:
     def prepare(values: BattleInputs) -> Engagement:
         teams, asked = (values.a, values.b), (_doctrine(values.a_tactics), _doctrine(values.b_tactics))
-        unplanned = Engagement(values, teams, ((), ()), AttackTables(rules).for_teams(teams) if rules.attack else ())
+        if rules.has_players:
+            return engaged(
+                rules,
+                values,
+                teams,
+                (rules.playbook.options(teams[0], None)[0], rules.playbook.options(teams[1], None)[0]),
+            )
+        unplanned = engaged(rules, values, teams, ((), ()))
         if None not in asked:
             a, b = (rules.playbook.options(*seat)[0] for seat in zip(teams, asked, strict=True))
             return unplanned._replace(plans=(a, b))
@@ -42,12 +50,12 @@ def battle_question(game: str, rules: BattleRules) -> Question:
         summary=rules.summary,
         inputs=rules.inputs,
         prepare=prepare,
-        procedure=Fight(partial(lay_out, rules), rules.fight),
+        procedure=Fight(partial(lay_out, rules), rules.fight, rules.narrated),
         outcomes=(*OUTCOMES, *_scores(rules)),
         headline=Headline("winner=a", "Chance that side A wins"),
         also_stated=(Headline("by_tie_break", "Fights decided by the tie-break"),),
-        unit_names=lambda values: [*_names(rules, "A", values.a), *_names(rules, "B", values.b)],
-        tactics=_tactics if len(rules.playbook.doctrines) > 1 else lambda engagement: {},
+        unit_names=partial(_all_names, rules),
+        tactics=_tactics if len(rules.playbook.doctrines) > 1 or rules.has_players else lambda engagement: {},
         default_trials=rules.default_trials,
     )
 
@@ -64,10 +72,23 @@ def _doctrine(tactics: Any) -> IntEnum | None:
 
 
 def _tactics(battle: Engagement) -> Tactics:
+    if battle.players:
+        seats = zip("ab", battle.teams, battle.players, strict=True)
+        return {side: {unit.name: player.name for unit in team.kinds} for side, team, player in seats}
     return {
         side: {unit.name: label_of(doctrine) for unit, doctrine in zip(team.kinds, plan, strict=True)}
         for side, team, plan in zip("ab", battle.teams, battle.plans, strict=True)
     }
+
+
+def _all_names(rules: BattleRules, values: BattleInputs) -> list[str]:
+    """The units, and then ` with Axe` for each of their weapons."""
+    names = [*_names(rules, "A", values.a), *_names(rules, "B", values.b)]
+    for team in (values.a, values.b) if rules.attack else ():
+        for unit in [*team, *[None] * (rules.most_units - len(team))]:
+            weapons = [f" with {each.name}" for each in weapons_of(unit)] if unit else []
+            names += weapons + [""] * (MOST_WEAPONS - len(weapons))
+    return names
 
 
 def _names(rules: BattleRules, side: str, team: Team[Any]) -> list[str]:

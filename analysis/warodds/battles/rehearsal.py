@@ -13,10 +13,9 @@ from math import ceil, sqrt
 import numpy as np
 from numpy.typing import NDArray
 
-from warodds.battles.attack_tables import AttackTables
 from warodds.battles.battle_rules import BattleRules, Plan, Plans
 from warodds.battles.doctrines import Course, Flags, race
-from warodds.battles.engagement import Engagement, lay_out, mustered
+from warodds.battles.engagement import Engagement, engaged, lay_out, mustered
 from warodds.battles.victory import SCORE_OF_A, A, B, TieBreak
 from warodds.engine.compiled.fights import Batch, FightKernel
 from warodds.engine.jobs import FightJob
@@ -37,8 +36,7 @@ def rehearsed(rules: BattleRules, engagement: Engagement, asked: Asked) -> Plans
     seats = [(team.signature, -1 if each is None else each) for team, each in zip(teams, asked, strict=True)]
     symmetric = inputs.symmetric and inputs.tie_break not in (TieBreak.A, TieBreak.B)
     if symmetric and seats[A] > seats[B]:
-        tables = AttackTables(rules).for_teams(teams[::-1]) if engagement.tables else ()
-        return rehearsed(rules, engagement._replace(teams=teams[::-1], tables=tables), asked[::-1])[::-1]
+        return rehearsed(rules, engaged(rules, inputs, teams[::-1], engagement.plans), asked[::-1])[::-1]
     rehearsal = Rehearsal(rules, engagement, asked)
     safest = rehearsal.safest_plans()
     a = rehearsal.refined(A, safest)
@@ -57,7 +55,7 @@ class Rehearsal:
         self._options = [rules.playbook.options(*seat) for seat in zip(engagement.teams, asked, strict=True)]
         self._record = lay_out(rules, engagement._replace(plans=(self._options[A][0], self._options[B][0])))
         self._sides = rules.layout.sides(self._record)
-        self._mustered = cache(lambda side, plan: mustered(rules.layout, type(self._sides[A]), side, engagement, plan))
+        self._mustered = cache(lambda side, plan: mustered(rules, type(self._sides[A]), side, engagement, plan))
         self._kernel = FightKernel(rules.fight, type(self._record))
         self._scores_in = cache(self._play_heat)
 

@@ -1,8 +1,10 @@
 """Scenario files. Each TOML table is declared as a question's inputs are, and gets the same checks."""
 
+import json
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 from typing import Any, ClassVar, Generic, Self, TypeVar
@@ -89,8 +91,8 @@ class TomlTables(Input[tuple[Kind, ...]]):
 
     allowed = "tables in double brackets"
 
-    def __init__(self, kind: type[Kind]) -> None:
-        super().__init__("", ())
+    def __init__(self, kind: type[Kind], *, required: bool = False) -> None:
+        super().__init__("", (), required=required)
         self._kind = kind
 
     def read(self, raw: object) -> tuple[Kind, ...]:
@@ -126,20 +128,32 @@ class Scenario(Settings):
         return {path.stem: path for path in sorted((data_folder() / "scenarios" / cls.for_question).glob("*.toml"))}
 
     @classmethod
-    def load(cls, source: str | PathLike[str]) -> Self:
-        """A bundled scenario by its name, or else a file."""
+    def load(cls, source: str | PathLike[str], others: Sequence[str] = ()) -> Self:
+        """A bundled scenario by its name, or else a file. `others` are more names that might have been meant."""
         bundled = cls.bundled()
         path = bundled.get(source.strip().lower()) if isinstance(source, str) else None
         if path is None and not Path(source).suffix and not os.path.lexists(source):
-            raise InputError(unknown_name("the scenario", str(source), [*bundled, "a .toml file"]))
-        try:
+            names = dict.fromkeys([*others, *bundled, "a .toml file"])
+            raise InputError(unknown_name("the scenario", str(source), names))
+        with _blaming(str(source)):
             table = read_settings(path or Path(source))
             cls._check_heading(table)
-            scenario = cls.from_table(table)
-        except InputError as error:
-            raise ScenarioError([Problem(str(source), complaint) for complaint in _complaints_in(error)]) from error
+            scenario = cls.from_table(cls.completed(table, is_bundled=bool(path)))
         scenario.label, scenario.file = path.stem if path else Path(source).name, (path or Path(source)).resolve()
         return scenario
+
+    @classmethod
+    def given_as(cls, name: str, table: Mapping[str, Any]) -> Self:
+        """From a file's keys, written in Python. Tuples serve as lists."""
+        with _blaming(name):
+            keys = {"question": cls.for_question, **json.loads(json.dumps(dict(table), default=str))}
+            cls._check_heading(keys)
+            return cls.from_table(cls.completed(keys, is_bundled=False))
+
+    @classmethod
+    def completed(cls, table: Mapping[str, Any], *, is_bundled: bool) -> Mapping[str, Any]:
+        """With whatever its game supplies."""
+        return table
 
     @classmethod
     def _check_heading(cls, table: Mapping[str, object]) -> None:
@@ -154,6 +168,14 @@ class Scenario(Settings):
 
     def __str__(self) -> str:
         return self.label
+
+
+@contextmanager
+def _blaming(source: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise ScenarioError([Problem(source, complaint) for complaint in _complaints_in(error)]) from error
 
 
 def tell_apart(scenarios: Iterable[object]) -> None:
@@ -176,6 +198,16 @@ class ScenarioInput(Input[GameScenario], Generic[GameScenario]):
         self.kind = kind
         self.allowed = "a name from `warodds list`, or a TOML file"
 
+    @property
+    def names(self) -> list[str]:
+        """Those that `all` stands for."""
+        return list(self.kind.bundled())
+
+    @property
+    def files(self) -> list[Path]:
+        """A designer's, which the game itself names."""
+        return []
+
     def read(self, raw: object) -> GameScenario:
         if not isinstance(raw, str | PathLike):
             raise self.refusal(raw)
@@ -185,7 +217,7 @@ class ScenarioInput(Input[GameScenario], Generic[GameScenario]):
         return value if isinstance(value, self.kind) else self.read(value)
 
     def every(self) -> Iterable[GameScenario]:
-        return map(self.kind.load, self.kind.bundled())
+        return map(self.read, self.names)
 
     def several(self, raw: object) -> list[GameScenario] | None:
         scenarios = super().several(raw)

@@ -1,21 +1,26 @@
 """A battle under some settings, which turns line-ups into jobs. It is all that balancing knows of a game."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
+from functools import cached_property, partial
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from warodds.battles.attack_tables import AttackTables, check_room
-from warodds.battles.battle_rules import BattleRules
-from warodds.battles.inputs import Skill
+from warodds.battles.attack_tables import AttackTables
+from warodds.battles.battle_rules import BattleRules, Players, Training
+from warodds.battles.inputs import BEST, Skill
 from warodds.battles.teams import MOST_UNITS, Team
 from warodds.battles.victory import A, B
 from warodds.engine.compiled.fights import Batch, FightKernel
 from warodds.engine.dice import is_bundled
 from warodds.engine.jobs import FightJob
 from warodds.engine.records import word_offset, words_of
+from warodds.engine.workers import available_cores, run_jobs
 from warodds.errors import ForbiddenError
+from warodds.players.player import Player
 from warodds.questions.inputs import Plain, label_of, numbers_of
 from warodds.rosters.units import Unit
 
@@ -32,14 +37,33 @@ class Lineups(NamedTuple):
     models: Whole
 
 
+class Play(NamedTuple):
+    """Who plays both sides of a battle that has players. A learner is trained on `units`, from `seed`.
+
+    `earlier` has, by scenario, players to start from, or to keep as they are.
+    """
+
+    units: Sequence[Unit] = ()
+    tactics: str = BEST
+    seed: int = 0
+    earlier: Mapping[str, Player] = {}
+    keeps: bool = False
+
+
 class BattleSetup:
     """One game's battle in some scenarios, under some settings."""
 
     def __init__(
-        self, rules: BattleRules, scenarios: Sequence[Any], settings: Mapping[str, Any], skill: Skill | None = None
+        self,
+        rules: BattleRules,
+        scenarios: Sequence[Any],
+        settings: Mapping[str, Any],
+        skill: Skill | None = None,
+        play: Play | None = None,
     ) -> None:
         """`skill` is both sides', in a battle that has any."""
         self.rules, self._layout, self.skill, self._given = rules, rules.layout, skill, (scenarios, settings)
+        self.play = play or Play()
         given = {"a": Team(()), "b": Team(()), **settings} | (
             {} if skill is None else {"a_skill": skill, "b_skill": skill}
         )
@@ -48,18 +72,51 @@ class BattleSetup:
         self.scenario_named = dict(zip(self.scenarios, scenarios, strict=True))
         self.doctrines = list(map(label_of, rules.playbook.doctrines))
         self._members: dict[tuple[Unit, int, int], Whole] = {}
-        self._tables = AttackTables(rules) if rules.attack else None
-        self._lay_out_parts()
+        self.tables = AttackTables(rules.attack_rule(rules.attack)) if rules.attack else None
+        self._lay_out_sides()
         self._kernel = FightKernel(rules.fight, self._record)
 
     def played_with(self, skill: Skill) -> "BattleSetup":
-        return BattleSetup(self.rules, *self._given, skill)
+        return BattleSetup(self.rules, *self._given, skill, self.play)
+
+    def played_by(self, tactics: str, training_seed: int = 0) -> "BattleSetup":
+        """On a table, with other players."""
+        return self._with(self.play._replace(tactics=tactics, seed=training_seed))
+
+    def after(self, earlier: "BattleSetup", *, keeps: bool = False) -> "BattleSetup":
+        """With players that start from those of `earlier` and train briefly, unless it `keeps` them as they are."""
+        return self._with(self.play._replace(earlier=earlier.players, keeps=keeps))
+
+    @cached_property
+    def players(self) -> dict[str, Player]:
+        """Who plays each scenario, trained when first needed. A battle that is played by doctrines has none."""
+        play, find = self.play, self.rules.players
+        if find is None:
+            return {}
+        tactics = self.rules.inputs.declared["a_tactics"].read(play.tactics)
+
+        def player(name: str, inputs: Any) -> Player:
+            both = type(inputs)({**inputs.given, "a_tactics": tactics, "b_tactics": tactics})
+            return find(self.rules, both, Training(play.units, play.seed, play.earlier.get(name), play.keeps))[A]
+
+        jobs = [partial(player, *each) for each in zip(self.scenarios, self._inputs, strict=True)]
+        return dict(zip(self.scenarios, run_jobs(jobs, available_cores(), lambda done: None), strict=True))
+
+    def _with(self, play: Play) -> "BattleSetup":
+        """It shares the attack tables."""
+        other = copy(self)
+        other.play = play
+        for name in ("players", "_grounds"):
+            vars(other).pop(name, None)
+        return other
 
     def other_readings(self, ruling: str) -> dict[str, "BattleSetup"]:
         declared, (scenarios, settings) = self.rules.settings[ruling], self._given
         others = (each for each in declared.every() if declared.plain(each) != self.settings[ruling])
         return {
-            str(declared.plain(each)): BattleSetup(self.rules, scenarios, {**settings, ruling: each}, self.skill)
+            str(declared.plain(each)): BattleSetup(
+                self.rules, scenarios, {**settings, ruling: each}, self.skill, self.play
+            )
             for each in others
         }
 
@@ -73,7 +130,7 @@ class BattleSetup:
     @property
     def fingerprint(self) -> object:
         """Equal for two setups only if they play alike."""
-        return self.rules, self._parts.tobytes()
+        return self.rules, self._headings.tobytes(), self._grounds[0].tobytes()
 
     @property
     def is_bundled(self) -> bool:
@@ -92,89 +149,78 @@ class BattleSetup:
 
     def identity(self, unit: Unit) -> bytes:
         """The same for two units that no fight can tell apart."""
-        return self._member(unit, 0, 0).tobytes() + (repr(numbers_of(unit)).encode() if self._tables else b"")
+        figures = repr((numbers_of(unit), unit.listing.figures)) if self.tables else ""
+        return self._member(unit, 0, 0).tobytes() + figures.encode()
 
     def job(self, units: Sequence[Unit], lineups: Lineups, seed: int) -> FightJob:
         """Calling it gives an `Ending` for each fight. It can be pickled, and needs no file."""
-        lineups = _present_first(lineups) if self._tables else lineups
-        kinds = np.arange(lineups.unit.shape[-1]) * bool(self._tables)
-        shape = len(units), len(self.doctrines), len(kinds)
-        member = np.ravel_multi_index((lineups.unit, lineups.doctrine, kinds), shape)
-        is_cast = np.bincount(member.ravel()) > 0
-        cast, places = np.flatnonzero(is_cast), (is_cast.cumsum() - 1)[member]
-        members = [self._member(units[unit], *others) for unit, *others in np.transpose(np.unravel_index(cast, shape))]
-        parts = np.concatenate([self._parts, *members])
-        edits = self._edits(lineups, len(self._parts) + places * len(members[0]))
-        if self._tables:
-            tables, more_edits = self._table_edits(self._tables, units, lineups, len(parts))
-            parts, edits = np.concatenate([parts, tables]), [*edits, more_edits]
-        batch = Batch(parts[:0], parts, np.concatenate(edits, axis=1, dtype=np.int32), lineups.trial, seed)
-        return FightJob(self._kernel, self.rules.ending_bounds, batch)
+        member = lineups.unit * len(self.doctrines) + lineups.doctrine
+        is_used = np.bincount(member.ravel()) > 0
+        used = (divmod(each, len(self.doctrines)) for each in np.flatnonzero(is_used).tolist())
+        members = [self._member(units[unit], doctrine, unit if self.tables else 0) for unit, doctrine in used]
+        grounds, ground_edits = self._grounds
+        parts = np.concatenate([grounds, self._headings.ravel(), *members])
+        sources = len(grounds) + self._headings.size + (is_used.cumsum() - 1)[member] * len(members[0])
+        edits = np.concatenate(
+            [ground_edits[lineups.scenario], *self._side_edits(lineups, len(grounds), sources)], axis=1, dtype=np.int32
+        )
+        tables = self.tables.for_fights(units, _present(lineups)) if self.tables else None
+        return FightJob(
+            self._kernel, self.rules.ending_bounds, Batch(parts[:0], parts, edits, lineups.trial, seed, tables)
+        )
 
     def smallest_job(self, unit: Unit) -> FightJob:
         """One fight of one against one, which needs the same kernel as any other."""
         zero, one = np.zeros(1, np.int64), np.ones((1, 2, 1), np.int64)
-        return self.job([unit], Lineups(zero, zero, 0 * one, self.options(unit)[0] * one, one), 0)
+        setup = self.played_by("script") if self.rules.has_players else self
+        return setup.job([unit], Lineups(zero, zero, 0 * one, self.options(unit)[0] * one, one), 0)
 
-    def _edits(self, lineups: Lineups, sources: Whole) -> list[Whole]:
-        heading, member = self._lengths
-        scenario, counts = lineups.scenario, lineups.models
-        headings = self._headings[scenario[:, None], [A, B], counts.sum(axis=2)]
+    def _side_edits(self, lineups: Lineups, first_heading: int, sources: Whole) -> list[Whole]:
+        (heading, member), counts = self._lengths, lineups.models
+        which = np.ravel_multi_index((lineups.scenario[:, None], [A, B], counts.sum(axis=2)), self._headings.shape[:-1])
         copies = np.minimum(counts, 1) if self._layout.blocks else counts
         first_members = self._sides[:, None] + heading + (copies.cumsum(axis=2) - copies) * member
         return [
-            self._grounds[scenario],
-            _rows(self._sides, headings, heading, 1),
+            _rows(self._sides, first_heading + which * heading, heading, 1),
             _rows(first_members, sources, member, copies),
         ]
-
-    def _table_edits(
-        self, made: AttackTables, units: Sequence[Unit], lineups: Lineups, first: int
-    ) -> tuple[Whole, Whole]:
-        """The tables of the pairs that meet, and the edits that put each fight's own one after another."""
-        unit, present, fights = lineups.unit, lineups.models > 0, len(lineups.trial)
-        meets = (present[..., None] & present[:, ::-1, None, :]).reshape(fights, -1)
-        pairs = (unit[..., None] * len(units) + unit[:, ::-1, None, :]).reshape(fights, -1)
-        needed, places = np.unique(np.where(meets, pairs, pairs[:, :1]), return_inverse=True)
-        tables = made.for_pairs([(units[each // len(units)], units[each % len(units)]) for each in needed])
-        sizes = np.array(list(map(len, tables)))
-        sources, lengths = (each[places.reshape(meets.shape)] * meets for each in (sizes.cumsum() - sizes, sizes))
-        check_room(lengths.sum(axis=1).max())
-        return np.concatenate(tables), _rows(
-            self._table_area + lengths.cumsum(axis=1) - lengths, first + sources, lengths, 1
-        )
 
     def _member(self, unit: Unit, doctrine: int, kind: int) -> Whole:
         if (unit, doctrine, kind) not in self._members:
             member = self._member_record()
-            self._layout.fill_member(member, unit, self.rules.playbook.doctrines[doctrine], kind)
+            self._layout.fill_member(
+                member, unit, self.rules.playbook.doctrines[doctrine], kind if self.tables else None
+            )
             self._layout.forget_names(member)
             self._members[unit, doctrine, kind] = words_of(member)
         return self._members[unit, doctrine, kind]
 
-    def _lay_out_parts(self) -> None:
-        """Each scenario's ground, and the heading of each side at each size that fits."""
+    def _lay_out_sides(self) -> None:
+        """The heading of each side, at each size that fits in each scenario."""
         layout = self._layout
         fight = layout.ground(self._inputs[0])
         sides = layout.sides(fight)
         member = layout.members(sides[A])[0]
         self._record, self._member_record = type(fight), type(member)
         self._sides = np.array([word_offset(fight, side) for side in sides])
-        self._table_area = word_offset(fight, layout.tables(fight)) if layout.tables else 0
         self._lengths = heading, _ = word_offset(sides[A], member), len(words_of(member))
-        headings = np.array([self._side_headings(inputs, type(sides[A]), heading) for inputs in self._inputs])
-        places, grounds = zip(
-            *(each for inputs in self._inputs for each in self._ground_stretches(inputs)), strict=True
-        )
-        lengths = np.array(list(map(len, grounds)))
-        self._parts = np.concatenate([*grounds, headings.ravel()])
-        self._grounds = _rows(places, lengths.cumsum() - lengths, lengths, 1).reshape(len(self._inputs), -1, 4)
-        self._headings = lengths.sum() + np.arange(headings.size, step=heading).reshape(headings.shape[:-1])
-        self.most_units: Whole = headings.any(axis=-1).sum(axis=-1).min(axis=-1)
+        self._headings = np.array([self._side_headings(inputs, type(sides[A]), heading) for inputs in self._inputs])
+        self.most_units: Whole = self._headings.any(axis=-1).sum(axis=-1).min(axis=-1)
 
-    def _ground_stretches(self, inputs: Any) -> list[tuple[int, Whole]]:
+    @cached_property
+    def _grounds(self) -> tuple[Whole, Whole]:
+        """The words of all the scenarios' grounds, and the edits for each."""
+        seats = ((self.players[name],) * 2 if self.players else () for name in self.scenarios)
+        stretches = chain.from_iterable(map(self._ground_stretches, self._inputs, seats))
+        places, grounds = zip(*stretches, strict=True)
+        lengths = np.array(list(map(len, grounds)))
+        edits = _rows(places, lengths.cumsum() - lengths, lengths, 1).reshape(len(self._inputs), -1, 4)
+        return np.concatenate(grounds), edits
+
+    def _ground_stretches(self, inputs: Any, players: Players) -> list[tuple[int, Whole]]:
         """Each with its place in the record."""
         fight = self._layout.ground(inputs)
+        self._layout.seat(fight, players)
         scenery = [(word_offset(fight, start), word_offset(fight, end)) for start, end in self._layout.scenery(fight)]
         words = words_of(fight)
         return [(start, words[start:end]) for start, end in [(0, self._sides[A]), *scenery]]
@@ -193,10 +239,10 @@ class BattleSetup:
         return headings
 
 
-def _present_first(lineups: Lineups) -> Lineups:
-    """A fight finds its tables by counting through the kinds, so there must be no gaps among them."""
-    order = np.argsort(lineups.models == 0, axis=-1, kind="stable")
-    return Lineups(lineups.scenario, lineups.trial, *(np.take_along_axis(each, order, axis=-1) for each in lineups[2:]))
+def _present(lineups: Lineups) -> Whole:
+    """The kinds that have models. In place of any other stands the most numerous of its side."""
+    commonest = np.take_along_axis(lineups.unit, lineups.models.argmax(axis=-1)[..., None], axis=-1)
+    return np.where(lineups.models > 0, lineups.unit, commonest)
 
 
 def _rows(*columns: Any) -> Whole:

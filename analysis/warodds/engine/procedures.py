@@ -99,11 +99,13 @@ class Steps:
 class Fight:
     """`fight(dice, state)` plays on the `Record` that `lay_out(prepared)` builds. It has no exact form.
 
-    One record serves many trials, so `fight` must begin by resetting whatever it changes.
+    One record serves many trials, so `fight` must begin by resetting whatever it changes. `narrated` plays as
+    `fight` does, where that would be too slow in plain Python.
     """
 
     lay_out: Callable[[Any], Record]
     fight: Callable[[Dice, Any], Any]
+    narrated: Callable[[Dice, Any], Any] | None = None
 
     @property
     def main_rule(self) -> Callable[..., Any]:
@@ -112,7 +114,7 @@ class Fight:
     def play(self, dice: Dice, prepared: Any) -> Any:
         record = self.lay_out(prepared)
         with surroundings_of_fight(self.fight, type(record)).kept():
-            return self.fight(dice, record)
+            return (self.narrated or self.fight)(dice, record)
 
 
 Procedure = Once | Steps | Fight

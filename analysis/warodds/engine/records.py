@@ -7,12 +7,12 @@ A designer's records and lists are Python's own in this: to assign one is to ref
 bundled record is copied, and a slice of its list is a view, as they are in numba.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from enum import IntEnum
 from functools import cache
 from inspect import get_annotations
 from numbers import Integral, Real
-from typing import Annotated, Any, ClassVar, NoReturn, Self, cast, get_args, get_origin
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NoReturn, Self, cast, get_args, get_origin
 
 from warodds.engine.references import is_designers
 from warodds.errors import RuleError
@@ -22,7 +22,16 @@ class Byte(int):
     """From -128 to 127, for a large table."""
 
 
-SCALARS = {int: "i8", float: "f8", bool: "?", Byte: "i1"}
+if TYPE_CHECKING:
+    Single = float
+else:
+
+    class Single(float):
+        """Half the size of a float, for a list that is read by `lanes.py`. Such a list starts on a cache line."""
+
+
+CACHE_LINE = 64
+SCALARS = {int: "i8", float: "f8", bool: "?", Byte: "i1", Single: "f4"}
 FIELDS = "an int, float, bool, IntEnum, Record or Unit, or a list such as Annotated[list[int], 10]"
 MOVED, CHANGES = "moved by", "changes to "
 """Hidden words of a designer's record, and of each of its lists, for `compiled/checked/fields.py`."""
@@ -53,7 +62,9 @@ class Record:
         if row is None:
             import numpy as np
 
-            row = np.zeros(1, layout_of(cast(type, type(self))))[0]
+            layout = layout_of(cast(type, type(self)))
+            room = np.zeros(layout.itemsize + CACHE_LINE, np.uint8)
+            row = np.ndarray(1, layout, room, -room.ctypes.data % CACHE_LINE)[0]
         vars(self)["_row"] = row
 
     def set(self, **values: object) -> Self:
@@ -144,6 +155,7 @@ class Values:
         return len(self._row)
 
     def __getitem__(self, place: int | slice) -> Any:
+        assert self._kind is not Single, "read it with lane()"
         return (
             Values(self._row[place], self._kind) if isinstance(place, slice) else _value(self._kind, self._row[place])
         )
@@ -198,10 +210,10 @@ def _checked(value: Any, kind: Any) -> Any:
     elif is_record(kind):
         if isinstance(value, kind):
             return value
-    elif isinstance(value, Real if kind is float else Integral) or getattr(value, "dtype", None) == "bool":
+    elif isinstance(value, Real if kind in (float, Single) else Integral) or getattr(value, "dtype", None) == "bool":
         if kind is bool and value not in (0, 1):
             raise TypeError(f"{value} is neither True nor False, but this field holds a bool. Use bool()")
-        return float(value) if kind is float else int(value)
+        return float(value) if kind in (float, Single) else int(value)
     elif isinstance(value, float):
         raise TypeError(f"{value} is a float, but this field holds {_a(kind)}. Use // to divide, or round()")
     raise TypeError(f"this field holds {_a(kind)}, and not {_a(type(value))}")
@@ -237,7 +249,22 @@ def layout_of(kind: Any) -> Any:
     if is_record(kind) and is_designers(kind):
         hidden = [MOVED, *(CHANGES + name for name, (_, length) in hints.items() if length)]
         fields += [(name, np.dtype("i8"), ()) for name in hidden]
-    return np.dtype(fields, True)
+    lined_up = {name for name, (each, _) in hints.items() if Single in kinds_within(each)}
+    return _on_cache_lines(fields, lined_up) if lined_up else np.dtype(fields, True)
+
+
+def _on_cache_lines(fields: list[Any], lined_up: Collection[str]) -> Any:
+    import numpy as np
+
+    places, end = {}, 0
+    for name, *form in fields:
+        end += -end % (CACHE_LINE if name in lined_up else 8)
+        places[name] = np.dtype(tuple(form)), end
+        end += places[name][0].itemsize
+    formats, offsets = zip(*places.values(), strict=True)
+    return np.dtype(
+        {"names": [*places], "formats": formats, "offsets": offsets, "itemsize": end + -end % CACHE_LINE}, True
+    )
 
 
 def _value(kind: Any, held: Any) -> Any:

@@ -8,9 +8,8 @@ from pathlib import Path
 from typing import Any, NamedTuple, cast
 
 from warodds.balance.options import Options
-from warodds.battles.attack_tables import AttackTables
 from warodds.battles.battle_rules import Teams
-from warodds.battles.engagement import Engagement, lay_out
+from warodds.battles.engagement import Engagement, engaged, lay_out
 from warodds.battles.inputs import BattleInputs
 from warodds.battles.scenarios import tell_apart
 from warodds.battles.teams import Team, TeamInput
@@ -42,10 +41,11 @@ class Staging:
         declared = self.rules.inputs.declared
         self.team_input = cast(TeamInput[Unit], declared["a"].within({"roster": roster}))
         self._scenario_input, self._scenarios = declared["scenario"], dict(setup.scenario_named)
-        self._tables = AttackTables(self.rules) if self.rules.attack else None
+        self._setup = setup
         self._shared = {name: declared[name].read(value) for name, value in setup.settings.items()}
+        self._shared |= {"roster": roster} if self.rules.has_players else {}
         for side in "ab":
-            self._shared[f"{side}_tactics"] = declared[f"{side}_tactics"].read(options.tactics)
+            self._shared[f"{side}_tactics"] = declared[f"{side}_tactics"].read(setup.play.tactics)
             self._shared |= {} if setup.skill is None else {f"{side}_skill": setup.skill}
         self.team, self.why_not, self._named = cache(self._team), cache(self._why_not), cache(self._read)
         default = self._scenario_input.plain(self._scenario_input.default)
@@ -72,8 +72,7 @@ class Staging:
 
     def planned(self, matchup: Matchup, doctrines: Doctrines) -> Engagement:
         a, b = (tuple(doctrines(side, unit) for unit in team.kinds) for side, team in enumerate(matchup.teams))
-        tables = self._tables.for_teams(matchup.teams) if self._tables else ()
-        return Engagement(self._inputs(matchup), matchup.teams, (a, b), tables)
+        return engaged(self.rules, self._inputs(matchup), matchup.teams, (a, b), self._setup.tables)
 
     def team_of(self, army: Mapping[Unit, int]) -> Team[Any]:
         return self.team_input.read(army)

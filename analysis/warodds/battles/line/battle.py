@@ -6,9 +6,12 @@ from enum import IntEnum
 from functools import partial
 from typing import Any
 
+from warodds.battles.attack_odds import fill_in
+from warodds.battles.attacks import AttackRule
 from warodds.battles.battle_rules import BattleRules, Layout, Playbook
 from warodds.battles.columns import number_column, reach_in, whole_argument
 from warodds.battles.inputs import BattleInputs, TacticsInput, to_the_last_unit
+from warodds.battles.line.rules import CONTACT
 from warodds.battles.line.state import Figure, Force, Line, LineDoctrine
 from warodds.battles.line.turn import play_line_battle
 from warodds.battles.teams import TeamInput
@@ -54,6 +57,8 @@ class LineBattle:
         health = number_column(unit, "health", self.health, least=1)
         number_column(unit, "reach", self.reach)
         number_column(unit, "move", self.move)
+        rule = AttackRule(attack, bool(unit.armoury), self.health, self._reach, CONTACT)
+        playable = partial(_playable, rule)
         return BattleRules(
             name="battle",
             summary="Two forces close along a line, and fight it out.",
@@ -64,10 +69,9 @@ class LineBattle:
                 lambda line: line.forces,
                 _form_up,
                 lambda force: force.figures,
-                self._enlist,
-                tables=lambda line: line.tables,
+                partial(self._enlist, rule),
             ),
-            playbook=Playbook(list(LineDoctrine), partial(self._playable, doctrine=LineDoctrine.HOLD), self._playable),
+            playbook=Playbook(list(LineDoctrine), partial(playable, doctrine=LineDoctrine.HOLD), playable),
             assumed=ASSUMED,
             left_out=LEFT_OUT,
             attack=attack,
@@ -106,11 +110,17 @@ class LineBattle:
     def _reach(self, unit: Unit) -> int:
         return reach_in(self.reach, unit)
 
-    def _enlist(self, figure: Figure, unit: Unit) -> None:
-        figure.set(health=unit.stat(self.health), move=unit.stat(self.move) or 0, reach=self._reach(unit))
+    def _enlist(self, attack: AttackRule, figure: Figure, unit: Unit) -> None:
+        figure.set(health=unit.stat(self.health), move=unit.stat(self.move) or 0, reach=_longest(attack, unit))
+        fill_in(figure.weapons, attack.armaments(unit))
 
-    def _playable(self, unit: Unit, doctrine: LineDoctrine) -> LineDoctrine:
-        return doctrine if self._reach(unit) > 1 else LineDoctrine.ADVANCE
+
+def _longest(attack: AttackRule, unit: Unit) -> int:
+    return max((each.most for each in attack.armaments(unit)), default=CONTACT)
+
+
+def _playable(attack: AttackRule, unit: Unit, doctrine: LineDoctrine) -> LineDoctrine:
+    return doctrine if _longest(attack, unit) > CONTACT else LineDoctrine.ADVANCE
 
 
 def _form_up(force: Force, side: int, count: int, inputs: object) -> None:

@@ -1,20 +1,12 @@
 """What a figure can do. All of it is assumed, and docs/own-game.md says so."""
 
-from warodds.battles.attack_tables import (
-    BAND_LENGTH,
-    BEST_MEAN,
-    FIRST_BAND,
-    FIRST_ENTRY,
-    FURTHEST,
-    LENGTH,
-    MEAN,
-    MEAN_SCALE,
-)
+from warodds.battles.attack_odds import damage_dealt, odds_of, prospect, weapon_name
+from warodds.battles.attacks import AttackSituation
 from warodds.battles.line.state import Figure, Force, Line
 from warodds.battles.teams import MOST_UNITS
-from warodds.battles.victory import A, B
+from warodds.battles.victory import NOBODY, A, B
 from warodds.engine.dice import Dice, note, roll, rule
-from warodds.engine.lookups import look_up
+from warodds.engine.lookups import luck_of
 
 CONTACT = 1
 
@@ -25,18 +17,14 @@ def deploy(dice: Dice, line: Line) -> None:
     shift = roll(dice, "distance", 2 * line.spread + 1, when=line.spread > 0) - 1
     line.gap = line.distance + (shift - line.spread if line.spread > 0 else 0)
     note(dice, "The forces are {} apart.", (line.gap,))
-    table = 0
     for side in (A, B):
-        force, enemy = line.forces[side], line.forces[1 - side]
+        force = line.forces[side]
         force.standing, force.front = force.count, 0
         for index in range(force.count):
             figure = force.figures[index]
             figure.who, figure.side = side * MOST_UNITS + index, side
             figure.forward, figure.health_left = 0, figure.health
-        for own in range(force.figures[force.count - 1].kind + 1):
-            for other in range(enemy.figures[enemy.count - 1].kind + 1):
-                force.tables[own * MOST_UNITS + other] = table
-                table += line.tables[table + LENGTH]
+            figure.moved = False
 
 
 @rule
@@ -63,26 +51,20 @@ def may_attack(line: Line, figure: Figure, enemy: Figure) -> bool:
 
 
 @rule
-def table_of(line: Line, figure: Figure, enemy: Figure) -> int:
-    return line.forces[figure.side].tables[figure.kind * MOST_UNITS + enemy.kind]
+def situation_of(figure: Figure, distance: int) -> AttackSituation:
+    return AttackSituation(distance, False, figure.moved, figure.moved and distance == CONTACT)
 
 
 @rule
-def band_of(line: Line, figure: Figure, enemy: Figure, distance: int) -> int:
-    band = table_of(line, figure, enemy) + FIRST_BAND
-    while line.tables[band + FURTHEST] < distance:
-        band += line.tables[band + BAND_LENGTH]
-    return band
-
-
-@rule
-def mean_damage(line: Line, figure: Figure, enemy: Figure, distance: int) -> float:
-    return line.tables[band_of(line, figure, enemy, distance) + MEAN] / MEAN_SCALE
-
-
-@rule
-def best_mean_damage(line: Line, figure: Figure, enemy: Figure) -> float:
-    return line.tables[table_of(line, figure, enemy) + BEST_MEAN] / MEAN_SCALE
+def best_weapon(line: Line, figure: Figure, enemy: Figure, distance: int) -> tuple[int, float]:
+    """Of those that it may use at that distance, with its mean damage to the enemy when that is unhurt."""
+    chosen, best, weapons = NOBODY, 0.0, figure.weapons
+    for weapon in range(weapons.count):
+        if weapons.least[weapon] < distance <= weapons.most[weapon]:
+            odds = odds_of(line.tables, figure.kind, weapon, enemy.kind, situation_of(figure, distance))
+            mean, _ = prospect(line.tables, odds, enemy.health)
+            chosen, best = (weapon, mean) if mean > best else (chosen, best)
+    return chosen, best
 
 
 @rule
@@ -101,7 +83,8 @@ def move(dice: Dice, line: Line, figure: Figure, wanted: int) -> None:
     moved = max(min(wanted, ahead), -min(figure.move, room_behind(line, figure)))
     note(dice, "{:name} advances {}.", (figure.who, moved), when=moved > 0)
     note(dice, "{:name} falls back {}.", (figure.who, -moved), when=moved < 0)
-    if moved != 0:
+    figure.moved = moved != 0
+    if figure.moved:
         figure.forward += moved
         find_front(line.forces[figure.side])
 
@@ -110,9 +93,11 @@ def move(dice: Dice, line: Line, figure: Figure, wanted: int) -> None:
 def attack(dice: Dice, line: Line, figure: Figure, enemy: Figure) -> None:
     """Damage beyond the health that the target has left is lost."""
     distance = distance_between(line, figure, enemy)
-    note(dice, "{:name} attacks {:name}, {} away.", (figure.who, enemy.who, distance))
-    entries = band_of(line, figure, enemy, distance) + FIRST_ENTRY
-    damage = look_up(dice, line, line.tables, entries, (figure.side, figure.kind, enemy.kind, distance))
+    weapon, _ = best_weapon(line, figure, enemy, distance)
+    told = figure.who, enemy.who, weapon_name(figure.who, weapon), distance
+    note(dice, "{:name} attacks {:name}{:name}, {} away.", told)
+    situation = situation_of(figure, distance)
+    damage = damage_dealt(dice, line.tables, figure.kind, weapon, enemy.kind, situation, luck_of(dice))
     enemy.health_left = max(enemy.health_left - damage, 0)
     note(dice, "{:name} is hurt, and has {} left.", (enemy.who, enemy.health_left), when=damage * enemy.health_left > 0)
     if enemy.health_left == 0:

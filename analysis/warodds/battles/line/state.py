@@ -3,9 +3,10 @@
 from enum import IntEnum
 from typing import Annotated
 
-from warodds.battles.attack_tables import TABLE_WORDS
+from warodds.battles.attack_odds import Weapons
 from warodds.battles.teams import MOST_UNITS
 from warodds.battles.victory import Victory
+from warodds.engine.lookups import Tables
 from warodds.engine.records import Record
 
 
@@ -16,29 +17,30 @@ class LineDoctrine(IntEnum):
 
 
 class Figure(Record):
-    """`kind` counts the different units of its side. `forward` is how far it is from where it began."""
+    """`kind` is its place in the attack tables, and `reach` that of its longest weapon.
+
+    `forward` is how far it is from where it began."""
 
     doctrine: LineDoctrine
     kind: int
     health: int
     move: int
     reach: int
+    weapons: Weapons
 
     who: int
     side: int
     forward: int
     health_left: int
+    moved: bool
 
 
 class Force(Record):
-    """`tables` has the place of the table for each of its kinds against each of the enemy's."""
-
     count: int
     figures: Annotated[list[Figure], MOST_UNITS]
 
     standing: int
     front: int
-    tables: Annotated[list[int], MOST_UNITS * MOST_UNITS]
 
 
 class Line(Record):
@@ -48,6 +50,6 @@ class Line(Record):
     spread: int
     victory: Victory
     forces: Annotated[list[Force], 2]
-    tables: Annotated[list[int], TABLE_WORDS]
+    tables: Tables
 
     gap: int

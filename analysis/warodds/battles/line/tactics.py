@@ -2,10 +2,9 @@
 
 from warodds.battles.line.rules import (
     CONTACT,
-    best_mean_damage,
+    best_weapon,
     distance_between,
     may_attack,
-    mean_damage,
     to_nearest_enemy,
 )
 from warodds.battles.line.state import Figure, Line, LineDoctrine
@@ -33,12 +32,18 @@ def useful_range(line: Line, figure: Figure) -> int:
     for enemy in enemies.figures[: enemies.count]:
         if enemy.health_left > 0 and enemy.forward == enemies.front:
             distance = figure.reach
-            while distance > furthest and mean_damage(line, figure, enemy, distance) == 0:
+            while distance > furthest and best_weapon(line, figure, enemy, distance)[0] == NOBODY:
                 distance -= 1
             if distance == figure.reach:
                 return distance
             furthest = distance
     return furthest
+
+
+@rule
+def threat(line: Line, enemy: Figure, figure: Figure) -> float:
+    """The enemy's mean damage in contact, or at its full reach if that is more."""
+    return max(best_weapon(line, enemy, figure, CONTACT)[1], best_weapon(line, enemy, figure, enemy.reach)[1])
 
 
 @rule
@@ -49,8 +54,8 @@ def best_target(line: Line, figure: Figure) -> int:
         enemy = enemies.figures[index]
         if may_attack(line, figure, enemy):
             distance = distance_between(line, figure, enemy)
-            share = min(mean_damage(line, figure, enemy, distance) / enemy.health_left, 1.0)
-            promise = share * (best_mean_damage(line, enemy, figure) + HARMLESS)
+            share = min(best_weapon(line, figure, enemy, distance)[1] / enemy.health_left, 1.0)
+            promise = share * (threat(line, enemy, figure) + HARMLESS)
             if promise > best or (promise == best and distance < nearest):
                 chosen, best, nearest = index, promise, distance
     return chosen

@@ -28,6 +28,7 @@ def activate(dice: Dice, line: Line, figure: Figure) -> None:
     target = best_target(line, figure)
     if target != NOBODY:
         attack(dice, line, figure, line.forces[1 - figure.side].figures[target])
+    figure.moved = False
 
 
 @rule

@@ -77,16 +77,33 @@ def _trusted(status: os.stat_result, path: Path) -> bool:
     return not unsafe
 
 
+def read(name: str) -> bytes | None:
+    """What `write` was given, if its file is there, whole, and could not have been changed by another user."""
+    path = cache_folder() / name
+    with suppress(OSError):
+        if _trusted(path.parent.stat(), path.parent):
+            with path.open("rb") as file:
+                content = file.read() if _trusted(os.fstat(file.fileno()), path) else b""
+            payload = content[CHECKSUM_BYTES:]
+            return payload if content[:CHECKSUM_BYTES] == _checksum(path.stem, payload) else None
+    return None
+
+
+def write(name: str, payload: bytes) -> None:
+    """Only the newest files with its suffix are kept."""
+    path = cache_folder() / name
+    with suppress(OutputError, OSError):
+        if can_keep():
+            write_whole(path, _checksum(path.stem, payload) + payload)
+            path.chmod(0o644)
+            for old in sorted(path.parent.glob(f"*{path.suffix}"), key=lambda each: each.stat().st_mtime)[:-MOST_FILES]:
+                old.unlink()
+
+
 def load(key: str) -> Any | None:
-    path = cache_folder() / f"{key}.kernel"
+    if (payload := read(f"{key}.kernel")) is None:
+        return None
     try:
-        if not _trusted(path.parent.stat(), path.parent):
-            return None
-        with path.open("rb") as file:
-            content = file.read() if _trusted(os.fstat(file.fileno()), path) else b""
-        payload = content[CHECKSUM_BYTES:]
-        if content[:CHECKSUM_BYTES] != _checksum(key, payload):
-            return None
         context = registry.cpu_target.target_context
         context.refresh()
         return compiler.CompileResult._rebuild(context, *pickle.loads(payload))
@@ -108,11 +125,5 @@ def has(key: str) -> bool:
 def save(key: str, compiled: Any) -> None:
     if compiled.library.has_dynamic_globals:  # it holds addresses that mean nothing to another process
         return
-    if not can_keep():
-        return
-    with suppress(OutputError, OSError, pickle.PicklingError):
-        payload = serialize.dumps(compiled._reduce())
-        write_whole(cache_folder() / f"{key}.kernel", _checksum(key, payload) + payload)
-        (cache_folder() / f"{key}.kernel").chmod(0o644)
-        for path in sorted(cache_folder().glob("*.kernel"), key=lambda path: path.stat().st_mtime)[:-MOST_FILES]:
-            path.unlink()
+    with suppress(pickle.PicklingError):
+        write(f"{key}.kernel", serialize.dumps(compiled._reduce()))

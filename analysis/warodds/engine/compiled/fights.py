@@ -26,6 +26,7 @@ from warodds.engine.compiled.primitives import REPLACEMENTS, SPOILT, reset
 from warodds.engine.compiled.shipping import with_own_code
 from warodds.engine.dice import Dice, is_bundled
 from warodds.engine.faults import located, running_a_rule
+from warodds.engine.lookups import attach, attached_to
 from warodds.engine.procedures import surroundings_of_fight
 from warodds.engine.records import Record, as_array, is_record, kinds_within, words_of
 from warodds.engine.references import is_designers
@@ -48,6 +49,7 @@ class Batch(NamedTuple):
 
     An edit is (word of the record, word of `parts`, length, copies one after another). A trial's edits must not
     overlap. A fight resets whatever it changes, so an edit that the trial before made too is not made again.
+    `tables` are those of `lookups.py`.
     """
 
     start: NDArray[np.int64]
@@ -55,11 +57,12 @@ class Batch(NamedTuple):
     edits: NDArray[np.int32]
     trials: NDArray[np.int64]
     seed: int
+    tables: NDArray[np.int64] | None = None
 
     @classmethod
     def unedited(cls, record: Record, trials: range, seed: int) -> "Batch":
-        edits = np.empty((len(trials), 0, 4), np.int32)
-        return cls(words_of(record), np.empty(0, np.int64), edits, np.arange(trials.start, trials.stop), seed)
+        edits, numbers = np.empty((len(trials), 0, 4), np.int32), np.arange(trials.start, trials.stop)
+        return cls(words_of(record), np.empty(0, np.int64), edits, numbers, seed, attached_to(record))
 
     def like_together(self) -> tuple["Batch", NDArray[np.int64]]:
         """Sorted by the first edit, which is the ground, so that a map is copied once. With where each trial went."""
@@ -100,29 +103,44 @@ class FightKernel:
 
     def codes(self, bounds: Bounds, batch: Batch) -> NDArray[np.int64]:
         """The outcomes of each trial, as one number. `outcomes_of` takes it apart."""
+        return self.played(bounds, batch)[0]
+
+    def played(self, bounds: Bounds, batch: Batch) -> tuple[NDArray[np.int64], Any]:
+        """The codes, and the record as the last trial left it, unless a guard cut one short."""
         if prod(size for _, size in bounds) > MOST_CODES:
             raise RuleError(f"{located(self._fight)} declares over {MOST_CODES:,} combinations of outcomes.")
-        codes, in_python = np.full(len(batch.trials), UNFINISHED), self._in_python(bounds, batch)
+        codes, record = np.full(len(batch.trials), UNFINISHED), self._started(batch)
         if numba.config.DISABLE_JIT:
-            return np.array(list(map(in_python, range(len(codes)))), np.int64)
-        for place, guard in self._handed_over(bounds, batch, codes):
+            return np.array(
+                list(map(self._in_python(bounds, batch, lambda: record), range(len(codes)))), np.int64
+            ), record
+        in_python = self._in_python(bounds, batch, memoised(partial(self._started, batch)))
+        for place, guard in self._handed_over(bounds, batch, codes, record):
             codes[place] = in_python(place)  # a fault is better told as a fault, so the note comes after
             self._note(guard)
-        return codes
+        return codes, record
 
     def could_compile_elsewhere(self, bounds: Bounds, batch: Batch) -> bool:
         """Whether another process that played this would save this one a compilation. A designer's rules stay here."""
         if numba.config.DISABLE_JIT or not (is_bundled(self._fight) and cache.can_keep()):
             return False
-        return not self._kernel.is_compiled(self._arguments(bounds, batch, np.full(0, UNFINISHED)))
+        return not self._kernel.is_compiled(self._arguments(bounds, batch, np.full(0, UNFINISHED), self._record()))
 
-    def _arguments(self, bounds: Bounds, batch: Batch, codes: NDArray[np.int64]) -> tuple[Any, ...]:
-        record = as_array(self._started(batch))
-        return bounds, record, record.view(np.int64), *batch[1:4], codes, signed(seed_key(batch.seed))
+    def _arguments(self, bounds: Bounds, batch: Batch, codes: NDArray[np.int64], record: Record) -> tuple[Any, ...]:
+        return (
+            bounds,
+            as_array(record),
+            as_array(record).view(np.int64),
+            *batch[1:4],
+            codes,
+            signed(seed_key(batch.seed)),
+        )
 
-    def _handed_over(self, bounds: Bounds, batch: Batch, codes: NDArray[np.int64]) -> Iterator[tuple[int, Guard]]:
+    def _handed_over(
+        self, bounds: Bounds, batch: Batch, codes: NDArray[np.int64], record: Record
+    ) -> Iterator[tuple[int, Guard]]:
         """Fills in `codes`, but for the trials that it gives. A trial that was cut short may leave the record awry."""
-        *fixed, edits, trials, _, key = arguments = self._arguments(bounds, batch, codes)
+        *fixed, edits, trials, _, key = arguments = self._arguments(bounds, batch, codes, record)
         entry_point, words, first = self._entry_point(arguments), arguments[2], 0
         if self._failure:
             yield from zip(range(len(codes)), repeat(self._failure))
@@ -138,8 +156,7 @@ class FightKernel:
             first = bisect_left(codes, True, first, key=lambda code: code == UNFINISHED)
             if first < len(codes):
                 yield first, guard
-                words[:], first = 0, first + 1
-                words[: len(batch.start)] = batch.start
+                words[:], first = words_of(self._started(batch)), first + 1
 
     def _entry_point(self, arguments: tuple[Any, ...]) -> Any:
         if is_bundled(self._fight):
@@ -160,11 +177,13 @@ class FightKernel:
     def _started(self, batch: Batch) -> Record:
         record = self._record()
         as_array(record).view(np.int64)[: len(batch.start)] = batch.start
+        if batch.tables is not None:
+            attach(record, batch.tables)
         return record
 
-    def _in_python(self, bounds: Bounds, batch: Batch) -> Callable[[int], int]:
+    def _in_python(self, bounds: Bounds, batch: Batch, started: Callable[[], Record]) -> Callable[[int], int]:
         """It gives the code of the trial at a place in the batch."""
-        started, (lowest, sizes) = memoised(partial(self._started, batch)), zip(*bounds, strict=True)
+        lowest, sizes = zip(*bounds, strict=True)
 
         def play(place: int) -> int:
             apply_edits(as_array(started()).view(np.int64), batch.parts, batch.edits[place], ())

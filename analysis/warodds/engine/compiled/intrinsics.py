@@ -39,6 +39,17 @@ def zeroed(typing: Any, record: Any) -> Lowering:
     return types.none(record), lower
 
 
+@as_intrinsic
+def word_at(typing: Any, address: Any, length: Any, place: Any) -> Lowering:
+    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        address, length, place = arguments
+        if context.enable_boundscheck:
+            cgutils.do_boundscheck(context, builder, place, length)
+        return builder.load(builder.gep(builder.inttoptr(address, WORD.as_pointer()), [place]))
+
+    return types.int64(types.int64, types.int64, types.int64), lower
+
+
 def stepped(builder: Any, state: Any, times: Any, stride: int) -> Any:
     return builder.add(state, builder.mul(times, WORD(stride)))
 

@@ -48,7 +48,8 @@ Replacements = Mapping[Callable[..., Any], Callable[..., Any]]
 
 
 def _body(function: Any, replacements: Replacements) -> Any:
-    return replacements.get(function) or body_of(function)
+    found = replacements.get(function)
+    return found if isinstance(found, FunctionType) else body_of(function)
 
 
 def is_checked(body: Any) -> bool:
@@ -185,6 +186,8 @@ def link(function: Callable[..., Any], replacements: Replacements, tag: str) -> 
     checks = CHECKED if has_house_rule else UNCHECKED
 
     def translate(value: Any, user: CodeType) -> Any:
+        if is_followed(value) and not isinstance(replacements.get(value, value), FunctionType):
+            return replacements[value]  # an intrinsic
         if is_followed(value):
             body = _body(value, replacements)
             if is_checked(body):

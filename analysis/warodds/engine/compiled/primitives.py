@@ -11,7 +11,7 @@ from warodds.engine import amounts, lookups, records, rolls, working
 from warodds.engine import dice as plain
 from warodds.engine.amounts import D66
 from warodds.engine.compiled import lanes
-from warodds.engine.compiled.intrinsics import advanced, leaf_sum, leapt, mixed, zeroed
+from warodds.engine.compiled.intrinsics import advanced, leaf_sum, leapt, mixed, word_at, zeroed
 from warodds.engine.rolls import DEEPEST
 from warodds.engine.stream import (
     A_POOL,
@@ -158,9 +158,21 @@ def checked_depth(depth: int) -> int:
     return depth
 
 
-def look_up(dice: Any, fight: Any, table: Any, first: int, details: Any) -> int:
+def luck_of(dice: Any) -> Any:
     dice[STATE], dice[USED] = next_word(dice), MOST_COMBINATIONS
-    return lookups.result_of_lot(table, first, mixed(dice[STATE]) & FRACTION_MASK)
+    return mixed(dice[STATE]) & FRACTION_MASK
+
+
+def lot_for(luck: int, event: int) -> Any:
+    return mixed(advanced(luck, event)) & FRACTION_MASK
+
+
+def entry(tables: Any, place: int) -> Any:
+    return word_at(tables.address, tables.length, place)
+
+
+def look_up(dice: Any, tables: Any, first: int, lot: int, details: Any) -> int:
+    return lookups.result_of_lot(tables, first, lot)
 
 
 def clear(record: Any) -> None:
@@ -192,7 +204,8 @@ REPLACEMENTS: dict[Callable[..., Any], Callable[..., Any]] = {
     **{plain.total_passes: total_passes, plain.total_within: total_within},
     **{rolls.roll_total: roll_total, rolls.keep_highest: keep_highest, rolls.keep_lowest: keep_lowest},
     **{rolls.two_counts: two_counts, rolls.pairs: pairs, rolls.checked_depth: checked_depth},
-    **{amounts.roll_amount: roll_amount, lookups.look_up: look_up, records.clear: clear},
+    **{amounts.roll_amount: roll_amount, records.clear: clear},
+    **{lookups.luck_of: luck_of, lookups.lot_for: lot_for, lookups.entry: entry, lookups.look_up: look_up},
     **lanes.REPLACEMENTS,
     **{working.named: named, working.credited: credited, working.total: total, working.clamp: clamp},
 }

@@ -32,7 +32,7 @@ class SkirmishInputs(ScenarioFileInputs, UrbanWarInputs):
         return super().symmetric and self.a_skill == self.b_skill
 
     def check(self) -> None:
-        for zone, team in zip(self.scenario.zones(), (self.a, self.b), strict=True):
+        for (zone,), team in zip(self.scenario.zones(), (self.a, self.b), strict=True):
             formation(zone, len(team) or 1)
 
 

@@ -1,12 +1,13 @@
 """A shot in its order: the choice of target, any evading of a template, and then the dice."""
 
+from warodds.battles.ground.measuring import Point
 from warodds.battles.victory import NOBODY
 from warodds.engine.lanes import first_of, rest_of
 from warodds.games.urban_war.rules.skirmish.attacks import LineOfFire, Stance, line_of_fire, scene_of
 from warodds.games.urban_war.rules.skirmish.gunfire import drop_template, evade, fire_direct, may_choose_target
 from warodds.games.urban_war.rules.skirmish.models import in_melee, primary_target
 from warodds.games.urban_war.rules.skirmish.state import Model, Order, Skirmish
-from warodds.games.urban_war.rules.skirmish.table import Point, models_within, place
+from warodds.games.urban_war.rules.skirmish.table import models_within, place
 from warodds.games.urban_war.rules.special import NO_WEAPON
 from warodds.games.urban_war.tactics.aiming import deadliest_gun, preferred_target
 from warodds.games.urban_war.tactics.doctrines import escape_from, wants_to_evade

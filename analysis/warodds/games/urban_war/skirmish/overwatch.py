@@ -3,6 +3,7 @@
 The third one, evading a template, is part of firing it.
 """
 
+from warodds.battles.ground.measuring import inches
 from warodds.games.urban_war.rules.bands import band_at
 from warodds.games.urban_war.rules.command import passes_command
 from warodds.games.urban_war.rules.shooting import reacts_in_time
@@ -11,7 +12,7 @@ from warodds.games.urban_war.rules.skirmish.close_combat import charge_home
 from warodds.games.urban_war.rules.skirmish.models import can_charge, can_fire_at, in_melee, is_alive, nerve_of
 from warodds.games.urban_war.rules.skirmish.moving import spend_order
 from warodds.games.urban_war.rules.skirmish.state import Model, Order, Skirmish
-from warodds.games.urban_war.rules.skirmish.table import inches, place
+from warodds.games.urban_war.rules.skirmish.table import place
 from warodds.games.urban_war.rules.skirmish.tweaks import tweak_of
 from warodds.games.urban_war.rules.special import NO_WEAPON, Check, intercept_scene
 from warodds.games.urban_war.skirmish.firing import fire_at

@@ -6,14 +6,15 @@ from operator import or_
 from typing import Any
 
 from warodds.battles.battle_rules import Layout
+from warodds.battles.ground.measuring import Obstacle
+from warodds.battles.ground.scenario import Rectangle
 from warodds.battles.victory import A
 from warodds.errors import ForbiddenError
 from warodds.games.urban_war.armoury.equipment import Kit
 from warodds.games.urban_war.rules.house_ruled import check_damage_luck, check_morale_luck
 from warodds.games.urban_war.rules.skirmish.state import Model, Side, Skirmish
-from warodds.games.urban_war.rules.skirmish.table import Obstacle
 from warodds.games.urban_war.rules.special import MOVED, Check, Who
-from warodds.games.urban_war.skirmish.scenario import Material, Rectangle, SkirmishScenario
+from warodds.games.urban_war.skirmish.scenario import Material, SkirmishScenario
 from warodds.games.urban_war.tactics.skills import HABITS
 from warodds.games.urban_war.units import Profile
 
@@ -60,7 +61,7 @@ def add_obstacle(fight: Skirmish, material: Material, area: Obstacle) -> None:
 
 def _form_up(side: Side, number: int, count: int, inputs: Any) -> None:
     """On a symmetric table both sides form up at the near end, and deployment turns one of them about."""
-    zone = inputs.scenario.zones()[A if inputs.scenario.symmetric else number]
+    (zone,) = inputs.scenario.zones()[A if inputs.scenario.symmetric else number]
     places = formation(zone, count)
     side.set(count=count, habits=HABITS[(inputs.a_skill, inputs.b_skill)[number]])
     side.set(slack_x=zone.x.high - max(x for x, _ in places), slack_y=zone.y.high - max(y for _, y in places))

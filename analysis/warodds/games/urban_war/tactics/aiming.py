@@ -1,12 +1,13 @@
 """Which enemy a model would like to shoot, and with what. Every doctrine aims alike."""
 
+from warodds.battles.ground.measuring import Point, inches
 from warodds.battles.victory import NOBODY
 from warodds.engine.lanes import first_of, rest_of, size_of
 from warodds.games.urban_war.rules.prospects import deadliness, share_taken
 from warodds.games.urban_war.rules.skirmish.attacks import LineOfFire, Stance, line_of_fire, open_line, prospect_of_shot
 from warodds.games.urban_war.rules.skirmish.models import in_melee, primary_target
 from warodds.games.urban_war.rules.skirmish.state import Arm, Model, Order, Side, Skirmish
-from warodds.games.urban_war.rules.skirmish.table import Point, in_sight, inches, models_within, place
+from warodds.games.urban_war.rules.skirmish.table import in_sight, models_within, place
 from warodds.games.urban_war.rules.special import NO_WEAPON
 from warodds.rules import rule
 

@@ -4,6 +4,7 @@ from enum import IntEnum
 from math import ceil
 from typing import NamedTuple
 
+from warodds.battles.ground.measuring import Point, inches, towards, within
 from warodds.battles.victory import NOBODY, is_last_chance
 from warodds.games.urban_war.rules.bands import BAND_INCHES
 from warodds.games.urban_war.rules.movement import Action
@@ -17,17 +18,7 @@ from warodds.games.urban_war.rules.skirmish.models import (
     nearest_enemy,
 )
 from warodds.games.urban_war.rules.skirmish.state import Doctrine, Model, Order, Skirmish
-from warodds.games.urban_war.rules.skirmish.table import (
-    Point,
-    cover_against,
-    in_sight,
-    inches,
-    next_stop,
-    on_objective,
-    place,
-    towards,
-    within,
-)
+from warodds.games.urban_war.rules.skirmish.table import cover_against, in_sight, next_stop, on_objective, place
 from warodds.games.urban_war.tactics.aiming import has_target, keeps_its_aim, some_target
 from warodds.games.urban_war.tactics.charges import chosen_victim, nearest_victim, relies_on_gun, seeks_melee
 from warodds.games.urban_war.tactics.escorts import escorted_by, station

@@ -2,10 +2,11 @@
 
 from math import inf
 
+from warodds.battles.ground.measuring import Point, squared, towards, within
 from warodds.battles.victory import NOBODY
 from warodds.games.urban_war.rules.skirmish.models import ELBOW_ROOM, is_alive
 from warodds.games.urban_war.rules.skirmish.state import Doctrine, Model, Skirmish
-from warodds.games.urban_war.rules.skirmish.table import Point, place, squared, towards, within
+from warodds.games.urban_war.rules.skirmish.table import place
 from warodds.rules import rule
 
 NEAR_ENOUGH = 2.5

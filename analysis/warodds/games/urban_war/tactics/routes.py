@@ -2,23 +2,11 @@
 
 from math import inf
 
+from warodds.battles.ground.measuring import Obstacle, Point, crosses, inches, towards, within
 from warodds.engine.lanes import first_of, rest_of
 from warodds.games.urban_war.rules.skirmish.models import ELBOW_ROOM, is_crowded
 from warodds.games.urban_war.rules.skirmish.state import Model, Skirmish
-from warodds.games.urban_war.rules.skirmish.table import (
-    Obstacle,
-    Point,
-    crosses,
-    in_sight,
-    inches,
-    next_stop,
-    obstacle,
-    on_table,
-    place,
-    towards,
-    walls_near,
-    within,
-)
+from warodds.games.urban_war.rules.skirmish.table import in_sight, next_stop, obstacle, on_table, place, walls_near
 from warodds.rules import rule
 
 BEHIND_WALL = 0.6

@@ -1,11 +1,12 @@
 """Who activates next, for a side that chooses."""
 
+from warodds.battles.ground.measuring import inches
 from warodds.battles.victory import NOBODY
 from warodds.games.urban_war.rules.shooting import Cover
 from warodds.games.urban_war.rules.skirmish.attacks import Stance
 from warodds.games.urban_war.rules.skirmish.models import in_melee, nearest_enemy, primary_target
 from warodds.games.urban_war.rules.skirmish.state import Doctrine, Model, Skirmish
-from warodds.games.urban_war.rules.skirmish.table import cover_against, inches, place
+from warodds.games.urban_war.rules.skirmish.table import cover_against, place
 from warodds.games.urban_war.tactics.aiming import has_target, promise
 from warodds.games.urban_war.tactics.charges import nearest_victim, relies_on_gun
 from warodds.rules import rule

@@ -3,13 +3,14 @@
 from enum import IntEnum
 from typing import NamedTuple
 
+from warodds.battles.ground.measuring import HAIR, inches
 from warodds.games.urban_war.rules.bands import band_at
 from warodds.games.urban_war.rules.melee import Blows, Fighter, blow_prospect
 from warodds.games.urban_war.rules.prospects import Prospect, deadliness
 from warodds.games.urban_war.rules.shooting import Aim, Cover, Impact, shot_prospect
 from warodds.games.urban_war.rules.skirmish.models import nerve_of
 from warodds.games.urban_war.rules.skirmish.state import Model, Skirmish
-from warodds.games.urban_war.rules.skirmish.table import HAIR, cover_against, in_sight, inches, place
+from warodds.games.urban_war.rules.skirmish.table import cover_against, in_sight, place
 from warodds.games.urban_war.rules.skirmish.tweaks import tweak_of
 from warodds.games.urban_war.rules.special import (
     OF_THE_ATTACKER,

@@ -1,5 +1,6 @@
 """Charging home, fighting and breaking off, from the reference sheet. Where a charger stands is assumed."""
 
+from warodds.battles.ground.measuring import Point, inches, towards, within
 from warodds.battles.trail import Mark
 from warodds.games.urban_war.rules.command import passes_command
 from warodds.games.urban_war.rules.melee import after_blows, blow_wounds, exchange
@@ -16,17 +17,7 @@ from warodds.games.urban_war.rules.skirmish.models import (
 )
 from warodds.games.urban_war.rules.skirmish.moving import walk
 from warodds.games.urban_war.rules.skirmish.state import Model, Skirmish
-from warodds.games.urban_war.rules.skirmish.table import (
-    BASE_CONTACT,
-    Point,
-    in_sight,
-    inches,
-    on_table,
-    place,
-    put,
-    towards,
-    within,
-)
+from warodds.games.urban_war.rules.skirmish.table import BASE_CONTACT, in_sight, on_table, place, put
 from warodds.games.urban_war.rules.skirmish.trail import leave_mark
 from warodds.games.urban_war.rules.skirmish.tweaks import tweak_of
 from warodds.games.urban_war.rules.special import NO_WEAPON, Check, melee_scene

@@ -2,12 +2,14 @@
 
 from math import inf
 
+from warodds.battles.ground.measuring import Point
+from warodds.battles.ground.scenario import Initiative
 from warodds.battles.teams import MOST_UNITS
 from warodds.battles.trail import Mark
 from warodds.battles.victory import NOBODY, A, B
 from warodds.engine.lanes import size_of
-from warodds.games.urban_war.rules.skirmish.state import Initiative, Order, Side, Skirmish
-from warodds.games.urban_war.rules.skirmish.table import OFF_THE_TABLE, Point, put
+from warodds.games.urban_war.rules.skirmish.state import Order, Side, Skirmish
+from warodds.games.urban_war.rules.skirmish.table import OFF_THE_TABLE, put
 from warodds.games.urban_war.rules.skirmish.trail import leave_mark
 from warodds.rules import D10, Dice, note, passes, roll, rule
 

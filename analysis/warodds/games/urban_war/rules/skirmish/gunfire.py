@@ -1,5 +1,6 @@
 """Firing at a target, directly or with a template. The reference sheet gives the tests; templates are assumed."""
 
+from warodds.battles.ground.measuring import Point
 from warodds.engine.lanes import first_of, rest_of
 from warodds.games.urban_war.rules.command import passes_command, target_selection_modifier
 from warodds.games.urban_war.rules.melee import Health
@@ -23,7 +24,7 @@ from warodds.games.urban_war.rules.skirmish.models import (
 )
 from warodds.games.urban_war.rules.skirmish.moving import spend_order, walk
 from warodds.games.urban_war.rules.skirmish.state import Model, Side, Skirmish
-from warodds.games.urban_war.rules.skirmish.table import Point, cover_against, models_within
+from warodds.games.urban_war.rules.skirmish.table import cover_against, models_within
 from warodds.games.urban_war.rules.skirmish.tweaks import tweak_of
 from warodds.games.urban_war.rules.special import Check, Scene
 from warodds.rules import Dice, note, rule

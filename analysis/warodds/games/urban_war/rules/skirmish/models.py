@@ -5,6 +5,7 @@ The commander's 9 inches are from the reference sheet. Straight charges and the 
 
 from math import inf
 
+from warodds.battles.ground.measuring import HAIR, Point, squared, within
 from warodds.battles.victory import NOBODY
 from warodds.engine.lanes import LANES, bits, first_of, rest_of
 from warodds.games.urban_war.rules.command import Nerve
@@ -13,16 +14,12 @@ from warodds.games.urban_war.rules.movement import Action, movement_inches
 from warodds.games.urban_war.rules.skirmish.state import Model, Side, Skirmish
 from warodds.games.urban_war.rules.skirmish.table import (
     BASE_CONTACT,
-    HAIR,
-    Point,
     hidden_among,
     in_sight,
     models_within,
     on_objective,
     place,
     places,
-    squared,
-    within,
 )
 from warodds.rules import rule
 

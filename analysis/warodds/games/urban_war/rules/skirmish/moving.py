@@ -1,20 +1,11 @@
 """Spending an order, from the reference sheet, and moving, whose paths are assumed."""
 
+from warodds.battles.ground.measuring import Point, inches, towards, within
 from warodds.battles.trail import Mark
 from warodds.games.urban_war.rules.melee import activated
 from warodds.games.urban_war.rules.skirmish.models import ELBOW_ROOM, health_of, in_melee, is_crowded, nerve_of
 from warodds.games.urban_war.rules.skirmish.state import Model, Order, Skirmish
-from warodds.games.urban_war.rules.skirmish.table import (
-    Point,
-    in_sight,
-    inches,
-    next_stop,
-    on_table,
-    place,
-    put,
-    towards,
-    within,
-)
+from warodds.games.urban_war.rules.skirmish.table import in_sight, next_stop, on_table, place, put
 from warodds.games.urban_war.rules.skirmish.trail import leave_mark
 from warodds.games.urban_war.rules.skirmish.tweaks import tweak_of
 from warodds.games.urban_war.rules.special import ALONE, NO_WEAPON, Check, melee_scene, movement_scene

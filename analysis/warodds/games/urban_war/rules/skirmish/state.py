@@ -3,6 +3,7 @@
 from enum import IntEnum
 from typing import Annotated, NamedTuple
 
+from warodds.battles.ground.scenario import Initiative
 from warodds.battles.teams import MOST_UNITS
 from warodds.battles.victory import Victory
 from warodds.games.urban_war.rules.melee import FirstStrikeTies
@@ -51,12 +52,6 @@ class Order(IntEnum):
     SPENT = 0
     SNAP_FIRE = 1
     OVERWATCH = 2
-
-
-class Initiative(IntEnum):
-    A = 0
-    B = 1
-    ROLL = 2
 
 
 class Arm(Record):

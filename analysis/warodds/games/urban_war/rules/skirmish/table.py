@@ -3,9 +3,9 @@
 The reference sheet ignores cover within an inch of the shooter. The rest is assumed, as is that models are points.
 """
 
-from math import inf, sqrt
-from typing import NamedTuple
+from math import inf
 
+from warodds.battles.ground.measuring import Obstacle, Point, crosses, inches, is_near, within
 from warodds.battles.victory import NOBODY
 from warodds.engine.lanes import LANES, bits, first_of, lanes
 from warodds.games.urban_war.rules.shooting import Cover
@@ -16,20 +16,7 @@ BASE_CONTACT = 1.0
 OWN_COVER = 1.0
 """A shooter this near to an obstacle fires over it."""
 CORNER_ROOM = 0.4
-HAIR = 1e-6
 OFF_THE_TABLE = 1e9
-
-
-class Point(NamedTuple):
-    x: float
-    y: float
-
-
-class Obstacle(NamedTuple):
-    x: float
-    y: float
-    half_width: float
-    half_depth: float
 
 
 @rule
@@ -70,53 +57,8 @@ def eight_of(among: Obstacles, first: int) -> Obstacle:
 
 
 @rule
-def squared(one: Point, other: Point) -> float:
-    """The square of the distance, for comparisons."""
-    return (one.x - other.x) * (one.x - other.x) + (one.y - other.y) * (one.y - other.y)
-
-
-@rule
-def inches(one: Point, other: Point) -> float:
-    return sqrt(squared(one, other))
-
-
-@rule
-def within(one: Point, other: Point, limit: float) -> bool:
-    return squared(one, other) <= (limit + HAIR) * (limit + HAIR)
-
-
-@rule
-def towards(start: Point, goal: Point, length: float) -> Point:
-    """The point `length` along the line to `goal`, or away from it if negative."""
-    whole = inches(start, goal)
-    if whole < HAIR:
-        return Point(start.x + length, start.y)
-    return Point(start.x + (goal.x - start.x) * length / whole, start.y + (goal.y - start.y) * length / whole)
-
-
-@rule
 def on_table(fight: Skirmish, point: Point) -> Point:
     return Point(min(max(point.x, 0.0), fight.width), min(max(point.y, 0.0), fight.depth))
-
-
-@rule
-def crosses(area: Obstacle, start: Point, end: Point) -> bool:
-    """Whether a line meets a rectangle: none of the three axes that could separate them does."""
-    half_x, half_y = (end.x - start.x) * 0.5, (end.y - start.y) * 0.5
-    off_x, off_y = start.x + half_x - area.x, start.y + half_y - area.y
-    sideways = area.half_width * abs(half_y) + area.half_depth * abs(half_x)
-    return (
-        (abs(off_x) <= area.half_width + abs(half_x))
-        & (abs(off_y) <= area.half_depth + abs(half_y))
-        & (abs(off_x * half_y - off_y * half_x) <= sideways)
-    )
-
-
-@rule
-def is_near(area: Obstacle, point: Point, limit: float) -> bool:
-    out_x, out_y = abs(point.x - area.x) - area.half_width, abs(point.y - area.y) - area.half_depth
-    out_x, out_y = (out_x + abs(out_x)) * 0.5, (out_y + abs(out_y)) * 0.5  # 0 where the point is within its span
-    return out_x * out_x + out_y * out_y <= (limit + HAIR) * (limit + HAIR)
 
 
 @rule

@@ -3,9 +3,10 @@
 All of it is assumed.
 """
 
+from warodds.battles.ground.measuring import within
 from warodds.engine.lanes import first_of, rest_of
 from warodds.games.urban_war.rules.skirmish.state import Model, Side, Skirmish
-from warodds.games.urban_war.rules.skirmish.table import place, within
+from warodds.games.urban_war.rules.skirmish.table import place
 from warodds.games.urban_war.rules.special import PLAIN, Check, Effect, Scene, Tweak, Who, holds, with_effect
 from warodds.rules import rule
 

@@ -1,0 +1,1 @@
+"""`TableBattle`, the ready-made fight in two dimensions."""

@@ -1,0 +1,103 @@
+"""A whole fight: the rules list the choices, a player picks one, and the rules apply it."""
+
+from collections.abc import Callable
+
+from warodds.battles.table.choices import list_choices
+from warodds.battles.table.forces import size_up
+from warodds.battles.table.forecast import forecast
+from warodds.battles.table.outlook import margin
+from warodds.battles.table.scoring import result
+from warodds.battles.table.sequence import apply, deploy
+from warodds.battles.table.state import Table
+from warodds.battles.victory import A, Ending, ScoredEnding, Winner
+from warodds.engine.dice import Dice, rule
+from warodds.engine.lookups import lot_for, luck_of
+from warodds.players.choices import only_choice
+from warodds.players.lessons import learn, remember
+from warodds.players.picking import any_choice, best_choice, drawn_choice, rate
+from warodds.players.player import Tactics
+from warodds.players.search import searcher
+
+STALLING = 0.3
+"""What a learner loses by letting a fight to the death reach the turn limit."""
+
+
+@rule
+def rated_choices(table: Table, seat: int) -> None:
+    forecast(table)
+    rate(table.seats[seat], table.minds.scales, table.choices)
+
+
+@rule
+def reward(table: Table, ending: Ending, side: int) -> float:
+    """Mostly who won. The margin tells a learner more than that alone would."""
+    won = 0.0 if ending.winner == Winner.DRAW else 1.0 if ending.winner == Winner.A else -1.0
+    return (won + margin(table)) * (0.5 if side == A else -0.5)
+
+
+@rule
+def rollout(dice: Dice, table: Table, choice: int, luck: int) -> float:
+    """Both sides play on as the searching one would without search. The fight is then put back as it was."""
+    side, table.minds.saved = table.state.side, table.state
+    table.state.luck = luck
+    list_choices(table)
+    apply(dice, table, choice)
+    while not table.state.is_over:
+        list_choices(table)
+        rated_choices(table, side)
+        apply(dice, table, best_choice(table.choices))
+    outcome, table.state = reward(table, result(dice, table).ending, side), table.minds.saved
+    return outcome
+
+
+searched_choice = searcher(rollout)
+
+
+@rule
+def pick(dice: Dice, table: Table) -> int:
+    """It leaves the choices listed."""
+    minds, choices, side = table.minds, table.choices, table.state.side
+    seat, minds.picks = table.seats[side], minds.picks + 1
+    if only_choice(choices) >= 0:
+        return only_choice(choices)
+    if seat.tactics == Tactics.RANDOM:
+        return any_choice(choices, lot_for(minds.luck, minds.picks))
+    rated_choices(table, side)
+    if seat.learns:
+        choice = drawn_choice(choices, lot_for(minds.luck + minds.is_second, minds.picks))
+        remember(minds.lessons[side], minds.scales, choices, choice, minds.is_second)
+        return choice
+    if seat.tactics != Tactics.SEARCH:
+        return best_choice(choices)
+    choice = searched_choice(dice, table, choices, minds.trials, lot_for(minds.luck, minds.picks))
+    list_choices(table)
+    return choice
+
+
+def whole_fight(pick: Callable[[Dice, Table], int]) -> Callable[[Dice, Table], ScoredEnding]:
+    @rule
+    def fight_on_table(dice: Dice, table: Table) -> ScoredEnding:
+        """If it `is_asked`, it gives only its `answer` to the decision in hand."""
+        minds = table.minds
+        if not minds.is_asked:
+            size_up(table)
+            deploy(dice, table, luck_of(dice))
+            minds.luck, minds.picks = luck_of(dice), 0
+        while not table.state.is_over:
+            list_choices(table)
+            minds.answer = pick(dice, table)
+            if minds.is_asked:
+                break
+            apply(dice, table, minds.answer)
+        ending = result(dice, table)
+        stalled = STALLING * (ending.ending.by_tie_break and not table.scoring.in_use)
+        for side in range(2):
+            if table.seats[side].learns:
+                learn(minds.lessons[side], reward(table, ending.ending, side) - stalled, minds.is_second)
+        minds.is_second = not minds.is_second
+        return ending
+
+    return fight_on_table
+
+
+play_on_table = whole_fight(pick)

@@ -1,0 +1,100 @@
+"""Filling in a table's record."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from warodds.battles.attack_odds import fill_in
+from warodds.battles.attacks import AttackRule
+from warodds.battles.battle_rules import Players
+from warodds.battles.ground.scenario import Span
+from warodds.battles.table.scenario import EFFECTS, Control, Holding, ScoringSettings, TableScenario, When
+from warodds.battles.table.state import Ground, Profile, Scoring, Side, Table, Terrain
+from warodds.battles.table.wording import POINTS
+from warodds.errors import ForbiddenError
+from warodds.players.script import weights_of
+from warodds.rosters.units import Unit
+
+FULLEST = 0.15
+"""The most of a table that one side's bases may cover, counted as squares."""
+
+
+class Columns(NamedTuple):
+    move: str
+    base: float | str
+    flies: str | None
+
+    def base_of(self, unit: Unit) -> float:
+        return float(unit.stat(self.base) if isinstance(self.base, str) else self.base)
+
+
+def ground(rules: Mapping[str, object], inputs: Any) -> Table:
+    table = Table()
+    table.rules.set(**rules)
+    _lay_out_ground(table.ground, inputs.scenario)
+    inputs.lay_out_victory(table.victory)
+    if scoring := inputs.scenario.scoring:
+        _lay_out_scoring(table.scoring, scoring, table.ground.objectives.count, inputs.turn_limit)
+    return table
+
+
+def seat(table: Table, players: Players) -> None:
+    for place, player in zip(table.seats, players, strict=False):
+        place.set(tactics=player.tactics, weights=weights_of(player).ravel())
+
+
+def form_up(largest_base: float, side: Side, number: int, count: int, inputs: Any) -> None:
+    size = inputs.scenario.table
+    if count * largest_base**2 > FULLEST * size.width * size.depth and count > 1:
+        raise ForbiddenError(
+            f"{count} bases of up to {largest_base:g} inches are too many "
+            f"for a table of {size.width:g} by {size.depth:g}."
+        )
+    side.set(count=count)
+
+
+def enlist(columns: Columns, attack: AttackRule, profile: Profile, unit: Unit) -> None:
+    profile.set(health=unit.stat(attack.health), move=unit.stat(columns.move) or 0, radius=columns.base_of(unit) / 2)
+    profile.set(flies=bool(columns.flies and unit.stat(columns.flies)))
+    fill_in(profile.weapons, attack.armaments(unit))
+
+
+def _lay_out_ground(record: Ground, scenario: TableScenario) -> None:
+    record.set(width=scenario.table.width, depth=scenario.table.depth)
+    record.set(symmetric=scenario.symmetric, initiative=scenario.initiative)
+    for end, areas in zip(record.deployment, scenario.zones(), strict=True):
+        end.set(count=len(areas))
+        for zone, area in zip(end.zones, areas, strict=False):
+            zone.set(x=area.x.low, y=area.y.low, width=area.x.length, depth=area.y.length)
+    objectives = record.objectives.set(count=len(scenario.objectives()))
+    for number, marker in enumerate(scenario.objectives()):
+        objectives.x[number], objectives.y[number], objectives.radius[number] = marker
+    _lay_out_terrain(record.terrain, scenario)
+
+
+def _lay_out_terrain(terrain: Terrain, scenario: TableScenario) -> None:
+    pieces = list(scenario.obstacles())
+    sets = {
+        name: sum((kind in kinds) << number for number, (kind, _) in enumerate(pieces))
+        for name, kinds in EFFECTS.items()
+    }
+    terrain.set(count=len(pieces), **sets)
+    for number, (_, (x, y)) in enumerate(pieces):
+        terrain.x[number], terrain.half_width[number] = x.middle, x.length / 2
+        terrain.y[number], terrain.half_depth[number] = y.middle, y.length / 2
+        terrain.pivot_x[number], terrain.pivot_y[number] = (
+            _pivot(x, scenario.table.width),
+            _pivot(y, scenario.table.depth),
+        )
+
+
+def _pivot(span: Span, side: float) -> float:
+    return 0 if span.low == 0 else side if span.high == side else span.middle
+
+
+def _lay_out_scoring(record: Scoring, scoring: ScoringSettings, objectives: int, rounds: int) -> None:
+    at_the_end, points = scoring.when == When.AT_THE_END, {name: getattr(scoring, name) for name in POINTS}
+    record.set(in_use=True, at_the_end=at_the_end, stay_taken=scoring.objectives == Holding.STAY_TAKEN, **points)
+    record.set(
+        needs_to_be_alone=scoring.control == Control.ALONE,
+        usual_lead=sum(points.values()) * (1 if at_the_end else rounds) / 2 + scoring.each_objective * objectives / 2,
+    )

@@ -1,0 +1,220 @@
+"""How far each move gets. Sixteen are followed at once, each as a few straight legs.
+
+A unit heads for its goal. If a base or terrain is in the way, it turns until it clears that, goes past, and heads for
+the goal again. No leg that is taken meets anything, so every end is legal, though a better route may exist.
+"""
+
+from typing import NamedTuple
+
+from warodds.battles.ground.measuring import Obstacle, Point, crosses, squared
+from warodds.battles.table.places import CLEARANCE, piece, pieces_near, place_of, units_within
+from warodds.battles.table.state import MOST_LEGS, Table
+from warodds.engine.dice import rule
+from warodds.engine.lanes import (
+    WIDE,
+    Lanes,
+    among,
+    bits,
+    everywhere,
+    first_of,
+    greater,
+    lane,
+    lanes,
+    lesser,
+    put_lanes,
+    rest_of,
+    root,
+    where,
+)
+
+ELBOW_ROOM = 0.03
+PAST = 0.6
+"""How far a unit goes on after it grazes a base, as a share of the two radii."""
+LEAST_STEP = 0.05
+
+
+class Leg(NamedTuple):
+    """`heading` is one inch long."""
+
+    start: Point
+    heading: Point
+    length: Lanes
+
+
+class Mover(NamedTuple):
+    """The sets are of the friends, enemies and terrain that are near enough to matter."""
+
+    radius: float
+    flies: bool
+    friends: int
+    enemies: int
+    terrain: int
+
+
+@rule
+def walk(table: Table, allowed: float, flies: bool) -> Point:
+    """Where each of the active unit's moves ends. The first is to stay."""
+    state, moves = table.state, table.moves
+    start = place_of(state.troops[state.side], state.active)
+    mover, at = mover_at(table, start, allowed, flies), Point(everywhere(start.x), everywhere(start.y))
+    goal, stop = goals_ahead(table, at, mover.radius)
+    going, left, lost, hand = among((1 << moves.count) - 2), everywhere(allowed), everywhere(0.0), everywhere(0.0)
+    target, is_detour, moves.legs = goal, among(0), 0
+    while moves.legs < MOST_LEGS and bits(going):
+        leg = leg_towards(at, target, where(is_detour, 0.0, stop), left - lost)
+        is_blocked, target, hand = way_round(table, mover, leg, goal, hand)
+        steps = going & ~is_blocked & is_on_table(table, end_of(leg), mover.radius)
+        if mover.terrain & table.ground.terrain.slows and not flies:
+            lost = where(steps & is_slowed(table, mover, leg), allowed / 2, lost)
+            leg = Leg(at, leg.heading, lesser(leg.length, greater(left - lost, 0.0)))
+        leg = Leg(at, leg.heading, where(steps, leg.length, 0.0))
+        at, left = end_of(leg), left - leg.length
+        going = (going & is_blocked) | (steps & is_detour & (left - lost > LEAST_STEP))
+        is_detour = is_blocked
+        put_lanes(moves.path_x, moves.legs * WIDE, at.x)
+        put_lanes(moves.path_y, moves.legs * WIDE, at.y)
+        moves.legs += 1
+    return at
+
+
+@rule
+def mover_at(table: Table, start: Point, allowed: float, flies: bool) -> Mover:
+    side, unit = table.state.side, table.state.active
+    radius, allowed = table.sides[side].units[unit].radius, allowed + ELBOW_ROOM
+    friends = units_within(table, side, start, radius, allowed) & ~(1 << unit)
+    terrain = pieces_near(table.ground.terrain, start, allowed + 2 * CLEARANCE)
+    return Mover(radius, flies, friends, units_within(table, 1 - side, start, radius, allowed), terrain)
+
+
+@rule
+def goals_ahead(table: Table, at: Point, radius: float) -> tuple[Point, Lanes]:
+    """A unit that is already nearer to a goal than it would stop backs away from it."""
+    goal, stop = Point(lanes(table.moves.x, 0), lanes(table.moves.y, 0)), lanes(table.moves.stop, 0)
+    apart = greater(root(squared(at, goal)), LEAST_STEP)
+    back = where(apart < stop, stop / apart, 0.0)
+    x = lesser(greater(goal.x + (at.x - goal.x) * back, radius), table.ground.width - radius)
+    y = lesser(greater(goal.y + (at.y - goal.y) * back, radius), table.ground.depth - radius)
+    return Point(x, y), where(apart < stop, 0.0, stop)
+
+
+@rule
+def leg_towards(start: Point, target: Point, stop: Lanes, allowed: Lanes) -> Leg:
+    apart = root(squared(start, target))
+    scale = 1.0 / greater(apart, 1e-3)
+    heading = Point((target.x - start.x) * scale, (target.y - start.y) * scale)
+    return Leg(start, heading, greater(lesser(apart - stop, allowed), 0.0))
+
+
+@rule
+def end_of(leg: Leg) -> Point:
+    return Point(leg.start.x + leg.heading.x * leg.length, leg.start.y + leg.heading.y * leg.length)
+
+
+@rule
+def is_on_table(table: Table, point: Point, radius: float) -> Lanes:
+    half_width, half_depth = table.ground.width / 2, table.ground.depth / 2
+    return (abs(point.x - half_width) <= half_width - radius + 1e-3) & (
+        abs(point.y - half_depth) <= half_depth - radius + 1e-3
+    )
+
+
+@rule
+def is_slowed(table: Table, mover: Mover, leg: Leg) -> Lanes:
+    """A move that touches difficult ground is halved."""
+    terrain, touches = table.ground.terrain, among(0)
+    left = mover.terrain & terrain.slows
+    while left:
+        touches, left = touches | crosses(piece(terrain, first_of(left), 0.0), leg.start, end_of(leg)), rest_of(left)
+    return touches
+
+
+@rule
+def way_round(table: Table, mover: Mover, leg: Leg, goal: Point, hand: Lanes) -> tuple[Lanes, Point, Lanes]:
+    """Whether a leg is blocked, where to head next, and on which hand what blocked it is left.
+
+    The left hand is 1, the right -1, and 0 is undecided. A unit keeps to one hand until it has a clear leg.
+    """
+    by_base, base, apart = base_in_the_way(table, mover, leg)
+    by_terrain, area, pivot = terrain_in_the_way(table, mover, leg)
+    is_blocked = by_base | by_terrain
+    if not bits(is_blocked):
+        return is_blocked, goal, everywhere(0.0)
+    off = Point(where(by_terrain, pivot.x - leg.start.x, base.x), where(by_terrain, pivot.y - leg.start.y, base.y))
+    hand = where(abs(hand) > 0.0, hand, where(leg.heading.x * off.y > leg.heading.y * off.x, 1.0, -1.0))
+    past, corner = past_base(leg.start, base, apart + ELBOW_ROOM, hand), next_corner(leg.start, area, hand)
+    x, y = (
+        where(by_terrain, corner.x, where(by_base, past.x, goal.x)),
+        where(by_terrain, corner.y, where(by_base, past.y, goal.y)),
+    )
+    return is_blocked, Point(x, y), where(is_blocked, hand, 0.0)
+
+
+@rule
+def base_in_the_way(table: Table, mover: Mover, leg: Leg) -> tuple[Lanes, Point, Lanes]:
+    """Whether there is one, where it is from the leg's start, and how far apart the two centres must stay."""
+    found, off, apart = among(0), Point(everywhere(1.0), everywhere(0.0)), everywhere(0.0)
+    earliest = leg.length if mover.flies else everywhere(0.0)  # a flier only needs room to land
+    for side in range(2):
+        left = mover.friends if side == table.state.side else mover.enemies
+        while left:
+            other, left = first_of(left), rest_of(left)
+            centre, room = (
+                place_of(table.state.troops[side], other),
+                everywhere(lane(table.forces[side].radius, other)) + mover.radius,
+            )
+            own = Point(centre.x - leg.start.x, centre.y - leg.start.y)
+            along = lesser(greater(own.x * leg.heading.x + own.y * leg.heading.y, earliest), leg.length)
+            meets = squared(own, Point(leg.heading.x * along, leg.heading.y * along)) < room * room
+            found, apart = found | meets, where(meets, room, apart)
+            off = Point(where(meets, own.x, off.x), where(meets, own.y, off.y))
+    return found, off, apart
+
+
+@rule
+def terrain_in_the_way(table: Table, mover: Mover, leg: Leg) -> tuple[Lanes, Obstacle, Point]:
+    """Whether there is a piece, its rectangle with the clearance, and its pivot."""
+    terrain, none, end = table.ground.terrain, everywhere(0.0), end_of(leg)
+    found, area, pivot = among(0), Obstacle(none, none, none, none), Point(none, none)
+    start, left = end if mover.flies else leg.start, mover.terrain & terrain.blocks
+    while left:
+        number, left = first_of(left), rest_of(left)
+        own = piece(terrain, number, CLEARANCE)
+        meets = crosses(own, start, end)
+        found = found | meets
+        pivot = Point(
+            where(meets, lane(terrain.pivot_x, number), pivot.x), where(meets, lane(terrain.pivot_y, number), pivot.y)
+        )
+        area = Obstacle(
+            where(meets, own.x, area.x),
+            where(meets, own.y, area.y),
+            where(meets, own.half_width, area.half_width),
+            where(meets, own.half_depth, area.half_depth),
+        )
+    return found, area, pivot
+
+
+@rule
+def past_base(start: Point, off: Point, apart: Lanes, hand: Lanes) -> Point:
+    """A point on the tangent to a base, a little beyond where it touches."""
+    away = greater(off.x * off.x + off.y * off.y, 1e-3)
+    tangent = root(greater(away - apart * apart, 0.0))
+    scale, aside = (tangent + apart * PAST) / away, hand * apart
+    return Point(
+        start.x + (off.x * tangent + off.y * aside) * scale, start.y + (off.y * tangent - off.x * aside) * scale
+    )
+
+
+@rule
+def next_corner(start: Point, area: Obstacle, hand: Lanes) -> Point:
+    """The furthest in view, going round a rectangle with it on that hand."""
+    x, y, on_left = start.x - area.x, start.y - area.y, hand > 0.0
+    west, east, south, north = (
+        x + area.half_width <= 0.0,
+        x >= area.half_width,
+        y + area.half_depth <= 0.0,
+        y >= area.half_depth,
+    )
+    goes_east = (on_left & ((south & ~east) | (east & ~north))) | (~on_left & ((north & ~east) | (east & ~south)))
+    goes_north = (on_left & ((east & ~north) | (north & ~west))) | (~on_left & ((west & ~north) | (north & ~east)))
+    across, up = area.half_width + ELBOW_ROOM, area.half_depth + ELBOW_ROOM
+    return Point(where(goes_east, area.x + across, area.x - across), where(goes_north, area.y + up, area.y - up))

@@ -1,0 +1,137 @@
+"""Where things are, and what that makes of a unit: engaged, on an objective, in sight or in cover."""
+
+from warodds.battles.ground.measuring import Obstacle, Point, crosses, is_near, squared
+from warodds.battles.table.state import Table, Terrain, Troops
+from warodds.battles.victory import NOBODY
+from warodds.engine.dice import rule
+from warodds.engine.lanes import (
+    WIDE,
+    Lanes,
+    among,
+    bits,
+    first_of,
+    lane,
+    lanes,
+    least_of,
+    put_lanes,
+    rest_of,
+    root,
+    where,
+)
+
+FAR = 1e4
+OWN_COVER = 1.0
+"""An attacker this near to terrain is not hindered by it."""
+CLEARANCE = 0.45
+"""How near a base's centre may come to terrain that blocks. Any base then fits through a gap of an inch."""
+
+
+@rule
+def place_of(troops: Troops, unit: int) -> Point:
+    return Point(lane(troops.x, unit), lane(troops.y, unit))
+
+
+@rule
+def places_of(troops: Troops, first: int) -> Point:
+    """Of sixteen units."""
+    return Point(lanes(troops.x, first), lanes(troops.y, first))
+
+
+@rule
+def gaps_to(table: Table, side: int, first: int, point: Point, radius: float) -> Lanes:
+    """From a base at `point` to those of sixteen units. One that has fallen is FAR away."""
+    troops = table.state.troops[side]
+    gaps = root(squared(places_of(troops, first), point)) - (lanes(table.forces[side].radius, first) + radius)
+    return where(among(troops.standing >> first), gaps, FAR)
+
+
+@rule
+def units_within(table: Table, side: int, point: Point, radius: float, gap: float) -> int:
+    found = 0
+    for first in range(0, table.sides[side].count, WIDE):
+        found |= bits(gaps_to(table, side, first, point, radius) <= gap) << first
+    return found
+
+
+@rule
+def piece(terrain: Terrain, number: int, margin: float) -> Obstacle:
+    half_width, half_depth = lane(terrain.half_width, number), lane(terrain.half_depth, number)
+    return Obstacle(lane(terrain.x, number), lane(terrain.y, number), half_width + margin, half_depth + margin)
+
+
+@rule
+def pieces(terrain: Terrain, first: int) -> Obstacle:
+    half_width, half_depth = lanes(terrain.half_width, first), lanes(terrain.half_depth, first)
+    return Obstacle(lanes(terrain.x, first), lanes(terrain.y, first), half_width, half_depth)
+
+
+@rule
+def pieces_near(terrain: Terrain, point: Point, limit: float) -> int:
+    """It may have lanes past the last piece, so take from it those of some kind."""
+    found = 0
+    for first in range(0, terrain.count, WIDE):
+        found |= bits(is_near(pieces(terrain, first), point, limit)) << first
+    return found
+
+
+@rule
+def pieces_between(terrain: Terrain, start: Point, end: Point) -> int:
+    found = 0
+    for first in range(0, terrain.count, WIDE):
+        found |= bits(crosses(pieces(terrain, first), start, end)) << first
+    return found
+
+
+@rule
+def objective_at(table: Table, point: Point, radius: float) -> int:
+    """The nearest that a base there is within reach of, or NOBODY."""
+    objectives = table.ground.objectives
+    away = root(squared(Point(lanes(objectives.x, 0), lanes(objectives.y, 0)), point)) - radius
+    found = bits(away <= lanes(objectives.radius, 0)) & ((1 << objectives.count) - 1)
+    if rest_of(found):
+        found &= bits(away <= least_of(where(among(found), away, FAR)))
+    return first_of(found) if found else NOBODY
+
+
+@rule
+def put(table: Table, side: int, unit: int, point: Point) -> None:
+    troops, radius = table.state.troops[side], table.sides[side].units[unit].radius
+    troops.x[unit], troops.y[unit] = point
+    point = place_of(troops, unit)
+    engage(table, side, unit, units_within(table, 1 - side, point, radius, table.rules.engagement))
+    count_for(troops, unit, objective_at(table, point, radius))
+
+
+@rule
+def remove(table: Table, side: int, unit: int) -> None:
+    troops = table.state.troops[side]
+    troops.standing, troops.ready = troops.standing & ~(1 << unit), troops.ready & ~(1 << unit)
+    engage(table, side, unit, 0)
+    count_for(troops, unit, NOBODY)
+
+
+@rule
+def engage(table: Table, side: int, unit: int, contacts: int) -> None:
+    own, enemies = table.state.troops[side], table.state.troops[1 - side]
+    changed = own.contacts[unit] ^ contacts
+    set_contacts(own, unit, contacts)
+    while changed:
+        set_contacts(enemies, first_of(changed), enemies.contacts[first_of(changed)] ^ 1 << unit)
+        changed = rest_of(changed)
+
+
+@rule
+def set_contacts(troops: Troops, unit: int, contacts: int) -> None:
+    troops.contacts[unit], troops.engaged = contacts, troops.engaged & ~(1 << unit) | (contacts != 0) << unit
+
+
+@rule
+def count_for(troops: Troops, unit: int, objective: int) -> None:
+    change = where(among(as_set(objective)), 1.0, 0.0) - where(among(as_set(troops.objective[unit])), 1.0, 0.0)
+    put_lanes(troops.present, 0, lanes(troops.present, 0) + change)
+    troops.objective[unit] = objective
+
+
+@rule
+def as_set(objective: int) -> int:
+    return (1 << (objective + 1)) >> 1

@@ -1,0 +1,68 @@
+"""Objectives, points and the end of a fight. No unit's price enters into it."""
+
+from warodds.battles.table.state import Scoring, Table
+from warodds.battles.trail import Mark
+from warodds.battles.victory import NOBODY, A, B, Remains, ScoredEnding, ending, ending_on_points
+from warodds.engine.dice import Dice, note, rule
+from warodds.engine.lanes import Lanes, bits, greater, lane, lanes, lesser, put_lanes, size_of, where
+
+
+@rule
+def control(scoring: Scoring, own: Lanes, other: Lanes, holder: Lanes) -> Lanes:
+    """1 where an objective is one side's, -1 where it is the other's, and else 0. They have so many units on each."""
+    kept = holder * (1.0 if scoring.stay_taken else 0.0)
+    if scoring.needs_to_be_alone:
+        return where(own + other > 0.0, lesser(own, 1.0) - lesser(other, 1.0), kept)
+    return where(abs(own - other) > 0.0, greater(lesser(own - other, 1.0), -1.0), kept)
+
+
+@rule
+def settle_objectives(dice: Dice, table: Table) -> None:
+    state = table.state
+    present = lanes(state.troops[A].present, 0), lanes(state.troops[B].present, 0)
+    put_lanes(state.holders, 0, control(table.scoring, present[A], present[B], lanes(state.holders, 0)))
+    for number in range(table.ground.objectives.count):
+        holder = A if lane(state.holders, number) > 0 else B if lane(state.holders, number) < 0 else NOBODY
+        note(dice, "Side {:side} holds objective {}.", (holder, number + 1), when=holder != NOBODY)
+        note(dice, "", (Mark.HOLDS, number, holder, 0))
+
+
+@rule
+def score(dice: Dice, table: Table) -> None:
+    troops, holders = table.state.troops, lanes(table.state.holders, 0)
+    held, removed = (size_of(bits(holders > 0.0)), size_of(bits(holders < 0.0))), (troops[A].removed, troops[B].removed)
+    for side in range(2):
+        troops[side].score += points_for(table.scoring, held[side], held[1 - side], removed[side] > removed[1 - side])
+        troops[side].removed = 0
+    note(dice, "The score is {} to {}.", (troops[A].score, troops[B].score))
+    note(dice, "", (Mark.SCORES, 0, troops[A].score, troops[B].score))
+
+
+@rule
+def points_for(scoring: Scoring, held: int, enemy_held: int, removed_more: bool) -> int:
+    return (
+        scoring.each_objective * held
+        + scoring.any_objective * (held >= 1)
+        + scoring.two_objectives * (held >= 2)
+        + scoring.more_objectives * (held > enemy_held)
+        + scoring.more_removed * removed_more
+    )
+
+
+@rule
+def remains(table: Table, side: int) -> Remains:
+    troops, left, full = table.state.troops[side], 0, 0
+    for unit in range(table.sides[side].count):
+        left, full = left + int(lane(troops.health, unit)), full + table.sides[side].units[unit].health
+    return Remains(size_of(troops.standing), left, full)
+
+
+@rule
+def result(dice: Dice, table: Table) -> ScoredEnding:
+    state, a, b = table.state, remains(table, A), remains(table, B)
+    a_score, b_score = state.troops[A].score, state.troops[B].score
+    if table.scoring.in_use:
+        return ScoredEnding(
+            ending_on_points(dice, table.victory, a, b, state.round, a_score - b_score), a_score, b_score
+        )
+    return ScoredEnding(ending(dice, table.victory, a, b, state.round), a_score, b_score)

@@ -1,0 +1,1 @@
+"""Scripted, random, learned and searching play. A player sees choices and their forecasts, and knows no game."""
