@@ -21,7 +21,7 @@ from warodds.questions.grid import read_grid
 
 NAMED = {"a_tactics": "hold", "b_tactics": "rush"}
 QUESTIONS = {"skirmish": uw.skirmish, "firefight": naw.firefight, "fire-plan": naw.fire_plan}
-BUNDLED = sorted((ROOT / "data" / "scenarios").glob("*/*.toml"))
+BUNDLED = sorted(path for question in QUESTIONS for path in (ROOT / "data" / "scenarios" / question).glob("*.toml"))
 
 
 def team(text, **inputs):

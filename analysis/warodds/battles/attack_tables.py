@@ -154,7 +154,7 @@ class AttackTables:
     def _situations(self, row: Row) -> Iterator[AttackSituation]:
         """In the order of a table. One that cannot arise is given the odds of the nearest that can."""
         flags = ((False, True) if step else (False,) for step in self._steps[1:])
-        for distance, cover, moved, charging in product(range(1, row.most + 1), *flags):
+        for distance, (cover, moved, charging) in product(range(1, row.most + 1), product(*flags)):
             is_charge = charging and distance <= self._attack.contact and not row.least
             yield AttackSituation(max(distance, row.least + 1), cover, moved or is_charge, is_charge)
 
@@ -202,7 +202,7 @@ class AttackTables:
 
     def _laid_out(self, own: Whole, meets: NDArray[np.bool_]) -> Whole:
         """Only the rows, columns, tables and distributions that are in use."""
-        tables = self._tables_for(list(map(tuple, np.argwhere(meets).tolist())))
+        tables = self._tables_for([(row, column) for row, column in np.argwhere(meets).tolist()])
         needed, distribution = np.unique(np.concatenate([own[:0, 0], *tables]), return_inverse=True)
         entries = [self._entries[each] for each in needed.tolist()]
         has_row, has_column = meets.any(axis=1), meets.any(axis=0)
@@ -243,4 +243,4 @@ def _chances(entries: Whole) -> NDArray[np.float64]:
 
 def _starts(parts: Sequence[Whole]) -> Whole:
     lengths = np.fromiter(map(len, parts), np.int64, len(parts))
-    return lengths.cumsum() - lengths
+    return np.asarray(lengths.cumsum() - lengths)

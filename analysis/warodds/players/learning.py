@@ -37,7 +37,7 @@ class Drills(Protocol):
 
 def trained(drills: Drills, start: Weights, schedule: Schedule) -> Weights:
     """By Adam (Kingma and Ba, 2015), at a falling rate. Self-play alone can teach both sides to hide."""
-    weights, script, mean, square = start.astype(float), weights_of(), 0.0, 0.0
+    weights, script, mean, square = start.astype(float), weights_of(), np.zeros(start.shape), np.zeros(start.shape)
     for step in range(1, schedule.steps + 1):
         first, learner = 2 * (step - 1) * PAIRS_IN_A_STEP, weights.astype(np.float32)
         gradient = drills.gradient(learner, script, range(first, first + PAIRS_IN_A_STEP))

@@ -111,7 +111,7 @@ def _loaded(typing: Any, values: Any, first: Any) -> Lowering:
     vector = SINGLES if values.dtype == types.float32 else DOUBLES
 
     def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.load(_start(context, builder, values, *arguments, vector), align=8)
+        return builder.load(_start(context, builder, values, arguments[0], arguments[1], vector), align=8)
 
     return vector(values, types.int64), lower
 
@@ -120,7 +120,7 @@ def _loaded(typing: Any, values: Any, first: Any) -> Lowering:
 def _stored(typing: Any, values: Any, first: Any, numbers: Any) -> Lowering:
     def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         spread = _in_every_lane(context, builder, SINGLES, numbers, arguments[2])
-        builder.store(spread, _start(context, builder, values, *arguments[:2], SINGLES), align=8)
+        builder.store(spread, _start(context, builder, values, arguments[0], arguments[1], SINGLES), align=8)
         return context.get_dummy_value()
 
     return types.none(values, types.int64, numbers), lower
