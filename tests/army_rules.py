@@ -37,6 +37,7 @@ def brawl_with(army):
     return Game(name="brawl", unit=Brawler, attack=brawl, battle=LineBattle(health="wounds", move="move"), army=army)
 
 
+QUICK = {"trials": 400, "seed": 1, "effort": "quick", "tactics": "advance", "scenario": "near", "workers": 1}
 WARBAND = {"points": 300, "units": (3, 9), "requires": {"hero": (1, 2)}}
 HAS = {
     "hero": lambda row: row["hero"] == "yes",
@@ -146,4 +147,4 @@ def names_in(army):
 
 
 def game_of(rules):
-    return brawl_with(Army(**rules))
+    return brawl_with(Army(**rules) if rules else None)

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from army_rules import (
+    QUICK,
     WARBAND,
     Ring,
     band,
@@ -17,6 +18,7 @@ from army_rules import (
     roster_of,
 )
 from pricing import Counting, by_name
+from warodds import InputError
 from warodds.balance import price
 from warodds.balance.fighting.challenges import Challengers
 from warodds.balance.fighting.draws import Draws
@@ -25,9 +27,13 @@ from warodds.balance.fighting.mixed import MixedArmies
 from warodds.balance.fighting.pairings import Cast
 from warodds.balance.fighting.runner import FightRunner
 from warodds.balance.fighting.uncertainty import standard_error
+from warodds.balance.options import read_options
 from warodds.balance.prices.mixed import MixedSearch
-
-QUICK = {"trials": 400, "seed": 1, "effort": "quick", "tactics": "advance", "scenario": "near", "workers": 1}
+from warodds.balance.repricing.drafts import Draft
+from warodds.balance.repricing.revision import Revision, priced_afresh
+from warodds.battles.setup import BattleSetup
+from warodds.publish.balance.sentences import basis_lines
+from warodds.rules import Per
 
 
 def in_the_ring(rows, rules, options=(), **ring):
@@ -144,3 +150,104 @@ def test_a_game_with_an_army_is_priced_in_it_and_a_faction_with_no_hero_is_told_
         "No legal army of its faction can have it. "
         "An army has one faction, at most 300 points, 3 to 9 units and 1 to 2 with hero."
     )
+
+
+@pytest.fixture
+def sizes(monkeypatch):
+    """The models on side A in each job, by the names of the units."""
+    jobs, job = [], BattleSetup.job
+
+    def recorded(setup, units, lineups, seed):
+        jobs.append((np.array([unit.name for unit in units])[lineups.unit[:, 0]], lineups.models[:, 0]))
+        return job(setup, units, lineups, seed)
+
+    monkeypatch.setattr(BattleSetup, "job", recorded)
+    return jobs
+
+
+def last_armies_cost(sizes, result):
+    names, models = sizes[-1]
+    return (np.vectorize(by_name(result).get)(names) * models).sum(axis=1).mean()
+
+
+@pytest.mark.parametrize(
+    ("rules", "keywords", "listed", "points"),
+    [
+        (WARBAND, {}, 1, 300),
+        (WARBAND, {}, None, 300),
+        (WARBAND, {"budget": 200}, 1, 200),
+        (WARBAND, {"budget": 200}, None, 200),
+        (WARBAND, {"anchor": "Red Thug"}, 1, 300),
+        ({"points": 600}, {}, 2, 600),
+        (None, {"budget": 500}, 1, 500),
+        (None, {"budget": 200, "armies": "mixed"}, 1, 200),
+    ],
+)
+def test_armies_cost_their_points_at_the_fair_prices(sizes, rules, keywords, listed, points):
+    game, rows = game_of(rules), [row | {"points": listed and row["points"] * listed} for row in band()]
+    result = price(roster_of(rows, game), game=game, **QUICK | keywords)
+    assert last_armies_cost(sizes, result) == pytest.approx(points, rel=0.08)
+    assert result.basis.army_points == points
+
+
+def test_the_scale_of_the_points_changes_no_fight_and_one_wrong_price_next_to_none():
+    def fair(points, rows):
+        game = game_of(WARBAND | {"points": points})
+        return by_name(price(roster_of(rows, game), game=game, **QUICK | {"trials": 2000})).to_numpy()
+
+    usual = fair(300, band())
+    assert fair(1200, [row | {"points": 4 * row["points"]} for row in band()]) == pytest.approx(4 * usual)
+    assert fair(300, [band()[0] | {"points": 700}, *band()[1:]]) == pytest.approx(usual, rel=0.05)
+
+
+def test_the_basis_says_what_the_armies_were():
+    def said(rules, **keywords):
+        game = game_of(rules)
+        return " ".join(basis_lines(price(roster_of(band(), game), game=game, **QUICK | keywords).basis))
+
+    assert "A legal army has one faction, at most 250 points, 3 to 9 units and 1 to 2 with hero." in said(
+        WARBAND, budget=250
+    )
+    assert "Armies of one kind ignore the game's rules for a legal army." in said(WARBAND, armies="pure")
+    assert "Armies are of about 400 points." in said(None, budget=400)
+
+
+def test_a_price_says_when_its_armies_were_not_as_asked():
+    game = game_of({"points": 150, "units": (2, 9), "requires": {"hero": (1, 1)}, "unit_share": 0.4})
+    giant = {"name": "Giant", "faction": "Red", "attacks": 12, "wounds": 30, "points": 250}
+    caveats = by_name(price(roster_of(band(giant), game), game=game, **QUICK), "caveat").fillna("")
+    assert "no army of 150 points can have it" in caveats["Giant"]
+    assert "more than one unit may, which is 60 points" in caveats["Blue Brute"]
+    assert "Every army has exactly 1 with hero" in caveats["Red Chief"]
+    assert caveats["Red Thug"] == ""
+    game = game_of(WARBAND | {"points": 5000})
+    assert all(
+        "cannot spend 5,000 points" in each
+        for each in by_name(price(roster_of(band(), game), game=game, **QUICK), "caveat")
+    )
+
+
+def test_a_roster_with_no_legal_army_has_reasons_and_so_has_an_option():
+    game = game_of(WARBAND | {"requires": {"beast": (1, 1)}})
+    assert by_name(price(roster_of(band(), game), game=game, **QUICK), "reason").str.startswith("No legal army").all()
+    game, wand = game_of({"requires": {"magic": (0, 0)}}), {"unit": "Red Chief", "option": "Wand", "magic": 1}
+    assert price(roster_of(band(), game, [wand]), game=game, **QUICK).options["reason"][0].startswith("No legal army")
+
+
+def test_a_budget_too_small_for_the_counts_is_refused():
+    game = game_of({"points": 900, "units": (3, Per(100))})
+    with pytest.raises(InputError, match="budget: .* at 250 points, it needs at least 3 units, but allows at most 2"):
+        price(roster_of(band(), game), game=game, budget=250)
+
+
+def test_watching_fights_again_only_when_new_points_change_the_size_of_an_army():
+    game = game_of(WARBAND)
+
+    def draft(rows):
+        roster = roster_of(rows, game)
+        return Draft(roster, read_options(game, roster, QUICK), {})
+
+    last = priced_afresh(draft(band()), lambda done, planned: None)
+    assert not Revision(last, draft([band()[0] | {"points": 700}, *band()[1:]])).needs_fights
+    assert Revision(last, draft([row | {"points": 2 * row["points"]} for row in band()])).needs_fights
+    assert Revision(last, draft([band()[0], band()[1] | {"hero": "yes"}, *band()[2:]])).needs_fights

@@ -7,7 +7,7 @@ from typing import Any
 from warodds.battles.battle_rules import BattleRules
 from warodds.battles.engagement import Engagement, engaged, lay_out
 from warodds.battles.inputs import BEST, BattleInputs
-from warodds.battles.teams import Team
+from warodds.battles.teams import Team, judged_teams
 from warodds.battles.victory import Winner
 from warodds.engine.procedures import Fight
 from warodds.questions.inputs import label_of
@@ -57,6 +57,7 @@ def battle_question(game: str, rules: BattleRules) -> Question:
         unit_names=partial(_all_names, rules),
         tactics=_tactics if len(rules.playbook.doctrines) > 1 or rules.has_players else lambda engagement: {},
         default_trials=rules.default_trials,
+        judge=partial(judged_teams, rules.army) if rules.army else None,
     )
 
 

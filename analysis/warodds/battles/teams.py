@@ -6,30 +6,21 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from warodds.errors import InputError, quoted
 from warodds.questions.inputs import Bounded, YesNo, whole_number
+from warodds.questions.situation import JudgedTeam
+from warodds.rosters.army import Army
 from warodds.rosters.by_name import FromRoster
 from warodds.rosters.lists.limits import past_their_limits
-from warodds.rosters.names import name_key
+from warodds.rosters.names import COUNTED, name_key
 from warodds.rosters.roster import Roster
 from warodds.rosters.units import Unit
 
 GameUnit = TypeVar("GameUnit", bound=Unit)
 
 MOST_UNITS = 40
-COUNT, TIMES = r"(?P<first>\d{1,4})(?:\.\.(?P<last>\d{1,4}))?", r"[xX*\N{MULTIPLICATION SIGN}]"
-COUNTED = [
-    re.compile(form, re.DOTALL)
-    for form in (
-        rf"{COUNT}\s+(?P<name>.+)",
-        rf"{COUNT}\s*{TIMES}\s*(?P<name>.+)",
-        rf"(?P<name>.+?)\s*{TIMES}\s*{COUNT}",
-        rf"(?P<name>.+?)\s*\({TIMES}\s*{COUNT}\)",
-    )
-]
-"""`5 Raider`, `5x Raider`, `Raider x5` and `Raider (x5)`."""
 PLURALS = (("$", "s"), ("$", "es"), ("y$", "ies"), ("man$", "men"), ("fe?$", "ves"))
 
 
@@ -66,6 +57,12 @@ class Team(Generic[GameUnit]):
         unread = [f"{name} of {unit}" for unit in self.kinds for name in unit.listing.unplayed]
         return unread + [f"the limit on {unit}" for unit in past_their_limits(dict(self.entries))]
 
+    @property
+    def points(self) -> float | None:
+        """None if any of its units has none."""
+        costs = [None if unit.points is None else unit.points * count for unit, count in self.entries]
+        return None if None in costs else round(sum(filter(None, costs)), 9)
+
     def __iter__(self) -> Iterator[GameUnit]:
         return (unit for unit, count in self.entries for _ in range(count))
 
@@ -74,6 +71,15 @@ class Team(Generic[GameUnit]):
 
     def __str__(self) -> str:
         return " + ".join(unit.name if count == 1 else f"{count} {unit}" for unit, count in self.entries)
+
+
+def judged_teams(army: Army, values: Any) -> list[JudgedTeam]:
+    """The two sides of a battle, which are fielded as they were typed."""
+    teams: dict[str, Team[Any]] = {"a": values.a, "b": values.b}
+    return [
+        JudgedTeam(side, str(team), team.points, tuple(army.broken_by(dict(team.entries))))
+        for side, team in teams.items()
+    ]
 
 
 def _counted(text: str) -> Iterator[tuple[range, str]]:

@@ -1,8 +1,10 @@
 """Titles and footers, all built from the inputs and rulings in force."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from warodds.errors import some_of
 from warodds.game import game_title
 from warodds.language import all_of, any_of, counted, phrase, say, term
 from warodds.publish.words import outcome_name, outcome_value_text, settings_text
@@ -14,6 +16,7 @@ from warodds.questions.question import Question
 from warodds.questions.results import Odds
 from warodds.questions.situation import Situation, Tactics
 from warodds.questions.sweeps import Sweep
+from warodds.rosters.army import points_text
 
 RELATIONS = {
     "=": phrase("Chance that {outcome} is {value}"),
@@ -130,6 +133,23 @@ def not_played_lines(situations: Iterable[Situation]) -> list[str]:
     return [say("Not played: {names}.", names=all_of(names))] if names else []
 
 
+def team_lines(situations: Iterable[Situation]) -> list[str]:
+    """The points of a side that is the same throughout, and the teams that are not legal, by the rules they break."""
+    teams = list(dict.fromkeys(each for situation in situations for each in situation.teams))
+    sides, illegal = Counter(each.side for each in teams), dict[tuple[str, ...], dict[str, None]]()
+    costs = [
+        say("Side {side} costs {points} points.", side=each.side.upper(), points=points_text(each.points))
+        for each in teams
+        if sides[each.side] == 1 and each.points is not None
+    ]
+    for _, team, points, breaks in (each for each in teams if each.breaks):
+        named = team if points is None else say("{team} ({points} points)", team=team, points=points_text(points))
+        illegal.setdefault(breaks, {})[named] = None
+    remark = phrase("Not a legal army, which has {rules}: {teams}.")
+    remarks = [say(remark, rules=all_of(rules), teams=some_of(named, say("and"))) for rules, named in illegal.items()]
+    return [*filter(None, [" ".join(costs)]), *remarks]
+
+
 def _matching_text(answers: Sequence[Odds[Any]]) -> str:
     """A conditional figure rests only on the trials that met the condition."""
     if not answers[0].conditions or answers[0].method == "exact":
@@ -150,6 +170,7 @@ def odds_footer(answers: Sequence[Odds[Any]], inputs: Mapping[str, Plain], rulin
     rules = rulings_line(rulings, situation.values.declared, situation.house_rules)
     return [
         situation_line(situation, inputs),
+        *team_lines(odds.situation for odds in answers),
         *not_played_lines(odds.situation for odds in answers),
         *tactics_lines([odds.tactics for odds in answers]),
         f"{rules} {method} {_matching_text(answers)}".strip(),
@@ -161,6 +182,7 @@ def narration_footer(narration: Narration) -> list[str]:
     source = "Dice as given." if narration.seed is None else f"Seed {narration.seed}, trial {narration.trial}."
     return [
         situation_line(situation, situation.inputs),
+        *team_lines([situation]),
         *not_played_lines([situation]),
         *tactics_lines([situation.tactics]),
         f"{rulings_line(situation.rulings, situation.values.declared, situation.house_rules)} {source}".strip(),

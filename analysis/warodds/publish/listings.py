@@ -12,7 +12,7 @@ from warodds.publish.captions import house_rules_column, house_rules_line, narra
 from warodds.publish.words import value_text
 from warodds.questions.narration import Narration
 from warodds.questions.question import Question
-from warodds.questions.situation import as_records
+from warodds.questions.situation import as_records, teams_in
 from warodds.rosters.lists.options import changes_made_by
 from warodds.rosters.roster import Roster
 
@@ -29,6 +29,7 @@ def narration_printout(narration: Narration) -> Printout:
         **{"inputs": situation.inputs, "rulings": situation.rulings, "tactics": situation.tactics},
         **{"events": events, "outcomes": narration.outcomes, "house_rules": narration.house_rules},
         "not_played": situation.not_played,
+        **teams_in([situation]),
     }
     records = [_flat_roll(roll) for roll in narration.rolls] + [{"note": result}]
     records = [record | house_rules_column(situation.house_rules) for record in records]

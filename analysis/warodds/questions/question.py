@@ -31,7 +31,7 @@ from warodds.questions.sampling import (
     read_sampling,
     read_seed,
 )
-from warodds.questions.situation import RuleInForce, Situation, Tactics
+from warodds.questions.situation import Judge, RuleInForce, Situation, Tactics
 from warodds.questions.sweeps import LeftOut, Sweep, SweepCell
 
 if TYPE_CHECKING:
@@ -80,6 +80,7 @@ class Question:
     also_stated: tuple[Headline, ...] = ()
     default_trials: int = DEFAULT_TRIALS
     house_rules: tuple[RuleInForce, ...] = ()
+    judge: Judge | None = None
 
     def __post_init__(self) -> None:
         self._check_parts()
@@ -219,6 +220,7 @@ class Question:
             values,
             self.tactics(prepared),
             self.house_rules,
+            self.judge,
         )
 
     def __repr__(self) -> str:

@@ -156,6 +156,7 @@ class Odds(Displayed, Generic[Figure]):
         lines = [f"{self.situation.game} {self.situation.question} ({method})"]
         lines += [f"  house rule {name} for {step}" for step, name in self.situation.house_rules]
         lines += [f"  not played: {each}" for each in self.situation.not_played]
+        lines += [f"  not legal: {each.team} breaks {rule}" for each in self.situation.teams for rule in each.breaks]
         for outcome in self.situation.outcomes:
             weights = self.marginal(outcome).items()
             chances = (f"{outcome.value_of(code)}: {weight / self.total:.4g}" for code, weight in weights if weight)

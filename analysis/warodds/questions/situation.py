@@ -1,9 +1,9 @@
 """A question with every input settled: one cell of a sweep."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from warodds.engine.resolution import Resolution
 from warodds.questions.inputs import Inputs, Plain
@@ -20,6 +20,18 @@ class RuleInForce(NamedTuple):
     name: str
 
 
+class JudgedTeam(NamedTuple):
+    """A team that was typed, in a game that says what a legal army is. `breaks` has the rules that it does not keep."""
+
+    side: str
+    team: str
+    points: float | None
+    breaks: tuple[str, ...]
+
+
+Judge = Callable[[Any], list[JudgedTeam]]
+
+
 @dataclass(frozen=True, eq=False)
 class Situation(Resolution):
     outcomes: tuple[Outcome, ...]
@@ -28,6 +40,12 @@ class Situation(Resolution):
     values: Inputs
     tactics: Tactics = field(default_factory=dict)
     house_rules: tuple[RuleInForce, ...] = ()
+    judge: Judge | None = None
+
+    @property
+    def teams(self) -> list[JudgedTeam]:
+        """In the language in force."""
+        return self.judge(self.values) if self.judge else []
 
     @property
     def inputs(self) -> dict[str, Plain]:
@@ -49,6 +67,13 @@ class Situation(Resolution):
     def _plain_values(self, *, rulings: bool) -> dict[str, Plain]:
         declared = self.values.declared
         return {name: value for name, value in self._all_plain_values.items() if declared[name].is_ruling == rulings}
+
+
+def teams_in(situations: Iterable[Situation]) -> dict[str, list[dict[str, Any]]]:
+    """For JSON, in a game that judges them."""
+    teams = dict.fromkeys(each for situation in situations for each in situation.teams)
+    records = [each._asdict() | {"breaks": list(each.breaks), "legal": not each.breaks} for each in teams]
+    return {"teams": records} if records else {}
 
 
 def as_records(house_rules: Iterable[RuleInForce]) -> list[dict[str, str]]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from warodds.questions.inputs import Plain
 from warodds.questions.measures import Condition, Measure
 from warodds.questions.results import Odds
-from warodds.questions.situation import as_records
+from warodds.questions.situation import as_records, teams_in
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -51,17 +51,23 @@ class Sweep:
 
     def provenance(self) -> dict[str, Any]:
         """Everything needed to ask again, as JSON and a frame's `attrs` state it."""
-        return {
-            "game": self.question.game,
-            "question": self.question.name,
-            **self.cells[0].odds.provenance(),
-            "inputs": self.inputs,
-            "rulings": self.rulings,
-            "house_rules": as_records(self.question.house_rules),
-            "not_played": list(dict.fromkeys(each for cell in self.cells for each in cell.odds.situation.not_played)),
-            "given": [str(condition) for condition in self.conditions],
-            "left_out": [{"inputs": place, "reason": reason} for place, reason in self.left_out],
-        } | self._tactics()
+        return (
+            {
+                "game": self.question.game,
+                "question": self.question.name,
+                **self.cells[0].odds.provenance(),
+                "inputs": self.inputs,
+                "rulings": self.rulings,
+                "house_rules": as_records(self.question.house_rules),
+                "not_played": list(
+                    dict.fromkeys(each for cell in self.cells for each in cell.odds.situation.not_played)
+                ),
+                "given": [str(condition) for condition in self.conditions],
+                "left_out": [{"inputs": place, "reason": reason} for place, reason in self.left_out],
+            }
+            | teams_in(cell.odds.situation for cell in self.cells)
+            | self._tactics()
+        )
 
     def _tactics(self) -> dict[str, Any]:
         chosen = [{"inputs": cell.place, **cell.odds.tactics} for cell in self.cells if cell.odds.tactics]

@@ -44,7 +44,7 @@ class Quota(NamedTuple):
     def counts(self, unit: Unit) -> bool:
         if self.column is None:
             return True
-        attribute, keyword = _countable(type(unit))[self.column]
+        attribute, keyword = _countable(cast(type, type(unit)))[self.column]
         value = getattr(unit, attribute)
         return bool(getattr(value, keyword) if keyword else value)
 
@@ -91,7 +91,7 @@ class Army:
 
     def for_game(self, unit: type[Unit]) -> "Army":
         """Itself, once it is known that the game's units have the columns that it names."""
-        known = _countable(unit)
+        known = _countable(cast(type, unit))
         for name in self.requires:
             if name not in known and any(each.name == name for each in unit.declared.values()):
                 others = f"Give {listed(known)}." if known else "Add such a column."

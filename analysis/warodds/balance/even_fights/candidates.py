@@ -8,7 +8,9 @@ from warodds.errors import ForbiddenError, InputError, listed
 from warodds.game import Game
 from warodds.questions.grid import read_grid
 from warodds.questions.inputs import Inputs
+from warodds.rosters.army import Army
 from warodds.rosters.by_name import UnitName
+from warodds.rosters.lists.limits import past_their_limits
 from warodds.rosters.units import Unit
 
 
@@ -32,6 +34,8 @@ class Candidates:
             except ForbiddenError as error:
                 self.refused[count] = str(error)
         self._check_any_left()
+        if game.army:
+            self._keep_to(game.army)
 
     @property
     def guess(self) -> int:
@@ -46,9 +50,21 @@ class Candidates:
         self.refused[count] = reason
         self._check_any_left()
 
+    def _keep_to(self, army: Army) -> None:
+        """What was typed is fielded anyway, so a rule that no count can mend does not rule any out."""
+        broken = {count: _broken(army, dict(cast(Any, each).b.entries)) for count, each in self.inputs.items()}
+        fewest = min((rules for count, rules in broken.items() if count), key=len)
+        for count, rules in broken.items():
+            if len(rules) > len(fewest):
+                self.refuse(count, f"a legal army has {listed([each for each in rules if each not in fewest], 'and')}.")
+
     def _check_any_left(self) -> None:
         if not any(count > 0 for count in self.inputs):
             raise ForbiddenError(self.refused[1])
+
+
+def _broken(army: Army, team: Mapping[Unit, int]) -> list[str]:
+    return [*army.broken_by(team), *(f"{unit} within its limits" for unit in past_their_limits(team))]
 
 
 def _read_unit(game: Game, vary: object, fixed: Mapping[str, Any]) -> Unit:

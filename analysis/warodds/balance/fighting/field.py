@@ -102,7 +102,7 @@ def gather_field(
     natural = np.array([[setup.options(unit)[0]] * len(setup.scenarios) for unit in kinds], np.int64)
     natural = natural.reshape(len(kinds), len(setup.scenarios))
     support = tuple(number for number, unit in enumerate(kinds) if unit.is_support)
-    quotas = army and Quotas(army, kinds, int(setup.most_units.min()), blocks=setup.rules.layout.blocks)
+    quotas = Quotas(army, kinds, int(setup.most_units.min()), blocks=setup.rules.layout.blocks) if army else None
     scenarios = np.arange(len(setup.scenarios))
     field = Field(Cast(tuple(kinds), natural), sides[:, None] != sides, scenarios, support, quotas)
     return field.without(np.empty(0, np.int64)), {unit: numbers[likeness(unit)] for unit in units}

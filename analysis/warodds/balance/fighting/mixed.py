@@ -90,6 +90,20 @@ class MixedArmies:
             counted = np.abs(log_ratio) < UNEVEN + jitter
             yield Matched._make(each[counted] for each in whole)
 
+    def shares_spent(self, draws: Draws) -> Real:
+        """For each kind that plays, what the armies around it cost on average, as a share of their budget."""
+        core = np.tile(self._field.playing, BLOCKS)
+        lots = draws.uniforms(np.arange(len(core)), LOTS + 1)
+        budget = self._budgets(lots[LOTS])
+        if self._legal:
+            spent = self._legal.around(core, budget, lots[:LOTS]).spent
+        else:
+            army = self._lists.around(
+                core, budget, np.full(len(core), self._runner.setup.most_units.min()), lots[:LOTS]
+            )
+            spent = (army.bought(budget) * army.price).sum(axis=1)
+        return np.asarray((spent / budget).reshape(BLOCKS, -1).mean(axis=0))
+
     def challenge(self, challengers: Challengers, slope: float, fights: float, draws: Draws) -> Real:
         """Each challenger's score in each block, as if it were a whole army and its kind scored one half.
 

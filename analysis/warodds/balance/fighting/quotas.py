@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from warodds.balance.fighting.draws import Real, Whole
-from warodds.rosters.army import Army, faction_key
+from warodds.rosters.army import ROUNDING, Army, faction_key
 from warodds.rosters.units import Unit
 
 ANY = -1
@@ -107,6 +107,13 @@ class Quotas:
                     self._up_to_their_least([*grown, row]) for row in sorted(helping, key=lambda row: -cost[row])
                 )
         return best
+
+    def completed_within(
+        self, team: Sequence[int], stock: Whole, points: Real, budget: float, dislike: Real
+    ) -> list[int] | None:
+        """With the units that are least disliked if the budget pays for those, and otherwise with the cheapest."""
+        armies = (self.completed(team, stock, each) for each in (dislike, points))
+        return next((army for army in armies if army and points[army].sum() <= budget * ROUNDING), None)
 
     def _worth_trying(self, team: list[int], alike: list[int]) -> Iterator[int]:
         """The cheapest that there is room for. If these come several at a time, that is one held and one new."""

@@ -38,7 +38,9 @@ class Comparison:
         self.valuation = Valuation(pricing, fielded)
         self._fights = Fights(staging, pricing.runner, pricing.draws("playtests"))
         self.chances = self._fights.in_full([game.matchup for game in games], pricing.options.trials)
-        self.trial_teams = TrialTeams(staging, self.valuation, self._usual_worth(), self._usual_scenario())
+        self.trial_teams = TrialTeams(
+            staging, self.valuation, self._usual_worth(), self._usual_scenario(), pricing.options.army
+        )
         self.unseen: list[Unit] = [unit for unit in pricing.priced if unit not in fielded]
         self.slope = self._slope()
         suspect = [place for place, unit in enumerate(self.units) if unit.listing.unplayed]
@@ -97,7 +99,8 @@ class Comparison:
 
     def _usual_worth(self) -> float:
         sides = [self.valuation.of_team(team) for game in self.games for team in game.matchup.teams]
-        return float(np.median(sides)) if sides else TYPICAL_MODELS * self.valuation.typical
+        usual = self.pricing.options.army_points or TYPICAL_MODELS * self.valuation.typical
+        return float(np.median(sides)) if sides else usual
 
     def _usual_scenario(self) -> str:
         played = Counter(sorted(game.matchup.scenario or self._staging.usual[0] for game in self.games))

@@ -1,6 +1,7 @@
 """`playtests`, for any game's battle."""
 
 import warnings
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import Unpack
@@ -16,10 +17,11 @@ from warodds.balance.playtesting.prediction import judge_prediction
 from warodds.balance.playtesting.result import Playtests, frame
 from warodds.balance.prices.summaries import basis_of
 from warodds.balance.workload import Workload
-from warodds.errors import InputError, RosterWarning, quoted
+from warodds.errors import InputError, RosterWarning, listed, quoted, some_of
 from warodds.game import RosterSource
 from warodds.questions.question import REHEARSED_FIGHTS
 from warodds.questions.sampling import check_fights
+from warodds.rosters.army import Army
 
 DETECT, FINEST = 0.25, 0.01
 ROUGH_FIGHTS = 80_000
@@ -55,6 +57,7 @@ def playtests(
     options = read_options(game, roster, given)
     staging = Staging(roster, options, has_scenarios="scenario" in given)
     played = read_log(open_log(log, log_sheet, log_encoding), staging)
+    played.notes.extend(_illegal_teams(played, options.army) if options.army else ())
     for note in played.notes:
         warnings.warn(f"{played.source}: {note}", RosterWarning, stacklevel=2)
     with priced(roster, options, partial(_fights, played, options)) as pricing:
@@ -81,6 +84,17 @@ def _result(comparison: Comparison, log: Log, staging: Staging, detect: float) -
         slope=comparison.slope,
         notes=log.notes,
     )
+
+
+def _illegal_teams(log: Log, army: Army) -> Iterator[str]:
+    """Games that break the same rules share a note."""
+    rows: dict[str, dict[str, None]] = {}
+    for game in log.games:
+        for broken in filter(None, (army.broken_by(dict(team.entries)) for team in game.matchup.teams)):
+            rows.setdefault(listed(broken, "and"), {})[str(game.row)] = None
+    for rules, numbers in rows.items():
+        where = f"{'row' if len(numbers) == 1 else 'rows'} {some_of(numbers)}"
+        yield f"A team in {where} is not a legal army, which has {rules}. It is fielded as it was played."
 
 
 def _fights(log: Log, options: Options, workload: Workload) -> float:

@@ -6,14 +6,28 @@ from functools import lru_cache
 import numpy as np
 
 from warodds.balance.fighting.draws import Real, Whole
+from warodds.balance.fighting.field import Field
+from warodds.balance.fighting.mixed import MixedArmies
+from warodds.balance.fighting.runner import FightRunner
 from warodds.balance.options import Options
+from warodds.balance.prices.preparation import stage
 from warodds.balance.prices.scale import Scale, scale_for
 from warodds.balance.prices.solver import Fate, Search
 from warodds.language import all_of, phrase, say
+from warodds.rosters.army import points_text
 from warodds.rosters.units import Unit
 
 NO_LEGAL_ARMY = phrase("No legal army of its faction can have it. An army has {rules}.")
 NONE_WITH_A_PRICE = phrase("Every legal army that has it needs a unit that has no price.")
+TOO_DEAR = phrase("At its fair points no army of {points} points can have it, so it was priced in larger ones.")
+TOO_CHEAP = phrase("An army around it cannot spend {points} points, so it was priced in smaller ones.")
+OVER_ITS_SHARE = phrase("At its fair points it costs more than one unit may, which is {points} points.")
+FIXED_COUNT = phrase(
+    "Every army has {rule}, so adding the same points to all such units would change no fight. "
+    "Their prices are surer against each other than against the rest."
+)
+OFF_SIZE = 0.15
+"""Armies that miss their points by this share on average call for a remark."""
 
 
 def army_size(
@@ -46,3 +60,32 @@ def why_in_no_army(search: Search, kind: int) -> str | None:
         return say(NO_LEGAL_ARMY, rules=all_of(quotas.army.described()))
     has_a_price = np.flatnonzero(np.isin(search.fates, (Fate.PRICED, Fate.ALONE)))
     return None if quotas.can_field(kind, has_a_price) else say(NONE_WITH_A_PRICE)
+
+
+def army_caveats(runner: FightRunner, search: Search, options: Options, fair: Real) -> dict[int, list[str]]:
+    """For each kind that plays, where the armies that priced it were not as was asked."""
+    playing, points, army = search.field.playing, options.army_points, options.army_in_force
+    caveats: dict[int, list[str]] = {kind: [] for kind in playing.tolist()}
+    if points and len(playing):
+        if options.mixed:
+            spent = MixedArmies(runner, search.field, search.log_prices).shares_spent(stage("sizes"))
+        else:
+            spent = np.clip(points, fair[playing], fair[playing] * runner.setup.most_units.min()) / points
+        for kind, share in zip(caveats, spent, strict=True):
+            if abs(share - 1) > OFF_SIZE:
+                caveats[kind].append(say(TOO_DEAR if share > 1 else TOO_CHEAP, points=points_text(points)))
+            elif army and army.unit_share and fair[kind] > points * army.unit_share:
+                caveats[kind].append(say(OVER_ITS_SHARE, points=points_text(points * army.unit_share)))
+    for quota in (each for each in (army.quotas if army else ()) if each.least == each.most):
+        for kind in (kind for kind in caveats if quota.counts(search.field.cast.units[kind])):
+            caveats[kind].append(say(FIXED_COUNT, rule=quota.described()))
+    return caveats
+
+
+def why_no_army_has(option: Unit, kind: int, field: Field) -> str | None:
+    """For an option of a kind that plays. It may count for something that its plain unit does not."""
+    if not (quotas := field.quotas) or quotas.army.likeness(option) == quotas.army.likeness(option.base_unit):
+        return None
+    with_it = quotas.over((*quotas.units, option), np.append(quotas.family, kind))
+    is_legal = with_it.can_field(len(field), field.playing)
+    return None if is_legal else say(NO_LEGAL_ARMY, rules=all_of(quotas.army.described()))

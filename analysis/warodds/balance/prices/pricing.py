@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from warodds.balance.fighting.field import Field, gather_field
 from warodds.balance.fighting.pairings import Cast
 from warodds.balance.fighting.runner import FightRunner, Meter
 from warodds.balance.options import Opponents, Options, is_long
-from warodds.balance.prices.legality import army_size, why_in_no_army
+from warodds.balance.prices.legality import army_caveats, army_size, why_in_no_army
 from warodds.balance.prices.mixed import MixedSearch
 from warodds.balance.prices.preparation import Preparation, prepare
 from warodds.balance.prices.scale import FROM_SCRATCH, scale_for
@@ -140,8 +141,18 @@ class Pricing:
             is_pure and limits != Limits() and say(PAST_ITS_LIMITS),
             is_pure and others and say(FAR_FROM_SOME if self.is_long else TOO_FAR_APART, others=others, most=most),
             not is_pure and limits.least > most and say(TOO_MANY, most=most),
+            *self._army_caveats.get(kind, ()),
         ]
         return " ".join(each for each in caveats if isinstance(each, str) and each) or None
+
+    @cached_property
+    def _army_caveats(self) -> dict[int, list[str]]:
+        return army_caveats(self.runner, self.search, self.options, self.prices.fair)
+
+    @cached_property
+    def fought_budget(self) -> float | None:
+        """What its armies could spend, on the search's scale."""
+        return self.field.budget(self.search.log_prices)
 
     def unplayed(self, unit: Unit) -> tuple[str, ...]:
         """Its rules that were not understood, and any columns that may be stats under another name."""
@@ -150,7 +161,8 @@ class Pricing:
     def played_whole(self, unit: Unit) -> bool:
         """Whether all that the list says of it was played."""
         limits = unit.listing.limits
-        is_legal = limits.least <= self.setup.most_units.min() if self.options.mixed else limits == Limits()
+        is_unlimited = limits == Limits() and not self.options.army
+        is_legal = limits.least <= self.setup.most_units.min() if self.options.mixed else is_unlimited
         return bool(is_legal) and not self.unplayed(unit)
 
     def reason_for(self, fate: int) -> str | None:

@@ -43,7 +43,7 @@ def basis_of(pricing: Pricing) -> Basis:
         seed=options.seed,
         house_rules=as_records(each.in_force for each in options.game.house_rules),
         armies="mixed" if options.mixed else "pure",
-        army=options.army and options.army.plain(),
+        army=options.army.plain() if options.army else None,
         army_points=options.army_points,
         effort=options.effort,
         skill=None if setup.skill is None else label_of(setup.skill),

@@ -10,6 +10,7 @@ import numpy as np
 from warodds.balance.fighting.draws import Whole
 from warodds.balance.fighting.field import Field
 from warodds.balance.fighting.runner import FightRunner
+from warodds.balance.prices.legality import army_size
 from warodds.balance.prices.preparation import Preparation
 from warodds.balance.prices.pricing import Pricing
 from warodds.balance.prices.solver import Search, Solution
@@ -17,11 +18,25 @@ from warodds.balance.repricing.drafts import Draft
 from warodds.balance.tuning.upgrades import Found, Upgrades
 from warodds.rosters.units import Unit
 
+SAME_SIZE = 0.05
+
 
 class PricedDraft(NamedTuple):
     draft: Draft
     pricing: Pricing
     upgrades: Upgrades
+
+    def has_armies_of(self, draft: Draft) -> bool:
+        """Whether the draft's units would play the same fights. New points change what an army's own can buy."""
+        if not draft.has_field_of(self.draft):
+            return False
+        pricing, anchor = self.pricing, draft.options.anchor
+        earlier = {self.draft.profiles[unit]: kind for unit, kind in pricing.kind_of.items()}
+        kinds = {unit: earlier[draft.profiles[unit]] for unit in draft.roster if draft.profiles[unit] in earlier}
+        size = army_size(draft.options, kinds, draft.roster[anchor] if anchor else None)
+        if not (size and pricing.fought_budget):
+            return True
+        return abs(size(pricing.search.log_prices, pricing.field.playing) / pricing.fought_budget - 1) <= SAME_SIZE
 
 
 class CarriedPricing(Pricing):
@@ -30,6 +45,7 @@ class CarriedPricing(Pricing):
     def __init__(self, draft: Draft, runner: FightRunner, last: PricedDraft) -> None:
         self._profiles, self._last = draft.profiles, last
         super().__init__(draft.roster, draft.options, runner)
+        self.fought_budget = last.pricing.fought_budget
         del self._last  # or a long watch would keep every save
 
     @cached_property

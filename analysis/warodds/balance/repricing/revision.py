@@ -32,7 +32,7 @@ class Revision:
 
     @property
     def needs_fights(self) -> bool:
-        return not self._draft.fights_like(self._last.draft)
+        return not (self._draft.fights_like(self._last.draft) and self._last.has_armies_of(self._draft))
 
     @property
     def is_empty(self) -> bool:
@@ -52,7 +52,7 @@ class Revision:
         few = replace(whole.options, trials=rough_trials(whole))
         draft = replace(whole, roster=replace(whole.roster, options=options), options=few)
         with _running(draft, lambda done, planned: progress(done, 0)) as runner:
-            if draft.has_field_of(last.draft):
+            if last.has_armies_of(draft):
                 pricing: Pricing = CarriedPricing(draft, runner, last)
             else:
                 pricing = RoughPricing(draft, runner, last.pricing, self._matches, draft.has_rules_of(last.draft))
@@ -62,7 +62,7 @@ class Revision:
     def refined(self, progress: Progress) -> tuple[PricedDraft, Repricing]:
         """Fights start from scratch, as those of `check` do, so that no price depends on the saves that led to it."""
         last, draft = self._last, self._draft
-        if draft.has_field_of(last.draft):
+        if last.has_armies_of(draft):
             priced = self._carried(progress)
             moves = unit_moves(last.pricing, priced.pricing, self._matches)
             # The same fights are on both sides, so any move of the scale is the roster's doing.

@@ -1,10 +1,11 @@
 """Making teams from one faction's stock."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
 from warodds.balance.teams.market import Market, Team
+from warodds.rosters.army import ROUNDING
 
 FIRST_MIXES = 40
 
@@ -29,14 +30,24 @@ class Recruiter:
     def with_added(self, team: Team, row: int) -> Team:
         """Others leave at random to make room, and what is then left is spent on more of the same."""
         kept = self._generator.permutation(team).tolist()
-        while not self._market.allows(grown := kept + self._market.addition(kept, row)):
-            kept.pop()
-        return self.filled(grown, list(team))
+        for count in range(len(kept), -1, -1):
+            grown = kept[:count] + self._market.addition(kept[:count], row)
+            if self._market.allows(grown) and (filled := self.filled(grown, list(team))):
+                return filled
+        return team
 
     def filled(self, team: list[int], from_rows: list[int]) -> Team:
-        """Any change that is left buys whatever else fits, short of a leader."""
+        """Any change that is left buys whatever else fits, short of a leader. It is empty if it cannot be legal."""
         market = self._market
+        if (legal := market.made_legal(team, self._stock, from_rows, self._generator)) is None:
+            return ()
         for rows in (dict.fromkeys(from_rows), self.troops):
-            while fitting := [grown for row in rows if market.allows(grown := team + market.addition(team, row))]:
-                team = fitting[self._generator.integers(len(fitting))]
-        return tuple(sorted(team))
+            while fitting := list(self._with_one_more(legal, rows)):
+                legal = fitting[self._generator.integers(len(fitting))]
+        return tuple(sorted(legal))
+
+    def _with_one_more(self, team: list[int], rows: Iterable[int]) -> Iterator[list[int]]:
+        market = self._market
+        left = market.budget * ROUNDING - market.cost(team)
+        grown = (team + market.addition(team, row) for row in rows if market.points[row] <= left)
+        return filter(market.allows, grown)

@@ -1,6 +1,6 @@
 """The search for each faction's strongest teams."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -35,16 +35,23 @@ class TeamFindings(NamedTuple):
     head_to_head: dict[tuple[str, str], Row]
 
 
-def search_teams(pricing: Pricing, upgrades: Upgrades, budget: float | None) -> TeamFindings:
-    """Every table draws on one ranking of each faction's finalists, so that they cannot disagree."""
+def search_teams(
+    pricing: Pricing, upgrades: Upgrades, budget: float | None, factions: Collection[str] | None = None
+) -> TeamFindings:
+    """Every table draws on one ranking of each faction's finalists, so that they cannot disagree.
+
+    Given the keys of some `factions`, it searches only those. Their opponents are still of all.
+    """
     if not pricing.priced:
         return TeamFindings(budget, [], [], {})
     market = Market(pricing, upgrades, budget)
-    if not (stocks := market.factions()):
+    if not (stocks := market.factions(factions)):
         return TeamFindings(market.budget or None, [], [], {})
     scores, teams, champions = FinalScores(pricing, market), [], []
     leaders: list[Row] = []
     for stock, ranking in zip(stocks, _search(pricing, market, stocks), strict=True):
+        if not ranking:
+            continue
         others = contenders(market, stock, ranking, pricing.draws("commanders"))
         finalists = scores.ranked([*ranking[:REPORTED], *others])
         teams += [_team_row(pricing, market, team, scores) for team in finalists[:REPORTED]]
@@ -68,7 +75,9 @@ def _search(pricing: Pricing, market: Market, stocks: Sequence[Sequence[int]]) -
             ranked = sorted(living[faction], key=lambda team: -scores[team])
             rankings[faction] = list(dict.fromkeys(ranked + rankings[faction]))
             parents = ranked[:kept]
-            children = (recruiter.changed(parents[child % len(parents)]) for child in range(offspring))
+            children = (
+                recruiter.changed(parents[child % len(parents)]) for child in range(offspring if parents else 0)
+            )
             living[faction] = list(dict.fromkeys([*parents, *children]))
     return rankings
 

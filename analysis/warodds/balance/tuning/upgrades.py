@@ -9,6 +9,7 @@ from warodds.balance.fighting.challenges import Challengers
 from warodds.balance.fighting.draws import Real, Whole
 from warodds.balance.prices.doctrines import tried_in_company
 from warodds.balance.prices.gaps import gap
+from warodds.balance.prices.legality import why_no_army_has
 from warodds.balance.prices.mixed import MixedSearch
 from warodds.balance.prices.preparation import stage
 from warodds.balance.prices.pricing import UNPLAYED, Pricing
@@ -43,7 +44,10 @@ class Upgrades:
     def __init__(self, pricing: Pricing) -> None:
         self._pricing = pricing
         self.reasons = {
-            each: each.why_it_cannot_fight() or pricing.reasons[each.base_unit] for each in pricing.roster.options
+            each: each.why_it_cannot_fight()
+            or pricing.reasons[each.base_unit]
+            or why_no_army_has(each, pricing.kind_of[each.base_unit], pricing.field)
+            for each in pricing.roster.options
         }
         able = [each for each, reason in self.reasons.items() if not reason]
         self.found = dict(zip(able, self._fought(able) if able else (), strict=True))

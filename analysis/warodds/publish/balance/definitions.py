@@ -3,6 +3,7 @@
 from warodds.balance import Balance, Prices
 from warodds.language import phrase, say
 from warodds.publish.balance import figures
+from warodds.publish.balance.sentences import IGNORES_THE_ARMY
 
 GAP = phrase("Gap: points against worth, (points - fair points) / fair points. An under-costed unit's is negative.")
 BORDERLINE = phrase("Borderline: too near the tolerance of {tolerance} to be sure which side it is on.")
@@ -38,6 +39,7 @@ OF_TABLES = {
         "Neither is ahead where the lead is within its noise."
     ),
 }
+OF_ONE_KIND = ("lopsided", "cycles", "dominated", "factions")
 
 
 def of_prices(result: Prices) -> list[str]:
@@ -59,4 +61,6 @@ def of_table(result: Prices, name: str) -> list[str]:
         return of_prices(result)
     if name == "options" and not result.options["gap"].notna().any():
         return []
-    return [say(OF_TABLES[name])] if name in OF_TABLES and len(getattr(result, name)) else []
+    lines = [say(OF_TABLES[name])] if name in OF_TABLES else []
+    lines += [say(IGNORES_THE_ARMY)] if result.basis.army and name in OF_ONE_KIND else []
+    return lines if lines and len(getattr(result, name)) else []

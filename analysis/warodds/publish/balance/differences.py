@@ -45,6 +45,8 @@ def _notes(result: Difference, shown: list[Table]) -> Iterator[str]:
     yield "New prices are on the old scale. Units whose stats are unchanged keep their doctrines."
     if (result.old.is_long or result.new.is_long) and result.matchups.empty:
         yield "In so long a roster, matchups and factions are compared only with --every-matchup."
+    if result.new.army and len(result.matchups):
+        yield "Matchups are between armies of one kind, which ignore the game's rules for a legal army."
     if len(result.factions):
         yield "A faction's score is the average of its units' matchups against the other's."
     if any(row[-2] == NOISE for table in shown for row in table.rows):
