@@ -213,18 +213,18 @@ def test_the_basis_says_what_the_armies_were():
 
 
 def test_a_price_says_when_its_armies_were_not_as_asked():
-    game = game_of({"points": 150, "units": (2, 9), "requires": {"hero": (1, 1)}, "unit_share": 0.4})
+    def caveats(rules, *more, **keywords):
+        game = game_of(rules)
+        return by_name(price(roster_of(band(*more), game), game=game, **QUICK | keywords), "caveat").fillna("")
+
     giant = {"name": "Giant", "faction": "Red", "attacks": 12, "wounds": 30, "points": 250}
-    caveats = by_name(price(roster_of(band(giant), game), game=game, **QUICK), "caveat").fillna("")
-    assert "no army of 150 points can have it" in caveats["Giant"]
-    assert "more than one unit may, which is 60 points" in caveats["Blue Brute"]
-    assert "Every army has exactly 1 with hero" in caveats["Red Chief"]
-    assert caveats["Red Thug"] == ""
-    game = game_of(WARBAND | {"points": 5000})
-    assert all(
-        "cannot spend 5,000 points" in each
-        for each in by_name(price(roster_of(band(), game), game=game, **QUICK), "caveat")
-    )
+    assert "no army of 150 points can have it" in caveats(WARBAND | {"points": 150}, giant)["Giant"]
+    assert caveats(WARBAND | {"points": 5000}).str.contains("cannot spend 5,000 points").all()
+    assert "cannot spend 3,000 points" in caveats(None, budget=3000)["Red Thug"]
+    strict = caveats({"points": 300, "requires": {"hero": (1, 1)}, "unit_share": 0.25})
+    assert "more than one unit may, which is 75 points" in strict["Blue Brute"]
+    assert "Every army has exactly 1 with hero" in strict["Red Chief"]
+    assert strict["Red Thug"] == ""
 
 
 def test_a_roster_with_no_legal_army_has_reasons_and_so_has_an_option():
@@ -236,7 +236,7 @@ def test_a_roster_with_no_legal_army_has_reasons_and_so_has_an_option():
 
 def test_a_budget_too_small_for_the_counts_is_refused():
     game = game_of({"points": 900, "units": (3, Per(100))})
-    with pytest.raises(InputError, match="budget: .* at 250 points, it needs at least 3 units, but allows at most 2"):
+    with pytest.raises(InputError, match=r"budget: .* at 250 points, it needs at least 3 units, but allows at most 2"):
         price(roster_of(band(), game), game=game, budget=250)
 
 

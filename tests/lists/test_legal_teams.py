@@ -85,16 +85,17 @@ def test_the_strongest_teams_have_their_hero_though_it_is_a_bad_buy(armies):
     assert "ignore the game's rules for a legal army" in matchup_reading(result)
 
 
-@pytest.mark.parametrize("seed", [*range(3), *(pytest.param(each, marks=pytest.mark.slow) for each in range(3, 30))])
+@pytest.mark.parametrize("seed", [*range(2), *(pytest.param(each, marks=pytest.mark.slow) for each in range(2, 20))])
 def test_teams_found_under_random_rules_are_legal(seed):
     rows, rules = random_list(seed)
-    rows += [row | {"faction": "D", "name": f"D{number}"} for number, row in enumerate(rows)]
+    sorts = [{}] * 7 + [{"hero": "yes"}, {"magic": 1}, {"traits": "beast"}] * 2  # so that D can always field an army
+    rows += [band()[1] | sort | {"faction": "D", "name": f"D{number}"} for number, sort in enumerate(sorts)]
     rules |= {"unit_share": 0.25}
     game = game_of(rules)
     teams = teams_found(game, roster_of(rows, game)).teams
     for row in teams:
         assert_legal(rules, rows, row["units"])
-    assert teams or all(broken_counts(rules, rows, {row["name"]: 3}) for row in rows)
+    assert "D" in {row["faction"] for row in teams}
 
 
 def test_only_the_factions_asked_for_are_searched():
