@@ -65,6 +65,14 @@ class TestWhereItIs:
         assert not roster.problems
         assert list(map(figures, starter_units(Brawler, army_list=False))) == list(map(figures, roster))
 
+    def test_a_hidden_weapon_hides_none_of_another_number(self, tmp_path):
+        units, weapons = (text.replace("Dirk", "Axe 1").replace("Pike", "Axe 2") for text in (UNITS, WEAPONS))
+        with pd.ExcelWriter(tmp_path / "list.xlsx", engine="openpyxl") as book:
+            frame(units).to_excel(book, sheet_name="Band", index=False)
+            frame(weapons).to_excel(book, sheet_name="Arms", index=False)
+            book.sheets["Arms"].row_dimensions[4].hidden = True
+        assert read_roster(tmp_path / "list.xlsx", game=game).hidden_equipment == ("Axe 1",)
+
     def test_saving_keeps_it(self, tmp_path):
         saved = read(tmp_path).save(tmp_path / "new.csv", {"Warden": {"points": 180}})
         assert (saved["Warden"].points, figures(saved["Warden"])) == (180, [DIRK, LONGBOW])

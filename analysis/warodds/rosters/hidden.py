@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from warodds.errors import quoted, some_of
 from warodds.rosters.lists.entries import entry_key
+from warodds.rosters.names import name_key
 from warodds.rosters.roster import Origin
 from warodds.rosters.units import Unit
 
@@ -26,12 +27,17 @@ def hidden_in(origin: Origin, units: Sequence[Unit]) -> Hidden:
     for unit, line in origin.option_lines.items():
         if unit.base_unit in hidden or line.table.sheet.hides(line.number):
             hidden[unit] = None
-    entries = {
-        entry_key(line.text(table.form.required[0]))
-        for table in origin.tables
-        for line in (table.lines([]) if table.form.name != "options" else ())
-        if table.sheet.hides(line.number)
-    }
-    shown = (unit.listing for unit in (*units, *origin.option_lines) if entries and unit not in hidden)
-    carried = (each.name for own in shown for each in (*own.weapons, *own.rules) if entry_key(each.name) in entries)
+    weapons, rules = (
+        set(map(name_key, _hidden_names(origin, "weapons"))),
+        set(map(entry_key, _hidden_names(origin, "special"))),
+    )
+    carried: list[str] = []
+    for own in (unit.listing for unit in (*units, *origin.option_lines) if (weapons or rules) and unit not in hidden):
+        carried += [each.name for each in own.weapons if name_key(each.name) in weapons]
+        carried += [each.name for each in own.rules if entry_key(each.name) in rules]
     return Hidden(tuple(unit.name for unit in hidden), tuple(dict.fromkeys(carried)))
+
+
+def _hidden_names(origin: Origin, form: str) -> Iterator[str]:
+    for table in (each for each in origin.tables if each.form.name == form):
+        yield from (line.text(table.form.required[0]) for line in table.lines([]) if table.sheet.hides(line.number))

@@ -97,8 +97,12 @@ def _starter_tables(kind: type[Unit]) -> list[Starter]:
         return [_starter("Units", columns, units)]
     reach = weapon.declared["range"]
     assert isinstance(reach, Bounded)
-    blade = _example(weapon, 1) | {"name": "Blade", "range": reach.lowest if reach.required else "", "min_range": 0}
-    bow = _example(weapon, 2) | {"name": "Bow", "min_range": 0}
+    blade: Mapping[str, Any] = _example(weapon, 1) | {
+        "name": "Blade",
+        "range": reach.lowest if reach.required else "",
+        "min_range": 0,
+    }
+    bow: Mapping[str, Any] = _example(weapon, 2) | {"name": "Bow", "min_range": 0}
     armed = [{**row, "weapons": names} for row, names in zip(units, cycle(["Blade", "Blade, Bow"]))]
     carried = Text("the names of its weapons, with commas between; a dash for none", required=True)
     carried.name = "weapons"
