@@ -17,7 +17,7 @@ pytestmark = pytest.mark.usefixtures("shared_fights")
 
 SOURCE = ROOT / "analysis" / "warodds"
 GAMES = [(game, game.unit.bundled_roster) for game in bundled_games()]
-ROSTERS = [path for path in sorted(EXAMPLES.glob("*.csv")) if not path.stem.endswith("_weapons")]
+ROSTERS = [path for path in sorted(EXAMPLES.glob("*.csv")) if path.with_suffix(".py").exists()]
 GAMES += [(runpy.run_path(str(path.with_suffix(".py")))["game"], path) for path in ROSTERS]
 EVEN = 4.5
 
