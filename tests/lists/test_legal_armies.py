@@ -221,10 +221,27 @@ def test_a_price_says_when_its_armies_were_not_as_asked():
     assert "no army of 150 points can have it" in caveats(WARBAND | {"points": 150}, giant)["Giant"]
     assert caveats(WARBAND | {"points": 5000}).str.contains("cannot spend 5,000 points").all()
     assert "cannot spend 3,000 points" in caveats(None, budget=3000)["Red Thug"]
-    strict = caveats({"points": 300, "requires": {"hero": (1, 1)}, "unit_share": 0.25})
-    assert "more than one unit may, which is 75 points" in strict["Blue Brute"]
-    assert "Every army has exactly 1 with hero" in strict["Red Chief"]
+    strict = caveats({"points": 300, "requires": {"hero": (1, 1)}, "unit_share": 0.18})
+    assert "more than one unit may, which is 54 points" in strict["Blue Brute"]
+    assert "Every army of its faction has exactly 1 with hero" in strict["Red Chief"]
     assert strict["Red Thug"] == ""
+
+
+@pytest.mark.parametrize(
+    ("rules", "most"),
+    [({"requires": {"hero": (1, 1)}}, None), ({"requires": {"hero": (1, 3)}}, 1), ({"units": (6, 6)}, None)],
+)
+def test_prices_do_not_drift_where_a_count_leaves_no_choice(rules, most):
+    """No army can show what its one hero is worth, so it should cost about what it does where it may be left out."""
+
+    def fair(rules, most):
+        game, rows = (
+            game_of({"points": 300} | rules),
+            [row | {"max": most if row["hero"] == "yes" else None} for row in band()],
+        )
+        return by_name(price(roster_of(rows, game), game=game, **QUICK | {"trials": 1500})).to_numpy()
+
+    assert fair(rules, most) == pytest.approx(fair({}, None), rel=0.15)
 
 
 def test_a_roster_with_no_legal_army_has_reasons_and_so_has_an_option():

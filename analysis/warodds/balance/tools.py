@@ -254,7 +254,8 @@ def diff(
         raise InputError(f"new_game: it is {new_game.name}, but the old game is {game.name}. Give two of one game.")
     earlier, later = _before_and_after(game, given)
     first = read_options(game, old, earlier)
-    second = read_options(new_game, new, later | {"seed": first.seed, "anchor": None})
+    anchor = first.anchor if first.army_points and first.anchor in new else None  # it also sets the armies' size
+    second = read_options(new_game, new, later | {"seed": first.seed, "anchor": anchor})
     first, second = (replace(each, mixed=first.mixed or second.mixed) for each in (first, second))
     fights = partial(Workload.scored_prices, every_matchup=every_matchup)
     later_fights = fights(Workload(new, second))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -59,6 +60,21 @@ class Field:
     def budget(self, log_prices: Real) -> float | None:
         """What an army may spend at these prices, where the game or the user says."""
         return self.size(log_prices, self.playing) if self.size and len(self.playing) else None
+
+    @cached_property
+    def fixed_counts(self) -> list[tuple[int, Whole]]:
+        return list(self.quotas.fixed(self.playing)) if self.quotas else []
+
+    def hidden_directions(self, log_prices: Real) -> Real:
+        """Changes of log prices that no legal army can show, one to a row.
+
+        Where every army has one leader, adding 10 points to each leader and cheapening the rest alters no army.
+        """
+        directions = np.zeros((len(self.fixed_counts), len(self)))
+        for direction, (quota, stock) in zip(directions, self.fixed_counts, strict=True):
+            gains = cast(Quotas, self.quotas).counted[quota, stock] / np.exp(log_prices[stock])
+            direction[stock] = gains / gains.mean() - 1
+        return directions
 
     def opponent_of(self, kind: Whole, lot: Real) -> Whole:
         return np.asarray(self._opponents_first[kind, picked(lot, self.opponents[kind])], np.int64)

@@ -72,6 +72,13 @@ class Quotas:
         faction, stocks = self.stocks(on_offer)
         return any(self.completed([row], stock) for each, stock in enumerate(stocks) if faction[row] in (each, ANY))
 
+    def fixed(self, on_offer: Whole) -> Iterator[tuple[int, Whole]]:
+        """Each quota that leaves a faction no choice of number, as with its one leader, and that faction's stock."""
+        for stock in self.stocks(on_offer)[1]:
+            most = np.minimum(self.high, self.counted[:, stock] @ self.most[stock])
+            is_fixed = ((most == self.low) & (most > 0))[: len(self.army.quotas)]
+            yield from ((quota, stock) for quota in np.flatnonzero(is_fixed).tolist() if len(stock) > 1)
+
     def has_room_for(self, team: Sequence[int]) -> bool:
         """Whether a team, given by the row of each model, has too many of nothing."""
         families = Counter(self.family[row] for row in team)

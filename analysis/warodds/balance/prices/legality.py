@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import lru_cache
+from typing import cast
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from warodds.balance.prices.preparation import stage
 from warodds.balance.prices.scale import Scale, scale_for
 from warodds.balance.prices.solver import Fate, Search
 from warodds.language import all_of, phrase, say
-from warodds.rosters.army import points_text
+from warodds.rosters.army import Army, points_text
 from warodds.rosters.units import Unit
 
 NO_LEGAL_ARMY = phrase("No legal army of its faction can have it. An army has {rules}.")
@@ -23,8 +24,8 @@ TOO_DEAR = phrase("At its fair points no army of {points} points can have it, so
 TOO_CHEAP = phrase("An army around it cannot spend {points} points, so it was priced in smaller ones.")
 OVER_ITS_SHARE = phrase("At its fair points it costs more than one unit may, which is {points} points.")
 FIXED_COUNT = phrase(
-    "Every army has {rule}, so adding the same points to all such units would change no fight. "
-    "Their prices are surer against each other than against the rest."
+    "Every army of its faction has {rule}, so legal armies cannot show all that it is worth. "
+    "Its price rests partly on armies of one kind, which its interval does not cover."
 )
 OFF_SIZE = 0.15
 """Armies that miss their points by this share on average call for a remark."""
@@ -76,9 +77,10 @@ def army_caveats(runner: FightRunner, search: Search, options: Options, fair: Re
                 caveats[kind].append(say(TOO_DEAR if share > 1 else TOO_CHEAP, points=points_text(points)))
             elif army and army.unit_share and fair[kind] > points * army.unit_share:
                 caveats[kind].append(say(OVER_ITS_SHARE, points=points_text(points * army.unit_share)))
-    for quota in (each for each in (army.quotas if army else ()) if each.least == each.most):
-        for kind in (kind for kind in caveats if quota.counts(search.field.cast.units[kind])):
-            caveats[kind].append(say(FIXED_COUNT, rule=quota.described()))
+    for number, stock in search.field.fixed_counts:
+        quota = cast(Army, army).quotas[number]
+        for kind in (kind for kind in stock.tolist() if quota.counts(search.field.cast.units[kind])):
+            caveats[kind].append(say(FIXED_COUNT, rule=quota._replace(most=quota.least).described()))
     return caveats
 
 

@@ -120,6 +120,7 @@ class LongSearch(MixedSearch):
         if not len(playing):
             return self, Solution(blocks, settled, 0, borrowed=borrowed)
         sums = Regression(len(self.field), self.played(runner, self.log_prices, fights, draws))
+        sums = sums.holding(self.field.hidden_directions(self.log_prices)) if self.mixed else sums
         slope = max(sums.slope, LEAST_SLOPE / 2)
         steps, noise = sums.steps_and_noise(slope, playing)
         start = (self.log_prices - self.base)[playing]

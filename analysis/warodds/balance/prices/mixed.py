@@ -80,7 +80,8 @@ class MixedSearch(Search):
     def _fought(self, runner: FightRunner, fights: float, draws: Draws, jitter: float) -> "Regression":
         if not len(self.field.playing):
             return Regression(len(self.field), ())
-        return Regression(len(self.field), MixedArmies(runner, self.field, self.log_prices).play(fights, draws, jitter))
+        batch = MixedArmies(runner, self.field, self.log_prices).play(fights, draws, jitter)
+        return Regression(len(self.field), batch).holding(self.field.hidden_directions(self.log_prices))
 
 
 class Regression:
@@ -99,6 +100,15 @@ class Regression:
             run += float(matched.log_ratio @ matched.log_ratio)
             by_tie_break, count = by_tie_break + matched.by_tie_break.sum(), count + len(kind)
         self.slope, self.by_tie_break = rise / max(run, 1e-9), by_tie_break / max(count, 1)
+
+    def holding(self, directions: Real) -> Self:
+        """No step may go along these. The fights say next to nothing of them, so prices would drift without end."""
+        if directions.any():
+            basis = scipy.linalg.orth(directions.T)
+            firmness, moments = np.diag(self._moments).mean(), self._moments - self._moments @ basis @ basis.T
+            self._moments = moments - basis @ (basis.T @ moments) + firmness * basis @ basis.T
+            self._pulls -= self._pulls @ basis @ basis.T
+        return self
 
     def steps(self, slope: float) -> Steps:
         unexplained = self._pulls[0] - slope * self._pulls[1]

@@ -105,6 +105,8 @@ def _searched(runner: FightRunner, start: Search, fixed: Mapping[int, Sequence[i
 
 def _prepared_long(runner: FightRunner, start: LongSearch, fixed: Mapping[int, Sequence[int]]) -> Preparation:
     """Doctrines are chosen once, by a race that is as much shorter as the last batch is."""
+    if start.field.fixed_counts:  # what legal armies cannot show is left as armies of one kind find it
+        start = replace(replace(start, mixed=False).warmed_up(runner, len(WARM_UP), stage("pure")), mixed=True)
     rough = start.warmed_up(runner, len(WARM_UP), stage("warm-up"))
     search = rough.screened(runner, stage("extremes"))
     second_best, has_doctrines = search.field.cast.doctrines.copy(), len(runner.setup.doctrines) > 1

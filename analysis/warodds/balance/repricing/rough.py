@@ -101,7 +101,7 @@ class RoughPricing(Pricing):
 
     def _approached(self, search: Search, kinds: Whole, origins: Mapping[int, int]) -> Search:
         """Damped steps for these kinds alone. A price in mixed armies is a better start than such steps would give."""
-        if self.options.mixed:
+        if self.options.mixed and not search.field.fixed_counts:
             kinds = np.setdiff1d(kinds, list(origins))
         if not len(kinds):
             return search
