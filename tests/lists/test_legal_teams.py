@@ -1,14 +1,16 @@
 """What an `Army` may say, and that every team which is searched for or suggested keeps to it."""
 
+import csv
 import json
 
 import pandas as pd
 import pytest
 
-from army_rules import QUICK, WARBAND, Brawler, band, brawl, broken_counts, game_of, random_list, roster_of
-from warodds import RosterWarning
+from army_rules import PLAIN_ROW, QUICK, WARBAND, Brawler, band, brawl, broken_counts, game_of, random_list, roster_of
+from warodds import RosterWarning, read_roster
 from warodds.balance import balance, even, playtests
 from warodds.balance.options import read_options
+from warodds.balance.playtesting.starter import write_starter_log
 from warodds.balance.prices.pricing import Pricing, running
 from warodds.balance.teams.search import search_teams
 from warodds.balance.tuning.upgrades import Upgrades
@@ -16,6 +18,7 @@ from warodds.errors import RuleError
 from warodds.publish.balance.even_fights import remark_lines
 from warodds.publish.balance.tables import matchup_reading
 from warodds.publish.captions import footer_lines
+from warodds.rosters.starters import write_starter
 from warodds.rules import Army, Game, LineBattle, Per
 
 FANTASY = {"units": (1, Per(150)), "requires": {"hero": (0, Per(375))}, "copies": Per(750, plus=1), "unit_share": 0.35}
@@ -162,3 +165,15 @@ def test_suggested_games_are_legal_and_a_played_one_that_was_not_is_noted():
     assert len(result.next_games) > 2
     for team in (*result.next_games["a"], *result.next_games["b"]):
         assert_legal(WARBAND, band(), parsed(team))
+
+
+def test_the_starter_roster_can_field_the_army_that_the_starter_log_shows(tmp_path):
+    rules = WARBAND | {"requires": {"hero": (1, 2), "magic": (1, None), "beast": (1, 1)}}
+    game = game_of(rules)
+    write_starter(game.unit, tmp_path / "units.csv", overwrite=False, army=game.army)
+    write_starter_log(game, tmp_path / "games.csv", army_list=False, overwrite=False)
+    table = read_roster(tmp_path / "units.csv", game=game).to_frame()
+    table = table.astype(object).assign(hero=table["hero"].map({True: "yes", False: "no"})).fillna("")
+    rows = [PLAIN_ROW | row for row in table.to_dict("records")]
+    *_, example = csv.reader((tmp_path / "games.csv").read_text(encoding="utf-8-sig").splitlines())
+    assert_legal(rules, rows, parsed(example[1]))

@@ -80,7 +80,7 @@ def balance(
                 rows[unit] |= scores.columns(row)
         ranked = standings(pricing, pricing.listed_points, "standings")
         searched = list(ranked)[: None if every_faction else FACTIONS_SEARCHED]
-        teams = search_teams(pricing, upgrades, pricing.options.budget)
+        teams = search_teams(pricing, upgrades, pricing.options.budget, searched or None)
         return Balance(
             basis=basis_of(pricing),
             units=frame("units", rows.values()),

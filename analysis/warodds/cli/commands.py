@@ -73,7 +73,7 @@ def init_command(game: str, output: Path | None, force: bool, army_list: bool, l
 
         write_starter_log(chosen, output, army_list=army_list, overwrite=force)
     else:
-        (write_starter_list if army_list else write_starter)(chosen.unit, output, overwrite=force)
+        (write_starter_list if army_list else write_starter)(chosen.unit, output, overwrite=force, army=chosen.army)
     emit(f"{output}\n")
 
 

@@ -124,10 +124,28 @@ class Army:
         spread = min((most or math.inf) - least, max(WIDEST_USUAL_RANGE, least))
         return least + spread / 4, least + spread * 3 / 4
 
+    @property
+    def typical_points(self) -> float | None:
+        """Of a unit, if its points are to buy a middling number of them."""
+        return self.points and 2 * self.points / sum(self.usual_units)
+
     def likeness(self, unit: Unit) -> tuple[object, ...]:
         """Equal for two units that it treats as one. Twins that are each limited allow twice as many."""
         is_limited = self.copies is not None or unit.listing.limits.most is not None
         return *(quota.counts(unit) for quota in self.quotas), is_limited and unit.base_unit.name
+
+    def required_cells(self, unit: type[Unit]) -> dict[str, str | int]:
+        """What to type in a unit's row so that it counts for all that an army must have."""
+        cells: dict[str, str | int] = {}
+        for name in (quota.column for quota in self.quotas if quota.column and quota.least):
+            key, keyword = _countable(cast(type, unit))[name]
+            column = unit.declared[key]
+            if keyword:
+                has_number = not isinstance(getattr(column.default, keyword), bool)
+                cells[column.name] = f"{cells.get(column.name, '')} {keyword}{' 1' * has_number}".strip()
+            else:
+                cells[name] = max(column.lowest, 1) if isinstance(column, Bounded) else "yes"
+        return cells
 
     def described(self) -> list[str]:
         """Each rule, in words that follow "an army has"."""

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from warodds.errors import OutputError, RosterWarning
 from warodds.files import write_together, write_whole
 from warodds.questions.inputs import Bounded, Choice, Input, Plain
+from warodds.rosters.army import Army
 from warodds.rosters.edits import cell_of
 from warodds.rosters.lists.armoury import Armoury
 from warodds.rosters.lists.weapons_table import weapon_class_of
@@ -26,10 +27,10 @@ class Starter(NamedTuple):
     guide: Sequence[Sequence[str]]
 
 
-def write_starter_list(kind: type[Unit], path: Path, *, overwrite: bool) -> None:
+def write_starter_list(kind: type[Unit], path: Path, *, overwrite: bool, army: Army | None = None) -> None:
     """The bundled army list, with its vocabulary on a last sheet."""
     if weapon_class_of(kind):
-        write_starter(kind, path, overwrite=overwrite)
+        write_starter(kind, path, overwrite=overwrite, army=army)
         return
     armoury = _armoury_of(kind)
     if path.suffix.lower() != ".xlsx":
@@ -42,9 +43,9 @@ def write_starter_list(kind: type[Unit], path: Path, *, overwrite: bool) -> None
     write_whole(path, new_file(sheets, ".xlsx", headed=True))
 
 
-def write_starter(kind: type[Unit], path: Path, *, overwrite: bool) -> None:
+def write_starter(kind: type[Unit], path: Path, *, overwrite: bool, army: Army | None = None) -> None:
     """A table of weapons is another sheet of a workbook, and another file beside a text file."""
-    tables = _starter_tables(kind)
+    tables = _starter_tables(kind, army)
     places = [path, path.parent / f"{path.stem}-weapons{path.suffix}"][
         : 1 if path.suffix.lower() == ".xlsx" else len(tables)
     ]
@@ -74,10 +75,10 @@ def _explained(tables: Sequence[Starter], path: Path) -> bytes:
     return new_file(sheets, ".xlsx", headed=True)
 
 
-def starter_units(kind: type[Unit], *, army_list: bool) -> Sequence[Unit]:
+def starter_units(kind: type[Unit], *, army_list: bool, army: Army | None = None) -> Sequence[Unit]:
     if army_list and not weapon_class_of(kind) and _armoury_of(kind):
         return bundled_roster(kind, kind.bundled_list).units
-    return roster_in(_explained(_starter_tables(kind), Path("roster.xlsx")), Path(), [kind], AS_IT_IS).units
+    return roster_in(_explained(_starter_tables(kind, army), Path("roster.xlsx")), Path(), [kind], AS_IT_IS).units
 
 
 def _armoury_of(kind: type[Unit]) -> type[Armoury]:
@@ -86,10 +87,13 @@ def _armoury_of(kind: type[Unit]) -> type[Armoury]:
     return kind.armoury
 
 
-def _starter_tables(kind: type[Unit]) -> list[Starter]:
-    """The first example unit has a melee weapon, and the second a missile weapon too."""
+def _starter_tables(kind: type[Unit], army: Army | None) -> list[Starter]:
+    """The first example unit has a melee weapon, and the second a missile weapon too, and all that an army needs."""
+    cheaper = max(round(army.typical_points * 2 / 3), 1) if army and army.typical_points else 10
     units: Sequence[Mapping[str, Any]] = kind.starter_rows or [
-        _example(kind, number) | {"name": f"Example {number}", "faction": "Examples", "points": 10 * number}
+        _example(kind, number)
+        | {"name": f"Example {number}", "faction": "Examples", "points": cheaper * number}
+        | (army.required_cells(kind) if army and number == 2 else {})
         for number in (1, 2)
     ]
     columns = list(map(kind.column, kind.column_order))

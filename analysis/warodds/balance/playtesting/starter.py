@@ -1,13 +1,18 @@
 """A starter log, with its columns explained and examples that are not read as games."""
 
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, cast
 
+import numpy as np
+
+from warodds.balance.fighting.quotas import Quotas
 from warodds.balance.playtesting.columns import FORM
 from warodds.balance.playtesting.log import COMMENT
-from warodds.battles.teams import TeamInput
+from warodds.battles.teams import Team, TeamInput
 from warodds.game import Game
+from warodds.rosters.army import Army
 from warodds.rosters.sheets.cells import Value
 from warodds.rosters.starters import starter_units, write_explained
 from warodds.rosters.units import Unit
@@ -20,7 +25,8 @@ def write_starter_log(game: Game, path: Path, *, army_list: bool, overwrite: boo
     declared = game.battle_rules.inputs.declared
     team, scenario = cast(TeamInput[Any], declared["a"]), declared["scenario"]
     usual = scenario.plain(scenario.default)
-    a, b = _teams([unit for unit in starter_units(game.unit, army_list=army_list) if not unit.is_support], team)
+    units = [unit for unit in starter_units(game.unit, army_list=army_list, army=game.army) if not unit.is_support]
+    a, b = (game.army and _legal_teams(units, team, game.army)) or _teams(units, team)
     guide = [
         ["a", "side A's team", f"Required: as on the command line, such as {a}"],
         ["b", "side B's team", "Required: likewise"],
@@ -45,3 +51,15 @@ def _teams(units: Sequence[Unit], team: TeamInput[Any]) -> tuple[str, str]:
     friends = [unit for unit in units if unit not in (troops[0], troops[-1]) and unit.faction == troops[0].faction]
     joining = [unit for unit in friends if unit.listing.limits.least == 1 and team.mixed and team.most > 4]
     return " + ".join([first, *map(str, joining[:1])]), last
+
+
+def _legal_teams(units: Sequence[Unit], team: TeamInput[Any], army: Army) -> tuple[str, str] | None:
+    """The cheapest around the first unit and around the last, if the examples can make up an army at all."""
+    quotas = Quotas(army, units, team.most, blocks=not team.mixed)
+    points, (faction, stocks) = (
+        np.array([unit.points or 0 for unit in units], float),
+        quotas.stocks(np.arange(len(units))),
+    )
+    found = (quotas.completed([row], stocks[faction[row]], points) or [] for row in (0, len(units) - 1))
+    a, b = (str(Team(tuple(Counter(units[row] for row in rows).items()))) for rows in found)
+    return (a, b) if a and b else None

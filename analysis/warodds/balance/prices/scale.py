@@ -53,9 +53,9 @@ def scale_for(
         wholly_played = [unit for unit in listed if not unit.listing.unplayed] or listed
         listed_kinds, points = zip(*sorted({(kinds[unit], unit.points) for unit in wholly_played}), strict=True)
         return Scale("median", np.array(listed_kinds), np.array(points))
-    if army and army.points:
+    if army and army.typical_points:
         every = np.unique(np.array([*kinds.values()], np.int64))
-        return Scale("army", every, np.full(len(every), army.points / np.mean(army.usual_units)))
+        return Scale("army", every, np.full(len(every), army.typical_points))
     # An attachment is a small part of a mixed army, so its rougher price would widen every other interval.
     troops = [kind for unit, kind in kinds.items() if not (mixed and unit.usual_most)] or list(kinds.values())
     return Scale("cheapest", np.array(troops, np.int64), np.full(len(troops), FROM_SCRATCH), np.max)
