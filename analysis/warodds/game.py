@@ -53,6 +53,7 @@ class Game(Namespace):
     attack: `attack(dice, attacker, defender, distance)` gives the damage that one unit deals another.
     weapon: a subclass of `Weapon`, with the columns of a table of weapons. The rule is then
         `attack(dice, attacker, weapon, defender, situation)`.
+    army: an `Army`, which says what a legal list is. Prices are fought between such armies.
     title: what reports and cards call the game. `short_name` is another name for it on the command line.
     questions: any more of its questions.
     steps: the functions that a house rule may replace, besides `attack`, and any types that it will need.
@@ -75,16 +76,17 @@ class Game(Namespace):
         views: Views | None = None,
     ) -> None:
         self.name, self.short_name, self.title, self.unit = name, short_name or name, title or name, unit
-        self.weapon = weapon
+        self.weapon, self.army = weapon, army
         self._check_parts(battle, attack, questions, steps)
-        self.army = army and army.for_game(unit)
         arm(unit, weapon, name)
         unit.game = unit.game or name
         self.steps = StepList([*([attack] if attack else []), *steps])
         self.house_rules: tuple[HouseRule, ...] = ()
         self.original = self
         single_rolls = sum(each.has_exact_form for each in questions) + bool(attack)
-        rules = replace(battle.for_game(unit, attack), has_weapons=bool(weapon), army=self.army)
+        rules = replace(battle.for_game(unit, attack), has_weapons=bool(weapon), army=army)
+        if army:
+            army.check_for(unit, rules.most_units)
         self._parts = _Parts(rules, single_rolls, attack, tuple(questions), tuple(vars(battle).values()))
         self.views = views or attack_views(rules.attack_rule(attack) if attack else None)
         if isinstance(battle, TableBattle):
@@ -175,6 +177,7 @@ class Game(Namespace):
             "weapon must be a subclass of Weapon": self.weapon is None
             or (isinstance(self.weapon, type) and issubclass(self.weapon, Weapon)),
             "weapon needs attack too, which is the rule that uses it": not self.weapon or attack is not None,
+            "army must be an Army(...)": isinstance(self.army, Army | None),
             "questions must be a list of Question": isinstance(questions, Sequence)
             and all(isinstance(each, Question) for each in questions),
             "steps must be a list of functions": isinstance(steps, Sequence),

@@ -6,7 +6,19 @@ import json
 import pandas as pd
 import pytest
 
-from army_rules import PLAIN_ROW, QUICK, WARBAND, Brawler, band, brawl, broken_counts, game_of, random_list, roster_of
+from army_rules import (
+    PLAIN_ROW,
+    QUICK,
+    WARBAND,
+    Brawler,
+    band,
+    brawl,
+    brawl_with,
+    broken_counts,
+    game_of,
+    random_list,
+    roster_of,
+)
 from warodds import RosterWarning, read_roster
 from warodds.balance import balance, even, playtests
 from warodds.balance.options import read_options
@@ -55,6 +67,7 @@ def test_counts_grow_with_the_points():
         ({"units": 15}, "units is 15. Give the least and the most"),
         ({"units": (15, 3)}, "at least 15 units, but allows at most 3"),
         ({"units": (0, 0)}, "at least 1 units, but allows at most 0"),
+        ({"units": (50, 60)}, "a side of the battle has 40 at most"),
         ({"requires": ["hero"]}, "requires is .*Give columns with their counts"),
         ({"requires": {"hero": (1.5, 2)}}, r"requires\['hero'\] is \(1.5, 2\)"),
         ({"requires": {"hero": (4, 5)}, "units": (1, 3)}, "at least 4 with hero, but allows at most 3 units"),
@@ -71,6 +84,11 @@ def test_a_wrong_army_is_refused(rules, message):
         game_of(rules)
 
 
+def test_an_army_must_be_one():
+    with pytest.raises(RuleError, match=r"army must be an Army\(...\)"):
+        brawl_with(WARBAND)
+
+
 def teams_found(game, roster, factions=None, **keywords):
     options = read_options(game, roster, QUICK | {"trials": 100} | keywords)
     with running(options, 0) as runner:
@@ -85,7 +103,8 @@ def test_the_strongest_teams_have_their_hero_though_it_is_a_bad_buy(armies):
     assert (result.budget, len(result.teams)) == (300, 6)
     for team in (*result.teams["units"], *map(parsed, [*result.factions["a_team"], *result.factions["b_team"]])):
         assert_legal(WARBAND, band(), team)
-    assert "ignore the game's rules for a legal army" in matchup_reading(result)
+    assert "ignore the rules for a legal army" in matchup_reading(result)
+    assert all(("Chief" in row.unit) == ("Chief" in row.by) for row in result.dominated.itertuples())
 
 
 @pytest.mark.parametrize("seed", [*range(2), *(pytest.param(each, marks=pytest.mark.slow) for each in range(2, 20))])
@@ -167,6 +186,7 @@ def test_suggested_games_are_legal_and_a_played_one_that_was_not_is_noted():
         assert_legal(WARBAND, band(), parsed(team))
 
 
+@pytest.mark.filterwarnings("ignore:.*skipped what stands above")
 def test_the_starter_roster_can_field_the_army_that_the_starter_log_shows(tmp_path):
     rules = WARBAND | {"requires": {"hero": (1, 2), "magic": (1, None), "beast": (1, 1)}}
     game = game_of(rules)

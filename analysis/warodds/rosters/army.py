@@ -89,8 +89,12 @@ class Army:
         if fault := next(self._faults_of_form(), None) or self._contradiction():
             raise RuleError(f"Army: {fault}")
 
-    def for_game(self, unit: type[Unit]) -> "Army":
-        """Itself, once it is known that the game's units have the columns that it names."""
+    def check_for(self, unit: type[Unit], most_units: int) -> None:
+        """That the game's units have the columns that it names, and its battle has room for the least army."""
+        if (least := max(quota.least for quota in self.quotas)) > most_units:
+            raise RuleError(
+                f"Army: it needs at least {least} units, but a side of the battle has {most_units} at most."
+            )
         known = _countable(cast(type, unit))
         for name in self.requires:
             if name not in known and any(each.name == name for each in unit.declared.values()):
@@ -100,7 +104,6 @@ class Army:
                 )
             if name not in known:
                 raise RuleError(unknown_name("Army: in requires, the column", name, known))
-        return self
 
     def at(self, points: float | None) -> "Army":
         """The same rules for another size of game, if one is given."""

@@ -58,7 +58,7 @@ def dominated(pricing: Pricing, listed: Matchups) -> list[dict[str, Any]]:
     for _, group in groupby(sorted(pricing.kind_of, key=(key := partial(_group_of, pricing))), key):
         evidence |= dict.fromkeys(_outclassed(pricing, [unit for unit in group if unit.points is not None]), "profile")
     order = {unit: number for number, unit in enumerate(pricing.roster)}
-    shown = (pair for pair in evidence if _could_replace(*pair) and not any(map(pricing.unplayed, pair)))
+    shown = (pair for pair in evidence if _could_replace(*pair, pricing) and not any(map(pricing.unplayed, pair)))
     pairs = sorted(shown, key=lambda pair: (order[pair[0]], order[pair[1]]))
     return [{"unit": unit.name, "by": other.name, "evidence": evidence[unit, other]} for unit, other in pairs]
 
@@ -72,11 +72,13 @@ def _both_played(pricing: Pricing, matchups: Matchups) -> Flags:
     return np.asarray(is_played & is_played[:, None])
 
 
-def _could_replace(unit: Unit, other: Unit) -> bool:
+def _could_replace(unit: Unit, other: Unit, pricing: Pricing) -> bool:
     """Fights between armies of one kind show neither what a unit does for friends, nor how many a list allows."""
     (least, most), (other_least, other_most) = unit.listing.limits, other.listing.limits
     is_as_free = other_least <= least and (other_most or inf) >= (most or inf)
-    return is_as_free and not unit.listing.helps_friends
+    quotas = pricing.options.army.quotas if pricing.options.army else ()
+    counts_alike = all(quota.counts(unit) == quota.counts(other) for quota in quotas)
+    return is_as_free and counts_alike and not unit.listing.helps_friends
 
 
 def _outfought(pricing: Pricing, matchups: Matchups) -> Iterator[tuple[Unit, Unit]]:

@@ -39,7 +39,7 @@ OF_TABLES = {
         "Neither is ahead where the lead is within its noise."
     ),
 }
-OF_ONE_KIND = ("lopsided", "cycles", "dominated", "factions")
+OF_ONE_KIND = ("lopsided", "cycles", "factions")
 
 
 def of_prices(result: Prices) -> list[str]:

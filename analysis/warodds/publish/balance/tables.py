@@ -10,7 +10,7 @@ from warodds.game import known_game
 from warodds.language import all_of, phrase, say, term
 from warodds.publish.balance import figures
 from warodds.publish.balance.factions import ahead, faction_name, most_uneven_first
-from warodds.publish.balance.sentences import IGNORES_THE_ARMY, Row, records
+from warodds.publish.balance.sentences import Row, records
 from warodds.publish.blocks import Table
 from warodds.publish.grids import margin_in_points
 from warodds.publish.words import reading_text, ruling_name
@@ -132,8 +132,8 @@ def matchup_title(result: Balance) -> str:
 
 def matchup_reading(result: Balance) -> str:
     pure = say("These are armies of one kind, whatever the limits.") if result.basis.armies == "mixed" else ""
-    ignored = say(IGNORES_THE_ARMY) if result.basis.army else ""
-    return " ".join(filter(None, [say("The row's score against the column."), pure, ignored]))
+    pure = say("These are armies of one kind, which ignore the rules for a legal army.") if result.basis.army else pure
+    return " ".join(filter(None, [say("The row's score against the column."), pure]))
 
 
 def matchup_margin(result: Balance) -> str:
