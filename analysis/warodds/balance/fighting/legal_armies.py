@@ -5,6 +5,7 @@ since under a hard limit a unit at 334 points would be worth far less than one a
 """
 
 from collections.abc import Iterator
+from itertools import product
 from math import ceil
 from typing import NamedTuple
 
@@ -23,7 +24,7 @@ NEAR = 0.06
 FAR = 0.12
 """In log points. Two armies that miss their budgets so differently are matched again."""
 TRIES = 6
-NO_LIMIT = 1e6
+NO_LIMIT, NO_PRICE = 1e6, 1e-12
 STRIDES = np.array([number for number in range(5000, 5600) if all(number % factor for factor in range(2, 75))])
 """Primes, so that steps of that length round any faction's units meet none twice."""
 FACTION, START, STRIDE, ROUNDING, RESTRAINT, SHARES = range(6)
@@ -172,7 +173,8 @@ class LegalArmies:
         most = np.where(quotas.counted, quotas.high[:, None], quotas.most).min(axis=0)
         spends = np.minimum(np.minimum(most, quotas.most) * self._prices, budget)
         to_spend = max(min(ceil(1.5 * budget / spends[stock].mean()), len(stock)) for stock in self._stocks)
-        to_meet = min(max(1 + quotas.low[1:].sum(), quotas.low[0]), max(map(len, self._stocks)) + 1)
+        units = quotas.low[0] * (2 if np.median(quotas.most) < quotas.low[0] else 1)  # some will find their quota full
+        to_meet = min(max(1 + quotas.low[1:].sum(), units), max(map(len, self._stocks)) + 1)
         return int(max(FEWEST_KINDS, min(to_spend, quotas.high[0]), to_meet))
 
 
@@ -202,19 +204,28 @@ class _Draft:
         self.add(place, models * (self.models[place] + models >= self.least[place]))
 
     def fill(self, lots: Real, has_rest: bool) -> None:
-        """Each kind takes a share of what is left, then all spend what they can, and last come any missing units."""
+        """Each kind takes a share of what is left, then come any missing units, and then all spend what they can."""
         places, to_keep = range(len(self.kind)), self.left
+        cheap = np.sort(self.price, axis=0)[len(places) // 4]
         for place in places:
             if not (has_rest and place == REST):
                 least, most = CORE_SHARES if place == CORE else OTHER_SHARES
                 to_keep = self.left * (1 - least - lots[place] * (most - least))
-            wanted = np.rint((self.left - to_keep) / self.price[place])
-            self.buy(place, np.minimum(wanted, np.floor(self.left / self.price[place])))
+            price = self.price[place]
+            spare = (self.left - self._missing * cheap) / np.maximum(price - cheap, NO_PRICE)
+            self.buy(
+                place, np.floor(np.minimum((self.left - to_keep) / price + 0.5, np.minimum(self.left / price, spare)))
+            )
+        for is_thrifty, place in product((True, False), places):
+            if (missing := self._missing).any():
+                is_wanted = (missing > 0) & (missing * self.price[place] * is_thrifty <= np.maximum(self.left, 0))
+                self.buy(place, np.maximum(missing, self.least[place] - self.models[place]) * is_wanted)
         for place in places:
             self.buy(place, np.floor(self.left / self.price[place]))
-        for place in places:
-            if ((short := self._quotas.low[0] - self.held[0]) > 0).any():
-                self.buy(place, np.maximum(short, self.least[place] - self.models[place]) * (short > 0))
+
+    @property
+    def _missing(self) -> Real:
+        return np.asarray(np.maximum(self._quotas.low[0] - self.held[0], 0))
 
     def round_off(self, lot: Real) -> tuple[Real, Real]:
         """The change may buy the cheapest addition. This gives the mean cost and the likely miss, if it is legal."""

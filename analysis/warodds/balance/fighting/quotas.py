@@ -13,7 +13,7 @@ from warodds.rosters.units import Unit
 
 ANY = -1
 """The faction of support that may join any."""
-MOST_STEPS = 500
+MOST_STEPS = 100
 """Once the search has a legal army, it looks for a cheaper one only until it has seen this many."""
 
 
@@ -152,7 +152,8 @@ class Quotas:
 
     @cached_property
     def _sorts(self) -> list[int]:
-        traits = np.vstack([self.counted, self.least, self.most_own]).T
+        """Units that come one at a time can stand in for each other, whatever their own most."""
+        traits = np.vstack([self.counted, self.least, self.most_own * ((self.least > 1) | self.blocks)]).T
         return list(np.unique(traits, axis=0, return_inverse=True)[1].ravel().tolist())
 
 
