@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from copy import copy
-from functools import cached_property, partial
+from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -73,6 +73,8 @@ class BattleSetup:
         self.doctrines = list(map(label_of, rules.playbook.doctrines))
         self._members: dict[tuple[Unit, int, int], Whole] = {}
         self.tables = AttackTables(rules.attack_rule(rules.attack)) if rules.attack else None
+        self._players: dict[str, Player] | None = None
+        self._laid_out: tuple[Whole, Whole] | None = None
         self._lay_out_sides()
         self._kernel = FightKernel(rules.fight, self._record)
 
@@ -87,9 +89,14 @@ class BattleSetup:
         """With players that start from those of `earlier` and train briefly, unless it `keeps` them as they are."""
         return self._with(self.play._replace(earlier=earlier.players, keeps=keeps))
 
-    @cached_property
+    @property
     def players(self) -> dict[str, Player]:
         """Who plays each scenario, trained when first needed. A battle that is played by doctrines has none."""
+        if self._players is None:  # before Python 3.12, a cached_property has one lock for all setups
+            self._players = self._found_players()
+        return self._players
+
+    def _found_players(self) -> dict[str, Player]:
         play, find = self.play, self.rules.players
         if find is None:
             return {}
@@ -105,9 +112,7 @@ class BattleSetup:
     def _with(self, play: Play) -> "BattleSetup":
         """It shares the attack tables."""
         other = copy(self)
-        other.play = play
-        for name in ("players", "_grounds"):
-            vars(other).pop(name, None)
+        other.play, other._players, other._laid_out = play, None, None
         return other
 
     def other_readings(self, ruling: str) -> dict[str, "BattleSetup"]:
@@ -207,8 +212,12 @@ class BattleSetup:
         self._headings = np.array([self._side_headings(inputs, type(sides[A]), heading) for inputs in self._inputs])
         self.most_units: Whole = self._headings.any(axis=-1).sum(axis=-1).min(axis=-1)
 
-    @cached_property
+    @property
     def _grounds(self) -> tuple[Whole, Whole]:
+        self._laid_out = self._laid_out or self._lay_out_grounds()
+        return self._laid_out
+
+    def _lay_out_grounds(self) -> tuple[Whole, Whole]:
         """The words of all the scenarios' grounds, and the edits for each."""
         seats = ((self.players[name],) * 2 if self.players else () for name in self.scenarios)
         stretches = chain.from_iterable(map(self._ground_stretches, self._inputs, seats))
