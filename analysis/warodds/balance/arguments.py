@@ -7,7 +7,7 @@ from typing import Any
 
 from warodds.balance.options import Options, PricingKeywords
 from warodds.balance.prices.pricing import Pricing, running
-from warodds.balance.workload import Workload
+from warodds.balance.workload import Workload, check_search
 from warodds.errors import PriceWarning
 from warodds.game import Game, RosterSource, known_game, read_roster
 from warodds.rosters.reading import roster_for
@@ -30,5 +30,6 @@ def given_in(keywords: PricingKeywords) -> dict[str, Any]:
 def priced(roster: Roster[Any], options: Options, fights: Callable[[Workload], float]) -> Iterator[Pricing]:
     if roster.misread_columns:
         warnings.warn(f"{roster}: no price is judged. {roster.misread_columns}", PriceWarning, stacklevel=4)
-    with running(options, fights(Workload(roster, options))) as runner:
+    check_search(options, planned := fights(Workload(roster, options)))
+    with running(options, planned) as runner:
         yield Pricing(roster, options, runner)

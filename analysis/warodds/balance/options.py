@@ -39,7 +39,8 @@ class PricingKeywords(TypedDict, total=False):
         a limit, an aura, support or options.
     budget: the points of the armies that prices are fought with, and of the teams that are searched for. By default
         it is the `Army`'s. With none, armies are of many sizes, and a team has about six typical units.
-    tactics: one doctrine for every unit. By default each has its `best`.
+    tactics: one doctrine for every unit. By default each has its `best`. On a table it is a player: `script`,
+        `random`, `learned` or `search`.
     skill: how well both sides are played, in a game that tells those apart. By default they are veterans.
     anchor: the name of a unit that keeps its points, and so sets the scale.
     tolerance: the gap that is still fair, as 0.1 or `"10%"`, which is the default.
@@ -124,6 +125,10 @@ class Options:
     def usual_trials(self) -> int:
         """The game's, at this effort. The searches that lead up to the last batch are sized by it."""
         return usual_trials(self.game, self.effort)
+
+    @property
+    def is_searching(self) -> bool:
+        return self.setup.rules.has_players and self.setup.play.tactics == "search"
 
     def trials_among(self, kinds: int) -> int:
         """For each of so many. Unless trials were asked for, those of a long roster share a fixed number of fights."""

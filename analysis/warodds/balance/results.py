@@ -70,6 +70,7 @@ class Basis:
 
     `namesakes` has the `name` and `faction` of each unit that goes by both, as `Scout (Kingdom)` does. For a long
     roster, `borrowed` is the median weight in a price of a smooth function of the stats. For any other it is None.
+    On a table, `players` has for each scenario its `player`, and the learner's `checks` if one was trained.
     """
 
     game: str
@@ -96,6 +97,7 @@ class Basis:
     namesakes: dict[str, dict[str, str | None]] = dataclasses.field(default_factory=dict)
     army: dict[str, Any] | None = None
     army_points: float | None = None
+    players: dict[str, dict[str, Any]] = dataclasses.field(default_factory=dict)
     borrowed: float | None = None
 
     @property
@@ -172,7 +174,10 @@ class Tuning(Displayed):
 
 @dataclass(frozen=True, eq=False)
 class Difference(Displayed):
-    """A row is `changed` if chance could not explain it, allowing for how many rows there are."""
+    """A row is `changed` if chance could not explain it, allowing for how many rows there are.
+
+    A price must also have moved by `smallest_change`.
+    """
 
     old: Basis
     new: Basis
@@ -180,3 +185,4 @@ class Difference(Displayed):
     matchups: pd.DataFrame
     options: pd.DataFrame = dataclasses.field(default_factory=partial(frame, "option_changes", []), kw_only=True)
     factions: pd.DataFrame = dataclasses.field(default_factory=partial(frame, "matchup_changes", []), kw_only=True)
+    smallest_change: float = dataclasses.field(default=0.01, kw_only=True)

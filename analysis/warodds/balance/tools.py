@@ -13,6 +13,7 @@ import numpy as np
 
 from warodds.balance.arguments import game_and_roster, given_in, priced
 from warodds.balance.changes.matchups import MatchupChanges
+from warodds.balance.changes.players import following, smallest_change
 from warodds.balance.changes.prices import inherited_doctrines, option_changes, price_changes
 from warodds.balance.matchups import patterns
 from warodds.balance.matchups.factions import faction_rows
@@ -260,6 +261,7 @@ def diff(
     fights = partial(Workload.scored_prices, every_matchup=every_matchup)
     later_fights = fights(Workload(new, second))
     with priced(old, first, lambda work: fights(work) + later_fights) as before:
+        second = following(first, second)
         runner = replace(before.runner, setup=second.setup)
         after = Pricing(new, second, runner, inherited_doctrines(before, new, second.setup))
         units = price_changes(before, after)
@@ -268,7 +270,8 @@ def diff(
         options = frame("option_changes", option_changes(before, after, units))
     tables = frame("price_changes", units), frame("matchup_changes", matchups.of_units() if matchups else [])
     factions = frame("matchup_changes", matchups.of_factions() if matchups else [])
-    return Difference(basis_of(before), basis_of(after), *tables, options=options, factions=factions)
+    bases, smallest = (basis_of(before), basis_of(after)), smallest_change(before, after)
+    return Difference(*bases, *tables, options=options, factions=factions, smallest_change=smallest)
 
 
 def _prices(game: Game, roster: Roster[Any], given: Mapping[str, Any]) -> Prices:

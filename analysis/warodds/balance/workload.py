@@ -1,5 +1,6 @@
 """How many fights a tool will take, roughly: enough to refuse too many, and to say how long is left."""
 
+import warnings
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -14,7 +15,7 @@ from warodds.balance.prices.pricing import PURE_TRIALS
 from warodds.balance.prices.variants import variant_trials
 from warodds.balance.tuning.upgrades import MIXED_TRIALS
 from warodds.battles.inputs import BEST
-from warodds.errors import InputError
+from warodds.errors import InputError, PriceWarning
 from warodds.questions.effort import EFFORTS
 from warodds.questions.sampling import check_fights
 from warodds.rosters.army import faction_key
@@ -29,6 +30,7 @@ FACTIONS_SEARCHED = 3
 # Fights that do not depend on the trials, as counted on the bundled rosters.
 SEARCH, RACE_SHARE, VARIANT, TEAM_SEARCH, STAT, TUNING = 3500, 0.03, 700, 18_000, 4000, 200_000
 LONG_RACE = 1 / 4
+SEARCHED_IN_A_SECOND, LONGEST_SEARCH_HOURS = 10, 12
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,8 @@ class Workload:
         if self.is_long:
             each = trials * (1 + sum(WARM_UP)) + race * (self.options.tactics == BEST) * LONG_RACE
             option_trials = self.options.trials_among(options)
+        if self.options.is_searching:  # the usual players find the rough prices
+            each = trials * (1 if self.is_long else per_trial)
         upgrades = 2 * (MIXED_TRIALS if self.options.mixed else 1)
         return self._kinds * each + options * (race / 2 + upgrades * option_trials)
 
@@ -107,3 +111,24 @@ class Workload:
                 f"{self.roster}: it has {len(self.roster):,} units, and the limit for {what} is {most:,}. "
                 "Split it by faction."
             )
+
+
+def check_search(options: Options, fights: float) -> None:
+    """A table's slowest player gets an estimate of its time, or a refusal."""
+    minutes = fights / SEARCHED_IN_A_SECOND / 60 / options.workers
+    if not options.is_searching or minutes < 1:
+        return
+    time = (
+        f"{minutes:.0f} minutes"
+        if minutes < 120
+        else f"{minutes / 60:.0f} hours"
+        if minutes < 2880
+        else f"{minutes / 1440:,.0f} days"
+    )
+    estimate = f"tactics: search plays about {SEARCHED_IN_A_SECOND} fights a second on a core, so this"
+    if minutes > LONGEST_SEARCH_HOURS * 60:
+        raise InputError(
+            f"{estimate} would take about {time}, and the limit is {LONGEST_SEARCH_HOURS} hours. "
+            "Use check, on a short roster and with fewer trials, or a cluster."
+        )
+    warnings.warn(f"{estimate} will take about {time}.", PriceWarning, stacklevel=5)

@@ -75,7 +75,11 @@ def pricing_options(
             "--budget", "POINTS", "The size of the armies that are fought with.  [default: the Army's, or many sizes]"
         ),
         option("--skill", "veteran|novice", "How well both sides are played.  [default: veteran]"),
-        option("--tactics", "NAME", "One doctrine for every unit.  [default: best]"),
+        option(
+            "--tactics",
+            "NAME",
+            "One doctrine for every unit; on a table, script, random, learned or search.  [default: best]",
+        ),
         option("--anchor", "UNIT", "Scale prices so that this unit keeps its points, or costs 20."),
         *(margin if tolerance else []),
         *_setting_options(bundled_games()),

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy.special import stdtrit
 
-from warodds.balance.changes import SMALLEST_CHANGE
+from warodds.balance.changes.players import smallest_change
 from warodds.balance.changes.prices import priced_in_both
 from warodds.balance.fighting.draws import Real, Whole
 from warodds.balance.fighting.pairings import Cast
@@ -72,7 +72,7 @@ class MatchupChanges:
         fair |= {unit.name.casefold(): fair[later.name.casefold()] for unit, later in pairs}
         self._old = Side(old, [unit for unit, _ in pairs], fair)
         self._new = Side(new, [later for _, later in pairs], fair)
-        self._shared = len(pairs)
+        self._shared, self._smallest = len(pairs), smallest_change(old, new)
         self._pairings = pairings_for_a_pair(old.trials, max(len(self._old.units), len(self._new.units)))
         self._covariance = self._play_shared()
         for age, side in (("old", self._old), ("new", self._new)):
@@ -126,7 +126,7 @@ class MatchupChanges:
         change, (one, every) = new - old, reaches * np.sqrt(max(round(variance, 12), 0) / (self._pairings - 1))
         return {
             **{"old_score": old, "new_score": new, "change": change, "low": change - one, "high": change + one},
-            "changed": bool(abs(change) > every and abs(change) >= SMALLEST_CHANGE),
+            "changed": bool(abs(change) > every and abs(change) >= self._smallest),
         }
 
 

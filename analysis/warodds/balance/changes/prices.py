@@ -5,7 +5,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from warodds.balance.changes import SMALLEST_CHANGE
+from warodds.balance.changes.players import smallest_change
 from warodds.balance.fighting.draws import Real
 from warodds.balance.fighting.uncertainty import reach, resampled, standard_error
 from warodds.balance.prices.pricing import Pricing
@@ -51,7 +51,8 @@ def price_changes(old: Pricing, new: Pricing) -> list[Row]:
         gains, errors = (samples - shifts)[0], (samples - shifts)[1:].std(axis=0)
         new_points = new_points * old.prices.fair[before[0]] * np.exp(gains[0]) / new_points[after[0]]
         changes = {
-            unit: _change(gain, error, len(pairs)) for (unit, _), gain, error in zip(pairs, gains, errors, strict=True)
+            unit: _change(gain, error, len(pairs), smallest_change(old, new))
+            for (unit, _), gain, error in zip(pairs, gains, errors, strict=True)
         }
     everyone: list[tuple[Any, Any]] = _side_by_side(old.roster.units, new.roster.units, new.roster)
     return [
@@ -73,9 +74,9 @@ def _side_by_side(
     return [*pairs, *((None, unit) for unit in new if unit not in followed)]
 
 
-def _change(gain: float, error: float, comparisons: int) -> Row:
+def _change(gain: float, error: float, comparisons: int, smallest: float) -> Row:
     change, low, high = np.expm1([gain, gain - reach() * error, gain + reach() * error]).tolist()
-    changed = abs(gain) > reach(comparisons) * error and abs(change) >= SMALLEST_CHANGE
+    changed = abs(gain) > reach(comparisons) * error and abs(change) >= smallest
     return {"change": change, "low": low, "high": high, "changed": bool(changed)}
 
 
@@ -113,7 +114,7 @@ def option_changes(old: Pricing, new: Pricing, units: Sequence[Row]) -> Iterator
         }
         if was is not None and now is not None:
             change, error = (now - was).mean(), standard_error(now - was)
-            is_clear = abs(change) > max(reach(len(pairs)) * error, SMALLEST_CHANGE * base["old_fair_points"])
+            is_clear = abs(change) > max(reach(len(pairs)) * error, smallest_change(old, new) * base["old_fair_points"])
             row |= {"change": change, "low": change - reach() * error, "high": change + reach() * error}
             row |= {"changed": bool(is_clear)}
         yield row

@@ -16,7 +16,7 @@ from warodds.battles.setup import BattleSetup, Lineups
 from warodds.battles.victory import SCORE_OF_A, Ending
 from warodds.engine.workers import Progress
 
-SMALLEST_JOB = 32
+SMALLEST_JOB, SEARCHING_JOB = 32, 4
 JOBS_FOR_A_WORKER = 3
 WINNER, BY_TIE_BREAK = (Ending._fields.index(name) for name in ("winner", "by_tie_break"))
 
@@ -43,13 +43,17 @@ class Meter:
 
 @dataclass(frozen=True)
 class FightRunner:
-    """`effort` multiplies the fights that a search usually asks for."""
+    """`effort` multiplies the fights that a search usually asks for.
+
+    Where a table's player `is_searching`, a fight takes a thousand times as long, so jobs are small.
+    """
 
     setup: BattleSetup
     executor: Executor
     workers: int
     count: Callable[[int], None] = lambda fights: None
     effort: float = 1
+    is_searching: bool = False
 
     @property
     def usual_trials(self) -> float:
@@ -59,6 +63,7 @@ class FightRunner:
         """Pairings 0 to `total`, in order. Only a few jobs exist at a time, so memory does not grow with `total`."""
         window = JOBS_FOR_A_WORKER * self.workers
         size = min(max(-(-total // window), SMALLEST_JOB), self.setup.rules.fights_in_a_job // 2)
+        size = SEARCHING_JOB if self.is_searching else size
         running: deque[tuple[Whole, Pairings, Future[Any]]] = deque()
         try:
             for first in range(0, total, size):

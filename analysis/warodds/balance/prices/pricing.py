@@ -55,7 +55,9 @@ def running(options: Options, planned_fights: float) -> Iterator[FightRunner]:
     pool = options.executor or ThreadPoolExecutor(options.workers, thread_name_prefix="warodds")
     try:
         meter = Meter(options.progress, planned_fights)
-        yield FightRunner(options.setup, pool, options.workers, meter.add, EFFORTS[options.effort])
+        yield FightRunner(
+            options.setup, pool, options.workers, meter.add, EFFORTS[options.effort], options.is_searching
+        )
     finally:
         if pool is not options.executor:
             pool.shutdown(wait=False, cancel_futures=True)
@@ -181,7 +183,11 @@ class Pricing:
         return {"worth_over": most * min(points)} if fate == Fate.UNBEATABLE else {"worth_under": max(points) / most}
 
     def _prepared(self, field: Field, fixed: Mapping[int, Sequence[int]]) -> Preparation:
-        return prepare(self.runner, field, fixed, mixed=self.options.mixed)
+        """Search is too slow to find the rough prices, and its own are near those of the usual players."""
+        runner = self.runner
+        if runner.is_searching:
+            runner = replace(runner, setup=self.setup.played_by(BEST), is_searching=False)
+        return prepare(runner, field, fixed, mixed=self.options.mixed)
 
     def _solved(self, search: Search) -> Solution:
         trials, draws = self.trials, self.draws("prices")

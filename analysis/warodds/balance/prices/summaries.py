@@ -11,6 +11,7 @@ from warodds.balance.prices.scale import FairPoints
 from warodds.balance.prices.variants import Variant, is_situational
 from warodds.balance.results import UNJUDGED, Basis
 from warodds.language import say
+from warodds.players.player import Player
 from warodds.questions.inputs import label_of
 from warodds.questions.situation import as_records
 from warodds.rosters.units import Unit
@@ -33,7 +34,8 @@ def basis_of(pricing: Pricing) -> Basis:
         scale=pricing.scale.name,
         anchor=options.anchor,
         tolerance=options.tolerance,
-        tactics=options.tactics,
+        tactics=setup.play.tactics,
+        players={scenario: _described(player) for scenario, player in setup.players.items()},
         doctrines=doctrines,
         rulings=setup.settings,
         by_tie_break=float(pricing.solution.by_tie_break),
@@ -55,6 +57,16 @@ def basis_of(pricing: Pricing) -> Basis:
             if unit.name != unit.bare_name
         },
     )
+
+
+def _described(player: Player) -> Row:
+    if not (checks := player.checks):
+        return {"player": player.name, "checks": None}
+    figures = {
+        name: {key: float(value) for key, value in each._asdict().items()} for name, each in checks._asdict().items()
+    }
+    passes = {name: bool(getattr(checks, name)) for name in ("beats_script", "fights_it_out", "gains_from_extra_unit")}
+    return {"player": player.name, "checks": figures | passes}
 
 
 def price_rows(pricing: Pricing) -> dict[Unit, Row]:

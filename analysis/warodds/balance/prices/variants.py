@@ -1,4 +1,4 @@
-"""How far to trust a price: the roster priced in each scenario alone, and under other tactics, skill or rulings."""
+"""How far to trust a price: the roster priced in each scenario alone, and under other play or rulings."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -17,6 +17,7 @@ from warodds.balance.prices.scale import FairPoints, Scale
 from warodds.balance.prices.solver import Fate, Search, Solution
 from warodds.battles.inputs import BEST, Skill
 from warodds.battles.setup import BattleSetup
+from warodds.players.player import Tactics
 from warodds.questions.inputs import label_of
 from warodds.rosters.units import Unit
 
@@ -29,7 +30,10 @@ OFF_THE_SCALE = {Fate.HOPELESS: 0, Fate.UNBEATABLE: np.inf}
 
 
 class Variant:
-    """`varies` is `scenario`, `tactics`, `skill` or a ruling. A price is 0 or infinite if it never breaks even."""
+    """`varies` is `scenario`, `tactics`, `player`, `skill` or a ruling.
+
+    A price is 0 or infinite if it never breaks even.
+    """
 
     def __init__(self, pricing: Pricing, plan: "Plan") -> None:
         self._pricing, self._runner, self.varies, self.name = pricing, plan.runner, plan.varies, plan.name
@@ -112,6 +116,12 @@ def _plans(pricing: Pricing) -> Iterator[Plan]:
         yield Plan("tactics", "by-profile", field.following(natural), runner)
     if len(setup.doctrines) > 1 and pricing.options.tactics == BEST:
         yield Plan("tactics", "second-best", field.following(pricing.preparation.second_best), runner)
+    playing = {player.tactics for player in setup.players.values()}
+    if playing - {Tactics.SCRIPT}:
+        yield Plan("player", "script", field, replace(runner, setup=setup.played_by("script"), is_searching=False))
+    if Tactics.LEARNED in playing:
+        retrained = setup.played_by(setup.play.tactics, training_seed=setup.play.seed + 1)
+        yield Plan("player", "retrained", field, replace(runner, setup=retrained))
     for skill in (each for each in Skill if setup.skill not in (None, each)):
         yield Plan("skill", label_of(skill), field, replace(runner, setup=setup.played_with(skill)))
     for ruling in setup.rules.in_doubt(pricing.priced):

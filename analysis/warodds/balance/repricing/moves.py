@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from warodds.balance.changes import SMALLEST_CHANGE
+from warodds.balance.changes.players import smallest_change
 from warodds.balance.fighting.draws import Real
 from warodds.balance.fighting.uncertainty import reach, resampled, standard_error
 from warodds.balance.prices.pricing import Pricing
@@ -41,8 +41,9 @@ def unit_moves(old: Pricing, new: Pricing, matches: Sequence[Match]) -> Moves:
     if new.scale.name != "median" and (pinned := steady & np.isclose(gains[0], 0)).any():
         steady = pinned  # a unit that sets the scale alone has not moved, by definition
     scale = np.median(gains[:, steady if steady.any() else slice(None)], axis=1)
-    moves = {each.unit: _move(own - scale, len(both)) for each, own in zip(both, gains.T, strict=True)}
-    return Moves(moves, _move(scale, 1))
+    smallest = smallest_change(old, new)
+    moves = {each.unit: _move(own - scale, len(both), smallest) for each, own in zip(both, gains.T, strict=True)}
+    return Moves(moves, _move(scale, 1, smallest))
 
 
 def confirmed_moves(old: Pricing, new: Pricing, matches: Sequence[Match]) -> Moves:
@@ -69,7 +70,9 @@ def option_moves(old: PricedDraft, new: PricedDraft, matches: Sequence[Match], u
     both = [(each.old, each) for each in matches if each.old and each.old in before and each.new in after]
     for was, match in both:
         shares = np.exp(units.units[match.unit.base_unit].gain) * _added(after[match.unit]) - _added(before[was])
-        move = _judged(shares.mean(), float(standard_error(shares)), len(both))
+        move = _judged(
+            shares.mean(), float(standard_error(shares)), len(both), smallest_change(old.pricing, new.pricing)
+        )
         if not match.is_altered and _doctrines(old, was) != _doctrines(new, match.unit):
             move = _after_a_switch(move._replace(is_real=move.is_real and not _is_in_doubt(move)))
         moves[match.unit] = move
@@ -103,12 +106,12 @@ def _log_points(pricing: Pricing, units: Sequence[Unit | None]) -> Real:
     return samples[:, [pricing.kind_of[unit] for unit in units if unit]]
 
 
-def _move(samples: Real, comparisons: int) -> Move:
-    return _judged(samples[0], samples[1:].std(), comparisons)
+def _move(samples: Real, comparisons: int, smallest: float) -> Move:
+    return _judged(samples[0], samples[1:].std(), comparisons, smallest)
 
 
-def _judged(gain: float, error: float, comparisons: int) -> Move:
-    return Move(float(gain), bool(abs(gain) > max(reach(comparisons) * error, SMALLEST_CHANGE)))
+def _judged(gain: float, error: float, comparisons: int, smallest: float) -> Move:
+    return Move(float(gain), bool(abs(gain) > max(reach(comparisons) * error, smallest)))
 
 
 def _is_in_doubt(move: Move) -> bool:

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from warodds.balance.changes import SMALLEST_CHANGE
+from warodds.balance.changes.players import following
 from warodds.balance.fighting.runner import FightRunner
 from warodds.balance.prices.pricing import Pricing, running
 from warodds.balance.repricing.drafts import Draft
@@ -14,7 +15,7 @@ from warodds.balance.repricing.results import Repricing, changes_between, prices
 from warodds.balance.repricing.reuse import CarriedPricing, CarriedUpgrades, PricedDraft
 from warodds.balance.repricing.rough import RoughPricing, rough_trials
 from warodds.balance.tuning.upgrades import Upgrades
-from warodds.balance.workload import Workload
+from warodds.balance.workload import Workload, check_search
 from warodds.engine.workers import Progress
 
 
@@ -28,6 +29,7 @@ class Revision:
     """A draft beside the last one that was priced in full. To abandon its work, raise from `progress`."""
 
     def __init__(self, last: PricedDraft, draft: Draft) -> None:
+        draft = replace(draft, options=following(last.draft.options, draft.options))
         self._last, self._draft, self._matches = last, draft, matches(last.draft, draft)
 
     @property
@@ -43,7 +45,9 @@ class Revision:
     def has_rough_answer(self) -> bool:
         """It needs prices to start from. A long roster's full answer already has few fights for each unit."""
         is_short = not (self._last.pricing.is_long or Workload(self._draft.roster, self._draft.options).is_long)
-        return self.needs_fights and bool(self._last.pricing.priced) and is_short
+        return (
+            self.needs_fights and bool(self._last.pricing.priced) and is_short and not self._draft.options.is_searching
+        )
 
     def rough(self, progress: Progress) -> Repricing:
         """Of the options, it prices only those whose own rows were altered."""
@@ -60,7 +64,10 @@ class Revision:
         return self._repricing(priced, unit_moves(last.pricing, pricing, self._matches))
 
     def refined(self, progress: Progress) -> tuple[PricedDraft, Repricing]:
-        """Fights start from scratch, as those of `check` do, so that no price depends on the saves that led to it."""
+        """Fights start from scratch, as those of `check` do, so that no price depends on the saves that led to it.
+
+        Only a table's players are carried over.
+        """
         last, draft = self._last, self._draft
         if last.has_armies_of(draft):
             priced = self._carried(progress)
@@ -99,6 +106,7 @@ def _running(draft: Draft, progress: Progress, *, options_only: bool = False) ->
     fights = Workload(draft.roster, options).prices()
     if options_only:
         fights -= Workload(replace(draft.roster, options=()), options).prices()
+    check_search(options, fights)
     with running(options, fights) as runner:
         yield runner
 

@@ -27,6 +27,7 @@ class FlagError(InputError):
 class WatchedFiles:
     def __init__(self, roster: str, rules: LiveRules, flags: Mapping[str, Any]) -> None:
         self._roster, self.rules, self._flags = roster, rules, flags
+        self._own_scenarios: list[Path] = []
         self._scenarios = [Path(each) for given in flags["scenario"] for each in _scenario_files(given)]
         self._tables = [Path(str(each)) for each in Reading.among(flags).tables.values()]
         self._notes: set[str] = set()
@@ -34,7 +35,8 @@ class WatchedFiles:
 
     @property
     def paths(self) -> list[Path]:
-        return list(dict.fromkeys([Path(self._roster), *self._tables, *self._scenarios, *self.rules.files]))
+        scenarios = *self._scenarios, *self._own_scenarios
+        return list(dict.fromkeys([Path(self._roster), *self._tables, *scenarios, *self.rules.files]))
 
     def read(self) -> Draft:
         scenarios = {str(path): _settings(path) for path in self._scenarios}
@@ -42,6 +44,8 @@ class WatchedFiles:
             catalogue = self.rules.catalogue()
             roster = catalogue.roster(self._roster, self._flags)
             game = catalogue.games[roster.game]
+            self._own_scenarios = getattr(game.battle_rules.inputs.declared["scenario"], "files", [])
+            scenarios |= {str(path): _settings(path) for path in self._own_scenarios}
             given = {name: value for name, value in self._flags.items() if name not in NOT_FOR_A_TOOL}
             try:
                 options = read_options(game, roster, given | {"scenario": self._flags["scenario"] or None})

@@ -1,7 +1,7 @@
 """What the words in a table mean. Each is printed beside the table that uses it."""
 
 from warodds.balance import Balance, Prices
-from warodds.language import phrase, say
+from warodds.language import all_of, phrase, say
 from warodds.publish.balance import figures
 from warodds.publish.balance.sentences import IGNORES_THE_ARMY
 
@@ -15,6 +15,8 @@ TRUST_FROM_SCRATCH = phrase(
     "Trust: robust if the price stays within the tolerance in each scenario alone and with other tactics. Situational "
     "if it does not, or if some of the unit's rules were not played. The range covers all those prices."
 )
+OTHER_TACTICS = phrase("The other tactics are those of {players}.")
+PLAYERS = {"script": phrase("the script"), "retrained": phrase("a learner that was trained on another seed")}
 SCORES = {
     "pure": phrase("Score: its wins plus half its draws against the field."),
     "mixed": phrase("Score: the wins plus half the draws of armies built around it."),
@@ -51,6 +53,8 @@ def of_prices(result: Prices) -> list[str]:
         lines.append(say(BORDERLINE, tolerance=figures.tolerance(result.basis.tolerance)))
     if isinstance(result, Balance) and units["trust"].notna().any():
         lines.append(say(TRUST if has_points else TRUST_FROM_SCRATCH))
+        players = result.variants.loc[result.variants["varies"] == "player", "variant"].unique()
+        lines += [say(OTHER_TACTICS, players=all_of(say(PLAYERS[each]) for each in players))] if len(players) else []
     if isinstance(result, Balance) and units["score"].notna().any():
         lines.append(f"{say(SCORES[result.basis.armies])} {say(AT_OWN_POINTS) if has_points else ''}".strip())
     return lines

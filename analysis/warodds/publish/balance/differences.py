@@ -42,7 +42,12 @@ def _notes(result: Difference, shown: list[Table]) -> Iterator[str]:
     yield from (
         f"{row['name']}: {row['reason']}" for row in _notable_units(result) if not figures.is_blank(row["reason"])
     )
-    yield "New prices are on the old scale. Units whose stats are unchanged keep their doctrines."
+    kept = "Units whose stats are unchanged keep their doctrines."
+    if result.old.players:
+        kept = "The same players play both."
+    if result.old.players != result.new.players:
+        kept = "The table or its scenarios changed, so the players trained on."
+    yield f"New prices are on the old scale. {kept}"
     if (result.old.is_long or result.new.is_long) and result.matchups.empty:
         yield "In so long a roster, matchups and factions are compared only with --every-matchup."
     if result.new.army and len(result.matchups):
@@ -50,7 +55,10 @@ def _notes(result: Difference, shown: list[Table]) -> Iterator[str]:
     if len(result.factions):
         yield "A faction's score is the average of its units' matchups against the other's."
     if any(row[-2] == NOISE for table in shown for row in table.rows):
-        yield "A change is within noise if it is under 1%, or if chance could explain it among so many comparisons."
+        yield (
+            f"A change is within noise if it is under {result.smallest_change:.0%}, "
+            "or if chance could explain it among so many comparisons."
+        )
 
 
 def _count_of_changes(result: Difference) -> str:

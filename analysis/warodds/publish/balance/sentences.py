@@ -10,6 +10,7 @@ from warodds.balance.results import are_mispriced, are_unchecked
 from warodds.game import known_game
 from warodds.language import all_of, counted, phrase, say, term
 from warodds.publish.balance import figures
+from warodds.publish.balance.players import player_lines
 from warodds.publish.captions import house_rules_line, rulings_line
 from warodds.publish.words import settings_text
 from warodds.questions import numbers
@@ -137,6 +138,7 @@ def assumption_lines(basis: Basis) -> list[str]:
             say(SKILLS[basis.skill]),
             say("The tie-break decided {share} of fights.", share=numbers.share(basis.by_tie_break)),
         ],
+        list(player_lines(basis)),
         [borrowing_line(basis)],
         [basis.assumed, basis.left_out, say(basis.provenance)],
         [say("Columns that hold numbers and are not played: {names}.", names=columns) if columns else ""],
@@ -187,6 +189,7 @@ def has_doctrines(basis: Basis) -> bool:
 def changed_rulings(old: Basis, new: Basis) -> list[str]:
     changed = {name: value for name, value in new.rulings.items() if old.rulings.get(name) != value}
     lines = [f"The new roster is played with {settings_text(changed, {})}."] if changed else []
+    lines += [f"New prices: {' '.join(player_lines(new))}"] if old.players != new.players else []
     has_any = old.house_rules or new.house_rules
     return [*lines, f"New prices: {house_rules_line(house_rules_in(new)) or 'no house rules.'}"] if has_any else lines
 

@@ -144,6 +144,7 @@ def variants(result: Balance) -> Table:
     names = list(result.variants["variant"].unique())
     rows = _grid(result.variants, "name", "variant", names, lambda row: figures.points(row["fair_points"]))
     tactics = {"by-profile": say("by profile"), "second-best": say("second best")}
+    tactics |= {"script": say("the script"), "retrained": say("trained again")} if result.basis.players else {}
     tactics |= {name: term("Skill", name) for name in ("novice", "veteran")}
     for ruling, declared in known_game(result.basis.game).battle_rules.settings.items():
         readings = result.variants.loc[result.variants["varies"] == ruling, "variant"]
