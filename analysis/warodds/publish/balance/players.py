@@ -1,7 +1,6 @@
 """Who played the fights behind some prices on a table, and why."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
 from warodds.balance import Basis
 from warodds.language import all_of, phrase, say
@@ -21,21 +20,12 @@ PLAYS = {
 }
 PASSED = phrase("In {scenario} the learner passed its three checks: {checks}.")
 FAILED = phrase("In {scenario} the learner failed a check: {checks}.")
-CHECKS = {
-    "beats_script": (
-        phrase("it does not clearly beat the script, with {against_script}"),
-        phrase("it scores {against_script} against the script"),
-    ),
-    "fights_it_out": (
-        phrase("it stalls in {stalls} of fights, and the script in {script_stalls}"),
-        phrase("it stalls no more than the script"),
-    ),
-    "gains_from_extra_unit": (
-        phrase("it scores only {with_extra_unit} with an extra unit"),
-        phrase("it scores {with_extra_unit} with an extra unit"),
-    ),
+PASSES = phrase("{against_script} against the script, {with_extra_unit} with an extra unit, and no more stalling")
+FAILURES = {
+    "beats_script": phrase("it does not clearly beat the script, with {against_script}"),
+    "fights_it_out": phrase("it stalls in {stalls} of fights, and the script in {script_stalls}"),
+    "gains_from_extra_unit": phrase("it scores only {with_extra_unit} with an extra unit"),
 }
-"""For failing each, and for passing it."""
 
 
 def player_lines(basis: Basis) -> Iterator[str]:
@@ -43,12 +33,7 @@ def player_lines(basis: Basis) -> Iterator[str]:
         yield say(ASKED[basis.tactics])
     for scenario, each in basis.players.items():
         if checks := each["checks"]:
-            has_passed = all(checks[name] for name in CHECKS)
-            sentence = PLAYS[each["player"]] if basis.tactics == "best" else PASSED if has_passed else FAILED
-            yield say(sentence, scenario=scenario, checks=all_of(_reasons(checks, has_passed)))
-
-
-def _reasons(checks: Mapping[str, Any], has_passed: bool) -> Iterator[str]:
-    """All three checks, or those that failed."""
-    shares = {name: numbers.share(each["share"]) for name, each in checks.items() if name not in CHECKS}
-    return (say(CHECKS[name][has_passed], **shares) for name in CHECKS if checks[name] == has_passed)
+            shares = {name: numbers.share(own["share"]) for name, own in checks.items() if name not in FAILURES}
+            failures = [say(text, **shares) for name, text in FAILURES.items() if not checks[name]]
+            sentence = PLAYS[each["player"]] if basis.tactics == "best" else FAILED if failures else PASSED
+            yield say(sentence, scenario=scenario, checks=all_of(failures) if failures else say(PASSES, **shares))

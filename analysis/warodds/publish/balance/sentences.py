@@ -39,6 +39,7 @@ EFFORTS = {
     "normal": "",
     "thorough": phrase("The effort was thorough."),
 }
+QUICK = phrase("The effort was quick.")
 SCALES = {
     "median": phrase("Prices are scaled by their median ratio to the roster's own points."),
     "anchor": phrase("Prices are scaled to {anchor}, which therefore has no interval."),
@@ -138,7 +139,7 @@ def assumption_lines(basis: Basis) -> list[str]:
             say(SKILLS[basis.skill]),
             say("The tie-break decided {share} of fights.", share=numbers.share(basis.by_tie_break)),
         ],
-        list(player_lines(basis)),
+        *([line] for line in player_lines(basis)),
         [borrowing_line(basis)],
         [basis.assumed, basis.left_out, say(basis.provenance)],
         [say("Columns that hold numbers and are not played: {names}.", names=columns) if columns else ""],
@@ -170,7 +171,8 @@ def trials_line(basis: Basis, matchups: pd.DataFrame | None = None) -> str:
     """For the prices, or else for these `matchups`."""
     message, trials = (FOR_A_UNIT, basis.trials) if matchups is None else (FOR_A_PAIR, fights_a_pair(matchups))
     line = say(message, trials=counted(trials), seed=basis.seed)
-    return f"{line} {say(EFFORTS[basis.effort])}".strip()
+    effort = QUICK if basis.effort == "quick" and basis.players else EFFORTS[basis.effort]
+    return f"{line} {say(effort)}".strip()
 
 
 def method_line(basis: Basis, matchups: pd.DataFrame | None = None) -> str:
