@@ -13,6 +13,7 @@ from random import Random
 
 import pytest
 
+from table_games import random_game
 from warodds import ForbiddenError, RuleWarning, read_roster
 from warodds import nations_at_war as naw
 from warodds import urban_war as uw
@@ -45,6 +46,17 @@ def battles(game, roster, random):
         yield game.battle, settings | {"roster": roster, "a": team(), "b": team(), "scenario": scenario}
 
 
+def tables(random):
+    """Random games, with teams from one unit to the most that fit. A few train a learner, and search."""
+    for seed in range(120):
+        table = random_game(seed)
+        players = ["random", "script"] if seed % 40 else ["learned", "search"]
+        sizes = SIZES if seed % 40 else (2, 17)
+        inputs = {side: table.team(random, random.choice(sizes), exactly=True) for side in "ab"}
+        inputs |= dict(zip(("a_tactics", "b_tactics"), random.sample(players, 2), strict=True))
+        yield table.game.battle, table.inputs | inputs | ({} if seed % 40 else {"trials": 2})
+
+
 def fire_plans(random):
     for plan in names_of(naw.fire_plan.inputs.declared["plan"]) * 10:
         missions = f"{random.choice(SIZES)} x {random.choice(['4-5', '3-4'])}"
@@ -69,6 +81,7 @@ def situations(random):
         "firefight": battles(naw.game, "white-star-rising", random),
         "fire plan": fire_plans(random),
         "line battle": battles(warband, EXAMPLES / "warband.csv", random),
+        "table": tables(random),
         "columns": columns(random),
     }
 
@@ -101,11 +114,10 @@ def fight_with_checks(kernel):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("kernel", ["skirmish", "firefight", "fire plan", "line battle", "columns"])
+@pytest.mark.parametrize("kernel", ["skirmish", "firefight", "fire plan", "line battle", "table", "columns"])
 def test_no_index_is_out_of_bounds(kernel):
-    run = subprocess.run(
-        [sys.executable, __file__, kernel], env=os.environ | {"NUMBA_BOUNDSCHECK": "1"}, capture_output=True, text=True
-    )
+    settings = {"NUMBA_BOUNDSCHECK": "1", "PYTHONPATH": os.pathsep.join(sys.path)}
+    run = subprocess.run([sys.executable, __file__, kernel], env=os.environ | settings, capture_output=True, text=True)
     assert run.returncode == 0, run.stderr
     assert f"{kernel}: " in run.stdout
 

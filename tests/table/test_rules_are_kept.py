@@ -1,0 +1,55 @@
+"""Whoever plays, on whatever table, a referee who knows only the written rules finds no foul."""
+
+from collections import Counter
+from random import Random
+
+import pytest
+
+from table_games import FOR_OBJECTIVES, MISSIONS, random_game, shooting_game, warcry
+from table_referee import judge
+
+PAIRS = (("random", "random"), ("random", "script"), ("script", "random"), ("script", "script"))
+EVERYTHING = {
+    *("move", "detour", "flight", "slowed", "disengage", "wait", "attack", "least range", "into melee", "death"),
+    *("cover", "moved", "charging", "held", "contested", "kept from afar", *FOR_OBJECTIVES, "more_removed"),
+    *("tie-break", "wiped out"),
+}
+
+
+def refereed(table, seed, most, players=None):
+    """Every third fight is between equal armies, where the referee can say more of who removed more."""
+    random, (a_tactics, b_tactics) = Random(seed), players or PAIRS[seed % len(PAIRS)]
+    a = table.team(random, most)
+    b = table.team(random, most) if seed % 3 else a
+    return judge(table, table.explain(a, b, seed=seed, a_tactics=a_tactics, b_tactics=b_tactics))
+
+
+def test_random_games_keep_every_rule_and_between_them_meet_every_rule():
+    seen = sum((refereed(random_game(seed), seed, 6) for seed in range(40)), Counter())
+    assert set(seen) == EVERYTHING
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("first", range(100, 180, 20))
+def test_more_random_games_keep_every_rule(first):
+    assert sum(refereed(random_game(seed), seed, 8)["attack"] for seed in range(first, first + 20))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(300, 308))
+def test_the_largest_armies_that_fit_keep_every_rule(seed):
+    table = random_game(seed)
+    assert refereed(table.but(scenario=table.scenario | {"victory": {"turn_limit": 2}}), seed, 40).total()
+
+
+@pytest.mark.parametrize("mission", MISSIONS)
+@pytest.mark.parametrize("player", ["random", "script", pytest.param("learned", marks=pytest.mark.slow)])
+def test_warcry_is_played_by_its_rules(mission, player):
+    assert refereed(warcry(mission), 1, 8, (player, player))["move"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("table", [shooting_game(), shooting_game(True), random_game(1), random_game(2)])
+def test_a_learner_and_a_search_find_no_way_to_cheat(table):
+    assert all(refereed(table, seed, 7, ("learned", "learned"))["move"] for seed in range(4))
+    assert refereed(table, 4, 3, ("search", "learned"))["move"]
