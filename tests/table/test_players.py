@@ -58,6 +58,17 @@ def test_the_learner_passes_its_three_checks_in_a_shooting_game(to_the_death):
 
 
 @pytest.mark.slow
+def test_the_checks_do_not_hang_on_which_side_a_scenario_favours():
+    near, far = {"x": [14, 34], "y": [8, 12]}, {"x": [14, 34], "y": [30, 35]}
+    keys = {"objective": [{"x": 24, "y": 14}], "scoring": {"each_objective": 1}}
+    tables = (
+        shooting_game().but(scenario=keys | {"deployment": {"a": a, "b": b}}) for a, b in ((near, far), (far, near))
+    )
+    one, other = (table.setup("best").players["field"].checks.with_extra_unit.share for table in tables)
+    assert abs(one - other) < 0.1
+
+
+@pytest.mark.slow
 def test_search_beats_the_learner():
     own, error = match(warcry(), "search", "learned", 20, 20, most=4)
     assert own > 0.5 + 2 * error
