@@ -12,6 +12,14 @@ from warodds import read_roster
 TANKS = ["M4A1 Sherman", "M5 Stuart", "Panzer IV", "Tiger"]
 QUICK = {"trials": 2000, "seed": 1, "scenario": str(Path(__file__).with_name("close-range.toml"))}
 ROUGH = QUICK | {"effort": "quick"}
+FOUR_FIGHTERS = """\
+name,faction,points,move,toughness,wounds,hero,flies,weapons
+Warden,Fen,175,4,5,22,yes,no,Long Blade
+Archer,Fen,90,4,3,10,no,no,"Knife, Bow"
+Prophet,Cult,150,5,4,20,yes,no,"Staff, Firebrand"
+Stoker,Cult,60,5,3,8,no,no,Cleaver
+"""
+"""For the example of Warcry, with its weapons."""
 
 
 def units_of(roster, names=None, **columns):

@@ -7,13 +7,16 @@ import pytest
 
 from long_rosters import GAME, ODD, fight_by, long_roster
 from pricing import by_name, edited
-from warodds import InputError, PriceWarning, plot
+from warodds import InputError, PriceWarning, plot, read_roster
 from warodds.balance import balance, diff, price, rebalance, tune
 from warodds.balance.arguments import game_and_roster, given_in, priced
 from warodds.balance.options import read_options
 from warodds.balance.workload import Workload
 from warodds.publish.balance.printouts import balance_printout, difference_printout, rebalance_printout
 from warodds.publish.blocks import Paragraph, Table
+from warodds.publish.report.plan import ReportPlan
+from warodds.publish.report.writer import write_report
+from warodds.questions.sampling import read_sampling
 
 SETTINGS = {"game": GAME, "seed": 1, "workers": 1, "armies": "mixed", "tactics": "advance"}
 FEW = SETTINGS | {"effort": "quick"}
@@ -103,7 +106,7 @@ def test_the_fights_do_not_grow_with_the_roster_unless_trials_are_asked_for(foug
     for count, more in ((150, {}), (300, {}), (300, {"trials": 1000})):
         jobs = fought(roster := long_roster(count))
         totals.append((price(roster, **FEW | more).basis.trials, sum(jobs)))
-    assert [trials for trials, _ in totals] == [500, 250, 1000]
+    assert [trials for trials, _ in totals] == [330, 170, 1000]
     assert totals[1][1] < 1.2 * totals[0][1] < 300_000 < totals[2][1]
 
 
@@ -172,6 +175,25 @@ class TestBalance:
             plot.matchups(result)
 
 
+def test_a_scenario_that_orders_prices_quite_otherwise_is_still_covered(fought):
+    """There, a unit is worth the square of what it is worth elsewhere."""
+    roster = long_roster(300, factions=1)
+    fought(roster, lambda unit, scenario: (unit.points / 100) ** (scenario == 2))
+    variants = balance(roster, **SETTINGS | {"trials": 600}).variants
+    assert covered(variants[variants["variant"] == "far"], roster["points"] ** 2).mean() > 0.89
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("no_png")
+def test_a_report_takes_a_long_roster(fought, tmp_path):
+    fought(roster := long_roster(160))
+    sampling = read_sampling(10_000, None, 1, 1)
+    plan = ReportPlan([read_roster(roster, game=GAME)], {GAME.name: GAME}, sampling, "quick")
+    page = write_report(plan, tmp_path).read_text()
+    for words in ("310 fights a unit", "smooth function of the stats", "matchups are not played", "Brawler 159"):
+        assert words in page
+
+
 def test_matchups_and_every_faction_come_on_request(fought):
     fought(roster := long_roster(122, factions=4))
     result = balance(roster, every_matchup=True, every_faction=True, **FEW)
@@ -207,4 +229,4 @@ def test_tune_confirms_an_edit_without_pricing_the_roster_again(fought):
     best = tune(roster, unit["name"], points=target, lock="attacks,skill,move", **SETTINGS).suggestions.iloc[0]
     assert best["confirmed"]
     assert best["fair_points"] == pytest.approx(unit.points * np.sqrt(best["stats"]["wounds"] / unit.wounds), rel=0.06)
-    assert sum(jobs) < 1_200_000  # the roster takes 720,000
+    assert sum(jobs) < 900_000  # the roster takes 480,000

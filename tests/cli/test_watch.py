@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import pytest
 
+from pricing import FOUR_FIGHTERS
 from support import EXAMPLES, WARODDS
 from warodds import read_roster
 from warodds.cli import neighbours
@@ -153,6 +154,24 @@ def changes(document):
 
 def worth(document):
     return {each["name"]: each["fair_points"] for each in document["units"]}
+
+
+@pytest.mark.slow
+def test_on_a_table_the_players_stay_until_a_scenario_that_the_game_names_is_edited(watch):
+    rules = (EXAMPLES / "warcry.py").read_text().replace("scenarios=MISSIONS", 'scenarios=["usual.toml"]')
+    Path("warband.py").write_text(rules)
+    Path("usual.toml").write_text("[[objective]]\nx = 15\ny = 11\n\n[scoring]\neach_objective = 1\n")
+    Path("units.csv").write_text(FOUR_FIGHTERS)
+    shutil.copy(EXAMPLES / "warcry_weapons.csv", "weapons.csv")
+    steps = edit("Cleaver,0,1,3", "Cleaver,0,1,6", "weapons.csv"), edit("x = 15", "x = 5", "usual.toml")
+    run = watch(*steps, flags="--format json --weapons weapons.csv --effort quick --budget 600")
+    assert run.events == ["prices", "rough", "refined", "rough", "refined"]
+    first, _, rearmed, _, moved = run.documents
+    assert changes(rearmed)["Stoker"]["edit"] == "Cleaver redefined"
+    assert changes(rearmed)["Stoker"]["change"] > 0.05
+    assert first["players"] == rearmed["players"] != moved["players"]
+    assert moved["changed_files"] == ["usual.toml"]
+    assert {"usual.toml", "weapons.csv"} <= run.files
 
 
 def test_after_many_saves_the_prices_are_those_of_check(watch, check):

@@ -17,11 +17,11 @@ from warodds.balance.fighting.mixed import UNEVEN, Matched, MixedArmies
 from warodds.balance.fighting.pairings import Pairings
 from warodds.balance.fighting.round_robin import round_robin_pairings
 from warodds.balance.fighting.runner import FightRunner
-from warodds.balance.fighting.uncertainty import widened
+from warodds.balance.fighting.uncertainty import standard_error, widened
 from warodds.balance.options import share_of_fights
 from warodds.balance.prices.mixed import JITTER, MixedSearch, Regression
 from warodds.balance.prices.shrinkage import Terms, shrunk
-from warodds.balance.prices.solver import LEAST_SLOPE, LONGEST_STEP, MOST_TRIES, Search, Solution, is_short
+from warodds.balance.prices.solver import LEAST_SLOPE, LONGEST_STEP, MOST_TRIES, SHORT_STEP, Search, Solution, is_short
 from warodds.balance.prices.terms import terms_of
 
 WARM_UP = (1 / 48, 1 / 48, 1 / 48, 1 / 24, 1 / 12)
@@ -56,11 +56,13 @@ class LongSearch(MixedSearch):
         return replace(super().reordered(field, places), terms=self.terms.of(places))
 
     def warmed_up(self, runner: FightRunner, steps: int, draws: Draws) -> Self:
-        """By the first so many batches of `WARM_UP`."""
+        """By at least so many batches of `WARM_UP`, and by more of them while the typical step is long."""
         search, usual = self, share_of_fights(len(self.field), runner.effort)
-        for step, share in enumerate(WARM_UP[:steps]):
-            moved = search._stepped(runner, share * usual, draws.then(step))
-            search = moved._without_outliers(runner, search.log_prices)
+        for step, share in enumerate(WARM_UP):
+            before, search = search, search._stepped(runner, share * usual, draws.then(step))
+            search = search._without_outliers(runner, before.log_prices)
+            if step + 1 >= steps and (search.log_prices - before.log_prices).std() < SHORT_STEP:
+                break
         return search
 
     def challenged(self, runner: FightRunner, challengers: Challengers, fights: float, draws: Draws) -> Real:
@@ -91,7 +93,8 @@ class LongSearch(MixedSearch):
 
     def _followed_up(self, runner: FightRunner, solution: Solution, fights: float, draws: Draws) -> Solution:
         """A long step is only a guess. So the few kinds that took one fight on, while the rest keep their prices."""
-        search, far = self, np.abs(solution.log_prices - self.log_prices) > LONG_STEP
+        longest = np.maximum(LONG_STEP, 3 * np.median(standard_error(solution.blocks.T)))
+        search, far = self, np.abs(solution.log_prices - self.log_prices) > longest
         for attempt in map(draws.then, range(MOST_TRIES)):
             if not far.any():
                 break

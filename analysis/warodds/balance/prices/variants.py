@@ -132,7 +132,7 @@ def _plans(pricing: Pricing) -> Iterator[Plan]:
 def _prepared(pricing: Pricing, plan: Plan) -> Search:
     """Like the main search, it finds its rough prices and slopes whatever the seed, so its intervals cover the rest."""
     if isinstance(main := pricing.search, LongSearch):
-        start = replace(main, field=plan.field, base=main.log_prices).warmed_up(plan.runner, 2, stage("variant"))
+        start = replace(main, field=plan.field, base=main.log_prices).warmed_up(plan.runner, 1, stage("variant"))
         return start.without_flat(plan.runner, stage("variant slopes"))
     key, known = f"{plan.varies} {plan.name} {plan.field.scenarios}", pricing.preparation.variants
     if key not in known:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from math import expm1
 from typing import NamedTuple
 
+from warodds.balance.changes import SMALLEST_CHANGE
 from warodds.balance.prices.summaries import basis_of, price_rows
 from warodds.balance.repricing.edits import Match
 from warodds.balance.repricing.moves import Move
@@ -70,6 +71,7 @@ class Repricing:
     scale: float | None
     trials: int
     prices: Prices | None
+    smallest_change: float = SMALLEST_CHANGE
 
 
 def prices_of(priced: PricedDraft) -> Prices:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from warodds.balance.changes import SMALLEST_CHANGE
-from warodds.balance.changes.players import following
+from warodds.balance.changes.players import following, smallest_change
 from warodds.balance.fighting.runner import FightRunner
 from warodds.balance.prices.pricing import Pricing, running
 from warodds.balance.repricing.drafts import Draft
@@ -97,6 +97,7 @@ class Revision:
             scale=share_of(moves.scale),
             trials=priced.pricing.trials,
             prices=None,
+            smallest_change=smallest_change(last.pricing, priced.pricing),
         )
 
 

@@ -11,7 +11,8 @@ from warodds.battles.inputs import BEST
 from warodds.errors import listed
 from warodds.game import known_game
 from warodds.publish.balance import figures
-from warodds.publish.balance.sentences import EFFORTS, Row, house_rules_in, records, some
+from warodds.publish.balance.players import player_lines
+from warodds.publish.balance.sentences import Row, effort_line, house_rules_in, records, some
 from warodds.publish.captions import rulings_line
 
 OUTCOMES = {
@@ -138,12 +139,13 @@ def footer(result: Playtests) -> Iterator[str]:
     yield " ".join(filter(None, [basis.assumed, basis.left_out, basis.provenance]))
     if basis.unplayed_columns:
         yield f"Columns that hold numbers and are not played: {listed(basis.unplayed_columns, 'and')}."
+    yield from player_lines(basis)
     method = [
-        f"Every unit plays {basis.tactics} where it can." if basis.tactics != BEST else "",
+        f"Every unit plays {basis.tactics} where it can." if basis.tactics != BEST and not basis.players else "",
         f"Both sides play as {basis.skill}s." if basis.skill else "",
         rulings_line(basis.rulings, known_game(basis.game).battle_rules.settings, house_rules_in(basis)),
         f"Simulated: {basis.trials:,} fights a unit and a matchup, seed {basis.seed}.",
-        EFFORTS[basis.effort],
+        effort_line(basis),
     ]
     yield " ".join(filter(None, method))
 

@@ -171,8 +171,11 @@ def trials_line(basis: Basis, matchups: pd.DataFrame | None = None) -> str:
     """For the prices, or else for these `matchups`."""
     message, trials = (FOR_A_UNIT, basis.trials) if matchups is None else (FOR_A_PAIR, fights_a_pair(matchups))
     line = say(message, trials=counted(trials), seed=basis.seed)
-    effort = QUICK if basis.effort == "quick" and basis.players else EFFORTS[basis.effort]
-    return f"{line} {say(effort)}".strip()
+    return f"{line} {effort_line(basis)}".strip()
+
+
+def effort_line(basis: Basis) -> str:
+    return say(QUICK if basis.effort == "quick" and basis.players else EFFORTS[basis.effort])
 
 
 def method_line(basis: Basis, matchups: pd.DataFrame | None = None) -> str:

@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from warodds.balance import Prices
+from warodds.balance.changes import SMALLEST_CHANGE
 from warodds.balance.repricing.results import Change, Repricing, Worth
 from warodds.balance.results import MISPRICED, are_mispriced
 from warodds.errors import listed
 from warodds.publish.balance import figures, sentences, tables
+from warodds.publish.balance.players import player_lines
 from warodds.publish.balance.printouts import prices_printout
 from warodds.publish.balance.verdicts import verdict_line
 from warodds.publish.blocks import Block, Paragraph, Printout
@@ -65,12 +67,18 @@ def _refined(result: Repricing, prices: Prices, time: str, since: str, fought: b
     if shown := [each for each in result.changes if each.edit or each.moved]:
         yield _table(shown, "worth", with_moves=fought)
     if lines := [
+        *(_retrained(result.smallest_change, prices) if result.smallest_change > SMALLEST_CHANGE else []),
         *_scale(result, prices, fought),
         *_verdicts(result, prices.basis.tolerance, fought),
         *_caveats(result),
         *_standing(prices),
     ]:
         yield Paragraph(lines)
+
+
+def _retrained(smallest_change: float, prices: Prices) -> Iterator[str]:
+    yield f"The table or its scenarios changed, so the players trained on. A move under {smallest_change:.0%} is noise."
+    yield from player_lines(prices.basis)
 
 
 def _is_news(change: Change, result: Repricing) -> bool:
