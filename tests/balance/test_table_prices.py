@@ -162,7 +162,7 @@ class TestTools:
     def test_playtests_foretell_a_walkover_and_say_who_played(self, cli, answer):
         Path("games.csv").write_text("a,b,winner\nWarden + 6 Archer,Prophet + 2 Stoker,A\n")
         line = f"playtests units.csv games.csv {HOLD}"
-        assert answer(line)["log"][0]["a_wins"] > 0.8
+        assert answer(line)["log"][0]["chance_a"] > 0.8
         assert "In hold the learner plays" in cli(line.replace("json", "table")).out
 
     @pytest.mark.usefixtures("no_png")

@@ -160,7 +160,7 @@ def worth(document):
 def test_on_a_table_the_players_stay_until_a_scenario_that_the_game_names_is_edited(watch):
     rules = (EXAMPLES / "warcry.py").read_text().replace("scenarios=MISSIONS", 'scenarios=["usual.toml"]')
     Path("warband.py").write_text(rules)
-    Path("usual.toml").write_text("[[objective]]\nx = 15\ny = 11\n\n[scoring]\neach_objective = 1\n")
+    Path("usual.toml").write_text('question = "battle"\n[[objective]]\nx = 15\ny = 11\n[scoring]\neach_objective = 1')
     Path("units.csv").write_text(FOUR_FIGHTERS)
     shutil.copy(EXAMPLES / "warcry_weapons.csv", "weapons.csv")
     steps = edit("Cleaver,0,1,3", "Cleaver,0,1,6", "weapons.csv"), edit("x = 15", "x = 5", "usual.toml")

@@ -96,8 +96,8 @@ class Regression:
             for pulls, values in zip(self._pulls, (matched.surplus, matched.log_ratio), strict=True):
                 _add_at(pulls, matched.block[:, None], kind, lead * values[:, None])
             _add_at(self._moments, kind[:, :, None], kind[:, None], lead[:, :, None] * lead[:, None])
-            rise += float(matched.surplus @ matched.log_ratio)
-            run += float(matched.log_ratio @ matched.log_ratio)
+            rise = _added(rise, matched.surplus * matched.log_ratio)
+            run = _added(run, matched.log_ratio**2)
             by_tie_break, count = by_tie_break + matched.by_tie_break.sum(), count + len(kind)
         self.slope, self.by_tie_break = rise / max(run, 1e-9), by_tie_break / max(count, 1)
 
@@ -131,6 +131,11 @@ class Regression:
         steps = BLOCKS * (self._pulls[0] - slope * self._pulls[1])[:, kinds] @ root.T @ root / slope
         shape = (root**2).sum(axis=0)
         return steps, max(float(np.mean(standard_error(steps.T) ** 2 / shape)), 1e-9) * shape
+
+
+def _added(total: float, values: Real) -> float:
+    """One by one, so that not even the last digit hangs on how the batch was cut into jobs."""
+    return float(np.append(total, values).cumsum()[-1])
 
 
 def _add_at(table: Real, rows: Whole, columns: Whole, values: Real) -> None:
