@@ -119,9 +119,12 @@ class TableGame:
 
     @property
     def most_units(self):
-        """On one side. Its bases, counted as squares, may cover 15% of the table."""
+        """On one side. Its bases, counted as squares, may cover 15% of the ground that no terrain blocks."""
         largest = LARGEST_BASE if (base := self.arguments.get("base", 1)) == "base" else base
-        return min(int(0.15 * self.size[0] * self.size[1] / largest**2), 40)
+        solid = (each for each in self.scenario.get("obstacle", ()) if each["kind"] in ("blocking", "wall"))
+        blocked = sum((each["x"][1] - each["x"][0]) * (each["y"][1] - each["y"][0]) for each in solid)
+        room = self.size[0] * self.size[1] - blocked * (1 + self.scenario.get("symmetric", False))
+        return min(int(0.15 * room / largest**2), 40)
 
     def team(self, random, most, exactly=False):
         """It has fewer units if so many would not fit."""
