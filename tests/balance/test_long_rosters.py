@@ -106,7 +106,7 @@ def test_the_fights_do_not_grow_with_the_roster_unless_trials_are_asked_for(foug
     for count, more in ((150, {}), (300, {}), (300, {"trials": 1000})):
         jobs = fought(roster := long_roster(count))
         totals.append((price(roster, **FEW | more).basis.trials, sum(jobs)))
-    assert [trials for trials, _ in totals] == [330, 170, 1000]
+    assert [trials for trials, _ in totals] == [420, 210, 1000]
     assert totals[1][1] < 1.2 * totals[0][1] < 300_000 < totals[2][1]
 
 
@@ -190,7 +190,7 @@ def test_a_report_takes_a_long_roster(fought, tmp_path):
     sampling = read_sampling(10_000, None, 1, 1)
     plan = ReportPlan([read_roster(roster, game=GAME)], {GAME.name: GAME}, sampling, "quick")
     page = write_report(plan, tmp_path).read_text()
-    for words in ("310 fights a unit", "smooth function of the stats", "matchups are not played", "Brawler 159"):
+    for words in ("390 fights a unit", "smooth function of the stats", "matchups are not played", "Brawler 159"):
         assert words in page
 
 
@@ -229,4 +229,4 @@ def test_tune_confirms_an_edit_without_pricing_the_roster_again(fought):
     best = tune(roster, unit["name"], points=target, lock="attacks,skill,move", **SETTINGS).suggestions.iloc[0]
     assert best["confirmed"]
     assert best["fair_points"] == pytest.approx(unit.points * np.sqrt(best["stats"]["wounds"] / unit.wounds), rel=0.06)
-    assert sum(jobs) < 900_000  # the roster takes 480,000
+    assert sum(jobs) < 1_100_000  # the roster takes 600,000

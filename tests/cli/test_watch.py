@@ -31,6 +31,12 @@ Spearman,10,1,4,5,1,6,
 Knight,33,2,3,3,2,10,
 Ogre,60,3,4,5,4,6,
 """
+ONE_OBJECTIVE = """\
+question = "battle"
+deployment = { a = { x = [2, 28], y = [1, 4] }, b = { x = [2, 28], y = [18, 21] } }
+objective = [{ x = 15, y = 11 }]
+scoring = { each_objective = 1 }
+"""
 HOUSE_RULE = """\
 from warodds.rules import D6, replaces, successes
 
@@ -160,7 +166,7 @@ def worth(document):
 def test_on_a_table_the_players_stay_until_a_scenario_that_the_game_names_is_edited(watch):
     rules = (EXAMPLES / "warcry.py").read_text().replace("scenarios=MISSIONS", 'scenarios=["usual.toml"]')
     Path("warband.py").write_text(rules)
-    Path("usual.toml").write_text('question = "battle"\n[[objective]]\nx = 15\ny = 11\n[scoring]\neach_objective = 1')
+    Path("usual.toml").write_text(ONE_OBJECTIVE)
     Path("units.csv").write_text(FOUR_FIGHTERS)
     shutil.copy(EXAMPLES / "warcry_weapons.csv", "weapons.csv")
     steps = edit("Cleaver,0,1,3", "Cleaver,0,1,6", "weapons.csv"), edit("x = 15", "x = 5", "usual.toml")

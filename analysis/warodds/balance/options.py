@@ -26,7 +26,7 @@ TOLERANCE = 0.1
 FEWEST_TRIALS = 100
 LONGEST_SHORT_ROSTER = 120
 """In different units. A longer one borrows strength from a smooth function of the stats."""
-LONG_ROSTER_FIGHTS = 400_000
+LONG_ROSTER_FIGHTS = 500_000
 
 
 class PricingKeywords(TypedDict, total=False):

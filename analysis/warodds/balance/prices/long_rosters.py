@@ -33,8 +33,8 @@ PATTERNS = 8191
 LONG_STEP = 0.15
 FOLLOW_UP = 2
 """The fights around a kind that took a long step, as a multiple of its share of the batch."""
-SLOPE_DOUBT = 0.15
-"""There is one slope for all kinds, so a step may be out by this share of itself."""
+SLOPE_DOUBT = 0.3
+"""There is one slope for all kinds, so a step may be out by this share of the likely distance to the truth."""
 UNMEASURED = 0.5
 """A standard error that only a kind which hardly took the field can have."""
 
@@ -129,7 +129,8 @@ class LongSearch(MixedSearch):
         start = (self.log_prices - self.base)[playing]
         found = shrunk(start + steps - start.mean(), noise, self.terms.of(playing))
         steps = found.blocks + start.mean() - start
-        doubt = np.hypot(found.doubt, SLOPE_DOUBT * steps.mean(axis=0))
+        distance = np.sqrt(steps.mean(axis=0) ** 2 + standard_error(steps.T) ** 2 + found.doubt**2)
+        doubt = np.hypot(found.doubt, SLOPE_DOUBT * distance)
         blocks[:, playing] += widened(steps, doubt, self._own_noise(runner)[:, playing])
         settled[playing], borrowed[playing] = noise < UNMEASURED**2, found.borrowed
         return replace(self, slope=slope), Solution(blocks, settled, sums.by_tie_break, borrowed=borrowed)
