@@ -27,7 +27,7 @@ def _no_fights(monkeypatch):
 @pytest.mark.usefixtures("_no_fights")
 @pytest.mark.parametrize(
     ("command", "units", "limit"),
-    [("balance", 9999, "1,000"), ("diff", 1001, "1,000"), ("tune --unit U1 --points 9", 2001, "2,000")],
+    [("balance", 9999, "2,000"), ("diff", 1001, "1,000"), ("tune --unit U1 --points 9", 2001, "2,000")],
 )
 def test_too_many_units(cli, tmp_path, command, units, limit):
     run = cli(command, write_roster(tmp_path / "big.csv", [f"U{number}" for number in range(units)]))

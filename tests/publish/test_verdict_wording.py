@@ -33,7 +33,7 @@ def option(of, name, points, fair, verdict, **others):
 
 
 def made_up(units=(), basis=BASIS, **rows):
-    names = (each.name for each in fields(Balance) if each.name not in ("basis", "budget"))
+    names = (each.name for each in fields(Balance) if each.name not in ("basis", "budget", "factions_not_searched"))
     rows["units"] = units
     return Balance(
         basis,

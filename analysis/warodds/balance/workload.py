@@ -8,7 +8,7 @@ from typing import Any
 from warodds.balance.fighting.field import gather_field
 from warodds.balance.matchups.scores import pairings_for_a_pair
 from warodds.balance.matchups.standings import TRIALS_SHARE
-from warodds.balance.options import Opponents, Options, is_long
+from warodds.balance.options import LONGEST_SHORT_ROSTER, Opponents, Options, is_long
 from warodds.balance.prices.long_rosters import WARM_UP
 from warodds.balance.prices.mixed import MORE_BATCHES
 from warodds.balance.prices.pricing import PURE_TRIALS
@@ -71,14 +71,17 @@ class Workload:
         listed, factions = self.scored_prices(every_matchup=every_matchup), len(set(map(faction_key, self.roster)))
         variant = variant_trials(setup, self.trials, is_long=self.is_long)
         if self.is_long:
-            variant += self.trials * sum(WARM_UP[:2])
+            variant += self.trials * WARM_UP[0]
+            trials = self.options.trials_among(LONGEST_SHORT_ROSTER + 1)
             factions = factions if every_faction else min(factions, FACTIONS_SEARCHED)
         else:
             variant = self._searching(VARIANT) + variant * (2 if self.options.mixed else 3 / 5)
             listed += self.options.mixed * self._kinds * trials
         variants = (len(setup.scenarios) + 3) * self._kinds * variant
         teams = factions * (self._searching(TEAM_SEARCH) + 3 * trials)
-        stats = sum(len(tunable_stats(unit)) for unit in self.roster if stat_values) * (self._searching(STAT) + trials)
+        stats = sum(len(tunable_stats(unit)) for unit in self.roster if stat_values) * (
+            self._searching(STAT) + self.options.trials
+        )
         return listed + variants + teams + stats
 
     def tuning(self) -> float:
