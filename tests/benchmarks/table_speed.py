@@ -16,7 +16,7 @@ from time import process_time
 
 import numpy as np
 
-os.environ["NUMBA_CACHE_DIR"] = os.path.join(tempfile.gettempdir(), "warodds-prototype")
+os.environ["NUMBA_CACHE_DIR"] = str(Path(tempfile.gettempdir()) / "warodds-prototype")
 
 from warodds import read_roster
 from warodds.battles.setup import BattleSetup, Lineups, Play

@@ -52,14 +52,15 @@ class Moving(IntEnum):
     IS_ENGAGED = 9
     PINS = 10  # the worth of free enemies that it engages
     EXCHANGE = 11  # with those that it engages: the worth that it takes, less what it loses
-    REMOTENESS = 12
-    ISOLATION = 13  # from the middle of its own side
-    CONTROL = 14  # objectives gained, if nobody else moves
-    LIKELY_CONTROL = 15  # allowing for those who have yet to act
-    LASTING_CONTROL = 16  # allowing for all who could come next round
-    PULL = 17  # nearness to an objective that needs it
-    CONTROL_IN_REACH = 18  # with the actions that it has left
-    CONTROL_AT_RISK = 19  # its likely control, times its danger
+    CAN_STRIKE = 12
+    REMOTENESS = 13  # the root of the moves that it would take to reach the nearest enemy
+    ISOLATION = 14  # from the middle of its own side
+    CONTROL = 15  # objectives gained, if nobody else moves
+    LIKELY_CONTROL = 16  # allowing for those who have yet to act
+    LASTING_CONTROL = 17  # allowing for all who could come next round
+    PULL = 18  # nearness to an objective that needs it
+    CONTROL_IN_REACH = 19  # with the actions that it has left
+    CONTROL_AT_RISK = 20  # its likely control, times its danger
 
 
 class Attacking(IntEnum):
@@ -87,7 +88,8 @@ class Context(IntEnum):
     OUTSHOOTS = 6  # its side, at long range
     WORTH = 7  # of the unit that acts, as are the rest
     IS_HURT = 8
-    RANGE = 9  # beside its speed
+    IS_ENGAGED = 9
+    RANGE = 10  # beside its speed
 
 
 WIDTHS = (len(Activating), len(Moving), len(Attacking))

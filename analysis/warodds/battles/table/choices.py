@@ -15,7 +15,7 @@ from warodds.battles.table.places import (
     place_of,
     units_within,
 )
-from warodds.battles.table.state import LONG, SHORT, Moves, Table
+from warodds.battles.table.state import LONG, MOST_LEGS, SHORT, Moves, Table
 from warodds.battles.victory import NOBODY
 from warodds.engine.dice import rule
 from warodds.engine.lanes import (
@@ -41,7 +41,8 @@ STAY = 1
 """The first lane of the moves, as a set. It ends the activation."""
 JUST = 0.05
 """How far inside a range, or outside it, a move aims to end."""
-SHORTEST_MOVE = 0.1
+SHORTEST_MOVE = 0.04
+ROOM_IN_THE_MIDDLE = 1.1
 NEAREST_ENEMIES, NEAREST_COVER = 4, 2
 
 
@@ -57,6 +58,7 @@ def list_choices(table: Table) -> None:
     here, radius = place_of(state.troops[state.side], state.active), table.sides[state.side].units[state.active].radius
     for first in range(0, table.sides[1 - state.side].count, WIDE):
         put_lanes(table.survey.gaps, first, gaps_to(table, 1 - state.side, first, here, radius))
+    table.survey.nearest = nearest_among(table, state.troops[1 - state.side].standing)
     offer(choices, Verb.MOVE, STAY | legal_moves(table, here), 0, 0)
     list_attacks(table, here)
 
@@ -79,7 +81,7 @@ def list_attacks(table: Table, here: Point) -> None:
                 left, own_cover = targets, pieces_near(terrain, here, unit.radius + OWN_COVER)
                 while left:
                     target, left = first_of(left), rest_of(left)
-                    between = pieces_between(terrain, here, place_of(enemies, target))
+                    between = pieces_between(terrain, here, place_of(enemies, target), 0.0)
                     targets &= ~((between & terrain.hides != 0) << target)
                     survey.covered |= (between & terrain.covers & ~own_cover != 0) << target
             offer(table.choices, Verb.ATTACK, targets >> first, first, weapon)
@@ -98,7 +100,7 @@ def legal_moves(table: Table, here: Point) -> int:
     aim_at_objectives(table, here, allowed, unit.radius)
     aim_about_enemies(table, here, allowed, is_engaged)
     moves.count = min(moves.count, WIDE)
-    ends = walk(table, allowed, unit.flies and not is_engaged)
+    ends = walk(table, allowed, unit.flies and not is_engaged, 2 if is_engaged else MOST_LEGS)
     is_legal = squared(ends, here) > SHORTEST_MOVE * SHORTEST_MOVE
     near = (
         units_within(table, 1 - state.side, here, unit.radius, allowed + rules.engagement + JUST) if is_engaged else 0
@@ -137,7 +139,7 @@ def aim_at_objectives(table: Table, here: Point, allowed: float, radius: float) 
             lane(objectives.radius, number) + radius - JUST,
         )
         away = squared(centre, here)
-        aim(table.moves, centre, 0.0, True)
+        aim(table.moves, centre, ROOM_IN_THE_MIDDLE, away > 4 * ROOM_IN_THE_MIDDLE**2)
         aim(table.moves, centre, edge, (edge * edge < away) & (away < (edge + allowed) * (edge + allowed)))
 
 
@@ -150,7 +152,7 @@ def aim_about_enemies(table: Table, here: Point, allowed: float, is_engaged: boo
     for rank in range(1 if is_engaged else NEAREST_ENEMIES):
         if not left or moves.count >= WIDE:
             break
-        enemy = nearest_among(table, left)
+        enemy = nearest_among(table, left) if rank else table.survey.nearest
         there, gap, left = (
             place_of(state.troops[1 - state.side], enemy),
             lane(table.survey.gaps, enemy),
@@ -179,7 +181,7 @@ def nearest_among(table: Table, enemies: int) -> int:
     gap = least_of(least)
     for first in range(0, count, WIDE):
         found |= bits(lanes(table.survey.gaps, first) <= gap) << first
-    return first_of(found & enemies)
+    return first_of(found & enemies) if enemies else NOBODY
 
 
 @rule

@@ -4,8 +4,7 @@ from collections.abc import Callable
 
 from warodds.battles.table.choices import list_choices
 from warodds.battles.table.forces import size_up
-from warodds.battles.table.forecast import forecast
-from warodds.battles.table.outlook import margin
+from warodds.battles.table.forecast.decision import forecast, margin
 from warodds.battles.table.scoring import result
 from warodds.battles.table.sequence import apply, deploy
 from warodds.battles.table.state import Table

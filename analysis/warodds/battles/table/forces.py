@@ -24,7 +24,7 @@ LEAST_HARM = 0.02
 def size_up(table: Table) -> None:
     for side in range(2):
         force, units = table.forces[side], table.sides[side].units
-        force.shooters, force.firepower = 0, 0.0
+        force.shooters, force.firepower = 0, LEAST_HARM
         for unit in range(table.sides[side].count):
             force.radius[unit], force.move[unit], force.health[unit] = (
                 units[unit].radius,

@@ -7,8 +7,8 @@ the goal again. No leg that is taken meets anything, so every end is legal, thou
 from typing import NamedTuple
 
 from warodds.battles.ground.measuring import Obstacle, Point, crosses, squared
-from warodds.battles.table.places import CLEARANCE, piece, pieces_near, place_of, units_within
-from warodds.battles.table.state import MOST_LEGS, Table
+from warodds.battles.table.places import CLEARANCE, piece, pieces_between, pieces_near, place_of, units_within
+from warodds.battles.table.state import Table
 from warodds.engine.dice import rule
 from warodds.engine.lanes import (
     WIDE,
@@ -52,7 +52,7 @@ class Mover(NamedTuple):
 
 
 @rule
-def walk(table: Table, allowed: float, flies: bool) -> Point:
+def walk(table: Table, allowed: float, flies: bool, most_legs: int) -> Point:
     """Where each of the active unit's moves ends. The first is to stay."""
     state, moves = table.state, table.moves
     start = place_of(state.troops[state.side], state.active)
@@ -60,7 +60,7 @@ def walk(table: Table, allowed: float, flies: bool) -> Point:
     goal, stop = goals_ahead(table, at, mover.radius)
     going, left, lost, hand = among((1 << moves.count) - 2), everywhere(allowed), everywhere(0.0), everywhere(0.0)
     target, is_detour, moves.legs = goal, among(0), 0
-    while moves.legs < MOST_LEGS and bits(going):
+    while moves.legs < most_legs and bits(going):
         leg = leg_towards(at, target, where(is_detour, 0.0, stop), left - lost)
         is_blocked, target, hand = way_round(table, mover, leg, goal, hand)
         steps = going & ~is_blocked & is_on_table(table, end_of(leg), mover.radius)
@@ -218,3 +218,25 @@ def next_corner(start: Point, area: Obstacle, hand: Lanes) -> Point:
     goes_north = (on_left & ((east & ~north) | (north & ~west))) | (~on_left & ((west & ~north) | (north & ~east)))
     across, up = area.half_width + ELBOW_ROOM, area.half_depth + ELBOW_ROOM
     return Point(where(goes_east, area.x + across, area.x - across), where(goes_north, area.y + up, area.y - up))
+
+
+@rule
+def route_length(table: Table, places: Point, goal: Point) -> Lanes:
+    """From each place. It allows for going round each piece that lies between the active unit and the goal."""
+    terrain, state, straight = table.ground.terrain, table.state, root(squared(places, goal))
+    here, length = place_of(state.troops[state.side], state.active), straight
+    left = pieces_between(terrain, here, goal, CLEARANCE) & terrain.blocks
+    while left:
+        number, left = first_of(left), rest_of(left)
+        area, pivot = (
+            piece(terrain, number, CLEARANCE),
+            Point(lane(terrain.pivot_x, number), lane(terrain.pivot_y, number)),
+        )
+        is_on_left = (goal.x - places.x) * (pivot.y - places.y) > (goal.y - places.y) * (pivot.x - places.x)
+        first = next_corner(places, area, where(is_on_left, 1.0, -1.0))
+        last = next_corner(Point(everywhere(goal.x), everywhere(goal.y)), area, where(is_on_left, -1.0, 1.0))
+        round_it = (
+            root(squared(places, first)) + abs(first.x - last.x) + abs(first.y - last.y) + root(squared(last, goal))
+        )
+        length = where(crosses(area, places, goal), length + (round_it - straight), length)
+    return length

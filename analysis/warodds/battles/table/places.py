@@ -60,9 +60,9 @@ def piece(terrain: Terrain, number: int, margin: float) -> Obstacle:
 
 
 @rule
-def pieces(terrain: Terrain, first: int) -> Obstacle:
+def pieces(terrain: Terrain, first: int, margin: float) -> Obstacle:
     half_width, half_depth = lanes(terrain.half_width, first), lanes(terrain.half_depth, first)
-    return Obstacle(lanes(terrain.x, first), lanes(terrain.y, first), half_width, half_depth)
+    return Obstacle(lanes(terrain.x, first), lanes(terrain.y, first), half_width + margin, half_depth + margin)
 
 
 @rule
@@ -70,15 +70,16 @@ def pieces_near(terrain: Terrain, point: Point, limit: float) -> int:
     """It may have lanes past the last piece, so take from it those of some kind."""
     found = 0
     for first in range(0, terrain.count, WIDE):
-        found |= bits(is_near(pieces(terrain, first), point, limit)) << first
+        found |= bits(is_near(pieces(terrain, first, 0.0), point, limit)) << first
     return found
 
 
 @rule
-def pieces_between(terrain: Terrain, start: Point, end: Point) -> int:
+def pieces_between(terrain: Terrain, start: Point, end: Point, margin: float) -> int:
+    """As if each were larger by `margin` all round."""
     found = 0
     for first in range(0, terrain.count, WIDE):
-        found |= bits(crosses(pieces(terrain, first), start, end)) << first
+        found |= bits(crosses(pieces(terrain, first, margin), start, end)) << first
     return found
 
 
@@ -130,6 +131,7 @@ def count_for(troops: Troops, unit: int, objective: int) -> None:
     change = where(among(as_set(objective)), 1.0, 0.0) - where(among(as_set(troops.objective[unit])), 1.0, 0.0)
     put_lanes(troops.present, 0, lanes(troops.present, 0) + change)
     troops.objective[unit] = objective
+    troops.on_objectives = troops.on_objectives & ~(1 << unit) | (objective != NOBODY) << unit
 
 
 @rule

@@ -39,6 +39,7 @@ def deploy(dice: Dice, table: Table, luck: int) -> None:
     for side in range(2):
         troops = state.troops[side]
         troops.standing, troops.ready, troops.engaged, troops.score, troops.removed = 0, 0, 0, 0, 0
+        troops.on_objectives, troops.strength = 0, 0.0
         put_lanes(troops.present, 0, 0.0)
     note(dice, "Deployment:")
     is_turned = table.ground.symmetric and lot_of(table, INITIATIVE, 0) & 1 == 1
@@ -63,7 +64,10 @@ def deploy_unit(dice: Dice, table: Table, side: int, unit: int, end: int) -> Non
         if has_room(table, spot, radius):
             break
     troops.contacts[unit], troops.objective[unit], troops.health[unit] = 0, NOBODY, profile.health
-    troops.standing |= 1 << unit
+    troops.standing, troops.strength = (
+        troops.standing | 1 << unit,
+        troops.strength + lane(table.forces[side].worth, unit),
+    )
     put(table, side, unit, spot)
     note(dice, "{:name} is at ({:.1f}, {:.1f}).", (who(side, unit), spot.x, spot.y))
     note(dice, "", (Mark.STANDS, who(side, unit), lane(troops.x, unit), lane(troops.y, unit)))
@@ -166,12 +170,14 @@ def attack(dice: Dice, table: Table, target: int, weapon: int) -> None:
     damage = min(damage_dealt(dice, table.tables, kinds[0], weapon, kinds[1], situation, lot), health)
     enemies.health[target], state.charging = health - damage, False
     state.actions = 0 if table.rules.moves_first else state.actions - 1
+    worth = lane(table.forces[1 - side].worth, target)
+    enemies.strength -= worth / 2 * (damage / table.sides[1 - side].units[target].health + (damage == health))
     note(dice, "", (Mark.ATTACKS, attacker, defender, damage))
     note(dice, "{:name} takes {}, and has {} left.", (defender, damage, health - damage), when=0 < damage < health)
     if damage == health:
         note(dice, "{:name} is killed.", (defender,))
         note(dice, "", (Mark.FALLS, defender, lane(enemies.x, target), lane(enemies.y, target)))
-        state.troops[side].removed += int(100 * lane(table.forces[1 - side].worth, target) + 0.5)
+        state.troops[side].removed += int(100 * worth + 0.5)
         remove(table, 1 - side, target)
 
 

@@ -18,7 +18,7 @@ from warodds.players.picking import Scales, Seat
 from warodds.players.search import Trials
 
 MOST_PIECES, MOST_OBJECTIVES, MOST_ZONES = 2 * WIDE, 6, 8
-MOST_LEGS = 6
+MOST_LEGS = 5
 ROOM = 3 * WIDE
 """For a side's units, in whole lanes."""
 SHORT, LONG = 0, 1
@@ -165,7 +165,8 @@ class Troops(Record):
     """Those that are `ready` have yet to act in this round. `contacts` has the enemies that each is engaged with.
 
     `objective` is the one that each counts for, or NOBODY, and `present` how many count for each objective.
-    `removed` is the worth that the side has removed since it last scored, in hundredths.
+    `removed` is the worth that the side has removed since it last scored, in hundredths. `strength` is the worth that it
+    has left, of which a unit keeps half to its last wound.
     """
 
     standing: int
@@ -173,6 +174,8 @@ class Troops(Record):
     engaged: int
     score: int
     removed: int
+    on_objectives: int
+    strength: float
     contacts: Annotated[list[int], MOST_UNITS]
     objective: Annotated[list[int], MOST_UNITS]
     x: ByUnit
@@ -216,30 +219,33 @@ class Moves(Record):
 
 
 class Survey(Record):
-    """From the active unit: the gap to each enemy's base, and those in cover."""
+    """From the active unit: the gap to each enemy's base, those in cover, and the nearest or NOBODY."""
 
     covered: int
+    nearest: int
     gaps: ByUnit
     spare: ByUnit
 
 
 class Prospects(Record):
-    """For one attack each way at one reach: the worth that the unit takes, and the share of its health lost."""
+    """For one attack each way at one reach: the share of the enemy's health taken, and of the active unit's lost."""
 
-    gain: ByUnit
+    share: ByUnit
     loss: ByUnit
+    reach: ByUnit
     enemy_reach: ByUnit
 
 
 class Outlook(Record):
-    """Figures for each enemy and objective, which the forecasts of all the choices share."""
+    """Figures for each enemy and objective, which the forecasts of all the choices share.
+
+    Enemies that are not `near` can neither reach nor be reached from any place that the unit could move to.
+    """
 
     pinned: int
-    middle_x: float
-    middle_y: float
+    near: int
     prospects: Annotated[list[Prospects], 2]
     slowness: ByUnit
-    share: ByUnit
     control: ByObjective
     likely: ByObjective
     lasting: ByObjective

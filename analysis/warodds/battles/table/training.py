@@ -90,7 +90,8 @@ class School:
         health = np.array([unit.stat(rules.health or "") for unit in self.units])
         damage = np.maximum(self.tables.mean_damage(self.units, self.units).max(axis=1), 0.02 * health)
         worth = np.sqrt(damage.mean(axis=1) * health / damage.mean(axis=0))
-        self.worth = np.clip(worth / np.median(worth), 1 / 4, 4)
+        worth = np.clip(worth / np.median(worth), 1 / 4, 4)
+        self.worth = worth * np.mean(1 / worth)
         self._learners: dict[object, tuple[Lock, list[Player]]] = {}
 
     def learner(self, inputs: Any, seed: int, earlier: bytes) -> Player:

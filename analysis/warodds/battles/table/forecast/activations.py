@@ -1,0 +1,64 @@
+"""The forecast for each unit that might go next. It leaves out sight and cover."""
+
+from warodds.battles.ground.measuring import squared
+from warodds.battles.table.forecast.enemies import SLOWEST, attacks_from, soft
+from warodds.battles.table.places import FAR, place_of, places_of
+from warodds.battles.table.state import LONG, ROOM, SHORT, Table
+from warodds.engine.dice import rule
+from warodds.engine.lanes import Lanes, among, everywhere, first_of, greater, lane, lanes, lesser, rest_of, root, where
+from warodds.players.choices import Activating, Group, foresee
+
+
+@rule
+def forecast_activations(table: Table, group: Group) -> None:
+    state, rules, first, none = table.state, table.rules, group.first, everywhere(0.0)
+    own, other = table.forces[state.side], table.forces[1 - state.side]
+    troops, enemies = state.troops[state.side], state.troops[1 - state.side]
+    health, is_engaged = greater(lanes(troops.health, first), 1.0), among(troops.engaged >> first)
+    move = where(is_engaged, 0.0, lanes(own.move, first)) * float(rules.actions - 1)
+    short = where(is_engaged, rules.engagement, lanes(own.reaches[SHORT].most, first))
+    long = where(is_engaged, -1.0, lanes(own.reaches[LONG].most, first))
+    strikes, later, denies, danger, nearest, left = none, none, none, none, everywhere(FAR), enemies.standing
+    while left:
+        enemy, left = first_of(left), rest_of(left)
+        row, frailty, worth = enemy * ROOM + first, 1.0 / lane(enemies.health, enemy), lane(other.worth, enemy)
+        bases = lanes(own.radius, first) + lane(other.radius, enemy)
+        gap = root(squared(places_of(troops, first), place_of(enemies, enemy))) - bases
+        near, far = lanes(other.reaches[SHORT].taken, row) * frailty, lanes(other.reaches[LONG].taken, row) * frailty
+        standing = lesser(share_taken(gap, short, near, long, far) * float(rules.most_attacks), 1.0)
+        moving = lesser(share_taken(gap - move, short, near, long, far), 1.0)
+        strikes, later, nearest = (
+            greater(strikes, standing * worth),
+            greater(later, moving * worth),
+            lesser(nearest, gap),
+        )
+        if enemies.ready >> enemy & 1:
+            sure = greater(standing, moving)
+            denies, danger = greater(denies, sure * sure * worth), danger + damage_from(table, enemy, first, gap)
+    danger, beyond = soft(danger / health), greater(nearest - greater(short, long), 0.0)
+    foresee(group, Activating.STRIKES, strikes)
+    foresee(group, Activating.STRIKES_AFTER_MOVING, greater(later - strikes, 0.0))
+    foresee(group, Activating.DENIES, denies)
+    foresee(group, Activating.DANGER, danger)
+    foresee(group, Activating.STRIKE_AT_RISK, greater(strikes, later) * danger)
+    foresee(group, Activating.WORTH, lanes(own.worth, first))
+    foresee(group, Activating.HEALTH, health / greater(lanes(own.health, first), 1.0))
+    foresee(group, Activating.IS_ENGAGED, where(is_engaged, 1.0, 0.0))
+    foresee(group, Activating.IS_ON_OBJECTIVE, where(among(troops.on_objectives >> first), 1.0, 0.0))
+    foresee(group, Activating.REMOTENESS, soft(beyond / greater(lanes(own.move, first), SLOWEST)))
+
+
+@rule
+def share_taken(gap: Lanes, short: Lanes, near: Lanes, long: Lanes, far: Lanes) -> Lanes:
+    return greater(where(gap <= short, near, 0.0), where(gap <= long, far, 0.0))
+
+
+@rule
+def damage_from(table: Table, enemy: int, first: int, gap: Lanes) -> Lanes:
+    """What one enemy could do to each of sixteen units in its activation."""
+    force, rules, row = table.forces[1 - table.state.side], table.rules, enemy * ROOM + first
+    short, long, slowness = force.reaches[SHORT], force.reaches[LONG], 1.0 / max(lane(force.move, enemy), SLOWEST)
+    if table.state.troops[1 - table.state.side].contacts[enemy]:
+        return where(gap <= rules.engagement, lanes(short.dealt, row) * float(rules.most_attacks), 0.0)
+    near = lanes(short.dealt, row) * attacks_from(rules, gap, lane(short.most, enemy), slowness)
+    return greater(near, lanes(long.dealt, row) * attacks_from(rules, gap, lane(long.most, enemy), slowness))

@@ -1,0 +1,56 @@
+"""The forecast of one decision, and how the fight stands as it is taken."""
+
+from warodds.battles.table.forecast.activations import forecast_activations
+from warodds.battles.table.forecast.attacks import forecast_attacks
+from warodds.battles.table.forecast.enemies import SLOWEST, look_at_enemies, soft
+from warodds.battles.table.forecast.moves import forecast_moves
+from warodds.battles.table.forecast.objectives import look_at_objectives
+from warodds.battles.table.state import LONG, Table
+from warodds.battles.victory import NOBODY, A, B
+from warodds.engine.dice import rule
+from warodds.engine.lanes import lane, size_of
+from warodds.players.choices import Context, Verb
+
+
+@rule
+def forecast(table: Table) -> None:
+    set_context(table)
+    if table.state.active != NOBODY:
+        look_at_enemies(table)
+        look_at_objectives(table)
+    for number in range(table.choices.count):
+        group = table.choices.groups[number]
+        if group.verb == Verb.ACTIVATE:
+            forecast_activations(table, group)
+        elif group.verb == Verb.ATTACK:
+            forecast_attacks(table, group)
+        else:
+            forecast_moves(table, group)
+
+
+@rule
+def margin(table: Table) -> float:
+    """How far side A is ahead, from -1 to 1."""
+    a, b = table.state.troops[A], table.state.troops[B]
+    ahead = (a.strength - b.strength) / (table.sides[A].count + table.sides[B].count)
+    return float(soft((a.score - b.score) / table.scoring.usual_lead + ahead if table.scoring.in_use else 4 * ahead))
+
+
+@rule
+def set_context(table: Table) -> None:
+    state, context, rounds = table.state, table.choices.context, table.victory.turn_limit
+    own, other, troops = table.forces[state.side], table.forces[1 - state.side], state.troops[state.side]
+    ahead = size_of(troops.ready) - size_of(state.troops[1 - state.side].ready)
+    context[Context.ALWAYS.value] = 1.0
+    context[Context.TIME_LEFT.value] = 1 - 2 * state.round / (rounds + 1)
+    context[Context.IS_LAST_ROUND.value] = state.round == rounds
+    context[Context.LEAD.value] = margin(table) * (2 if state.side == A else -2)
+    context[Context.ACTIVATIONS_AHEAD.value] = soft(ahead / 2)
+    context[Context.OUTSHOOTS.value] = (own.firepower - other.firepower) / (own.firepower + other.firepower)
+    acts, unit = state.active != NOBODY, max(state.active, 0)
+    reach = lane(own.reaches[LONG].most, unit) - table.rules.engagement
+    context[Context.ACTS_AGAIN.value] = acts and state.actions > 1
+    context[Context.IS_ENGAGED.value] = acts and troops.contacts[unit] != 0
+    context[Context.WORTH.value] = acts * soft(lane(own.worth, unit) - 1) * 2
+    context[Context.IS_HURT.value] = acts * (1 - lane(troops.health, unit) / lane(own.health, unit))
+    context[Context.RANGE.value] = acts * reach / (reach + lane(own.move, unit) + SLOWEST)

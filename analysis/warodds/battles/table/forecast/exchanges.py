@@ -1,0 +1,83 @@
+"""What could pass between one enemy and the active unit, at each place that it might move to."""
+
+from typing import NamedTuple
+
+from warodds.battles.ground.measuring import Point, crosses, is_near, squared
+from warodds.battles.table.forecast.enemies import attacks_from
+from warodds.battles.table.places import OWN_COVER, piece, pieces_between, pieces_near, place_of
+from warodds.battles.table.state import LONG, SHORT, Table
+from warodds.engine.dice import rule
+from warodds.engine.lanes import Lanes, among, everywhere, first_of, greater, lane, rest_of, root, where
+
+PEEK = 0.4
+"""An enemy that cannot see a unit may still move to see it. Its danger counts for this much."""
+
+
+class Exchange(NamedTuple):
+    """The share of the enemy's health that one attack takes at each reach, and of the unit's that the enemy could."""
+
+    gap: Lanes
+    short: Lanes
+    long: Lanes
+    loss: Lanes
+
+
+class Exposure(NamedTuple):
+    is_seen: Lanes
+    has_cover: Lanes
+    enemy_has_cover: Lanes
+
+
+@rule
+def exchange_with(table: Table, places: Point, enemy: int) -> Exchange:
+    state, rules, outlook, unit = table.state, table.rules, table.outlook, table.state.active
+    own, other = table.forces[state.side], table.forces[1 - state.side]
+    near, far, slowness = outlook.prospects[SHORT], outlook.prospects[LONG], lane(outlook.slowness, enemy)
+    bases = everywhere(lane(other.radius, enemy)) + lane(own.radius, unit)
+    gap = root(squared(places, place_of(state.troops[1 - state.side], enemy))) - bases
+    engages, is_long = (
+        gap <= rules.engagement,
+        (gap <= lane(far.reach, enemy)) & (gap > lane(own.reaches[LONG].least, unit)),
+    )
+    short, long = (
+        where(gap <= lane(near.reach, enemy), lane(near.share, enemy), 0.0),
+        where(is_long, lane(far.share, enemy), 0.0),
+    )
+    short_loss = attacks_from(rules, gap, lane(near.enemy_reach, enemy), slowness) * lane(near.loss, enemy)
+    long_loss = attacks_from(rules, gap, lane(far.enemy_reach, enemy), slowness) * lane(far.loss, enemy)
+    if (own.shooters >> unit | other.shooters >> enemy) & ~(outlook.pinned >> enemy) & 1:
+        seen, has_cover, enemy_has_cover = exposure(table, places, enemy)
+        short = where(
+            engages, short, short * hindered(seen, enemy_has_cover, lane(own.reaches[SHORT].against_cover, unit), 0.0)
+        )
+        long = long * hindered(seen, enemy_has_cover, lane(own.reaches[LONG].against_cover, unit), 0.0)
+        long_loss = long_loss * hindered(seen, has_cover, lane(other.reaches[LONG].against_cover, enemy), PEEK)
+        if lane(near.enemy_reach, enemy) > lane(other.move, enemy):
+            short_loss = short_loss * hindered(seen, has_cover, lane(other.reaches[SHORT].against_cover, enemy), PEEK)
+    return Exchange(gap, short, long, greater(short_loss, where(engages, 0.0, long_loss)))
+
+
+@rule
+def hindered(is_seen: Lanes, has_cover: Lanes, against_cover: float, unseen: float) -> Lanes:
+    return where(is_seen, where(has_cover, against_cover, 1.0), unseen)
+
+
+@rule
+def exposure(table: Table, places: Point, enemy: int) -> Exposure:
+    """Only terrain that is within the unit's move of the present line between them can matter."""
+    state, terrain, hidden, own, theirs = table.state, table.ground.terrain, among(0), among(0), among(0)
+    profile, there = table.sides[state.side].units[state.active], place_of(state.troops[1 - state.side], enemy)
+    here, leeway = place_of(state.troops[state.side], state.active), max(profile.move, table.rules.disengage)
+    near = pieces_between(terrain, here, there, leeway)
+    left = near & terrain.hides
+    while left:
+        hidden, left = hidden | crosses(piece(terrain, first_of(left), 0.0), places, there), rest_of(left)
+    left = near & terrain.covers
+    beside_enemy = pieces_near(terrain, there, lane(table.forces[1 - state.side].radius, enemy) + OWN_COVER)
+    while left:
+        number, left = first_of(left), rest_of(left)
+        area = piece(terrain, number, 0.0)
+        is_between = crosses(area, places, there)
+        own = own | (is_between & among((beside_enemy >> number & 1) - 1))
+        theirs = theirs | (is_between & ~is_near(area, places, profile.radius + OWN_COVER))
+    return Exposure(~hidden, own, theirs)
