@@ -37,6 +37,7 @@ class Training(NamedTuple):
     seed: int = 0
     earlier: Player | None = None
     keeps: bool = False
+    effort: float = 1
 
 
 @dataclass(frozen=True)

@@ -45,6 +45,7 @@ class Play(NamedTuple):
 
     units: Sequence[Unit] = ()
     tactics: str = BEST
+    effort: float = 1
     seed: int = 0
     earlier: Mapping[str, Player] = {}
     keeps: bool = False
@@ -64,7 +65,7 @@ class BattleSetup:
         """`skill` is both sides', in a battle that has any."""
         self.rules, self._layout, self.skill, self._given = rules, rules.layout, skill, (scenarios, settings)
         self.play = play or Play()
-        given = {"a": Team(()), "b": Team(()), **settings} | (
+        given = {"a": Team(()), "b": Team(()), "fielded": self.play.units, **settings} | (
             {} if skill is None else {"a_skill": skill, "b_skill": skill}
         )
         self._inputs = [rules.inputs(given | {"scenario": each}) for each in scenarios]
@@ -104,7 +105,9 @@ class BattleSetup:
 
         def player(name: str, inputs: Any) -> Player:
             both = type(inputs)({**inputs.given, "a_tactics": tactics, "b_tactics": tactics})
-            return find(self.rules, both, Training(play.units, play.seed, play.earlier.get(name), play.keeps))[A]
+            return find(
+                self.rules, both, Training(play.units, play.seed, play.earlier.get(name), play.keeps, play.effort)
+            )[A]
 
         jobs = [partial(player, *each) for each in zip(self.scenarios, self._inputs, strict=True)]
         return dict(zip(self.scenarios, run_jobs(jobs, available_cores(), lambda done: None), strict=True))

@@ -1,14 +1,17 @@
 """A rule whose odds were worked out beforehand, so that a fight draws its result in one go and need not compile it."""
 
 from collections.abc import Callable, Mapping
-from itertools import accumulate, count
+from itertools import accumulate
 from typing import Any
 
 from warodds.engine.records import Record, fields_of
 from warodds.engine.rolled import RolledDice
 from warodds.engine.stream import FRACTION_BITS, FRACTION_MASK, GAMMA, Stream, mix
+from warodds.errors import RuleError
 
 LOTS = 1 << FRACTION_BITS
+PATIENCE = 50
+"""A narration tries this many times the rolls that a result takes on average."""
 
 
 class Tables(Record):
@@ -50,10 +53,10 @@ def as_entries(weights: Mapping[int, int]) -> list[int]:
     return [word for result, so_far in zip(weights, running, strict=True) for word in (result, so_far * LOTS // total)]
 
 
-def result_of_lot(tables: Tables, first: int, lot: int) -> int:
+def place_of_lot(tables: Tables, first: int, lot: int) -> int:
     while lot >= entry(tables, first + 1):
         first += 2
-    return entry(tables, first)
+    return first
 
 
 def look_up(dice: Any, tables: Tables, first: int, lot: int, details: tuple[object, ...]) -> int:
@@ -64,10 +67,15 @@ def look_up(dice: Any, tables: Tables, first: int, lot: int, details: tuple[obje
     long_way = vars(tables)["long_way"]
     if not isinstance(dice.source, Stream):
         return int(long_way(dice, *details))
-    result = result_of_lot(tables, first, lot)
-    for attempt in count() if dice.is_recording else ():
+    place = place_of_lot(tables, first, lot)
+    result, lots = entry(tables, place), entry(tables, place + 1) - (place > first) * entry(tables, place - 1)
+    if not dice.is_recording:
+        return result
+    for attempt in range(PATIENCE * LOTS // lots):
         told = RolledDice(Stream(lot, attempt))
         if long_way(told, *details) == result:
             dice.events += told.events
-            break
-    return result
+            return result
+    raise RuleError(
+        f"the attack rule no longer gives {result}, as it did a moment ago. It must depend on its arguments alone."
+    )

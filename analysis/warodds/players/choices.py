@@ -35,6 +35,9 @@ class Activating(IntEnum):
     IS_ENGAGED = 7
     IS_ON_OBJECTIVE = 8
     REMOTENESS = 9  # how far it is from being able to attack
+    CONTROL = 10  # what it is worth on the objective where it is
+    CONTROL_IN_REACH = 11  # and on the best other that it could reach
+    CONTROL_AT_RISK = 12  # the first, times its danger
 
 
 class Moving(IntEnum):
@@ -53,14 +56,18 @@ class Moving(IntEnum):
     PINS = 10  # the worth of free enemies that it engages
     EXCHANGE = 11  # with those that it engages: the worth that it takes, less what it loses
     CAN_STRIKE = 12
-    REMOTENESS = 13  # the root of the moves that it would take to reach the nearest enemy
-    ISOLATION = 14  # from the middle of its own side
+    REMOTENESS = 13  # the root of the moves that it would take to reach the nearest enemy, unless it can strike
+    SUPPORT = 14  # the worth of friends nearby
     CONTROL = 15  # objectives gained, if nobody else moves
     LIKELY_CONTROL = 16  # allowing for those who have yet to act
     LASTING_CONTROL = 17  # allowing for all who could come next round
     PULL = 18  # nearness to an objective that needs it
     CONTROL_IN_REACH = 19  # with the actions that it has left
     CONTROL_AT_RISK = 20  # its likely control, times its danger
+    WEIGHT_OF_CONTROL = 21  # as if objectives went by worth, and not by numbers
+    LOOSENS_CONTROL = 22  # the share of an enemy that it can take, times what that is worth on an objective
+    GANGS_UP = 23  # the worth that it can take from an enemy that a friend has engaged
+    PINS_READY = 24  # the worth of those that it engages, and that have yet to act
 
 
 class Attacking(IntEnum):
@@ -90,6 +97,8 @@ class Context(IntEnum):
     IS_HURT = 8
     IS_ENGAGED = 9
     RANGE = 10  # beside its speed
+    IS_NEEDED = 11  # on the objective where it is
+    FEROCITY = 12  # its damage, beside its staying power
 
 
 WIDTHS = (len(Activating), len(Moving), len(Attacking))

@@ -11,51 +11,77 @@ from warodds.players.script import weights_of
 Weights = NDArray[np.float32]
 Real = NDArray[np.float64]
 
-PAIRS_IN_A_STEP = 48
-CHECK_FIGHTS = 1200
+CHECK_FIGHTS = 1000
+AGAINST_SCRIPT = 1 / 4
+"""The share of training fights. Self-play alone can teach both sides to hide."""
+DARING = 0.4
+"""The script's weights are scaled by this at the start, so that the learner tries other choices."""
 
 
 class Schedule(NamedTuple):
-    """In each step the learner meets the script, and itself. `rate` is the most that a weight moves in the first."""
-
     steps: int
     rate: float
 
+    def shortened(self, effort: float) -> "Schedule":
+        return self._replace(steps=round(self.steps * min(2 * effort, 1)))
 
-FROM_THE_SCRIPT, WARM = Schedule(150, 0.25), Schedule(40, 0.06)
+
+FROM_THE_SCRIPT, WARM = Schedule(100, 12), Schedule(20, 4)
+
+
+class Lessons(NamedTuple):
+    """As in `lessons.py`, but averaged over fights. Each is indexed by verb first."""
+
+    gradient: Real
+    features: Real
+    contexts: Real
 
 
 class Drills(Protocol):
-    """Fights that are the same whenever they are asked for. Side A's weights come first."""
+    """Fights that are the same whenever they are asked for."""
 
-    def gradient(self, learner: Weights, opponent: Weights | None, pairs: range) -> Real:
-        """From those pairs of fights. With no `opponent`, the learner plays both sides."""
+    def lessons(self, learner: Weights, opponent: Weights | None, step: int) -> Lessons:
+        """From one step's fights against the script or, with no `opponent`, against itself."""
 
-    def mirrors(self, a: Weights, b: Weights, fights: int, *, with_extra_unit: bool = False) -> tuple[Real, Real]:
-        """A's score in each fight between equal armies, and whether it stalled."""
+    def mirrors(self, a: Weights, b: Weights, fights: int, extra_for: int | None = None) -> tuple[Real, Real]:
+        """A's score in each fight between equal armies, and whether it stalled. One side may have an extra unit."""
 
 
-def trained(drills: Drills, start: Weights, schedule: Schedule) -> Weights:
-    """By Adam (Kingma and Ba, 2015), at a falling rate. Self-play alone can teach both sides to hide."""
-    weights, script, mean, square = start.astype(float), weights_of(), np.zeros(start.shape), np.zeros(start.shape)
-    for step in range(1, schedule.steps + 1):
-        first, learner = 2 * (step - 1) * PAIRS_IN_A_STEP, weights.astype(np.float32)
-        gradient = drills.gradient(learner, script, range(first, first + PAIRS_IN_A_STEP))
-        gradient += drills.gradient(learner, None, range(first + PAIRS_IN_A_STEP, first + 2 * PAIRS_IN_A_STEP))
-        mean, square = 0.8 * mean + 0.2 * gradient, 0.98 * square + 0.02 * gradient**2
-        rate = schedule.rate * min(1, 2 * (1 - (step - 1) / schedule.steps))
-        weights += rate * mean / (1 - 0.8**step) / (np.sqrt(square / (1 - 0.98**step)) + 1e-3)
+def trained(drills: Drills, earlier: Weights | None, effort: float) -> Weights:
+    """By natural gradient, at a falling rate. The curvature is taken as the product of two parts, as in K-FAC.
+
+    That is Martens and Grosse's method of 2015. It stops features that go together from each taking the same step.
+    """
+    script, (steps, rate) = weights_of(), (FROM_THE_SCRIPT if earlier is None else WARM).shortened(effort)
+    weights = (DARING * script if earlier is None else earlier).astype(float)
+    features = contexts = np.zeros(())
+    for step in range(steps):
+        learner, news = weights.astype(np.float32), max(1 / (step + 1), 0.2)
+        seen, own = drills.lessons(learner, script, step), drills.lessons(learner, None, step)
+        features, contexts = features + news * (seen.features - features), contexts + news * (seen.contexts - contexts)
+        gradient = AGAINST_SCRIPT * seen.gradient + (1 - AGAINST_SCRIPT) * own.gradient
+        weights += rate * min(1.5 * (1 - step / steps), 1) * _natural(gradient, features, contexts)
     return weights.astype(np.float32)
 
 
+def _natural(gradient: Real, features: Real, contexts: Real) -> Real:
+    """Both parts are damped, so that what is seldom seen moves little."""
+    alike, same = np.eye(features.shape[-1]), np.eye(contexts.shape[-1])
+    by_feature = np.linalg.solve(2 * features * (1 + 0.1 * alike) + 0.02 * alike, gradient.transpose(0, 2, 1))
+    scaled = contexts / np.maximum(contexts[:, :1, :1], 1e-9)
+    return np.asarray(np.linalg.solve(scaled + 0.5 * same, by_feature.transpose(0, 2, 1)), float)
+
+
 def checked(drills: Drills, learner: Weights) -> Checks:
-    script, half = weights_of(), CHECK_FIGHTS // 2
-    as_a, as_b = drills.mirrors(learner, script, half)[0], drills.mirrors(script, learner, half)[0]
+    """The learner, and the extra unit, take each side in turn."""
+    script, fights = weights_of(), CHECK_FIGHTS
+    as_a, as_b = drills.mirrors(learner, script, fights)[0], drills.mirrors(script, learner, fights)[0]
+    more_for_a, more_for_b = (drills.mirrors(learner, learner, fights // 2, side)[0] for side in (0, 1))
     return Checks(
         _measured((as_a + 1 - as_b) / 2),
-        _measured(drills.mirrors(learner, learner, half)[1]),
-        _measured(drills.mirrors(script, script, half)[1]),
-        _measured(drills.mirrors(learner, learner, half, with_extra_unit=True)[0]),
+        _measured(drills.mirrors(learner, learner, fights // 2)[1]),
+        _measured(drills.mirrors(script, script, fights // 2)[1]),
+        _measured((more_for_a + 1 - more_for_b) / 2),
     )
 
 

@@ -1,6 +1,6 @@
 """The script: one sensible way to play any game, and the yardstick for a learner.
 
-It hits whatever is worth most, takes and keeps objectives, closes in, and does not walk into danger for nothing.
+Its weights were tuned on some twenty invented games at once, and then rounded. No published game was among them.
 """
 
 from enum import IntEnum
@@ -15,17 +15,46 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 WEIGHTS: dict[Verb, dict[IntEnum, float]] = {
-    Verb.ACTIVATE: {Activating.STRIKES: 4, Activating.STRIKES_AFTER_MOVING: 2},
-    Verb.MOVE: {
-        Moving.STRIKES: 8,
-        Moving.STRIKES_LATER: 1,
-        Moving.DANGER: -2,
-        Moving.REMOTENESS: -6,
-        Moving.CONTROL: 2,
-        Moving.LIKELY_CONTROL: 4,
-        Moving.PULL: 10,
+    # First goes a unit that can strike now, above all if it may not live to. Those that could take an objective wait.
+    Verb.ACTIVATE: {
+        Activating.STRIKES: 8,
+        Activating.DENIES: 4,
+        Activating.DANGER: 4,
+        Activating.STRIKE_AT_RISK: 7,
+        Activating.WORTH: -3,
+        Activating.HEALTH: -5,
+        Activating.CONTROL_IN_REACH: -5,
     },
-    Verb.ATTACK: {Attacking.ATTACKS: 2, Attacking.TAKES: 10, Attacking.REMOVES: 4, Attacking.GAINS_CONTROL: 4},
+    # It moves to strike or to take an objective. Failing that it closes in, with its friends and out of harm's way.
+    Verb.MOVE: {
+        Moving.STAYS: -1,
+        Moving.STRIKES: 13,
+        Moving.REMOVES: 6,
+        Moving.DENIES: 3,
+        Moving.STRIKES_LATER: 1,
+        Moving.DANGER: -8,
+        Moving.DANGER_NEXT_ROUND: -4,
+        Moving.WORST_DANGER: -4,
+        Moving.REMOTENESS: -12,
+        Moving.SUPPORT: 2,
+        Moving.CONTROL: 7,
+        Moving.LIKELY_CONTROL: 3,
+        Moving.PULL: 18,
+        Moving.CONTROL_IN_REACH: 7,
+        Moving.CONTROL_AT_RISK: -7,
+    },
+    # It attacks where it takes the most worth, and likes to finish off an enemy that has yet to act.
+    Verb.ATTACK: {
+        Attacking.ATTACKS: 1,
+        Attacking.TAKES: 16,
+        Attacking.WEARS_DOWN: 6,
+        Attacking.REMOVES: 7,
+        Attacking.DENIES: 9,
+        Attacking.REMOVES_IN_THE_END: 6,
+        Attacking.RELIEF: 4,
+        Attacking.LOOSENS_CONTROL: 3,
+        Attacking.GAINS_CONTROL: 5,
+    },
 }
 
 

@@ -23,14 +23,15 @@ from warodds.battles.table.wording import ASSUMED, LEFT_OUT, how_it_is_won
 from warodds.battles.teams import TeamInput
 from warodds.battles.victory import TURN_LIMIT, VictorySettings
 from warodds.engine.dice import body_of
-from warodds.errors import InputError, RuleError, quoted
+from warodds.errors import ForbiddenError, InputError, RuleError, quoted
 from warodds.players.player import Tactics
-from warodds.questions.inputs import Plain
+from warodds.questions.inputs import Plain, numbers_of
 from warodds.questions.question import NAME
 from warodds.rosters.by_name import RosterFile
 from warodds.rosters.units import Unit
 
 LARGEST_BASE = 12
+BASES = f"Give inches above 0 and up to {LARGEST_BASE}: a number, a column, or a function of the unit."
 TURNS = ("alternating", "whole-side")
 
 Source = str | PathLike[str] | Mapping[str, Any]
@@ -53,9 +54,9 @@ class TableBattle:
     health, move: columns of the game's units. `move` is for one action.
     reach: the column with a unit's range, in a game that has no weapons. Without it, all fight in contact.
     flies: a yes-or-no column. By default it is the one called `flies`, `fly` or `flying`, if there is one.
-    base: how far across every base is, or a column that says so.
+    base: how far across every base is, or a column that says so, or a function such as `lambda unit: unit.mm / 25.4`.
     size: the table's width and depth. `rounds` is how long a fight for points lasts. A scenario may have its own.
-    activation: `Actions(n)`. By default a unit moves, and then attacks.
+    activation: `Actions(n)`. By default a unit moves and then attacks, but does not attack after it disengages.
     turns: `alternating`, a unit at a time, or `whole-side`.
     engagement: enemies this near to each other are in contact.
     disengage: how far a unit may go to leave contact; 0 if it may not. By default that is its move.
@@ -67,7 +68,7 @@ class TableBattle:
     move: str
     reach: str | None = None
     flies: str | None = None
-    base: float | str = 1
+    base: float | str | Callable[[Any], float] = 1
     size: tuple[float, float] = TableScenario.size
     rounds: int = TableScenario.rounds
     activation: Actions | None = None
@@ -80,6 +81,9 @@ class TableBattle:
     def for_game(self, unit: type[Unit], attack: Callable[..., int] | None) -> BattleRules:
         if attack is None:
             raise RuleError("a TableBattle is fought with the game's attack rule. Give the Game attack= too.")
+        for argument in ("health", "move"):
+            if not isinstance(getattr(self, argument), str):
+                raise RuleError(f"{argument}: {quoted(getattr(self, argument))} is not allowed. Give a column's name.")
         if unit.armoury and self.reach:
             raise RuleError("reach: in a game with weapons, each has its own range. Leave reach= out.")
         health, reach = (
@@ -87,9 +91,15 @@ class TableBattle:
             partial(reach_in, number_column(unit, "reach", self.reach)),
         )
         number_column(unit, "move", self.move)
-        rules, (base, largest_base) = self._rules(), self._bases(unit)
+        rules = self._rules()
+        if isinstance(self.base, str):
+            number_column(unit, "base", self.base, least=1)
+        elif not (callable(self.base) or _is_a_base(self.base)):
+            raise RuleError(f"base: {quoted(self.base)} is not allowed. {BASES}")
         rule = AttackRule(attack, bool(unit.armoury), self.health, reach, self.engagement)
-        columns = layout.Columns(self.move, base, yes_no_column(unit, "flies", self.flies, ("flies", "fly", "flying")))
+        columns = layout.Columns(
+            self.move, self._base_of, yes_no_column(unit, "flies", self.flies, ("flies", "fly", "flying"))
+        )
         return BattleRules(
             name="battle",
             summary="Two armies fight on a table.",
@@ -99,7 +109,7 @@ class TableBattle:
             layout=Layout(
                 partial(layout.ground, rules),
                 lambda table: table.sides,
-                partial(layout.form_up, largest_base),
+                partial(layout.form_up, columns),
                 lambda side: side.units,
                 partial(layout.enlist, columns, rule),
                 seat=layout.seat,
@@ -109,6 +119,7 @@ class TableBattle:
             assumed=ASSUMED,
             left_out=LEFT_OUT,
             default_trials=20_000,
+            pricing_trials=6_000,
             attack=attack,
             health=health,
             reach=reach,
@@ -134,15 +145,12 @@ class TableBattle:
             "into_melee": whole_argument("into_melee", self.into_melee, 0, 1000),
         }
 
-    def _bases(self, unit: type[Unit]) -> tuple[float | str, float]:
-        """With the largest that there may be."""
-        largest: Any = self.base
-        if isinstance(self.base, str):
-            column: Any = unit.column(str(number_column(unit, "base", self.base, least=1)))
-            largest = column.highest
-        if not (_is_number(largest) and 0 < largest <= LARGEST_BASE):
-            raise RuleError(f"base: give inches above 0 and up to {LARGEST_BASE}, or a column that keeps within those.")
-        return self.base, largest
+    def _base_of(self, unit: Unit) -> float:
+        base = self.base
+        inches = unit.stat(base) if isinstance(base, str) else base(numbers_of(unit)) if callable(base) else base
+        if not _is_a_base(inches):
+            raise ForbiddenError(f"the base of {unit} is {quoted(inches)} inches across. {BASES}")
+        return float(inches)
 
     def _inputs(self, unit: type[Unit], folder: Path) -> type[ScenarioFileInputs]:
         is_pair = isinstance(self.size, Sequence) and len(self.size) == 2 and all(map(_is_number, self.size))
@@ -153,7 +161,10 @@ class TableBattle:
             )
 
         class GameScenario(TableScenario):
-            size, rounds = self.size, whole_argument("rounds", self.rounds, *TURN_LIMIT)
+            size, rounds = (
+                (_plain(self.size[0]), _plain(self.size[1])),
+                whole_argument("rounds", self.rounds, *TURN_LIMIT),
+            )
 
         class TableInputs(ScenarioFileInputs):
             roster = RosterFile(unit)
@@ -179,7 +190,7 @@ class TableBattle:
     def _scenarios(self, folder: Path) -> dict[str, str | Path | Mapping[str, Any]]:
         """A file is looked for beside the attack rule's."""
         given: Any = [self.scenarios] if isinstance(self.scenarios, str | PathLike) else self.scenarios
-        sources = list(given.values() if isinstance(given, Mapping) else given)
+        sources = list(given.values() if isinstance(given, Mapping) else given if isinstance(given, Sequence) else ())
         if not sources or not all(
             isinstance(each, (str, PathLike, Mapping)[: 2 + isinstance(given, Mapping)]) for each in sources
         ):
@@ -198,6 +209,14 @@ class TableBattle:
             name: (folder / each).resolve() if file else each
             for name, each, file in zip(names, sources, is_file, strict=True)
         }
+
+
+def _plain(number: float) -> float:
+    return int(number) if number == int(number) else float(number)
+
+
+def _is_a_base(inches: Any) -> bool:
+    return _is_number(inches) and bool(0 < inches <= LARGEST_BASE)
 
 
 def _is_number(value: object) -> bool:

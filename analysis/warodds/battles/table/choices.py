@@ -56,10 +56,12 @@ def list_choices(table: Table) -> None:
             offer(choices, Verb.ACTIVATE, state.troops[state.side].ready >> first & A_GROUP, first, 0)
         return
     here, radius = place_of(state.troops[state.side], state.active), table.sides[state.side].units[state.active].radius
-    for first in range(0, table.sides[1 - state.side].count, WIDE):
-        put_lanes(table.survey.gaps, first, gaps_to(table, 1 - state.side, first, here, radius))
-    table.survey.nearest = nearest_among(table, state.troops[1 - state.side].standing)
-    offer(choices, Verb.MOVE, STAY | legal_moves(table, here), 0, 0)
+    if not table.moves.still_hold:
+        for first in range(0, table.sides[1 - state.side].count, WIDE):
+            put_lanes(table.survey.gaps, first, gaps_to(table, 1 - state.side, first, here, radius))
+        table.survey.nearest = nearest_among(table, state.troops[1 - state.side].standing)
+        table.moves.legal = legal_moves(table, here)
+    offer(choices, Verb.MOVE, STAY | table.moves.legal, 0, 0)
     list_attacks(table, here)
 
 

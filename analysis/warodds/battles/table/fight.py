@@ -17,7 +17,7 @@ from warodds.players.picking import any_choice, best_choice, drawn_choice, rate
 from warodds.players.player import Tactics
 from warodds.players.search import searcher
 
-STALLING = 0.3
+STALLING = 0.8
 """What a learner loses by letting a fight to the death reach the turn limit."""
 
 
@@ -28,24 +28,29 @@ def rated_choices(table: Table, seat: int) -> None:
 
 
 @rule
-def reward(table: Table, ending: Ending, side: int) -> float:
-    """Mostly who won. The margin tells a learner more than that alone would."""
-    won = 0.0 if ending.winner == Winner.DRAW else 1.0 if ending.winner == Winner.A else -1.0
-    return (won + margin(table)) * (0.5 if side == A else -0.5)
+def standing(table: Table, side: int) -> float:
+    return margin(table) if side == A else -margin(table)
+
+
+@rule
+def reward(table: Table, ending: Ending, side: int, for_winning: float) -> float:
+    """So much of it is for the result, and the rest for the margin, which says more about the play."""
+    won = 0.0 if ending.winner == Winner.DRAW else 1.0 if ending.winner == side else -1.0
+    return won * for_winning + standing(table, side) * (1 - for_winning)
 
 
 @rule
 def rollout(dice: Dice, table: Table, choice: int, luck: int) -> float:
     """Both sides play on as the searching one would without search. The fight is then put back as it was."""
     side, table.minds.saved = table.state.side, table.state
-    table.state.luck = luck
+    table.state.luck, table.moves.still_hold = luck, False
     list_choices(table)
     apply(dice, table, choice)
     while not table.state.is_over:
         list_choices(table)
         rated_choices(table, side)
         apply(dice, table, best_choice(table.choices))
-    outcome, table.state = reward(table, result(dice, table).ending, side), table.minds.saved
+    outcome, table.state = reward(table, result(dice, table).ending, side, 0.5), table.minds.saved
     return outcome
 
 
@@ -63,12 +68,13 @@ def pick(dice: Dice, table: Table) -> int:
         return any_choice(choices, lot_for(minds.luck, minds.picks))
     rated_choices(table, side)
     if seat.learns:
-        choice = drawn_choice(choices, lot_for(minds.luck + minds.is_second, minds.picks))
-        remember(minds.lessons[side], minds.scales, choices, choice, minds.is_second)
+        choice = drawn_choice(choices, lot_for(minds.luck, minds.picks))
+        remember(minds.lessons[side], minds.scales, choices, choice, not table.seats[1 - side].learns)
         return choice
     if seat.tactics != Tactics.SEARCH:
         return best_choice(choices)
     choice = searched_choice(dice, table, choices, minds.trials, lot_for(minds.luck, minds.picks))
+    table.moves.still_hold = False
     list_choices(table)
     return choice
 
@@ -87,13 +93,16 @@ def whole_fight(pick: Callable[[Dice, Table], int]) -> Callable[[Dice, Table], S
             minds.answer = pick(dice, table)
             if minds.is_asked:
                 break
+            this_round = table.state.round
             apply(dice, table, minds.answer)
+            for side in range(2 if table.state.round > this_round else 0):
+                if table.seats[side].learns:
+                    learn(minds.lessons[side], standing(table, side), False)
         ending = result(dice, table)
         stalled = STALLING * (ending.ending.by_tie_break and not table.scoring.in_use)
         for side in range(2):
             if table.seats[side].learns:
-                learn(minds.lessons[side], reward(table, ending.ending, side) - stalled, minds.is_second)
-        minds.is_second = not minds.is_second
+                learn(minds.lessons[side], reward(table, ending.ending, side, 0.25) - stalled, True)
         return ending
 
     return fight_on_table

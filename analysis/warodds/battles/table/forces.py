@@ -145,6 +145,9 @@ def worth_against_enemy(table: Table, side: int) -> tuple[float, float]:
     """Fills in each unit's. It gives their total, and the side's average damage."""
     force, enemies = table.forces[side], table.sides[1 - side].count
     short, long, total, damage = force.reaches[SHORT], force.reaches[LONG], 0.0, 0.0
+    enemy_health = 0.0
+    for enemy in range(enemies):
+        enemy_health += lane(table.forces[1 - side].health, enemy)
     for unit in range(table.sides[side].count):
         dealt, taken, shot, health = 0.0, 0.0, 0.0, lane(force.health, unit)
         for enemy in range(enemies):
@@ -153,6 +156,7 @@ def worth_against_enemy(table: Table, side: int) -> tuple[float, float]:
             taken += max(lane(short.taken, pair), lane(long.taken, pair), LEAST_HARM * health)
             shot += lane(long.dealt, pair) * lane(long.most, unit)
         force.worth[unit] = sqrt(dealt * health / taken)
+        force.ferocity[unit] = dealt / enemy_health * taken / (enemies * health)
         total, damage, force.firepower = (
             total + lane(force.worth, unit),
             damage + dealt / enemies,

@@ -1,12 +1,13 @@
 """Filling in a table's record."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from warodds.battles.attack_odds import fill_in
 from warodds.battles.attacks import AttackRule
 from warodds.battles.battle_rules import Players
-from warodds.battles.ground.scenario import Span
+from warodds.battles.ground.scenario import LANE, Span
 from warodds.battles.table.scenario import EFFECTS, Control, Holding, ScoringSettings, TableScenario, When
 from warodds.battles.table.state import Ground, Profile, Scoring, Side, Table, Terrain
 from warodds.battles.table.wording import POINTS
@@ -20,11 +21,8 @@ FULLEST = 0.15
 
 class Columns(NamedTuple):
     move: str
-    base: float | str
+    base: Callable[[Unit], float]
     flies: str | None
-
-    def base_of(self, unit: Unit) -> float:
-        return float(unit.stat(self.base) if isinstance(self.base, str) else self.base)
 
 
 def ground(rules: Mapping[str, object], inputs: Any) -> Table:
@@ -42,18 +40,27 @@ def seat(table: Table, players: Players) -> None:
         place.set(tactics=player.tactics, weights=weights_of(player).ravel())
 
 
-def form_up(largest_base: float, side: Side, number: int, count: int, inputs: Any) -> None:
-    size = inputs.scenario.table
-    if count * largest_base**2 > FULLEST * size.width * size.depth and count > 1:
+def form_up(columns: Columns, side: Side, number: int, count: int, inputs: Any) -> None:
+    """There must be room if all have the largest base in the fight or, for prices, in the roster."""
+    units, size = [*inputs.given.get("fielded", ()), *inputs.a.kinds, *inputs.b.kinds], inputs.scenario.table
+    base = _largest_base(columns, tuple(units))
+    blocked = (area for kind, area in inputs.scenario.obstacles() if kind in EFFECTS["blocks"])
+    room = size.width * size.depth - sum((area.x.length + LANE) * (area.y.length + LANE) for area in blocked)
+    if count * base**2 > FULLEST * room or 3 * base > min(size.width, size.depth):
         raise ForbiddenError(
-            f"{count} bases of up to {largest_base:g} inches are too many "
-            f"for a table of {size.width:g} by {size.depth:g}."
+            f"a side of {count} on bases of up to {base:g} inches is too many for the open ground of "
+            f"a table of {size.width:g} by {size.depth:g}."
         )
     side.set(count=count)
 
 
+@lru_cache(maxsize=4)
+def _largest_base(columns: Columns, units: tuple[Unit, ...]) -> float:
+    return max(map(columns.base, units), default=0)
+
+
 def enlist(columns: Columns, attack: AttackRule, profile: Profile, unit: Unit) -> None:
-    profile.set(health=unit.stat(attack.health), move=unit.stat(columns.move) or 0, radius=columns.base_of(unit) / 2)
+    profile.set(health=unit.stat(attack.health), move=unit.stat(columns.move) or 0, radius=columns.base(unit) / 2)
     profile.set(flies=bool(columns.flies and unit.stat(columns.flies)))
     fill_in(profile.weapons, attack.armaments(unit))
 

@@ -100,7 +100,7 @@ def put(table: Table, side: int, unit: int, point: Point) -> None:
     troops.x[unit], troops.y[unit] = point
     point = place_of(troops, unit)
     engage(table, side, unit, units_within(table, 1 - side, point, radius, table.rules.engagement))
-    count_for(troops, unit, objective_at(table, point, radius))
+    count_for(table, side, unit, objective_at(table, point, radius))
 
 
 @rule
@@ -108,7 +108,7 @@ def remove(table: Table, side: int, unit: int) -> None:
     troops = table.state.troops[side]
     troops.standing, troops.ready = troops.standing & ~(1 << unit), troops.ready & ~(1 << unit)
     engage(table, side, unit, 0)
-    count_for(troops, unit, NOBODY)
+    count_for(table, side, unit, NOBODY)
 
 
 @rule
@@ -127,13 +127,16 @@ def set_contacts(troops: Troops, unit: int, contacts: int) -> None:
 
 
 @rule
-def count_for(troops: Troops, unit: int, objective: int) -> None:
+def count_for(table: Table, side: int, unit: int, objective: int) -> None:
+    troops = table.state.troops[side]
     change = where(among(as_set(objective)), 1.0, 0.0) - where(among(as_set(troops.objective[unit])), 1.0, 0.0)
     put_lanes(troops.present, 0, lanes(troops.present, 0) + change)
+    put_lanes(troops.weight, 0, lanes(troops.weight, 0) + change * lane(table.forces[side].worth, unit))
     troops.objective[unit] = objective
     troops.on_objectives = troops.on_objectives & ~(1 << unit) | (objective != NOBODY) << unit
 
 
 @rule
-def as_set(objective: int) -> int:
-    return (1 << (objective + 1)) >> 1
+def as_set(number: int) -> int:
+    """It is empty for NOBODY."""
+    return (1 << (number + 1)) >> 1

@@ -98,6 +98,8 @@ class ScoringSettings(Settings):
         return self.each_objective + self.any_objective + self.two_objectives + self.more_objectives
 
     def clashes(self) -> Iterator[str]:
+        if not self.for_objectives and (idle := self.given.keys() & {"objectives", "control"}):
+            yield f"no objective scores, so {listed(sorted(idle), 'and')} would change nothing. Leave that out."
         if not self.for_objectives + self.more_removed:
             yield "nothing scores. Give some points, as in each_objective = 1, or leave [scoring] out."
 
@@ -142,7 +144,9 @@ class TableScenario(TabletopScenario):
         found = []
         for each in self.objective:
             found.append(Marker(each.x, each.y, each.radius))
-            if self.symmetric and not any(self.opposite(each.spot).is_like(other.spot) for other in self.objective):
+            if self.symmetric and not any(
+                self.opposite(each.spot).is_like(other.spot) and each.radius == other.radius for other in self.objective
+            ):
                 found.append(Marker(self.table.width - each.x, self.table.depth - each.y, each.radius))
         return found
 
@@ -152,6 +156,8 @@ class TableScenario(TabletopScenario):
             yield f"the table must be at least {SHORTEST_SIDE} inches each way."
         if bool(markers) != bool(self.scoring and self.scoring.for_objectives):
             yield "an [[objective]] and points for objectives under [scoring] go together: give both or neither."
+        if self.symmetric and self.victory_settings.tie_break in (TieBreak.A, TieBreak.B):
+            yield "a symmetric scenario cannot give one side the tie-break."
         if len(markers) > MOST_OBJECTIVES:
             yield f"there are {len(markers)} objectives, counting copies. The limit is {MOST_OBJECTIVES}."
         if self.scoring and self.scoring.two_objectives and len(markers) == 1:

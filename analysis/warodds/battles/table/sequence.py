@@ -41,6 +41,7 @@ def deploy(dice: Dice, table: Table, luck: int) -> None:
         troops.standing, troops.ready, troops.engaged, troops.score, troops.removed = 0, 0, 0, 0, 0
         troops.on_objectives, troops.strength = 0, 0.0
         put_lanes(troops.present, 0, 0.0)
+        put_lanes(troops.weight, 0, 0.0)
     note(dice, "Deployment:")
     is_turned = table.ground.symmetric and lot_of(table, INITIATIVE, 0) & 1 == 1
     for turn in range(2):
@@ -108,6 +109,7 @@ def begin_round(dice: Dice, table: Table) -> None:
 def apply(dice: Dice, table: Table, choice: int) -> None:
     """The choices must have just been listed."""
     state, group, number = table.state, table.choices.groups[choice // WIDE], choice % WIDE
+    table.moves.still_hold = False
     if group.verb == Verb.ACTIVATE:
         state.active, state.actions, state.moved, state.charging = (
             group.first + number,
@@ -174,6 +176,7 @@ def attack(dice: Dice, table: Table, target: int, weapon: int) -> None:
     enemies.strength -= worth / 2 * (damage / table.sides[1 - side].units[target].health + (damage == health))
     note(dice, "", (Mark.ATTACKS, attacker, defender, damage))
     note(dice, "{:name} takes {}, and has {} left.", (defender, damage, health - damage), when=0 < damage < health)
+    table.moves.still_hold = damage < health
     if damage == health:
         note(dice, "{:name} is killed.", (defender,))
         note(dice, "", (Mark.FALLS, defender, lane(enemies.x, target), lane(enemies.y, target)))

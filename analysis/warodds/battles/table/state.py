@@ -147,7 +147,10 @@ class Reach(Record):
 
 
 class Force(Record):
-    """A side's profiles in lanes, and what follows from the attack tables. `shooters` can attack from afar."""
+    """A side's profiles in lanes, and what follows from the attack tables. `shooters` can attack from afar.
+
+    `ferocity` is the share of an enemy's health that a unit takes in one attack, times the share of its own that it loses.
+    """
 
     shooters: int
     firepower: float
@@ -155,6 +158,7 @@ class Force(Record):
     move: ByUnit
     health: ByUnit
     worth: ByUnit
+    ferocity: ByUnit
     reaches: Annotated[list[Reach], 2]
 
 
@@ -164,7 +168,8 @@ class Force(Record):
 class Troops(Record):
     """Those that are `ready` have yet to act in this round. `contacts` has the enemies that each is engaged with.
 
-    `objective` is the one that each counts for, or NOBODY, and `present` how many count for each objective.
+    `objective` is the one that each counts for, or NOBODY, and `present` how many count for each objective, and
+    `weight` their worth.
     `removed` is the worth that the side has removed since it last scored, in hundredths. `strength` is the worth that it
     has left, of which a unit keeps half to its last wound.
     """
@@ -182,6 +187,7 @@ class Troops(Record):
     y: ByUnit
     health: ByUnit
     present: ByObjective
+    weight: ByObjective
 
 
 class State(Record):
@@ -207,9 +213,14 @@ class State(Record):
 
 
 class Moves(Record):
-    """Each heads for (x, y), and would end `stop` from there. The path has where each is after each of `legs`."""
+    """Each heads for (x, y), and would end `stop` from there. The path has where each is after each of `legs`.
+
+    The `legal` ones `still_hold` after an attack that kills nobody.
+    """
 
     count: int
+    legal: int
+    still_hold: bool
     legs: int
     x: ByUnit
     y: ByUnit
@@ -249,15 +260,16 @@ class Outlook(Record):
     control: ByObjective
     likely: ByObjective
     lasting: ByObjective
+    by_worth: ByObjective
+    own_hold: ByObjective
     enemy_hold: ByObjective
 
 
 class Minds(Record):
-    """The players' own memory. It lasts through a batch of fights, which a learner takes in pairs."""
+    """The players' own memory. Its lessons add up through a batch of fights."""
 
     luck: int
     picks: int
-    is_second: bool
     is_asked: bool
     answer: int
     trials: Trials

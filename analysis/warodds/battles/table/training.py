@@ -4,7 +4,8 @@ Training armies are drawn from the roster by worth, so no name, price or order o
 """
 
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache, partial
+from hashlib import sha256
 from threading import Lock
 from typing import Any
 
@@ -16,20 +17,13 @@ from warodds.battles.inputs import BEST
 from warodds.battles.setup import BattleSetup, Lineups, Play
 from warodds.battles.table.narration import table_kernel
 from warodds.battles.table.state import Table
-from warodds.battles.victory import SCORE_OF_A, A, B, Ending
+from warodds.battles.victory import SCORE_OF_A, A, Ending
 from warodds.engine.compiled.fights import Batch, outcomes_of
 from warodds.engine.compiled.linker import fingerprint
+from warodds.engine.lanes import WIDE
 from warodds.engine.records import as_array, word_offset
-from warodds.players.learning import (
-    CHECK_FIGHTS,
-    FROM_THE_SCRIPT,
-    PAIRS_IN_A_STEP,
-    WARM,
-    Real,
-    Weights,
-    checked,
-    trained,
-)
+from warodds.players.choices import CONTEXTS, MOST_FEATURES, Verb
+from warodds.players.learning import AGAINST_SCRIPT, CHECK_FIGHTS, Lessons, Real, Weights, checked, trained
 from warodds.players.picking import SHAPE
 from warodds.players.player import Player, Tactics
 from warodds.players.script import weights_of
@@ -42,7 +36,9 @@ USUAL_UNITS = (4, 12)
 FOR_EACH_EXTRA_UNIT = 8
 SEED = 2**63
 """Far from any that a user would give to the fights that count."""
-BY_TIE_BREAK = Ending._fields.index("by_tie_break")
+LINE_UPS, PILOT = 10_000, 64
+ACTIVATIONS_IN_A_STEP, FIGHTS_IN_A_STEP = 40_000, (64, 600)
+TURNS, BY_TIE_BREAK = map(Ending._fields.index, ("turns", "by_tie_break"))
 
 _one_at_a_time = Lock()
 
@@ -70,7 +66,7 @@ def _learner(rules: BattleRules, inputs: Any, training: Training) -> Player:
     assert rules.attack
     with _one_at_a_time:
         school = _school(rules, tuple(training.units), fingerprint(rules.attack, {}))
-    return school.learner(inputs, training.seed, training.earlier.learned if training.earlier else b"")
+    return school.learner(inputs, training.seed, training.earlier.learned if training.earlier else b"", training.effort)
 
 
 @lru_cache(maxsize=4)
@@ -94,20 +90,18 @@ class School:
         self.worth = worth * np.mean(1 / worth)
         self._learners: dict[object, tuple[Lock, list[Player]]] = {}
 
-    def learner(self, inputs: Any, seed: int, earlier: bytes) -> Player:
-        ground = as_array(self.rules.layout.ground(inputs)).tobytes()
-        lock, known = self._learners.setdefault((hash(ground), seed, earlier), (Lock(), []))
+    def learner(self, inputs: Any, seed: int, earlier: bytes, effort: float) -> Player:
+        def taught(drills: Drills) -> Player:
+            weights = trained(drills, np.frombuffer(earlier, np.float32).reshape(SHAPE) if earlier else None, effort)
+            return Player(Tactics.LEARNED, weights.tobytes(), checked(drills, weights))
+
+        ground = sha256(as_array(self.rules.layout.ground(inputs)).tobytes()).digest()
+        lock, known = self._learners.setdefault((ground, seed, earlier, effort), (Lock(), []))
         with lock:
             if not known:
                 drills = Drills(self, inputs, seed)
-                known.append(kept(drills.lessons + earlier, lambda: _taught(drills, earlier)))
+                known.append(kept(drills.fingerprint + earlier + repr(effort).encode(), partial(taught, drills)))
         return known[0]
-
-
-def _taught(drills: "Drills", earlier: bytes) -> Player:
-    start = np.frombuffer(earlier, np.float32).reshape(SHAPE) if earlier else weights_of()
-    weights = trained(drills, start, WARM if earlier else FROM_THE_SCRIPT)
-    return Player(Tactics.LEARNED, weights.tobytes(), checked(drills, weights))
 
 
 class Drills:
@@ -115,43 +109,54 @@ class Drills:
 
     def __init__(self, school: School, inputs: Any, seed: int) -> None:
         settings = {name: getattr(inputs, name) for name in ("turn_limit", "tie_break")}
-        self._setup = BattleSetup(school.rules, [inputs.scenario], settings, play=Play(tactics="script"))
+        self._setup = BattleSetup(school.rules, [inputs.scenario], settings, play=Play(school.units, "script"))
         self._school, self._seed, self._setup.tables = school, SEED + seed, school.tables
-        self._is_to_the_death, self._table = not inputs.scenario.scoring, Table()
-        self._pairs = self._armies(np.random.default_rng([seed, 0]), 2 * PAIRS_IN_A_STEP * FROM_THE_SCRIPT.steps)
-        self._training = self._batch(
-            *(each.repeat(2, axis=0) for each in (*self._pairs, np.arange(len(self._pairs[0]))))
-        )
+        self._is_to_the_death, self._table, self._size = not inputs.scenario.scoring, Table(), 0
+        self._unseen = self._armies(np.random.default_rng([seed, 1]), CHECK_FIGHTS)
+        armies = self._armies(np.random.default_rng([seed, 0]), LINE_UPS)
+        self._training = self._batch(*armies, np.arange(LINE_UPS))
 
     @property
-    def lessons(self) -> bytes:
+    def fingerprint(self) -> bytes:
         batch = self._training
         return b"".join(
             np.asarray(each).tobytes() for each in (batch.parts, batch.edits, batch.tables, np.uint64(batch.seed))
         )
 
-    def gradient(self, learner: Weights, opponent: Weights | None, pairs: range) -> Real:
-        """Against an opponent, the learner takes each side in turn."""
-        side, fights = pairs.start // (2 * PAIRS_IN_A_STEP) % 2, slice(2 * pairs.start, 2 * pairs.stop)
-        seats = [(learner, True), (learner, True) if opponent is None else (opponent, False)][:: 1 - 2 * side]
-        _, table = self._played(
-            self._training._replace(edits=self._training.edits[fights], trials=self._training.trials[fights]), seats
-        )
-        return np.asarray(as_array(table)["minds"]["lessons"]["gradient"].sum(axis=(0, 1), dtype=float).reshape(SHAPE))
+    def _step_size(self) -> int:
+        """Fewer where they are long, so that any table is learned in seconds."""
+        pilot = self._training._replace(edits=self._training.edits[:PILOT], trials=self._training.trials[:PILOT])
+        endings = outcomes_of(self._played(pilot, [(weights_of(), False)] * 2)[0], self._setup.rules.ending_bounds)
+        activations = endings[:, TURNS].mean() * self._unseen[1].sum(axis=(1, 2)).mean()
+        return int(np.clip(ACTIVATIONS_IN_A_STEP / activations, *FIGHTS_IN_A_STEP))
 
-    def mirrors(self, a: Weights, b: Weights, fights: int, *, with_extra_unit: bool = False) -> tuple[Real, Real]:
+    def lessons(self, learner: Weights, opponent: Weights | None, step: int) -> Lessons:
+        """Against an opponent, the learner takes each side in turn."""
+        self._size = size = self._size or self._step_size()
+        cut = int(AGAINST_SCRIPT * size)
+        trials = step * size + (np.arange(cut, size) if opponent is None else np.arange(cut))
+        seats = [(learner, True), (learner, True) if opponent is None else (opponent, False)][:: 1 - 2 * (step % 2)]
+        _, table = self._played(
+            self._training._replace(edits=self._training.edits[trials % LINE_UPS], trials=trials), seats
+        )
+        sums = (as_array(table)["minds"]["lessons"][name].sum(axis=(0, 1), dtype=float) for name in Lessons._fields)
+        gradient, features, contexts = (
+            each.reshape(len(Verb), -1, width) / len(trials)
+            for each, width in zip(sums, (MOST_FEATURES, MOST_FEATURES, WIDE), strict=True)
+        )
+        return Lessons(gradient, features, contexts[:, :CONTEXTS, :CONTEXTS])
+
+    def mirrors(self, a: Weights, b: Weights, fights: int, extra_for: int | None = None) -> tuple[Real, Real]:
+        """A large army gets several extra units. Where there is no room for them, the other side loses one."""
         unit, models = (each[:fights, :1].repeat(2, axis=1) for each in self._unseen)
-        if with_extra_unit:
-            extra = -(-models[:, A].sum(axis=1) // FOR_EACH_EXTRA_UNIT)
-            models[:, A, 0] += np.minimum(extra, self._setup.most_units[0] - models[:, A].sum(axis=1))
-            models[:, B, 0] -= (models[:, A].sum(axis=1) == models[:, B].sum(axis=1)) & (models[:, B].sum(axis=1) > 1)
+        if extra_for is not None:
+            size = models[:, A].sum(axis=1)
+            extra = np.minimum(-(-size // FOR_EACH_EXTRA_UNIT), self._setup.most_units[0] - size)
+            models[:, extra_for, 0] += extra
+            models[:, 1 - extra_for, 0] -= (extra == 0) & (size > 1)
         codes, _ = self._played(self._batch(unit, models, (1 << 32) + np.arange(fights)), [(a, False), (b, False)])
         endings = outcomes_of(codes, self._setup.rules.ending_bounds)
         return np.take(SCORE_OF_A, endings[:, 0]), (endings[:, BY_TIE_BREAK] * self._is_to_the_death).astype(float)
-
-    @cached_property
-    def _unseen(self) -> tuple[Whole, Whole]:
-        return self._armies(np.random.default_rng([self._seed - SEED, 1]), CHECK_FIGHTS)
 
     def _armies(self, generator: np.random.Generator, count: int) -> tuple[Whole, Whole]:
         """Pairs of about equal worth, by pair, side and kind. Each has some of its first kind."""

@@ -25,5 +25,7 @@ def how_it_is_won(scenario: TableScenario) -> str:
     if not (scoring := scenario.scoring):
         return say("Scenario {name} is won by wiping out the enemy.", name=scenario)
     points = all_of(say(text, points=getattr(scoring, key)) for key, text in POINTS.items() if getattr(scoring, key))
-    kept = f" {say('An objective stays taken until the enemy takes it.')}" * (scoring.objectives == Holding.STAY_TAKEN)
+    kept = f" {say('An objective that nobody is on stays with the side that took it.')}" * (
+        scoring.objectives == Holding.STAY_TAKEN
+    )
     return say(WHEN[scoring.when], name=scenario, points=points) + kept

@@ -172,7 +172,7 @@ def entry(tables: Any, place: int) -> Any:
 
 
 def look_up(dice: Any, tables: Any, first: int, lot: int, details: Any) -> int:
-    return lookups.result_of_lot(tables, first, lot)
+    return lookups.entry(tables, lookups.place_of_lot(tables, first, lot))
 
 
 def clear(record: Any) -> None:

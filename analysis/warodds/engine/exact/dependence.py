@@ -14,13 +14,15 @@ from warodds.engine.tracing.traces import PATIENCE, Outputs, Slot, pattern_of, t
 def unread_parts(rule: Callable[..., Any], examples: Sequence[Any]) -> list[bool]:
     """For each plain value in the rule's one argument, whether it is sure to change nothing.
 
-    That holds while every value keeps within the least and the greatest that it has among the `examples`.
+    That holds while every value keeps within the least and the greatest that it has among the `examples`. A loop that
+    only the dice can end is followed 256 times.
     """
     with suppress(UntraceableError, TooManyDiceError):
         pattern = pattern_of([(each,) for each in examples])
-        trace = traced(body_of(rule), pattern, PATIENCE[1])
-        if not trace.program.is_cut_short:
-            needed, inputs = set(trace.program.needed_for(Outputs(trace.result).nodes)), iter(trace.inputs)
-            varies = (isinstance(each, Slot) and each.span[0] != each.span[1] for each in leaves(pattern))
-            return [each and next(inputs) not in needed for each in varies]
+        for patience in PATIENCE[:-1]:
+            if not (trace := traced(body_of(rule), pattern, patience)).program.is_cut_short:
+                break
+        needed, inputs = set(trace.program.needed_for(Outputs(trace.result).nodes)), iter(trace.inputs)
+        varies = (isinstance(each, Slot) and each.span[0] != each.span[1] for each in leaves(pattern))
+        return [each and next(inputs) not in needed for each in varies]
     return [False] * len(leaves(examples[0]))

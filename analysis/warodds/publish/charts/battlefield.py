@@ -2,6 +2,7 @@
 
 from matplotlib.figure import Figure
 
+from warodds.battles.teams import MOST_UNITS
 from warodds.battles.trail import Mark, trail_of
 from warodds.errors import InputError
 from warodds.publish.captions import narration_footer
@@ -27,7 +28,7 @@ def _body(narration: Narration, ground: Tabletop | HexMap) -> Body:
         return HexBattlefield(narration, ground)
     trail = trail_of(narration.events)
     has_rounds = any(each.mark == Mark.ROUND for each in trail)
-    return RoundByRound(trail, narration.names, ground) if has_rounds else Paths(narration, ground)
+    return RoundByRound(trail, narration.names[: 2 * MOST_UNITS], ground) if has_rounds else Paths(narration, ground)
 
 
 def _title(narration: Narration, turn: str) -> str:

@@ -1,7 +1,8 @@
 """The forecast for each unit that might go next. It leaves out sight and cover."""
 
-from warodds.battles.ground.measuring import squared
+from warodds.battles.ground.measuring import Point, squared
 from warodds.battles.table.forecast.enemies import SLOWEST, attacks_from, soft
+from warodds.battles.table.forecast.objectives import longest_walk
 from warodds.battles.table.places import FAR, place_of, places_of
 from warodds.battles.table.state import LONG, ROOM, SHORT, Table
 from warodds.engine.dice import rule
@@ -36,6 +37,7 @@ def forecast_activations(table: Table, group: Group) -> None:
             sure = greater(standing, moving)
             denies, danger = greater(denies, sure * sure * worth), danger + damage_from(table, enemy, first, gap)
     danger, beyond = soft(danger / health), greater(nearest - greater(short, long), 0.0)
+    forecast_control(table, group, danger)
     foresee(group, Activating.STRIKES, strikes)
     foresee(group, Activating.STRIKES_AFTER_MOVING, greater(later - strikes, 0.0))
     foresee(group, Activating.DENIES, denies)
@@ -46,6 +48,22 @@ def forecast_activations(table: Table, group: Group) -> None:
     foresee(group, Activating.IS_ENGAGED, where(is_engaged, 1.0, 0.0))
     foresee(group, Activating.IS_ON_OBJECTIVE, where(among(troops.on_objectives >> first), 1.0, 0.0))
     foresee(group, Activating.REMOTENESS, soft(beyond / greater(lanes(own.move, first), SLOWEST)))
+
+
+@rule
+def forecast_control(table: Table, group: Group, danger: Lanes) -> None:
+    objectives, outlook, troops = table.ground.objectives, table.outlook, table.state.troops[table.state.side]
+    force, first, here, elsewhere = table.forces[table.state.side], group.first, everywhere(0.0), everywhere(0.0)
+    walk = where(among(troops.engaged >> first), 0.0, longest_walk(table.rules, lanes(force.move, first)))
+    for number in range(objectives.count):
+        away = squared(places_of(troops, first), Point(lane(objectives.x, number), lane(objectives.y, number)))
+        edge = lanes(force.radius, first) + lane(objectives.radius, number)
+        is_there, could_go = away <= edge * edge, away <= (edge + walk) * (edge + walk)
+        here = where(is_there, lane(outlook.own_hold, number), here)
+        elsewhere = where(could_go & ~is_there, greater(elsewhere, lane(outlook.likely, number)), elsewhere)
+    foresee(group, Activating.CONTROL, here)
+    foresee(group, Activating.CONTROL_IN_REACH, elsewhere)
+    foresee(group, Activating.CONTROL_AT_RISK, here * danger)
 
 
 @rule

@@ -1,10 +1,12 @@
 """The forecast of one decision, and how the fight stands as it is taken."""
 
+from math import sqrt
+
 from warodds.battles.table.forecast.activations import forecast_activations
 from warodds.battles.table.forecast.attacks import forecast_attacks
 from warodds.battles.table.forecast.enemies import SLOWEST, look_at_enemies, soft
 from warodds.battles.table.forecast.moves import forecast_moves
-from warodds.battles.table.forecast.objectives import look_at_objectives
+from warodds.battles.table.forecast.objectives import look_at_objectives, objective_of_active
 from warodds.battles.table.state import LONG, Table
 from warodds.battles.victory import NOBODY, A, B
 from warodds.engine.dice import rule
@@ -14,10 +16,10 @@ from warodds.players.choices import Context, Verb
 
 @rule
 def forecast(table: Table) -> None:
+    look_at_objectives(table)
     set_context(table)
     if table.state.active != NOBODY:
         look_at_enemies(table)
-        look_at_objectives(table)
     for number in range(table.choices.count):
         group = table.choices.groups[number]
         if group.verb == Verb.ACTIVATE:
@@ -54,3 +56,6 @@ def set_context(table: Table) -> None:
     context[Context.WORTH.value] = acts * soft(lane(own.worth, unit) - 1) * 2
     context[Context.IS_HURT.value] = acts * (1 - lane(troops.health, unit) / lane(own.health, unit))
     context[Context.RANGE.value] = acts * reach / (reach + lane(own.move, unit) + SLOWEST)
+    objective = objective_of_active(table)
+    context[Context.IS_NEEDED.value] = 0.0 if objective == NOBODY else lane(table.outlook.own_hold, objective)
+    context[Context.FEROCITY.value] = acts * (2 * soft(4 * sqrt(lane(own.ferocity, unit))) - 1) * 2

@@ -62,7 +62,9 @@ def look_at_enemies(table: Table) -> None:
             share, most = lesser(lanes(reach.dealt, row) * frailty, 1.0), lane(reach.most, unit)
             put_lanes(prospects.share, first, where(is_out, 0.0, share))
             put_lanes(prospects.loss, first, where(is_out, 0.0, lesser(lanes(reach.taken, row) * own_frailty, 1.0)))
-            put_lanes(prospects.reach, first, where(is_pinned, min(most, max(rules.into_melee, rules.engagement)), most))
+            put_lanes(
+                prospects.reach, first, where(is_pinned, min(most, max(rules.into_melee, rules.engagement)), most)
+            )
             put_lanes(
                 prospects.enemy_reach,
                 first,

@@ -18,13 +18,10 @@ from warodds.engine.lanes import (
     first_of,
     greater,
     lane,
-    lanes,
     lesser,
     put_lanes,
     rest_of,
     root,
-    size_of,
-    sum_of,
     where,
 )
 from warodds.players.choices import WIDTHS, Group, Moving, Verb, foresee
@@ -63,6 +60,7 @@ def forecast_fighting(table: Table, group: Group, places: Point) -> tuple[Lanes,
     attacks = where(among(STAY), 0.0, float(min(actions_after_moving(table), rules.most_attacks)))
     in_melee, by_short, by_long, after_moving, removes, denies = none, none, none, none, none, none
     danger, later, worst, pins, balance, is_engaged, left = none, none, none, none, none, among(0), outlook.near
+    loosens, gangs, pins_ready = none, none, none
     while left:
         enemy, left = first_of(left), rest_of(left)
         gap, short, long, loss = exchange_with(table, places, enemy)
@@ -77,6 +75,12 @@ def forecast_fighting(table: Table, group: Group, places: Point) -> tuple[Lanes,
         soon = greater(soon, where(gap - move <= lane(far.reach, enemy), lane(far.share, enemy), 0.0))
         after_moving, share = greater(after_moving, soon * worth), lesser(greater(short, long) * attacks, 1.0)
         removes = greater(removes, share * share * worth)
+        hold = 0.0 if enemies.objective[enemy] == NOBODY else lane(outlook.enemy_hold, enemies.objective[enemy])
+        loosens = greater(loosens, lesser(greater(short, long) * (attacks + 1.0), 1.0) * hold)
+        gangs = greater(gangs, short * (worth * (outlook.pinned >> enemy & 1)))
+        pins_ready = where(
+            engages & is_ready & among((outlook.pinned >> enemy & 1) - 1), pins_ready + worth, pins_ready
+        )
         denies = where(is_ready, greater(denies, share * share * worth), denies)
         danger, later, worst = where(is_ready, danger + loss, danger), later + loss, greater(worst, loss)
         pins = where(engages & among((outlook.pinned >> enemy & 1) - 1), pins + worth, pins)
@@ -95,25 +99,30 @@ def forecast_fighting(table: Table, group: Group, places: Point) -> tuple[Lanes,
     foresee_change(group, Moving.WORST_DANGER, lesser(worst, 1.0))
     foresee_change(group, Moving.IS_ENGAGED, where(is_engaged, 1.0, 0.0))
     foresee_change(group, Moving.PINS, pins)
+    foresee_change(group, Moving.PINS_READY, pins_ready)
+    foresee_change(group, Moving.GANGS_UP, gangs)
+    foresee_change(group, Moving.LOOSENS_CONTROL, loosens)
     foresee_change(group, Moving.EXCHANGE, balance)
     return danger, greater(by_short, by_long) > 0.0
 
 
 @rule
 def forecast_distances(table: Table, group: Group, places: Point, can_strike: Lanes) -> None:
-    """To the enemy that is nearest now, and to the middle of the unit's own side."""
+    """To the enemy that is nearest now, and to friends."""
     state, troops, nearest = table.state, table.state.troops[table.state.side], table.survey.nearest
-    slowness, moves_away = 1.0 / max(lane(table.forces[state.side].move, state.active), SLOWEST), everywhere(0.0)
+    force = table.forces[state.side]
+    slowness, moves_away = 1.0 / max(lane(force.move, state.active), SLOWEST), everywhere(0.0)
     if nearest != NOBODY:
         moves_away = route_length(table, places, place_of(state.troops[1 - state.side], nearest)) * slowness
-    foresee_change(group, Moving.REMOTENESS, root(moves_away + 1.0))
+    foresee_change(group, Moving.REMOTENESS, root(where(can_strike, 0.0, moves_away) + 1.0))
     foresee_change(group, Moving.CAN_STRIKE, where(can_strike, 1.0, 0.0))
-    x, y = everywhere(0.0), everywhere(0.0)
-    for first in range(0, table.sides[state.side].count, WIDE):
-        stands = among(troops.standing >> first)
-        x, y = x + where(stands, lanes(troops.x, first), 0.0), y + where(stands, lanes(troops.y, first), 0.0)
-    middle = Point(sum_of(x) / size_of(troops.standing), sum_of(y) / size_of(troops.standing))
-    foresee_change(group, Moving.ISOLATION, soft(root(squared(places, middle)) * (slowness / 2)))
+    support, left = everywhere(0.0), troops.standing & ~(1 << state.active)
+    while left:
+        friend, left = first_of(left), rest_of(left)
+        span = lane(force.move, friend) + 3 * table.rules.engagement
+        nearness = greater(1.0 - squared(places, place_of(troops, friend)) * (1 / (span * span)), 0.0)
+        support = support + nearness * lane(force.worth, friend)
+    foresee_change(group, Moving.SUPPORT, soft(support))
 
 
 @rule
@@ -122,6 +131,7 @@ def forecast_control(table: Table, group: Group, places: Point, danger: Lanes) -
     profile = table.sides[state.side].units[state.active]
     moves = where(among(STAY), 0.0, 0.0 if table.rules.moves_first else float(actions_after_moving(table)))
     now, likely, lasting, pull, in_reach, slowness = none, none, none, none, none, 1.0 / max(profile.move, SLOWEST)
+    weight = none
     for number in range(objectives.count):
         centre = Point(lane(objectives.x, number), lane(objectives.y, number))
         edge = profile.radius + lane(objectives.radius, number)
@@ -132,11 +142,13 @@ def forecast_control(table: Table, group: Group, places: Point, danger: Lanes) -
             where(is_there, lane(outlook.likely, number), likely),
         )
         lasting = where(is_there, lane(outlook.lasting, number), lasting)
+        weight = where(is_there, lane(outlook.by_worth, number), weight)
         pull = greater(pull, lane(outlook.lasting, number) / (1.0 + moves_away * 0.5))
         in_reach = greater(in_reach, where(moves_away <= moves, lane(outlook.likely, number), 0.0))
     foresee_change(group, Moving.CONTROL, now)
     foresee_change(group, Moving.LIKELY_CONTROL, likely)
     foresee_change(group, Moving.LASTING_CONTROL, lasting)
+    foresee_change(group, Moving.WEIGHT_OF_CONTROL, weight)
     foresee_change(group, Moving.PULL, pull)
     foresee_change(group, Moving.CONTROL_IN_REACH, in_reach)
     foresee_change(group, Moving.CONTROL_AT_RISK, likely * danger)

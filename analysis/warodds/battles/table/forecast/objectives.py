@@ -4,8 +4,8 @@ from warodds.battles.ground.measuring import Point, squared
 from warodds.battles.table.forecast.enemies import soft
 from warodds.battles.table.places import as_set, places_of
 from warodds.battles.table.scoring import control
-from warodds.battles.table.state import Table
-from warodds.battles.victory import A
+from warodds.battles.table.state import Rules, Table
+from warodds.battles.victory import NOBODY, A
 from warodds.engine.dice import rule
 from warodds.engine.lanes import WIDE, Lanes, among, bits, everywhere, lane, lanes, lesser, put_lanes, size_of, where
 
@@ -15,12 +15,12 @@ ENEMY_COMES, FRIEND_COMES = 0.4, 0.2
 
 @rule
 def look_at_objectives(table: Table) -> None:
-    """What it is worth to have this unit on each, and to have one enemy fewer there."""
+    """What it is worth to have the unit on each, to keep a friend there, and to have one enemy fewer there."""
     if not table.ground.objectives.count:
         return
     state, outlook, scoring, troops = table.state, table.outlook, table.scoring, table.state.troops[table.state.side]
     with_it, enemies = lanes(troops.present, 0), lanes(state.troops[1 - state.side].present, 0)
-    friends = with_it - where(among(as_set(troops.objective[state.active])), 1.0, 0.0)
+    friends = with_it - where(among(as_set(objective_of_active(table))), 1.0, 0.0)
     holder = lanes(state.holders, 0) * (1.0 if state.side == A else -1.0)
     put_lanes(
         outlook.control,
@@ -39,7 +39,22 @@ def look_at_objectives(table: Table) -> None:
     put_lanes(
         outlook.lasting, 0, gain_from_one_more(ahead + friends_later * FRIEND_COMES - enemies_later * ENEMY_COMES)
     )
+    worth = lane(table.forces[state.side].worth, max(state.active, 0))
+    ahead = lanes(troops.weight, 0) - lanes(state.troops[1 - state.side].weight, 0) - (with_it - friends) * worth
+    put_lanes(outlook.by_worth, 0, (soft(ahead + worth) - soft(ahead)) * 2.0)
+    put_lanes(outlook.own_hold, 0, gain_from_one_more(with_it - 1.0 - enemies + kept - enemies_now * ENEMY_COMES))
     put_lanes(outlook.enemy_hold, 0, gain_from_one_more(with_it - enemies + kept))
+
+
+@rule
+def objective_of_active(table: Table) -> int:
+    state = table.state
+    return NOBODY if state.active == NOBODY else state.troops[state.side].objective[state.active]
+
+
+@rule
+def longest_walk(rules: Rules, move: Lanes) -> Lanes:
+    return move * (1.0 if rules.moves_first else float(rules.actions))
 
 
 @rule
@@ -57,13 +72,13 @@ def could_come(table: Table, side: int) -> tuple[Lanes, Lanes]:
         table.forces[side],
         table.state.troops[side],
     )
-    free = troops.standing & ~troops.engaged & ~((side == state.side) << state.active)
-    moves, now, later = 1.0 if table.rules.moves_first else float(table.rules.actions), everywhere(0.0), everywhere(0.0)
+    free = troops.standing & ~troops.engaged & ~(as_set(state.active) * (side == state.side))
+    now, later = everywhere(0.0), everywhere(0.0)
     for first in range(0, table.sides[side].count, WIDE):
         for number in range(objectives.count):
             away = squared(places_of(troops, first), Point(lane(objectives.x, number), lane(objectives.y, number)))
             edge = lanes(force.radius, first) + lane(objectives.radius, number)
-            reach = edge + lanes(force.move, first) * moves
+            reach = edge + longest_walk(table.rules, lanes(force.move, first))
             coming, is_it = bits((away <= reach * reach) & (away > edge * edge)) << first & free, among(1 << number)
             now = where(is_it, now + float(size_of(coming & troops.ready)), now)
             later = where(is_it, later + float(size_of(coming)), later)
