@@ -80,7 +80,7 @@ def test_with_only_health_and_move_named_it_plays_both_ready_made_scenarios_at_a
         ({"a_tactics": "rush"}, InputError, "Give best, script, random, learned or search"),
         ({"scenario": "streets"}, InputError, "Choose from objectives, elimination or a .toml file"),
         ({"a": "41 Raider"}, InputError, "1 to 40 units"),
-        ({"a": "22 Raider"}, ForbiddenError, "22 bases .* too many for a table of 12 by 12"),
+        ({"a": "22 Raider"}, ForbiddenError, "22 on bases .* too many for the open ground of a table of 12 by 12"),
     ],
 )
 def test_a_fight_that_cannot_be_had_is_refused(inputs, error, cause):
@@ -221,3 +221,22 @@ def test_a_bad_file_is_named(tmp_path, text, cause):
     (tmp_path / "hill.toml").write_text(text)
     with pytest.raises(ScenarioError, match=f"hill.toml: .*{cause}"):
         duel(game_with(size=(48, 36)), scenario=tmp_path / "hill.toml")
+
+
+def test_a_base_is_judged_by_the_units_that_fight():
+    table = TableGame(
+        (Profile("Imp", health=1), Profile("Titan", health=13)), {"deployment": NEAR_AND_FAR}, {"base": "health"}
+    )
+    assert table.explain("9 Imp", "9 Imp", seed=1, turn_limit=1).outcomes["winner"] == "draw"
+    with pytest.raises(ForbiddenError, match="the base of Titan is 13 inches across"):
+        table.explain("Imp", "Titan", seed=1)
+
+
+def test_a_base_may_be_a_function_of_the_unit():
+    arguments = {"base": lambda unit: unit.health / 25.4}
+    table = TableGame((Profile("Man", health=32),), {"deployment": NEAR_AND_FAR}, arguments)
+    inputs = table.explain("Man", "Man", seed=1, turn_limit=1).situation.values
+    assert table.game.views.tabletops["battle"](inputs).bases == ([pytest.approx(1.2598, abs=1e-4)],) * 2
+
+
+NEAR_AND_FAR = {"a": {"x": [4, 32], "y": [1, 5]}, "b": {"x": [4, 32], "y": [31, 35]}}

@@ -185,6 +185,8 @@ class BattleSetup:
 
     def _side_edits(self, lineups: Lineups, first_heading: int, sources: Whole) -> list[Whole]:
         (heading, member), counts = self._lengths, lineups.models
+        if not self._fits[lineups.scenario[:, None], [A, B], counts.sum(axis=2)].all():
+            raise ForbiddenError("a side has no units, or more than its scenario has room for.")
         which = np.ravel_multi_index((lineups.scenario[:, None], [A, B], counts.sum(axis=2)), self._headings.shape[:-1])
         copies = np.minimum(counts, 1) if self._layout.blocks else counts
         first_members = self._sides[:, None] + heading + (copies.cumsum(axis=2) - copies) * member
@@ -213,7 +215,8 @@ class BattleSetup:
         self._sides = np.array([word_offset(fight, side) for side in sides])
         self._lengths = heading, _ = word_offset(sides[A], member), len(words_of(member))
         self._headings = np.array([self._side_headings(inputs, type(sides[A]), heading) for inputs in self._inputs])
-        self.most_units: Whole = self._headings.any(axis=-1).sum(axis=-1).min(axis=-1)
+        self._fits = self._headings.any(axis=-1)
+        self.most_units: Whole = self._fits.sum(axis=-1).min(axis=-1)
 
     @property
     def _grounds(self) -> tuple[Whole, Whole]:

@@ -74,7 +74,7 @@ def top_score(choices: Choices) -> float:
 @rule
 def best_choice(choices: Choices) -> int:
     """Of those that tie, the first."""
-    top, best = top_score(choices), 0
+    top, best = top_score(choices), first_of(choices.groups[0].legal)
     for number in range(choices.count - 1, -1, -1):
         found = bits(lanes(choices.groups[number].scores, 0) >= top)
         best = number * WIDE + first_of(found) if found else best

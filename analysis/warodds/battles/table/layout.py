@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from warodds.battles.attack_odds import fill_in
 from warodds.battles.attacks import AttackRule
 from warodds.battles.battle_rules import Players
-from warodds.battles.ground.scenario import LANE, Span
+from warodds.battles.ground.scenario import Span
 from warodds.battles.table.scenario import EFFECTS, Control, Holding, ScoringSettings, TableScenario, When
 from warodds.battles.table.state import Ground, Profile, Scoring, Side, Table, Terrain
 from warodds.battles.table.wording import POINTS
@@ -45,7 +45,7 @@ def form_up(columns: Columns, side: Side, number: int, count: int, inputs: Any) 
     units, size = [*inputs.given.get("fielded", ()), *inputs.a.kinds, *inputs.b.kinds], inputs.scenario.table
     base = _largest_base(columns, tuple(units))
     blocked = (area for kind, area in inputs.scenario.obstacles() if kind in EFFECTS["blocks"])
-    room = size.width * size.depth - sum((area.x.length + LANE) * (area.y.length + LANE) for area in blocked)
+    room = size.width * size.depth - sum(area.x.length * area.y.length for area in blocked)
     if count * base**2 > FULLEST * room or 3 * base > min(size.width, size.depth):
         raise ForbiddenError(
             f"a side of {count} on bases of up to {base:g} inches is too many for the open ground of "

@@ -136,7 +136,7 @@ def forecast_control(table: Table, group: Group, places: Point, danger: Lanes) -
         centre = Point(lane(objectives.x, number), lane(objectives.y, number))
         edge = profile.radius + lane(objectives.radius, number)
         is_there = within(places, centre, edge)
-        moves_away = where(is_there, 0.0, (route_length(table, places, centre) - edge) * slowness)
+        moves_away = where(is_there, 0.0, greater(route_length(table, places, centre) - edge, 0.0) * slowness)
         now, likely = (
             where(is_there, lane(outlook.control, number), now),
             where(is_there, lane(outlook.likely, number), likely),
