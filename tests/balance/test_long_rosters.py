@@ -11,6 +11,9 @@ from warodds import InputError, PriceWarning, plot, read_roster
 from warodds.balance import balance, diff, price, rebalance, tune
 from warodds.balance.arguments import game_and_roster, given_in, priced
 from warodds.balance.options import read_options
+from warodds.balance.repricing.drafts import Draft
+from warodds.balance.repricing.results import prices_of
+from warodds.balance.repricing.revision import Revision, priced_afresh
 from warodds.balance.workload import Workload
 from warodds.publish.balance.printouts import balance_printout, difference_printout, rebalance_printout
 from warodds.publish.blocks import Paragraph, Table
@@ -33,9 +36,9 @@ def fought(monkeypatch):
     return by
 
 
-def roster_and_options(frame):
+def roster_and_options(frame, settings=SETTINGS):
     game, roster = game_and_roster(GAME, frame)
-    return roster, read_options(game, roster, given_in(SETTINGS))
+    return roster, read_options(game, roster, given_in(settings))
 
 
 def covered(units, truth):
@@ -200,6 +203,21 @@ def test_matchups_and_every_faction_come_on_request(fought):
     result = balance(roster, every_matchup=True, every_faction=True, **FEW)
     assert (len(result.matchups), len(result.factions), result.teams["faction"].nunique()) == (122 * 121, 6, 4)
     assert result.units["score"].between(0.3, 0.7).all()
+
+
+def test_a_watch_carries_prices_over_a_renaming_and_gives_no_rough_ones(fought):
+    """The new name sorts last, so every kind has another number."""
+    fought(roster := long_roster(130))
+    frames = roster, roster.replace({"Brawler 0": "Zealot"}), edited(roster, "Brawler 9", move=20)
+    first, renamed, faster = (Draft(*roster_and_options(each, FEW), {}) for each in frames)
+    last = priced_afresh(first, lambda done, planned: None)
+    jobs = fought(roster)
+    _, result = Revision(last, renamed).refined(lambda done, planned: None)
+    columns = ["fair_points", "low", "borrowed"]
+    assert result.prices.units[columns].to_numpy() == pytest.approx(prices_of(last).units[columns].to_numpy())
+    assert not jobs
+    assert Revision(last, faster).needs_fights
+    assert not Revision(last, faster).has_rough_answer
 
 
 def test_diff_finds_the_edited_unit_alone(fought):
