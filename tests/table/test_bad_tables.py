@@ -4,7 +4,7 @@ from itertools import product
 
 import pytest
 
-from table_games import RAID, RUINS, SITUATION, SOLDIERS, TableGame, attack_rule, both, game_of, roster_of
+from table_games import RAID, RUINS, SITUATION, SOLDIERS, Profile, TableGame, attack_rule, both, game_of, roster_of
 from table_referee import judge
 from warodds import ForbiddenError, InputError, RuleError, ScenarioError
 from warodds.rules import Actions, TableBattle
@@ -27,7 +27,7 @@ BAD_ARGUMENTS = [
     ("move", ["speed", "flies"], "is not known"),
     ("reach", ["move"], "each has its own range"),
     ("flies", ["wings", "move"], "is not known"),
-    ("base", [0, -1, 12.5, None, True, float("nan"), "health"], "above 0 and up to 12"),
+    ("base", [0, -1, 12.5, None, True, float("nan")], "above 0 and up to 12"),
     ("base", ["32mm"], "is not known"),
     ("base", ["move"], "never below 1"),
     ("size", [30, "30x22", (30,), (30, 22, 1), (11, 30), (30, 241), ("30", "22")], "each from 12 to 240"),

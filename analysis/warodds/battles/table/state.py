@@ -149,7 +149,7 @@ class Reach(Record):
 class Force(Record):
     """A side's profiles in lanes, and what follows from the attack tables. `shooters` can attack from afar.
 
-    `ferocity` is the share of an enemy's health that a unit takes in one attack, times the share of its own that it loses.
+    `ferocity` is the share of an enemy's health that a unit's attack takes, times the share of its own that one loses.
     """
 
     shooters: int
@@ -168,10 +168,9 @@ class Force(Record):
 class Troops(Record):
     """Those that are `ready` have yet to act in this round. `contacts` has the enemies that each is engaged with.
 
-    `objective` is the one that each counts for, or NOBODY, and `present` how many count for each objective, and
-    `weight` their worth.
-    `removed` is the worth that the side has removed since it last scored, in hundredths. `strength` is the worth that it
-    has left, of which a unit keeps half to its last wound.
+    `objective` is the one that each counts for, or NOBODY. `present` is how many count for each, and `weight` their
+    worth. `removed` is the worth that the side has removed since it last scored, in hundredths. `strength` is the worth
+    that it has left, of which a unit keeps half to its last wound.
     """
 
     standing: int
