@@ -8,13 +8,14 @@ import pytest
 from long_rosters import GAME, ODD, fight_by, long_roster
 from pricing import by_name, edited
 from warodds import InputError, PriceWarning, plot, read_roster
-from warodds.balance import balance, diff, price, rebalance, tune
+from warodds.balance import balance, diff, formula, price, rebalance, tune
 from warodds.balance.arguments import game_and_roster, given_in, priced
 from warodds.balance.options import read_options
 from warodds.balance.repricing.drafts import Draft
 from warodds.balance.repricing.results import prices_of
 from warodds.balance.repricing.revision import Revision, priced_afresh
 from warodds.balance.workload import Workload
+from warodds.publish.balance.formula import formula_printout
 from warodds.publish.balance.printouts import balance_printout, difference_printout, rebalance_printout
 from warodds.publish.blocks import Paragraph, Table
 from warodds.publish.report.plan import ReportPlan
@@ -203,6 +204,12 @@ def test_matchups_and_every_faction_come_on_request(fought):
     result = balance(roster, every_matchup=True, every_faction=True, **FEW)
     assert (len(result.matchups), len(result.factions), result.teams["faction"].nunique()) == (122 * 121, 6, 4)
     assert result.units["score"].between(0.3, 0.7).all()
+
+
+@pytest.mark.slow
+def test_a_formula_prints_only_its_largest_errors(fought):
+    fought(roster := long_roster(130))
+    assert "Rows left off: 100" in text_of(formula_printout(formula(roster, neighbours=40, **FEW)))
 
 
 def test_a_watch_carries_prices_over_a_renaming_and_gives_no_rough_ones(fought):

@@ -12,7 +12,7 @@ from warodds.language import counted, say
 from warodds.publish.balance import figures, sentences
 from warodds.publish.balance.documents import document_of, records_of
 from warodds.publish.balance.sentences import Row, records
-from warodds.publish.balance.tables import table_of
+from warodds.publish.balance.tables import most_notable, table_of
 from warodds.publish.blocks import Block, Paragraph, Printout, Table
 from warodds.questions import numbers
 from warodds.questions.amounts import Amount
@@ -26,7 +26,7 @@ def formula_printout(result: Formula) -> Printout:
         Paragraph([f"{result.basis.roster}: {accuracy(result)}", *_warning(result)], strong=True),
         *formula_blocks(result),
         *([_applied(result)] if result.applied_to else []),
-        _own(result),
+        *_own(result),
         Paragraph(list(_worst(result))),
         _forms(result),
         Paragraph([_method(result), *sentences.basis_lines(result.basis)]),
@@ -115,11 +115,14 @@ def _applied(result: Formula) -> Table:
     return table_of(f"{result.applied_to}, by the formula", map(cells, records(result.units)), 1)
 
 
-def _own(result: Formula) -> Table:
+def _own(result: Formula) -> Iterator[Block]:
     def cells(row: Row) -> dict[str, str]:
         return _unit_cells(row) | {"fought": figures.points(row["fair_points"]), "error": figures.change(row["error"])}
 
-    return table_of("The roster, which was part of the fit", map(cells, records(result.own_units)), 1)
+    shown = most_notable(result.own_units, result.basis, "formula_points")
+    yield table_of("The roster, which was part of the fit", map(cells, records(shown)), 1)
+    if left_off := len(result.own_units) - len(shown):
+        yield Paragraph([f"These are the largest errors either way. Rows left off: {left_off}. JSON has them all."])
 
 
 def _unit_cells(row: Row) -> dict[str, str]:
