@@ -29,8 +29,11 @@ def in_the_source():
 
 
 def in_the_games():
-    """The words that reach a chart from a question's declarations. The example has those of any designer's game."""
-    for game in (*bundled_games(), runpy.run_path(str(EXAMPLES / "warband.py"))["game"]):
+    """The words that reach a chart from a question's declarations. The examples have those of any designer's game."""
+    for game in (
+        *bundled_games(),
+        *(runpy.run_path(str(EXAMPLES / name))["game"] for name in ("warband.py", "warcry.py")),
+    ):
         yield None, game.unit.bundled_provenance, game.name
         for question in game.questions:
             yield from ((context, word, f"{game.name}/{question.name}") for context, word in _words_of(question))

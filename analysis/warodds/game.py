@@ -135,9 +135,9 @@ class Game(Namespace):
         raise InputError(unknown_name(f"for {self.title}, the question", name, [each.name for each in self.questions]))
 
     @property
-    def scenario_files(self) -> list[type[Scenario]]:
+    def scenario_inputs(self) -> list[ScenarioInput[Scenario]]:
         inputs = (each for question in self.questions for each in question.inputs.declared.values())
-        return [each.kind for each in inputs if isinstance(each, ScenarioInput)]
+        return [each for each in inputs if isinstance(each, ScenarioInput)]
 
     def rules_used_by(self, questions: Iterable[Question]) -> list[HouseRule]:
         """The house rules that can make a difference to any of these."""

@@ -10,6 +10,7 @@ from warodds.battles.inputs import BEST, BattleInputs
 from warodds.battles.teams import Team, judged_teams
 from warodds.battles.victory import Winner
 from warodds.engine.procedures import Fight
+from warodds.players import player
 from warodds.questions.inputs import label_of
 from warodds.questions.outcomes import Category, Count, Event, Score
 from warodds.questions.question import Headline, Question
@@ -17,6 +18,7 @@ from warodds.questions.situation import Tactics
 from warodds.rosters.lists.weapons_table import MOST_WEAPONS
 from warodds.rosters.weapons import weapons_of
 
+SEARCH_TRIALS = 200
 OUTCOMES = (
     Category("winner", "who wins", Winner),
     Count("a_left", "units that side A has left", lambda battle: len(battle.teams[0])),
@@ -57,6 +59,11 @@ def battle_question(game: str, rules: BattleRules) -> Question:
         unit_names=partial(_all_names, rules),
         tactics=_tactics if len(rules.playbook.doctrines) > 1 or rules.has_players else lambda engagement: {},
         default_trials=rules.default_trials,
+        fewer_trials=lambda values: (
+            SEARCH_TRIALS
+            if values.a_tactics is player.Tactics.SEARCH or values.b_tactics is player.Tactics.SEARCH
+            else None
+        ),
         judge=partial(judged_teams, rules.army) if rules.army else None,
     )
 

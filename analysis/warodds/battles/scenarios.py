@@ -166,6 +166,10 @@ class Scenario(Settings):
                 f"its format is {table['format']}, and this warodds reads up to {FORMAT}. Upgrade warodds."
             )
 
+    @property
+    def summary(self) -> str:
+        return self.description
+
     def __str__(self) -> str:
         return self.label
 

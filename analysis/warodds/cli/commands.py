@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from warodds.battles.table.scenario import TableScenario
 from warodds.cli.catalogue import catalogue
 from warodds.cli.delivery import Delivery
 from warodds.cli.flags import format_options, language_option, roster_options, sampling_options
@@ -84,9 +85,8 @@ def scenario_command(name: str) -> None:
 
     For example: warodds scenario NAME > mine.toml
     """
-    files = {
-        key: path for game in bundled_games() for kind in game.scenario_files for key, path in kind.bundled().items()
-    }
+    kinds = [*(each.kind for game in bundled_games() for each in game.scenario_inputs), TableScenario]
+    files = {key: path for kind in kinds for key, path in kind.bundled().items()}
     if name not in files:
         raise InputError(unknown_name("the scenario", name, files))
     catalogue().note_unused({})

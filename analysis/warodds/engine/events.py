@@ -30,3 +30,7 @@ class Roll(NamedTuple):
 class Note(NamedTuple):
     text: str
     values: tuple[Any, ...]
+
+
+class RollNote(Note):
+    """What a primitive says of its own dice."""

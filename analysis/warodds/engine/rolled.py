@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol
 
-from warodds.engine.events import Note, Roll, RollKind
+from warodds.engine.events import Note, Roll, RollKind, RollNote
 from warodds.engine.faults import BadRollError
 from warodds.engine.readings import Pool, Reading, check_throw
 from warodds.errors import InputError
@@ -57,7 +57,8 @@ class RolledDice:
                 Roll(RollKind.FACE, label, *pool, None, tuple(own), first)
                 for pool, own in zip(pools, faces, strict=True)
             ]
-            self.events += [each for each in reading.tell(rolls, *arguments) if isinstance(each, Note) or each.faces]
+            told = (RollNote(*each) if isinstance(each, Note) else each for each in reading.tell(rolls, *arguments))
+            self.events += [each for each in told if isinstance(each, Note) or each.faces]
         return result
 
     def note(self, text: str, values: tuple[Any, ...]) -> None:

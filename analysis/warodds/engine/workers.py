@@ -11,7 +11,7 @@ from typing import Protocol, TypeVar
 
 from warodds.engine.resolution import Joint
 
-FIRST_BLOCK = 1 << 8
+FIRST_BLOCK = 2
 LARGEST_BLOCK = 1 << 26
 BLOCK_SECONDS = 0.05
 REPORT_SECONDS = 0.1

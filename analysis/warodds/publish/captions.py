@@ -25,6 +25,12 @@ RELATIONS = {
     ">": phrase("Chance that {outcome} is above {value}"),
     "<": phrase("Chance that {outcome} is below {value}"),
 }
+PLAYERS = {
+    "script": phrase("the script"),
+    "random": phrase("random play"),
+    "learned": phrase("the learner"),
+    "search": phrase("search"),
+}
 
 
 def measure_title(question: Question, measure: Measure) -> str:
@@ -113,15 +119,16 @@ def method_line(provenance: Mapping[str, Any], *, several: bool) -> str:
 
 
 def choices_text(choices: Mapping[str, str]) -> str:
-    return ", ".join(f"{who} {choice}" for who, choice in choices.items())
+    return ", ".join(f"{who} {choice}".strip() for who, choice in choices.items())
 
 
 def tactics_lines(tactics: Sequence[Tactics]) -> list[str]:
-    """Over several cells, each unit is listed with every doctrine that it played."""
+    """Over several cells, each unit is listed with every doctrine that it played. A table's player plays them all."""
     played: dict[str, dict[str, dict[str, None]]] = {}
     for side, choices in (item for each in tactics for item in each.items()):
         for who, choice in choices.items():
-            played.setdefault(side, {}).setdefault(who, {})[term("Doctrine", choice)] = None
+            told = say(PLAYERS[choice]) if choice in PLAYERS else term("Doctrine", choice)
+            played.setdefault(side, {}).setdefault("" if choice in PLAYERS else who, {})[told] = None
     merged = {side: {who: "/".join(choices) for who, choices in units.items()} for side, units in played.items()}
     return [
         say("Tactics of {side}: {choices}.", side=side, choices=choices_text(each)) for side, each in merged.items()

@@ -137,9 +137,9 @@ def _parts_of(game: Game | None) -> dict[str, dict[str, str]]:
     if game is None:
         return {"roster": {}, "scenario": {}, "step": {}}
     scenarios = {
-        name: f"{kind.for_question}: {kind.load(name).description}"
-        for kind in game.scenario_files
-        for name in kind.bundled()
+        name: f"{each.kind.for_question}: {each.read(name).summary}"
+        for each in game.scenario_inputs
+        for name in dict.fromkeys([*each.names, *each.kind.bundled()])
     }
     rosters = dict.fromkeys(
         filter(None, [game.unit.bundled_roster, game.unit.bundled_list]), game.unit.bundled_provenance

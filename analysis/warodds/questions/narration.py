@@ -7,7 +7,7 @@ from string import Formatter
 from typing import Any
 
 from warodds.display import Displayed
-from warodds.engine.events import Note, Roll, RollKind
+from warodds.engine.events import Note, Roll, RollKind, RollNote
 from warodds.engine.faults import located, running_a_rule
 from warodds.engine.procedures import Fight
 from warodds.engine.rolled import RolledDice, Script, Source
@@ -56,6 +56,8 @@ class Narration(Displayed):
         for event in self.story:
             if isinstance(event, Roll):
                 lines.append(indent + told_by + _roll_line(event))
+            elif isinstance(event, RollNote):
+                lines.append(indent + told_by + self.told(event))
             elif event.text.endswith(":"):
                 lines.append(self.told(event))
                 indent, told_by = "  ", ""

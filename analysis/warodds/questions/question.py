@@ -4,7 +4,7 @@ import re
 import warnings
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
@@ -64,7 +64,8 @@ NAME = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
 class Question:
     """`prepare(inputs)` runs once for a situation, and its NamedTuple goes to `procedure` for every trial.
 
-    By default that is the inputs as they are, and the headline is the first outcome.
+    By default that is the inputs as they are, and the headline is the first outcome. `fewer_trials(inputs)` stands in
+    for `default_trials` where each trial is slow.
     """
 
     name: str
@@ -79,6 +80,7 @@ class Question:
     tactics: Callable[[Any], Tactics] = lambda prepared: {}
     also_stated: tuple[Headline, ...] = ()
     default_trials: int = DEFAULT_TRIALS
+    fewer_trials: Callable[[Any], int | None] = lambda inputs: None
     house_rules: tuple[RuleInForce, ...] = ()
     judge: Judge | None = None
 
@@ -272,6 +274,10 @@ class Question:
     ) -> Sweep:
         left_out: list[LeftOut] = []
         cells = _allowed(grid.cells(), self.inputs, left_out)
+        if sampling and sampling.are_usual:
+            sampling = replace(
+                sampling, trials=min(filter(None, [sampling.trials, *map(self.fewer_trials, cells.values())]))
+            )
         if sampling:
             check_trials(sampling, len(cells), of_fights=not self.has_exact_form)
         answers = _odds(self._situations(list(cells.values()), sampling, progress), sampling, conditions, progress)

@@ -18,12 +18,13 @@ CHOSEN_SEED_BYTES = 4  # short enough to type again, and far below the 2^53 that
 
 @dataclass(frozen=True)
 class Sampling:
-    """With a `precision`, `trials` is None: the run decides."""
+    """With a `precision`, `trials` is None: the run decides. They `are_usual` if neither was asked for."""
 
     trials: int | None
     precision: float | None
     seed: int
     workers: int
+    are_usual: bool = False
 
 
 def read_sampling(
@@ -41,6 +42,7 @@ def read_sampling(
         precision=None if precision is None else _read_precision(precision),
         seed=read_seed(seed),
         workers=available_cores() if workers is None else read_option("workers", workers, 1, MOST_WORKERS),
+        are_usual=trials is None and precision is None,
     )
 
 

@@ -43,7 +43,7 @@ JUST = 0.05
 """How far inside a range, or outside it, a move aims to end."""
 SHORTEST_MOVE = 0.04
 ROOM_IN_THE_MIDDLE = 1.1
-NEAREST_ENEMIES, NEAREST_COVER = 4, 2
+NEAREST_ENEMIES, NEAREST_COVER = 3, 2
 
 
 @rule

@@ -140,6 +140,10 @@ class TableScenario(TabletopScenario):
         usual = {"condition": Goal.ELIMINATION, "turn_limit": min(rounds, TURN_LIMIT[1]), "tie_break": tie_break}
         return VictorySettings(usual | (dict(self.victory.given) if self.victory else {}))
 
+    @property
+    def summary(self) -> str:
+        return self.description or ("Won on points." if self.scoring else "A fight to the death.")
+
     def objectives(self) -> list["Marker"]:
         found = []
         for each in self.objective:

@@ -7,7 +7,7 @@ from warodds.battles.table.forecast.enemies import attacks_from
 from warodds.battles.table.places import OWN_COVER, piece, pieces_between, pieces_near, place_of
 from warodds.battles.table.state import LONG, SHORT, Table
 from warodds.engine.dice import rule
-from warodds.engine.lanes import Lanes, among, everywhere, first_of, greater, lane, rest_of, root, where
+from warodds.engine.lanes import Lanes, among, bits, everywhere, first_of, greater, lane, rest_of, root, where
 
 PEEK = 0.4
 """An enemy that cannot see a unit may still move to see it. Its danger counts for this much."""
@@ -45,7 +45,8 @@ def exchange_with(table: Table, places: Point, enemy: int) -> Exchange:
     )
     short_loss = attacks_from(rules, gap, lane(near.enemy_reach, enemy), slowness) * lane(near.loss, enemy)
     long_loss = attacks_from(rules, gap, lane(far.enemy_reach, enemy), slowness) * lane(far.loss, enemy)
-    if (own.shooters >> unit | other.shooters >> enemy) & ~(outlook.pinned >> enemy) & 1:
+    is_shot = (own.shooters >> unit | other.shooters >> enemy) & ~(outlook.pinned >> enemy) & 1
+    if is_shot and bits(where(engages, 0.0, short + long + long_loss * float(other.shooters >> enemy & 1)) > 0.0):
         seen, has_cover, enemy_has_cover = exposure(table, places, enemy)
         short = where(
             engages, short, short * hindered(seen, enemy_has_cover, lane(own.reaches[SHORT].against_cover, unit), 0.0)

@@ -116,10 +116,10 @@ def forecast_distances(table: Table, group: Group, places: Point, can_strike: La
         moves_away = route_length(table, places, place_of(state.troops[1 - state.side], nearest)) * slowness
     foresee_change(group, Moving.REMOTENESS, root(where(can_strike, 0.0, moves_away) + 1.0))
     foresee_change(group, Moving.CAN_STRIKE, where(can_strike, 1.0, 0.0))
+    span = lane(force.move, state.active) + 3 * table.rules.engagement
     support, left = everywhere(0.0), troops.standing & ~(1 << state.active)
     while left:
         friend, left = first_of(left), rest_of(left)
-        span = lane(force.move, friend) + 3 * table.rules.engagement
         nearness = greater(1.0 - squared(places, place_of(troops, friend)) * (1 / (span * span)), 0.0)
         support = support + nearness * lane(force.worth, friend)
     foresee_change(group, Moving.SUPPORT, soft(support))
