@@ -102,7 +102,7 @@ def test_the_result_says_who_played_and_why():
 
 
 def test_search_is_refused_at_once_where_it_would_take_days(cli):
-    run = cli(f"balance units.csv {TABLES} --tactics search --workers 1 --effort thorough")
+    run = cli(f"balance units.csv {TABLES} --tactics search --workers 1 --trials 100000")
     assert (run.status, run.out) == (2, "")
     assert "days, and the limit is 12 hours" in run.err
 
