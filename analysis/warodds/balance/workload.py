@@ -8,7 +8,7 @@ from typing import Any
 from warodds.balance.fighting.field import gather_field
 from warodds.balance.matchups.scores import pairings_for_a_pair
 from warodds.balance.matchups.standings import TRIALS_SHARE
-from warodds.balance.options import LONGEST_SHORT_ROSTER, Opponents, Options, is_long
+from warodds.balance.options import Opponents, Options, is_long
 from warodds.balance.prices.long_rosters import WARM_UP
 from warodds.balance.prices.mixed import MORE_BATCHES
 from warodds.balance.prices.pricing import PURE_TRIALS
@@ -72,7 +72,6 @@ class Workload:
         variant = variant_trials(setup, self.trials, is_long=self.is_long)
         if self.is_long:
             variant += self.trials * WARM_UP[0]
-            trials = self.options.trials_among(LONGEST_SHORT_ROSTER + 1)
             factions = factions if every_faction else min(factions, FACTIONS_SEARCHED)
         else:
             variant = self._searching(VARIANT) + variant * (2 if self.options.mixed else 3 / 5)

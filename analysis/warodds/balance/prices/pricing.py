@@ -13,7 +13,7 @@ from warodds.balance.fighting.draws import Draws, Real, Whole
 from warodds.balance.fighting.field import Field, gather_field
 from warodds.balance.fighting.pairings import Cast
 from warodds.balance.fighting.runner import FightRunner, Meter
-from warodds.balance.options import LONGEST_SHORT_ROSTER, Opponents, Options, is_long
+from warodds.balance.options import Opponents, Options, is_long
 from warodds.balance.prices.legality import army_caveats, army_size, why_in_no_army
 from warodds.balance.prices.mixed import MixedSearch
 from warodds.balance.prices.preparation import Preparation, prepare
@@ -101,11 +101,6 @@ class Pricing:
     @property
     def anchor(self) -> Unit | None:
         return None if self.options.anchor is None else self.roster[self.options.anchor]
-
-    @property
-    def team_trials(self) -> int:
-        """In a long roster, teams get no more than a unit of the shortest long roster would."""
-        return self.options.trials_among(LONGEST_SHORT_ROSTER + 1) if self.is_long else self.options.trials
 
     @property
     def cast(self) -> Cast:
