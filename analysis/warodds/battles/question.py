@@ -58,6 +58,7 @@ def battle_question(game: str, rules: BattleRules) -> Question:
         also_stated=(Headline("by_tie_break", "Fights decided by the tie-break"),),
         unit_names=partial(_all_names, rules),
         tactics=_tactics if len(rules.playbook.doctrines) > 1 or rules.has_players else lambda engagement: {},
+        checks=lambda battle: next((each.checks.plain() for each in battle.players if each.checks), None),
         default_trials=rules.default_trials,
         fewer_trials=lambda values: (
             SEARCH_TRIALS

@@ -1,7 +1,7 @@
 """Who plays a side."""
 
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from warodds.questions.inputs import label_of
 
@@ -47,6 +47,11 @@ class Checks(NamedTuple):
     @property
     def are_passed(self) -> bool:
         return self.beats_script and self.fights_it_out and self.gains_from_extra_unit
+
+    def plain(self) -> dict[str, Any]:
+        """As JSON has them."""
+        passes = {name: getattr(self, name) for name in ("beats_script", "fights_it_out", "gains_from_extra_unit")}
+        return {name: each._asdict() for name, each in self._asdict().items()} | passes
 
 
 class Player(NamedTuple):

@@ -7,6 +7,7 @@ from typing import Any
 from warodds.errors import some_of
 from warodds.game import game_title
 from warodds.language import all_of, any_of, counted, phrase, say, term
+from warodds.publish.players import PLAYERS, checks_line
 from warodds.publish.words import outcome_name, outcome_value_text, settings_text
 from warodds.questions.inputs import Input, Inputs, Plain
 from warodds.questions.measures import Condition, Mean, Measure
@@ -24,12 +25,6 @@ RELATIONS = {
     "<=": phrase("Chance that {outcome} is at most {value}"),
     ">": phrase("Chance that {outcome} is above {value}"),
     "<": phrase("Chance that {outcome} is below {value}"),
-}
-PLAYERS = {
-    "script": phrase("the script"),
-    "random": phrase("random play"),
-    "learned": phrase("the learner"),
-    "search": phrase("search"),
 }
 
 
@@ -171,6 +166,20 @@ def footer_lines(sweep: Sweep) -> list[str]:
     return odds_footer([cell.odds for cell in sweep.cells], sweep.inputs, sweep.rulings)
 
 
+def checks_lines(situations: Iterable[Situation]) -> list[str]:
+    """One for each scenario in which a learner was trained."""
+    lines: dict[Plain, str] = {}
+    for each in sorted(situations, key=_asks_for_best):
+        if each.checks:
+            scenario = each.inputs["scenario"]
+            lines[scenario] = checks_line(scenario, each.checks, is_best=_asks_for_best(each))
+    return list(lines.values())
+
+
+def _asks_for_best(situation: Situation) -> bool:
+    return bool(situation.checks) and "best" in (situation.inputs["a_tactics"], situation.inputs["b_tactics"])
+
+
 def odds_footer(answers: Sequence[Odds[Any]], inputs: Mapping[str, Plain], rulings: Mapping[str, Plain]) -> list[str]:
     """`inputs` and `rulings` are those that the answers share."""
     situation, method = answers[0].situation, method_line(answers[0].provenance(), several=len(answers) > 1)
@@ -180,6 +189,7 @@ def odds_footer(answers: Sequence[Odds[Any]], inputs: Mapping[str, Plain], rulin
         *team_lines(odds.situation for odds in answers),
         *not_played_lines(odds.situation for odds in answers),
         *tactics_lines([odds.tactics for odds in answers]),
+        *checks_lines(odds.situation for odds in answers),
         f"{rules} {method} {_matching_text(answers)}".strip(),
     ]
 
@@ -192,5 +202,6 @@ def narration_footer(narration: Narration) -> list[str]:
         *team_lines([situation]),
         *not_played_lines([situation]),
         *tactics_lines([situation.tactics]),
+        *checks_lines([situation]),
         f"{rulings_line(situation.rulings, situation.values.declared, situation.house_rules)} {source}".strip(),
     ]

@@ -80,6 +80,7 @@ class Question:
     tactics: Callable[[Any], Tactics] = lambda prepared: {}
     also_stated: tuple[Headline, ...] = ()
     default_trials: int = DEFAULT_TRIALS
+    checks: Callable[[Any], Mapping[str, Any] | None] = lambda prepared: None
     fewer_trials: Callable[[Any], int | None] = lambda inputs: None
     house_rules: tuple[RuleInForce, ...] = ()
     judge: Judge | None = None
@@ -223,6 +224,7 @@ class Question:
             self.tactics(prepared),
             self.house_rules,
             self.judge,
+            self.checks(prepared),
         )
 
     def __repr__(self) -> str:

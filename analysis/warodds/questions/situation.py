@@ -1,6 +1,6 @@
 """A question with every input settled: one cell of a sweep."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -41,6 +41,8 @@ class Situation(Resolution):
     tactics: Tactics = field(default_factory=dict)
     house_rules: tuple[RuleInForce, ...] = ()
     judge: Judge | None = None
+    checks: Mapping[str, Any] | None = None
+    """How the learner did in its checks, where one was trained."""
 
     @property
     def teams(self) -> list[JudgedTeam]:

@@ -71,7 +71,8 @@ class Sweep:
 
     def _tactics(self) -> dict[str, Any]:
         chosen = [{"inputs": cell.place, **cell.odds.tactics} for cell in self.cells if cell.odds.tactics]
-        return {"tactics": chosen} if chosen else {}
+        checks = [{"inputs": cell.place, **own} for cell in self.cells if (own := cell.odds.situation.checks)]
+        return {name: found for name, found in (("tactics", chosen), ("checks", checks)) if found}
 
     def left_out_notice(self) -> str:
         reasons = Counter(reason for _, reason in self.left_out)

@@ -60,13 +60,7 @@ def basis_of(pricing: Pricing) -> Basis:
 
 
 def _described(player: Player) -> Row:
-    if not (checks := player.checks):
-        return {"player": player.name, "checks": None}
-    figures = {
-        name: {key: float(value) for key, value in each._asdict().items()} for name, each in checks._asdict().items()
-    }
-    passes = {name: bool(getattr(checks, name)) for name in ("beats_script", "fights_it_out", "gains_from_extra_unit")}
-    return {"player": player.name, "checks": figures | passes}
+    return {"player": player.name, "checks": player.checks and player.checks.plain()}
 
 
 def price_rows(pricing: Pricing) -> dict[Unit, Row]:
