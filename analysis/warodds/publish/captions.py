@@ -121,9 +121,10 @@ def tactics_lines(tactics: Sequence[Tactics]) -> list[str]:
     """Over several cells, each unit is listed with every doctrine that it played. A table's player plays them all."""
     played: dict[str, dict[str, dict[str, None]]] = {}
     for side, choices in (item for each in tactics for item in each.items()):
+        is_one_player = len(set(choices.values())) == 1 and set(choices.values()) <= PLAYERS.keys()
         for who, choice in choices.items():
-            told = say(PLAYERS[choice]) if choice in PLAYERS else term("Doctrine", choice)
-            played.setdefault(side, {}).setdefault("" if choice in PLAYERS else who, {})[told] = None
+            told = say(PLAYERS[choice]) if is_one_player else term("Doctrine", choice)
+            played.setdefault(side, {}).setdefault("" if is_one_player else who, {})[told] = None
     merged = {side: {who: "/".join(choices) for who, choices in units.items()} for side, units in played.items()}
     return [
         say("Tactics of {side}: {choices}.", side=side, choices=choices_text(each)) for side, each in merged.items()
