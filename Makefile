@@ -52,6 +52,9 @@ benchmark: $(VENV)/dev-installed
 	$(BIN)/python tests/benchmarks/formula_error.py
 	$(BIN)/python tests/benchmarks/habits.py
 	$(BIN)/python tests/benchmarks/watch_speed.py
+	PYTHONPATH=tests $(BIN)/python tests/benchmarks/table_players.py
+	if [ -n "$(WARCRY)" ]; then $(BIN)/python tests/benchmarks/warcry.py "$(WARCRY)"; fi
+	if [ -n "$(PROTOTYPE)" ]; then $(BIN)/python tests/benchmarks/table_speed.py "$(WARCRY)" "$(PROTOTYPE)"; fi
 	if [ -n "$(BOOK_OF_WAR)" ]; then $(BIN)/python tests/benchmarks/book_of_war.py "$(BOOK_OF_WAR)"; fi
 
 published: $(VENV)/runtime-installed

@@ -362,7 +362,7 @@ class Referee:
             for margin in (-HAIR, HAIR)
         }
         true = {
-            "distance": {max(ceil(gap + margin), 1) for margin in (-HAIR, HAIR)},
+            "distance": {1 if near <= self.rules["engagement"] else ceil(near) for near in (gap - HAIR, gap + HAIR)},
             "cover": covers,
             "moved": {"move" in done or "disengage" in done},
             "charging": self.is_engaged(model) if done[-1:] == ["move"] else {False},

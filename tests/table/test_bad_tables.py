@@ -240,3 +240,10 @@ def test_a_base_may_be_a_function_of_the_unit():
 
 
 NEAR_AND_FAR = {"a": {"x": [4, 32], "y": [1, 5]}, "b": {"x": [4, 32], "y": [31, 35]}}
+
+
+def test_one_large_base_does_not_limit_the_armies_that_lack_it():
+    units = (Profile("Imp", health=1), Profile("Titan", health=6))
+    table = TableGame(units, {"deployment": NEAR_AND_FAR}, {"base": "health"})
+    assert table.explain("Titan + 20 Imp", "30 Imp", seed=1, turn_limit=1).outcomes["b_left"] == 30
+    assert table.but(units=(*units, Profile("Sprite", health=1))).setup().most_units.tolist() == [40]

@@ -217,6 +217,8 @@ class BattleSetup:
         self._headings = np.array([self._side_headings(inputs, type(sides[A]), heading) for inputs in self._inputs])
         self._fits = self._headings.any(axis=-1)
         self.most_units: Whole = self._fits.sum(axis=-1).min(axis=-1)
+        for inputs in (each for each, most in zip(self._inputs, self.most_units, strict=True) if not most):
+            layout.form_up(type(sides[A])(), A, 1, inputs)  # which says why not even one unit fits
 
     @property
     def _grounds(self) -> tuple[Whole, Whole]:

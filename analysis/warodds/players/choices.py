@@ -9,7 +9,7 @@ from enum import IntEnum
 from typing import Annotated
 
 from warodds.engine.dice import rule
-from warodds.engine.lanes import WIDE, Lanes, first_of, put_lanes, size_of
+from warodds.engine.lanes import WIDE, Lanes, as_in_first, first_of, put_lanes, size_of
 from warodds.engine.records import Record, Single
 
 MOST_FEATURES = 2 * WIDE
@@ -135,6 +135,12 @@ def offer(choices: Choices, verb: Verb, legal: int, first: int, means: int) -> N
 @rule
 def foresee(group: Group, feature: IntEnum, values: Lanes) -> None:
     put_lanes(group.features, feature.value * WIDE, values)
+
+
+@rule
+def foresee_change(group: Group, feature: Moving, values: Lanes) -> None:
+    """From the first choice, which is to stay."""
+    foresee(group, feature, values - as_in_first(values))
 
 
 @rule

@@ -58,7 +58,8 @@ def find_reaches(table: Table, side: int, unit: int) -> None:
             else mean_damages(table, side, unit, weapon, AttackSituation(1, False, False, False))
         )
         short, best = (weapon, total) if total > best else (short, best)
-    near = int(table.rules.engagement) if short == NOBODY else same_odds_up_to(table, side, unit, short)
+    contact = int(table.rules.engagement)
+    near = contact if short == NOBODY else same_odds_up_to(table, side, unit, short, contact)
     fill_reach(table, side, unit, reaches[SHORT], short, 1, near)
     long, far, best = NOBODY, 0, 0.0
     for weapon in range(weapons.count):
@@ -76,10 +77,10 @@ def find_reaches(table: Table, side: int, unit: int) -> None:
 
 
 @rule
-def same_odds_up_to(table: Table, side: int, unit: int, weapon: int) -> int:
+def same_odds_up_to(table: Table, side: int, unit: int, weapon: int, contact: int) -> int:
     profile, enemy = table.sides[side].units[unit], table.sides[1 - side].units[0].kind
     nearest = odds_of(table.tables, profile.kind, weapon, enemy, AttackSituation(1, False, False, False))
-    for distance in range(2, profile.weapons.most[weapon] + 1 if entry(table.tables, DISTANCE_STEP) else 0):
+    for distance in range(contact + 1, profile.weapons.most[weapon] + 1 if entry(table.tables, DISTANCE_STEP) else 0):
         if (
             odds_of(table.tables, profile.kind, weapon, enemy, AttackSituation(distance, False, False, False))
             != nearest
@@ -111,7 +112,13 @@ def fill_reach(table: Table, side: int, unit: int, reach: Reach, weapon: int, di
     if reads_moving(table.tables):
         moving = mean_damages(table, side, unit, weapon, AttackSituation(distance, False, True, distance == 1))
     if entry(table.tables, COVER_STEP) and most > table.rules.engagement:
-        covered = mean_damages(table, side, unit, weapon, AttackSituation(max(distance, 2), True, False, False))
+        covered = mean_damages(
+            table,
+            side,
+            unit,
+            weapon,
+            AttackSituation(max(distance, int(table.rules.engagement) + 1), True, False, False),
+        )
     reach.after_moving[unit], reach.against_cover[unit] = (moving / total, covered / total) if total > 0 else (1.0, 1.0)
 
 

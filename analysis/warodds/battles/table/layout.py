@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import lru_cache
+from statistics import median
 from typing import Any, NamedTuple
 
 from warodds.battles.attack_odds import fill_in
@@ -41,22 +42,23 @@ def seat(table: Table, players: Players) -> None:
 
 
 def form_up(columns: Columns, side: Side, number: int, count: int, inputs: Any) -> None:
-    """There must be room if all have the largest base in the fight or, for prices, in the roster."""
-    units, size = [*inputs.given.get("fielded", ()), *inputs.a.kinds, *inputs.b.kinds], inputs.scenario.table
-    base = _largest_base(columns, tuple(units))
+    """Armies that are priced may have as many units as there is room for on the roster's median base."""
+    team, size = (inputs.a, inputs.b)[number], inputs.scenario.table
+    bases = list(map(columns.base, team)) or _bases_of(columns, tuple(inputs.given["fielded"]))
+    covered = sum(each**2 for each in bases) if len(team) else count * median(bases) ** 2
     blocked = (area for kind, area in inputs.scenario.obstacles() if kind in EFFECTS["blocks"])
     room = size.width * size.depth - sum(area.x.length * area.y.length for area in blocked)
-    if count * base**2 > FULLEST * room or 3 * base > min(size.width, size.depth):
+    if covered > FULLEST * room or 3 * max(bases) > min(size.width, size.depth):
         raise ForbiddenError(
-            f"a side of {count} on bases of up to {base:g} inches is too many for the open ground of "
+            f"a side of {count} on bases of up to {max(bases):.3g} inches is too many for the open ground of "
             f"a table of {size.width:g} by {size.depth:g}."
         )
     side.set(count=count)
 
 
 @lru_cache(maxsize=4)
-def _largest_base(columns: Columns, units: tuple[Unit, ...]) -> float:
-    return max(map(columns.base, units), default=0)
+def _bases_of(columns: Columns, units: tuple[Unit, ...]) -> list[float]:
+    return sorted(map(columns.base, units)) or [1]
 
 
 def enlist(columns: Columns, attack: AttackRule, profile: Profile, unit: Unit) -> None:

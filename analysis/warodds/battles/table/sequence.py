@@ -57,18 +57,18 @@ def deploy_unit(dice: Dice, table: Table, side: int, unit: int, end: int) -> Non
     troops, profile, zones = table.state.troops[side], table.sides[side].units[unit], table.ground.deployment[end]
     zone = zones.zones[(unit + lot_of(table, DEPLOYMENT, end)) % zones.count]
     luck, spot, radius = lot_of(table, DEPLOYMENT, 2 + end * MOST_UNITS + unit), Point(0.0, 0.0), profile.radius
-    for attempt in range(MOST_TRIES):
-        spread = min(max(attempt - TRIES_IN_ZONE, 0) * SPREAD, table.ground.width + table.ground.depth)
+    troops.contacts[unit], troops.objective[unit], troops.health[unit], attempt = 0, NOBODY, 0, 0
+    while attempt == 0 or not has_room(table, spot, radius):
+        if attempt == MOST_TRIES:
+            note(dice, "{:name} finds no room, and takes no part.", (who(side, unit),))
+            return
+        spread = min(max(attempt - TRIES_IN_ZONE, 0) * SPREAD, max(table.ground.width, table.ground.depth))
         x = zone.x - spread + (zone.width + 2 * spread) * lot_for(luck, 2 * attempt) / LOTS
         y = zone.y - spread + (zone.depth + 2 * spread) * lot_for(luck, 2 * attempt + 1) / LOTS
         spot = Point(min(max(x, radius), table.ground.width - radius), min(max(y, radius), table.ground.depth - radius))
-        if has_room(table, spot, radius):
-            break
-    troops.contacts[unit], troops.objective[unit], troops.health[unit] = 0, NOBODY, profile.health
-    troops.standing, troops.strength = (
-        troops.standing | 1 << unit,
-        troops.strength + lane(table.forces[side].worth, unit),
-    )
+        attempt += 1
+    troops.standing, troops.health[unit] = troops.standing | 1 << unit, profile.health
+    troops.strength += lane(table.forces[side].worth, unit)
     put(table, side, unit, spot)
     note(dice, "{:name} is at ({:.1f}, {:.1f}).", (who(side, unit), spot.x, spot.y))
     note(dice, "", (Mark.STANDS, who(side, unit), lane(troops.x, unit), lane(troops.y, unit)))
@@ -154,7 +154,7 @@ def move(dice: Dice, table: Table, number: int) -> None:
 @rule
 def situation_against(table: Table, target: int) -> AttackSituation:
     state = table.state
-    distance = max(ceil(lane(table.survey.gaps, target)), 1)
+    distance = 1 if state.troops[state.side].contacts[state.active] else ceil(lane(table.survey.gaps, target))
     return AttackSituation(distance, table.survey.covered >> target & 1 == 1, state.moved, state.charging)
 
 

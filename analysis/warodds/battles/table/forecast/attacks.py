@@ -1,9 +1,9 @@
 """The forecast for one weapon's attacks on up to sixteen enemies."""
 
 from warodds.battles.attack_odds import odds_of, prospect
+from warodds.battles.table.forecast.objectives import hold_of
 from warodds.battles.table.sequence import situation_against
 from warodds.battles.table.state import LONG, SHORT, Table
-from warodds.battles.victory import NOBODY
 from warodds.engine.dice import rule
 from warodds.engine.lanes import among, everywhere, first_of, greater, lane, lanes, lesser, rest_of, where
 from warodds.players.choices import Attacking, Group, foresee
@@ -19,8 +19,8 @@ def forecast_attacks(table: Table, group: Group) -> None:
         is_it, target, left = among(left & -left), first + first_of(left), rest_of(left)
         odds = odds_of(table.tables, kind, group.means, targets[target].kind, situation_against(table, target))
         mean, chance = prospect(table.tables, odds, int(lane(enemies.health, target)))
-        damage, kills, objective = where(is_it, mean, damage), where(is_it, chance, kills), enemies.objective[target]
-        hold = where(is_it, 0.0 if objective == NOBODY else lane(outlook.enemy_hold, objective), hold)
+        damage, kills = where(is_it, mean, damage), where(is_it, chance, kills)
+        hold = where(is_it, hold_of(table, target), hold)
     worth, share = lanes(other.worth, first), damage / greater(lanes(enemies.health, first), 1.0)
     in_all = lesser(share * float(min(state.actions, table.rules.most_attacks)), 1.0)
     sure = greater(kills, in_all * in_all)

@@ -53,6 +53,13 @@ def objective_of_active(table: Table) -> int:
 
 
 @rule
+def hold_of(table: Table, enemy: int) -> float:
+    """What it would be worth to remove it from its objective."""
+    objective = table.state.troops[1 - table.state.side].objective[enemy]
+    return 0.0 if objective == NOBODY else lane(table.outlook.enemy_hold, objective)
+
+
+@rule
 def longest_walk(rules: Rules, move: Lanes) -> Lanes:
     return move * (1.0 if rules.moves_first else float(rules.actions))
 
