@@ -149,7 +149,7 @@ def forgets_cover(dice, attacker, weapon, defender, situation):
 @pytest.mark.parametrize(
     ("attack", "message"),
     [
-        (heals, "heals .* gave damage = -2"),
+        (heals, "heals .* gave -2 damage"),
         (halves, r"halves .* gave damage = 0\.5"),
         (divides_by_zero, r"line \d+, in divides_by_zero: ZeroDivisionError"),
         (reads_a_price, "in reads_a_price: .* 'points'"),

@@ -9,6 +9,7 @@ from staging import score, score_error
 from table_games import MISSIONS, Arm, Profile, TableGame, random_game, shooting_game, warcry
 from warodds.battles.setup import BattleSetup, Play
 from warodds.players.player import Checks, Measured
+from warodds.rules import D6, rule, successes
 
 CLEARLY = 3.5
 
@@ -132,3 +133,16 @@ def test_the_script_gets_to_an_enemy_that_stands_still(what):
         each.name: table.simulate(each.name, "Post", trials=300).probability("by_tie_break") for each in HUNTERS[1:]
     }
     assert {name: share for name, share in stalls.items() if share > (0.02 if obstacles else 0)} == {}
+
+
+@pytest.mark.parametrize("need", [lambda distance: 2 if distance <= 8 else 6, lambda distance: 2 + distance // 7])
+def test_the_script_comes_nearer_for_a_much_better_shot(need):
+    """From 30 inches the post would nearly always last. From within 8, two dice a round fell it in about six."""
+
+    @rule
+    def shoot(dice, attacker, defender, distance):
+        return successes(dice, "to hit", attacker.attacks, D6, need(distance))
+
+    units = Profile("Post", (Arm("None", 0),), health=10), Profile("Gunner", (Arm("Gun", 2, 1, 30),), move=6)
+    table = TableGame(units, {"deployment": ENDS}, {}, has_weapons=False, attack=shoot)
+    assert table.simulate("Gunner", "Post", trials=300).probability("by_tie_break") < 0.1

@@ -179,7 +179,7 @@ def read_options(game: Game, roster: Roster[Any], given: Mapping[str, Any]) -> O
             _read_scenarios(declared["scenario"], given.get("scenario", rules.priced_in)),
             {name: each.read(given[name]) for name, each in settings.items() if name in given},
             skill if rules.has_skill else None,
-            Play(roster.units, BEST if tactics == BEST else label_of(tactics), EFFORTS[effort]),
+            Play(roster.units, BEST if tactics == BEST else label_of(tactics), EFFORTS[effort], sampling.workers),
         ),
         field=_named(Choice("", Opponents), "field").read(given.get("field", Opponents.ALL)),
         mixed=armies == Armies.MIXED or (armies == Armies.AUTO and (roster.needs_company or game.army is not None)),

@@ -23,7 +23,7 @@ from warodds.engine.faults import OutOfReachError, located
 from warodds.engine.lookups import LOTS, as_entries
 from warodds.engine.resolution import Joint, Resolution, leaves
 from warodds.engine.tracing.values import rebuilt
-from warodds.errors import RuleWarning
+from warodds.errors import RuleError, RuleWarning
 from warodds.questions.inputs import numbers_of
 from warodds.rosters.lists.weapons_table import MOST_WEAPONS
 from warodds.rosters.units import Unit
@@ -113,7 +113,7 @@ class AttackTables:
         return np.array([self._numbers[unit] for unit in units])
 
     def _armaments(self, unit: Unit) -> list[Armament]:
-        """An unarmed unit is still a target, so it borrows a weapon for the form's sake."""
+        """Its column is read off a `Strike`, and that needs some weapon even if the unit is unarmed."""
         return self._attack.armaments(unit) or [Armament("", self._examples[0].weapon if self._examples else (), 0, 1)]
 
     def _find_what_is_read(self, new: Sequence[Unit]) -> None:
@@ -136,7 +136,7 @@ class AttackTables:
             if (unread := unread_parts(self._attack.procedure.resolve, self._examples)) != self._unread:
                 self._unread = unread
                 self._forget_cases()
-            distance, cover, moved, charging = (not each for each in unread[-5:-1])
+            distance, cover, moved, charging = (not each for each in _refilled(examples[0], iter(unread)).situation)
             self._steps = (
                 distance << (cover + moved + charging),
                 cover << (moved + charging),
@@ -182,6 +182,12 @@ class AttackTables:
                 text = f"{located(procedure.resolve)} has no exact answer, so battles go by {trials}."
                 warnings.warn(text, RuleWarning, stacklevel=1)
             else:
+                if worst := min(
+                    0, *(result[0] for each in {id(each): each for each in found}.values() for result in each[0])
+                ):
+                    raise RuleError(
+                        f"{located(procedure.resolve)} gave {worst} damage. Give 0 or more, as with max(damage, 0)."
+                    )
                 distinct = {
                     id(each): (Resolution(procedure, OUTCOMES, own), each)
                     for own, each in zip(strikes, found, strict=True)

@@ -24,6 +24,8 @@ def yes_no_column(unit: type[Unit], argument: str, name: str | None, usual: Sequ
     flags = [each.name for each in unit.declared.values() if isinstance(each, YesNo)]
     if not isinstance(name, str | None):
         raise RuleError(f"{argument}: {name!r} is not allowed. Give the name of a YesNo column.")
+    if name is not None and not flags:
+        raise RuleError(f"{argument}: {name} must be a YesNo column, and {unit.__name__} has none.")
     if name is not None and name not in flags:
         raise RuleError(unknown_name(f"{argument}: among the YesNos of {unit.__name__}, the column", name, flags))
     return name or next((each for each in usual if each in flags), None)

@@ -18,7 +18,7 @@ from warodds.engine.compiled.fights import Batch, FightKernel
 from warodds.engine.dice import is_bundled
 from warodds.engine.jobs import FightJob
 from warodds.engine.records import word_offset, words_of
-from warodds.engine.workers import available_cores, run_jobs
+from warodds.engine.workers import run_jobs
 from warodds.errors import ForbiddenError
 from warodds.players.player import Player
 from warodds.questions.inputs import Plain, label_of, numbers_of
@@ -46,6 +46,7 @@ class Play(NamedTuple):
     units: Sequence[Unit] = ()
     tactics: str = BEST
     effort: float = 1
+    workers: int = 1
     seed: int = 0
     earlier: Mapping[str, Player] = {}
     keeps: bool = False
@@ -110,7 +111,7 @@ class BattleSetup:
             )[A]
 
         jobs = [partial(player, *each) for each in zip(self.scenarios, self._inputs, strict=True)]
-        return dict(zip(self.scenarios, run_jobs(jobs, available_cores(), lambda done: None), strict=True))
+        return dict(zip(self.scenarios, run_jobs(jobs, play.workers, lambda done: None), strict=True))
 
     def _with(self, play: Play) -> "BattleSetup":
         """It shares the attack tables."""
@@ -215,7 +216,7 @@ class BattleSetup:
         self._sides = np.array([word_offset(fight, side) for side in sides])
         self._lengths = heading, _ = word_offset(sides[A], member), len(words_of(member))
         self._headings = np.array([self._side_headings(inputs, type(sides[A]), heading) for inputs in self._inputs])
-        self._fits = self._headings.any(axis=-1)
+        self._fits = np.asarray(self._headings.any(axis=-1))
         self.most_units: Whole = self._fits.sum(axis=-1).min(axis=-1)
         for inputs in (each for each, most in zip(self._inputs, self.most_units, strict=True) if not most):
             layout.form_up(type(sides[A])(), A, 1, inputs)  # which says why not even one unit fits

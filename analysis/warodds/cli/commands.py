@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from warodds.battles.scenarios import Scenario
 from warodds.battles.table.scenario import TableScenario
 from warodds.cli.catalogue import catalogue
 from warodds.cli.delivery import Delivery
@@ -85,7 +86,10 @@ def scenario_command(name: str) -> None:
 
     For example: warodds scenario NAME > mine.toml
     """
-    kinds = [*(each.kind for game in bundled_games() for each in game.scenario_inputs), TableScenario]
+    kinds: list[type[Scenario]] = [
+        *(each.kind for game in bundled_games() for each in game.scenario_inputs),
+        TableScenario,
+    ]
     files = {key: path for kind in kinds for key, path in kind.bundled().items()}
     if name not in files:
         raise InputError(unknown_name("the scenario", name, files))

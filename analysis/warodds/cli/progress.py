@@ -93,7 +93,7 @@ class Forecast:
 
     def explain_silence(self) -> None:
         if not self._has_begun and "numba" in sys.modules:
-            complain(f"{self._description}: getting ready. The first time, compiling takes up to half a minute.")
+            complain(f"{self._description}: getting ready. The first time, compiling and training take up to a minute.")
 
 
 def is_far_out(promised: float, left: float) -> bool:

@@ -56,7 +56,7 @@ class Moving(IntEnum):
     PINS = 10  # the worth of free enemies that it engages
     EXCHANGE = 11  # with those that it engages: the worth that it takes, less what it loses
     CAN_STRIKE = 12
-    REMOTENESS = 13  # the root of the moves that it would take to reach the nearest enemy, unless it can strike
+    REMOTENESS = 13  # the root of the moves that it would take to reach the nearest enemy, unless it can strike well
     SUPPORT = 14  # the worth of friends nearby
     CONTROL = 15  # objectives gained, if nobody else moves
     LIKELY_CONTROL = 16  # allowing for those who have yet to act

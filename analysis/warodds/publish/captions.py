@@ -148,7 +148,7 @@ def team_lines(situations: Iterable[Situation]) -> list[str]:
     for _, team, points, breaks in (each for each in teams if each.breaks):
         named = team if points is None else say("{team} ({points} points)", team=team, points=points_text(points))
         illegal.setdefault(breaks, {})[named] = None
-    remark = phrase("Not a legal army, which has {rules}: {teams}.")
+    remark = phrase("Not legal: {teams}. A legal army has {rules}.")
     remarks = [say(remark, rules=all_of(rules), teams=some_of(named, say("and"))) for rules, named in illegal.items()]
     return [*filter(None, [" ".join(costs)]), *remarks]
 

@@ -23,6 +23,7 @@ from warodds.battles.table.wording import ASSUMED, LEFT_OUT, how_it_is_won
 from warodds.battles.teams import TeamInput
 from warodds.battles.victory import TURN_LIMIT, VictorySettings
 from warodds.engine.dice import body_of
+from warodds.engine.faults import running_a_rule
 from warodds.errors import ForbiddenError, InputError, RuleError, quoted
 from warodds.players.player import Tactics
 from warodds.questions.inputs import Plain, numbers_of
@@ -62,6 +63,7 @@ class TableBattle:
     disengage: how far a unit may go to leave contact; 0 if it may not. By default that is its move.
     into_melee: an enemy that is in contact with a friend can be attacked only from this near.
     scenarios: those that prices rest on: ready-made names and TOML files. In a dict, one may also be a file's keys.
+        `warodds scenario objectives` prints a file to start from.
     """
 
     health: str
@@ -147,7 +149,8 @@ class TableBattle:
 
     def _base_of(self, unit: Unit) -> float:
         base = self.base
-        inches = unit.stat(base) if isinstance(base, str) else base(numbers_of(unit)) if callable(base) else base
+        with running_a_rule():
+            inches = unit.stat(base) if isinstance(base, str) else base(numbers_of(unit)) if callable(base) else base
         if not _is_a_base(inches):
             raise ForbiddenError(f"the base of {unit} is {quoted(inches)} inches across. {BASES}")
         return float(inches)

@@ -67,7 +67,10 @@ def list_choices(table: Table) -> None:
 
 @rule
 def list_attacks(table: Table, here: Point) -> None:
-    """An engaged unit must attack one that it is engaged with. Any other needs sight, and cannot shoot into a melee."""
+    """An engaged unit must attack an enemy that it is engaged with.
+
+    A free unit must see its target, and can attack one that is engaged with a friend only from near.
+    """
     state, survey, terrain = table.state, table.survey, table.ground.terrain
     unit, enemies = table.sides[state.side].units[state.active], state.troops[1 - state.side]
     contacts, survey.covered = state.troops[state.side].contacts[state.active], 0

@@ -47,29 +47,31 @@ def size_up(table: Table) -> None:
 
 
 @rule
+def standing_at(distance: int) -> AttackSituation:
+    return AttackSituation(distance, False, False, False)
+
+
+@rule
 def find_reaches(table: Table, side: int, unit: int) -> None:
-    """The short one is its best in contact, as far out as the odds stay the same. The long one is its best beyond."""
+    """The short one is its best attack in contact, as far out as the odds stay the same.
+
+    The long one is the band of range beyond that with the most damage times the root of its distance.
+    """
     weapons, reaches = table.sides[side].units[unit].weapons, table.forces[side].reaches
-    short, best = NOBODY, -1.0
+    short, best, near = NOBODY, -1.0, int(table.rules.engagement)
     for weapon in range(weapons.count):
-        total = (
-            -1.0
-            if weapons.least[weapon]
-            else mean_damages(table, side, unit, weapon, AttackSituation(1, False, False, False))
-        )
+        total = -1.0 if weapons.least[weapon] else mean_damages(table, side, unit, weapon, standing_at(1))
         short, best = (weapon, total) if total > best else (short, best)
-    contact = int(table.rules.engagement)
-    near = contact if short == NOBODY else same_odds_up_to(table, side, unit, short, contact)
+    if short != NOBODY:
+        near = end_of_band(table, side, unit, short, 1, near)
     fill_reach(table, side, unit, reaches[SHORT], short, 1, near)
     long, far, best = NOBODY, 0, 0.0
     for weapon in range(weapons.count):
-        for distance in range(weapons.most[weapon], max(near, weapons.least[weapon]), -1):
-            total = mean_damages(table, side, unit, weapon, AttackSituation(distance, False, False, False)) * sqrt(
-                distance
-            )
-            long, far, best = (weapon, distance, total) if total > best else (long, far, best)
-            if total > 0 or not entry(table.tables, DISTANCE_STEP):
-                break
+        end = max(near, weapons.least[weapon])
+        while end < weapons.most[weapon]:
+            end = end_of_band(table, side, unit, weapon, end + 1, end + 1)
+            total = mean_damages(table, side, unit, weapon, standing_at(end)) * sqrt(end)
+            long, far, best = (weapon, end, total) if total > best else (long, far, best)
     if long == NOBODY:
         copy_reach(table, side, reaches[SHORT], unit, reaches[LONG], unit)
     else:
@@ -77,14 +79,12 @@ def find_reaches(table: Table, side: int, unit: int) -> None:
 
 
 @rule
-def same_odds_up_to(table: Table, side: int, unit: int, weapon: int, contact: int) -> int:
+def end_of_band(table: Table, side: int, unit: int, weapon: int, start: int, at_least: int) -> int:
+    """The furthest distance up to which the odds against the first enemy are those at `start`."""
     profile, enemy = table.sides[side].units[unit], table.sides[1 - side].units[0].kind
-    nearest = odds_of(table.tables, profile.kind, weapon, enemy, AttackSituation(1, False, False, False))
-    for distance in range(contact + 1, profile.weapons.most[weapon] + 1 if entry(table.tables, DISTANCE_STEP) else 0):
-        if (
-            odds_of(table.tables, profile.kind, weapon, enemy, AttackSituation(distance, False, False, False))
-            != nearest
-        ):
+    odds = odds_of(table.tables, profile.kind, weapon, enemy, standing_at(start))
+    for distance in range(at_least + 1, profile.weapons.most[weapon] + 1 if entry(table.tables, DISTANCE_STEP) else 0):
+        if odds_of(table.tables, profile.kind, weapon, enemy, standing_at(distance)) != odds:
             return distance - 1
     return profile.weapons.most[weapon]
 
@@ -105,7 +105,7 @@ def mean_damages(table: Table, side: int, unit: int, weapon: int, situation: Att
 def fill_reach(table: Table, side: int, unit: int, reach: Reach, weapon: int, distance: int, most: int) -> None:
     least = 0 if weapon == NOBODY else table.sides[side].units[unit].weapons.least[weapon]
     reach.least[unit], reach.most[unit] = least if least else -1, most
-    total = mean_damages(table, side, unit, weapon, AttackSituation(distance, False, False, False))
+    total = mean_damages(table, side, unit, weapon, standing_at(distance))
     for first in range(0, table.sides[1 - side].count, WIDE):
         put_lanes(reach.dealt, unit * ROOM + first, lanes(table.survey.spare, first))
     moving, covered = total, total
@@ -135,7 +135,10 @@ def copy_reach(table: Table, side: int, source: Reach, row: int, reach: Reach, u
 
 @rule
 def find_worth(table: Table) -> None:
-    """A side is measured only against the other, which counts its edge twice. The fourth root of that takes one out."""
+    """A unit of the harder-hitting side would gain twice: from its own damage, and from its enemies' low damage.
+
+    Scaling each side by the fourth root of the ratio of their damage removes that.
+    """
     (a_worth, a_damage), (b_worth, b_damage) = worth_against_enemy(table, A), worth_against_enemy(table, B)
     a_scale, b_scale = sqrt(sqrt(b_damage / a_damage)), sqrt(sqrt(a_damage / b_damage))
     average = (a_worth * a_scale + b_worth * b_scale) / (table.sides[A].count + table.sides[B].count)

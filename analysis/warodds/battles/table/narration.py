@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from warodds.engine.compiled.fights import FightKernel
 
 ANY_ENDING = ((0, 3), (0, 64), (0, 64), (0, 128), (0, 2), (0, 1 << 16), (0, 1 << 16))
+"""Bounds that every `ScoredEnding` is within. The ending of a fight that is only asked for a pick is not used."""
 
 
 @cache

@@ -22,6 +22,7 @@ from warodds.engine.compiled.fights import Batch, outcomes_of
 from warodds.engine.compiled.linker import fingerprint
 from warodds.engine.lanes import WIDE
 from warodds.engine.records import as_array, word_offset
+from warodds.errors import ForbiddenError, RuleError
 from warodds.players.choices import CONTEXTS, MOST_FEATURES, Verb
 from warodds.players.learning import AGAINST_SCRIPT, CHECK_FIGHTS, Lessons, Real, Weights, checked, trained
 from warodds.players.picking import SHAPE
@@ -64,9 +65,13 @@ def players_for(rules: BattleRules, inputs: Any, training: Training) -> Players:
 
 def _learner(rules: BattleRules, inputs: Any, training: Training) -> Player:
     assert rules.attack
-    with _one_at_a_time:
-        school = _school(rules, tuple(training.units), fingerprint(rules.attack, {}))
-    return school.learner(inputs, training.seed, training.earlier.learned if training.earlier else b"", training.effort)
+    earlier = training.earlier.learned if training.earlier else b""
+    try:
+        with _one_at_a_time:
+            school = _school(rules, tuple(training.units), fingerprint(rules.attack, {}))
+        return school.learner(inputs, training.seed, earlier, training.effort)
+    except (ForbiddenError, RuleError) as error:
+        raise type(error)(f"{error} That came up as a player trained on all the roster's units.") from error
 
 
 @lru_cache(maxsize=4)

@@ -13,7 +13,7 @@ POINTS = {
     "any_objective": phrase("{points} for any objective"),
     "two_objectives": phrase("{points} for two objectives or more"),
     "more_objectives": phrase("{points} for more objectives than the enemy"),
-    "more_removed": phrase("{points} for removing more than the enemy"),
+    "more_removed": phrase("{points} for removing more fighting strength than the enemy"),
 }
 WHEN = {
     When.EACH_ROUND: phrase("Scenario {name} is won on points. As each round ends, a side scores {points}."),

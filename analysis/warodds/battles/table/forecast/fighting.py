@@ -51,7 +51,7 @@ def actions_after_moving(table: Table) -> Lanes:
 
 @rule
 def forecast_fighting(table: Table, group: Group, places: Point) -> tuple[Lanes, Lanes]:
-    """It gives the danger in each place, and whether the unit could hurt an enemy from there."""
+    """It gives the danger in each place, and the most worth that one attack from there could take."""
     state, none, left = table.state, everywhere(0.0), table.outlook.near
     attacks = lesser(actions_after_moving(table), float(table.rules.most_attacks))
     strikes, dangers = Strikes(none, none, none, none, none, none, none), Dangers(none, none, none)
@@ -85,7 +85,7 @@ def forecast_fighting(table: Table, group: Group, places: Point) -> tuple[Lanes,
     foresee_change(group, Moving.PINS, melee.pins)
     foresee_change(group, Moving.PINS_READY, melee.pins_ready)
     foresee_change(group, Moving.EXCHANGE, melee.exchange)
-    return soft(dangers.now), greater(short, long) > 0.0
+    return soft(dangers.now), greater(short, long)
 
 
 @rule

@@ -6,7 +6,7 @@ from warodds.battles.table.forecast.enemies import SLOWEST, soft
 from warodds.battles.table.forecast.fighting import actions_after_moving, forecast_fighting
 from warodds.battles.table.paths import route_length
 from warodds.battles.table.places import place_of
-from warodds.battles.table.state import Table
+from warodds.battles.table.state import LONG, SHORT, Table
 from warodds.battles.victory import NOBODY
 from warodds.engine.dice import rule
 from warodds.engine.lanes import (
@@ -24,6 +24,9 @@ from warodds.engine.lanes import (
 )
 from warodds.players.choices import WIDTHS, Group, Moving, Verb, foresee, foresee_change
 
+GOOD_ENOUGH = 0.6
+"""A unit that can do this share of its best damage has no need to come nearer."""
+
 
 @rule
 def forecast_moves(table: Table, group: Group) -> None:
@@ -32,22 +35,27 @@ def forecast_moves(table: Table, group: Group) -> None:
             put_lanes(group.features, feature * WIDE, 0.0)
     else:
         places = ends_of_moves(table)
-        danger, can_strike = forecast_fighting(table, group, places)
-        forecast_distances(table, group, places, can_strike)
+        danger, strike = forecast_fighting(table, group, places)
+        forecast_distances(table, group, places, strike)
         forecast_control(table, group, places, danger)
     foresee(group, Moving.STAYS, where(among(STAY), 1.0, 0.0))
 
 
 @rule
-def forecast_distances(table: Table, group: Group, places: Point, can_strike: Lanes) -> None:
+def forecast_distances(table: Table, group: Group, places: Point, strike: Lanes) -> None:
     """To the enemy that is nearest now, and to friends."""
     state, troops, nearest = table.state, table.state.troops[table.state.side], table.survey.nearest
     force = table.forces[state.side]
     slowness, moves_away = 1.0 / max(lane(force.move, state.active), SLOWEST), everywhere(0.0)
     if nearest != NOBODY:
         moves_away = route_length(table, places, place_of(state.troops[1 - state.side], nearest)) * slowness
-    foresee_change(group, Moving.REMOTENESS, root(where(can_strike, 0.0, moves_away) + 1.0))
-    foresee_change(group, Moving.CAN_STRIKE, where(can_strike, 1.0, 0.0))
+        near, far = table.outlook.prospects[SHORT], table.outlook.prospects[LONG]
+        best = max(lane(near.share, nearest), lane(far.share, nearest)) * lane(
+            table.forces[1 - state.side].worth, nearest
+        )
+        moves_away = moves_away * greater(1.0 - strike / max(GOOD_ENOUGH * best, 1e-6), 0.0)
+    foresee_change(group, Moving.REMOTENESS, root(moves_away + 1.0))
+    foresee_change(group, Moving.CAN_STRIKE, where(strike > 0.0, 1.0, 0.0))
     span = lane(force.move, state.active) + 3 * table.rules.engagement
     support, left = everywhere(0.0), troops.standing & ~(1 << state.active)
     while left:
