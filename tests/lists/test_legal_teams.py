@@ -153,8 +153,8 @@ def test_a_typed_team_is_fielded_with_its_points_and_what_it_breaks():
     assert (a["points"], a["legal"], b["points"], b["legal"]) == (130, True, 330, False)
     assert footer_lines(sweep)[1:3] == [
         "Side A costs 130 points. Side B costs 330 points.",
-        "Not a legal army, which has one faction, at most 300 points and 1 to 2 with hero: "
-        "5 Red Brute + Blue Thug (330 points).",
+        "Not legal: 5 Red Brute + Blue Thug (330 points). "
+        "A legal army has one faction, at most 300 points and 1 to 2 with hero.",
     ]
 
 

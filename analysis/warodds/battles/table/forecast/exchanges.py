@@ -80,5 +80,6 @@ def exposure(table: Table, places: Point, enemy: int) -> Exposure:
         area = piece(terrain, number, 0.0)
         is_between = crosses(area, places, there)
         own = own | (is_between & among((beside_enemy >> number & 1) - 1))
-        theirs = theirs | (is_between & ~is_near(area, places, profile.radius + OWN_COVER))
+        if table.forces[state.side].shooters >> state.active & 1:
+            theirs = theirs | (is_between & ~is_near(area, places, profile.radius + OWN_COVER))
     return Exposure(~hidden, own, theirs)

@@ -4,6 +4,7 @@ from warodds.battles.ground.measuring import Point, squared, within
 from warodds.battles.table.choices import STAY, ends_of_moves
 from warodds.battles.table.forecast.enemies import SLOWEST, soft
 from warodds.battles.table.forecast.fighting import actions_after_moving, forecast_fighting
+from warodds.battles.table.forecast.objectives import objective_of_active
 from warodds.battles.table.paths import route_length
 from warodds.battles.table.places import place_of
 from warodds.battles.table.state import LONG, SHORT, Table
@@ -71,12 +72,13 @@ def forecast_control(table: Table, group: Group, places: Point, danger: Lanes) -
     profile = table.sides[state.side].units[state.active]
     moves = actions_after_moving(table) * (0.0 if table.rules.moves_first else 1.0)
     now, likely, lasting, weight, pull, in_reach = none, none, none, none, none, none
-    slowness = 1.0 / max(profile.move, SLOWEST)
+    slowness, is_on_one = 1.0 / max(profile.move, SLOWEST), objective_of_active(table) != NOBODY
     for number in range(objectives.count):
         centre = Point(lane(objectives.x, number), lane(objectives.y, number))
         edge = profile.radius + lane(objectives.radius, number)
         is_there = within(places, centre, edge)
-        moves_away = where(is_there, 0.0, greater(route_length(table, places, centre) - edge, 0.0) * slowness)
+        away = root(squared(places, centre)) if is_on_one else route_length(table, places, centre)
+        moves_away = where(is_there, 0.0, greater(away - edge, 0.0) * slowness)
         now = where(is_there, lane(outlook.control, number), now)
         likely = where(is_there, lane(outlook.likely, number), likely)
         lasting = where(is_there, lane(outlook.lasting, number), lasting)
