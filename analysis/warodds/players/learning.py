@@ -23,10 +23,10 @@ class Schedule(NamedTuple):
     rate: float
 
     def shortened(self, effort: float) -> "Schedule":
-        return self._replace(steps=round(self.steps * min(2 * effort, 1)))
+        return self._replace(steps=round(self.steps * min(4 / 3 * effort, 1)))
 
 
-FROM_THE_SCRIPT, WARM = Schedule(100, 12), Schedule(20, 4)
+FROM_THE_SCRIPT, WARM = Schedule(160, 10), Schedule(24, 4)
 
 
 class Lessons(NamedTuple):
@@ -67,7 +67,7 @@ def trained(drills: Drills, earlier: Weights | None, effort: float) -> Weights:
 def _natural(gradient: Real, features: Real, contexts: Real) -> Real:
     """Both parts are damped, so that what is seldom seen moves little."""
     alike, same = np.eye(features.shape[-1]), np.eye(contexts.shape[-1])
-    by_feature = np.linalg.solve(2 * features * (1 + 0.1 * alike) + 0.02 * alike, gradient.transpose(0, 2, 1))
+    by_feature = np.linalg.solve(2 * features * (1 + 0.1 * alike) + 0.005 * alike, gradient.transpose(0, 2, 1))
     scaled = contexts / np.maximum(contexts[:, :1, :1], 1e-9)
     return np.asarray(np.linalg.solve(scaled + 0.5 * same, by_feature.transpose(0, 2, 1)), float)
 
