@@ -31,7 +31,7 @@ def match(table, player, opponent, trials):
 def main():
     for name, table in GAMES.items():
         started = perf_counter()
-        checks = table.setup("best").players["field"].checks
+        checks = next(iter(table.setup("best").players.values())).checks
         print(f"{name}: trained and checked in {perf_counter() - started:.1f} s. Passed: {checks.are_passed}.", end=" ")
         print("Script against random:", match(table, "script", "random", 50), end=". ")
         print("Learner against script:", match(table, "learned", "script", 200), end=". ")
