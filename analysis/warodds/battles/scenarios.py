@@ -12,8 +12,8 @@ from typing import Any, ClassVar, Generic, Self, TypeVar
 from warodds.bundled import data_folder
 from warodds.errors import InputError, Problem, ScenarioError, quoted, unknown_name
 from warodds.questions.inputs import Input, Inputs, Number
-from warodds.rosters.sheets.settings import read_settings
 from warodds.rosters.units import Text
+from warodds.sheets.settings import read_settings
 
 FORMAT = 1
 NUMBERED = re.compile(r" \(\d+\)$")

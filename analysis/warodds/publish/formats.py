@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from warodds.publish.blocks import Block, Table
-from warodds.rosters.sheets.delimited import escaped
+from warodds.sheets.delimited import escaped
 
 JSON_FORMAT = 1
 CSV_FILE_ENCODING = "utf-8-sig"

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from warodds.errors import OutputError
 from warodds.language import localised, say
 from warodds.publish.blocks import Block, Printout, Table
-from warodds.rosters.sheets.xlsx_new import BOLD, LONGEST_TEXT, PLAIN, CellStyle, Entry, Page, workbook_of
+from warodds.sheets.xlsx_new import BOLD, LONGEST_TEXT, PLAIN, CellStyle, Entry, Page, workbook_of
 
 MOST_ROWS = 1_048_575
 MOST_COLUMNS = 16_384

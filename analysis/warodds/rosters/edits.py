@@ -8,11 +8,11 @@ from typing import NamedTuple
 from warodds.errors import OutputError
 from warodds.rosters.lists.reading import list_columns
 from warodds.rosters.roster import Document, Origin
-from warodds.rosters.sheets import notation
-from warodds.rosters.sheets.addresses import Address
-from warodds.rosters.sheets.books import open_book
-from warodds.rosters.sheets.cells import Cell, CellKind, Edits, Sheet, Value, column_letter, number_text
 from warodds.rosters.table import TOTAL
+from warodds.sheets import notation
+from warodds.sheets.addresses import Address
+from warodds.sheets.books import open_book
+from warodds.sheets.cells import Cell, CellKind, Edits, Sheet, Value, column_letter, number_text
 
 
 class Total(NamedTuple):
@@ -59,7 +59,7 @@ class Revision:
         }
         outdated = formulas - self.values.keys() if self.values else set()
         if self.values and self.document.book.format == "xlsx":
-            from warodds.rosters.sheets.xlsx_formulas import Formulas
+            from warodds.sheets.xlsx_formulas import Formulas
 
             found = Formulas.in_file(self.document.content)
             formulas, outdated = found.cells, found.depending_on(self.values)

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 from warodds.errors import listed, quoted
 from warodds.rosters.headings import Header, column_named, known_headings, measure_in
 from warodds.rosters.lists.reading import list_columns
-from warodds.rosters.sheets import notation
-from warodds.rosters.sheets.cells import column_letter
 from warodds.rosters.values import wrong_measure
+from warodds.sheets import notation
+from warodds.sheets.cells import column_letter
 
 MISSPELT = 0.85
 MOST_OFFERED = 6

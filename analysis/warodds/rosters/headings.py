@@ -7,11 +7,11 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from warodds.errors import FileError, listed, quoted, unknown_name
-from warodds.rosters.sheets.cells import TOP_ROWS, Book, Row, Sheet
-from warodds.rosters.sheets.footnotes import without_marks
-from warodds.rosters.sheets.notation import POINTS, folded, is_set_aside, words
 from warodds.rosters.stacked import is_of_measures, stacks_around
 from warodds.rosters.units import Unit
+from warodds.sheets.cells import TOP_ROWS, Book, Row, Sheet
+from warodds.sheets.footnotes import without_marks
+from warodds.sheets.notation import POINTS, folded, is_set_aside, words
 
 OWN_GAME = "For a game of your own, give its file with --rules, or game= in Python: see docs/own-game.md."
 LEAST_HEADINGS = 3

@@ -5,7 +5,7 @@ from typing import Any, TypeVar, Unpack, cast
 
 from warodds.errors import InputError, RuleError, listed, unknown_name
 from warodds.questions.inputs import Input, Labels, whole_number
-from warodds.rosters.sheets.notation import folded
+from warodds.sheets.notation import folded
 
 Traits = TypeVar("Traits", bound=tuple[Any, ...])
 

@@ -7,9 +7,9 @@ from typing import TypeVar
 from unicodedata import normalize
 
 from warodds.errors import listed, quoted, unknown_name
-from warodds.rosters.sheets.cells import tidy
-from warodds.rosters.sheets.footnotes import without_marks
 from warodds.rosters.units import Unit
+from warodds.sheets.cells import tidy
+from warodds.sheets.footnotes import without_marks
 
 GameUnit = TypeVar("GameUnit", bound=Unit)
 

@@ -7,9 +7,9 @@ from warodds.engine.amounts import expression_in
 from warodds.errors import listed, quoted
 from warodds.rosters.headings import Header
 from warodds.rosters.lists.reading import list_columns
-from warodds.rosters.sheets import notation
-from warodds.rosters.sheets.cells import column_letter
 from warodds.rosters.units import Points, Text
+from warodds.sheets import notation
+from warodds.sheets.cells import column_letter
 
 FIGURE = re.compile(r"\W{0,2}\d[\d\W]{0,20}[^\d\s]{0,8}")
 

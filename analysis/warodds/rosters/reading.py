@@ -18,13 +18,13 @@ from warodds.rosters.lists.reading import armoury_of, forms_of, list_columns, re
 from warodds.rosters.lists.tables import Remark, Table, nearest_heading, tables_in
 from warodds.rosters.other_columns import unplayed_numbers
 from warodds.rosters.roster import Document, Origin, Roster
-from warodds.rosters.sheets import limits
-from warodds.rosters.sheets.books import open_book, read_content
-from warodds.rosters.sheets.cells import Book, Cell, CellKind
-from warodds.rosters.sheets.delimited import read_delimited
-from warodds.rosters.sheets.encodings import Text
 from warodds.rosters.table import TableReader, read_table
 from warodds.rosters.units import Unit
+from warodds.sheets import limits
+from warodds.sheets.books import open_book, read_content
+from warodds.sheets.cells import Book, Cell, CellKind
+from warodds.sheets.delimited import read_delimited
+from warodds.sheets.encodings import Text
 
 GameUnit = TypeVar("GameUnit", bound=Unit)
 
@@ -137,7 +137,7 @@ def _opened(source: object, is_heading: Callable[[str], bool], encoding: str | N
     if "pandas" not in sys.modules or not isinstance(source, sys.modules["pandas"].DataFrame):
         given = type(source).__name__
         raise RosterError([Problem("roster", f"Give a file, a bundled roster's name or a DataFrame, not {given}.")])
-    from warodds.rosters.sheets.frames import read_frame
+    from warodds.sheets.frames import read_frame
 
     return Document(None, b"", read_frame(source))
 

@@ -14,8 +14,8 @@ from warodds.rosters.listing import Limits
 from warodds.rosters.lists.tables import Line, Table
 from warodds.rosters.names import by_any_name, name_key, not_found
 from warodds.rosters.other_columns import misreading
-from warodds.rosters.sheets.cells import Book
 from warodds.rosters.units import Unit
+from warodds.sheets.cells import Book
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from warodds.questions.inputs import Bounded, Input, OptionalNumber
-from warodds.rosters.sheets import notation
+from warodds.sheets import notation
 
 NONE = "none"
 MELEE = (

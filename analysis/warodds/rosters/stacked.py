@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
-from warodds.rosters.sheets import notation
-from warodds.rosters.sheets.cells import Cell, Row, Sheet
+from warodds.sheets import notation
+from warodds.sheets.cells import Cell, Row, Sheet
 
 
 def stacks_around(sheet: Sheet, number: int, column_named: Callable[[str], str | None]) -> Iterator[tuple[int, Row]]:

@@ -14,9 +14,9 @@ from warodds.rosters.edits import cell_of
 from warodds.rosters.lists.armoury import Armoury
 from warodds.rosters.lists.weapons_table import weapon_class_of
 from warodds.rosters.reading import AS_IT_IS, VOCABULARY, bundled_roster, roster_in
-from warodds.rosters.sheets.cells import Sheet, Value
 from warodds.rosters.units import Columns, Text, Unit
 from warodds.rosters.writing import check_target, new_file
+from warodds.sheets.cells import Sheet, Value
 
 
 class Starter(NamedTuple):

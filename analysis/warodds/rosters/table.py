@@ -10,11 +10,11 @@ from warodds.rosters.heading_checks import faults_in, near_misses
 from warodds.rosters.headings import Header, column_named, header_in
 from warodds.rosters.listing import Listing
 from warodds.rosters.names import told_apart, usual_forms
-from warodds.rosters.sheets import notation
-from warodds.rosters.sheets.cells import Book, Cell, CellKind, Row, column_letter
-from warodds.rosters.sheets.notation import SET_ASIDE
 from warodds.rosters.units import Text, Unit
 from warodds.rosters.values import CellError, CellValue, Measures, read_cell
+from warodds.sheets import notation
+from warodds.sheets.cells import Book, Cell, CellKind, Row, column_letter
+from warodds.sheets.notation import SET_ASIDE
 
 TOTAL = re.compile(r"\b((sub ?|grand )?total[sei]?|tot|sum|somma|suma|razem|lacznie|ogolem)\b")
 AVERAGE = re.compile(r"average|mean|media|srednia")

@@ -9,8 +9,8 @@ from warodds.language import say
 from warodds.questions.amounts import Amount
 from warodds.questions.inputs import Bounded, Input, Inputs, Length, Number, OptionalNumber, Plain
 from warodds.rosters.listing import Listing
-from warodds.rosters.sheets.notation import LENGTHS
 from warodds.rosters.spellings import COMMON_SPELLINGS, Spelling, usual_spellings
+from warodds.sheets.notation import LENGTHS
 
 if TYPE_CHECKING:
     from warodds.rosters.lists.armoury import Armoury

@@ -7,11 +7,11 @@ from warodds.errors import InputError, closest
 from warodds.questions.amounts import Amount
 from warodds.questions.inputs import Bounded, Choice, Input, Length, OptionalNumber, YesNo
 from warodds.rosters.keywords import Keywords
-from warodds.rosters.sheets import notation
-from warodds.rosters.sheets.cells import Cell, CellKind, number_text
-from warodds.rosters.sheets.footnotes import without_marks
 from warodds.rosters.spellings import NONE, RULERS, Spelling
 from warodds.rosters.units import Text
+from warodds.sheets import notation
+from warodds.sheets.cells import Cell, CellKind, number_text
+from warodds.sheets.footnotes import without_marks
 
 REMEDIES = {
     CellKind.DATE: "The spreadsheet turned this into a date. Format the column as text or number, and type it again.",

@@ -15,13 +15,13 @@ from warodds.rosters.headings import column_named
 from warodds.rosters.lists.options import POINTS
 from warodds.rosters.reading import Reading, roster_in
 from warodds.rosters.roster import Document, Origin, Roster
-from warodds.rosters.sheets.addresses import in_brief
-from warodds.rosters.sheets.books import open_book
-from warodds.rosters.sheets.cells import Cell, CellKind, Sheet, Value, number_text, tidy
-from warodds.rosters.sheets.delimited import new_delimited
-from warodds.rosters.sheets.notation import typed_number
 from warodds.rosters.units import Text, Unit
 from warodds.rosters.weapon_stats import tunable_stats
+from warodds.sheets.addresses import in_brief
+from warodds.sheets.books import open_book
+from warodds.sheets.cells import Cell, CellKind, Sheet, Value, number_text, tidy
+from warodds.sheets.delimited import new_delimited
+from warodds.sheets.notation import typed_number
 
 SEPARATORS = {".csv": ",", ".tsv": "\t", ".txt": "\t"}
 WORKBOOKS = (".xlsx", ".xlsm")
@@ -110,7 +110,7 @@ class _Files:
         }
         if self._is_patched:
             return Reading(sheet or None, origin.encoding, **tables | self.beside)
-        from warodds.rosters.sheets.xlsx_new import allowed_name
+        from warodds.sheets.xlsx_new import allowed_name
 
         return Reading(allowed_name(sheet) if self._is_workbook else None, None, **tables | self.beside)
 
@@ -270,6 +270,6 @@ def _with_numbers(sheet: Sheet, origin: Origin) -> Sheet:
 def new_file(sheets: Sequence[Sheet], suffix: str, *, headed: bool = False) -> bytes:
     if suffix in SEPARATORS:
         return new_delimited(sheets[0], SEPARATORS[suffix])
-    from warodds.rosters.sheets.xlsx_new import new_xlsx
+    from warodds.sheets.xlsx_new import new_xlsx
 
     return new_xlsx(sheets, headed=headed)

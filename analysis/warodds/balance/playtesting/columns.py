@@ -9,12 +9,12 @@ import pandas as pd
 from warodds.errors import FileError, InputError, Problem, RosterError, listed, quoted, unknown_name
 from warodds.rosters.lists.tables import Form, Table
 from warodds.rosters.reading import FRAME
-from warodds.rosters.sheets import limits
-from warodds.rosters.sheets.books import open_book, read_content
-from warodds.rosters.sheets.cells import Book, Sheet, column_letter
-from warodds.rosters.sheets.frames import read_frame
-from warodds.rosters.sheets.notation import SET_ASIDE, folded, is_set_aside
 from warodds.rosters.spellings import Spelling
+from warodds.sheets import limits
+from warodds.sheets.books import open_book, read_content
+from warodds.sheets.cells import Book, Sheet, column_letter
+from warodds.sheets.frames import read_frame
+from warodds.sheets.notation import SET_ASIDE, folded, is_set_aside
 
 LogSource = str | PathLike[str] | pd.DataFrame
 

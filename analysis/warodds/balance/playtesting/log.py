@@ -15,10 +15,10 @@ from warodds.battles.victory import Winner
 from warodds.errors import InputError, Problem, RosterError, listed, quoted
 from warodds.rosters.lists.tables import Table
 from warodds.rosters.names import loose_key
-from warodds.rosters.sheets import notation
-from warodds.rosters.sheets.cells import Cell, CellKind, Row, column_letter
 from warodds.rosters.table import TOTAL, in_brief
 from warodds.rosters.values import REMEDIES, CellError
+from warodds.sheets import notation
+from warodds.sheets.cells import Cell, CellKind, Row, column_letter
 
 MOST_GAMES, MOST_PLAYERS = 2000, 200
 COMMENT = "#"

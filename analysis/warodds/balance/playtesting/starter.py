@@ -13,9 +13,9 @@ from warodds.balance.playtesting.log import COMMENT
 from warodds.battles.teams import Team, TeamInput
 from warodds.game import Game
 from warodds.rosters.army import Army
-from warodds.rosters.sheets.cells import Value
 from warodds.rosters.starters import starter_units, write_explained
 from warodds.rosters.units import Unit
+from warodds.sheets.cells import Value
 
 EXAMPLE = f"An example, not a game. A row is skipped while its team a begins with {COMMENT}"
 

@@ -10,8 +10,8 @@ from warodds.battles.battle_rules import Teams
 from warodds.battles.teams import Team
 from warodds.battles.victory import Winner
 from warodds.errors import listed
-from warodds.rosters.sheets.notation import POINTS, AmbiguousNumberError, folded, typed_number, words
 from warodds.rosters.values import CellError
+from warodds.sheets.notation import POINTS, AmbiguousNumberError, folded, typed_number, words
 
 DRAWS = {"draw", "drawn", "d", "tie", "tied", "x", "=", "pareggio", "pari", "patta", "remis"}
 WINS = re.compile(r"(?:vince|ha vinto|vittoria(?: di)?|wygrywa|wygrala?) (.+)|(.+) (?:wins?|won|victory|vince|wygrywa)")

@@ -17,7 +17,7 @@ from warodds.cli.printing import warn
 from warodds.cli.watching.rules import LiveRules
 from warodds.errors import FileError, InputError, ProblemsError
 from warodds.rosters.reading import Reading
-from warodds.rosters.sheets.settings import read_settings
+from warodds.sheets.settings import read_settings
 
 
 class FlagError(InputError):

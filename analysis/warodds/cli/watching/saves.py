@@ -12,8 +12,8 @@ from time import monotonic, sleep
 from typing import Self
 
 from warodds.errors import FileError
-from warodds.rosters.sheets import limits
-from warodds.rosters.sheets.books import read_content
+from warodds.sheets import limits
+from warodds.sheets.books import read_content
 
 STEP_SECONDS = 0.1
 """Between two looks. A save is taken to be over once a look finds nothing new."""

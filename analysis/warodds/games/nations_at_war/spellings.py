@@ -3,8 +3,8 @@
 from itertools import product
 
 from warodds.questions.inputs import Plain
-from warodds.rosters.sheets.notation import HEXES, OR_MORE
 from warodds.rosters.spellings import COMMON_SPELLINGS, SIDE_HEADINGS, Spelling
+from warodds.sheets.notation import HEXES, OR_MORE
 
 KINDS = {
     "soft": "infantry, leggero, leggera, fanteria, lekka, lekki, miekki, piechota",

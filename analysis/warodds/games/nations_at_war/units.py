@@ -10,9 +10,9 @@ from warodds.games.nations_at_war.rules.attacks import Attack
 from warodds.games.nations_at_war.rules.morale import MORALE, USUAL_MORALE
 from warodds.games.nations_at_war.spellings import SPELLINGS, STARTER_ROWS
 from warodds.language import all_of, say
-from warodds.rosters.sheets.notation import HEXES, INCHES
 from warodds.rosters.units import Clash, Stat
 from warodds.rules import Choice, OptionalNumber, Text, Unit, YesNo
+from warodds.sheets.notation import HEXES, INCHES
 
 GAME = "nations-at-war"
 

@@ -1,8 +1,8 @@
 """Other headings for a roster's columns, in English, Italian and Polish, and a starter roster."""
 
 from warodds.questions.inputs import Plain
-from warodds.rosters.sheets.notation import INCHES, OR_MORE
 from warodds.rosters.spellings import COMMON_SPELLINGS, MELEE, NONE, Spelling
+from warodds.sheets.notation import INCHES, OR_MORE
 
 SPELLINGS = COMMON_SPELLINGS | {
     "as": Spelling("assault, assalto, szturm, walka", OR_MORE),

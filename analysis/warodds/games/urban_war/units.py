@@ -11,9 +11,9 @@ from warodds.games.urban_war.armoury.stats import MEANINGS, listed_stats, weapon
 from warodds.games.urban_war.limits import CALIBRE, FIRST_STRIKE, LARGEST_TEMPLATE, MOVE, RANGE, SHOTS, SIZE, STAT
 from warodds.games.urban_war.spellings import SPELLINGS, STARTER_ROWS
 from warodds.questions.inputs import Length
-from warodds.rosters.sheets.notation import HEXES, INCHES
 from warodds.rosters.units import Clash, Stat
 from warodds.rules import Number, OptionalNumber, Unit, YesNo
+from warodds.sheets.notation import HEXES, INCHES
 
 GAME = "urban-war"
 

@@ -12,7 +12,7 @@ from warodds.publish.balance import sentences
 from warodds.publish.balance.formula import accuracy, formula_blocks
 from warodds.publish.blocks import Paragraph
 from warodds.publish.workbook import page_of
-from warodds.rosters.sheets.xlsx_new import BOLD, Calculated, CellStyle, Entry, Page, workbook_of
+from warodds.sheets.xlsx_new import BOLD, Calculated, CellStyle, Entry, Page, workbook_of
 
 SPARE_ROWS = 50
 HEADINGS = ("name", "points", "check")

@@ -5,7 +5,7 @@ from typing import Any
 from warodds.questions.amounts import Amount
 from warodds.questions.inputs import NO, WHOLE_NUMBER, YES, Bounded, Input, Length, Plain, YesNo
 from warodds.rosters.by_name import UnitName
-from warodds.rosters.sheets.cells import INVISIBLE, SPACES
+from warodds.sheets.cells import INVISIBLE, SPACES
 
 KINDS = ((YesNo, "yes-no"), (UnitName, "unit"), (Length, "length"), (Bounded, "number"), (Amount, "number"))
 

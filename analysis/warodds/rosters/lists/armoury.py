@@ -7,8 +7,8 @@ from warodds.errors import closest
 from warodds.rosters.listing import Equipment
 from warodds.rosters.lists.tables import Form, Line
 from warodds.rosters.names import GameUnit
-from warodds.rosters.sheets.cells import Value
 from warodds.rosters.units import Unit
+from warodds.sheets.cells import Value
 
 MOST_COMPARISONS = 20_000
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Container, Iterator, Sequence
 
-from warodds.rosters.sheets import notation
-from warodds.rosters.sheets.cells import Cell
+from warodds.sheets import notation
+from warodds.sheets.cells import Cell
 
 COMMAS = re.compile(r"[,;](?![^()]*\))")
 BARS = re.compile(r"[|•·](?![^()]*\))")

@@ -8,9 +8,9 @@ from typing import Any
 from warodds.questions.inputs import OptionalNumber, YesNo
 from warodds.rosters.listing import Limits
 from warodds.rosters.lists.tables import Line
-from warodds.rosters.sheets import notation
 from warodds.rosters.spellings import Spelling
 from warodds.rosters.units import Unit
+from warodds.sheets import notation
 
 SPELLINGS = {
     "min": Spelling("minimum, min models, minimo", notation.OR_MORE),

@@ -12,9 +12,9 @@ from warodds.rosters.lists import limits
 from warodds.rosters.lists.armoury import Armoury, Glossary
 from warodds.rosters.lists.tables import Form, Line
 from warodds.rosters.names import by_any_name, name_key, not_found
-from warodds.rosters.sheets import notation
 from warodds.rosters.spellings import COMMON_SPELLINGS, Spelling
 from warodds.rosters.units import Unit
+from warodds.sheets import notation
 
 WEAPONS = Spelling("weapon, wargear, equipment, armi, arma, bron, uzbrojenie")
 SPECIAL = Spelling(

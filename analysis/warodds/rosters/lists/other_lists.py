@@ -3,10 +3,10 @@
 from warodds.questions.inputs import Bounded
 from warodds.rosters.headings import Header
 from warodds.rosters.lists.options import OPTION
-from warodds.rosters.sheets import notation
-from warodds.rosters.sheets.cells import Cell
-from warodds.rosters.sheets.footnotes import without_marks
 from warodds.rosters.units import Text
+from warodds.sheets import notation
+from warodds.sheets.cells import Cell
+from warodds.sheets.footnotes import without_marks
 
 HEADINGS = {"option", *map(str.strip, OPTION.headings.split(","))}
 SEVERAL = {"options", "upgrades"}

@@ -11,9 +11,9 @@ from warodds.rosters.lists import limits, options
 from warodds.rosters.lists.armoury import Armoury
 from warodds.rosters.lists.entries import entry_key, names_in
 from warodds.rosters.lists.tables import IF_REMARKS, Form, Line, Remark, Table
-from warodds.rosters.sheets import notation
-from warodds.rosters.sheets.cells import Book, Cell
 from warodds.rosters.units import Unit
+from warodds.sheets import notation
+from warodds.sheets.cells import Book, Cell
 
 UNIT_COLUMNS = Form("units", {"weapons": options.WEAPONS, "special": options.SPECIAL, **limits.SPELLINGS}, ())
 EQUIPMENT = ("weapons", "special")

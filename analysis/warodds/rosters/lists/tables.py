@@ -12,13 +12,13 @@ from warodds.errors import Problem, listed, quoted
 from warodds.questions.inputs import Input, OptionalNumber
 from warodds.rosters.headings import measure_in
 from warodds.rosters.lists.entries import names_in
-from warodds.rosters.sheets import notation
-from warodds.rosters.sheets.cells import TOP_ROWS, Book, Cell, Row, Sheet
-from warodds.rosters.sheets.footnotes import without_marks
 from warodds.rosters.spellings import Spelling
 from warodds.rosters.stacked import stacks_around
 from warodds.rosters.units import Text
 from warodds.rosters.values import MARK_LEFT_OUT, CellError, CellValue, Measures, read_cell, wrong_measure
+from warodds.sheets import notation
+from warodds.sheets.cells import TOP_ROWS, Book, Cell, Row, Sheet
+from warodds.sheets.footnotes import without_marks
 
 BRACKETS = re.compile(r"\s*[(\[].*[)\]]\W*$")
 WORDS = Text("words")

@@ -10,11 +10,11 @@ from warodds.rosters.lists.armoury import Armoury, Glossary, Outfit
 from warodds.rosters.lists.options import OPTION, SPECIAL
 from warodds.rosters.lists.tables import Form, Line
 from warodds.rosters.names import COUNTED, GameUnit, name_key
-from warodds.rosters.sheets import notation
 from warodds.rosters.spellings import Spelling, usual_spellings
 from warodds.rosters.units import Unit
 from warodds.rosters.weapon_stats import MEANINGS, played_weapon_stats, with_tuned_stats
 from warodds.rosters.weapons import Weapon
+from warodds.sheets import notation
 
 MOST_WEAPONS = 6
 HEADINGS = {

@@ -21,8 +21,8 @@ from warodds.games.urban_war.rules.special import (
     Effect,
     Who,
 )
-from warodds.rosters.sheets import notation
 from warodds.rules import D10
+from warodds.sheets import notation
 
 LARGEST = 10
 OTHER_WORDS = {

@@ -15,9 +15,9 @@ from warodds.questions.inputs import Length
 from warodds.rosters.lists.armoury import Armoury, Glossary, Outfit
 from warodds.rosters.lists.options import OPTION, SPECIAL
 from warodds.rosters.lists.tables import Form, Line
-from warodds.rosters.sheets import notation
 from warodds.rosters.spellings import Spelling
 from warodds.rules import OptionalNumber, YesNo
+from warodds.sheets import notation
 
 WEAPONS = Form(
     "weapons",

@@ -10,8 +10,8 @@ from warodds.games.urban_war.armoury.equipment import SpecialRule
 from warodds.games.urban_war.rules.special import Effect
 from warodds.rosters.lists.armoury import Glossary
 from warodds.rosters.lists.tables import Form, Line
-from warodds.rosters.sheets import notation
 from warodds.rosters.spellings import Spelling
+from warodds.sheets import notation
 
 FORM = Form(
     "special",

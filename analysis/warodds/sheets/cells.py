@@ -10,7 +10,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from warodds.errors import FileError
-from warodds.rosters.sheets import limits
+from warodds.sheets import limits
 
 INVISIBLE = re.compile("[\u200b\u2060\ufeff\u00ad\x1a]")
 SPACES = re.compile(r"\s+")

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from warodds.errors import FileError, RosterWarning
-from warodds.rosters.sheets import limits
-from warodds.rosters.sheets.books import read_content
-from warodds.rosters.sheets.encodings import REMEDY, decode
+from warodds.sheets import limits
+from warodds.sheets.books import read_content
+from warodds.sheets.encodings import REMEDY, decode
 
 KEY_PART = r"""\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
 TOO_DEEP = re.compile(f"(?:{KEY_PART}){{{limits.MOST_KEY_PARTS}}}")

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from warodds.errors import some_of
-from warodds.rosters.sheets.cells import column_letter
+from warodds.sheets.cells import column_letter
 
 
 class Address(NamedTuple):

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from itertools import islice
 
 from warodds.errors import FileError, OutputError, quoted
-from warodds.rosters.sheets import limits
-from warodds.rosters.sheets.cells import Book, Cell, Edits, Sheet, Value, column_letter, number_text, text_cell, tidy
-from warodds.rosters.sheets.encodings import NOT_TEXT, Text
-from warodds.rosters.sheets.notation import DASHES, is_dash
+from warodds.sheets import limits
+from warodds.sheets.cells import Book, Cell, Edits, Sheet, Value, column_letter, number_text, text_cell, tidy
+from warodds.sheets.encodings import NOT_TEXT, Text
+from warodds.sheets.notation import DASHES, is_dash
 
 SEPARATORS = ",;\t|"
 SEPARATOR_LINE = re.compile(r'"?sep=([^"\r\n])"?[,;\t ]*(?:\r\n|\r|\n)', re.IGNORECASE)

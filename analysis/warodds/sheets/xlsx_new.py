@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import xlsxwriter
 
-from warodds.rosters.sheets.cells import CellKind, Sheet
+from warodds.sheets.cells import CellKind, Sheet
 
 LONGEST_TEXT = 32_767
 LONGEST_NAME = 31

@@ -11,7 +11,7 @@ from urllib.parse import unquote
 from lxml import etree
 from openpyxl.utils.cell import coordinate_to_tuple
 
-from warodds.rosters.sheets.cells import column_letter
+from warodds.sheets.cells import column_letter
 
 CONTENT_TYPES = "[Content_Types].xml"
 USUAL_WORKBOOK, USUAL_STYLES = "xl/workbook.xml", "xl/styles.xml"

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from warodds.errors import FileError
 from warodds.files import note_input
-from warodds.rosters.sheets import limits
-from warodds.rosters.sheets.cells import Book
-from warodds.rosters.sheets.delimited import read_delimited
-from warodds.rosters.sheets.encodings import decode
+from warodds.sheets import limits
+from warodds.sheets.cells import Book
+from warodds.sheets.delimited import read_delimited
+from warodds.sheets.encodings import decode
 
 SAVE_AS = "Save it as xlsx, ods or CSV."
 ODS_MANIFEST = "META-INF/manifest.xml"
@@ -75,10 +75,10 @@ def _read_archive(content: bytes, archive: zipfile.ZipFile) -> Book:
     if "mimetype" in names and b"opendocument.spreadsheet" in archive.read("mimetype"):
         if ODS_MANIFEST in names and b"encryption-data" in archive.read(ODS_MANIFEST):
             raise FileError("it is protected by a password. Save a copy that has none.")
-        from warodds.rosters.sheets.ods import read_ods
+        from warodds.sheets.ods import read_ods
 
         return read_ods(content)
-    from warodds.rosters.sheets.xlsx import PlainParts, read_xlsx
+    from warodds.sheets.xlsx import PlainParts, read_xlsx
 
     if (parts := PlainParts(archive)).workbook:
         return read_xlsx(content, parts)

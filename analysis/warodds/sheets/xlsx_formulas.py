@@ -13,9 +13,9 @@ from openpyxl.formula.tokenizer import Token, Tokenizer, TokenizerError
 from openpyxl.formula.translate import Translator, TranslatorError
 from openpyxl.utils.cell import coordinate_to_tuple, range_boundaries
 
-from warodds.rosters.sheets import limits
-from warodds.rosters.sheets.addresses import Address
-from warodds.rosters.sheets.xlsx_parts import FORMULA, Parts, addressed_rows, parsed, unescaped
+from warodds.sheets import limits
+from warodds.sheets.addresses import Address
+from warodds.sheets.xlsx_parts import FORMULA, Parts, addressed_rows, parsed, unescaped
 
 LAST_ROW, LAST_COLUMN = 1_048_576, 16_384
 CELLS = re.compile(r"[a-z]{1,3}\d+(:[a-z]{1,3}\d+)?|[a-z]{1,3}:[a-z]{1,3}|\d+:\d+")

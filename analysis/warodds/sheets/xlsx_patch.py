@@ -13,10 +13,10 @@ from openpyxl.utils.cell import coordinate_to_tuple
 from openpyxl.worksheet.cell_range import CellRange
 
 from warodds.errors import OutputError
-from warodds.rosters.sheets.addresses import Address
-from warodds.rosters.sheets.cells import Edits, Sheet, Value, column_letter, number_text
-from warodds.rosters.sheets.xlsx_formulas import Formulas
-from warodds.rosters.sheets.xlsx_parts import (
+from warodds.sheets.addresses import Address
+from warodds.sheets.cells import Edits, Sheet, Value, column_letter, number_text
+from warodds.sheets.xlsx_formulas import Formulas
+from warodds.sheets.xlsx_parts import (
     CONTENT_TYPES,
     Parts,
     addressed_rows,
@@ -26,7 +26,7 @@ from warodds.rosters.sheets.xlsx_parts import (
     relations_of,
     serialised,
 )
-from warodds.rosters.sheets.xlsx_tables import widened_tables
+from warodds.sheets.xlsx_tables import widened_tables
 
 BEFORE_CALCULATION_SETTINGS = ("sheets", "functionGroups", "externalReferences", "definedNames")
 

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from odfdo import Document
 
-from warodds.rosters.sheets import limits
-from warodds.rosters.sheets.cells import Book, Cell, CellKind, Sheet, number_text, text_cell
-from warodds.rosters.sheets.footnotes import Run, joined
+from warodds.sheets import limits
+from warodds.sheets.cells import Book, Cell, CellKind, Sheet, number_text, text_cell
+from warodds.sheets.footnotes import Run, joined
 
 # Rows and cells are taken as they are stored. A blank one may be repeated a million times, and is never expanded.
 ROWS = "descendant::table:table-row"

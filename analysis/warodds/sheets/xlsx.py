@@ -9,11 +9,11 @@ from typing import Any
 import openpyxl
 from openpyxl.utils.cell import coordinate_to_tuple
 
-from warodds.rosters.sheets import limits
-from warodds.rosters.sheets.cells import Book, Cell, CellKind, Sheet, number_text, text_cell
-from warodds.rosters.sheets.footnotes import Run, joined
-from warodds.rosters.sheets.xlsx_parts import FORMULA, Parts, parsed, serialised, unescaped
-from warodds.rosters.sheets.xlsx_patch import patched_xlsx
+from warodds.sheets import limits
+from warodds.sheets.cells import Book, Cell, CellKind, Sheet, number_text, text_cell
+from warodds.sheets.footnotes import Run, joined
+from warodds.sheets.xlsx_parts import FORMULA, Parts, parsed, serialised, unescaped
+from warodds.sheets.xlsx_patch import patched_xlsx
 
 MERGED = re.compile(rb"<(?:\w+:)?mergeCell\s+ref=[\"']([A-Z]+\d+):([A-Z]+\d+)")
 ROW = re.compile(rb"<(?:\w+:)?row(?=[\s/>])([^>]*)>")

@@ -6,8 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from warodds.rosters.sheets import limits
-from warodds.rosters.sheets.cells import Book, Cell, CellKind, Sheet, number_text, text_cell
+from warodds.sheets import limits
+from warodds.sheets.cells import Book, Cell, CellKind, Sheet, number_text, text_cell
 
 
 def read_frame(frame: pd.DataFrame) -> Book:

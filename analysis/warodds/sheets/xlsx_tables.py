@@ -6,8 +6,8 @@ from typing import Any
 from lxml import etree
 from openpyxl.worksheet.cell_range import CellRange
 
-from warodds.rosters.sheets.cells import Edits
-from warodds.rosters.sheets.xlsx_parts import Parts, escaped, parsed, serialised
+from warodds.sheets.cells import Edits
+from warodds.sheets.xlsx_parts import Parts, escaped, parsed, serialised
 
 
 def widened_tables(parts: Parts, sheet_part: str, edits: Edits) -> Iterator[tuple[str, bytes]]:
