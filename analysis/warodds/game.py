@@ -25,7 +25,7 @@ from warodds.errors import InputError, RuleError, listed, unknown_name
 from warodds.house_rules import HouseRule, Rule, StepList, check_signature, house_rules_of, replacing
 from warodds.questions.question import NAME, Question
 from warodds.rosters.army import Army
-from warodds.rosters.lists.weapons_table import arm
+from warodds.rosters.lists.weapons_table import arm, form_squads
 from warodds.rosters.reading import Reading, find_roster, roster_for
 from warodds.rosters.roster import Roster
 from warodds.rosters.units import Unit
@@ -79,12 +79,13 @@ class Game(Namespace):
         self.weapon, self.army = weapon, army
         self._check_parts(battle, attack, questions, steps)
         arm(unit, weapon, name)
-        unit.game = unit.game or name
         self.steps = StepList([*([attack] if attack else []), *steps])
         self.house_rules: tuple[HouseRule, ...] = ()
         self.original = self
         single_rolls = sum(each.has_exact_form for each in questions) + bool(attack)
         rules = replace(battle.for_game(unit, attack), has_weapons=bool(weapon), army=army)
+        form_squads(unit, getattr(rules, "models", None), name)
+        unit.game = unit.game or name
         if army:
             army.check_for(unit, rules.most_units)
         self._parts = _Parts(rules, single_rolls, attack, tuple(questions), tuple(vars(battle).values()))

@@ -90,7 +90,7 @@ def _rules_of(roster: Roster[Any]) -> list[dict[str, Any]]:
 def _options_of(roster: Roster[Any]) -> list[dict[str, Any]]:
     entries = []
     for unit in roster.options:
-        base, name, points, most = unit.listing.option
+        base, (name, points, most) = unit.base_unit, unit.listing.option
         cost = [] if points is None else [f"{points:+g} points"]
         meaning = ", ".join([*cost, *changes_made_by(unit), *([f"{most} at most"] if most else [])])
         entries.append(

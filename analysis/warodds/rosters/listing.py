@@ -2,10 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, NamedTuple
-
-if TYPE_CHECKING:
-    from warodds.rosters.units import Unit
+from typing import NamedTuple
 
 
 class Limits(NamedTuple):
@@ -16,9 +13,8 @@ class Limits(NamedTuple):
 
 
 class Option(NamedTuple):
-    """`points` are added to those of `base`. At most `most` models of an army take it."""
+    """`points` are added to those of the plain unit. At most `most` models of an army take it."""
 
-    base: "Unit"
     name: str
     points: float | None
     most: int | None
@@ -27,12 +23,20 @@ class Option(NamedTuple):
 class Equipment:
     """A game's own form of a weapon or a special rule. `figures` is all that a fight can tell of it.
 
-    `text` is the designer's own wording, and `rules` are a weapon's.
+    `text` is the designer's own wording, and `rules` are a weapon's. The whole unit has `carried` of a weapon. One that
+    `is_extra` comes from the unit's `extra_weapons`, and from no table.
     """
 
     name: str
     text = ""
     rules: tuple["Equipment", ...] = ()
+    carried = 1
+    is_extra = False
+
+    @property
+    def counted_name(self) -> str:
+        """As in `10 Spear`. A single one has no count."""
+        return self.name if self.carried == 1 else f"{self.carried} {self.name}"
 
     @property
     def figures(self) -> tuple[object, ...]:

@@ -3,15 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from typing import TypeVar
 from unicodedata import normalize
 
 from warodds.errors import listed, quoted, unknown_name
-from warodds.rosters.units import Unit
+from warodds.rosters.units import GameUnit, Unit
 from warodds.sheets.cells import tidy
 from warodds.sheets.footnotes import without_marks
-
-GameUnit = TypeVar("GameUnit", bound=Unit)
 
 COUNT, TIMES = r"(?P<first>\d{1,4})(?:\.\.(?P<last>\d{1,4}))?", r"[xX*\N{MULTIPLICATION SIGN}]"
 COUNTED = [
@@ -72,4 +69,4 @@ def _forms(unit: Unit) -> Iterator[str]:
     for faction in (f" ({unit.faction})", f"({unit.faction})") if unit.faction else ():
         yield unit.bare_name + faction
         if option := unit.listing.option:
-            yield f"{option.base.bare_name}{faction} with {option.name}"
+            yield f"{unit.base_unit.bare_name}{faction} with {option.name}"

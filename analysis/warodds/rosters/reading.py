@@ -13,8 +13,9 @@ from warodds.bundled import data_folder
 from warodds.errors import FileError, InputError, Problem, RosterError, RosterWarning, closest, listed
 from warodds.rosters.headings import Header, column_named, find_header, first_header, what_is_needed
 from warodds.rosters.hidden import hidden_in
+from warodds.rosters.lists.armoury import armoury_of
 from warodds.rosters.lists.other_lists import is_of_options, lists_units
-from warodds.rosters.lists.reading import armoury_of, forms_of, list_columns, read_list
+from warodds.rosters.lists.reading import forms_of, list_columns, read_list
 from warodds.rosters.lists.tables import Remark, Table, nearest_heading, tables_in
 from warodds.rosters.other_columns import unplayed_numbers
 from warodds.rosters.roster import Document, Origin, Roster

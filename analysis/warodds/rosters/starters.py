@@ -11,7 +11,7 @@ from warodds.files import write_together, write_whole
 from warodds.questions.inputs import Bounded, Choice, Input, Plain
 from warodds.rosters.army import Army
 from warodds.rosters.edits import cell_of
-from warodds.rosters.lists.armoury import Armoury
+from warodds.rosters.lists.armoury import Armoury, armoury_of
 from warodds.rosters.lists.weapons_table import weapon_class_of
 from warodds.rosters.reading import AS_IT_IS, VOCABULARY, bundled_roster, roster_in
 from warodds.rosters.units import Columns, Text, Unit
@@ -84,7 +84,7 @@ def starter_units(kind: type[Unit], *, army_list: bool, army: Army | None = None
 def _armoury_of(kind: type[Unit]) -> type[Armoury]:
     if not (kind.bundled_list and kind.armoury):
         raise OutputError(f"{kind.game} has no weapons or special rules to list. Leave out --army-list.")
-    return kind.armoury
+    return armoury_of(kind)
 
 
 def _starter_tables(kind: type[Unit], army: Army | None) -> list[Starter]:

@@ -1,8 +1,9 @@
 """What every game's units have in common. A roster's columns are declared as a question's inputs are."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
 from copy import copy
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
 from warodds.errors import InputError, RuleError, listed
 from warodds.language import say
@@ -12,8 +13,7 @@ from warodds.rosters.listing import Listing
 from warodds.rosters.spellings import COMMON_SPELLINGS, Spelling, usual_spellings
 from warodds.sheets.notation import LENGTHS
 
-if TYPE_CHECKING:
-    from warodds.rosters.lists.armoury import Armoury
+GameUnit = TypeVar("GameUnit", bound="Unit")
 
 
 class Text(Input[str]):
@@ -60,12 +60,15 @@ class Columns(Inputs):
 
     def clashes(self) -> Iterator[Clash]:
         """A designer's `derive` and `check` are run on a row that lacks nothing."""
-        if all(getattr(self, name) is not None for name, each in self.declared.items() if each.required):
+        if self._lacks_nothing():
             try:
                 self.derive()
                 self.check()
             except InputError as error:
                 yield Clash("name", str(error))
+
+    def _lacks_nothing(self) -> bool:
+        return all(getattr(self, name) is not None for name, each in self.declared.items() if each.required)
 
     def with_stats(self, values: Mapping[str, Any]) -> Self | None:
         """A copy with other numbers, or None if the game has no such thing."""
@@ -75,6 +78,29 @@ class Columns(Inputs):
                 return None
         copy = type(self)({**self.given, **values})
         return None if any(copy.clashes()) else copy
+
+
+class Armed:
+    """What a unit asks about its weapons. A game's `Armoury`, which also reads their table, gives the answers.
+
+    A table of weapons `is_needed` where a unit has no attack without one.
+    """
+
+    is_needed: ClassVar[bool] = False
+
+    @classmethod
+    def played_stats(cls, unit: "Unit") -> dict[str, Any]:
+        """What a points formula reads of a unit's weapons."""
+        return {}
+
+    @classmethod
+    def with_played_stats(cls, unit: GameUnit, values: Mapping[str, Any]) -> GameUnit | None:
+        return None
+
+    @classmethod
+    def with_extra_weapons(cls, unit: "Unit") -> Listing:
+        """Its listing, with what its `extra_weapons` gives now in place of what that gave before."""
+        return unit.listing
 
 
 class Unit(Columns):
@@ -98,7 +124,8 @@ class Unit(Columns):
     bundled_roster: ClassVar[str] = ""
     bundled_list: ClassVar[str] = ""
     bundled_provenance: ClassVar[str] = ""
-    armoury: ClassVar["type[Armoury] | None"] = None
+    armoury: ClassVar[type[Armed] | None] = None
+    squad_column: ClassVar[str | None] = None
 
     listing = Listing()
 
@@ -136,12 +163,25 @@ class Unit(Columns):
     def __init__(self, columns: Mapping[str, Any]) -> None:
         super().__init__(columns)
         self.listing = columns.get("listing", Unit.listing)
+        if "listing" in columns and self._lacks_nothing():
+            self.listing = self.armoury.with_extra_weapons(self) if self.armoury else self.listing
+            with suppress(InputError):  # `clashes` reports it
+                self.derive()
+
+    def extra_weapons(self) -> Iterable[Mapping[str, object]]:
+        """Weapons that follow from its stats or keywords, each as its columns by name. Every model has one of each."""
+        return ()
+
+    @property
+    def squad_size(self) -> int:
+        """Its models. That is 1 unless the battle plays squads."""
+        return int(getattr(self, self.squad_column) or 1) if self.squad_column else 1
 
     @property
     def bare_name(self) -> str:
         """As its cell has it. Where another faction uses that too, `name` adds the faction: `Scout (Kingdom)`."""
         if option := self.listing.option:
-            return f"{option.base.bare_name} with {option.name}"
+            return f"{self.base_unit.bare_name} with {option.name}"
         return self.name.removesuffix(f" ({self.faction})") if self.given.get("has namesake") else self.name
 
     def named_with_faction(self) -> Self:
@@ -183,7 +223,8 @@ class Unit(Columns):
     @property
     def base_unit(self) -> "Unit":
         """The unit whose option this is, or else itself."""
-        return self.listing.option.base if self.listing.option else self
+        base: Unit = self.given["base unit"] if self.listing.option else self
+        return base
 
     @property
     def not_played(self) -> list[str]:

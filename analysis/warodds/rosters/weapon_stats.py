@@ -11,8 +11,7 @@ from typing import Any, NamedTuple
 from warodds.questions.amounts import Amount
 from warodds.questions.inputs import Bounded, Choice, Number, OptionalNumber, YesNo
 from warodds.rosters.keywords import Keywords
-from warodds.rosters.names import GameUnit
-from warodds.rosters.units import Unit
+from warodds.rosters.units import GameUnit, Unit
 from warodds.rosters.weapons import LONGEST_MELEE, Weapon, weapons_of
 
 ROLES = ("melee", "missile")

@@ -1,6 +1,8 @@
 """The weapons of a designer's game. Their table's columns are declared as a unit's are."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from copy import copy
+from typing import Any, Self
 
 from warodds.errors import RuleError, listed
 from warodds.questions.inputs import Input, Number, OptionalNumber, numbers_of
@@ -9,6 +11,7 @@ from warodds.rosters.units import Clash, Columns, Text, Unit
 
 LONGEST_RANGE = 1000
 LONGEST_MELEE = 3
+MOST_CARRIED = 100
 
 
 class Weapon(Columns, Equipment):
@@ -34,6 +37,16 @@ class Weapon(Columns, Equipment):
         if not (isinstance(cls.name, Text) and all(isinstance(each, Number | OptionalNumber) for each in ranges)):
             raise RuleError(f"{cls.__name__}: name must stay a Text, and range and min_range whole numbers.")
 
+    def __init__(self, columns: Mapping[str, Any]) -> None:
+        super().__init__(columns)
+        self.carried, self.is_extra = columns.get("carried", 1), columns.get("is_extra", False)
+
+    def counted(self, carried: int) -> Self:
+        """The same weapon, for a unit that has that many."""
+        weapon = copy(self)
+        weapon.given, weapon.carried = {**self.given, "carried": carried}, carried
+        return weapon
+
     @property
     def is_missile(self) -> bool:
         """Only a way to tell a unit's weapons apart in tables. No rule rests on it."""
@@ -41,7 +54,7 @@ class Weapon(Columns, Equipment):
 
     @property
     def figures(self) -> tuple[object, ...]:
-        return tuple(numbers_of(self))
+        return *numbers_of(self), self.carried
 
     def clashes(self) -> Iterator[Clash]:
         if self.min_range and self.min_range >= (self.range or 0):

@@ -16,7 +16,8 @@ BETWEEN = "\N{NO-BREAK SPACE}\N{MIDDLE DOT} "
 def profile_lines(unit: Unit) -> list[str]:
     lines = [BETWEEN.join(_entries(unit, Unit))]
     lines += [
-        f"{each} \N{EN DASH} {BETWEEN.join([_range(each), *_entries(each, Weapon)])}" for each in weapons_of(unit)
+        f"{each.counted_name} \N{EN DASH} {BETWEEN.join([_range(each), *_entries(each, Weapon)])}"
+        for each in weapons_of(unit)
     ]
     return list(filter(None, lines))
 

@@ -104,11 +104,11 @@ def option_changes(old: Pricing, new: Pricing, units: Sequence[Row]) -> Iterator
     before, after, bases = Upgrades(old), Upgrades(new), {row["name"].casefold(): row for row in units}
     pairs = _side_by_side(old.roster.options, new.roster.options, new.roster)
     for unit, later in pairs:
-        option = cast(Option, cast(Unit, later or unit).listing.option)
-        base = bases[((not later and successor(option.base, new.roster)) or option.base).name.casefold()]
+        option, plain = cast(Option, (either := cast(Unit, later or unit)).listing.option), either.base_unit
+        base = bases[((not later and successor(plain, new.roster)) or plain).name.casefold()]
         was = _option_points(before.gains.get(unit), base["old_fair_points"]) if unit else None
         now = _option_points(after.gains.get(later), base["new_fair_points"]) if later else None
-        row = {"unit": option.base.name, "option": option.name, "edit": _edit(unit, later), "changed": False}
+        row = {"unit": plain.name, "option": option.name, "edit": _edit(unit, later), "changed": False}
         row |= {
             f"{age}_fair_points": None if each is None else each.mean() for age, each in (("old", was), ("new", now))
         }

@@ -13,7 +13,7 @@ from warodds.questions.amounts import Amount
 from warodds.questions.inputs import Choice, YesNo
 from warodds.rosters.keywords import Keywords
 from warodds.rosters.listing import Listing
-from warodds.rosters.lists.reading import armoury_of
+from warodds.rosters.lists.armoury import armoury_of
 from warodds.rosters.units import Unit
 
 STEPPED, BORROWED = 0.3, 0.2

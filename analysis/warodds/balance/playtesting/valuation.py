@@ -55,4 +55,8 @@ def listed_points(unit: Unit) -> float | None:
     option = unit.listing.option
     if not option:
         return unit.points
-    return None if option.points is None or option.base.points is None else max(option.base.points + option.points, 0)
+    return (
+        None
+        if option.points is None or unit.base_unit.points is None
+        else max(unit.base_unit.points + option.points, 0)
+    )

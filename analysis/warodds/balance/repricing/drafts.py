@@ -54,5 +54,5 @@ class Draft:
             (options.mixed or options.field == Opponents.ENEMIES) and faction_key(unit),
             options.mixed and (unit.listing.limits, standing(unit)),
             options.army_in_force and options.army_in_force.likeness(unit),
-            option and (self._profile(option.base), option.most),
+            option and (self._profile(unit.base_unit), option.most),
         )

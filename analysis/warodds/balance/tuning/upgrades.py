@@ -95,7 +95,7 @@ class Upgrades:
 
     def _row(self, unit: Unit, option: Option) -> Row:
         unplayed = self._pricing.unplayed(unit)
-        row = {"unit": option.base.name, "option": option.name, "points": option.points, "borderline": False}
+        row = {"unit": unit.base_unit.name, "option": option.name, "points": option.points, "borderline": False}
         row["not_played"] = ", ".join(unplayed) or None
         if reason := self.reasons[unit]:
             return row | {"verdict": "unpriced", "reason": reason} | self._bounds(unit)
@@ -104,10 +104,10 @@ class Upgrades:
         if unplayed:
             return row | {"verdict": UNJUDGED, "caveat": say(UNPLAYED, names=all_of(unplayed))}
         fought, _, at_most = self._fought_points(unit)
-        row["verdict"] = verdict = self._verdict(option, fair, low, high)
+        row["verdict"] = verdict = self._verdict(unit, fair, low, high)
         row["caveat"] = say(MISPLAYED, points=localised(f"{fought:.2g}")) if at_most < high else None
         row["gap"] = gap(option.points, fair) if low > 0 else None  # it would be a share of what may be nothing
-        return row | {"borderline": any(self._verdict(option, end, end, end) != verdict for end in (low, high))}
+        return row | {"borderline": any(self._verdict(unit, end, end, end) != verdict for end in (low, high))}
 
     def _bounds(self, unit: Unit) -> Row:
         """On the points that it adds."""
@@ -116,13 +116,13 @@ class Upgrades:
         base = self._pricing.prices.fair[self._pricing.kind_of[unit.base_unit]]
         return {name: whole - base for name, whole in self._pricing.bounds_for(self.found[unit].fate).items()}
 
-    def _verdict(self, option: Option, fair: float, low: float, high: float) -> str:
+    def _verdict(self, unit: Unit, fair: float, low: float, high: float) -> str:
         """A tenth of a cheap option is less than a list can print, so there must also be a gap beyond the interval."""
-        if option.points is None:
+        if (option := cast(Option, unit.listing.option)).points is None:
             return "priced"
         pricing, tolerance = self._pricing, self._pricing.options.tolerance
         rounding = HALF_A_POINT * (option.points % 1 == 0)
-        slack = max(rounding, tolerance / 4 * pricing.prices.fair[pricing.kind_of[option.base]])
+        slack = max(rounding, tolerance / 4 * pricing.prices.fair[pricing.kind_of[unit.base_unit]])
         if option.points < min(fair - tolerance * abs(fair), low - slack):
             return "under-costed"
         return "over-costed" if option.points > max(fair + tolerance * abs(fair), high + slack) else "fair"

@@ -1,13 +1,12 @@
 """A list's weapons and special rules. A game that plays them has a subclass."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 from warodds.errors import closest
 from warodds.rosters.listing import Equipment
 from warodds.rosters.lists.tables import Form, Line
-from warodds.rosters.names import GameUnit
-from warodds.rosters.units import Unit
+from warodds.rosters.units import Armed, Unit
 from warodds.sheets.cells import Value
 
 MOST_COMPARISONS = 20_000
@@ -20,27 +19,14 @@ class Outfit(NamedTuple):
     unplayed: tuple[str, ...] = ()
 
 
-class Armoury:
-    """`lines` has the rows of each of `forms` that the list has. `vocabulary` explains them, under its headings.
+class Armoury(Armed):
+    """`lines` has the rows of each of `forms` that the list has. `vocabulary` explains them, under its headings."""
 
-    A table of weapons `is_needed` where a unit has no attack without one.
-    """
-
-    is_needed: ClassVar[bool] = False
     forms: ClassVar[Sequence[Form]] = ()
     vocabulary: ClassVar[Sequence[Sequence[Value]]] = ()
 
     def __init__(self, lines: Mapping[str, Sequence[Line]]) -> None:
         pass
-
-    @classmethod
-    def played_stats(cls, unit: Unit) -> dict[str, Any]:
-        """What a points formula reads of a unit's weapons."""
-        return {}
-
-    @classmethod
-    def with_played_stats(cls, unit: GameUnit, values: Mapping[str, Any]) -> GameUnit | None:
-        return None
 
     def weapons(self, line: Line, unit: Unit) -> Outfit:
         """Those that a row of units or options names."""
@@ -57,6 +43,10 @@ class Armoury:
         if names := line.names(column):
             line.note(column, f"{unit.game} does not play this column.")
         return Outfit((), tuple(names))
+
+
+def armoury_of(kind: type[Unit]) -> type[Armoury]:
+    return kind.armoury if kind.armoury and issubclass(kind.armoury, Armoury) else Armoury
 
 
 class Glossary:

@@ -84,7 +84,7 @@ class OptionReader:
 def _with_option(base: Unit, name: str, line: Line, armoury: Armoury) -> Unit:
     unread = line.unread()
     is_free = line.is_none("points") or notation.words(line.text("points")) == "free"
-    option = Option(base, name, 0 if is_free else line.value("points", POINTS), limits.most_in(line))
+    option = Option(name, 0 if is_free else line.value("points", POINTS), limits.most_in(line))
     changed, own = _with_changes(line, base), base.listing
     weapons, special = armoury.weapons(line, base), armoury.special(line, base)
     listing = replace(
@@ -96,7 +96,7 @@ def _with_option(base: Unit, name: str, line: Line, armoury: Armoury) -> Unit:
     unplayed = (*own.unplayed, *weapons.unplayed, *special.unplayed, *unread, *[name] * line.spoilt)
     points = None if base.points is None or option.points is None else max(base.points + option.points, 0)
     given = {"name": f"{base} with {name}", "points": points, "listing": replace(listing, unplayed=unplayed)}
-    return type(base)({**changed.given, **given})
+    return type(base)({**changed.given, **given, "base unit": base})
 
 
 def _with_rules(own: Sequence[Equipment], gained: Sequence[Equipment]) -> tuple[Equipment, ...]:

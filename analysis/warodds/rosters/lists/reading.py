@@ -8,7 +8,7 @@ from warodds.errors import Problem
 from warodds.rosters.headings import Header
 from warodds.rosters.listing import Listing
 from warodds.rosters.lists import limits, options
-from warodds.rosters.lists.armoury import Armoury
+from warodds.rosters.lists.armoury import Armoury, armoury_of
 from warodds.rosters.lists.entries import entry_key, names_in
 from warodds.rosters.lists.tables import IF_REMARKS, Form, Line, Remark, Table
 from warodds.rosters.units import Unit
@@ -25,10 +25,6 @@ class ArmyList(NamedTuple):
     units: list[Unit]
     options: dict[Unit, Line]
     notes: list[Problem]
-
-
-def armoury_of(kind: type[Unit]) -> type[Armoury]:
-    return kind.armoury or Armoury
 
 
 def forms_of(kind: type[Unit]) -> dict[str, Form]:
@@ -89,7 +85,10 @@ def _listed(unit: Unit, line: Line, armoury: Armoury, doubtful: Mapping[int, str
     misnamed = filter(None, (_typed_in(line.table, line.number, place) for place in doubtful))
     unplayed = (*unit.listing.unplayed, *weapons.unplayed, *special.unplayed, *unread, *misnamed)
     listing = Listing(cells, weapons.played, special.played, found, None, unplayed)
-    return _within_room(unit.with_listing(listing), line, armoury)
+    listed = unit.with_listing(listing)
+    for name in (each for each in listed.listing.unplayed if each not in unplayed):
+        line.note("", "This extra weapon is not played.", name)
+    return _within_room(listed, line, armoury)
 
 
 def _typed_in(table: Table, number: int, place: int) -> str:

@@ -183,7 +183,7 @@ class Line:
         if read.measure and (clash := self._measures.clash(self.number, column, read.measure)):
             self.fault(column, clash)
         elif read.remark and not read.is_doubtful:
-            self._remark(column, read.remark)
+            self.remark(column, read.remark)
         return read
 
     def text(self, column: str) -> str:
@@ -194,7 +194,7 @@ class Line:
         """Words of the game's own, such as `ST+1`. Unlike a name, they lose a footnote mark."""
         typed = self.text(column)
         if (text := without_marks(typed)) != typed:
-            self._remark(column, MARK_LEFT_OUT)
+            self.remark(column, MARK_LEFT_OUT)
         return text
 
     def is_none(self, column: str) -> bool:
@@ -240,8 +240,8 @@ class Line:
     def note(self, column: str, remedy: str, value: str | None = None) -> None:
         self._notes.append(self._problem(column, remedy, value))
 
-    def _remark(self, column: str, text: str) -> None:
-        """Once, though a rule's cell is read for each unit that has it."""
+    def remark(self, column: str, text: str) -> None:
+        """On something that is played. It is made once, though a rule's cell is read for each unit that has it."""
         if (column, text) not in self._remarked:
             self._remarked.add((column, text))
             self._notes.append(Remark(*self._problem(column, text)))

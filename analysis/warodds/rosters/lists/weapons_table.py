@@ -1,19 +1,22 @@
 """The weapons table of a designer's game, whose columns are those of its `Weapon` class."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, ClassVar
 
-from warodds.errors import RuleError
+from warodds.errors import InputError, RuleError, listed, quoted, unknown_name
 from warodds.rosters.headings import column_named
+from warodds.rosters.listing import Listing
 from warodds.rosters.lists.armoury import Armoury, Glossary, Outfit
 from warodds.rosters.lists.options import OPTION, SPECIAL
 from warodds.rosters.lists.tables import Form, Line
-from warodds.rosters.names import COUNTED, GameUnit, name_key
+from warodds.rosters.names import COUNTED, name_key
 from warodds.rosters.spellings import Spelling, usual_spellings
-from warodds.rosters.units import Unit
+from warodds.rosters.units import GameUnit, Unit
 from warodds.rosters.weapon_stats import MEANINGS, played_weapon_stats, with_tuned_stats
-from warodds.rosters.weapons import Weapon
+from warodds.rosters.weapons import MOST_CARRIED, Weapon
 from warodds.sheets import notation
 
 MOST_WEAPONS = 6
@@ -24,6 +27,10 @@ HEADINGS = {
 }
 SPAN = re.compile(rf"\d+\D{{0,3}}(?:[{re.escape(notation.DASHES)}]|to) ?\d+\W*")
 NO_WEAPON = "a blank cell of weapons"
+ONLY_ONE = (
+    "Only one of a weapon is played, except in a TableBattle with models=. "
+    "For a pair that is used as one, add a row to the weapons."
+)
 
 
 class WeaponsTable(Armoury):
@@ -52,37 +59,58 @@ class WeaponsTable(Armoury):
     def with_played_stats(cls, unit: GameUnit, values: Mapping[str, Any]) -> GameUnit | None:
         return with_tuned_stats(unit, values)
 
+    @classmethod
+    def with_extra_weapons(cls, unit: Unit) -> Listing:
+        """One with a number that its column does not allow is not played."""
+        weapons, unplayed = [each for each in unit.listing.weapons if not each.is_extra], list(unit.listing.unplayed)
+        for columns in unit.extra_weapons():
+            try:
+                weapons.append(_extra_weapon(cls.kind, columns, unit))
+            except InputError as error:
+                unplayed.append(f"{columns['name']} ({str(error).removesuffix('.')})")
+        return replace(unit.listing, weapons=tuple(weapons), unplayed=tuple(dict.fromkeys(unplayed)))
+
     def weapons(self, line: Line, unit: Unit) -> Outfit:
         if line.table.form.name == "units" and not line.cells("weapons"):
             line.note("weapons", "Name its weapons, or type a dash if it has none.")
             return Outfit((), (NO_WEAPON,))
         held = {name_key(each.name) for each in unit.listing.weapons} - set(map(name_key, line.names("replaces")))
-        outfits = []
-        for typed in line.names("weapons"):
-            key, is_several = self._counted(typed)
+        counts, unplayed = Counter[str](), list[str]()
+        for typed, key, count in self.counts(line, "weapons", unit):
             if key not in self._outfits:
                 line.note("weapons", self._glossary.not_defined(typed), typed)
-                outfits.append(Outfit((), (typed,)))
-                continue
-            if key not in held:
-                outfits.append(self._outfits[key])
-            if is_several or key in held:
-                remedy = "Only one of a weapon is played. For a pair that is used as one, add a row to the weapons."
-                line.note("weapons", remedy, typed)
-                outfits.append(Outfit((), (f"the count of {typed}",)))
-            held.add(key)
-        return Outfit(*(sum(parts, ()) for parts in zip(*outfits, strict=True)))
+                unplayed.append(typed)
+            elif not unit.squad_column and (count > 1 or key in held or key in counts):
+                line.note("weapons", ONLY_ONE, typed)
+                unplayed.append(f"the count of {typed}")
+                counts[key] = int(key not in held)
+            elif counts[key] + count > MOST_CARRIED:
+                line.note("weapons", f"A unit may have {MOST_CARRIED} of a weapon, so these are not played.", typed)
+                unplayed.append(typed)
+            else:
+                counts[key] += count
+        played = (each.counted(count) for key, count in (+counts).items() for each in self._outfits[key].played)
+        return Outfit(tuple(played), (*(name for key in +counts for name in self._outfits[key].unplayed), *unplayed))
+
+    def counts(self, line: Line, column: str, unit: Unit) -> Iterator[tuple[str, str, int]]:
+        """Each entry of a list of weapons as it was typed, the weapon's key, and how many there are."""
+        for typed in line.names(column):
+            key, count = self._counted(typed)
+            if count is None and key in self._outfits and unit.squad_size > 1:
+                either = f"{quoted(f'{unit.squad_size} {typed}')} for one each, or {quoted(f'1 {typed}')}"
+                line.remark(column, f"took {quoted(typed)} as one for the whole squad. Write {either}")
+            yield typed, key, count or 1
 
     def too_much(self, unit: Unit) -> str | None:
         return f"A unit may have {MOST_WEAPONS} weapons." if len(unit.listing.weapons) > MOST_WEAPONS else None
 
-    def _counted(self, typed: str) -> tuple[str, bool]:
-        """The weapon's key, and whether there is more than one of it. An exact name wins over reading a count."""
+    def _counted(self, typed: str) -> tuple[str, int | None]:
+        """The weapon's key, and any count. An exact name wins over reading a count."""
         if name_key(typed) not in self._outfits:
             for found in filter(None, (form.fullmatch(typed) for form in COUNTED)):
-                if int(found["first"]) and not found["last"]:
-                    return name_key(found["name"]), int(found["first"]) > 1
-        return name_key(typed), False
+                if int(found["first"]) and not found["last"] and name_key(found["name"]) in self._outfits:
+                    return name_key(found["name"]), int(found["first"])
+        return name_key(typed), None
 
     def _outfit(self, line: Line, name: str) -> Outfit:
         unplayed = [*line.unread("range", noted=self._noted_headings), *self._special(line)]
@@ -101,6 +129,21 @@ class WeaponsTable(Armoury):
             remedy = f"To play them, declare special as Keywords in {self.kind.__name__}."
             line.note("special", f"No unit is wholly played if its weapon has anything in this column. {remedy}")
         return names
+
+
+def _extra_weapon(kind: type[Weapon], columns: Mapping[str, object], unit: Unit) -> Weapon:
+    method, declared = f"{type(unit).__name__}.extra_weapons", {each.name: each for each in kind.declared.values()}
+    if not isinstance(columns, Mapping):
+        raise RuleError(f"{method} must yield a dict of columns for each weapon, not {columns!r}.")
+    if unknown := [name for name in columns if name not in declared]:
+        raise RuleError(unknown_name(f"{method}: the column", unknown[0], declared))
+    if missing := [name for name, each in declared.items() if each.required and columns.get(name) is None]:
+        raise RuleError(f"{method} must give {listed(missing, 'and')} for each weapon.")
+    values = {name: declared[name].read(value) for name, value in columns.items() if value is not None}
+    weapon = kind(values | {"carried": unit.squad_size, "is_extra": True})
+    for _, remedy in weapon.clashes():
+        raise InputError(remedy)
+    return weapon
 
 
 def weapon_class_of(unit: type[Unit]) -> type[Weapon] | None:
@@ -125,6 +168,16 @@ def arm(unit: type[Unit], weapon: type[Weapon] | None, game: str) -> None:
     if weapon:
         unit.armoury = type("WeaponsOfAGame", (WeaponsTable,), {"kind": weapon, "forms": (_form(unit, weapon),)})
     unit.derived_stats = MEANINGS if weapon else {}
+
+
+def form_squads(unit: type[Unit], column: str | None, game: str) -> None:
+    """From now on, `column` holds the models of each unit, or each is one model."""
+    if column != unit.squad_column and unit.game not in ("", game):
+        raise RuleError(
+            f"the game {game}: {unit.__name__} is the unit of {unit.game} already, which has other squads or none. "
+            "Give this game a subclass of it."
+        )
+    unit.squad_column = column
 
 
 def _form(unit: type[Unit], weapon: type[Weapon]) -> Form:
