@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from warodds.errors import OutputError
 from warodds.rosters.lists.reading import list_columns
-from warodds.rosters.roster import Document, Origin
+from warodds.rosters.origin import Document, Origin
 from warodds.rosters.table import TOTAL
 from warodds.sheets import notation
 from warodds.sheets.addresses import Address

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from warodds.errors import quoted, some_of
 from warodds.rosters.lists.entries import entry_key
 from warodds.rosters.names import name_key
-from warodds.rosters.roster import Origin
+from warodds.rosters.origin import Origin
 from warodds.rosters.units import Unit
 
 

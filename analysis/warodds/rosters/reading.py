@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn, TypeVar
@@ -17,8 +18,9 @@ from warodds.rosters.lists.armoury import armoury_of
 from warodds.rosters.lists.other_lists import is_of_options, lists_units
 from warodds.rosters.lists.reading import forms_of, list_columns, read_list
 from warodds.rosters.lists.tables import Remark, Table, nearest_heading, tables_in
+from warodds.rosters.origin import Document, Origin
 from warodds.rosters.other_columns import unplayed_numbers
-from warodds.rosters.roster import Document, Origin, Roster
+from warodds.rosters.roster import Roster
 from warodds.rosters.table import TableReader, read_table
 from warodds.rosters.units import Unit
 from warodds.sheets import limits
@@ -115,6 +117,10 @@ def roster_in(content: bytes, path: Path, kinds: Sequence[type[Unit]], how: Read
     return _roster(Document(path, content, open_book(content, _is_heading(kinds), how.encoding)), kinds, how)
 
 
+def _reread(kind: type[Unit], content: bytes, path: Path, how: Mapping[str, Any]) -> Roster[Any]:
+    return roster_in(content, path, [kind], Reading.among(how))
+
+
 def _is_heading(kinds: Sequence[type[Unit]]) -> Callable[[str], bool]:
     return lambda text: any(column_named(text, kind) for kind in kinds)
 
@@ -182,7 +188,8 @@ def _roster(document: Document, kinds: Sequence[type[Unit]], how: Reading) -> Ro
     )
     problems = (*table.slips, *(each for each in found if not isinstance(each, Remark)))
     unplayed = tuple(unplayed_numbers(header, origin.rows))
-    return Roster(header.kind.game, tuple(units), notes, origin, tuple(options), problems, unplayed, *hidden)
+    reread = partial(_reread, header.kind)
+    return Roster(header.kind.game, tuple(units), notes, origin, reread, tuple(options), problems, unplayed, *hidden)
 
 
 def _as_note(remark: Problem, source: str) -> str:

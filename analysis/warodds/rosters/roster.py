@@ -1,51 +1,24 @@
-"""A roster: its units, and where each came from."""
+"""A roster: its units and options, found by name."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from warodds.display import Displayed
 from warodds.errors import InputError, Problem
-from warodds.rosters.headings import Header
 from warodds.rosters.listing import Limits
-from warodds.rosters.lists.tables import Line, Table
 from warodds.rosters.names import by_any_name, name_key, not_found
+from warodds.rosters.origin import Origin
 from warodds.rosters.other_columns import misreading
 from warodds.rosters.units import Unit
-from warodds.sheets.cells import Book
 
 if TYPE_CHECKING:
     import pandas as pd
 
 GameUnit = TypeVar("GameUnit", bound=Unit, covariant=True)
-
-
-class Document(NamedTuple):
-    """A file as it was read. `path` is None for a DataFrame."""
-
-    path: Path | None
-    content: bytes
-    book: Book
-
-
-class Origin(NamedTuple):
-    """All that writing a roster back needs. `rows` has each unit's row, and `option_lines` each option's.
-
-    An army list's other `tables` are sheets of the same book, or else are in `others`, by their names.
-    """
-
-    path: Path | None
-    content: bytes
-    book: Book
-    encoding: str | None
-    header: Header
-    rows: tuple[int, ...]
-    tables: Sequence[Table]
-    others: Mapping[str, Document]
-    option_lines: Mapping[Unit, Line]
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,12 +31,14 @@ class Roster(Displayed, Generic[GameUnit]):
     `notes` says what was skipped or left unused in reading it, and `problems` what was not understood and so is not
     played. `unplayed_columns` hold numbers that no rule reads. `hidden` names the units and options that stand in
     hidden rows or sheets, and `hidden_equipment` any weapons and special rules there that one of the others has.
+    `reread` opens a file that is about to be saved, with the keywords of `read_roster`.
     """
 
     game: str
     units: tuple[GameUnit, ...]
     notes: tuple[str, ...]
     origin: Origin = field(repr=False)
+    reread: Callable[[bytes, Path, Mapping[str, Any]], "Roster[Any]"] = field(repr=False)
     options: tuple[GameUnit, ...] = ()
     problems: tuple[Problem, ...] = ()
     unplayed_columns: tuple[str, ...] = ()
@@ -116,7 +91,7 @@ class Roster(Displayed, Generic[GameUnit]):
         """
         from warodds.rosters.writing import save_roster
 
-        return save_roster(self, Path(path), changes or {}, overwrite=overwrite)
+        return save_roster(self, Path(path), changes or {}, self.reread, overwrite=overwrite)
 
     @cached_property
     def _by_name(self) -> dict[str, GameUnit]:

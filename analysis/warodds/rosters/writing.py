@@ -2,10 +2,10 @@
 
 import os
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, Protocol, TypeVar, cast
 
 from warodds.errors import FileError, InputError, OutputError, RosterError, RosterWarning, quoted, unknown_name
 from warodds.files import check_file, check_output, is_same_file, write_together
@@ -13,8 +13,7 @@ from warodds.questions.inputs import Plain
 from warodds.rosters.edits import Revision, Total, cell_of, cells_read, changed_totals
 from warodds.rosters.headings import column_named
 from warodds.rosters.lists.options import POINTS
-from warodds.rosters.reading import Reading, roster_in
-from warodds.rosters.roster import Document, Origin, Roster
+from warodds.rosters.origin import Document, Origin
 from warodds.rosters.units import Text, Unit
 from warodds.rosters.weapon_stats import tunable_stats
 from warodds.sheets.addresses import in_brief
@@ -29,7 +28,28 @@ WORKBOOKS = (".xlsx", ".xlsm")
 Changes = Mapping[str, Mapping[str, object]]
 
 
-def save_roster(roster: Roster[Any], path: Path, changes: Changes, *, overwrite: bool) -> Roster[Any]:
+class Saved(Protocol):
+    """What saving needs of a `Roster`."""
+
+    @property
+    def origin(self) -> Origin: ...
+
+    def __iter__(self) -> Iterator[Unit]: ...
+
+    def __getitem__(self, name: str) -> Unit: ...
+
+
+Written = TypeVar("Written", bound=Saved)
+
+
+def save_roster(
+    roster: Saved,
+    path: Path,
+    changes: Changes,
+    reread: Callable[[bytes, Path, Mapping[str, Any]], Written],
+    *,
+    overwrite: bool,
+) -> Written:
     """All its files are written or none, and none unless they read back as exactly the roster that was meant."""
     origin = roster.origin
     _check_places(path, origin, overwrite=overwrite, remedy="overwrite=True")
@@ -43,11 +63,11 @@ def save_roster(roster: Roster[Any], path: Path, changes: Changes, *, overwrite:
     cells = {rows[unit]: values for unit, values in wanted.items()}
     files = _Files(origin, path, cells, option_points, list(changed_totals(origin, old, new)))
     try:
-        written = roster_in(files.content, path, [origin.header.kind], files.reading)
+        written = reread(files.content, path, files.reading)
     except (RosterError, FileError) as error:
         raise OutputError(f"{path} was not written, because it would not load again.\n{error}") from error
-    meant_points = [option_points.get(unit, unit.listing.option.points) for unit in roster.options]
-    written_points = [unit.listing.option.points for unit in written.options]
+    meant_points = [option_points.get(unit, _added_points(unit)) for unit in origin.option_lines]
+    written_points = list(map(_added_points, written.origin.option_lines))
     if [unit.columns() for unit in written] != meant or written_points != meant_points:
         raise OutputError(f"{path} was not written, because it would load as another roster. Write to an xlsx file.")
     contents = {cast(Path, each.path): each.content for each in files.beside.values()} | {path: files.content}
@@ -55,6 +75,10 @@ def save_roster(roster: Roster[Any], path: Path, changes: Changes, *, overwrite:
     for note in files.notes():
         warnings.warn(note, RosterWarning, stacklevel=3)
     return written
+
+
+def _added_points(unit: Unit) -> float | None:
+    return unit.listing.option.points if unit.listing.option else None
 
 
 def check_target(path: Path, origin: Origin | None, *, overwrite: bool, remedy: str = "overwrite=True") -> None:
@@ -101,7 +125,7 @@ class _Files:
         self.beside = {name: self._table(name, place) for name, place in self._places.items()}
 
     @property
-    def reading(self) -> Reading:
+    def reading(self) -> dict[str, Any]:
         """How to read them again. A workbook of options may hold other tables too."""
         origin, sheet = self._origin, self._origin.header.sheet.name
         tables = {
@@ -109,10 +133,10 @@ class _Files:
             for name, old in origin.others.items()
         }
         if self._is_patched:
-            return Reading(sheet or None, origin.encoding, **tables | self.beside)
+            return {"sheet": sheet or None, "encoding": origin.encoding, **tables, **self.beside}
         from warodds.sheets.xlsx_new import allowed_name
 
-        return Reading(allowed_name(sheet) if self._is_workbook else None, None, **tables | self.beside)
+        return {"sheet": allowed_name(sheet) if self._is_workbook else None, **tables, **self.beside}
 
     def notes(self) -> Iterator[str]:
         origin, path = self._origin, self._path
@@ -218,7 +242,7 @@ def _check_places(path: Path, origin: Origin | None, *, overwrite: bool, remedy:
                 raise OutputError(f"{place} has changed since it was read, {lost}. Read it again.")
 
 
-def _read_changes(roster: Roster[Any], changes: Changes) -> tuple[dict[Unit, dict[str, Plain | None]], dict[Unit, Any]]:
+def _read_changes(roster: Saved, changes: Changes) -> tuple[dict[Unit, dict[str, Plain | None]], dict[Unit, Any]]:
     """Those to units, and to options' points. A cell that is right already is left out, and so stays as typed."""
     kind, wanted, option_points = roster.origin.header.kind, dict[Unit, dict[str, Plain | None]](), {}
     if not isinstance(changes, Mapping) or not all(isinstance(values, Mapping) for values in changes.values()):
@@ -227,7 +251,7 @@ def _read_changes(roster: Roster[Any], changes: Changes) -> tuple[dict[Unit, dic
         unit = roster[name]
         for heading, raw in values.items():
             column = column_named(str(heading), kind)
-            if column == "name" and any(each.base_unit is unit for each in roster.options):
+            if column == "name" and any(each.base_unit is unit for each in roster.origin.option_lines):
                 raise InputError(f"{unit} has options, which go by its name. Rename it in both tables.")
             if column is None and (stat := tunable_stats(unit).get(str(heading))) and stat.weapon:
                 raise InputError(f"{heading} of {unit} is in the table of weapons. Change it there, for {stat.weapon}.")
