@@ -48,6 +48,7 @@ UNPLAYED = "A price is not changed while any of its rules is not played."
 def balance(
     roster: RosterSource,
     *,
+    combinations: str | Iterable[str] = (),
     stat_values: bool = False,
     every_matchup: bool = False,
     every_faction: bool = False,
@@ -55,6 +56,7 @@ def balance(
 ) -> Balance:
     """Fair points with all that a designer needs to judge them: matchups, ranges, mixed teams and patterns.
 
+    combinations: names such as `Warriors with Spears and Banner`, to price beside the options.
     stat_values: whether to find what +1 in each stat and each special rule are worth, which takes longer.
     every_matchup: whether a long roster too has its matchups played, and all that follows from them.
     every_faction: whether a long roster too has teams searched for in every faction, and not only the strongest.
@@ -63,6 +65,7 @@ def balance(
     """
     given = given_in(keywords)
     game, roster = game_and_roster(keywords.get("game"), roster)
+    roster = _with_combinations(roster, combinations)
     fights = partial(
         Workload.balance, stat_values=stat_values, every_matchup=every_matchup, every_faction=every_faction
     )
@@ -104,15 +107,19 @@ def balance(
 
 def price(
     roster: RosterSource,
+    *,
+    combinations: str | Iterable[str] = (),
     **keywords: Unpack[PricingKeywords],
 ) -> Prices:
     """The fair points and verdicts of `balance`, and nothing else.
 
     roster: a roster, a file, a DataFrame, or the name of a bundled roster.
+    combinations: names such as `Warriors with Spears and Banner`, to price beside the options.
 
     The keywords are in `PricingKeywords`.
     """
-    return _prices(*game_and_roster(keywords.get("game"), roster), given_in(keywords))
+    game, roster = game_and_roster(keywords.get("game"), roster)
+    return _prices(game, _with_combinations(roster, combinations), given_in(keywords))
 
 
 def check(
@@ -272,6 +279,13 @@ def diff(
     factions = frame("matchup_changes", matchups.of_factions() if matchups else [])
     bases, smallest = (basis_of(before), basis_of(after)), smallest_change(before, after)
     return Difference(*bases, *tables, options=options, factions=factions, smallest_change=smallest)
+
+
+def _with_combinations(roster: Roster[Any], names: str | Iterable[str]) -> Roster[Any]:
+    units = [roster[name] for name in ([names] if isinstance(names, str) else names)]
+    for unit in (each for each in units if not each.listing.option):
+        raise InputError(f"combination: {unit} is a plain unit. Name its options too, as in '{unit} with A and B'.")
+    return roster.including(units)
 
 
 def _prices(game: Game, roster: Roster[Any], given: Mapping[str, Any]) -> Prices:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import product
 from typing import Any, Generic, TypeVar
 
@@ -101,6 +101,12 @@ def _by_plural(roster: Roster[GameUnit]) -> dict[str, GameUnit]:
     return {form: alike.pop() for form, alike in units.items() if len(alike) == 1}
 
 
+def _in_the_plural(roster: Roster[GameUnit], name: str) -> GameUnit | None:
+    """Before a combination of options, it is the unit's own name that may be in the plural."""
+    plurals, (own, _, picks) = _by_plural(roster), name_key(name).partition(" with ")
+    return plurals.get(name_key(name)) or (roster.find(f"{plurals[own]} with {picks}") if own in plurals else None)
+
+
 class TeamInput(FromRoster[GameUnit, Team[GameUnit]]):
     """A unit's exact name wins over reading a count or a `+` in it. `2..6 Trooper` and `4 all` are sweeps."""
 
@@ -138,7 +144,7 @@ class TeamInput(FromRoster[GameUnit, Team[GameUnit]]):
             runs = ((length, self._term("+".join(parts[:length]))) for length in range(len(parts), 0, -1))
             length, options = next(((length, options) for length, options in runs if options), (0, []))
             if not options:
-                if "," in parts[0]:
+                if "," in parts[0] and " with " not in parts[0].partition(",")[0].casefold():
                     raise self.refusal(text, " Join units with +, and repeat the flag to sweep.")
                 self._unit(min((name for _, name in _counted(parts[0].strip())), key=len))
                 raise self.refusal(text)
@@ -147,7 +153,7 @@ class TeamInput(FromRoster[GameUnit, Team[GameUnit]]):
 
     def _term(self, text: str) -> list[tuple[GameUnit, int]]:
         """A name as it stands in the roster wins over a plural."""
-        for find in (self._roster.find, lambda name: _by_plural(self._roster).get(name_key(name))):
+        for find in (self._roster.find, partial(_in_the_plural, self._roster)):
             for counts, name in _counted(text.strip()):
                 units = [unit] if (unit := find(name)) else self._roster.units if name.lower() == "all" else []
                 if units:

@@ -22,6 +22,13 @@ every_matchup_option = click.option("--every-matchup", is_flag=True, help="Play 
 
 @click.command("balance", cls=PricingCommand, params=pricing_options())
 @click.argument("roster")
+@click.option(
+    "--combination",
+    "combinations",
+    multiple=True,
+    metavar="NAME",
+    help="Also price a unit with several options, such as 'Warriors with Spears and Banner'; repeat it for more.",
+)
 @click.option("--stat-values", is_flag=True, help="Also find what +1 in each stat, and each special rule, is worth.")
 @every_matchup_option
 @click.option("--every-faction", is_flag=True, help="Search for teams in every faction even of a long roster.")

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -129,7 +130,16 @@ def report_command(rosters: tuple[str, ...], output: Path, force: bool, lang: st
 @click.argument("rosters", metavar="[ROSTER]...", nargs=-1)
 @click.option("-o", "--output", type=Path, default="cards.pdf", metavar="FILE", help="[default: cards.pdf]")
 @click.option("--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4", help="[default: a4]")
-def cards_command(rosters: tuple[str, ...], output: Path, paper: str, lang: str, **flags: Any) -> None:
+@click.option(
+    "--combination",
+    "combinations",
+    multiple=True,
+    metavar="NAME",
+    help="Also print a card for a unit with options, such as 'Warriors with Spears and Banner'; repeat it for more.",
+)
+def cards_command(
+    rosters: tuple[str, ...], combinations: tuple[str, ...], output: Path, paper: str, lang: str, **flags: Any
+) -> None:
     """Print a one-page odds sheet for the game, and a card for each unit.
 
     With no ROSTER it uses the bundled ones.
@@ -137,7 +147,7 @@ def cards_command(rosters: tuple[str, ...], output: Path, paper: str, lang: str,
     if output.suffix.lower() != ".pdf":
         raise InputError(f"output: {quoted(str(output))} is not allowed. Give a name that ends in .pdf.")
     check_output(output)
-    chosen = _rosters(rosters, flags)
+    chosen = _with_cards_for(combinations, _rosters(rosters, flags))
     games = catalogue().games
     from warodds.publish.cards.document import cards_pdf, questions_shown
 
@@ -145,6 +155,14 @@ def cards_command(rosters: tuple[str, ...], output: Path, paper: str, lang: str,
     with progress_bar("Working out") as progress, in_language(lang):
         write_whole(output, cards_pdf(chosen, games, paper, progress))
     emit(f"{output}\n")
+
+
+def _with_cards_for(names: Sequence[str], rosters: Sequence[Roster[Any]]) -> list[Roster[Any]]:
+    """Each name becomes a unit of every roster that has it."""
+    for name in (name for name in names if not any(name in roster for roster in rosters)):
+        raise InputError(rosters[0].why_not_found("combination: the unit", name))
+    units = ([*roster, *filter(None, map(roster.find, names))] for roster in rosters)
+    return [replace(roster, units=tuple(dict.fromkeys(own))) for roster, own in zip(rosters, units, strict=True)]
 
 
 def _rosters(files: Sequence[str], flags: Mapping[str, Any]) -> list[Roster[Any]]:

@@ -90,12 +90,13 @@ def _rules_of(roster: Roster[Any]) -> list[dict[str, Any]]:
 def _options_of(roster: Roster[Any]) -> list[dict[str, Any]]:
     entries = []
     for unit in roster.options:
-        base, (name, points, most) = unit.base_unit, unit.listing.option
+        name, points, most, (pick, *_) = unit.listing.option
+        most = most if pick.group is None else pick.most_picks
         cost = [] if points is None else [f"{points:+g} points"]
-        meaning = ", ".join([*cost, *changes_made_by(unit), *([f"{most} at most"] if most else [])])
-        entries.append(
-            {"name": unit.name, "unit": base.name, "option": name, "points": points, "max": most, "meaning": meaning}
-        )
+        limit = f"{most} at most" + (f" from: {pick.group}" if pick.group else "")
+        entry = {"name": unit.name, "unit": unit.base_unit.name, "option": name, "group": pick.group or None}
+        meaning = ", ".join([*cost, *changes_made_by(unit), *[limit] * bool(most)])
+        entries.append(entry | {"points": points, "max": most, "meaning": meaning})
     return entries
 
 

@@ -8,7 +8,6 @@ from typing import Any, Generic, Self, TypeVar
 
 from warodds.errors import InputError, listed, quoted
 from warodds.questions.inputs import Input, Inputs
-from warodds.rosters.names import not_found
 from warodds.rosters.reading import FRAME, Reading, bundled_roster, roster_for
 from warodds.rosters.roster import Roster
 from warodds.rosters.units import Text, Unit
@@ -96,7 +95,7 @@ class FromRoster(Input[Value], Generic[GameUnit, Value]):
                 f"{self.name}: {quoted(raw)} is not one unit. To sweep several, repeat the flag or give a list."
             )
         if unit is None:
-            raise InputError(not_found(f"{self.name}: the unit", raw, (*self._roster, *self._roster.options)))
+            raise InputError(self._roster.why_not_found(f"{self.name}: the unit", raw))
         return unit
 
 

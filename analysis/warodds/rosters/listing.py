@@ -12,14 +12,6 @@ class Limits(NamedTuple):
     most: int | None = None
 
 
-class Option(NamedTuple):
-    """`points` are added to those of the plain unit. At most `most` models of an army take it."""
-
-    name: str
-    points: float | None
-    most: int | None
-
-
 class Equipment:
     """A game's own form of a weapon or a special rule. `figures` is all that a fight can tell of it.
 
@@ -57,6 +49,48 @@ class Equipment:
     def described(self) -> str:
         """In plain words, without its name."""
         raise NotImplementedError
+
+
+class Pick(NamedTuple):
+    """One row of the table of options. `replaces` counts weapons by `name_key`, and `changes` are added to stats.
+
+    Where the table has no column for `group`, that is None: a model takes no other option, and at most `most` models of
+    an army take this one. Otherwise a unit may have `most_picks` from the group. A blank group is of this row alone.
+    """
+
+    name: str
+    points: float | None
+    most: int | None
+    group: str | None
+    most_picks: int
+    replaces: Mapping[str, int]
+    weapons: tuple[Equipment, ...]
+    special: tuple[Equipment, ...]
+    keywords: Mapping[str, int]
+    changes: Mapping[str, float]
+    unplayed: tuple[str, ...]
+
+    @property
+    def group_key(self) -> tuple[str, str]:
+        return (self.group.casefold(), "") if self.group else ("", self.name)
+
+
+class Option(NamedTuple):
+    """All that a unit has picked. `points` are added to the plain unit's. At most `most` models of an army take it."""
+
+    name: str
+    points: float | None
+    most: int | None
+    picks: tuple[Pick, ...]
+
+    @property
+    def keywords(self) -> dict[str, int]:
+        return {word: value for pick in self.picks for word, value in pick.keywords.items()}
+
+    @property
+    def changes(self) -> dict[str, float]:
+        columns = dict.fromkeys(column for pick in self.picks for column in pick.changes)
+        return {column: sum(pick.changes.get(column, 0) for pick in self.picks) for column in columns}
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,16 @@
 """A roster: its units and options, found by name."""
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, cast
 
 from warodds.display import Displayed
-from warodds.errors import InputError, Problem
+from warodds.errors import InputError, Problem, quoted
 from warodds.rosters.listing import Limits
+from warodds.rosters.lists.combinations import Combinations
 from warodds.rosters.names import by_any_name, name_key, not_found
 from warodds.rosters.origin import Origin
 from warodds.rosters.other_columns import misreading
@@ -28,6 +29,7 @@ class Roster(Displayed, Generic[GameUnit]):
     So does `roster["Scout (Kingdom)"]`, which is that unit's `name` if another faction has a Scout too.
 
     `options` has a unit for each of an army list's options, such as `Trooper with Flamer`, which is found likewise.
+    So is any legal combination of them, such as `Warriors with Spears and Banner`.
     `notes` says what was skipped or left unused in reading it, and `problems` what was not understood and so is not
     played. `unplayed_columns` hold numbers that no rule reads. `hidden` names the units and options that stand in
     hidden rows or sheets, and `hidden_equipment` any weapons and special rules there that one of the others has.
@@ -71,7 +73,26 @@ class Roster(Displayed, Generic[GameUnit]):
         )
 
     def find(self, name: object) -> GameUnit | None:
-        return self._by_name.get(name_key(name))
+        try:
+            return self._by_name.get(name_key(name)) or self._combinations.find(str(name))
+        except InputError:
+            return None
+
+    def why_not_found(self, what: str, name: object) -> str:
+        """`what` begins the sentence."""
+        try:
+            self._combinations.find(str(name))
+        except InputError as error:
+            return f"{what} {quoted(name)} is not allowed. {error}"
+        namesake = name_key(name).partition(" with ")[0]
+        is_shared = sum(name_key(unit.bare_name) == namesake for unit in self.units) > 1
+        is_option = any(name_key(unit.bare_name) == name_key(name) for unit in self.options)
+        return not_found(what, namesake if is_shared and not is_option else name, (*self.units, *self.options))
+
+    def including(self, units: Iterable[Unit]) -> Self:
+        """With any of these that is a combination among its `options`, so that it is priced as they are."""
+        more = [unit for unit in dict.fromkeys(units) if unit.listing.option and unit not in self.options]
+        return replace(self, options=(*self.options, *cast(list[GameUnit], more))) if more else self
 
     def to_frame(self) -> "pd.DataFrame":
         import pandas as pd
@@ -97,10 +118,14 @@ class Roster(Displayed, Generic[GameUnit]):
     def _by_name(self) -> dict[str, GameUnit]:
         return by_any_name((*self.units, *self.options))
 
+    @cached_property
+    def _combinations(self) -> Combinations[GameUnit]:
+        return Combinations(self._by_name, self.options)
+
     def __getitem__(self, name: str) -> GameUnit:
         unit = self.find(name)
         if unit is None:
-            raise InputError(not_found("the unit", name, (*self.units, *self.options)))
+            raise InputError(self.why_not_found("the unit", name))
         return unit
 
     def __contains__(self, unit: object) -> bool:

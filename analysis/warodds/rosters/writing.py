@@ -258,6 +258,8 @@ def _read_changes(roster: Saved, changes: Changes) -> tuple[dict[Unit, dict[str,
             if column is None:
                 raise InputError(unknown_name("the column", heading, kind.column_order))
             if option := unit.listing.option:
+                if len(option.picks) > 1:
+                    raise InputError(f"{unit} has no row. Its points are those of its options, so change one of them.")
                 if column != "points":
                     raise InputError(f"{unit} is an option, of which only the points can be changed.")
                 if (points := None if raw is None else POINTS.read(raw)) != option.points:

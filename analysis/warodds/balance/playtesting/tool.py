@@ -60,7 +60,8 @@ def playtests(
     played.notes.extend(_illegal_teams(played, options.army) if options.army else ())
     for note in played.notes:
         warnings.warn(f"{played.source}: {note}", RosterWarning, stacklevel=2)
-    with priced(roster, options, partial(_fights, played, options)) as pricing:
+    fielded = (unit for each in played.games for team in each.matchup.teams for unit in team.kinds)
+    with priced(roster.including(fielded), options, partial(_fights, played, options)) as pricing:
         return _result(Comparison(played.games, pricing, staging), played, staging, share)
 
 

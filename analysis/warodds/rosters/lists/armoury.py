@@ -1,11 +1,12 @@
 """A list's weapons and special rules. A game that plays them has a subclass."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import ClassVar, NamedTuple
 
 from warodds.errors import closest
 from warodds.rosters.listing import Equipment
 from warodds.rosters.lists.tables import Form, Line
+from warodds.rosters.names import name_key
 from warodds.rosters.units import Armed, Unit
 from warodds.sheets.cells import Value
 
@@ -17,6 +18,7 @@ class Outfit(NamedTuple):
 
     played: tuple[Equipment, ...] = ()
     unplayed: tuple[str, ...] = ()
+    keywords: Mapping[str, int] = {}
 
 
 class Armoury(Armed):
@@ -31,6 +33,10 @@ class Armoury(Armed):
     def weapons(self, line: Line, unit: Unit) -> Outfit:
         """Those that a row of units or options names."""
         return self._refused(line, "weapons", unit)
+
+    def counts(self, line: Line, column: str, unit: Unit) -> Iterator[tuple[str, str, int]]:
+        """Each entry of a list of weapons as it was typed, the weapon's `name_key`, and how many there are."""
+        return ((typed, name_key(typed), 1) for typed in line.names(column))
 
     def special(self, line: Line, unit: Unit) -> Outfit:
         return self._refused(line, "special", unit)

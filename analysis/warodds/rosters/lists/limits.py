@@ -38,11 +38,19 @@ def limits_in(line: Line) -> Limits:
 
 
 def most_in(line: Line) -> int | None:
-    text = " ".join(notation.folded(cell.text) for cell in line.cells("max"))
-    if (match := LIMIT.fullmatch(text)) and match[1] == "0" and int(match[2]):
+    if (match := LIMIT.fullmatch(_typed_most(line))) and match[1] == "0" and int(match[2]):
         return int(match[2])
-    most: int | None = None if text in NO_LIMIT else line.value("max", MOST)
+    most: int | None = None if has_no_most(line) else line.value("max", MOST)
     return most
+
+
+def has_no_most(line: Line) -> bool:
+    """Whether it says so in words, such as `any`."""
+    return _typed_most(line) in NO_LIMIT
+
+
+def _typed_most(line: Line) -> str:
+    return " ".join(notation.folded(cell.text) for cell in line.cells("max"))
 
 
 def _limit(line: Line) -> tuple[int | None, int | None]:

@@ -1,15 +1,15 @@
 """The table of options. Each makes another unit, such as `Trooper with Flamer`."""
 
-import re
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any
+from typing import cast
 
-from warodds.errors import MOST_LISTED, listed
-from warodds.questions.inputs import Length
-from warodds.rosters.listing import Equipment, Option
+from warodds.errors import MOST_LISTED, InputError, listed
+from warodds.questions.inputs import Length, sentence_case
+from warodds.rosters.listing import Option, Pick
 from warodds.rosters.lists import limits
 from warodds.rosters.lists.armoury import Armoury, Glossary
+from warodds.rosters.lists.combinations import carried_by_name, with_changes, with_picks
 from warodds.rosters.lists.tables import Form, Line
 from warodds.rosters.names import by_any_name, name_key, not_found
 from warodds.rosters.spellings import COMMON_SPELLINGS, Spelling
@@ -22,7 +22,8 @@ SPECIAL = Spelling(
     "regole speciali, zasady specjalne"
 )
 OPTION = Spelling("options, upgrade, upgrades, option name, opzione, opcja")
-NUMBER_IN_BRACKETS = re.compile(r'\s*\(\s*[+-]?\d+\s*[+"]?\s*\)$')
+GROUP = Spelling("option group, upgrade group, gruppo, grupa")
+ANY_NUMBER = limits.MOST.highest
 
 
 class Change(Length):
@@ -41,7 +42,7 @@ def options_form(kind: type[Unit]) -> Form:
         **{"unit": Spelling(f"name, {COMMON_SPELLINGS['name'].headings}"), "option": OPTION},
         **{"points": COMMON_SPELLINGS["points"], "replaces": Spelling("instead of, sostituisce, zastepuje")},
         **{"weapons": WEAPONS, "special": SPECIAL, "max": limits.SPELLINGS["max"]},
-        "faction": COMMON_SPELLINGS["faction"],
+        **{"faction": COMMON_SPELLINGS["faction"], "group": GROUP},
     }
     spellings = ((stat.column, kind.spellings[stat.column]) for stat in kind.stats)
     changes = {name: each._replace(units={*each.units} - notation.OR_MORE, values={}) for name, each in spellings}
@@ -82,80 +83,97 @@ class OptionReader:
 
 
 def _with_option(base: Unit, name: str, line: Line, armoury: Armoury) -> Unit:
-    unread = line.unread()
+    """What cannot be read of its row is left out."""
+    unread, group = line.unread(), line.text("group") if _has_groups(line, base) else None
     is_free = line.is_none("points") or notation.words(line.text("points")) == "free"
-    option = Option(name, 0 if is_free else line.value("points", POINTS), limits.most_in(line))
-    changed, own = _with_changes(line, base), base.listing
-    weapons, special = armoury.weapons(line, base), armoury.special(line, base)
-    listing = replace(
-        own,
-        weapons=(*_kept(line, own.weapons), *weapons.played),
-        special=_with_rules(own.special, special.played),
-        option=option,
+    points, most = 0 if is_free else line.value("points", POINTS), limits.most_in(line)
+    changes, weapons, special = _changes(line, base), armoury.weapons(line, base), armoury.special(line, base)
+    pick = Pick(
+        name,
+        points,
+        most if group is None else None,
+        group,
+        most or (ANY_NUMBER if limits.has_no_most(line) else 1),
+        _replaced(line, base, armoury),
+        weapons.played,
+        special.played,
+        special.keywords,
+        changes,
+        (*weapons.unplayed, *special.unplayed, *unread, *[name] * line.spoilt),
     )
-    unplayed = (*own.unplayed, *weapons.unplayed, *special.unplayed, *unread, *[name] * line.spoilt)
-    points = None if base.points is None or option.points is None else max(base.points + option.points, 0)
-    given = {"name": f"{base} with {name}", "points": points, "listing": replace(listing, unplayed=unplayed)}
-    return type(base)({**changed.given, **given, "base unit": base})
+    try:
+        return with_picks(base, [pick], name)
+    except InputError as error:
+        line.fault("special", str(error))
+        return with_picks(base, [pick._replace(keywords={}, unplayed=(*pick.unplayed, name))], name)
 
 
-def _with_rules(own: Sequence[Equipment], gained: Sequence[Equipment]) -> tuple[Equipment, ...]:
-    """`Tough(2)` takes the place of `Tough(1)`. Names that differ in anything but that number are different rules."""
-    replaced = set(map(_without_number, gained))
-    kept = [each for each in own if each in gained or _without_number(each) not in replaced]
-    return tuple(dict.fromkeys([*kept, *gained]))
+def _has_groups(line: Line, unit: Unit) -> bool:
+    """In a game that has a stat of that name, the column holds a change to it."""
+    return "group" in line.table.columns.values() and all(stat.column != "group" for stat in unit.stats)
 
 
-def _without_number(rule: Equipment) -> str:
-    return NUMBER_IN_BRACKETS.sub("", rule.name).casefold()
+def _replaced(line: Line, base: Unit, armoury: Armoury) -> Counter[str]:
+    held, replaced = carried_by_name(base.listing.weapons), Counter[str]()
+    for typed, key, count in armoury.counts(line, "replaces", base):
+        if (wanted := count + replaced[key] * bool(base.squad_column)) <= held[key]:
+            replaced[key] = wanted
+            continue
+        names = [each.counted_name for each in base.listing.weapons if not each.is_extra]
+        lacks = "too few of that weapon" if held[key] else "no such weapon"
+        line.fault("replaces", f"The unit has {lacks}." + f" It has {listed(names, 'and')}." * bool(names), typed)
+    return replaced
 
 
-def _kept(line: Line, weapons: tuple[Equipment, ...]) -> list[Equipment]:
-    replaced, held = {name.casefold(): name for name in line.names("replaces")}, [each.name for each in weapons]
-    for key in sorted(replaced.keys() - {name.casefold() for name in held}):
-        has = f" It has {listed(held, 'and')}." if held else ""
-        line.fault("replaces", f"The unit has no such weapon.{has}", replaced[key])
-    return [each for each in weapons if each.name.casefold() not in replaced]
-
-
-def _with_changes(line: Line, base: Unit) -> Unit:
-    values: dict[str, Any] = {}
+def _changes(line: Line, base: Unit) -> dict[str, float]:
+    changes = {}
     for column in (stat.column for stat in base.stats):
         if not (change := line.value(column, STAT)):
             continue
         if base.stat(column) is None or (change % 1 and not isinstance(base.column(column), Length)):
             line.fault(column, f"{base} has no {column} to which that can be added.")
         else:
-            values[column] = base.stat(column) + change
-    changed = base.with_stats(values)
-    if changed is None:
-        result = listed((f"{column} {value:g}" for column, value in values.items()), "and")
-        line.fault(next(iter(values)), f"That makes {result}, which is not allowed. Give a change, such as +1.")
-    return changed or base
+            changes[column] = change
+    try:
+        with_changes(base, changes)
+    except InputError as error:
+        line.fault(next(iter(changes)), f"{error} Give a change, such as +1.")
+        return {}
+    return changes
 
 
 def changes_made_by(unit: Unit) -> list[str]:
-    """What an option does to its unit, as in `+Flamer`, `-Rifle` and `T +1`."""
-    old, new = (
-        [item.name for item in (*each.weapons, *each.special)] for each in (unit.base_unit.listing, unit.listing)
+    """What an option does to its unit, as in `+Flamer`, `-5 Spear` and `T +1`."""
+    option, old, new = cast(Option, unit.listing.option), _counts(unit.base_unit), _counts(unit)
+    gained, lost = (
+        [sign + (name if count == 1 else f"{count} {name}") for name, count in counts.items()]
+        for sign, counts in (("+", new - old), ("-", old - new))
     )
-    stats = (
-        (each.column, (unit.stat(each.column) or 0) - (unit.base_unit.stat(each.column) or 0)) for each in unit.stats
+    keywords = (
+        sentence_case(word.replace("_", " ")) + ("" if isinstance(value, bool) else f"({value})")
+        for word, value in option.keywords.items()
     )
-    gained, lost = (f"+{name}" for name in new if name not in old), (f"-{name}" for name in old if name not in new)
+    stats = {column.upper() if unit.bundled_roster else column: change for column, change in option.changes.items()}
     return [
         *gained,
+        *(f"+{each}" for each in keywords),
         *lost,
-        *(f"{column.upper() if unit.bundled_roster else column} {change:+g}" for column, change in stats if change),
+        *(f"{name} {by:+g}" for name, by in stats.items() if by),
     ]
 
 
+def _counts(unit: Unit) -> Counter[str]:
+    own = unit.listing
+    return Counter({each.name: each.carried for each in (*own.weapons, *own.special) if not each.is_extra})
+
+
 def only_adds(unit: Unit) -> bool:
-    """Whether an option takes nothing away, and has no drawback."""
-    base, own = unit.base_unit, unit.listing
-    gains = ((each.better, (unit.stat(each.column) or 0) - (base.stat(each.column) or 0)) for each in unit.stats)
-    keeps_all = {*base.listing.weapons, *base.listing.special} <= {*own.weapons, *own.special}
-    rules = [each for each in own.special if each not in base.listing.special]
+    """Whether an option takes nothing away, and has no drawback. Nothing says which keywords are drawbacks."""
+    option, base, better = cast(Option, unit.listing.option), unit.base_unit, {s.column: s.better for s in unit.stats}
+    rules = [each for each in unit.listing.special if each not in base.listing.special]
     return (
-        keeps_all and all(better * gain > 0 for better, gain in gains if gain) and all(each.is_boon for each in rules)
+        _counts(base) <= _counts(unit)
+        and not option.keywords
+        and all(better[column] * change > 0 for column, change in option.changes.items() if change)
+        and all(each.is_boon for each in rules)
     )

@@ -10,6 +10,7 @@ from warodds.errors import InputError, RuleError, listed, quoted, unknown_name
 from warodds.rosters.headings import column_named
 from warodds.rosters.listing import Listing
 from warodds.rosters.lists.armoury import Armoury, Glossary, Outfit
+from warodds.rosters.lists.combinations import carried_by_name
 from warodds.rosters.lists.options import OPTION, SPECIAL
 from warodds.rosters.lists.tables import Form, Line
 from warodds.rosters.names import COUNTED, name_key
@@ -74,7 +75,7 @@ class WeaponsTable(Armoury):
         if line.table.form.name == "units" and not line.cells("weapons"):
             line.note("weapons", "Name its weapons, or type a dash if it has none.")
             return Outfit((), (NO_WEAPON,))
-        held = {name_key(each.name) for each in unit.listing.weapons} - set(map(name_key, line.names("replaces")))
+        held = carried_by_name(unit.listing.weapons).keys() - {key for _, key, _ in self.counts(line, "replaces", unit)}
         counts, unplayed = Counter[str](), list[str]()
         for typed, key, count in self.counts(line, "weapons", unit):
             if key not in self._outfits:
@@ -93,7 +94,6 @@ class WeaponsTable(Armoury):
         return Outfit(tuple(played), (*(name for key in +counts for name in self._outfits[key].unplayed), *unplayed))
 
     def counts(self, line: Line, column: str, unit: Unit) -> Iterator[tuple[str, str, int]]:
-        """Each entry of a list of weapons as it was typed, the weapon's key, and how many there are."""
         for typed in line.names(column):
             key, count = self._counted(typed)
             if count is None and key in self._outfits and unit.squad_size > 1:
@@ -102,6 +102,8 @@ class WeaponsTable(Armoury):
             yield typed, key, count or 1
 
     def too_much(self, unit: Unit) -> str | None:
+        if any(each.carried > MOST_CARRIED for each in unit.listing.weapons):
+            return f"A unit may have {MOST_CARRIED} of a weapon."
         return f"A unit may have {MOST_WEAPONS} weapons." if len(unit.listing.weapons) > MOST_WEAPONS else None
 
     def _counted(self, typed: str) -> tuple[str, int | None]:

@@ -62,7 +62,7 @@ class UrbanWarArmoury(Armoury):
         is_label = not self._has_weapons and line.table.form.name == "units" and unit.range is not None
         outfits = [Outfit((WeaponName(names.pop(0)),))] if is_label and names else []
         outfits += [self._named(line, name) for name in names]
-        return Outfit(*(sum(parts, ()) for parts in zip(*outfits, strict=True)))
+        return Outfit(sum((each.played for each in outfits), ()), sum((each.unplayed for each in outfits), ()))
 
     def special(self, line: Line, unit: Any) -> Outfit:
         played, unplayed = self._rulebook.rules_in(line)
