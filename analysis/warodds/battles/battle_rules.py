@@ -117,6 +117,9 @@ class BattleRules:
     reach: Callable[[Unit], int] | None = None
     contact: int = 1
     has_weapons: bool = False
+    own_stats: tuple[str, ...] = ()
+    stats_against: tuple[str, ...] = ()
+    ground_stats: tuple[str, ...] = ()
     army: Army | None = None
     most_score: int | None = None
     least_score: int = 0
