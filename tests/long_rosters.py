@@ -41,8 +41,11 @@ def long_roster(count, own=0.03, factions=None, seed=0):
     return frame.assign(points=15 * np.sqrt(threat * frame["wounds"]) * quirks)
 
 
-def fight_by(monkeypatch, worth):
-    """A side wins with odds of (its total worth / the other's) ** 4. `worth` takes a unit and a scenario's number."""
+def fight_by(monkeypatch, worth, *, parting=False):
+    """A side wins with odds of (its total worth / the other's) ** 4. `worth` takes a unit and a scenario's number.
+
+    With `parting`, two fights on the same dice share no luck unless they have the same units. That is the worst case.
+    """
     known, fought = {}, []
 
     def job(setup, units, lineups, seed):
@@ -50,7 +53,8 @@ def fight_by(monkeypatch, worth):
             known[units] = np.array([[worth(unit, each) for unit in units] for each in range(len(setup.scenarios))])
         a, b = (known[units][lineups.scenario[:, None, None], lineups.unit] * lineups.models).sum(axis=2).T ** 4
         endings = np.zeros((len(a), 5), int)
-        endings[:, 0] = _luck(lineups.trial, seed) > a / (a + b)
+        trial = lineups.trial + parting * 2**32 * (lineups.unit * lineups.models).sum(axis=(1, 2))
+        endings[:, 0] = _luck(trial, seed) > a / (a + b)
         fought.append(len(a))
         return partial(np.asarray, endings)
 

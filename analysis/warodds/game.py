@@ -19,13 +19,21 @@ from warodds.battles.scenarios import Scenario, ScenarioInput
 from warodds.battles.table.battle import TableBattle
 from warodds.engine.faults import located
 from warodds.engine.guards import refuse_other_chance
-from warodds.engine.references import Namespace, functions_reached_by, is_designers, is_followed
+from warodds.engine.references import (
+    Namespace,
+    functions_reached_by,
+    functions_within,
+    is_designers,
+    is_followed,
+    names_in,
+)
 from warodds.engine.swaps import Swaps, with_wider_bounds
 from warodds.errors import InputError, RuleError, listed, unknown_name
 from warodds.house_rules import HouseRule, Rule, StepList, check_signature, house_rules_of, replacing
 from warodds.questions.question import NAME, Question
 from warodds.rosters.army import Army
-from warodds.rosters.lists.weapons_table import arm, form_squads
+from warodds.rosters.lists.squad_sizes import form_squads
+from warodds.rosters.lists.weapons_table import arm
 from warodds.rosters.reading import Reading, find_roster, roster_for
 from warodds.rosters.roster import Roster
 from warodds.rosters.units import Unit
@@ -84,7 +92,7 @@ class Game(Namespace):
         self.original = self
         single_rolls = sum(each.has_exact_form for each in questions) + bool(attack)
         rules = replace(battle.for_game(unit, attack), has_weapons=bool(weapon), army=army)
-        form_squads(unit, getattr(rules, "models", None), name)
+        form_squads(unit, getattr(rules, "models", None), _names_read(unit, attack, *vars(battle).values()), name)
         unit.game = unit.game or name
         if army:
             army.check_for(unit, rules.most_units)
@@ -248,6 +256,14 @@ class _Played(NamedTuple):
     battle_rules: BattleRules
     reached: dict[str, list[Rule]]
     swaps: Swaps
+
+
+def _names_read(*parts: object) -> set[object]:
+    """Those that are given as text, and all that a designer's functions and classes mention."""
+    functions = [*filter(is_followed, parts), *(function for each in parts for function in functions_within(each))]
+    codes = [each.__code__ for each in functions_reached_by(*filter(is_designers, functions)) if is_designers(each)]
+    texts = (each for each in (*parts, *(each for code in codes for each in code.co_consts)) if isinstance(each, str))
+    return {*texts, *(name for code in codes for name in names_in(code))}
 
 
 def _functions_of(question: Question) -> list[Rule]:

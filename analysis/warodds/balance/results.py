@@ -21,7 +21,7 @@ COLUMNS = {
     "units": PRICE_COLUMNS.replace("verdict", "score verdict trust range_low range_high")
     + " score_low score_high army_share allies_gap opponents_gap borrowed",
     "options": "unit option points fair_points low high verdict reason caveat gap borderline"
-    " not_played worth_over worth_under",
+    " not_played worth_over worth_under borrowed",
     "variants": "name varies variant fair_points low high",
     "matchups": "a b score low high fights",
     "cycles": "a b c a_against_b b_against_c c_against_a",
@@ -31,7 +31,7 @@ COLUMNS = {
     "factions": "a b score low high best_score best_low best_high clear best_clear a_team b_team",
     "standings": "faction units score low high clear",
     "stat_values": "unit stat value change points low high is_rule",
-    "rebalanced_options": "unit option old_points points fair_points low high reason caveat",
+    "rebalanced_options": "unit option old_points points fair_points low high reason caveat borrowed",
     "option_changes": "unit option edit old_fair_points new_fair_points change low high changed",
     "rebalanced": "name old_points points fair_points low high rounding score reason caveat faction",
     "suggestions": "change steps fair_points low high confirmed stats",

@@ -13,7 +13,7 @@ from warodds.balance.prices.long_rosters import WARM_UP
 from warodds.balance.prices.mixed import MORE_BATCHES
 from warodds.balance.prices.pricing import PURE_TRIALS
 from warodds.balance.prices.variants import variant_trials
-from warodds.balance.tuning.upgrades import MIXED_TRIALS
+from warodds.balance.tuning.upgrades import option_fights, why_not_fought
 from warodds.battles.inputs import BEST
 from warodds.errors import InputError, PriceWarning
 from warodds.questions.effort import EFFORTS
@@ -50,14 +50,13 @@ class Workload:
         is_narrowed = any(unit.listing.limits.most and not unit.is_support for unit in self.roster)
         per_trial = 1 + MORE_BATCHES * is_narrowed if self.options.mixed else PURE_TRIALS / 2
         each = self._searching(SEARCH) + race * (self.options.tactics == BEST) + trials * per_trial
-        options, option_trials = len(self.roster.options), self.options.trials
         if self.is_long:
             each = trials * (1 + sum(WARM_UP)) + race * (self.options.tactics == BEST) * LONG_RACE
-            option_trials = self.options.trials_among(options)
         if self.options.is_searching:  # the usual players find the rough prices
             each = trials * (1 if self.is_long else per_trial)
-        upgrades = 2 * (MIXED_TRIALS if self.options.mixed else 1)
-        return self._kinds * each + options * (race / 2 + upgrades * option_trials)
+        options = sum(not why_not_fought(unit, self.roster) for unit in self.roster.options)
+        batches = 3 / 2 if is_long(options) else 2
+        return self._kinds * each + options * (race / 2 + batches * option_fights(self.options, options))
 
     def scored_prices(self, *, every_matchup: bool = False) -> float:
         if self.is_long and not every_matchup:

@@ -126,6 +126,7 @@ class Unit(Columns):
     bundled_provenance: ClassVar[str] = ""
     armoury: ClassVar[type[Armed] | None] = None
     squad_column: ClassVar[str | None] = None
+    unread_squad_columns: ClassVar[Collection[str]] = ()
 
     listing = Listing()
 

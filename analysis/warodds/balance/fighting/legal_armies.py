@@ -63,8 +63,10 @@ class LegalArmies:
         """The kinds and their models, by pairing, side and kind. `budgets` has a row for each side.
 
         Where one army cannot come near its budget, the other's is changed to match. `rivals` gives for each unit the
-        faction that its opponent may not join.
+        faction that its opponent may not join. A core that costs more than one unit may fights in the smallest game
+        that allows it, so both budgets grow.
         """
+        budgets = budgets * np.maximum(self._prices[cores].max(axis=1) / self._dearest, 1)
         one = self.around(cores[:, 0], budgets[0], lots[::2], rivals[cores[:, 1]])
         rival = np.where(rivals.max() == ANY, ANY, one.faction)
         sides = one, self.around(cores[:, 1], budgets[1], lots[1::2], rival)

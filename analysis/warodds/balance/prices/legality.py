@@ -22,7 +22,10 @@ NO_LEGAL_ARMY = phrase("No legal army of its faction can have it. An army has {r
 NONE_WITH_A_PRICE = phrase("Every legal army that has it needs a unit that has no price.")
 TOO_DEAR = phrase("At its fair points no army of {points} points can have it, so it was priced in larger ones.")
 TOO_CHEAP = phrase("An army around it cannot spend {points} points, so it was priced in smaller ones.")
-OVER_ITS_SHARE = phrase("At its fair points it costs more than one unit may, which is {points} points.")
+OVER_ITS_SHARE = phrase(
+    "At its fair points it costs more than one unit may, which is {points} points. "
+    "So it was priced in armies of about {larger} points, the smallest that may have it."
+)
 FIXED_COUNT = phrase(
     "Every army of its faction has {rule}, so legal armies cannot show all that it is worth. "
     "Its price rests partly on armies of one kind, which its interval does not cover."
@@ -73,10 +76,11 @@ def army_caveats(runner: FightRunner, search: Search, options: Options, fair: Re
         else:
             spent = np.clip(points, fair[playing], fair[playing] * runner.setup.most_units.min()) / points
         for kind, share in zip(caveats, spent, strict=True):
-            if abs(share - 1) > OFF_SIZE:
+            if army and army.unit_share and fair[kind] > points * army.unit_share:
+                most, larger = points * army.unit_share, float(f"{fair[kind] / army.unit_share:.3g}")
+                caveats[kind].append(say(OVER_ITS_SHARE, points=points_text(most), larger=points_text(larger)))
+            elif abs(share - 1) > OFF_SIZE:
                 caveats[kind].append(say(TOO_DEAR if share > 1 else TOO_CHEAP, points=points_text(points)))
-            elif army and army.unit_share and fair[kind] > points * army.unit_share:
-                caveats[kind].append(say(OVER_ITS_SHARE, points=points_text(points * army.unit_share)))
     for number, stock in search.field.fixed_counts:
         quota = cast(Army, army).quotas[number]
         for kind in (kind for kind in stock.tolist() if quota.counts(search.field.cast.units[kind])):

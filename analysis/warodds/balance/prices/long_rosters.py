@@ -3,7 +3,7 @@
 Every batch is one regression, as in mixed armies, whose results are drawn towards a smooth function of the stats.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 from zlib import crc32
@@ -23,6 +23,8 @@ from warodds.balance.prices.mixed import JITTER, MixedSearch, Regression
 from warodds.balance.prices.shrinkage import Terms, shrunk
 from warodds.balance.prices.solver import LEAST_SLOPE, LONGEST_STEP, MOST_TRIES, SHORT_STEP, Search, Solution, is_short
 from warodds.balance.prices.terms import terms_of
+from warodds.battles.setup import BattleSetup
+from warodds.rosters.units import Unit
 
 WARM_UP = (1 / 48, 1 / 48, 1 / 48, 1 / 24, 1 / 12)
 """Batches, as shares of the usual last one."""
@@ -131,20 +133,21 @@ class LongSearch(MixedSearch):
         steps = found.blocks + start.mean() - start
         distance = np.sqrt(steps.mean(axis=0) ** 2 + standard_error(steps.T) ** 2 + found.doubt**2)
         doubt = np.hypot(found.doubt, SLOPE_DOUBT * distance)
-        blocks[:, playing] += widened(steps, doubt, self._own_noise(runner)[:, playing])
+        blocks[:, playing] += widened(steps, doubt, own_noise(runner.setup, self.field.cast.units)[:, playing])
         settled[playing], borrowed[playing] = noise < UNMEASURED**2, found.borrowed
         return replace(self, slope=slope), Solution(blocks, settled, sums.by_tie_break, borrowed=borrowed)
-
-    def _own_noise(self, runner: FightRunner) -> Real:
-        """It goes by profile. So in two pricings that are compared, the doubt cancels unless the unit was edited."""
-        patterns = np.random.default_rng(0).standard_normal((BLOCKS, PATTERNS))
-        return patterns[:, [crc32(runner.setup.identity(unit)) % PATTERNS for unit in self.field.cast.units]]
 
     def _gaps_to_median(self, log_prices: Real) -> Real:
         """Among so many, every kind's median opponent is much the same."""
         gaps, playing = np.zeros(len(self.field)), self.field.playing
         gaps[playing] = log_prices[playing] - (np.median(log_prices[playing]) if len(playing) else 0)
         return gaps
+
+
+def own_noise(setup: BattleSetup, units: Sequence[Unit]) -> Real:
+    """It goes by profile. So in two pricings that are compared, the doubt cancels unless the unit was edited."""
+    patterns = np.random.default_rng(0).standard_normal((BLOCKS, PATTERNS))
+    return patterns[:, [crc32(setup.identity(unit)) % PATTERNS for unit in units]]
 
 
 def _pure_armies(

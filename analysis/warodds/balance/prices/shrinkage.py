@@ -14,6 +14,7 @@ from warodds.balance.fighting.uncertainty import standard_error
 
 SPREADS = 0.005 * np.sqrt(2) ** np.arange(15)
 """The standard deviations in the mixture, from 0.5% to 64%."""
+FIRST_SPREAD = 0.1
 IMAGINED_UNITS = 0.3
 """Each part of the mixture has this many units besides its real ones, so that no size of correction is ruled out."""
 ROUNDS, MIXTURE_ROUNDS = 6, 40
@@ -45,7 +46,7 @@ def shrunk(blocks: Real, noise: Real, terms: Terms) -> Shrunk:
     """`blocks` has each block's log prices, and `noise` the variance of their means."""
     found, scatter = blocks.mean(axis=0), blocks - blocks.mean(axis=0)
     mixture = np.full(len(SPREADS), 1 / len(SPREADS))
-    weights, penalties = 1 / (noise + 0.1**2), np.full(terms.order.max() + 1, LEAST_PENALTY)
+    weights, penalties = 1 / (noise + FIRST_SPREAD**2), np.full(terms.order.max() + 1, LEAST_PENALTY)
     for _ in range(ROUNDS):
         ridge = _Ridge(terms, weights, penalties)
         miss, penalties = found - ridge.by_the_others(found), ridge.likelier_penalties(found)
@@ -65,6 +66,14 @@ def shrunk(blocks: Real, noise: Real, terms: Terms) -> Shrunk:
     return Shrunk(found - borrowed * miss + own * scatter + smooth_scatter, doubt, borrowed)
 
 
+def coefficients(found: Real, noise: Real, terms: Terms) -> Real:
+    """Those of the function alone, with which to guess at a unit that has not fought."""
+    weights, penalties = 1 / (noise + FIRST_SPREAD**2), np.full(terms.order.max() + 1, LEAST_PENALTY)
+    for _ in range(ROUNDS):
+        penalties = _Ridge(terms, weights, penalties).likelier_penalties(found)
+    return _Ridge(terms, weights, penalties).coefficients(found)
+
+
 class _Ridge:
     """A weighted ridge regression. A kind is compared with a fit that leaves it out, which has this `variance`."""
 
@@ -76,15 +85,18 @@ class _Ridge:
         self._leverage = np.minimum((spread * values).sum(axis=1) * weights, 1 - 1e-9)
         self.variance = self._leverage / weights / (1 - self._leverage)
 
+    def coefficients(self, found: Real) -> Real:
+        return np.asarray(found @ self._to_coefficients)
+
     def by_the_others(self, found: Real) -> Real:
-        fitted = found @ self._to_coefficients @ self._terms.values.T
+        fitted = self.coefficients(found) @ self._terms.values.T
         return np.asarray((fitted - self._leverage * found) / (1 - self._leverage))
 
     def likelier_penalties(self, found: Real) -> Real:
         """MacKay's step towards those that make the prices most likely."""
         order = self._terms.order
         determined = np.bincount(order, 1 - self._penalties[order] * np.diag(self._covariance))
-        squares = np.bincount(order, (found @ self._to_coefficients) ** 2)
+        squares = np.bincount(order, self.coefficients(found) ** 2)
         return np.asarray(np.clip(determined / np.maximum(squares, 1e-12), LEAST_PENALTY, MOST_PENALTY))
 
 

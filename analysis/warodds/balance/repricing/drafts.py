@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from warodds.balance.options import Opponents, Options
+from warodds.balance.tuning.upgrades import why_not_fought
 from warodds.battles.teams import standing
 from warodds.rosters.army import faction_key
 from warodds.rosters.roster import Roster
@@ -47,7 +48,7 @@ class Draft:
 
     def _profile(self, unit: Unit) -> Hashable:
         options, option = self.options, unit.listing.option
-        if unit.why_it_cannot_fight() or (unit.is_support and not options.mixed):
+        if why_not_fought(unit, self.roster) or (unit.is_support and not options.mixed):
             return None
         return (
             options.setup.identity(unit),

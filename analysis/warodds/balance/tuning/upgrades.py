@@ -7,35 +7,51 @@ import numpy as np
 
 from warodds.balance.fighting.challenges import Challengers
 from warodds.balance.fighting.draws import Real, Whole
+from warodds.balance.options import Options, is_long
 from warodds.balance.prices.doctrines import tried_in_company
 from warodds.balance.prices.gaps import gap
 from warodds.balance.prices.legality import why_no_army_has
 from warodds.balance.prices.mixed import MixedSearch
 from warodds.balance.prices.preparation import stage
 from warodds.balance.prices.pricing import UNPLAYED, Pricing
-from warodds.balance.prices.solver import Fate
+from warodds.balance.prices.solver import Fate, is_short
 from warodds.balance.results import UNJUDGED
-from warodds.balance.tuning.worth import entered, points_gained, rethought, worth
+from warodds.balance.tuning.many_options import Likeness
+from warodds.balance.tuning.worth import entered, newton_step, points_gained, rethought, worth
 from warodds.battles.inputs import BEST
 from warodds.language import all_of, localised, phrase, say
 from warodds.rosters.listing import Option
 from warodds.rosters.lists.options import only_adds
+from warodds.rosters.roster import Roster
 from warodds.rosters.units import Unit
 
 MIXED_TRIALS = 2
 """An option is a small part of a mixed army, so it takes this many times the fights of a unit."""
 HALF_A_POINT = 0.5
 MISPLAYED = phrase("It only adds, so it is priced at 0. The fights gave {points}, which shows a fault in the tactics.")
+NOT_FOUGHT = phrase("In a long list, an option is priced only if it and its unit are wholly played.")
 
 Row = dict[str, Any]
 
 
 class Found(NamedTuple):
-    """How an option played, and what it adds to its unit's log price, by block."""
+    """How an option played, and what it adds to its unit's log price, by block. It `borrowed` from a function."""
 
     doctrines: Whole
     gains: Real
     fate: int
+    borrowed: float = np.nan
+
+
+def option_fights(options: Options, count: int) -> int:
+    """For each of so many, in the last batch."""
+    return options.trials_among(count) * (MIXED_TRIALS if options.mixed and not is_long(count) else 1)
+
+
+def why_not_fought(unit: Unit, roster: Roster[Any]) -> str | None:
+    """A long list spends no fights on an option whose price could not be vouched for."""
+    is_spared = unit.listing.option and unit.listing.unplayed and is_long(max(len(roster), len(roster.options)))
+    return unit.why_it_cannot_fight() or (say(NOT_FOUGHT) if is_spared else None)
 
 
 class Upgrades:
@@ -44,7 +60,7 @@ class Upgrades:
     def __init__(self, pricing: Pricing) -> None:
         self._pricing = pricing
         self.reasons = {
-            each: each.why_it_cannot_fight()
+            each: why_not_fought(each, pricing.roster)
             or pricing.reasons[each.base_unit]
             or why_no_army_has(each, pricing.kind_of[each.base_unit], pricing.field)
             for each in pricing.roster.options
@@ -70,18 +86,35 @@ class Upgrades:
         return {unit: self._row(unit, cast(Option, unit.listing.option)) for unit in self.reasons}
 
     def _fought(self, options: Sequence[Unit]) -> list[Found]:
-        """Each unit fights beside its options, unchanged."""
         pricing = self._pricing
-        own_kinds = np.array([pricing.kind_of[each.base_unit] for each in options])
-        kinds, places = np.unique(own_kinds, return_inverse=True)
-        changed = entered(pricing, options, own_kinds)
+        changed = entered(pricing, options, np.array([pricing.kind_of[each.base_unit] for each in options]))
         changed = changed.following(self._doctrines(changed))
-        unchanged = entered(pricing, [pricing.field.cast.units[kind] for kind in kinds], kinds)
-        trials = pricing.options.trials_among(len(options)) if pricing.is_long else pricing.options.trials
-        fights = trials * (MIXED_TRIALS if pricing.options.mixed else 1)
-        blocks, fates = worth(pricing, unchanged.joined(changed), fights, pricing.draws("options"), joining=True)
-        fates = np.where(fates[places] == Fate.PRICED, fates[len(kinds) :], Fate.UNSETTLED)
-        return list(map(Found, changed.cast.doctrines, blocks[len(kinds) :] - blocks[places], fates))
+        fights = option_fights(pricing.options, len(options))
+        if not is_long(len(options)):
+            return list(map(Found, changed.cast.doctrines, *self._searched(changed, fights)))
+        likeness = Likeness(pricing, options)
+        guessed = changed._replace(log_price=changed.log_price + likeness.guess)
+        plain, places = self._plain_units(changed)
+        both = newton_step(pricing, plain.joined(guessed), fights, pricing.draws("many options"))
+        steps = both[len(plain.kind) :] - both[places]
+        gains, fates = likeness.guess[:, None] + steps, np.full(len(options), Fate.PRICED)
+        is_far = ~is_short(steps)
+        if len(far := np.flatnonzero(is_far)):
+            gains[far], fates[far] = self._searched(guessed.only(far), fights)
+        gains, borrowed = likeness.drawn_in(gains, np.where(is_far, 0, steps.mean(axis=1)))
+        return list(map(Found, changed.cast.doctrines, gains, fates, borrowed))
+
+    def _searched(self, options: Challengers, fights: float) -> tuple[Real, Whole]:
+        """Each one's gain and fate. Its unit fights beside it, unchanged."""
+        pricing, (plain, places) = self._pricing, self._plain_units(options)
+        blocks, fates = worth(pricing, plain.joined(options), fights, pricing.draws("options"), joining=True)
+        own = slice(len(plain.kind), None)
+        return blocks[own] - blocks[places], np.where(fates[places] == Fate.PRICED, fates[own], Fate.UNSETTLED)
+
+    def _plain_units(self, options: Challengers) -> tuple[Challengers, Whole]:
+        """Each once, and the place of each option's among them."""
+        kinds, places = np.unique(options.kind, return_inverse=True)
+        return entered(self._pricing, [self._pricing.field.cast.units[kind] for kind in kinds], kinds), places
 
     def _doctrines(self, options: Challengers) -> Whole:
         """They are chosen as the units' are, whatever the seed."""
@@ -100,7 +133,7 @@ class Upgrades:
         if reason := self.reasons[unit]:
             return row | {"verdict": "unpriced", "reason": reason} | self._bounds(unit)
         fair, low, high = self.points(unit)
-        row |= {"fair_points": fair, "low": low, "high": high}
+        row |= {"fair_points": fair, "low": low, "high": high, "borrowed": self.found[unit].borrowed}
         if unplayed:
             return row | {"verdict": UNJUDGED, "caveat": say(UNPLAYED, names=all_of(unplayed))}
         fought, _, at_most = self._fought_points(unit)

@@ -73,9 +73,7 @@ def worth(pricing: Pricing, challengers: Challengers, fights: float, draws: Draw
 
     Each takes its kind's place or, if it is `joining` the roster as an option does, may meet that kind too.
     """
-    search = pricing.search
-    if joining and pricing.options.field == Opponents.ALL:
-        search = replace(search, field=search.field.with_mirror_matches())
+    search = _joined(pricing) if joining else pricing.search
     scores, limits = partial(search.challenged, pricing.runner), _limits(pricing, search)
     challengers = _approached(scores, challengers, limits, draws.then("approach"))
     log_price, slopes = challengers.log_price, pricing.search.own_slopes[challengers.kind]
@@ -111,6 +109,18 @@ def worth(pricing: Pricing, challengers: Challengers, fights: float, draws: Draw
     return Worths(np.where(fates[:, None] == Fate.PRICED, blocks, np.nan), fates)
 
 
+def newton_step(pricing: Pricing, challengers: Challengers, fights: float, draws: Draws) -> Real:
+    """From the price at which each joins the roster to its worth, by block. It is right only if it is short."""
+    scores = _joined(pricing).challenged(pricing.runner, challengers, fights, draws)
+    return np.asarray((scores - 0.5) / pricing.search.own_slopes[challengers.kind, None])
+
+
+def _joined(pricing: Pricing) -> Search:
+    search = pricing.search
+    is_met = pricing.options.field == Opponents.ALL
+    return replace(search, field=search.field.with_mirror_matches()) if is_met else search
+
+
 def even_in_pure_armies(pricing: Pricing, challengers: Challengers, draws: Draws) -> Challengers:
     """At about the prices that make their fights close, since in a walkover all doctrines score alike."""
     search, log_price = pricing.preparation.search, challengers.log_price.copy()
@@ -123,7 +133,7 @@ def even_in_pure_armies(pricing: Pricing, challengers: Challengers, draws: Draws
 def rethought(pricing: Pricing, challengers: Challengers, draws: Draws) -> Challengers:
     """A new doctrine moves the price at which fights are close, so those that took one race again."""
     doctrines, racing = challengers.cast.doctrines.copy(), challengers
-    rows = np.arange(len(doctrines) if pricing.options.tactics == BEST else 0)
+    rows = np.arange(len(doctrines) if pricing.options.tactics == BEST and len(pricing.setup.doctrines) > 1 else 0)
     for attempt in map(draws.then, range(MOST_RACES)):
         if not len(rows):
             break

@@ -1,9 +1,12 @@
 """What the words in a table mean. Each is printed beside the table that uses it."""
 
+import pandas as pd
+
 from warodds.balance import Balance, Prices
 from warodds.language import all_of, phrase, say
 from warodds.publish.balance import figures
 from warodds.publish.balance.sentences import IGNORES_THE_ARMY
+from warodds.questions import numbers
 
 GAP = phrase("Gap: points against worth, (points - fair points) / fair points. An under-costed unit's is negative.")
 BORDERLINE = phrase("Borderline: too near the tolerance of {tolerance} to be sure which side it is on.")
@@ -41,6 +44,10 @@ OF_TABLES = {
         "Neither is ahead where the lead is within its noise."
     ),
 }
+ON_THE_PLAIN_UNIT = phrase("An option is priced on the plain unit. Several together need not be worth their sum.")
+BORROWED_BY_OPTIONS = phrase(
+    "There are many options, so each price leans on those of options that make like changes, by {share} on average."
+)
 OF_ONE_KIND = ("lopsided", "cycles", "factions")
 
 
@@ -60,11 +67,19 @@ def of_prices(result: Prices) -> list[str]:
     return lines
 
 
+def of_options(options: pd.DataFrame) -> list[str]:
+    """How they were priced."""
+    lines = [say(ON_THE_PLAIN_UNIT)] if options["fair_points"].notna().any() else []
+    if options["borrowed"].notna().any():
+        lines.append(say(BORROWED_BY_OPTIONS, share=numbers.share(options["borrowed"].mean())))
+    return lines
+
+
 def of_table(result: Prices, name: str) -> list[str]:
     if name == "units":
         return of_prices(result)
-    if name == "options" and not result.options["gap"].notna().any():
-        return []
+    if name == "options":
+        return [*[say(OF_TABLES[name])] * bool(result.options["gap"].notna().any()), *of_options(result.options)]
     lines = [say(OF_TABLES[name])] if name in OF_TABLES else []
     lines += [say(IGNORES_THE_ARMY)] if result.basis.army and name in OF_ONE_KIND else []
     return lines if lines and len(getattr(result, name)) else []

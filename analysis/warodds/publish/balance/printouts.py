@@ -130,7 +130,9 @@ def rebalance_printout(result: Rebalance) -> Printout:
             result, lambda own: tables.table_of("", map(cells, records(own.units)), 1), "--format csv", "old_points"
         ),
         *([tables.table_of("Options", map(option_cells, records(result.options)), 2)] if len(result.options) else []),
-        Paragraph([definitions.GAP, *([] if result.basis.is_long else [score])]),
+        Paragraph(
+            [definitions.GAP, *([] if result.basis.is_long else [score]), *definitions.of_options(result.options)]
+        ),
         Paragraph(sentences.basis_lines(result.basis)),
     ]
     document = document_of(result, "roster") | {"output": str(result.roster)}

@@ -10,6 +10,7 @@ from warodds.rosters.listing import Listing
 from warodds.rosters.lists import limits, options
 from warodds.rosters.lists.armoury import Armoury, armoury_of
 from warodds.rosters.lists.entries import entry_key, names_in
+from warodds.rosters.lists.squad_sizes import with_sizes_noted
 from warodds.rosters.lists.tables import IF_REMARKS, Form, Line, Remark, Table
 from warodds.rosters.units import Unit
 from warodds.sheets import notation
@@ -38,7 +39,7 @@ def list_columns(header: Header) -> dict[int, str]:
 
 def read_list(source: str, book: Book, header: Header, units: Mapping[int, Unit], tables: Sequence[Table]) -> ArmyList:
     """`units` are by row."""
-    notes: list[Problem] = []
+    units, notes = with_sizes_noted(source, header, units)
     lines: dict[str, list[Line]] = {}
     known = set(_names_defined(tables))
     for table in tables:

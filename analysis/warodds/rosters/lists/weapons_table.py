@@ -172,16 +172,6 @@ def arm(unit: type[Unit], weapon: type[Weapon] | None, game: str) -> None:
     unit.derived_stats = MEANINGS if weapon else {}
 
 
-def form_squads(unit: type[Unit], column: str | None, game: str) -> None:
-    """From now on, `column` holds the models of each unit, or each is one model."""
-    if column != unit.squad_column and unit.game not in ("", game):
-        raise RuleError(
-            f"the game {game}: {unit.__name__} is the unit of {unit.game} already, which has other squads or none. "
-            "Give this game a subclass of it."
-        )
-    unit.squad_column = column
-
-
 def _form(unit: type[Unit], weapon: type[Weapon]) -> Form:
     """A range is measured as the unit's distances are. The class's own headings win over the usual ones."""
     columns = list(weapon.declared.values())
