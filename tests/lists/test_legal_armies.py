@@ -212,6 +212,16 @@ def test_the_basis_says_what_the_armies_were():
     assert "Armies are of about 400 points." in said(None, budget=400)
 
 
+def test_a_unit_over_its_share_fights_in_the_smallest_game_that_allows_it():
+    giant = {"name": "Giant", "faction": "Red", "attacks": 12, "wounds": 30, "points": 200}
+    rows, rules = band(giant), {"points": 300, "units": (1, None), "requires": {}, "unit_share": 0.4}
+    roster, runner, field, log_prices = in_the_ring(rows, rules)
+    list(MixedArmies(runner, field, log_prices).play(200, Draws(1, "any"), jitter=0))
+    armies = list(map(names_in, runner.setup.armies))
+    costs = [sum(roster[name].points * count for name, count in army.items()) for army in armies if "Giant" in army]
+    assert np.mean(costs) == pytest.approx(200 / 0.4, rel=0.05)
+
+
 def test_a_price_says_when_its_armies_were_not_as_asked():
     def caveats(rules, *more, **keywords):
         game = game_of(rules)
@@ -223,6 +233,7 @@ def test_a_price_says_when_its_armies_were_not_as_asked():
     assert "cannot spend 3,000 points" in caveats(None, budget=3000)["Red Thug"]
     strict = caveats({"points": 300, "requires": {"hero": (1, 1)}, "unit_share": 0.18})
     assert "more than one unit may, which is 54 points" in strict["Blue Brute"]
+    assert "priced in armies of about" in strict["Blue Brute"]
     assert "Every army of its faction has exactly 1 with hero" in strict["Red Chief"]
     assert strict["Red Thug"] == ""
 

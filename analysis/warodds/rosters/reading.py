@@ -17,7 +17,7 @@ from warodds.rosters.hidden import hidden_in
 from warodds.rosters.lists.armoury import armoury_of
 from warodds.rosters.lists.other_lists import is_of_options, lists_units
 from warodds.rosters.lists.reading import forms_of, list_columns, read_list
-from warodds.rosters.lists.tables import Remark, Table, nearest_heading, tables_in
+from warodds.rosters.lists.tables import VOCABULARY, Remark, Table, nearest_heading, tables_in
 from warodds.rosters.origin import Document, Origin
 from warodds.rosters.other_columns import unplayed_numbers
 from warodds.rosters.roster import Roster
@@ -32,7 +32,6 @@ from warodds.sheets.encodings import Text
 GameUnit = TypeVar("GameUnit", bound=Unit)
 
 FRAME = "the DataFrame"
-VOCABULARY = "Vocabulary"
 BUNDLED_SHEETS = {"Units": "units", "Weapons": "weapons", "Special rules": "special-rules", "Options": "options"}
 
 _bundled: dict[str, Roster[Any]] = {}

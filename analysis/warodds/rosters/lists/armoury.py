@@ -22,10 +22,14 @@ class Outfit(NamedTuple):
 
 
 class Armoury(Armed):
-    """`lines` has the rows of each of `forms` that the list has. `vocabulary` explains them, under its headings."""
+    """`lines` has the rows of each of `forms` that the list has. `vocabulary` explains them, under its headings.
+
+    `starter_rules` are a few rows of special rules that the game can play, for `init` to write.
+    """
 
     forms: ClassVar[Sequence[Form]] = ()
     vocabulary: ClassVar[Sequence[Sequence[Value]]] = ()
+    starter_rules: ClassVar[Sequence[Mapping[str, Value]]] = ()
 
     def __init__(self, lines: Mapping[str, Sequence[Line]]) -> None:
         pass

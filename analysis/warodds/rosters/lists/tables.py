@@ -23,6 +23,7 @@ from warodds.sheets.footnotes import without_marks
 BRACKETS = re.compile(r"\s*[(\[].*[)\]]\W*$")
 WORDS = Text("words")
 MISSPELT = 0.8
+VOCABULARY, VOCABULARY_HEADINGS = "Vocabulary", ("Sheet", "Column", "What to type", "Meaning")
 IF_REMARKS = f"If it holds only remarks, add {notation.SET_ASIDE} to its heading."
 
 
@@ -103,10 +104,16 @@ class Table(NamedTuple):
 def tables_in(book: Book, source: str, form: Form, units: Sheet | None = None) -> list[Table]:
     """One on each sheet but that of the `units`. A hidden one counts only if no other does."""
     found = []
-    for sheet in (each for each in book.sheets if each is not units and not each.problem):
+    for sheet in (each for each in book.sheets if each is not units and not each.problem and not _is_vocabulary(each)):
         if headed := next(_headings_in(sheet, form), None):
             found.append(Table(form, source, book, sheet, headed[0], form.columns_in(headed[1]), headed[1]))
     return [table for table in found if not table.sheet.hidden] or found
+
+
+def _is_vocabulary(sheet: Sheet) -> bool:
+    """The one that `init` writes. Each of its rows names a table and a column, and so may look like column names."""
+    top = next(iter(sheet.rows.values()), {})
+    return tuple(cell.text for cell in top.values()) == VOCABULARY_HEADINGS
 
 
 def nearest_heading(book: Book, form: Form, units: Sheet | None = None) -> str:
