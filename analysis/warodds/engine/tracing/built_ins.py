@@ -5,11 +5,12 @@ from collections.abc import Callable
 from enum import Enum
 from functools import partial
 from itertools import combinations, permutations, product
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 from warodds.engine import amounts, dice, working
 from warodds.engine.tracing import containers, iterators, operators
 from warodds.engine.tracing.program import UntraceableError
+from warodds.engine.tracing.tracer import Tracer
 from warodds.engine.tracing.values import NOTHING, Generator, is_known, maybe, merged, with_presence
 from warodds.engine.tracing.wholes import (
     IntOrBool,
@@ -27,11 +28,8 @@ from warodds.engine.tracing.wholes import (
     where,
 )
 
-if TYPE_CHECKING:
-    from warodds.engine.tracing.tracer import Tracer
 
-
-def _sum(tracer: "Tracer", items: Any, start: Any = 0) -> Any:
+def _sum(tracer: Tracer, items: Any, start: Any = 0) -> Any:
     for present, value in map(with_presence, containers.items_of(tracer, items)):
         if is_whole(value):
             start = operators.binary(tracer, "+", start, where(present, value, 0))
@@ -40,7 +38,7 @@ def _sum(tracer: "Tracer", items: Any, start: Any = 0) -> Any:
     return start
 
 
-def _extreme(symbol: str, tracer: "Tracer", *given: Any, default: Any = NOTHING) -> Any:
+def _extreme(symbol: str, tracer: Tracer, *given: Any, default: Any = NOTHING) -> Any:
     found, best = False, NOTHING
     for present, value in map(with_presence, given if len(given) > 1 else containers.items_of(tracer, *given)):
         better = value if best is NOTHING else merged(found, _better(tracer, symbol, best, value), value)
@@ -51,7 +49,7 @@ def _extreme(symbol: str, tracer: "Tracer", *given: Any, default: Any = NOTHING)
     return merged(found, best, default)
 
 
-def _better(tracer: "Tracer", symbol: str, best: Any, value: Any) -> Any:
+def _better(tracer: Tracer, symbol: str, best: Any, value: Any) -> Any:
     if is_whole(best) and is_whole(value) and not is_known((best, value)):
         result = (larger if symbol == ">" else smaller)(best, value)
         if kind := common_kind(map(kind_of, (best, value))):
@@ -59,7 +57,7 @@ def _better(tracer: "Tracer", symbol: str, best: Any, value: Any) -> Any:
     return merged(operators.truth_of(tracer, operators.binary(tracer, symbol, value, best)), value, best)
 
 
-def _any(tracer: "Tracer", items: Any, *, wanted: bool = True) -> Number:
+def _any(tracer: Tracer, items: Any, *, wanted: bool = True) -> Number:
     """A generator stops at the first that is found, as in Python, and rolls no more dice."""
     entry, found = tracer.path, False
 
@@ -79,7 +77,7 @@ def _any(tracer: "Tracer", items: Any, *, wanted: bool = True) -> Number:
     return found
 
 
-def _range(tracer: "Tracer", *given: Any) -> Any:
+def _range(tracer: Tracer, *given: Any) -> Any:
     if is_known(given):
         return tracer.natively(range, *given)
     numbers = [operators.as_whole(tracer, each) for each in given]
@@ -91,26 +89,26 @@ def _range(tracer: "Tracer", *given: Any) -> Any:
     return [maybe(offset < distance, start + offset * (1 if step > 0 else -1)) for offset in offsets]
 
 
-def _prod(tracer: "Tracer", items: Any, *, start: Any = 1) -> Any:
+def _prod(tracer: Tracer, items: Any, *, start: Any = 1) -> Any:
     for present, value in map(with_presence, containers.items_of(tracer, items)):
         start = merged(present, operators.binary(tracer, "*", start, value), start)
     return start
 
 
-def _isinstance(tracer: "Tracer", value: Any, kinds: Any) -> Any:
+def _isinstance(tracer: Tracer, value: Any, kinds: Any) -> Any:
     if bool in (kinds if isinstance(kinds, tuple) else getattr(kinds, "__args__", (kinds,))):
         operators.refuse_if_maybe_bool(value)
     return tracer.tabulated(isinstance, value, kinds)
 
 
-def _type(tracer: "Tracer", value: Any) -> Any:
+def _type(tracer: Tracer, value: Any) -> Any:
     operators.refuse_if_maybe_bool(value)
     if isinstance(value, tuple):
         return type(value)
     return tracer.tabulated(lambda each: int if type(each) is IntOrBool else type(each), value)
 
 
-def _sorted(tracer: "Tracer", items: Any, *, reverse: bool = False) -> list[Any]:
+def _sorted(tracer: Tracer, items: Any, *, reverse: bool = False) -> list[Any]:
     values = containers.all_present(containers.items_of(tracer, items))
     if is_known(values):
         return tracer.own(list(tracer.natively(sorted, values, reverse=reverse)))
@@ -120,17 +118,17 @@ def _sorted(tracer: "Tracer", items: Any, *, reverse: bool = False) -> list[Any]
     return tracer.own(in_order[:: 1 if tracer.natively(bool, reverse) else -1])
 
 
-def _int(tracer: "Tracer", value: Any = 0) -> Any:
+def _int(tracer: Tracer, value: Any = 0) -> Any:
     return as_kind(value, int) if isinstance(value, Whole) else tracer.tabulated(int, value)
 
 
-def _abs(tracer: "Tracer", value: Any) -> Any:
+def _abs(tracer: Tracer, value: Any) -> Any:
     if not isinstance(value, Whole):
         return tracer.tabulated(abs, value)
     return as_kind(larger(larger(value, -value), 0), int)
 
 
-def _clamp(tracer: "Tracer", number: Any, lowest: Any, highest: Any) -> Number:
+def _clamp(tracer: Tracer, number: Any, lowest: Any, highest: Any) -> Number:
     if not all(map(is_whole, (number, lowest, highest))) or issubclass(kind_of(number), Enum):
         return tracer.tabulated(working.clamp, number, lowest, highest)
     is_in_order = span(lowest)[1] <= span(highest)[0]
@@ -142,11 +140,11 @@ def _clamp(tracer: "Tracer", number: Any, lowest: Any, highest: Any) -> Number:
     return as_kind(held, int if kind_of(number) is int else IntOrBool)
 
 
-def _total(tracer: "Tracer", modifiers: Any) -> Number:
+def _total(tracer: Tracer, modifiers: Any) -> Number:
     return _sum(tracer, [_int(tracer, each) for each in modifiers])
 
 
-def _note(tracer: "Tracer", dice: Any, text: Any, values: Any = (), when: Any = True) -> None:
+def _note(tracer: Tracer, dice: Any, text: Any, values: Any = (), when: Any = True) -> None:
     pass
 
 

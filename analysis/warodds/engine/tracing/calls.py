@@ -8,12 +8,13 @@ from enum import Enum
 from functools import partial
 from inspect import CO_GENERATOR
 from types import BuiltinMethodType, CodeType, FunctionType, MethodType, ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from warodds.engine import dice
 from warodds.engine.custom_dice import Die
 from warodds.engine.tracing import built_ins, containers, iterators, operators
 from warodds.engine.tracing.program import UntraceableError
+from warodds.engine.tracing.tracer import Tracer
 from warodds.engine.tracing.values import (
     NOTHING,
     PLAIN,
@@ -27,9 +28,6 @@ from warodds.engine.tracing.values import (
     rebuilt,
     with_presence,
 )
-
-if TYPE_CHECKING:
-    from warodds.engine.tracing.tracer import Tracer
 
 LIBRARIES = sys.stdlib_module_names | {"numpy", "scipy", "pandas"}
 PURE_MODULES = {"math", "operator", "_operator", "fractions", "decimal", "bisect", "_bisect", "itertools", "statistics"}
@@ -54,7 +52,7 @@ def _unwrapped(callee: Any) -> Any:
     return dice.body_of(callee)
 
 
-def call(tracer: "Tracer", callee: Any, arguments: Sequence[Any], keywords: Mapping[str, Any]) -> Any:
+def call(tracer: Tracer, callee: Any, arguments: Sequence[Any], keywords: Mapping[str, Any]) -> Any:
     if isinstance(callee, OneOf):
         return tracer.for_each(callee, lambda each: call(tracer, each, arguments, keywords))
     if isinstance(callee, Closure):
@@ -82,7 +80,7 @@ def call(tracer: "Tracer", callee: Any, arguments: Sequence[Any], keywords: Mapp
 
 
 def _call_with(
-    tracer: "Tracer", callee: Any, arguments: Sequence[Any], keywords: Mapping[str, Any], choice: OneOf, chosen: Any
+    tracer: Tracer, callee: Any, arguments: Sequence[Any], keywords: Mapping[str, Any], choice: OneOf, chosen: Any
 ) -> Any:
     """A roll must know its die, so each die that a rule may have picked gets a branch."""
     named = {name: chosen if each is choice else each for name, each in keywords.items()}
@@ -101,7 +99,7 @@ def _is_traced(callee: Any) -> bool:
     return isinstance(callee, FunctionType) and (callee.__module__ or "").partition(".")[0] not in LIBRARIES
 
 
-def _takes_any_value(tracer: "Tracer", callee: Any) -> bool:
+def _takes_any_value(tracer: Tracer, callee: Any) -> bool:
     """The primitives, and what only stores its arguments."""
     if isinstance(callee, type):
         is_plain_record = is_dataclass(callee) and not hasattr(callee, "__post_init__")
@@ -124,7 +122,7 @@ def _function_of(function: FunctionType) -> Function:
     )
 
 
-def _traced(tracer: "Tracer", function: Function, arguments: Sequence[Any], keywords: Mapping[str, Any]) -> Any:
+def _traced(tracer: Tracer, function: Function, arguments: Sequence[Any], keywords: Mapping[str, Any]) -> Any:
     variables = bound(function, arguments, dict(keywords))
     if variables is None:
         tracer.fail(TypeError(f"{function.code.co_name}() does not take these arguments"))
@@ -132,7 +130,7 @@ def _traced(tracer: "Tracer", function: Function, arguments: Sequence[Any], keyw
     return Generator(function, variables) if function.code.co_flags & CO_GENERATOR else tracer.run(function, variables)
 
 
-def _container_method(tracer: "Tracer", method: Any, arguments: Sequence[Any], keywords: Mapping[str, Any]) -> Any:
+def _container_method(tracer: Tracer, method: Any, arguments: Sequence[Any], keywords: Mapping[str, Any]) -> Any:
     container, name = method.__self__, method.__name__
     if name in ("append", "extend") and len(arguments) == 1:
         return containers.extend(tracer, container, arguments if name == "append" else arguments[0])
@@ -155,7 +153,7 @@ def _container_method(tracer: "Tracer", method: Any, arguments: Sequence[Any], k
     return tracer.own(found) if name == "copy" else found
 
 
-def _tabulated(tracer: "Tracer", callee: Any, arguments: Sequence[Any], keywords: Mapping[str, Any]) -> Any:
+def _tabulated(tracer: Tracer, callee: Any, arguments: Sequence[Any], keywords: Mapping[str, Any]) -> Any:
     if not _is_pure(callee) or "out" in keywords:
         raise UntraceableError(f"calls {getattr(callee, '__name__', type(callee).__name__)}, which cannot be followed")
     names, count = list(keywords), len(arguments)

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import islice
 from operator import getitem
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from warodds.engine.tracing.program import UntraceableError
+from warodds.engine.tracing.tracer import Tracer
 from warodds.engine.tracing.values import (
     NOTHING,
     Cursor,
@@ -22,14 +23,11 @@ from warodds.engine.tracing.values import (
 )
 from warodds.engine.tracing.wholes import Number, Whole, span
 
-if TYPE_CHECKING:
-    from warodds.engine.tracing.tracer import Tracer
-
 MOST_ITEMS = 20_000
 UNEVEN = "needs the order of a list whose length hangs on a roll"
 
 
-def built(tracer: "Tracer", kind: type, items: list[Any]) -> Any:
+def built(tracer: Tracer, kind: type, items: list[Any]) -> Any:
     if kind is tuple:
         return tuple(items)
     if kind is list:
@@ -49,7 +47,7 @@ def all_present(items: Sequence[Any]) -> list[Any]:
     return list(items)
 
 
-def items_of(tracer: "Tracer", value: Any) -> Sequence[Any]:
+def items_of(tracer: Tracer, value: Any) -> Sequence[Any]:
     """Each may be a `Maybe`."""
     if isinstance(value, tuple | list):
         return value
@@ -67,19 +65,19 @@ def items_of(tracer: "Tracer", value: Any) -> Sequence[Any]:
     return listed(tracer, value)
 
 
-def listed(tracer: "Tracer", iterable: Any) -> list[Any]:
+def listed(tracer: Tracer, iterable: Any) -> list[Any]:
     items: list[Any] = tracer.natively(lambda: list(islice(iterable, MOST_ITEMS + 1)))
     if len(items) > MOST_ITEMS:
         raise UntraceableError(f"has a loop that goes round over {MOST_ITEMS:,} times")
     return items
 
 
-def _item_or_nothing(tracer: "Tracer", place: int, sequence: Any) -> Any:
+def _item_or_nothing(tracer: Tracer, place: int, sequence: Any) -> Any:
     items = all_present(items_of(tracer, sequence))
     return items[place] if place < len(items) else NOTHING
 
 
-def _generated(tracer: "Tracer", generator: Generator) -> list[Any]:
+def _generated(tracer: Tracer, generator: Generator) -> list[Any]:
     items = tracer.own(list[Any]())
 
     def collect(value: Any) -> bool:
@@ -90,14 +88,14 @@ def _generated(tracer: "Tracer", generator: Generator) -> list[Any]:
     return items
 
 
-def run_generator(tracer: "Tracer", generator: Generator, consume: Any) -> None:
+def run_generator(tracer: Tracer, generator: Generator, consume: Any) -> None:
     if generator.is_spent:
         raise UntraceableError("uses a generator twice")
     generator.is_spent = True
     tracer.run(generator.function, generator.variables, consume)
 
 
-def length(tracer: "Tracer", value: Any) -> Number:
+def length(tracer: Tracer, value: Any) -> Number:
     if isinstance(value, OneOf):
         return tracer.for_each(value, partial(length, tracer))
     if isinstance(value, list):
@@ -105,7 +103,7 @@ def length(tracer: "Tracer", value: Any) -> Number:
     return tracer.natively(len, value)
 
 
-def unpacked(tracer: "Tracer", value: Any, before: int, after: int | None = None) -> list[Any]:
+def unpacked(tracer: Tracer, value: Any, before: int, after: int | None = None) -> list[Any]:
     """With `after`, there is a starred name between."""
     items = all_present(items_of(tracer, value))
     if len(items) < before + (after or 0) or (after is None and len(items) > before):
@@ -115,7 +113,7 @@ def unpacked(tracer: "Tracer", value: Any, before: int, after: int | None = None
     return list(map(tracer.path.narrowed, items))
 
 
-def item(tracer: "Tracer", container: Any, key: Any) -> Any:
+def item(tracer: Tracer, container: Any, key: Any) -> Any:
     if isinstance(container, OneOf):
         return tracer.for_each(container, lambda each: item(tracer, each, key))
     if isinstance(container, list) and any(isinstance(each, Maybe) for each in container):
@@ -126,13 +124,13 @@ def item(tracer: "Tracer", container: Any, key: Any) -> Any:
     return tracer.own(found) if isinstance(key, slice) and isinstance(found, list) else found
 
 
-def overwritten(tracer: "Tracer", container: object, new: Any, old: Any, when: Number = True) -> Any:
+def overwritten(tracer: Tracer, container: object, new: Any, old: Any, when: Number = True) -> Any:
     """Branches share a container, so a change applies only in the trials that make it."""
     test = tracer.changing(container) & when
     return merged(test, tracer.path.narrowed(new, deep=True), old)
 
 
-def store(tracer: "Tracer", container: Any, key: Any, value: Any) -> None:
+def store(tracer: Tracer, container: Any, key: Any, value: Any) -> None:
     if isinstance(container, OneOf):
         tracer.for_each(container, lambda each: store(tracer, each, key, value))
     elif isinstance(container, dict) and is_known(key) and tracer.changing(container) is True:
@@ -143,7 +141,7 @@ def store(tracer: "Tracer", container: Any, key: Any, value: Any) -> None:
             container[place] = overwritten(tracer, container, value, container[place], when)
 
 
-def _places(tracer: "Tracer", container: Any, key: Any) -> Iterator[tuple[Any, Number]]:
+def _places(tracer: Tracer, container: Any, key: Any) -> Iterator[tuple[Any, Number]]:
     """Each place that `key` may name, with the condition that it does."""
     if isinstance(container, dict):
         places = list(container)
@@ -158,7 +156,7 @@ def _places(tracer: "Tracer", container: Any, key: Any) -> Iterator[tuple[Any, N
     return ((places[place], index == place) for place in range(span(index)[0], span(index)[1] + 1))
 
 
-def extend(tracer: "Tracer", container: list[Any], more: Any) -> None:
+def extend(tracer: Tracer, container: list[Any], more: Any) -> None:
     items = [with_presence(each) for each in items_of(tracer, more)]
     when = tracer.changing(container)
     added = (maybe(when & present, tracer.path.narrowed(value, deep=True)) for present, value in items)

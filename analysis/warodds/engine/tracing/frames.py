@@ -2,12 +2,13 @@
 
 import builtins
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from warodds.engine.tracing import calls, containers, iterators, operators
 from warodds.engine.tracing.branches import Branch, Meeting, Schedule, meet
 from warodds.engine.tracing.bytecode import VERSION, listing_of
 from warodds.engine.tracing.program import UntraceableError
+from warodds.engine.tracing.tracer import DeadEndError, Tracer
 from warodds.engine.tracing.values import (
     NOTHING,
     Closure,
@@ -20,22 +21,15 @@ from warodds.engine.tracing.values import (
 )
 from warodds.engine.tracing.wholes import Number, Whole, negated
 
-if TYPE_CHECKING:
-    from warodds.engine.tracing.tracer import Tracer
-
 MOST_LAPS = 20_000
 ENDED = True
 """What an instruction gives when its branch has finished, or must wait for others."""
 
 
-class DeadEndError(Exception):
-    """Every trial on this path has left the program."""
-
-
 class Frame:
     """For a generator, `consume` takes each item, and gives the condition on which no more are wanted."""
 
-    def __init__(self, tracer: "Tracer", function: Function, consume: Callable[[Any], Number] = bool) -> None:
+    def __init__(self, tracer: Tracer, function: Function, consume: Callable[[Any], Number] = bool) -> None:
         self._tracer, self.function, self._consume = tracer, function, consume
         self.line, self.entry = function.code.co_firstlineno, tracer.path
         self._keywords: tuple[str, ...] = ()

@@ -2,10 +2,11 @@
 
 import gc
 from collections.abc import Callable, Iterator, MappingView, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from warodds.engine.tracing import containers
 from warodds.engine.tracing.program import UntraceableError
+from warodds.engine.tracing.tracer import Tracer
 from warodds.engine.tracing.values import (
     Closure,
     Cursor,
@@ -19,21 +20,18 @@ from warodds.engine.tracing.values import (
 )
 from warodds.engine.tracing.wholes import Number
 
-if TYPE_CHECKING:
-    from warodds.engine.tracing.tracer import Tracer
-
 Reader = Callable[[], Sequence[Any]]
 """Gives the items as they are now."""
 CHANGED = "changes something that a loop is still reading bit by bit"
 
 
-def cursor_on(tracer: "Tracer", value: Any) -> Cursor:
+def cursor_on(tracer: Tracer, value: Any) -> Cursor:
     if isinstance(value, OneOf) and any(isinstance(each, Cursor) for each in value.values):
         raise UntraceableError("has loops that cannot be kept in step")
     return value if isinstance(value, Cursor) else Cursor(_reader(tracer, value), 0, value)
 
 
-def enumerated(tracer: "Tracer", items: Any, start: Number = 0) -> View:
+def enumerated(tracer: Tracer, items: Any, start: Number = 0) -> View:
     def numbered(items: Sequence[Any]) -> Iterator[Any]:
         number = start
         for present, value in map(with_presence, items):
@@ -43,15 +41,15 @@ def enumerated(tracer: "Tracer", items: Any, start: Number = 0) -> View:
     return _view(tracer, numbered, items)
 
 
-def zipped(tracer: "Tracer", *sequences: Any, strict: bool = False) -> View:
+def zipped(tracer: Tracer, *sequences: Any, strict: bool = False) -> View:
     return _view(tracer, lambda *columns: zip(*map(containers.all_present, columns), strict=strict), *sequences)
 
 
-def backwards(tracer: "Tracer", items: Any) -> View:
+def backwards(tracer: Tracer, items: Any) -> View:
     return _view(tracer, reversed, items)
 
 
-def arranged(arrange: Callable[..., Any], tracer: "Tracer", *given: Any, **options: Any) -> View:
+def arranged(arrange: Callable[..., Any], tracer: Tracer, *given: Any, **options: Any) -> View:
     """For those of `itertools` that copy their items at once, and never look at them."""
     copies = [
         each if isinstance(each, int) else containers.all_present(containers.items_of(tracer, each)) for each in given
@@ -60,7 +58,7 @@ def arranged(arrange: Callable[..., Any], tracer: "Tracer", *given: Any, **optio
     return View(lambda: items)
 
 
-def watched(tracer: "Tracer", read: Reader, sources: Any) -> View:
+def watched(tracer: Tracer, read: Reader, sources: Any) -> View:
     """Items that can be worked out only once. They hold while nothing that `sources` can reach is changed."""
     reached = {id(each): tracer.changes[id(each)] for each in _reached(sources, set()) if tracer.owns(each)}
     throws, items = tracer.throws, read()
@@ -75,12 +73,12 @@ def watched(tracer: "Tracer", read: Reader, sources: Any) -> View:
     return View(unchanged, sources)
 
 
-def read_now(tracer: "Tracer", value: Any) -> Any:
+def read_now(tracer: Tracer, value: Any) -> Any:
     """For a function of Python's, which cannot read ours."""
     return list(_reader(tracer, value)()) if isinstance(value, View | Generator) else value
 
 
-def _reader(tracer: "Tracer", value: Any) -> Reader:
+def _reader(tracer: Tracer, value: Any) -> Reader:
     if isinstance(value, Generator):
         value = watched(tracer, lambda generator=value: containers.items_of(tracer, generator), value)  # type: ignore[misc]
     if isinstance(value, View):
@@ -91,7 +89,7 @@ def _reader(tracer: "Tracer", value: Any) -> Reader:
     return _live(tracer, lambda: containers.items_of(tracer, value))
 
 
-def _view(tracer: "Tracer", combine: Callable[..., Any], *sources: Any) -> View:
+def _view(tracer: Tracer, combine: Callable[..., Any], *sources: Any) -> View:
     readers = [_reader(tracer, each) for each in sources]
 
     def read() -> Sequence[Any]:
@@ -103,7 +101,7 @@ def _view(tracer: "Tracer", combine: Callable[..., Any], *sources: Any) -> View:
     return View(_live(tracer, read), sources)
 
 
-def _live(tracer: "Tracer", read: Reader) -> Reader:
+def _live(tracer: Tracer, read: Reader) -> Reader:
     """Read again after any change. Python would follow a change of length in ways of its own."""
     items, seen = list(read()), tracer.all_changes
 

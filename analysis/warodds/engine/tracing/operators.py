@@ -6,15 +6,13 @@ from enum import Enum
 from functools import reduce
 from numbers import Integral, Real
 from types import FunctionType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from warodds.engine.tracing import calls, containers
+from warodds.engine.tracing import containers
 from warodds.engine.tracing.program import UntraceableError
+from warodds.engine.tracing.tracer import Tracer
 from warodds.engine.tracing.values import Maybe, OneOf, Special, is_known, with_presence
 from warodds.engine.tracing.wholes import IntOrBool, Number, Whole, as_kind, is_whole, kind_of, negated, span, truth
-
-if TYPE_CHECKING:
-    from warodds.engine.tracing.tracer import Tracer
 
 DIRECT: dict[str, Callable[[Any, Any], Any]] = {
     **{"+": operator.add, "-": operator.sub, "*": operator.mul, "//": operator.floordiv, "%": operator.mod},
@@ -30,7 +28,7 @@ OPERATORS = [f"__{name}__" for name in ("add", "radd", "mul", "rmul", "eq", "ne"
 HIGHEST_POWER = 8
 
 
-def truth_of(tracer: "Tracer", value: Any) -> Number:
+def truth_of(tracer: Tracer, value: Any) -> Number:
     if isinstance(value, Whole):
         return tracer.path.narrowed(truth(tracer.path.narrowed(value)))
     if isinstance(value, OneOf):
@@ -40,7 +38,7 @@ def truth_of(tracer: "Tracer", value: Any) -> Number:
     return tracer.natively(bool, value)
 
 
-def as_whole(tracer: "Tracer", value: Any) -> Number:
+def as_whole(tracer: Tracer, value: Any) -> Number:
     if isinstance(value, OneOf):
         return tracer.for_each(value, lambda each: as_kind(as_whole(tracer, each), int))
     if isinstance(value, Integral) and not is_whole(value):
@@ -50,7 +48,7 @@ def as_whole(tracer: "Tracer", value: Any) -> Number:
     return value
 
 
-def unary(tracer: "Tracer", symbol: str, value: Any) -> Any:
+def unary(tracer: Tracer, symbol: str, value: Any) -> Any:
     if symbol in ("bool", "not"):
         return truth_of(tracer, value) if symbol == "bool" else negated(truth_of(tracer, value))
     if symbol == "tuple":
@@ -60,7 +58,7 @@ def unary(tracer: "Tracer", symbol: str, value: Any) -> Any:
     return tracer.tabulated(UNARY[symbol], value)
 
 
-def binary(tracer: "Tracer", symbol: str, a: Any, b: Any) -> Any:
+def binary(tracer: Tracer, symbol: str, a: Any, b: Any) -> Any:
     if symbol == "[]":
         return containers.item(tracer, a, b)
     if symbol.endswith("=") and symbol not in COMPARISONS:
@@ -93,7 +91,7 @@ def refuse_if_maybe_bool(value: Any) -> None:
         raise UntraceableError("asks whether a number is a boolean")
 
 
-def _on_numbers(tracer: "Tracer", symbol: str, a: Number, b: Number) -> Any:
+def _on_numbers(tracer: Tracer, symbol: str, a: Number, b: Number) -> Any:
     if symbol == "is":
         refuse_if_maybe_bool(a)
         refuse_if_maybe_bool(b)
@@ -112,7 +110,7 @@ def _on_numbers(tracer: "Tracer", symbol: str, a: Number, b: Number) -> Any:
     return tracer.tabulated(BINARY[symbol], a, b)
 
 
-def _on_others(tracer: "Tracer", symbol: str, a: Any, b: Any) -> Any:
+def _on_others(tracer: Tracer, symbol: str, a: Any, b: Any) -> Any:
     if isinstance(a, OneOf) or isinstance(b, OneOf):
         return tracer.tabulated(BINARY[symbol], a, b)
     if symbol == "is":
@@ -148,7 +146,7 @@ def _are_sequences_alike(a: Any, b: Any) -> bool:
     return any(isinstance(a, kind) and isinstance(b, kind) for kind in (tuple, list))
 
 
-def _compared(tracer: "Tracer", symbol: str, a: list[Any], b: list[Any]) -> Number:
+def _compared(tracer: Tracer, symbol: str, a: list[Any], b: list[Any]) -> Number:
     """The first items that differ decide, and else the lengths."""
     result = DIRECT[symbol](len(a), len(b))
     for x, y in reversed(list(zip(a, b, strict=False))):
@@ -157,7 +155,7 @@ def _compared(tracer: "Tracer", symbol: str, a: list[Any], b: list[Any]) -> Numb
     return result
 
 
-def attribute(tracer: "Tracer", value: Any, name: str) -> Any:
+def attribute(tracer: Tracer, value: Any, name: str) -> Any:
     if isinstance(value, Whole):
         if name == "value" and issubclass(value.kind, Enum):
             return as_kind(value, int)
@@ -167,5 +165,5 @@ def attribute(tracer: "Tracer", value: Any, name: str) -> Any:
     if isinstance(value, Special) and value is not tracer:
         raise UntraceableError(f"asks for the {name} of a function or generator")
     if isinstance(member := getattr(type(value), name, None), property) and isinstance(member.fget, FunctionType):
-        return calls.call(tracer, member.fget, [value], {})
+        return tracer.call(member.fget, [value], {})
     return tracer.natively(getattr, value, name)

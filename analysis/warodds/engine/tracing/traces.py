@@ -6,10 +6,10 @@ from enum import Enum
 from typing import Any
 
 from warodds.engine.faults import deep_recursion
-from warodds.engine.tracing.frames import DeadEndError
+from warodds.engine.tracing.interpreter import Interpreter
 from warodds.engine.tracing.operations import Span, hull
 from warodds.engine.tracing.program import Node, Operand, Program, UntraceableError
-from warodds.engine.tracing.tracer import Tracer
+from warodds.engine.tracing.tracer import DeadEndError
 from warodds.engine.tracing.values import PLAIN, Maybe, OneOf, Special, identity, is_known, rebuilt
 from warodds.engine.tracing.wholes import (
     IntOrBool,
@@ -111,7 +111,7 @@ def filled(pattern: Any, fill: Callable[[Slot], Any]) -> Any:
 
 def traced(function: Callable[..., Any], pattern: tuple[Any, ...], patience: int) -> Trace:
     """`function(dice, *arguments)`."""
-    tracer, inputs = Tracer(patience), []
+    tracer, inputs = Interpreter(patience), []
 
     def given(slot: Slot) -> Any:
         inputs.append(tracer.program.given(slot.span))
