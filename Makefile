@@ -54,6 +54,7 @@ benchmark: $(VENV)/dev-installed
 	$(BIN)/python tests/benchmarks/watch_speed.py
 	PYTHONPATH=tests $(BIN)/python tests/benchmarks/table_players.py
 	if [ -n "$(WARCRY)" ]; then $(BIN)/python tests/benchmarks/warcry.py "$(WARCRY)"; fi
+	if [ -n "$(AGE_OF_FANTASY)" ]; then $(BIN)/python tests/benchmarks/age_of_fantasy.py "$(AGE_OF_FANTASY)"; fi
 	if [ -n "$(PROTOTYPE)" ]; then $(BIN)/python tests/benchmarks/table_speed.py "$(WARCRY)" "$(PROTOTYPE)"; fi
 	if [ -n "$(BOOK_OF_WAR)" ]; then $(BIN)/python tests/benchmarks/book_of_war.py "$(BOOK_OF_WAR)"; fi
 

@@ -7,45 +7,20 @@ player trained.
 """
 
 import json
-import os
-import resource
-import shutil
-import subprocess
 import sys
-import tempfile
 from pathlib import Path
-from time import perf_counter
 
 import numpy as np
 import pandas as pd
-
-from warodds.engine.compiled.cache import cache_folder
+from timed_prices import priced, run, seconds_for_urban_war
 
 EXAMPLE = Path(__file__).parents[2] / "docs" / "examples" / "warcry.py"
 TOUGHNESS = {3: 0.35, 4: 0.45, 5: 0.2}
 COMPILING = [
-    ["odds", "uw", "skirmish", "--a", "Trooper", "--b", "Trooper", "--trials", "1"],
-    [
-        *("odds", "warcry", "battle", "--rules", EXAMPLE, "--roster", EXAMPLE.with_name("warcry_units.csv")),
-        *("--weapons", EXAMPLE.with_name("warcry_weapons.csv"), "--a", "Stoker", "--b", "Stoker", "--trials", "1"),
-        *("--a-tactics", "script", "--b-tactics", "script"),
-    ],
+    *("odds", "warcry", "battle", "--rules", EXAMPLE, "--roster", EXAMPLE.with_name("warcry_units.csv")),
+    *("--weapons", EXAMPLE.with_name("warcry_weapons.csv"), "--a", "Stoker", "--b", "Stoker", "--trials", "1"),
+    *("--a-tactics", "script", "--b-tactics", "script"),
 ]
-
-
-def run(*arguments, cache=None):
-    started, environment = perf_counter(), os.environ | ({"WARODDS_CACHE": cache} if cache else {})
-    command = [sys.executable, "-m", "warodds", *map(str, arguments)]
-    done = subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True)
-    return done.stdout, perf_counter() - started
-
-
-def balanced(*arguments):
-    with tempfile.TemporaryDirectory() as cache:
-        for kernel in cache_folder().glob("*.kernel"):
-            shutil.copy(kernel, cache)
-        output, seconds = run("balance", *arguments, "--seed", 1, "--workers", 2, "--format", "json", cache=cache)
-    return json.loads(output), seconds
 
 
 def regression_gaps(units, weapons):
@@ -71,11 +46,11 @@ def auc(gaps, changes):
 
 
 def main(folder):
-    for each in COMPILING:
-        run(*each)
-    result, seconds = balanced(folder / "units.csv", "--weapons", folder / "weapons.csv", "--rules", EXAMPLE)
-    megabytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
-    _, yardstick = balanced("urban-war-army-list")
+    run(*COMPILING)
+    result, seconds, megabytes = priced(
+        "balance", folder / "units.csv", "--weapons", folder / "weapons.csv", "--rules", EXAMPLE
+    )
+    yardstick = seconds_for_urban_war()
     fair = pd.DataFrame(result["units"]).set_index(["name", "faction"])
     print(f"{fair['fair_points'].count():,} fighters priced in {seconds:.0f} s, and at most {megabytes:.0f} MB.")
     print(f"That is {seconds / yardstick:.1f} times the {yardstick:.0f} s of urban-war-army-list.")
