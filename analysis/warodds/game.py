@@ -92,7 +92,9 @@ class Game(Namespace):
         self.original = self
         single_rolls = sum(each.has_exact_form for each in questions) + bool(attack)
         rules = replace(battle.for_game(unit, attack), has_weapons=bool(weapon), army=army)
-        form_squads(unit, getattr(rules, "models", None), _names_read(unit, attack, *vars(battle).values()), name)
+        if rules.models and not weapon:
+            raise RuleError("models: an attack rule learns how many attack from its situation. Give the Game weapon=.")
+        form_squads(unit, rules.models, _names_read(unit, attack, *vars(battle).values()), name)
         unit.game = unit.game or name
         if army:
             army.check_for(unit, rules.most_units)
@@ -222,7 +224,7 @@ class Game(Namespace):
     def _assembled(self) -> "_Played":
         swaps, (battle, battle_place, attack, others, given_to_battle) = Swaps(self._stand_ins()), self._parts
         roots = {each.name: _functions_of(each) for each in others} | ({"attack": [attack]} if attack else {})
-        roots[battle.name] = list(filter(None, [battle.fight, battle.attack]))
+        roots[battle.name] = list(filter(None, [battle.fight, battle.attack, *battle.unit_rules]))
         reached = {name: swaps.reached_from(*each) for name, each in roots.items() if self.house_rules}
         swaps.check_none_hidden_in(given_to_battle if self.house_rules else ())
         battle_rules = swaps.in_attributes(battle) if reached.get(battle.name) else battle

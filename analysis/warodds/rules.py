@@ -15,6 +15,7 @@ from warodds.battles.attacks import AttackSituation
 from warodds.battles.line.battle import LineBattle
 from warodds.battles.own.battle import Battle
 from warodds.battles.table.battle import Actions, TableBattle
+from warodds.battles.wounds import Wounds
 from warodds.engine.amounts import roll_amount
 from warodds.engine.bags import draw, draw_hand
 from warodds.engine.custom_dice import Die, roll_faces, unbeaten
@@ -74,6 +75,7 @@ __all__ = [
     "Text",
     "Unit",
     "Weapon",
+    "Wounds",
     "YesNo",
     "best_set",
     "clamp",

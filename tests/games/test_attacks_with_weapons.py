@@ -132,7 +132,7 @@ def test_explain_names_the_weapon_and_stops_at_a_kill(roster):
         roster=roster, attacker="Warden", defender="Runner", distance=9, times=2, rolls="6,6,1,6"
     )
     assert told.lines()[:2] == ["The weapon is Longbow.", "Attack 1:"]
-    assert (told.outcomes, told.unused_rolls) == ({"damage": 8, "killed": 1}, (6,))
+    assert (told.outcomes, told.unused_rolls) == ({"damage": 8, "models_killed": 1, "killed": 1}, (6,))
 
 
 def test_a_game_that_has_been_asked_can_go_to_a_worker(ask):

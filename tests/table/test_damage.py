@@ -9,7 +9,7 @@ import pytest
 from support import plausible
 from table_games import SITUATION, Arm, Profile, TableGame, attack_rule, game_of, roster_of
 from warodds import RuleError, RuleWarning
-from warodds.engine.exact.solver import Solver
+from warodds.engine.exact.sieve import Sieve
 from warodds.rules import D6, Actions, LineBattle, replaces, roll, rule, successes
 
 TRIALS = 4000
@@ -175,11 +175,9 @@ def test_a_rule_is_never_worked_out_for_units_that_do_not_meet():
 
 
 def test_a_rule_is_worked_out_once_for_each_distinct_case(monkeypatch):
-    """Of 24 profiles, this rule can tell apart two weapons, three armours, and cover from none."""
-    cases, solve = [], Solver.distributions
-    monkeypatch.setattr(
-        Solver, "distributions", lambda own, rule, calls: cases.extend(calls) or solve(own, rule, calls)
-    )
+    """Of 24 profiles, the dice can tell apart two weapons, and four needs: three armours, with or without cover."""
+    cases, solve = [], Sieve.distributions
+    monkeypatch.setattr(Sieve, "distributions", lambda own, rows: cases.extend(rows) or solve(own, rows))
     units = tuple(
         Profile(f"Unit {chr(65 + n)}", (Arm(f"Bow {chr(65 + n)}", 1 + n % 2, 1, 5 + n),), 1 + n, n % 7, 2 + n % 3)
         for n in range(24)
@@ -188,4 +186,4 @@ def test_a_rule_is_worked_out_once_for_each_distinct_case(monkeypatch):
     setup, everyone = table.setup(), np.ones((1, 24), int)
     for _ in range(2):
         table.endings(everyone, everyone, setup=setup)
-        assert len(cases) == 2 * 3 * 2
+        assert len(cases) == 2 * 4

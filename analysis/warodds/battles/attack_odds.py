@@ -1,36 +1,55 @@
 """How a fight reads the odds of a designer's attack rule. `attack_tables.py` works them out.
 
-A kind of unit has a column as a target, and a row for each of its weapons. Where they meet is a table, with the place
-of a distribution for each situation. A distribution has the entries of `engine/lookups.py`.
+A kind of unit has a column as a target, and a row for each of its weapons. Where they meet is a table, with a place for
+each situation. That is the place of a distribution, which has the entries of `engine/lookups.py`. If the rule goes
+`BY_MODELS`, it is that of a block: three sizes, and then a distribution's place by `count`, `targets` and `hurt`.
 """
 
 from collections.abc import Sequence
 from typing import Annotated
 
-from warodds.battles.attacks import Armament, AttackSituation
+from warodds.battles.attacks import LONGEST_CHARGE, MOST_UNIT_RULES, Armament, AttackSituation, still_carried
 from warodds.battles.teams import MOST_UNITS
 from warodds.engine.dice import Dice, rule
 from warodds.engine.lookups import LOTS, Tables, entry, look_up
 from warodds.engine.records import Record
 from warodds.rosters.lists.weapons_table import MOST_WEAPONS
 
-DISTANCE_STEP, COVER_STEP, MOVED_STEP, CHARGING_STEP, FIRST_KIND = range(5)
-"""A step is how far along a table that part of the situation moves. It is 0 if the rule never reads it."""
-KIND_WORDS = 1 + MOST_WEAPONS
+DISTANCE_STEP, COVER_STEP, MOVED_STEP, FATIGUED_STEP = range(4)
+"""A step is how far along a table that part of the situation moves. It is 0 if that changes nothing."""
+BY_MODELS, CONTACT, KINDS, BANDS, CHARGES, HEADER_WORDS = range(4, 10)
+"""`BANDS` is the place of each distance's band. `CHARGES`, if not 0, is that of a step for each length of charge."""
+KIND_WORDS = 1 + MOST_WEAPONS + MOST_UNIT_RULES
+BLOCK_SIZES = 3
 
 
 class Weapons(Record):
-    """A unit's weapons. Each reaches targets further than its `least`, and no further than its `most`."""
+    """A unit's weapons, each with the figures of its `Armament`. `in_contact` and `from_afar` are sets of them."""
 
     count: int
+    in_contact: int
+    from_afar: int
     least: Annotated[list[int], MOST_WEAPONS]
     most: Annotated[list[int], MOST_WEAPONS]
+    carried: Annotated[list[int], MOST_WEAPONS]
+    outlasted_by: Annotated[list[int], MOST_WEAPONS]
 
 
 def fill_in(weapons: Weapons, armaments: Sequence[Armament]) -> None:
-    weapons.set(count=len(armaments))
+    weapons.set(
+        count=len(armaments),
+        in_contact=sum(each.in_contact << place for place, each in enumerate(armaments)),
+        from_afar=sum(each.from_afar << place for place, each in enumerate(armaments)),
+    )
     for place, armament in enumerate(armaments):
         weapons.least[place], weapons.most[place] = armament.least, armament.most
+        weapons.carried[place], weapons.outlasted_by[place] = armament.carried, armament.outlasted_by
+
+
+@rule
+def weapons_left(weapons: Weapons, weapon: int, models: int, left: int) -> int:
+    """How many of one weapon a squad has, with `left` of its `models`."""
+    return still_carried(weapons.carried[weapon], weapons.outlasted_by[weapon], models, left)
 
 
 @rule
@@ -42,16 +61,32 @@ def weapon_name(who: int, weapon: int) -> int:
 @rule
 def odds_of(tables: Tables, attacker: int, weapon: int, defender: int, situation: AttackSituation) -> int:
     """The place of the distribution for one kind against another. The distance must be within the weapon's range."""
-    row = entry(tables, FIRST_KIND + attacker * KIND_WORDS + 1 + weapon)
-    table = entry(tables, row + entry(tables, FIRST_KIND + defender * KIND_WORDS))
-    along = (situation.distance - 1) * entry(tables, DISTANCE_STEP) + situation.cover * entry(tables, COVER_STEP)
-    along += situation.moved * entry(tables, MOVED_STEP) + situation.charging * entry(tables, CHARGING_STEP)
-    return entry(tables, table + along)
+    kinds = entry(tables, KINDS)
+    row = entry(tables, kinds + attacker * KIND_WORDS + 1 + weapon)
+    place = entry(tables, row + entry(tables, kinds + defender * KIND_WORDS))
+    place += situation.cover * entry(tables, COVER_STEP) + situation.moved * entry(tables, MOVED_STEP)
+    place += situation.fatigued * entry(tables, FATIGUED_STEP)
+    if entry(tables, DISTANCE_STEP):
+        place += entry(tables, DISTANCE_STEP) * entry(tables, entry(tables, BANDS) + situation.distance)
+    if entry(tables, CHARGES) and situation.charging and situation.distance <= entry(tables, CONTACT):
+        place += entry(tables, entry(tables, CHARGES) + min(situation.charged_from, LONGEST_CHARGE))
+    place = entry(tables, place)
+    if not entry(tables, BY_MODELS):
+        return place
+    counts, targets, hurts = entry(tables, place), entry(tables, place + 1), entry(tables, place + 2)
+    along = (min(max(situation.count, 1), counts) - 1) * targets + min(max(situation.targets, 1), targets) - 1
+    return entry(tables, place + BLOCK_SIZES + along * hurts + min(situation.hurt, hurts - 1))
+
+
+@rule
+def odds_of_unit_rule(tables: Tables, kind: int, number: int) -> int:
+    """The place of its distribution. A rule that the game lacks always gives 0."""
+    return entry(tables, entry(tables, KINDS) + kind * KIND_WORDS + 1 + MOST_WEAPONS + number)
 
 
 @rule
 def reads_moving(tables: Tables) -> bool:
-    return entry(tables, MOVED_STEP) + entry(tables, CHARGING_STEP) > 0
+    return entry(tables, MOVED_STEP) + entry(tables, CHARGES) > 0
 
 
 @rule
@@ -70,3 +105,8 @@ def damage_dealt(
 ) -> int:
     odds = odds_of(tables, attacker, weapon, defender, situation)
     return look_up(dice, tables, odds, lot, (attacker, weapon, defender, situation))
+
+
+@rule
+def result_of_unit_rule(dice: Dice, tables: Tables, kind: int, number: int, lot: int) -> int:
+    return look_up(dice, tables, odds_of_unit_rule(tables, kind, number), lot, (kind, number))

@@ -1,18 +1,20 @@
 """The question that a designer's attack rule answers."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any, Self
 
-from warodds.battles.attack_runs import Run, Runs
-from warodds.battles.attacks import OUTCOMES, Armament, AttackRule, AttackSituation
+from warodds.battles.attack_runs import Run, Runs, Volley
+from warodds.battles.attacks import LONGEST_CHARGE, Armament, AttackRule, AttackSituation, still_carried
 from warodds.engine.working import label_number
 from warodds.errors import InputError, unknown_name
 from warodds.language import phrase, say
 from warodds.questions.inputs import Number, OptionalNumber, Plain, YesNo
-from warodds.questions.outcomes import Count
+from warodds.questions.outcomes import Count, Event
 from warodds.questions.question import Headline, Question
 from warodds.questions.refusals import forbidden
 from warodds.rosters.by_name import FromRoster, RosterFile, RosterInputs, UnitName
+from warodds.rosters.lists.weapons_table import MOST_WEAPONS
 from warodds.rosters.names import name_key
 from warodds.rosters.units import Unit
 from warodds.rosters.weapons import weapons_of
@@ -24,6 +26,17 @@ NONE_REACHES = phrase("distance: {unit} has no weapon that can be used at {dista
 UNARMED = phrase("attacker: {unit} has no weapon that is played.")
 NOT_CARRIED = phrase("weapon: {unit} has no {weapon}, only {weapons}.")
 NO_CHARGE = phrase("charging: an attacker that charges has moved, and is in contact.")
+NOT_A_CHARGE = phrase(
+    "charged_from: only an attacker that is charging has begun a charge, and it did so out of contact."
+)
+TOO_MANY = phrase("{name}: {unit} has only {most}.")
+TOO_HURT = phrase("hurt: a model of {unit} is killed by {health}. Give less than that, and fewer defender_models.")
+ALL_LOST = phrase("attacker_models: with {left} left, {unit} has lost every {weapons}.")
+
+DAMAGE = Count("damage", "damage dealt", lambda run: run.most)
+WOUNDS_LOST = Count("damage", "wounds really lost", lambda run: run.most)
+MODELS_KILLED = Count("models_killed", "models killed", lambda run: run.situation.targets)
+KILLED, WIPED_OUT = Event("killed", "the target is killed"), Event("killed", "the whole squad is killed")
 
 
 class WeaponName(FromRoster[Unit, str | None]):
@@ -72,21 +85,29 @@ def attack_question(game: str, unit: type[Unit], attack: AttackRule) -> Question
         excess = YesNo("count the damage beyond the target's health too", title="Count excess damage")
 
         def check(self) -> None:
-            if self.attacker and attack.reach and self.distance > (reach := self.armament().most):
+            if self.attacker and attack.reach and self.distance > (reach := self.used()[0].most):
                 raise forbidden(TOO_FAR, distance=self.distance, unit=self.attacker, reach=reach)
 
-        def armament(self) -> Armament:
+        def used(self) -> list[Armament]:
+            """Each has as `carried` the number that attack."""
             assert self.attacker
-            return attack.armaments(self.attacker)[0]
+            return attack.armaments(self.attacker)
 
         def situation(self) -> AttackSituation:
             return AttackSituation(self.distance)
 
-        def run(self, armament: Armament) -> Run:
+        def run(self, used: Sequence[Armament]) -> Run:
+            """Every run of a game has as many volleys, so that one trace serves a sweep."""
             assert self.attacker
             assert self.defender
-            strike = attack.strike(self.attacker, armament, self.defender, self.situation())
-            return Run(strike, self.times, strike.health, label_number(armament.name))
+            strikes = [attack.strike(self.attacker, each, self.defender, self.situation()) for each in used]
+            volleys = [
+                Volley(strike.weapon, each.carried, label_number(each.name), strike.changes)
+                for strike, each in zip(strikes, used, strict=True)
+            ]
+            volleys += [volleys[0]._replace(count=0)] * (MOST_WEAPONS - len(volleys) if attack.models else 0)
+            attacker, _, defender, situation, health, most, _ = strikes[0]
+            return Run(attacker, tuple(volleys), defender, situation, health, most, self.times)
 
     class WeaponInputs(AttackInputs):
         weapon = WeaponName(unit, "the attacker's weapon, in place of the one that does most damage", title="Weapon")
@@ -96,11 +117,15 @@ def attack_question(game: str, unit: type[Unit], attack: AttackRule) -> Question
         cover = YesNo("the defender is in cover", title="In cover")
         moved = YesNo("the attacker has moved", title="Moved")
         charging = YesNo("the attacker has just moved into contact", title="Charging")
+        charged_from = OptionalNumber(
+            "the gap at which a charge began, in place of the shortest", 2, LONGEST_CHARGE, title="Charged from"
+        )
 
         def derive(self) -> None:
             if not (self.attacker and self.defender):
                 return
             offered = _offered(attack, self.attacker, self.weapon)
+            self.fill(charging=self.charged_from is not None)
             if self.distance is None:
                 self.distance = min(each.least for each in offered) + 1
                 if self.weapon and not self.charging:
@@ -108,19 +133,26 @@ def attack_question(game: str, unit: type[Unit], attack: AttackRule) -> Question
             self.fill(moved=self.charging)
             if self.charging and (self.distance > attack.contact or not self.moved):
                 raise forbidden(NO_CHARGE)
-            usable = _usable(self.attacker, offered, self.distance)
-            damage = {each: runs.mean_damage(self.run(each).strike) for each in usable if len(usable) > 1}
-            self._armament = max(damage, key=damage.__getitem__, default=usable[0])
-            self.weapon = self._armament.name
+            if self.charged_from is not None and not (self.charging and self.charged_from > attack.contact):
+                raise forbidden(NOT_A_CHARGE)
+            self._used = self.chosen_from(_usable(self.attacker, offered, self.distance))
+
+        def chosen_from(self, usable: list[Armament]) -> list[Armament]:
+            damage = {each: runs.mean_damage(self.run([each])) for each in usable if len(usable) > 1}
+            best = max(damage, key=damage.__getitem__, default=usable[0])
+            self.weapon = best.name
+            return [best]
 
         def check(self) -> None:
             """`derive` has found a weapon that can be used."""
 
-        def armament(self) -> Armament:
-            return self._armament
+        def used(self) -> list[Armament]:
+            return self._used
 
         def situation(self) -> AttackSituation:
-            return AttackSituation(self.distance, self.cover, self.moved, self.charging)
+            gap = (self.charged_from or attack.contact + 1) * self.charging
+            flags, fatigued = (self.cover, self.moved, self.charging), getattr(self, "fatigued", False)
+            return AttackSituation(self.distance, *flags, fatigued=fatigued, charged_from=gap)
 
         def remarks(self, shared: Mapping[str, Plain]) -> list[str]:
             best = say("Each attack is with the weapon that does most damage on average.")
@@ -128,21 +160,71 @@ def attack_question(game: str, unit: type[Unit], attack: AttackRule) -> Question
             unstated = {"weapon": best, "distance": near}
             return [text for name, text in unstated.items() if name not in shared and name not in self.given]
 
+    class SquadInputs(WeaponInputs):
+        excess = YesNo("count wounds as if the defender had no end of models", title="Count excess damage")
+        weapon = WeaponName(unit, "one of the attacker's weapons, in place of all that it would use", title="Weapon")
+        attacker_models = OptionalNumber("the attacker's models, in place of all", 1, 1000, title="Attacking models")
+        defender_models = OptionalNumber("the defender's models, in place of all", 1, 1000, title="Defending models")
+        hurt = OptionalNumber("the wounds that one of the defender's models has lost", 0, 1000, title="Wounds lost")
+
+        def chosen_from(self, usable: list[Armament]) -> list[Armament]:
+            assert self.attacker
+            assert self.defender
+            for name, squad in (("attacker_models", self.attacker), ("defender_models", self.defender)):
+                if (getattr(self, name) or 0) > squad.squad_size:
+                    raise forbidden(TOO_MANY, name=name, unit=squad, most=squad.squad_size)
+            if (self.hurt or 0) >= (health := attack.health_of(self.defender)):
+                raise forbidden(TOO_HURT, unit=self.defender, health=health)
+            if not self.weapon and self.distance <= attack.contact:
+                usable = [each for each in usable if each.in_contact]
+            return _left_of(self.attacker, usable, self.attacker_models or self.attacker.squad_size)
+
+        def situation(self) -> AttackSituation:
+            assert self.defender
+            targets = self.defender_models or self.defender.squad_size
+            return super().situation()._replace(targets=targets, hurt=self.hurt or 0)
+
+        def remarks(self, shared: Mapping[str, Plain]) -> list[str]:
+            if "weapon" in self.given:
+                return super().remarks(shared)
+            if {"attacker", "distance"} <= shared.keys() and ("attacker_models" in shared or not self.attacker_models):
+                weapons = ", ".join(f"{each.carried} {each.name}" for each in self.used())
+                return [say("It attacks with {weapons}.", weapons=weapons)]
+            every = say("A squad uses all its melee weapons in contact, and otherwise all that reach.")
+            return [every, *super().remarks({**shared, "weapon": ""})]
+
+    inputs = SquadInputs if attack.models else WeaponInputs if attack.has_weapons else AttackInputs
+    if attack.tires and attack.has_weapons:
+
+        class TiredInputs(inputs):  # type: ignore[misc, valid-type]
+            fatigued = YesNo("the attacker is fatigued", title="Fatigued")
+
+        inputs = TiredInputs
+
     def prepare(given: AttackInputs) -> Run:
-        run = given.run(given.armament())
+        run = given.run(given.used())
         return runs.with_excess(run) if given.excess else run
 
-    damage, killed = OUTCOMES
-    return Question(
-        game=game,
-        name="attack",
+    asked = partial(Question, game=game, name="attack", inputs=inputs, prepare=prepare, procedure=runs.procedure)
+    if attack.models:
+        return asked(
+            summary="One squad attacks another.",
+            outcomes=(WOUNDS_LOST, MODELS_KILLED, WIPED_OUT),
+            headline=Headline("models_killed", "Models killed, on average"),
+            also_stated=(Headline("killed", "Chance to kill the whole squad"),),
+        )
+    return asked(
         summary="One unit attacks another that is unhurt.",
-        inputs=WeaponInputs if attack.has_weapons else AttackInputs,
-        prepare=prepare,
-        procedure=runs.procedure,
-        outcomes=(Count(damage.name, damage.meaning, lambda run: run.strike.health), killed),
+        outcomes=(DAMAGE, MODELS_KILLED, KILLED) if attack.has_weapons else (DAMAGE, KILLED),
         headline=Headline("killed", "Chance to kill"),
     )
+
+
+def _left_of(attacker: Unit, armaments: Sequence[Armament], left: int) -> list[Armament]:
+    counts = [still_carried(each.carried, each.outlasted_by, attacker.squad_size, left) for each in armaments]
+    if not any(counts):
+        raise forbidden(ALL_LOST, left=left, unit=attacker, weapons=", ".join(each.name for each in armaments))
+    return [each._replace(carried=count) for each, count in zip(armaments, counts, strict=True) if count]
 
 
 def _offered(attack: AttackRule, attacker: Unit, name: str | None) -> list[Armament]:

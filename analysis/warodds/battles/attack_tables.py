@@ -1,80 +1,75 @@
 """The odds of a designer's attack rule, as tables for a fight to look up. `attack_odds.py` has their layout.
 
-A fight draws from them, so any rule that has an answer can fight, and editing it compiles nothing. Each case is worked
-out once, and only when a fight needs it. Cases that differ only in what the rule never reads are one case.
+A fight draws from them, so any rule that has an answer can fight, and editing it compiles nothing. Units that differ
+only in what the rule never reads share a row or a column, and a table is worked out only when a fight needs it.
 """
 
-import warnings
-from collections.abc import Iterator, Sequence
-from itertools import chain, islice, product
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from threading import Lock
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from warodds.battles.attack_odds import FIRST_KIND, KIND_WORDS
-from warodds.battles.attacks import OUTCOMES, Armament, AttackRule, AttackSituation, Strike
-from warodds.engine.dice import Dice
-from warodds.engine.exact.dependence import unread_parts
-from warodds.engine.exact.solve import LARGEST_BATCH
-from warodds.engine.exact.solver import Solver
-from warodds.engine.faults import OutOfReachError, located
-from warodds.engine.lookups import LOTS, as_entries
-from warodds.engine.resolution import Joint, Resolution, leaves
-from warodds.engine.tracing.values import rebuilt
-from warodds.errors import RuleError, RuleWarning
+from warodds.battles.attack_cases import Cases, Leaf, Solutions, TracedAgainError, refilled
+from warodds.battles.attack_layout import Axes, Shelf, Whole
+from warodds.battles.attack_odds import HEADER_WORDS, KIND_WORDS
+from warodds.battles.attack_pairs import NONE, Column, Pairs, Row
+from warodds.battles.attacks import LONGEST_CHARGE, MOST_UNIT_RULES, AttackRule, AttackSituation, Strike, UnitRoll
+from warodds.engine.dice import Dice, body_of
+from warodds.engine.lookups import as_entries
+from warodds.engine.references import functions_reached_by, names_in
+from warodds.engine.resolution import leaves
 from warodds.questions.inputs import numbers_of
 from warodds.rosters.lists.weapons_table import MOST_WEAPONS
 from warodds.rosters.units import Unit
 
-TRIALS_FOR_A_TABLE = 1_000_000
-LEAST_CAP = 64
-NONE = -1
-
-Whole = NDArray[np.int64]
+LEAST_CAP, LEAST_CAP_FOR_SQUADS = 64, 1024
+EVERY_INCH = range(1, 1 << 30)
+NUMBERS = ("attacker", "weapon", "defender", "health")
 
 
-class Row(NamedTuple):
-    """An attacker with one weapon. Its tables cover the distances beyond `least`, up to `most`."""
+class Shape(NamedTuple):
+    """What can make a difference. `read` is None if any number may, and `tested` has the stats that conditions name."""
 
-    attacker: Any
-    weapon: Any
-    least: int
-    most: int
-
-
-class Column(NamedTuple):
-    """A target. Damage is counted up to `cap`, which many targets share though their health differs."""
-
-    defender: Any
-    cap: int
+    axes: Axes
+    read: frozenset[Leaf] | None
+    tested: frozenset[str]
+    situation: AttackSituation
 
 
 class AttackTables:
     def __init__(self, attack: AttackRule) -> None:
-        self._attack, self._solver, self._is_exact = attack, Solver(), True
-        self._examples: list[Strike] = []
-        self._ranges: list[tuple[Any, Any]] = []
-        self._unread: list[bool] = []
-        self._distributions: dict[tuple[int, ...], int] = {}
-        self._entries: list[Whole] = []
-        self._lock = Lock()
-        self._forget_cases()
+        self._attack, self._distributions, self._lock = attack, Shelf(), Lock()
+        self._strikes = Solutions(attack.procedure, Strike, self._distributions)
+        self._unit_rules = [each and Solutions(each, UnitRoll, self._distributions) for each in attack.unit_procedures]
+        self._nothing = self._distributions.number(np.array(as_entries({0: 1})))
+        self._armaments: dict[Unit, list[Any]] = {}
+        self._unit_odds: dict[Unit, list[int]] = {}
+        self._special: set[Any] = set()
+        self._shape: Shape | None = None
 
     def for_fights(self, units: Sequence[Unit], kinds: Whole) -> Whole:
         """`kinds` has places in `units`, by fight, side and kind. Where a side has fewer kinds, it repeats one."""
-        with self._lock:
-            return self._for_fights(units, kinds)
-
-    def _for_fights(self, units: Sequence[Unit], kinds: Whole) -> Whole:
         present = np.flatnonzero(np.bincount(kinds.ravel()))
-        own = np.full((len(units), KIND_WORDS), NONE)
-        own[present] = self._numbers_for([units[each] for each in present.tolist()])
-        column, rows = own[:, 0], own[:, 1 : 1 + max((own[:, 1:] != NONE).sum(axis=1).max(), 1)]
-        meets = np.zeros((len(self._rows) + 1, len(self._columns)), bool)  # the last row is for no weapon
-        meets[rows[kinds].reshape(*kinds.shape[:2], -1, 1), column[kinds[:, ::-1, None, :]]] = True
-        return self._laid_out(own, meets[:-1])
+        fielded, own = [units[each] for each in present.tolist()], np.full((len(units), 1 + MOST_WEAPONS), NONE)
+
+        def meetings(numbers: Whole) -> tuple[Whole, Whole]:
+            own[present] = numbers
+            met = np.zeros((len(units), numbers[:, 0].max() + 1), bool)
+            met[kinds[..., None], own[kinds[:, ::-1, None, :], 0]] = True
+            meets = np.zeros((numbers[:, 1:].max() + 2, met.shape[1]), bool)  # the last row is for no weapon
+            unit, column = np.nonzero(met)
+            meets[own[unit, 1 : 1 + (numbers[:, 1:] != NONE).sum(axis=1).max()], column[:, None]] = True
+            return np.nonzero(meets[:-1])  # type: ignore[return-value]
+
+        with self._lock:
+            _, rows, columns, tables = self._worked_out(fielded, meetings)
+            unit_odds = np.full((len(units), MOST_UNIT_RULES), self._nothing)
+            unit_odds[present, : len(self._unit_rules)] = self._odds_of_unit_rules(fielded)
+            furthest = max((each.most for unit in fielded for each in self._armaments[unit]), default=1)
+            return self._laid_out(own, unit_odds, rows, columns, tables, furthest)
 
     def for_teams(self, a: Sequence[Unit], b: Sequence[Unit]) -> Whole:
         """Side B's kinds are numbered after side A's."""
@@ -82,171 +77,212 @@ class AttackTables:
         return self.for_fights([*a, *b], np.array([[width % len(a), len(a) + width % len(b)]]))
 
     def mean_damage(self, attackers: Sequence[Unit], defenders: Sequence[Unit]) -> NDArray[np.float64]:
-        """By attacker, weapon and unhurt defender: that of one attack from the nearest range, standing, in the open."""
-        own = self._numbers_for([*attackers, *defenders])
-        rows, row = np.unique(own[: len(attackers), 1:], return_inverse=True)
-        healths = [unit.stat(self._attack.health) for unit in defenders]
-        targets, target = np.unique([own[len(attackers) :, 0], healths], axis=1, return_inverse=True)
-        means, armed = np.zeros((len(rows), targets.shape[1])), rows[rows != NONE].tolist()
-        for place, (column, health) in enumerate(targets.T.tolist()):
-            entries = (self._entries[table[0]] for table in self._tables_for([(each, column) for each in armed]))
-            means[rows != NONE, place] = [np.minimum(each[::2], health) @ _chances(each) for each in entries]
-        return np.asarray(means[row.reshape(len(attackers), -1)][..., target.ravel()])
+        """By attacker, weapon and unhurt defender: that of one attack from the nearest range, standing, in the open.
 
-    def _forget_cases(self) -> None:
-        self._rows: dict[Row, int] = {}
-        self._columns: dict[Column, int] = {}
-        self._numbers: dict[Unit, list[int]] = {}
-        self._tables: dict[tuple[int, int], Whole] = {}
+        A squad is whole, and uses all that it has of the weapon.
+        """
+        return self._mean_damage(attackers, defenders, 0)
 
-    def _numbers_for(self, units: Sequence[Unit]) -> Whole:
-        """For each unit, the number of its column and those of its rows."""
-        if new := [unit for unit in units if unit not in self._numbers]:
-            self._find_what_is_read(new)
-        for unit in (unit for unit in units if unit not in self._numbers):
-            strikes = [self._plainest(_strike(unit, each, unit, self._attack)) for each in self._armaments(unit)]
-            spans = (each[2:] if self._steps[0] else (0, 1) for each in self._attack.armaments(unit))
-            rows = [Row(each.attacker, each.weapon, *span) for each, span in zip(strikes, spans, strict=False)]
-            column = self._columns.setdefault(Column(strikes[0].defender, strikes[0].health), len(self._columns))
-            numbers = [self._rows.setdefault(row, len(self._rows)) for row in rows]
-            self._numbers[unit] = [column, *numbers, *[NONE] * (MOST_WEAPONS - len(rows))]
-        return np.array([self._numbers[unit] for unit in units])
+    def unit_damage(self, attackers: Sequence[Unit], defenders: Sequence[Unit]) -> NDArray[np.float64]:
+        """By attacker, reach (in contact, or from afar) and defender: a squad's with all its weapons, or else the best.
 
-    def _armaments(self, unit: Unit) -> list[Armament]:
-        """Its column is read off a `Strike`, and that needs some weapon even if the unit is unarmed."""
-        return self._attack.armaments(unit) or [Armament("", self._examples[0].weapon if self._examples else (), 0, 1)]
+        A squad's is the sum of its weapons' means, up to the defender's full health.
+        """
+        reaches = []
+        for use, beyond in (("in_contact", 0), ("from_afar", self._attack.contact)):
+            means = self._mean_damage(attackers, defenders, beyond)
+            means *= self._by_weapon(attackers, use)[..., None]
+            reaches.append(means.sum(axis=1) if self._attack.models else means.max(axis=1))
+        return np.minimum(np.stack(reaches, axis=1), list(map(self._attack.full_health, defenders)))
 
-    def _find_what_is_read(self, new: Sequence[Unit]) -> None:
-        """That is looked into again whenever a unit has a stat beyond all those seen."""
-        armed = [(unit, each) for unit in new for each in self._attack.armaments(unit)]
-        strikes = [_strike(unit, armament, unit, self._attack) for unit, armament in armed]
-        far = [
-            each._replace(situation=AttackSituation(own.most, True, True, True))
-            for each, (_, own) in zip(strikes, armed, strict=True)
+    def _mean_damage(self, attackers: Sequence[Unit], defenders: Sequence[Unit], beyond: int) -> NDArray[np.float64]:
+        def meetings(numbers: Whole) -> tuple[Whole, Whole]:
+            rows, columns = np.setdiff1d(numbers[: len(attackers), 1:], NONE), np.unique(numbers[len(attackers) :, 0])
+            return np.repeat(rows, len(columns)), np.tile(columns, len(rows))
+
+        with self._lock:
+            own, *_ = self._worked_out([*attackers, *defenders], meetings)
+            means, rows = np.zeros((len(attackers), MOST_WEAPONS, len(defenders))), own[: len(attackers), 1:]
+            if (armed := rows != NONE).any():
+                store, counts = self._pairs.store, self._by_weapon(attackers, "carried")[armed]
+                reach = np.minimum(beyond + 1, self._by_weapon(attackers, "most")[armed])
+                bands = np.array(list(map(store.axes.band, reach.tolist())))
+                targets, healths = np.array([(each.squad_size, self._attack.full_health(each)) for each in defenders]).T
+                tables = self._pairs.tables_for(rows[armed][:, None], own[len(attackers) :, 0])
+                cases = np.broadcast_arrays(tables, bands[:, None], counts[:, None], targets, healths)
+                means[armed] = store.mean_damage(*(each.ravel() for each in cases)).reshape(tables.shape)
+            return means
+
+    def _by_weapon(self, units: Sequence[Unit], figure: str) -> Whole:
+        figures = np.zeros((len(units), MOST_WEAPONS), np.int64)
+        for row, unit in zip(figures, units, strict=True):
+            row[: len(self._armaments[unit])] = [getattr(each, figure) for each in self._armaments[unit]]
+        return figures
+
+    def _worked_out(
+        self, units: Sequence[Unit], meetings: Callable[[Whole], tuple[Whole, Whole]]
+    ) -> tuple[Whole, Whole, Whole, Whole]:
+        """Each unit's column and rows; and the rows and columns that meet, with their tables.
+
+        It begins again if new units, or what special rules make of them, bring more of the rule into play.
+        """
+        is_stale = bool(new := [unit for unit in units if unit not in self._armaments])
+        for unit in new:
+            self._admit(unit)
+        while True:
+            if is_stale and (shape := self._shape_now()) != self._shape:
+                self._shape, self._numbers = shape, dict[Unit, list[int]]()
+                self._pairs = Pairs(self._attack.special, self._strikes, shape.axes, self._distributions)
+            own = np.array([self._numbers.get(unit) or self._numbered(unit) for unit in units])
+            rows, columns = meetings(own)
+            is_stale = self._pairs.fold(rows, columns)
+            with suppress(TracedAgainError):
+                if not is_stale or self._shape_now() == self._shape:
+                    return own, rows, columns, self._pairs.tables_for(rows, columns)
+
+    def _admit(self, unit: Unit) -> None:
+        """Its numbers, and the ends of all the situations that it may be in, are among those that the trace serves."""
+        attack, fields = self._attack, self._strikes.fields
+        self._armaments[unit] = armaments = attack.armaments(unit)
+        own = {"attacker": numbers_of(unit), "defender": numbers_of(unit), "health": attack.health_of(unit)}
+        for name, value in (own | {"most": _cap(attack, unit), "changes": attack.special.plain}).items():
+            fields[name].number(value)
+        targets, hurt = unit.squad_size + bool(attack.models), attack.health_of(unit) - 1
+        fields["situation"].number(AttackSituation())
+        fields["situation"].number(AttackSituation(1, True, True, True, 1, targets, hurt, attack.tires, LONGEST_CHARGE))
+        self._special.add(attack.special.rows_of(unit, None))
+        for each in armaments:
+            fields["weapon"].number(each.numbers)
+            fields["situation"].number(AttackSituation(each.most, count=each.carried))
+            self._special.add(attack.special.rows_of(unit, each.weapon))
+
+    def _shape_now(self) -> Shape:
+        attack, special = self._attack, list(filter(None, self._special))
+        read = self._strikes.leaves_read() if self._strikes.fields["weapon"].values else set()
+        if read is None:
+            reads = _named_in(attack)
+        else:
+            reads = AttackSituation._make(("situation", place) in read for place in range(len(AttackSituation._fields)))
+        edges = [attack.special.edges(each) for each in special]
+        distances, gaps = ({edge + 1 for each in edges for edge in each[part]} for part in range(2))
+        cover, moved, charging, fatigued = (
+            bool(special or each) for each in (reads.cover, reads.moved, reads.charging, reads.fatigued)
+        )
+        axes = Axes(
+            EVERY_INCH if reads.distance else sorted({1, *distances, *[attack.contact + 1] * bool(special)}),
+            range(1, LONGEST_CHARGE + 1) if reads.charged_from else sorted({1, *gaps}) * charging,
+            cover,
+            moved,
+            fatigued and attack.tires,
+            bool(reads.count or reads.targets or reads.hurt),
+            attack.contact,
+        )
+        tested = {name for each in special for name in (*attack.special.stats_tested(each), "range", "min_range")}
+        numbers = None if read is None else frozenset(leaf for leaf in read if leaf[0] in NUMBERS)
+        return Shape(axes, numbers, frozenset(tested), reads)
+
+    def _numbered(self, unit: Unit) -> list[int]:
+        """Its column, and a row for each weapon."""
+        assert self._shape
+        attack, pairs, (axes, _, tested, reads) = self._attack, self._pairs, self._shape
+        numbers, health = numbers_of(unit), attack.health_of(unit)
+        column = Column(
+            self._plainest("defender", numbers),
+            self._plainest("health", health),
+            self._strikes.fields["most"].number(_cap(attack, unit)),
+            unit.squad_size + 1 if reads.targets and attack.models else 1,
+            health if reads.hurt else 1,
+            pairs.side(attack.special.rows_of(unit, None), _among(tested, numbers)),
+        )
+        attacker = self._plainest("attacker", numbers)
+        rows = [
+            Row(
+                attacker,
+                self._plainest("weapon", each.numbers),
+                each.carried if reads.count else 1,
+                axes.band(each.least + 1),
+                axes.band(each.most),
+                pairs.side(attack.special.rows_of(unit, each.weapon), _among(tested, numbers, each.numbers)),
+            )
+            for each in self._armaments[unit]
         ]
-        if not (examples := [*self._examples, *strikes, *far]):
-            self._steps = (0, 0, 0, 0)
-            return
-        examples += [_strike(unit, Armament("", examples[0].weapon, 0, 1), unit, self._attack) for unit in new]
-        columns = list(zip(*map(leaves, examples), strict=True))
-        ranges = [(min(each), max(each)) for each in columns]
-        if ranges != self._ranges:
-            extremes = (own.index(end) for own, ends in zip(columns, ranges, strict=True) for end in ends)
-            self._examples, self._ranges = [examples[each] for each in sorted({0, *extremes})], ranges
-            if (unread := unread_parts(self._attack.procedure.resolve, self._examples)) != self._unread:
-                self._unread = unread
-                self._forget_cases()
-            distance, cover, moved, charging = (not each for each in _refilled(examples[0], iter(unread)).situation)
-            self._steps = (
-                distance << (cover + moved + charging),
-                cover << (moved + charging),
-                moved << charging,
-                charging,
-            )
+        own = [pairs.columns.number(column), *map(pairs.rows.number, rows), *[NONE] * (MOST_WEAPONS - len(rows))]
+        return self._numbers.setdefault(unit, own)
 
-    def _plainest(self, strike: Strike) -> Strike:
-        """With one and the same value in each part that the rule never reads."""
-        if not self._examples:
-            return strike
-        parts = zip(leaves(strike), leaves(self._examples[0]), self._unread, strict=True)
-        return Strike._make(_refilled(strike, (usual if unread else own for own, usual, unread in parts)))
+    def _plainest(self, name: str, value: Any) -> int:
+        """Its number, once each part that nothing reads has one and the same value."""
+        assert self._shape
+        field, (_, read, tested, _) = self._strikes.fields[name], self._shape
+        if read is not None:
+            pairs = enumerate(zip(leaves(value), leaves(field.values[0]), strict=True))
+            plain = refilled(value, (own if (name, place) in read else usual for place, (own, usual) in pairs))
+            kept = {stat: getattr(value, stat) for stat in tested.intersection(getattr(value, "_fields", ()))}
+            value = plain._replace(**kept) if kept else plain
+        return field.number(value)
 
-    def _situations(self, row: Row) -> Iterator[AttackSituation]:
-        """In the order of a table. One that cannot arise is given the odds of the nearest that can."""
-        flags = ((False, True) if step else (False,) for step in self._steps[1:])
-        for distance, (cover, moved, charging) in product(range(1, row.most + 1), product(*flags)):
-            is_charge = charging and distance <= self._attack.contact and not row.least
-            yield AttackSituation(max(distance, row.least + 1), cover, moved or is_charge, is_charge)
+    def _odds_of_unit_rules(self, units: Sequence[Unit]) -> list[list[int]]:
+        if new := [unit for unit in units if unit not in self._unit_odds]:
+            rolls = [self._attack.unit_roll(unit) for unit in new if self._unit_rules]
+            odds = [_solved(each, rolls) if each else [self._nothing] * len(new) for each in self._unit_rules]
+            self._unit_odds |= {unit: [each[place] for each in odds] for place, unit in enumerate(new)}
+        return [self._unit_odds[unit] for unit in units]
 
-    def _tables_for(self, pairs: Sequence[tuple[int, int]]) -> list[Whole]:
-        """Each has the number of a distribution for each situation."""
-        if new := [pair for pair in pairs if pair not in self._tables]:
-            rows, columns = list(self._rows), list(self._columns)
-            situations = {row: list(self._situations(rows[row])) for row in {row for row, _ in new}}
-            strikes = (
-                Strike(*rows[row][:2], columns[column].defender, situation, columns[column].cap)
-                for row, column in new
-                for situation in situations[row]
-            )
-            numbers = chain.from_iterable(map(self._solved, iter(lambda: list(islice(strikes, LARGEST_BATCH)), [])))
-            self._tables |= {pair: np.fromiter(numbers, np.int64, len(situations[pair[0]])) for pair in new}
-        return [self._tables[pair] for pair in pairs]
-
-    def _solved(self, strikes: Sequence[Strike]) -> list[int]:
-        procedure = self._attack.procedure
-        if self._is_exact:
-            try:
-                found = self._solver.distributions(procedure.resolve, [(each,) for each in strikes])
-            except OutOfReachError:
-                self._is_exact, trials = False, f"{TRIALS_FOR_A_TABLE:,} trials of each attack"
-                text = f"{located(procedure.resolve)} has no exact answer, so battles go by {trials}."
-                warnings.warn(text, RuleWarning, stacklevel=1)
-            else:
-                if worst := min(
-                    0, *(result[0] for each in {id(each): each for each in found}.values() for result in each[0])
-                ):
-                    raise RuleError(
-                        f"{located(procedure.resolve)} gave {worst} damage. Give 0 or more, as with max(damage, 0)."
-                    )
-                distinct = {
-                    id(each): (Resolution(procedure, OUTCOMES, own), each)
-                    for own, each in zip(strikes, found, strict=True)
-                }
-                numbers = {key: self._number_of(own.joint_of(*each[:2])) for key, (own, each) in distinct.items()}
-                return [numbers[id(each)] for each in found]
-        from warodds.engine.simulation import Counters
-
-        counters = Counters()
-        cells = (counters.of(Resolution(procedure, OUTCOMES, each)) for each in strikes)
-        return [self._number_of(cell.count(0, 0, TRIALS_FOR_A_TABLE)) for cell in cells]
-
-    def _number_of(self, joint: Joint) -> int:
-        entries = tuple(as_entries({damage: weight for (damage, _), weight in sorted(joint.items()) if weight}))
-        if self._distributions.setdefault(entries, len(self._entries)) == len(self._entries):
-            self._entries.append(np.array(entries, np.int64))
-        return self._distributions[entries]
-
-    def _laid_out(self, own: Whole, meets: NDArray[np.bool_]) -> Whole:
-        """Only the rows, columns, tables and distributions that are in use."""
-        tables = self._tables_for([(row, column) for row, column in np.argwhere(meets).tolist()])
-        needed, distribution = np.unique(np.concatenate([own[:0, 0], *tables]), return_inverse=True)
-        entries = [self._entries[each] for each in needed.tolist()]
-        has_row, has_column = meets.any(axis=1), meets.any(axis=0)
-        index, first_row = np.zeros((has_row.sum(), has_column.sum()), np.int64), FIRST_KIND + own.size
-        index[meets[has_row][:, has_column]] = first_row + index.size + _starts(tables)
-        row_places = np.append(first_row + (has_row.cumsum() - 1) * index.shape[1], 0)
-        kinds = np.column_stack([(has_column.cumsum() - 1)[own[:, 0]], row_places[own[:, 1:]]])
-        places = (first_row + index.size + len(distribution) + _starts(entries))[distribution]
-        return np.concatenate([self._steps, kinds.ravel(), index.ravel(), places, *entries], dtype=np.int64)
+    def _laid_out(
+        self, own: Whole, unit_odds: Whole, rows: Whole, columns: Whole, tables: Whole, furthest: int
+    ) -> Whole:
+        """The header, the body, the index by row and column, the unit rules' odds, the kinds, and the maps."""
+        body, places = self._pairs.store.body(tables)
+        row_ranks, column_ranks = (
+            np.append(np.bincount(each, minlength=own.max() + 1) > 0, False).cumsum() - 1 for each in (rows, columns)
+        )
+        index, first_row = np.zeros((row_ranks[-1] + 1, column_ranks[-1] + 1), np.int64), HEADER_WORDS + len(body)
+        index[row_ranks[rows], column_ranks[columns]] = places
+        needed, which = np.unique(unit_odds, return_inverse=True)
+        entries, starts = self._distributions.gathered(needed)
+        kinds = np.column_stack(
+            [
+                column_ranks[own[:, 0]],
+                first_row + row_ranks[own[:, 1:]] * index.shape[1],
+                first_row + index.size + starts[which].reshape(unit_odds.shape),
+            ]
+        )
+        first_kind = first_row + index.size + len(entries)
+        header, maps = self._pairs.store.axes.header(first_kind, first_kind + len(own) * KIND_WORDS, furthest)
+        return np.concatenate([header, body, index.ravel(), entries, kinds.ravel(), np.array(maps, np.int64)])
 
 
-def attack_in_full(
-    attack: AttackRule,
-    units: Sequence[Unit],
-    dice: Dice,
-    attacker: int,
-    weapon: int,
-    defender: int,
-    situation: AttackSituation,
-) -> int:
-    """What the tables stand for, die by die."""
-    strike = _strike(units[attacker], attack.armaments(units[attacker])[weapon], units[defender], attack)
-    return int(attack.procedure.play(dice, strike._replace(situation=situation))[0])
+def attack_in_full(attack: AttackRule, units: Sequence[Unit], dice: Dice, kind: int, number: int, *target: Any) -> int:
+    """What the tables stand for, die by die: a weapon against a `target` in some situation, or else a unit rule."""
+    if not target:
+        procedure = attack.unit_procedures[number] if number < len(attack.unit_procedures) else None
+        return int(procedure.play(dice, attack.unit_roll(units[kind]))) if procedure else 0
+    defender, situation = units[target[0]], target[1]
+    strike = attack.strike(units[kind], attack.armaments(units[kind])[number], defender, situation)
+    return int(attack.procedure.play(dice, strike._replace(most=_cap(attack, defender))))
 
 
-def _strike(attacker: Unit, armament: Armament, defender: Unit, attack: AttackRule) -> Strike:
-    cap = max(LEAST_CAP, 1 << (defender.stat(attack.health) - 1).bit_length())
-    return Strike(numbers_of(attacker), armament.numbers, numbers_of(defender), AttackSituation(), cap)
+def _cap(attack: AttackRule, defender: Unit) -> int:
+    """Damage is counted up to this, which many targets share. The toughest of heroes may have joined a squad."""
+    health = attack.full_health(defender) + (defender.column(attack.health).highest if attack.models else 0)  # type: ignore[attr-defined]
+    return max(LEAST_CAP_FOR_SQUADS if attack.models else LEAST_CAP, 1 << (health - 1).bit_length())
 
 
-def _refilled(shape: Any, values: Iterator[Any]) -> Any:
-    return rebuilt(shape, [_refilled(each, values) for each in shape]) if isinstance(shape, tuple) else next(values)
+def _named_in(attack: AttackRule) -> AttackSituation:
+    """What a rule that has no trace is taken to read. The parts with many values count only where it names them."""
+    names = {name for each in functions_reached_by(attack.function) for name in names_in(body_of(each).__code__)}
+    names = {*names, "distance", "cover", "moved", "charging", "fatigued"} if attack.has_weapons else {"distance"}
+    return AttackSituation._make(
+        name in names or (name == "hurt" and bool(attack.models)) for name in AttackSituation._fields
+    )
 
 
-def _chances(entries: Whole) -> NDArray[np.float64]:
-    return np.diff(entries[1::2], prepend=0) / LOTS
+def _among(stats: Collection[str], *numbers: Any) -> tuple[Any, ...]:
+    return tuple(getattr(each, stat, None) for each in numbers for stat in sorted(stats))
 
 
-def _starts(parts: Sequence[Whole]) -> Whole:
-    lengths = np.fromiter(map(len, parts), np.int64, len(parts))
-    return np.asarray(lengths.cumsum() - lengths)
+def _solved(solutions: Solutions, rolls: Sequence[UnitRoll]) -> list[int]:
+    fields = zip(solutions.fields.items(), zip(*rolls, strict=True), strict=True)
+    cases = Cases({name: np.array(list(map(field.number, values))) for (name, field), values in fields})
+    while True:
+        with suppress(TracedAgainError):
+            return list(solutions.solved(cases).tolist())

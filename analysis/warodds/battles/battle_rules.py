@@ -3,13 +3,14 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import partial
 from typing import Any, NamedTuple
 
 from warodds.battles.attacks import AttackRule
 from warodds.battles.inputs import BattleInputs, SkillInput
 from warodds.battles.teams import Team
 from warodds.battles.victory import TURN_LIMIT, Ending, ScoredEnding, Winner
-from warodds.engine.dice import Dice
+from warodds.engine.dice import Dice, body_of
 from warodds.engine.records import Record, Values
 from warodds.players.player import Player
 from warodds.questions.inputs import Input
@@ -97,6 +98,7 @@ class BattleRules:
     matter so much to some units that they are priced under each reading. Such a variant of the prices, like that
     for one scenario, gets `variant_share` of the trials. A battle that can be won on points has a `most_score`,
     and its fight gives a `ScoredEnding`. One that lists choices has `players`, which are found from its inputs.
+    `models` is the column with a squad's size. The tables also hold the odds of `unit_rules`, such as a morale test.
     """
 
     name: str
@@ -116,6 +118,10 @@ class BattleRules:
     health: str | None = None
     reach: Callable[[Unit], int] | None = None
     contact: int = 1
+    models: str | None = None
+    unit_rules: tuple[Callable[..., int] | None, ...] = ()
+    tires: bool = False
+    printed: Callable[[], Callable[..., int]] | None = None
     has_weapons: bool = False
     own_stats: tuple[str, ...] = ()
     stats_against: tuple[str, ...] = ()
@@ -127,11 +133,25 @@ class BattleRules:
     narrated: Callable[[Dice, Any], ScoredEnding] | None = None
     in_doubt: Callable[[Sequence[Any]], Sequence[str]] = lambda units: ()
 
+    def __post_init__(self) -> None:
+        if self.attack and not self.printed:  # house rules swap functions, but not what a partial holds
+            object.__setattr__(self, "printed", partial(body_of, self.attack))
+
     def for_game(self, unit: type[Unit], attack: Callable[..., int] | None) -> "BattleRules":
         return self
 
     def attack_rule(self, attack: Callable[..., int]) -> AttackRule:
-        return AttackRule(attack, self.has_weapons, self.health or "", self.reach, self.contact)
+        return AttackRule(
+            attack,
+            self.has_weapons,
+            self.health or "",
+            self.reach,
+            self.contact,
+            self.models,
+            self.unit_rules,
+            self.tires,
+            self.printed,
+        )
 
     @property
     def most_units(self) -> int:

@@ -136,6 +136,8 @@ class Swaps:
         if is_dataclass(value) and not isinstance(value, type) and not is_designers(type(value)):
             copy = self.in_attributes(value)
             return value if all(map(is_, vars(copy).values(), vars(value).values())) else copy
+        if type(value) is tuple and any(map(is_followed, value)):
+            return tuple(map(self._in_attribute, value))
         return self.in_function(value) if is_followed(value) else value
 
     def _within(self, swapped: Rule) -> "Swaps":

@@ -40,7 +40,7 @@ def _from_odds(setup: BattleSetup, units: Sequence[Unit]) -> Iterator[Real]:
     if not (setup.tables and rules.attack):
         return
     attack = rules.attack_rule(rules.attack)
-    health = np.array([unit.stat(attack.health) for unit in units])
+    health = np.array([attack.full_health(unit) for unit in units])
     ranked = sorted(range(len(units)), key=lambda row: (health[row], setup.identity(units[row])))
     typical = [units[ranked[int((place + 0.5) / TYPICAL * len(units))]] for place in range(TYPICAL)]
     dealt = setup.tables.mean_damage(units, typical).mean(axis=2)

@@ -1,7 +1,7 @@
 """What a figure can do. All of it is assumed, and docs/own-game.md says so."""
 
 from warodds.battles.attack_odds import damage_dealt, odds_of, prospect, weapon_name
-from warodds.battles.attacks import AttackSituation
+from warodds.battles.attacks import LONGEST_CHARGE, AttackSituation
 from warodds.battles.line.state import Figure, Force, Line
 from warodds.battles.teams import MOST_UNITS
 from warodds.battles.victory import NOBODY, A, B
@@ -24,7 +24,7 @@ def deploy(dice: Dice, line: Line) -> None:
             figure = force.figures[index]
             figure.who, figure.side = side * MOST_UNITS + index, side
             figure.forward, figure.health_left = 0, figure.health
-            figure.moved = False
+            figure.moved = 0
 
 
 @rule
@@ -51,8 +51,10 @@ def may_attack(line: Line, figure: Figure, enemy: Figure) -> bool:
 
 
 @rule
-def situation_of(figure: Figure, distance: int) -> AttackSituation:
-    return AttackSituation(distance, False, figure.moved, figure.moved and distance == CONTACT)
+def situation_of(figure: Figure, enemy: Figure, distance: int) -> AttackSituation:
+    charging = figure.moved != 0 and distance == CONTACT
+    hurt, charged_from = enemy.health - enemy.health_left, min(distance + abs(figure.moved), LONGEST_CHARGE) * charging
+    return AttackSituation(distance, False, figure.moved != 0, charging, 1, 1, hurt, False, charged_from)
 
 
 @rule
@@ -61,7 +63,7 @@ def best_weapon(line: Line, figure: Figure, enemy: Figure, distance: int) -> tup
     chosen, best, weapons = NOBODY, 0.0, figure.weapons
     for weapon in range(weapons.count):
         if weapons.least[weapon] < distance <= weapons.most[weapon]:
-            odds = odds_of(line.tables, figure.kind, weapon, enemy.kind, situation_of(figure, distance))
+            odds = odds_of(line.tables, figure.kind, weapon, enemy.kind, situation_of(figure, enemy, distance))
             mean, _ = prospect(line.tables, odds, enemy.health)
             chosen, best = (weapon, mean) if mean > best else (chosen, best)
     return chosen, best
@@ -83,8 +85,8 @@ def move(dice: Dice, line: Line, figure: Figure, wanted: int) -> None:
     moved = max(min(wanted, ahead), -min(figure.move, room_behind(line, figure)))
     note(dice, "{:name} advances {}.", (figure.who, moved), when=moved > 0)
     note(dice, "{:name} falls back {}.", (figure.who, -moved), when=moved < 0)
-    figure.moved = moved != 0
-    if figure.moved:
+    figure.moved = moved
+    if moved != 0:
         figure.forward += moved
         find_front(line.forces[figure.side])
 
@@ -96,7 +98,7 @@ def attack(dice: Dice, line: Line, figure: Figure, enemy: Figure) -> None:
     weapon, _ = best_weapon(line, figure, enemy, distance)
     told = figure.who, enemy.who, weapon_name(figure.who, weapon), distance
     note(dice, "{:name} attacks {:name}{:name}, {} away.", told)
-    situation = situation_of(figure, distance)
+    situation = situation_of(figure, enemy, distance)
     damage = damage_dealt(dice, line.tables, figure.kind, weapon, enemy.kind, situation, luck_of(dice))
     enemy.health_left = max(enemy.health_left - damage, 0)
     note(dice, "{:name} is hurt, and has {} left.", (enemy.who, enemy.health_left), when=damage * enemy.health_left > 0)

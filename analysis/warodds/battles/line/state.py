@@ -19,7 +19,8 @@ class LineDoctrine(IntEnum):
 class Figure(Record):
     """`kind` is its place in the attack tables, and `reach` that of its longest weapon.
 
-    `forward` is how far it is from where it began."""
+    `forward` is how far it is from where it began, and `moved` how far it has just gone forward.
+    """
 
     doctrine: LineDoctrine
     kind: int
@@ -32,7 +33,7 @@ class Figure(Record):
     side: int
     forward: int
     health_left: int
-    moved: bool
+    moved: int
 
 
 class Force(Record):

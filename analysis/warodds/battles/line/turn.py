@@ -28,7 +28,7 @@ def activate(dice: Dice, line: Line, figure: Figure) -> None:
     target = best_target(line, figure)
     if target != NOBODY:
         attack(dice, line, figure, line.forces[1 - figure.side].figures[target])
-    figure.moved = False
+    figure.moved = 0
 
 
 @rule

@@ -68,6 +68,7 @@ class TableBattle:
 
     health: str
     move: str
+    models: str | None = None
     reach: str | None = None
     flies: str | None = None
     base: float | str | Callable[[Any], float] = 1
@@ -98,7 +99,7 @@ class TableBattle:
             number_column(unit, "base", self.base, least=1)
         elif not (callable(self.base) or _is_a_base(self.base)):
             raise RuleError(f"base: {quoted(self.base)} is not allowed. {BASES}")
-        rule = AttackRule(attack, bool(unit.armoury), self.health, reach, self.engagement)
+        rule = AttackRule(attack, bool(unit.armoury), self.health, reach, self.engagement, self.models)
         columns = layout.Columns(
             self.move, self._base_of, yes_no_column(unit, "flies", self.flies, ("flies", "fly", "flying"))
         )
@@ -126,6 +127,7 @@ class TableBattle:
             health=health,
             reach=reach,
             contact=self.engagement,
+            models=number_column(unit, "models", self.models, least=1),
             most_score=MOST_SCORE,
         )
 

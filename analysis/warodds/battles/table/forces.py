@@ -48,7 +48,7 @@ def size_up(table: Table) -> None:
 
 @rule
 def standing_at(distance: int) -> AttackSituation:
-    return AttackSituation(distance, False, False, False)
+    return AttackSituation(distance, False, False, False, 1, 1, 0, False, 0)
 
 
 @rule
@@ -110,14 +110,16 @@ def fill_reach(table: Table, side: int, unit: int, reach: Reach, weapon: int, di
         put_lanes(reach.dealt, unit * ROOM + first, lanes(table.survey.spare, first))
     moving, covered = total, total
     if reads_moving(table.tables):
-        moving = mean_damages(table, side, unit, weapon, AttackSituation(distance, False, True, distance == 1))
+        moving = mean_damages(
+            table, side, unit, weapon, AttackSituation(distance, False, True, distance == 1, 1, 1, 0, False, 0)
+        )
     if entry(table.tables, COVER_STEP) and most > table.rules.engagement:
         covered = mean_damages(
             table,
             side,
             unit,
             weapon,
-            AttackSituation(max(distance, int(table.rules.engagement) + 1), True, False, False),
+            AttackSituation(max(distance, int(table.rules.engagement) + 1), True, False, False, 1, 1, 0, False, 0),
         )
     reach.after_moving[unit], reach.against_cover[unit] = (moving / total, covered / total) if total > 0 else (1.0, 1.0)
 

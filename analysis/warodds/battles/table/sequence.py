@@ -155,7 +155,9 @@ def move(dice: Dice, table: Table, number: int) -> None:
 def situation_against(table: Table, target: int) -> AttackSituation:
     state = table.state
     distance = 1 if state.troops[state.side].contacts[state.active] else ceil(lane(table.survey.gaps, target))
-    return AttackSituation(distance, table.survey.covered >> target & 1 == 1, state.moved, state.charging)
+    return AttackSituation(
+        distance, table.survey.covered >> target & 1 == 1, state.moved, state.charging, 1, 1, 0, False, 0
+    )
 
 
 @rule

@@ -45,13 +45,14 @@ class Budget:
 class Evaluation:
     """`inputs` has each input's value in each case."""
 
-    def __init__(self, inputs: Mapping[Node, Column], cases: int, budget: Budget) -> None:
-        self._fixed, self._cases, self._budget = dict(inputs), cases, budget
+    def __init__(self, inputs: Mapping[Node, Column], cases: int, budget: Budget, most_rows: int = MOST_ROWS) -> None:
+        self._fixed, self._cases, self._budget, self._most_rows = dict(inputs), cases, budget, most_rows
         self._homes: dict[Node, WeightedRows] = {}
 
     def rows(self, program: Program, outputs: Sequence[Node]) -> tuple[Sequence[int], list[Rows]]:
         """The group of each case, and the distribution of each group."""
-        self._most_rows = MOST_ROWS_IN_RECURSION * self._cases if program.is_recursive else MOST_ROWS
+        if program.is_recursive:
+            self._most_rows = min(self._most_rows, MOST_ROWS_IN_RECURSION * self._cases)
         steps = program.needed_for(outputs)
         last_uses = {each: step for step in steps for each in step.operands if isinstance(each, Node)}
         self._wanted = {*last_uses, *outputs}

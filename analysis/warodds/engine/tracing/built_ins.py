@@ -98,7 +98,9 @@ def _prod(tracer: Tracer, items: Any, *, start: Any = 1) -> Any:
 def _isinstance(tracer: Tracer, value: Any, kinds: Any) -> Any:
     if bool in (kinds if isinstance(kinds, tuple) else getattr(kinds, "__args__", (kinds,))):
         operators.refuse_if_maybe_bool(value)
-    return tracer.tabulated(isinstance, value, kinds)
+    if isinstance(value, Whole) and value.kind in (int, bool, IntOrBool):
+        return tracer.natively(isinstance, value.kind(value.span[0]), kinds)
+    return (tracer.natively if isinstance(value, tuple) else tracer.tabulated)(isinstance, value, kinds)
 
 
 def _type(tracer: Tracer, value: Any) -> Any:

@@ -12,7 +12,7 @@ from typing import Any
 
 from warodds.engine import dice
 from warodds.engine.custom_dice import Die
-from warodds.engine.tracing import built_ins, containers, iterators, operators
+from warodds.engine.tracing import built_ins, containers, iterators, operators, wholes
 from warodds.engine.tracing.program import UntraceableError
 from warodds.engine.tracing.tracer import Tracer
 from warodds.engine.tracing.values import (
@@ -71,7 +71,7 @@ def call(tracer: Tracer, callee: Any, arguments: Sequence[Any], keywords: Mappin
     if _is_traced(callee):
         if dice.is_bundled(callee) and is_known((arguments, keywords)):
             return tracer.natively(callee, *arguments, **keywords)
-        if dice.is_bundled(callee) and (choices := list(filter(_may_be_a_die, [*arguments, *keywords.values()]))):
+        if dice.is_bundled(callee) and (choices := list(filter(_needs_branches, [*arguments, *keywords.values()]))):
             return tracer.for_each(choices[0], partial(_call_with, tracer, callee, arguments, keywords, choices[0]))
         return _traced(tracer, _function_of(callee), arguments, keywords)
     if _is_method(callee) and isinstance(callee.__self__, list | tuple | dict):
@@ -87,8 +87,11 @@ def _call_with(
     return call(tracer, callee, [chosen if each is choice else each for each in arguments], named)
 
 
-def _may_be_a_die(value: Any) -> bool:
-    return isinstance(value, OneOf) and any(isinstance(each, Die) for each in value.values)
+def _needs_branches(value: Any) -> bool:
+    """It may be a die, or it is a number in some trials and a tuple or text in others."""
+    values = value.values if isinstance(value, OneOf) else ()
+    is_mixed = any(map(wholes.is_whole, values)) and any(isinstance(each, tuple | str) for each in values)
+    return is_mixed or any(isinstance(each, Die) for each in values)
 
 
 def _is_method(callee: Any) -> bool:
