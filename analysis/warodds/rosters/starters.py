@@ -141,7 +141,10 @@ def _list_tables(kind: type[Unit], army: Army | None) -> list[Starter]:
     ]
     options = [row | {"unit": first["name"], "points": step, "max": 1} for row in options]
     headings = list(dict.fromkeys(name for row in armoury.starter_rules for name in row))
-    rule_rows = [headings, *([row.get(name) for name in headings] for row in armoury.starter_rules)]
+    rule_rows: list[Sequence[Value]] = [
+        headings,
+        *([row.get(name) for name in headings] for row in armoury.starter_rules),
+    ]
     tables = [
         _starter("Units", columns, [first, *others]),
         _starter("Weapons", weapon.declared.values(), _example_weapons(weapon)),
@@ -165,7 +168,7 @@ def _example_units(kind: type[Unit], army: Army | None) -> list[dict[str, Any]]:
     squad = {}
     if kind.squad_column and isinstance(models := kind.column(kind.squad_column), Bounded):
         squad[models.name] = min(max(USUAL_SQUAD, models.lowest), models.highest)
-    units = [dict(row) for row in kind.starter_rows] or [
+    units: list[dict[str, Any]] = [dict(row) for row in kind.starter_rows] or [
         _example(kind, number)
         | {"name": f"Example {number}", "faction": "Examples", "points": cheaper * number, **squad}
         | (army.required_cells(kind) if army and number == 2 else {})

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 from warodds.errors import InputError, RuleError, listed, quoted, unknown_name
 from warodds.rosters.headings import column_named
@@ -90,7 +90,9 @@ class WeaponsTable(Armoury):
                 unplayed.append(typed)
             else:
                 counts[key] += count
-        played = (each.counted(count) for key, count in (+counts).items() for each in self._outfits[key].played)
+        played = (
+            cast(Weapon, each).counted(count) for key, count in (+counts).items() for each in self._outfits[key].played
+        )
         return Outfit(tuple(played), (*(name for key in +counts for name in self._outfits[key].unplayed), *unplayed))
 
     def counts(self, line: Line, column: str, unit: Unit) -> Iterator[tuple[str, str, int]]:
