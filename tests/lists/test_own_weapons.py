@@ -24,7 +24,7 @@ DIRK, LONGBOW = (0, 0, 3, 4, 1, 4), (20, 3, 3, 4, 2, 4)
 
 
 def figures(unit):
-    return [each.figures[:-1] for each in weapons_of(unit)]
+    return [each.definition for each in weapons_of(unit)]
 
 
 def frame(text):

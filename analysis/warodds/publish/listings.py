@@ -76,7 +76,13 @@ def roster_printout(roster: Roster[Any]) -> Printout:
 
 
 def _weapons_of(roster: Roster[Any]) -> list[dict[str, Any]]:
-    weapons = {each.name: each.described() for unit in (*roster, *roster.options) for each in unit.listing.weapons}
+    """An extra weapon is in no table, so each unit that has one gets a line. An option's follow from its changes."""
+    weapons = {
+        f"{each.counted_name} of {unit}" if each.is_extra else each.name: each.described()
+        for unit in (*roster, *roster.options)
+        for each in unit.listing.weapons
+        if not (each.is_extra and unit.listing.option)
+    }
     return [{"name": name, "meaning": meaning} for name, meaning in weapons.items() if meaning]
 
 

@@ -35,6 +35,11 @@ class Equipment:
         raise NotImplementedError
 
     @property
+    def definition(self) -> tuple[object, ...]:
+        """The figures that its table gives, whoever has it."""
+        return self.figures
+
+    @property
     def helps_friends(self) -> bool:
         return False
 

@@ -54,7 +54,11 @@ class Weapon(Columns, Equipment):
 
     @property
     def figures(self) -> tuple[object, ...]:
-        return *numbers_of(self), self.carried
+        return *self.definition, self.carried
+
+    @property
+    def definition(self) -> tuple[object, ...]:
+        return tuple(numbers_of(self))
 
     def clashes(self) -> Iterator[Clash]:
         if self.min_range and self.min_range >= (self.range or 0):

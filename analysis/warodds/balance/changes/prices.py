@@ -94,7 +94,8 @@ def _edit(unit: Unit | None, later: Unit | None) -> str | None:
     pairs = {name: (before.get(name), after.get(name)) for name in before | after}
     edits = [f"{name} {_text(old)} to {_text(new)}" for name, (old, new) in pairs.items() if old != new]
     old, new = (
-        {each.name: each.figures for each in (*own.listing.weapons, *own.listing.special)} for own in (unit, later)
+        {each.name: each.definition for each in (*own.listing.weapons, *own.listing.special) if not each.is_extra}
+        for own in (unit, later)
     )
     return ", ".join([*edits, *(f"{name} redefined" for name in old if new.get(name, old[name]) != old[name])]) or None
 

@@ -89,15 +89,15 @@ def _differences(old: Unit, new: Unit) -> Iterator[str]:
     for column in {**before, **after}:
         if before.get(column) != after.get(column):
             yield f"{column} {_text(before.get(column))} to {_text(after.get(column))}"
-    figures = {each.name: each.figures for each in _equipment(old)}
+    was = {each.name: each.definition for each in _equipment(old)}
     yield from (
-        f"{each.name} redefined" for each in _equipment(new) if figures.get(each.name, each.figures) != each.figures
+        f"{each.name} redefined" for each in _equipment(new) if was.get(each.name, each.definition) != each.definition
     )
 
 
 def _equipment(unit: Unit) -> list[Equipment]:
     own, base = ([*each.listing.weapons, *each.listing.special] for each in (unit, unit.base_unit))
-    return [each for each in own if not (unit.listing.option and each in base)]
+    return [each for each in own if not (each.is_extra or (unit.listing.option and each in base))]
 
 
 def _text(value: object) -> str:

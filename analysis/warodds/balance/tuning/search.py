@@ -139,7 +139,8 @@ class Tuner:
         roster = self._pricing.roster
         others = [each for each in (*roster, *roster.options) if each.base_unit is not self._unit]
         weapons = dict.fromkeys(each.weapon for each, _ in stats if each.weapon)
-        shared = [each for each in weapons if any(each in other.listing.weapons for other in others)]
+        carried = {each.name for other in others for each in other.listing.weapons}
+        shared = [each for each in weapons if each.name in carried]
         return f"{text} (on its own copy of {listed(shared, 'and')}, which other units keep)" if shared else text
 
     def _miss(self, gain: float) -> float:
