@@ -25,6 +25,12 @@ class Mark(IntEnum):
     """An objective's place among the table's, from 0; the side that holds it from now on, or `NOBODY`; and 0."""
     SCORES = 9
     """0, and the totals of A and B so far."""
+    LEAVES = 10
+    """A unit that joins another, or goes into reserve; 0 and 0."""
+    NUMBERS = 11
+    """A squad, the radius of its footprint, and its models, with any hero."""
+    SHAKEN = 12
+    """A unit; 1 if it now is shaken, or 0; and 0."""
 
 
 class Marked(NamedTuple):

@@ -3,6 +3,8 @@
 A forecast never holds a game's own stats or points. It speaks of shares of health, of chances, and of a unit's *worth*,
 which follows from the odds of its attacks and averages 1. Whatever takes a unit out of the fight, such as a rout,
 counts as removing it, and whatever costs it an activation as denying it. Losses in a squad are a share of its health.
+
+The last features of each verb are for games with squads, orders, morale and the like. Other games leave them out.
 """
 
 from enum import IntEnum
@@ -12,14 +14,15 @@ from warodds.engine.dice import rule
 from warodds.engine.lanes import WIDE, Lanes, as_in_first, first_of, put_lanes, size_of
 from warodds.engine.records import Record, Single
 
-MOST_FEATURES = 2 * WIDE
-MOST_GROUPS = 20
+MOST_FEATURES = 3 * WIDE
+MOST_GROUPS = 21
 
 
 class Verb(IntEnum):
     ACTIVATE = 0
     MOVE = 1
     ATTACK = 2
+    DEPLOY = 3
 
 
 class Activating(IntEnum):
@@ -38,6 +41,10 @@ class Activating(IntEnum):
     CONTROL = 10  # what it is worth on the objective where it is
     CONTROL_IN_REACH = 11  # and on the best other that it could reach
     CONTROL_AT_RISK = 12  # the first, times its danger
+
+    IS_SHAKEN = 13
+    IS_FATIGUED = 14
+    SHOOTS = 15
 
 
 class Moving(IntEnum):
@@ -69,6 +76,23 @@ class Moving(IntEnum):
     GANGS_UP = 23  # the worth that it can take from an enemy that a friend has engaged
     PINS_READY = 24  # the worth of those that it engages, and that have yet to act
 
+    CLAIMS = 25  # an objective that is not its side's, and that nobody else is on
+    CONTESTS = 26  # one that the enemy is on
+    GUARDS = 27  # one of its own, to which an enemy could come
+    IN_TIME = 28  # nearness to one that needs it, if it can be there by the end
+    PULL_OF_UNCLAIMED = 29
+    RUSHES = 30  # from here on, they are not changes
+    CHARGES = 31
+    CHARGE_TAKES = 32  # each of these is as for an attack
+    CHARGE_REMOVES = 33
+    CHARGE_DENIES = 34
+    CHARGE_SHAKES = 35
+    CHARGE_TIRES = 36
+    CHARGE_GAINS_CONTROL = 37
+    CHARGE_LOSES = 38
+    CHARGE_BREAKS = 39
+    CHARGE_RISKS_CONTROL = 40  # the chance that it breaks, times its likely control
+
 
 class Attacking(IntEnum):
     ATTACKS = 0
@@ -80,7 +104,25 @@ class Attacking(IntEnum):
     REMOVES_IN_THE_END = 6  # with all the attacks that are left in this activation
     RELIEF = 7  # the share taken, times the danger from the target
     LOOSENS_CONTROL = 8  # the share taken, times what the target's presence is worth on an objective
-    GAINS_CONTROL = 9  # the chance to kill, likewise
+    GAINS_CONTROL = 9  # the chance to kill or shake it, likewise
+
+    SHAKES = 10  # the chance, times its worth
+    TIRES = 11  # its worth, if it is fresh and would be fatigued
+    LOSES = 12  # the share of its own health that is lost to blows in return, times its own worth
+    BREAKS = 13  # the chance that it is itself removed or shaken, likewise
+
+
+class Deploying(IntEnum):
+    """The forecast for joining a squad, or for going into reserve. To do neither has none of these."""
+
+    RESERVES = 0
+    JOINS = 1
+    SQUAD_WORTH = 2
+    SHELTER = 3  # the squad's share of their health
+    SLOWS = 4  # the share of its pace that either gives up, times its worth
+    UNLIKE = 5  # one shoots, and the other does not
+    SPOILS_DEPLOYMENT = 6  # either can no longer scout, or go into reserve
+    STEADIES = 7  # what the squad gains in its chance to pass a morale test, times its worth
 
 
 class Context(IntEnum):
@@ -99,10 +141,12 @@ class Context(IntEnum):
     RANGE = 10  # beside its speed
     IS_NEEDED = 11  # on the objective where it is
     FEROCITY = 12  # its damage, beside its staying power
+    IS_PLACED = 13  # it scouts, arrives or follows up, outside any activation
 
 
-WIDTHS = (len(Activating), len(Moving), len(Attacking))
-"""For each verb."""
+WIDTHS = (len(Activating), len(Moving), len(Attacking), len(Deploying))
+PLAIN_WIDTHS = (Activating.IS_SHAKEN.value, Moving.CLAIMS.value, Attacking.SHAKES.value, len(Deploying))
+"""For each verb: all its features, and those that every game has."""
 CONTEXTS = len(Context)
 
 
@@ -118,9 +162,10 @@ class Group(Record):
 
 
 class Choices(Record):
-    """A choice is known by its group's place times sixteen, plus its lane."""
+    """A choice is known by its group's place times sixteen, plus its lane. The game `is_plain` or has all features."""
 
     count: int
+    is_plain: bool
     context: Annotated[list[Single], WIDE]
     groups: Annotated[list[Group], MOST_GROUPS]
 
@@ -133,8 +178,24 @@ def offer(choices: Choices, verb: Verb, legal: int, first: int, means: int) -> N
 
 
 @rule
+def width_of(choices: Choices, verb: int) -> int:
+    return PLAIN_WIDTHS[verb] if choices.is_plain else WIDTHS[verb]
+
+
+@rule
+def foresee_nothing(choices: Choices, group: Group) -> None:
+    for feature in range(width_of(choices, group.verb)):
+        put_lanes(group.features, feature * WIDE, 0.0)
+
+
+@rule
 def foresee(group: Group, feature: IntEnum, values: Lanes) -> None:
     put_lanes(group.features, feature.value * WIDE, values)
+
+
+@rule
+def foresee_one(group: Group, feature: IntEnum, number: int, value: float) -> None:
+    group.features[feature.value * WIDE + number] = value
 
 
 @rule

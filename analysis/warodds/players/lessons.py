@@ -9,7 +9,7 @@ from typing import Annotated
 from warodds.engine.dice import rule
 from warodds.engine.lanes import WIDE, Lanes, among, lane, lanes, put_lanes, sum_of, where
 from warodds.engine.records import Record, Single
-from warodds.players.choices import CONTEXTS, MOST_FEATURES, WIDTHS, Choices, Verb
+from warodds.players.choices import CONTEXTS, MOST_FEATURES, Choices, Verb, width_of
 from warodds.players.picking import WEIGHTS, Scales, weights_at
 
 FADING = 0.85
@@ -32,7 +32,7 @@ class Lesson(Record):
 def remember(lesson: Lesson, pulls: Scales, choices: Choices, chosen: int, with_products: bool) -> None:
     """The scores must be the chances with which it was drawn."""
     for number in range(choices.count):
-        group, width = choices.groups[number], WIDTHS[choices.groups[number].verb]
+        group, width = choices.groups[number], width_of(choices, choices.groups[number].verb)
         surprise = where(among((number == chosen // WIDE) << chosen % WIDE), 1.0, 0.0) - lanes(group.scores, 0)
         for first in range(0, width, WIDE):
             put_lanes(pulls.weights, first, 0.0)

@@ -20,7 +20,7 @@ from warodds.engine.lanes import (
 )
 from warodds.engine.lookups import LOTS
 from warodds.engine.records import Record, Single
-from warodds.players.choices import CONTEXTS, MOST_FEATURES, WIDTHS, Choices, Verb
+from warodds.players.choices import CONTEXTS, MOST_FEATURES, Choices, Verb, width_of
 from warodds.players.player import Tactics
 
 SHAPE = (len(Verb), CONTEXTS, MOST_FEATURES)
@@ -50,15 +50,15 @@ def weights_at(verb: int, context: int) -> int:
 @rule
 def rate(seat: Seat, scales: Scales, choices: Choices) -> None:
     for number in range(choices.count):
-        group, total = choices.groups[number], everywhere(0.0)
+        group, total, width = choices.groups[number], everywhere(0.0), width_of(choices, choices.groups[number].verb)
         if number == 0 or group.verb != choices.groups[number - 1].verb:
-            for first in range(0, WIDTHS[group.verb], WIDE):
+            for first in range(0, width, WIDE):
                 weights = everywhere(0.0)
                 for context in range(CONTEXTS):
                     own = lanes(seat.weights, weights_at(group.verb, context) + first)
                     weights = weights + own * lane(choices.context, context)
                 put_lanes(scales.weights, first, weights)
-        for feature in range(WIDTHS[group.verb]):
+        for feature in range(width):
             total = total + lanes(group.features, feature * WIDE) * lane(scales.weights, feature)
         put_lanes(group.scores, 0, where(among(group.legal), total, NEVER))
 

@@ -6,7 +6,7 @@ Its weights were tuned on some twenty invented games at once, and then rounded. 
 from enum import IntEnum
 from typing import TYPE_CHECKING
 
-from warodds.players.choices import Activating, Attacking, Context, Moving, Verb
+from warodds.players.choices import Activating, Attacking, Context, Deploying, Moving, Verb
 from warodds.players.picking import SHAPE
 from warodds.players.player import Player
 
@@ -42,6 +42,15 @@ WEIGHTS: dict[Verb, dict[IntEnum, float]] = {
         Moving.PULL: 18,
         Moving.CONTROL_IN_REACH: 7,
         Moving.CONTROL_AT_RISK: -7,
+        # It charges as it would move and then attack, less what it expects to lose.
+        Moving.CHARGE_TAKES: 16,
+        Moving.CHARGE_REMOVES: 9,
+        Moving.CHARGE_DENIES: 6,
+        Moving.CHARGE_SHAKES: 4,
+        Moving.CHARGE_GAINS_CONTROL: 10,
+        Moving.CHARGE_LOSES: -10,
+        Moving.CHARGE_BREAKS: -6,
+        Moving.CHARGE_RISKS_CONTROL: -7,
     },
     # It attacks where it takes the most worth, and likes to finish off an enemy that has yet to act.
     Verb.ATTACK: {
@@ -54,6 +63,19 @@ WEIGHTS: dict[Verb, dict[IntEnum, float]] = {
         Attacking.RELIEF: 4,
         Attacking.LOOSENS_CONTROL: 3,
         Attacking.GAINS_CONTROL: 5,
+        Attacking.SHAKES: 4,
+        Attacking.LOSES: -10,
+        Attacking.BREAKS: -6,
+    },
+    # A hero joins a strong squad that fights as it does. A unit that may wait in reserve does so.
+    Verb.DEPLOY: {
+        Deploying.RESERVES: 1,
+        Deploying.SQUAD_WORTH: 2,
+        Deploying.SHELTER: 3,
+        Deploying.SLOWS: -10,
+        Deploying.UNLIKE: -4,
+        Deploying.SPOILS_DEPLOYMENT: -4,
+        Deploying.STEADIES: 6,
     },
 }
 

@@ -7,7 +7,7 @@ from warodds.battles.table.forces import size_up
 from warodds.battles.table.forecast.decision import forecast, margin
 from warodds.battles.table.scoring import result
 from warodds.battles.table.sequence import apply, deploy
-from warodds.battles.table.state import Table
+from warodds.battles.table.state import Phase, Table
 from warodds.battles.victory import A, Ending, ScoredEnding, Winner
 from warodds.engine.dice import Dice, rule
 from warodds.engine.lookups import lot_for, luck_of
@@ -43,7 +43,7 @@ def reward(table: Table, ending: Ending, side: int, for_winning: float) -> float
 def rollout(dice: Dice, table: Table, choice: int, luck: int) -> float:
     """Both sides play on as the searching one would without search. The fight is then put back as it was."""
     side, table.minds.saved = table.state.side, table.state
-    table.state.luck, table.moves.still_hold = luck, False
+    table.state.luck, table.survey.still_holds = luck, False
     list_choices(table)
     apply(dice, table, choice)
     while not table.state.is_over:
@@ -71,10 +71,10 @@ def pick(dice: Dice, table: Table) -> int:
         choice = drawn_choice(choices, lot_for(minds.luck, minds.picks))
         remember(minds.lessons[side], minds.scales, choices, choice, not table.seats[1 - side].learns)
         return choice
-    if seat.tactics != Tactics.SEARCH:
+    if seat.tactics != Tactics.SEARCH or table.state.phase == Phase.DEPLOYING:  # joining changes more than the state
         return best_choice(choices)
     choice = searched_choice(dice, table, choices, minds.trials, lot_for(minds.luck, minds.picks))
-    table.moves.still_hold = False
+    table.survey.still_holds = False
     list_choices(table)
     return choice
 

@@ -7,8 +7,8 @@ the goal again. No leg that is taken meets anything, so every end is legal, thou
 from typing import NamedTuple
 
 from warodds.battles.ground.measuring import Obstacle, Point, crosses, squared
-from warodds.battles.table.places import CLEARANCE, piece, pieces_between, pieces_near, place_of, units_within
-from warodds.battles.table.state import Table
+from warodds.battles.table.places import CLEARANCE, JUST, piece, pieces_between, pieces_near, place_of, units_within
+from warodds.battles.table.state import Moves, Table
 from warodds.engine.dice import rule
 from warodds.engine.lanes import (
     WIDE,
@@ -46,26 +46,28 @@ class Mover(NamedTuple):
 
     radius: float
     flies: bool
+    strides: bool
     friends: int
     enemies: int
     terrain: int
 
 
 @rule
-def walk(table: Table, allowed: float, flies: bool, most_legs: int) -> Point:
+def walk(table: Table, moves: Moves, furthest: float, flies: bool, most_legs: int) -> Point:
     """Where each of the active unit's moves ends. The first is to stay."""
-    state, moves = table.state, table.moves
-    start = place_of(state.troops[state.side], state.active)
-    mover, at = mover_at(table, start, allowed, flies), Point(everywhere(start.x), everywhere(start.y))
-    goal, stop = goals_ahead(table, at, mover.radius)
-    going, left, lost, hand = among((1 << moves.count) - 2), everywhere(allowed), everywhere(0.0), everywhere(0.0)
+    start = place_of(table.state.troops[table.state.side], table.state.active)
+    mover, at = mover_at(table, start, furthest, flies), Point(everywhere(start.x), everywhere(start.y))
+    goal, stop = goals_ahead(table, moves, at, mover.radius)
+    going, left, lost, hand = among((1 << moves.count) - 2), lanes(moves.allowed, 0), everywhere(0.0), everywhere(0.0)
+    if moves.charges:
+        left = where(among(moves.charges), left - last_step(table), left)
     target, is_detour, moves.legs = goal, among(0), 0
     while moves.legs < most_legs and bits(going):
         leg = leg_towards(at, target, where(is_detour, 0.0, stop), left - lost)
         is_blocked, target, hand = way_round(table, mover, leg, goal, hand)
         steps = going & ~is_blocked & is_on_table(table, end_of(leg), mover.radius)
-        if mover.terrain & table.ground.terrain.slows and not flies:
-            lost = where(steps & is_slowed(table, mover, leg), allowed / 2, lost)
+        if mover.terrain & table.ground.terrain.slows and not (flies or mover.strides):
+            lost = where(steps & is_slowed(table, mover, leg), lost_to_ground(table, lanes(moves.allowed, 0)), lost)
             leg = Leg(at, leg.heading, lesser(leg.length, greater(left - lost, 0.0)))
         leg = Leg(at, leg.heading, where(steps, leg.length, 0.0))
         at, left = end_of(leg), left - leg.length
@@ -78,18 +80,31 @@ def walk(table: Table, allowed: float, flies: bool, most_legs: int) -> Point:
 
 
 @rule
-def mover_at(table: Table, start: Point, allowed: float, flies: bool) -> Mover:
-    side, unit = table.state.side, table.state.active
-    radius, allowed = table.sides[side].units[unit].radius, allowed + ELBOW_ROOM
-    friends = units_within(table, side, start, radius, allowed) & ~(1 << unit)
-    terrain = pieces_near(table.ground.terrain, start, allowed + 2 * CLEARANCE)
-    return Mover(radius, flies, friends, units_within(table, 1 - side, start, radius, allowed), terrain)
+def last_step(table: Table) -> float:
+    """A charge must be long enough to touch the target's base, though it ends this far from that."""
+    return table.rules.engagement + (-JUST if table.rules.melee_lasts else JUST)
 
 
 @rule
-def goals_ahead(table: Table, at: Point, radius: float) -> tuple[Point, Lanes]:
+def lost_to_ground(table: Table, allowed: Lanes) -> Lanes:
+    """By a move that touches difficult ground."""
+    return greater(allowed - table.rules.difficult, 0.0) if table.rules.difficult else allowed / 2
+
+
+@rule
+def mover_at(table: Table, start: Point, allowed: float, flies: bool) -> Mover:
+    side, unit = table.state.side, table.state.active
+    radius, allowed = lane(table.state.troops[side].radius, unit), allowed + ELBOW_ROOM
+    friends = units_within(table, side, start, radius, allowed) & ~(1 << unit)
+    terrain = pieces_near(table.ground.terrain, start, allowed + 2 * CLEARANCE)
+    strides = table.forces[side].striders >> unit & 1 == 1
+    return Mover(radius, flies, strides, friends, units_within(table, 1 - side, start, radius, allowed), terrain)
+
+
+@rule
+def goals_ahead(table: Table, moves: Moves, at: Point, radius: float) -> tuple[Point, Lanes]:
     """A unit that is already nearer to a goal than it would stop backs away from it."""
-    goal, stop = Point(lanes(table.moves.x, 0), lanes(table.moves.y, 0)), lanes(table.moves.stop, 0)
+    goal, stop = Point(lanes(moves.x, 0), lanes(moves.y, 0)), lanes(moves.stop, 0)
     apart = greater(root(squared(at, goal)), LEAST_STEP)
     back = where(apart < stop, stop / apart, 0.0)
     x = lesser(greater(goal.x + (at.x - goal.x) * back, radius), table.ground.width - radius)
@@ -120,7 +135,6 @@ def is_on_table(table: Table, point: Point, radius: float) -> Lanes:
 
 @rule
 def is_slowed(table: Table, mover: Mover, leg: Leg) -> Lanes:
-    """A move that touches difficult ground is halved."""
     terrain, touches = table.ground.terrain, among(0)
     left = mover.terrain & terrain.slows
     while left:
@@ -160,7 +174,7 @@ def base_in_the_way(table: Table, mover: Mover, leg: Leg) -> tuple[Lanes, Point,
             other, left = first_of(left), rest_of(left)
             centre, room = (
                 place_of(table.state.troops[side], other),
-                everywhere(lane(table.forces[side].radius, other)) + mover.radius,
+                everywhere(lane(table.state.troops[side].radius, other)) + mover.radius,
             )
             own = Point(centre.x - leg.start.x, centre.y - leg.start.y)
             along = lesser(greater(own.x * leg.heading.x + own.y * leg.heading.y, earliest), leg.length)

@@ -2,7 +2,7 @@
 
 from warodds.battles.ground.measuring import Obstacle, Point, crosses, is_near, squared
 from warodds.battles.table.state import Table, Terrain, Troops
-from warodds.battles.victory import NOBODY
+from warodds.battles.victory import NOBODY, A, B
 from warodds.engine.dice import rule
 from warodds.engine.lanes import (
     WIDE,
@@ -20,6 +20,8 @@ from warodds.engine.lanes import (
 )
 
 FAR = 1e4
+JUST = 0.05
+"""How far inside a range, or outside it, a move aims to end."""
 OWN_COVER = 1.0
 """An attacker this near to terrain is not hindered by it."""
 CLEARANCE = 0.45
@@ -41,7 +43,7 @@ def places_of(troops: Troops, first: int) -> Point:
 def gaps_to(table: Table, side: int, first: int, point: Point, radius: float) -> Lanes:
     """From a base at `point` to those of sixteen units. One that has fallen is FAR away."""
     troops = table.state.troops[side]
-    gaps = root(squared(places_of(troops, first), point)) - (lanes(table.forces[side].radius, first) + radius)
+    gaps = root(squared(places_of(troops, first), point)) - (lanes(troops.radius, first) + radius)
     return where(among(troops.standing >> first), gaps, FAR)
 
 
@@ -96,11 +98,26 @@ def objective_at(table: Table, point: Point, radius: float) -> int:
 
 @rule
 def put(table: Table, side: int, unit: int, point: Point) -> None:
-    troops, radius = table.state.troops[side], table.sides[side].units[unit].radius
+    troops = table.state.troops[side]
     troops.x[unit], troops.y[unit] = point
-    point = place_of(troops, unit)
-    engage(table, side, unit, units_within(table, 1 - side, point, radius, table.rules.engagement))
-    count_for(table, side, unit, objective_at(table, point, radius))
+    contacts = units_within(table, 1 - side, place_of(troops, unit), lane(troops.radius, unit), table.rules.engagement)
+    engage(table, side, unit, contacts)
+    claim_objective(table, side, unit)
+
+
+@rule
+def claim_objective(table: Table, side: int, unit: int) -> None:
+    """A unit that is shaken, or has just arrived, counts for none."""
+    troops = table.state.troops[side]
+    objective = objective_at(table, place_of(troops, unit), lane(troops.radius, unit))
+    count_for(table, side, unit, NOBODY if (troops.shaken | troops.arrived) >> unit & 1 else objective)
+
+
+@rule
+def has_room(table: Table, spot: Point, radius: float) -> bool:
+    terrain = table.ground.terrain
+    bases = units_within(table, A, spot, radius, JUST) | units_within(table, B, spot, radius, JUST)
+    return not bases and not pieces_near(terrain, spot, 1.5 * CLEARANCE) & terrain.blocks
 
 
 @rule

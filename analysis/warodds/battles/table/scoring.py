@@ -1,5 +1,6 @@
 """Objectives, points and the end of a fight. No unit's price enters into it."""
 
+from warodds.battles.table.squads import own_health
 from warodds.battles.table.state import Scoring, Table
 from warodds.battles.trail import Mark
 from warodds.battles.victory import NOBODY, A, B, Remains, ScoredEnding, ending, ending_on_points
@@ -29,13 +30,18 @@ def settle_objectives(dice: Dice, table: Table) -> None:
 
 @rule
 def score(dice: Dice, table: Table) -> None:
-    troops, holders = table.state.troops, lanes(table.state.holders, 0)
-    held, removed = (size_of(bits(holders > 0.0)), size_of(bits(holders < 0.0))), (troops[A].removed, troops[B].removed)
+    troops, points = table.state.troops, points_now(table)
     for side in range(2):
-        troops[side].score += points_for(table.scoring, held[side], held[1 - side], removed[side] > removed[1 - side])
-        troops[side].removed = 0
+        troops[side].score, troops[side].removed = troops[side].score + points[side], 0
     note(dice, "The score is {} to {}.", (troops[A].score, troops[B].score))
     note(dice, "", (Mark.SCORES, 0, troops[A].score, troops[B].score))
+
+
+@rule
+def points_now(table: Table) -> tuple[int, int]:
+    holders, lead = lanes(table.state.holders, 0), table.state.troops[A].removed - table.state.troops[B].removed
+    a, b = size_of(bits(holders > 0.0)), size_of(bits(holders < 0.0))
+    return points_for(table.scoring, a, b, lead > 0), points_for(table.scoring, b, a, lead < 0)
 
 
 @rule
@@ -51,10 +57,13 @@ def points_for(scoring: Scoring, held: int, enemy_held: int, removed_more: bool)
 
 @rule
 def remains(table: Table, side: int) -> Remains:
-    troops, left, full = table.state.troops[side], 0, 0
+    """A unit in reserve counts, and so does a hero in a squad."""
+    troops, units, left, full = table.state.troops[side], 0, 0, 0
     for unit in range(table.sides[side].count):
-        left, full = left + int(lane(troops.health, unit)), full + table.sides[side].units[unit].health
-    return Remains(size_of(troops.standing), left, full)
+        health, profile = int(lane(troops.health, unit)), table.sides[side].units[unit]
+        units += (own_health(table, side, unit) > 0) + (health > 0 and table.forces[side].heroes[unit] != NOBODY)
+        left, full = left + health, full + profile.health * profile.models
+    return Remains(units, left, full)
 
 
 @rule

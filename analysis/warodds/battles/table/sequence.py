@@ -1,199 +1,258 @@
 """The sequence of play: deployment, rounds and activations. `apply` carries out one of the listed choices."""
 
-from math import ceil, sqrt
+from math import sqrt
 
-from warodds.battles.attack_odds import damage_dealt, weapon_name
-from warodds.battles.attacks import AttackSituation
+from warodds.battles.attack_odds import result_of_unit_rule
 from warodds.battles.ground.measuring import Point, squared
 from warodds.battles.ground.scenario import Initiative
-from warodds.battles.table.choices import JUST
-from warodds.battles.table.places import CLEARANCE, pieces_near, place_of, put, remove, units_within
+from warodds.battles.table.combat import attack
+from warodds.battles.table.deployment import deploy_as, next_to_decide, place_armies
+from warodds.battles.table.luck import INITIATIVE, MOVING_MORE, lot_of, lot_of_action, who
+from warodds.battles.table.morale import set_shaken, shake_the_wounded
+from warodds.battles.table.places import claim_objective, place_of, put
 from warodds.battles.table.scoring import score, settle_objectives
-from warodds.battles.table.state import Table
-from warodds.battles.teams import MOST_UNITS
+from warodds.battles.table.squads import close_ranks, mark_numbers, release_heroes
+from warodds.battles.table.state import EXTRA_MOVE, RUSHES, Moves, Phase, Table
+from warodds.battles.table.volleys import ALL, blows, gap_from, volley_at
 from warodds.battles.trail import Mark
 from warodds.battles.victory import NOBODY, A, B
 from warodds.engine.dice import Dice, note, rule
-from warodds.engine.lanes import WIDE, lane, put_lanes
-from warodds.engine.lookups import LOTS, lot_for
+from warodds.engine.lanes import WIDE, first_of, lane, put_lanes, rest_of
+from warodds.engine.lookups import lot_for
 from warodds.players.choices import Verb
-
-MOST_ACTIONS = 8
-DEPLOYMENT, INITIATIVE, ATTACKS = range(3)
-"""Each has its own run of lots."""
-TRIES_IN_ZONE, MOST_TRIES = 24, 4096
-SPREAD = 0.25
-"""With each further try, a unit that finds no room may stand this much further from its zone."""
-
-
-@rule
-def lot_of(table: Table, purpose: int, event: int) -> int:
-    return lot_for(table.state.luck, event * 3 + purpose)
 
 
 @rule
 def deploy(dice: Dice, table: Table, luck: int) -> None:
     state = table.state
-    state.luck, state.round, state.is_over = luck, 0, False
+    state.luck, state.round, state.is_over, state.phase = luck, 0, False, Phase.DEPLOYING.value
+    table.survey.still_holds, table.choices.is_plain = False, table.rules.is_plain
     put_lanes(state.holders, 0, 0.0)
-    for side in range(2):
-        troops = state.troops[side]
-        troops.standing, troops.ready, troops.engaged, troops.score, troops.removed = 0, 0, 0, 0, 0
-        troops.on_objectives, troops.strength = 0, 0.0
-        put_lanes(troops.present, 0, 0.0)
-        put_lanes(troops.weight, 0, 0.0)
-    note(dice, "Deployment:")
-    is_turned = table.ground.symmetric and lot_of(table, INITIATIVE, 0) & 1 == 1
-    for turn in range(2):
-        side = turn ^ is_turned
-        for unit in range(table.sides[side].count):
-            deploy_unit(dice, table, side, unit, turn)
-    begin_round(dice, table)
+    place_armies(dice, table)
+    state.first = tossed(table, 1)
+    state.side = state.first
+    carry_on(dice, table)
 
 
 @rule
-def deploy_unit(dice: Dice, table: Table, side: int, unit: int, end: int) -> None:
-    """The zones of that end take the units in turn. Each stands at random in its own."""
-    troops, profile, zones = table.state.troops[side], table.sides[side].units[unit], table.ground.deployment[end]
-    zone = zones.zones[(unit + lot_of(table, DEPLOYMENT, end)) % zones.count]
-    luck, spot, radius = lot_of(table, DEPLOYMENT, 2 + end * MOST_UNITS + unit), Point(0.0, 0.0), profile.radius
-    troops.contacts[unit], troops.objective[unit], troops.health[unit], attempt = 0, NOBODY, 0, 0
-    while attempt == 0 or not has_room(table, spot, radius):
-        if attempt == MOST_TRIES:
-            note(dice, "{:name} finds no room, and takes no part.", (who(side, unit),))
+def tossed(table: Table, this_round: int) -> int:
+    """The side that goes first."""
+    initiative = table.ground.initiative
+    return lot_of(table, INITIATIVE, this_round) & 1 if initiative == Initiative.ROLL else int(initiative == Initiative.B)
+
+
+@rule
+def carry_on(dice: Dice, table: Table) -> None:
+    """To the next decision, or to the end. `side` decides next if it has anything to decide."""
+    state, a, b = table.state, table.state.troops[A], table.state.troops[B]
+    state.active = NOBODY
+    while not state.is_over:
+        if state.phase == Phase.ACTING and a.ready | b.ready:
+            state.side = state.side if state.troops[state.side].ready else 1 - state.side
             return
-        spread = min(max(attempt - TRIES_IN_ZONE, 0) * SPREAD, max(table.ground.width, table.ground.depth))
-        x = zone.x - spread + (zone.width + 2 * spread) * lot_for(luck, 2 * attempt) / LOTS
-        y = zone.y - spread + (zone.depth + 2 * spread) * lot_for(luck, 2 * attempt + 1) / LOTS
-        spot = Point(min(max(x, radius), table.ground.width - radius), min(max(y, radius), table.ground.depth - radius))
-        attempt += 1
-    troops.standing, troops.health[unit] = troops.standing | 1 << unit, profile.health
-    troops.strength += lane(table.forces[side].worth, unit)
-    put(table, side, unit, spot)
-    note(dice, "{:name} is at ({:.1f}, {:.1f}).", (who(side, unit), spot.x, spot.y))
-    note(dice, "", (Mark.STANDS, who(side, unit), lane(troops.x, unit), lane(troops.y, unit)))
+        if a.undecided | b.undecided:
+            state.side = state.side if state.troops[state.side].undecided else 1 - state.side
+            begin_free_action(table, state.side, next_to_decide(table, state.side))
+            return
+        if state.phase == Phase.DEPLOYING:
+            begin_scouting(table)
+        elif state.phase == Phase.ARRIVING:
+            state.phase, state.side = Phase.ACTING.value, state.first if state.troops[state.first].ready else 1 - state.first
+            note(dice, "Side {:side} goes first.", (state.side,), when=a.ready | b.ready != 0)
+        else:
+            if state.phase == Phase.ACTING:
+                end_round(dice, table)
+            if not state.is_over:
+                begin_round(dice, table)
 
 
 @rule
-def has_room(table: Table, spot: Point, radius: float) -> bool:
-    terrain = table.ground.terrain
-    bases = units_within(table, A, spot, radius, JUST) | units_within(table, B, spot, radius, JUST)
-    return not bases and not pieces_near(terrain, spot, 1.5 * CLEARANCE) & terrain.blocks
+def begin_free_action(table: Table, side: int, unit: int) -> None:
+    state = table.state
+    state.side, state.active, state.actions, state.extra_move = side, unit, 1, 0
+    state.troops[side].undecided &= ~(1 << unit)
 
 
 @rule
-def who(side: int, unit: int) -> int:
-    return side * MOST_UNITS + unit
+def begin_scouting(table: Table) -> None:
+    table.state.phase, table.state.side = Phase.SCOUTING.value, table.state.first
+    for side in range(2):
+        troops, left = table.state.troops[side], table.state.troops[side].standing
+        while left:
+            troops.undecided |= (lane(table.forces[side].scouts, first_of(left)) > 0) << first_of(left)
+            left = rest_of(left)
 
 
 @rule
 def begin_round(dice: Dice, table: Table) -> None:
-    """Where the sides alternate, they toss for the first activation of each round. Otherwise they toss once."""
-    state, initiative = table.state, table.ground.initiative
+    """Where the sides alternate, who goes first is settled anew. Reserves may arrive in any round but the first."""
+    state, rules = table.state, table.rules
     state.round += 1
-    if table.rules.alternates or state.round == 1:
-        state.first = (
-            lot_of(table, INITIATIVE, state.round) & 1
-            if initiative == Initiative.ROLL
-            else int(initiative == Initiative.B)
-        )
-    for side in range(2):
-        state.troops[side].ready = state.troops[side].standing
-    state.side, state.active = state.first if state.troops[state.first].ready else 1 - state.first, NOBODY
+    if rules.alternates and state.round > 1:
+        goes_on = rules.first_to_finish and state.first_finished != NOBODY
+        state.first = state.first_finished if goes_on else tossed(table, state.round)
+    state.phase, state.side, state.first_finished = Phase.ARRIVING.value, state.first, NOBODY
     note(dice, "Round {}:", (state.round,))
     note(dice, "", (Mark.ROUND, state.round, 0, 0))
-    note(dice, "Side {:side} goes first.", (state.side,))
+    for side in range(2):
+        troops = state.troops[side]
+        settled, troops.arrived, troops.fatigued = troops.arrived & troops.standing, 0, 0
+        troops.ready, troops.undecided = troops.standing, troops.waiting if state.round > 1 else 0
+        while settled:
+            claim_objective(table, side, first_of(settled))
+            settled = rest_of(settled)
 
 
 @rule
 def apply(dice: Dice, table: Table, choice: int) -> None:
     """The choices must have just been listed."""
     state, group, number = table.state, table.choices.groups[choice // WIDE], choice % WIDE
-    table.moves.still_hold = False
+    table.survey.still_holds, phase, target = False, state.phase, NOBODY
     if group.verb == Verb.ACTIVATE:
-        state.active, state.actions, state.moved, state.charging = (
-            group.first + number,
-            table.rules.actions,
-            False,
-            False,
-        )
-        state.troops[state.side].ready &= ~(1 << state.active)
-        return
-    if group.verb == Verb.ATTACK:
-        attack(dice, table, group.first + number, group.means)
-    elif number:
-        move(dice, table, number)
-    else:
-        note(dice, "{:name} waits.", (who(state.side, state.active),), when=state.actions == table.rules.actions)
+        activate(dice, table, group.first + number)
+    elif group.verb == Verb.DEPLOY:
+        deploy_as(dice, table, group.means, group.first + number)
+    elif group.verb == Verb.ATTACK:
+        target = group.first + number
+    elif number == 0:
+        is_idle = phase == Phase.ACTING and state.actions == table.rules.actions
+        note(dice, "{:name} waits.", (who(state.side, state.active),), when=is_idle)
         state.actions = 0
-    if not table.scoring.in_use and not state.troops[1 - state.side].standing:
+    elif phase == Phase.ARRIVING:
+        arrive(dice, table, table.moves[group.means], number)
+    else:
+        target = move(dice, table, group.means, number)
+    if target != NOBODY:
+        fight(dice, table, target, group.means if group.verb == Verb.ATTACK else ALL, group.verb == Verb.MOVE)
+    if is_wiped_out(table):
         state.is_over = True
-    elif state.actions == 0:
+    elif phase != Phase.ACTING and phase != Phase.FOLLOWING_UP:
+        state.side = 1 - state.side
+        carry_on(dice, table)
+    elif phase == Phase.FOLLOWING_UP or state.actions == 0:
         end_activation(dice, table)
+        carry_on(dice, table)
 
 
 @rule
-def move(dice: Dice, table: Table, number: int) -> None:
-    """A unit that must move first and then attack does not attack after it disengages."""
-    state, moves, troops = table.state, table.moves, table.state.troops[table.state.side]
+def is_wiped_out(table: Table) -> bool:
+    """Either side, in a fight to the death."""
+    a, b = table.state.troops[A], table.state.troops[B]
+    return not table.scoring.in_use and (a.standing | a.waiting == 0 or b.standing | b.waiting == 0)
+
+
+@rule
+def activate(dice: Dice, table: Table, unit: int) -> None:
+    """A unit that is shaken spends its activation recovering."""
+    state, troops, name = table.state, table.state.troops[table.state.side], who(table.state.side, unit)
+    state.turn, state.active, state.actions, state.moved, state.charging = state.side, unit, table.rules.actions, False, False
+    troops.ready, state.extra_move = troops.ready & ~(1 << unit), 0
+    if table.rules.has_squads:
+        close_ranks(dice, table, state.side, unit)
+    if troops.shaken >> unit & 1:
+        note(dice, "{:name} stays idle, and is no longer shaken.", (name,))
+        set_shaken(dice, table, state.side, unit, 0)
+        state.actions = 0
+    elif table.rules.has_extra_move:
+        state.extra_move = extra_move_of(dice, table, unit)
+        note(dice, "{:name} may move {} further.", (name, state.extra_move), when=state.extra_move > 0)
+
+
+@rule
+def extra_move_of(dice: Dice, table: Table, unit: int) -> int:
+    """A squad with a hero has the lesser of their two. They share a lot, so two alike have the same."""
+    side, lot = table.state.side, lot_for(lot_of_action(table), MOVING_MORE)
+    units, hero = table.sides[side].units, table.forces[side].heroes[unit]
+    inches = result_of_unit_rule(dice, table.tables, units[unit].kind, EXTRA_MOVE, lot)
+    if inches and hero != NOBODY:
+        inches = min(inches, result_of_unit_rule(dice, table.tables, units[hero].kind, EXTRA_MOVE, lot))
+    return inches
+
+
+@rule
+def move(dice: Dice, table: Table, means: int, number: int) -> int:
+    """It gives the target of a charge, or NOBODY. One that must move and then attack does not after it disengages."""
+    state, moves, troops = table.state, table.moves[means], table.state.troops[table.state.side]
     at, mover, inches = place_of(troops, state.active), who(state.side, state.active), 0.0
+    state.from_x, state.from_y = at
     for leg in range(moves.legs):
         end = Point(lane(moves.path_x, leg * WIDE + number), lane(moves.path_y, leg * WIDE + number))
         note(dice, "", (Mark.STANDS, mover, end.x, end.y), when=end != at)
         at, inches = end, inches + sqrt(squared(at, end))
     disengages = troops.contacts[state.active] != 0
     put(table, state.side, state.active, at)
-    state.moved, state.charging = True, troops.contacts[state.active] != 0
-    state.actions = 0 if disengages and table.rules.moves_first else state.actions - 1
-    told = mover, inches, at.x, at.y
-    note(dice, "{:name} disengages {:.1f}, to ({:.1f}, {:.1f}).", told, when=disengages)
-    note(dice, "{:name} moves {:.1f} into contact, at ({:.1f}, {:.1f}).", told, when=state.charging)
-    note(dice, "{:name} moves {:.1f}, to ({:.1f}, {:.1f}).", told, when=not (disengages or state.charging))
+    state.moved, state.charging, state.extra_move = True, troops.contacts[state.active] != 0, 0
+    if moves.charges >> number & 1:
+        target = moves.targets[number]
+        told = mover, who(1 - state.side, target), gap_from(table, Point(state.from_x, state.from_y), target), at.x, at.y
+        note(dice, "{:name} charges {:name} from {} away, and ends at ({:.1f}, {:.1f}).", told)
+        return target
+    state.actions = 0 if (disengages and table.rules.moves_first) or means == RUSHES else state.actions - 1
+    tell_move(dice, table, means, disengages, (mover, inches, at.x, at.y))
+    return NOBODY
 
 
 @rule
-def situation_against(table: Table, target: int) -> AttackSituation:
-    state = table.state
-    distance = 1 if state.troops[state.side].contacts[state.active] else ceil(lane(table.survey.gaps, target))
-    return AttackSituation(
-        distance, table.survey.covered >> target & 1 == 1, state.moved, state.charging, 1, 1, 0, False, 0
-    )
+def tell_move(dice: Dice, table: Table, means: int, disengages: bool, told: tuple[int, float, float, float]) -> None:
+    if table.state.phase == Phase.SCOUTING:
+        note(dice, "{:name} scouts {:.1f}, to ({:.1f}, {:.1f}).", told)
+    elif table.state.phase == Phase.FOLLOWING_UP:
+        note(dice, "{:name} follows up {:.1f}, to ({:.1f}, {:.1f}).", told)
+    elif disengages:
+        note(dice, "{:name} disengages {:.1f}, to ({:.1f}, {:.1f}).", told)
+    elif table.state.charging:
+        note(dice, "{:name} moves {:.1f} into contact, at ({:.1f}, {:.1f}).", told)
+    elif table.rules.has_orders:
+        note(dice, "{:name} rushes {:.1f}, to ({:.1f}, {:.1f}).", told, when=means == RUSHES)
+        note(dice, "{:name} advances {:.1f}, to ({:.1f}, {:.1f}).", told, when=means != RUSHES)
+    else:
+        note(dice, "{:name} moves {:.1f}, to ({:.1f}, {:.1f}).", told)
 
 
 @rule
-def attack(dice: Dice, table: Table, target: int, weapon: int) -> None:
-    """Damage beyond the health that the target has left is lost."""
-    state, side, enemies = table.state, table.state.side, table.state.troops[1 - table.state.side]
-    attacker, defender, situation = who(side, state.active), who(1 - side, target), situation_against(table, target)
-    told = attacker, defender, weapon_name(attacker, weapon), situation.distance
-    note(dice, "{:name} attacks {:name}{:name}, {} away.", told, when=not situation.cover)
-    note(dice, "{:name} attacks {:name}{:name}, {} away and in cover.", told, when=situation.cover)
-    lot = lot_of(table, ATTACKS, (state.round * 2 * MOST_UNITS + attacker) * MOST_ACTIONS + state.actions - 1)
-    kinds = table.sides[side].units[state.active].kind, table.sides[1 - side].units[target].kind
-    health = int(lane(enemies.health, target))
-    damage = min(damage_dealt(dice, table.tables, kinds[0], weapon, kinds[1], situation, lot), health)
-    enemies.health[target], state.charging = health - damage, False
-    state.actions = 0 if table.rules.moves_first else state.actions - 1
-    worth = lane(table.forces[1 - side].worth, target)
-    enemies.strength -= worth / 2 * (damage / table.sides[1 - side].units[target].health + (damage == health))
-    note(dice, "", (Mark.ATTACKS, attacker, defender, damage))
-    note(dice, "{:name} takes {}, and has {} left.", (defender, damage, health - damage), when=0 < damage < health)
-    table.moves.still_hold = damage < health
-    if damage == health:
-        note(dice, "{:name} is killed.", (defender,))
-        note(dice, "", (Mark.FALLS, defender, lane(enemies.x, target), lane(enemies.y, target)))
-        state.troops[side].removed += int(100 * worth + 0.5)
-        remove(table, 1 - side, target)
+def arrive(dice: Dice, table: Table, moves: Moves, number: int) -> None:
+    side, unit, troops = table.state.side, table.state.active, table.state.troops[table.state.side]
+    spot, it = Point(lane(moves.path_x, number), lane(moves.path_y, number)), 1 << unit
+    troops.waiting, troops.arrived = troops.waiting & ~it, troops.arrived | it
+    troops.standing, troops.ready = troops.standing | it, troops.ready | it
+    put(table, side, unit, spot)
+    note(dice, "{:name} arrives at ({:.1f}, {:.1f}).", (who(side, unit), spot.x, spot.y))
+    note(dice, "", (Mark.STANDS, who(side, unit), spot.x, spot.y))
+    mark_numbers(dice, table, side, unit)
+
+
+@rule
+def fight(dice: Dice, table: Table, target: int, weapon: int, is_charge: bool) -> None:
+    """The active unit attacks. If only one of the two is left after a melee, and is free, it may follow up."""
+    state, side, unit = table.state, table.state.side, table.state.active
+    if is_charge:
+        volley = blows(table, side, unit, target, ALL, True, gap_from(table, Point(state.from_x, state.from_y), target))
+    else:
+        volley = volley_at(table, target, weapon)
+    attack(dice, table, volley)
+    stands, target_stands = state.troops[side].standing >> unit & 1, state.troops[1 - side].standing >> target & 1
+    is_spent = table.rules.moves_first or not stands or state.troops[side].shaken >> unit & 1 == 1
+    state.actions, state.charging = 0 if is_spent else state.actions - 1, False
+    table.survey.still_holds = stands & target_stands == 1 and not is_spent
+    winner_side, winner = (side, unit) if stands else (1 - side, target)
+    is_alone = stands != target_stands and not state.troops[winner_side].contacts[winner]
+    if table.rules.follow_up and volley.distance == 1 and is_alone:
+        state.phase = Phase.FOLLOWING_UP.value
+        begin_free_action(table, winner_side, winner)
 
 
 @rule
 def end_activation(dice: Dice, table: Table) -> None:
-    state = table.state
-    own, other, state.active = state.troops[state.side].ready, state.troops[1 - state.side].ready, NOBODY
-    if other and (table.rules.alternates or not own):
-        state.side = 1 - state.side
-    elif not own:
-        end_round(dice, table)
+    state, side = table.state, table.state.turn
+    table.survey.still_holds = False
+    if state.troops[1 - side].wounded:
+        shake_the_wounded(dice, table, 1 - side)
+    for each in range(2):
+        if table.forces[each].joined:
+            release_heroes(dice, table, each)
+    if state.first_finished == NOBODY:
+        state.first_finished = side if not state.troops[side].ready else NOBODY if state.troops[1 - side].ready else 1 - side
+    state.phase, state.side = Phase.ACTING.value, 1 - side if table.rules.alternates else side
 
 
 @rule
@@ -205,5 +264,3 @@ def end_round(dice: Dice, table: Table) -> None:
         settle_objectives(dice, table)
         if state.is_over or not table.scoring.at_the_end:
             score(dice, table)
-    if not state.is_over:
-        begin_round(dice, table)

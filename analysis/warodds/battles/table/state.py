@@ -3,6 +3,7 @@
 Lengths are in inches. A set of units, objectives or pieces of terrain is held as the bits of a number.
 """
 
+from enum import IntEnum
 from typing import Annotated
 
 from warodds.battles.attack_odds import Weapons
@@ -22,6 +23,10 @@ MOST_LEGS = 5
 ROOM = 3 * WIDE
 """For a side's units, in whole lanes."""
 SHORT, LONG = 0, 1
+ADVANCES, RUSHES = 0, 1
+"""The two lists of moves. A unit may attack after one of the first. The second is for orders to rush or charge."""
+MORALE, EXTRA_MOVE = 0, 1
+"""The designer's rules for one unit."""
 
 ByUnit = Annotated[list[Single], ROOM]
 ByPair = Annotated[list[Single], MOST_UNITS * ROOM]
@@ -82,7 +87,10 @@ class Ground(Record):
 
 
 class Rules(Record):
-    """The arguments of `TableBattle`. A unit that `moves_first` cannot move after its first action."""
+    """The arguments of `TableBattle`. A unit that `moves_first` cannot move after its first action.
+
+    With `difficult` at 0, such ground halves a move. A game `is_plain` if it has none of the rules that follow that.
+    """
 
     actions: int
     most_attacks: int
@@ -91,6 +99,18 @@ class Rules(Record):
     engagement: float
     disengage: float
     into_melee: float
+    first_to_finish: bool
+    difficult: float
+    is_plain: bool
+    has_squads: bool
+    has_orders: bool
+    has_extra_move: bool
+    strikes_back: bool
+    tires: bool
+    melee_lasts: bool
+    follow_up: float
+    has_morale: bool
+    routs: bool
 
 
 class Scoring(Record):
@@ -112,14 +132,29 @@ class Scoring(Record):
 
 
 class Profile(Record):
-    """`kind` is its place in the attack tables."""
+    """`kind` is its place in the attack tables. `health`, `radius` and `melee_bonus` are one model's.
+
+    Enemies add its `range_change` to their ranges, and its `charge_change` to their charges. `strikes_first` is a set
+    of its weapons.
+    """
 
     doctrine: int
     kind: int
     health: int
+    models: int
     move: float
+    rush: float
+    charge: float
     radius: float
     flies: bool
+    strides: bool
+    joins: bool
+    scouts: float
+    reserves: float
+    melee_bonus: int
+    range_change: int
+    charge_change: int
+    strikes_first: int
     weapons: Weapons
 
 
@@ -128,16 +163,17 @@ class Side(Record):
     units: Annotated[list[Profile], MOST_UNITS]
 
 
-# What is worked out as a fight begins
+# What is worked out as a fight begins, and as heroes join squads
 
 
 class Reach(Record):
     """Each unit's best attack at short range, or at long.
 
     `dealt` has a row for each unit, with its mean damage to each enemy. `taken` is the enemy's `dealt`, turned about.
-    That damage is so many times as much after moving, and against cover.
+    That damage is so many times as much after moving, and against cover. `stride` is the move that may come before it.
     """
 
+    stride: ByUnit
     least: ByUnit
     most: ByUnit
     after_moving: ByUnit
@@ -150,12 +186,27 @@ class Force(Record):
     """A side's profiles in lanes, and what follows from the attack tables. `shooters` can attack from afar.
 
     `ferocity` is the share of an enemy's health that a unit's attack takes, times the share of its own that one loses.
+    `pace` is its longest move, and `nerve` its chance to pass a morale test.
+
+    A squad's figures include those of its hero, who is NOBODY or among the `joined`, and deals `hero_share` of their damage.
     """
 
     shooters: int
+    fliers: int
+    striders: int
+    joined: int
     firepower: float
-    radius: ByUnit
+    heroes: Annotated[list[int], MOST_UNITS]
+    hero_share: ByUnit
     move: ByUnit
+    rush: ByUnit
+    charge: ByUnit
+    pace: ByUnit
+    scouts: ByUnit
+    reserves: ByUnit
+    range_change: ByUnit
+    charge_change: ByUnit
+    nerve: ByUnit
     health: ByUnit
     worth: ByUnit
     ferocity: ByUnit
@@ -170,11 +221,20 @@ class Troops(Record):
 
     `objective` is the one that each counts for, or NOBODY. `present` is how many count for each, and `weight` their
     worth. `removed` is the worth that the side has removed since it last scored, in hundredths. `strength` is the worth
-    that it has left, of which a unit keeps half to its last wound.
+    that it has left, of which a unit keeps half to its last wound. `vigour` is the share of its attacks that each has.
+
+    Those in reserve are `waiting`, and then have `arrived` for a round. The `undecided` have a choice to make outside
+    their activations. The `wounded` were hurt from afar in this activation.
     """
 
     standing: int
     ready: int
+    waiting: int
+    arrived: int
+    undecided: int
+    shaken: int
+    fatigued: int
+    wounded: int
     engaged: int
     score: int
     removed: int
@@ -184,23 +244,40 @@ class Troops(Record):
     objective: Annotated[list[int], MOST_UNITS]
     x: ByUnit
     y: ByUnit
+    radius: ByUnit
     health: ByUnit
+    vigour: ByUnit
     present: ByObjective
     weight: ByObjective
+
+
+class Phase(IntEnum):
+    ACTING = 0
+    DEPLOYING = 1
+    SCOUTING = 2
+    ARRIVING = 3
+    FOLLOWING_UP = 4
 
 
 class State(Record):
     """`side` is to choose. Its `active` unit has `actions` left; while that is NOBODY, the choice is of a unit.
 
+    Its last move began at (`from_x`, `from_y`). The activation is `turn`'s, though an enemy may follow up in it.
     `holders` is 1 for A, -1 for B and 0 for neither. All the dice still to come follow from `luck`.
     """
 
     luck: int
     round: int
+    phase: int
     first: int
+    first_finished: int
+    turn: int
     side: int
     active: int
     actions: int
+    extra_move: int
+    from_x: float
+    from_y: float
     moved: bool
     charging: bool
     is_over: bool
@@ -214,13 +291,15 @@ class State(Record):
 class Moves(Record):
     """Each heads for (x, y), and would end `stop` from there. The path has where each is after each of `legs`.
 
-    The `legal` ones `still_hold` after an attack that kills nobody.
+    Each of the `charges` has one of the `targets`.
     """
 
     count: int
     legal: int
-    still_hold: bool
+    charges: int
     legs: int
+    targets: Annotated[list[int], WIDE]
+    allowed: ByUnit
     x: ByUnit
     y: ByUnit
     stop: ByUnit
@@ -229,8 +308,12 @@ class Moves(Record):
 
 
 class Survey(Record):
-    """From the active unit: the gap to each enemy's base, those in cover, and the nearest or NOBODY."""
+    """From the active unit: the gap to each enemy's base, those in cover, and the nearest or NOBODY.
 
+    It `still_holds`, as do the moves, after an attack that kills nobody.
+    """
+
+    still_holds: bool
     covered: int
     nearest: int
     gaps: ByUnit
@@ -244,24 +327,27 @@ class Prospects(Record):
     loss: ByUnit
     reach: ByUnit
     enemy_reach: ByUnit
+    enemy_slowness: ByUnit
 
 
 class Outlook(Record):
     """Figures for each enemy and objective, which the forecasts of all the choices share.
 
-    Enemies that are not `near` can neither reach nor be reached from any place that the unit could move to.
+    No move is longer than `leeway`. Enemies that are not `near` can neither reach nor be reached from the end of any.
     """
 
     pinned: int
     near: int
+    leeway: float
     prospects: Annotated[list[Prospects], 2]
-    slowness: ByUnit
     control: ByObjective
     likely: ByObjective
     lasting: ByObjective
     by_worth: ByObjective
     own_hold: ByObjective
     enemy_hold: ByObjective
+    unclaimed: ByObjective
+    threatened: ByObjective
 
 
 class Minds(Record):
@@ -288,7 +374,7 @@ class Table(Record):
     forces: Annotated[list[Force], 2]
     state: State
     survey: Survey
-    moves: Moves
+    moves: Annotated[list[Moves], 2]
     choices: Choices
     outlook: Outlook
     minds: Minds

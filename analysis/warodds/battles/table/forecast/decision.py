@@ -7,7 +7,9 @@ from warodds.battles.table.forecast.attacks import forecast_attacks
 from warodds.battles.table.forecast.enemies import SLOWEST, look_at_enemies, soft
 from warodds.battles.table.forecast.moves import forecast_moves
 from warodds.battles.table.forecast.objectives import look_at_objectives, objective_of_active
-from warodds.battles.table.state import LONG, Table
+from warodds.battles.table.forecast.deployments import forecast_deployments
+from warodds.battles.table.scoring import points_now
+from warodds.battles.table.state import LONG, Phase, Table
 from warodds.battles.victory import NOBODY, A, B
 from warodds.engine.dice import rule
 from warodds.engine.lanes import lane, size_of
@@ -18,7 +20,7 @@ from warodds.players.choices import Context, Verb
 def forecast(table: Table) -> None:
     look_at_objectives(table)
     set_context(table)
-    if table.state.active != NOBODY:
+    if table.state.active != NOBODY and table.state.phase != Phase.DEPLOYING:
         look_at_enemies(table)
     for number in range(table.choices.count):
         group = table.choices.groups[number]
@@ -26,16 +28,22 @@ def forecast(table: Table) -> None:
             forecast_activations(table, group)
         elif group.verb == Verb.ATTACK:
             forecast_attacks(table, group)
+        elif group.verb == Verb.DEPLOY:
+            forecast_deployments(table, group)
         else:
             forecast_moves(table, group)
 
 
 @rule
 def margin(table: Table) -> float:
-    """How far side A is ahead, from -1 to 1."""
-    a, b = table.state.troops[A], table.state.troops[B]
+    """How far side A is ahead, from -1 to 1. Points that wait for the end count for more as that nears."""
+    state, a, b = table.state, table.state.troops[A], table.state.troops[B]
+    lead = float(a.score - b.score)
+    if table.scoring.at_the_end and not state.is_over:
+        points = points_now(table)
+        lead = (points[A] - points[B]) * max(state.round - 1, 0) / (2 * table.victory.turn_limit)
     ahead = (a.strength - b.strength) / (table.sides[A].count + table.sides[B].count)
-    return float(soft((a.score - b.score) / table.scoring.usual_lead + ahead if table.scoring.in_use else 4 * ahead))
+    return float(soft(lead / table.scoring.usual_lead + ahead if table.scoring.in_use else 4 * ahead))
 
 
 @rule
@@ -56,6 +64,7 @@ def set_context(table: Table) -> None:
     context[Context.WORTH.value] = acts * soft(lane(own.worth, unit) - 1) * 2
     context[Context.IS_HURT.value] = acts * (1 - lane(troops.health, unit) / lane(own.health, unit))
     context[Context.RANGE.value] = acts * reach / (reach + lane(own.move, unit) + SLOWEST)
+    context[Context.IS_PLACED.value] = state.phase != Phase.ACTING
     objective = objective_of_active(table)
     context[Context.IS_NEEDED.value] = 0.0 if objective == NOBODY else lane(table.outlook.own_hold, objective)
     context[Context.FEROCITY.value] = acts * (2 * soft(4 * sqrt(lane(own.ferocity, unit))) - 1) * 2

@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from warodds.battles.ground.measuring import Point, crosses, is_near, squared
+from warodds.battles.table.destinations import gaps_from
 from warodds.battles.table.forecast.enemies import attacks_from
 from warodds.battles.table.places import OWN_COVER, piece, pieces_between, pieces_near, place_of
-from warodds.battles.table.state import LONG, SHORT, Table
+from warodds.battles.table.state import LONG, SHORT, Prospects, Rules, Table
 from warodds.engine.dice import rule
 from warodds.engine.lanes import Lanes, among, bits, everywhere, first_of, greater, lane, rest_of, root, where
 
@@ -32,9 +33,7 @@ class Exposure(NamedTuple):
 def exchange_with(table: Table, places: Point, enemy: int) -> Exchange:
     state, rules, outlook, unit = table.state, table.rules, table.outlook, table.state.active
     own, other = table.forces[state.side], table.forces[1 - state.side]
-    near, far, slowness = outlook.prospects[SHORT], outlook.prospects[LONG], lane(outlook.slowness, enemy)
-    bases = everywhere(lane(other.radius, enemy)) + lane(own.radius, unit)
-    gap = root(squared(places, place_of(state.troops[1 - state.side], enemy))) - bases
+    near, far, gap = outlook.prospects[SHORT], outlook.prospects[LONG], gaps_from(table, places, enemy)
     engages, is_long = (
         gap <= rules.engagement,
         (gap <= lane(far.reach, enemy)) & (gap > lane(own.reaches[LONG].least, unit)),
@@ -43,8 +42,8 @@ def exchange_with(table: Table, places: Point, enemy: int) -> Exchange:
         where(gap <= lane(near.reach, enemy), lane(near.share, enemy), 0.0),
         where(is_long, lane(far.share, enemy), 0.0),
     )
-    short_loss = attacks_from(rules, gap, lane(near.enemy_reach, enemy), slowness) * lane(near.loss, enemy)
-    long_loss = attacks_from(rules, gap, lane(far.enemy_reach, enemy), slowness) * lane(far.loss, enemy)
+    short_loss = loss_to(rules, near, enemy, gap)
+    long_loss = loss_to(rules, far, enemy, gap)
     is_shot = (own.shooters >> unit | other.shooters >> enemy) & ~(outlook.pinned >> enemy) & 1
     if is_shot and bits(where(engages, 0.0, short + long + long_loss * float(other.shooters >> enemy & 1)) > 0.0):
         seen, has_cover, enemy_has_cover = exposure(table, places, enemy)
@@ -53,9 +52,15 @@ def exchange_with(table: Table, places: Point, enemy: int) -> Exchange:
         )
         long = long * hindered(seen, enemy_has_cover, lane(own.reaches[LONG].against_cover, unit), 0.0)
         long_loss = long_loss * hindered(seen, has_cover, lane(other.reaches[LONG].against_cover, enemy), PEEK)
-        if lane(near.enemy_reach, enemy) > lane(other.move, enemy):
+        if lane(near.enemy_reach, enemy) > max(lane(other.move, enemy), rules.engagement * rules.has_orders):
             short_loss = short_loss * hindered(seen, has_cover, lane(other.reaches[SHORT].against_cover, enemy), PEEK)
     return Exchange(gap, short, long, greater(short_loss, where(engages, 0.0, long_loss)))
+
+
+@rule
+def loss_to(rules: Rules, prospects: Prospects, enemy: int, gap: Lanes) -> Lanes:
+    attacks = attacks_from(rules, gap, lane(prospects.enemy_reach, enemy), lane(prospects.enemy_slowness, enemy))
+    return attacks * lane(prospects.loss, enemy)
 
 
 @rule
@@ -67,19 +72,19 @@ def hindered(is_seen: Lanes, has_cover: Lanes, against_cover: float, unseen: flo
 def exposure(table: Table, places: Point, enemy: int) -> Exposure:
     """Only terrain that is within the unit's move of the present line between them can matter."""
     state, terrain, hidden, own, theirs = table.state, table.ground.terrain, among(0), among(0), among(0)
-    profile, there = table.sides[state.side].units[state.active], place_of(state.troops[1 - state.side], enemy)
-    here, leeway = place_of(state.troops[state.side], state.active), max(profile.move, table.rules.disengage)
-    near = pieces_between(terrain, here, there, leeway)
+    troops, enemies = state.troops[state.side], state.troops[1 - state.side]
+    there = place_of(enemies, enemy)
+    near = pieces_between(terrain, place_of(troops, state.active), there, table.outlook.leeway)
     left = near & terrain.hides
     while left:
         hidden, left = hidden | crosses(piece(terrain, first_of(left), 0.0), places, there), rest_of(left)
     left = near & terrain.covers
-    beside_enemy = pieces_near(terrain, there, lane(table.forces[1 - state.side].radius, enemy) + OWN_COVER)
+    beside_enemy = pieces_near(terrain, there, lane(enemies.radius, enemy) + OWN_COVER)
     while left:
         number, left = first_of(left), rest_of(left)
         area = piece(terrain, number, 0.0)
         is_between = crosses(area, places, there)
         own = own | (is_between & among((beside_enemy >> number & 1) - 1))
         if table.forces[state.side].shooters >> state.active & 1:
-            theirs = theirs | (is_between & ~is_near(area, places, profile.radius + OWN_COVER))
+            theirs = theirs | (is_between & ~is_near(area, places, lane(troops.radius, state.active) + OWN_COVER))
     return Exposure(~hidden, own, theirs)

@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from warodds.battles.ground.measuring import Point
-from warodds.battles.table.choices import STAY
+from warodds.battles.table.destinations import STAY
 from warodds.battles.table.forecast.enemies import soft
 from warodds.battles.table.forecast.exchanges import Exchange, exchange_with
 from warodds.battles.table.forecast.objectives import hold_of
-from warodds.battles.table.state import LONG, SHORT, Table
+from warodds.battles.table.state import LONG, RUSHES, SHORT, Table
 from warodds.engine.dice import rule
 from warodds.engine.lanes import Lanes, among, everywhere, first_of, greater, lane, lesser, rest_of, where
 from warodds.players.choices import Group, Moving, foresee, foresee_change
@@ -42,18 +42,18 @@ class Melee(NamedTuple):
 
 
 @rule
-def actions_after_moving(table: Table) -> Lanes:
-    """To stay ends the activation."""
+def actions_after_moving(table: Table, group: Group) -> Lanes:
+    """To stay ends the activation, and so does a rush."""
     state = table.state
     is_spent = table.rules.moves_first and state.troops[state.side].contacts[state.active] != 0
-    return where(among(STAY), 0.0, 0.0 if is_spent else state.actions - 1.0)
+    return where(among(STAY), 0.0, 0.0 if is_spent or group.means == RUSHES else state.actions - 1.0)
 
 
 @rule
 def forecast_fighting(table: Table, group: Group, places: Point) -> tuple[Lanes, Lanes]:
     """It gives the danger in each place, and the most worth that one attack from there could take."""
     state, none, left = table.state, everywhere(0.0), table.outlook.near
-    attacks = lesser(actions_after_moving(table), float(table.rules.most_attacks))
+    attacks = lesser(actions_after_moving(table, group), float(table.rules.most_attacks))
     strikes, dangers = Strikes(none, none, none, none, none, none, none), Dangers(none, none, none)
     melee = Melee(among(0), none, none, none, none)
     while left:
@@ -94,8 +94,10 @@ def strikes_with(
 ) -> Strikes:
     state, near, far = table.state, table.outlook.prospects[SHORT], table.outlook.prospects[LONG]
     worth, share = lane(table.forces[1 - state.side].worth, enemy), greater(exchange.short, exchange.long)
-    gap, in_all = exchange.gap - lane(table.forces[state.side].move, state.active), lesser(share * attacks, 1.0)
+    reaches, in_all = table.forces[state.side].reaches, lesser(share * attacks, 1.0)
+    gap = exchange.gap - lane(reaches[SHORT].stride, state.active)
     soon = where(gap <= lane(near.reach, enemy), lane(near.share, enemy), 0.0)
+    gap = exchange.gap - lane(reaches[LONG].stride, state.active)
     soon = greater(soon, where(gap <= lane(far.reach, enemy), lane(far.share, enemy), 0.0))
     return Strikes(
         greater(best.short, exchange.short * worth),

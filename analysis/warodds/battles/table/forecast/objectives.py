@@ -44,6 +44,8 @@ def look_at_objectives(table: Table) -> None:
     put_lanes(outlook.by_worth, 0, (soft(ahead + worth) - soft(ahead)) * 2.0)
     put_lanes(outlook.own_hold, 0, gain_from_one_more(with_it - 1.0 - enemies + kept - enemies_now * ENEMY_COMES))
     put_lanes(outlook.enemy_hold, 0, gain_from_one_more(with_it - enemies + kept))
+    put_lanes(outlook.unclaimed, 0, where((kept <= 0.0) & (friends <= 0.0), 1.0, 0.0))
+    put_lanes(outlook.threatened, 0, where(kept > 0.0, soft(enemies_later * 2.0) / (1.0 + friends), 0.0))
 
 
 @rule
@@ -79,13 +81,13 @@ def could_come(table: Table, side: int) -> tuple[Lanes, Lanes]:
         table.forces[side],
         table.state.troops[side],
     )
-    free = troops.standing & ~troops.engaged & ~(as_set(state.active) * (side == state.side))
+    free = troops.standing & ~troops.engaged & ~troops.shaken & ~(as_set(state.active) * (side == state.side))
     now, later = everywhere(0.0), everywhere(0.0)
     for first in range(0, table.sides[side].count, WIDE):
         for number in range(objectives.count):
             away = squared(places_of(troops, first), Point(lane(objectives.x, number), lane(objectives.y, number)))
-            edge = lanes(force.radius, first) + lane(objectives.radius, number)
-            reach = edge + longest_walk(table.rules, lanes(force.move, first))
+            edge = lanes(troops.radius, first) + lane(objectives.radius, number)
+            reach = edge + longest_walk(table.rules, lanes(force.pace, first))
             coming, is_it = bits((away <= reach * reach) & (away > edge * edge)) << first & free, among(1 << number)
             now = where(is_it, now + float(size_of(coming & troops.ready)), now)
             later = where(is_it, later + float(size_of(coming)), later)
