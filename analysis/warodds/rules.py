@@ -14,8 +14,8 @@ Fraction(11, 36)
 from warodds.battles.attacks import AttackSituation
 from warodds.battles.line.battle import LineBattle
 from warodds.battles.own.battle import Battle
-from warodds.battles.table.battle import Actions, TableBattle
-from warodds.battles.wounds import Wounds
+from warodds.battles.table.battle import TableBattle
+from warodds.battles.table.parts import Actions, Melee, Morale, Orders
 from warodds.engine.amounts import roll_amount
 from warodds.engine.bags import draw, draw_hand
 from warodds.engine.custom_dice import Die, roll_faces, unbeaten
@@ -63,9 +63,12 @@ __all__ = [
     "Inputs",
     "Keywords",
     "LineBattle",
+    "Melee",
+    "Morale",
     "Number",
     "Once",
     "OptionalNumber",
+    "Orders",
     "Per",
     "Question",
     "Record",

@@ -1,5 +1,6 @@
 """A game's table, for the picture of a narrated fight."""
 
+from math import sqrt
 from typing import Any
 
 from warodds.battles.battle_rules import BattleRules
@@ -22,7 +23,7 @@ ZONES = (("A deploys here", Ground.ZONE_A), ("B deploys here", Ground.ZONE_B))
 def tabletop_of(rules: BattleRules, inputs: Any) -> Tabletop:
     def base(unit: Unit) -> float:
         rules.layout.enlist(profile := Profile(), unit)
-        return 2 * profile.radius
+        return 2 * profile.radius * sqrt(profile.models)
 
     scenario = inputs.scenario
     features = [

@@ -1,7 +1,8 @@
 """Filling in a table's record."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
+from math import sqrt
 from statistics import median
 from typing import Any, NamedTuple
 
@@ -12,6 +13,9 @@ from warodds.battles.ground.scenario import Span
 from warodds.battles.table.scenario import EFFECTS, Control, Holding, ScoringSettings, TableScenario, When
 from warodds.battles.table.state import Ground, Profile, Scoring, Side, Table, Terrain
 from warodds.battles.table.wording import POINTS
+from warodds.battles.table.traits import Trait
+from warodds.engine.records import fields_of
+from warodds.rosters.special.standing import change_against, ignores_difficult_ground, played_numbers
 from warodds.errors import ForbiddenError
 from warodds.players.script import weights_of
 from warodds.rosters.units import Unit
@@ -20,10 +24,27 @@ FULLEST = 0.15
 """The most of a table that one side's bases may cover, counted as squares."""
 
 
-class Columns(NamedTuple):
-    move: str
-    base: Callable[[Unit], float]
-    flies: str | None
+class Traits(NamedTuple):
+    """What `TableBattle` was told of units, and `first` of weapons. `charge_column` is one that enemies may change."""
+
+    health: Trait
+    models: Trait
+    move: Trait
+    rush: Trait
+    charge: Trait
+    base: Trait
+    flies: Trait
+    joins: Trait
+    scouts: Trait
+    reserves: Trait
+    melee_bonus: Trait
+    first: Trait | None
+    charge_column: str | None
+
+    def footprint(self, unit: Unit) -> float:
+        """Inches across."""
+        numbers = played_numbers(unit)
+        return self.base(unit, numbers) * sqrt(self.models(unit, numbers))
 
 
 def ground(rules: Mapping[str, object], inputs: Any) -> Table:
@@ -41,10 +62,10 @@ def seat(table: Table, players: Players) -> None:
         place.set(tactics=player.tactics, weights=weights_of(player).ravel())
 
 
-def form_up(columns: Columns, side: Side, number: int, count: int, inputs: Any) -> None:
+def form_up(traits: Traits, side: Side, number: int, count: int, inputs: Any) -> None:
     """Armies that are priced may have as many units as there is room for on the roster's median base."""
     team, size = (inputs.a, inputs.b)[number], inputs.scenario.table
-    bases = list(map(columns.base, team)) or _bases_of(columns, tuple(inputs.given["fielded"]))
+    bases = list(map(traits.footprint, team)) or _bases_of(traits, tuple(inputs.given["fielded"]))
     covered = sum(each**2 for each in bases) if len(team) else count * median(bases) ** 2
     blocked = (area for kind, area in inputs.scenario.obstacles() if kind in EFFECTS["blocks"])
     room = size.width * size.depth - sum(area.x.length * area.y.length for area in blocked)
@@ -57,14 +78,20 @@ def form_up(columns: Columns, side: Side, number: int, count: int, inputs: Any) 
 
 
 @lru_cache(maxsize=4)
-def _bases_of(columns: Columns, units: tuple[Unit, ...]) -> list[float]:
-    return sorted(map(columns.base, units)) or [1]
+def _bases_of(traits: Traits, units: tuple[Unit, ...]) -> list[float]:
+    return sorted(map(traits.footprint, units)) or [1]
 
 
-def enlist(columns: Columns, attack: AttackRule, profile: Profile, unit: Unit) -> None:
-    profile.set(health=unit.stat(attack.health), move=unit.stat(columns.move) or 0, radius=columns.base(unit) / 2)
-    profile.set(flies=bool(columns.flies and unit.stat(columns.flies)))
-    fill_in(profile.weapons, attack.armaments(unit))
+def enlist(traits: Traits, attack: AttackRule, profile: Profile, unit: Unit) -> None:
+    numbers, armaments = played_numbers(unit), attack.armaments(unit)
+    profile.set(**{name: each(unit, numbers) for name, each in traits._asdict().items() if name in fields_of(Profile)})
+    profile.set(radius=traits.base(unit, numbers) / 2, joins=profile.joins and profile.models == 1)
+    profile.set(strides=ignores_difficult_ground(unit), range_change=change_against(unit, "range"))
+    profile.set(charge_change=change_against(unit, traits.charge_column) if traits.charge_column else 0)
+    if traits.first:
+        first = (traits.first(unit, each.numbers if attack.has_weapons else numbers) for each in armaments)
+        profile.set(strikes_first=sum(int(each) << place for place, each in enumerate(first)))
+    fill_in(profile.weapons, armaments)
 
 
 def _lay_out_ground(record: Ground, scenario: TableScenario) -> None:

@@ -8,6 +8,11 @@ ASSUMED = phrase(
     "A player picks among a few purposeful moves, and every legal attack."
 )
 LEFT_OUT = phrase("Height, reactions, morale, abilities and all that the attack rule does not play are left out.")
+ASSUMED_OF_SQUADS = phrase(
+    "The battle is a ready-made table: each squad is one round footprint, and terrain is rectangles. "
+    "A player picks among a few purposeful moves, and every legal target."
+)
+LEFT_OUT_WITH_MORALE = phrase("Height, reactions, abilities and all that the game's rules do not play are left out.")
 POINTS = {
     "each_objective": phrase("{points} for each objective"),
     "any_objective": phrase("{points} for any objective"),

@@ -23,7 +23,10 @@ class Attack(NamedTuple):
 
 @dataclass
 class Stage:
-    """`paths` are of every unit that began it. `holders` has a side for each objective, by its place, as it ends."""
+    """`paths` are of every unit that began it. `holders` has a side for each objective, by its place, as it ends.
+
+    A squad has the width of its footprint in `bases`, and its `models`.
+    """
 
     rounds: list[int] = field(default_factory=list)
     paths: dict[int, list[Point]] = field(default_factory=dict)
@@ -31,10 +34,20 @@ class Stage:
     damage: Counter[Attack] = field(default_factory=Counter)
     holders: dict[int, int] = field(default_factory=dict)
     score: tuple[int, int] | None = None
+    bases: dict[int, float] = field(default_factory=dict)
+    models: dict[int, int] = field(default_factory=dict)
+    shaken: set[int] = field(default_factory=set)
 
     def following(self) -> "Stage":
         paths = {who: path[-1:] for who, path in self.paths.items() if who not in self.fallen}
-        return Stage(paths=paths, holders=dict(self.holders), score=self.score)
+        return Stage(
+            paths=paths,
+            holders=dict(self.holders),
+            score=self.score,
+            bases=dict(self.bases),
+            models=dict(self.models),
+            shaken=set(self.shaken),
+        )
 
     def add(self, marked: Marked) -> None:
         match marked:
@@ -46,6 +59,12 @@ class Stage:
                 self.holders[objective] = int(side)
             case (Mark.SCORES, _, a, b):
                 self.score = int(a), int(b)
+            case (Mark.LEAVES, who, _, _):
+                del self.paths[who]
+            case (Mark.NUMBERS, who, radius, models):
+                self.bases[who], self.models[who] = 2 * radius, int(models)
+            case (Mark.SHAKEN, who, is_shaken, _):
+                self.shaken = self.shaken | {who} if is_shaken else self.shaken - {who}
             case (mark, who, x, y):
                 self.paths.setdefault(who, []).append((x, y))
                 if mark == Mark.FALLS:

@@ -53,7 +53,7 @@ class RoundByRound:
     def __init__(self, trail: Sequence[Marked], names: Sequence[str], table: Tabletop) -> None:
         self._names, self._table, self._stages = names, table, stages_of(trail)
         self._objectives = [each for each in table.features if each.ground is Ground.OBJECTIVE]
-        longest, smallest = max(table.width, table.depth), min(map(self._base, self._stages[0].paths))
+        longest, smallest = max(table.width, table.depth), min((self._base(who, self._stages[0]) for who in self._stages[0].paths), default=1)
         inches = min(max(longest * BASE_POINTS / smallest / POINTS_PER_INCH, PANEL_INCHES[0]), PANEL_INCHES[1])
         self._points = inches / longest * POINTS_PER_INCH
         """On paper, for each inch of the table."""
@@ -85,7 +85,7 @@ class RoundByRound:
             self._draw_objectives(panel, stage, theme)
             self._draw_units(panel, stage, theme)
             for attack, damage in stage.damage.items():
-                self._draw_attack(panel, attack, damage > 0, theme)
+                self._draw_attack(panel, stage, attack, damage > 0, theme)
         teams = [_sample(names, marker="o", **_base_looks(side, theme)) for side, names in enumerate(self._teams)]
         place: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (0, 0), "borderaxespad": 0}
         ax.add_artist(ax.legend(handles=teams, **place)).set_clip_on(False)
@@ -97,9 +97,9 @@ class RoundByRound:
     def _teams_height(self) -> float:
         return sum(map(text_height, self._teams)) + 0.1
 
-    def _base(self, who: int) -> float:
+    def _base(self, who: int, stage: Stage) -> float:
         bases, number = self._table.bases[side_of(self._names, who)], who % (len(self._names) // 2)
-        return max(bases[number], LEAST_BASE) if bases else 1.0
+        return max(stage.bases.get(who, bases[number]), LEAST_BASE) if bases else 1.0
 
     def _draw_objectives(self, ax: Axes, stage: Stage, theme: Theme) -> None:
         for place, objective in enumerate(self._objectives):
@@ -129,7 +129,7 @@ class RoundByRound:
 
         def overlap(place: Point) -> float:
             return sum(
-                max(self._base(who) / 2 - max(abs(x - place[0]) - half_width, abs(y - place[1]) - half_height), 0)
+                max(self._base(who, stage) / 2 - max(abs(x - place[0]) - half_width, abs(y - place[1]) - half_height), 0)
                 for who, path in stage.paths.items()
                 for x, y in (path[0], path[-1])
             )
@@ -143,9 +143,9 @@ class RoundByRound:
         for who, point in sorted(stops):
             if point != stage.paths[who][-1]:
                 colour = tint(theme, theme.lines[side_of(self._names, who)], 0.6)
-                ax.add_patch(Circle(point, self._base(who) / 2, fc=theme.paper, ec=colour, lw=0.7, zorder=2.1))
+                ax.add_patch(Circle(point, self._base(who, stage) / 2, fc=theme.paper, ec=colour, lw=0.7, zorder=2.1))
         for who, path in stage.paths.items():
-            side, radius, (x, y) = side_of(self._names, who), self._base(who) / 2, path[-1]
+            side, radius, (x, y) = side_of(self._names, who), self._base(who, stage) / 2, path[-1]
             colour, looks = theme.lines[side], _base_looks(side, theme)
             ax.plot(*zip(*path, strict=True), color=colour, **TRAIL)
             size = min(max(1.2 * radius * self._points, NUMBER_POINTS[0]), NUMBER_POINTS[1])
@@ -157,11 +157,21 @@ class RoundByRound:
             else:
                 ax.add_patch(Circle((x, y), radius, fc=looks["mfc"], ec=colour, lw=0.8, zorder=3))
                 ax.text(x, y, number, size=size, color=ink_on(to_rgb(looks["mfc"])), zorder=5, **CENTRED)
+                self._draw_state(ax, stage, who, theme)
 
-    def _draw_attack(self, ax: Axes, attack: Attack, has_hurt: bool, theme: Theme) -> None:
+    def _draw_state(self, ax: Axes, stage: Stage, who: int, theme: Theme) -> None:
+        (x, y), radius = stage.paths[who][-1], self._base(who, stage) / 2
+        if stage.models.get(who, 1) > 1:
+            box = {"boxstyle": "round,pad=0.15", "fc": theme.paper, "ec": theme.muted, "lw": 0.4}
+            text = f"\N{MULTIPLICATION SIGN}{stage.models[who]}"
+            ax.text(x + radius, y - radius, text, size=NUMBER_POINTS[0] + 1, color=theme.ink, bbox=box, zorder=5, **CENTRED)
+        if who in stage.shaken:
+            ax.add_patch(Circle((x, y), radius + 2 / self._points, fill=False, ec=theme.ink, lw=1, ls=":", zorder=3))
+
+    def _draw_attack(self, ax: Axes, stage: Stage, attack: Attack, has_hurt: bool, theme: Theme) -> None:
         """From edge to edge, and a little to its right, so that a reply does not hide it. In contact, only a head."""
         (x, y), (to_x, to_y), length = attack.origin, attack.aim, dist(attack.origin, attack.aim)
-        angle, near, far = atan2(to_y - y, to_x - x), self._base(attack.attacker) / 2, self._base(attack.target) / 2
+        angle, near, far = atan2(to_y - y, to_x - x), self._base(attack.attacker, stage) / 2, self._base(attack.target, stage) / 2
         aside, colour = 0.45 * min(near, far), theme.lines[side_of(self._names, attack.attacker)]
         head = min(7, 1.2 * min(near, far) * self._points)
 
@@ -181,13 +191,16 @@ class RoundByRound:
         ax.plot(*at(tip), marker=marker, ms=head, mfc=fill, mec=theme.ink if has_hurt else colour, mew=0.5, zorder=4)
 
     def _key(self, theme: Theme) -> list[Artist]:
-        ink = theme.ink
+        ink, stages = theme.ink, self._stages
+        has_squads = any(models > 1 for each in stages for models in each.models.values())
         return [
             _sample("Stood here earlier", marker="o", mfc=theme.paper, mec=theme.muted),
             Line2D([], [], color=ink, label="Moved", **TRAIL),
             _sample("Attacked, and did damage", marker=">", color=ink, ms=6, ls="-", lw=0.9),
             _sample("Attacked, and did none", marker=">", color=ink, mfc=theme.paper, mew=0.5, ms=6, ls=":", lw=0.9),
             _sample("Killed here", marker="x", color=ink, mew=2),
+            *[_sample("Models left", marker=r"$\times 5$", color=ink, mew=0, ms=11)] * has_squads,
+            *[_sample("Shaken, in a dotted ring", marker="$\u25cc$", color=ink, mew=0.3, ms=11)] * any(each.shaken for each in stages),
             *ground_key(self._table, theme),
         ]
 
