@@ -16,6 +16,7 @@ from warodds.battles.line.battle import LineBattle
 from warodds.battles.own.battle import Battle
 from warodds.battles.table.battle import TableBattle
 from warodds.battles.table.parts import Actions, Melee, Morale, Orders
+from warodds.battles.wounds import Wounds
 from warodds.engine.amounts import roll_amount
 from warodds.engine.bags import draw, draw_hand
 from warodds.engine.custom_dice import Die, roll_faces, unbeaten

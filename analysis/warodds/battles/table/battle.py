@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
 
-from warodds.battles.attacks import AttackRule
+from warodds.battles.attacks import LONGEST_CHARGE
 from warodds.battles.battle_rules import BattleRules, Layout, Playbook, Players, Training
 from warodds.battles.columns import number_column, reach_in, whole_argument, yes_no_column
 from warodds.battles.ground.scenario import LONGEST_SIDE
@@ -17,23 +17,21 @@ from warodds.battles.own.shape import OneWay
 from warodds.battles.table import layout
 from warodds.battles.table.fight import play_on_table
 from warodds.battles.table.narration import narrate
-from warodds.battles.table.scenario import MOST_SCORE, SHORTEST_SIDE, GameScenarios, TableScenario
 from warodds.battles.table.parts import Actions, Melee, Morale, Orders, check_unit_rule
+from warodds.battles.table.scenario import MOST_SCORE, SHORTEST_SIDE, GameScenarios, TableScenario
 from warodds.battles.table.traits import Given, Trait
-from warodds.battles.table.volleys import LONGEST_CHARGE
-from warodds.rosters.lists.weapons_table import weapon_class_of
-from warodds.rosters.weapons import LONGEST_RANGE
 from warodds.battles.table.wording import ASSUMED, ASSUMED_OF_SQUADS, LEFT_OUT, LEFT_OUT_WITH_MORALE, how_it_is_won
 from warodds.battles.teams import TeamInput
 from warodds.battles.victory import TURN_LIMIT, VictorySettings
 from warodds.engine.dice import body_of
-from warodds.engine.faults import running_a_rule
-from warodds.errors import ForbiddenError, InputError, RuleError, quoted
+from warodds.errors import InputError, RuleError, quoted
 from warodds.players.player import Tactics
-from warodds.questions.inputs import Plain, numbers_of
+from warodds.questions.inputs import Plain
 from warodds.questions.question import NAME
 from warodds.rosters.by_name import RosterFile
+from warodds.rosters.lists.weapons_table import weapon_class_of
 from warodds.rosters.units import Unit
+from warodds.rosters.weapons import LONGEST_RANGE
 
 LEAST_BASE, LARGEST_BASE = 0.01, 12
 MOST_HEALTH, MOST_MODELS, MOST_BONUS = 1_000_000, 100, 100
@@ -134,7 +132,10 @@ class TableBattle:
             has_weapons=bool(weapon_class_of(unit)),
             unit_rules=(self.morale.test if self.morale else None, self.extra_move),
             tires=bool(self.melee and self.melee.tires),
-            own_stats=(*moves, *(each for each in (*others, self.morale and self.morale.bonus) if isinstance(each, str))),
+            own_stats=(
+                *moves,
+                *(each for each in (*others, self.morale and self.morale.bonus) if isinstance(each, str)),
+            ),
             stats_against=("range", *filter(None, [traits.charge_column])),
             ground_stats=moves,
             most_score=MOST_SCORE,
@@ -153,9 +154,17 @@ class TableBattle:
         if weapon_class_of(unit) and self.reach:
             raise RuleError("reach: in a game with weapons, each has its own range. Leave reach= out.")
         for argument, is_allowed, remedy in (
-            ("activation", isinstance(self.activation, Actions | Orders | None), "Actions(2), say, or Orders(...), or leave it out"),
+            (
+                "activation",
+                isinstance(self.activation, Actions | Orders | None),
+                "Actions(2), say, or Orders(...), or leave it out",
+            ),
             ("melee", isinstance(self.melee, Melee | None), "Melee(...), or leave it out"),
-            ("morale", isinstance(self.morale, Morale | None), "Morale(test), where test is your rule, or leave it out"),
+            (
+                "morale",
+                isinstance(self.morale, Morale | None),
+                "Morale(test), where test is your rule, or leave it out",
+            ),
             ("turns", self.turns in TURNS, " or ".join(TURNS)),
             ("next_round", self.next_round in NEXT_ROUND, " or ".join(NEXT_ROUND)),
         ):
@@ -169,7 +178,10 @@ class TableBattle:
             (not (melee.lasts or has_orders), "lasts: only a charger can step back. Give activation=Orders(...) too."),
             (melee.follow_up and not has_orders, "follow_up: that ends an order. Give activation=Orders(...) too."),
             (not melee.lasts and self.disengage is not None, "disengage: no melee lasts, so leave this out."),
-            (self.next_round != NEXT_ROUND[0] and self.turns != TURNS[0], "next_round: this is for sides that alternate."),
+            (
+                self.next_round != NEXT_ROUND[0] and self.turns != TURNS[0],
+                "next_round: this is for sides that alternate.",
+            ),
         ):
             if clashes:
                 raise RuleError(text)

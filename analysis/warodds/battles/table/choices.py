@@ -79,7 +79,9 @@ def in_range(table: Table, member: int, weapon: int, first: int) -> int:
         return 0 if least else contacts & A_GROUP << first
     reach = lanes(table.forces[1 - state.side].range_change, first) * float(most > table.rules.engagement) + float(most)
     targets = bits((gaps <= reach) & (gaps > (least if least else -1))) << first
-    return targets & (~state.troops[1 - state.side].engaged | (0 if least else bits(gaps <= table.rules.into_melee) << first))
+    return targets & (
+        ~state.troops[1 - state.side].engaged | (0 if least else bits(gaps <= table.rules.into_melee) << first)
+    )
 
 
 @rule

@@ -86,7 +86,12 @@ def strike(dice: Dice, table: Table, volley: Volley, lot: int) -> int:
         while left and health_of(table, side, target):
             weapon, left = first_of(left), rest_of(left)
             own_lot = lot if volley.weapon >= 0 else lot_for(lot, number * MOST_WEAPONS + weapon)
-            wound(table, side, target, min(damage_by(dice, table, volley, member, weapon, own_lot), health_of(table, side, target)))
+            wound(
+                table,
+                side,
+                target,
+                min(damage_by(dice, table, volley, member, weapon, own_lot), health_of(table, side, target)),
+            )
     name, health, models = who(side, target), health_of(table, side, target), all_models(table, side, target)
     is_hurt, is_squad = 0 < health < before, table.sides[side].units[target].models > 1
     note(dice, "", (Mark.ATTACKS, who(volley.side, volley.unit), name, before - health))
@@ -114,7 +119,9 @@ def damage_by(dice: Dice, table: Table, volley: Volley, member: int, weapon: int
         note(dice, "{:name} attacks {:name}{:name} ({} of them), {} away and in cover.", told, when=volley.cover)
     else:
         note(dice, "{:name} attacks {:name}{:name}, {} away.", (*names, volley.distance), when=not volley.cover)
-        note(dice, "{:name} attacks {:name}{:name}, {} away and in cover.", (*names, volley.distance), when=volley.cover)
+        note(
+            dice, "{:name} attacks {:name}{:name}, {} away and in cover.", (*names, volley.distance), when=volley.cover
+        )
     note(dice, "It is fatigued.", when=volley.fatigued)
     own_kind, target_kind = kinds_in(table, volley, member)
     return damage_dealt(dice, table.tables, own_kind, weapon, target_kind, situation, lot)

@@ -45,7 +45,11 @@ def place_unit(dice: Dice, table: Table, side: int, unit: int, end: int) -> None
     troops.contacts[unit], troops.objective[unit], troops.vigour[unit] = 0, NOBODY, 1.0
     troops.health[unit] = profile.health * profile.models
     troops.radius[unit] = footprint(table, side, unit)
-    luck, spot, radius = lot_of(table, DEPLOYMENT, 2 + end * MOST_UNITS + unit), Point(0.0, 0.0), lane(troops.radius, unit)
+    luck, spot, radius = (
+        lot_of(table, DEPLOYMENT, 2 + end * MOST_UNITS + unit),
+        Point(0.0, 0.0),
+        lane(troops.radius, unit),
+    )
     attempt = 0
     while attempt == 0 or not has_room(table, spot, radius):
         if attempt == MOST_TRIES:
@@ -103,5 +107,7 @@ def deploy_as(dice: Dice, table: Table, means: int, squad: int) -> None:
     join_forces(table, side, squad, unit)
     troops.health[squad], troops.health[unit] = lane(table.forces[side].health, squad), 0
     if troops.objective[squad] != NOBODY:
-        troops.weight[troops.objective[squad]] = lane(troops.weight, troops.objective[squad]) + lane(table.forces[side].worth, unit)
+        troops.weight[troops.objective[squad]] = lane(troops.weight, troops.objective[squad]) + lane(
+            table.forces[side].worth, unit
+        )
     mark_numbers(dice, table, side, squad)

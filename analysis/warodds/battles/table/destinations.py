@@ -85,7 +85,9 @@ def find_legal(table: Table, moves: Moves, here: Point, allowed: float, may_char
     if moves.count == 1:
         return
     moves.count = min(moves.count, WIDE)
-    flies = (table.forces[state.side].fliers >> state.active & 1 == 1 and not is_engaged) or state.phase == Phase.SCOUTING
+    flies = (
+        table.forces[state.side].fliers >> state.active & 1 == 1 and not is_engaged
+    ) or state.phase == Phase.SCOUTING
     ends = walk(table, moves, furthest, flies, 2 if is_engaged else MOST_LEGS)
     is_legal = (squared(ends, here) > SHORTEST_MOVE * SHORTEST_MOVE) | among(moves.charges)
     if is_engaged or rules.has_orders or state.phase != Phase.ACTING:

@@ -7,12 +7,22 @@ circular.
 from math import sqrt
 from typing import NamedTuple
 
-from warodds.battles.attack_odds import Weapons, weapons_left, odds_of, odds_of_unit_rule, prospect, reads_cover, reads_distance, reads_moving
+from warodds.battles.attack_odds import (
+    COVER_STEP,
+    DISTANCE_STEP,
+    Weapons,
+    odds_of,
+    odds_of_unit_rule,
+    prospect,
+    reads_moving,
+    weapons_left,
+)
 from warodds.battles.attacks import AttackSituation
 from warodds.battles.table.state import LONG, MORALE, ROOM, SHORT, Profile, Reach, Table
 from warodds.battles.victory import NOBODY, A, B
 from warodds.engine.dice import rule
 from warodds.engine.lanes import WIDE, first_of, lane, lanes, put_lanes, rest_of
+from warodds.engine.lookups import entry
 from warodds.engine.records import Single
 
 AFAR = 2
@@ -123,7 +133,11 @@ def damage_in_all(table: Table, side: int, unit: int) -> float:
 @rule
 def add_damage(table: Table, side: int, reach: Reach, squad: int, hero: int) -> None:
     for first in range(0, table.sides[1 - side].count, WIDE):
-        put_lanes(reach.dealt, squad * ROOM + first, lanes(reach.dealt, squad * ROOM + first) + lanes(reach.dealt, hero * ROOM + first))
+        put_lanes(
+            reach.dealt,
+            squad * ROOM + first,
+            lanes(reach.dealt, squad * ROOM + first) + lanes(reach.dealt, hero * ROOM + first),
+        )
 
 
 @rule
@@ -135,7 +149,9 @@ def find_reaches(table: Table, side: int, unit: int) -> None:
     weapons, reaches, rules = table.sides[side].units[unit].weapons, table.forces[side].reaches, table.rules
     short, best, near = weapons.in_contact * rules.has_squads, -1.0, int(rules.engagement)
     for weapon in range(0 if rules.has_squads else weapons.count):
-        total = -1.0 if weapons.least[weapon] else mean_damages(table, side, unit, 1 << weapon, Posture(1, False, False))
+        total = (
+            -1.0 if weapons.least[weapon] else mean_damages(table, side, unit, 1 << weapon, Posture(1, False, False))
+        )
         short, best = (1 << weapon, total) if total > best else (short, best)
     if short and not (rules.has_squads or rules.has_orders):
         near = end_of_band(table, side, unit, first_of(short), 1, near)
@@ -176,7 +192,7 @@ def end_of_band(table: Table, side: int, unit: int, weapon: int, start: int, at_
     """The furthest distance up to which the odds against the first enemy are those at `start`."""
     profile, enemy = table.sides[side].units[unit], table.sides[1 - side].units[0]
     odds = odds_when_fresh(table, profile, weapon, enemy, Posture(start, False, False))
-    for distance in range(at_least + 1, profile.weapons.most[weapon] + 1 if reads_distance(table.tables) else 0):
+    for distance in range(at_least + 1, profile.weapons.most[weapon] + 1 if entry(table.tables, DISTANCE_STEP) else 0):
         if odds_when_fresh(table, profile, weapon, enemy, Posture(distance, False, False)) != odds:
             return distance - 1
     return profile.weapons.most[weapon]
@@ -184,7 +200,7 @@ def end_of_band(table: Table, side: int, unit: int, weapon: int, start: int, at_
 
 @rule
 def mean_damages(table: Table, side: int, unit: int, weapons: int, posture: Posture) -> float:
-    """Of a set of weapons, against each enemy when unhurt. They are left in `survey.spare`, and it gives their total."""
+    """Of a set of weapons, against each enemy when unhurt. They go in `survey.spare`, and it gives their total."""
     own, enemies, mean, total = table.sides[side].units[unit], table.sides[1 - side].units, 0.0, 0.0
     for number in range(table.sides[1 - side].count):
         enemy = enemies[number]
@@ -199,7 +215,10 @@ def mean_damages(table: Table, side: int, unit: int, weapons: int, posture: Post
 
 @rule
 def fill_reach(table: Table, side: int, unit: int, reach: Reach, weapons: int, posture: Posture, most: int) -> None:
-    least, near = table.sides[side].units[unit].weapons.least[first_of(weapons)] if weapons else 0, int(table.rules.engagement)
+    least, near = (
+        table.sides[side].units[unit].weapons.least[first_of(weapons)] if weapons else 0,
+        int(table.rules.engagement),
+    )
     reach.least[unit], reach.most[unit] = least if least else -1, most
     total = mean_damages(table, side, unit, weapons, posture)
     for first in range(0, table.sides[1 - side].count, WIDE):
@@ -207,7 +226,7 @@ def fill_reach(table: Table, side: int, unit: int, reach: Reach, weapons: int, p
     moving, covered = total, total
     if reads_moving(table.tables) and not posture.moved:
         moving = mean_damages(table, side, unit, weapons, Posture(posture.distance, False, True))
-    if reads_cover(table.tables) and most > near:
+    if entry(table.tables, COVER_STEP) and most > near:
         covered = mean_damages(table, side, unit, weapons, Posture(max(posture.distance, near + 1), True, False))
     reach.after_moving[unit], reach.against_cover[unit] = (moving / total, covered / total) if total > 0 else (1.0, 1.0)
 

@@ -12,12 +12,12 @@ from warodds.battles.battle_rules import Players
 from warodds.battles.ground.scenario import Span
 from warodds.battles.table.scenario import EFFECTS, Control, Holding, ScoringSettings, TableScenario, When
 from warodds.battles.table.state import Ground, Profile, Scoring, Side, Table, Terrain
-from warodds.battles.table.wording import POINTS
 from warodds.battles.table.traits import Trait
+from warodds.battles.table.wording import POINTS
 from warodds.engine.records import fields_of
-from warodds.rosters.special.standing import change_against, ignores_difficult_ground, played_numbers
 from warodds.errors import ForbiddenError
 from warodds.players.script import weights_of
+from warodds.rosters.special.standing import change_against, ignores_difficult_ground, played_numbers
 from warodds.rosters.units import Unit
 
 FULLEST = 0.15

@@ -27,7 +27,9 @@ def take_morale_test(dice: Dice, table: Table, side: int, unit: int, may_rout: b
         note(dice, "{:name} is shaken already, so it fails its morale test.", (name,))
     else:
         hero = force.heroes[unit]
-        is_led = hero != NOBODY and (lane(force.nerve, hero) >= lane(force.nerve, unit) or not own_models(table, side, unit))
+        is_led = hero != NOBODY and (
+            lane(force.nerve, hero) >= lane(force.nerve, unit) or not own_models(table, side, unit)
+        )
         tester, lot = hero if is_led else unit, lot_for(lot_of_action(table), TESTING + name)
         note(dice, "{:name} tests its morale.", (name,), when=not is_led)
         note(dice, "{:name} tests morale for {:name}.", (who(side, tester), name), when=is_led)

@@ -38,7 +38,9 @@ def deploy(dice: Dice, table: Table, luck: int) -> None:
 def tossed(table: Table, this_round: int) -> int:
     """The side that goes first."""
     initiative = table.ground.initiative
-    return lot_of(table, INITIATIVE, this_round) & 1 if initiative == Initiative.ROLL else int(initiative == Initiative.B)
+    return (
+        lot_of(table, INITIATIVE, this_round) & 1 if initiative == Initiative.ROLL else int(initiative == Initiative.B)
+    )
 
 
 @rule
@@ -57,7 +59,10 @@ def carry_on(dice: Dice, table: Table) -> None:
         if state.phase == Phase.DEPLOYING:
             begin_scouting(table)
         elif state.phase == Phase.ARRIVING:
-            state.phase, state.side = Phase.ACTING.value, state.first if state.troops[state.first].ready else 1 - state.first
+            state.phase, state.side = (
+                Phase.ACTING.value,
+                state.first if state.troops[state.first].ready else 1 - state.first,
+            )
             note(dice, "Side {:side} goes first.", (state.side,), when=a.ready | b.ready != 0)
         else:
             if state.phase == Phase.ACTING:
@@ -145,7 +150,13 @@ def is_wiped_out(table: Table) -> bool:
 def activate(dice: Dice, table: Table, unit: int) -> None:
     """A unit that is shaken spends its activation recovering."""
     state, troops, name = table.state, table.state.troops[table.state.side], who(table.state.side, unit)
-    state.turn, state.active, state.actions, state.moved, state.charging = state.side, unit, table.rules.actions, False, False
+    state.turn, state.active, state.actions, state.moved, state.charging = (
+        state.side,
+        unit,
+        table.rules.actions,
+        False,
+        False,
+    )
     troops.ready, state.extra_move = troops.ready & ~(1 << unit), 0
     if table.rules.has_squads:
         close_ranks(dice, table, state.side, unit)
@@ -184,7 +195,13 @@ def move(dice: Dice, table: Table, means: int, number: int) -> int:
     state.moved, state.charging, state.extra_move = True, troops.contacts[state.active] != 0, 0
     if moves.charges >> number & 1:
         target = moves.targets[number]
-        told = mover, who(1 - state.side, target), gap_from(table, Point(state.from_x, state.from_y), target), at.x, at.y
+        told = (
+            mover,
+            who(1 - state.side, target),
+            gap_from(table, Point(state.from_x, state.from_y), target),
+            at.x,
+            at.y,
+        )
         note(dice, "{:name} charges {:name} from {} away, and ends at ({:.1f}, {:.1f}).", told)
         return target
     state.actions = 0 if (disengages and table.rules.moves_first) or means == RUSHES else state.actions - 1
@@ -251,7 +268,9 @@ def end_activation(dice: Dice, table: Table) -> None:
         if table.forces[each].joined:
             release_heroes(dice, table, each)
     if state.first_finished == NOBODY:
-        state.first_finished = side if not state.troops[side].ready else NOBODY if state.troops[1 - side].ready else 1 - side
+        state.first_finished = (
+            side if not state.troops[side].ready else NOBODY if state.troops[1 - side].ready else 1 - side
+        )
     state.phase, state.side = Phase.ACTING.value, 1 - side if table.rules.alternates else side
 
 

@@ -89,7 +89,10 @@ def wound(table: Table, side: int, unit: int, damage: int) -> None:
     troops.health[unit] = health_of(table, side, unit) - damage
     troops.strength -= lane(force.worth, unit) / 2 * damage / lane(force.health, unit)
     if table.rules.has_squads:
-        share, hero_share = own_models(table, side, unit) / table.sides[side].units[unit].models, lane(force.hero_share, unit)
+        share, hero_share = (
+            own_models(table, side, unit) / table.sides[side].units[unit].models,
+            lane(force.hero_share, unit),
+        )
         troops.vigour[unit] = hero_share + (1 - hero_share) * share
 
 

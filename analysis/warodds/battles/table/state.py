@@ -188,7 +188,8 @@ class Force(Record):
     `ferocity` is the share of an enemy's health that a unit's attack takes, times the share of its own that one loses.
     `pace` is its longest move, and `nerve` its chance to pass a morale test.
 
-    A squad's figures include those of its hero, who is NOBODY or among the `joined`, and deals `hero_share` of their damage.
+    A squad's figures include those of its hero, if it has one, who is among the `joined` and deals `hero_share` of its
+    damage.
     """
 
     shooters: int

@@ -1,4 +1,4 @@
-"""What a table needs to know of each unit. A designer gives a column, a keyword, a number, or a function of the unit."""
+"""What a table needs to know of each unit. A designer gives a column, a keyword, a number or a function."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -27,7 +27,14 @@ class Trait:
 
     @classmethod
     def of(
-        cls, kind: type[Columns], argument: str, given: Given | None, most: float, least: float = 0, *, is_whole: bool = False
+        cls,
+        kind: type[Columns],
+        argument: str,
+        given: Given | None,
+        most: float,
+        least: float = 0,
+        *,
+        is_whole: bool = False,
     ) -> "Trait":
         """With None, it is 0 for all."""
         if isinstance(given, str):
@@ -52,7 +59,11 @@ class Trait:
         return float(value)
 
     def _allows(self, value: object) -> bool:
-        return isinstance(value, Real) and self.least <= float(value) <= self.most and not (self.is_whole and float(value) % 1)
+        return (
+            isinstance(value, Real)
+            and self.least <= float(value) <= self.most
+            and not (self.is_whole and float(value) % 1)
+        )
 
     @property
     def _remedy(self) -> str:
@@ -69,4 +80,6 @@ def _paths(kind: type[Columns]) -> dict[str, str]:
         if isinstance(each, Keywords)
         for word in each.default._fields
     }
-    return keywords | {each.name: key for key, each in kind.declared.items() if isinstance(each, Number | OptionalNumber | YesNo)}
+    return keywords | {
+        each.name: key for key, each in kind.declared.items() if isinstance(each, Number | OptionalNumber | YesNo)
+    }

@@ -4,7 +4,7 @@ from math import ceil, sqrt
 from typing import NamedTuple
 
 from warodds.battles.attack_odds import odds_of, prospect, weapons_left
-from warodds.battles.attacks import AttackSituation
+from warodds.battles.attacks import LONGEST_CHARGE, AttackSituation
 from warodds.battles.ground.measuring import Point, squared
 from warodds.battles.table.places import place_of
 from warodds.battles.table.squads import all_models, health_of, hurt_of, own_models
@@ -15,7 +15,6 @@ from warodds.engine.lanes import first_of, lane, rest_of
 
 ALL, FIRST, REST = -1, -2, -3
 """In place of one weapon: all that the unit uses, those of them that strike first, and the others."""
-LONGEST_CHARGE = 100
 
 
 class Volley(NamedTuple):
@@ -92,7 +91,9 @@ def weapons_used(table: Table, volley: Volley, member: int) -> int:
             can = can and not (least > 0 and is_engaged)
         used |= (can and count_of(table, volley.side, volley.unit, member, weapon) > 0) << weapon
     used = used if table.rules.has_squads else best_of(table, volley, used)
-    return used & (profile.strikes_first if volley.weapon == FIRST else ~profile.strikes_first if volley.weapon == REST else -1)
+    return used & (
+        profile.strikes_first if volley.weapon == FIRST else ~profile.strikes_first if volley.weapon == REST else -1
+    )
 
 
 @rule
@@ -114,7 +115,15 @@ def situation_of(table: Table, volley: Volley, member: int, weapon: int) -> Atta
     distance = min(volley.distance, table.sides[volley.side].units[member].weapons.most[weapon])
     charging = volley.charged_from > 0
     return AttackSituation(
-        distance, volley.cover, volley.moved, charging, count, volley.targets, hurt, volley.fatigued, volley.charged_from
+        distance,
+        volley.cover,
+        volley.moved,
+        charging,
+        count,
+        volley.targets,
+        hurt,
+        volley.fatigued,
+        volley.charged_from,
     )
 
 

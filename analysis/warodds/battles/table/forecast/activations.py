@@ -32,14 +32,19 @@ def forecast_activations(table: Table, group: Group) -> None:
         near = lanes(other.reaches[SHORT].taken, row) * frailty * short_vigour
         far = lanes(other.reaches[LONG].taken, row) * frailty * long_vigour
         standing = lesser(share_taken(gap, short, near, long, far) * float(rules.most_attacks), 1.0)
-        moving = lesser(greater(where(gap - short_move <= short, near, 0.0), where(gap - long_move <= long, far, 0.0)), 1.0)
+        moving = lesser(
+            greater(where(gap - short_move <= short, near, 0.0), where(gap - long_move <= long, far, 0.0)), 1.0
+        )
         strikes, later, nearest = (
             greater(strikes, standing * worth),
             greater(later, moving * worth),
             lesser(nearest, gap),
         )
         if (enemies.ready & ~enemies.shaken) >> enemy & 1:
-            sure, damage = greater(standing, moving), damage_from(table, enemy, first, gap) * lane(enemies.vigour, enemy)
+            sure, damage = (
+                greater(standing, moving),
+                damage_from(table, enemy, first, gap) * lane(enemies.vigour, enemy),
+            )
             denies, danger = greater(denies, sure * sure * worth), danger + damage
     danger, beyond = soft(danger / health), greater(nearest - greater(short, long), 0.0)
     forecast_control(table, group, danger)
@@ -62,7 +67,9 @@ def forecast_activations(table: Table, group: Group) -> None:
 def forecast_control(table: Table, group: Group, danger: Lanes) -> None:
     objectives, outlook, troops = table.ground.objectives, table.outlook, table.state.troops[table.state.side]
     force, first, here, elsewhere = table.forces[table.state.side], group.first, everywhere(0.0), everywhere(0.0)
-    walk = where(among((troops.engaged | troops.shaken) >> first), 0.0, longest_walk(table.rules, lanes(force.pace, first)))
+    walk = where(
+        among((troops.engaged | troops.shaken) >> first), 0.0, longest_walk(table.rules, lanes(force.pace, first))
+    )
     for number in range(objectives.count):
         away = squared(places_of(troops, first), Point(lane(objectives.x, number), lane(objectives.y, number)))
         edge = lanes(troops.radius, first) + lane(objectives.radius, number)

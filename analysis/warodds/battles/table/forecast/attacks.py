@@ -3,13 +3,27 @@
 from math import ceil
 
 from warodds.battles.attack_odds import prospect
+from warodds.battles.attacks import LONGEST_CHARGE
 from warodds.battles.table.forecast.clashes import clash_of
 from warodds.battles.table.forecast.objectives import hold_of
 from warodds.battles.table.squads import health_of
 from warodds.battles.table.state import LONG, RUSHES, SHORT, Table
-from warodds.battles.table.volleys import ALL, LONGEST_CHARGE, blows, odds_for, volley_at
+from warodds.battles.table.volleys import ALL, blows, odds_for, volley_at
 from warodds.engine.dice import rule
-from warodds.engine.lanes import WIDE, Lanes, among, everywhere, first_of, greater, lane, lanes, lesser, put_lanes, rest_of, where
+from warodds.engine.lanes import (
+    WIDE,
+    Lanes,
+    among,
+    everywhere,
+    first_of,
+    greater,
+    lane,
+    lanes,
+    lesser,
+    put_lanes,
+    rest_of,
+    where,
+)
 from warodds.players.choices import Attacking, Group, Moving, foresee, foresee_one
 
 
@@ -22,7 +36,11 @@ def forecast_attacks(table: Table, group: Group) -> None:
         is_it, target, left = among(left & -left), first + first_of(left), rest_of(left)
         volley = volley_at(table, target, group.means)
         if table.rules.is_plain:
-            mean, chance = prospect(table.tables, odds_for(table, volley, state.active, group.means), health_of(table, 1 - state.side, target))
+            mean, chance = prospect(
+                table.tables,
+                odds_for(table, volley, state.active, group.means),
+                health_of(table, 1 - state.side, target),
+            )
         else:
             fate, own = clash_of(table, volley)
             mean, chance, shakes = fate.wounds, fate.removed, where(is_it, fate.shaken, shakes)
@@ -38,7 +56,9 @@ def forecast_attacks(table: Table, group: Group) -> None:
     foresee(group, Attacking.WEARS_DOWN, damage / greater(lanes(other.health, first), 1.0) * worth)
     foresee(group, Attacking.KILLS, kills)
     foresee(group, Attacking.REMOVES, kills * worth)
-    foresee(group, Attacking.DENIES, where(among((enemies.ready & ~enemies.shaken) >> first), (sure + shakes) * worth, 0.0))
+    foresee(
+        group, Attacking.DENIES, where(among((enemies.ready & ~enemies.shaken) >> first), (sure + shakes) * worth, 0.0)
+    )
     foresee(group, Attacking.REMOVES_IN_THE_END, sure * worth)
     foresee(group, Attacking.RELIEF, share * danger)
     foresee(group, Attacking.LOOSENS_CONTROL, share * hold)
@@ -69,7 +89,10 @@ def forecast_charges(table: Table, group: Group, likely_control: Lanes) -> None:
     while left:
         number, left = first_of(left), rest_of(left)
         target = moves.targets[number]
-        gap, worth = min(ceil(lane(table.survey.gaps, target)), LONGEST_CHARGE), lane(table.forces[1 - state.side].worth, target)
+        gap, worth = (
+            min(ceil(lane(table.survey.gaps, target)), LONGEST_CHARGE),
+            lane(table.forces[1 - state.side].worth, target),
+        )
         fate, own = clash_of(table, blows(table, state.side, state.active, target, ALL, True, gap))
         stops, is_ready = fate.removed + fate.shaken, (enemies.ready & ~enemies.shaken) >> target & 1
         foresee_one(group, Moving.CHARGES, number, 1.0)
@@ -79,7 +102,9 @@ def forecast_charges(table: Table, group: Group, likely_control: Lanes) -> None:
         foresee_one(group, Moving.CHARGE_SHAKES, number, fate.shaken * worth)
         foresee_one(group, Moving.CHARGE_TIRES, number, (1 - stops) * worth * (would_tire(table) >> target & 1))
         foresee_one(group, Moving.CHARGE_GAINS_CONTROL, number, stops * hold_of(table, target))
-        foresee_one(group, Moving.CHARGE_LOSES, number, own.wounds / health_of(table, state.side, state.active) * own_worth)
+        foresee_one(
+            group, Moving.CHARGE_LOSES, number, own.wounds / health_of(table, state.side, state.active) * own_worth
+        )
         foresee_one(group, Moving.CHARGE_BREAKS, number, (own.removed + own.shaken) * own_worth)
         foresee_one(group, Moving.CHARGE_RISKS_CONTROL, number, own.removed + own.shaken)
     breaks = lanes(group.features, Moving.CHARGE_RISKS_CONTROL.value * WIDE)

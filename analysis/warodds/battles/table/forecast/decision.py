@@ -4,10 +4,10 @@ from math import sqrt
 
 from warodds.battles.table.forecast.activations import forecast_activations
 from warodds.battles.table.forecast.attacks import forecast_attacks
+from warodds.battles.table.forecast.deployments import forecast_deployments
 from warodds.battles.table.forecast.enemies import SLOWEST, look_at_enemies, soft
 from warodds.battles.table.forecast.moves import forecast_moves
 from warodds.battles.table.forecast.objectives import look_at_objectives, objective_of_active
-from warodds.battles.table.forecast.deployments import forecast_deployments
 from warodds.battles.table.scoring import points_now
 from warodds.battles.table.state import LONG, Phase, Table
 from warodds.battles.victory import NOBODY, A, B

@@ -28,7 +28,12 @@ def forecast_deployments(table: Table, group: Group) -> None:
         foresee_one(group, Deploying.JOINS, number, 1.0)
         foresee_one(group, Deploying.SQUAD_WORTH, number, worth)
         foresee_one(group, Deploying.SHELTER, number, health / (health + lane(force.health, hero)))
-        foresee_one(group, Deploying.SLOWS, number, abs(gap) / max(lane(force.pace, faster), SLOWEST) * lane(force.worth, faster))
+        foresee_one(
+            group,
+            Deploying.SLOWS,
+            number,
+            abs(gap) / max(lane(force.pace, faster), SLOWEST) * lane(force.worth, faster),
+        )
         foresee_one(group, Deploying.UNLIKE, number, float((force.shooters >> squad ^ force.shooters >> hero) & 1))
         foresee_one(group, Deploying.SPOILS_DEPLOYMENT, number, float(not (scouts_alike and reserve_alike)))
         foresee_one(group, Deploying.STEADIES, number, steadies * worth)

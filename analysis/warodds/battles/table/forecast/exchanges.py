@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from warodds.battles.ground.measuring import Point, crosses, is_near, squared
+from warodds.battles.ground.measuring import Point, crosses, is_near
 from warodds.battles.table.destinations import gaps_from
 from warodds.battles.table.forecast.enemies import attacks_from
 from warodds.battles.table.places import OWN_COVER, piece, pieces_between, pieces_near, place_of
 from warodds.battles.table.state import LONG, SHORT, Prospects, Rules, Table
 from warodds.engine.dice import rule
-from warodds.engine.lanes import Lanes, among, bits, everywhere, first_of, greater, lane, rest_of, root, where
+from warodds.engine.lanes import Lanes, among, bits, first_of, greater, lane, rest_of, where
 
 PEEK = 0.4
 """An enemy that cannot see a unit may still move to see it. Its danger counts for this much."""

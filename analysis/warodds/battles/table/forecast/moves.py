@@ -12,7 +12,6 @@ from warodds.battles.table.state import LONG, SHORT, Phase, Table
 from warodds.battles.victory import NOBODY
 from warodds.engine.dice import rule
 from warodds.engine.lanes import (
-    WIDE,
     Lanes,
     among,
     ceiling,
@@ -20,7 +19,6 @@ from warodds.engine.lanes import (
     first_of,
     greater,
     lane,
-    put_lanes,
     rest_of,
     root,
     where,
@@ -74,7 +72,10 @@ def forecast_distances(table: Table, group: Group, places: Point, strike: Lanes)
 def forecast_control(table: Table, group: Group, places: Point, danger: Lanes) -> Lanes:
     """It gives the likely control in each place."""
     state, objectives, outlook, none = table.state, table.ground.objectives, table.outlook, everywhere(0.0)
-    radius, pace = lane(state.troops[state.side].radius, state.active), lane(table.forces[state.side].pace, state.active)
+    radius, pace = (
+        lane(state.troops[state.side].radius, state.active),
+        lane(table.forces[state.side].pace, state.active),
+    )
     moves = actions_after_moving(table, group) * (0.0 if table.rules.moves_first else 1.0)
     now, likely, lasting, weight, pull, in_reach = none, none, none, none, none, none
     slowness, is_on_one = 1.0 / max(pace, SLOWEST), objective_of_active(table) != NOBODY
@@ -104,7 +105,10 @@ def forecast_control(table: Table, group: Group, places: Point, danger: Lanes) -
 def forecast_claims(table: Table, group: Group, places: Point) -> None:
     """What matters where objectives stay taken, or score only at the end."""
     state, objectives, outlook, none = table.state, table.ground.objectives, table.outlook, everywhere(0.0)
-    radius, pace = lane(state.troops[state.side].radius, state.active), lane(table.forces[state.side].pace, state.active)
+    radius, pace = (
+        lane(state.troops[state.side].radius, state.active),
+        lane(table.forces[state.side].pace, state.active),
+    )
     slowness = 1.0 / max(longest_walk(table.rules, pace), SLOWEST)
     activations = float(table.victory.turn_limit - state.round + (state.phase == Phase.ARRIVING))
     claims, contests, guards, in_time, pull = none, none, none, none, none

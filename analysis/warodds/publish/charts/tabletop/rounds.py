@@ -53,7 +53,10 @@ class RoundByRound:
     def __init__(self, trail: Sequence[Marked], names: Sequence[str], table: Tabletop) -> None:
         self._names, self._table, self._stages = names, table, stages_of(trail)
         self._objectives = [each for each in table.features if each.ground is Ground.OBJECTIVE]
-        longest, smallest = max(table.width, table.depth), min((self._base(who, self._stages[0]) for who in self._stages[0].paths), default=1)
+        longest, smallest = (
+            max(table.width, table.depth),
+            min((self._base(who, self._stages[0]) for who in self._stages[0].paths), default=1),
+        )
         inches = min(max(longest * BASE_POINTS / smallest / POINTS_PER_INCH, PANEL_INCHES[0]), PANEL_INCHES[1])
         self._points = inches / longest * POINTS_PER_INCH
         """On paper, for each inch of the table."""
@@ -129,7 +132,9 @@ class RoundByRound:
 
         def overlap(place: Point) -> float:
             return sum(
-                max(self._base(who, stage) / 2 - max(abs(x - place[0]) - half_width, abs(y - place[1]) - half_height), 0)
+                max(
+                    self._base(who, stage) / 2 - max(abs(x - place[0]) - half_width, abs(y - place[1]) - half_height), 0
+                )
                 for who, path in stage.paths.items()
                 for x, y in (path[0], path[-1])
             )
@@ -164,14 +169,20 @@ class RoundByRound:
         if stage.models.get(who, 1) > 1:
             box = {"boxstyle": "round,pad=0.15", "fc": theme.paper, "ec": theme.muted, "lw": 0.4}
             text = f"\N{MULTIPLICATION SIGN}{stage.models[who]}"
-            ax.text(x + radius, y - radius, text, size=NUMBER_POINTS[0] + 1, color=theme.ink, bbox=box, zorder=5, **CENTRED)
+            ax.text(
+                x + radius, y - radius, text, size=NUMBER_POINTS[0] + 1, color=theme.ink, bbox=box, zorder=5, **CENTRED
+            )
         if who in stage.shaken:
             ax.add_patch(Circle((x, y), radius + 2 / self._points, fill=False, ec=theme.ink, lw=1, ls=":", zorder=3))
 
     def _draw_attack(self, ax: Axes, stage: Stage, attack: Attack, has_hurt: bool, theme: Theme) -> None:
         """From edge to edge, and a little to its right, so that a reply does not hide it. In contact, only a head."""
         (x, y), (to_x, to_y), length = attack.origin, attack.aim, dist(attack.origin, attack.aim)
-        angle, near, far = atan2(to_y - y, to_x - x), self._base(attack.attacker, stage) / 2, self._base(attack.target, stage) / 2
+        angle, near, far = (
+            atan2(to_y - y, to_x - x),
+            self._base(attack.attacker, stage) / 2,
+            self._base(attack.target, stage) / 2,
+        )
         aside, colour = 0.45 * min(near, far), theme.lines[side_of(self._names, attack.attacker)]
         head = min(7, 1.2 * min(near, far) * self._points)
 
@@ -200,7 +211,8 @@ class RoundByRound:
             _sample("Attacked, and did none", marker=">", color=ink, mfc=theme.paper, mew=0.5, ms=6, ls=":", lw=0.9),
             _sample("Killed here", marker="x", color=ink, mew=2),
             *[_sample("Models left", marker=r"$\times 5$", color=ink, mew=0, ms=11)] * has_squads,
-            *[_sample("Shaken, in a dotted ring", marker="$\u25cc$", color=ink, mew=0.3, ms=11)] * any(each.shaken for each in stages),
+            *[_sample("Shaken, in a dotted ring", marker="$\u25cc$", color=ink, mew=0.3, ms=11)]
+            * any(each.shaken for each in stages),
             *ground_key(self._table, theme),
         ]
 
