@@ -359,7 +359,7 @@ def test_options_in_mixed_armies(watch, check):
     assert worth(stronger) == worth(first)
     for each in (rough, stronger):
         spear = changes(each)["Knight with Spear"]
-        assert (spear["edit"], spear["changed"]) == ("effect ATTACKS +1 to ATTACKS +3", True)
+        assert (spear["edit"], spear["changed"]) == ("effect attacks +1 to attacks +3", True)
         assert spear["new"]["low"] > spear["old"]["high"]
         assert changes(each)["Ogre with Fat"]["edit"] == "added"
     fresh, guess = check("--options options.csv"), changes(rough_units)["Knight"]["new"]

@@ -77,7 +77,8 @@ def in_range(table: Table, member: int, weapon: int, first: int) -> int:
     contacts = state.troops[state.side].contacts[state.active]
     if contacts:
         return 0 if least else contacts & A_GROUP << first
-    reach = lanes(table.forces[1 - state.side].range_change, first) * float(most > table.rules.engagement) + float(most)
+    is_ranged = 1.0 if most > table.rules.engagement else 0.0
+    reach = lanes(table.forces[1 - state.side].range_change, first) * is_ranged + float(most)
     targets = bits((gaps <= reach) & (gaps > (least if least else -1))) << first
     return targets & (
         ~state.troops[1 - state.side].engaged | (0 if least else bits(gaps <= table.rules.into_melee) << first)

@@ -84,7 +84,7 @@ def forecast_charges(table: Table, group: Group, likely_control: Lanes) -> None:
     state, moves, enemies = table.state, table.moves[group.means], table.state.troops[1 - table.state.side]
     for feature in range(Moving.CHARGES.value, Moving.CHARGE_RISKS_CONTROL.value + 1):
         put_lanes(group.features, feature * WIDE, 0.0)
-    foresee(group, Moving.RUSHES, where(among(~moves.charges), float(group.means == RUSHES), 0.0))
+    foresee(group, Moving.RUSHES, where(among(~moves.charges), 1.0 if group.means == RUSHES else 0.0, 0.0))
     own_worth, left = lane(table.forces[state.side].worth, state.active), moves.charges & moves.legal
     while left:
         number, left = first_of(left), rest_of(left)

@@ -35,5 +35,5 @@ def forecast_deployments(table: Table, group: Group) -> None:
             abs(gap) / max(lane(force.pace, faster), SLOWEST) * lane(force.worth, faster),
         )
         foresee_one(group, Deploying.UNLIKE, number, float((force.shooters >> squad ^ force.shooters >> hero) & 1))
-        foresee_one(group, Deploying.SPOILS_DEPLOYMENT, number, float(not (scouts_alike and reserve_alike)))
+        foresee_one(group, Deploying.SPOILS_DEPLOYMENT, number, 0.0 if scouts_alike and reserve_alike else 1.0)
         foresee_one(group, Deploying.STEADIES, number, steadies * worth)

@@ -117,7 +117,7 @@ def forecast_claims(table: Table, group: Group, places: Point) -> None:
         walks = greater(away - (radius + lane(objectives.radius, number)), 0.0) * slowness
         is_there, is_opposed = walks <= 0.0, lane(state.troops[1 - state.side].present, number) > 0
         claims = where(is_there, lane(outlook.unclaimed, number) * (not is_opposed), claims)
-        contests = where(is_there, float(is_opposed), contests)
+        contests = where(is_there, 1.0 if is_opposed else 0.0, contests)
         guards = where(is_there, lane(outlook.threatened, number), guards)
         nearness = where(walks <= activations, 1.0 / (1.0 + ceiling(walks) * 0.25), 0.0)
         in_time = greater(in_time, nearness * lane(outlook.lasting, number))
