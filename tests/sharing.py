@@ -45,6 +45,7 @@ def _kept(key, work):
 
 def balance(roster, *, seed, trials=None, effort="normal", game=None, **helpers):
     """Of a bundled roster and game. Even with its fights shared, drawing their armies again takes seconds."""
+    helpers = {name: each for name, each in helpers.items() if not name.startswith("every_")}  # only for long rosters
     assert helpers.keys() <= {"workers", "executor", "progress"}
     game, roster = game_and_roster(game, roster)
     assert game in bundled_games()

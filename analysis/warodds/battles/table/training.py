@@ -86,10 +86,11 @@ class School:
         assert rules.attack
         profiles = {repr((numbers_of(unit), unit.listing.figures)): unit for unit in units}
         ordered = [profiles[each] for each in sorted(profiles)]
-        self.rules, self.tables = rules, AttackTables(rules.attack_rule(rules.attack))
+        attack = rules.attack_rule(rules.attack)
+        self.rules, self.tables = rules, AttackTables(attack)
         self.units = [ordered[each] for each in np.unique(np.linspace(0, len(ordered) - 1, MOST_KINDS).astype(int))]
-        health = np.array([unit.stat(rules.health or "") for unit in self.units])
-        damage = np.maximum(self.tables.mean_damage(self.units, self.units).max(axis=1), 0.02 * health)
+        health = np.array(list(map(attack.full_health, self.units)))
+        damage = np.maximum(self.tables.unit_damage(self.units, self.units).max(axis=1), 0.02 * health)
         worth = np.sqrt(damage.mean(axis=1) * health / damage.mean(axis=0))
         worth = np.clip(worth / np.median(worth), 1 / 4, 4)
         self.worth = worth * np.mean(1 / worth)

@@ -108,7 +108,10 @@ def best_of(table: Table, volley: Volley, weapons: int) -> int:
 
 @rule
 def situation_of(table: Table, volley: Volley, member: int, weapon: int) -> AttackSituation:
-    count, hurt = 1, 0
+    count, hurt = (
+        1,
+        table.sides[1 - volley.side].units[volley.target].health - health_of(table, 1 - volley.side, volley.target),
+    )
     if table.rules.has_squads:
         count = count_of(table, volley.side, volley.unit, member, weapon)
         hurt = hurt_of(table, 1 - volley.side, volley.target)
