@@ -41,8 +41,8 @@ def attack(dice: Dice, table: Table, volley: Volley) -> None:
             own, own_lot = blows(table, 1 - side, target, unit, which, False, 0), lot_for(lot, STRIKING_BACK + step)
             if not has_weapons_for(table, own):
                 continue
-            note(dice, "{:name} strikes first:", (who(1 - side, target),), when=step == 0)
-            note(dice, "{:name} strikes back:", (who(1 - side, target),), when=step == 2)
+            note(dice, "{:name} strikes first.", (who(1 - side, target),), when=step == 0)
+            note(dice, "{:name} strikes back.", (who(1 - side, target),), when=step == 2)
             answers = True
         else:
             continue
