@@ -1,6 +1,7 @@
 """The script: one sensible way to play any game, and the yardstick for a learner.
 
 Its weights were tuned on some twenty invented games at once, and then rounded. No published game was among them.
+Those that only squad games have were set by hand, with a look at what a learner made of Age of Fantasy.
 """
 
 from enum import IntEnum
@@ -24,6 +25,7 @@ WEIGHTS: dict[Verb, dict[IntEnum, float]] = {
         Activating.WORTH: -3,
         Activating.HEALTH: -5,
         Activating.CONTROL_IN_REACH: -5,
+        Activating.IS_SHAKEN: 5,
     },
     # It moves to strike or to take an objective. Failing that it closes in, with its friends and out of harm's way.
     Verb.MOVE: {
@@ -42,14 +44,16 @@ WEIGHTS: dict[Verb, dict[IntEnum, float]] = {
         Moving.PULL: 18,
         Moving.CONTROL_IN_REACH: 7,
         Moving.CONTROL_AT_RISK: -7,
+        Moving.IN_TIME: 4,
+        Moving.PULL_OF_UNCLAIMED: 9,
         # It charges as it would move and then attack, less what it expects to lose.
         Moving.CHARGE_TAKES: 16,
         Moving.CHARGE_REMOVES: 9,
         Moving.CHARGE_DENIES: 6,
         Moving.CHARGE_SHAKES: 4,
         Moving.CHARGE_GAINS_CONTROL: 10,
-        Moving.CHARGE_LOSES: -10,
-        Moving.CHARGE_BREAKS: -6,
+        Moving.CHARGE_LOSES: -6,
+        Moving.CHARGE_BREAKS: -14,
         Moving.CHARGE_RISKS_CONTROL: -7,
     },
     # It attacks where it takes the most worth, and likes to finish off an enemy that has yet to act.
@@ -67,11 +71,11 @@ WEIGHTS: dict[Verb, dict[IntEnum, float]] = {
         Attacking.LOSES: -10,
         Attacking.BREAKS: -6,
     },
-    # A hero joins a strong squad that fights as it does. A unit that may wait in reserve does so.
+    # A hero joins a squad that shelters it, and fights as it does. A unit that may wait in reserve does so.
     Verb.DEPLOY: {
         Deploying.RESERVES: 1,
-        Deploying.SQUAD_WORTH: 2,
-        Deploying.SHELTER: 3,
+        Deploying.JOINS: -2,
+        Deploying.SHELTER: 4,
         Deploying.SLOWS: -10,
         Deploying.UNLIKE: -4,
         Deploying.SPOILS_DEPLOYMENT: -4,

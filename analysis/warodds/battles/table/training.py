@@ -33,7 +33,7 @@ from warodds.questions.inputs import numbers_of
 from warodds.rosters.units import Unit
 
 MOST_KINDS, KINDS_IN_AN_ARMY = 64, 4
-USUAL_UNITS = (4, 12)
+USUAL_UNITS, FEWEST_UNITS = (4, 12), 3
 FOR_EACH_EXTRA_UNIT = 8
 SEED = 2**63
 """Far from any that a user would give to the fights that count."""
@@ -168,7 +168,7 @@ class Drills:
         """Pairs of about equal worth, by pair, side and kind. Each has some of its first kind."""
         army, worth, most = self._school.rules.army, self._school.worth, int(self._setup.most_units[0])
         fewest, largest = army.usual_units if army and army.units else USUAL_UNITS
-        size = generator.uniform(fewest, largest, (count, 1, 1))
+        size = generator.uniform(max(fewest, min(FEWEST_UNITS, largest)), largest, (count, 1, 1))
         unit = generator.integers(len(worth), size=(count, 2, KINDS_IN_AN_ARMY))
         shares = generator.exponential(size=unit.shape) ** 2
         models = size * shares / shares.sum(axis=2, keepdims=True) / worth[unit]

@@ -11,7 +11,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Circle
 from matplotlib.transforms import offset_copy
 
-from warodds.battles.trail import Marked, roll_call, side_of
+from warodds.battles.trail import Mark, Marked, roll_call, side_of
 from warodds.battles.victory import NOBODY, A, B
 from warodds.publish.charts.frame import Size
 from warodds.publish.charts.panels import Panels
@@ -51,7 +51,7 @@ class RoundByRound:
     note = ""
 
     def __init__(self, trail: Sequence[Marked], names: Sequence[str], table: Tabletop) -> None:
-        self._names, self._table, self._stages = names, table, stages_of(trail)
+        self._names, self._table, self._stages = names, _with_ends_as_taken(table, trail, names), stages_of(trail)
         self._objectives = [each for each in table.features if each.ground is Ground.OBJECTIVE]
         longest, smallest = (
             max(table.width, table.depth),
@@ -210,9 +210,8 @@ class RoundByRound:
             _sample("Attacked, and did damage", marker=">", color=ink, ms=6, ls="-", lw=0.9),
             _sample("Attacked, and did none", marker=">", color=ink, mfc=theme.paper, mew=0.5, ms=6, ls=":", lw=0.9),
             _sample("Killed here", marker="x", color=ink, mew=2),
-            *[_sample("Models left", marker=r"$\times 5$", color=ink, mew=0, ms=11)] * has_squads,
-            *[_sample("Shaken, in a dotted ring", marker="$\u25cc$", color=ink, mew=0.3, ms=11)]
-            * any(each.shaken for each in stages),
+            *[_sample("\N{MULTIPLICATION SIGN}5 is the models left")] * has_squads,
+            *[_sample("A dotted ring is shaken")] * any(each.shaken for each in stages),
             *ground_key(self._table, theme),
         ]
 
@@ -221,6 +220,22 @@ class RoundByRound:
         labels = [str(each.get_label()) for each in self._key(THEMES["screen"])]
         columns = max(int(self._panels.inches[0] // (max(map(text_inches, labels)) + KEY_INCHES[0])), 1)
         return columns, ceil(len(labels) / columns)
+
+
+def _with_ends_as_taken(table: Tabletop, trail: Sequence[Marked], names: Sequence[str]) -> Tabletop:
+    """On a symmetric table, either side may get either end. The first to be placed is in the first zone."""
+    first = next(each for each in trail if each.mark == Mark.STANDS)
+    if side_of(names, first.who) == A:
+        return table
+    zones = {each.ground: each for each in table.features if each.ground in ZONES}
+    other = {own: zones[theirs] for own, theirs in zip(ZONES, ZONES[::-1], strict=True)}
+    features = [
+        each._replace(label=other[each.ground].label, ground=other[each.ground].ground)
+        if each.ground in other
+        else each
+        for each in table.features
+    ]
+    return table._replace(features=features)
 
 
 def _heading(stage: Stage) -> str:
