@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from warodds.battles.attack_runs import Run, Runs, Volley
 from warodds.battles.attacks import LONGEST_CHARGE, Armament, AttackRule, AttackSituation, still_carried
+from warodds.battles.columns import highest_in
 from warodds.engine.working import label_number
 from warodds.errors import InputError, unknown_name
 from warodds.language import phrase, say
@@ -70,6 +71,7 @@ class WeaponName(FromRoster[Unit, str | None]):
 
 def attack_question(game: str, unit: type[Unit], attack: AttackRule) -> Question:
     runs = Runs(attack)
+    models, health = (highest_in(unit, each) if each else 1 for each in (attack.models, attack.health))
 
     class Attacker(UnitName[Unit]):
         def within(self, earlier: Mapping[str, Any]) -> Self:
@@ -163,9 +165,11 @@ def attack_question(game: str, unit: type[Unit], attack: AttackRule) -> Question
     class SquadInputs(WeaponInputs):
         excess = YesNo("count wounds as if the defender had no end of models", title="Count excess damage")
         weapon = WeaponName(unit, "one of the attacker's weapons, in place of all that it would use", title="Weapon")
-        attacker_models = OptionalNumber("the attacker's models, in place of all", 1, 1000, title="Attacking models")
-        defender_models = OptionalNumber("the defender's models, in place of all", 1, 1000, title="Defending models")
-        hurt = OptionalNumber("the wounds that one of the defender's models has lost", 0, 1000, title="Wounds lost")
+        attacker_models = OptionalNumber("the attacker's models, in place of all", 1, models, title="Attacking models")
+        defender_models = OptionalNumber("the defender's models, in place of all", 1, models, title="Defending models")
+        hurt = OptionalNumber(
+            "the wounds that one of the defender's models has lost", 0, health - 1, title="Wounds lost"
+        )
 
         def chosen_from(self, usable: list[Armament]) -> list[Armament]:
             assert self.attacker

@@ -17,6 +17,7 @@ from warodds.battles.attack_layout import Axes, Shelf, Whole
 from warodds.battles.attack_odds import HEADER_WORDS, KIND_WORDS
 from warodds.battles.attack_pairs import NONE, Column, Pairs, Row
 from warodds.battles.attacks import LONGEST_CHARGE, MOST_UNIT_RULES, AttackRule, AttackSituation, Strike, UnitRoll
+from warodds.battles.columns import highest_in
 from warodds.engine.dice import Dice, body_of
 from warodds.engine.lookups import as_entries
 from warodds.engine.references import functions_reached_by, names_in
@@ -263,7 +264,7 @@ def attack_in_full(attack: AttackRule, units: Sequence[Unit], dice: Dice, kind: 
 
 def _cap(attack: AttackRule, defender: Unit) -> int:
     """Damage is counted up to this, which many targets share. The toughest of heroes may have joined a squad."""
-    health = attack.full_health(defender) + (defender.column(attack.health).highest if attack.models else 0)  # type: ignore[attr-defined]
+    health = attack.full_health(defender) + (highest_in(type(defender), attack.health) if attack.models else 0)
     return max(LEAST_CAP_FOR_SQUADS if attack.models else LEAST_CAP, 1 << (health - 1).bit_length())
 
 

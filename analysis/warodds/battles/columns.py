@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from warodds.errors import InputError, RuleError, unknown_name
-from warodds.questions.inputs import Number, OptionalNumber, YesNo
+from warodds.questions.inputs import Bounded, Number, OptionalNumber, YesNo
 from warodds.questions.sampling import read_option
 from warodds.rosters.units import Unit
 
@@ -41,3 +41,9 @@ def whole_argument(argument: str, value: object, lowest: int, highest: int) -> i
 def reach_in(column: str | None, unit: Unit) -> int:
     """A unit with no reach fights in contact."""
     return max(int(unit.stat(column) or 1), 1) if column else 1
+
+
+def highest_in(unit: type[Unit], column: str) -> int:
+    declared = unit.column(column)
+    assert isinstance(declared, Bounded)
+    return int(declared.highest)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from math import prod
 from statistics import median_low
 from typing import Any, TypeVar
 
@@ -24,6 +25,12 @@ DEADLIEST = phrase("In contact, the deadliest attack is that of {units}: it kill
 HARDIEST = phrase(
     "In contact, nothing is harder to kill than {units}: an average attack succeeds {chance} of the time."
 )
+DEADLIEST_SQUAD = phrase(
+    "In contact, the deadliest squad is {units}: on average it kills a whole squad {chance} of the time."
+)
+HARDIEST_SQUAD = phrase(
+    "In contact, no squad is harder to wipe out than {units}: an average attack does so {chance} of the time."
+)
 MOST_DISTANCES, FEWEST_DISTANCES = 48, 3
 MOST_PAIRED, MOST_PAIRED_WITH_WEAPONS, TYPICAL = 150, 40, 12
 """A longer roster is not paired off in full, but against a few typical units."""
@@ -35,11 +42,12 @@ GROUPS_IN_A_TABLE = 3
 def attack_views(attack: AttackRule | None) -> Views:
     if attack is None:
         return Views(profile=profile_lines)
+    tables = _squad_tables if attack.models else _weapon_tables if attack.has_weapons else _card_tables
     return Views(
         profile=profile_lines,
         roster_sections=partial(_sections, attack),
-        card_tables=partial(_weapon_tables if attack.has_weapons else _card_tables, attack),
-        topics=partial(_topics, attack),
+        card_tables=partial(tables, attack),
+        topics=partial(_squad_topics if attack.models else _topics, attack),
     )
 
 
@@ -52,7 +60,7 @@ def _spread(items: Sequence[Item], count: int) -> list[Item]:
 def _opponents(attack: AttackRule, roster: Roster[Any]) -> tuple[Unit, ...]:
     if len(roster) <= (MOST_PAIRED_WITH_WEAPONS if attack.has_weapons else MOST_PAIRED):
         return roster.units
-    ranked = sorted(roster, key=lambda unit: (unit.points or 0, unit.stat(attack.health)))
+    ranked = sorted(roster, key=lambda unit: (unit.points or 0, attack.full_health(unit)))
     return tuple(ranked[(2 * step + 1) * len(ranked) // (2 * TYPICAL)] for step in range(TYPICAL))
 
 
@@ -80,25 +88,43 @@ def _where(distance: int) -> str:
 
 def _sections(attack: AttackRule, roster: Roster[Any], key: str) -> list[Section]:
     def sweep(distance: int) -> SweepPlan:
-        kills, damage = say("Chance to kill with one attack"), say("Average damage from one attack")
-        reading = say("The target is unhurt, and damage beyond its health is lost.")
-        charts = [
-            ChartPlan(f"kills-at-{distance}", "killed", f"{kills}, {_where(distance)}"),
-            ChartPlan(f"damage-at-{distance}", "damage", f"{damage}, {_where(distance)}", reading, folded=True),
-        ]
+        charts = (_squad_charts if attack.models else _charts)(distance)
         inputs = {"roster": roster, "attacker": units, "defender": units, "distance": distance}
         return SweepPlan("attack", inputs, charts, is_simulated=False)
 
     units, title = _opponents(attack, roster), say("Who kills whom: {roster}", roster=roster_title(roster))
     sweeps, typical = list(map(sweep, _distances(attack, roster))), _typical_line(attack, roster)
-    return [Section(key, title, typical, sweeps, (lambda frames: []) if typical else _findings)]
+    return [Section(key, title, typical, sweeps, (lambda frames: []) if typical else partial(_findings, attack))]
 
 
-def _findings(frames: Frames) -> list[str]:
+def _charts(distance: int) -> list[ChartPlan]:
+    kills, damage = say("Chance to kill with one attack"), say("Average damage from one attack")
+    reading = say("The target is unhurt, and damage beyond its health is lost.")
+    return [
+        ChartPlan(f"kills-at-{distance}", "killed", f"{kills}, {_where(distance)}"),
+        ChartPlan(f"damage-at-{distance}", "damage", f"{damage}, {_where(distance)}", reading, folded=True),
+    ]
+
+
+def _squad_charts(distance: int) -> list[ChartPlan]:
+    charts = (
+        ("models", "models_killed", say("Models killed, on average")),
+        ("damage", "damage", say("Wounds really lost, on average")),
+        ("kills", "killed", say("Chance to kill the whole squad")),
+    )
+    reading = say("One attack by a whole squad at a whole squad.")
+    return [
+        ChartPlan(f"{key}-at-{distance}", show, f"{title}, {_where(distance)}", reading, folded=key != "models")
+        for key, show, title in charts
+    ]
+
+
+def _findings(attack: AttackRule, frames: Frames) -> list[str]:
     """It may be that nobody can attack in contact."""
     if (kills := frames.get("kills-at-1")) is None:
         return []
-    return leaders(DEADLIEST, kills, "attacker") + leaders(HARDIEST, kills, "defender", lowest=True)
+    deadliest, hardiest = (DEADLIEST_SQUAD, HARDIEST_SQUAD) if attack.models else (DEADLIEST, HARDIEST)
+    return leaders(deadliest, kills, "attacker") + leaders(hardiest, kills, "defender", lowest=True)
 
 
 def _kills(attackers: Sequence[Unit], defenders: Sequence[Unit], distances: Sequence[int]) -> dict[str, Chances]:
@@ -147,6 +173,30 @@ def _weapon_tables(attack: AttackRule, roster: Roster[Any]) -> list[Versus]:
     return tables
 
 
+def _squad_tables(attack: AttackRule, roster: Roster[Any]) -> list[Versus]:
+    """Squads whose weapons have the same ranges share a table. Each shoots from its shortest and its longest."""
+    opponents, by_ranges = _opponents(attack, roster), dict[tuple[int, ...], list[Unit]]()
+    for unit in roster:
+        ranges = sorted(each.most for each in attack.armaments(unit) if each.from_afar)
+        by_ranges.setdefault(tuple(dict.fromkeys(ranges[:1] + ranges[-1:])), []).append(unit)
+    reading = say("The averages of one attack with all its weapons, in the open. Both squads are whole and fresh.")
+    reading, tables = f"{reading} {_typical_line(attack, roster)}".strip(), []
+    charge: dict[str, dict[str, object]] = {say("charge"): {"distance": 1, "charging": True}}
+    losses = {
+        say("charged"): suffered(chances("attack", "models_killed", opponents, roster.units, **charge[say("charge")]))
+    }
+    for ranges, units in by_ranges.items():
+        situations = charge | {say("at {distance}", distance=each): {"distance": each} for each in ranges}
+        groups = {
+            title: {heading: chances("attack", show, units, opponents, **each) for heading, each in situations.items()}
+            for title, show in ((say("Models killed"), "models_killed"), (say("Wounds dealt"), "damage"))
+        }
+        tables.append(
+            Versus(units, opponents, groups | {say("Models lost"): losses}, reading, keeps_empty_columns=False)
+        )
+    return tables
+
+
 def _explored_distances(attack: AttackRule, roster: Roster[Any], room: int | None) -> list[int]:
     """Where there is no `room` for them all, those at which some weapon's range begins or ends."""
     armaments = _armaments(attack, roster)
@@ -175,4 +225,19 @@ def _topics(attack: AttackRule, roster: Roster[Any]) -> list[Topic]:
         axes = {"attacker": attackers, "weapon": names, "defender": opponents, "cover": ALL}
         title = say("An attack with a chosen weapon")
         topics.append(topic("weapon", title, axes=axes, stated=("distance",), idle=("cover",), narrowed="weapon"))
+    return topics
+
+
+def _squad_topics(attack: AttackRule, roster: Roster[Any]) -> list[Topic]:
+    """Whole squads with all their weapons and, where the roster leaves room, squads that have had losses."""
+    whole = _topics(attack, roster)[0]
+    flags = dict.fromkeys(("charging", "cover", *["fatigued"] * attack.tires, "moved"), ALL)
+    pairs = {name: whole.axes[name] for name in ("attacker", "defender")}
+    topics = [whole._replace(axes=pairs | {"distance": whole.axes["distance"]} | flags, stated=(), idle=tuple(flags))]
+    models = range(1, max(unit.squad_size for unit in pairs["attacker"]) + 1)
+    axes = pairs | {"distance": _distances(attack, roster), "attacker_models": models}
+    if 1 < len(models) <= SITUATIONS // prod(len(axes[name]) for name in ("attacker", "defender", "distance")):
+        axes |= dict.fromkeys(("charging", "cover"), ALL)
+        title, narrowed = say("An attack after losses"), "attacker_models"
+        topics.append(topics[0]._replace(key="losses", title=title, axes=axes, narrowed=narrowed))
     return topics

@@ -1,13 +1,14 @@
 """The table of one of the explorer's topics.
 
 A topic has a cell for each combination of its inputs' values, with the last input changing fastest. A cell is the place
-of an answer or, counting down from -1, of the reason why it cannot arise. An answer is the headline's chance and
+of an answer or, counting down from -1, of the reason why it cannot arise. An answer is the headline's figure and
 fraction, then the place of each outcome's distribution, and then a line for each input that the topic states.
 """
 
 import warnings
 from collections.abc import Mapping, Sequence
 from enum import Enum
+from fractions import Fraction
 from math import prod
 from typing import Any
 
@@ -23,6 +24,7 @@ from warodds.publish.explorer.spellings import input_spellings
 from warodds.publish.words import input_title, outcome_title, outcome_value_text, value_text
 from warodds.questions import numbers
 from warodds.questions.inputs import Input, Plain
+from warodds.questions.measures import Mean
 from warodds.questions.outcomes import Event, Outcome
 from warodds.questions.results import ExactOdds
 from warodds.rosters.by_name import FromRoster
@@ -54,7 +56,7 @@ def topic_table(game: Game, topic: Topic, distributions: Distributions) -> dict[
         """Situations that roll differently often come to the same odds, which are stored once."""
         headline = odds.estimate(measure)
         places = (distributions.setdefault(_distribution(odds, each), len(distributions)) for each in outcomes)
-        answer = (_stored(*headline.value.as_integer_ratio()), numbers.short_fraction(headline), *places)
+        answer = (_stored_figure(headline.value), numbers.short_fraction(headline), *places)
         stated = [_setting(declared[name], odds.inputs[name]) for name in topic.stated]
         return answers.setdefault((*answer, *stated), len(answers))
 
@@ -69,6 +71,7 @@ def topic_table(game: Game, topic: Topic, distributions: Distributions) -> dict[
         "question": question.name,
         "title": topic.title,
         "headline": say(question.headline.title),
+        "isMean": isinstance(measure, Mean),
         "note": rulings_line(solved[0].rulings, declared, question.house_rules),
         "inputs": inputs,
         "held": f"{_held_line([declared[name] for name in topic.axes if name not in axes])} {topic.remark}".strip(),
@@ -150,6 +153,11 @@ def _distribution(odds: ExactOdds, outcome: Outcome) -> tuple[float, ...]:
     weights = odds.marginal(outcome)
     last = max(code for code, weight in weights.items() if weight)
     return tuple(_stored(weights.get(code, 0), odds.total) for code in range(last + 1))
+
+
+def _stored_figure(value: Fraction | float) -> float:
+    """An average may be above 1."""
+    return _stored(*value.as_integer_ratio()) if 0 <= value <= 1 else float(f"{float(value):.{FIGURES}g}")
 
 
 def _stored(weight: int, total: int) -> float:

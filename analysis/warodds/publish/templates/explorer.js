@@ -113,7 +113,8 @@ function headlineFigure(answer, side) {
   const name = state.situations.length > 1 ? [element("small", {}, say(words.situation, side + 1))] : [];
   const stated = (answer?.stated ?? []).map((line) => element("small", { className: "stated" }, line));
   const detail = !answer ? words.cannot : answer.fraction ? say(words.exactly, answer.fraction) : "\u00a0";
-  return element("div", {}, ...name, element("strong", {}, answer ? percent(answer.chance) : "-"), element("small", {}, detail), ...stated);
+  const figure = !answer ? "-" : state.topic.isMean ? decimal(answer.chance, 2) : percent(answer.chance);
+  return element("div", {}, ...name, element("strong", {}, figure), element("small", {}, detail), ...stated);
 }
 
 function chanceRow(label, chances) {
@@ -170,9 +171,10 @@ function showAnswers() {
   showProfiles();
   showReasons();
   const answers = state.situations.map(answerFor);
-  const gap = answers[0] && answers[1] && decimal((answers[1].chance - answers[0].chance) * 100, 1, "exceptZero");
+  const gaps = answers[0] && answers[1] ? [answers[1].chance - answers[0].chance] : [];
+  const worded = (gap) => (state.topic.isMean ? decimal(gap, 2, "exceptZero") : say(words.difference, decimal(gap * 100, 1, "exceptZero")));
   byId("headline").firstElementChild.textContent = state.topic.headline;
-  byId("figures").replaceChildren(...answers.map(headlineFigure), ...(gap ? [element("small", {}, say(words.difference, gap))] : []));
+  byId("figures").replaceChildren(...answers.map(headlineFigure), ...gaps.map((gap) => element("small", {}, worded(gap))));
   const events = [];
   const tables = [];
   state.topic.outcomes.forEach((outcome, index) => {
