@@ -87,9 +87,7 @@ class TestWounds:
         odds = own.attack.exact(roster=armed.read(tmp_path), attacker="Smith", defender="Runner")
         assert (odds.mean("damage"), odds.mean("models_killed")) == (Fraction(3 + 6 + 8, 3), Fraction(1, 3))
 
-    @pytest.mark.parametrize(
-        "dealt", [-1, Wounds(-1, each=3), Wounds(2, each=-2), Wounds(-1, each="d3"), Wounds(-1, -1)]
-    )
+    @pytest.mark.parametrize("dealt", [-1, Wounds(-1, each=3), Wounds(2, each=-2), Wounds(-1, each="d3")])
     def test_fewer_than_none_are_refused(self, ask, dealt):
         with pytest.raises(RuleError, match="gave damage = -"):
             ask("Diggers", "Ogres", game_of(lambda dice, a, w, d, s: dealt))

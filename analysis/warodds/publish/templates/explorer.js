@@ -172,7 +172,7 @@ function showAnswers() {
   showReasons();
   const answers = state.situations.map(answerFor);
   const gaps = answers[0] && answers[1] ? [answers[1].chance - answers[0].chance] : [];
-  const worded = (gap) => (state.topic.isMean ? decimal(gap, 2, "exceptZero") : say(words.difference, decimal(gap * 100, 1, "exceptZero")));
+  const worded = (gap) => (state.topic.isMean ? say(words.change, decimal(gap, 2, "exceptZero")) : say(words.difference, decimal(gap * 100, 1, "exceptZero")));
   byId("headline").firstElementChild.textContent = state.topic.headline;
   byId("figures").replaceChildren(...answers.map(headlineFigure), ...gaps.map((gap) => element("small", {}, worded(gap))));
   const events = [];
