@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from warodds.engine import readings
-from warodds.engine.dice import Dice, note
+from warodds.engine.dice import Dice, note, rule
 from warodds.engine.stream import MOST_SIDES
 from warodds.errors import InputError, quoted
 
@@ -69,11 +69,12 @@ def roll_amount(dice: Dice, label: str, amount: DiceExpression | int | str, time
     """The sum of `times` rolls of an `Amount`, or of one written out, such as `"d3"`. No roll gives less than 0."""
     amount = as_expression(amount)
     if amount.dice + amount.bonus < 0:
-        return sum(_rolled(dice, label, amount, 1, when) for _ in range(times))
-    return _rolled(dice, label, amount, times, when)
+        return sum(rolled_for(dice, label, amount, 1, when) for _ in range(times))
+    return rolled_for(dice, label, amount, times, when)
 
 
-def _rolled(dice: Dice, label: str, amount: DiceExpression, times: int, when: bool) -> int:
+@rule
+def rolled_for(dice: Dice, label: str, amount: DiceExpression, times: int, when: bool) -> int:
     sides = 6 if amount.sides == D66 else amount.sides
     faces: int = dice.throw(readings.TOTAL, label, ((times * amount.dice, sides),), (), when)
     if amount.sides == D66:

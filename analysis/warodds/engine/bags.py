@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from warodds.engine.dice import Dice, note, roll
+from warodds.engine.dice import Dice, note, roll, rule
 from warodds.engine.faults import BadRollError
 from warodds.engine.tracing.values import rebuilt
 
@@ -14,6 +14,7 @@ class Drawn(NamedTuple):
     bag: Any
 
 
+@rule
 def draw(dice: Dice, label: str, bag: tuple[int, ...], when: bool = True) -> Drawn:
     """One card or chit, each as likely as any other."""
     held = sum(bag)

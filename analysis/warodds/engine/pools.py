@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from warodds.engine import readings
 from warodds.engine.custom_dice import Die, Ranking, numbered
-from warodds.engine.dice import Dice, note
+from warodds.engine.dice import Dice, note, rule
 from warodds.engine.exact import weights
 from warodds.engine.faults import BadRollError
 from warodds.engine.readings import Faces, Pool, Reading, Sizes, lowest_first, told_with_against
@@ -24,6 +24,7 @@ class Match(NamedTuple):
     sets: int
 
 
+@rule
 def graded(dice: Dice, label: str, count: int, sides: int, needs: Sequence[int], when: bool = True) -> tuple[int, ...]:
     """How many dice fall in each grade, best first, and then the rest. `(6, 3)` gives criticals, hits and misses."""
     reached = dice.throw(readings.counts(len(needs), told_by_first=False), label, ((count, sides),), needs, when)
@@ -31,12 +32,12 @@ def graded(dice: Dice, label: str, count: int, sides: int, needs: Sequence[int],
     for at_least in (*reached, count if when else 0):  # a die takes the first grade that it reaches
         grades.append(max(at_least - better, 0))
         better = max(at_least, better)
-    note(dice, _grades_text(len(needs)), (*needs, *grades), when=when and count > 0)
+    note(dice, grades_text(len(needs)), (*needs, *grades), when=when and count > 0)
     return tuple(grades)
 
 
-def _grades_text(needs: int) -> str:
-    grades = "".join(f"{{{needs + place}}} at {{{place}}}+, " for place in range(needs))
+def grades_text(needs: int) -> str:
+    grades = "".join(f"{{{needs + place}}} at {{{place}:need}}, " for place in range(needs))
     return f"By grade: {grades}{{{2 * needs}}} below."
 
 

@@ -31,6 +31,8 @@ class Reading:
 
     `read` gives the result from the faces. It has no `if` on a number, so that a trace can run it too. `weights` gives
     the same result's distribution, `bounds` its range, and `nothing` is the result of a roll that is not made.
+
+    Where the second pool is for rerolls, `again` gives how many of its dice are rolled, from the faces of the first.
     """
 
     read: Callable[..., Any]
@@ -39,6 +41,7 @@ class Reading:
     nothing: Any = 0
     tell: Callable[..., Events] = as_they_fell
     room: int = A_POOL
+    again: Callable[..., int] | None = None
 
     @cached_property
     def blanks(self) -> tuple[int, ...]:

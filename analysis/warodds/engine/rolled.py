@@ -45,9 +45,10 @@ class RolledDice:
             raise BadRollError(f"it may roll for ever: it has made {MOST_ROLLS:,} rolls in one trial.")
         if when or any(hasattr(sides, "faces") for _, sides in pools):
             check_throw(label, pools, arguments)
-        faces = [
-            self.source.faces(label, int(count) if when else 0, int(sides), reading.room) for count, sides in pools
-        ]
+        faces: list[list[int]] = []
+        for count, sides in pools:
+            rolled = reading.again(faces[0], *map(int, arguments)) if reading.again and faces and when else count
+            faces.append(self.source.faces(label, int(rolled) if when else 0, int(sides), reading.room))
         if not when:
             return reading.nothing
         result = reading.read(faces, *map(int, arguments))

@@ -13,7 +13,7 @@ from warodds.engine.procedures import Fight
 from warodds.engine.rolled import RolledDice, Script, Source
 from warodds.engine.stream import Stream
 from warodds.engine.working import Term, label_text, terms_of
-from warodds.errors import InputError, RuleError, quoted
+from warodds.errors import InputError, RuleError, listed, quoted
 from warodds.questions.inputs import label_of, whole_number
 from warodds.questions.situation import Situation, as_records
 
@@ -83,6 +83,10 @@ class _NoteFormatter(Formatter):
             return label_text(value)
         if format_spec == "working":
             return f"{value}{_bracketed(value)}"
+        if format_spec == "need":
+            return f"{value}+{_bracketed(value)}"
+        if format_spec == "by":
+            return listed(dict.fromkeys(term.name for term in terms_of(value) if term.name), "and")
         if format_spec == "side":
             return "AB"[int(value)]
         return label_of(value) if isinstance(value, Enum) else format(value, format_spec)

@@ -10,7 +10,7 @@ from inspect import CO_GENERATOR
 from types import BuiltinMethodType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
-from warodds.engine import dice
+from warodds.engine import dice, tweaks
 from warodds.engine.custom_dice import Die
 from warodds.engine.tracing import built_ins, containers, iterators, operators, wholes
 from warodds.engine.tracing.program import UntraceableError
@@ -60,6 +60,8 @@ def call(tracer: Tracer, callee: Any, arguments: Sequence[Any], keywords: Mappin
     if isinstance(callee, partial):
         return call(tracer, callee.func, [*callee.args, *arguments], {**callee.keywords, **keywords})
     callee = _unwrapped(callee)
+    if isinstance(callee, FunctionType) and tweaks.are_tweaked(arguments[0] if arguments else keywords.get("dice")):
+        callee = tweaks.STAND_INS.get(callee, callee)
     if isinstance(callee, FunctionType | type | BuiltinMethodType) and "key" not in keywords:
         stand_in = None if _is_method(callee) else built_ins.STAND_INS.get(callee)
         if stand_in:
@@ -108,8 +110,10 @@ def _takes_any_value(tracer: Tracer, callee: Any) -> bool:
         is_plain_record = is_dataclass(callee) and not hasattr(callee, "__post_init__")
         return is_plain_record or (hasattr(callee, "_fields") and callee.__new__.__module__.startswith("namedtuple"))
     if isinstance(callee, MethodType):
-        return callee.__self__ is tracer or callee.__name__ in ("_replace", "_make", "_asdict")
-    return isinstance(callee, FunctionType) and (callee.__module__ == dice.__name__ or callee is rebuilt)
+        are_dice = callee.__self__ is tracer or tweaks.are_tweaked(callee.__self__)
+        return are_dice or callee.__name__ in ("_replace", "_make", "_asdict")
+    is_ours = callee is rebuilt or callee is tweaks.tweaked
+    return isinstance(callee, FunctionType) and (callee.__module__ == dice.__name__ or is_ours)
 
 
 def _function_of(function: FunctionType) -> Function:

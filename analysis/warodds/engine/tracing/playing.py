@@ -32,6 +32,8 @@ class Playing:
 
     def _throw(self, throw: Throw, roll: Roller) -> None:
         pools = [roll(throw, place, *self.of(pool)) for place, pool in enumerate(throw.pools)]
+        if throw.reading.again:
+            pools[1] = pools[1][: throw.reading.again(pools[0], *self.of(throw.arguments))]
         self.faces += [face for pool in pools for face in pool] * bool(self.of([throw.made])[0])
         results = throw.reading.parts(throw.reading.read(pools, *self.of(throw.arguments)))
         self._values.update(zip(throw.results, results, strict=True))
