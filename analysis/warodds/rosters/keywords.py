@@ -1,10 +1,12 @@
 """A column of special rules, such as `mounts, morale bonus 1`."""
 
 import re
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import Any, TypeVar, Unpack, cast
 
 from warodds.errors import InputError, RuleError, listed, unknown_name
-from warodds.questions.inputs import Input, Labels, whole_number
+from warodds.questions.inputs import Input, Inputs, Labels, sentence_case, whole_number
 from warodds.sheets.notation import folded
 
 Traits = TypeVar("Traits", bound=tuple[Any, ...])
@@ -39,14 +41,39 @@ class Keywords(Input[Traits]):
         assert self.held_as
         if isinstance(raw, self.held_as):
             return cast(Traits, raw)
-        text = folded(str(raw).replace("\N{MINUS SIGN}", " -"))
+        return cast(Traits, self.held_as(**self.found_in(str(raw))))
+
+    def among(self, names: Iterable[str]) -> Traits:
+        """Those of the names that are keywords."""
+        found = dict[str, int]()
+        for name in names:
+            with suppress(InputError):
+                found |= self.found_in(name)
+        return cast(Traits, cast(Any, self.default)._replace(**found))
+
+    def found_in(self, typed: str) -> dict[str, int]:
+        text = folded(typed.replace("\N{MINUS SIGN}", " -"))
         words, found = WORD_OR_NUMBER.findall(text), dict[str, int]()
         while words:
             name = self._take_keyword(words)
             if name in found:
                 raise InputError(f"{self.name}: {name} is given twice. Leave one out.")
             found[name] = True if self._is_plain(name) else self._take_number(name, words, text)
-        return cast(Traits, self.held_as(**found))
+        return found
+
+    @property
+    def words(self) -> list[str]:
+        return [self.spelt(name, True) for name in self._defaults]
+
+    def spelt(self, name: str, value: int) -> str:
+        """As an army book has it: `Morale bonus(1)`."""
+        return sentence_case(name.replace("_", " ").strip()) + ("" if isinstance(value, bool) else f"({value})")
+
+    def is_named_by(self, typed: str) -> bool:
+        """Whether it is one keyword, with or without a number."""
+        words = WORD_OR_NUMBER.findall(folded(typed))
+        has_number = bool(words) and whole_number(words[-1]) is not None
+        return any("".join(each) in self._by_letters for each in (words, words[: len(words) - has_number]))
 
     def plain(self, value: Traits) -> str:
         stated = [
@@ -76,3 +103,17 @@ class Keywords(Input[Traits]):
         if number is None or abs(number) > LARGEST:
             raise InputError(f"{self.name}: {name} needs a whole number up to {LARGEST:,}, as in {name}:1.")
         return number
+
+
+def keyword_columns(kind: type[Inputs]) -> list[Keywords[Any]]:
+    return [each for each in kind.declared.values() if isinstance(each, Keywords)]
+
+
+def with_keywords(row: Inputs, keywords: Mapping[str, int]) -> dict[str, Any]:
+    """The row's columns that gain any of these. A number takes the place of the one that it had."""
+    columns = {each.name: getattr(row, key) for key, each in row.declared.items() if isinstance(each, Keywords)}
+    return {
+        name: own._replace(**gained)
+        for name, own in columns.items()
+        if (gained := {word: value for word, value in keywords.items() if word in own._fields})
+    }

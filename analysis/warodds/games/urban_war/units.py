@@ -5,12 +5,13 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self
 
-from warodds.games.urban_war.armoury.equipment import Kit, SpecialRule, Weapon, WeaponName, kit_of
+from warodds.games.urban_war.armoury.equipment import Kit, Weapon, WeaponName, kit_of
 from warodds.games.urban_war.armoury.reading import UrbanWarArmoury
 from warodds.games.urban_war.armoury.stats import MEANINGS, listed_stats, weapon_stats, with_weapon_stats
 from warodds.games.urban_war.limits import CALIBRE, FIRST_STRIKE, LARGEST_TEMPLATE, MOVE, RANGE, SHOTS, SIZE, STAT
 from warodds.games.urban_war.spellings import SPELLINGS, STARTER_ROWS
 from warodds.questions.inputs import Length
+from warodds.rosters.special.rules import special_rules
 from warodds.rosters.units import Clash, Stat
 from warodds.rules import Number, OptionalNumber, Unit, YesNo
 from warodds.sheets.notation import HEXES, INCHES
@@ -62,7 +63,7 @@ class Profile(Unit):
         weapons = [each for each in self.listing.weapons if isinstance(each, Weapon)]
         listed = [each.profile for each in (*weapons, *self.base_unit.listing.weapons) if isinstance(each, Weapon)]
         own = [each for each in self._own_weapon() if each.profile not in listed]
-        return kit_of([*own, *weapons], [each for each in self.listing.special if isinstance(each, SpecialRule)])
+        return kit_of([*own, *weapons], special_rules(self.listing.special))
 
     @property
     def longest_range(self) -> int:

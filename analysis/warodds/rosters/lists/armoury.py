@@ -69,9 +69,12 @@ class Glossary:
         self._kind, self._names, self._flag = kind, list(names), flag
         self._guesses: dict[str, str | None] = {}
 
-    def not_defined(self, name: str) -> str:
+    def guess(self, name: str) -> str:
+        """A sentence, or nothing."""
         if name not in self._guesses and len(self._guesses) * len(self._names) < MOST_COMPARISONS:
             self._guesses[name] = closest(name, self._names)
+        return f"Did you mean {guess!r}?" if (guess := self._guesses.get(name)) else ""
+
+    def not_defined(self, name: str) -> str:
         hint = "Correct it, or add it to its table." if self._names else f"Give its table with {self._flag}."
-        guess = self._guesses.get(name)
-        return f"The {self._kind} is not defined, so it is not played. {f'Did you mean {guess!r}?' if guess else hint}"
+        return f"The {self._kind} is not defined, so it is not played. {self.guess(name) or hint}"

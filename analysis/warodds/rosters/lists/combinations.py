@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import Any, Generic
 
 from warodds.errors import InputError, listed, quoted, unknown_name
-from warodds.rosters.keywords import Keywords
+from warodds.rosters.keywords import with_keywords
 from warodds.rosters.listing import Equipment, Option, Pick
 from warodds.rosters.lists.armoury import armoury_of
 from warodds.rosters.names import COUNTED, name_key
@@ -117,7 +117,7 @@ def with_picks(base: GameUnit, picks: Sequence[Pick], name: str) -> GameUnit:
     listing = replace(base.listing, weapons=weapons, special=special, option=option, unplayed=tuple(unplayed))
     points = None if base.points is None or option.points is None else max(base.points + option.points, 0)
     given = {"name": f"{base} with {name}", "points": points, "listing": listing, "base unit": base}
-    unit = type(base)({**with_changes(base, option.changes).given, **_keywords(base, option), **given})
+    unit = type(base)({**with_changes(base, option.changes).given, **with_keywords(base, option.keywords), **given})
     if option.keywords and (clash := next(unit.clashes(), None)):
         raise InputError(clash.remedy)
     return unit
@@ -129,16 +129,6 @@ def with_changes(base: GameUnit, changes: Mapping[str, float]) -> GameUnit:
         result = listed((f"{column} {value:g}" for column, value in values.items()), "and")
         raise InputError(f"That makes {result}, which is not allowed.")
     return changed
-
-
-def _keywords(base: Unit, option: Option) -> dict[str, Any]:
-    """The unit's columns of keywords. A number takes the place of the one that it had."""
-    columns = {each.name: getattr(base, key) for key, each in base.declared.items() if isinstance(each, Keywords)}
-    return {
-        name: own._replace(**gained)
-        for name, own in columns.items()
-        if (gained := {word: value for word, value in option.keywords.items() if word in own._fields})
-    }
 
 
 def _with_rules(own: Sequence[Equipment], gained: Sequence[Equipment]) -> tuple[Equipment, ...]:

@@ -1,44 +1,14 @@
-"""Weapons and special rules as they were understood."""
+"""Weapons as they were understood, and all that a model carries."""
 
 from dataclasses import dataclass, replace
-from math import inf
 from typing import NamedTuple
 
 from warodds.engine.working import label_number
-from warodds.games.urban_war.armoury.sentences import sentence_for
-from warodds.games.urban_war.rules.special import NO_WEAPON, Effect, Luck, Who
+from warodds.games.urban_war.armoury.terms import effects_of
+from warodds.games.urban_war.rules.special import NO_WEAPON, Effect
 from warodds.language import localised, say
 from warodds.rosters.listing import Equipment
-
-NO_EFFECT = Effect(0, 0, 0, 0, 0.0, 0, 0, 0, 0, 0, 0, -inf, inf, NO_WEAPON)
-
-
-@dataclass(frozen=True)
-class SpecialRule(Equipment):
-    """`name` has its number, as in `Stealth(2)`. `text` is the designer's own wording, if there is any."""
-
-    name: str
-    effects: tuple[Effect, ...]
-    text: str = ""
-
-    @property
-    def figures(self) -> tuple[object, ...]:
-        return tuple(each._replace(label=0, family=0) for each in self.effects)
-
-    @property
-    def helps_friends(self) -> bool:
-        return any(each.who == Who.FRIENDS for each in self.effects)
-
-    @property
-    def is_boon(self) -> bool:
-        def helps(effect: Effect) -> bool:
-            is_good = effect.modifier > 0 or effect.number > 0 or Luck.NONE < effect.luck < Luck.FAIL
-            return is_good != (effect.who == Who.ENEMY)
-
-        return all(map(helps, self.effects))
-
-    def described(self) -> str:
-        return " ".join(map(sentence_for, self.effects))
+from warodds.rosters.special.rules import SpecialRule
 
 
 @dataclass(frozen=True)
@@ -122,4 +92,4 @@ def kit_of(weapons: list[Weapon], rules: list[SpecialRule]) -> Kit:
     ordered = sorted([*weapons, *hands], key=lambda each: (-each.range, each.figures))
     borne = [(NO_WEAPON, rule) for rule in sorted(rules, key=lambda each: each.figures)]
     borne += [(place, rule) for place, each in enumerate(ordered) for rule in each.rules if rule not in rules]
-    return Kit(tuple(ordered), tuple(each._replace(weapon=place) for place, rule in borne for each in rule.effects))
+    return Kit(tuple(ordered), tuple(each._replace(weapon=place) for place, rule in borne for each in effects_of(rule)))

@@ -4,9 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from warodds.games.urban_war.armoury import rulebook
-from warodds.games.urban_war.armoury.effects import works_on_a_weapon
-from warodds.games.urban_war.armoury.equipment import SpecialRule, Weapon, WeaponName
+from warodds.games.urban_war.armoury.equipment import Weapon, WeaponName
+from warodds.games.urban_war.armoury.terms import UrbanWarTerms
 from warodds.games.urban_war.armoury.words import VOCABULARY
 from warodds.games.urban_war.limits import LARGEST_TEMPLATE, RANGE, SHOTS, STAT
 from warodds.games.urban_war.rules.skirmish.state import MOST_EFFECTS, MOST_WEAPONS
@@ -15,6 +14,8 @@ from warodds.questions.inputs import Length
 from warodds.rosters.lists.armoury import Armoury, Glossary, Outfit
 from warodds.rosters.lists.options import OPTION, SPECIAL
 from warodds.rosters.lists.tables import Form, Line
+from warodds.rosters.special import rulebook
+from warodds.rosters.special.rules import special_rules
 from warodds.rosters.spellings import Spelling
 from warodds.rules import OptionalNumber, YesNo
 from warodds.sheets import notation
@@ -43,7 +44,8 @@ class UrbanWarArmoury(Armoury):
     vocabulary = VOCABULARY
 
     def __init__(self, lines: Mapping[str, Sequence[Line]]) -> None:
-        self._rulebook, self._has_weapons = rulebook.Rulebook(lines.get("special", ())), "weapons" in lines
+        self._rulebook = rulebook.Rulebook(lines.get("special", ()), UrbanWarTerms())
+        self._has_weapons = "weapons" in lines
         self._outfits: dict[str, Outfit] = {}
         names: dict[str, str] = {}
         for line in lines.get("weapons", ()):
@@ -65,8 +67,7 @@ class UrbanWarArmoury(Armoury):
         return Outfit(sum((each.played for each in outfits), ()), sum((each.unplayed for each in outfits), ()))
 
     def special(self, line: Line, unit: Any) -> Outfit:
-        played, unplayed = self._rulebook.rules_in(line)
-        return Outfit(tuple(played), tuple(unplayed))
+        return self._rulebook.special_in(line)
 
     def too_much(self, unit: Any) -> str | None:
         if len(unit.listing.weapons) > MOST_WEAPONS:
@@ -90,23 +91,14 @@ class UrbanWarArmoury(Armoury):
             line.fault("range", "Give it one: a melee weapon has no template, and is not indirect.")
         if reach and line.is_none("shots"):
             line.fault("shots", f"Give {COUNT.allowed}, as it has a range.")
-        rules, unplayed = self._rules_of(line, is_gun=reach > 0)
+        special = self._rulebook.on_a_weapon(line, self._rulebook.special_in(line), is_missile=reach > 0)
+        rules, unplayed = tuple(special_rules(special.played)), special.unplayed
         if line.spoilt:
             return Outfit((), (name,))
         indirect = template > 0 if indirect is None else indirect
         return Outfit(
             (Weapon(name, reach, damage, shots, template, indirect, adds_strength, rules),), unplayed + unread
         )
-
-    def _rules_of(self, line: Line, *, is_gun: bool) -> tuple[tuple[SpecialRule, ...], tuple[str, ...]]:
-        rules, unplayed = self._rulebook.rules_in(line)
-        idle = [rule for rule in rules if not all(works_on_a_weapon(each, is_gun=is_gun) for each in rule.effects)]
-        for rule in idle:
-            line.note(
-                "special", "It is not played, as it cannot hold in an attack with this. Give it to the unit.", rule.name
-            )
-        played = sorted((rule for rule in rules if rule not in idle), key=lambda rule: rule.figures)
-        return tuple(played), (*unplayed, *(rule.name for rule in idle))
 
 
 def _damage(line: Line) -> tuple[int, bool]:

@@ -1,6 +1,6 @@
 """What special rules do to a test or a stat. All of it is assumed: the reference sheet has none.
 
-A rule is data: one `Effect` for each of its rows. Those that hold for a test are folded into a `Tweak`.
+A fight holds each row of a rule as an `Effect`. Those that hold for a test are folded into a `Tweak`.
 """
 
 from enum import IntEnum
@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from warodds.engine.rolls import two_counts
 from warodds.engine.working import credited
+from warodds.rosters.special.rows import CHARGING, IN_MELEE, LARGE_TARGET, MOVED, OVERWATCH, SHOOTING, TARGET_IN_COVER, Who
 from warodds.rules import D10, Dice, note, rule, successes
 
 
@@ -37,12 +38,6 @@ OF_THE_ATTACKER = Check.COVER - 1
 """The checks that belong to the model that attacks. The others belong to its target."""
 
 
-class Who(IntEnum):
-    SELF = 0
-    ENEMY = 1
-    FRIENDS = 2
-
-
 class Luck(IntEnum):
     """Of several, the highest holds."""
 
@@ -53,7 +48,6 @@ class Luck(IntEnum):
     FAIL = 4
 
 
-SHOOTING, IN_MELEE, CHARGING, MOVED, OVERWATCH, LARGE_TARGET, TARGET_IN_COVER = (1 << bit for bit in range(7))
 LARGE_SIZE = 4
 NO_TARGET = -1.0
 NO_WEAPON = -1

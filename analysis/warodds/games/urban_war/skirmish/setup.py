@@ -13,7 +13,8 @@ from warodds.errors import ForbiddenError
 from warodds.games.urban_war.armoury.equipment import Kit
 from warodds.games.urban_war.rules.house_ruled import check_damage_luck, check_morale_luck
 from warodds.games.urban_war.rules.skirmish.state import Model, Side, Skirmish
-from warodds.games.urban_war.rules.special import MOVED, Check, Who
+from warodds.games.urban_war.rules.special import Check
+from warodds.rosters.special.rows import MOVED, Who
 from warodds.games.urban_war.skirmish.scenario import Material, SkirmishScenario
 from warodds.games.urban_war.tactics.skills import HABITS
 from warodds.games.urban_war.units import Profile

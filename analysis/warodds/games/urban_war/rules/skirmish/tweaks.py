@@ -7,7 +7,8 @@ from warodds.battles.ground.measuring import within
 from warodds.engine.lanes import first_of, rest_of
 from warodds.games.urban_war.rules.skirmish.state import Model, Side, Skirmish
 from warodds.games.urban_war.rules.skirmish.table import place
-from warodds.games.urban_war.rules.special import PLAIN, Check, Effect, Scene, Tweak, Who, holds, with_effect
+from warodds.games.urban_war.rules.special import PLAIN, Check, Effect, Scene, Tweak, holds, with_effect
+from warodds.rosters.special.rows import Who
 from warodds.rules import rule
 
 
