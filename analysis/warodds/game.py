@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import is_dataclass, replace
 from functools import cache, partial
 from importlib import import_module
 from os import PathLike
@@ -16,6 +16,7 @@ from warodds.battles.line.battle import LineBattle
 from warodds.battles.own.battle import Battle
 from warodds.battles.question import battle_question
 from warodds.battles.scenarios import Scenario, ScenarioInput
+from warodds.battles.special.rolls import Rolls
 from warodds.battles.table.battle import TableBattle
 from warodds.engine.faults import located
 from warodds.engine.guards import refuse_other_chance
@@ -36,6 +37,7 @@ from warodds.rosters.lists.squad_sizes import form_squads
 from warodds.rosters.lists.weapons_table import arm
 from warodds.rosters.reading import Reading, find_roster, roster_for
 from warodds.rosters.roster import Roster
+from warodds.rosters.special.armoury import give_special_rules
 from warodds.rosters.units import Unit
 from warodds.rosters.weapons import Weapon
 from warodds.views.attacks import attack_views
@@ -61,6 +63,7 @@ class Game(Namespace):
     attack: `attack(dice, attacker, defender, distance)` gives the damage that one unit deals another.
     weapon: a subclass of `Weapon`, with the columns of a table of weapons. The rule is then
         `attack(dice, attacker, weapon, defender, situation)`.
+    rolls: a `Rolls`, which says whose each roll is, for special rules, and which faces always pass or fail.
     army: an `Army`, which says what a legal list is. Prices are fought between such armies.
     title: what reports and cards call the game. `short_name` is another name for it on the command line.
     questions: any more of its questions.
@@ -76,6 +79,7 @@ class Game(Namespace):
         battle: TableBattle | LineBattle | Battle | BattleRules,
         attack: Callable[..., int] | None = None,
         weapon: type[Weapon] | None = None,
+        rolls: Rolls | None = None,
         army: Army | None = None,
         title: str | None = None,
         short_name: str | None = None,
@@ -84,7 +88,7 @@ class Game(Namespace):
         views: Views | None = None,
     ) -> None:
         self.name, self.short_name, self.title, self.unit = name, short_name or name, title or name, unit
-        self.weapon, self.army = weapon, army
+        self.weapon, self.rolls, self.army = weapon, rolls, army
         self._check_parts(battle, attack, questions, steps)
         arm(unit, weapon, name)
         self.steps = StepList([*([attack] if attack else []), *steps])
@@ -95,7 +99,15 @@ class Game(Namespace):
         if rules.models and not weapon:
             raise RuleError("models: an attack rule learns how many attack from its situation. Give the Game weapon=.")
         form_squads(unit, rules.models, _names_read(unit, attack, *vars(battle).values()), name)
+        if rolls and not rules.attack:
+            raise RuleError("rolls: only a TableBattle or a LineBattle plays special rules. Leave rolls= out.")
         unit.game = unit.game or name
+        given = [
+            part for each in vars(battle).values() for part in (vars(each).values() if is_dataclass(each) else [each])
+        ]
+        rules = rules.with_special_rules(unit, rolls or Rolls(), _names_read(*given))
+        if unit.game == name:
+            give_special_rules(unit, rules.terms)
         if army:
             army.check_for(unit, rules.most_units)
         self._parts = _Parts(rules, single_rolls, attack, tuple(questions), tuple(vars(battle).values()))
@@ -188,6 +200,7 @@ class Game(Namespace):
             "weapon must be a subclass of Weapon": self.weapon is None
             or (isinstance(self.weapon, type) and issubclass(self.weapon, Weapon)),
             "weapon needs attack too, which is the rule that uses it": not self.weapon or attack is not None,
+            "rolls must be a Rolls(...)": isinstance(self.rolls, Rolls | None),
             "army must be an Army(...)": isinstance(self.army, Army | None),
             "questions must be a list of Question": isinstance(questions, Sequence)
             and all(isinstance(each, Question) for each in questions),

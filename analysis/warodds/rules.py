@@ -14,6 +14,7 @@ Fraction(11, 36)
 from warodds.battles.attacks import AttackSituation
 from warodds.battles.line.battle import LineBattle
 from warodds.battles.own.battle import Battle
+from warodds.battles.special.rolls import Rolls
 from warodds.battles.table.battle import TableBattle
 from warodds.battles.table.parts import Actions, Melee, Morale, Orders
 from warodds.battles.wounds import Wounds
@@ -73,6 +74,7 @@ __all__ = [
     "Per",
     "Question",
     "Record",
+    "Rolls",
     "Ruling",
     "Steps",
     "TableBattle",

@@ -11,7 +11,7 @@ from support import plausible
 from warodds import ForbiddenError, InputError
 from warodds import urban_war as uw
 from warodds.engine.compiled import kernels
-from warodds.games.urban_war.armoury.words import CONDITIONS, LUCKS, TESTS
+from warodds.games.urban_war.armoury.terms import UrbanWarTerms
 from warodds.games.urban_war.skirmish.activation import activate
 
 pytestmark = pytest.mark.filterwarnings("error::warodds.RosterWarning")
@@ -45,6 +45,7 @@ BY_HAND = [
     ("self | cover | +5 |", "shot", SUFFERS | {"cover": "solid"}, "killed", "0"),
     ("self | cover | pass |", "shot", SUFFERS, "killed", "1/4"),
     ("enemy | cover | fail |", "shot", ATTACKS | {"cover": "solid"}, "killed", "1/4"),
+    ("enemy | cover | ignores cover |", "shot", ATTACKS | {"cover": "solid"}, "killed", "1/4"),
     ("self | wound | save 8+ |", "shot", SUFFERS, "killed", "7/40"),
     ("self | wound | save 8+ | / self | wound | save 6+ |", "wound", SUFFERS, "wound", "1/4"),
     ("self | wound | save 6+ | / self | wound | reroll |", "wound", SUFFERS, "wound", "1/8"),
@@ -134,6 +135,7 @@ IN_A_SKIRMISH = [
     ("self | melee | {} |", "+1", "+0", BRAWL),
     ("self | damage | {} |", "wounds 2", "wounds 1", SHOOTING | {"base": {"w": 2}}),
     ("self | cover | {} |", "+3", "+0", SHOOTING),
+    ("enemy | cover | {} |", "ignores cover", "+0", SHOOTING),
     *((f"self | {test} | {{}} |", "pass", "fail", SHAKEN) for test in ("command", "shock")),
     *((f"self | {test} | {{}} |", "pass", "fail", SHOOTING | {"base": {"cd": 1}}) for test in ("morale", "rally")),
     ("self | disruption | {} |", "pass", "fail", RUSHED),
@@ -185,9 +187,12 @@ def test_those_two_lists_have_every_word():
             " ".join(column).replace("-s", " s").replace("-o", " o") for column in zip(*cells, strict=True)
         )
         assert all(word in who for word in ("self", "enemy", "friends within"))
-        assert all(word in tests for word in TESTS)
-        assert all(word in effects for word in (*LUCKS, "+", "-", "save", "wounds"))
-        assert all(word in whens for word in (*CONDITIONS, "within", "beyond", "not"))
+        assert all(word in tests for word in UrbanWarTerms().subjects)
+        assert all(
+            word in effects
+            for word in ("reroll", "reroll 1s", "pass", "fail", "ignores cover", "+", "-", "save", "wounds")
+        )
+        assert all(word in whens for word in (*UrbanWarTerms().conditions, "within", "beyond", "not"))
 
 
 def test_editing_a_rule_compiles_nothing():

@@ -8,7 +8,8 @@ import numpy as np
 
 from warodds.battles.attack_cases import Cases, Field, Leaf, Solutions, first_of_each_new, keys_of
 from warodds.battles.attack_layout import Axes, Shelf, Store, Whole
-from warodds.battles.attacks import AttackSituation, SpecialPlay
+from warodds.battles.attacks import AttackSituation
+from warodds.battles.special.folding import SpecialPlay
 
 NONE = -1
 CASES_AT_ONCE = 200_000

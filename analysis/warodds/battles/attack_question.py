@@ -93,7 +93,8 @@ def attack_question(game: str, unit: type[Unit], attack: AttackRule) -> Question
         def used(self) -> list[Armament]:
             """Each has as `carried` the number that attack."""
             assert self.attacker
-            return attack.armaments(self.attacker)
+            own, defender = attack.armaments(self.attacker), self.defender
+            return [attack.against(each, defender) for each in own] if defender else own
 
         def situation(self) -> AttackSituation:
             return AttackSituation(self.distance)
@@ -126,7 +127,7 @@ def attack_question(game: str, unit: type[Unit], attack: AttackRule) -> Question
         def derive(self) -> None:
             if not (self.attacker and self.defender):
                 return
-            offered = _offered(attack, self.attacker, self.weapon)
+            offered = [attack.against(each, self.defender) for each in _offered(attack, self.attacker, self.weapon)]
             self.fill(charging=self.charged_from is not None)
             if self.distance is None:
                 self.distance = min(each.least for each in offered) + 1

@@ -167,7 +167,8 @@ class AttackTables:
         edges = [attack.special.edges(each) for each in special]
         distances, gaps = ({edge + 1 for each in edges for edge in each[part]} for part in range(2))
         cover, moved, charging, fatigued = (
-            bool(special or each) for each in (reads.cover, reads.moved, reads.charging, reads.fatigued)
+            bool(getattr(reads, name)) or any(name in attack.special.conditions_read(each) for each in special)
+            for name in ("cover", "moved", "charging", "fatigued")
         )
         axes = Axes(
             EVERY_INCH if reads.distance else sorted({1, *distances, *[attack.contact + 1] * bool(special)}),

@@ -7,6 +7,9 @@ from inspect import signature
 from types import FunctionType
 from typing import Any, NamedTuple
 
+from warodds.battles.special.changes import Changes, as_dealt, as_it_stands, with_shifts
+from warodds.battles.special.folding import SpecialPlay
+from warodds.battles.special.terms import GameTerms
 from warodds.battles.wounds import as_wounds, lost_by_a_model, lost_by_a_squad, size_of
 from warodds.engine.dice import Dice, body_of, calling, rule
 from warodds.engine.faults import located, running_a_rule
@@ -14,8 +17,10 @@ from warodds.engine.guards import gives_a_value
 from warodds.engine.procedures import Once, check_parameters
 from warodds.engine.rolled import RolledDice
 from warodds.engine.stream import Stream
+from warodds.engine.tweaks import tweaked
 from warodds.errors import RuleError
 from warodds.questions.inputs import numbers_of
+from warodds.rosters.special.standing import change_against, played_numbers, played_range, played_stat
 from warodds.rosters.units import Unit
 from warodds.rosters.weapons import Weapon, weapons_of
 
@@ -71,7 +76,7 @@ class Strike(NamedTuple):
     situation: AttackSituation
     health: int
     most: int
-    changes: Any = ()
+    changes: Changes = Changes()
 
 
 class UnitRoll(NamedTuple):
@@ -79,7 +84,7 @@ class UnitRoll(NamedTuple):
 
     unit: Any
     most: int = LARGEST_RESULT
-    changes: Any = ()
+    changes: Changes = Changes()
 
 
 @rule
@@ -90,33 +95,12 @@ def still_carried(carried: int, outlasted_by: int, models: int, left: int) -> in
     return max(min(left - outlasted_by, carried), 0)
 
 
-class SpecialPlay:
-    """For a game with no special rules."""
-
-    plain: Any = ()
-
-    def rows_of(self, unit: Unit, weapon: Any) -> Any:
-        return ()
-
-    def stats_tested(self, rows: Any) -> Sequence[str]:
-        return ()
-
-    def edges(self, rows: Any) -> tuple[Sequence[int], Sequence[int]]:
-        return (), ()
-
-    def between(self, attackers: Any, defenders: Any, attacker: Any, weapon: Any, defender: Any) -> Any:
-        return ()
-
-    def folded(self, alive: Any, situation: AttackSituation) -> Any:
-        return self.plain
-
-
 @dataclass(frozen=True)
 class AttackRule:
     """`health` and `models` are columns. `contact` is how far a melee weapon reaches.
 
     `reach` is for a game with no weapons. Under house rules, `printed` gives the rule as it was: that sets the order of
-    a squad's weapons, which a fight's record has already.
+    a squad's weapons, which a fight's record has already. A game that plays special rules has `terms`.
     """
 
     function: Callable[..., Any]
@@ -128,14 +112,15 @@ class AttackRule:
     unit_rules: tuple[Callable[..., int] | None, ...] = ()
     tires: bool = False
     printed: Callable[[], Callable[..., Any]] | None = None
+    terms: GameTerms | None = None
 
     @cached_property
     def special(self) -> SpecialPlay:
-        return SpecialPlay()
+        return SpecialPlay(self.terms, self.contact)
 
     def health_of(self, unit: Unit) -> int:
         """One model's."""
-        return int(unit.stat(self.health))
+        return int(played_stat(unit, self.health))
 
     def full_health(self, unit: Unit) -> int:
         return unit.squad_size * self.health_of(unit)
@@ -147,10 +132,16 @@ class AttackRule:
             return [Armament("", (), 0, most, from_afar=most > self.contact)]
         armaments = []
         for each in weapons_of(unit):
-            least, most = each.min_range, max(each.range or 0, self.contact)
+            least, furthest = played_range(unit, each)
+            most = max(furthest, self.contact, least + 1)
             uses = least < self.contact, most > self.contact
             armaments.append(Armament(each.name, numbers_of(each), least, most, each.carried, 0, *uses, each))
         return self._as_a_squad(unit, armaments) if self.models and len(armaments) > 1 else armaments
+
+    def against(self, armament: Armament, defender: Unit) -> Armament:
+        """With any range that the defender's special rules take off a missile."""
+        change = change_against(defender, "range") if armament.from_afar else 0
+        return armament._replace(most=max(armament.most + change, self.contact)) if change else armament
 
     def _as_a_squad(self, unit: Unit, armaments: Sequence[Armament]) -> list[Armament]:
         """Of melee weapons that only some models have, the rarest is kept longest. So it is with ranged ones."""
@@ -174,23 +165,32 @@ class AttackRule:
         """Damage counts up to all that the defender has left."""
         health = self.health_of(defender)
         left = situation.targets * health - situation.hurt
-        return Strike(numbers_of(attacker), armament.numbers, numbers_of(defender), situation, health, left)
+        numbers = numbers_of(attacker), armament.numbers, numbers_of(defender)
+        rows = self.special.rows_of(attacker, armament.weapon), self.special.rows_of(defender, None)
+        changes = self.special.folded(self.special.between(*rows, *numbers), situation)
+        return Strike(*numbers, situation, health, left, changes)
 
     def unit_roll(self, unit: Unit) -> UnitRoll:
-        return UnitRoll(numbers_of(unit))
+        return UnitRoll(played_numbers(unit), changes=self.special.alone(unit))
 
     @cached_property
     def procedure(self) -> Once:
         """It gives the wounds that are really lost to a `Strike`."""
         attack, has_weapons, has_squads = self.function, self.has_weapons, bool(self.models)
+        terms, (of_attacker, of_weapon, of_defender) = self.terms, self.special.stats
 
         @rule
         def strikes(dice: Dice, strike: Strike) -> int:
             attacker, weapon, defender, situation, health, most, changes = strike
+            attacker = with_shifts(dice, attacker, changes.attacker, of_attacker)
+            weapon = with_shifts(dice, weapon, changes.weapon, of_weapon)
+            defender = with_shifts(dice, defender, changes.defender, of_defender)
+            own_dice, situation = tweaked(dice, terms, changes.tweaks), as_it_stands(dice, situation, changes)
             if has_weapons:
-                lumps, each = as_wounds(attack(dice, attacker, weapon, defender, situation))
+                lumps, each = as_wounds(attack(own_dice, attacker, weapon, defender, situation))
             else:
-                lumps, each = as_wounds(attack(dice, attacker, defender, situation.distance))
+                lumps, each = as_wounds(attack(own_dice, attacker, defender, situation.distance))
+            lumps = as_dealt(dice, lumps, changes)
             if has_squads:
                 return min(lost_by_a_squad(dice, lumps, size_of(each), changes, health, situation.hurt, most), most)
             return min(lost_by_a_model(dice, lumps, size_of(each), changes), most)
@@ -200,13 +200,14 @@ class AttackRule:
     @cached_property
     def unit_procedures(self) -> list[Once | None]:
         """Each gives what one of the `unit_rules` does for a `UnitRoll`."""
-        return [_for_a_unit(each) if each else None for each in self.unit_rules]
+        return [_for_a_unit(each, self.terms) if each else None for each in self.unit_rules]
 
 
-def _for_a_unit(own_rule: Callable[..., int]) -> Once:
+def _for_a_unit(own_rule: Callable[..., int], terms: GameTerms | None) -> Once:
     @rule
     def rolls(dice: Dice, roll: UnitRoll) -> int:
-        return min(own_rule(dice, roll.unit) + 0, roll.most)
+        result = own_rule(tweaked(dice, terms, roll.changes.tweaks), roll.unit) + 0
+        return min(as_dealt(dice, result, roll.changes), roll.most)
 
     return Once(calling(own_rule, rolls))
 

@@ -1,21 +1,25 @@
 """All that is known of a game's battle: its fight, how its record is filled in, and its doctrines."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import partial
 from typing import Any, NamedTuple
 
-from warodds.battles.attacks import AttackRule
+from warodds.battles.attacks import LONGEST_CHARGE, AttackRule, AttackSituation
 from warodds.battles.inputs import BattleInputs, SkillInput
+from warodds.battles.special.rolls import Rolls
+from warodds.battles.special.terms import GameTerms, Parts
 from warodds.battles.teams import Team
 from warodds.battles.victory import TURN_LIMIT, Ending, ScoredEnding, Winner
 from warodds.engine.dice import Dice, body_of
 from warodds.engine.records import Record, Values
+from warodds.engine.tracing.traces import pattern_of
 from warodds.players.player import Player
 from warodds.questions.inputs import Input
 from warodds.rosters.army import Army
 from warodds.rosters.units import Unit
+from warodds.rosters.weapons import MOST_CARRIED
 
 Plan = tuple[IntEnum, ...]
 """A doctrine for each kind of unit in a team."""
@@ -99,6 +103,9 @@ class BattleRules:
     for one scenario, gets `variant_share` of the trials. A battle that can be won on points has a `most_score`,
     and its fight gives a `ScoredEnding`. One that lists choices has `players`, which are found from its inputs.
     `models` is the column with a squad's size. The tables also hold the odds of `unit_rules`, such as a morale test.
+
+    For special rules, `own_stats` are the columns that the battle itself reads. It lets a target's rules change the
+    `stats_against` of its attacker, and difficult ground slows the `ground_stats`.
     """
 
     name: str
@@ -126,6 +133,7 @@ class BattleRules:
     own_stats: tuple[str, ...] = ()
     stats_against: tuple[str, ...] = ()
     ground_stats: tuple[str, ...] = ()
+    terms: GameTerms | None = None
     army: Army | None = None
     most_score: int | None = None
     least_score: int = 0
@@ -151,7 +159,21 @@ class BattleRules:
             self.unit_rules,
             self.tires,
             self.printed,
+            self.terms if not self.terms or self.terms.attack is attack else GameTerms(attack, self.terms.parts),
         )
+
+    def with_special_rules(self, unit: type[Unit], rolls: Rolls, named: Collection[object]) -> "BattleRules":
+        """`named` is all that the functions given to the battle mention. Only a battle with tables can play rows."""
+        if not self.attack:
+            return self
+        most = AttackSituation(1000, True, True, True, MOST_CARRIED, 100, 100, self.tires, LONGEST_CHARGE)
+        situation = pattern_of([AttackSituation(), most])
+        stats = self.own_stats, self.stats_against, self.ground_stats
+        parts = Parts(
+            *(unit, rolls, situation if self.has_weapons else situation.distance, list(filter(None, self.unit_rules))),
+            *(self.health or "", self.tires, *stats, named),
+        )
+        return replace(self, terms=GameTerms(self.attack, parts))
 
     @property
     def most_units(self) -> int:

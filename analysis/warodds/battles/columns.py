@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from warodds.errors import InputError, RuleError, unknown_name
 from warodds.questions.inputs import Bounded, Number, OptionalNumber, YesNo
 from warodds.questions.sampling import read_option
+from warodds.rosters.special.standing import played_stat
 from warodds.rosters.units import Unit
 
 
@@ -40,7 +41,7 @@ def whole_argument(argument: str, value: object, lowest: int, highest: int) -> i
 
 def reach_in(column: str | None, unit: Unit) -> int:
     """A unit with no reach fights in contact."""
-    return max(int(unit.stat(column) or 1), 1) if column else 1
+    return max(int(played_stat(unit, column) or 1), 1) if column else 1
 
 
 def highest_in(unit: type[Unit], column: str) -> int:

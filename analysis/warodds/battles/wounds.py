@@ -1,7 +1,8 @@
 """What an attack rule gives, and how much of it a model or a squad loses."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from warodds.battles.special.changes import Changes, has_saves, unsaved
 from warodds.engine.amounts import DiceExpression, as_expression, roll_amount
 from warodds.engine.dice import Dice, note, rule
 
@@ -25,16 +26,7 @@ def size_of(each: DiceExpression | int | str) -> DiceExpression:
 
 
 @rule
-def unsaved(dice: Dice, changes: Any, wounds: int) -> int:
-    return wounds
-
-
-def has_saves(changes: Any) -> bool:
-    return False
-
-
-@rule
-def lost_by_a_model(dice: Dice, lumps: int, each: DiceExpression, changes: Any) -> int:
+def lost_by_a_model(dice: Dice, lumps: int, each: DiceExpression, changes: Changes) -> int:
     """As if it could take any number. What is below 0 is passed on, for the caller to refuse."""
     if each.dice and lumps > 0:
         return unsaved(dice, changes, roll_amount(dice, "damage", each, lumps))
@@ -44,7 +36,7 @@ def lost_by_a_model(dice: Dice, lumps: int, each: DiceExpression, changes: Any) 
 
 @rule
 def lost_by_a_squad(
-    dice: Dice, lumps: int, each: DiceExpression, changes: Any, health: int, hurt: int, enough: int
+    dice: Dice, lumps: int, each: DiceExpression, changes: Changes, health: int, hurt: int, enough: int
 ) -> int:
     """As if it had no end of models, each with `health`, of which the first has lost `hurt`."""
     if not each.dice and each.bonus <= 1:

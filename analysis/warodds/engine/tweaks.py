@@ -58,6 +58,15 @@ class Naturals(NamedTuple):
     lowest: int | None = None
     highest: int | None = None
 
+    def held(self, need: Number, sides: Number, *, can_miss: bool = False) -> Number:
+        """A need that `can_miss` is for a better grade, which no face is sure of."""
+        held = need
+        if self.lowest is not None:
+            held = _moved(held, larger(held, self.lowest), f"as {self.lowest - 1} always fails")
+        if self.highest is not None and not can_miss:
+            held = _moved(held, smaller(held, self.highest), f"as {self.highest} always passes")
+        return where(sides == self.sides, held, need) if self.sides else need
+
 
 class Labels(Protocol):
     """A game's rolls."""
@@ -109,7 +118,10 @@ class TweakedDice(NamedTuple):
         """The modifier is for the last need. The others are natural faces."""
         count, sides = pool
         how = Counting(sides, tweak.verdict, where(tweak.verdict > 0, count, 0), *tweak[2:])
-        needs = [*(self._natural(each, sides, is_last=False) for each in needs[:-1]), self.need(needs[-1], sides, tweak)]
+        needs = [
+            *(self.labels.naturals.held(each, sides, can_miss=True) for each in needs[:-1]),
+            self.need(needs[-1], sides, tweak),
+        ]
         return self.dice.throw(counted(len(needs), kind), label, _pools(pool, tweak), (*how, *needs), when)
 
     def note(self, text: str, values: tuple[Any, ...]) -> None:
@@ -129,29 +141,20 @@ class TweakedDice(NamedTuple):
         return larger(count, 0) if self.may_owe else count
 
     def need(self, need: Number, sides: Number, tweak: Tweak) -> Number:
-        return self._natural(need if _is_nought(tweak.modifier) else need - tweak.modifier, sides, is_last=True)
-
-    def _natural(self, need: Number, sides: Number, *, is_last: bool) -> Number:
-        die, lowest, highest = self.labels.naturals
-        if not die:
-            return need
-        held = need
-        if lowest is not None:
-            held = _moved(held, larger(held, lowest), f"as {lowest - 1} always fails")
-        if highest is not None and is_last:
-            held = _moved(held, smaller(held, highest), f"as {highest} always passes")
-        return where(sides == die, held, need)
+        return self.labels.naturals.held(need if _is_nought(tweak.modifier) else need - tweak.modifier, sides)
 
 
 def are_tweaked(dice: object) -> bool:
     return isinstance(dice, TweakedDice)
 
 
-def tweaked(dice: Dice, labels: Labels, tweaks: tuple[Tweak, ...]) -> Dice:
+def tweaked(dice: Dice, labels: Labels | None, tweaks: tuple[Tweak, ...]) -> Dice:
     """The dice themselves, if nothing is changed."""
+    if labels is None:
+        return dice
     if all(map(_is_plain, tweaks)):
         return TweakedDice(dice, labels, ()) if labels.naturals.sides else dice
-    may_owe = not all(_is_nought(each.on_one) and _is_nought(each.on_best) and _is_nought(each.more_each) for each in tweaks)
+    may_owe = not all(_is_nought(number) for each in tweaks for number in (each.on_one, each.on_best, each.more_each))
     return TweakedDice(dice, labels, tweaks, may_owe)
 
 

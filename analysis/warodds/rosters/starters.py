@@ -68,7 +68,7 @@ def _list_sheets(kind: type[Unit], army: Army | None) -> list[Sheet]:
     else:
         raise OutputError(f"{kind.game} has no weapons to list. Leave out --army-list.")
     explained = {(sheet, column) for sheet, column, *_ in guide if sheet != RULES}
-    words = [row for row in armoury_of(kind).vocabulary[1:] if (row[0], row[1]) not in explained]
+    words = [row for row in armoury_of(kind).vocabulary() if (row[0], row[1]) not in explained]
     return [*sheets, _sheet(VOCABULARY, [VOCABULARY_HEADINGS, *guide, *words])]
 
 
@@ -126,7 +126,7 @@ def _list_tables(kind: type[Unit], army: Army | None) -> list[Starter]:
     """The second unit has the first of the example rules, and an option gives the last."""
     weapon, armoury = cast(type[Weapon], weapon_class_of(kind)), armoury_of(kind)
     columns, (first, *others) = _unit_columns(kind), _example_units(kind, army)
-    rules = [str(row["rule"]) for row in armoury.starter_rules]
+    rules = [str(row["rule"]) for row in armoury.starter_rules()]
     column = column_named("special", kind)
     if rules and not column:
         columns.append(_words("special", "its special rules", "Optional: names from their sheet, with commas between"))
@@ -140,10 +140,10 @@ def _list_tables(kind: type[Unit], army: Army | None) -> list[Starter]:
         *({"option": name, "group": "Training", "special": name} for name in rules[-1:]),
     ]
     options = [row | {"unit": first["name"], "points": step, "max": 1} for row in options]
-    headings = list(dict.fromkeys(name for row in armoury.starter_rules for name in row))
+    headings = list(dict.fromkeys(name for row in armoury.starter_rules() for name in row))
     rule_rows: list[Sequence[Value]] = [
         headings,
-        *([row.get(name) for name in headings] for row in armoury.starter_rules),
+        *([row.get(name) for name in headings] for row in armoury.starter_rules()),
     ]
     tables = [
         _starter("Units", columns, [first, *others]),

@@ -9,9 +9,10 @@ from warodds.questions.inputs import OptionalNumber, YesNo
 from warodds.rosters.heading_checks import faults_in, near_misses
 from warodds.rosters.headings import Header, column_named, header_in
 from warodds.rosters.listing import Listing
+from warodds.rosters.lists.entries import names_in
 from warodds.rosters.names import told_apart, usual_forms
 from warodds.rosters.units import Text, Unit
-from warodds.rosters.values import CellError, CellValue, Measures, read_cell
+from warodds.rosters.values import REMEDIES, CellError, CellValue, Measures, read_cell
 from warodds.sheets import notation
 from warodds.sheets.cells import Book, Cell, CellKind, Row, column_letter
 from warodds.sheets.notation import SET_ASIDE
@@ -198,7 +199,10 @@ class TableReader:
             try:
                 read[name] = read_cell(cell, kind.column(name), kind.spellings[name], self._book.decimal_mark)
             except CellError as error:
-                remedies[name] = str(error)
+                if name == "special" and (mixed := kind.mixed_column()) and cell.kind not in REMEDIES:
+                    read[name] = CellValue(mixed.among(names_in(cell, ())))  # the list's reader takes up the rest
+                else:
+                    remedies[name] = str(error)
         may_be_none = {name for name in read if isinstance(kind.column(name), OptionalNumber)}
         unit = kind({name: each.value for name, each in read.items() if each.value is not None or name in may_be_none})
         for name in self._places:

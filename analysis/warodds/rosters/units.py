@@ -9,6 +9,7 @@ from warodds.errors import InputError, RuleError, listed
 from warodds.language import say
 from warodds.questions.amounts import Amount
 from warodds.questions.inputs import Bounded, Input, Inputs, Length, Number, OptionalNumber, Plain
+from warodds.rosters.keywords import Keywords
 from warodds.rosters.listing import Listing
 from warodds.rosters.spellings import COMMON_SPELLINGS, Spelling, usual_spellings
 from warodds.sheets.notation import LENGTHS
@@ -83,10 +84,12 @@ class Columns(Inputs):
 class Armed:
     """What a unit asks about its weapons. A game's `Armoury`, which also reads their table, gives the answers.
 
-    A table of weapons `is_needed` where a unit has no attack without one.
+    A table of weapons `is_needed` where a unit has no attack without one. If it `mixes_keywords`, a column of
+    `Keywords` that is called `special` may hold special rules too.
     """
 
     is_needed: ClassVar[bool] = False
+    mixes_keywords: ClassVar[bool] = False
 
     @classmethod
     def played_stats(cls, unit: "Unit") -> dict[str, Any]:
@@ -172,6 +175,12 @@ class Unit(Columns):
     def extra_weapons(self) -> Iterable[Mapping[str, object]]:
         """Weapons that follow from its stats or keywords, each as its columns by name. Every model has one of each."""
         return ()
+
+    @classmethod
+    def mixed_column(cls) -> Keywords[Any] | None:
+        """The column of keywords in which special rules may stand too."""
+        column = cls.declared.get("special")
+        return column if isinstance(column, Keywords) and cls.armoury and cls.armoury.mixes_keywords else None
 
     @property
     def squad_size(self) -> int:

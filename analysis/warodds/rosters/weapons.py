@@ -40,6 +40,7 @@ class Weapon(Columns, Equipment):
     def __init__(self, columns: Mapping[str, Any]) -> None:
         super().__init__(columns)
         self.carried, self.is_extra = columns.get("carried", 1), columns.get("is_extra", False)
+        self.rules = columns.get("rules", ())
 
     def counted(self, carried: int) -> Self:
         """The same weapon, for a unit that has that many."""
@@ -49,8 +50,7 @@ class Weapon(Columns, Equipment):
 
     @property
     def is_missile(self) -> bool:
-        """Only a way to tell a unit's weapons apart in tables. No rule rests on it."""
-        return bool(self.min_range) or (self.range or 0) > LONGEST_MELEE
+        return is_missile(self)
 
     @property
     def figures(self) -> tuple[object, ...]:
@@ -58,7 +58,12 @@ class Weapon(Columns, Equipment):
 
     @property
     def definition(self) -> tuple[object, ...]:
-        return tuple(numbers_of(self))
+        return *numbers_of(self), *(each.figures for each in self.rules)
+
+    def without(self, rule: Equipment) -> Self:
+        weapon, rules = copy(self), tuple(each for each in self.rules if each != rule)
+        weapon.given, weapon.rules = {**self.given, "rules": rules}, rules
+        return weapon
 
     def clashes(self) -> Iterator[Clash]:
         if self.min_range and self.min_range >= (self.range or 0):
@@ -69,7 +74,8 @@ class Weapon(Columns, Equipment):
     def described(self) -> str:
         values = self.plain_values() | {"range": self.range or "melee", "min_range": self.min_range or False}
         stated = ((name, value) for name, value in values.items() if name != "name" and value != "")
-        return ", ".join(name if value is True else f"{name} {value}" for name, value in stated if value is not False)
+        own = [name if value is True else f"{name} {value}" for name, value in stated if value is not False]
+        return ", ".join([*own, *(each.name for each in self.rules)])
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Weapon) and (self.name, self.figures) == (other.name, other.figures)
@@ -82,6 +88,11 @@ class Weapon(Columns, Equipment):
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name}>"
+
+
+def is_missile(weapon: Any) -> bool:
+    """Of a weapon or its numbers. To special rules, an attack with one is `shooting`, and any other is `melee`."""
+    return bool(weapon.min_range or (weapon.range or 0) > LONGEST_MELEE)
 
 
 def weapons_of(unit: Unit) -> list[Weapon]:

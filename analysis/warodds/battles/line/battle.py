@@ -20,6 +20,8 @@ from warodds.errors import RuleError
 from warodds.language import phrase
 from warodds.questions.inputs import Choice, OptionalNumber
 from warodds.rosters.by_name import RosterFile
+from warodds.rosters.lists.weapons_table import weapon_class_of
+from warodds.rosters.special.standing import played_stat
 from warodds.rosters.units import Unit
 
 ASSUMED = phrase(
@@ -57,7 +59,7 @@ class LineBattle:
         health = number_column(unit, "health", self.health, least=1)
         number_column(unit, "reach", self.reach)
         number_column(unit, "move", self.move)
-        rule = AttackRule(attack, bool(unit.armoury), self.health, self._reach, CONTACT)
+        rule = AttackRule(attack, bool(weapon_class_of(unit)), self.health, self._reach, CONTACT)
         playable = partial(_playable, rule)
         return BattleRules(
             name="battle",
@@ -77,6 +79,7 @@ class LineBattle:
             attack=attack,
             health=health,
             reach=self._reach,
+            own_stats=tuple(filter(None, (self.health, self.move, self.reach))),
         )
 
     def _inputs(self, unit: type[Unit]) -> type[BattleInputs]:
@@ -111,7 +114,7 @@ class LineBattle:
         return reach_in(self.reach, unit)
 
     def _enlist(self, attack: AttackRule, figure: Figure, unit: Unit) -> None:
-        figure.set(health=unit.stat(self.health), move=unit.stat(self.move) or 0, reach=_longest(attack, unit))
+        figure.set(health=attack.health_of(unit), move=played_stat(unit, self.move) or 0, reach=_longest(attack, unit))
         fill_in(figure.weapons, attack.armaments(unit))
 
 

@@ -136,6 +136,8 @@ def _layout(record: type[Record], shape: Shape) -> Layout:
 def _enlist(shape: Shape, member: Any, unit: Unit) -> None:
     """A unit is never fielded without one of its weapons."""
     weapons, holder = weapons_of(unit), shape.member.__name__
+    if rules := unit.listing.rules:
+        raise RuleError(f"a Battle of your own plays no table of special rules, and {unit} has {rules[0].name}.")
     if len(weapons) > shape.most_weapons:
         raise RuleError(
             f"the Battle has no place for the {weapons[shape.most_weapons].name} of {unit}, so it cannot play that "

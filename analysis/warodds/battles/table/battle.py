@@ -103,7 +103,7 @@ class TableBattle:
         number_column(unit, "models", self.models, least=1)
         rules, traits, orders = self._rules(), self._traits(unit), self._orders
         moves = tuple(each for each in (self.move, orders.rush, orders.charge) if isinstance(each, str))
-        others = (self.health, self.models, self.base, self.flies, self.joins, self.scouts, self.reserves)
+        others = (self.health, self.models, self.reach, self.base, self.flies, self.joins, self.scouts, self.reserves)
         battle = BattleRules(
             name="battle",
             summary="Two armies fight on a table.",

@@ -49,6 +49,7 @@ def pattern_of(values: Sequence[Any], earlier: Any = NotImplemented) -> Any:
     """One that all the values fit, and all that `earlier` did. A range that has to grow grows by as much again."""
     first = values[0]
     if isinstance(first, tuple):
+        values = values[:1] if all(each is first for each in values) else values
         if any(type(each) is not type(first) or len(each) != len(first) for each in values):
             raise UntraceableError("is given tuples of different shapes")
         same_shape = type(earlier) is type(first) and len(earlier) == len(first)

@@ -22,17 +22,22 @@ class Outfit(NamedTuple):
 
 
 class Armoury(Armed):
-    """`lines` has the rows of each of `forms` that the list has. `vocabulary` explains them, under its headings.
-
-    `starter_rules` are a few rows of special rules that the game can play, for `init` to write.
-    """
+    """`lines` has the rows of each of `forms` that the list has."""
 
     forms: ClassVar[Sequence[Form]] = ()
-    vocabulary: ClassVar[Sequence[Sequence[Value]]] = ()
-    starter_rules: ClassVar[Sequence[Mapping[str, Value]]] = ()
 
     def __init__(self, lines: Mapping[str, Sequence[Line]]) -> None:
         pass
+
+    @classmethod
+    def vocabulary(cls) -> Sequence[Sequence[Value]]:
+        """Words that the tables may hold, each with its sheet, its column and its meaning."""
+        return ()
+
+    @classmethod
+    def starter_rules(cls) -> Sequence[Mapping[str, Value]]:
+        """A few rows of special rules that the game can play, for `init` to write."""
+        return ()
 
     def weapons(self, line: Line, unit: Unit) -> Outfit:
         """Those that a row of units or options names."""

@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, Generic
+from typing import Generic
 
 from warodds.errors import InputError, listed, quoted, unknown_name
 from warodds.rosters.keywords import with_keywords

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from warodds.errors import Problem
 from warodds.rosters.headings import Header
+from warodds.rosters.keywords import keyword_columns, with_keywords
 from warodds.rosters.listing import Listing
 from warodds.rosters.lists import limits, options
 from warodds.rosters.lists.armoury import Armoury, armoury_of
@@ -33,15 +34,17 @@ def forms_of(kind: type[Unit]) -> dict[str, Form]:
 
 
 def list_columns(header: Header) -> dict[int, str]:
-    """Among the headings that are not a game's own. `Weapon 1` and `Weapon 2` are both `weapons`."""
-    return UNIT_COLUMNS.columns_in({at: Cell(text.rstrip("123456789")) for at, text in header.unknown.items()})
+    """Those that are not a game's own, and any of mixed keywords. `Weapon 1` and `Weapon 2` are both `weapons`."""
+    mixed = {at: name for at, name in header.columns.items() if name == "special" and header.kind.mixed_column()}
+    others = {at: Cell(text.rstrip("123456789")) for at, text in header.unknown.items()}
+    return mixed | UNIT_COLUMNS.columns_in(others)
 
 
 def read_list(source: str, book: Book, header: Header, units: Mapping[int, Unit], tables: Sequence[Table]) -> ArmyList:
     """`units` are by row."""
     units, notes = with_sizes_noted(source, header, units)
     lines: dict[str, list[Line]] = {}
-    known = set(_names_defined(tables))
+    known = {*_names_defined(tables), *_keywords_of(header.kind)}
     for table in tables:
         lines.setdefault(table.form.name, []).extend(table.lines(notes, known))
         if table.book is not book and max(table.sheet.rows) == table.number:
@@ -70,6 +73,11 @@ def _names_defined(tables: Sequence[Table]) -> Iterator[str]:
             yield from filter(None, (name.casefold(), entry_key(name)))
 
 
+def _keywords_of(kind: type[Unit]) -> Iterator[str]:
+    columns = keyword_columns(kind) if armoury_of(kind).mixes_keywords else []
+    return (entry_key(word) for column in columns for word in column.words)
+
+
 def _listed(unit: Unit, line: Line, armoury: Armoury, doubtful: Mapping[int, str]) -> Unit:
     found = limits.limits_in(line)
     typed = " ".join(cell.text for name in limits.SPELLINGS for cell in line.cells(name))
@@ -86,10 +94,17 @@ def _listed(unit: Unit, line: Line, armoury: Armoury, doubtful: Mapping[int, str
     misnamed = filter(None, (_typed_in(line.table, line.number, place) for place in doubtful))
     unplayed = (*unit.listing.unplayed, *weapons.unplayed, *special.unplayed, *unread, *misnamed)
     listing = Listing(cells, weapons.played, special.played, found, None, unplayed)
-    listed = unit.with_listing(listing)
+    listed = _with_special(unit, listing, special.keywords)
     for name in (each for each in listed.listing.unplayed if each not in unplayed):
         line.note("", "This extra weapon is not played.", name)
     return _within_room(listed, line, armoury)
+
+
+def _with_special(unit: Unit, listing: Listing, keywords: Mapping[str, int]) -> Unit:
+    """Only now is it known which words of a mixed column are keywords."""
+    if mixed := unit.mixed_column():
+        unit = type(unit)({**unit.given, mixed.name: mixed.default})
+    return type(unit)({**unit.given, **with_keywords(unit, keywords), "listing": listing})
 
 
 def _typed_in(table: Table, number: int, place: int) -> str:

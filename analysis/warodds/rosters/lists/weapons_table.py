@@ -117,22 +117,24 @@ class WeaponsTable(Armoury):
         return name_key(typed), None
 
     def _outfit(self, line: Line, name: str) -> Outfit:
-        unplayed = [*line.unread("range", noted=self._noted_headings), *self._special(line)]
+        unplayed = line.unread("range", noted=self._noted_headings)
         if any(SPAN.fullmatch(cell.text) for cell in line.cells("range")):
             line.fault("range", "Give only the furthest here. Put what a target must be beyond in a column min_range.")
             return Outfit((), (name,))
-        weapon = self.kind(line.values(self.kind.declared.values()) | {"name": name})
+        weapon, special = self.weapon_in(line, self.kind, name)
+        unplayed += tuple(special)
         for column, remedy in () if line.spoilt else weapon.clashes():
             line.fault(column, remedy)
         return Outfit((), (name,)) if line.spoilt else Outfit((weapon,), tuple(f"{own} of {name}" for own in unplayed))
 
-    def _special(self, line: Line) -> list[str]:
-        names = [] if "special" in self.kind.declared else line.names("special")
+    def weapon_in(self, line: Line, kind: type[Weapon], name: str) -> tuple[Weapon, Sequence[str]]:
+        """With the names in its `special` cell that are not played."""
+        names = [] if "special" in kind.declared else line.names("special")
         if names and "special" not in self._noted_headings:
             self._noted_headings.add("special")
             remedy = f"To play them, declare special as Keywords in {self.kind.__name__}."
             line.note("special", f"No unit is wholly played if its weapon has anything in this column. {remedy}")
-        return names
+        return kind(line.values(kind.declared.values()) | {"name": name}), names
 
 
 def _extra_weapon(kind: type[Weapon], columns: Mapping[str, object], unit: Unit) -> Weapon:

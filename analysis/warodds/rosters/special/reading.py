@@ -37,8 +37,11 @@ OF_A_STAT = re.compile(r"(target|defender|attacker)(?:'s| has| is)? (.+?)(?: (-?
 
 
 def read_row(cells: Mapping[str, str], terms: Terms) -> Row:
-    """`cells` has `who`, `test`, `effect` and `when`, with any X filled in."""
-    slips = []
+    """`cells` has `who`, `test`, `effect` and `when`, with any X filled in.
+
+    Where a game also has a roll called `wound`, a rule that is ignored is taken to be a save.
+    """
+    rows, slips = [], []
     for subject in terms.subjects[_word(cells["test"], "test", terms.subjects, terms.other_words)]:
         try:
             row = _with_deed(Row(*_who(cells["who"]), subject, Deed.ADD), cells["effect"])
@@ -46,8 +49,10 @@ def read_row(cells: Mapping[str, str], terms: Terms) -> Row:
         except SlipError as slip:
             slips.append(slip)
         else:
-            return row
-    raise slips[0]
+            rows.append(row)
+    if not rows:
+        raise slips[0]
+    return next((row for row in rows if row.ignored and row.subject.kind == Kind.WOUND), rows[0])
 
 
 def _word(text: str, column: str, known: Iterable[str], others: Mapping[str, str], also: str = "") -> str:

@@ -46,7 +46,8 @@ class Subject(NamedTuple):
     """What the `test` cell names. `name` is the game's own for it, and `thing` is what a sentence calls it.
 
     In an attack it belongs to its `owners`: `ATTACKER`, `DEFENDER`, both or neither. A roll's die has `sides`, or 0 if
-    that varies. `better` is 0 if nobody knows whether more is better. The battle itself reads one that `is_standing`.
+    that varies. `better` is 0 if nobody knows whether more is better. No row takes a stat below its `floor`.
+    The battle itself reads one that `is_standing`.
     """
 
     name: str
@@ -55,7 +56,13 @@ class Subject(NamedTuple):
     owners: int
     sides: int = 0
     better: int = 1
+    floor: int = 0
     is_standing: bool = False
+
+    @property
+    def column(self) -> str:
+        """A stat's `name` is that of its field, which may have an underscore more."""
+        return self.name.rstrip("_")
 
     @property
     def is_stat(self) -> bool:

@@ -94,7 +94,9 @@ class Rulebook:
     def on_a_weapon(self, line: Line, outfit: Outfit, *, is_missile: bool) -> Outfit:
         """Without the rules that cannot hold in an attack with it, and in an order that no typing changes."""
         rules = special_rules(outfit.played)
-        idle = [rule for rule in rules if not all(self._terms.works_on(row, is_missile=is_missile) for row in rule.rows)]
+        idle = [
+            rule for rule in rules if not all(self._terms.works_on(row, is_missile=is_missile) for row in rule.rows)
+        ]
         for rule in idle:
             line.note("special", NOT_FOR_A_WEAPON, rule.name)
         played = sorted((rule for rule in rules if rule not in idle), key=lambda rule: rule.figures)
@@ -113,11 +115,15 @@ class Rulebook:
         changed = {(key, row.subject) for key, _, row in meanings if not row.ignored}
         for _, line, row in (each for each in meanings if each[2].ignored):
             if not (key := self._defined(row.ignored)):
-                line.fault("effect", f"Only a rule of this table can be ignored. {self._glossary().guess(row.ignored)}".strip())
+                line.fault(
+                    "effect", f"Only a rule of this table can be ignored. {self._glossary().guess(row.ignored)}".strip()
+                )
             elif (key, row.subject) in changed or any(each.spoilt for each in self._lines[key]):
                 yield key
             else:
-                line.fault("test", f"{self._names[key]} does nothing to {row.subject.thing}. Give the test that it changes.")
+                line.fault(
+                    "test", f"{self._names[key]} does nothing to {row.subject.thing}. Give the test that it changes."
+                )
 
     def _glossary(self, keywords: tuple[str, ...] = ()) -> Glossary:
         if keywords not in self._glossaries:

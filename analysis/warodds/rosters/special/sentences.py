@@ -46,14 +46,20 @@ def _deed(row: Row) -> str:
     if row.deed == Deed.ADD:
         return f"has {number:+} {'' if subject.is_stat else 'on '}{subject.thing}"
     if row.deed == Deed.EXTRA:
-        successes = f"{abs(number)} {'more' if number > 0 else 'fewer'} {'success' if abs(number) == 1 else 'successes'}"
+        successes = (
+            f"{abs(number)} {'more' if number > 0 else 'fewer'} {'success' if abs(number) == 1 else 'successes'}"
+        )
         return f"scores {successes} for each natural {row.face} on {subject.thing}"
     if row.deed == Deed.WOUNDS:
         wounds = f"{number} {'wound' if number == 1 else 'wounds'}"
         if subject.kind == Kind.WOUND:
             return f"takes {wounds} for each that it is dealt"
         is_damage = subject.name == "damage"
-        return f"causes {wounds} with each damaging hit" if is_damage else f"counts each success on {subject.thing} as {number}"
+        return (
+            f"causes {wounds} with each damaging hit"
+            if is_damage
+            else f"counts each success on {subject.thing} as {number}"
+        )
     if row.deed == Deed.IGNORE_COVER:
         return "ignores cover" if subject.owners == ATTACKER else "gets nothing from cover"
     if row.deed == Deed.IGNORE_RULE:

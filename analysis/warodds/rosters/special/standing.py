@@ -4,32 +4,32 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from warodds.engine.amounts import DiceExpression
-from warodds.questions.inputs import Bounded, numbers_of
+from warodds.questions.inputs import numbers_of
 from warodds.rosters.listing import Equipment
 from warodds.rosters.special.rows import ALWAYS, Deed, Kind, Row, Who
 from warodds.rosters.special.rules import special_rules
-from warodds.rosters.units import Columns, Unit
+from warodds.rosters.units import Unit
 from warodds.rosters.weapons import Weapon
 
 
 def played_numbers(unit: Unit) -> Any:
     """As `numbers_of`, with its own unconditional rows applied."""
     numbers, rows = numbers_of(unit), list(_standing(unit.listing.special, Who.SELF, Kind.STAT))
-    changed = {name: _changed(unit, name, getattr(numbers, name), rows) for name in {row.subject.name for row in rows}}
+    changed = {name: _changed(name, getattr(numbers, name), rows) for name in {row.subject.name for row in rows}}
     return numbers._replace(**changed) if changed else numbers
 
 
 def played_stat(unit: Unit, column: str) -> Any:
     """As `Unit.stat`, likewise."""
-    rows = [row for row in _standing(unit.listing.special, Who.SELF, Kind.STAT) if _column_of(row) == column]
-    return _changed(unit, rows[0].subject.name, unit.stat(column) or 0, rows) if rows else unit.stat(column)
+    rows = [row for row in _standing(unit.listing.special, Who.SELF, Kind.STAT) if row.subject.column == column]
+    return _changed(rows[0].subject.name, unit.stat(column) or 0, rows) if rows else unit.stat(column)
 
 
 def played_range(unit: Unit, weapon: Weapon) -> tuple[int, int]:
     """Its `min_range` and its `range`. Rules change only those of a missile."""
     rules = rules_with(unit, weapon) if weapon.is_missile else ()
     rows = list(_standing(rules, Who.SELF, Kind.WEAPON_STAT))
-    return _changed(weapon, "min_range", weapon.min_range, rows), _changed(weapon, "range", weapon.range or 0, rows)
+    return _changed("min_range", weapon.min_range, rows), _changed("range", weapon.range or 0, rows)
 
 
 def rules_with(unit: Unit, weapon: Equipment | None) -> tuple[Equipment, ...]:
@@ -42,18 +42,11 @@ def rules_with(unit: Unit, weapon: Equipment | None) -> tuple[Equipment, ...]:
 def change_against(unit: Unit, stat: str) -> int:
     """What it adds to that stat of an enemy that shoots at it or charges it."""
     rows = _standing(unit.listing.special, Who.ENEMY, Kind.STAT, Kind.WEAPON_STAT)
-    return sum(row.number for row in rows if _column_of(row) == stat)
+    return sum(row.number for row in rows if row.subject.column == stat)
 
 
 def ignores_difficult_ground(unit: Unit) -> bool:
     return any(row.deed == Deed.IGNORE_GROUND for rule in special_rules(unit.listing.special) for row in rule.rows)
-
-
-def floor_of(kind: type[Columns], name: str) -> int:
-    """No modifier takes a stat below 0, unless its column may be. Nor does one take away a unit's last wound."""
-    column = kind.declared[name]
-    is_vital = isinstance(column, Bounded) and column.name in getattr(kind.armoury, "vital", ()) if issubclass(kind, Unit) else False
-    return 1 if is_vital else min(int(column.lowest), 0) if isinstance(column, Bounded) else 0
 
 
 def shifted(value: Any, is_set: int, number: int, floor: int) -> Any:
@@ -61,10 +54,6 @@ def shifted(value: Any, is_set: int, number: int, floor: int) -> Any:
     if isinstance(value, DiceExpression):
         return DiceExpression(0 if is_set else value.dice, value.sides, number if is_set else value.bonus + number)
     return max(number if is_set else value + number, floor)
-
-
-def _column_of(row: Row) -> str:
-    return row.subject.name.rstrip("_")
 
 
 def _standing(rules: Iterable[Equipment], who: Who, *kinds: Kind) -> Iterator[Row]:
@@ -75,9 +64,9 @@ def _standing(rules: Iterable[Equipment], who: Who, *kinds: Kind) -> Iterator[Ro
             yield row
 
 
-def _changed(holder: Columns, name: str, value: Any, rows: Iterable[Row]) -> Any:
+def _changed(name: str, value: Any, rows: Iterable[Row]) -> Any:
     """A stat that is set stays so, whatever is added. Of several settings, the lowest holds."""
     own = [row for row in rows if row.subject.name == name]
     settings = [row.number for row in own if row.deed == Deed.SET]
     number = min(settings) if settings else sum(row.number for row in own)
-    return shifted(value, bool(settings), number, floor_of(type(holder), name)) if own else value
+    return shifted(value, bool(settings), number, own[0].subject.floor) if own else value

@@ -41,7 +41,6 @@ ON_STRENGTH = re.compile(rf"(?:st|str|s|strength) ?(?:([+{re.escape(notation.DAS
 
 class UrbanWarArmoury(Armoury):
     forms = (WEAPONS, rulebook.FORM)
-    vocabulary = VOCABULARY
 
     def __init__(self, lines: Mapping[str, Sequence[Line]]) -> None:
         self._rulebook = rulebook.Rulebook(lines.get("special", ()), UrbanWarTerms())
@@ -58,6 +57,10 @@ class UrbanWarArmoury(Armoury):
                 line.note("name", rulebook.REPEATED)
             self._outfits[key] = outfit
         self._glossary = Glossary("weapon", names.values(), "--weapons")
+
+    @classmethod
+    def vocabulary(cls) -> Sequence[Sequence[str]]:
+        return VOCABULARY
 
     def weapons(self, line: Line, unit: Any) -> Outfit:
         names = list({name.casefold(): name for name in line.names("weapons")}.values())

@@ -76,7 +76,13 @@ class UrbanWarTerms(Terms):
     def __init__(self) -> None:
         self.subjects = {name: [_subject(name, checks)] for name, checks in TESTS.items()}
         self.conditions = [name for name in CONDITIONS if name != "fatigued"]
-        self.other_words = {"shooting": "shoot", "move": "mv", "first strike": "fs", "cover save": "cover", "breakoff": "break off"}
+        self.other_words = {
+            "shooting": "shoot",
+            "move": "mv",
+            "first strike": "fs",
+            "cover save": "cover",
+            "breakoff": "break off",
+        }
 
     def check(self, row: Row) -> None:
         if row.deed not in (Deed.ADD, Deed.SAVE, Deed.WOUNDS, *LUCKS) or row.face > 1:

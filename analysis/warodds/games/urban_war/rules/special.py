@@ -8,7 +8,16 @@ from typing import NamedTuple
 
 from warodds.engine.rolls import two_counts
 from warodds.engine.working import credited
-from warodds.rosters.special.rows import CHARGING, IN_MELEE, LARGE_TARGET, MOVED, OVERWATCH, SHOOTING, TARGET_IN_COVER, Who
+from warodds.rosters.special.rows import (
+    CHARGING,
+    IN_MELEE,
+    LARGE_TARGET,
+    MOVED,
+    OVERWATCH,
+    SHOOTING,
+    TARGET_IN_COVER,
+    Who,
+)
 from warodds.rules import D10, Dice, note, rule, successes
 
 

@@ -14,10 +14,10 @@ from warodds.games.urban_war.armoury.equipment import Kit
 from warodds.games.urban_war.rules.house_ruled import check_damage_luck, check_morale_luck
 from warodds.games.urban_war.rules.skirmish.state import Model, Side, Skirmish
 from warodds.games.urban_war.rules.special import Check
-from warodds.rosters.special.rows import MOVED, Who
 from warodds.games.urban_war.skirmish.scenario import Material, SkirmishScenario
 from warodds.games.urban_war.tactics.skills import HABITS
 from warodds.games.urban_war.units import Profile
+from warodds.rosters.special.rows import MOVED, Who
 
 SPACINGS = (2.0, 1.5, 1.0)
 
