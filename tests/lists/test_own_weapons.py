@@ -202,7 +202,7 @@ class TestWhatAUnitCarries:
     def test_its_special_rules_are_said_not_to_be_played(self):
         roster = read_roster(frame(UNITS).assign(special="Brave"), game=game, weapons=frame(WEAPONS))
         (problem,) = roster.problems
-        assert "brawl does not play this column" in problem.remedy
+        assert "Give its table with --special" in problem.remedy
         assert roster["Smith"].listing.unplayed == ("Brave",)
 
     def test_options_add_and_replace(self):

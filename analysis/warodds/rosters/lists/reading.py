@@ -127,12 +127,13 @@ def _unplayable_columns(header: Header, tables: Sequence[Table], units: Sequence
     """Those of weapons or special rules that have no table, and so may be mere remarks, each with its remedy."""
     lacking = set(EQUIPMENT) - {table.form.name for table in tables}
     unplayed = {name for unit in units for name in unit.listing.unplayed}
-    remedy = f"No unit with a name here that is not defined is wholly played. {IF_REMARKS}"
+    remedy = "No unit with a name here that is not defined is wholly played. Give its table with --{}. " + IF_REMARKS
     rows = [row for number, row in header.sheet.rows.items() if number > header.number]
     return {
-        place: remedy if _plays(header.kind, column) else _not_played_by(header.kind)
+        place: remedy.format(column) if _plays(header.kind, column) else _not_played_by(header.kind)
         for place, column in list_columns(header).items()
-        if column in lacking and any(unplayed.intersection(names_in(row[place], ())) for row in rows if place in row)
+        if column in lacking - set(header.columns.values())
+        and any(unplayed.intersection(names_in(row[place], ())) for row in rows if place in row)
     }
 
 

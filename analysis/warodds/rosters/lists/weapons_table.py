@@ -132,7 +132,8 @@ class WeaponsTable(Armoury):
         names = [] if "special" in kind.declared else line.names("special")
         if names and "special" not in self._noted_headings:
             self._noted_headings.add("special")
-            remedy = f"To play them, declare special as Keywords in {self.kind.__name__}."
+            table = "give their table with --special, or " * self.mixes_keywords
+            remedy = f"To play them, {table}declare special as Keywords in {self.kind.__name__}."
             line.note("special", f"No unit is wholly played if its weapon has anything in this column. {remedy}")
         return kind(line.values(kind.declared.values()) | {"name": name}), names
 

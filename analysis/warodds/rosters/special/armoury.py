@@ -41,8 +41,9 @@ class SpecialTable(Armoury):
 
     def weapon_in(self, line: Line, kind: type[Weapon], name: str) -> tuple[Weapon, Sequence[str]]:
         own = kind.declared.get("special")
-        if own and not isinstance(own, Keywords):
-            return kind(line.values(kind.declared.values()) | {"name": name}), ()
+        if not (isinstance(own, Keywords) or (own is None and (self._has_rules or keyword_columns(kind)))):
+            as_it_is: tuple[Weapon, Sequence[str]] = self.plain.weapon_in(self, line, kind, name)
+            return as_it_is
         plain = kind(line.values(each for each in kind.declared.values() if each is not own) | {"name": name})
         found = self._rulebook.special_in(line, keyword_columns(kind))
         rules, unplayed, keywords = self._rulebook.on_a_weapon(line, found, is_missile=plain.is_missile)
