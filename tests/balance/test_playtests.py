@@ -138,7 +138,7 @@ class TestADozenGames:
     def roster(cls):
         units = UNITS.to_frame().assign(max=[None, None, 2, None, None, 3], special=[None, "Volley", *[None] * 4])
         options = pd.DataFrame([{"unit": "Raider", "option": "Shield", "points": 2, "armour": -2, "max": 2}])
-        with pytest.warns(RosterWarning, match="does not play this column"):
+        with pytest.warns(RosterWarning, match="Give its table with --special"):
             return read_roster(units, game=WARBAND, options=options)
 
     @pytest.fixture(scope="class")
@@ -298,7 +298,7 @@ class TestSimulatedLogs:
 
     def test_a_unit_whose_rules_are_not_played_is_never_vouched_for(self, pool):
         chances = true_chances(WARBAND.battle, UNITS, pool.teams, trials=2000, **HOLDING)
-        with pytest.warns(RosterWarning, match="does not play this column"):
+        with pytest.warns(RosterWarning, match="Give its table with --special"):
             roster = read_roster(UNITS.to_frame().assign(special=[None, "Volley", *[None] * 4]), game=WARBAND)
         rows = np.repeat(np.arange(len(chances)), 40)
         scores = np.tile((np.arange(40) + 0.5) / 40, len(chances)) < chances[rows, 0]
