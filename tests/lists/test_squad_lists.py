@@ -62,6 +62,16 @@ class TestCounts:
         assert [line.split(" \N{EN DASH}")[0] for line in lines[1:]] == ["8 Club", "2 Pike"]
 
 
+def test_unique_among_the_special_rules_is_a_limit_unless_it_is_defined():
+    unit, said = squad("10 Club", special='"Banner, Unique"')
+    assert (unit.listing.limits.most, unit.special.banner, unit.listing.unplayed, said) == (1, True, (), "")
+    rules = frame("rule,who,test,effect\nUnique,self,to hit,+1")
+    (unit,) = read_roster(
+        frame("name,weapons,special\nLord,Club,Unique"), game=game, weapons=frame(WEAPONS), special=rules
+    )
+    assert (unit.listing.limits.most, [each.name for each in unit.listing.special]) == (None, ["Unique"])
+
+
 class TestWhatAUnitDerives:
     def test_each_model_has_an_extra_weapon_which_follows_the_stats(self):
         riders = read()["Riders"]

@@ -49,9 +49,12 @@ def _from_odds(setup: BattleSetup, units: Sequence[Unit]) -> Iterator[Real]:
         for place, armament in enumerate(attack.armaments(unit)):
             least[row, place], most[row, place] = armament.least, armament.most
     is_missile = (least > 0) | (most > max(LONGEST_MELEE, attack.contact))
-    yield dealt.max(axis=1)
-    yield (dealt * (least == 0)).max(axis=1)
-    yield (dealt * is_missile * np.sqrt(most)).max(axis=1)
+    if attack.models:  # a squad uses all its weapons of one reach
+        in_contact, from_afar = setup.tables.unit_damage(units, typical).mean(axis=2).T
+        yield from (np.maximum(in_contact, from_afar), in_contact)
+    else:
+        yield from (dealt.max(axis=1), (dealt * (least == 0)).max(axis=1))
+    yield (np.sum if attack.models else np.max)(dealt * is_missile * np.sqrt(most), axis=1)
     yield (most * ~is_missile).max(axis=1)
     taken = setup.tables.mean_damage(typical, units).max(axis=1).mean(axis=0)
     yield health / np.maximum(taken, NEXT_TO_NO_DAMAGE)

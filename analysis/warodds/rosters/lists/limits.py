@@ -23,14 +23,15 @@ UNIQUE = YesNo("whether there is one at most")
 LIMIT = re.compile(
     rf"(?:(\d{{1,3}}) ?(?:[{re.escape(notation.DASHES)}]|to|\.\.) ?|max\.? ?)?(\d{{1,3}})|(\d{{1,3}}) ?\+"
 )
+UNIQUE_WORDS = {"unique", "unico", "unica", "unikalny", "unikalna", "unikat"}
 NO_LIMIT = {"any", "unlimited", "no limit"}
 
 
-def limits_in(line: Line) -> Limits:
-    """None at all, if the line is then spoilt."""
+def limits_in(line: Line, *, is_unique: bool = False) -> Limits:
+    """None at all, if the line is then spoilt. It `is_unique` if its special rules say so."""
     least, most = _limit(line)
     lows = {each for each in (least, line.value("min", LEAST)) if each and each > 1}
-    stated = most, most_in(line), 1 if line.value("unique", UNIQUE) else None
+    stated = most, most_in(line), 1 if line.value("unique", UNIQUE) or is_unique else None
     highs = {each for each in stated if each is not None}
     if len(lows) > 1 or len(highs) > 1 or (highs and max(lows, default=1) > min(highs)):
         line.fault(next(name for name in SPELLINGS if line.cells(name)), "Its limits contradict each other.")

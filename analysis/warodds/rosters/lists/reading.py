@@ -79,16 +79,15 @@ def _keywords_of(kind: type[Unit]) -> Iterator[str]:
 
 
 def _listed(unit: Unit, line: Line, armoury: Armoury, doubtful: Mapping[int, str]) -> Unit:
-    found = limits.limits_in(line)
+    named = {column: ", ".join(line.names(column)) or None for column in EQUIPMENT}
+    found = limits.limits_in(line, is_unique=armoury.is_needed and line.take("special", limits.UNIQUE_WORDS))
     typed = " ".join(cell.text for name in limits.SPELLINGS for cell in line.cells(name))
     unread = [f"limit {typed}"] * line.spoilt
     silent = Line(line.table, line.number, [])  # a column that is not played at all gets one note
     weapons = armoury.weapons(line if _plays(type(unit), "weapons") else silent, unit)
     special = armoury.special(line if _plays(type(unit), "special") else silent, unit)
     columns = set(line.table.columns.values())
-    cells: dict[str, str | int | None] = {
-        name: ", ".join(line.names(name)) or None for name in EQUIPMENT if name in columns
-    }
+    cells: dict[str, str | int | None] = {name: text for name, text in named.items() if name in columns}
     if columns & limits.SPELLINGS.keys():
         cells |= {"min": found.least if found.least > 1 else None, "max": found.most}
     misnamed = filter(None, (_typed_in(line.table, line.number, place) for place in doubtful))

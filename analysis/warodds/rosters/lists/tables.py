@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from warodds.errors import Problem, listed, quoted
 from warodds.questions.inputs import Input, OptionalNumber
 from warodds.rosters.headings import measure_in
-from warodds.rosters.lists.entries import names_in
+from warodds.rosters.lists.entries import entry_key, names_in
 from warodds.rosters.spellings import Spelling
 from warodds.rosters.stacked import stacks_around
 from warodds.rosters.units import Text
@@ -152,6 +152,7 @@ class Line:
         self.table, self.number, self._notes, self._unit, self._known = table, number, notes, unit, known
         self._row, self._headings = table.sheet.rows[number], table.headings
         self._faulty, self._remarked, self._measures = set[str](), set[tuple[str, str]](), measures or Measures()
+        self._taken: set[tuple[str, str]] = set()
 
     @property
     def spoilt(self) -> bool:
@@ -210,7 +211,16 @@ class Line:
 
     def names(self, column: str) -> list[str]:
         """A list may also run over several columns that have one heading."""
-        return [name for cell in self.cells(column) for name in names_in(cell, self._known)]
+        names = (name for cell in self.cells(column) for name in names_in(cell, self._known))
+        return [name for name in names if (column, name) not in self._taken]
+
+    def take(self, column: str, words: Container[str]) -> bool:
+        """Whether its list has any of these that no table defines. From now on, `names` leaves those out."""
+        found = [
+            name for name in self.names(column) if notation.words(name) in words and entry_key(name) not in self._known
+        ]
+        self._taken.update((column, name) for name in found)
+        return bool(found)
 
     def unread(self, *vital: str, noted: set[str] | None = None) -> tuple[str, ...]:
         """The headings of its other cells, but for remarks. One spoils the line if it may be a column misnamed.
