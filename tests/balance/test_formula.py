@@ -19,6 +19,7 @@ from warodds.balance.formulas.fitting import Evidence, errors_of, fit
 from warodds.balance.formulas.forms import chosen, try_forms
 from warodds.balance.formulas.neighbours import invent
 from warodds.balance.formulas.traits import Scope, Trait
+from warodds.balance.formulas.wording import formula_text
 from warodds.balance.traits import traits_of
 from warodds.publish.balance.calculator import calculator
 from warodds.rosters.reading import Reading, roster_for, tables_lent_by
@@ -176,6 +177,8 @@ class TestTheCommand:
         [
             ("--neighbours 5001", "neighbours"),
             ("--step 0", "step"),
+            ("--reads odds", "has a battle of its own"),
+            ("--reads dice", "reads: "),
             ("--apply white-star-rising", "is a roster for nations-at-war"),
             (f"-o {FIGURES}", "is what this command reads"),
             ("-o formula.doc", "names no format"),
@@ -206,7 +209,8 @@ class TestTheFit:
         table.loc[::3, ["bow", "arrows"]] = np.nan
         exact = Evidence(table, truth(table.fillna(0)).to_numpy(), np.ones(300))
         noisy = exact._replace(points=exact.points * generator.normal(1, 0.02, 300)).only(np.arange(200))
-        model = fit(chosen(try_forms(self.TRAITS, noisy, np.arange(200), 0.1)), self.TRAITS, noisy)
+        form, length, _ = chosen(try_forms(self.TRAITS, noisy, np.arange(200), 0.1))
+        model = fit(form, self.TRAITS, noisy, length)
         return model, errors_of(model, exact.only(np.arange(200, 300)))
 
     @pytest.mark.parametrize(
@@ -222,6 +226,13 @@ class TestTheFit:
         assert model.form.startswith(form)
         assert np.median(errors) < 0.02
         assert "height" not in {each.name for each in model.traits}
+
+    def test_a_plain_law_comes_back_as_it_was_written(self):
+        model, _ = self.fitted(lambda unit: 20 * 1.3 ** (unit.hide - 3) * (unit.blade / 3) ** 0.5)
+        assert formula_text(model).replace("\N{MULTIPLICATION SIGN}", "*").splitlines() == [
+            "points = base",
+            "base = 20 * 1.3^(hide-3) * (blade/3)^0.5",
+        ]
 
     def test_a_step_up_never_lowers_a_price_that_mostly_rises(self):
         model, _ = self.fitted(lambda unit: 20 + 4 * (unit.hide - 2) ** 2)

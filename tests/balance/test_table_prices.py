@@ -156,7 +156,7 @@ class TestTools:
 
     def test_a_formula_fits_the_roster(self, answer):
         result = answer(f"formula units.csv {HOLD} --neighbours 40")
-        assert "wounds" in result["formula"]
+        assert (result["reads"], "staying power" in result["formula"]) == ("odds", True)
         assert max(abs(row["error"]) for row in result["units"]) < 0.2
 
     def test_playtests_foretell_a_walkover_and_say_who_played(self, cli, answer):

@@ -1,27 +1,81 @@
-"""The formula of each bundled roster and of Book of War: its errors on held-out units, and how long it takes."""
+"""The formulas of the bundled rosters and the examples: their lengths, and their errors on held-out units.
 
+    python tests/benchmarks/formula_error.py [FOLDER] [--only NAME ...]
+
+FOLDER has the published tables, in `warcry` and `age-of-fantasy`. Nothing is fitted to their points. A game with attack
+tables gets a formula of each kind, from the same fights. Seconds are of CPU, with the kernel compiled.
+"""
+
+import argparse
 import runpy
+import warnings
 from pathlib import Path
-from time import perf_counter
+from time import process_time
 
-from warodds.balance import formula, price
+import pandas as pd
+
+from warodds import PriceWarning, read_roster
+from warodds.balance.arguments import game_and_roster, priced
+from warodds.balance.formulas.derivation import derive_formula, priced_neighbours
+from warodds.balance.formulas.result import Reads
+from warodds.balance.options import read_options
 
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
-BOOK_OF_WAR = runpy.run_path(str(EXAMPLES / "book_of_war.py"))["game"]
-RUNS = [
-    *(("urban-war-sample", None, count) for count in (300, 400)),
-    *((EXAMPLES / "book_of_war.csv", BOOK_OF_WAR, count) for count in (300, 400)),
-    ("urban-war-army-list", None, 400),
-    ("white-star-rising", None, 400),
-]
+QUICKLY = {"effort": "quick", "trials": 2400}
 
-print(
-    "| Roster | Neighbours | Median error | 90th percentile | The dice alone | Median on the roster itself | Seconds |"
-)
-for roster, game, neighbours in RUNS:
-    price(roster, game=game, trials=100, turn_limit=1)  # so that no compiling is timed
-    start = perf_counter()
-    result = formula(roster, game=game, neighbours=neighbours)
-    errors = [result.held_out[name] for name in ("median_error", "p90_error", "median_noise")]
-    shares = " | ".join(f"{each:.1%}" for each in (*errors, result.units["error"].abs().median()))
-    print(f"| `{Path(roster).name}` | {neighbours} | {shares} | {perf_counter() - start:.0f} |", flush=True)
+
+def example(rules, units, **tables):
+    game = runpy.run_path(str(EXAMPLES / f"{rules}.py"))["game"]
+    return game, read_roster(units, game=game, **tables)
+
+
+def published(folder, rules, count, **tables):
+    units = pd.read_csv(folder / "units.csv").sample(count, random_state=1)
+    return example(rules, units, weapons=folder / "weapons.csv", **tables)
+
+
+def runs(folder):
+    """By name: how to get the game and roster, the neighbours, and any options."""
+    for name, neighbours in (("urban-war-sample", 300), ("urban-war-army-list", 400), ("white-star-rising", 400)):
+        yield name, lambda name=name: game_and_roster(None, name), neighbours, {}
+    for name in ("book_of_war", "warband"):
+        yield name, lambda name=name: example(name, EXAMPLES / f"{name}.csv"), 300, {}
+    if folder:
+        yield "warcry", lambda: published(folder / "warcry", "warcry", 100), 300, QUICKLY
+        special = EXAMPLES / "age_of_fantasy_special.csv"
+        yield (
+            "age-of-fantasy",
+            lambda: published(folder / "age-of-fantasy", "age_of_fantasy", 100, special=special),
+            300,
+            QUICKLY,
+        )
+
+
+def measure(name, game, roster, neighbours, given):
+    options = read_options(game, roster, {"seed": 1} | given)
+    options.setup.smallest_job(next(unit for unit in roster if not unit.is_support))()  # so that no compiling is timed
+    start = process_time()
+    with priced(roster, options, lambda work: work.prices()) as pricing:
+        sample = priced_neighbours(pricing, neighbours)
+    fighting = process_time() - start
+    for reads in Reads if options.setup.tables else [Reads.STATS]:
+        start = process_time()
+        result = derive_formula(pricing, sample, None, reads)
+        errors = [result.held_out[each] for each in ("median_error", "p90_error", "median_noise")]
+        shares = " | ".join(f"{each:.1%}" for each in (*errors, result.units["error"].abs().median()))
+        seconds = fighting + process_time() - start
+        print(f"| `{name}` | {result.reads} | {result.rule.model.length} | {shares} | {seconds:.0f} |", flush=True)
+        yield f"{name}:\n{result.formula}"
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser()
+    parser.add_argument("folder", nargs="?", type=Path)
+    parser.add_argument("--only", nargs="+")
+    asked, formulas = parser.parse_args(), []
+    warnings.simplefilter("ignore", PriceWarning)
+    print("| Roster | Reads | Terms | Median error | 90th percentile | The dice alone | On the roster | Seconds |")
+    for name, load, neighbours, given in runs(asked.folder):
+        if name in (asked.only or [name]):
+            formulas += measure(name, *load(), neighbours, given)
+    print("", *formulas, sep="\n\n")

@@ -77,12 +77,12 @@ class AttackTables:
         width = np.arange(max(len(a), len(b)))
         return self.for_fights([*a, *b], np.array([[width % len(a), len(a) + width % len(b)]]))
 
-    def mean_damage(self, attackers: Sequence[Unit], defenders: Sequence[Unit]) -> NDArray[np.float64]:
+    def mean_damage(self, attackers: Sequence[Unit], defenders: Sequence[Unit], beyond: int = 0) -> NDArray[np.float64]:
         """By attacker, weapon and unhurt defender: that of one attack from the nearest range, standing, in the open.
 
-        A squad is whole, and uses all that it has of the weapon.
+        A squad is whole, and uses all that it has of the weapon. One that can is fired from `beyond` so many inches.
         """
-        return self._mean_damage(attackers, defenders, 0)
+        return self._mean_damage(attackers, defenders, beyond)
 
     def unit_damage(self, attackers: Sequence[Unit], defenders: Sequence[Unit]) -> NDArray[np.float64]:
         """By attacker, reach (in contact, or from afar) and defender: a squad's with all its weapons, or else the best.

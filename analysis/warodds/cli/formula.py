@@ -34,6 +34,12 @@ OPTIONS = pricing_options(tolerance=None, seed="1, so that a roster keeps its fo
 )
 @click.option("--neighbours", default="300", metavar="N", help="How many units to invent and price.  [default: 300]")
 @click.option("--step", metavar="POINTS", help="Round to multiples of this.  [default: 1, or finer for cheap units]")
+@click.option(
+    "--reads",
+    metavar="odds|stats",
+    help="Build it from mean damage and staying power, or from the columns alone.  "
+    "[default: odds on a table, and on a line with weapons]",
+)
 def formula_command(roster: str, new: str | None, output: Sequence[Path], **flags: Any) -> None:
     """Find a points formula that a rulebook can print and a spreadsheet can hold.
 

@@ -33,16 +33,18 @@ class Tunable(NamedTuple):
 
 
 def by_role(unit: Unit) -> dict[str, Weapon]:
+    """An extra weapon has no role, since it follows from the unit's own columns."""
     seen, roles = Counter[str](), {}
-    for weapon in weapons_of(unit):
+    for weapon in (each for each in weapons_of(unit) if not each.is_extra):
         seen[role := ROLES[weapon.is_missile]] += 1
         roles[role if seen[role] == 1 else f"{role} {seen[role]}"] = weapon
     return roles
 
 
 def tunable_stats(unit: Unit) -> dict[str, Tunable]:
-    """Those that it has: its own, and then its weapons'."""
-    stats = {stat.column: Tunable(unit.stat(stat.column), stat.stride, stat.column) for stat in unit.stats}
+    """Its own, and then its weapons'. A squad's size is not one, since its weapons would not follow."""
+    own = (stat for stat in unit.stats if stat.column != unit.squad_column)
+    stats = {stat.column: Tunable(unit.stat(stat.column), stat.stride, stat.column) for stat in own}
     for role, weapon in by_role(unit).items():
         for key, each in weapon.declared.items():
             if isinstance(each, Number | OptionalNumber) and (getattr(weapon, key) or key not in Weapon.declared):
@@ -71,7 +73,8 @@ def played_weapon_stats(unit: Unit, kind: type[Weapon]) -> dict[str, Any]:
     stats: dict[str, Any] = {}
     for role in ROLES:
         stats[f"{role} weapon"] = role in roles or None
-        figures = _figures(roles.get(role) or kind({}))
+        weapon = roles.get(role) or kind({})
+        figures = _figures(weapon) | ({"carried": weapon.carried} if unit.squad_column else {})
         stats |= {f"{role} {name}": value if role in roles else None for name, value in figures.items()}
     return stats | {"other weapons": len(roles.keys() - ROLES) or None}
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from math import floor, log10
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -9,18 +10,20 @@ import pandas as pd
 from warodds.balance.fighting.draws import Real
 from warodds.balance.formulas.fights import price_neighbours
 from warodds.balance.formulas.fitting import USUAL_MISS, Evidence, errors_of, fit
-from warodds.balance.formulas.forms import Trial, chosen, try_forms
-from warodds.balance.formulas.model import Model
+from warodds.balance.formulas.forms import Trial, chosen, try_forms, worth_showing
 from warodds.balance.formulas.neighbours import Neighbour, invent
-from warodds.balance.formulas.result import Formula, Rule
+from warodds.balance.formulas.result import Formula, Reads, Rule
 from warodds.balance.formulas.traits import Scope, changes_from, never_seen
-from warodds.balance.formulas.wording import formula_text
+from warodds.balance.formulas.wording import formula_text, meanings
+from warodds.balance.formulas.yardstick import Yardstick
 from warodds.balance.prices.pricing import Pricing
 from warodds.balance.prices.summaries import basis_of
 from warodds.balance.tuning.upgrades import Upgrades
 from warodds.errors import InputError
+from warodds.questions.inputs import label_of
 from warodds.rosters.reading import tables_lent_by
 from warodds.rosters.units import Unit
+from warodds.views.profiles import profile_lines
 
 FEWEST_NEIGHBOURS = 16
 HELD_OUT = 1 / 4
@@ -29,47 +32,67 @@ OWN_WEIGHT = 3.0
 MEDIAN_OF_A_NORMAL = 0.6745
 
 
-def derive_formula(pricing: Pricing, count: int, step: float | None) -> Formula:
-    fought_points = _fair_points(pricing)
-    own = [unit for unit in fought_points if not unit.is_support]
-    fair = np.array([fought_points[unit] for unit in own])
-    invented = _invented(pricing, own, count)
+class Sample(NamedTuple):
+    """The neighbours that got a price, with the standard error of its logarithm. Others were `never_even`."""
+
+    neighbours: list[Neighbour]
+    points: Real
+    noise: Real
+    never_even: int
+
+
+def priced_neighbours(pricing: Pricing, count: int) -> Sample:
+    invented = _invented(pricing, [unit for unit in _fair_points(pricing) if not unit.is_support], count)
     fought = price_neighbours(pricing, invented)
     kept = np.flatnonzero(~np.isnan(fought.points))
     _check_enough(pricing, len(kept))
-    neighbours, points, noise = [invented[place] for place in kept], fought.points[kept], fought.errors[kept]
+    neighbours = [invented[place] for place in kept]
+    return Sample(neighbours, fought.points[kept], fought.errors[kept], len(invented) - len(kept))
+
+
+def derive_formula(pricing: Pricing, sample: Sample, step: float | None, reads: Reads) -> Formula:
+    neighbours, points, noise, never_even = sample
+    fought_points = _fair_points(pricing)
+    own = [unit for unit in fought_points if not unit.is_support]
+    fair = np.array([fought_points[unit] for unit in own])
 
     units = [*own, *(each.unit for each in neighbours)]
-    scope = Scope.of(units, own)
+    scope = Scope.of(units, own, _yardstick(pricing) if reads == Reads.ODDS else None)
     weights = np.append(np.full(len(own), OWN_WEIGHT), 1 / (1 + (noise / USUAL_MISS) ** 2))
     evidence = Evidence(scope.table(units), np.append(fair, points), weights)
-    shuffled = len(own) + pricing.draws("held out").generator.permutation(len(kept))
-    held, fitted = np.split(shuffled, [round(HELD_OUT * len(kept))])
+    shuffled = len(own) + pricing.draws("held out").generator.permutation(len(points))
+    held, fitted = np.split(shuffled, [round(HELD_OUT * len(points))])
     seen = evidence.only(np.append(np.arange(len(own)), fitted))
     traits = list(scope.traits.values())
     trials = try_forms(traits, seen, np.arange(len(own), len(seen.points)), step or _step_for(fair.min()))
-    model = fit(chosen(trials), traits, seen)
+    winner = chosen(trials)
+    model = fit(winner.form, traits, seen, winner.length)
 
     rule = Rule(model, scope, [*pricing.roster.units, *pricing.roster.options], tables_lent_by(pricing.roster))
     own_units = _with_fair_points(rule, pricing, fought_points)
     by_formula = model.points(evidence.table)[len(own) :]
     columns = {"formula_points": by_formula, "fair_points": points, "error": by_formula / points - 1}
-    is_held = np.isin(len(own) + np.arange(len(kept)), held)
+    is_held = np.isin(len(own) + np.arange(len(points)), held)
     tested = {"neighbours": len(held), "median_noise": MEDIAN_OF_A_NORMAL * float(np.median(noise[is_held]))}
     return Formula(
         basis=basis_of(pricing),
         formula=formula_text(model),
         form=model.form,
         step=model.step,
+        reads=label_of(reads),
+        meanings=meanings(model, scope, own[0]),
+        typical_units={unit.name: "; ".join(profile_lines(unit)) for unit in scope.yardstick.typical}
+        if scope.yardstick
+        else {},
         held_out=_summary(errors_of(model, evidence.only(held))) | tested,
         units=own_units,
         own_units=own_units,
         ranges=_ranges(scope),
         no_effect=[name for name, trait in scope.traits.items() if trait.varies and trait not in {*model.traits}],
         not_covered=list(dict.fromkeys(_not_covered(pricing, scope))),
-        forms=pd.DataFrame(_form_row(trial, model) for trial in trials),
+        forms=pd.DataFrame(_form_row(trial, winner) for trial in worth_showing(trials)),
         neighbours=pd.DataFrame(map(_neighbour_row, neighbours)).assign(**columns, held_out=is_held),
-        never_even=len(invented) - len(kept),
+        never_even=never_even,
         rule=rule,
     )
 
@@ -79,6 +102,13 @@ def _fair_points(pricing: Pricing) -> dict[Unit, float]:
     fair, upgrades = dict(zip(pricing.priced, map(float, pricing.fair_points), strict=True)), Upgrades(pricing)
     whole = {each: fair[each.base_unit] + upgrades.points(each)[0] for each in upgrades.priced}
     return fair | {each: points for each, points in whole.items() if points > 0}
+
+
+def _yardstick(pricing: Pricing) -> Yardstick:
+    rules, tables = pricing.setup.rules, pricing.setup.tables
+    assert rules.attack
+    assert tables
+    return Yardstick(rules.attack_rule(rules.attack), tables, pricing.priced)
 
 
 def _invented(pricing: Pricing, own: Sequence[Unit], count: int) -> list[Neighbour]:
@@ -132,8 +162,8 @@ def _not_covered(pricing: Pricing, scope: Scope) -> Iterator[str]:
     yield from (*pricing.roster.unplayed_columns, *never_seen(pricing.options.game.unit, scope))
 
 
-def _form_row(trial: Trial, model: Model) -> dict[str, object]:
-    return {"form": trial.form.form, **_summary(trial.errors), "chosen": trial.form.form == model.form}
+def _form_row(trial: Trial, winner: Trial) -> dict[str, object]:
+    return {"form": trial.form.form, "terms": trial.length, **_summary(trial.errors), "chosen": trial is winner}
 
 
 def _neighbour_row(neighbour: Neighbour) -> dict[str, str]:

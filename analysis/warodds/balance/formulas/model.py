@@ -42,7 +42,7 @@ class Term(NamedTuple):
             measures: dict[Shape, Real | float] = {
                 Shape.HELD: 1.0 if trait.threshold is None else np.where(values > trait.threshold, 1.0, 0.0),
                 Shape.STEPS: steps,
-                Shape.POWER: np.log(values / trait.typical),
+                Shape.POWER: np.log(values / (trait.typical or 1)),
                 Shape.STEPS_OVER: np.maximum(steps, 0),
             }
         return np.where(np.isnan(values), 0, measures[self.shape])
@@ -81,6 +81,21 @@ class Model:
     @property
     def parts(self) -> tuple[Part, ...]:
         return self.main, *self.threats
+
+    @property
+    def length(self) -> int:
+        """Its terms, and the number that each part but the first threat starts with."""
+        starts = 1 + len(self.threats[1:])
+        return starts + sum(len(part.factors) for part in self.parts) + len(self.additions)
+
+    @property
+    def reads_odds(self) -> bool:
+        return any(each.is_from_odds for each in self.traits)
+
+    @property
+    def is_from_damage(self) -> bool:
+        """Whether its threats are a unit's mean damage."""
+        return any(part.needs and part.needs.is_from_odds for part in self.threats)
 
     @property
     def traits(self) -> Iterator[Trait]:

@@ -15,6 +15,7 @@ from warodds.rosters.keywords import Keywords
 from warodds.rosters.listing import Listing
 from warodds.rosters.lists.armoury import armoury_of
 from warodds.rosters.units import Unit
+from warodds.rosters.weapons import MOST_CARRIED, weapons_of
 
 STEPPED, BORROWED = 0.3, 0.2
 """The chances that a number moves by a step or two, and that it takes another unit's value."""
@@ -77,10 +78,10 @@ class _Inventor:
         return unit if fits and parent.might_become(unit) else None
 
     def _rearmed(self, unit: Unit) -> Unit | None:
-        """With another unit's weapons: those it lists, and the numbers that some units lack, such as a range."""
+        """With the weapons of a unit of its size: those it lists, and the numbers that some lack, such as a range."""
         if not self._chance(REARMED):
             return None
-        donor = self._one_of(self._originals)
+        donor = self._one_of([each for each in self._originals if each.squad_size == unit.squad_size])
         columns = [each.name for each in self._numbers if each.may_lack and each.name in unit.column_order]
         armed = _with_columns(unit, {name: donor.given.get(name) for name in columns})
         return armed.with_listing(replace(unit.listing, weapons=donor.listing.weapons))
@@ -125,13 +126,23 @@ class _Inventor:
         else:
             value = traits_of(self._one_of(self._originals)).get(trait.name, value)
         is_near = trait.low - step <= value <= trait.high + step and (value > 0 or not trait.may_lack or trait.low <= 0)
-        return unit.with_played_stats({trait.name: value}) if is_near and not trait.is_mark else None
+        changed = unit.with_played_stats({trait.name: value}) if is_near and not trait.is_mark else None
+        return changed and _with_weapons_for_its_size(changed, unit.squad_size)
 
     def _chance(self, chance: float) -> bool:
         return bool(self._generator.random() < chance)
 
     def _one_of(self, items: Sequence[Item]) -> Item:
         return items[int(self._generator.integers(len(items)))]
+
+
+def _with_weapons_for_its_size(unit: Unit, old_size: int) -> Unit:
+    """A squad that grows or shrinks keeps its share of each weapon."""
+    if unit.squad_size == old_size:
+        return unit
+    counts = ((each, round(each.carried * unit.squad_size / old_size)) for each in weapons_of(unit))
+    weapons = tuple(each.counted(min(max(count, 1), MOST_CARRIED)) for each, count in counts)
+    return unit.with_listing(replace(unit.listing, weapons=weapons))
 
 
 def _with_columns(unit: Unit, values: Mapping[str, object]) -> Unit:

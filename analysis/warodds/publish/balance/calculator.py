@@ -1,6 +1,7 @@
 """A formula as a workbook that works out the points of whatever is typed into it."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 from xlsxwriter.utility import xl_rowcol_to_cell
@@ -8,6 +9,7 @@ from xlsxwriter.utility import xl_rowcol_to_cell
 from warodds.balance import Formula
 from warodds.balance.formulas.model import EPSILON, Model, Part, Shape, Term
 from warodds.balance.formulas.traits import Trait
+from warodds.balance.formulas.yardstick import DISTANCES
 from warodds.publish.balance import sentences
 from warodds.publish.balance.formula import accuracy, formula_blocks
 from warodds.publish.blocks import Paragraph
@@ -22,12 +24,14 @@ HELP = (
     "On the Calculator sheet, type a unit into any row. Give stats as plain numbers, and yes for a special rule.",
     "The check column says when a stat is outside the range that was tested.",
 )
+FIGURES_HELP = "Damage and staying power are typed in, and do not follow a change of stats. Find them as said below."
 WORKING = CellStyle(num_format="0.00")
 
 
 def calculator(result: Formula) -> bytes:
+    model = result.rule.model
     about = [
-        Paragraph([accuracy(result), *HELP]),
+        Paragraph([accuracy(result), *HELP, *[FIGURES_HELP] * model.reads_odds]),
         *formula_blocks(result),
         Paragraph(sentences.basis_lines(result.basis)),
     ]
@@ -42,7 +46,8 @@ def calculator(result: Formula) -> bytes:
 def _entries(result: Formula) -> Iterator[Entry]:
     """Each cell also holds its value, for programs that do not calculate."""
     model, scope, units, _ = result.rule
-    traits = [each for each in scope.traits.values() if not each.is_mark or each in {*model.traits}]
+    traits = result.rule.asked_for
+    scope = replace(scope, traits={each.name: each for each in traits})
     headings = [*HEADINGS, *(each.name for each in traits), *(part.name for part in model.parts), "note"]
     yield from (Entry(0, column, heading, BOLD) for column, heading in enumerate(headings))
     shown = np.flatnonzero(result.units["formula_points"].notna()).tolist()
@@ -98,7 +103,7 @@ class _Row:
     def _factor(self, term: Term) -> str:
         powers = {
             Shape.HELD: f"{term.number:g}",
-            Shape.POWER: f"({self._value(term.trait)}/{term.trait.typical:g})^({term.number:g})",
+            Shape.POWER: f"({self._value(term.trait)}/{term.trait.typical or 1:g})^({term.number:g})",
         }
         return self._where_it_counts(term, powers.get(term.shape, f"{term.number:g}^{self._measure(term)}"), 1)
 
@@ -137,6 +142,8 @@ class _Row:
         def is_readable(trait: Trait, cell: str) -> str:
             if trait.is_mark:
                 return f'OR({self._is_among(trait, YES + NO)},TRIM({cell})="")'
+            if damage := next((each for each in self._cells if each.name == DISTANCES.get(trait.name)), None):
+                return f'OR({self._held(trait)},AND(NOT({self._held(damage)}),OR({cell}=0,TRIM({cell})="")))'
             return (
                 f'OR(ISNUMBER({cell}),TRIM({cell})="")'
                 if trait.may_lack or trait.default is not None

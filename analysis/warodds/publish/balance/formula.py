@@ -6,16 +6,16 @@ from typing import Any
 from warodds.balance import Formula
 from warodds.balance.formulas import wording
 from warodds.balance.formulas.model import Model
+from warodds.balance.formulas.result import key_of
 from warodds.balance.formulas.traits import Trait
 from warodds.errors import listed
 from warodds.language import counted, say
-from warodds.publish.balance import figures, sentences
+from warodds.publish.balance import figures, formula_by_hand, sentences
 from warodds.publish.balance.documents import document_of, records_of
 from warodds.publish.balance.sentences import Row, records
 from warodds.publish.balance.tables import most_notable, table_of
 from warodds.publish.blocks import Block, Paragraph, Printout, Table
 from warodds.questions import numbers
-from warodds.questions.amounts import Amount
 
 WORST_SHOWN = 3
 GOOD_ENOUGH = 0.1
@@ -48,23 +48,30 @@ def accuracy(result: Formula) -> str:
 def formula_blocks(result: Formula) -> list[Block]:
     """All that a rulebook prints."""
     model = result.rule.model
+    step = "whole ones, and at least 1" if model.step == 1 else f"steps of {model.step:g}, and at least one"
+    rounding = " ".join(filter(None, [wording.skipping(model), f"Round the points to {step}."]))
+    not_covered = [f"Not covered: {listed(result.not_covered, 'and')}."] * bool(result.not_covered)
+    meanings = [f"{name} {meaning}." for name, meaning in result.meanings.items()]
+    if model.reads_odds:
+        no_term = f"No term of their own: {listed(result.no_effect, 'and')}. What they do to an attack is counted."
+        alone = (
+            f"The {each.constant:g} under the root is for being there at all."
+            for each in model.threats
+            if not each.needs
+        )
+        return [
+            Paragraph([f"points = {wording.in_one_line(model)}"], strong=True),
+            Table("", ["term", "holds for"], [[each.name, _range(each)] for each in result.rule.asked_for], 2),
+            Paragraph([*meanings, *alone, rounding, *[no_term] * bool(result.no_effect), *not_covered]),
+            *formula_by_hand.blocks(result),
+        ]
     how = "Add up the column." if model.is_sum else "Multiply down each column."
     how += f" Add up the {wording.ADDED} one." * (bool(model.additions) and not model.is_sum)
-    step = "whole ones, and at least 1" if model.step == 1 else f"steps of {model.step:g}, and at least one"
-    left_out = [
-        *_meanings(result),
-        f"No effect could be measured for {listed(result.no_effect, 'or')}." * bool(result.no_effect),
-        f"Not covered: {listed(result.not_covered, 'and')}." * bool(result.not_covered),
-    ]
+    no_effect = [f"Too little effect for a term: {listed(result.no_effect, 'and')}."] * bool(result.no_effect)
     return [
         Paragraph([_outline(model)], strong=True),
         _terms(result),
-        Paragraph(
-            [
-                " ".join(filter(None, [how, wording.skipping(model), f"Round the points to {step}."])),
-                *filter(None, left_out),
-            ]
-        ),
+        Paragraph([f"{how} {rounding}", *meanings, *no_effect, *not_covered]),
     ]
 
 
@@ -72,12 +79,6 @@ def _outline(model: Model) -> str:
     if model.is_sum:
         return "points = the sum of the costs"
     return wording.outline(model) if model.threats or model.additions else "points = the product of the factors"
-
-
-def _meanings(result: Formula) -> Iterator[str]:
-    kind, traits = type(result.rule.units[0]), result.rule.scope.traits
-    yield from (f"{name} {meaning}." for name, meaning in kind.derived_stats.items() if name in traits)
-    yield from (f"{each.name} is its average." for each in kind.declared.values() if isinstance(each, Amount))
 
 
 def _terms(result: Formula) -> Table:
@@ -91,9 +92,8 @@ def _terms(result: Formula) -> Table:
         return [trait.name, _range(trait), *factors, *[additions] * len(added)]
 
     start = ["start with", "", *map(wording.start_text, model.parts), *[""] * (len(added) - model.is_sum)]
-    shown = (each for each in result.rule.scope.traits.values() if not each.is_mark or each in {*model.traits})
     header = ["stat", "holds for", *(part.name for part in parts), *added]
-    return Table("", header, [start, *map(row, shown)], len(header))
+    return Table("", header, [start, *map(row, result.rule.asked_for)], len(header))
 
 
 def _range(trait: Trait) -> str:
@@ -110,14 +110,15 @@ def _warning(result: Formula) -> list[str]:
 
 def _applied(result: Formula) -> Table:
     def cells(row: Row) -> dict[str, str]:
-        return _unit_cells(row) | {"": "see note" * (not figures.is_blank(row["caveat"]))}
+        return _unit_cells(result, row) | {"": "see note" * (not figures.is_blank(row["caveat"]))}
 
     return table_of(f"{result.applied_to}, by the formula", map(cells, records(result.units)), 1)
 
 
 def _own(result: Formula) -> Iterator[Block]:
     def cells(row: Row) -> dict[str, str]:
-        return _unit_cells(row) | {"fought": figures.points(row["fair_points"]), "error": figures.change(row["error"])}
+        fought = {"fought": figures.points(row["fair_points"]), "error": figures.change(row["error"])}
+        return _unit_cells(result, row) | fought
 
     shown = most_notable(result.own_units, result.basis, "formula_points")
     yield table_of("The roster, which was part of the fit", map(cells, records(shown)), 1)
@@ -125,11 +126,10 @@ def _own(result: Formula) -> Iterator[Block]:
         yield Paragraph([f"These are the largest errors either way. Rows left off: {left_off}. JSON has them all."])
 
 
-def _unit_cells(row: Row) -> dict[str, str]:
-    return {"unit": row["name"]} | {
-        heading: figures.own_points(row[column])
-        for heading, column in (("points", "points"), ("formula", "formula_points"))
-    }
+def _unit_cells(result: Formula, row: Row) -> dict[str, str]:
+    measured = {each.name: key_of(each.name) for each in result.rule.asked_for if each.is_from_odds}
+    columns = measured | {"points": "points", "formula": "formula_points"}
+    return {"unit": row["name"]} | {heading: figures.own_points(row[column]) for heading, column in columns.items()}
 
 
 def _worst(result: Formula) -> Iterator[str]:
@@ -151,11 +151,11 @@ def _worst(result: Formula) -> Iterator[str]:
 
 def _forms(result: Formula) -> Table:
     rows = (
-        {"form": row["form"] + " (chosen)" * row["chosen"]}
+        {"form": row["form"] + " (chosen)" * row["chosen"], "terms": str(row["terms"])}
         | {"median error": _error(row["median_error"]), "nine in ten within": _error(row["p90_error"])}
         for row in records(result.forms)
     )
-    return table_of("The forms that were tried", rows, 1)
+    return table_of("The best of each form, and the shortest that is nearly as good", rows, 1)
 
 
 def _method(result: Formula) -> str:
