@@ -159,7 +159,7 @@ class BattleRules:
             self.unit_rules,
             self.tires,
             self.printed,
-            self.terms if not self.terms or self.terms.attack is attack else GameTerms(attack, self.terms.parts),
+            self.terms and self.terms.with_attack(attack),
         )
 
     def with_special_rules(self, unit: type[Unit], rolls: Rolls, named: Collection[object]) -> "BattleRules":

@@ -1,4 +1,4 @@
-"""What a card says of a unit in a designer's game: its columns by their titles, and a line for each weapon."""
+"""What a card says of a unit in a designer's game: its columns by their titles, then its weapons and its rules."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 from warodds.language import localised, say
 from warodds.questions.inputs import Input, sentence_case
 from warodds.rosters.keywords import Keywords
+from warodds.rosters.special.lacking import key_of, special_keywords
 from warodds.rosters.spellings import NONE, STANDS_FOR
 from warodds.rosters.units import Columns, Unit
 from warodds.rosters.weapons import Weapon, weapons_of
@@ -16,10 +17,17 @@ BETWEEN = "\N{NO-BREAK SPACE}\N{MIDDLE DOT} "
 def profile_lines(unit: Unit) -> list[str]:
     lines = [BETWEEN.join(_entries(unit, Unit))]
     lines += [
-        f"{each.counted_name} \N{EN DASH} {BETWEEN.join([_range(each), *_entries(each, Weapon)])}"
+        f"{each.counted_name} \N{EN DASH} {BETWEEN.join([_range(each), *_entries(each, Weapon), *_rule_names(each)])}"
         for each in weapons_of(unit)
     ]
+    lines += [f"{each.name}: {each.text or each.described()}" for each in unit.listing.rules]
     return list(filter(None, lines))
+
+
+def _rule_names(weapon: Weapon) -> list[str]:
+    """Those that are not among its keywords."""
+    keywords = set(map(key_of, special_keywords(weapon).values()))
+    return [each.name for each in weapon.rules if key_of(each.name) not in keywords]
 
 
 def _range(weapon: Weapon) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 
 from warodds.balance.prices.pricing import Pricing
 from warodds.balance.tuning.worth import entered, points_gained, rethought, worth
+from warodds.rosters.special.lacking import without_each_rule
 from warodds.rosters.units import Unit
 from warodds.rosters.weapon_stats import tunable_stats, with_tuned_stats
 from warodds.rosters.weapons import weapons_of
@@ -47,6 +48,5 @@ def _changes(unit: Unit) -> Iterator[tuple[Row, Unit]]:
             if changed := with_tuned_stats(unit, {name: stat.value + change}):
                 yield {"stat": name, "value": stat.value, "change": change, "is_rule": False}, changed
                 break
-    for rule in unit.listing.rules:
-        without = unit.with_listing(unit.listing.without(rule))
-        yield {"stat": rule.name, "value": 0, "change": 1, "is_rule": True}, without
+    for name, without in without_each_rule(unit):
+        yield {"stat": name, "value": 0, "change": 1, "is_rule": True}, without

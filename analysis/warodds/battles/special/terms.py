@@ -70,7 +70,8 @@ class Parts(NamedTuple):
 class GameTerms(Terms):
     """Its rules are not looked into until a table of special rules is read."""
 
-    def __init__(self, attack: Callable[..., Any], parts: Parts) -> None:
+    def __init__(self, attack: Callable[..., Any], parts: Parts, *, is_house_ruled: bool = False) -> None:
+        self._is_house_ruled = is_house_ruled
         self.attack, self.parts, self.weapon = attack, parts, weapon_class_of(parts.unit)
         self.naturals, self.has_starts = parts.rolls.naturals, bool(self.weapon)
         in_a_situation = ["charging", "moved", "target in cover", *["fatigued"] * parts.tires]
@@ -85,6 +86,10 @@ class GameTerms(Terms):
             found.setdefault(words(subject.name), []).append(subject)
         shared = ((name, each) for name, several in found.items() if len(several) > 1 for each in several)
         return {QUALIFIERS[each.kind].format(name): [each] for name, each in shared} | found
+
+    def with_attack(self, attack: Callable[..., Any]) -> "GameTerms":
+        """For the attack rule as any house rules leave it."""
+        return self if attack is self.attack else GameTerms(attack, self.parts, is_house_ruled=True)
 
     def place_of(self, label: str, form: Form, sides: Any) -> int | None:
         return self.places.get(label)
@@ -191,8 +196,9 @@ class GameTerms(Terms):
 
     def _every_subject(self) -> Iterator[Subject]:
         attack, defenders = self._surveys[0], self.parts.rolls.defenders
-        for label in (each for each in defenders if each not in attack.rolls and attack.is_whole):
-            raise RuleError(unknown_name("Rolls: among the attack rule's rolls, the defender's", label, attack.rolls))
+        unknown = [each for each in defenders if each not in attack.rolls]
+        if unknown and attack.is_whole and not self._is_house_ruled:
+            raise RuleError(unknown_name("defenders: in the attack rule, the roll", unknown[0], attack.rolls))
         for label, forms in self._rolls.items():
             owner = (DEFENDER if label in defenders else ATTACKER) * (label in attack.rolls)
             first, *others = {sides for _, sides in forms}

@@ -156,7 +156,7 @@ def changes_made_by(unit: Unit) -> list[str]:
     stats = {column.upper() if unit.bundled_roster else column: change for column, change in option.changes.items()}
     return [
         *gained,
-        *(f"+{each}" for each in keywords),
+        *(f"+{each}" for each in keywords if name_key(each) not in map(name_key, new - old)),
         *lost,
         *(f"{name} {by:+g}" for name, by in stats.items() if by),
     ]
