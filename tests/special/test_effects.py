@@ -14,7 +14,7 @@ from warodds.battles.attack_tables import AttackTables
 from warodds.engine.lookups import Tables, attach
 from warodds.rosters.special.rows import CONDITIONS, Deed
 from warodds.rosters.special.standing import change_against, ignores_difficult_ground, played_numbers
-from warodds.rules import D6, D10, AttackSituation, Rolls, rule, successes
+from warodds.rules import D6, D10, AttackSituation, LineBattle, Rolls, rule, successes
 
 pytestmark = pytest.mark.filterwarnings("error::warodds.RosterWarning")
 
@@ -217,7 +217,7 @@ class TestWhoseRulesHold:
         def hit(dice, attacker, defender, distance):
             return successes(dice, "shot" if distance > 1 else "blow", 1, D6, attacker.skill)
 
-        plain = game_of(hit, LINE, None, None)
+        plain = game_of(hit, LineBattle(health="wounds", move="move", reach="charge"), None, None)
         roster = with_rule(
             "self | blow | +2 | melee / self | shot | -1 | shooting / self | skill | +1 | beyond 6", plain
         )
