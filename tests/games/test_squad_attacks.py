@@ -87,7 +87,7 @@ class TestWounds:
         odds = own.attack.exact(roster=armed.read(tmp_path), attacker="Smith", defender="Runner")
         assert (odds.mean("damage"), odds.mean("models_killed")) == (Fraction(3 + 6 + 8, 3), Fraction(1, 3))
 
-    @pytest.mark.parametrize("dealt", [-1, Wounds(-1, each=3), Wounds(2, each=-2), Wounds(-1, each="d3")])
+    @pytest.mark.parametrize("dealt", [-1, Wounds(-1, each=3), Wounds(2, each=-2), Wounds(-1, each="d3"), Wounds(-1, -1)])
     def test_fewer_than_none_are_refused(self, ask, dealt):
         with pytest.raises(RuleError, match="gave damage = -"):
             ask("Diggers", "Ogres", game_of(lambda dice, a, w, d, s: dealt))
@@ -135,7 +135,7 @@ def test_explain_tells_each_weapon_that_is_used(roster, attacker, inputs, used):
 
 def test_explain_tells_what_is_lost_of_a_lump(roster):
     told = game.attack.explain(roster=roster, attacker="Diggers", defender="Ogres", hurt=2, rolls="6,1,6,1,1,1,1")
-    assert "  Of those, 2 are more than their models have." in told.lines()
+    assert "  Excess lost: 2." in told.lines()
     assert told.outcomes == {"damage": 2, "models_killed": 1, "killed": 0}
 
 

@@ -12,7 +12,7 @@ from warodds.battles.attacks import AttackSituation
 from warodds.battles.special.folding import SpecialPlay
 
 NONE = -1
-CASES_AT_ONCE = 200_000
+CASES_AT_ONCE = 50_000
 BY_MODELS = [("situation", AttackSituation._fields.index(name)) for name in ("count", "targets", "hurt")]
 
 

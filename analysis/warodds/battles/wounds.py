@@ -30,7 +30,7 @@ def lost_by_a_model(dice: Dice, lumps: int, each: DiceExpression, changes: Chang
     """As if it could take any number. What is below 0 is passed on, for the caller to refuse."""
     if each.dice and lumps > 0:
         return unsaved(dice, changes, roll_amount(dice, "damage", each, lumps))
-    wounds = lumps if each.dice else lumps * each.bonus
+    wounds = lumps if each.dice or lumps < 0 else lumps * each.bonus
     return unsaved(dice, changes, wounds) if has_saves(changes) and wounds > 0 else wounds
 
 
@@ -45,13 +45,13 @@ def lost_by_a_squad(
     if each.dice or has_saves(changes):
         while left > 0 and lost < enough:
             lump, room = lost_by_a_model(dice, 1, each, changes), health - (hurt + lost) % health
-            note(dice, "Of {} wounds on one model, {} are more than it has.", (lump, lump - room), when=lump > room)
+            note(dice, "That is more than the model has. Excess lost: {}.", (lump - room,), when=lump > room)
             lost, left = lost + min(lump, room), left - 1
         return lost
     size = max(each.bonus, 1)
     for_the_first, for_another = -((hurt - health) // size), -(-health // size)
     left -= for_the_first
     lost = lumps * size if left < 0 else health - hurt + left // for_another * health + left % for_another * size
-    note(dice, "{} wounds come in lumps of {}, each on one model.", (lumps * size, size), when=lumps > 0)
-    note(dice, "Of those, {} are more than their models have.", (lumps * size - lost,), when=lumps * size > lost)
+    note(dice, "Lumps of {}, each on one model: {}.", (size, lumps), when=lumps > 0)
+    note(dice, "Excess lost: {}.", (lumps * size - lost,), when=lumps * size > lost)
     return lost

@@ -21,7 +21,7 @@ Reader = Callable[[Node, Wholes], Wholes]
 """The values of an input in some of the cases."""
 
 MOST_SWITCHES = 24
-CASES_IN_A_BATCH, ROWS_IN_A_BATCH = 512, 200_000
+CASES_IN_A_BATCH, ROWS_IN_A_BATCH = 256, 50_000
 SWITCHED = (op.SELECT, op.AND, op.OR, op.MULTIPLY)
 WITH_NUMPY: dict[op.Operation, Callable[..., Wholes]] = {
     op.DIVIDE: lambda a, b: a // np.where(b, b, 1),
