@@ -27,6 +27,7 @@ from warodds.rosters.lists.weapons_table import MOST_WEAPONS
 from warodds.rosters.units import Unit
 
 LEAST_CAP, LEAST_CAP_FOR_SQUADS = 64, 1024
+DEFENDERS_AT_ONCE = 64
 EVERY_INCH = range(1, 1 << 30)
 NUMBERS = ("attacker", "weapon", "defender", "health")
 
@@ -109,9 +110,10 @@ class AttackTables:
                 reach = np.minimum(beyond + 1, self._by_weapon(attackers, "most")[armed])
                 bands = np.array(list(map(store.axes.band, reach.tolist())))
                 targets, healths = np.array([(each.squad_size, self._attack.full_health(each)) for each in defenders]).T
-                tables = self._pairs.tables_for(rows[armed][:, None], own[len(attackers) :, 0])
-                cases = np.broadcast_arrays(tables, bands[:, None], counts[:, None], targets, healths)
-                means[armed] = store.mean_damage(*(each.ravel() for each in cases)).reshape(tables.shape)
+                for some in (slice(at, at + DEFENDERS_AT_ONCE) for at in range(0, len(defenders), DEFENDERS_AT_ONCE)):
+                    tables = self._pairs.tables_for(rows[armed][:, None], own[len(attackers) :, 0][some])
+                    cases = np.broadcast_arrays(tables, bands[:, None], counts[:, None], targets[some], healths[some])
+                    means[armed, some] = store.mean_damage(*(each.ravel() for each in cases)).reshape(tables.shape)
             return means
 
     def _by_weapon(self, units: Sequence[Unit], figure: str) -> Whole:
