@@ -4,6 +4,7 @@ import json
 import re
 from fractions import Fraction
 
+import cloudpickle
 import pytest
 
 import armed
@@ -14,7 +15,7 @@ from warodds import ForbiddenError, InputError, RuleError
 from warodds.battles.attack_odds import Weapons, fill_in, weapons_left
 from warodds.engine.exact import solver
 from warodds.publish.explorer.page import explorer_page
-from warodds.rules import D6, Game, Number, TableBattle, Unit, Wounds, passes, roll, successes
+from warodds.rules import D6, Game, Number, TableBattle, Unit, Wounds, passes, replaces, roll, successes
 
 
 @pytest.fixture(scope="module")
@@ -87,7 +88,9 @@ class TestWounds:
         odds = own.attack.exact(roster=armed.read(tmp_path), attacker="Smith", defender="Runner")
         assert (odds.mean("damage"), odds.mean("models_killed")) == (Fraction(3 + 6 + 8, 3), Fraction(1, 3))
 
-    @pytest.mark.parametrize("dealt", [-1, Wounds(-1, each=3), Wounds(2, each=-2), Wounds(-1, each="d3"), Wounds(-1, -1)])
+    @pytest.mark.parametrize(
+        "dealt", [-1, Wounds(-1, each=3), Wounds(2, each=-2), Wounds(-1, each="d3"), Wounds(-1, -1)]
+    )
     def test_fewer_than_none_are_refused(self, ask, dealt):
         with pytest.raises(RuleError, match="gave damage = -"):
             ask("Diggers", "Ogres", game_of(lambda dice, a, w, d, s: dealt))
@@ -158,10 +161,16 @@ def test_trials_agree_with_the_exact_odds(ask, roster):
 
 
 @pytest.mark.usefixtures("traced_only")
-def test_a_sweep_agrees_with_each_of_its_cells(ask, roster):
-    frame = game.attack.sweep(roster=roster, attacker="all", defender=["Reavers", "Ogres"], fractions=True)
-    for (attacker, defender), cell in frame[frame.outcome == "damage"].groupby(["attacker", "defender"], observed=True):
-        assert sum(cell.value * cell.probability) == ask(attacker, defender).mean("damage")
+@pytest.mark.parametrize("more", [{"hurt": 1}, {"distance": 6, "times": 2}, {"excess": True, "defender_models": 1}])
+def test_a_sweep_agrees_with_each_of_its_cells(ask, roster, more):
+    """A sweep is worked out a weapon at a time, and one cell by a trace of the whole attack."""
+    attackers = ["Tinkers", "Slingers"] if "distance" in more else ["Diggers", "Ogres", "Riders"]
+    sweep = game.attack.answer(
+        {"roster": roster, "attacker": attackers, "defender": ["Tinkers", "Ogres"], **more}, None
+    )
+    assert len(sweep.cells) == 2 * len(attackers)
+    for cell in sweep.cells:
+        assert list(cell.odds.rows()) == list(ask(*cell.place.values(), **more).rows())
 
 
 @pytest.mark.parametrize(
@@ -178,6 +187,25 @@ def test_a_sweep_agrees_with_each_of_its_cells(ask, roster):
 def test_what_cannot_arise_is_refused(ask, inputs, reason):
     with pytest.raises(ForbiddenError, match=reason):
         ask("Diggers", "Ogres", **inputs)
+
+
+def test_a_game_that_has_swept_can_be_sent_to_another_process(roster):
+    frame = game.attack.sweep(roster=roster, attacker="all", defender="Ogres")
+    assert (
+        cloudpickle.loads(cloudpickle.dumps(game.attack))
+        .sweep(roster=roster, attacker="all", defender="Ogres")
+        .equals(frame)
+    )
+
+
+def test_a_house_rule_keeps_the_printed_order_of_weapons(ask):
+    """A fight's record has its weapons in that order, so the tables must have too."""
+
+    @replaces(squads.volley)
+    def picks_in_lumps(dice, attacker, weapon, defender, situation):
+        return Wounds(1, each=3 if weapon.pierce == 1 else 1)
+
+    assert ask("Diggers", "Ogres", game.with_rules(picks_in_lumps)).mean("damage") == 1 + 2
 
 
 def test_only_a_game_that_tires_has_fatigue(ask):

@@ -1,13 +1,12 @@
 """The odds of a designer's rule in very many cases, of which only those that differ are worked out."""
 
 import warnings
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from warodds.battles.attack_layout import Shelf
 from warodds.engine.dice import body_of
 from warodds.engine.exact.evaluation import GuardReachedError, TooLargeError
 from warodds.engine.exact.pilot import check_trace
@@ -15,7 +14,6 @@ from warodds.engine.exact.sieve import Sieve, Wholes, fits_numpy
 from warodds.engine.exact.solve import LARGEST_BATCH
 from warodds.engine.exact.solver import Solver
 from warodds.engine.faults import OutOfReachError, TooManyDiceError, located
-from warodds.engine.lookups import as_entries
 from warodds.engine.procedures import Once
 from warodds.engine.resolution import Resolution, leaves
 from warodds.engine.tracing.program import Node, UntraceableError
@@ -73,10 +71,16 @@ class Field:
 
 
 class Solutions:
-    """`procedure` takes a NamedTuple of that `kind`, and gives a number from 0 to its field `most`."""
+    """`procedure` takes a NamedTuple of that `kind`, and gives a number from 0 to its field `most`.
 
-    def __init__(self, procedure: Once, kind: Any, distributions: Shelf) -> None:
-        self._procedure, self._kind, self._distributions = procedure, kind, distributions
+    `keep` is given the weight of each result, and gives a number for that distribution. A rule with no exact answer is
+    solved by trials, if it `may_roll`.
+    """
+
+    def __init__(
+        self, procedure: Once, kind: Any, keep: Callable[[dict[int, int]], int], *, may_roll: bool = True
+    ) -> None:
+        self._procedure, self._kind, self._keep, self._may_roll = procedure, kind, keep, may_roll
         self.fields = {name: Field() for name in kind._fields}
         self._solver, self._patience = Solver(), PATIENCE[0]
         self._is_traceable = self._is_quick = self._is_exact = True
@@ -126,6 +130,14 @@ class Solutions:
                 known.update(zip(map(keys.__getitem__, new), found, strict=True))
             numbers[some] = np.fromiter(map(known.__getitem__, keys), np.int64, len(keys))
         return numbers
+
+    def solved_each(self, arguments: Sequence[Any]) -> list[int]:
+        """As `solved`, for a list of the rule's arguments."""
+        fields = zip(self.fields.items(), zip(*arguments, strict=True), strict=True)
+        cases = Cases({name: np.array(list(map(field.number, values))) for (name, field), values in fields})
+        while True:
+            with suppress(TracedAgainError):
+                return list(self.solved(cases).tolist())
 
     def _traced(self) -> Trace | None:
         if self._is_traceable:
@@ -191,6 +203,8 @@ class Solutions:
             try:
                 found = self._solver.distributions(self._procedure.resolve, [(each,) for each in batch])
             except OutOfReachError:
+                if not self._may_roll:
+                    raise
                 self._is_exact, trials = False, f"{TRIALS_FOR_A_TABLE:,} trials of each attack"
                 text = f"{located(self._procedure.resolve)} has no exact answer, so battles go by {trials}."
                 warnings.warn(text, RuleWarning, stacklevel=1)
@@ -212,8 +226,7 @@ class Solutions:
     def _numbers_of(self, distributions: Sequence[Mapping[int, int]]) -> list[int]:
         distinct = {id(each): each for each in distributions}
         self._refuse_below_0(min(map(min, distinct.values())))
-        entries = (as_entries(dict(sorted(each.items()))) for each in distinct.values())
-        numbers = dict(zip(distinct, (self._distributions.number(np.array(each)) for each in entries), strict=True))
+        numbers = {key: self._keep(dict(sorted(each.items()))) for key, each in distinct.items()}
         return [numbers[id(each)] for each in distributions]
 
     def _refuse_below_0(self, worst: int) -> None:

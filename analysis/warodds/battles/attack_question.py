@@ -4,9 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, Self
 
-from warodds.battles.attack_runs import Run, Runs, Volley
+from warodds.battles.attack_runs import Runs
 from warodds.battles.attacks import LONGEST_CHARGE, Armament, AttackRule, AttackSituation, still_carried
 from warodds.battles.columns import highest_in
+from warodds.battles.volleys import Run, Volley
 from warodds.engine.working import label_number
 from warodds.errors import InputError, unknown_name
 from warodds.language import phrase, say

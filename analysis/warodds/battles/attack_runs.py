@@ -1,48 +1,38 @@
 """Several attacks running at one target, and what can be known of them before they are asked about."""
 
-from functools import cache
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
 from operator import mul
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING
 
-from warodds.battles.attacks import AttackRule, AttackSituation, Strike
+from warodds.battles.attacks import AttackRule
+from warodds.battles.volleys import MOST_DAMAGE, Run, most_hurt, outcomes_of, strike_of, targets_left
 from warodds.engine.dice import Dice, calling, note, rule
 from warodds.engine.exact.solver import Solver
+from warodds.engine.exact.weights import Weighted
 from warodds.engine.faults import OutOfReachError, running_a_rule
 from warodds.engine.procedures import Once
 from warodds.engine.rolled import RolledDice
 from warodds.engine.stream import Stream
 
-MOST_DAMAGE = 10_000
+if TYPE_CHECKING:
+    from warodds.battles.attack_sweeps import SquadOdds
+
 SAMPLED_TRIALS = 200
 
 
-class Volley(NamedTuple):
-    """`count` of one weapon, whose name has that `label`."""
+@dataclass(frozen=True)
+class OnceForSquads(Once):
+    runs: "Runs"
 
-    weapon: Any
-    count: int  # type: ignore[assignment]
-    label: int
-    changes: Any
-
-
-class Run(NamedTuple):
-    """`times` attacks, each with all the `volleys`. Damage counts up to `most`, and the rest is as in a `Strike`."""
-
-    attacker: Any
-    volleys: tuple[Volley, ...]
-    defender: Any
-    situation: AttackSituation
-    health: int
-    most: int
-    times: int
+    def in_bulk(self, prepared: Sequence[Run]) -> Sequence[Weighted] | None:
+        return self.runs.squad_odds.of(prepared) if len(prepared) > 1 else None
 
 
 class Runs:
-    """`procedure` gives a `Run`'s damage, the models killed if the game has weapons, and whether all are killed.
-
-    A squad's weapons strike at once, so they all see the models that the target had when the attack began.
-    """
+    """`procedure` gives a `Run`'s damage, the models killed if the game has weapons, and whether all are killed."""
 
     def __init__(self, attack: AttackRule) -> None:
         self._attack, strikes = attack, attack.procedure.resolve
@@ -52,16 +42,12 @@ class Runs:
         @rule
         def one_attack(dice: Dice, run: Run, dealt: int) -> int:
             """It gives all that has been dealt so far. What is below 0 is passed on, to be refused."""
-            targets = max(run.situation.targets - (run.situation.hurt + dealt) // run.health, 1)
-            for weapon, count, label, changes in run.volleys:
-                if count and 0 <= dealt < max(run.most, 1):
-                    note(dice, "{} {:label}:", (count, label), when=has_squads)
-                    lost = run.situation.hurt + dealt
-                    hurt = lost % run.health if has_squads else min(lost, run.health - 1)
-                    situation = run.situation._replace(count=count, targets=targets, hurt=hurt)
-                    more = strikes(
-                        dice, Strike(run.attacker, weapon, run.defender, situation, run.health, run.most, changes)
-                    )
+            targets = targets_left(run, dealt)
+            for volley in run.volleys:
+                if volley.count and 0 <= dealt < max(run.most, 1):
+                    note(dice, "{} {:label}:", (volley.count, volley.label), when=has_squads)
+                    hurt = most_hurt(run, dealt) if has_squads else min(dealt, run.health - 1)
+                    more = strikes(dice, strike_of(run, volley, targets, hurt, run.most))
                     dealt = min(dealt + more, run.most) if more >= 0 else more
                     note(dice, "Wounds lost so far: {}.", (dealt,), when=has_squads)
             return dealt
@@ -74,11 +60,11 @@ class Runs:
             for made in range(run.times):
                 note(dice, "Attack {}:", (made + 1,), when=run.times > 1 and dealt < run.most)
                 dealt = one_attack(dice, run, dealt)
-            targets, lost = run.situation.targets, run.situation.hurt + dealt
-            killed = lost >= targets * run.health
-            return (dealt, min(lost // run.health, targets), killed) if has_weapons else (dealt, killed)
+            _, models, killed = outcomes_of(run, dealt)
+            return (dealt, models, killed) if has_weapons else (dealt, killed)
 
-        self.procedure = Once(calling(attack.function, attacks))
+        resolve = calling(attack.function, attacks)
+        self.procedure = OnceForSquads(resolve, self) if has_squads else Once(resolve)
 
     def __reduce__(self) -> tuple[type["Runs"], tuple[AttackRule]]:
         return Runs, (self._attack,)
@@ -86,6 +72,13 @@ class Runs:
     def forget(self) -> None:
         """Between two askings, a notebook may change what the rule reads."""
         self._solver, self._is_exact, self._mean_and_most = Solver(), True, cache(self._worked_out)
+        vars(self).pop("squad_odds", None)
+
+    @cached_property
+    def squad_odds(self) -> "SquadOdds":
+        from warodds.battles.attack_sweeps import SquadOdds  # NumPy is slow to import
+
+        return SquadOdds(self._attack)
 
     def mean_damage(self, run: Run) -> float:
         """Of one attack. Where the rule has no exact answer, it comes from a few fixed trials."""

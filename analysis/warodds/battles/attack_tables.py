@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from warodds.battles.attack_cases import Cases, Leaf, Solutions, TracedAgainError, refilled
+from warodds.battles.attack_cases import Leaf, Solutions, TracedAgainError, refilled
 from warodds.battles.attack_layout import Axes, Shelf, Whole
 from warodds.battles.attack_odds import HEADER_WORDS, KIND_WORDS
 from warodds.battles.attack_pairs import NONE, Column, Pairs, Row
@@ -44,9 +44,9 @@ class Shape(NamedTuple):
 class AttackTables:
     def __init__(self, attack: AttackRule) -> None:
         self._attack, self._distributions, self._lock = attack, Shelf(), Lock()
-        self._strikes = Solutions(attack.procedure, Strike, self._distributions)
-        self._unit_rules = [each and Solutions(each, UnitRoll, self._distributions) for each in attack.unit_procedures]
-        self._nothing = self._distributions.number(np.array(as_entries({0: 1})))
+        self._strikes = Solutions(attack.procedure, Strike, self._kept)
+        self._unit_rules = [each and Solutions(each, UnitRoll, self._kept) for each in attack.unit_procedures]
+        self._nothing = self._kept({0: 1})
         self._armaments: dict[Unit, list[Any]] = {}
         self._unit_odds: dict[Unit, list[int]] = {}
         self._special: set[Any] = set()
@@ -115,6 +115,9 @@ class AttackTables:
                     cases = np.broadcast_arrays(tables, bands[:, None], counts[:, None], targets[some], healths[some])
                     means[armed, some] = store.mean_damage(*(each.ravel() for each in cases)).reshape(tables.shape)
             return means
+
+    def _kept(self, weights: dict[int, int]) -> int:
+        return self._distributions.number(np.array(as_entries(weights)))
 
     def _by_weapon(self, units: Sequence[Unit], figure: str) -> Whole:
         figures = np.zeros((len(units), MOST_WEAPONS), np.int64)
@@ -227,7 +230,7 @@ class AttackTables:
     def _odds_of_unit_rules(self, units: Sequence[Unit]) -> list[list[int]]:
         if new := [unit for unit in units if unit not in self._unit_odds]:
             rolls = [self._attack.unit_roll(unit) for unit in new if self._unit_rules]
-            odds = [_solved(each, rolls) if each else [self._nothing] * len(new) for each in self._unit_rules]
+            odds = [each.solved_each(rolls) if each else [self._nothing] * len(new) for each in self._unit_rules]
             self._unit_odds |= {unit: [each[place] for each in odds] for place, unit in enumerate(new)}
         return [self._unit_odds[unit] for unit in units]
 
@@ -282,11 +285,3 @@ def _named_in(attack: AttackRule) -> AttackSituation:
 
 def _among(stats: Collection[str], *numbers: Any) -> tuple[Any, ...]:
     return tuple(getattr(each, stat, None) for each in numbers for stat in sorted(stats))
-
-
-def _solved(solutions: Solutions, rolls: Sequence[UnitRoll]) -> list[int]:
-    fields = zip(solutions.fields.items(), zip(*rolls, strict=True), strict=True)
-    cases = Cases({name: np.array(list(map(field.number, values))) for (name, field), values in fields})
-    while True:
-        with suppress(TracedAgainError):
-            return list(solutions.solved(cases).tolist())

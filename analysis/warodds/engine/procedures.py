@@ -1,6 +1,6 @@
 """The shapes that a question's rules can take."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from inspect import unwrap
 from numbers import Real
@@ -8,6 +8,7 @@ from types import FunctionType
 from typing import Any
 
 from warodds.engine.dice import Dice, is_bundled
+from warodds.engine.exact.weights import Weighted
 from warodds.engine.faults import OutOfReachError, located
 from warodds.engine.guards import with_bounded_loops
 from warodds.engine.records import Record, kinds_within
@@ -33,6 +34,10 @@ class Once:
     def play(self, dice: Dice, prepared: Any) -> Any:
         with surroundings_of(self.resolve).kept():
             return self.resolve(dice, prepared)
+
+    def in_bulk(self, prepared: Sequence[Any]) -> Sequence[Weighted] | None:
+        """The exact distributions for many cells, where a subclass knows a quicker way than one trace for them all."""
+        return None
 
 
 @dataclass(frozen=True)

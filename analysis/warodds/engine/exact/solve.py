@@ -36,7 +36,8 @@ def _solved(batch: Sequence[Resolution], solver: Solver) -> Iterator[tuple[Joint
     if isinstance(procedure, Fight):
         raise InputError(f"{located(procedure.fight)} has no exact answer: use simulate.")
     if isinstance(procedure, Once):
-        found = solver.distributions(procedure.resolve, [(each.prepared,) for each in batch])
+        prepared = [each.prepared for each in batch]
+        found = procedure.in_bulk(prepared) or solver.distributions(procedure.resolve, [(each,) for each in prepared])
         for situation, (results, weights, _) in zip(batch, found, strict=True):
             yield situation.joint_of(results, weights), len(results)
         return
