@@ -28,7 +28,7 @@ def sorts_of(units):
 def compared(rows, gaps):
     ranks = rows["points"].corr(rows["fair_points"], method="spearman") if rows["points"].nunique() > 1 else np.nan
     return (
-        f"{len(rows):3}, median gap {gaps.abs().median():5.1%}, published over fair {gaps.median():+4.0%}, "
+        f"{len(rows):3}, median gap {gaps.abs().median():5.1%}, published higher by {gaps.median():+4.0%}, "
         f"rank correlation {ranks:.3f}"
     )
 

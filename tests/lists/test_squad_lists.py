@@ -9,7 +9,7 @@ import pytest
 from pypdf import PdfReader
 
 import armed
-from squad_lists import OPTIONS, UNITS, Arm, Band, arms, frame, game, read, strike
+from squad_lists import OPTIONS, UNITS, WEAPONS, Arm, Band, arms, frame, game, read, strike
 from warodds import InputError, RuleError, read_roster
 from warodds.balance import check, price, rebalance
 from warodds.publish.listings import roster_printout
