@@ -66,12 +66,13 @@ def test_every_case_has_its_own_odds(attacker, tables):
 
 def test_a_rule_with_no_trace_has_the_same_odds():
     def untraceable(dice, attacker, weapon, defender, situation):
-        hits = successes(dice, "to hit", situation.count, D6, 4)
-        return Wounds(
-            len("x" * hits + str(weapon.attacks / 7)[:0]), each=sum(iter([2].pop, None).__next__() for _ in "x")
-        )
+        hits = [successes(dice, "to hit", situation.count, D6, 4), 0]
+        hits.sort(key=lambda each: -each)
+        return Wounds(hits.pop(hits.index(max(hits))), each=2)
 
-    words = between(untraceable, UNITS[1:2], UNITS[3:4])
+    tables = AttackTables(replace(RULE, function=untraceable))
+    words = attached(tables.for_teams(UNITS[1:2], UNITS[3:4]))
+    assert tables._strikes.leaves_read() is None
     assert chances_at(words, odds_of(words, 0, 0, 1, AttackSituation(count=2, hurt=2))) == {0: 0.25, 1: 0.5, 3: 0.25}
 
 

@@ -115,7 +115,7 @@ class Solutions:
             return
         if (key := frozenset(unknown)) not in self._sieves:
             nodes = [node for node, leaf in self._inputs.items() if leaf in unknown]
-            (result,) = Outputs(trace.result).nodes or [int(trace.result)]
+            result = next(iter(Outputs(trace.result).nodes), None) or int(trace.result)
             self._sieves[key] = Sieve(trace.program, result, nodes)
         for part, some, settings in self._sieves[key].sorted(read, np.arange(cases.size)):
             yield part, some, settings, [self._inputs[each] for each in part.reads]

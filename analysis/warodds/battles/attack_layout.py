@@ -41,7 +41,7 @@ class Shelf:
 
     def at(self, numbers: Whole, places: Whole | int) -> Whole:
         self._settle()
-        return self._words[self._bounds[numbers] + places]
+        return np.asarray(self._words[self._bounds[numbers] + places])
 
     def _settle(self) -> None:
         if self._new:
@@ -82,7 +82,7 @@ class Axes(NamedTuple):
         """A table's, for a weapon that reaches those bands. One that cannot arise is the nearest that can."""
         charges = product(self.charges, range(self.band(self.contact) + 1))
         flags = list(product(*((False, True)[: 1 + each] for each in (self.cover, self.moved, self.fatigued))))
-        situations = []
+        situations: list[AttackSituation] = []
         for gap, band in (*charges, *product([0], range(last + 1))):
             distance = self.distances[min(max(band, first), last)]
             charging = gap > 0 and distance <= self.contact

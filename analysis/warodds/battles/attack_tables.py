@@ -95,7 +95,7 @@ class AttackTables:
             means = self._mean_damage(attackers, defenders, beyond)
             means *= self._by_weapon(attackers, use)[..., None]
             reaches.append(means.sum(axis=1) if self._attack.models else means.max(axis=1))
-        return np.minimum(np.stack(reaches, axis=1), list(map(self._attack.full_health, defenders)))
+        return np.asarray(np.minimum(np.stack(reaches, axis=1), list(map(self._attack.full_health, defenders))))
 
     def _mean_damage(self, attackers: Sequence[Unit], defenders: Sequence[Unit], beyond: int) -> NDArray[np.float64]:
         def meetings(numbers: Whole) -> tuple[Whole, Whole]:

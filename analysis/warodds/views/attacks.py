@@ -177,8 +177,8 @@ def _squad_tables(attack: AttackRule, roster: Roster[Any]) -> list[Versus]:
     """Squads whose weapons have the same ranges share a table. Each shoots from its shortest and its longest."""
     opponents, by_ranges = _opponents(attack, roster), dict[tuple[int, ...], list[Unit]]()
     for unit in roster:
-        ranges = sorted(each.most for each in attack.armaments(unit) if each.from_afar)
-        by_ranges.setdefault(tuple(dict.fromkeys(ranges[:1] + ranges[-1:])), []).append(unit)
+        ends = sorted(each.most for each in attack.armaments(unit) if each.from_afar)
+        by_ranges.setdefault(tuple(dict.fromkeys(ends[:1] + ends[-1:])), []).append(unit)
     reading = say("The averages of one attack with all its weapons, in the open. Both squads are whole and fresh.")
     reading, tables = f"{reading} {_typical_line(attack, roster)}".strip(), []
     charge: dict[str, dict[str, object]] = {say("charge"): {"distance": 1, "charging": True}}

@@ -11,7 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from warodds.battles.attack_tables import AttackTables, Whole
+from warodds.battles.attack_layout import Whole
+from warodds.battles.attack_tables import AttackTables
 from warodds.battles.battle_rules import BattleRules, Players, Training
 from warodds.battles.inputs import BEST
 from warodds.battles.setup import BattleSetup, Lineups, Play
