@@ -134,7 +134,7 @@ class AttackRule:
         for each in weapons_of(unit):
             least, furthest = played_range(unit, each)
             most = max(furthest, self.contact, least + 1)
-            uses = least < self.contact, most > self.contact
+            uses = least == 0, most > self.contact
             armaments.append(Armament(each.name, numbers_of(each), least, most, each.carried, 0, *uses, each))
         return self._as_a_squad(unit, armaments) if self.models and len(armaments) > 1 else armaments
 

@@ -16,7 +16,6 @@ from warodds.questions.outcomes import Category, Count, Event, Score
 from warodds.questions.question import Headline, Question
 from warodds.questions.situation import Tactics
 from warodds.rosters.lists.weapons_table import MOST_WEAPONS
-from warodds.rosters.weapons import weapons_of
 
 SEARCH_TRIALS = 200
 OUTCOMES = (
@@ -91,11 +90,14 @@ def _tactics(battle: Engagement) -> Tactics:
 
 
 def _all_names(rules: BattleRules, values: BattleInputs) -> list[str]:
-    """The units, and then ` with Axe` for each of their weapons."""
+    """The units, and then ` with Axe` for each of their weapons, in the order of use."""
     names = [*_names(rules, "A", values.a), *_names(rules, "B", values.b)]
-    for team in (values.a, values.b) if rules.attack else ():
+    if not rules.attack:
+        return names
+    attack = rules.attack_rule(rules.attack)
+    for team in (values.a, values.b):
         for unit in [*team, *[None] * (rules.most_units - len(team))]:
-            weapons = [f" with {each.name}" for each in weapons_of(unit)] if unit else []
+            weapons = [f" with {each.name}" for each in attack.armaments(unit) if each.name] if unit else []
             names += weapons + [""] * (MOST_WEAPONS - len(weapons))
     return names
 

@@ -36,7 +36,7 @@ def attack(dice: Dice, table: Table, volley: Volley) -> None:
             break
         if step == 1:
             own, own_lot = volley, lot
-        elif back and (step or volley.charged_from):
+        elif back and (step or volley.charged_from) and (rules.has_squads or not answers):  # a lone model, only once
             which = FIRST if step == 0 else REST if volley.charged_from else ALL
             own, own_lot = blows(table, 1 - side, target, unit, which, False, 0), lot_for(lot, STRIKING_BACK + step)
             if not has_weapons_for(table, own):

@@ -3,7 +3,7 @@
 from warodds.battles.ground.measuring import Point
 from warodds.battles.table.forces import join_forces
 from warodds.battles.table.luck import DEPLOYMENT, INITIATIVE, lot_of, who
-from warodds.battles.table.places import has_room, put, remove
+from warodds.battles.table.places import has_room, put, remove, units_within
 from warodds.battles.table.squads import footprint, mark_numbers
 from warodds.battles.table.state import Table
 from warodds.battles.teams import MOST_UNITS
@@ -51,7 +51,7 @@ def place_unit(dice: Dice, table: Table, side: int, unit: int, end: int) -> None
         lane(troops.radius, unit),
     )
     attempt = 0
-    while attempt == 0 or not has_room(table, spot, radius):
+    while attempt == 0 or not may_deploy_at(table, side, spot, radius):
         if attempt == MOST_TRIES:
             note(dice, "{:name} finds no room, and takes no part.", (who(side, unit),))
             troops.health[unit] = 0
@@ -68,6 +68,13 @@ def place_unit(dice: Dice, table: Table, side: int, unit: int, end: int) -> None
     note(dice, "{:name} is at ({:.1f}, {:.1f}).", (who(side, unit), spot.x, spot.y))
     note(dice, "", (Mark.STANDS, who(side, unit), lane(troops.x, unit), lane(troops.y, unit)))
     mark_numbers(dice, table, side, unit)
+
+
+@rule
+def may_deploy_at(table: Table, side: int, spot: Point, radius: float) -> bool:
+    """Where no melee lasts, nobody begins in one."""
+    is_free = table.rules.melee_lasts or not units_within(table, 1 - side, spot, radius, table.rules.engagement)
+    return is_free and has_room(table, spot, radius)
 
 
 @rule

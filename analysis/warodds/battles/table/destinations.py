@@ -47,8 +47,10 @@ def find_moves(table: Table, here: Point) -> None:
         return
     is_engaged, has_orders = state.troops[state.side].contacts[unit] != 0, False
     advance, rush = lane(force.move, unit) + state.extra_move, 0.0
-    if state.phase != Phase.ACTING:
-        advance = lane(force.scouts, unit) if state.phase == Phase.SCOUTING else rules.follow_up
+    if state.phase == Phase.SCOUTING:
+        advance = lane(force.scouts, unit)
+    elif state.phase == Phase.FOLLOWING_UP:
+        advance = rules.follow_up if lane(force.pace, unit) + lane(force.charge, unit) > 0 else 0.0
     elif rules.moves_first and state.actions < rules.actions:
         return
     elif is_engaged:

@@ -8,7 +8,7 @@ from warodds.engine.lookups import lot_for
 MOST_ACTIONS = 8
 DEPLOYMENT, INITIATIVE, ACTIONS = range(3)
 """Each has its own run of lots."""
-STRIKING_BACK, TESTING, MOVING_MORE = 100, 200, 300
+STRIKING_BACK, TESTING, MOVING_MORE = 100, 200, 400
 """Events that follow from the lot of an action."""
 
 

@@ -30,7 +30,7 @@ def take_morale_test(dice: Dice, table: Table, side: int, unit: int, may_rout: b
         is_led = hero != NOBODY and (
             lane(force.nerve, hero) >= lane(force.nerve, unit) or not own_models(table, side, unit)
         )
-        tester, lot = hero if is_led else unit, lot_for(lot_of_action(table), TESTING + name)
+        tester, lot = hero if is_led else unit, lot_for(lot_of_action(table), TESTING + 2 * name + may_rout)
         note(dice, "{:name} tests its morale.", (name,), when=not is_led)
         note(dice, "{:name} tests morale for {:name}.", (who(side, tester), name), when=is_led)
         if result_of_unit_rule(dice, table.tables, table.sides[side].units[tester].kind, MORALE, lot):

@@ -71,7 +71,7 @@ def close_ranks(dice: Dice, table: Table, side: int, unit: int) -> None:
     """Its footprint shrinks to the models that are left, unless that could take it out of contact."""
     troops = table.state.troops[side]
     if not troops.contacts[unit]:
-        troops.radius[unit] = footprint(table, side, unit)
+        troops.radius[unit] = min(footprint(table, side, unit), lane(troops.radius, unit))
         claim_objective(table, side, unit)
         mark_numbers(dice, table, side, unit)
 
@@ -103,13 +103,15 @@ def take_off(dice: Dice, table: Table, side: int, unit: int) -> None:
     note(dice, "", (Mark.FALLS, who(side, unit), lane(troops.x, unit), lane(troops.y, unit)))
     troops.strength -= worth / 2 * (1 + health_of(table, side, unit) / lane(table.forces[side].health, unit))
     troops.health[unit] = 0
-    table.state.troops[1 - side].removed += int(100 * worth + 0.5)
+    hero = table.forces[side].heroes[unit]
+    of_hero = 0.0 if hero == NOBODY else lane(table.forces[side].worth, hero)  # rounded apart, so equal losses tie
+    table.state.troops[1 - side].removed += int(100 * (worth - of_hero) + 0.5) + int(100 * of_hero + 0.5)
     remove(table, side, unit)
 
 
 @rule
 def release_heroes(dice: Dice, table: Table, side: int) -> None:
-    """One whose squad has fallen takes its place, and is as ready, shaken and fatigued as that was."""
+    """One whose squad has fallen takes over its footprint, and is as ready, shaken and fatigued as that was."""
     troops, force, left = table.state.troops[side], table.forces[side], table.state.troops[side].standing
     while left:
         squad, left = first_of(left), rest_of(left)
@@ -122,10 +124,11 @@ def release_heroes(dice: Dice, table: Table, side: int) -> None:
         troops.arrived |= (troops.arrived >> squad & 1) << hero
         take_off(dice, table, side, squad)
         troops.standing, troops.health[hero] = troops.standing | 1 << hero, health
-        troops.radius[hero] = min(lane(troops.radius, hero), lane(troops.radius, squad))
+        troops.radius[hero] = lane(troops.radius, squad)
         troops.strength += lane(force.worth, hero) / 2 * (1 + health / lane(force.health, hero))
         table.state.troops[1 - side].removed -= int(100 * lane(force.worth, hero) + 0.5)
         put(table, side, hero, place_of(troops, squad))
         note(dice, "{:name} is all that is left of {:name}.", (who(side, hero), who(side, squad)))
         note(dice, "", (Mark.STANDS, who(side, hero), lane(troops.x, hero), lane(troops.y, hero)))
+        mark_numbers(dice, table, side, hero)
         note(dice, "", (Mark.SHAKEN, who(side, hero), troops.shaken >> hero & 1, 0))

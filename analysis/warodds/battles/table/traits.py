@@ -4,13 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from numbers import Real
 from operator import attrgetter
+from types import FunctionType
 from typing import Any, TypeAlias
 
 from warodds.engine.faults import running_a_rule
+from warodds.engine.procedures import check_parameters
 from warodds.errors import ForbiddenError, RuleError, quoted, unknown_name
 from warodds.questions.inputs import Number, OptionalNumber, YesNo
 from warodds.rosters.keywords import Keywords
 from warodds.rosters.units import Columns
+from warodds.rosters.weapons import Weapon
 
 Given: TypeAlias = str | float | Callable[[Any], float]
 
@@ -42,8 +45,10 @@ class Trait:
             if given not in paths:
                 raise RuleError(unknown_name(f"{argument}: in {kind.__name__}, the column or keyword", given, paths))
             return cls(argument, attrgetter(paths[given]), least, most, is_whole)
+        if isinstance(given, FunctionType):
+            check_parameters(given, "weapon" if issubclass(kind, Weapon) else "unit")
         trait = cls(argument, given if callable(given) else lambda numbers: given or 0, least, most, is_whole)
-        if not (given is None or callable(given) or trait._allows(given)):
+        if not (callable(given) or trait._allows(0 if given is None else given)):
             raise RuleError(f"{argument}: {quoted(given)} is not allowed. {trait._remedy}")
         return trait
 
@@ -59,8 +64,10 @@ class Trait:
         return float(value)
 
     def _allows(self, value: object) -> bool:
+        """True is no distance, though Python would take it for an inch."""
         return (
             isinstance(value, Real)
+            and (self.is_whole or value is not True)
             and self.least <= float(value) <= self.most
             and not (self.is_whole and float(value) % 1)
         )
