@@ -1,6 +1,6 @@
 """Table games for tests: seeded random ones, with their scenarios and rosters, and two that are written out.
 
-Each is described in plain values, which `table_referee.py` reads, and the product's game is built from those.
+Each is described in plain values, which `table_referee/` reads, and the product's game is built from those.
 """
 
 import csv
@@ -27,12 +27,13 @@ TIE_BREAKS = ("share-left", "units-left", "draw", "a", "b")
 SIZES = ((12, 12), (12, 30), (18, 14), (24, 24), (30, 22), (36, 36), (44.5, 30), (72, 48))
 LARGEST_BASE = 3
 LONG_RANGE = 6
-GIVEN = "The rule is given distance {}, cover {}, moved {} and charging {}."
+WHOLE_SITUATION = (*SITUATION, "count", "targets", "hurt", "fatigued", "charged_from")
+GIVEN = "The rule is given " + ", ".join(f"{name} {{}}" for name in WHOLE_SITUATION) + "."
 GIVEN_DISTANCE = "The rule is given distance {}."
 
 
 class Arm(NamedTuple):
-    """With no `range`, it is for melee. `strength` and `critical` are Warcry's alone."""
+    """With no `range`, it is for melee. `strength` and `critical` are Warcry's alone. The rest are for squad games."""
 
     name: str
     attacks: int = 1
@@ -41,10 +42,19 @@ class Arm(NamedTuple):
     min_range: int = 0
     strength: int = 0
     critical: int = 0
+    carried: int = 1
+    lumps: bool = False
+    first: bool = False
+
+
+ARM_COLUMNS, WARCRY_COLUMNS = list(Arm._fields[:5]), Arm._fields[1:7]
 
 
 class Profile(NamedTuple):
-    """In a game without weapons, its one weapon gives its own columns."""
+    """In a game without weapons, its one weapon gives its own columns. Those from `models` on are for squad games.
+
+    One that `bounds` has an extra move of D3+1. Against one that is `veiled`, ranges are -4 and charges -2.
+    """
 
     name: str
     weapons: tuple[Arm, ...] = ()
@@ -54,6 +64,20 @@ class Profile(NamedTuple):
     base: int = 1
     flies: bool = False
     points: int = 10
+    models: int = 1
+    rush: int = 0
+    charge: int = 0
+    nerve: int = 4
+    fear: int = 0
+    hero: bool = False
+    scouts: int = 0
+    ambush: int = 0
+    bounds: bool = False
+    strides: bool = False
+    veiled: bool = False
+
+
+UNIT_COLUMNS = Profile._fields[: Profile._fields.index("models")]
 
 
 def attack_rule(reads, has_weapons):
@@ -96,6 +120,10 @@ class TableGame:
         faces = [weapon.damage if face - sum(harder) >= defender.armour else 0 for face in range(1, 7)]
         return faces, weapon.attacks + read.get("charging", False)
 
+    def can_harm(self, weapon, defender, situation):
+        faces, count = self.die_by_die(weapon, defender, situation)
+        return bool(count and any(faces))
+
     def battle(self):
         reach = {} if self.has_weapons else {"reach": "reach"}
         return TableBattle(health="health", move="move", scenarios={"field": self.scenario}, **reach, **self.arguments)
@@ -120,11 +148,14 @@ class TableGame:
     @property
     def most_units(self):
         """On one side. Its bases, counted as squares, may cover 15% of the ground that no terrain blocks."""
-        largest = LARGEST_BASE if (base := self.arguments.get("base", 1)) == "base" else base
         solid = (each for each in self.scenario.get("obstacle", ()) if each["kind"] in ("blocking", "wall"))
         blocked = sum((each["x"][1] - each["x"][0]) * (each["y"][1] - each["y"][0]) for each in solid)
         room = self.size[0] * self.size[1] - blocked * (1 + self.scenario.get("symmetric", False))
-        return min(int(0.15 * room / largest**2), 40)
+        return min(int(0.15 * room / self.largest_square), 40)
+
+    @property
+    def largest_square(self):
+        return (LARGEST_BASE if (base := self.arguments.get("base", 1)) == "base" else base) ** 2
 
     def team(self, random, most, exactly=False):
         """It has fewer units if so many would not fit."""
@@ -185,7 +216,7 @@ def game_of(battle, attack, has_weapons=True):
 
 
 def roster_of(game, units):
-    rows = [unit._asdict() | {"flies": "yes" if unit.flies else "no"} for unit in units]
+    rows = [dict(zip(UNIT_COLUMNS, unit, strict=False), flies="yes" if unit.flies else "no") for unit in units]
     if not game.weapon:
         for row in rows:
             (weapon,) = row.pop("weapons")
@@ -195,7 +226,7 @@ def roster_of(game, units):
         list(dict.fromkeys(each for unit in units for each in unit.weapons)), columns=Arm._fields, dtype=object
     )
     rows = [row | {"weapons": ", ".join(each.name for each in row["weapons"]) or "-"} for row in rows]
-    return read_roster(pd.DataFrame(rows), game=game, weapons=weapons.drop(columns=["strength", "critical"]))
+    return read_roster(pd.DataFrame(rows), game=game, weapons=weapons[ARM_COLUMNS])
 
 
 # Random games
@@ -357,7 +388,7 @@ def warcry(mission="hold"):
         return csv.DictReader((EXAMPLES / name).read_text(encoding="utf-8").splitlines())
 
     arms = {
-        row["name"]: Arm(row["name"], *(int(row[key]) for key in Arm._fields[1:])) for row in rows("warcry_weapons.csv")
+        row["name"]: Arm(row["name"], *(int(row[key]) for key in WARCRY_COLUMNS)) for row in rows("warcry_weapons.csv")
     }
     units = tuple(
         Profile(

@@ -26,10 +26,9 @@ BAD_ARGUMENTS = [
     ("health", ["move"], "never below 1"),
     ("move", ["speed", "flies"], "is not known"),
     ("reach", ["move"], "each has its own range"),
-    ("flies", ["wings", "move"], "is not known"),
-    ("base", [0, -1, 12.5, None, True, float("nan")], "above 0 and up to 12"),
+    ("flies", ["wings"], "is not known"),
+    ("base", [0, -1, 12.5, None, True, float("nan")], "from 0.01 to 12"),
     ("base", ["32mm"], "is not known"),
-    ("base", ["move"], "never below 1"),
     ("size", [30, "30x22", (30,), (30, 22, 1), (11, 30), (30, 241), ("30", "22")], "each from 12 to 240"),
     ("rounds", [0, 101, 2.5, None], "from 1 to 100"),
     ("activation", [2, Actions, "two"], "Give Actions"),
@@ -228,7 +227,7 @@ def test_a_base_is_judged_by_the_units_that_fight():
         (Profile("Imp", health=1), Profile("Titan", health=13)), {"deployment": NEAR_AND_FAR}, {"base": "health"}
     )
     assert table.explain("9 Imp", "9 Imp", seed=1, turn_limit=1).outcomes["winner"] == "draw"
-    with pytest.raises(ForbiddenError, match="the base of Titan is 13 inches across"):
+    with pytest.raises(ForbiddenError, match="base: 13, for Titan, is not allowed"):
         table.explain("Imp", "Titan", seed=1)
 
 

@@ -185,11 +185,14 @@ def staged(*actions, places=((2, 3), (2, 5), (2, 6.5), (2, 10)), obstacles=()):
     table = TABLE.but(scenario=ROW | {"obstacle": list(obstacles)})
     fight = TABLE.explain("2 Archer", "2 Archer", seed=1)
     note = type(fight.events[0])
-    events = [note("", (Mark.STANDS, who, *at)) for who, at in zip((A1, A2, B1, B2), places, strict=True)]
-    events.append(note("", (Mark.ROUND, 1, 0, 0)))
+    events = []
+    for who, at in zip((A1, A2, B1, B2), places, strict=True):
+        events += [note("{:name} is at ({}, {}).", (who, *at)), note("", (Mark.STANDS, who, *at))]
+    events += [note("", (Mark.ROUND, 1, 0, 0)), note("Side {:side} goes first.", (0,))]
     for who, verb, *details in actions:
         events += [note("", (Mark.STANDS, who, *details))] if verb in ("moves", "disengages") else []
-        events += [note(f"{{:name}} {verb}" + " {:name} with Bow, 1 away." * (verb == "attacks"), (who, *details))]
+        rest = {"attacks": " {:name} with Bow, 1 away.", "waits": "."}.get(verb, " 0.5, to ({:.1f}, {:.1f}).")
+        events += [note(f"{{:name}} {verb}{rest}", (who, *details))]
         events += [note("", (Mark.ATTACKS, who, *details, 0))] if verb == "attacks" else []
     return foul_in(table, replace(fight, events=tuple(events)))
 

@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from squad_games import PARTS, squad_game
 from table_games import FOR_OBJECTIVES, MISSIONS, random_game, shooting_game, warcry
 from table_referee import judge
 
@@ -53,3 +54,51 @@ def test_warcry_is_played_by_its_rules(mission, player):
 def test_a_learner_and_a_search_find_no_way_to_cheat(table):
     assert all(refereed(table, seed, 7, ("learned", "learned"))["move"] for seed in range(4))
     assert refereed(table, 4, 3, ("search", "learned"))["move"]
+
+
+# Squad games
+
+OF_SQUADS = {
+    *("rush", "charge", "steps back", "follows up", "target follows up", "capped", "extra move", "strides"),
+    *("several weapons", "weapons lost", "lumps", "excess lost", "closes ranks", "shoots the veiled"),
+    *("charges the veiled", "strikes first", "strikes back", "fatigued", "first to finish"),
+    *("tie", "fear decides", "stands firm", "shaken", "routs", "recovers", "tests when shot", "fails when shaken"),
+    *("joins", "hero's weapon", "hero tests", "hero is left", "reserve", "reserve with a hero", "arrives", "scouts"),
+    *("shaken on objective", "arrived on objective"),
+}
+SHOWN_BY = dict(
+    zip(
+        PARTS,
+        (
+            *("several weapons", "charge", "strikes back", "strikes first", "fatigued", "steps back", "follows up"),
+            *("shaken", "joins", "scouts", "arrives", "extra move", "capped", "first to finish", "shoots the veiled"),
+        ),
+        strict=True,
+    )
+)
+
+
+@pytest.mark.parametrize("part", PARTS)
+def test_each_part_of_a_squad_game_is_played_by_itself(part):
+    """Games are played until the part has come up."""
+    assert any(refereed(squad_game(seed, (part,)), seed, 4)[SHOWN_BY[part]] for seed in range(20))
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_all_the_parts_are_played_together(seed):
+    assert refereed(squad_game(seed, PARTS), seed, 5)
+
+
+@pytest.mark.slow
+def test_random_mixes_of_parts_keep_every_rule_and_between_them_meet_every_rule():
+    seen = sum((refereed(squad_game(seed), seed, 5) for seed in range(110)), Counter())
+    assert set(seen) >= OF_SQUADS
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("to_the_death", [False, True])
+def test_a_learner_and_a_search_find_no_way_to_cheat_with_squads(to_the_death):
+    table = squad_game(0, PARTS, to_the_death=to_the_death)
+    table = table.but(scenario=table.scenario | {"victory": {"turn_limit": 3}})
+    assert all(refereed(table, seed, 5, ("learned", "learned")) for seed in range(3))
+    assert refereed(table, 4, 4, ("search", "random"))

@@ -1,0 +1,64 @@
+"""Corners of the rules that random games seldom reach. Each is staged, and the referee judges it."""
+
+from collections import Counter
+
+import pytest
+
+from squad_games import face_to_face
+from table_games import Arm, Profile
+from table_referee import judge
+from warodds.rules import Melee
+
+OGRE = Profile("Ogre", (Arm("Club", 6),), health=5, charge=12, armour=2)
+
+
+def seen_in(table, a, b, fights=12):
+    return sum((judge(table, table.explain(a, b, "random", seed=seed)) for seed in range(fights)), Counter())
+
+
+def test_a_lone_model_that_strikes_first_does_not_strike_back_with_another_weapon():
+    """The pike is the better against an unhurt ogre, and the knives against what the pike leaves."""
+    guard = Profile("Guard", (Arm("Pike", 1, 4, first=True), Arm("Knives", 3)), health=12)
+    seen = seen_in(face_to_face(OGRE, guard, models=None, melee=Melee(first="first", lasts=False)), "Ogre", "Guard")
+    assert seen["strikes first"]
+    assert not seen["strikes back"]
+
+
+def test_a_squad_in_contact_uses_no_weapon_with_a_least_range_however_wide_contact_is():
+    crew = Profile("Crew", (Arm("Mortar", 2, 1, 24, 1, carried=2),), health=9, models=2)
+    seen = seen_in(face_to_face(OGRE, crew, engagement=3, melee=Melee()), "Ogre", "Crew")
+    assert seen["charge"]
+    assert not seen["strikes back"]
+
+
+def test_nobody_is_deployed_in_contact_where_no_melee_lasts():
+    table = face_to_face(OGRE, far=[(12, 4.5)], engagement=3, melee=Melee(lasts=False))
+    assert seen_in(table, "Ogre", "Ogre")["steps back"]
+
+
+@pytest.mark.parametrize("move", [0, 1])
+def test_only_a_unit_that_can_move_follows_up(move):
+    post = Profile("Post", (Arm("Spikes", 6, 3),), health=12, move=move)
+    seen = seen_in(face_to_face(OGRE, post, melee=Melee(lasts=False, follow_up=3)), "2 Ogre", "Post")
+    assert seen["death"]
+    assert bool(seen["target follows up"]) == bool(move)
+
+
+@pytest.mark.parametrize(("base", "models"), [(1, 6), (3, 2)])
+def test_a_hero_that_is_left_in_a_melee_neither_leaves_it_nor_grows_into_its_enemy(base, models):
+    chief, mob = Profile("Chief", health=12, base=base, hero=True), Profile("Mob", models=models, armour=2)
+    table = face_to_face(OGRE, chief, mob, joins="hero", rounds=3)
+    assert seen_in(table, "Ogre", "Mob + Chief")["hero is left"]
+
+
+def test_lumps_are_told_under_their_own_name_though_they_are_listed_last():
+    archers = Profile("Archers", (Arm("Bow", 1, 1, 12, carried=4), Arm("Bolt", 1, 3, 12, lumps=True)), models=4)
+    assert seen_in(face_to_face(archers, OGRE), "Archers", "Ogre", 6)["several weapons"]
+
+
+def test_a_fight_to_the_death_goes_on_while_a_whole_side_is_in_reserve():
+    ghoul = Profile("Ghoul", ambush=9)
+    table = face_to_face(OGRE._replace(weapons=(Arm("Glare", 0),)), ghoul, reserves="ambush", rounds=3)
+    seen = seen_in(table, "Ogre", "Ghoul")
+    assert seen["arrives"]
+    assert not seen["wiped out"]
