@@ -32,7 +32,7 @@ def in_the_games():
     """The words that reach a chart from a question's declarations. The examples have those of any designer's game."""
     for game in (
         *bundled_games(),
-        *(runpy.run_path(str(EXAMPLES / name))["game"] for name in ("warband.py", "warcry.py")),
+        *(runpy.run_path(str(EXAMPLES / name))["game"] for name in ("warband.py", "warcry.py", "age_of_fantasy.py")),
     ):
         yield None, game.unit.bundled_provenance, game.name
         for question in game.questions:
