@@ -17,8 +17,12 @@ from warodds.rosters.lists.weapons_table import MOST_WEAPONS
 
 DISTANCE_STEP, COVER_STEP, MOVED_STEP, FATIGUED_STEP = range(4)
 """A step is how far along a table that part of the situation moves. It is 0 if that changes nothing."""
-BY_MODELS, CONTACT, KINDS, BANDS, CHARGES, HEADER_WORDS = range(4, 10)
-"""`BANDS` is the place of each distance's band. `CHARGES`, if not 0, is that of a step for each length of charge."""
+BY_MODELS, CONTACT, KINDS, BANDS, CHARGES, AURAS, HEADER_WORDS = range(4, 11)
+"""`BANDS` is the place of each distance's band. `CHARGES`, if not 0, is that of a step for each length of charge.
+
+`AURAS`, if not 0, is that of the rules for friends, as `special/variants.py` lays them out.
+"""
+END, THOUSANDTHS = -1, 1000
 KIND_WORDS = 1 + MOST_WEAPONS + MOST_UNIT_RULES
 BLOCK_SIZES = 3
 
@@ -82,6 +86,28 @@ def odds_of(tables: Tables, attacker: int, weapon: int, defender: int, situation
 def odds_of_unit_rule(tables: Tables, kind: int, number: int) -> int:
     """The place of its distribution. A rule that the game lacks always gives 0."""
     return entry(tables, entry(tables, KINDS) + kind * KIND_WORDS + 1 + MOST_WEAPONS + number)
+
+
+@rule
+def has_auras(tables: Tables) -> bool:
+    return entry(tables, AURAS) > 0
+
+
+@rule
+def auras_of(tables: Tables, kind: int) -> int:
+    """The place of the list of those that it gives."""
+    return entry(tables, entry(tables, AURAS) + 2 * kind)
+
+
+@rule
+def under_aura(tables: Tables, kind: int, aura: int) -> int:
+    """The kind that it then is. That is the same, if it was under that one already."""
+    place = entry(tables, entry(tables, AURAS) + 2 * kind + 1)
+    while entry(tables, place) != END:
+        if entry(tables, place) == aura:
+            return entry(tables, place + 1)
+        place += 2
+    return kind
 
 
 @rule

@@ -14,10 +14,11 @@ from numpy.typing import NDArray
 
 from warodds.battles.attack_cases import Leaf, Solutions, TracedAgainError, refilled
 from warodds.battles.attack_layout import Axes, Shelf, Whole
-from warodds.battles.attack_odds import HEADER_WORDS, KIND_WORDS
+from warodds.battles.attack_odds import AURAS, HEADER_WORDS, KIND_WORDS
 from warodds.battles.attack_pairs import NONE, Column, Pairs, Row
 from warodds.battles.attacks import LONGEST_CHARGE, MOST_UNIT_RULES, AttackRule, AttackSituation, Strike, UnitRoll
 from warodds.battles.columns import highest_in
+from warodds.battles.special.variants import Variants
 from warodds.engine.dice import Dice, body_of
 from warodds.engine.lookups import as_entries
 from warodds.engine.references import functions_reached_by, names_in
@@ -54,6 +55,14 @@ class AttackTables:
 
     def for_fights(self, units: Sequence[Unit], kinds: Whole) -> Whole:
         """`kinds` has places in `units`, by fight, side and kind. Where a side has fewer kinds, it repeats one."""
+        variants = Variants(units, kinds)
+        words = self._for_kinds(variants.units, variants.kinds)
+        if auras := variants.laid_out(len(words)):
+            words[AURAS] = len(words)
+            return np.append(words, auras)
+        return words
+
+    def _for_kinds(self, units: Sequence[Unit], kinds: Whole) -> Whole:
         present = np.flatnonzero(np.bincount(kinds.ravel()))
         fielded, own = [units[each] for each in present.tolist()], np.full((len(units), 1 + MOST_WEAPONS), NONE)
 
@@ -75,8 +84,7 @@ class AttackTables:
 
     def for_teams(self, a: Sequence[Unit], b: Sequence[Unit]) -> Whole:
         """Side B's kinds are numbered after side A's."""
-        width = np.arange(max(len(a), len(b)))
-        return self.for_fights([*a, *b], np.array([[width % len(a), len(a) + width % len(b)]]))
+        return self.for_fights(*one_fight(a, b))
 
     def mean_damage(self, attackers: Sequence[Unit], defenders: Sequence[Unit], beyond: int = 0) -> NDArray[np.float64]:
         """By attacker, weapon and unhurt defender: that of one attack from the nearest range, standing, in the open.
@@ -255,7 +263,13 @@ class AttackTables:
         )
         first_kind = first_row + index.size + len(entries)
         header, maps = self._pairs.store.axes.header(first_kind, first_kind + len(own) * KIND_WORDS, furthest)
-        return np.concatenate([header, body, index.ravel(), entries, kinds.ravel(), np.array(maps, np.int64)])
+        return np.concatenate([header, [0], body, index.ravel(), entries, kinds.ravel(), np.array(maps, np.int64)])
+
+
+def one_fight(a: Sequence[Unit], b: Sequence[Unit]) -> tuple[list[Unit], Whole]:
+    """Its units and kinds."""
+    width = np.arange(max(len(a), len(b)))
+    return [*a, *b], np.array([[width % len(a), len(a) + width % len(b)]])
 
 
 def attack_in_full(attack: AttackRule, units: Sequence[Unit], dice: Dice, kind: int, number: int, *target: Any) -> int:

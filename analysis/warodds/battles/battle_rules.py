@@ -105,7 +105,8 @@ class BattleRules:
     `models` is the column with a squad's size. The tables also hold the odds of `unit_rules`, such as a morale test.
 
     For special rules, `own_stats` are the columns that the battle itself reads. It lets a target's rules change the
-    `stats_against` of its attacker, and difficult ground slows the `ground_stats`.
+    `stats_against` of its attacker, and difficult ground slows the `ground_stats`. If it `plays_auras`, it
+    knows which friends are near a unit.
     """
 
     name: str
@@ -133,6 +134,7 @@ class BattleRules:
     own_stats: tuple[str, ...] = ()
     stats_against: tuple[str, ...] = ()
     ground_stats: tuple[str, ...] = ()
+    plays_auras: bool = False
     terms: GameTerms | None = None
     army: Army | None = None
     most_score: int | None = None
@@ -171,7 +173,7 @@ class BattleRules:
         stats = self.own_stats, self.stats_against, self.ground_stats
         parts = Parts(
             *(unit, rolls, situation if self.has_weapons else situation.distance, list(filter(None, self.unit_rules))),
-            *(self.health or "", self.tires, *stats, named),
+            *(self.health or "", self.tires, *stats, self.plays_auras, named),
         )
         return replace(self, terms=GameTerms(self.attack, parts))
 

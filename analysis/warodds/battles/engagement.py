@@ -44,9 +44,11 @@ def lay_out(rules: BattleRules, engagement: Engagement) -> Record:
     if rules.attack:
         import numpy as np
 
-        from warodds.battles.attack_tables import attack_in_full
+        from warodds.battles.attack_tables import attack_in_full, one_fight
+        from warodds.battles.special.variants import Variants
 
-        long_way = partial(attack_in_full, rules.attack_rule(rules.attack), teams[0].kinds + teams[1].kinds)
+        units = Variants(*one_fight(teams[0].kinds, teams[1].kinds)).units
+        long_way = partial(attack_in_full, rules.attack_rule(rules.attack), units)
         attach(fight, np.frombuffer(tables, np.int64), long_way)
     return fight
 

@@ -122,7 +122,7 @@ class SpecialPlay:
         for rule in special_rules(rules):
             if rule not in self._checked:
                 self._check(rule)
-            yield from (Borne(row, rule.name, rule.family) for row in rule.rows)
+            yield from (Borne(row, rule.name, rule.family) for row in rule.rows if row.who != Who.FRIENDS)
 
     def _check(self, rule: SpecialRule) -> None:
         """Its roster may have been read for another game with the same units, or without a house rule."""

@@ -64,6 +64,7 @@ class Parts(NamedTuple):
     own_stats: Collection[str]
     stats_against: Collection[str]
     ground_stats: Collection[str]
+    plays_auras: bool
     named: Collection[object]
 
 
@@ -108,7 +109,8 @@ class GameTerms(Terms):
     def check(self, row: Row) -> None:
         subject = row.subject
         if row.who == Who.FRIENDS:
-            raise SlipError("who", "Rules for friends are played only in Urban War. Give self or enemy.")
+            self._check_for_friends(row)
+            row = row._replace(who=Who.SELF)
         if row.deed == Deed.IGNORE_GROUND:
             self._check_ground(row)
         elif row.deed == Deed.IGNORE_COVER and not self.weapon:
@@ -125,9 +127,21 @@ class GameTerms(Terms):
             raise SlipError("when", f"This is never true of {subject.name}.")
 
     def works_on(self, row: Row, *, is_missile: bool) -> bool:
+        if row.who == Who.FRIENDS:
+            return False
         if row.subject.is_standing:
             return row.subject.kind == Kind.WEAPON_STAT and row.who == Who.SELF and is_missile
         return bool(row.owner(ATTACKER)) and _can_hold(row.when, is_missile=is_missile)
+
+    def _check_for_friends(self, row: Row) -> None:
+        subject = row.subject
+        if not self.parts.plays_auras:
+            raise SlipError("who", "Only a TableBattle plays rules for friends. Give self or enemy.")
+        is_rolled_for = subject.owners or (subject.kind == Kind.STAT and self._is_read_alone(subject.name))
+        if subject.is_standing or (subject.is_stat and not is_rolled_for):
+            raise SlipError(
+                "who", f"Friends can change only what is read as dice are rolled, and not {subject.column}."
+            )
 
     def _check_ground(self, row: Row) -> None:
         if not (moves := self.parts.ground_stats):
@@ -178,7 +192,11 @@ class GameTerms(Terms):
             raise SlipError("effect", f"An enemy's {name} takes only {'-N' if name in RANGES else '+N or -N'}.")
 
     def _is_read_elsewhere(self, field: str) -> bool:
-        return field in self.parts.named or any(each.reads(0, field) for each in self._surveys[1:])
+        return field in self.parts.named or self._is_read_alone(field)
+
+    def _is_read_alone(self, field: str) -> bool:
+        """By a rule for one unit."""
+        return any(each.reads(0, field) for each in self._surveys[1:])
 
     @cached_property
     def _surveys(self) -> list[Survey]:

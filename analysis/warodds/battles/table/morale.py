@@ -1,6 +1,7 @@
 """Morale. The designer's rule says whether a test is passed; this says when one is taken, and what comes of failing."""
 
 from warodds.battles.attack_odds import result_of_unit_rule
+from warodds.battles.table.friends import kind_now
 from warodds.battles.table.luck import TESTING, lot_of_action, who
 from warodds.battles.table.places import claim_objective
 from warodds.battles.table.squads import is_halved, own_models, take_off
@@ -33,7 +34,7 @@ def take_morale_test(dice: Dice, table: Table, side: int, unit: int, may_rout: b
         tester, lot = hero if is_led else unit, lot_for(lot_of_action(table), TESTING + 2 * name + may_rout)
         note(dice, "{:name} tests its morale.", (name,), when=not is_led)
         note(dice, "{:name} tests morale for {:name}.", (who(side, tester), name), when=is_led)
-        if result_of_unit_rule(dice, table.tables, table.sides[side].units[tester].kind, MORALE, lot):
+        if result_of_unit_rule(dice, table.tables, kind_now(table, side, unit, tester), MORALE, lot):
             note(dice, "{:name} stands firm.", (name,))
             return
     if may_rout and table.rules.routs and is_halved(table, side, unit):

@@ -7,6 +7,7 @@ from warodds.battles.ground.measuring import Point, squared
 from warodds.battles.ground.scenario import Initiative
 from warodds.battles.table.combat import attack
 from warodds.battles.table.deployment import deploy_as, next_to_decide, place_armies
+from warodds.battles.table.friends import kind_now
 from warodds.battles.table.luck import INITIATIVE, MOVING_MORE, lot_of, lot_of_action, who
 from warodds.battles.table.morale import set_shaken, shake_the_wounded
 from warodds.battles.table.places import claim_objective, place_of, put
@@ -173,10 +174,12 @@ def activate(dice: Dice, table: Table, unit: int) -> None:
 def extra_move_of(dice: Dice, table: Table, unit: int) -> int:
     """A squad with a hero has the lesser of their two. They share a lot, so two alike have the same."""
     side, lot = table.state.side, lot_for(lot_of_action(table), MOVING_MORE)
-    units, hero = table.sides[side].units, table.forces[side].heroes[unit]
-    inches = result_of_unit_rule(dice, table.tables, units[unit].kind, EXTRA_MOVE, lot)
+    hero = table.forces[side].heroes[unit]
+    inches = result_of_unit_rule(dice, table.tables, kind_now(table, side, unit, unit), EXTRA_MOVE, lot)
     if inches and hero != NOBODY:
-        inches = min(inches, result_of_unit_rule(dice, table.tables, units[hero].kind, EXTRA_MOVE, lot))
+        inches = min(
+            inches, result_of_unit_rule(dice, table.tables, kind_now(table, side, unit, hero), EXTRA_MOVE, lot)
+        )
     return inches
 
 

@@ -31,6 +31,7 @@ from warodds.players.player import Player, Tactics
 from warodds.players.script import weights_of
 from warodds.players.store import kept
 from warodds.questions.inputs import numbers_of
+from warodds.rosters.special.friends import without_auras
 from warodds.rosters.units import Unit
 
 MOST_KINDS, KINDS_IN_AN_ARMY = 64, 4
@@ -85,6 +86,7 @@ class School:
 
     def __init__(self, rules: BattleRules, units: Sequence[Unit]) -> None:
         assert rules.attack
+        units = list(map(without_auras, units))  # no player sees them, and its armies mix the factions
         profiles = {repr((numbers_of(unit), unit.listing.figures)): unit for unit in units}
         ordered = [profiles[each] for each in sorted(profiles)]
         attack = rules.attack_rule(rules.attack)

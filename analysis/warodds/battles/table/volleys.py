@@ -6,6 +6,7 @@ from typing import NamedTuple
 from warodds.battles.attack_odds import odds_of, prospect, weapons_left
 from warodds.battles.attacks import LONGEST_CHARGE, AttackSituation
 from warodds.battles.ground.measuring import Point, squared
+from warodds.battles.table.friends import kind_now
 from warodds.battles.table.places import place_of
 from warodds.battles.table.squads import all_models, health_of, hurt_of, own_models
 from warodds.battles.table.state import Table
@@ -133,7 +134,8 @@ def situation_of(table: Table, volley: Volley, member: int, weapon: int) -> Atta
 @rule
 def kinds_in(table: Table, volley: Volley, member: int) -> tuple[int, int]:
     """A hero is attacked as one of its squad."""
-    return table.sides[volley.side].units[member].kind, table.sides[1 - volley.side].units[volley.target].kind
+    side, target = volley.side, volley.target
+    return kind_now(table, side, volley.unit, member), kind_now(table, 1 - side, target, target)
 
 
 @rule

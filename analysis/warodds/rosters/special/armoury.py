@@ -4,9 +4,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 from warodds.rosters.keywords import Keywords, keyword_columns, with_keywords
+from warodds.rosters.listing import Equipment
 from warodds.rosters.lists.armoury import Armoury, Outfit, armoury_of
 from warodds.rosters.lists.tables import Line
 from warodds.rosters.special import rulebook
+from warodds.rosters.special.friends import MOST_AURAS, Aura, auras_in
 from warodds.rosters.special.terms import Terms
 from warodds.rosters.special.vocabulary import starter_rules_for, vocabulary_for
 from warodds.rosters.units import Unit
@@ -23,6 +25,7 @@ class SpecialTable(Armoury):
 
     def __init__(self, lines: Mapping[str, Sequence[Line]]) -> None:
         self._rulebook, self._has_rules = rulebook.Rulebook(lines.get("special", ()), self.terms), "special" in lines
+        self._auras: dict[str | None, set[Aura]] = {}
         super().__init__(lines)
 
     @classmethod
@@ -37,7 +40,20 @@ class SpecialTable(Armoury):
         columns = keyword_columns(type(unit))
         if not (self._has_rules or columns) and line.table.form.name == "units":
             return Outfit((), tuple(line.names("special")))  # it may be a column of remarks, which gets one note
-        return self._rulebook.special_in(line, columns)
+        played, unplayed, keywords = self._rulebook.special_in(line, columns)
+        too_many = [rule for rule in played if not self._has_room_for(rule, unit)]
+        for rule in too_many:
+            line.note(
+                "special", f"A faction may have {MOST_AURAS} rules for friends, so this is not played.", rule.name
+            )
+        kept = tuple(rule for rule in played if rule not in too_many)
+        return Outfit(kept, (*unplayed, *(rule.name for rule in too_many)), keywords)
+
+    def _has_room_for(self, rule: Equipment, unit: Unit) -> bool:
+        auras = {*self._auras.get(unit.faction, ()), *auras_in([rule])}
+        if has_room := len(auras) <= MOST_AURAS:
+            self._auras[unit.faction] = auras
+        return has_room
 
     def weapon_in(self, line: Line, kind: type[Weapon], name: str) -> tuple[Weapon, Sequence[str]]:
         own = kind.declared.get("special")

@@ -47,6 +47,7 @@ def vocabulary_for(terms: Terms) -> list[tuple[str, ...]]:
     die = next(each.sides for each in terms.subjects["wound"] if each.kind == Kind.WOUND)
     others = [each for each in terms.conditions if each not in ("shooting", "melee")]
     own = [
+        ("who", "friends within 6", "On a table: that of each other friend within so many inches"),
         ("test", listed(rolls), "A roll, by its label in the game's rules"),
         ("test", listed(stats), "A stat of the unit or of its weapon"),
         ("effect", "set 2", "For a stat: it is that number, whatever else is added"),
