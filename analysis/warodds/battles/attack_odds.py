@@ -20,7 +20,7 @@ DISTANCE_STEP, COVER_STEP, MOVED_STEP, FATIGUED_STEP = range(4)
 BY_MODELS, CONTACT, KINDS, BANDS, CHARGES, AURAS, HEADER_WORDS = range(4, 11)
 """`BANDS` is the place of each distance's band. `CHARGES`, if not 0, is that of a step for each length of charge.
 
-`AURAS`, if not 0, is that of the rules for friends, as `special/variants.py` lays them out.
+`AURAS`, if not 0, is that of the rules for friends, as `attack_variants.py` lays them out.
 """
 END, THOUSANDTHS = -1, 1000
 KIND_WORDS = 1 + MOST_WEAPONS + MOST_UNIT_RULES

@@ -16,9 +16,9 @@ from warodds.battles.attack_cases import Leaf, Solutions, TracedAgainError, refi
 from warodds.battles.attack_layout import Axes, Shelf, Whole
 from warodds.battles.attack_odds import AURAS, HEADER_WORDS, KIND_WORDS
 from warodds.battles.attack_pairs import NONE, Column, Pairs, Row
+from warodds.battles.attack_variants import Variants
 from warodds.battles.attacks import LONGEST_CHARGE, MOST_UNIT_RULES, AttackRule, AttackSituation, Strike, UnitRoll
 from warodds.battles.columns import highest_in
-from warodds.battles.special.variants import Variants
 from warodds.engine.dice import Dice, body_of
 from warodds.engine.lookups import as_entries
 from warodds.engine.references import functions_reached_by, names_in

@@ -170,10 +170,18 @@ class BattleRules:
             return self
         most = AttackSituation(1000, True, True, True, MOST_CARRIED, 100, 100, self.tires, LONGEST_CHARGE)
         situation = pattern_of([AttackSituation(), most])
-        stats = self.own_stats, self.stats_against, self.ground_stats
         parts = Parts(
-            *(unit, rolls, situation if self.has_weapons else situation.distance, list(filter(None, self.unit_rules))),
-            *(self.health or "", self.tires, *stats, self.plays_auras, named),
+            unit,
+            rolls,
+            situation if self.has_weapons else situation.distance,
+            list(filter(None, self.unit_rules)),
+            self.health or "",
+            self.tires,
+            self.own_stats,
+            self.stats_against,
+            self.ground_stats,
+            self.plays_auras,
+            named,
         )
         return replace(self, terms=GameTerms(self.attack, parts))
 

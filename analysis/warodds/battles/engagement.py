@@ -45,7 +45,7 @@ def lay_out(rules: BattleRules, engagement: Engagement) -> Record:
         import numpy as np
 
         from warodds.battles.attack_tables import attack_in_full, one_fight
-        from warodds.battles.special.variants import Variants
+        from warodds.battles.attack_variants import Variants
 
         units = Variants(*one_fight(teams[0].kinds, teams[1].kinds)).units
         long_way = partial(attack_in_full, rules.attack_rule(rules.attack), units)

@@ -103,7 +103,7 @@ class TweakedDice(NamedTuple):
         tweak = self.tweak_of(label, form, pools[0][1] if pools else 0)
         pools = [(self.at_least_none(count), sides) for count, sides in pools]
         if kind in (RollKind.POOL, RollKind.TEST):
-            return self.count(kind, label, pools[0], arguments, tweak, when)
+            return self.throw_counted(kind, label, pools[0], arguments, tweak, when)
         if form is Form.OTHER or _is_plain(tweak):
             return self.dice.throw(reading, label, pools, arguments, when)
         if form is Form.KEPT:
@@ -114,7 +114,9 @@ class TweakedDice(NamedTuple):
         need = arguments[0] - tweak.modifier if kind is RollKind.TOTAL else arguments[0] + tweak.modifier
         return self.dice.throw(summed(kind), label, pools, (*how, need), when)
 
-    def count(self, kind: RollKind, label: str, pool: Pool, needs: Sequence[int], tweak: Tweak, when: bool) -> Any:
+    def throw_counted(
+        self, kind: RollKind, label: str, pool: Pool, needs: Sequence[int], tweak: Tweak, when: bool
+    ) -> Any:
         """The modifier is for the last need. The others are natural faces."""
         count, sides = pool
         how = Counting(sides, tweak.verdict, where(tweak.verdict > 0, count, 0), *tweak[2:])
@@ -197,7 +199,7 @@ def _graded(dice: TweakedDice, label: str, count: int, sides: int, needs: Sequen
     if len(needs) == 0:
         return graded(dice.dice, label, count, sides, needs, when)
     tweak = dice.tweak_of(label, Form.POOL, sides)
-    return dice.count(RollKind.FACE, label, (dice.at_least_none(count), sides), tuple(needs), tweak, when)
+    return dice.throw_counted(RollKind.FACE, label, (dice.at_least_none(count), sides), tuple(needs), tweak, when)
 
 
 def _rerolled_successes(

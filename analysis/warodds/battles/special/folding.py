@@ -28,11 +28,11 @@ from warodds.rosters.special.rows import (
     Deed,
     Kind,
     Row,
+    When,
     Who,
 )
 from warodds.rosters.special.rules import SpecialRule, special_rules
 from warodds.rosters.special.standing import rules_with
-from warodds.rosters.special.terms import SlipError
 from warodds.rosters.units import Columns, Unit
 from warodds.rosters.weapons import is_missile
 
@@ -99,7 +99,7 @@ class SpecialPlay:
                     each.holds(numbers[each.owner]) for each in stats
                 )
                 if is_met and (owner := row.owner(role)):
-                    when = ALWAYS._make((needs & ~settled, bars & ~settled, distance, start, ()))
+                    when = When(needs & ~settled, bars & ~settled, distance, start)
                     alive.append(Borne(row._replace(when=when), name, family, owner))
         return tuple(alive)
 
@@ -126,18 +126,12 @@ class SpecialPlay:
 
     def _check(self, rule: SpecialRule) -> None:
         """Its roster may have been read for another game with the same units, or without a house rule."""
-        known = [each for several in self.terms.subjects.values() for each in several] if self.terms else []
         for row in rule.rows:
-            try:
-                same = next(each for each in known if each[:2] == row.subject[:2])
-                self.terms and self.terms.check(row._replace(subject=same))
-                if (row.subject.is_standing, row.subject.sides) != (same.is_standing, same.sides):
-                    raise SlipError
-            except (StopIteration, SlipError):
+            if not (self.terms and self.terms.can_play(row)):
                 raise InputError(
                     f"{rule.name} changes {row.subject.thing}, which these rules cannot play as the roster was read. "
                     "Read it again. If two games share a Unit class, give each its own subclass."
-                ) from None
+                )
         self._checked.add(rule)
 
     def _holding(self, alive: Rows, situation: Any) -> list[Borne]:

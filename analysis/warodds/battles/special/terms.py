@@ -1,17 +1,18 @@
 """What a designer's game offers to the table of special rules. Its rolls are found from its rules."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from warodds.battles.special.rolls import Rolls
 from warodds.engine.amounts import DiceExpression
 from warodds.engine.survey import Survey
-from warodds.engine.tracing.traces import Slot, pattern_of
+from warodds.engine.tracing.traces import pattern_of
 from warodds.engine.tweaks import Form
 from warodds.errors import RuleError, listed, unknown_name
 from warodds.questions.amounts import Amount
-from warodds.questions.inputs import Bounded, Choice, Input, YesNo
+from warodds.questions.inputs import Bounded, Choice, Input, OptionalNumber, YesNo
 from warodds.rosters.keywords import Keywords
 from warodds.rosters.lists.weapons_table import weapon_class_of
 from warodds.rosters.special.rows import (
@@ -35,6 +36,8 @@ from warodds.rosters.weapons import LONGEST_MELEE
 from warodds.sheets.notation import words
 
 MOST_ROLLS = 10
+LARGE_KEYWORD, LARGE_AMOUNT = 100, DiceExpression(3, 12, 20)
+"""As far as a survey goes."""
 RANGES = ("range", "min_range")
 FOR_A_TEST = (Deed.ADD, Deed.REROLL, Deed.REROLL_FACE, Deed.PASS, Deed.FAIL)
 TAKES = {
@@ -125,6 +128,16 @@ class GameTerms(Terms):
             raise SlipError("effect", "A wound is either saved or not, so no natural face can add to that.")
         if not _can_hold(row.when, is_missile=True) and not _can_hold(row.when, is_missile=False):
             raise SlipError("when", f"This is never true of {subject.name}.")
+
+    def can_play(self, row: Row) -> bool:
+        """One that may have been read in other terms."""
+        subject = row.subject
+        for own in self.subjects.get(words(subject.name), ()):
+            if own._replace(owners=subject.owners) == subject:
+                with suppress(SlipError):
+                    self.check(row._replace(subject=own))
+                    return True
+        return False
 
     def works_on(self, row: Row, *, is_missile: bool) -> bool:
         if row.who == Who.FRIENDS:
@@ -249,7 +262,7 @@ def _paths(unit: type[Unit]) -> Iterator[tuple[str, tuple[str, ...]]]:
     """Of all that a condition may name. A column wins over a keyword of its name."""
     for key, each in unit.declared.items():
         if isinstance(each, Keywords):
-            yield from ((words(word), (key, word)) for word in each.default._fields)
+            yield from ((words(word), (key, word)) for word in cast(Any, each.default)._fields)
     yield from ((words(each.name), (key,)) for key, each in unit.declared.items() if each.held_as in (int, bool))
 
 
@@ -260,20 +273,15 @@ def _pattern(kind: type[Columns]) -> Any:
 
 def _pattern_for(column: Input[Any]) -> Any:
     if isinstance(column, Keywords):
-        largest = (True if isinstance(each, bool) else max(each, 100) for each in column.default)
-        return pattern_of(
-            [column.default._make(min(each, type(each)(0)) for each in column.default), column.default._make(largest)]
-        )
+        usual: Any = column.default
+        least = (False if isinstance(each, bool) else min(each, 0) for each in usual)
+        most = (True if isinstance(each, bool) else max(each, LARGE_KEYWORD) for each in usual)
+        return pattern_of([usual._make(least), usual._make(most)])
     if isinstance(column, Amount):
-        return pattern_of([DiceExpression(0, 1, 0), DiceExpression(3, 12, 20)])
+        return pattern_of([DiceExpression(0, 1, 0), LARGE_AMOUNT])
     if isinstance(column, Choice):
         return pattern_of(list(column.members.values()))
     if isinstance(column, Bounded) and column.held_as is int:
-        return Slot(
-            (
-                min(int(column.lowest), 0 if column.default is None and not column.required else int(column.lowest)),
-                int(column.highest),
-            ),
-            int,
-        )
-    return Slot((0, 1), bool) if isinstance(column, YesNo) else column.default or 0
+        blank = [0] * isinstance(column, OptionalNumber)
+        return pattern_of([int(column.lowest), int(column.highest), *blank])
+    return pattern_of([False, True]) if isinstance(column, YesNo) else column.default or 0

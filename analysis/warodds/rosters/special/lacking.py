@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from warodds.rosters.keywords import Keywords
 from warodds.rosters.listing import Equipment
 from warodds.rosters.units import Columns, GameUnit
-from warodds.rosters.weapons import Weapon
+from warodds.rosters.weapons import Weapon, weapons_of
 from warodds.sheets.notation import words
 
 Row = TypeVar("Row", bound=Columns)
@@ -15,8 +15,8 @@ Row = TypeVar("Row", bound=Columns)
 
 def without_each_rule(unit: GameUnit) -> Iterator[tuple[str, GameUnit]]:
     """With its name. The keywords of a column `special` count too, and a name that is both loses both."""
-    own = [each for each in unit.listing.weapons if isinstance(each, Weapon) and not each.is_extra]
-    keywords = {key_of(name): name for row in (unit, *own) for name in special_keywords(row).values()}
+    rows: list[Columns] = [unit, *(each for each in weapons_of(unit) if not each.is_extra)]
+    keywords = {key_of(name): name for row in rows for name in special_keywords(row).values()}
     rules: list[tuple[str, Equipment | None]] = [(rule.name, rule) for rule in unit.listing.rules]
     taken = {key_of(name) for name, _ in rules}
     for name, rule in rules + [(name, None) for key, name in keywords.items() if key not in taken]:

@@ -24,7 +24,7 @@ class Variants:
 
     def __init__(self, units: Sequence[Unit], kinds: NDArray[np.int64]) -> None:
         self.units, self.kinds, self._auras = list(units), kinds, dict[Aura, int]()
-        self._places = {(kind, ()): kind for kind in range(len(units))}
+        self._places: dict[tuple[int, Numbers], int] = {(kind, ()): kind for kind in range(len(units))}
         present = np.flatnonzero(np.bincount(kinds.ravel())).tolist()
         self._gifts = {kind: auras for kind in present if (auras := auras_in(units[kind].listing.special))}
         for aura in (aura for auras in self._gifts.values() for aura in auras):
