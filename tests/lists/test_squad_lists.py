@@ -11,7 +11,7 @@ from pypdf import PdfReader
 import armed
 from squad_lists import OPTIONS, UNITS, WEAPONS, Arm, Band, arms, frame, game, read, strike
 from warodds import InputError, RuleError, read_roster
-from warodds.balance import check, price, rebalance
+from warodds.balance import check, playtests, price, rebalance
 from warodds.publish.listings import roster_printout
 from warodds.publish.profiles import list_lines, profile_lines
 from warodds.rosters.starters import write_starter_list
@@ -242,6 +242,10 @@ class TestOnALine:
         )
         with pytest.raises(InputError, match="has no row"):
             roster.save(tmp_path / "other.csv", {"Smith with Plate and Pike": {"points": 3}})
+
+    def test_a_log_of_games_may_field_a_combination(self, roster):
+        log = frame("a,b,winner\n" + "Smith with Plate and Pike,2 Runner,A\n" * 3)
+        assert "Smith with Plate and Pike" in list(playtests(roster, log, game=armed.game, **QUICK).units["name"])
 
     def test_the_commands_take_a_combination(self, cli, tmp_path):
         units, weapons = armed.files(tmp_path)
