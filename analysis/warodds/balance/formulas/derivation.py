@@ -33,8 +33,9 @@ MEDIAN_OF_A_NORMAL = 0.6745
 
 
 class Sample(NamedTuple):
-    """The neighbours that got a price, with the standard error of its logarithm. Others were `never_even`."""
+    """The roster's `fought_points`, and the neighbours that got a price. `noise` is the standard error of its log."""
 
+    fought_points: dict[Unit, float]
     neighbours: list[Neighbour]
     points: Real
     noise: Real
@@ -42,17 +43,17 @@ class Sample(NamedTuple):
 
 
 def priced_neighbours(pricing: Pricing, count: int) -> Sample:
-    invented = _invented(pricing, [unit for unit in _fair_points(pricing) if not unit.is_support], count)
+    fought_points = _fair_points(pricing)
+    invented = _invented(pricing, [unit for unit in fought_points if not unit.is_support], count)
     fought = price_neighbours(pricing, invented)
     kept = np.flatnonzero(~np.isnan(fought.points))
     _check_enough(pricing, len(kept))
     neighbours = [invented[place] for place in kept]
-    return Sample(neighbours, fought.points[kept], fought.errors[kept], len(invented) - len(kept))
+    return Sample(fought_points, neighbours, fought.points[kept], fought.errors[kept], len(invented) - len(kept))
 
 
 def derive_formula(pricing: Pricing, sample: Sample, step: float | None, reads: Reads) -> Formula:
-    neighbours, points, noise, never_even = sample
-    fought_points = _fair_points(pricing)
+    fought_points, neighbours, points, noise, never_even = sample
     own = [unit for unit in fought_points if not unit.is_support]
     fair = np.array([fought_points[unit] for unit in own])
 
