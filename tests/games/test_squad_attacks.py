@@ -1,17 +1,19 @@
 """The `attack` question of a game with squads, and its views."""
 
+import io
 import json
 import re
 from fractions import Fraction
 
 import cloudpickle
+import pandas as pd
 import pytest
 
 import armed
 import squads
 from games.test_attacks_with_weapons import cards_of
 from squads import game, game_of
-from warodds import ForbiddenError, InputError, RuleError
+from warodds import ForbiddenError, InputError, RuleError, read_roster
 from warodds.battles.attack_odds import Weapons, fill_in, weapons_left
 from warodds.engine.exact import solver
 from warodds.publish.explorer.page import explorer_page
@@ -28,6 +30,17 @@ def ask(roster):
     return lambda attacker, defender, game=game, **more: game.attack.exact(
         roster=roster, attacker=attacker, defender=defender, **more
     )
+
+
+@pytest.fixture(scope="module")
+def knitting():
+    """Ogres ignore each wound on 5+, unless it is from talons."""
+    units, weapons = (pd.read_csv(io.StringIO(each)) for each in (squads.UNITS, squads.WEAPONS))
+    units["special"] = units.name.map({"Ogres": "Knit"})
+    weapons["special"] = weapons.name.map({"Talons": "Tear"})
+    rows = [("Knit", "self", "wound", "save 5+"), ("Tear", "enemy", "wound", "ignores Knit")]
+    special = pd.DataFrame(rows, columns=["rule", "who", "test", "effect"])
+    return read_roster(units, game=game, weapons=weapons, special=special)
 
 
 @pytest.fixture
@@ -53,6 +66,17 @@ class TestWorkedAttacks:
         assert odds.mean("damage") == Fraction(7, 4)
         assert chances(odds, "models_killed", 3) == ["28/243", "202/243", "13/243", "0"]
         assert odds.probability("killed") == 0
+
+    def test_two_weapons_of_which_one_allows_a_save(self, knitting):
+        odds = game.attack.exact(roster=knitting, attacker="Riders", defender="Ogres")
+        assert odds.mean("damage") == Fraction(11, 6)
+        assert chances(odds, "models_killed", 2) == ["3132899/4251528", "1115885/4251528", "343/531441"]
+
+
+def test_each_point_of_a_lump_is_saved_before_its_excess_is_lost(knitting):
+    """The auger wounds with 1/2 x 5/6. The last wound of the hurt model is then kept only if all three are saved."""
+    odds = game.attack.exact(roster=knitting, attacker="Diggers", defender="Ogres", weapon="Auger", hurt=2)
+    assert odds.mean("damage") == odds.mean("models_killed") == Fraction(5, 12) * Fraction(26, 27)
 
 
 @pytest.mark.usefixtures("traced_only")

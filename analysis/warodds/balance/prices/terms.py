@@ -56,7 +56,8 @@ def _from_odds(setup: BattleSetup, units: Sequence[Unit]) -> Iterator[Real]:
         yield from (dealt.max(axis=1), (dealt * (least == 0)).max(axis=1))
     yield (np.sum if attack.models else np.max)(dealt * is_missile * np.sqrt(most), axis=1)
     yield (most * ~is_missile).max(axis=1)
-    taken = setup.tables.mean_damage(typical, units).max(axis=1).mean(axis=0)
+    damage = setup.tables.unit_damage if attack.models else setup.tables.mean_damage
+    taken = damage(typical, units).max(axis=1).mean(axis=0)
     yield health / np.maximum(taken, NEXT_TO_NO_DAMAGE)
 
 
