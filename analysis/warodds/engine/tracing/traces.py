@@ -95,11 +95,17 @@ def loosened(pattern: Any) -> Any:
 
 def slot_values(pattern: Any, values: Sequence[Any]) -> Iterator[Sequence[Any]]:
     """For each slot that is not fixed, what it holds in each of `values`."""
-    if isinstance(pattern, tuple):
+    if isinstance(pattern, tuple) and _varies(pattern):
         for member, column in zip(pattern, zip(*values, strict=True), strict=True):
             yield from slot_values(member, column)
-    elif isinstance(pattern, Slot) and pattern.span[0] != pattern.span[1]:
+    elif _varies(pattern):
         yield values
+
+
+def _varies(pattern: Any) -> bool:
+    if isinstance(pattern, tuple):
+        return any(map(_varies, pattern))
+    return isinstance(pattern, Slot) and pattern.span[0] != pattern.span[1]
 
 
 def filled(pattern: Any, fill: Callable[[Slot], Any]) -> Any:

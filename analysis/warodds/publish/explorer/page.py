@@ -32,7 +32,7 @@ def _game(game: Game, key: str, roster: Roster[Any], distributions: Distribution
     title = f"{game.title}: {roster.name}"
     listed = (unit for unit in (*roster, *roster.options) if unit.listing.figures or unit.listing.unplayed)
     profiles = [[unit.name, profile_lines(game, unit)] for unit in listed]
-    remarks = [say(roster.provenance), say(WITH_RULES) if profiles and not game.weapon else ""]
+    remarks = [say(roster.provenance), say(WITH_RULES) if profiles and game.unit.bundled_roster else ""]
     note = " ".join(filter(None, remarks))
     names = {"key": key, "roster": roster.name, "name": game.name, "shortName": game.short_name}
     return {**names, "title": title, "note": note, "profiles": profiles, "topics": list(filter(None, topics))}
