@@ -50,9 +50,11 @@ def price_changes(old: Pricing, new: Pricing) -> list[Row]:
         shifts = np.median(samples[:, untouched if any(untouched) else slice(None)], axis=1, keepdims=True)
         gains, errors = (samples - shifts)[0], (samples - shifts)[1:].std(axis=0)
         new_points = new_points * old.prices.fair[before[0]] * np.exp(gains[0]) / new_points[after[0]]
+        # In a long roster, an edit bends the function that all prices lean on, and no fight need bear that out.
+        leaning = standard_error(new.solution.blocks[:, after].T) * np.array(untouched) * new.is_long
         changes = {
-            unit: _change(gain, error, len(pairs), smallest_change(old, new))
-            for (unit, _), gain, error in zip(pairs, gains, errors, strict=True)
+            unit: _change(gain, error, len(pairs), max(smallest_change(old, new), least))
+            for (unit, _), gain, error, least in zip(pairs, gains, errors, leaning, strict=True)
         }
     everyone: list[tuple[Any, Any]] = _side_by_side(old.roster.units, new.roster.units, new.roster)
     return [
