@@ -215,7 +215,7 @@ class TableBattle:
         }
 
     def _traits(self, unit: type[Unit]) -> layout.Traits:
-        orders, first = self._orders, self.melee and self.melee.first
+        orders, first = self._orders, self.melee.first if self.melee else None
         flies = yes_no_column(unit, "flies", None, FLYING) if self.flies is None else self.flies
         return layout.Traits(
             health=Trait.of(unit, "health", self.health, MOST_HEALTH, 1, is_whole=True),
@@ -228,7 +228,7 @@ class TableBattle:
             joins=Trait.yes_or_no(unit, "joins", self.joins),
             scouts=Trait.of(unit, "scouts", self.scouts, LONGEST_SIDE),
             reserves=Trait.of(unit, "reserves", self.reserves, LONGEST_SIDE),
-            melee_bonus=Trait.of(unit, "bonus", self.morale and self.morale.bonus, MOST_BONUS, is_whole=True),
+            melee_bonus=Trait.of(unit, "bonus", self.morale.bonus if self.morale else None, MOST_BONUS, is_whole=True),
             first=None if first is None else Trait.yes_or_no(weapon_class_of(unit) or unit, "first", first),
             charge_column=orders.charge if isinstance(orders.charge, str) else None,
         )

@@ -65,12 +65,9 @@ class Trait:
 
     def _allows(self, value: object) -> bool:
         """True is no distance, though Python would take it for an inch."""
-        return (
-            isinstance(value, Real)
-            and (self.is_whole or value is not True)
-            and self.least <= float(value) <= self.most
-            and not (self.is_whole and float(value) % 1)
-        )
+        if (value is True and not self.is_whole) or not isinstance(value, Real):
+            return False
+        return self.least <= float(value) <= self.most and not (self.is_whole and float(value) % 1)
 
     @property
     def _remedy(self) -> str:
@@ -85,7 +82,7 @@ def _paths(kind: type[Columns]) -> dict[str, str]:
         word: f"{key}.{word}"
         for key, each in kind.declared.items()
         if isinstance(each, Keywords)
-        for word in each.default._fields
+        for word in getattr(each.held_as, "_fields", ())
     }
     return keywords | {
         each.name: key for key, each in kind.declared.items() if isinstance(each, Number | OptionalNumber | YesNo)
