@@ -97,6 +97,11 @@ WHENS = [
 OF_STATS = [
     ("target height 3+", "other", {"height": 3}, {"height": 2}),
     ("target height 3 or less", "other", {"height": 3}, {"height": 4}),
+    ("target height >= 3", "other", {"height": 4}, {"height": 2}),
+    ("target height>3", "other", {"height": 4}, {"height": 3}),
+    ("target height < 3", "other", {"height": 2}, {"height": 3}),
+    ("target height ≤ 3", "other", {"height": 2}, {"height": 4}),
+    ("target height = 3", "other", {"height": 3}, {"height": 4}),
     ("target height 3", "other", {"height": 3}, {"height": 4}),
     ("target height 3+ and not target height 5+", "other", {"height": 4}, {"height": 5}),
     ("attacker height 3+", "bearer", {"height": 3}, {}),

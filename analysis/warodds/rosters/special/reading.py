@@ -34,6 +34,14 @@ OTHER_WORDS = {
 FACES = {"ones": "1", "sixes": "6"}
 INCHES = r"(\d{1,3}(?:[.,]\d+)?) ?(?:" + "|".join(map(re.escape, notation.INCHES)) + ")?"
 OF_A_STAT = re.compile(r"(target|defender|attacker)(?:'s| has| is)? (.+?)(?: (-?\d{1,5}) ?(\+|-|or more|or less)?)?")
+COMPARED = re.compile(r" ?(>=|<=|==|[=<>≥≤]) ?(-?\d{1,5})$")
+COMPARISONS = {
+    **dict.fromkeys((">=", "≥"), (0, "+")),
+    **dict.fromkeys(("<=", "≤"), (0, "-")),
+    **{">": (1, "+"), "<": (-1, "-"), "=": (0, ""), "==": (0, "")},
+}
+"""What each sign adds to its number, and what then follows that: `> 3` is `4+`."""
+SIGNS = re.compile(r"[<>=≥≤!~¬]")
 
 
 def read_row(cells: Mapping[str, str], terms: Terms) -> Row:
@@ -108,7 +116,8 @@ def _deed_in(row: Row, typed: str) -> Row:
         return row._replace(deed=Deed.EXTRA, number=number, face=int(found[3]))
     if text.startswith("ignores ") and notation.words(text) not in PLAIN_DEEDS | OTHER_WORDS:
         return row._replace(deed=Deed.IGNORE_RULE, ignored=typed.split(maxsplit=1)[-1])
-    return row._replace(deed=PLAIN_DEEDS[_word(text, "effect", PLAIN_DEEDS, {}, OTHER_DEEDS)])
+    others = OTHER_DEEDS.replace("6", str(row.subject.sides or 6))
+    return row._replace(deed=PLAIN_DEEDS[_word(text, "effect", PLAIN_DEEDS, {}, others)])
 
 
 def _within(number: float, lowest: int, highest: int) -> int:
@@ -118,7 +127,7 @@ def _within(number: float, lowest: int, highest: int) -> int:
 
 
 def _when(text: str, terms: Terms) -> When:
-    when = ALWAYS
+    when, text = ALWAYS, text.replace("≠", "!=")  # folded, it would lose its stroke
     for part in (each.strip() for each in re.split(r" and | ?& ?|[,;](?!\d) ?", notation.folded(text))):
         if part not in ("", "always"):
             when = _with_condition(when, part.removeprefix("not "), terms, is_denied=part.startswith("not "))
@@ -131,6 +140,11 @@ def _with_condition(when: When, text: str, terms: Terms, *, is_denied: bool) -> 
         is_within, inches = (gap[2] == "within") != is_denied, _inches(gap[3])
         band = Band(beyond, min(within, inches)) if is_within else Band(max(beyond, inches), within)
         return when._replace(start=band) if gap[1] else when._replace(distance=band)
+    if compared := COMPARED.search(text):
+        step, side = COMPARISONS[compared[1]]
+        text = f"{text[: compared.start()]} {int(compared[2]) + step}{side}"
+    if SIGNS.search(text):
+        raise SlipError("when", "Give words in place of that sign, such as not, within or beyond.")
     if (stat := OF_A_STAT.fullmatch(text)) and terms.stats and notation.words(text) not in CONDITIONS:
         path = terms.stats[_word(stat[2], "when", terms.stats, {}, f"one of these after {stat[1]}: ")]
         number, side = (int(stat[3]), stat[4]) if stat[3] else (1, "+")

@@ -51,12 +51,14 @@ class Rulebook:
     def __init__(self, lines: Sequence[Line], terms: Terms) -> None:
         self._terms, self._names = terms, dict[str, str]()
         self._lines: dict[str, list[Line]] = {}
-        self._with_x: set[str] = set()
+        self._with_x, self._reading_x = set[str](), set[str]()
         key, stated, meanings = "", set[tuple[str, tuple[Row | None, ...]]](), list[tuple[str, Line, Row]]()
         for line in lines:
             if typed := line.text("rule"):
                 self._names.setdefault(key := _key(name := _without_x(typed)), name)
-                if name != typed or any(X.search(_term(line, column)) for column in COLUMNS):
+                if any(X.search(_term(line, column)) for column in COLUMNS):
+                    self._reading_x.add(key)
+                if name != typed or key in self._reading_x:
                     self._with_x.add(key)
             else:
                 line.fault("rule", "Give the rule's name on each of its rows.")
@@ -86,6 +88,8 @@ class Rulebook:
                     rule = self._rule(typed, words)
                     if played.setdefault(rule.family, rule) != rule:
                         raise SlipError("", TWO_NUMBERS)
+                    if not found and _key(rule.family) in self._with_x - self._reading_x:
+                        line.remark("special", f"no row of {rule.family} has X in it, so its number changes nothing")
             except SlipError as slip:
                 line.note("special", slip.args[1], typed)
                 unplayed.append(typed)
