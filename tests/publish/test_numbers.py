@@ -5,7 +5,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from warodds.questions.intervals import chance_interval
-from warodds.questions.numbers import average, one_in, percent, percent_interval, share
+from warodds.questions.numbers import average, one_in, percent, percent_interval, share, short_average
 from warodds.questions.results import Estimate
 
 
@@ -62,6 +62,7 @@ def test_intervals_are_rounded_outwards():
 
 def test_a_small_mean_is_not_shown_as_nothing():
     assert [average(exact(*pair)) for pair in ((0, 1), (9, 1), (4, 3), (1, 4000))] == ["0", "9", "1.33", "<0.0003"]
+    assert [short_average(exact(*pair)) for pair in ((0, 1), (4, 3), (1, 4000))] == ["0", "1.3", "<0.1"]
 
 
 def test_a_share_of_trials_is_never_a_certainty():

@@ -93,6 +93,11 @@ def average(mean: Estimate, decimals: int | None = None) -> str:
     return localised(_average(mean, decimals))
 
 
+def short_average(mean: Estimate) -> str:
+    """To one decimal, however small it is."""
+    return localised("<0.1") if 0 < mean.value < 0.05 else average(mean, 1)
+
+
 def span(low: object, high: object) -> str:
     return say("{low} to {high}", low=low, high=high)
 

@@ -41,7 +41,8 @@ class CardFigures:
         def text(odds: ExactOdds | str) -> str:
             if isinstance(odds, str):
                 return LEFT_OUT
-            return numbers.average(odds.estimate(measure), 1) if is_mean else numbers.percent(odds.estimate(measure), 0)
+            figure = odds.estimate(measure)
+            return numbers.short_average(figure) if is_mean else numbers.percent(figure, 0)
 
         cells = self._cells(chances._replace(show=""))
         return dict(zip(product(chances.attackers, chances.defenders), map(text, cells), strict=True))
