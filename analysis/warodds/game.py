@@ -7,6 +7,7 @@ from dataclasses import is_dataclass, replace
 from functools import cache, partial
 from importlib import import_module
 from os import PathLike
+from types import FunctionType
 from typing import TYPE_CHECKING, Any, NamedTuple, SupportsIndex, TypeAlias, TypeVar, cast
 
 from warodds.battles.attack_question import attack_question
@@ -67,7 +68,8 @@ class Game(Namespace):
     army: an `Army`, which says what a legal list is. Prices are fought between such armies.
     title: what reports and cards call the game. `short_name` is another name for it on the command line.
     questions: any more of its questions.
-    steps: the functions that a house rule may replace, besides `attack`, and any types that it will need.
+    steps: the functions that a house rule may replace, besides `attack` and any rule for one unit such as a morale
+        test, and any types that it will need.
     views: what the report, cards and explorer show. By default, that is the attack.
     """
 
@@ -91,11 +93,11 @@ class Game(Namespace):
         self.weapon, self.rolls, self.army = weapon, rolls, army
         self._check_parts(battle, attack, questions, steps)
         arm(unit, weapon, name)
-        self.steps = StepList([*([attack] if attack else []), *steps])
         self.house_rules: tuple[HouseRule, ...] = ()
         self.original = self
         single_rolls = sum(each.has_exact_form for each in questions) + bool(attack)
         rules = replace(battle.for_game(unit, attack), has_weapons=bool(weapon), army=army)
+        self.steps = StepList(_steps_of(attack, rules.unit_rules, steps))
         if rules.models and not weapon:
             raise RuleError("models: an attack rule learns how many attack from its situation. Give the Game weapon=.")
         form_squads(unit, rules.models, _names_read(unit, attack, *vars(battle).values()), name)
@@ -271,6 +273,18 @@ class _Played(NamedTuple):
     battle_rules: BattleRules
     reached: dict[str, list[Rule]]
     swaps: Swaps
+
+
+def _steps_of(
+    attack: Rule | None, unit_rules: Sequence[Rule | None], given: Sequence[Rule | type]
+) -> list[Rule | type]:
+    """A rule for one unit is a step if it has a name that no other has."""
+    steps = [*([attack] if attack else []), *given]
+    for each in unit_rules:
+        taken = {"<lambda>", *(getattr(step, "__name__", "") for step in steps)}
+        if isinstance(each, FunctionType) and each.__name__ not in taken:
+            steps.append(each)
+    return steps
 
 
 def _names_read(*parts: object) -> set[object]:

@@ -15,7 +15,7 @@ from warodds.balance import check, playtests, price, rebalance
 from warodds.publish.listings import roster_printout
 from warodds.publish.profiles import list_lines, profile_lines
 from warodds.rosters.starters import write_starter_list
-from warodds.rules import D6, Game, LineBattle, Number, TableBattle, Unit, rule, successes
+from warodds.rules import D6, Game, LineBattle, Morale, Number, TableBattle, Unit, passes, replaces, rule, successes
 
 pytestmark = pytest.mark.filterwarnings("ignore::warodds.RosterWarning")
 
@@ -36,6 +36,8 @@ class TestCounts:
             ("8 x Club | Pike (x2)", {"Club": 8, "Pike": 2}),
             ("3 Club, 1 Pike, 4 Club", {"Club": 7, "Pike": 1}),
             ("9 Spear (A3), 1 Spear", {"Spear (A3)": 9, "Spear": 1}),
+            ("8 Clubs, Pikes x2", {"Club": 8, "Pike": 2}),
+            ("8 Clubs and 1 Pike + Bow x1", {"Club": 8, "Pike": 1, "Bow": 1}),
             ("10 2 Axes", {"2 Axes": 10}),
         ],
     )
@@ -56,6 +58,18 @@ class TestCounts:
         assert (arms(unit), unit.listing.unplayed) == ({"Club": 10}, (typed,))
         assert repr(typed) in said
 
+    @pytest.mark.parametrize("typed", ["Pike (2)", "2Pike", "1.5 Pike"])
+    def test_a_slip_in_the_count_is_not_blamed_on_the_name(self, typed):
+        unit, said = squad(typed)
+        assert unit.listing.unplayed == (typed,)
+        assert "Its count cannot be read, so it is not played. Write it as in '10 Pike'." in said
+
+    def test_a_list_that_spills_past_the_last_column_is_not_wholly_played(self, tmp_path):
+        (path := tmp_path / "units.csv").write_text("name,models,weapons\nMob,10,8 Club, 2 Pike\nFew,2,2 Club,new\n")
+        roster = read_roster(path, game=game, weapons=frame(WEAPONS))
+        assert [unit.listing.unplayed for unit in roster] == [("2 Pike",), ()]
+        assert "quote a list" in roster.problems[0].remedy
+
     def test_they_tell_units_apart_and_show_on_cards(self):
         assert squad("8 Club")[0].listing.figures != squad("9 Club")[0].listing.figures
         lines = profile_lines(game, read()["Warrior"])
@@ -70,6 +84,31 @@ def test_unique_among_the_special_rules_is_a_limit_unless_it_is_defined():
         frame("name,weapons,special\nLord,Club,Unique"), game=game, weapons=frame(WEAPONS), special=rules
     )
     assert (unit.listing.limits.most, [each.name for each in unit.listing.special]) == (None, ["Unique"])
+
+
+def test_a_number_that_no_row_reads_gets_a_note():
+    rules = frame("rule,who,test,effect\nWard(X),self,wound,save 5+\nTrample(X),self,move,+1\nAim(X),self,to hit,+X")
+    units = frame('name,weapons,special\nLord,Club,"Ward(3), Trample(2), Aim(1)"')
+    (note,) = read_roster(units, game=game, weapons=frame(WEAPONS), special=rules).notes
+    assert "no row of Ward has X in it" in note
+
+
+def test_a_morale_test_is_a_step_that_a_house_rule_may_replace():
+    @rule
+    def nerve(dice, unit):
+        return passes(dice, "nerve", D6, 4)
+
+    battle = TableBattle(health="wounds", move="move", models="models", morale=Morale(nerve))
+    nervous = Game("nervous", type("Nervous", (Band,), {"game": ""}), weapon=Arm, attack=strike, battle=battle)
+
+    @replaces(nervous, "nerve")
+    def steady(dice, unit):
+        return passes(dice, "steady", D6, 2)
+
+    teams = {"a": "3 Warrior with Bows", "b": "3 Warrior with Bows", "a_tactics": "script", "b_tactics": "script"}
+    story = str(nervous.with_rules(steady).battle.explain(roster=read(game=nervous), seed=1, **teams))
+    assert "steady: d6 for 2+" in story
+    assert "nerve: d6" not in story
 
 
 class TestWhatAUnitDerives:
@@ -116,6 +155,7 @@ class TestOptions:
             ("Spears", {"Pike": 2, "Spear": 8}, 120, 6),
             ("Pike", {"Club": 5, "Pike": 5}, 105, 6),
             ("2 Pike", {"Club": 2, "Pike": 8}, 110, 6),
+            ("2 Pikes", {"Club": 2, "Pike": 8}, 110, 6),
             ("pike, 2x boots, and PIKE", {"Club": 2, "Pike": 8}, 115, 8),
             ("Spears & Boots", {"Pike": 2, "Spear": 8}, 122.5, 7),
             ("Bows and 2 Sword and Bow", {"Pike": 2, "Bow": 10}, 129, 6),
@@ -187,6 +227,19 @@ class TestOptions:
         roster = read(options="unit,option,replaces,weapons\nWarrior,Many,3 Pike,3 Spear\nRiders,Shod,3 Hooves,3 Pike")
         assert "too few of that weapon. It has 8 Club and 2 Pike." in roster.problems[0].remedy
         assert [unit.listing.unplayed for unit in roster.options] == [("Many",), ("Shod",)]
+
+    def test_what_it_replaces_may_be_lacking_through_a_slip_elsewhere(self):
+        roster = read(UNITS.replace("8 Club", "8 Clob"), "unit,option,replaces\nWarrior,Bare,8 Club")
+        assert roster.problems[-1].remedy.endswith("Of its own row, this is not played: 8 Clob.")
+
+    def test_more_models_with_no_more_weapons_get_a_note(self):
+        roster = read(options="unit,option,models,weapons\nWarrior,Bare,+5,\nWarrior,Armed,+5,5 Club")
+        assert [arms(unit)["Club"] for unit in roster.options] == [8, 13]
+        assert ["row 2" in note and "as many weapons as before" in note for note in roster.notes] == [True]
+
+    def test_a_blank_max_of_a_group_is_not_said_to_be_no_limit(self):
+        roster = read(options="unit,option,group,max\nWarrior,Flag,A,lots")
+        assert roster.problems[0].remedy.endswith("or leave it blank.")
 
     def test_it_grants_keywords_and_so_extra_weapons(self):
         options = (

@@ -37,6 +37,9 @@ def noted(reading, *arguments, **keywords):
         ("self | to hit | +1 | target hieght 3+", "when", "Did you mean 'height'"),
         ("self | to hit | +1 | melee and beyond 9", "when", "never true"),
         ("self | to hit | +1 | charging and not moved", "when", "never true"),
+        ("self | to hit | +1 | !moved", "when", "in place of that sign"),
+        ("self | to hit | +1 | target height != 3", "when", "in place of that sign"),
+        ("self | to hit | +1 | target height ≠ 3", "when", "in place of that sign"),
         ("self | to hit | explode |", "effect", "N more on 6"),
         ("self | to hit | set 2 |", "effect", "only with a stat"),
         ("self | to hit | reroll 3s |", "effect", "must be 1 or 6"),
@@ -216,7 +219,7 @@ class TestAnotherGame:
         assert changed.attack.exact(roster=with_rule("self | to hit | +2 |"), **ATTACKS).mean("damage") == Fraction(
             5, 3
         )
-        with pytest.raises(InputError, match="Knack changes block rolls"):
+        with pytest.raises(InputError, match=r"Knack changes block rolls.* A house rule must keep the labels"):
             changed.attack.exact(roster=with_rule("enemy | block | -1 |"), **ATTACKS)
 
 

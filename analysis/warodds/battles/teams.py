@@ -1,6 +1,5 @@
 """Teams, typed as `4 Trooper + Sergeant`."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -14,14 +13,13 @@ from warodds.questions.situation import JudgedTeam
 from warodds.rosters.army import Army
 from warodds.rosters.by_name import FromRoster
 from warodds.rosters.lists.limits import past_their_limits
-from warodds.rosters.names import COUNTED, name_key
+from warodds.rosters.names import COUNTED, by_plural, name_key
 from warodds.rosters.roster import Roster
 from warodds.rosters.units import Unit
 
 GameUnit = TypeVar("GameUnit", bound=Unit)
 
 MOST_UNITS = 40
-PLURALS = (("$", "s"), ("$", "es"), ("y$", "ies"), ("man$", "men"), ("fe?$", "ves"))
 
 
 def standing(unit: Unit) -> tuple[tuple[float, ...], tuple[str, ...]]:
@@ -91,14 +89,8 @@ def _counted(text: str) -> Iterator[tuple[range, str]]:
 
 @lru_cache(maxsize=4)
 def _by_plural(roster: Roster[GameUnit]) -> dict[str, GameUnit]:
-    """Any one word may be the plural, as in `Men-at-arms`. A form that fits two units names neither."""
-    units: dict[str, set[GameUnit]] = {}
-    for unit in (*roster, *roster.options):
-        words = re.split("(?=[ -])", name_key(unit.name))
-        for place, (ending, plural) in product(range(len(words)), PLURALS):
-            form = "".join([*words[:place], re.sub(ending, plural, words[place], count=1), *words[place + 1 :]])
-            units.setdefault(form, set()).add(unit)
-    return {form: alike.pop() for form, alike in units.items() if len(alike) == 1}
+    units = {name_key(unit.name): unit for unit in (*roster, *roster.options)}
+    return {form: units[key] for form, key in by_plural(units).items()}
 
 
 def _in_the_plural(roster: Roster[GameUnit], name: str) -> GameUnit | None:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import product
 from unicodedata import normalize
 
 from warodds.errors import listed, quoted, unknown_name
@@ -21,10 +22,26 @@ COUNTED = [
     )
 ]
 """`5 Raider`, `5x Raider`, `Raider x5` and `Raider (x5)`."""
+MOST_WORDS = 20
+PLURALS = (("$", "s"), ("$", "es"), ("y$", "ies"), ("man$", "men"), ("fe?$", "ves"))
 
 
 def name_key(name: object) -> str:
     return tidy(str(name)).casefold()
+
+
+def by_plural(names: Iterable[str]) -> dict[str, str]:
+    """The `name_key` of each, by its plurals.
+
+    Any one word may be the plural, as in `Men-at-arms`. A form that fits two names stands for neither.
+    """
+    keys: dict[str, set[str]] = {}
+    for key in map(name_key, names):
+        words = re.split("(?=[ -])", key)
+        for place, (ending, plural) in product(range(min(len(words), MOST_WORDS)), PLURALS):
+            form = "".join([*words[:place], re.sub(ending, plural, words[place], count=1), *words[place + 1 :]])
+            keys.setdefault(form, set()).add(key)
+    return {form: alike.pop() for form, alike in keys.items() if len(alike) == 1}
 
 
 def told_apart(units: Mapping[int, GameUnit]) -> dict[int, GameUnit]:

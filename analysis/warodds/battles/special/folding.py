@@ -130,7 +130,8 @@ class SpecialPlay:
             if not (self.terms and self.terms.can_play(row)):
                 raise InputError(
                     f"{rule.name} changes {row.subject.thing}, which these rules cannot play as the roster was read. "
-                    "Read it again. If two games share a Unit class, give each its own subclass."
+                    "A house rule must keep the labels and dice of the rolls that special rules change. "
+                    "Otherwise read it again, and if two games share a Unit class, give each its own subclass."
                 )
         self._checked.add(rule)
 

@@ -13,7 +13,7 @@ from warodds.errors import InputError, listed, quoted, unknown_name
 from warodds.rosters.keywords import with_keywords
 from warodds.rosters.listing import Equipment, Option, Pick
 from warodds.rosters.lists.armoury import armoury_of
-from warodds.rosters.names import COUNTED, name_key
+from warodds.rosters.names import COUNTED, by_plural, name_key
 from warodds.rosters.units import GameUnit, Unit
 from warodds.rosters.weapons import Weapon
 
@@ -90,11 +90,14 @@ def _picks_in(text: str, choices: Mapping[str, Pick]) -> list[Pick]:
 
 
 def _counted(text: str, choices: Mapping[str, Pick]) -> list[Pick]:
-    """An exact name wins over reading a count."""
+    """A count may have a plural. An exact name wins over both."""
     if text in choices:
         return [choices[text]]
     counts = (found for form in COUNT_FIRST if (found := form.fullmatch(text)) and not found["last"])
-    return next(([choices[each["name"]]] * int(each["first"]) for each in counts if each["name"] in choices), [])
+    for found in counts:
+        if key := found["name"] if found["name"] in choices else by_plural(choices).get(found["name"]):
+            return [choices[key]] * int(found["first"])
+    return []
 
 
 def _check_groups(picks: Sequence[Pick]) -> None:

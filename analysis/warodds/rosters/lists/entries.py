@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container, Iterator, Sequence
 
+from warodds.rosters.names import COUNTED
 from warodds.sheets import notation
 from warodds.sheets.cells import Cell
 
@@ -30,6 +31,12 @@ def names_in(cell: Cell, known: Container[str]) -> list[str]:
     return [name for name in names if not notation.is_nothing(name)]
 
 
+def is_known(name: str, known: Container[str]) -> bool:
+    """With or without a count, as in `6 Rifle`."""
+    counted = filter(None, (form.fullmatch(name[:200]) for form in COUNTED))
+    return any(entry_key(each) in known for each in (name, *(found["name"] for found in counted)))
+
+
 def _groups(text: str) -> list[str]:
     """What is in the brackets, if all of it is: `[Fearless] [Stealth(2)]`."""
     if BRACKETED.sub("", text):
@@ -44,7 +51,7 @@ def _split(part: str, known: Container[str]) -> Iterator[str]:
     for piece in BARS.split(QUOTED.sub(r"\2", part) if QUOTED.fullmatch(part) else part):
         for name in _by_lines([BULLET.sub("", line.strip()) for line in piece.strip().splitlines()], known):
             joined = [each.strip() for each in JOINERS.split(name)]
-            is_several = entry_key(name) not in known and all(entry_key(each) in known for each in joined)
+            is_several = entry_key(name) not in known and all(is_known(each, known) for each in joined)
             yield from joined if is_several else [name]
 
 

@@ -38,10 +38,10 @@ def limits_in(line: Line, *, is_unique: bool = False) -> Limits:
     return Limits() if line.spoilt else Limits(max(lows, default=1), min(highs, default=None))
 
 
-def most_in(line: Line) -> int | None:
+def most_in(line: Line, column: OptionalNumber = MOST) -> int | None:
     if (match := LIMIT.fullmatch(_typed_most(line))) and match[1] == "0" and int(match[2]):
         return int(match[2])
-    most: int | None = None if has_no_most(line) else line.value("max", MOST)
+    most: int | None = None if has_no_most(line) else line.value("max", column)
     return most
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import cast
 
 from warodds.errors import MOST_LISTED, InputError, listed
-from warodds.questions.inputs import Length, sentence_case
+from warodds.questions.inputs import Length, OptionalNumber, sentence_case
 from warodds.rosters.listing import Option, Pick
 from warodds.rosters.lists import limits
 from warodds.rosters.lists.armoury import Armoury, Glossary
@@ -23,6 +23,10 @@ SPECIAL = Spelling(
 )
 OPTION = Spelling("options, upgrade, upgrades, option name, opzione, opcja")
 GROUP = Spelling("option group, upgrade group, gruppo, grupa")
+SAME_WEAPONS = (
+    "the squad changes size, but has as many weapons as before. "
+    "Count those that it gains under weapons, or those that it loses under replaces"
+)
 ANY_NUMBER = limits.MOST.highest
 
 
@@ -34,6 +38,7 @@ class Change(Length):
         self.lowest, self.allowed = -furthest, "the change, with its sign in front"
 
 
+PICKS = OptionalNumber("the most picks", 1, ANY_NUMBER, 1)
 POINTS, STAT = Change("the points that it adds", 1_000_000), Change("what it adds to a stat", 999)
 
 
@@ -86,8 +91,13 @@ def _with_option(base: Unit, name: str, line: Line, armoury: Armoury) -> Unit:
     """What cannot be read of its row is left out."""
     unread, group = line.unread(), line.text("group") if _has_groups(line, base) else None
     is_free = line.is_none("points") or notation.words(line.text("points")) == "free"
-    points, most = 0 if is_free else line.value("points", POINTS), limits.most_in(line)
+    points, most = (
+        0 if is_free else line.value("points", POINTS),
+        limits.most_in(line, limits.MOST if group is None else PICKS),
+    )
     changes, weapons, special = _changes(line, base), armoury.weapons(line, base), armoury.special(line, base)
+    if base.squad_column in changes and base.listing.weapons and not (line.names("weapons") or line.names("replaces")):
+        line.remark(str(base.squad_column), SAME_WEAPONS)
     pick = Pick(
         name,
         points,
@@ -121,7 +131,9 @@ def _replaced(line: Line, base: Unit, armoury: Armoury) -> Counter[str]:
             continue
         names = [each.counted_name for each in base.listing.weapons if not each.is_extra]
         lacks = "too few of that weapon" if held[key] else "no such weapon"
-        line.fault("replaces", f"The unit has {lacks}." + f" It has {listed(names, 'and')}." * bool(names), typed)
+        has = f" It has {listed(names, 'and')}." * bool(names)
+        unplayed = f" Of its own row, this is not played: {', '.join(base.listing.unplayed)}."
+        line.fault("replaces", f"The unit has {lacks}.{has}{unplayed * bool(base.listing.unplayed)}", typed)
     return replaced
 
 

@@ -13,6 +13,7 @@ from warodds.rosters.lists.armoury import Armoury, armoury_of
 from warodds.rosters.lists.entries import entry_key, names_in
 from warodds.rosters.lists.squad_sizes import with_sizes_noted
 from warodds.rosters.lists.tables import IF_REMARKS, Form, Line, Remark, Table
+from warodds.rosters.names import by_plural
 from warodds.rosters.units import Unit
 from warodds.sheets import notation
 from warodds.sheets.cells import Book, Cell
@@ -71,6 +72,8 @@ def _names_defined(tables: Sequence[Table]) -> Iterator[str]:
     for table in (each for each in tables if each.form.name in EQUIPMENT):
         for name in filter(None, (line.text(table.form.required[0]) for line in table.lines([]))):
             yield from filter(None, (name.casefold(), entry_key(name)))
+            if table.form.name == "weapons":
+                yield from filter(None, map(entry_key, by_plural([name])))
 
 
 def _keywords_of(kind: type[Unit]) -> Iterator[str]:
@@ -91,7 +94,7 @@ def _listed(unit: Unit, line: Line, armoury: Armoury, doubtful: Mapping[int, str
     if columns & limits.SPELLINGS.keys():
         cells |= {"min": found.least if found.least > 1 else None, "max": found.most}
     misnamed = filter(None, (_typed_in(line.table, line.number, place) for place in doubtful))
-    unplayed = (*unit.listing.unplayed, *weapons.unplayed, *special.unplayed, *unread, *misnamed)
+    unplayed = (*unit.listing.unplayed, *weapons.unplayed, *special.unplayed, *unread, *misnamed, *line.strays())
     listing = Listing(cells, weapons.played, special.played, found, None, unplayed)
     listed = _with_special(unit, listing, special.keywords)
     for name in (each for each in listed.listing.unplayed if each not in unplayed):

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from warodds.errors import Problem, listed, quoted
 from warodds.questions.inputs import Input, OptionalNumber
 from warodds.rosters.headings import measure_in
-from warodds.rosters.lists.entries import entry_key, names_in
+from warodds.rosters.lists.entries import entry_key, is_known, names_in
 from warodds.rosters.spellings import Spelling
 from warodds.rosters.stacked import stacks_around
 from warodds.rosters.units import Text
@@ -24,6 +24,7 @@ BRACKETS = re.compile(r"\s*[(\[].*[)\]]\W*$")
 WORDS = Text("words")
 MISSPELT = 0.8
 VOCABULARY, VOCABULARY_HEADINGS = "Vocabulary", ("Sheet", "Column", "What to type", "Meaning")
+NO_HEADING = "This cell has no heading, so it is not played. Remove it, or quote a list."
 IF_REMARKS = f"If it holds only remarks, add {notation.SET_ASIDE} to its heading."
 
 
@@ -243,12 +244,20 @@ class Line:
             elif heading:
                 remedy = f"This column is not played. {IF_REMARKS}"
             else:
-                remedy = "This cell has no heading, so it is not played. Remove it, or quote a list."
+                remedy = NO_HEADING
             if heading not in (noted or ()):
                 self.note(heading, remedy, typed)
             if heading and noted is not None:
                 noted.add(heading)
         return tuple(found)
+
+    def strays(self) -> list[str]:
+        """Weapons and rules past the last heading, where a list with commas and no quotes spills in a CSV file."""
+        texts = (cell.text for place, cell in self._row.items() if place > max(self._headings))
+        found = [text for text in texts if is_known(text, self._known)]
+        for text in found:
+            self.note("", NO_HEADING, text)
+        return found
 
     def fault(self, column: str, remedy: str, value: str | None = None) -> None:
         self._faulty.add(column)

@@ -13,7 +13,7 @@ from warodds.rosters.lists.armoury import Armoury, Glossary, Outfit
 from warodds.rosters.lists.combinations import carried_by_name
 from warodds.rosters.lists.options import OPTION, SPECIAL
 from warodds.rosters.lists.tables import Form, Line
-from warodds.rosters.names import COUNTED, name_key
+from warodds.rosters.names import COUNTED, by_plural, name_key
 from warodds.rosters.spellings import Spelling, usual_spellings
 from warodds.rosters.units import GameUnit, Unit
 from warodds.rosters.weapon_stats import MEANINGS, played_weapon_stats, with_tuned_stats
@@ -27,6 +27,7 @@ HEADINGS = {
     "min_range": "minimum range, range min, min rng, gittata minima, zasieg minimalny",
 }
 SPAN = re.compile(rf"\d+\D{{0,3}}(?:[{re.escape(notation.DASHES)}]|to) ?\d+\W*")
+AROUND_A_COUNT = "0123456789 .-+()[]"
 NO_WEAPON = "a blank cell of weapons"
 ONLY_ONE = (
     "Only one of a weapon is played, except in a TableBattle with models=. "
@@ -50,6 +51,7 @@ class WeaponsTable(Armoury):
             if name and self._outfits.setdefault(key, outfit) != outfit:
                 line.fault("name", f"Row {first.number} has this name too, so neither is played. Change one of them.")
                 self._outfits[key] = Outfit((), (name,))
+        self._singulars = by_plural(self._outfits) | {key: key for key in self._outfits}
         self._glossary = Glossary("weapon", filter(None, (each.text("name") for each in firsts.values())), "--weapons")
 
     @classmethod
@@ -79,7 +81,7 @@ class WeaponsTable(Armoury):
         counts, unplayed = Counter[str](), list[str]()
         for typed, key, count in self.counts(line, "weapons", unit):
             if key not in self._outfits:
-                line.note("weapons", self._glossary.not_defined(typed), typed)
+                line.note("weapons", self._not_read(typed, unit), typed)
                 unplayed.append(typed)
             elif not unit.squad_column and (count > 1 or key in held or key in counts):
                 line.note("weapons", ONLY_ONE, typed)
@@ -109,12 +111,19 @@ class WeaponsTable(Armoury):
         return f"A unit may have {MOST_WEAPONS} weapons." if len(unit.listing.weapons) > MOST_WEAPONS else None
 
     def _counted(self, typed: str) -> tuple[str, int | None]:
-        """The weapon's key, and any count. An exact name wins over reading a count."""
+        """The weapon's key, and any count. A count may have a plural. An exact name wins over both."""
         if name_key(typed) not in self._outfits:
             for found in filter(None, (form.fullmatch(typed) for form in COUNTED)):
-                if int(found["first"]) and not found["last"] and name_key(found["name"]) in self._outfits:
-                    return name_key(found["name"]), int(found["first"])
+                key = self._singulars.get(name_key(found["name"]))
+                if key and int(found["first"]) and not found["last"]:
+                    return key, int(found["first"])
         return name_key(typed), None
+
+    def _not_read(self, typed: str, unit: Unit) -> str:
+        name = typed.strip(AROUND_A_COUNT)
+        if unit.squad_column and name_key(name) in self._singulars and any(map(str.isdigit, typed)):
+            return f"Its count cannot be read, so it is not played. Write it as in '{unit.squad_size} {name}'."
+        return self._glossary.not_defined(typed)
 
     def _outfit(self, line: Line, name: str) -> Outfit:
         unplayed = line.unread("range", noted=self._noted_headings)
