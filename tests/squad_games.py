@@ -19,6 +19,8 @@ from table_games import (
     ARM_COLUMNS,
     GIVEN,
     LONG_RANGE,
+    RAID,
+    RUINS,
     SIZES,
     WHOLE_SITUATION,
     Arm,
@@ -281,7 +283,37 @@ def random_units(random, parts):
     return tuple(map(unit, ("Ash", "Birch", "Cedar", "Elm"), sizes, oddities))
 
 
-# Age of Fantasy
+# Games that are written out
+
+SPEAR, SWORD = Arm("Spear", carried=4, first=True), Arm("Sword", carried=3)
+ON_FOOT = {"move": 6, "rush": 12, "charge": 12}
+HOST = (
+    Profile("Spearmen", (SPEAR, Arm("Maul", 1, 3, lumps=True)), models=5, **ON_FOOT),
+    Profile("Rangers", (Arm("Bow", 1, 1, 18, carried=3), SWORD), models=3, scouts=12, strides=True, **ON_FOOT),
+    Profile("Ghouls", (Arm("Claws", 2, carried=4),), models=4, nerve=5, ambush=9, veiled=True, **ON_FOOT),
+    Profile("Captain", (Arm("Axe", 3),), health=3, nerve=3, hero=True, ambush=1, bounds=True, **ON_FOOT),
+    Profile("Drake", (Arm("Jaws", 4),), health=6, base=2, fear=2, flies=True, bounds=True, **ON_FOOT),
+)
+EVERY_PART = {
+    "base": "base",
+    "models": "models",
+    "activation": Orders(charge="charge", rush="rush"),
+    "melee": Melee(first="first", tires=True, lasts=False, follow_up=3),
+    "morale": Morale(keeps_its_nerve, bonus="fear"),
+    "next_round": "first-to-finish",
+    "difficult": 6,
+    "extra_move": bound,
+    "joins": "hero",
+    "scouts": "scouts",
+    "reserves": "ambush",
+}
+
+
+@cache
+def host_game(to_the_death=False):
+    """It has every part, and room for 40 units a side."""
+    arguments = EVERY_PART | {"size": (48, 36), "rounds": 3}
+    return SquadGame(HOST, RUINS if to_the_death else RAID, arguments, ("cover", "charging", "fatigued"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -379,21 +411,7 @@ def age_of_fantasy(objectives=3):
         )
         for row in _rows("weapons")
     }
-    arguments = {
-        "size": (72, 48),
-        "rounds": 4,
-        "base": "base",
-        "models": "models",
-        "activation": Orders(charge="charge", rush="rush"),
-        "melee": Melee(first="first", tires=True, lasts=False, follow_up=3),
-        "morale": Morale(keeps_its_nerve, bonus="fear"),
-        "next_round": "first-to-finish",
-        "difficult": 6,
-        "extra_move": bound,
-        "joins": "hero",
-        "scouts": "scouts",
-        "reserves": "ambush",
-    }
+    arguments = EVERY_PART | {"size": (72, 48), "rounds": 4}
     mission = f"age_of_fantasy_{objectives}"
     keys = tomllib.loads((EXAMPLES / f"{mission}.toml").read_text(encoding="utf-8"))
     return AgeOfFantasy(tuple(_profile(row, arms) for row in _rows("units")), keys, arguments, mission=mission)

@@ -8,11 +8,13 @@ import runpy
 import subprocess
 import sys
 import warnings
+from itertools import chain
 from pathlib import Path
 from random import Random
 
 import pytest
 
+from squad_games import host_game, squad_game
 from table_games import random_game
 from warodds import ForbiddenError, RuleWarning, read_roster
 from warodds import nations_at_war as naw
@@ -57,6 +59,17 @@ def tables(random):
         yield table.game.battle, table.inputs | inputs | ({} if seed % 40 else {"trials": 2})
 
 
+def squad_tables(random):
+    """Random mixes of parts, and a game with them all that has room for the largest teams."""
+    pairs = (("random", "script"), ("script", "random"), ("learned", "search"))
+    plans = [(squad_game(seed), pairs[seed % 2], random.choice(SIZES)) for seed in range(40)]
+    plans += [(host_game(size % 2 == 1), pair, size) for size in SIZES for pair in pairs[:2]]
+    for table, (a_tactics, b_tactics), size in [*plans, (host_game(), pairs[2], 17)]:
+        teams = {"a": table.team(random, size, exactly=True), "b": table.team(random, random.choice(SIZES))}
+        players = {"a_tactics": a_tactics, "b_tactics": b_tactics, "trials": 2 if b_tactics == "search" else 60}
+        yield table.game.battle, table.inputs | teams | players
+
+
 def fire_plans(random):
     for plan in names_of(naw.fire_plan.inputs.declared["plan"]) * 10:
         missions = f"{random.choice(SIZES)} x {random.choice(['4-5', '3-4'])}"
@@ -81,7 +94,7 @@ def situations(random):
         "firefight": battles(naw.game, "white-star-rising", random),
         "fire plan": fire_plans(random),
         "line battle": battles(warband, EXAMPLES / "warband.csv", random),
-        "table": tables(random),
+        "table": chain(tables(random), squad_tables(random)),
         "columns": columns(random),
     }
 

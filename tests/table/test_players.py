@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from squad_games import host_game, squad_game
 from staging import score, score_error
 from table_games import MISSIONS, Arm, Profile, TableGame, random_game, shooting_game, warcry
 from warodds.battles.setup import BattleSetup, Play
@@ -24,14 +25,17 @@ def match(table, player, opponent, armies, trials, most=9):
     return total / armies, sqrt(0.25 / (armies * trials))
 
 
-@pytest.mark.parametrize("table", [*map(warcry, MISSIONS), shooting_game(), shooting_game(True)])
+@pytest.mark.parametrize(
+    "table", [*map(warcry, MISSIONS), shooting_game(), shooting_game(True), host_game(), host_game(True)]
+)
 def test_the_script_beats_random_play(table):
     assert match(table, "script", "random", 4, 100)[0] > 0.7
 
 
 @pytest.mark.slow
-def test_the_script_never_loses_to_random_play_in_random_games():
-    results = {seed: match(random_game(seed, symmetric=True), "script", "random", 4, 100, 6) for seed in range(30)}
+@pytest.mark.parametrize("game", [random_game, squad_game])
+def test_the_script_never_loses_to_random_play_in_random_games(game):
+    results = {seed: match(game(seed, symmetric=True), "script", "random", 4, 100, 6) for seed in range(30)}
     assert {seed: own for seed, (own, error) in results.items() if own < 0.5 - CLEARLY * error} == {}
 
 
@@ -72,6 +76,13 @@ def test_the_checks_do_not_hang_on_which_side_a_scenario_favours():
 @pytest.mark.slow
 def test_search_beats_the_learner():
     own, error = match(warcry(), "search", "learned", 20, 20, most=4)
+    assert own > 0.5 + 2 * error
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("player", "trials"), [("learned", 100), ("search", 10)])
+def test_the_learner_and_search_beat_the_script_in_a_squad_game(player, trials):
+    own, error = match(host_game(), player, "script", 20, trials, most=5)
     assert own > 0.5 + 2 * error
 
 

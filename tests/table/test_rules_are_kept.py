@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from squad_games import PARTS, squad_game
+from squad_games import PARTS, host_game, squad_game
 from table_games import FOR_OBJECTIVES, MISSIONS, random_game, shooting_game, warcry
 from table_referee import judge
 
@@ -96,9 +96,6 @@ def test_random_mixes_of_parts_keep_every_rule_and_between_them_meet_every_rule(
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("to_the_death", [False, True])
-def test_a_learner_and_a_search_find_no_way_to_cheat_with_squads(to_the_death):
-    table = squad_game(0, PARTS, to_the_death=to_the_death)
-    table = table.but(scenario=table.scenario | {"victory": {"turn_limit": 3}})
-    assert all(refereed(table, seed, 5, ("learned", "learned")) for seed in range(3))
-    assert refereed(table, 4, 4, ("search", "random"))
+def test_a_learner_and_a_search_find_no_way_to_cheat_with_squads():
+    assert all(refereed(host_game(), seed, 6, ("learned", "learned")) for seed in range(3))
+    assert refereed(host_game(), 4, 5, ("search", "learned"))

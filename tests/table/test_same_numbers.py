@@ -6,12 +6,14 @@ import numba
 import numpy as np
 import pytest
 
+from squad_games import PARTS, host_game, squad_game
 from table_games import RAID, SOLDIERS, TableGame, attack_rule, random_game, shooting_game, warcry
 from table_referee import judge
 from warodds import InputError
 from warodds.engine.compiled.kernels import Kernel
 
 SQUAD = "2 Rifleman + Gunner + Raider + Drone"
+WARBAND = "Spearmen + Rangers + Ghouls + Captain"
 BRIEF = TableGame(SOLDIERS, RAID, {"size": (48, 36), "rounds": 2})
 """It is quick to learn."""
 
@@ -35,6 +37,20 @@ def test_a_narration_is_the_trial_that_was_simulated(seeds, player):
         assert_narrated_as_compiled(table, table.team(random, 6), table.team(random, 6), player, seed)
 
 
+@pytest.mark.parametrize("seeds", [range(2), pytest.param(range(2, 14), marks=pytest.mark.slow)])
+def test_so_is_that_of_a_squad_game(seeds):
+    for seed in seeds:
+        table, random = squad_game(seed, None if seed % 3 else PARTS), Random(seed)
+        player = ("random", "script")[seed % 2]
+        assert_narrated_as_compiled(table, table.team(random, 4), table.team(random, 4), player, seed)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("player", ["learned", "search"])
+def test_so_is_that_of_a_learner_or_a_search_with_heroes_and_reserves(player):
+    assert_narrated_as_compiled(host_game(), WARBAND, WARBAND, player, 1)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(("player", "team"), [("learned", SQUAD), ("search", "Rifleman + Raider")])
 @pytest.mark.parametrize("to_the_death", [False, True])
@@ -53,10 +69,19 @@ def test_workers_change_no_number(player, trials):
 
 
 @pytest.mark.parametrize("player", ["random", "script"])
-@pytest.mark.parametrize("seed", range(3))
-def test_a_fight_leaves_nothing_behind_for_the_next(seed, player):
+def test_workers_change_no_number_in_a_squad_game(player):
+    one, three = (host_game().simulate(WARBAND, WARBAND, player, trials=900, workers=each).joint for each in (1, 3))
+    assert one == three
+    assert len(one) > 1
+
+
+@pytest.mark.parametrize("player", ["random", "script"])
+@pytest.mark.parametrize(
+    ("seed", "table"), list(enumerate([*map(random_game, range(3)), *map(squad_game, range(3)), host_game()]))
+)
+def test_a_fight_leaves_nothing_behind_for_the_next(seed, table, player):
     """Line-ups of all sizes are fought in one order and in another, with the same dice for each."""
-    table, generator = random_game(seed), np.random.default_rng(seed)
+    generator = np.random.default_rng(seed)
     shares = np.full(len(table.units), 1 / len(table.units))
     a, b = generator.multinomial(generator.integers(1, table.most_units + 1, (2, 60)), shares)
     forwards, backwards = np.arange(60), np.arange(60)[::-1]
@@ -88,9 +113,8 @@ def disguised(table):
     return table.but(units=tuple(units[::-1])), alias
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_names_points_and_row_order_change_no_fight(seed):
-    table = random_game(seed)
+@pytest.mark.parametrize("table", [*map(random_game, range(6)), squad_game(0), host_game()])
+def test_names_points_and_row_order_change_no_fight(table):
     other, alias = disguised(table)
     a, b = ({unit.name: 1 for unit in units[: table.most_units]} for units in (table.units, table.units[1:]))
     renamed = ({alias[name]: 1 for name in reversed(team)} for team in (a, b))

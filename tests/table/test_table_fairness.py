@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from squad_games import host_game, squad_game
 from table_games import random_game, shooting_game, warcry
 
 EVEN, CLEARLY = 4.5, 5
@@ -43,15 +44,22 @@ def mirrors(table, size, fights, player, seed):
         slow(warcry("reaper"), "random", AWKWARD_SIZES, 600),
         slow(warcry("hold"), "learned", AWKWARD_SIZES, 600),
         slow(shooting_game(True), "script", AWKWARD_SIZES, 600),
+        (host_game(), "script", AWKWARD_SIZES, 300),
+        slow(host_game(), "learned", AWKWARD_SIZES, 400),
+        slow(host_game(True), "random", AWKWARD_SIZES, 400),
+        slow(host_game(True), "script", range(1, 13), 400),
     ],
 )
 def test_mirrors_are_even_at_every_size(table, player, sizes, fights):
     assert_even({size: mirrors(table, size, fights * max(8 // size, 1), player, size) for size in sizes})
 
 
-@pytest.mark.parametrize("seeds", [range(8), slow(range(8, 48))])
-def test_mirrors_are_even_in_random_games(seeds):
-    tables = {seed: random_game(seed, symmetric=True) for seed in seeds}
+@pytest.mark.parametrize(
+    ("game", "seeds"),
+    [(random_game, range(8)), slow(random_game, range(8, 48)), (squad_game, range(4)), slow(squad_game, range(4, 32))],
+)
+def test_mirrors_are_even_in_random_games(game, seeds):
+    tables = {seed: game(seed, symmetric=True) for seed in seeds}
     sizes = {seed: min(1 + seed % 8, table.most_units) for seed, table in tables.items()}
     assert_even({seed: mirrors(table, sizes[seed], 1000, "script", seed) for seed, table in tables.items()})
 
@@ -81,12 +89,19 @@ def where_losses_cost_nothing(table):
 
 
 @pytest.mark.parametrize(
-    ("seeds", "player"), [(range(5), "script"), slow(range(5, 30), "script"), slow(range(2), "best")]
+    ("game", "seeds", "player"),
+    [
+        (random_game, range(5), "script"),
+        slow(random_game, range(5, 30), "script"),
+        slow(random_game, range(2), "best"),
+        (squad_game, range(3), "script"),
+        slow(squad_game, range(3, 24), "script"),
+    ],
 )
-def test_a_free_unit_never_hurts_in_random_games_though_it_be_immobile_or_harmless(seeds, player):
+def test_a_free_unit_never_hurts_in_random_games_though_it_be_immobile_or_harmless(game, seeds, player):
     runs = {}
     for seed in seeds:
-        table = where_losses_cost_nothing(random_game(seed, symmetric=True))
+        table = where_losses_cost_nothing(game(seed, symmetric=True))
         size = min(1 + seed % 5, table.most_units - 1)
         runs |= {(seed, kind): with_an_extra_unit(table, size, kind, 400, player) for kind in range(len(table.units))}
     assert {name: each.mean() for name, each in runs.items() if lead(each) < -EVEN} == {}
@@ -95,7 +110,9 @@ def test_a_free_unit_never_hurts_in_random_games_though_it_be_immobile_or_harmle
 
 @pytest.mark.slow
 @pytest.mark.parametrize("player", ["script", "best"])
-@pytest.mark.parametrize("table", [warcry("hold"), warcry("majority"), shooting_game(), shooting_game(True)])
+@pytest.mark.parametrize(
+    "table", [warcry("hold"), warcry("majority"), shooting_game(), shooting_game(True), host_game()]
+)
 def test_each_free_unit_clearly_helps(table, player):
     runs = {unit.name: with_an_extra_unit(table, 4, kind, 1000, player) for kind, unit in enumerate(table.units)}
     assert {name: each.mean() for name, each in runs.items() if lead(each) < CLEARLY} == {}
