@@ -6,7 +6,7 @@ from functools import cache
 import pytest
 
 from table_games import GIVEN, Arm, Profile, TableGame
-from table_referee import FoulError, judge, mark_of
+from table_referee.forging import forgeries, foul_in, marked, reworded, saying, with_value
 from warodds.battles.trail import Mark
 from warodds.engine.events import Roll
 from warodds.rules import Actions
@@ -34,14 +34,6 @@ TEAM = "2 Spearman + Archer + Hawk"
 @cache
 def fights():
     return [TABLE.explain(TEAM, TEAM, player, seed=seed) for seed in range(4) for player in ("random", "script")]
-
-
-def foul_in(table, narration):
-    try:
-        judge(table, narration)
-    except FoulError as error:
-        return str(error).splitlines()[0]
-    return ""
 
 
 def test_the_honest_fights_pass():
@@ -120,24 +112,6 @@ def test_a_fight_by_other_rules_is_caught(foul, table):
     assert any(foul in foul_in(table, each) for each in fights())
 
 
-def with_value(note, place, change):
-    values = list(note.values)
-    values[place] = change(values[place])
-    return [note._replace(values=tuple(values))]
-
-
-def marked(mark):
-    return lambda event: mark_of(event) is mark
-
-
-def saying(words):
-    return lambda event: words in getattr(event, "text", "")
-
-
-def reworded(old, new):
-    return saying(old), lambda note: [note._replace(text=note.text.replace(old, new))]
-
-
 FORGERIES = [
     ("damage follows the dice", marked(Mark.ATTACKS), lambda note: with_value(note, 3, lambda damage: damage + 1)),
     ("damage follows the dice", lambda event: isinstance(event, Roll), lambda roll: [roll._replace(faces=(1, 1))]),
@@ -158,13 +132,7 @@ FORGERIES = [
 
 @pytest.mark.parametrize(("foul", "is_chosen", "forged"), FORGERIES, ids=[each[0] for each in FORGERIES])
 def test_a_forged_event_is_caught(foul, is_chosen, forged):
-    forgeries = (
-        replace(fight, events=(*fight.events[:place], *forged(event), *fight.events[place + 1 :]))
-        for fight in fights()
-        for place, event in enumerate(fight.events)
-        if is_chosen(event)
-    )
-    assert any(foul in foul_in(TABLE, each) for each in forgeries)
+    assert any(foul in foul_in(TABLE, each) for each in forgeries(fights(), is_chosen, forged))
 
 
 @pytest.mark.parametrize("outcome", ["winner", "a_left", "b_left", "turns", "by_tie_break", "a_score", "b_score"])

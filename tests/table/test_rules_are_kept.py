@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from squad_games import PARTS, host_game, squad_game
+from squad_games import PARTS, age_of_fantasy, host_game, squad_game
 from table_games import FOR_OBJECTIVES, MISSIONS, random_game, shooting_game, warcry
 from table_referee import judge
 
@@ -99,3 +99,19 @@ def test_random_mixes_of_parts_keep_every_rule_and_between_them_meet_every_rule(
 def test_a_learner_and_a_search_find_no_way_to_cheat_with_squads():
     assert all(refereed(host_game(), seed, 6, ("learned", "learned")) for seed in range(3))
     assert refereed(host_game(), 4, 5, ("search", "learned"))
+
+
+LEAGUE = "Reeve + Pikemen + Fowlers + Heron Knights + Stone Thrower + Bog Giant"
+BARROW = "Barrow King + Husks + Grave Guard + Ghouls + Wights + Night Bats"
+
+
+@pytest.mark.parametrize("objectives", [3, 4, 5])
+def test_age_of_fantasy_is_played_by_its_rules(objectives):
+    table = age_of_fantasy(objectives)
+    assert judge(table, table.explain(LEAGUE, BARROW, seed=1))["charge"]
+
+
+@pytest.mark.slow
+def test_so_are_its_special_rules_on_moves_and_ranges():
+    seen = sum((refereed(age_of_fantasy(3 + seed % 3), seed, 7) for seed in range(24)), Counter())
+    assert set(seen) >= {"strides", "flight", "shoots the veiled", "charges the veiled", "scouts", "arrives", "joins"}

@@ -123,7 +123,7 @@ def act(field, unit, extra, wounded):
     while not field.is_over and actor(field) is unit:
         field.require("wait" not in done, "waiting ends an activation")
         field.require(unit.all_health and not unit.is_shaken, "a unit that falls or is shaken does no more")
-        has_moved, kind = "move" in done or "disengage" in done, field.next.kind
+        has_moved, kind = bool({"move", "rush", "disengage"} & set(done)), field.next.kind
         if kind == "waits":
             field.take(kind)
             done.append("wait")
