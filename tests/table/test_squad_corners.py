@@ -4,10 +4,10 @@ from collections import Counter
 
 import pytest
 
-from squad_games import face_to_face
+from squad_games import face_to_face, keeps_its_nerve
 from table_games import Arm, Profile
 from table_referee import judge
-from warodds.rules import Melee
+from warodds.rules import Melee, Morale
 
 OGRE = Profile("Ogre", (Arm("Club", 6),), health=5, charge=12, armour=2)
 
@@ -62,3 +62,17 @@ def test_a_fight_to_the_death_goes_on_while_a_whole_side_is_in_reserve():
     seen = seen_in(table, "Ogre", "Ghoul")
     assert seen["arrives"]
     assert not seen["wiped out"]
+
+
+def test_a_unit_that_arrived_counts_for_its_objective_in_the_next_round_though_it_never_moves():
+    table = face_to_face(OGRE._replace(charge=0), Profile("Mole", ambush=1), models=None, reserves="ambush", rounds=3)
+    keys = {"objective": [{"x": 12, "y": 16, "radius": 4}], "scoring": {"each_objective": 1}}
+    seen = seen_in(table.but(scenario=table.scenario | keys), "Ogre", "Mole", 24)
+    assert seen["arrived on objective"]
+    assert seen["held"]
+
+
+def test_a_squad_that_is_braver_than_its_hero_tests_for_itself():
+    coward, mob = Profile("Coward", nerve=6, hero=True), Profile("Mob", models=10, nerve=2)
+    table = face_to_face(OGRE, coward, mob, joins="hero", morale=Morale(keeps_its_nerve), rounds=2)
+    assert seen_in(table, "Ogre", "Mob + Coward")["squad tests for its hero"]

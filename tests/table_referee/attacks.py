@@ -129,7 +129,9 @@ class Volley:
     def use(self, step):
         field, target, member = self.field, self.target, self.field.units[step.values[0]]
         field.require(member in self.unit.members and step.values[1] == target.who, "the words agree with the trail")
-        named = (each for each in member.profile.weapons if re.search(rf" with {each.name}(,| \()", step.words))
+        named = (
+            each for each in member.profile.weapons if re.search(rf" with {re.escape(each.name)}(,| \()", step.words)
+        )
         weapon = next(named if field.table.has_weapons else iter(member.profile.weapons), None)
         field.require(weapon, "a unit uses a weapon of its own")
         fault = objection(field, self.unit, member, weapon, target, self.is_melee, HAIR)

@@ -52,5 +52,5 @@ def is_passed(field, unit):
     living = [each for each in unit.members[::-1] if each.health]
     tester = max(living, key=lambda each: field.table.chance_of_morale(each.profile))
     field.require(step.values[0] == tester.who, "a hero tests, unless its squad is likelier to pass")
-    field.seen["hero tests"] += tester is not unit
+    field.seen["squad tests for its hero" if tester is unit else "hero tests"] += bool(unit.hero)
     return field.table.passes_morale(tester.profile, step.faces)
