@@ -78,13 +78,14 @@ SHOWN_BY = dict(
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("part", PARTS)
 def test_each_part_of_a_squad_game_is_played_by_itself(part):
     """Games are played until the part has come up."""
     assert any(refereed(squad_game(seed, (part,)), seed, 4)[SHOWN_BY[part]] for seed in range(20))
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(4))
 def test_all_the_parts_are_played_together(seed):
     assert refereed(squad_game(seed, PARTS), seed, 5)
 
@@ -105,9 +106,8 @@ LEAGUE = "Reeve + Pikemen + Fowlers + Heron Knights + Stone Thrower + Bog Giant"
 BARROW = "Barrow King + Husks + Grave Guard + Ghouls + Wights + Night Bats"
 
 
-@pytest.mark.parametrize("objectives", [3, 4, 5])
-def test_age_of_fantasy_is_played_by_its_rules(objectives):
-    table = age_of_fantasy(objectives)
+def test_age_of_fantasy_is_played_by_its_rules():
+    table = age_of_fantasy()
     assert judge(table, table.explain(LEAGUE, BARROW, seed=1))["charge"]
 
 

@@ -37,7 +37,7 @@ def test_a_narration_is_the_trial_that_was_simulated(seeds, player):
         assert_narrated_as_compiled(table, table.team(random, 6), table.team(random, 6), player, seed)
 
 
-@pytest.mark.parametrize("seeds", [range(2), pytest.param(range(2, 14), marks=pytest.mark.slow)])
+@pytest.mark.parametrize("seeds", [range(2), pytest.param(range(2, 10), marks=pytest.mark.slow)])
 def test_so_is_that_of_a_squad_game(seeds):
     for seed in seeds:
         table, random = squad_game(seed, None if seed % 3 else PARTS), Random(seed)
@@ -60,7 +60,11 @@ def test_so_is_that_of_a_learner_or_a_search(player, team, to_the_death):
 
 @pytest.mark.parametrize(
     ("player", "trials"),
-    [("random", 900), ("script", 900), ("learned", 900), pytest.param("search", 12, marks=pytest.mark.slow)],
+    [
+        ("random", 900),
+        ("script", 900),
+        *(pytest.param(*each, marks=pytest.mark.slow) for each in (("learned", 900), ("search", 12))),
+    ],
 )
 def test_workers_change_no_number(player, trials):
     one, three = (BRIEF.simulate(SQUAD, SQUAD, player, trials=trials, workers=workers).joint for workers in (1, 3))

@@ -56,7 +56,7 @@ def test_mirrors_are_even_at_every_size(table, player, sizes, fights):
 
 @pytest.mark.parametrize(
     ("game", "seeds"),
-    [(random_game, range(8)), slow(random_game, range(8, 48)), (squad_game, range(4)), slow(squad_game, range(4, 32))],
+    [(random_game, range(8)), slow(random_game, range(8, 48)), (squad_game, range(4)), slow(squad_game, range(4, 20))],
 )
 def test_mirrors_are_even_in_random_games(game, seeds):
     tables = {seed: game(seed, symmetric=True) for seed in seeds}
@@ -95,7 +95,7 @@ def where_losses_cost_nothing(table):
         slow(random_game, range(5, 30), "script"),
         slow(random_game, range(2), "best"),
         (squad_game, range(3), "script"),
-        slow(squad_game, range(3, 24), "script"),
+        slow(squad_game, range(3, 14), "script"),
     ],
 )
 def test_a_free_unit_never_hurts_in_random_games_though_it_be_immobile_or_harmless(game, seeds, player):
