@@ -237,6 +237,10 @@ class TestOptions:
         assert [arms(unit)["Club"] for unit in roster.options] == [8, 13]
         assert ["row 2" in note and "as many weapons as before" in note for note in roster.notes] == [True]
 
+    def test_one_that_changes_nothing_gets_a_note(self):
+        options = "unit,option,points,special,notes\nWarrior,Drum,5,,rerolls morale\nWarrior,Flag,5,Banner,"
+        assert ["'Drum'" in note and "changes nothing" in note for note in read(options=options).notes] == [True]
+
     def test_a_blank_max_of_a_group_is_not_said_to_be_no_limit(self):
         roster = read(options="unit,option,group,max\nWarrior,Flag,A,lots")
         assert roster.problems[0].remedy.endswith("or leave it blank.")
@@ -296,8 +300,9 @@ class TestOnALine:
         with pytest.raises(InputError, match="has no row"):
             roster.save(tmp_path / "other.csv", {"Smith with Plate and Pike": {"points": 3}})
 
-    def test_a_log_of_games_may_field_a_combination(self, roster):
-        log = frame("a,b,winner\n" + "Smith with Plate and Pike,2 Runner,A\n" * 3)
+    @pytest.mark.parametrize("team", ["Smith with Plate and Pike", "Runner, Smith with Plate and Pike and Runner"])
+    def test_a_log_of_games_may_field_a_combination(self, roster, team):
+        log = frame("a,b,winner\n" + f'"{team}",2 Runner,A\n' * 3)
         assert "Smith with Plate and Pike" in list(playtests(roster, log, game=armed.game, **QUICK).units["name"])
 
     def test_the_commands_take_a_combination(self, cli, tmp_path):

@@ -1,7 +1,7 @@
 """Two teams in a scenario, set up just as `odds` would set them up."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from enum import IntEnum
 from functools import cache
 from pathlib import Path
@@ -17,7 +17,8 @@ from warodds.errors import InputError
 from warodds.rosters.roster import Roster
 from warodds.rosters.units import Unit
 
-LISTED = re.compile(r"\s*(?:[,;](?: and )?|[\n|•]| [&/] | and )\s*")
+LISTED = re.compile(r"(\s*(?:[,;](?: and )?|[\n|•]| [&/] | and )\s*)")
+MOST_PICKS = 12
 
 Doctrines = Callable[[int, Unit], IntEnum]
 """What a unit of a side plays."""
@@ -82,12 +83,29 @@ class Staging:
         try:
             several = self.team_input.several_in_text(text)
         except InputError:
-            if (joined := LISTED.sub(" + ", text)) == text:
+            if (joined := " + ".join(self._listed(text))) == text:
                 raise
-            return self._team(joined)
+            several, text = self.team_input.several_in_text(joined), joined
         if several:
             raise InputError("This stands for several teams. Give the one that was played, with a count for each unit.")
         return self.team_input.read(text)
+
+    def _listed(self, text: str) -> Iterator[str]:
+        """Each unit of a list. What is no unit may be one more option of the last, as in `Levy with Pikes and Drum`."""
+        parts = LISTED.split(text)
+        while parts:
+            has_more = len(parts) > 1 and " with " in parts[0].casefold() and not self._is_team(parts[2])
+            ends = range(min(len(parts), 2 * MOST_PICKS - 1), 1, -2) if has_more else ()
+            end = next((end for end in ends if self._is_team("".join(parts[:end]))), 1)
+            yield "".join(parts[:end])
+            parts = parts[end + 1 :]
+
+    def _is_team(self, text: str) -> bool:
+        try:
+            self.team_input.read(text)
+        except InputError:
+            return False
+        return True
 
     def _why_not(self, matchup: Matchup) -> str | None:
         """Some battles find that a team does not fit only as they lay it out."""

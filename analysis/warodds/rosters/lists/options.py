@@ -111,6 +111,9 @@ def _with_option(base: Unit, name: str, line: Line, armoury: Armoury) -> Unit:
         changes,
         (*weapons.unplayed, *special.unplayed, *unread, *[name] * line.spoilt),
     )
+    effects = pick.replaces, pick.weapons, pick.special, pick.keywords, changes, pick.unplayed
+    if armoury.is_needed and not any(effects):
+        line.remark("option", "it changes nothing that is played, so it is worth nothing in a fight")
     try:
         return with_picks(base, [pick], name)
     except InputError as error:
