@@ -64,6 +64,14 @@ def test_a_fight_to_the_death_goes_on_while_a_whole_side_is_in_reserve():
     assert not seen["wiped out"]
 
 
+def test_a_unit_that_never_arrives_is_lost():
+    table = face_to_face(OGRE, Profile("Ghoul", health=3, ambush=9), reserves="ambush", rounds=1)
+    table = table.but(scenario=table.scenario | {"victory": {"turn_limit": 1}})
+    told = table.explain("Ogre", "Ghoul", seed=1)
+    assert "waits in reserve" in str(told)
+    assert (told.outcomes["winner"], told.outcomes["b_left"]) == ("a", 0)
+
+
 def test_a_unit_that_arrived_counts_for_its_objective_in_the_next_round_though_it_never_moves():
     table = face_to_face(OGRE._replace(charge=0), Profile("Mole", ambush=1), models=None, reserves="ambush", rounds=3)
     keys = {"objective": [{"x": 12, "y": 16, "radius": 4}], "scoring": {"each_objective": 1}}

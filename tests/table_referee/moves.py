@@ -85,7 +85,9 @@ def travel(field, unit, step, allowed, flies, target=None):
     counted = length + (unit.gap(target, legs[-1][1]) - LEEWAY if target and legs else 0)
     field.require(counted <= allowed + HAIR, "a move is no longer than allowed")
     others = [each for each in field.standing() if each is not unit]
-    strides = all(each.profile.strides or each.profile.flies for each in unit.members) and unit.profile.strides
+    strides = all(each.profile.strides or each.profile.flies for each in unit.members) and (
+        unit.profile.strides or unit.hero
+    )
     for start, unit.at in legs:
         meets_base = any(from_segment(o.at, start, unit.at) < o.radius + unit.radius - HAIR for o in others)
         meets_terrain = any(clearance(a, start, unit.at) < CLEARANCE - HAIR for a in field.pieces(STOPS_MOVES))

@@ -56,14 +56,16 @@ def may_have_removed_more(field):
 
 
 def ending(field, turns):
-    """A unit in reserve is left, and so is a hero in a squad."""
+    """A hero in a squad is left. A unit that is still in reserve is lost, with its hero."""
     armies, scores = [field.army(side) for side in (0, 1)], field.scores
-    left = [sum(each.health > 0 for each in army) for army in armies]
+    lost = [each for army in armies for unit in army if unit.is_waiting for each in unit.members]
+    healths = [[each.health for each in army if each not in lost] for army in armies]
+    left = [sum(health > 0 for health in own) for own in healths]
     shares = [
-        Fraction(sum(each.health for each in army), sum(each.profile.health * each.profile.models for each in army))
-        for army in armies
+        Fraction(sum(own), sum(each.profile.health * each.profile.models for each in army))
+        for own, army in zip(healths, armies, strict=True)
     ]
-    is_tied = scores[0] == scores[1] and not field.is_over
+    is_tied = scores[0] == scores[1] and not field.is_over and bool(field.scoring or all(left))
     tie_breaks = {"share-left": shares, "units-left": left, "draw": (0, 0), "a": (1, 0), "b": (0, 1)}
     tie_break = tie_breaks[field.victory.get("tie_break", "draw" if field.scoring else "share-left")]
     a, b = tie_break if is_tied else scores if field.scoring else left
@@ -71,4 +73,4 @@ def ending(field, turns):
     due |= {"turns": turns, "by_tie_break": is_tied, "a_score": scores[0], "b_score": scores[1]}
     outcomes = {name: field.narration.outcomes[name] for name in due}
     field.require(outcomes == due, f"the result follows from the fight: {due}, not {outcomes}")
-    field.seen.update({"tie-break": is_tied, "wiped out": field.is_over})
+    field.seen.update({"tie-break": is_tied, "wiped out": field.is_over, "never arrives": len(lost)})

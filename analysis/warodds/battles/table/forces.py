@@ -100,8 +100,9 @@ def join_forces(table: Table, side: int, squad: int, hero: int) -> None:
     force.reserves[squad] = max(lane(force.reserves, squad), lane(force.reserves, hero)) * (
         min(lane(force.reserves, squad), lane(force.reserves, hero)) > 0
     )
+    unhindered = force.striders | force.fliers
+    force.striders = force.striders & ~(1 << squad) | (unhindered >> squad & unhindered >> hero & 1) << squad
     force.fliers &= ~((~force.fliers >> hero & 1) << squad)
-    force.striders &= ~((~(force.striders | force.fliers) >> hero & 1) << squad)
     force.health[squad] = lane(force.health, squad) + lane(force.health, hero)
     force.worth[squad] = lane(force.worth, squad) + lane(force.worth, hero)
     squad_shoots, hero_shoots = force.shooters >> squad & 1, force.shooters >> hero & 1

@@ -57,11 +57,12 @@ def points_for(scoring: Scoring, held: int, enemy_held: int, removed_more: bool)
 
 @rule
 def remains(table: Table, side: int) -> Remains:
-    """A unit in reserve counts, and so does a hero in a squad."""
+    """A hero in a squad counts. A unit that is still in reserve does not, or hiding there could win a tie-break."""
     troops, units, left, full = table.state.troops[side], 0, 0, 0
     for unit in range(table.sides[side].count):
-        health, profile = int(lane(troops.health, unit)), table.sides[side].units[unit]
-        units += (own_health(table, side, unit) > 0) + (health > 0 and table.forces[side].heroes[unit] != NOBODY)
+        health, profile = int(lane(troops.health, unit)) * (troops.standing >> unit & 1), table.sides[side].units[unit]
+        if health:
+            units += (own_health(table, side, unit) > 0) + (table.forces[side].heroes[unit] != NOBODY)
         left, full = left + health, full + profile.health * profile.models
     return Remains(units, left, full)
 
