@@ -2,8 +2,8 @@
 
     python tests/benchmarks/formula_error.py [FOLDER] [--only NAME ...]
 
-FOLDER has the published tables, in `warcry` and `age-of-fantasy`. Nothing is fitted to their points. A game with attack
-tables gets a formula of each kind, from the same fights. Seconds are of CPU, with the kernel compiled.
+FOLDER has Warcry's units.csv and weapons.csv. Nothing is fitted to their points. A game with attack tables
+gets a formula of each kind, from the same fights. Seconds are of CPU, with the kernel compiled.
 """
 
 import argparse
@@ -22,6 +22,7 @@ from warodds.balance.options import read_options
 
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
 QUICKLY = {"effort": "quick", "trials": 2400}
+ROUGHLY = {"effort": "quick", "trials": 800, "tactics": "script", "scenario": "age_of_fantasy_3", "armies": "pure"}
 
 
 def example(rules, units, **tables):
@@ -29,9 +30,14 @@ def example(rules, units, **tables):
     return game, read_roster(units, game=game, **tables)
 
 
-def published(folder, rules, count, **tables):
-    units = pd.read_csv(folder / "units.csv").sample(count, random_state=1)
-    return example(rules, units, weapons=folder / "weapons.csv", **tables)
+def age_of_fantasy():
+    units, weapons, special = (EXAMPLES / f"age_of_fantasy_{each}.csv" for each in ("units", "weapons", "special"))
+    return example("age_of_fantasy", units, weapons=weapons, special=special)
+
+
+def warcry(folder):
+    units = pd.read_csv(folder / "units.csv").sample(100, random_state=1)
+    return example("warcry", units, weapons=folder / "weapons.csv")
 
 
 def runs(folder):
@@ -40,15 +46,9 @@ def runs(folder):
         yield name, lambda name=name: game_and_roster(None, name), neighbours, {}
     for name in ("book_of_war", "warband"):
         yield name, lambda name=name: example(name, EXAMPLES / f"{name}.csv"), 300, {}
+    yield "age_of_fantasy", age_of_fantasy, 200, ROUGHLY
     if folder:
-        yield "warcry", lambda: published(folder / "warcry", "warcry", 100), 300, QUICKLY
-        special = EXAMPLES / "age_of_fantasy_special.csv"
-        yield (
-            "age-of-fantasy",
-            lambda: published(folder / "age-of-fantasy", "age_of_fantasy", 100, special=special),
-            300,
-            QUICKLY,
-        )
+        yield "warcry", lambda: warcry(folder), 300, QUICKLY
 
 
 def measure(name, game, roster, neighbours, given):

@@ -53,7 +53,7 @@ def formula_blocks(result: Formula) -> list[Block]:
     not_covered = [f"Not covered: {listed(result.not_covered, 'and')}."] * bool(result.not_covered)
     meanings = [f"{name} {meaning}." for name, meaning in result.meanings.items()]
     if model.reads_odds:
-        no_term = f"No term of their own: {listed(result.no_effect, 'and')}. What they do to an attack is counted."
+        no_term = f"No term of their own: {listed(result.no_effect, 'and')}. Each counts only if it changes a mean."
         alone = (
             f"The {each.constant:g} under the root is for being there at all."
             for each in model.threats

@@ -9,17 +9,22 @@ from warodds.errors import listed
 from warodds.publish.blocks import Block, Paragraph
 from warodds.rosters.units import Unit
 
-TYPICAL = "Take each mean over these typical units. Attacks are made standing, in the open, and on the unhurt:"
+TYPICAL = (
+    "Take each mean over these typical units. "
+    "Attacks are made standing, from the nearest range, in the open, and on the unhurt:"
+)
 NEW_UNIT = (
     "Damage beyond a target's health is lost. For a new unit, the attack question gives each mean, "
     "and --apply gives all its figures."
 )
+SQUADS = "For a squad, take each kind of weapon alone, and add them up. Staying power is never under 1."
 SPECIAL = "A stat is as the unit's special rules change it."
 
 
 def blocks(result: Formula) -> Iterator[Block]:
     typical = (f"  {name}: {profile}" for name, profile in result.typical_units.items())
-    yield Paragraph([TYPICAL, *typical, NEW_UNIT, *[SPECIAL] * bool(result.rule.scope.rules)])
+    remarks = [SQUADS] * bool(result.rule.units[0].squad_column) + [SPECIAL] * bool(result.rule.scope.rules)
+    yield Paragraph([TYPICAL, *typical, NEW_UNIT, *remarks])
     priced, yardstick = result.units["formula_points"].dropna(), result.rule.scope.yardstick
     if yardstick and len(priced):
         units = result.rule.units
