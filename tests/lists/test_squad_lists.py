@@ -70,6 +70,17 @@ class TestCounts:
         assert [unit.listing.unplayed for unit in roster] == [("2 Pike",), ()]
         assert "quote a list" in roster.problems[0].remedy
 
+    def test_they_are_not_played_by_a_rule_that_never_reads_them(self):
+        @rule
+        def lone(dice, attacker, weapon, defender, situation):
+            return successes(dice, "to hit", weapon.attacks, D6, weapon.need)
+
+        battle = TableBattle(health="wounds", move="move", models="models")
+        forgetful = Game("forgetful", type("Lone", (Band,), {"game": ""}), weapon=Arm, attack=lone, battle=battle)
+        roster = read("name,models,weapons\nMob,10,10 Club\nLord,1,1 Club\n", None, forgetful)
+        assert [unit.listing.unplayed for unit in roster] == [("the count of 10 Club",), ()]
+        assert "never reads situation.count" in roster.problems[0].remedy
+
     def test_they_tell_units_apart_and_show_on_cards(self):
         assert squad("8 Club")[0].listing.figures != squad("9 Club")[0].listing.figures
         lines = profile_lines(game, read()["Warrior"])

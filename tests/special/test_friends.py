@@ -82,7 +82,7 @@ def test_on_a_table_it_holds_for_other_friends_in_reach(reach, is_joined, helps)
     squad = type("Squad", (fray.Fighter,), {"models": fray.Number("models", 1, 5, 1)})
     battle = replace(TABLE, models="models", joins="hero" if is_joined else None)
     own = fray.Game("squads", squad, weapon=fray.Arm, attack=fray.attack, battle=battle)
-    units = {"Bearer": {"special": "Knack, Hero", "weapons": "Bow"}, "Other": {"models": 3, "weapons": "3 Bow"}}
+    units = {"Bearer": {"special": "Knack, Hero", "weapons": "Bow"}, "Other": {"models": 3, "weapons": "1 Bow"}}
     roster = read([f"Knack | friends within {reach} | to hit | +1 |"], game=own, **units)
     told = [own.battle.explain(roster=roster, a="Bearer + Other", b="Other", trial=n, **SCRIPTED) for n in range(4)]
     rolls = [each for narration in told for each in hits_by(narration)]

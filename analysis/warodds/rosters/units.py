@@ -130,6 +130,7 @@ class Unit(Columns):
     armoury: ClassVar[type[Armed] | None] = None
     squad_column: ClassVar[str | None] = None
     unread_squad_columns: ClassVar[Collection[str]] = ()
+    counts_are_unread: ClassVar[bool] = False
 
     listing = Listing()
 

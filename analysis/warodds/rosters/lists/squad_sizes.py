@@ -35,6 +35,8 @@ def form_squads(unit: type[Unit], column: str | None, names_read: Collection[obj
             "Give this game a subclass of it."
         )
     unit.squad_column = column
+    if not unit.game or unit.counts_are_unread:  # of the games that share a class, one that reads them is enough
+        unit.counts_are_unread = bool(column) and "count" not in names_read
     unit.unread_squad_columns = {
         each.name
         for key, each in unit.declared.items()

@@ -29,6 +29,9 @@ HEADINGS = {
 SPAN = re.compile(rf"\d+\D{{0,3}}(?:[{re.escape(notation.DASHES)}]|to) ?\d+\W*")
 AROUND_A_COUNT = "0123456789 .-+()[]"
 NO_WEAPON = "a blank cell of weapons"
+COUNT_UNREAD = (
+    "The attack rule never reads situation.count, so these strike as one weapon. Multiply its attacks by that."
+)
 ONLY_ONE = (
     "Only one of a weapon is played, except in a TableBattle with models=. "
     "For a pair that is used as one, add a row to the weapons."
@@ -92,6 +95,9 @@ class WeaponsTable(Armoury):
                 unplayed.append(typed)
             else:
                 counts[key] += count
+                if unit.counts_are_unread and (counts[key] > 1 or key in held):
+                    line.note("weapons", COUNT_UNREAD, typed)
+                    unplayed.append(f"the count of {typed}")
         played = (
             cast(Weapon, each).counted(count) for key, count in (+counts).items() for each in self._outfits[key].played
         )
