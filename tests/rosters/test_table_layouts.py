@@ -68,7 +68,7 @@ class TestMessages:
     def test_a_column_of_remarks_gets_one_note_with_the_way_out(self, read_own, heading):
         roster = read_own(f"name,{STATS},{heading}\nA,1,4,1,6,Steady\nB,1,4,1,6,Proud\nC,1,4,1,6,")
         (problem,) = roster.problems
-        assert all(part in str(problem) for part in (heading, "(ignore)", "declare it as Text"))
+        assert all(part in str(problem) for part in (heading, "(ignore)", "--special"))
         assert [unit.listing.unplayed for unit in roster] == [("Steady",), ("Proud",), ()]
 
     def test_so_does_one_with_no_table_in_urban_war(self, read):

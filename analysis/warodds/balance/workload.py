@@ -30,7 +30,7 @@ FACTIONS_SEARCHED = 3
 # Fights that do not depend on the trials, as counted on the bundled rosters.
 SEARCH, RACE_SHARE, VARIANT, TEAM_SEARCH, STAT, TUNING = 3500, 0.03, 700, 18_000, 4000, 200_000
 LONG_RACE = 1 / 4
-SEARCHED_IN_A_SECOND, LONGEST_SEARCH_HOURS = 10, 12
+SEARCHED_IN_A_SECOND, LONGEST_SEARCH_HOURS = 5, 12
 
 
 @dataclass(frozen=True)

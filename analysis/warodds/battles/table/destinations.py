@@ -186,6 +186,8 @@ def aim_about_enemies(table: Table, moves: Moves, here: Point, allowed: float, i
         aim(moves, there, bases + rules.engagement + (-JUST if may_engage else 2 * JUST), True)
         aim(moves, there, bases + short - JUST, (short > rules.engagement) & (abs(gap - short) < allowed))
         aim(moves, there, bases + long - JUST, (long > short) & (abs(gap - long) < allowed))
+        close = lane(own.reaches[LONG].close, unit)
+        aim(moves, there, bases + close - JUST, (close > 0) & (abs(gap - close) < allowed))
         aim(moves, there, bases + safe, (abs(gap - safe) < allowed) & (rank < 2) | (gap < safe) & (rank == 0))
         if rules.has_orders and other.shooters >> enemy & 1 and rank < 2:
             safe = threat_of(table, enemy, SHORT) + JUST

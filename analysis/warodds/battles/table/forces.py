@@ -145,7 +145,8 @@ def add_damage(table: Table, side: int, reach: Reach, squad: int, hero: int) -> 
 def find_reaches(table: Table, side: int, unit: int) -> None:
     """The short one is its best attack in contact, as far out as the odds stay the same. Under orders it is a charge.
 
-    The long one is the band of range beyond that with the most damage times the root of its distance.
+    The long one is the band of range beyond that with the most damage times the root of its distance. A squad
+    goes by the distance itself, since its forecast also knows the nearer band in which it does most.
     """
     weapons, reaches, rules = table.sides[side].units[unit].weapons, table.forces[side].reaches, table.rules
     short, best, near = weapons.in_contact * rules.has_squads, -1.0, int(rules.engagement)
@@ -157,18 +158,22 @@ def find_reaches(table: Table, side: int, unit: int) -> None:
     if short and not (rules.has_squads or rules.has_orders):
         near = end_of_band(table, side, unit, first_of(short), 1, near)
     fill_reach(table, side, unit, reaches[SHORT], short, Posture(1, False, rules.has_orders), near)
-    long, far, best = 0, 0, 0.0
+    long, far, best, at_far, close, most = 0, 0, 0.0, 0.0, 0, 0.0
     for weapon in range(weapons.count):
         end = max(near, weapons.least[weapon])
         while end < weapons.most[weapon]:
             end = end_of_band(table, side, unit, weapon, end + 1, end + 1)
             used = reaching(weapons, end) if rules.has_squads else 1 << weapon
-            total = mean_damages(table, side, unit, used, Posture(end, False, False)) * sqrt(end)
-            long, far, best = (used, end, total) if total > best else (long, far, best)
-    if long:
-        fill_reach(table, side, unit, reaches[LONG], long, Posture(far, False, False), far)
-    else:
+            total = mean_damages(table, side, unit, used, Posture(end, False, False))
+            merit = total * (end if rules.has_squads else sqrt(end))
+            long, far, best, at_far = (used, end, merit, total) if merit > best else (long, far, best, at_far)
+            close, most = (end, total) if total > most else (close, most)
+    if not long:
         copy_reach(table, side, reaches[SHORT], unit, reaches[LONG], unit)
+        return
+    fill_reach(table, side, unit, reaches[LONG], long, Posture(far, False, False), far)
+    if rules.has_squads and close < far:
+        reaches[LONG].close[unit], reaches[LONG].when_close[unit] = close, most / at_far
 
 
 @rule
@@ -216,11 +221,11 @@ def mean_damages(table: Table, side: int, unit: int, weapons: int, posture: Post
 
 @rule
 def fill_reach(table: Table, side: int, unit: int, reach: Reach, weapons: int, posture: Posture, most: int) -> None:
-    least, near = (
-        table.sides[side].units[unit].weapons.least[first_of(weapons)] if weapons else 0,
-        int(table.rules.engagement),
-    )
+    least, left, near = most if weapons else 0, weapons, int(table.rules.engagement)
+    while left:
+        least, left = min(least, table.sides[side].units[unit].weapons.least[first_of(left)]), rest_of(left)
     reach.least[unit], reach.most[unit] = least if least else -1, most
+    reach.close[unit], reach.when_close[unit] = 0.0, 1.0
     total = mean_damages(table, side, unit, weapons, posture)
     for first in range(0, table.sides[1 - side].count, WIDE):
         put_lanes(reach.dealt, unit * ROOM + first, lanes(table.survey.spare, first))
@@ -235,6 +240,7 @@ def fill_reach(table: Table, side: int, unit: int, reach: Reach, weapons: int, p
 @rule
 def copy_reach(table: Table, side: int, source: Reach, row: int, reach: Reach, unit: int) -> None:
     reach.least[unit], reach.most[unit] = lane(source.least, row), lane(source.most, row)
+    reach.close[unit], reach.when_close[unit] = lane(source.close, row), lane(source.when_close, row)
     reach.after_moving[unit], reach.against_cover[unit] = (
         lane(source.after_moving, row),
         lane(source.against_cover, row),
@@ -272,7 +278,7 @@ def worth_against_enemy(table: Table, side: int) -> tuple[float, float]:
         dealt, taken, shot, health = 0.0, 0.0, 0.0, lane(force.health, unit)
         for enemy in range(enemies):
             pair, least = unit * ROOM + enemy, LEAST_HARM * lane(table.forces[1 - side].health, enemy)
-            dealt += max(lane(short.dealt, pair), lane(long.dealt, pair), least)
+            dealt += max(lane(short.dealt, pair), lane(long.dealt, pair) * sqrt(lane(long.when_close, unit)), least)
             taken += max(lane(short.taken, pair), lane(long.taken, pair), LEAST_HARM * health)
             shot += lane(long.dealt, pair) * lane(long.most, unit)
         force.worth[unit] = sqrt(dealt * health / taken)

@@ -170,9 +170,12 @@ class Reach(Record):
     """Each unit's best attack at short range, or at long.
 
     `dealt` has a row for each unit, with its mean damage to each enemy. `taken` is the enemy's `dealt`, turned about.
-    That damage is so many times as much after moving, and against cover. `stride` is the move that may come before it.
+    That damage is so many times as much after moving, and against cover. It is `when_close` times as much within `close`,
+    where more of a squad's weapons reach. `stride` is the move that may come before the attack.
     """
 
+    close: ByUnit
+    when_close: ByUnit
     stride: ByUnit
     least: ByUnit
     most: ByUnit

@@ -57,6 +57,7 @@ def vocabulary_for(terms: Terms) -> list[tuple[str, ...]]:
         ("effect", "wounds 2", "For wound, or for a roll of the attacker's: each counts as so many"),
         ("effect", "ignores Regeneration", "That rule does nothing to this test"),
         ("effect", "ignores cover" * terms.has_starts, "The target has none"),
+        ("effect", "ignores difficult ground", "For a move, on a table: it is not slowed"),
         ("when", listed(others), "What the attack is like, whoever bears the rule"),
         ("when", "from within 9, or from beyond 9" * terms.has_starts, "A shot's distance, or where a charge began"),
         ("when", "target STAT 3+, or attacker STAT 3 or less", "Any stat of either unit. A keyword needs no number"),

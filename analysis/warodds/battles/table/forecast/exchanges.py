@@ -8,7 +8,7 @@ from warodds.battles.table.forecast.enemies import attacks_from
 from warodds.battles.table.places import OWN_COVER, piece, pieces_between, pieces_near, place_of
 from warodds.battles.table.state import LONG, SHORT, Prospects, Rules, Table
 from warodds.engine.dice import rule
-from warodds.engine.lanes import Lanes, among, bits, first_of, greater, lane, rest_of, where
+from warodds.engine.lanes import Lanes, among, bits, first_of, greater, lane, lesser, rest_of, where
 
 PEEK = 0.4
 """An enemy that cannot see a unit may still move to see it. Its danger counts for this much."""
@@ -44,6 +44,11 @@ def exchange_with(table: Table, places: Point, enemy: int) -> Exchange:
     )
     short_loss = loss_to(rules, near, enemy, gap)
     long_loss = loss_to(rules, far, enemy, gap)
+    if rules.has_squads:
+        ours, theirs = own.reaches[LONG], other.reaches[LONG]
+        long = lesser(where(gap <= lane(ours.close, unit), long * lane(ours.when_close, unit), long), 1.0)
+        comes_close = gap <= lane(theirs.close, enemy) + lane(theirs.stride, enemy) * (rules.actions - 1)
+        long_loss = where(comes_close, long_loss * lane(theirs.when_close, enemy), long_loss)
     is_shot = (own.shooters >> unit | other.shooters >> enemy) & ~(outlook.pinned >> enemy) & 1
     if is_shot and bits(where(engages, 0.0, short + long + long_loss * float(other.shooters >> enemy & 1)) > 0.0):
         seen, has_cover, enemy_has_cover = exposure(table, places, enemy)
