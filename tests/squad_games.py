@@ -51,6 +51,7 @@ from warodds.rules import (
 PARTS = (
     *("squads", "orders", "striking back", "striking first", "fatigue", "stepping back", "following up", "morale"),
     *("heroes", "scouts", "reserves", "extra moves", "difficult", "first to finish", "special rules"),
+    "deploying in turn",
 )
 NEEDS = {"striking first": "striking back", "stepping back": "orders", "following up": "orders", "heroes": "squads"}
 CROWD = 3
@@ -227,6 +228,7 @@ def random_arguments(random, parts):
         "reserves": {"reserves": "ambush"},
         "extra moves": {"extra_move": bound},
         "difficult": {"difficult": random.choice([2, 4, 6])},
+        "deploying in turn": {"deployment": "in-turn"},
         "first to finish": {"next_round": "first-to-finish"},
     }
     return arguments | {name: value for part in sorted(parts) for name, value in by_part.get(part, {}).items()}
@@ -301,6 +303,7 @@ EVERY_PART = {
     "melee": Melee(first="first", tires=True, lasts=False, follow_up=3),
     "morale": Morale(keeps_its_nerve, bonus="fear"),
     "next_round": "first-to-finish",
+    "deployment": "in-turn",
     "difficult": 6,
     "extra_move": bound,
     "joins": "hero",

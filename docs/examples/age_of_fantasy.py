@@ -134,6 +134,7 @@ game = Game(
         activation=Orders(rush="rush", charge="charge"),
         melee=Melee(strikes_back=True, tires=True, lasts=False, follow_up=3, first="counter"),
         morale=Morale(morale, bonus="fear"),
+        deployment="in-turn",
         next_round="first-to-finish",
         difficult=6,
         extra_move=bound,

@@ -10,11 +10,13 @@ from time import perf_counter
 
 import numpy as np
 
+from squad_games import age_of_fantasy
 from staging import score
 from table_games import MISSIONS, shooting_game, warcry
 
 GAMES = {f"Warcry, {mission}": warcry(mission) for mission in MISSIONS}
 GAMES |= {"Shooting, objectives": shooting_game(), "Shooting, to the death": shooting_game(to_the_death=True)}
+GAMES |= {"Age of Fantasy, 4 objectives": age_of_fantasy(4)}
 ARMIES, MOST_UNITS = 40, 9
 
 

@@ -64,6 +64,7 @@ OF_SQUADS = {
     *("charges the veiled", "strikes first", "strikes back", "fatigued", "first to finish"),
     *("tie", "fear decides", "stands firm", "shaken", "routs", "recovers", "tests when shot", "fails when shaken"),
     *("joins", "hero's weapon", "hero tests", "hero is left", "reserve", "reserve with a hero", "arrives", "scouts"),
+    "takes its place",
     *("shaken on objective", "arrived on objective"),
 }
 SHOWN_BY = dict(
@@ -72,6 +73,7 @@ SHOWN_BY = dict(
         (
             *("several weapons", "charge", "strikes back", "strikes first", "fatigued", "steps back", "follows up"),
             *("shaken", "joins", "scouts", "arrives", "extra move", "capped", "first to finish", "shoots the veiled"),
+            "takes its place",
         ),
         strict=True,
     )

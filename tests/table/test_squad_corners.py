@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 
 from squad_games import face_to_face, keeps_its_nerve
+from staging import score
 from table_games import Arm, Profile
 from table_referee import judge
 from warodds.rules import Melee, Morale
@@ -64,12 +65,19 @@ def test_a_fight_to_the_death_goes_on_while_a_whole_side_is_in_reserve():
     assert not seen["wiped out"]
 
 
+def test_a_short_gun_does_not_make_the_script_forget_the_long_ones():
+    rifles = Profile("Rifles", (Arm("Rifle", 1, 1, 24, carried=6),), models=6, move=6)
+    flamers = rifles._replace(name="Flamers", weapons=(*rifles.weapons, Arm("Flamer", 5, 1, 8)))
+    table = face_to_face(rifles, flamers, near=((24, 2),), far=((24, 24),), rounds=4, size=(48, 36))
+    plain, better = (score(table.simulate(a, "Rifles", trials=4000)) for a in ("Rifles", "Flamers"))
+    assert better > plain - 0.03
+
+
 def test_a_unit_that_never_arrives_is_lost():
     table = face_to_face(OGRE, Profile("Ghoul", health=3, ambush=9), reserves="ambush", rounds=1)
-    table = table.but(scenario=table.scenario | {"victory": {"turn_limit": 1}})
-    told = table.explain("Ogre", "Ghoul", seed=1)
-    assert "waits in reserve" in str(told)
-    assert (told.outcomes["winner"], told.outcomes["b_left"]) == ("a", 0)
+    fights = (table.explain("Ogre", "Ghoul", "random", seed=seed) for seed in range(8))
+    endings = {(told.outcomes["winner"], told.outcomes["b_left"]) for told in fights if "in reserve" in str(told)}
+    assert endings == {("a", 0)}
 
 
 def test_a_unit_that_arrived_counts_for_its_objective_in_the_next_round_though_it_never_moves():

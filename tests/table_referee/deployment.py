@@ -21,15 +21,33 @@ def set_up(field):
     near = list(map(field.area, given["a"]))
     far = [field.area(each, turned=field.is_symmetric) for each in given.get("b", given["a"])]
     ways = [(near, far), (far, near)] if field.is_symmetric else [(near, far)]
-    field.require(any(is_deployed(field, placed, ends) for ends in ways), "units deploy evenly in their side's zones")
+    taken = [ends for ends in ways if is_deployed(field, placed, ends)]
+    field.require(taken, "units deploy evenly in their side's zones")
     while step := field.take(Mark.LEAVES):
         leave(field, field.units[step.values[0]])
+    take_places(field, taken)
     scouts = field.standing()
     while field.next.kind == "scouts":
         unit = field.units[field.next.values[0]]
         field.require(unit in scouts, "a unit on the table scouts, and once")
         scouts.remove(unit)
         scout(field, unit)
+
+
+def take_places(field, ways):
+    """`ways` has each way round that the sides may have their zones."""
+    unplaced = field.standing() if field.rules.deployment == "in-turn" else []
+    while step := field.take("takes its place"):
+        unit = field.units[step.values[0]]
+        field.require(unit in unplaced, "a unit is given its place once, where the sides deploy in turn")
+        unplaced.remove(unit)
+        mark = field.expect("its place is marked", Mark.PLACED, unit.who)
+        unit.at, step.path = None, [mark.values]
+        field.set_down(unit, step)
+        zones = (kept_on_table(field, zone, unit.radius) for ends in ways for zone in ends[unit.side])
+        field.require(any(from_rectangle(unit.at, zone) <= HAIR for zone in zones), "its place is in its side's zones")
+        field.require(not field.contacts(unit, -HAIR), "nobody takes a place in contact")
+        field.seen["takes its place"] += 1
 
 
 def is_deployed(field, placed, ends):

@@ -13,7 +13,7 @@ from warodds.battles.trail import Mark
 
 NOBODY = -1
 DEFAULTS = {"rounds": 5, "base": 1, "activation": None, "turns": "alternating", "next_round": "toss"}
-DEFAULTS |= {"engagement": 1, "disengage": None, "into_melee": 3, "difficult": None}
+DEFAULTS |= {"engagement": 1, "disengage": None, "into_melee": 3, "difficult": None, "deployment": "at-random"}
 DEFAULTS |= dict.fromkeys(("models", "melee", "morale", "extra_move", "joins", "scouts", "reserves"))
 NO_MELEE = SimpleNamespace(strikes_back=False, first=None, tires=False, lasts=True, follow_up=0)
 

@@ -11,7 +11,18 @@ MOVES = ("moves", "disengages", "advances", "rushes", "charges", "follows up", "
 PLACINGS = ("is at (", "arrives", "is all that is left")
 TESTS = ("tests its morale", "tests morale for")
 KINDS = (
-    *(*MOVES, *PLACINGS, *TESTS, "waits in reserve", "waits", "joins", "may move", "stays idle", "goes first"),
+    *(
+        *MOVES,
+        *PLACINGS,
+        *TESTS,
+        "takes its place",
+        "waits in reserve",
+        "waits",
+        "joins",
+        "may move",
+        "stays idle",
+        "goes first",
+    ),
     *("attacks", "strikes first", "strikes back", "takes", "is killed", "is wiped out", "loses the melee", "is a tie"),
     *("is shaken already", "is shaken", "stands firm", "is at half strength"),
 )

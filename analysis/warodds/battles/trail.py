@@ -31,6 +31,8 @@ class Mark(IntEnum):
     """A squad, the radius of its footprint, and its models, with any hero."""
     SHAKEN = 12
     """A unit; 1 if it now is shaken, or 0; and 0."""
+    PLACED = 13
+    """A unit that deploys here instead."""
 
 
 class Marked(NamedTuple):

@@ -123,6 +123,7 @@ class Deploying(IntEnum):
     UNLIKE = 5  # one shoots, and the other does not
     SPOILS_DEPLOYMENT = 6  # either can no longer scout, or go into reserve
     STEADIES = 7  # what the squad gains in its chance to pass a morale test, times its worth
+    MISSES = 8  # the share of the fight in which it could neither act nor score
 
 
 class Context(IntEnum):
@@ -141,7 +142,7 @@ class Context(IntEnum):
     RANGE = 10  # beside its speed
     IS_NEEDED = 11  # on the objective where it is
     FEROCITY = 12  # its damage, beside its staying power
-    IS_PLACED = 13  # it scouts, arrives or follows up, outside any activation
+    IS_PLACED = 13  # it deploys, scouts, arrives or follows up, outside any activation
 
 
 WIDTHS = (len(Activating), len(Moving), len(Attacking), len(Deploying))

@@ -71,9 +71,10 @@ WEIGHTS: dict[Verb, dict[IntEnum, float]] = {
         Attacking.LOSES: -10,
         Attacking.BREAKS: -6,
     },
-    # A hero joins a squad that shelters it, and fights as it does. A unit that may wait in reserve does so.
+    # A hero joins a squad that shelters it, and fights as it does. In a long fight, reserves are used.
     Verb.DEPLOY: {
-        Deploying.RESERVES: 1,
+        Deploying.RESERVES: 2,
+        Deploying.MISSES: -5,
         Deploying.JOINS: -2,
         Deploying.SHELTER: 4,
         Deploying.SLOWS: -10,

@@ -36,6 +36,7 @@ from warodds.rosters.weapons import LONGEST_RANGE
 LEAST_BASE, LARGEST_BASE = 0.01, 12
 MOST_HEALTH, MOST_MODELS, MOST_BONUS = 1_000_000, 100, 100
 TURNS, NEXT_ROUND = ("alternating", "whole-side"), ("toss", "first-to-finish")
+DEPLOYMENT = ("at-random", "in-turn")
 FLYING = ("flies", "fly", "flying")
 
 Source = str | PathLike[str] | Mapping[str, Any]
@@ -52,6 +53,7 @@ class TableBattle:
     activation: `Actions(n)` or `Orders(...)`. By default a unit moves and then attacks, unless it disengaged.
     turns: `alternating`, a unit at a time, or `whole-side`.
     next_round: who goes first after round 1, where the sides alternate: by a `toss`, or the `first-to-finish`.
+    deployment: each unit stands `at-random` in its zone, or the players pick places `in-turn`.
     engagement: enemies this near to each other are in contact.
     disengage: how far a unit may go to leave contact; 0 if it may not. By default that is its move.
     into_melee: an enemy that is in contact with a friend can be attacked only from this near.
@@ -79,6 +81,7 @@ class TableBattle:
     activation: Actions | Orders | None = None
     turns: Literal["alternating", "whole-side"] = "alternating"
     next_round: Literal["toss", "first-to-finish"] = "toss"
+    deployment: Literal["at-random", "in-turn"] = "at-random"
     engagement: int = 1
     disengage: int | None = None
     into_melee: int = 3
@@ -166,6 +169,7 @@ class TableBattle:
                 isinstance(self.morale, Morale | None),
                 "Morale(test), where test is your rule, or leave it out",
             ),
+            ("deployment", self.deployment in DEPLOYMENT, " or ".join(DEPLOYMENT)),
             ("turns", self.turns in TURNS, " or ".join(TURNS)),
             ("next_round", self.next_round in NEXT_ROUND, " or ".join(NEXT_ROUND)),
         ):
@@ -203,6 +207,7 @@ class TableBattle:
             "most_attacks": actions or 1,
             "moves_first": actions is None,
             "alternates": self.turns == TURNS[0],
+            "deploys_in_turn": self.deployment == DEPLOYMENT[1],
             "first_to_finish": self.next_round == NEXT_ROUND[1],
             "engagement": whole_argument("engagement", self.engagement, 1, 12),
             "disengage": -1 if self.disengage is None else whole_argument("disengage", self.disengage, 0, LONGEST_SIDE),

@@ -31,6 +31,7 @@ def place_armies(dice: Dice, table: Table) -> None:
         put_lanes(troops.weight, 0, 0.0)
     note(dice, "Deployment:")
     is_turned = table.ground.symmetric and lot_of(table, INITIATIVE, 0) & 1 == 1
+    table.state.has_first_end = int(is_turned)
     for turn in range(2):
         side = turn ^ is_turned
         for unit in range(table.sides[side].count):

@@ -5,7 +5,7 @@ from math import copysign
 from warodds.battles.ground.measuring import Point, squared, towards
 from warodds.battles.table.paths import last_step, walk
 from warodds.battles.table.places import CLEARANCE, FAR, JUST, has_room, piece, pieces_near, place_of, units_within
-from warodds.battles.table.state import ADVANCES, LONG, MOST_LEGS, RUSHES, SHORT, Moves, Phase, Table
+from warodds.battles.table.state import ADVANCES, LONG, MOST_LEGS, RUSHES, SHORT, Moves, Phase, Table, Zones
 from warodds.battles.victory import NOBODY
 from warodds.engine.dice import rule
 from warodds.engine.lanes import (
@@ -31,6 +31,8 @@ STAY = 1
 """The first lane of the moves, as a set. It ends the activation."""
 SHORTEST_MOVE = 0.04
 ROOM_IN_THE_MIDDLE = 1.1
+ELBOWS = 4.5
+"""Between the places that are offered for one objective, in deployment."""
 NEAREST_ENEMIES, NEAREST_COVER, MOST_CHARGES = 3, 2, 4
 
 
@@ -44,6 +46,9 @@ def find_moves(table: Table, here: Point) -> None:
         moves.x[0], moves.y[0], moves.stop[0] = here.x, here.y, 0.0
     if state.phase == Phase.ARRIVING:
         find_arrivals(table, table.moves[ADVANCES], here)
+        return
+    if state.phase == Phase.PLACING:
+        find_places(table, table.moves[ADVANCES], here)
         return
     is_engaged, has_orders = state.troops[state.side].contacts[unit] != 0, False
     advance, rush = lane(force.move, unit) + state.extra_move, 0.0
@@ -244,8 +249,7 @@ def aim_at_cover(table: Table, moves: Moves, here: Point, enemy: Point, allowed:
 def find_arrivals(table: Table, moves: Moves, home: Point) -> None:
     """Where it would have deployed, on each objective, and before and behind enemies: each pushed clear of them all."""
     state, objectives, enemies = table.state, table.ground.objectives, table.state.troops[1 - table.state.side]
-    radius, left = lane(state.troops[state.side].radius, state.active), enemies.standing
-    apart = max(lane(table.forces[state.side].reserves, state.active), table.rules.engagement)
+    apart, left = max(lane(table.forces[state.side].reserves, state.active), table.rules.engagement), enemies.standing
     aim(moves, home, 0.0, True)
     for number in range(objectives.count):
         aim(moves, Point(lane(objectives.x, number), lane(objectives.y, number)), 0.0, True)
@@ -254,11 +258,43 @@ def find_arrivals(table: Table, moves: Moves, home: Point) -> None:
         aim(moves, towards(place_of(enemies, enemy), home, 1.0), 0.0, True)
         aim(moves, towards(place_of(enemies, enemy), home, -1.0), 0.0, True)
         left &= ~(1 << enemy)
-    moves.count, moves.legs, spots = min(moves.count, WIDE), 1, Point(lanes(moves.x, 0), lanes(moves.y, 0))
+    moves.count, spots = min(moves.count, WIDE), Point(lanes(moves.x, 0), lanes(moves.y, 0))
     for _ in range(2):
         left = enemies.standing
         while left:
             spots, left = pushed_from(table, spots, first_of(left), apart + JUST), rest_of(left)
+    keep_open_spots(table, moves, home, spots, apart)
+
+
+@rule
+def find_places(table: Table, moves: Moves, here: Point) -> None:
+    """In its side's zones: as near as can be to each objective, or else to the middle, and to either side of that."""
+    state, objectives, ground = table.state, table.ground.objectives, table.ground
+    end, goals = state.side ^ state.has_first_end, max(objectives.count, 1)
+    for number in range(WIDE - 1):
+        goal, turn = Point(ground.width / 2, ground.depth / 2), number // goals
+        if objectives.count:
+            goal = Point(lane(objectives.x, number % goals), lane(objectives.y, number % goals))
+        aside = (turn + 1) // 2 * ELBOWS * (1 if (turn + end) % 2 else -1)
+        aim(moves, nearest_in(ground.deployment[end], Point(goal.x + aside, goal.y + aside)), 0.0, True)
+    keep_open_spots(table, moves, here, Point(lanes(moves.x, 0), lanes(moves.y, 0)), table.rules.engagement)
+
+
+@rule
+def nearest_in(zones: Zones, goal: Point) -> Point:
+    best = Point(FAR, FAR)
+    for number in range(zones.count):
+        zone = zones.zones[number]
+        spot = Point(min(max(goal.x, zone.x), zone.x + zone.width), min(max(goal.y, zone.y), zone.y + zone.depth))
+        best = spot if squared(spot, goal) < squared(best, goal) else best
+    return best
+
+
+@rule
+def keep_open_spots(table: Table, moves: Moves, home: Point, spots: Point, apart: float) -> None:
+    """The active unit may be set down on any that has room, and is so far from every enemy."""
+    state, enemies = table.state, table.state.troops[1 - table.state.side]
+    radius, moves.legs = lane(state.troops[state.side].radius, state.active), 1
     x = lesser(greater(spots.x, radius), table.ground.width - radius)
     y = lesser(greater(spots.y, radius), table.ground.depth - radius)
     is_listed = among((1 << moves.count) - 2)

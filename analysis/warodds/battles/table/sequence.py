@@ -57,7 +57,9 @@ def carry_on(dice: Dice, table: Table) -> None:
             state.side = state.side if state.troops[state.side].undecided else 1 - state.side
             begin_free_action(table, state.side, next_to_decide(table, state.side))
             return
-        if state.phase == Phase.DEPLOYING:
+        if state.phase == Phase.DEPLOYING and table.rules.deploys_in_turn:
+            state.phase, state.side, a.undecided, b.undecided = Phase.PLACING.value, state.first, a.standing, b.standing
+        elif state.phase == Phase.DEPLOYING or state.phase == Phase.PLACING:
             begin_scouting(table)
         elif state.phase == Phase.ARRIVING:
             state.phase, state.side = (
@@ -126,6 +128,8 @@ def apply(dice: Dice, table: Table, choice: int) -> None:
         state.actions = 0
     elif phase == Phase.ARRIVING:
         arrive(dice, table, table.moves[group.means], number)
+    elif phase == Phase.PLACING:
+        take_place(dice, table, table.moves[group.means], number)
     else:
         target = move(dice, table, group.means, number)
     if target != NOBODY:
@@ -227,6 +231,19 @@ def tell_move(dice: Dice, table: Table, means: int, disengages: bool, told: tupl
         note(dice, "{:name} advances {:.1f}, to ({:.1f}, {:.1f}).", told, when=means != RUSHES)
     else:
         note(dice, "{:name} moves {:.1f}, to ({:.1f}, {:.1f}).", told)
+
+
+@rule
+def take_place(dice: Dice, table: Table, moves: Moves, number: int) -> None:
+    side, unit, spot = (
+        table.state.side,
+        table.state.active,
+        Point(lane(moves.path_x, number), lane(moves.path_y, number)),
+    )
+    put(table, side, unit, spot)
+    note(dice, "{:name} takes its place at ({:.1f}, {:.1f}).", (who(side, unit), spot.x, spot.y))
+    note(dice, "", (Mark.PLACED, who(side, unit), spot.x, spot.y))
+    mark_numbers(dice, table, side, unit)
 
 
 @rule

@@ -100,6 +100,7 @@ class Rules(Record):
     disengage: float
     into_melee: float
     first_to_finish: bool
+    deploys_in_turn: bool
     difficult: float
     is_plain: bool
     has_squads: bool
@@ -170,8 +171,8 @@ class Reach(Record):
     """Each unit's best attack at short range, or at long.
 
     `dealt` has a row for each unit, with its mean damage to each enemy. `taken` is the enemy's `dealt`, turned about.
-    That damage is so many times as much after moving, and against cover. It is `when_close` times as much within `close`,
-    where more of a squad's weapons reach. `stride` is the move that may come before the attack.
+    That damage is so many times as much after moving, and against cover. It is `when_close` times as much within
+    `close`, where more of a squad's weapons reach. `stride` is the move that may come before the attack.
     """
 
     close: ByUnit
@@ -258,21 +259,24 @@ class Troops(Record):
 class Phase(IntEnum):
     ACTING = 0
     DEPLOYING = 1
-    SCOUTING = 2
-    ARRIVING = 3
-    FOLLOWING_UP = 4
+    PLACING = 2
+    SCOUTING = 3
+    ARRIVING = 4
+    FOLLOWING_UP = 5
 
 
 class State(Record):
     """`side` is to choose. Its `active` unit has `actions` left; while that is NOBODY, the choice is of a unit.
 
-    Its last move began at (`from_x`, `from_y`). The activation is `turn`'s, though an enemy may follow up in it.
+    One side `has_first_end` of the table, and the other the second.
+    The last move began at (`from_x`, `from_y`). The activation is `turn`'s, though an enemy may follow up in it.
     `holders` is 1 for A, -1 for B and 0 for neither. All the dice still to come follow from `luck`.
     """
 
     luck: int
     round: int
     phase: int
+    has_first_end: int
     first: int
     first_finished: int
     turn: int

@@ -12,7 +12,9 @@ from warodds.players.choices import Deploying, Group, foresee, foresee_nothing, 
 def forecast_deployments(table: Table, group: Group) -> None:
     foresee_nothing(table.choices, group)
     if group.means == RESERVING:
+        scores_early = table.ground.objectives.count > 0 and not table.scoring.at_the_end
         foresee(group, Deploying.RESERVES, 1.0)
+        foresee(group, Deploying.MISSES, min((1 + scores_early) / table.victory.turn_limit, 1.0))
         return
     force, hero, left = table.forces[table.state.side], table.state.active, group.legal
     while left:

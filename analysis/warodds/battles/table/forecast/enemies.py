@@ -74,7 +74,7 @@ def look_at_enemies(table: Table) -> None:
 @rule
 def leeway_of(table: Table) -> float:
     state, force = table.state, table.forces[table.state.side]
-    if state.phase == Phase.ARRIVING:
+    if state.phase == Phase.ARRIVING or state.phase == Phase.PLACING:
         return table.ground.width + table.ground.depth
     if state.phase != Phase.ACTING:
         return max(lane(force.scouts, state.active), table.rules.follow_up)

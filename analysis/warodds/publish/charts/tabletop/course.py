@@ -61,6 +61,8 @@ class Stage:
                 self.score = int(a), int(b)
             case (Mark.LEAVES, who, _, _):
                 del self.paths[who]
+            case (Mark.PLACED, who, x, y):
+                self.paths[who] = [(x, y)]
             case (Mark.NUMBERS, who, radius, models):
                 self.bases[who], self.models[who] = 2 * radius, int(models)
             case (Mark.SHAKEN, who, is_shaken, _):
