@@ -181,3 +181,14 @@ class TestTools:
             command += ["--scheduler", local.scheduler_address]
             assert subprocess.run(command, capture_output=True, check=False).stdout == on_threads
         assert json.loads(on_threads)["players"]["hold"]["player"] == "learned"
+
+
+@pytest.mark.slow
+def test_a_gun_that_cannot_move_is_priced_in_company_though_an_army_of_them_could_never_win(cli, tmp_path):
+    shutil.copytree(EXAMPLES, tmp_path, dirs_exist_ok=True)
+    weapons = tmp_path / "age_of_fantasy_weapons.csv"
+    weapons.write_text(weapons.read_text().replace("Boulder,36,2", "Boulder,12,4"))
+    tables = " ".join(f"--{each} age_of_fantasy_{each}.csv" for each in ("weapons", "special"))
+    flags = "--rules age_of_fantasy.py --tactics script --effort quick --scenario age_of_fantasy_3 --format json"
+    units = named(json.loads(cli(f"check age_of_fantasy_units.csv {tables} {flags}").out)["units"])
+    assert 0 < units["Stone Thrower"]["low"] < units["Stone Thrower"]["high"] < units["Bog Giant"]["low"]

@@ -193,7 +193,9 @@ def _roster(document: Document, kinds: Sequence[type[Unit]], how: Reading) -> Ro
 
 def _as_note(remark: Problem, source: str) -> str:
     """The roster's own name is put before every note."""
-    return f"{remark._replace(file='' if remark.file == source else Path(remark.file).name)}.".removeprefix(", ")
+    return f"{remark._replace(file='' if remark.file == source else Path(remark.file).name)}.".removeprefix(
+        ", "
+    ).removeprefix(": ")
 
 
 def _refuse(source: str, book: Book, table: TableReader, kinds: Sequence[type[Unit]]) -> NoReturn:

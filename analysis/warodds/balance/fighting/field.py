@@ -20,7 +20,8 @@ from warodds.rosters.units import Unit
 class Field:
     """A kind is a row of `cast`. One that `meets` nobody has dropped out. `scenarios` are those in play.
 
-    The kinds in `support` cannot form an army alone. `quotas` are those of the game's `Army`, where armies keep to one.
+    The kinds in `support` cannot form an army alone, or could not show their worth in one, as guns that cannot move.
+    `quotas` are those of the game's `Army`, where armies keep to one.
     `size` gives the points of an army on the scale of some log prices, for the kinds in play, if they are set.
     With a `focus`, every one of the `pairs` has a kind from it.
     """
@@ -117,7 +118,10 @@ def gather_field(
     sides = np.array([faction_key(unit) if enemies_only else unit.name for unit in kinds], object)
     natural = np.array([[setup.options(unit)[0]] * len(setup.scenarios) for unit in kinds], np.int64)
     natural = natural.reshape(len(kinds), len(setup.scenarios))
-    support = tuple(number for number, unit in enumerate(kinds) if unit.is_support)
+    stays_put = [mixed and setup.rules.stays_put(unit) for unit in kinds]
+    support = tuple(
+        number for number, unit in enumerate(kinds) if unit.is_support or (stays_put[number] and not all(stays_put))
+    )
     quotas = Quotas(army, kinds, int(setup.most_units.min()), blocks=setup.rules.layout.blocks) if army else None
     scenarios = np.arange(len(setup.scenarios))
     field = Field(Cast(tuple(kinds), natural), sides[:, None] != sides, scenarios, support, quotas)

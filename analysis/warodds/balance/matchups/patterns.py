@@ -68,7 +68,9 @@ def _group_of(pricing: Pricing, unit: Unit) -> tuple[object, ...]:
 
 
 def _both_played(pricing: Pricing, matchups: Matchups) -> Flags:
+    """An army of guns that cannot move says nothing of what one is worth."""
     is_played = np.array([not pricing.unplayed(unit) for unit in matchups.units], bool)
+    is_played &= ~np.isin(matchups.kinds, pricing.field.support)
     return np.asarray(is_played & is_played[:, None])
 
 
@@ -86,6 +88,8 @@ def _outfought(pricing: Pricing, matchups: Matchups) -> Iterator[tuple[Unit, Uni
     points = np.array([np.nan if unit.points is None else unit.points for unit in matchups.units], float)
     margins = (matchups.high - matchups.low) / 2 * (1 - np.eye(len(points)))
     for row, unit in enumerate(matchups.units):
+        if matchups.kinds[row] in pricing.field.support:
+            continue
         field = pricing.field.meets[matchups.kinds[row], matchups.kinds]
         gains, doubts = (matchups.score - matchups.score[row])[:, field], np.hypot(margins, margins[row])[:, field]
         no_worse = (gains - doubts >= -NO_WORSE).all(axis=1)

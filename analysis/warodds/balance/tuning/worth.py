@@ -167,7 +167,7 @@ def repriced(pricing: Pricing, unit: Unit, changed: Challengers, draws: Draws) -
     meets = np.pad(pricing.field.meets, (0, 1))
     meets[last] = meets[:, last] = meets[kind]
     meets[last, kind] = meets[kind, last] = pricing.options.field == Opponents.ALL
-    support = (*pricing.field.support, *([last] if unit.is_support else []))
+    support = (*pricing.field.support, *([last] if kind in pricing.field.support else []))
     cast, quotas = pricing.field.cast.joined(changed.cast), pricing.field.quotas
     field = replace(pricing.field, cast=cast, meets=meets, support=support, quotas=quotas and quotas.over(cast.units))
     has_twin = (pricing.kinds == kind).sum() > 1

@@ -142,6 +142,7 @@ class TableBattle:
             stats_against=("range", *filter(None, [traits.charge_column])),
             ground_stats=moves,
             plays_auras=True,
+            stays_put=traits.stays_put,
             most_score=MOST_SCORE,
         )
         rule = battle.attack_rule(attack)

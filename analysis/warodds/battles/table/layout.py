@@ -41,6 +41,10 @@ class Traits(NamedTuple):
     first: Trait | None
     charge_column: str | None
 
+    def stays_put(self, unit: Unit) -> bool:
+        numbers = played_numbers(unit)
+        return not any(each(unit, numbers) for each in (self.move, self.rush, self.charge))
+
     def footprint(self, unit: Unit) -> float:
         """Inches across."""
         numbers = played_numbers(unit)
