@@ -125,7 +125,9 @@ def in_some_legal_army(rules, rows):
 class Ring(Wrestling):
     """A side wins by its total strength, so that is each unit's true price. It keeps the armies that it is given."""
 
-    rules = SimpleNamespace(fights_in_a_job=4096, pricing_trials=2000, layout=SimpleNamespace(blocks=False))
+    rules = SimpleNamespace(
+        fights_in_a_job=4096, stays_put=lambda unit: False, pricing_trials=2000, layout=SimpleNamespace(blocks=False)
+    )
 
     def __init__(self, strength=lambda unit: unit.points):
         self.strength, self.armies = strength, []

@@ -68,7 +68,7 @@ class Wrestling:
     """A unit is its strength. A side wins with odds of (its total strength / the other's) ** 4, on one doctrine."""
 
     scenarios, doctrines, most_units = ["ring"], ["grapple"], np.array([40])
-    rules, is_bundled = SimpleNamespace(fights_in_a_job=4096, pricing_trials=2000), False
+    rules, is_bundled = SimpleNamespace(fights_in_a_job=4096, stays_put=lambda unit: False, pricing_trials=2000), False
 
     def options(self, unit):
         return [0]

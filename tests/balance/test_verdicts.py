@@ -111,7 +111,7 @@ def test_a_team_has_one_score_in_every_table(monkeypatch):
 
 def test_chance_alone_closes_no_cycle_among_many_equal_units():
     units, fights = read_roster(UNITS, game=GAME).units[:1] * 100, 100
-    pricing = SimpleNamespace(unplayed=lambda unit: ())
+    pricing = SimpleNamespace(unplayed=lambda unit: (), field=SimpleNamespace(support=()))
     surplus = np.triu(np.random.default_rng(1).binomial(fights, 0.5, (100, 100)) / fights - 0.5, 1)
     assert cycles(pricing, Matchups(units, np.arange(100), 0.5 + surplus - surplus.T, fights)) == []
     surplus[0, 1], surplus[1, 2], surplus[0, 2] = 0.3, 0.3, -0.3

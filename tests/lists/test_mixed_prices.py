@@ -95,7 +95,9 @@ def test_prices_are_found_in_a_game_whose_true_ones_are_known():
     strengths = {unit: unit.points for unit in roster}
 
     class Ring(Wrestling):
-        rules = SimpleNamespace(fights_in_a_job=4096, layout=SimpleNamespace(blocks=False))
+        rules = SimpleNamespace(
+            fights_in_a_job=4096, stays_put=lambda unit: False, layout=SimpleNamespace(blocks=False)
+        )
 
         def job(self, units, lineups, seed):
             return super().job([strengths[unit] for unit in units], lineups, seed)

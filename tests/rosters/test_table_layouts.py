@@ -64,11 +64,11 @@ class TestMessages:
             read_own("who,hits,speed\nA,1,2")
         assert "--rules" not in str(caught.value)
 
-    @pytest.mark.parametrize("heading", ["Abilities", "Special orders"])
-    def test_a_column_of_remarks_gets_one_note_with_the_way_out(self, read_own, heading):
+    @pytest.mark.parametrize(("heading", "way"), [("Abilities", "--special"), ("Special orders", "'special'?")])
+    def test_a_column_of_remarks_gets_one_note_with_the_way_out(self, read_own, heading, way):
         roster = read_own(f"name,{STATS},{heading}\nA,1,4,1,6,Steady\nB,1,4,1,6,Proud\nC,1,4,1,6,")
         (problem,) = roster.problems
-        assert all(part in str(problem) for part in (heading, "(ignore)", "--special"))
+        assert all(part in str(problem) for part in (heading, "(ignore)", way))
         assert [unit.listing.unplayed for unit in roster] == [("Steady",), ("Proud",), ()]
 
     def test_so_does_one_with_no_table_in_urban_war(self, read):
