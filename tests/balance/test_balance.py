@@ -219,6 +219,7 @@ def test_bad_options_are_named(options, message):
         balance(roster, **QUICK | {"armies": "pure"} | options)
 
 
+@pytest.mark.slow
 def test_a_large_budget_finds_no_exploit_in_opponents_that_cannot_spend_it():
     """Nothing here is soft, so the two Tigers fight alike, and no team of them has an edge."""
     roster = with_copy(counters(["M4A1 Sherman", "Tiger"], side="One"), "Tiger", "Late Tiger", he_firepower=4)

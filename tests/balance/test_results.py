@@ -21,6 +21,7 @@ def folder(tmp_path, monkeypatch):
     return own
 
 
+@pytest.mark.slow
 def test_each_effort_plays_several_times_the_fights_of_the_last_for_the_same_prices(monkeypatch):
     monkeypatch.setattr(preparation, "_remembered", {})
     executors = {effort: Counting() for effort in ("quick", "normal", "thorough")}

@@ -54,6 +54,7 @@ def test_a_long_run_shows_progress_and_stops_on_ctrl_c():
     assert b"\x1b[?25h" in shown  # the cursor is back
 
 
+@pytest.mark.slow
 def test_a_long_run_says_how_long_where_there_is_no_terminal():
     with subprocess.Popen([*WARODDS, *ENDLESS], stderr=subprocess.PIPE, text=True) as process:
         try:
@@ -86,6 +87,7 @@ def test_a_full_disk_under_standard_output_is_one_line():
     assert (run.returncode, run.stderr) == (2, "Error: cannot write the result: No space left on device.\n")
 
 
+@pytest.mark.slow
 def test_processes_can_share_an_empty_cache(tmp_path):
     line = [*WARODDS, "odds", "uw", "wound", "--st", "4", "--t", "4", "--simulate", "--seed", "1", "--format", "csv"]
     environment = os.environ | {"WARODDS_CACHE": str(tmp_path)}

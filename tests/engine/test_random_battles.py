@@ -67,6 +67,7 @@ def test_every_expression_of_the_generator_compiles(tmp_path, monkeypatch):
     assert compared(cases, tmp_path, monkeypatch) == {"compiled": len(cases)}
 
 
+@pytest.mark.slow
 def test_every_mistake_and_oddity_is_as_in_python(tmp_path, monkeypatch):
     cases = [random_case(seed, template) for seed, template in enumerate(RARE)]
     assert compared(cases, tmp_path, monkeypatch).keys() == {"compiled", "partly", "error"}

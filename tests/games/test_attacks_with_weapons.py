@@ -108,6 +108,7 @@ class TestWhichWeapon:
         assert own.attack.exact(**given).mean("damage") == Fraction(27, 2)
 
 
+@pytest.mark.slow
 def test_a_rule_with_no_exact_answer_still_finds_its_best_weapon(tmp_path):
     def endless(dice, attacker, weapon, defender, situation):
         damage = 0
