@@ -83,3 +83,13 @@ def test_the_invented_list_is_wholly_played(game):
 
 def test_it_is_short():
     assert len(RULES.read_text(encoding="utf-8").splitlines()) <= 150
+
+
+@pytest.mark.parametrize(("text", "is_played"), [("not moved", False), ("for steady aim", True)])
+def test_a_condition_that_spills_into_the_text_is_not_dropped(game, tmp_path, recwarn, text, is_played):
+    header, *rows = SPECIAL.read_text(encoding="utf-8").splitlines()
+    special = tmp_path / "special.csv"
+    special.write_text("\n".join([f"{header},text", *rows, f"Steady,self,to hit,+1,shooting, {text}"]))
+    roster = roster_of(game, UNITS.replace("Slow, Sturdy", "Steady"), special)
+    assert (not any(unit.not_played for unit in roster)) == is_played
+    assert any("more of the column when" in str(each.message) for each in recwarn) != is_played

@@ -232,4 +232,17 @@ def _meaning(line: Line, terms: Terms) -> tuple[Row | None, ...]:
             slips.append(slip)
     if not any(rows) and not line.spoilt:
         line.fault(*slips[0].args)
+    elif any(rows) and _has_a_condition_for_text(line, terms):
+        line.fault("text", "This looks like more of the column when. Join conditions with and, or reword it.")
     return tuple(rows)
+
+
+def _has_a_condition_for_text(line: Line, terms: Terms) -> bool:
+    """As when `shooting, not moved` is typed into a CSV file with no quotes."""
+    if not (line.text("when") and line.text("text")[:1].islower()):
+        return False
+    try:
+        read_row(_cells(line, TRIED_FOR_X[0]) | {"when": line.text("text")}, terms)
+    except SlipError:
+        return False
+    return True
