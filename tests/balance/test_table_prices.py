@@ -192,3 +192,15 @@ def test_a_gun_that_cannot_move_is_priced_in_company_though_an_army_of_them_coul
     flags = "--rules age_of_fantasy.py --tactics script --effort quick --scenario age_of_fantasy_3 --format json"
     units = named(json.loads(cli(f"check age_of_fantasy_units.csv {tables} {flags}").out)["units"])
     assert 0 < units["Stone Thrower"]["low"] < units["Stone Thrower"]["high"] < units["Bog Giant"]["low"]
+
+
+def test_a_hero_of_two_models_cannot_join_so_its_price_is_not_vouched_for(cli, tmp_path):
+    shutil.copytree(EXAMPLES, tmp_path, dirs_exist_ok=True)
+    roster = tmp_path / "age_of_fantasy_units.csv"
+    roster.write_text(roster.read_text().replace("Reeve,Marsh League,50,1,", "Reeve,Marsh League,50,2,"))
+    tables = " ".join(f"--{each} age_of_fantasy_{each}.csv" for each in ("weapons", "special"))
+    flags = "--rules age_of_fantasy.py --tactics script --effort quick --scenario age_of_fantasy_3 --format json"
+    units = named(json.loads(cli(f"check {roster.name} {tables} {flags} --trials 200").out)["units"])
+    assert [name for name, unit in units.items() if unit["not_played"]] == ["Reeve"]
+    assert "only a lone model" in units["Reeve"]["not_played"]
+    assert units["Reeve"]["verdict"] == "unjudged"

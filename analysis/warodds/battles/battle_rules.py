@@ -103,7 +103,8 @@ class BattleRules:
     for one scenario, gets `variant_share` of the trials. A battle that can be won on points has a `most_score`,
     and its fight gives a `ScoredEnding`. One that lists choices has `players`, which are found from its inputs.
     `models` is the column with a squad's size. The tables also hold the odds of `unit_rules`, such as a morale test.
-    A unit that `stays_put` could take no objective in an army of its own kind.
+    A unit that `stays_put` could take no objective in an army of its own kind. `unplayed` names what a unit was given
+    that this battle cannot play.
 
     For special rules, `own_stats` are the columns that the battle itself reads. It lets a target's rules change the
     `stats_against` of its attacker, and difficult ground slows the `ground_stats`. If it `plays_auras`, it
@@ -143,6 +144,7 @@ class BattleRules:
     players: Callable[["BattleRules", Any, Training], Players] | None = None
     narrated: Callable[[Dice, Any], ScoredEnding] | None = None
     stays_put: Callable[[Unit], bool] = lambda unit: False
+    unplayed: Callable[[Unit], tuple[str, ...]] = lambda unit: ()
     in_doubt: Callable[[Sequence[Any]], Sequence[str]] = lambda units: ()
 
     def __post_init__(self) -> None:

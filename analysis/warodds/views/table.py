@@ -1,6 +1,5 @@
 """A game's table, for the picture of a narrated fight."""
 
-from math import sqrt
 from typing import Any
 
 from warodds.battles.battle_rules import BattleRules
@@ -23,7 +22,7 @@ ZONES = (("A deploys here", Ground.ZONE_A), ("B deploys here", Ground.ZONE_B))
 def tabletop_of(rules: BattleRules, inputs: Any) -> Tabletop:
     def base(unit: Unit) -> float:
         rules.layout.enlist(profile := Profile(), unit)
-        return 2 * profile.radius * sqrt(profile.models)
+        return 2 * profile.radius
 
     scenario = inputs.scenario
     features = [

@@ -157,8 +157,8 @@ class Pricing:
         return self.field.budget(self.search.log_prices)
 
     def unplayed(self, unit: Unit) -> tuple[str, ...]:
-        """Its rules that were not understood, and any columns that may be stats under another name."""
-        return (*unit.listing.unplayed, *self._misread)
+        """Its rules that were not understood or played, and any columns that may be stats under another name."""
+        return (*unit.listing.unplayed, *self.setup.rules.unplayed(unit), *self._misread)
 
     def played_whole(self, unit: Unit) -> bool:
         """Whether all that the list says of it was played."""

@@ -143,6 +143,7 @@ class TableBattle:
             ground_stats=moves,
             plays_auras=True,
             stays_put=traits.stays_put,
+            unplayed=traits.unplayed,
             most_score=MOST_SCORE,
         )
         rule = battle.attack_rule(attack)

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
-from math import sqrt
 from statistics import median
 from typing import Any, NamedTuple
 
@@ -11,6 +10,7 @@ from warodds.battles.attacks import AttackRule
 from warodds.battles.battle_rules import Players
 from warodds.battles.ground.scenario import Span
 from warodds.battles.table.scenario import EFFECTS, Control, Holding, ScoringSettings, TableScenario, When
+from warodds.battles.table.squads import width_of_squad
 from warodds.battles.table.state import Ground, Profile, Scoring, Side, Table, Terrain
 from warodds.battles.table.traits import Trait
 from warodds.battles.table.wording import POINTS
@@ -45,10 +45,15 @@ class Traits(NamedTuple):
         numbers = played_numbers(unit)
         return not any(each(unit, numbers) for each in (self.move, self.rush, self.charge))
 
+    def unplayed(self, unit: Unit) -> tuple[str, ...]:
+        numbers = played_numbers(unit)
+        cannot_join = self.joins(unit, numbers) and self.models(unit, numbers) > 1
+        return ("joining a squad, which only a lone model can",) if cannot_join else ()
+
     def footprint(self, unit: Unit) -> float:
         """Inches across."""
         numbers = played_numbers(unit)
-        return self.base(unit, numbers) * sqrt(self.models(unit, numbers))
+        return width_of_squad(self.base(unit, numbers), int(self.models(unit, numbers)))
 
 
 def ground(rules: Mapping[str, object], inputs: Any) -> Table:

@@ -61,9 +61,15 @@ def is_halved(table: Table, side: int, unit: int) -> bool:
 
 
 @rule
+def width_of_squad(base: float, models: int) -> float:
+    """Of a circle with the area of all its bases. From a base's radius, it gives the radius."""
+    return base * sqrt(max(models, 1))
+
+
+@rule
 def footprint(table: Table, side: int, unit: int) -> float:
     """Its radius. A hero takes no room."""
-    return table.sides[side].units[unit].radius * sqrt(max(own_models(table, side, unit), 1))
+    return width_of_squad(table.sides[side].units[unit].radius, own_models(table, side, unit))
 
 
 @rule
