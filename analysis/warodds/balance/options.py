@@ -11,7 +11,7 @@ from numbers import Real
 from os import PathLike
 from typing import Any, Literal, TypedDict
 
-from warodds.battles.inputs import BEST, Skill
+from warodds.battles.inputs import BEST, SEARCH, Skill
 from warodds.battles.setup import BattleSetup, Play
 from warodds.engine.workers import Progress
 from warodds.errors import InputError, PriceWarning, RuleError, quoted, unknown_name
@@ -39,8 +39,8 @@ class PricingKeywords(TypedDict, total=False):
         a limit, an aura, support or options.
     budget: the points of the armies that prices are fought with, and of the teams that are searched for. By default
         it is the `Army`'s. With none, armies are of many sizes, and a team has about six typical units.
-    tactics: one doctrine for every unit. By default each has its `best`. On a table it is a player: `script`,
-        `random`, `learned` or `search`.
+    tactics: one doctrine for every unit. By default each has its `best`. A battle that lists choices also has
+        `random` and `search`, and a table `script` and `learned`.
     skill: how well both sides are played, in a game that tells those apart. By default they are veterans.
     anchor: the name of a unit that keeps its points, and so sets the scale.
     tolerance: the gap that is still fair, as 0.1 or `"10%"`, which is the default.
@@ -88,7 +88,7 @@ class Armies(IntEnum):
 
 @dataclass(frozen=True)
 class Options:
-    """`tactics` is `best` or a doctrine's name, and `anchor` a unit's name. On a table, `setup.play` says who plays."""
+    """`tactics` is `best` or a doctrine's name, and `anchor` a unit's name. `setup.play` says who plays."""
 
     game: Game
     setup: BattleSetup
@@ -128,7 +128,7 @@ class Options:
 
     @property
     def is_searching(self) -> bool:
-        return self.setup.rules.has_players and self.setup.play.tactics == "search"
+        return self.setup.rules.lists_choices and self.setup.play.tactics == SEARCH
 
     def trials_among(self, kinds: int) -> int:
         """For each of so many. Unless trials were asked for, those of a long roster share a fixed number of fights."""
@@ -179,11 +179,11 @@ def read_options(game: Game, roster: Roster[Any], given: Mapping[str, Any]) -> O
             _read_scenarios(declared["scenario"], given.get("scenario", rules.priced_in)),
             {name: each.read(given[name]) for name, each in settings.items() if name in given},
             skill if rules.has_skill else None,
-            Play(roster.units, BEST if tactics == BEST else label_of(tactics), EFFORTS[effort], sampling.workers),
+            Play(roster.units, str(declared["a_tactics"].plain(tactics)), EFFORTS[effort], sampling.workers),
         ),
         field=_named(Choice("", Opponents), "field").read(given.get("field", Opponents.ALL)),
         mixed=armies == Armies.MIXED or (armies == Armies.AUTO and (roster.needs_company or game.army is not None)),
-        tactics=BEST if tactics == BEST or rules.has_players else label_of(tactics),
+        tactics=BEST if isinstance(tactics, str) or rules.has_players else label_of(tactics),
         anchor=roster[given["anchor"]].name if "anchor" in given else None,
         tolerance=read_tolerance(given.get("tolerance", TOLERANCE)),
         effort=effort,

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from warodds.battles.attacks import LONGEST_CHARGE, AttackRule, AttackSituation
-from warodds.battles.inputs import BattleInputs, SkillInput
+from warodds.battles.inputs import BattleInputs, SkillInput, TacticsInput
 from warodds.battles.special.rolls import Rolls
 from warodds.battles.special.terms import GameTerms, Parts
 from warodds.battles.teams import Team
@@ -32,7 +32,7 @@ Plans = tuple[Plan, Plan]
 
 
 Players = tuple[Player, ...]
-"""Side A's and side B's, or none in a battle that is played by doctrines."""
+"""Side A's and side B's, or none where both follow doctrines."""
 
 
 class Training(NamedTuple):
@@ -101,7 +101,7 @@ class BattleRules:
     Prices are fought in the scenarios `priced_in`, unless others are asked for. `in_doubt` names the rulings that
     matter so much to some units that they are priced under each reading. Such a variant of the prices, like that
     for one scenario, gets `variant_share` of the trials. A battle that can be won on points has a `most_score`,
-    and its fight gives a `ScoredEnding`. One that lists choices has `players`, which are found from its inputs.
+    and its fight gives a `ScoredEnding`. One that has no doctrines has `players`, which are found from its inputs.
     `models` is the column with a squad's size. The tables also hold the odds of `unit_rules`, such as a morale test.
     A unit that `stays_put` could take no objective in an army of its own kind. `unplayed` names what a unit was given
     that this battle cannot play.
@@ -142,7 +142,7 @@ class BattleRules:
     most_score: int | None = None
     least_score: int = 0
     players: Callable[["BattleRules", Any, Training], Players] | None = None
-    narrated: Callable[[Dice, Any], ScoredEnding] | None = None
+    narrated: Callable[[Dice, Any], Ending | ScoredEnding] | None = None
     stays_put: Callable[[Unit], bool] = lambda unit: False
     unplayed: Callable[[Unit], tuple[str, ...]] = lambda unit: ()
     in_doubt: Callable[[Sequence[Any]], Sequence[str]] = lambda units: ()
@@ -197,6 +197,12 @@ class BattleRules:
     @property
     def has_players(self) -> bool:
         return self.players is not None
+
+    @property
+    def lists_choices(self) -> bool:
+        """Whether it can be played at random, and by search."""
+        tactics = self.inputs.declared["a_tactics"]
+        return self.has_players or (isinstance(tactics, TacticsInput) and tactics.lists_choices)
 
     @property
     def has_skill(self) -> bool:

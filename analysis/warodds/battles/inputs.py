@@ -10,7 +10,7 @@ from warodds.language import phrase, say
 from warodds.questions.inputs import Choice, OptionalChoice, OptionalNumber, Plain, label_of
 from warodds.rosters.by_name import RosterInputs
 
-BEST = "best"
+BEST, RANDOM, SEARCH = "best", "random", "search"
 REHEARSED = "best finds each unit's doctrine by rehearsal"
 
 
@@ -27,20 +27,23 @@ class SkillInput(Choice[Skill]):
 
 
 class TacticsInput(Choice[Any]):
-    """A doctrine for a whole side, or `best`."""
+    """A doctrine for a whole side, or `best`. A battle that `lists_choices` also has `random` and `search`."""
 
-    def __init__(self, side: str, doctrines: type[IntEnum], best: str = REHEARSED) -> None:
+    def __init__(
+        self, side: str, doctrines: type[IntEnum], best: str = REHEARSED, *, lists_choices: bool = False
+    ) -> None:
         super().__init__(
             f"side {side}'s tactics; {best}",
             doctrines,
             BEST,
             title=f"Side {side}'s tactics",
         )
-        self.members = {BEST: BEST, **self.members}
+        self.members = {BEST: BEST, **self.members} | ({RANDOM: RANDOM, SEARCH: SEARCH} if lists_choices else {})
+        self.lists_choices = lists_choices
         self.allowed = listed(self.members)
 
     def plain(self, value: Any) -> str:
-        return BEST if value == BEST else label_of(value)
+        return value if isinstance(value, str) else label_of(value)
 
 
 class BattleInputs(RosterInputs):

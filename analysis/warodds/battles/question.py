@@ -6,11 +6,12 @@ from typing import Any
 
 from warodds.battles.battle_rules import BattleRules
 from warodds.battles.engagement import Engagement, engaged, lay_out
-from warodds.battles.inputs import BEST, BattleInputs
+from warodds.battles.inputs import SEARCH, BattleInputs
 from warodds.battles.teams import Team, judged_teams
 from warodds.battles.victory import Winner
 from warodds.engine.procedures import Fight
 from warodds.players import player
+from warodds.players.player import in_place_of_doctrines
 from warodds.questions.inputs import label_of
 from warodds.questions.outcomes import Category, Count, Event, Score
 from warodds.questions.question import Headline, Question
@@ -38,12 +39,13 @@ def battle_question(game: str, rules: BattleRules) -> Question:
                 (rules.playbook.options(teams[0], None)[0], rules.playbook.options(teams[1], None)[0]),
             )
         unplanned = engaged(rules, values, teams, ((), ()))
+        players = tuple(map(in_place_of_doctrines, (values.a_tactics, values.b_tactics))) if rules.lists_choices else ()
         if None not in asked:
             a, b = (rules.playbook.options(*seat)[0] for seat in zip(teams, asked, strict=True))
             return unplanned._replace(plans=(a, b))
         from warodds.battles.rehearsal import rehearsed  # numba is slow to import
 
-        return unplanned._replace(plans=rehearsed(rules, unplanned, asked))
+        return unplanned._replace(plans=rehearsed(rules, unplanned, asked), players=players)
 
     return Question(
         game=game,
@@ -56,13 +58,13 @@ def battle_question(game: str, rules: BattleRules) -> Question:
         headline=Headline("winner=a", "Chance that side A wins"),
         also_stated=(Headline("by_tie_break", "Fights decided by the tie-break"),),
         unit_names=partial(_all_names, rules),
-        tactics=_tactics if len(rules.playbook.doctrines) > 1 or rules.has_players else lambda engagement: {},
+        tactics=partial(_tactics, rules)
+        if len(rules.playbook.doctrines) > 1 or rules.has_players
+        else lambda engagement: {},
         checks=lambda battle: next((each.checks.plain() for each in battle.players if each.checks), None),
         default_trials=rules.default_trials,
         fewer_trials=lambda values: (
-            SEARCH_TRIALS
-            if values.a_tactics is player.Tactics.SEARCH or values.b_tactics is player.Tactics.SEARCH
-            else None
+            SEARCH_TRIALS if any(map(_is_search, (values.a_tactics, values.b_tactics))) else None
         ),
         judge=partial(judged_teams, rules.army) if rules.army else None,
     )
@@ -76,16 +78,22 @@ def _scores(rules: BattleRules) -> list[Score]:
 
 
 def _doctrine(tactics: Any) -> IntEnum | None:
-    return None if tactics == BEST else tactics
+    """Search starts from the best doctrines."""
+    return None if isinstance(tactics, str) else tactics
 
 
-def _tactics(battle: Engagement) -> Tactics:
-    if battle.players:
-        seats = zip("ab", battle.teams, battle.players, strict=True)
-        return {side: {unit.name: player.name for unit in team.kinds} for side, team, player in seats}
+def _is_search(tactics: Any) -> bool:
+    return tactics is player.Tactics.SEARCH or tactics == SEARCH
+
+
+def _tactics(rules: BattleRules, battle: Engagement) -> Tactics:
+    def played(side: int, doctrine: IntEnum) -> str:
+        has_player = rules.has_players or (battle.players and battle.players[side].tactics != player.Tactics.SCRIPT)
+        return battle.players[side].name if has_player else label_of(doctrine)
+
     return {
-        side: {unit.name: label_of(doctrine) for unit, doctrine in zip(team.kinds, plan, strict=True)}
-        for side, team, plan in zip("ab", battle.teams, battle.plans, strict=True)
+        "ab"[side]: {unit.name: played(side, doctrine) for unit, doctrine in zip(team.kinds, plan, strict=True)}
+        for side, (team, plan) in enumerate(zip(battle.teams, battle.plans, strict=True))
     }
 
 

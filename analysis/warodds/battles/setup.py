@@ -20,7 +20,7 @@ from warodds.engine.jobs import FightJob
 from warodds.engine.records import word_offset, words_of
 from warodds.engine.workers import run_jobs
 from warodds.errors import ForbiddenError
-from warodds.players.player import Player
+from warodds.players.player import Player, Tactics, in_place_of_doctrines
 from warodds.questions.inputs import Plain, label_of, numbers_of
 from warodds.rosters.units import Unit
 
@@ -38,9 +38,9 @@ class Lineups(NamedTuple):
 
 
 class Play(NamedTuple):
-    """Who plays both sides of a battle that has players. A learner is trained on `units`, from `seed`.
+    """Who plays both sides of a battle that lists choices. A learner is trained on `units`, from `seed`.
 
-    `earlier` has, by scenario, players to start from, or to keep as they are.
+    `earlier` has, by scenario, players to start from, or to keep as they are. One side may be `searching` instead.
     """
 
     units: Sequence[Unit] = ()
@@ -50,6 +50,7 @@ class Play(NamedTuple):
     seed: int = 0
     earlier: Mapping[str, Player] = {}
     keeps: bool = False
+    searching: int | None = None
 
 
 class BattleSetup:
@@ -84,8 +85,14 @@ class BattleSetup:
         return BattleSetup(self.rules, *self._given, skill, self.play)
 
     def played_by(self, tactics: str, training_seed: int = 0) -> "BattleSetup":
-        """On a table, with other players."""
+        """With other players, in a battle that lists choices."""
         return self._with(self.play._replace(tactics=tactics, seed=training_seed))
+
+    def with_search(self, side: int) -> "BattleSetup":
+        """That side searches, and the other plays as before."""
+        other = self._with(self.play._replace(searching=side))
+        other._players = self.players
+        return other
 
     def after(self, earlier: "BattleSetup", *, keeps: bool = False) -> "BattleSetup":
         """With players that start from those of `earlier` and train briefly, unless it `keeps` them as they are."""
@@ -228,12 +235,19 @@ class BattleSetup:
 
     def _lay_out_grounds(self) -> tuple[Whole, Whole]:
         """The words of all the scenarios' grounds, and the edits for each."""
-        seats = ((self.players[name],) * 2 if self.players else () for name in self.scenarios)
-        stretches = chain.from_iterable(map(self._ground_stretches, self._inputs, seats))
+        stretches = chain.from_iterable(map(self._ground_stretches, self._inputs, map(self._seats, self.scenarios)))
         places, grounds = zip(*stretches, strict=True)
         lengths = np.array(list(map(len, grounds)))
         edits = _rows(places, lengths.cumsum() - lengths, lengths, 1).reshape(len(self._inputs), -1, 4)
         return np.concatenate(grounds), edits
+
+    def _seats(self, scenario: str) -> Players:
+        if not self.rules.lists_choices:
+            return ()
+        usual = self.players.get(scenario) or in_place_of_doctrines(self.play.tactics)
+        return tuple(
+            usual._replace(tactics=Tactics.SEARCH) if side == self.play.searching else usual for side in (A, B)
+        )
 
     def _ground_stretches(self, inputs: Any, players: Players) -> list[tuple[int, Whole]]:
         """Each with its place in the record."""

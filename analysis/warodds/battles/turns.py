@@ -14,6 +14,12 @@ class State(Protocol):
 Fought = TypeVar("Fought", bound=State)
 
 
+@rule
+def has_next_turn(victory: Victory, turn: int) -> bool:
+    """After that one, if both sides still stand."""
+    return turn < victory.turn_limit and not won_on_objective(victory)
+
+
 def playing_turns(
     deploy: Callable[[Dice, Fought], None], play_turn: Callable[[Dice, Fought], None], goes_on: Callable[[Fought], bool]
 ) -> Callable[[Dice, Fought], int]:
@@ -24,7 +30,7 @@ def playing_turns(
         fight.victory.holder, fight.victory.held_for = NOBODY, 0
         deploy(dice, fight)
         turn = 0
-        while turn == 0 or (turn < fight.victory.turn_limit and goes_on(fight) and not won_on_objective(fight.victory)):
+        while turn == 0 or (has_next_turn(fight.victory, turn) and goes_on(fight)):
             turn += 1
             note(dice, "Turn {}:", (turn,))
             play_turn(dice, fight)

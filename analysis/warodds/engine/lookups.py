@@ -47,6 +47,11 @@ def lot_for(luck: int, event: int) -> int:
     return mix(luck + event * GAMMA) & int(FRACTION_MASK)
 
 
+def dice_from(luck: int) -> Any:
+    """Other dice than the fight's own, which no narration shows. They last only until their caller returns."""
+    return RolledDice(Stream(luck, 0), record=False)
+
+
 def as_entries(weights: Mapping[int, int]) -> list[int]:
     """Each result, followed by the lots below which it or an earlier one is drawn."""
     total, running = sum(weights.values()), accumulate(weights.values())

@@ -22,6 +22,7 @@ from warodds.engine.lookups import LOTS
 from warodds.engine.records import Record, Single
 from warodds.players.choices import CONTEXTS, MOST_FEATURES, Choices, Verb, width_of
 from warodds.players.player import Tactics
+from warodds.players.search import Candidates, add_candidate
 
 SHAPE = (len(Verb), CONTEXTS, MOST_FEATURES)
 WEIGHTS = len(Verb) * CONTEXTS * MOST_FEATURES
@@ -79,6 +80,16 @@ def best_choice(choices: Choices) -> int:
         found = bits(lanes(choices.groups[number].scores, 0) >= top)
         best = number * WIDE + first_of(found) if found else best
     return best
+
+
+@rule
+def take_best(choices: Choices, candidates: Candidates, most: int) -> None:
+    """The choices must be rated. Those that are taken lose their scores."""
+    candidates.count = 0
+    while candidates.count < most and top_score(choices) > NEVER / 2:
+        best = best_choice(choices)
+        choices.groups[best // WIDE].scores[best % WIDE] = NEVER
+        add_candidate(candidates, best)
 
 
 @rule

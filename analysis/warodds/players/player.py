@@ -72,3 +72,8 @@ class Player(NamedTuple):
     def uses_learning(self) -> bool:
         is_trusted = self.checks is not None and self.checks.are_passed
         return self.tactics == Tactics.LEARNED or (self.tactics == Tactics.SEARCH and is_trusted)
+
+
+def in_place_of_doctrines(tactics: object) -> Player:
+    """`random` or `search`. Any other tactics are doctrines, for which the script stands."""
+    return Player({"random": Tactics.RANDOM, "search": Tactics.SEARCH}.get(str(tactics), Tactics.SCRIPT))

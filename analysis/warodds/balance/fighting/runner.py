@@ -45,7 +45,7 @@ class Meter:
 class FightRunner:
     """`effort` multiplies the fights that a search usually asks for.
 
-    Where a table's player `is_searching`, a fight takes a thousand times as long, so jobs are small.
+    Where a player `is_searching`, a fight takes a thousand times as long, so jobs are small.
     """
 
     setup: BattleSetup

@@ -10,15 +10,16 @@ from warodds.battles.table.sequence import apply, deploy
 from warodds.battles.table.state import Phase, Table
 from warodds.battles.victory import A, Ending, ScoredEnding, Winner
 from warodds.engine.dice import Dice, rule
-from warodds.engine.lookups import lot_for, luck_of
+from warodds.engine.lookups import dice_from, lot_for, luck_of
 from warodds.players.choices import only_choice
 from warodds.players.lessons import learn, remember
-from warodds.players.picking import any_choice, best_choice, drawn_choice, rate
+from warodds.players.picking import any_choice, best_choice, drawn_choice, rate, take_best
 from warodds.players.player import Tactics
 from warodds.players.search import searcher
 
 STALLING = 0.8
 """What a learner loses by letting a fight to the death reach the turn limit."""
+ROUNDS, HEAD_START = ((4, 4), (2, 8)), 0.12
 
 
 @rule
@@ -40,9 +41,9 @@ def reward(table: Table, ending: Ending, side: int, for_winning: float) -> float
 
 
 @rule
-def rollout(dice: Dice, table: Table, choice: int, luck: int) -> float:
+def rollout(table: Table, choice: int, luck: int) -> float:
     """Both sides play on as the searching one would without search. The fight is then put back as it was."""
-    side, table.minds.saved = table.state.side, table.state
+    dice, side, table.minds.saved = dice_from(luck), table.state.side, table.state
     table.state.luck, table.survey.still_holds = luck, False
     list_choices(table)
     apply(dice, table, choice)
@@ -54,7 +55,7 @@ def rollout(dice: Dice, table: Table, choice: int, luck: int) -> float:
     return outcome
 
 
-searched_choice = searcher(rollout)
+searched_choice = searcher(rollout, ROUNDS, HEAD_START)
 
 
 @rule
@@ -73,7 +74,8 @@ def pick(dice: Dice, table: Table) -> int:
         return choice
     if seat.tactics != Tactics.SEARCH or table.state.phase == Phase.DEPLOYING:  # joining changes more than the state
         return best_choice(choices)
-    choice = searched_choice(dice, table, choices, minds.trials, lot_for(minds.luck, minds.picks))
+    take_best(choices, minds.candidates, ROUNDS[0][0])
+    choice = searched_choice(table, minds.candidates, lot_for(minds.luck, minds.picks))
     table.survey.still_holds = False
     list_choices(table)
     return choice

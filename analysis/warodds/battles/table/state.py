@@ -16,7 +16,7 @@ from warodds.engine.records import Record, Single
 from warodds.players.choices import Choices
 from warodds.players.lessons import Lesson
 from warodds.players.picking import Scales, Seat
-from warodds.players.search import Trials
+from warodds.players.search import Candidates
 
 MOST_PIECES, MOST_OBJECTIVES, MOST_ZONES = 2 * WIDE, 6, 8
 MOST_LEGS = 5
@@ -365,7 +365,7 @@ class Minds(Record):
     picks: int
     is_asked: bool
     answer: int
-    trials: Trials
+    candidates: Candidates
     scales: Scales
     lessons: Annotated[list[Lesson], 2]
     saved: State

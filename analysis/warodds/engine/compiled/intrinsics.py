@@ -97,6 +97,19 @@ def mixed(typing: Any, word: Any) -> Lowering:
     return types.int64(types.int64), lambda context, builder, signature, arguments: mix(builder, arguments[0])
 
 
+@as_intrinsic
+def seeded_dice(typing: Any, seed: Any) -> Lowering:
+    """On the stack, as `Stream(seed, 0)` begins."""
+
+    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        dice, state = cgutils.alloca_once(builder, WORD, size=4), mix(builder, builder.add(arguments[0], WORD(GAMMA)))
+        for place, word in enumerate((state, mix(builder, state), WORD(1), WORD(0))):
+            builder.store(word, builder.gep(dice, [WORD(place)]))
+        return dice
+
+    return types.CPointer(types.int64)(types.int64), lower
+
+
 def _words(context: Any, builder: Any, kind: Any, value: Any) -> Iterator[Any]:
     """Each plain value in nested tuples, as a 64-bit word."""
     if isinstance(kind, types.BaseTuple):

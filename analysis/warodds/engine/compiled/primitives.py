@@ -11,7 +11,7 @@ from warodds.engine import amounts, lookups, records, rolls, working
 from warodds.engine import dice as plain
 from warodds.engine.amounts import D66
 from warodds.engine.compiled import lanes
-from warodds.engine.compiled.intrinsics import advanced, leaf_sum, leapt, mixed, word_at, zeroed
+from warodds.engine.compiled.intrinsics import advanced, leaf_sum, leapt, mixed, seeded_dice, word_at, zeroed
 from warodds.engine.rolls import DEEPEST
 from warodds.engine.stream import (
     A_POOL,
@@ -204,7 +204,7 @@ REPLACEMENTS: dict[Callable[..., Any], Callable[..., Any]] = {
     **{plain.total_passes: total_passes, plain.total_within: total_within},
     **{rolls.roll_total: roll_total, rolls.keep_highest: keep_highest, rolls.keep_lowest: keep_lowest},
     **{rolls.two_counts: two_counts, rolls.pairs: pairs, rolls.checked_depth: checked_depth},
-    **{amounts.roll_amount: roll_amount, records.clear: clear},
+    **{amounts.roll_amount: roll_amount, records.clear: clear, lookups.dice_from: seeded_dice},
     **{lookups.luck_of: luck_of, lookups.lot_for: lot_for, lookups.entry: entry, lookups.look_up: look_up},
     **lanes.REPLACEMENTS,
     **{working.named: named, working.credited: credited, working.total: total, working.clamp: clamp},
