@@ -23,10 +23,11 @@ class Weapon(Equipment):
     indirect: bool = False
     adds_strength: bool = False
     rules: tuple[SpecialRule, ...] = ()
+    lingering: bool = False
 
     @property
     def figures(self) -> tuple[object, ...]:
-        return *self.profile, tuple(each.figures for each in self.rules)
+        return *self.profile, tuple(each.figures for each in self.rules), self.lingering
 
     @property
     def profile(self) -> tuple[float, ...]:
@@ -51,6 +52,8 @@ class Weapon(Equipment):
             parts.append(say("template {radius}", radius=localised(str(self.template))))
         if self.name and (self.template or self.indirect):
             parts.append(say("indirect") if self.indirect else say("direct"))
+        if self.lingering:
+            parts.append(say("lingering"))
         return ", ".join([*parts, *(each.name for each in self.rules)])
 
 

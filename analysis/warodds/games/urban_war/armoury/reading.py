@@ -27,6 +27,7 @@ WEAPONS = Form(
         **{name: SPELLINGS[name] for name in ("range", "dam", "template")},
         "shots": Spelling(f"{SPELLINGS['shots'].headings}, blows, attacks, shots or blows, shots blows"),
         "indirect": Spelling("indirect fire, indiretto, posredni"),
+        "lingering": Spelling("lingering weapon, lingers, persistente, dlugotrwala"),
         "special": SPECIAL,
         **{name: SPELLINGS[name] for name in ("sh", "cd")},
         "option": OPTION,
@@ -92,6 +93,9 @@ class UrbanWarArmoury(Armoury):
         template, indirect = line.value("template", TEMPLATE) or 0, line.value("indirect", INDIRECT)
         if (template or indirect) and not reach and not line.spoilt:
             line.fault("range", "Give it one: a melee weapon has no template, and is not indirect.")
+        lingering = bool(line.value("lingering", INDIRECT))
+        if lingering and not template and not line.spoilt:
+            line.fault("template", "Give it one: it is a weapon's template that lingers.")
         if reach and line.is_none("shots"):
             line.fault("shots", f"Give {COUNT.allowed}, as it has a range.")
         special = self._rulebook.on_a_weapon(line, self._rulebook.special_in(line), is_missile=reach > 0)
@@ -100,7 +104,8 @@ class UrbanWarArmoury(Armoury):
             return Outfit((), (name,))
         indirect = template > 0 if indirect is None else indirect
         return Outfit(
-            (Weapon(name, reach, damage, shots, template, indirect, adds_strength, rules),), unplayed + unread
+            (Weapon(name, reach, damage, shots, template, indirect, adds_strength, rules, lingering),),
+            unplayed + unread,
         )
 
 

@@ -46,7 +46,17 @@ def with_weapon_stats(
     limits = [(strength + bonus, STAT), (blows + 1, SHOTS)]
     if gun:
         indirect = gun.indirect or bool(template and not gun.template)  # as for a template in the row's own columns
-        changed[gun] = Weapon(gun.name, int(reach), int(damage), int(shots), template, indirect, rules=gun.rules)
+        changed[gun] = Weapon(
+            gun.name,
+            int(reach),
+            int(damage),
+            int(shots),
+            template,
+            indirect,
+            False,
+            gun.rules,
+            gun.lingering and template > 0,
+        )
         limits += [(reach, RANGE), (damage, STAT), (shots, SHOTS), (template, (0, LARGEST_TEMPLATE))]
     is_legal = all(least <= value <= most for value, (least, most) in limits)
     return tuple(changed.get(each, each) for each in listed) if is_legal else None

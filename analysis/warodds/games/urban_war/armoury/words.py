@@ -11,6 +11,7 @@ VOCABULARY = (
     ("Weapons", "shots", "1 to 8", "Shots, or blows in melee"),
     ("Weapons", "template", "A radius in inches", "It is indirect fire, unless indirect is no"),
     ("Weapons", "indirect", "yes or no", "Indirect fire needs no sight, and its template can be evaded"),
+    ("Weapons", "lingering", "yes or no", "Its template stays on the table until the turn ends"),
     ("Weapons", "special", "Piercing(2)", "Rules that hold only for attacks with it"),
     *explained(
         ("who", "friends within 6", "That of other friendly models within so many inches"),
