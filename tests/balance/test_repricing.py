@@ -35,7 +35,7 @@ def test_another_choice_of_doctrine_is_not_the_doing_of_an_edit(priced):
     new, slinger = priced.pricing, priced.draft.roster["Slinger"]
     kind, same, sizes = new.kind_of[slinger], matches(priced.draft, priced.draft), set()
     for scenarios in (0, 1, 2, slice(None)):
-        doctrines = new.field.cast.doctrines.copy()
+        doctrines = new.field.entrants.doctrines.copy()
         doctrines[kind, scenarios] = new.preparation.second_best[kind, scenarios]
         old = HeldPricing(new, doctrines)
         seen, told = (each(old, new, same).units[slinger] for each in (unit_moves, confirmed_moves))

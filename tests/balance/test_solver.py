@@ -6,7 +6,7 @@ import pytest
 from pricing import Counting, Wrestling
 from warodds.balance.fighting.draws import Draws
 from warodds.balance.fighting.field import Field
-from warodds.balance.fighting.pairings import Cast
+from warodds.balance.fighting.pairings import Entrants
 from warodds.balance.fighting.runner import FightRunner
 from warodds.balance.prices.gaps import verdict
 from warodds.balance.prices.preparation import prepare
@@ -15,7 +15,7 @@ from warodds.balance.prices.solver import Fate
 
 def solved(strengths, meets=None, fights=20_000):
     meets = ~np.eye(len(strengths), dtype=bool) if meets is None else meets
-    field = Field(Cast(tuple(strengths), np.zeros((len(strengths), 1), int)), meets, np.array([0]))
+    field = Field(Entrants(tuple(strengths), np.zeros((len(strengths), 1), int)), meets, np.array([0]))
     runner = FightRunner(Wrestling(), Counting(), 1)
     search = prepare(runner, field, {}, mixed=False).search
     prices = np.exp(search.solve(runner, fights, Draws(1, "test")).log_prices)

@@ -24,7 +24,7 @@ from warodds.balance.fighting.challenges import Challengers
 from warodds.balance.fighting.draws import Draws
 from warodds.balance.fighting.field import gather_field
 from warodds.balance.fighting.mixed import MixedArmies
-from warodds.balance.fighting.pairings import Cast
+from warodds.balance.fighting.pairings import Entrants
 from warodds.balance.fighting.runner import FightRunner
 from warodds.balance.fighting.uncertainty import standard_error
 from warodds.balance.options import read_options
@@ -41,7 +41,7 @@ def in_the_ring(rows, rules, options=(), **ring):
     roster, runner = roster_of(rows, game, options), FightRunner(Ring(**ring), Counting(), 1)
     field, _ = gather_field(runner.setup, roster.units, enemies_only=False, mixed=True, army=game.army)
     field = replace(field, size=lambda log_prices, playing: rules["points"])
-    return roster, runner, field, np.log([unit.points for unit in field.cast.units])
+    return roster, runner, field, np.log([unit.points for unit in field.entrants.units])
 
 
 @pytest.mark.parametrize("seed", range(24))
@@ -67,13 +67,13 @@ def test_so_does_every_army_around_an_option_or_a_changed_unit(seed):
         for name, most, magic in (("Shield", 1, None), ("Wand", None, 1))
     ]
     roster, runner, field, log_prices = in_the_ring(rows, rules, options)
-    kind_of = {field.cast.units[kind]: kind for kind in field.playing}
+    kind_of = {field.entrants.units[kind]: kind for kind in field.playing}
     changed = [unit for unit in roster.options if unit.base_unit in kind_of]
     if not changed:
         assert len(in_some_legal_army(rules, rows)) < 2
         return
     kinds = np.array([kind_of[unit.base_unit] for unit in changed])
-    challengers = Challengers(Cast(tuple(changed), field.cast.doctrines[kinds]), kinds, log_prices[kinds] + 0.2)
+    challengers = Challengers(Entrants(tuple(changed), field.entrants.doctrines[kinds]), kinds, log_prices[kinds] + 0.2)
     scores = MixedArmies(runner, field, log_prices).challenge(challengers, 1, 1, Draws(seed, "any"))
     wizards = [row | {"name": f"{row['name']} with Wand", "magic": 1} for row in rows]
     fielded = {unit for army in runner.setup.armies for unit in army}
@@ -130,7 +130,7 @@ def test_true_prices_are_found_for_heroes_and_the_rest():
     search = start.warmed_up(runner, 6, Draws(1, "a")).settled(runner, 1500, Draws(1, "b"))
     solution = search.solve(runner, 4000, Draws(1, "c"))
     errors = solution.log_prices - solution.log_prices.mean() - (truth - truth.mean())
-    is_hero = np.array([unit.hero for unit in field.cast.units])
+    is_hero = np.array([unit.hero for unit in field.entrants.units])
     assert np.median(np.abs(errors)) < 0.02
     assert (np.abs(errors) < 4 * standard_error(solution.blocks.T)).all()
     assert abs(errors[is_hero].mean() - errors[~is_hero].mean()) < 0.02

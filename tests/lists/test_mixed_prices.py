@@ -106,7 +106,7 @@ def test_prices_are_found_in_a_game_whose_true_ones_are_known():
     field, _ = gather_field(runner.setup, roster.units, enemies_only=False, mixed=True)
     search = MixedSearch.start(field).warmed_up(runner, 6, Draws(1, "a")).settled(runner, 6000, Draws(1, "b"))
     found = search.solve(runner, 20_000, Draws(1, "c")).log_prices
-    errors = found - np.log([strengths[unit] for unit in field.cast.units])
+    errors = found - np.log([strengths[unit] for unit in field.entrants.units])
     assert np.abs(errors - np.median(errors)).max() < 0.04
 
 

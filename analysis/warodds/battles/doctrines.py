@@ -11,28 +11,28 @@ from numpy.typing import NDArray
 
 Flags = NDArray[np.bool_]
 Standings = Callable[[Flags, float, int], NDArray[np.float64]]
-"""Gives the options that are still running so many more fights, in the heat of that number.
+"""Gives the options that are still running so many more fights, in the round of that number.
 
 It returns every option's score so far, in independent blocks along a last axis.
 """
 
 
 class Course(NamedTuple):
-    """The fights in each heat, and how much more than the option that is held another must score to replace it.
+    """The fights in each round, and how much more than the option that is held another must score to replace it.
 
     An option drops out once it is unlikely to beat the leader by what is `worth_finding`.
     """
 
-    heats: Sequence[float]
+    rounds: Sequence[float]
     head_start: float
     worth_finding: float = 0.012
 
     def lengthened(self, times: float) -> "Course":
-        """With about so many times the fights: its later heats are dropped, or its last is repeated."""
-        heats: list[float] = []
-        while sum(heats) < times * sum(self.heats):
-            heats.append(self.heats[min(len(heats), len(self.heats) - 1)])
-        return self._replace(heats=heats)
+        """With about so many times the fights: its later rounds are dropped, or its last is repeated."""
+        rounds: list[float] = []
+        while sum(rounds) < times * sum(self.rounds):
+            rounds.append(self.rounds[min(len(rounds), len(self.rounds) - 1)])
+        return self._replace(rounds=rounds)
 
     def could_gain(self, gain: NDArray[np.float64]) -> Flags:
         """Whether a gain that was measured in these blocks may really be worth finding."""
@@ -64,10 +64,10 @@ def race(playable: Flags, held: Flags, course: Course, standings: Standings, aft
     def leader(scores: NDArray[np.float64], among: Flags) -> NDArray[np.int64]:
         return np.asarray(np.where(among, scores, -np.inf).argmax(axis=-1), np.int64)
 
-    for heat, fights in enumerate(course.heats):
+    for number, fights in enumerate(course.rounds):
         running = alive & (alive.sum(axis=-1, keepdims=True) > 1)
         if running.any():
-            scores = standings(running, fights, heat) + course.head_start * held[..., None]
+            scores = standings(running, fights, number) + course.head_start * held[..., None]
             first = leader(scores.mean(axis=-1), alive)[..., None]
             gain = scores - np.take_along_axis(scores, first[..., None], axis=-2)
             gaps = np.where(running, gain.mean(axis=-1), gaps)

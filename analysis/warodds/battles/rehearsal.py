@@ -24,7 +24,7 @@ from warodds.engine.records import copy_into
 SEED = 2**64 - 1
 UNIT_FIGHTS = 8000
 TRIALS = (128, 1000)
-HEATS = (1 / 8, 1 / 8, 1 / 4, 1 / 2)
+ROUNDS = (1 / 8, 1 / 8, 1 / 4, 1 / 2)
 BLOCKS = 32
 
 Asked = tuple[IntEnum | None, IntEnum | None]
@@ -51,13 +51,13 @@ class Rehearsal:
     def __init__(self, rules: BattleRules, engagement: Engagement, asked: Asked) -> None:
         self._rules, self._engagement, self._asked = rules, engagement, asked
         trials = min(max(UNIT_FIGHTS // sum(map(len, engagement.teams)), TRIALS[0]), TRIALS[1])
-        self._course = Course([BLOCKS * ceil(trials * share / BLOCKS) for share in HEATS], 0.25 / sqrt(trials))
+        self._course = Course([BLOCKS * ceil(trials * share / BLOCKS) for share in ROUNDS], 0.25 / sqrt(trials))
         self._options = [rules.playbook.options(*seat) for seat in zip(engagement.teams, asked, strict=True)]
         self._record = lay_out(rules, engagement._replace(plans=(self._options[A][0], self._options[B][0])))
         self._sides = rules.layout.sides(self._record)
         self._mustered = cache(lambda side, plan: mustered(rules, type(self._sides[A]), side, engagement, plan))
         self._kernel = FightKernel(rules.fight, type(self._record))
-        self._scores_in = cache(self._play_heat)
+        self._scores_in = cache(self._play_round)
 
     def safest_plans(self) -> Plans:
         """Each side takes the plan whose worst result is best. Against named tactics, that is simply the best reply."""
@@ -78,9 +78,9 @@ class Rehearsal:
         """The first option has the head start. Each stops meeting a reply that is unlikely to be its worst."""
         scores, threats = np.zeros((len(options), BLOCKS)), [replies] * len(options)
 
-        def standings(running: Flags, fights: float, heat: int) -> NDArray[np.float64]:
+        def standings(running: Flags, fights: float, number: int) -> NDArray[np.float64]:
             for place in np.flatnonzero(running).tolist():
-                results = np.array([self._so_far(side, options[place], each, heat) for each in threats[place]])
+                results = np.array([self._so_far(side, options[place], each, number) for each in threats[place]])
                 scores[place] = results[worst := results.sum(axis=1).argmin()]
                 could_be_worse = self._course.could_gain(results[worst] - results)
                 threats[place] = list(compress(threats[place], could_be_worse | (np.arange(len(results)) == worst)))
@@ -89,14 +89,14 @@ class Rehearsal:
         ranking = race(np.full(len(options), True), np.arange(len(options)) == 0, self._course, standings)
         return options[int(ranking.best)]
 
-    def _so_far(self, side: int, own: Plan, reply: Plan, heat: int) -> NDArray[np.float64]:
+    def _so_far(self, side: int, own: Plan, reply: Plan, number: int) -> NDArray[np.float64]:
         plans = (own, reply) if side == A else (reply, own)
-        blocks = np.concatenate([self._scores_in(plans, each) for each in range(heat + 1)]).mean(axis=0)
+        blocks = np.concatenate([self._scores_in(plans, each) for each in range(number + 1)]).mean(axis=0)
         return np.asarray(blocks if side == A else 1 - blocks)
 
-    def _play_heat(self, plans: Plans, heat: int) -> NDArray[np.float64]:
+    def _play_round(self, plans: Plans, number: int) -> NDArray[np.float64]:
         """A's score in each trial, with a column for each block."""
-        first, last = (int(sum(self._course.heats[:end])) for end in (heat, heat + 1))
+        first, last = (int(sum(self._course.rounds[:end])) for end in (number, number + 1))
         for side in (A, B):
             copy_into(self._record, self._sides[side], self._mustered(side, plans[side]))
         job = FightJob(self._kernel, self._rules.ending_bounds, Batch.unedited(self._record, range(first, last), SEED))

@@ -10,7 +10,7 @@ from scipy.special import stdtrit
 from warodds.balance.changes.players import smallest_change
 from warodds.balance.changes.prices import priced_in_both
 from warodds.balance.fighting.draws import Real, Whole
-from warodds.balance.fighting.pairings import Cast
+from warodds.balance.fighting.pairings import Entrants
 from warodds.balance.fighting.runner import Scored
 from warodds.balance.matchups.factions import Faction, factions_of
 from warodds.balance.matchups.scores import pairings_for_a_pair, play_pairs
@@ -35,8 +35,8 @@ class Side:
     def play(self, pairs: Whole, pairings: int, stage: str) -> Iterator[Scored]:
         """Adds each pair's mean score above one half to `surplus`, and its mean square to `squares`."""
         pricing = self._pricing
-        cast = Cast(tuple(self.units), pricing.field.cast.doctrines[self._kinds])
-        for played in play_pairs(pricing, cast, self._points, pairs, pairings, pricing.draws(stage)):
+        entrants = Entrants(tuple(self.units), pricing.field.entrants.doctrines[self._kinds])
+        for played in play_pairs(pricing, entrants, self._points, pairs, pairings, pricing.draws(stage)):
             np.add.at(self.surplus, _places(played), (played.score - 0.5) / pairings)
             np.add.at(self.squares, _places(played), (played.score - 0.5) ** 2 / pairings)
             yield played

@@ -24,7 +24,7 @@ def inherited_doctrines(old: Pricing, roster: Roster[Any], setup: BattleSetup) -
     profiles = {setup.identity(unit) for unit in roster if not unit.why_it_cannot_fight()}
     if setup.fingerprint == old.setup.fingerprint and profiles == set(map(setup.identity, old.kind_of)):
         return {}
-    return dict(zip(map(setup.identity, old.priced), old.cast.doctrines.tolist(), strict=True))
+    return dict(zip(map(setup.identity, old.priced), old.entrants.doctrines.tolist(), strict=True))
 
 
 def successor(unit: Unit, roster: Roster[Any]) -> Unit | None:

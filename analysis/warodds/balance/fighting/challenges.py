@@ -6,28 +6,28 @@ import numpy as np
 
 from warodds.balance.fighting.draws import BLOCKS, Draws, Real, Whole, per_block
 from warodds.balance.fighting.field import Field
-from warodds.balance.fighting.pairings import Cast, Pairings, affordable, equal_points, pure_pairings, scenario_of
+from warodds.balance.fighting.pairings import Entrants, Pairings, affordable, equal_points, pure_pairings, scenario_of
 from warodds.balance.fighting.runner import FightRunner
 
 
 class Challengers(NamedTuple):
     """Each takes the place of one `kind`, and meets its opponents. With `scenario`, each plays only in its own."""
 
-    cast: Cast
+    entrants: Entrants
     kind: Whole
     log_price: Real
     scenario: Whole | None = None
 
     def only(self, rows: Whole) -> "Challengers":
         scenario = None if self.scenario is None else self.scenario[rows]
-        return Challengers(self.cast.only(rows), self.kind[rows], self.log_price[rows], scenario)
+        return Challengers(self.entrants.only(rows), self.kind[rows], self.log_price[rows], scenario)
 
     def following(self, doctrines: Whole) -> "Challengers":
-        return self._replace(cast=Cast(self.cast.units, doctrines))
+        return self._replace(entrants=Entrants(self.entrants.units, doctrines))
 
     def joined(self, other: "Challengers") -> "Challengers":
         kind, log_price = np.concatenate([self.kind, other.kind]), np.concatenate([self.log_price, other.log_price])
-        return Challengers(self.cast.joined(other.cast), kind, log_price)
+        return Challengers(self.entrants.joined(other.entrants), kind, log_price)
 
 
 def challenge(
@@ -47,6 +47,6 @@ def challenge(
         return pure_pairings(number, scenario, (len(field) + row, opponent), counts)
 
     totals = np.zeros(len(challengers.kind) * BLOCKS)
-    for played in runner.play(field.cast.joined(challengers.cast), len(totals) * size, draws, pairings_at):
+    for played in runner.play(field.entrants.joined(challengers.entrants), len(totals) * size, draws, pairings_at):
         np.add.at(totals, played.place // size, played.score)
     return totals.reshape(-1, BLOCKS) / size

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from warodds.balance.fighting.draws import Real, Whole, picked
-from warodds.balance.fighting.pairings import Cast
+from warodds.balance.fighting.pairings import Entrants
 from warodds.balance.fighting.quotas import Quotas
 from warodds.battles.setup import BattleSetup
 from warodds.rosters.army import Army, faction_key
@@ -18,7 +18,7 @@ from warodds.rosters.units import Unit
 
 @dataclass(frozen=True, eq=False)
 class Field:
-    """A kind is a row of `cast`. One that `meets` nobody has dropped out. `scenarios` are those in play.
+    """A kind is a row of `entrants`. One that `meets` nobody has dropped out. `scenarios` are those in play.
 
     The kinds in `support` cannot form an army alone, or could not show their worth in one, as guns that cannot move.
     `quotas` are those of the game's `Army`, where armies keep to one.
@@ -26,7 +26,7 @@ class Field:
     With a `focus`, every one of the `pairs` has a kind from it.
     """
 
-    cast: Cast
+    entrants: Entrants
     meets: NDArray[np.bool_]
     scenarios: Whole
     support: tuple[int, ...] = ()
@@ -35,7 +35,7 @@ class Field:
     focus: tuple[int, ...] = ()
 
     def __len__(self) -> int:
-        return len(self.cast.units)
+        return len(self.entrants.units)
 
     @cached_property
     def opponents(self) -> Whole:
@@ -81,7 +81,7 @@ class Field:
         return np.asarray(self._opponents_first[kind, picked(lot, self.opponents[kind])], np.int64)
 
     def following(self, doctrines: Whole) -> "Field":
-        return replace(self, cast=Cast(self.cast.units, doctrines))
+        return replace(self, entrants=Entrants(self.entrants.units, doctrines))
 
     def with_mirror_matches(self) -> "Field":
         return replace(self, meets=self.meets | np.diag(self.opponents > 0))
@@ -124,5 +124,5 @@ def gather_field(
     )
     quotas = Quotas(army, kinds, int(setup.most_units.min()), blocks=setup.rules.layout.blocks) if army else None
     scenarios = np.arange(len(setup.scenarios))
-    field = Field(Cast(tuple(kinds), natural), sides[:, None] != sides, scenarios, support, quotas)
+    field = Field(Entrants(tuple(kinds), natural), sides[:, None] != sides, scenarios, support, quotas)
     return field.without(np.empty(0, np.int64)), {unit: numbers[likeness(unit)] for unit in units}

@@ -57,7 +57,7 @@ class MixedArmies:
     def play(self, fights: float, draws: Draws, jitter: float = 0.0) -> Iterator[Matched]:
         """There are `fights` for each kind. With `jitter`, one side or the other has that much more in log points."""
         size, field = per_block(fights * len(self._field.playing)), self._field
-        ranks = ranks_of(field.cast.units, range(len(field)))
+        ranks = ranks_of(field.entrants.units, range(len(field)))
 
         def cores_at(number: Whole) -> Whole:
             return np.asarray(field.pairs[picked(draws.lots(number, size).opponent, len(field.pairs))])
@@ -75,7 +75,7 @@ class MixedArmies:
                 kind = np.stack([one.kind, other.kind], axis=1)
             return Pairings(number, scenario, *in_order(ranks, kind, models))
 
-        for played in self._runner.play(field.cast, BLOCKS * size, draws, pairings_at):
+        for played in self._runner.play(field.entrants, BLOCKS * size, draws, pairings_at):
             spent: Real = self._prices[played.pairings.unit] * played.pairings.models
             log_ratio, share = _log_ratio(spent), spent / spent.sum(axis=2, keepdims=True)
             whole = Matched(
@@ -112,7 +112,7 @@ class MixedArmies:
         judged on its own, as a new kind would be. One that no legal army can have scores 0.
         """
         field, size = self._field, per_block(fights)
-        own = Challengers(field.cast, np.arange(len(field)), np.log(self._prices))
+        own = Challengers(field.entrants, np.arange(len(field)), np.log(self._prices))
         is_new = ~np.array(
             [_is_as_it_was(challengers.only(np.array([row])), own) for row in range(len(challengers.kind))]
         )
@@ -157,10 +157,13 @@ class MixedArmies:
     def _arms_played(self, arms: Challengers, size: int, draws: Draws) -> Iterator[Scored]:
         """An option acts in its own turn, as in any team. A unit with a changed stat keeps its kind's turn."""
         field, most_changed = self._field, _most_changed(arms)
-        is_option, likeness = np.array([bool(unit.listing.option) for unit in arms.cast.units]), self._likeness(arms)
-        pairs = zip(arms.cast.units, arms.kind, strict=True)
-        acting_as = [unit if unit.listing.option else field.cast.units[kind] for unit, kind in pairs]
-        ranks = ranks_of([*field.cast.units, *acting_as], [*range(len(field)), *arms.kind])
+        is_option, likeness = (
+            np.array([bool(unit.listing.option) for unit in arms.entrants.units]),
+            self._likeness(arms),
+        )
+        pairs = zip(arms.entrants.units, arms.kind, strict=True)
+        acting_as = [unit if unit.listing.option else field.entrants.units[kind] for unit, kind in pairs]
+        ranks = ranks_of([*field.entrants.units, *acting_as], [*range(len(field)), *arms.kind])
         legal, rivals = (
             field.quotas and self._with_arms(field.quotas, arms),
             self._rivals[[*range(len(field)), *arms.kind]],
@@ -188,7 +191,9 @@ class MixedArmies:
             unit[:, 0, 0] = len(field) + row
             return Pairings(number, scenario, *in_order(ranks, unit, models))
 
-        return self._runner.play(field.cast.joined(arms.cast), len(arms.kind) * BLOCKS * size, draws, pairings_at)
+        return self._runner.play(
+            field.entrants.joined(arms.entrants), len(arms.kind) * BLOCKS * size, draws, pairings_at
+        )
 
     def _drawn(
         self, cores: Whole, scenario: Whole, lots: Lots, more: Real, change: Change | None = None
@@ -201,7 +206,7 @@ class MixedArmies:
     @cached_property
     def _lists(self) -> ArmyLists:
         blocks = self._runner.setup.rules.layout.blocks
-        return ArmyLists(self._field.cast.units, self._field.playing, self._prices, blocks=blocks)
+        return ArmyLists(self._field.entrants.units, self._field.playing, self._prices, blocks=blocks)
 
     def _budgets(self, lot: Real) -> Real:
         """Where no points are set, armies are of many sizes."""
@@ -221,12 +226,12 @@ class MixedArmies:
 
     def _with_arms(self, quotas: Quotas, arms: Challengers) -> LegalArmies:
         """Each has a row after the field's, and counts for what it is, but shares its kind's limits."""
-        quotas = quotas.over((*quotas.units, *arms.cast.units), np.concatenate([quotas.family, arms.kind]))
+        quotas = quotas.over((*quotas.units, *arms.entrants.units), np.concatenate([quotas.family, arms.kind]))
         return self._legal_armies(quotas, np.concatenate([self._prices, np.exp(arms.log_price)]))
 
 
 def _most_changed(arms: Challengers) -> Whole:
-    options = (unit.listing.option for unit in arms.cast.units)
+    options = (unit.listing.option for unit in arms.entrants.units)
     return np.array([(option and option.most) or UNLIMITED for option in options], np.int64)
 
 
@@ -236,5 +241,5 @@ def _log_ratio(spent: Real) -> Real:
 
 def _is_as_it_was(one: Challengers, own: Challengers) -> bool:
     kind = one.kind[0]
-    is_alike = one.cast.units[0] is own.cast.units[kind] and np.isclose(one.log_price[0], own.log_price[kind])
-    return bool(is_alike and (one.cast.doctrines[0] == own.cast.doctrines[kind]).all())
+    is_alike = one.entrants.units[0] is own.entrants.units[kind] and np.isclose(one.log_price[0], own.log_price[kind])
+    return bool(is_alike and (one.entrants.doctrines[0] == own.entrants.doctrines[kind]).all())

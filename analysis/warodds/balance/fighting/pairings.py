@@ -10,17 +10,17 @@ from warodds.rosters.units import Unit
 FEWEST_MODELS, MOST_MODELS = 2, 8
 
 
-class Cast(NamedTuple):
+class Entrants(NamedTuple):
     """Units, and the doctrine that each follows in each scenario."""
 
     units: tuple[Unit, ...]
     doctrines: Whole
 
-    def only(self, rows: Whole) -> "Cast":
-        return Cast(tuple(self.units[row] for row in rows), self.doctrines[rows])
+    def only(self, rows: Whole) -> "Entrants":
+        return Entrants(tuple(self.units[row] for row in rows), self.doctrines[rows])
 
-    def joined(self, other: "Cast") -> "Cast":
-        return Cast(self.units + other.units, np.concatenate([self.doctrines, other.doctrines]))
+    def joined(self, other: "Entrants") -> "Entrants":
+        return Entrants(self.units + other.units, np.concatenate([self.doctrines, other.doctrines]))
 
 
 class Pairings(NamedTuple):

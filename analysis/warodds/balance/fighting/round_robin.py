@@ -52,7 +52,7 @@ def play_round_robin(
         return round_robin_pairings(runner, field, log_prices, draws, number, size, leans[lean])
 
     total = BLOCKS * size * len(leans)
-    for played in runner.play(field.cast, total, draws, pairings_at):
+    for played in runner.play(field.entrants, total, draws, pairings_at):
         (number, lean), (first, second) = np.divmod(played.place, len(leans)), played.pairings.unit[..., 0].T
         np.add.at(surplus, (number // size, first), played.score - 0.5)
         np.add.at(surplus, (number // size, second), 0.5 - played.score)

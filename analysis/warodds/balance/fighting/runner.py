@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from warodds.balance.fighting.draws import Draws, Real, Whole
-from warodds.balance.fighting.pairings import Cast, Pairings
+from warodds.balance.fighting.pairings import Entrants, Pairings
 from warodds.battles.setup import BattleSetup, Lineups
 from warodds.battles.victory import SCORE_OF_A, Ending
 from warodds.engine.workers import Progress
@@ -59,7 +59,9 @@ class FightRunner:
     def usual_trials(self) -> float:
         return self.effort * self.setup.rules.pricing_trials
 
-    def play(self, cast: Cast, total: int, draws: Draws, pairings_at: Callable[[Whole], Pairings]) -> Iterator[Scored]:
+    def play(
+        self, entrants: Entrants, total: int, draws: Draws, pairings_at: Callable[[Whole], Pairings]
+    ) -> Iterator[Scored]:
         """Pairings 0 to `total`, in order. Only a few jobs exist at a time, so memory does not grow with `total`."""
         window = JOBS_FOR_A_WORKER * self.workers
         size = min(max(-(-total // window), SMALLEST_JOB), self.setup.rules.fights_in_a_job // 2)
@@ -69,7 +71,7 @@ class FightRunner:
             for first in range(0, total, size):
                 index = np.arange(first, min(first + size, total))
                 pairings = pairings_at(index)
-                job = self.setup.job(cast.units, _both_ways(cast, pairings), draws.dice)
+                job = self.setup.job(entrants.units, _both_ways(entrants, pairings), draws.dice)
                 running.append((index, pairings, self.executor.submit(call, job)))
                 if len(running) >= window:
                     yield self._played(*running.popleft())
@@ -86,7 +88,7 @@ class FightRunner:
         return Scored(index, pairings, (as_a + 1 - as_b) / 2, endings[..., BY_TIE_BREAK].mean(axis=0))
 
 
-def _both_ways(cast: Cast, pairings: Pairings) -> Lineups:
+def _both_ways(entrants: Entrants, pairings: Pairings) -> Lineups:
     unit, count = (np.concatenate([each, each[:, ::-1]]) for each in (pairings.unit, pairings.models))
     scenario, trial = np.tile(pairings.scenario, 2), np.concatenate([2 * pairings.number, 2 * pairings.number + 1])
-    return Lineups(scenario, trial, unit, cast.doctrines[unit, scenario[:, None, None]], count)
+    return Lineups(scenario, trial, unit, entrants.doctrines[unit, scenario[:, None, None]], count)

@@ -56,8 +56,8 @@ def price_neighbours(pricing: Pricing, neighbours: Sequence[Neighbour]) -> Fough
 def _able(pricing: Pricing, challengers: Challengers) -> Challengers:
     """Each with the nearest to its parent's doctrines that it can follow: it may have lost its gun."""
     setup, tactics = pricing.setup, pricing.options.tactics
-    asked = challengers.cast.doctrines.copy()
+    asked = challengers.entrants.doctrines.copy()
     if tactics != BEST:
         asked[:] = setup.doctrines.index(tactics)
-    pairs = zip(challengers.cast.units, asked, strict=True)
+    pairs = zip(challengers.entrants.units, asked, strict=True)
     return challengers.following(np.array([[setup.options(unit, each)[0] for each in row] for unit, row in pairs]))

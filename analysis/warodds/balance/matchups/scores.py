@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy.special import ndtri
 
 from warodds.balance.fighting.draws import Draws, Real, Whole, picked
-from warodds.balance.fighting.pairings import Cast, Pairings, affordable, equal_points, pure_pairings
+from warodds.balance.fighting.pairings import Entrants, Pairings, affordable, equal_points, pure_pairings
 from warodds.balance.fighting.runner import Scored
 from warodds.balance.prices.pricing import Pricing
 from warodds.questions.intervals import chance_interval
@@ -70,7 +70,7 @@ def is_uneven(score: Real | float, fights: int, comparisons: int) -> NDArray[np.
 
 
 def play_pairs(
-    pricing: Pricing, cast: Cast, points: Real, pairs: Whole, pairings: int, draws: Draws
+    pricing: Pricing, entrants: Entrants, points: Real, pairs: Whole, pairings: int, draws: Draws
 ) -> Iterator[Scored]:
     runner, (first, second) = pricing.runner, pairs.T
     total, log_points = len(first) * pairings, np.log(points)
@@ -82,16 +82,16 @@ def play_pairs(
         counts = equal_points(log_points[a] - log_points[b], runner.setup.most_units[scenario], lots, size)
         return pure_pairings(index, scenario, (a, b), counts)
 
-    return runner.play(cast, total, draws, pairings_at)
+    return runner.play(entrants, total, draws, pairings_at)
 
 
 def play_matchups(pricing: Pricing, points: Real, stage: str) -> Matchups:
     rows = pricing.fighters
-    cast, pairings = pricing.cast.only(rows), pairings_for_a_pair(pricing.trials, len(rows))
+    entrants, pairings = pricing.entrants.only(rows), pairings_for_a_pair(pricing.trials, len(rows))
     surplus, pairs = np.zeros((len(rows), len(rows))), np.transpose(np.triu_indices(len(rows), 1))
-    for played in play_pairs(pricing, cast, points[rows], pairs, pairings, pricing.draws(stage)):
+    for played in play_pairs(pricing, entrants, points[rows], pairs, pairings, pricing.draws(stage)):
         np.add.at(surplus, tuple(played.pairings.unit[..., 0].T), played.score - 0.5)
-    return Matchups(cast.units, pricing.kinds[rows], 0.5 + (surplus - surplus.T) / pairings, 2 * pairings)
+    return Matchups(entrants.units, pricing.kinds[rows], 0.5 + (surplus - surplus.T) / pairings, 2 * pairings)
 
 
 def fair_matchups(pricing: Pricing) -> Matchups:
@@ -104,4 +104,4 @@ def fair_matchups(pricing: Pricing) -> Matchups:
         return play_matchups(pricing, pricing.fair_points, "fair matchups")
     count = round(fights.mean())
     halves = np.round((duels.score[pairs] - 0.5) * 2 * count)  # as wins and draws would be counted
-    return Matchups(pricing.cast.only(rows).units, kinds, 0.5 + halves / (2 * count), count)
+    return Matchups(pricing.entrants.only(rows).units, kinds, 0.5 + halves / (2 * count), count)

@@ -25,7 +25,7 @@ class Valuation:
         self._pricing = pricing
         self.fair: dict[Unit, float] = dict(zip(pricing.priced, pricing.fair_points.tolist(), strict=True))
         self.typical = float(np.median(pricing.fair_points[pricing.fighters])) if self.fair else FROM_SCRATCH
-        self._doctrines: dict[Unit, Whole] = dict(zip(*pricing.cast, strict=True))
+        self._doctrines: dict[Unit, Whole] = dict(zip(*pricing.entrants, strict=True))
         if any(unit.listing.option for unit in fielded):
             upgrades = Upgrades(pricing)
             self._doctrines.update(zip(upgrades.priced, upgrades.doctrines, strict=True))

@@ -7,7 +7,7 @@ import numpy as np
 from warodds.balance.fighting.challenges import Challengers, challenge
 from warodds.balance.fighting.draws import BLOCKS, Draws, Real, Whole
 from warodds.balance.fighting.field import Field
-from warodds.balance.fighting.pairings import Cast
+from warodds.balance.fighting.pairings import Entrants
 from warodds.balance.fighting.runner import FightRunner
 from warodds.balance.prices.mixed import MixedSearch
 from warodds.battles.doctrines import Course, Flags, Ranking, race
@@ -25,14 +25,14 @@ def rank_doctrines(
     after: Ranking | None = None,
 ) -> Ranking:
     """For each contender and scenario."""
-    held = contenders.cast.doctrines[..., None] == np.arange(len(runner.setup.doctrines))
+    held = contenders.entrants.doctrines[..., None] == np.arange(len(runner.setup.doctrines))
     playable, totals, fought = held.copy(), np.zeros((*held.shape, BLOCKS)), np.zeros((*held.shape, 1))
-    for row, unit in enumerate(contenders.cast.units):
+    for row, unit in enumerate(contenders.entrants.units):
         playable[row, field.scenarios[:, None], runner.setup.options(unit)] = True
 
-    def standings(running: Flags, fights: float, heat: int) -> Real:
+    def standings(running: Flags, fights: float, number: int) -> Real:
         entries = _entries(contenders, *np.argwhere(running).T)
-        totals[running] += challenge(runner, field, log_prices, entries, fights, draws.then(heat)) * fights
+        totals[running] += challenge(runner, field, log_prices, entries, fights, draws.then(number)) * fights
         fought[running] += fights
         return totals / np.maximum(fought, 1)
 
@@ -40,27 +40,27 @@ def rank_doctrines(
 
 
 def _entries(contenders: Challengers, row: Whole, scenario: Whole, doctrine: Whole) -> Challengers:
-    cast, kind, log_price, _ = contenders.only(row)
-    doctrines = np.broadcast_to(doctrine[:, None], cast.doctrines.shape)
-    return Challengers(Cast(cast.units, doctrines), kind, log_price, scenario)
+    entrants, kind, log_price, _ = contenders.only(row)
+    doctrines = np.broadcast_to(doctrine[:, None], entrants.doctrines.shape)
+    return Challengers(Entrants(entrants.units, doctrines), kind, log_price, scenario)
 
 
 def tried_in_company(runner: FightRunner, search: MixedSearch, contenders: Challengers, draws: Draws) -> Whole:
     """Their doctrines, with one that needs friends of another kind wherever that does better in mixed armies."""
     for doctrine in range(len(runner.setup.doctrines)):
         can_follow = np.array(
-            [doctrine in runner.setup.options_in_company(unit) for unit in contenders.cast.units], bool
+            [doctrine in runner.setup.options_in_company(unit) for unit in contenders.entrants.units], bool
         )
-        offered = np.where(can_follow[:, None], doctrine, contenders.cast.doctrines)
+        offered = np.where(can_follow[:, None], doctrine, contenders.entrants.doctrines)
         contenders = contenders.following(confirmed_in_company(runner, search, contenders, offered, draws))
-    return contenders.cast.doctrines
+    return contenders.entrants.doctrines
 
 
 def confirmed_in_company(
     runner: FightRunner, search: MixedSearch, contenders: Challengers, offered: Whole, draws: Draws
 ) -> Whole:
     """For each contender and scenario, the doctrine that is offered if it beats the held one in mixed armies."""
-    doctrines, fights = contenders.cast.doctrines.copy(), COMPANY_TRIALS * runner.usual_trials
+    doctrines, fights = contenders.entrants.doctrines.copy(), COMPANY_TRIALS * runner.usual_trials
     for scenario in search.field.scenarios:
         if len(rows := np.flatnonzero(offered[:, scenario] != doctrines[:, scenario])):
             there = replace(search, field=replace(search.field, scenarios=np.array([scenario])))

@@ -29,5 +29,5 @@ def extremes(runner: FightRunner, field: Field, suspects: Whole, draws: Draws) -
 
 
 def _scores_at(log_price: float, runner: FightRunner, field: Field, kinds: Whole, draws: Draws) -> Real:
-    everyone = Challengers(field.cast, np.arange(len(field)), np.full(len(field), log_price)).only(kinds)
+    everyone = Challengers(field.entrants, np.arange(len(field)), np.full(len(field), log_price)).only(kinds)
     return np.asarray(challenge(runner, field, np.zeros(len(field)), everyone, FIGHTS, draws).mean(axis=1))

@@ -83,7 +83,7 @@ def army_caveats(runner: FightRunner, search: Search, options: Options, fair: Re
                 caveats[kind].append(say(TOO_DEAR if share > 1 else TOO_CHEAP, points=points_text(points)))
     for number, stock in search.field.fixed_counts:
         quota = cast(Army, army).quotas[number]
-        for kind in (kind for kind in stock.tolist() if quota.counts(search.field.cast.units[kind])):
+        for kind in (kind for kind in stock.tolist() if quota.counts(search.field.entrants.units[kind])):
             caveats[kind].append(say(FIXED_COUNT, rule=quota._replace(most=quota.least).described()))
     return caveats
 

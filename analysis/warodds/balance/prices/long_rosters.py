@@ -51,7 +51,7 @@ class LongSearch(MixedSearch):
 
     @classmethod
     def of(cls, runner: FightRunner, field: Field, *, mixed: bool) -> Self:
-        start, terms = Search.start(field), terms_of(runner.setup, field.cast.units)
+        start, terms = Search.start(field), terms_of(runner.setup, field.entrants.units)
         return cls(field, start.log_prices, start.slopes, start.fates, terms=terms, mixed=mixed)
 
     def reordered(self, field: Field, places: Whole) -> Self:
@@ -133,7 +133,7 @@ class LongSearch(MixedSearch):
         steps = found.blocks + start.mean() - start
         distance = np.sqrt(steps.mean(axis=0) ** 2 + standard_error(steps.T) ** 2 + found.doubt**2)
         doubt = np.hypot(found.doubt, SLOPE_DOUBT * distance)
-        blocks[:, playing] += widened(steps, doubt, own_noise(runner.setup, self.field.cast.units)[:, playing])
+        blocks[:, playing] += widened(steps, doubt, own_noise(runner.setup, self.field.entrants.units)[:, playing])
         settled[playing], borrowed[playing] = noise < UNMEASURED**2, found.borrowed
         return replace(self, slope=slope), Solution(blocks, settled, sums.by_tie_break, borrowed=borrowed)
 
@@ -160,7 +160,7 @@ def _pure_armies(
         lean = np.where(number % 2, jitter, -jitter)
         return round_robin_pairings(runner, field, log_prices, draws, number, size, lean)
 
-    for place, pairings, score, by_tie_break in runner.play(field.cast, BLOCKS * size, draws, pairings_at):
+    for place, pairings, score, by_tie_break in runner.play(field.entrants, BLOCKS * size, draws, pairings_at):
         kind = pairings.unit
         log_ratio = np.subtract(*(log_prices[kind] + np.log(pairings.models))[..., 0].T)
         whole = Matched(place // size, kind[..., 0], kind, np.ones(kind.shape), log_ratio, score - 0.5, by_tie_break)

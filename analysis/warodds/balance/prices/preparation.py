@@ -29,7 +29,7 @@ SEED = 2**64 - 1
 HEAD_START = 0.005
 QUALIFYING = Course((64,), HEAD_START, worth_finding=-2 * HEAD_START)
 """Only a doctrine that is clearly worse drops out. One that ties may differ once the others play their best."""
-HEATS = (64, 64, 128, 128, 256, 256, 512, 512)
+ROUNDS = (64, 64, 128, 128, 256, 256, 512, 512)
 ROUGH_SLOPES, SLOPES = 1 / 10, 2 / 5
 """As shares of the game's usual trials."""
 MOST_REMEMBERED = 16
@@ -58,7 +58,7 @@ def prepare(runner: FightRunner, field: Field, fixed: Mapping[int, Sequence[int]
     if not setup.is_bundled or field.size or field.quotas:
         return _prepare(runner, field, fixed, mixed)
     profiles = tuple(
-        (setup.identity(each), mixed and (faction_key(each), each.listing.limits)) for each in field.cast.units
+        (setup.identity(each), mixed and (faction_key(each), each.listing.limits)) for each in field.entrants.units
     )
     key = (setup.fingerprint, runner.effort, profiles, field.meets.tobytes(), repr(sorted(fixed.items())))
     preparation = _remembered.pop(key, None) or _prepare(runner, field, fixed, mixed)
@@ -70,7 +70,7 @@ def prepare(runner: FightRunner, field: Field, fixed: Mapping[int, Sequence[int]
 
 def _prepare(runner: FightRunner, field: Field, fixed: Mapping[int, Sequence[int]], mixed: bool) -> Preparation:
     """If a kind drops out, all starts again without it, so the others get the prices of a roster that lacks it."""
-    doctrines = np.array([fixed.get(kind, row) for kind, row in enumerate(field.cast.doctrines)])
+    doctrines = np.array([fixed.get(kind, row) for kind, row in enumerate(field.entrants.doctrines)])
     if is_long(len(field)):
         return _prepared_long(runner, LongSearch.of(runner, field.following(doctrines), mixed=mixed), fixed)
     start = Search.start(field.following(doctrines)).screened(runner, stage("extremes"))
@@ -88,13 +88,13 @@ def _searched(runner: FightRunner, start: Search, fixed: Mapping[int, Sequence[i
     """
     trials, free = runner.usual_trials, np.setdiff1d(start.field.playing, list(fixed))
     if not (search := start.warmed_up(runner, 6, stage("warm-up"))).has_field_of(start):
-        return Preparation(search, search.field.cast.doctrines)
+        return Preparation(search, search.field.entrants.doctrines)
     search, qualified = _raced(runner, search, free, QUALIFYING)
     search = search.warmed_up(runner, 1, stage("again")).settled(runner, ROUGH_SLOPES * trials, stage("rough"))
     if not search.has_field_of(start):
-        return Preparation(search, search.field.cast.doctrines)
+        return Preparation(search, search.field.entrants.doctrines)
     search, ranking = _raced(runner, search, free, unit_race(runner), qualified)
-    second_best = search.field.cast.doctrines.copy()
+    second_best = search.field.entrants.doctrines.copy()
     second_best[free] = ranking.second_best
     if mixed and len(search.field.playing):
         search = MixedSearch.after(search).warmed_up(runner, 3, stage("mixed"))
@@ -109,7 +109,7 @@ def _prepared_long(runner: FightRunner, start: LongSearch, fixed: Mapping[int, S
         start = replace(replace(start, mixed=False).warmed_up(runner, len(WARM_UP), stage("pure")), mixed=True)
     rough = start.warmed_up(runner, len(WARM_UP), stage("warm-up"))
     search = rough.screened(runner, stage("extremes"))
-    second_best, has_doctrines = search.field.cast.doctrines.copy(), len(runner.setup.doctrines) > 1
+    second_best, has_doctrines = search.field.entrants.doctrines.copy(), len(runner.setup.doctrines) > 1
     if has_doctrines:
         share = min(share_of_fights(len(search.field), runner.effort) / runner.usual_trials, 1)
         hurried, free = replace(runner, effort=share * runner.effort), np.setdiff1d(search.field.playing, list(fixed))
@@ -123,13 +123,13 @@ def _prepared_long(runner: FightRunner, start: LongSearch, fixed: Mapping[int, S
 
 def unit_race(runner: FightRunner) -> Course:
     """A gain in one scenario of four is not worth finding, if it would move the price by under one standard error."""
-    return Course(HEATS, HEAD_START, worth_finding=2 / sqrt(runner.usual_trials))
+    return Course(ROUNDS, HEAD_START, worth_finding=2 / sqrt(runner.usual_trials))
 
 
 def _with_company_doctrines(runner: FightRunner, search: AnyMixed, fixed: Mapping[int, object]) -> AnyMixed:
-    field, doctrines = search.field, search.field.cast.doctrines.copy()
+    field, doctrines = search.field, search.field.entrants.doctrines.copy()
     free = np.setdiff1d(field.playing, list(fixed))
-    contenders = Challengers(field.cast, np.arange(len(field)), search.log_prices).only(free)
+    contenders = Challengers(field.entrants, np.arange(len(field)), search.log_prices).only(free)
     doctrines[free] = tried_in_company(runner, search, contenders, stage("company"))
     return replace(search, field=field.following(doctrines))
 
@@ -137,8 +137,10 @@ def _with_company_doctrines(runner: FightRunner, search: AnyMixed, fixed: Mappin
 def _raced(
     runner: FightRunner, search: AnySearch, kinds: Whole, course: Course, after: Ranking | None = None
 ) -> tuple[AnySearch, Ranking]:
-    field, doctrines = search.field, search.field.cast.doctrines.copy()
-    contenders = Challengers(field.cast, np.arange(len(field)), search.log_prices).only(kinds)
-    ranking = rank_doctrines(runner, field, search.log_prices, contenders, course, stage(f"race {course.heats}"), after)
+    field, doctrines = search.field, search.field.entrants.doctrines.copy()
+    contenders = Challengers(field.entrants, np.arange(len(field)), search.log_prices).only(kinds)
+    ranking = rank_doctrines(
+        runner, field, search.log_prices, contenders, course, stage(f"race {course.rounds}"), after
+    )
     doctrines[kinds] = ranking.best
     return replace(search, field=field.following(doctrines)), ranking

@@ -11,7 +11,7 @@ import numpy as np
 
 from warodds.balance.fighting.draws import Draws, Real, Whole
 from warodds.balance.fighting.field import Field, gather_field
-from warodds.balance.fighting.pairings import Cast
+from warodds.balance.fighting.pairings import Entrants
 from warodds.balance.fighting.runner import FightRunner, Meter
 from warodds.balance.options import Opponents, Options, is_long
 from warodds.balance.prices.legality import army_caveats, army_size, why_in_no_army
@@ -84,7 +84,7 @@ class Pricing:
         )
         field = replace(field, size=army_size(options, self.kind_of, self.anchor))
         self.is_long, self.trials = is_long(len(field)), options.trials_among(len(field))
-        self.preparation = self._prepared(field, self._fixed_doctrines(field.cast, inherited))
+        self.preparation = self._prepared(field, self._fixed_doctrines(field.entrants, inherited))
         self.solution = self._solved(self.preparation.search)
         self._fates = np.where(self.solution.settled, self.preparation.search.fates, Fate.UNSETTLED)
         self.reasons = {unit: self._reason(unit) for unit in roster}
@@ -103,8 +103,8 @@ class Pricing:
         return None if self.options.anchor is None else self.roster[self.options.anchor]
 
     @property
-    def cast(self) -> Cast:
-        return Cast(tuple(self.priced), self.field.cast.doctrines[self.kinds])
+    def entrants(self) -> Entrants:
+        return Entrants(tuple(self.priced), self.field.entrants.doctrines[self.kinds])
 
     @property
     def fighters(self) -> Whole:
@@ -134,7 +134,7 @@ class Pricing:
     def caveat(self, unit: Unit) -> str | None:
         kind, most = self.kind_of[unit], self.setup.most_units.min()
         apart = self.field.meets[kind] & (np.abs(self.search.log_prices - self.search.log_prices[kind]) > np.log(most))
-        others = all_of(self.field.cast.units[other] for other in np.flatnonzero(apart))
+        others = all_of(self.field.entrants.units[other] for other in np.flatnonzero(apart))
         limits, unplayed, is_pure = unit.listing.limits, self.unplayed(unit), not self.options.mixed
         caveats = [
             unplayed and say(UNPLAYED, names=all_of(unplayed)),
@@ -208,11 +208,13 @@ class Pricing:
         stranded = self._fates[kind] == Fate.ALONE and why_in_no_army(self.preparation.search, kind)
         return stranded or self.reason_for(self._fates[kind])
 
-    def _fixed_doctrines(self, cast: Cast, inherited: Mapping[bytes, Sequence[int]]) -> dict[int, Sequence[int]]:
+    def _fixed_doctrines(
+        self, entrants: Entrants, inherited: Mapping[bytes, Sequence[int]]
+    ) -> dict[int, Sequence[int]]:
         if self.options.tactics != BEST:
             asked, scenarios = self.setup.doctrines.index(self.options.tactics), len(self.setup.scenarios)
-            return {kind: self.setup.options(unit, asked) * scenarios for kind, unit in enumerate(cast.units)}
-        profiles = map(self.setup.identity, cast.units)
+            return {kind: self.setup.options(unit, asked) * scenarios for kind, unit in enumerate(entrants.units)}
+        profiles = map(self.setup.identity, entrants.units)
         return {kind: inherited[profile] for kind, profile in enumerate(profiles) if profile in inherited}
 
     def _check_field(self, units: Sequence[Unit]) -> None:

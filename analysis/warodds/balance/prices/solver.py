@@ -78,7 +78,7 @@ class Search:
     def reordered(self, field: Field, places: Whole) -> Self:
         """For a field of the same kinds, each of which has that place in this one."""
         pairs = np.ix_(places, places)
-        field = replace(field.following(self.field.cast.doctrines[places]), meets=self.field.meets[pairs])
+        field = replace(field.following(self.field.entrants.doctrines[places]), meets=self.field.meets[pairs])
         return replace(
             self, field=field, log_prices=self.log_prices[places], slopes=self.slopes[pairs], fates=self.fates[places]
         )

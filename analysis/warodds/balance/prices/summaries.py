@@ -23,7 +23,7 @@ def basis_of(pricing: Pricing) -> Basis:
     options, setup, borrowed = pricing.options, pricing.setup, pricing.solution.borrowed
     doctrines = {
         unit.name: {scenario: setup.doctrines[each] for scenario, each in zip(setup.scenarios, row, strict=True)}
-        for unit, row in zip(*pricing.cast, strict=True)
+        for unit, row in zip(*pricing.entrants, strict=True)
     }
     return Basis(
         game=options.game.name,

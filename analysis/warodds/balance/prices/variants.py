@@ -112,7 +112,7 @@ def _plans(pricing: Pricing) -> Iterator[Plan]:
     for number, name in enumerate(setup.scenarios if len(setup.scenarios) > 1 else []):
         yield Plan("scenario", name, replace(field, scenarios=np.array([number])), runner)
     if len(setup.doctrines) > 1:
-        natural = np.array([[setup.options(unit)[0]] * len(setup.scenarios) for unit in field.cast.units])
+        natural = np.array([[setup.options(unit)[0]] * len(setup.scenarios) for unit in field.entrants.units])
         yield Plan("tactics", "by-profile", field.following(natural), runner)
     if len(setup.doctrines) > 1 and pricing.options.tactics == BEST:
         yield Plan("tactics", "second-best", field.following(pricing.preparation.second_best), runner)

@@ -55,7 +55,7 @@ def confirmed_moves(old: Pricing, new: Pricing, matches: Sequence[Match]) -> Mov
     unaltered = (each for each in matches if not each.is_altered and _is_priced(old, each.old))
     origins = {new.kind_of[each.unit]: old.kind_of[each.old] for each in unaltered if each.old}
     doctrines = doctrines_kept(old, origins, new.field, new.runner)
-    switched = (doctrines != new.field.cast.doctrines).any(axis=1)
+    switched = (doctrines != new.field.entrants.doctrines).any(axis=1)
     if switched.any() and any(map(_is_in_doubt, [*moves.units.values(), moves.scale])):
         held = unit_moves(old, HeldPricing(new, doctrines), matches)
         units = {unit: _confirmed(move, held.units[unit]) for unit, move in moves.units.items()}
@@ -87,7 +87,7 @@ def _added(gains: Real) -> Real:
 def _doctrines(priced: PricedDraft, option: Unit) -> list[str]:
     """Its own, and those of its unit."""
     place = priced.upgrades.priced.index(option)
-    own, base = priced.upgrades.doctrines[place], priced.pricing.field.cast.doctrines[priced.upgrades.kinds[place]]
+    own, base = priced.upgrades.doctrines[place], priced.pricing.field.entrants.doctrines[priced.upgrades.kinds[place]]
     return [priced.pricing.setup.doctrines[each] for each in (*own, *base)]
 
 

@@ -95,9 +95,9 @@ def doctrines_kept(last: Pricing, origins: Mapping[int, int], field: Field, runn
 
     They go by name, since a changed rules file may have other doctrines and scenarios.
     """
-    setup, doctrines = runner.setup, field.cast.doctrines.copy()
+    setup, doctrines = runner.setup, field.entrants.doctrines.copy()
     for kind, origin in origins.items():
-        unit, played = field.cast.units[kind], last.field.cast.doctrines[origin]
+        unit, played = field.entrants.units[kind], last.field.entrants.doctrines[origin]
         playable = {setup.doctrines[each]: each for each in (*setup.options(unit), *setup.options_in_company(unit))}
         names = {
             scenario: last.setup.doctrines[each] for scenario, each in zip(last.setup.scenarios, played, strict=True)

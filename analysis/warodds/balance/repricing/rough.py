@@ -30,7 +30,7 @@ from warodds.balance.repricing.reuse import doctrines_kept
 from warodds.battles.doctrines import Course
 
 TRIALS, STEP, APPROACH, SLOPES = 1 / 8, 1 / 24, 1 / 48, 1 / 5
-HEATS = (1 / 96, 1 / 96, 1 / 48)
+ROUNDS = (1 / 96, 1 / 96, 1 / 48)
 """All as shares of the game's usual trials."""
 MOST_STEPS = 6
 NEAR = 0.4
@@ -70,7 +70,7 @@ class RoughPricing(Pricing):
         fighters = np.intersect1d(self._altered, search.field.fighters.playing)
         search = self._rethought(self._approached(search, fighters, priced), np.setdiff1d(fighters, list(fixed)))
         search = self._settled(search, start)
-        return Preparation(search, search.field.cast.doctrines)
+        return Preparation(search, search.field.entrants.doctrines)
 
     def _solved(self, search: Search) -> Solution:
         solution = search.solve(self.runner, self.options.trials, self.draws("rough prices"))
@@ -119,10 +119,12 @@ class RoughPricing(Pricing):
 
     def _rethought(self, search: Search, kinds: Whole) -> Search:
         """The race is in armies of one kind, so it cannot judge a doctrine that needs company."""
-        field, doctrines = search.field, search.field.cast.doctrines.copy()
-        kinds = kinds[[np.isin(doctrines[kind], self.setup.options(field.cast.units[kind])).all() for kind in kinds]]
+        field, doctrines = search.field, search.field.entrants.doctrines.copy()
+        kinds = kinds[
+            [np.isin(doctrines[kind], self.setup.options(field.entrants.units[kind])).all() for kind in kinds]
+        ]
         if len(kinds):
-            course = Course([share * self.setup.rules.pricing_trials for share in HEATS], HEAD_START)
+            course = Course([share * self.setup.rules.pricing_trials for share in ROUNDS], HEAD_START)
             entered = _entered(field, search.log_prices, kinds)
             doctrines[kinds] = rank_doctrines(
                 self.runner, field, search.log_prices, entered, course, stage("race")
@@ -138,4 +140,4 @@ class RoughPricing(Pricing):
 
 
 def _entered(field: Field, log_prices: Real, kinds: Whole) -> Challengers:
-    return Challengers(field.cast, np.arange(len(field)), log_prices).only(kinds)
+    return Challengers(field.entrants, np.arange(len(field)), log_prices).only(kinds)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from warodds.balance.fighting.armies import LOTS, ArmyLists, in_order
 from warodds.balance.fighting.draws import BLOCKS, Draws, Real, Whole, per_block, picked
 from warodds.balance.fighting.legal_armies import LegalArmies
-from warodds.balance.fighting.pairings import Cast, Pairings
+from warodds.balance.fighting.pairings import Entrants, Pairings
 from warodds.balance.fighting.quotas import ANY, Quotas, faction_among
 from warodds.balance.options import Opponents
 from warodds.balance.prices.pricing import NEXT_TO_NOTHING, Pricing
@@ -37,9 +37,9 @@ class Market:
     """
 
     def __init__(self, pricing: Pricing, upgrades: Upgrades, budget: float | None) -> None:
-        cast = pricing.cast.joined(Cast(tuple(upgrades.priced), upgrades.doctrines))
-        order = sorted(range(len(cast.units)), key=lambda row: standing(cast.units[row]))
-        self._pricing, self._order, self.units = pricing, np.array(order), [cast.units[row] for row in order]
+        entrants = pricing.entrants.joined(Entrants(tuple(upgrades.priced), upgrades.doctrines))
+        order = sorted(range(len(entrants.units)), key=lambda row: standing(entrants.units[row]))
+        self._pricing, self._order, self.units = pricing, np.array(order), [entrants.units[row] for row in order]
         self.points = np.append(pricing.listed_points, _with_options(pricing, upgrades))[order]
         self._kinds = np.append(pricing.kinds, len(pricing.field) + np.arange(len(upgrades.priced)))[order]
         self.most = int(pricing.setup.most_units.min())
@@ -73,7 +73,7 @@ class Market:
         plain = {row: each for row, unit in enumerate(self.units) if (each := unit.without_leadership())}
         self.demoted = {row: len(order) + number for number, row in enumerate(plain)}
         self._source = np.array([*range(len(order)), *plain])
-        self._cast = Cast((*self.units, *plain.values()), cast.doctrines[order][self._source])
+        self._entrants = Entrants((*self.units, *plain.values()), entrants.doctrines[order][self._source])
 
     def factions(self, only: Collection[str] | None = None) -> list[list[int]]:
         """What each faction can buy, or `only` those with these keys. Of identical units it takes the cheapest."""
@@ -170,7 +170,7 @@ class Market:
             return Pairings(number, scenario, np.stack([units[row], enemy], 1), np.stack([counts[row], models], 1))
 
         totals = np.zeros(len(teams) * BLOCKS)
-        for played in self._pricing.runner.play(self._cast, len(totals) * size, draws, pairings_at):
+        for played in self._pricing.runner.play(self._entrants, len(totals) * size, draws, pairings_at):
             np.add.at(totals, played.place // size, played.score)
         return totals.reshape(-1, BLOCKS) / size
 
@@ -183,7 +183,7 @@ class Market:
             return Pairings(index, scenario, units[pairs[index // pairings]], counts[pairs[index // pairings]])
 
         totals = np.zeros(len(pairs))
-        for played in self._pricing.runner.play(self._cast, len(pairs) * pairings, draws, pairings_at):
+        for played in self._pricing.runner.play(self._entrants, len(pairs) * pairings, draws, pairings_at):
             np.add.at(totals, played.place // pairings, played.score)
         return totals / pairings
 

@@ -27,7 +27,7 @@ class Likeness:
 
     def __init__(self, pricing: Pricing, options: Sequence[Unit]) -> None:
         self._noise = own_noise(pricing.setup, options)
-        units, kinds = pricing.field.cast.units, np.unique(pricing.kinds)
+        units, kinds = pricing.field.entrants.units, np.unique(pricing.kinds)
         terms = terms_of(pricing.setup, [*units, *options])
         plain = [pricing.kind_of[each.base_unit] for each in options]
         self._changes = terms._replace(values=terms.values[len(units) :] - terms.values[plain])

@@ -32,7 +32,7 @@ def stat_values(pricing: Pricing) -> list[Row]:
 def _values(pricing: Pricing, unit: Unit) -> Iterator[Row]:
     """The unchanged unit goes through the same steps on the same dice, so a stat with no effect is worth exactly 0."""
     kind, draws, changes = pricing.kind_of[unit], pricing.draws("stat values"), list(_changes(unit))
-    units = [pricing.field.cast.units[kind], *(changed for _, changed in changes)]
+    units = [pricing.field.entrants.units[kind], *(changed for _, changed in changes)]
     challengers = rethought(pricing, entered(pricing, units, np.full(len(units), kind)), draws)
     unchanged, *others = worth(pricing, challengers, pricing.options.trials, draws).blocks
     for (row, _), blocks in zip(changes, others, strict=True):

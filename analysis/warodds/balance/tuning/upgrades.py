@@ -91,7 +91,7 @@ class Upgrades:
         changed = changed.following(self._doctrines(changed))
         fights = option_fights(pricing.options, len(options))
         if not is_long(len(options)):
-            return list(map(Found, changed.cast.doctrines, *self._searched(changed, fights)))
+            return list(map(Found, changed.entrants.doctrines, *self._searched(changed, fights)))
         likeness = Likeness(pricing, options)
         guessed = changed._replace(log_price=changed.log_price + likeness.guess)
         plain, places = self._plain_units(changed)
@@ -102,7 +102,7 @@ class Upgrades:
         if len(far := np.flatnonzero(is_far)):
             gains[far], fates[far] = self._searched(guessed.only(far), fights)
         gains, borrowed = likeness.drawn_in(gains, np.where(is_far, 0, steps.mean(axis=1)))
-        return list(map(Found, changed.cast.doctrines, gains, fates, borrowed))
+        return list(map(Found, changed.entrants.doctrines, gains, fates, borrowed))
 
     def _searched(self, options: Challengers, fights: float) -> tuple[Real, Whole]:
         """Each one's gain and fate. Its unit fights beside it, unchanged."""
@@ -114,15 +114,17 @@ class Upgrades:
     def _plain_units(self, options: Challengers) -> tuple[Challengers, Whole]:
         """Each once, and the place of each option's among them."""
         kinds, places = np.unique(options.kind, return_inverse=True)
-        return entered(self._pricing, [self._pricing.field.cast.units[kind] for kind in kinds], kinds), places
+        return entered(self._pricing, [self._pricing.field.entrants.units[kind] for kind in kinds], kinds), places
 
     def _doctrines(self, options: Challengers) -> Whole:
         """They are chosen as the units' are, whatever the seed."""
         pricing, search = self._pricing, self._pricing.preparation.search
         chosen = rethought(pricing, options._replace(log_price=search.log_prices[options.kind]), stage("options"))
-        doctrines = chosen.cast.doctrines.copy()
+        doctrines = chosen.entrants.doctrines.copy()
         if isinstance(search, MixedSearch) and pricing.options.mixed and pricing.options.tactics == BEST:
-            new = np.flatnonzero([not pricing.setup.options_in_company(each.base_unit) for each in options.cast.units])
+            new = np.flatnonzero(
+                [not pricing.setup.options_in_company(each.base_unit) for each in options.entrants.units]
+            )
             doctrines[new] = tried_in_company(pricing.runner, search, chosen.only(new), stage("company"))
         return doctrines
 

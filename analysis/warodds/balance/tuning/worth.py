@@ -9,7 +9,7 @@ import numpy as np
 
 from warodds.balance.fighting.challenges import Challengers, challenge
 from warodds.balance.fighting.draws import BLOCKS, Draws, Real, Whole
-from warodds.balance.fighting.pairings import Cast
+from warodds.balance.fighting.pairings import Entrants
 from warodds.balance.fighting.uncertainty import reach, standard_error
 from warodds.balance.options import Opponents
 from warodds.balance.prices.doctrines import confirmed_in_company, rank_doctrines
@@ -64,7 +64,7 @@ class Worths(NamedTuple):
 def entered(pricing: Pricing, units: Sequence[Unit], kinds: Whole, guess: Real | float = 0.0) -> Challengers:
     """Each with the doctrines of the kind that it replaces, and its price times `exp(guess)`."""
     return Challengers(
-        Cast(tuple(units), pricing.field.cast.doctrines[kinds]), kinds, pricing.search.log_prices[kinds] + guess
+        Entrants(tuple(units), pricing.field.entrants.doctrines[kinds]), kinds, pricing.search.log_prices[kinds] + guess
     )
 
 
@@ -132,14 +132,14 @@ def even_in_pure_armies(pricing: Pricing, challengers: Challengers, draws: Draws
 
 def rethought(pricing: Pricing, challengers: Challengers, draws: Draws) -> Challengers:
     """A new doctrine moves the price at which fights are close, so those that took one race again."""
-    doctrines, racing = challengers.cast.doctrines.copy(), challengers
+    doctrines, racing = challengers.entrants.doctrines.copy(), challengers
     rows = np.arange(len(doctrines) if pricing.options.tactics == BEST and len(pricing.setup.doctrines) > 1 else 0)
     for attempt in map(draws.then, range(MOST_RACES)):
         if not len(rows):
             break
         racing = even_in_pure_armies(pricing, racing, attempt.then("even"))
         doctrines[rows] = best = _raced(pricing, racing, attempt)
-        changed = np.flatnonzero((best != racing.cast.doctrines).any(axis=1))
+        changed = np.flatnonzero((best != racing.entrants.doctrines).any(axis=1))
         rows, racing = rows[changed], racing.following(best).only(changed)
     return challengers.following(doctrines)
 
@@ -168,8 +168,10 @@ def repriced(pricing: Pricing, unit: Unit, changed: Challengers, draws: Draws) -
     meets[last] = meets[:, last] = meets[kind]
     meets[last, kind] = meets[kind, last] = pricing.options.field == Opponents.ALL
     support = (*pricing.field.support, *([last] if kind in pricing.field.support else []))
-    cast, quotas = pricing.field.cast.joined(changed.cast), pricing.field.quotas
-    field = replace(pricing.field, cast=cast, meets=meets, support=support, quotas=quotas and quotas.over(cast.units))
+    entrants, quotas = pricing.field.entrants.joined(changed.entrants), pricing.field.quotas
+    field = replace(
+        pricing.field, entrants=entrants, meets=meets, support=support, quotas=quotas and quotas.over(entrants.units)
+    )
     has_twin = (pricing.kinds == kind).sum() > 1
     search = type(pricing.search).start(field if has_twin else field.without(np.array([kind])))
     search = replace(search, log_prices=np.append(pricing.search.log_prices, changed.log_price))
@@ -187,7 +189,7 @@ def _worth_in_points(
     pricing: Pricing, kind: int, changed: Challengers, draws: Draws
 ) -> tuple[float, float, float] | None:
     """Against the field as it stands, since one unit of a long roster hardly moves the other prices."""
-    unchanged = entered(pricing, [pricing.field.cast.units[kind]], np.array([kind]))
+    unchanged = entered(pricing, [pricing.field.entrants.units[kind]], np.array([kind]))
     (before, after), fates = worth(pricing, unchanged.joined(changed), pricing.options.trials, draws)
     if (fates != Fate.PRICED).any():
         return None
@@ -202,14 +204,14 @@ def _raced(pricing: Pricing, challengers: Challengers, draws: Draws) -> Whole:
 
     One that is worth far more or less than its kind is another unit, so it chooses as a unit of the roster does.
     """
-    runner, search, held = pricing.runner, pricing.preparation.search, challengers.cast.doctrines
+    runner, search, held = pricing.runner, pricing.preparation.search, challengers.entrants.doctrines
     ranked = partial(rank_doctrines, runner, pricing.field, search.log_prices, draws=draws.then("race"))
-    in_company = map(pricing.setup.options_in_company, challengers.cast.units)
+    in_company = map(pricing.setup.options_in_company, challengers.entrants.units)
     plays_alone = [not np.isin(row, each).any() for row, each in zip(held, in_company, strict=True)]
     is_another = (np.abs(challengers.log_price - search.log_prices[challengers.kind]) > ANOTHER_UNIT) & plays_alone
     best, others, alike = held.copy(), np.flatnonzero(is_another), np.flatnonzero(~is_another)
     for row in others:
-        best[row] = pricing.setup.options(challengers.cast.units[row])[0]
+        best[row] = pricing.setup.options(challengers.entrants.units[row])[0]
     best[others] = ranked(challengers.following(best).only(others), unit_race(runner)).best
     best[alike] = ranked(challengers.only(alike), RETHINK).best
     if isinstance(search, MixedSearch) and pricing.options.mixed:
