@@ -1,5 +1,7 @@
 """Fair points with error bars, and the tools to act on them. They work on any `Game`."""
 
+from warodds.balance.auditing.result import Audit
+from warodds.balance.auditing.tool import audit
 from warodds.balance.even_fights.result import EvenFight
 from warodds.balance.even_fights.tool import even
 from warodds.balance.formulas.result import Formula
@@ -11,6 +13,7 @@ from warodds.balance.results import Balance, Basis, Difference, Prices, Rebalanc
 from warodds.balance.tools import balance, check, diff, price, rebalance, tune
 
 __all__ = [
+    "Audit",
     "Balance",
     "Basis",
     "Difference",
@@ -21,6 +24,7 @@ __all__ = [
     "PricingKeywords",
     "Rebalance",
     "Tuning",
+    "audit",
     "balance",
     "check",
     "diff",

@@ -115,10 +115,15 @@ class Workload:
 
 
 def check_search(options: Options, fights: float) -> None:
-    """A table's slowest player gets an estimate of its time, or a refusal."""
-    minutes = fights / SEARCHED_IN_A_SECOND / 60 / options.workers
-    if not options.is_searching or minutes < 1:
-        return
+    """The slowest player gets an estimate of its time, or a refusal."""
+    remedy = "Use check, on a short roster and with fewer trials, or a cluster."
+    if options.is_searching and (estimate := check_searched_fights("tactics", fights, options.workers, remedy)):
+        warnings.warn(estimate, PriceWarning, stacklevel=5)
+
+
+def check_searched_fights(name: str, fights: float, workers: int, remedy: str) -> str | None:
+    """Too many are refused, as the fault of the option of that name. Over a minute's worth get an estimate."""
+    minutes = fights / SEARCHED_IN_A_SECOND / 60 / workers
     time = (
         f"{minutes:.0f} minutes"
         if minutes < 120
@@ -126,10 +131,7 @@ def check_search(options: Options, fights: float) -> None:
         if minutes < 2880
         else f"{minutes / 1440:,.0f} days"
     )
-    estimate = f"tactics: search plays about {SEARCHED_IN_A_SECOND} fights a second on a core, so this"
+    estimate = f"{name}: search plays about {SEARCHED_IN_A_SECOND} fights a second on a core, so this"
     if minutes > LONGEST_SEARCH_HOURS * 60:
-        raise InputError(
-            f"{estimate} would take about {time}, and the limit is {LONGEST_SEARCH_HOURS} hours. "
-            "Use check, on a short roster and with fewer trials, or a cluster."
-        )
-    warnings.warn(f"{estimate} will take about {time}.", PriceWarning, stacklevel=5)
+        raise InputError(f"{estimate} would take about {time}, and the limit is {LONGEST_SEARCH_HOURS} hours. {remedy}")
+    return f"{estimate} will take about {time}." if minutes >= 1 else None

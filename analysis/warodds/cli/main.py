@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import click
 
+from warodds.cli.audit import audit_command
 from warodds.cli.balancing import balance_command, check_command, diff_command, rebalance_command, tune_command
 from warodds.cli.catalogue import Catalogue
 from warodds.cli.commands import (
@@ -66,6 +67,7 @@ for command in (
     check_command,
     watch_command,
     formula_command,
+    audit_command,
     playtests_command,
     report_command,
     cards_command,

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from warodds.cli.delivery import Delivery
-from warodds.cli.pricing import PricingCommand, pricing_options, roster_from, tool_options
+from warodds.cli.pricing import PricingCommand, pricing_options, roster_from, tool_options, with_own_help
 
 TABLES = ("units", "log", "players", "next-games")
 OWN_HELP = {
@@ -15,15 +15,7 @@ OWN_HELP = {
 }
 
 
-def _options() -> list[click.Parameter]:
-    options = pricing_options(tolerance=None)
-    for option in options:
-        if isinstance(option, click.Option) and option.name in OWN_HELP:
-            option.help = OWN_HELP[option.name]
-    return options
-
-
-@click.command("playtests", cls=PricingCommand, params=_options())
+@click.command("playtests", cls=PricingCommand, params=with_own_help(pricing_options(tolerance=None), OWN_HELP))
 @click.argument("roster")
 @click.argument("log")
 @click.option("--detect", metavar="SHARE", help="Count the games needed to show an effect this large.  [default: 25%]")

@@ -1,6 +1,6 @@
 """What the commands that price a roster share: their flags, and how those reach a tool."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from copy import copy
 from typing import Any
@@ -78,7 +78,7 @@ def pricing_options(
         option(
             "--tactics",
             "NAME",
-            "One doctrine for every unit; on a table, script, random, learned or search.  [default: best]",
+            "One doctrine for every unit, or random or search; on a table, also script or learned.  [default: best]",
         ),
         option("--anchor", "UNIT", "Scale prices so that this unit keeps its points, or costs 20."),
         *(margin if tolerance else []),
@@ -91,6 +91,14 @@ def pricing_options(
         *roster_options(),
         *format_options(to_file=to_file),
     ]
+
+
+def with_own_help(options: list[click.Parameter], texts: Mapping[str, str]) -> list[click.Parameter]:
+    """For a command in which some of the shared flags mean something else."""
+    for option in options:
+        if isinstance(option, click.Option) and option.name in texts:
+            option.help = texts[option.name]
+    return options
 
 
 def roster_from(file: str, flags: dict[str, Any]) -> Roster[Any]:

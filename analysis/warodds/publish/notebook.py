@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from warodds.balance import Balance, Difference, EvenFight, Formula, Playtests, Prices, Rebalance, Tuning
+from warodds.balance import Audit, Balance, Difference, EvenFight, Formula, Playtests, Prices, Rebalance, Tuning
 from warodds.publish.answers import distribution_tables
 from warodds.publish.balance import printouts
+from warodds.publish.balance.audits import audit_printout
 from warodds.publish.balance.even_fights import even_printout
 from warodds.publish.balance.formula import formula_printout
 from warodds.publish.balance.playtests import playtests_printout
@@ -27,6 +28,7 @@ PRINTOUTS: dict[type, Any] = {
     Tuning: printouts.tuning_printout,
     Difference: printouts.difference_printout,
     EvenFight: even_printout,
+    Audit: audit_printout,
     Playtests: playtests_printout,
 }
 

@@ -1,8 +1,9 @@
-"""Who played the fights behind some prices on a table, and why."""
+"""Who played the fights behind some prices, where that was not doctrines, and why."""
 
 from collections.abc import Iterator
 
 from warodds.balance import Basis
+from warodds.game import known_game
 from warodds.language import phrase, say
 from warodds.publish.players import checks_line
 
@@ -17,7 +18,7 @@ ASKED = {
 
 
 def player_lines(basis: Basis) -> Iterator[str]:
-    if basis.players and basis.tactics in ASKED:
+    if basis.tactics in ASKED and known_game(basis.game).battle_rules.lists_choices:
         yield say(ASKED[basis.tactics])
     for scenario, each in basis.players.items():
         if checks := each["checks"]:

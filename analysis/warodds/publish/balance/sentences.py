@@ -10,7 +10,7 @@ from warodds.balance.results import are_mispriced, are_unchecked
 from warodds.game import known_game
 from warodds.language import all_of, counted, phrase, say, term
 from warodds.publish.balance import figures
-from warodds.publish.balance.players import player_lines
+from warodds.publish.balance.players import ASKED, player_lines
 from warodds.publish.captions import house_rules_line, rulings_line
 from warodds.publish.words import settings_text
 from warodds.questions import numbers
@@ -124,6 +124,8 @@ def assumption_lines(basis: Basis) -> list[str]:
     tactics = say("Every unit plays {doctrine} where it can.", doctrine=term("Doctrine", basis.tactics))
     if basis.tactics == "best":
         tactics = say("Each unit plays its best doctrine for each scenario.")
+    elif known_game(basis.game).battle_rules.lists_choices and basis.tactics in ASKED:
+        tactics = ""
     scale = CHEAPEST_TROOPS if (basis.scale, basis.armies) == ("cheapest", "mixed") else SCALES[basis.scale]
     lines = [
         [
