@@ -66,5 +66,5 @@ def _some(pairings: Pairings, which: Whole | slice) -> Pairings:
 
 def _scores_of_a(pricing: Pricing, runner: FightRunner, pairings: Pairings, draws: Draws) -> Real:
     """By line-up, and by which of its armies played side A."""
-    played = runner.play(pricing.field.cast, len(pairings.number), draws, lambda index: _some(pairings, index))
+    played = runner.play(pricing.field.entrants, len(pairings.number), draws, lambda index: _some(pairings, index))
     return np.concatenate([each.of_a.T for each in played])

@@ -1,7 +1,7 @@
 """Fights between mixed armies at equal points."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -57,30 +57,13 @@ class MixedArmies:
     def play(self, fights: float, draws: Draws, jitter: float = 0.0) -> Iterator[Matched]:
         """There are `fights` for each kind. With `jitter`, one side or the other has that much more in log points."""
         size, field = per_block(fights * len(self._field.playing)), self._field
-        ranks = ranks_of(field.entrants.units, range(len(field)))
-
-        def cores_at(number: Whole) -> Whole:
-            return np.asarray(field.pairs[picked(draws.lots(number, size).opponent, len(field.pairs))])
-
-        def pairings_at(number: Whole) -> Pairings:
-            lots = draws.lots(number, size)
-            scenario = scenario_of(lots, field.scenarios)
-            cores, more = cores_at(number), draws.uniforms(number, 2 * LOTS)
-            lean = np.exp(np.where(lots.rounding < 0.5, jitter, -jitter) / 2)
-            if self._legal:
-                kind, models = self._legal.pairs(cores, self._budgets(lots.size) * [lean, 1 / lean], more, self._rivals)
-            else:
-                budget, one, other = self._drawn(cores, scenario, lots, more)
-                models = np.stack([one.bought(budget * lean), other.bought(budget / lean)], axis=1)
-                kind = np.stack([one.kind, other.kind], axis=1)
-            return Pairings(number, scenario, *in_order(ranks, kind, models))
-
+        pairings_at = partial(self.pairings, size=size, draws=draws, jitter=jitter)
         for played in self._runner.play(field.entrants, BLOCKS * size, draws, pairings_at):
             spent: Real = self._prices[played.pairings.unit] * played.pairings.models
             log_ratio, share = _log_ratio(spent), spent / spent.sum(axis=2, keepdims=True)
             whole = Matched(
                 played.place // size,
-                cores_at(played.place),
+                self._cores(draws.lots(played.place, size)),
                 played.pairings.unit,
                 share,
                 log_ratio,
@@ -89,6 +72,27 @@ class MixedArmies:
             )
             counted = np.abs(log_ratio) < UNEVEN + jitter
             yield Matched._make(each[counted] for each in whole)
+
+    def pairings(self, number: Whole, size: int, draws: Draws, jitter: float = 0.0) -> Pairings:
+        """Those of these numbers, in a batch with blocks of that size."""
+        lots = draws.lots(number, size)
+        scenario = scenario_of(lots, self._field.scenarios)
+        cores, more = self._cores(lots), draws.uniforms(number, 2 * LOTS)
+        lean = np.exp(np.where(lots.rounding < 0.5, jitter, -jitter) / 2)
+        if self._legal:
+            kind, models = self._legal.pairs(cores, self._budgets(lots.size) * [lean, 1 / lean], more, self._rivals)
+        else:
+            budget, one, other = self._drawn(cores, scenario, lots, more)
+            models = np.stack([one.bought(budget * lean), other.bought(budget / lean)], axis=1)
+            kind = np.stack([one.kind, other.kind], axis=1)
+        return Pairings(number, scenario, *in_order(self._ranks, kind, models))
+
+    def _cores(self, lots: Lots) -> Whole:
+        return np.asarray(self._field.pairs[picked(lots.opponent, len(self._field.pairs))])
+
+    @cached_property
+    def _ranks(self) -> Whole:
+        return ranks_of(self._field.entrants.units, range(len(self._field)))
 
     def shares_spent(self, draws: Draws) -> Real:
         """For each kind that plays, what the armies around it cost on average, as a share of their budget."""

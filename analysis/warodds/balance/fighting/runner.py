@@ -22,12 +22,16 @@ WINNER, BY_TIE_BREAK = (Ending._fields.index(name) for name in ("winner", "by_ti
 
 
 class Scored(NamedTuple):
-    """The pairings at some places in a batch. `score` is the first side's: its wins, and half of the draws."""
+    """The pairings at some places in a batch. `score` is the first side's: its wins, and half of the draws.
+
+    `of_a` is side A's in each of the two fights: first when that is the first side, and then when it is the second.
+    """
 
     place: Whole
     pairings: Pairings
     score: Real
     by_tie_break: Real
+    of_a: Real
 
 
 class Meter:
@@ -84,8 +88,8 @@ class FightRunner:
     def _played(self, index: Whole, pairings: Pairings, future: "Future[Any]") -> Scored:
         endings = future.result().reshape(2, len(index), -1)
         self.count(2 * len(index))
-        as_a, as_b = np.take(SCORE_OF_A, endings[..., WINNER])
-        return Scored(index, pairings, (as_a + 1 - as_b) / 2, endings[..., BY_TIE_BREAK].mean(axis=0))
+        as_a, as_b = of_a = np.take(SCORE_OF_A, endings[..., WINNER])
+        return Scored(index, pairings, (as_a + 1 - as_b) / 2, endings[..., BY_TIE_BREAK].mean(axis=0), of_a)
 
 
 def _both_ways(entrants: Entrants, pairings: Pairings) -> Lineups:
