@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import logit, ndtri, stdtrit
 
@@ -26,12 +27,12 @@ class Gain(NamedTuple):
 class KindGains(NamedTuple):
     """By kind: the gain of an army wholly of it, and the standard error of that.
 
-    A kind is `clear` if its gain differs from the typical one by more than chance, allowing for how many there are.
+    A kind is `clear` if its gain differs from the median one by more than chance, allowing for how many there are.
     """
 
     mean: Real
     error: Real
-    clear: Real
+    clear: NDArray[np.bool_]
 
     def of(self, kind: int) -> Gain:
         mean, margin = float(self.mean[kind]), float(ndtri(0.975) * self.error[kind])
@@ -66,7 +67,8 @@ def kind_gains(searched: Searched, kinds: int) -> KindGains:
     stray = np.average(strays, axis=0, weights=weights)
     doubt = np.average(variances @ (from_typical**2).T + (strays - stray) ** 2, axis=0, weights=weights)
     reach = ndtri(1 - 0.025 / max(np.count_nonzero(usual), 1))
-    return KindGains(gain.mean() + stray, np.sqrt(doubt + noise / len(gain)), np.abs(stray) > reach * np.sqrt(doubt))
+    clear = np.abs(stray - np.median(stray[usual > 0])) > reach * np.sqrt(doubt)
+    return KindGains(gain.mean() + stray, np.sqrt(doubt + noise / len(gain)), clear)
 
 
 def worth_of(gain: float, slope: float) -> float:

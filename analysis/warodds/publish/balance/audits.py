@@ -50,7 +50,7 @@ def _headline(result: Audit) -> str:
 
 
 def _findings(result: Audit) -> Iterator[str]:
-    clear, typical = result.units[result.units["clear"]], result.score - 0.5
+    clear, typical = result.units[result.units["clear"]], result.units["gain"].median()
     if len(more := clear["name"][clear["gain"] > typical]):
         yield f"Better players would get more out of {sentences.some(more)} than the price allows for."
     if len(less := clear["name"][clear["gain"] < typical][::-1]):
