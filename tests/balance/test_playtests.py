@@ -36,7 +36,7 @@ RULES, FILE = EXAMPLES / "warband.py", EXAMPLES / "warband.csv"
 WARBAND = runpy.run_path(str(RULES))["game"]
 UNITS = read_roster(FILE, game=WARBAND)
 QUICK = {"game": WARBAND, "seed": 1, "trials": 1000, "tactics": "hold", "scenario": "usual"}
-HOLDING = {"a_tactics": "hold", "b_tactics": "hold"}
+HOLDING = {"a_tactics": "hold", "b_tactics": "hold", "scenario": "usual"}
 SLOPE, PURE = 5, np.eye(4)
 
 

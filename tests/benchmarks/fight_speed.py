@@ -16,7 +16,7 @@ from warodds import urban_war as uw
 
 ROUNDS = 5
 UNCOMPILED_TRIALS = 20
-HOLD = {"a": "8 Trooper", "a_tactics": "hold"}
+HOLD = {"a": "8 Trooper", "a_tactics": "hold", "scenario": "open"}
 TANKS = {"a": "8 Panzer IV", "b": "8 M4A3E8 Sherman", "a_tactics": "stand", "b_tactics": "stand"}
 SUPPORTED = "4 Panther + 3 German Infantry + Wirbelwind + Stuka + 2 Barrage 4-5 + Smoke"
 YARDSTICK = "skirmish, 8 Trooper a side, open"

@@ -200,6 +200,6 @@ def test_a_marksman_keeps_its_distance_and_a_melee_unit_closes_by_cover(tmp_path
         rolls=[1, 1],
     )
     assert f"  B1 Marksman moves {units['Marksman'].mv:.1f} inches." in told.lines()
-    assert uw.skirmish.simulate(a="3 Marksman", b="5 Trooper", trials=1, seed=1).tactics["a"] == {
+    assert uw.skirmish.simulate(a="3 Marksman", b="5 Trooper", scenario="open", trials=1, seed=1).tactics["a"] == {
         "Marksman": "keep-away"
     }

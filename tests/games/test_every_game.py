@@ -60,7 +60,8 @@ def test_swapping_the_sides_swaps_the_answer(game, roster, fighters):
 
 def test_nobody_is_killed_twice(game, roster, fighters):
     """Outcomes beyond a team's size are refused by the engine, so it is the ends that are checked."""
-    fight = {"scenario": "elimination"} if game.battle_rules.has_players else {}
+    to_the_death = {"urban-war": "open", "nations-at-war": "meeting"}
+    fight = {"scenario": "elimination" if game.battle_rules.has_players else to_the_death.get(game.name)}
     run = game.battle.simulate(roster=roster, a={fighters[2]: 9}, b={fighters[0]: 2}, trials=5000, seed=1, **fight)
     frame = run.to_frame(joint=True).query("by_tie_break == 0")
     assert (frame.query("winner == 'a'")[["a_left", "b_left"]].astype(bool) == [True, False]).all(axis=None)

@@ -30,7 +30,7 @@ BEST = 4
 def heavy_armour(save, armoured):
     return min(save, BEST) if armoured else 5
 """
-TANKS = {"a": "2 Tiger", "b": "3 M10", "a_tactics": "stand", "b_tactics": "advance", "seed": 1}
+TANKS = {"a": "2 Tiger", "b": "3 M10", "a_tactics": "stand", "b_tactics": "advance", "scenario": "meeting", "seed": 1}
 
 
 @replaces("urban-war", "damage_need")
@@ -121,7 +121,7 @@ def test_the_steps_that_only_fights_use_are_played():
     rooted = always("movement_points", 0, naw.game).firefight.explain(**TANKS)
     assert ["to hex" in str(each) for each in (naw.firefight.explain(**TANKS), rooted)] == [True, False]
     stuck = always("movement_inches", 0).skirmish.explain(
-        a="Stalker", b="Brute", a_tactics="rush", b_tactics="stalk", seed=1
+        a="Stalker", b="Brute", a_tactics="rush", b_tactics="stalk", scenario="open", seed=1
     )
     assert stuck.outcomes["by_tie_break"] == 1
 
@@ -161,6 +161,7 @@ def test_tactics_go_by_the_house_rule(tmp_path):
         "b": "Soft + Hard",
         "a_tactics": "hold",
         "b_tactics": "rush",
+        "scenario": "open",
         "turn_limit": 2,
     }
 

@@ -85,6 +85,7 @@ class TestTheLineBattle:
 
     def test_shooters_that_keep_away_do_better_against_slow_melee(self):
         fight = {"roster": warriors(Rider={"reach": 12, "move": 10}, Foot={}), "a": "3 Rider", "b": "6 Foot", "seed": 1}
+        fight["scenario"] = "usual"
         away, closing = (
             warband.battle.simulate(a_tactics=each, trials=4000, **fight) for each in ("keep-away", "advance")
         )
@@ -222,7 +223,7 @@ GUNNERS = pd.DataFrame({"name": ["Ace", "Recruit"], "need": [4, 6]})
 class TestABattleOfOnesOwn:
     def test_models_doctrines_scenarios_and_rulings_are_filled_in(self):
         fight = {"roster": GUNNERS, "a": "Ace + Recruit", "b": "Recruit", "turn_limit": 1, "trials": 10**5, "seed": 1}
-        timid = volleys.battle.simulate(a_tactics="timid", b_tactics="timid", **fight)
+        timid = volleys.battle.simulate(a_tactics="timid", b_tactics="timid", scenario="clear", **fight)
         assert fits(timid, Fraction(1, 2) * Fraction(5, 6), "b_left", 1)
         assert fits(timid, Fraction(1, 6), "a_left", 1)
         ruled = volleys.battle.simulate(a_tactics="timid", b_tactics="bold", scenario="fog", first="bold", **fight)
