@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from functools import cache
 from hashlib import sha256
 from importlib.metadata import distributions
+from operator import attrgetter
 from threading import get_ident
 from unittest.mock import patch
 
@@ -66,12 +67,12 @@ def fights():
         return _kept(key_of(job.kernel, job.batch), lambda: play(job))
 
     def counted(situation, sampling, *others):
-        record = situation.procedure.lay_out(situation.prepared)
-        key = key_of(
-            kernel_of(situation.procedure.fight, type(record)), Batch.unedited(record, range(0), sampling.seed)
-        )
-        joint = _kept((key, sampling.trials), lambda: simulate([situation], sampling, *others)[0].joint)
-        return simulation.SimulatedOdds(situation, joint, (), sampling.trials, sampling.seed)
+        records = [situation.procedure.lay_out(each.prepared) for each in situation.parts]
+        kernel = kernel_of(situation.procedure.fight, type(records[0]))
+        keys = [key_of(kernel, Batch.unedited(each, range(0), sampling.seed)) for each in records]
+        counts = attrgetter("joint", "joints_by_scenario")
+        joint, parts = _kept((keys, sampling.trials), lambda: counts(simulate([situation], sampling, *others)[0]))
+        return simulation.SimulatedOdds(situation, joint, (), sampling.trials, sampling.seed, parts)
 
     def simulated(situations, sampling, *others):
         if not hasattr(situations[0].procedure, "lay_out") or not sampling.trials:

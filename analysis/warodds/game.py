@@ -15,6 +15,7 @@ from warodds.battles.attacks import check_attack
 from warodds.battles.battle_rules import BattleRules
 from warodds.battles.line.battle import LineBattle
 from warodds.battles.own.battle import Battle
+from warodds.battles.pooling import ScenariosInput
 from warodds.battles.question import battle_question
 from warodds.battles.scenarios import Scenario, ScenarioInput
 from warodds.battles.special.rolls import Rolls
@@ -162,7 +163,8 @@ class Game(Namespace):
     @property
     def scenario_inputs(self) -> list[ScenarioInput[Scenario]]:
         inputs = (each for question in self.questions for each in question.inputs.declared.values())
-        return [each for each in inputs if isinstance(each, ScenarioInput)]
+        singles = (each.one if isinstance(each, ScenariosInput) else each for each in inputs)
+        return [each for each in singles if isinstance(each, ScenarioInput)]
 
     def rules_used_by(self, questions: Iterable[Question]) -> list[HouseRule]:
         """The house rules that can make a difference to any of these."""

@@ -21,7 +21,7 @@ GAME = {"a": "4 Spearman + Knight", "b": "2 Ogre", "winner": "A"}
 
 
 def staging_for(roster, game=None):
-    return Staging(roster, read_options(game or known_game(roster.game), roster, {}), has_scenarios=False)
+    return Staging(roster, read_options(game or known_game(roster.game), roster, {}))
 
 
 STAGING = staging_for(UNITS, WARBAND)

@@ -54,6 +54,8 @@ class BattleInputs(RosterInputs):
     a_tactics: Any
     b_tactics: Any
     scenario: Any
+    rehearsal_share = 1.0
+    """Of the usual rehearsal. Less will do where this scenario counts only towards an average."""
 
     turn_limit = OptionalNumber("the last turn, in place of the scenario's", *TURN_LIMIT, title="Last turn")
     tie_break = OptionalChoice(

@@ -7,6 +7,7 @@ from typing import Any
 from warodds.battles.battle_rules import BattleRules
 from warodds.battles.engagement import Engagement, engaged, lay_out
 from warodds.battles.inputs import SEARCH, BattleInputs
+from warodds.battles.pooling import inputs_of_the_question
 from warodds.battles.teams import Team, judged_teams
 from warodds.battles.victory import Winner
 from warodds.engine.procedures import Fight
@@ -51,7 +52,7 @@ def battle_question(game: str, rules: BattleRules) -> Question:
         game=game,
         name=rules.name,
         summary=rules.summary,
-        inputs=rules.inputs,
+        inputs=inputs_of_the_question(rules),
         prepare=prepare,
         procedure=Fight(partial(lay_out, rules), rules.fight, rules.narrated),
         outcomes=(*OUTCOMES, *_scores(rules)),

@@ -50,7 +50,8 @@ class Rehearsal:
 
     def __init__(self, rules: BattleRules, engagement: Engagement, asked: Asked) -> None:
         self._rules, self._engagement, self._asked = rules, engagement, asked
-        trials = min(max(UNIT_FIGHTS // sum(map(len, engagement.teams)), TRIALS[0]), TRIALS[1])
+        usual = min(UNIT_FIGHTS // sum(map(len, engagement.teams)), TRIALS[1])
+        trials = max(int(usual * engagement.inputs.rehearsal_share), TRIALS[0])
         self._course = Course([BLOCKS * ceil(trials * share / BLOCKS) for share in ROUNDS], 0.25 / sqrt(trials))
         self._options = [rules.playbook.options(*seat) for seat in zip(engagement.teams, asked, strict=True)]
         self._record = lay_out(rules, engagement._replace(plans=(self._options[A][0], self._options[B][0])))

@@ -125,6 +125,11 @@ class Fight:
 Procedure = Once | Steps | Fight
 
 
+def whose_turn(seed: int, trial: int, fights: int) -> int:
+    """Which of several fights that share the trials plays this one. The seed says which begins."""
+    return (seed + trial) % fights
+
+
 def surroundings_of_fight(fight: Callable[[Dice, Any], Any], record: type[Record]) -> Surroundings:
     """Each `while` of the designer's is given its limit too, as in a function that is marked `@rule`."""
     found = surroundings_of(fight, *([] if is_bundled(fight) else kinds_within(record)))

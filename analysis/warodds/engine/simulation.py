@@ -2,8 +2,9 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, partial
+from typing import cast
 
 import numba
 
@@ -13,7 +14,7 @@ from warodds.engine.compiled.fights import FightCounter, FightKernel
 from warodds.engine.dice import is_bundled
 from warodds.engine.exact.solve import solved_if_quick
 from warodds.engine.faults import running_a_rule
-from warodds.engine.procedures import Fight
+from warodds.engine.procedures import Fight, whose_turn
 from warodds.engine.resolution import Joint, Resolution
 from warodds.engine.workers import Counting, available_cores, share_out
 from warodds.errors import RuleWarning
@@ -33,9 +34,8 @@ class Counters:
         self._notes: set[str] = set()
 
     def of(self, situation: Resolution) -> Counting:
-        if isinstance(procedure := situation.procedure, Fight):
-            record = procedure.lay_out(situation.prepared)
-            return FightCounter(self._kernel(procedure.fight, type(record)), record, situation.domains)
+        if isinstance(situation.procedure, Fight):
+            return self._of_fight(situation)
         trials = trials_of(situation)
         if trials.why_slow and trials.why_slow not in self._notes:
             self._notes.add(trials.why_slow)
@@ -44,6 +44,31 @@ class Counters:
         if may_fail and not is_bundled(situation.procedure.main_rule):
             solved_if_quick(situation)  # which finds a fault however seldom a trial would meet it
         return _counting(trials)
+
+    def in_turn(self, fights: Sequence[Resolution]) -> Counting:
+        return InTurn(list(map(self._of_fight, fights)))
+
+    def _of_fight(self, situation: Resolution) -> FightCounter:
+        procedure = cast(Fight, situation.procedure)
+        record = procedure.lay_out(situation.prepared)
+        return FightCounter(self._kernel(procedure.fight, type(record)), record, situation.domains)
+
+
+class InTurn:
+    """Fights that take the trials in turn. The number of the one that played follows each trial's outcomes."""
+
+    grain = 1
+
+    def __init__(self, fights: Sequence[FightCounter]) -> None:
+        self._fights = fights
+
+    def count(self, seed: int, first: int, count: int) -> Joint:
+        joint: Joint = Counter()
+        every = len(self._fights)
+        for start in range(first, first + min(count, every)):
+            number, trials = whose_turn(seed, start, every), range(start, first + count, every)
+            joint.update({(*codes, number): n for codes, n in self._fights[number].count_of(seed, trials).items()})
+        return joint
 
 
 def _counting(trials: Trials) -> Counting:

@@ -1,9 +1,10 @@
 """An answer laid out for a player: the headline first, then the distributions or the sweep's grid."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from warodds.language import say
+from warodds.publish import scenarios
 from warodds.publish.blocks import Block, Paragraph, Printout, Table
 from warodds.publish.captions import choices_text, footer_lines, house_rules_column, sweep_title
 from warodds.publish.grids import Grid
@@ -19,10 +20,14 @@ def answer_printout(sweep: Sweep, show: str | None = None) -> Printout:
     """With `show`, the data formats hold only that outcome."""
     measure = sweep.question.measure(show)
 
-    def rows(cell: SweepCell) -> Iterator[dict[str, Any]]:
+    def rows(odds: Odds[Any]) -> Iterator[dict[str, Any]]:
         if measure.outcome is STEPS:
-            return iter([_mean_row(cell.odds.estimate(measure))])
-        return (row for row in cell.odds.rows() if show is None or row["outcome"] == measure.outcome.name)
+            return iter([_mean_row(odds.estimate(measure))])
+        return (row for row in odds.rows() if show is None or row["outcome"] == measure.outcome.name)
+
+    def records(cell: SweepCell) -> Iterator[dict[str, Any]]:
+        in_each, tactics = scenarios.columns_by_row(cell.odds, rows), tactics_columns(cell)
+        return (cell.place | row | settings | tactics | in_each(row) for row in rows(cell.odds))
 
     provenance = sweep.provenance()
     settings = provenance["rulings"] | {
@@ -32,8 +37,10 @@ def answer_printout(sweep: Sweep, show: str | None = None) -> Printout:
     settings |= {"given": " and ".join(provenance["given"])} if sweep.conditions else {}
     return Printout(
         _sweep_blocks(Grid(sweep, measure)) if sweep.axes else _single_blocks(sweep, measure),
-        provenance | {"rows": ({"inputs": cell.place, **row} for cell in sweep.cells for row in rows(cell))},
-        (cell.place | row | settings | tactics_columns(cell) for cell in sweep.cells for row in rows(cell)),
+        provenance
+        | sweep.scenario_records(lambda odds: sweep.headline_of(odds) | {"rows": rows(odds)})
+        | {"rows": ({"inputs": cell.place, **row} for cell in sweep.cells for row in rows(cell.odds))},
+        (record for cell in sweep.cells for record in records(cell)),
     )
 
 
@@ -43,7 +50,12 @@ def _mean_row(steps: Estimate) -> dict[str, Any]:
 
 
 def tactics_columns(cell: SweepCell) -> dict[str, str]:
-    return {f"tactics_of_{side}": choices_text(choices) for side, choices in cell.odds.tactics.items()}
+    played = {"": cell.odds} | {f"_in_{name}": own for name, own in cell.odds.by_scenario.items()}
+    return {
+        f"tactics_of_{side}{where}": choices_text(choices)
+        for where, odds in played.items()
+        for side, choices in odds.tactics.items()
+    }
 
 
 def _single_blocks(sweep: Sweep, measure: Measure) -> list[Block]:
@@ -51,7 +63,8 @@ def _single_blocks(sweep: Sweep, measure: Measure) -> list[Block]:
     stated = [measure, *(each for each in also if each != measure)]
     tables = distribution_tables(sweep.cells[0].odds, [each.outcome for each in stated])
     headlines = [f"{sweep_title(sweep, each)}: {_headline_figures(Grid(sweep, each))}" for each in stated]
-    return [Paragraph(headlines, strong=True), *tables, Paragraph(footer_lines(sweep))]
+    in_each = scenarios.tables(sweep.cells[0].odds, sweep_title(sweep, measure), *stated)
+    return [Paragraph(headlines, strong=True), *in_each, *tables, Paragraph(footer_lines(sweep))]
 
 
 def distribution_tables(odds: Odds[Any], stated: Sequence[Outcome] = ()) -> list[Table]:
@@ -120,8 +133,27 @@ def shown_codes(odds: Odds[Any], outcome: Outcome) -> list[int]:
 def _sweep_blocks(grid: Grid) -> list[Block]:
     tables = [_list_table(grid)] if len(grid.axes) == 1 else [_grid_table(grid, panel) for panel in grid.panels]
     margin = [line] if len(grid.axes) > 1 and (line := grid.margin_line()) else []
+    if in_each := scenarios.grids(grid):
+        tables += _scenario_tables(grid, in_each)
+        margin.append(scenarios.margin_line(in_each.values()))
     title = Paragraph([sweep_title(grid.sweep, grid.measure)], strong=True)
     return [title, *tables, Paragraph([*also_stated_lines(grid), *footer_lines(grid.sweep), *margin])]
+
+
+def _scenario_tables(grid: Grid, in_each: Mapping[str, Grid]) -> list[Table]:
+    """A column for each scenario where one input is swept, and else a grid for each."""
+    if len(grid.axes) > 1:
+        grids = ((name, _grid_table(own, panel)) for name, own in in_each.items() for panel in own.panels)
+        return [
+            table._replace(title=", ".join(filter(None, [say("In {scenario}", scenario=name), table.title])))
+            for name, table in grids
+        ]
+    ((name, values),) = grid.axes.items()
+    rows = [
+        [label, *(own.text(own.estimates.get((value,))) for own in in_each.values())]
+        for value, label in zip(values, grid.labels(name), strict=True)
+    ]
+    return [Table(say("By scenario"), [input_name(name), *in_each], rows)]
 
 
 def also_stated_lines(grid: Grid) -> Iterator[str]:

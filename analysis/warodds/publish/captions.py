@@ -185,12 +185,13 @@ def odds_footer(answers: Sequence[Odds[Any]], inputs: Mapping[str, Plain], rulin
     """`inputs` and `rulings` are those that the answers share."""
     situation, method = answers[0].situation, method_line(answers[0].provenance(), several=len(answers) > 1)
     rules = rulings_line(rulings, situation.values.declared, situation.house_rules)
+    played = [part for odds in answers for part in odds.situation.parts]
     return [
         situation_line(situation, inputs),
         *team_lines(odds.situation for odds in answers),
         *not_played_lines(odds.situation for odds in answers),
-        *tactics_lines([odds.tactics for odds in answers]),
-        *checks_lines(odds.situation for odds in answers),
+        *tactics_lines([each.tactics for each in played]),
+        *checks_lines(played),
         f"{rules} {method} {_matching_text(answers)}".strip(),
     ]
 
@@ -198,6 +199,8 @@ def odds_footer(answers: Sequence[Odds[Any]], inputs: Mapping[str, Plain], rulin
 def narration_footer(narration: Narration) -> list[str]:
     situation = narration.situation
     source = "Dice as given." if narration.seed is None else f"Seed {narration.seed}, trial {narration.trial}."
+    if narration.scenarios:
+        source += f" The trials take the scenarios {all_of(narration.scenarios)} in turn."
     return [
         situation_line(situation, situation.inputs),
         *team_lines([situation]),

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from warodds.balance import Audit, Balance, Difference, EvenFight, Formula, Playtests, Prices, Rebalance, Tuning
+from warodds.publish import scenarios
 from warodds.publish.answers import distribution_tables
 from warodds.publish.balance import printouts
 from warodds.publish.balance.audits import audit_printout
@@ -14,6 +15,7 @@ from warodds.publish.blocks import Block, Paragraph
 from warodds.publish.captions import odds_footer, with_conditions
 from warodds.publish.listings import narration_printout, roster_printout
 from warodds.publish.pages import as_html
+from warodds.questions.measures import condition_on
 from warodds.questions.narration import Narration
 from warodds.questions.results import Odds
 from warodds.rosters.roster import Roster
@@ -39,4 +41,8 @@ def html_of(result: object) -> str:
 
 def _odds_blocks(odds: Odds[Any]) -> Sequence[Block]:
     heading = [Paragraph([with_conditions("The odds", odds.conditions)], strong=True)] if odds.conditions else []
-    return [*heading, *distribution_tables(odds), Paragraph(odds_footer([odds], odds.inputs, odds.rulings))]
+    first = odds.situation.outcomes[0]
+    in_each = (
+        scenarios.tables(odds, "Chance that side A wins", condition_on(first, "=", "a")) if odds.by_scenario else []
+    )
+    return [*heading, *in_each, *distribution_tables(odds), Paragraph(odds_footer([odds], odds.inputs, odds.rulings))]

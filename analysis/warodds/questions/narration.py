@@ -29,6 +29,8 @@ class Narration(Displayed):
     seed: int | None = None
     trial: int | None = None
     unused_rolls: tuple[int, ...] = ()
+    scenarios: tuple[str, ...] = ()
+    """Those that take the trials in turn, where there are several."""
 
     @property
     def rolls(self) -> list[Roll]:
@@ -69,7 +71,8 @@ class Narration(Displayed):
 
     def __repr__(self) -> str:
         named = (f"House rule: {name} for {step}" for step, name in self.situation.house_rules)
-        return "\n".join([*named, *self.lines()])
+        drawn = [f"Scenario: {self.situation.inputs['scenario']}"] if self.scenarios else []
+        return "\n".join([*named, *drawn, *self.lines()])
 
 
 class _NoteFormatter(Formatter):

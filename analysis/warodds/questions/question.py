@@ -6,20 +6,21 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import product
+from itertools import islice, product
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from warodds.engine.exact.solve import check_size, solve
 from warodds.engine.exact.solver import Solver
 from warodds.engine.faults import located, running_a_rule
 from warodds.engine.procedures import Fight, Once, Procedure, Steps
-from warodds.engine.workers import Progress
+from warodds.engine.workers import Progress, run_jobs
 from warodds.errors import CellsLeftOutWarning, ForbiddenError, InputError, RuleError, listed
 from warodds.questions.grid import InputGrid, read_grid
 from warodds.questions.inputs import Inputs, Plain, as_named_tuple
 from warodds.questions.measures import Condition, Given, Measure, mean_steps, read_conditions, read_measure
 from warodds.questions.narration import Narration, narrate_script, narrate_trial
 from warodds.questions.outcomes import Outcome
+from warodds.questions.pooling import PooledInputs, PooledSituation, inputs_in
 from warodds.questions.refusals import reason_for
 from warodds.questions.results import ExactOdds, Odds, SimulatedOdds
 from warodds.questions.sampling import (
@@ -150,13 +151,17 @@ class Question:
         **inputs: object,
     ) -> Narration:
         """Narrate the faces in `rolls`, or trial number `trial` (0 is the first) of the simulation with `seed`."""
-        situation = self.situation(self.inputs(self._single(inputs).fixed))
-        names = self.unit_names(situation.values)
-        if rolls is None:
-            return narrate_trial(situation, names, read_seed(seed), read_option("trial", trial or 0, 0, MOST_TRIALS))
-        if seed is not None or trial is not None:
-            raise InputError("rolls decides every die: give rolls, or seed and trial, not both.")
-        return narrate_script(situation, names, rolls)
+        values = self.inputs(self._single(inputs).fixed)
+        pool = values if isinstance(values, PooledInputs) else None
+        if rolls is not None:
+            if seed is not None or trial is not None:
+                raise InputError("rolls decides every die: give rolls, or seed and trial, not both.")
+            values = pool.for_given_rolls() if pool else values
+            return narrate_script(self.situation(values), self.unit_names(values), rolls)
+        seed, trial = read_seed(seed), read_option("trial", trial or 0, 0, MOST_TRIALS)
+        values = pool.in_trial(seed, trial) if pool else values
+        narration = narrate_trial(self.situation(values), self.unit_names(values), seed, trial)
+        return replace(narration, scenarios=tuple(pool.by_scenario)) if pool else narration
 
     def answer(
         self,
@@ -211,6 +216,8 @@ class Question:
 
     def situation(self, values: Inputs) -> Situation:
         """One cell, prepared, for a caller that runs it more than once."""
+        if isinstance(values, PooledInputs):
+            return PooledSituation.of(values, list(map(self.situation, inputs_in(values))))
         prepared = self._prepared(values)
         if not isinstance(prepared, Hashable):
             raise RuleError(f"{located(self.prepare)} gave a {type(prepared).__name__}. Return a NamedTuple.")
@@ -226,6 +233,24 @@ class Question:
             self.judge,
             self.checks(prepared),
         )
+
+    def situations(
+        self, cells: Sequence[Inputs], sampling: Sampling | None, progress: Progress | None = None
+    ) -> list[Situation]:
+        """Preparing a fight may rehearse it or train a player, so its cells and scenarios are shared among workers."""
+        if self.has_exact_form or sampling is None:
+            return [self.situation(values) for values in cells]
+        jobs = [partial(self.situation, each) for values in cells for each in inputs_in(values)]
+        planned = len(jobs) * REHEARSED_FIGHTS + len(cells) * (sampling.trials or 0)
+        parts = iter(
+            run_jobs(jobs, sampling.workers, lambda done: progress and progress(done * REHEARSED_FIGHTS, planned))
+        )
+        return [
+            PooledSituation.of(values, list(islice(parts, len(values.by_scenario))))
+            if isinstance(values, PooledInputs)
+            else next(parts)
+            for values in cells
+        ]
 
     def __repr__(self) -> str:
         return f"<Question {self.game} {self.name}: {self.summary}>"
@@ -256,17 +281,6 @@ class Question:
         with running_a_rule() if self.house_rules else nullcontext():
             return self.prepare(values)
 
-    def _situations(
-        self, cells: Sequence[Inputs], sampling: Sampling | None, progress: Progress | None
-    ) -> list[Situation]:
-        if self.has_exact_form or sampling is None:
-            return [self.situation(values) for values in cells]
-        from warodds.engine.workers import run_jobs
-
-        jobs = [partial(self.situation, values) for values in cells]  # preparing a fight may rehearse it
-        planned = len(jobs) * (REHEARSED_FIGHTS + (sampling.trials or 0))
-        return run_jobs(jobs, sampling.workers, lambda done: progress and progress(done * REHEARSED_FIGHTS, planned))
-
     def _answer(
         self,
         grid: InputGrid,
@@ -282,7 +296,7 @@ class Question:
             )
         if sampling:
             check_trials(sampling, len(cells), of_fights=not self.has_exact_form)
-        answers = _odds(self._situations(list(cells.values()), sampling, progress), sampling, conditions, progress)
+        answers = _odds(self.situations(list(cells.values()), sampling, progress), sampling, conditions, progress)
         places = (dict(place) for place in cells)
         kept = _allowed(zip(places, answers, strict=True), lambda odds: odds.restricted(conditions), left_out)
         return Sweep(self, grid.axes(), [SweepCell(dict(place), odds) for place, odds in kept.items()], left_out)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -75,6 +76,11 @@ class Odds(Displayed, Generic[Figure]):
     @property
     def tactics(self) -> Tactics:
         return self.situation.tactics
+
+    @property
+    def by_scenario(self) -> dict[str, Self]:
+        """Each scenario's own odds, where a fight was fought in several."""
+        return {}
 
     def probability(self, outcome: str, value: object = None) -> Figure:
         """The chance that `outcome` has `value`, or one of a list. A yes/no outcome needs no value."""
@@ -157,11 +163,15 @@ class Odds(Displayed, Generic[Figure]):
         lines += [f"  house rule {name} for {step}" for step, name in self.situation.house_rules]
         lines += [f"  not played: {each}" for each in self.situation.not_played]
         lines += [f"  not legal: {each.team} breaks {rule}" for each in self.situation.teams for rule in each.breaks]
-        for outcome in self.situation.outcomes:
-            weights = self.marginal(outcome).items()
-            chances = (f"{outcome.value_of(code)}: {weight / self.total:.4g}" for code, weight in weights if weight)
-            lines.append(f"  {outcome.name}  {{{', '.join(chances)}}}")
+        lines += [f"  {each.name}  {self._chances_text(each)}" for each in self.situation.outcomes]
+        first = self.situation.outcomes[0]
+        lines += [f"  {first.name} in {name}  {own._chances_text(first)}" for name, own in self.by_scenario.items()]
         return "\n".join(lines)
+
+    def _chances_text(self, outcome: Outcome) -> str:
+        weights = self.marginal(outcome).items()
+        chances = (f"{outcome.value_of(code)}: {weight / self.total:.4g}" for code, weight in weights if weight)
+        return f"{{{', '.join(chances)}}}"
 
     @cached_property
     def total(self) -> int:
@@ -264,6 +274,16 @@ class SimulatedOdds(Odds[float]):
     method = "simulate"
     trials: int
     seed: int
+    joints_by_scenario: Sequence[Joint] = ()
+
+    @cached_property
+    def by_scenario(self) -> dict[str, Self]:
+        """One that had no trial, or none that meets the conditions, is left out."""
+        found = {}
+        for (name, situation), joint in zip(self.situation.by_scenario.items(), self.joints_by_scenario, strict=True):
+            with suppress(ForbiddenError):
+                found[name] = type(self)(situation, joint, (), joint.total(), self.seed).restricted(self.conditions)
+        return {name: odds for name, odds in found.items() if odds.total}
 
     def interval(self, outcome: str, value: object = None) -> tuple[float, float]:
         """The 95% interval of `probability(outcome, value)`."""

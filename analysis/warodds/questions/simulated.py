@@ -30,9 +30,14 @@ def simulate(
     joints: dict[object, Joint] = {situation.prepared: Counter() for situation in distinct}
 
     def odds_of(situation: Situation) -> SimulatedOdds:
-        return SimulatedOdds(situation, joints[situation.prepared].copy(), (), done, sampling.seed)
+        joint, parts = joints[situation.prepared].copy(), list[Joint]()
+        if situation.by_scenario:
+            joint, parts = _taken_apart(joint, len(situation.parts))
+        return SimulatedOdds(situation, joint, (), done, sampling.seed, parts)
 
-    cells = [partial(counters.of, situation) for situation in distinct]
+    cells = [
+        partial(counters.in_turn, each.parts) if each.by_scenario else partial(counters.of, each) for each in distinct
+    ]
     is_fight = isinstance(distinct[0].procedure, Fight)
     done, planned = 0, sampling.trials or FIRST_ROUND
     while done < planned:
@@ -44,6 +49,16 @@ def simulate(
             planned = max(_trials_for(sampling.precision, odds_of(each), conditions) for each in distinct)
             check_trials(replace(sampling, trials=planned), len(distinct), of_fights=is_fight)
     return [odds_of(situation) for situation in situations]
+
+
+def _taken_apart(numbered: Joint, scenarios: int) -> tuple[Joint, list[Joint]]:
+    """The counts of all the scenarios together, and those of each."""
+    pooled: Joint = Counter()
+    parts: list[Joint] = [Counter() for _ in range(scenarios)]
+    for codes, count in numbered.items():
+        pooled[codes[:-1]] += count
+        parts[codes[-1]][codes[:-1]] = count
+    return pooled, parts
 
 
 def _trials_for(precision: float, odds: SimulatedOdds, conditions: tuple[Condition, ...]) -> int:

@@ -43,6 +43,13 @@ class Situation(Resolution):
     judge: Judge | None = None
     checks: Mapping[str, Any] | None = None
     """How the learner did in its checks, where one was trained."""
+    by_scenario: Mapping[str, "Situation"] = field(default_factory=dict)
+    """Where it is fought in several."""
+
+    @property
+    def parts(self) -> list["Situation"]:
+        """What is played: itself, or each of its scenarios."""
+        return list(self.by_scenario.values()) or [self]
 
     @property
     def teams(self) -> list[JudgedTeam]:

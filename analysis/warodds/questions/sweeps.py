@@ -1,8 +1,8 @@
 """The answers for every cell of a sweep. A single answer is a sweep of one cell."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -49,6 +49,29 @@ class Sweep:
     def rulings(self) -> dict[str, Plain]:
         return self._shared([cell.odds.rulings for cell in self.cells])
 
+    @cached_property
+    def by_scenario(self) -> dict[str, "Sweep"]:
+        """Where fights were fought in several scenarios, the sweep in each of them alone."""
+        cells: defaultdict[str, list[SweepCell]] = defaultdict(list)
+        for place, odds in self.cells:
+            for name, own in odds.by_scenario.items():
+                cells[name].append(SweepCell(place, own))
+        return {name: replace(self, cells=own) for name, own in cells.items()}
+
+    def scenario_records(self, figures: Callable[[Odds[Any]], dict[str, Any]]) -> dict[str, list[dict[str, Any]]]:
+        """For JSON: each scenario of each cell that has several, with the `figures` of its own odds."""
+        records = [
+            {"inputs": place, "scenario": name, "trials": own.provenance()["trials"], "tactics": own.tactics}
+            | figures(own)
+            for place, odds in self.cells
+            for name, own in odds.by_scenario.items()
+        ]
+        return {"scenarios": records} if records else {}
+
+    def headline_of(self, odds: Odds[Any]) -> dict[str, Any]:
+        value, low, high = odds.estimate(self.question.measure())
+        return {"probability": value, "low": low, "high": high}
+
     def provenance(self) -> dict[str, Any]:
         """Everything needed to ask again, as JSON and a frame's `attrs` state it."""
         return (
@@ -67,11 +90,17 @@ class Sweep:
             }
             | teams_in(cell.odds.situation for cell in self.cells)
             | self._tactics()
+            | self.scenario_records(self.headline_of)
         )
 
     def _tactics(self) -> dict[str, Any]:
         chosen = [{"inputs": cell.place, **cell.odds.tactics} for cell in self.cells if cell.odds.tactics]
-        checks = [{"inputs": cell.place, **own} for cell in self.cells if (own := cell.odds.situation.checks)]
+        checks = [
+            {"inputs": cell.place, "scenario": part.inputs["scenario"], **part.checks}
+            for cell in self.cells
+            for part in cell.odds.situation.parts
+            if part.checks
+        ]
         return {name: found for name, found in (("tactics", chosen), ("checks", checks)) if found}
 
     def left_out_notice(self) -> str:

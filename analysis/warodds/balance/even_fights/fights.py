@@ -54,8 +54,8 @@ class Fights:
 
     def _fight(self, count: int, trials: int) -> SimulatedOdds:
         if count not in self._situations:  # preparing may rehearse, which costs more than scouting does
-            self._situations[count] = self._battle.situation(self._candidates.inputs[count])
-            self._done += REHEARSED_FIGHTS
+            (self._situations[count],) = self._battle.situations([self._candidates.inputs[count]], self._sampling)
+            self._done += REHEARSED_FIGHTS * len(self._situations[count].parts)
         (odds,) = simulate([self._situations[count]], replace(self._sampling, trials=trials), (), self._report)
         self._done, self._is_under_way = self._done + trials, True
         return odds

@@ -1,6 +1,6 @@
 """What `even` gives back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -13,6 +13,7 @@ from warodds.questions.results import Estimate
 from warodds.questions.sweeps import Sweep
 
 NEAR_ENOUGH = (0.45, 0.55)
+FIGURES = ("score", "low", "high")
 
 Verdict = Literal["even", "uneven", "ahead", "behind"]
 
@@ -33,6 +34,11 @@ class EvenFight(Displayed):
     @cached_property
     def scores(self) -> dict[int, Estimate]:
         return {int(cell.place["count"]): score_of_b(cell.odds) for cell in self.sweep.cells}
+
+    @cached_property
+    def by_scenario(self) -> dict[str, dict[int, Estimate]]:
+        """The `scores` in each scenario alone, where several were fought."""
+        return {name: replace(self, sweep=own).scores for name, own in self.sweep.by_scenario.items()}
 
     @property
     def count(self) -> int:
@@ -58,7 +64,7 @@ class EvenFight(Displayed):
     def rows(self) -> pd.DataFrame:
         """`count`, `score`, `low` and `high`, with the inputs, trials and seed in `attrs`."""
         rows = [(count, *score) for count, score in self.scores.items()]
-        frame = pd.DataFrame(rows, columns=["count", "score", "low", "high"])
+        frame = pd.DataFrame(rows, columns=["count", *FIGURES])
         frame.attrs.update(**self.provenance())
         return frame
 
@@ -66,6 +72,7 @@ class EvenFight(Displayed):
         """Everything needed to ask again."""
         shared = {name: value for name, value in self.sweep.inputs.items() if name != "b"}
         stated = {name: value for name, value in self.sweep.provenance().items() if name != "given"}
+        stated |= self.sweep.scenario_records(lambda odds: dict(zip(FIGURES, score_of_b(odds), strict=True)))
         return {"vary": self.vary, "score_of": "b"} | stated | {"inputs": shared | ({"b": self.b} if self.b else {})}
 
     def __repr__(self) -> str:

@@ -103,5 +103,5 @@ class Comparison:
         return float(np.median(sides)) if sides else usual
 
     def _usual_scenario(self) -> str:
-        played = Counter(sorted(game.matchup.scenario or self._staging.usual[0] for game in self.games))
-        return max(played, key=played.__getitem__, default=self._staging.usual[0])
+        played = Counter(sorted(game.matchup.scenario or self._staging.plainest for game in self.games))
+        return max(played, key=played.__getitem__, default=self._staging.plainest)

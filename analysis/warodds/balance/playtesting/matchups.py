@@ -25,19 +25,23 @@ Doctrines = Callable[[int, Unit], IntEnum]
 
 
 class Matchup(NamedTuple):
-    """With no `scenario`, it is as likely to have been any of the usual ones."""
+    """With no `scenario`, it is as likely to have been any of the usual ones, each of which has a `share` of it."""
 
     teams: Teams
     scenario: str | None
+    share: float = 1
 
     def __str__(self) -> str:
         return f"{self.teams[0]} against {self.teams[1]} in {self.scenario}"
 
 
 class Staging:
-    """`usual` has the scenarios of a game that names none: those that were asked for, or else the battle's default."""
+    """`usual` has the scenarios of a game that names none, which are those of the prices.
 
-    def __init__(self, roster: Roster[Any], options: Options, *, has_scenarios: bool) -> None:
+    Games are suggested in the `plainest` of them, unless the log has a habit of its own.
+    """
+
+    def __init__(self, roster: Roster[Any], options: Options) -> None:
         self.rules, self._battle, setup = options.setup.rules, options.game.battle, options.setup
         declared = self.rules.inputs.declared
         self.team_input = cast(TeamInput[Unit], declared["a"].within({"roster": roster}))
@@ -49,8 +53,8 @@ class Staging:
             self._shared[f"{side}_tactics"] = declared[f"{side}_tactics"].read(setup.play.tactics)
             self._shared |= {} if setup.skill is None else {f"{side}_skill": setup.skill}
         self.team, self.why_not, self._named = cache(self._team), cache(self._why_not), cache(self._read)
-        default = self._scenario_input.plain(self._scenario_input.default)
-        self.usual = setup.scenarios if has_scenarios else [self._named(str(default))]
+        self.usual, default = setup.scenarios, str(self._scenario_input.plain(self._scenario_input.default))
+        self.plainest = default if default in self.usual else self.usual[0]
 
     def scenario(self, text: str) -> str:
         """Its name as results state it. A file among the usual ones may go by its stem."""
@@ -65,7 +69,9 @@ class Staging:
         return name
 
     def in_each_scenario(self, matchup: Matchup) -> Sequence[Matchup]:
-        return [matchup] if matchup.scenario else [Matchup(matchup.teams, name) for name in self.usual]
+        if matchup.scenario:
+            return [matchup]
+        return [Matchup(matchup.teams, name, 1 / len(self.usual)) for name in self.usual]
 
     def rehearsed(self, matchup: Matchup) -> Engagement:
         """With the doctrines that suit this very fight, unless one was asked for."""
@@ -118,4 +124,6 @@ class Staging:
 
     def _inputs(self, matchup: Matchup) -> BattleInputs:
         a, b = matchup.teams
-        return self.rules.inputs(self._shared | {"a": a, "b": b, "scenario": self._scenarios[str(matchup.scenario)]})
+        inputs = self.rules.inputs(self._shared | {"a": a, "b": b, "scenario": self._scenarios[str(matchup.scenario)]})
+        inputs.rehearsal_share = matchup.share
+        return inputs

@@ -11,6 +11,7 @@ from warodds.balance.fighting.quotas import Quotas
 from warodds.balance.playtesting.columns import FORM
 from warodds.balance.playtesting.log import COMMENT
 from warodds.battles.teams import Team, TeamInput
+from warodds.errors import listed
 from warodds.game import Game
 from warodds.rosters.army import Army
 from warodds.rosters.starters import starter_units, write_explained
@@ -24,14 +25,15 @@ def write_starter_log(game: Game, path: Path, *, army_list: bool, overwrite: boo
     """Its examples field the units of the starter roster, or of the starter army list."""
     declared = game.battle_rules.inputs.declared
     team, scenario = cast(TeamInput[Any], declared["a"]), declared["scenario"]
-    usual = scenario.plain(scenario.default)
+    priced = [scenario.plain(each) for each in scenario.several(game.battle_rules.priced_in) or ()]
+    usual = default if (default := scenario.plain(scenario.default)) in priced else priced[0]
     units = [unit for unit in starter_units(game.unit, army_list=army_list, army=game.army) if not unit.is_support]
     a, b = (game.army and _legal_teams(units, team, game.army)) or _teams(units, team)
     guide = [
         ["a", "side A's team", f"Required: as on the command line, such as {a}"],
         ["b", "side B's team", "Required: likewise"],
         ["winner", "who won", "A, B or draw, or the winner's name. Blank for a game that is yet to be played"],
-        ["scenario", "where it was played", f"Optional: {scenario.allowed}. Blank is {usual}"],
+        ["scenario", "where it was played", f"Optional: {scenario.allowed}. Blank is {listed(priced)}"],
         ["player_a", "who played side A", "Optional: a name, spelt alike in every game"],
         ["player_b", "who played side B", "Optional: likewise"],
         ["date", "when", "Optional: anything"],

@@ -44,7 +44,7 @@ def playtests(
     detect: the effect that there must be enough games to show, as a share of a unit's worth: 0.25 or `"25%"`, which
         is the default.
     log_sheet, log_encoding: as `sheet` and `encoding` are for a roster.
-    scenario: for the prices, and for games that name none. By default those are in the battle's default scenario.
+    scenario: for the prices, and for games that name none. Such a game is as likely to be in any of them.
     trials: fights for each unit's price, and for each matchup in the log.
 
     The other keywords are in `PricingKeywords`.
@@ -55,7 +55,7 @@ def playtests(
     game, roster = game_and_roster(keywords.get("game"), roster)
     share = _read_detect(DETECT if detect is None else detect)
     options = read_options(game, roster, given)
-    staging = Staging(roster, options, has_scenarios="scenario" in given)
+    staging = Staging(roster, options)
     played = read_log(open_log(log, log_sheet, log_encoding), staging)
     played.notes.extend(_illegal_teams(played, options.army) if options.army else ())
     for note in played.notes:

@@ -61,7 +61,7 @@ class Batch(NamedTuple):
 
     @classmethod
     def unedited(cls, record: Record, trials: range, seed: int) -> "Batch":
-        edits, numbers = np.empty((len(trials), 0, 4), np.int32), np.arange(trials.start, trials.stop)
+        edits, numbers = np.empty((len(trials), 0, 4), np.int32), np.arange(trials.start, trials.stop, trials.step)
         return cls(words_of(record), np.empty(0, np.int64), edits, numbers, seed, attached_to(record))
 
     def like_together(self) -> tuple["Batch", NDArray[np.int64]]:
@@ -247,6 +247,9 @@ class FightCounter:
         self._bounds = tuple((domain[0], domain[-1] - domain[0] + 1) for domain in domains)
 
     def count(self, seed: int, first: int, count: int) -> Joint:
-        codes = self._kernel.codes(self._bounds, Batch.unedited(self._record, range(first, first + count), seed))
+        return self.count_of(seed, range(first, first + count))
+
+    def count_of(self, seed: int, trials: range) -> Joint:
+        codes = self._kernel.codes(self._bounds, Batch.unedited(self._record, trials, seed))
         seen, counts = np.unique(codes, return_counts=True)
         return Counter(dict(zip(map(tuple, outcomes_of(seen, self._bounds).tolist()), counts.tolist(), strict=True)))

@@ -5,11 +5,13 @@ from itertools import pairwise
 
 from warodds.balance import EvenFight
 from warodds.balance.even_fights import search
+from warodds.balance.even_fights.result import FIGURES
 from warodds.language import any_of, phrase, say
 from warodds.publish.answers import also_stated_lines, tactics_columns
 from warodds.publish.blocks import Paragraph, Printout, Table
 from warodds.publish.captions import house_rules_column, odds_footer
 from warodds.publish.grids import Grid
+from warodds.publish.scenarios import figures_text
 from warodds.questions import numbers
 
 ROUGH_MARGIN = 0.05
@@ -27,7 +29,9 @@ def even_printout(result: EvenFight) -> Printout:
     blocks = [Paragraph([headline(result)], strong=True), *([Paragraph(remarks)] if remarks else [])]
     answer = {name: getattr(result, name) for name in ("vary", "count", "verdict", "as_near", "fewest", "most")}
     document = answer | result.provenance() | {"rows": result.rows.to_dict("records")}
-    return Printout([*blocks, _table(result), Paragraph(footer(result))], document, _records(result))
+    return Printout(
+        [*blocks, _table(result), *_by_scenario(result), Paragraph(footer(result))], document, _records(result)
+    )
 
 
 def headline(result: EvenFight) -> str:
@@ -50,6 +54,8 @@ def remark_lines(result: EvenFight) -> Iterator[str]:
         yield limit
     if result.sweep.cells[[*scores].index(result.count)].odds.probability("winner", "draw") > MOSTLY:
         yield say("Most of its fights are draws, so the score says little. Try more turns, or another tie-break.")
+    if in_each := {name: own[result.count] for name, own in result.by_scenario.items() if result.count in own}:
+        yield say("With {count}, it scores by scenario: {scores}.", count=result.count, scores=figures_text(in_each))
     if scores[result.count].margin > ROUGH_MARGIN:
         yield say("So few trials give only a rough answer.")
     if falls := [(few, many) for few, many in pairwise(scores) if scores[many].high < scores[few].low]:
@@ -91,6 +97,16 @@ def _table(result: EvenFight) -> Table:
     return Table("", [result.vary, say("Side B"), say("Side B's score"), say("95% interval")], rows, text_columns=2)
 
 
+def _by_scenario(result: EvenFight) -> list[Table]:
+    if not (in_each := result.by_scenario):
+        return []
+    decimals = numbers.supported_decimals(each for own in in_each.values() for each in own.values())
+    rows = [
+        [str(count), *(numbers.percent(own[count], decimals) for own in in_each.values())] for count in result.scores
+    ]
+    return [Table(say("By scenario"), [result.vary, *in_each], rows)]
+
+
 def _records(result: EvenFight) -> Iterator[dict[str, object]]:
     sweep, fielded = result.sweep, teams(result)
     run = sweep.provenance()
@@ -103,4 +119,9 @@ def _records(result: EvenFight) -> Iterator[dict[str, object]]:
             **settings,
             **house_rules_column(sweep.question.house_rules),
             **tactics_columns(cell),
+            **{
+                f"{figure}_in_{name}": value
+                for name, own in result.by_scenario.items()
+                for figure, value in zip(FIGURES, own[count], strict=True)
+            },
         }

@@ -135,7 +135,8 @@ def footer(result: Playtests) -> Iterator[str]:
         yield MEANINGS
         yield PLAYERS_NAMED if len(result.players) else NO_PLAYERS
     if result.log["scenario"].isna().any():
-        yield f"Games that name no scenario are taken to be in the scenario {listed(result.usual_scenarios)}."
+        evenly = ", each as likely as another" * (len(result.usual_scenarios) > 1)
+        yield f"Games that name no scenario are taken to be in the scenario {listed(result.usual_scenarios)}{evenly}."
     yield " ".join(filter(None, [basis.assumed, basis.left_out, basis.provenance]))
     if basis.unplayed_columns:
         yield f"Columns that hold numbers and are not played: {listed(basis.unplayed_columns, 'and')}."

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from warodds.errors import InputError, unknown_name
 from warodds.language import say
+from warodds.publish import scenarios
 from warodds.publish.answers import also_stated_lines
 from warodds.publish.captions import defaults_line, footer_lines, measure_title, with_conditions
 from warodds.publish.charts.bars import distribution_bars, sweep_bars
@@ -72,4 +73,4 @@ def _footer(grid: Grid, kind: str) -> list[str]:
         notes.append(say("A dash marks what cannot arise, such as a target out of range."))
     if grid.axes != grid.sweep.axes or (grid.has_gaps and kind == "lines"):
         notes.append(say("What cannot arise is left out."))
-    return [*also_stated_lines(grid), *lines, " ".join(filter(None, notes))]
+    return [*scenarios.chart_lines(grid), *also_stated_lines(grid), *lines, " ".join(filter(None, notes))]
