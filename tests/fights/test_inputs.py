@@ -15,7 +15,7 @@ from warodds import ForbiddenError, InputError, ScenarioError
 from warodds import nations_at_war as naw
 from warodds import urban_war as uw
 from warodds.battles.ground.measuring import Point
-from warodds.games.urban_war.rules.skirmish.table import building_between
+from warodds.battles.ground.terrain import in_sight
 from warodds.publish.charts.tabletop.paths import paths_of
 from warodds.questions.grid import read_grid
 
@@ -213,5 +213,5 @@ def test_paths_stay_on_the_table_and_out_of_buildings_and_casualties_add_up(scen
         fight, paths = uw.skirmish.procedure.lay_out(told.situation.prepared), paths_of(told).values()
         assert sum(path.fell for path in paths) == 10 - told.outcomes["a_left"] - told.outcomes["b_left"]
         for points in (path.points for path in paths):
-            assert all(0 <= x <= fight.width and 0 <= y <= fight.depth for x, y in points)
-            assert all(building_between(fight, Point(*one), Point(*other)) < 0 for one, other in pairwise(points))
+            assert all(0 <= x <= fight.ground.width and 0 <= y <= fight.ground.depth for x, y in points)
+            assert all(in_sight(fight.ground.terrain, Point(*one), Point(*other)) for one, other in pairwise(points))

@@ -4,29 +4,23 @@ from math import dist
 
 import pytest
 
-from staging import MISS, PASS, UNARMED, Told, at, score, score_error, table
+from staging import MISS, PASS, SPENT, UNARMED, acts, at, gives_orders, score, score_error, status, table
 from warodds import read_roster
 from warodds import urban_war as uw
 from warodds.battles.inputs import Skill
-from warodds.games.urban_war.rules.skirmish.state import Doctrine, Order
-from warodds.games.urban_war.skirmish.activation import activate
-from warodds.games.urban_war.skirmish.turn import give_orders, next_to_activate
+from warodds.games.urban_war.rules.skirmish.state import Doctrine
+from warodds.games.urban_war.tactics.sequence import most_urgent
 from warodds.games.urban_war.tactics.skills import HABITS
 
 NOVICE, VETERAN = HABITS[Skill.NOVICE], HABITS[Skill.VETERAN]
-SPENT = {"order": Order.SPENT}
 CLOSE_FIGHTERS = {"Duellist", "Warlord", "Stalker", "Brute"}
-
-
-def acts(fight, *rolls):
-    return Told(activate, fight, fight.sides[0].models[0], rolls=rolls)
 
 
 @pytest.mark.parametrize(("habits", "first"), [(NOVICE, 0), (VETERAN, 2)])
 def test_who_activates_first(habits, first):
     fight = table([at(10, 0, shocked=True), at(59, 59), at(12, 2)], [at(10, 20)], habits=habits)
-    Told(give_orders, fight, fight.sides[0])
-    assert next_to_activate(fight.sides[0]) == first
+    gives_orders(fight)
+    assert most_urgent(fight, 0) == first
 
 
 @pytest.mark.parametrize(("habits", "rolls", "target"), [(NOVICE, [MISS], "B1"), (VETERAN, [PASS, MISS], "B2")])
@@ -43,7 +37,7 @@ def test_a_veteran_stops_short_of_a_gun_or_a_charge(own, enemy, gaps):
         start = 30 if not own else 15
         fight = table([at(10, 0, **own)], [at(10, start, **enemy)], habits=habits)
         acts(fight)
-        assert dist((10, start), (fight.sides[0].models[0].x, fight.sides[0].models[0].y)) == pytest.approx(gap)
+        assert dist((10, start), status(fight).at) == pytest.approx(gap)
 
 
 @pytest.mark.parametrize(("habits", "victim"), [(NOVICE, "B1"), (VETERAN, "B2")])
@@ -55,7 +49,7 @@ def test_whom_to_charge(habits, victim):
 def test_an_escort_stays_behind_its_friends():
     fight = table([at(10, 0, range=12, doctrine=Doctrine.ESCORT), at(16, 3), at(18, 3), at(20, 3)], [at(18, 40)])
     acts(fight)
-    assert (fight.sides[0].models[0].y < 3, fight.sides[0].models[0].x > 16) == (True, True)
+    assert (status(fight).at[1] < 3, status(fight).at[0] > 16) == (True, True)
 
 
 @pytest.mark.slow

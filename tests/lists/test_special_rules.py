@@ -6,13 +6,12 @@ from itertools import chain
 import pytest
 
 from army_lists import SAMPLE, army_list
-from staging import FAIL, KILL, MISS, NO_WEAPON, PASS, Told, at, duelling_ground, score, score_error, table
+from staging import FAIL, KILL, MISS, NO_WEAPON, PASS, acts, at, duelling_ground, score, score_error, table
 from support import plausible
 from warodds import ForbiddenError, InputError
 from warodds import urban_war as uw
 from warodds.engine.compiled import kernels
 from warodds.games.urban_war.armoury.terms import UrbanWarTerms
-from warodds.games.urban_war.skirmish.activation import activate
 
 pytestmark = pytest.mark.filterwarnings("error::warodds.RosterWarning")
 
@@ -278,10 +277,6 @@ def test_a_skirmish_of_one_shot_or_one_melee_is_the_exact_question(tmp_path):
     )
     exact = uw.melee.exact(roster=roster, **ATTACKS, charge=True).probability("winner", "a")
     assert plausible(round(run.probability("winner", "a") * run.trials), run.trials, exact)
-
-
-def acts(fight, *rolls):
-    return Told(activate, fight, fight.sides[0].models[0], rolls=rolls)
 
 
 @pytest.mark.parametrize(

@@ -95,6 +95,11 @@ def first_of(members: int) -> int:
     return (members & -members).bit_length() - 1
 
 
+def last_of(members: int) -> int:
+    """-1 for an empty set."""
+    return members.bit_length() - 1
+
+
 def rest_of(members: int) -> int:
     return members & (members - 1)
 

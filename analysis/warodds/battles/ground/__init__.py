@@ -1,1 +1,1 @@
-"""The ground of any fight that is measured in inches: its scenario file, and measuring on it."""
+"""The ground of any fight that is measured in inches: its scenario file, terrain, sight, cover and routes."""

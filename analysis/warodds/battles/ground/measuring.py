@@ -46,6 +46,11 @@ def towards(start: Point, goal: Point, length: float) -> Point:
 
 
 @rule
+def no_further(start: Point, goal: Point, allowed: float) -> Point:
+    return goal if within(start, goal, allowed) else towards(start, goal, allowed)
+
+
+@rule
 def crosses(area: Obstacle, start: Point, end: Point) -> bool:
     """Whether a line meets a rectangle: none of the three axes that could separate them does."""
     half_x, half_y = (end.x - start.x) * 0.5, (end.y - start.y) * 0.5

@@ -3,15 +3,17 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import IntEnum
 from itertools import combinations, product
-from math import isclose
+from math import ceil, isclose
 from typing import Any, ClassVar, NamedTuple
 
 from warodds.battles.scenarios import Scenario, Settings
+from warodds.errors import ForbiddenError
 from warodds.questions.inputs import Choice, Input, Length, YesNo
 
 LONGEST_SIDE = 240
 LANE = 1.0
 """The least gap between obstacles that stop a move, or between one and an edge that it does not touch."""
+SPACINGS = (2.0, 1.5, 1.0)
 
 
 class Initiative(IntEnum):
@@ -109,11 +111,11 @@ class Piece(Area):
 class TabletopScenario(Scenario):
     """A symmetric scenario describes one half: side B's zones and a copy of each obstacle lie opposite.
 
-    A subclass declares what is only annotated here. No unit walks through an obstacle of a `blocking` kind.
+    A subclass declares what is only annotated here. `effects` has the kinds of obstacle in each set of `Terrain`.
     """
 
     most_obstacles: ClassVar[int]
-    blocking: ClassVar[Sequence[IntEnum]]
+    effects: ClassVar[Mapping[str, Sequence[IntEnum]]]
     table: Any
     deployment: Any
     obstacle: Any
@@ -139,12 +141,16 @@ class TabletopScenario(Scenario):
         elif len(obstacles) > self.most_obstacles:
             yield f"there are {len(obstacles)} obstacles, counting copies. The limit is {self.most_obstacles}."
         else:
-            buildings = {name: area for name, kind, area in obstacles if kind in self.blocking}
+            buildings = {name: area for name, kind, area in obstacles if kind in self.effects["blocks"]}
             yield from self._layout_clashes()
             yield from self._building_clashes(buildings)
             yield from self.objective_clashes(buildings.values())
         if self.symmetric and self.initiative != Initiative.ROLL:
             yield "a symmetric scenario cannot give one side the initiative."
+
+    def objectives(self) -> Sequence[tuple[float, float, float]]:
+        """The x, y and radius of each."""
+        raise NotImplementedError
 
     def objective_clashes(self, buildings: Iterable[Rectangle]) -> Iterator[str]:
         raise NotImplementedError
@@ -194,6 +200,20 @@ class TabletopScenario(Scenario):
                 yield f"{name} is blocking, and would cut the table in two. Leave a way round it."
             elif any(0 < gap < LANE for gap in gaps):
                 yield f"{name} is blocking, so it must touch the table's edge or leave {LANE:g} inch."
+
+
+def formation(zone: Rectangle, count: int) -> list[tuple[float, float]]:
+    """Places in lines along the zone's longer side, from its low corner, with the most central place first."""
+    short, long = sorted((zone.x.length, zone.y.length))
+    spacing = next((each for each in SPACINGS if (long // each + 1) * (short // each + 1) >= count), None)
+    if spacing is None:
+        raise ForbiddenError(f"{count} models do not fit an inch apart in the deployment zone at {zone}.")
+    lines = ceil(count / (long // spacing + 1))
+    across = ceil(count / lines)
+    places = [(index % across * spacing, index // across * spacing) for index in range(count)]
+    places.sort(key=lambda place: abs(place[0] - (across - 1) * spacing / 2))
+    turned = zone.y.length > zone.x.length
+    return [(zone.x.low + (y if turned else x), zone.y.low + (x if turned else y)) for x, y in places]
 
 
 def _rectangles(zones: Area | Sequence[Area] | None) -> list[Rectangle]:

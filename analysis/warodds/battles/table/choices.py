@@ -1,9 +1,11 @@
 """The legal choices: every unit that may go next, every attack, and a few purposeful moves out of the endless many."""
 
 from warodds.battles.ground.measuring import Point
+from warodds.battles.ground.places import place_of
+from warodds.battles.ground.terrain import cover_from, pieces_between
 from warodds.battles.table.deployment import list_deployments
 from warodds.battles.table.destinations import STAY, find_moves, nearest_among
-from warodds.battles.table.places import OWN_COVER, gaps_to, pieces_between, pieces_near, place_of
+from warodds.battles.table.places import gaps_to
 from warodds.battles.table.state import ADVANCES, RUSHES, Phase, Table
 from warodds.battles.table.volleys import ALL, count_of, member_of, members_in
 from warodds.battles.victory import NOBODY
@@ -89,10 +91,10 @@ def in_range(table: Table, member: int, weapon: int, first: int) -> int:
 def in_sight(table: Table, here: Point, targets: int) -> int:
     """It also notes which are in cover."""
     state, terrain, left = table.state, table.ground.terrain, targets
-    own_cover = pieces_near(terrain, here, lane(state.troops[state.side].radius, state.active) + OWN_COVER)
+    cover = cover_from(terrain, here, lane(state.troops[state.side].radius, state.active))
     while left:
         target, left = first_of(left), rest_of(left)
         between = pieces_between(terrain, here, place_of(state.troops[1 - state.side], target), 0.0)
         targets &= ~((between & terrain.hides != 0) << target)
-        table.survey.covered |= (between & terrain.covers & ~own_cover != 0) << target
+        table.survey.covered |= (between & cover != 0) << target
     return targets

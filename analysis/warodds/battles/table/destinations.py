@@ -3,9 +3,11 @@
 from math import copysign
 
 from warodds.battles.ground.measuring import Point, squared, towards
+from warodds.battles.ground.places import place_of
+from warodds.battles.ground.terrain import Zones, piece, pieces_near
 from warodds.battles.table.paths import last_step, walk
-from warodds.battles.table.places import CLEARANCE, FAR, JUST, has_room, piece, pieces_near, place_of, units_within
-from warodds.battles.table.state import ADVANCES, LONG, MOST_LEGS, RUSHES, SHORT, Moves, Phase, Table, Zones
+from warodds.battles.table.places import CLEARANCE, FAR, JUST, has_room, units_within
+from warodds.battles.table.state import ADVANCES, LONG, MOST_LEGS, RUSHES, SHORT, Moves, Phase, Table
 from warodds.battles.victory import NOBODY
 from warodds.engine.dice import rule
 from warodds.engine.lanes import (
@@ -235,7 +237,7 @@ def aim_at_cover(table: Table, moves: Moves, here: Point, enemy: Point, allowed:
     terrain = table.ground.terrain
     near = pieces_near(terrain, here, allowed) & (terrain.covers | terrain.hides)
     for _ in range(min(size_of(near), NEAREST_COVER)):
-        area, near = piece(terrain, first_of(near), 0.0), rest_of(near)
+        area, near = piece(terrain, first_of(near)), rest_of(near)
         x = min(max(here.x, area.x - area.half_width), area.x + area.half_width)
         y = min(max(here.y, area.y - area.half_depth), area.y + area.half_depth)
         if abs(enemy.x - area.x) - area.half_width > abs(enemy.y - area.y) - area.half_depth:

@@ -18,7 +18,8 @@ from warodds.battles.attack_odds import (
     weapons_left,
 )
 from warodds.battles.attacks import AttackSituation
-from warodds.battles.table.state import LONG, MORALE, ROOM, SHORT, Profile, Reach, Table
+from warodds.battles.ground.places import ROOM
+from warodds.battles.table.state import LONG, MORALE, SHORT, Profile, Reach, Table
 from warodds.battles.victory import NOBODY, A, B
 from warodds.engine.dice import rule
 from warodds.engine.lanes import WIDE, first_of, lane, lanes, put_lanes, rest_of

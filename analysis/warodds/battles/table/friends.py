@@ -1,7 +1,8 @@
 """Special rules that a unit has from the friends near it."""
 
 from warodds.battles.attack_odds import END, THOUSANDTHS, auras_of, has_auras, under_aura
-from warodds.battles.table.places import place_of, units_within
+from warodds.battles.ground.places import place_of
+from warodds.battles.table.places import units_within
 from warodds.battles.table.squads import own_models
 from warodds.battles.table.state import Table
 from warodds.battles.victory import NOBODY

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 from warodds.battles.attack_odds import fill_in
 from warodds.battles.attacks import AttackRule
 from warodds.battles.battle_rules import Players
-from warodds.battles.ground.scenario import Span
-from warodds.battles.table.scenario import EFFECTS, Control, Holding, ScoringSettings, TableScenario, When
+from warodds.battles.ground.terrain import lay_out_ground
+from warodds.battles.table.scenario import EFFECTS, Control, Holding, ScoringSettings, When
 from warodds.battles.table.squads import width_of_squad
-from warodds.battles.table.state import Ground, Profile, Scoring, Side, Table, Terrain
+from warodds.battles.table.state import Profile, Scoring, Side, Table
 from warodds.battles.table.traits import Trait
 from warodds.battles.table.wording import POINTS
 from warodds.engine.records import fields_of
@@ -59,7 +59,7 @@ class Traits(NamedTuple):
 def ground(rules: Mapping[str, object], inputs: Any) -> Table:
     table = Table()
     table.rules.set(**rules)
-    _lay_out_ground(table.ground, inputs.scenario)
+    lay_out_ground(table.ground, inputs.scenario)
     inputs.lay_out_victory(table.victory)
     if scoring := inputs.scenario.scoring:
         _lay_out_scoring(table.scoring, scoring, table.ground.objectives.count, inputs.turn_limit)
@@ -101,39 +101,6 @@ def enlist(traits: Traits, attack: AttackRule, profile: Profile, unit: Unit) -> 
         first = (traits.first(unit, each.numbers if attack.has_weapons else numbers) for each in armaments)
         profile.set(strikes_first=sum(int(each) << place for place, each in enumerate(first)))
     fill_in(profile.weapons, armaments)
-
-
-def _lay_out_ground(record: Ground, scenario: TableScenario) -> None:
-    record.set(width=scenario.table.width, depth=scenario.table.depth)
-    record.set(symmetric=scenario.symmetric, initiative=scenario.initiative)
-    for end, areas in zip(record.deployment, scenario.zones(), strict=True):
-        end.set(count=len(areas))
-        for zone, area in zip(end.zones, areas, strict=False):
-            zone.set(x=area.x.low, y=area.y.low, width=area.x.length, depth=area.y.length)
-    objectives = record.objectives.set(count=len(scenario.objectives()))
-    for number, marker in enumerate(scenario.objectives()):
-        objectives.x[number], objectives.y[number], objectives.radius[number] = marker
-    _lay_out_terrain(record.terrain, scenario)
-
-
-def _lay_out_terrain(terrain: Terrain, scenario: TableScenario) -> None:
-    pieces = list(scenario.obstacles())
-    sets = {
-        name: sum((kind in kinds) << number for number, (kind, _) in enumerate(pieces))
-        for name, kinds in EFFECTS.items()
-    }
-    terrain.set(count=len(pieces), **sets)
-    for number, (_, (x, y)) in enumerate(pieces):
-        terrain.x[number], terrain.half_width[number] = x.middle, x.length / 2
-        terrain.y[number], terrain.half_depth[number] = y.middle, y.length / 2
-        terrain.pivot_x[number], terrain.pivot_y[number] = (
-            _pivot(x, scenario.table.width),
-            _pivot(y, scenario.table.depth),
-        )
-
-
-def _pivot(span: Span, side: float) -> float:
-    return 0 if span.low == 0 else side if span.high == side else span.middle
 
 
 def _lay_out_scoring(record: Scoring, scoring: ScoringSettings, objectives: int, rounds: int) -> None:

@@ -7,7 +7,10 @@ the goal again. No leg that is taken meets anything, so every end is legal, thou
 from typing import NamedTuple
 
 from warodds.battles.ground.measuring import Obstacle, Point, crosses, squared
-from warodds.battles.table.places import CLEARANCE, JUST, piece, pieces_between, pieces_near, place_of, units_within
+from warodds.battles.ground.places import place_of
+from warodds.battles.ground.routes import next_corner, route_length
+from warodds.battles.ground.terrain import grown, meets_any, piece, pieces_near
+from warodds.battles.table.places import CLEARANCE, JUST, units_within
 from warodds.battles.table.state import Moves, Table
 from warodds.engine.dice import rule
 from warodds.engine.lanes import (
@@ -135,11 +138,7 @@ def is_on_table(table: Table, point: Point, radius: float) -> Lanes:
 
 @rule
 def is_slowed(table: Table, mover: Mover, leg: Leg) -> Lanes:
-    terrain, touches = table.ground.terrain, among(0)
-    left = mover.terrain & terrain.slows
-    while left:
-        touches, left = touches | crosses(piece(terrain, first_of(left), 0.0), leg.start, end_of(leg)), rest_of(left)
-    return touches
+    return meets_any(table.ground.terrain, mover.terrain & table.ground.terrain.slows, leg.start, end_of(leg))
 
 
 @rule
@@ -155,7 +154,7 @@ def way_round(table: Table, mover: Mover, leg: Leg, goal: Point, hand: Lanes) ->
         return is_blocked, goal, everywhere(0.0)
     off = Point(where(by_terrain, pivot.x - leg.start.x, base.x), where(by_terrain, pivot.y - leg.start.y, base.y))
     hand = where(abs(hand) > 0.0, hand, where(leg.heading.x * off.y > leg.heading.y * off.x, 1.0, -1.0))
-    past, corner = past_base(leg.start, base, apart + ELBOW_ROOM, hand), next_corner(leg.start, area, hand)
+    past, corner = past_base(leg.start, base, apart + ELBOW_ROOM, hand), next_corner(leg.start, area, hand, ELBOW_ROOM)
     x, y = (
         where(by_terrain, corner.x, where(by_base, past.x, goal.x)),
         where(by_terrain, corner.y, where(by_base, past.y, goal.y)),
@@ -192,7 +191,7 @@ def terrain_in_the_way(table: Table, mover: Mover, leg: Leg) -> tuple[Lanes, Obs
     start, left = end if mover.flies else leg.start, mover.terrain & terrain.blocks
     while left:
         number, left = first_of(left), rest_of(left)
-        own = piece(terrain, number, CLEARANCE)
+        own = grown(piece(terrain, number), CLEARANCE)
         meets = crosses(own, start, end)
         found = found | meets
         pivot = Point(
@@ -219,38 +218,7 @@ def past_base(start: Point, off: Point, apart: Lanes, hand: Lanes) -> Point:
 
 
 @rule
-def next_corner(start: Point, area: Obstacle, hand: Lanes) -> Point:
-    """The furthest in view, going round a rectangle with it on that hand."""
-    x, y, on_left = start.x - area.x, start.y - area.y, hand > 0.0
-    west, east, south, north = (
-        x + area.half_width <= 0.0,
-        x >= area.half_width,
-        y + area.half_depth <= 0.0,
-        y >= area.half_depth,
-    )
-    goes_east = (on_left & ((south & ~east) | (east & ~north))) | (~on_left & ((north & ~east) | (east & ~south)))
-    goes_north = (on_left & ((east & ~north) | (north & ~west))) | (~on_left & ((west & ~north) | (north & ~east)))
-    across, up = area.half_width + ELBOW_ROOM, area.half_depth + ELBOW_ROOM
-    return Point(where(goes_east, area.x + across, area.x - across), where(goes_north, area.y + up, area.y - up))
-
-
-@rule
-def route_length(table: Table, places: Point, goal: Point) -> Lanes:
-    """From each place. It allows for going round each piece that lies between the active unit and the goal."""
-    terrain, state, straight = table.ground.terrain, table.state, root(squared(places, goal))
-    here, length = place_of(state.troops[state.side], state.active), straight
-    left = pieces_between(terrain, here, goal, CLEARANCE) & terrain.blocks
-    while left:
-        number, left = first_of(left), rest_of(left)
-        area, pivot = (
-            piece(terrain, number, CLEARANCE),
-            Point(lane(terrain.pivot_x, number), lane(terrain.pivot_y, number)),
-        )
-        is_on_left = (goal.x - places.x) * (pivot.y - places.y) > (goal.y - places.y) * (pivot.x - places.x)
-        first = next_corner(places, area, where(is_on_left, 1.0, -1.0))
-        last = next_corner(Point(everywhere(goal.x), everywhere(goal.y)), area, where(is_on_left, -1.0, 1.0))
-        round_it = (
-            root(squared(places, first)) + abs(first.x - last.x) + abs(first.y - last.y) + root(squared(last, goal))
-        )
-        length = where(crosses(area, places, goal), length + (round_it - straight), length)
-    return length
+def distance_round(table: Table, places: Point, goal: Point) -> Lanes:
+    """From each place that the active unit might move to."""
+    here = place_of(table.state.troops[table.state.side], table.state.active)
+    return route_length(table.ground.terrain, here, places, goal, CLEARANCE, ELBOW_ROOM)

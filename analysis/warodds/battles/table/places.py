@@ -1,7 +1,9 @@
 """Where things are, and what that makes of a unit: engaged, on an objective, in sight or in cover."""
 
-from warodds.battles.ground.measuring import Obstacle, Point, crosses, is_near, squared
-from warodds.battles.table.state import Table, Terrain, Troops
+from warodds.battles.ground.measuring import Point, squared
+from warodds.battles.ground.places import place_of, places_of
+from warodds.battles.ground.terrain import pieces_near
+from warodds.battles.table.state import Table, Troops
 from warodds.battles.victory import NOBODY, A, B
 from warodds.engine.dice import rule
 from warodds.engine.lanes import (
@@ -22,21 +24,8 @@ from warodds.engine.lanes import (
 FAR = 1e4
 JUST = 0.05
 """How far inside a range, or outside it, a move aims to end."""
-OWN_COVER = 1.0
-"""An attacker this near to terrain is not hindered by it."""
 CLEARANCE = 0.45
 """How near a base's centre may come to terrain that blocks. Any base then fits through a gap of an inch."""
-
-
-@rule
-def place_of(troops: Troops, unit: int) -> Point:
-    return Point(lane(troops.x, unit), lane(troops.y, unit))
-
-
-@rule
-def places_of(troops: Troops, first: int) -> Point:
-    """Of sixteen units."""
-    return Point(lanes(troops.x, first), lanes(troops.y, first))
 
 
 @rule
@@ -52,36 +41,6 @@ def units_within(table: Table, side: int, point: Point, radius: float, gap: floa
     found = 0
     for first in range(0, table.sides[side].count, WIDE):
         found |= bits(gaps_to(table, side, first, point, radius) <= gap) << first
-    return found
-
-
-@rule
-def piece(terrain: Terrain, number: int, margin: float) -> Obstacle:
-    half_width, half_depth = lane(terrain.half_width, number), lane(terrain.half_depth, number)
-    return Obstacle(lane(terrain.x, number), lane(terrain.y, number), half_width + margin, half_depth + margin)
-
-
-@rule
-def pieces(terrain: Terrain, first: int, margin: float) -> Obstacle:
-    half_width, half_depth = lanes(terrain.half_width, first), lanes(terrain.half_depth, first)
-    return Obstacle(lanes(terrain.x, first), lanes(terrain.y, first), half_width + margin, half_depth + margin)
-
-
-@rule
-def pieces_near(terrain: Terrain, point: Point, limit: float) -> int:
-    """It may have lanes past the last piece, so take from it those of some kind."""
-    found = 0
-    for first in range(0, terrain.count, WIDE):
-        found |= bits(is_near(pieces(terrain, first, 0.0), point, limit)) << first
-    return found
-
-
-@rule
-def pieces_between(terrain: Terrain, start: Point, end: Point, margin: float) -> int:
-    """As if each were larger by `margin` all round."""
-    found = 0
-    for first in range(0, terrain.count, WIDE):
-        found |= bits(crosses(pieces(terrain, first, margin), start, end)) << first
     return found
 
 

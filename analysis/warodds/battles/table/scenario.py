@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
 from warodds.battles.ground.scenario import Area, Inches, Objective, Piece, Rectangle, Size, TabletopScenario
+from warodds.battles.ground.terrain import MOST_ZONES
 from warodds.battles.scenarios import ScenarioInput, Settings, TomlTable, TomlTables
-from warodds.battles.table.state import MOST_OBJECTIVES, MOST_PIECES, MOST_ZONES
+from warodds.battles.table.state import MOST_OBJECTIVES
 from warodds.battles.victory import TURN_LIMIT, Goal, TieBreak, VictorySettings
 from warodds.errors import listed
 from warodds.questions.inputs import Choice, Number, OptionalChoice, OptionalNumber
 
-MOST_POINTS = 20
+MOST_POINTS, MOST_OBSTACLES = 20, 32
 SHORTEST_SIDE = 12
 USUAL_RADIUS = 3
 TO_THE_DEATH = 3
@@ -110,7 +111,7 @@ MOST_SCORE = TURN_LIMIT[1] * MOST_POINTS * (MOST_OBJECTIVES + 4)
 class TableScenario(TabletopScenario):
     """With no `[scoring]`, the fight is to the death. A game's subclass has its `size` and `rounds`."""
 
-    for_question, most_obstacles, blocking = "battle", MOST_PIECES, EFFECTS["blocks"]
+    for_question, most_obstacles, effects = "battle", MOST_OBSTACLES, EFFECTS
     size: ClassVar[tuple[float, float]] = (36, 36)
     rounds: ClassVar[int] = 5
 

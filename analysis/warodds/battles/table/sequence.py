@@ -4,13 +4,14 @@ from math import sqrt
 
 from warodds.battles.attack_odds import result_of_unit_rule
 from warodds.battles.ground.measuring import Point, squared
+from warodds.battles.ground.places import place_of
 from warodds.battles.ground.scenario import Initiative
 from warodds.battles.table.combat import attack
 from warodds.battles.table.deployment import deploy_as, next_to_decide, place_armies
 from warodds.battles.table.friends import kind_now
 from warodds.battles.table.luck import INITIATIVE, MOVING_MORE, lot_of, lot_of_action, who
 from warodds.battles.table.morale import set_shaken, shake_the_wounded
-from warodds.battles.table.places import claim_objective, place_of, put
+from warodds.battles.table.places import claim_objective, put
 from warodds.battles.table.scoring import score, settle_objectives
 from warodds.battles.table.squads import close_ranks, mark_numbers, release_heroes
 from warodds.battles.table.state import EXTRA_MOVE, RUSHES, Moves, Phase, Table

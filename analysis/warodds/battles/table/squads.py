@@ -5,8 +5,9 @@ A squad is one round footprint, as large as the bases of its models together. A 
 
 from math import sqrt
 
+from warodds.battles.ground.places import place_of
 from warodds.battles.table.luck import who
-from warodds.battles.table.places import claim_objective, place_of, put, remove
+from warodds.battles.table.places import claim_objective, put, remove
 from warodds.battles.table.state import Table
 from warodds.battles.trail import Mark
 from warodds.battles.victory import NOBODY

@@ -7,7 +7,8 @@ from enum import IntEnum
 from typing import Annotated
 
 from warodds.battles.attack_odds import Weapons
-from warodds.battles.ground.scenario import Initiative
+from warodds.battles.ground.places import ROOM, ByUnit, Places
+from warodds.battles.ground.terrain import ByObjective, Ground
 from warodds.battles.teams import MOST_UNITS
 from warodds.battles.victory import Victory
 from warodds.engine.lanes import WIDE
@@ -18,72 +19,18 @@ from warodds.players.lessons import Lesson
 from warodds.players.picking import Scales, Seat
 from warodds.players.search import Candidates
 
-MOST_PIECES, MOST_OBJECTIVES, MOST_ZONES = 2 * WIDE, 6, 8
+MOST_OBJECTIVES = 6
 MOST_LEGS = 5
-ROOM = 3 * WIDE
-"""For a side's units, in whole lanes."""
 SHORT, LONG = 0, 1
 ADVANCES, RUSHES = 0, 1
 """The two lists of moves. A unit may attack after one of the first. The second is for orders to rush or charge."""
 MORALE, EXTRA_MOVE = 0, 1
 """The designer's rules for one unit."""
 
-ByUnit = Annotated[list[Single], ROOM]
 ByPair = Annotated[list[Single], MOST_UNITS * ROOM]
-ByPiece = Annotated[list[Single], MOST_PIECES]
-ByObjective = Annotated[list[Single], WIDE]
 
 
 # What is given
-
-
-class Terrain(Record):
-    """Rectangles, each about its (x, y), with the sets of those that stop a move, stop sight, give cover and slow.
-
-    A unit goes round one on the side of its pivot that it is heading for. That is its middle, or the edge of the table
-    where it touches that.
-    """
-
-    count: int
-    blocks: int
-    hides: int
-    covers: int
-    slows: int
-    x: ByPiece
-    y: ByPiece
-    half_width: ByPiece
-    half_depth: ByPiece
-    pivot_x: ByPiece
-    pivot_y: ByPiece
-
-
-class Objectives(Record):
-    count: int
-    x: ByObjective
-    y: ByObjective
-    radius: ByObjective
-
-
-class Zone(Record):
-    x: float
-    y: float
-    width: float
-    depth: float
-
-
-class Zones(Record):
-    count: int
-    zones: Annotated[list[Zone], MOST_ZONES]
-
-
-class Ground(Record):
-    width: float
-    depth: float
-    symmetric: bool
-    initiative: Initiative
-    deployment: Annotated[list[Zones], 2]
-    terrain: Terrain
-    objectives: Objectives
 
 
 class Rules(Record):
@@ -221,7 +168,7 @@ class Force(Record):
 # What changes
 
 
-class Troops(Record):
+class Troops(Places):
     """Those that are `ready` have yet to act in this round. `contacts` has the enemies that each is engaged with.
 
     `objective` is the one that each counts for, or NOBODY. `present` is how many count for each, and `weight` their
@@ -232,7 +179,6 @@ class Troops(Record):
     their activations. The `wounded` were hurt from afar in this activation.
     """
 
-    standing: int
     ready: int
     waiting: int
     arrived: int
@@ -247,8 +193,6 @@ class Troops(Record):
     strength: float
     contacts: Annotated[list[int], MOST_UNITS]
     objective: Annotated[list[int], MOST_UNITS]
-    x: ByUnit
-    y: ByUnit
     radius: ByUnit
     health: ByUnit
     vigour: ByUnit

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from warodds.battles.attack_odds import odds_of, prospect, weapons_left
 from warodds.battles.attacks import LONGEST_CHARGE, AttackSituation
 from warodds.battles.ground.measuring import Point, squared
+from warodds.battles.ground.places import place_of
 from warodds.battles.table.friends import kind_now
-from warodds.battles.table.places import place_of
 from warodds.battles.table.squads import all_models, health_of, hurt_of, own_models
 from warodds.battles.table.state import Table
 from warodds.battles.victory import NOBODY

@@ -161,6 +161,10 @@ def _as_word(builder: Any, answers: Any) -> Any:
     return builder.zext(builder.bitcast(answers, ir.IntType(answers.type.count)), WORD)
 
 
+def _highest_bit(builder: Any, word: Any) -> Any:
+    return builder.sub(WORD(63), builder.ctlz(word, ir.IntType(1)(0)))
+
+
 def _as_answers(builder: Any, word: Any) -> Any:
     return builder.bitcast(builder.trunc(word, ir.IntType(WIDE)), ir.VectorType(ir.IntType(1), WIDE))
 
@@ -172,6 +176,7 @@ REPLACEMENTS: dict[Callable[..., Any], Callable[..., Any]] = {
     plain.bits: _of_one(None, types.int64, _as_word),
     plain.among: _of_one(types.int64, SINGLES.answers, _as_answers),
     plain.first_of: _of_one(types.int64, types.int64, lambda builder, word: builder.cttz(word, ir.IntType(1)(0))),
+    plain.last_of: _of_one(types.int64, types.int64, _highest_bit),
     plain.size_of: _of_one(types.int64, types.int64, ir.IRBuilder.ctpop),
     plain.everywhere: _of_singles(SINGLES, lambda builder, numbers: numbers),
     plain.as_in_first: _of_singles(SINGLES, partial(_shuffled, places=[0] * WIDE)),

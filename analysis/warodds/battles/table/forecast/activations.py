@@ -1,10 +1,11 @@
 """The forecast for each unit that might go next. It leaves out sight and cover."""
 
 from warodds.battles.ground.measuring import Point, squared
+from warodds.battles.ground.places import ROOM, place_of, places_of
 from warodds.battles.table.forecast.enemies import SLOWEST, TIRED, attacks_from, soft, vigour_of
 from warodds.battles.table.forecast.objectives import longest_walk
-from warodds.battles.table.places import FAR, place_of, places_of
-from warodds.battles.table.state import LONG, ROOM, SHORT, Table
+from warodds.battles.table.places import FAR
+from warodds.battles.table.state import LONG, SHORT, Table
 from warodds.engine.dice import rule
 from warodds.engine.lanes import Lanes, among, everywhere, first_of, greater, lane, lanes, lesser, rest_of, root, where
 from warodds.players.choices import Activating, Group, foresee

@@ -1,7 +1,8 @@
 """What each enemy means to the active unit."""
 
+from warodds.battles.ground.places import ROOM
 from warodds.battles.table.places import FAR
-from warodds.battles.table.state import LONG, ROOM, SHORT, Phase, Rules, Table, Troops
+from warodds.battles.table.state import LONG, SHORT, Phase, Rules, Table, Troops
 from warodds.engine.dice import rule
 from warodds.engine.lanes import (
     WIDE,

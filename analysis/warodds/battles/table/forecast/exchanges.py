@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from warodds.battles.ground.measuring import Point, crosses, is_near
+from warodds.battles.ground.places import place_of
+from warodds.battles.ground.terrain import OWN_COVER, meets_any, piece, pieces_between, pieces_near
 from warodds.battles.table.destinations import gaps_from
 from warodds.battles.table.forecast.enemies import attacks_from
-from warodds.battles.table.places import OWN_COVER, piece, pieces_between, pieces_near, place_of
 from warodds.battles.table.state import LONG, SHORT, Prospects, Rules, Table
 from warodds.engine.dice import rule
 from warodds.engine.lanes import Lanes, among, bits, first_of, greater, lane, lesser, rest_of, where
@@ -76,18 +77,15 @@ def hindered(is_seen: Lanes, has_cover: Lanes, against_cover: float, unseen: flo
 @rule
 def exposure(table: Table, places: Point, enemy: int) -> Exposure:
     """Only terrain that is within the unit's move of the present line between them can matter."""
-    state, terrain, hidden, own, theirs = table.state, table.ground.terrain, among(0), among(0), among(0)
+    state, terrain, own, theirs = table.state, table.ground.terrain, among(0), among(0)
     troops, enemies = state.troops[state.side], state.troops[1 - state.side]
     there = place_of(enemies, enemy)
     near = pieces_between(terrain, place_of(troops, state.active), there, table.outlook.leeway)
-    left = near & terrain.hides
-    while left:
-        hidden, left = hidden | crosses(piece(terrain, first_of(left), 0.0), places, there), rest_of(left)
-    left = near & terrain.covers
+    hidden, left = meets_any(terrain, near & terrain.hides, places, there), near & terrain.covers
     beside_enemy = pieces_near(terrain, there, lane(enemies.radius, enemy) + OWN_COVER)
     while left:
         number, left = first_of(left), rest_of(left)
-        area = piece(terrain, number, 0.0)
+        area = piece(terrain, number)
         is_between = crosses(area, places, there)
         own = own | (is_between & among((beside_enemy >> number & 1) - 1))
         if table.forces[state.side].shooters >> state.active & 1:

@@ -1,13 +1,13 @@
 """The forecast for each place that the active unit might move to."""
 
 from warodds.battles.ground.measuring import Point, squared, within
+from warodds.battles.ground.places import place_of
 from warodds.battles.table.destinations import STAY, ends_of
 from warodds.battles.table.forecast.attacks import forecast_charges
 from warodds.battles.table.forecast.enemies import SLOWEST, soft
 from warodds.battles.table.forecast.fighting import actions_after_moving, forecast_fighting
 from warodds.battles.table.forecast.objectives import longest_walk, objective_of_active
-from warodds.battles.table.paths import route_length
-from warodds.battles.table.places import place_of
+from warodds.battles.table.paths import distance_round
 from warodds.battles.table.state import LONG, SHORT, Phase, Table
 from warodds.battles.victory import NOBODY
 from warodds.engine.dice import rule
@@ -51,7 +51,7 @@ def forecast_distances(table: Table, group: Group, places: Point, strike: Lanes)
     force = table.forces[state.side]
     slowness, moves_away = 1.0 / max(lane(force.pace, state.active), SLOWEST), everywhere(0.0)
     if nearest != NOBODY:
-        moves_away = route_length(table, places, place_of(state.troops[1 - state.side], nearest)) * slowness
+        moves_away = distance_round(table, places, place_of(state.troops[1 - state.side], nearest)) * slowness
         near, far = table.outlook.prospects[SHORT], table.outlook.prospects[LONG]
         best = max(lane(near.share, nearest), lane(far.share, nearest)) * lane(
             table.forces[1 - state.side].worth, nearest
@@ -83,7 +83,7 @@ def forecast_control(table: Table, group: Group, places: Point, danger: Lanes) -
         centre = Point(lane(objectives.x, number), lane(objectives.y, number))
         edge = radius + lane(objectives.radius, number)
         is_there = within(places, centre, edge)
-        away = root(squared(places, centre)) if is_on_one else route_length(table, places, centre)
+        away = root(squared(places, centre)) if is_on_one else distance_round(table, places, centre)
         moves_away = where(is_there, 0.0, greater(away - edge, 0.0) * slowness)
         now = where(is_there, lane(outlook.control, number), now)
         likely = where(is_there, lane(outlook.likely, number), likely)

@@ -1,8 +1,9 @@
 """What each objective means to the active unit."""
 
 from warodds.battles.ground.measuring import Point, squared
+from warodds.battles.ground.places import places_of
 from warodds.battles.table.forecast.enemies import soft
-from warodds.battles.table.places import as_set, places_of
+from warodds.battles.table.places import as_set
 from warodds.battles.table.scoring import control
 from warodds.battles.table.state import Rules, Table
 from warodds.battles.victory import NOBODY, A

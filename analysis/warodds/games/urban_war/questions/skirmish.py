@@ -1,14 +1,15 @@
 """`skirmish`: two teams play a scenario."""
 
 from warodds.battles.battle_rules import BattleRules
+from warodds.battles.ground.scenario import formation
 from warodds.battles.inputs import ScenarioFileInputs, SkillInput, TacticsInput
 from warodds.battles.scenarios import ScenarioInput
 from warodds.battles.teams import TeamInput
 from warodds.games.urban_war.questions.shared import UrbanWarInputs, shock_ruling, ties_ruling
 from warodds.games.urban_war.rules.skirmish.state import Doctrine
+from warodds.games.urban_war.skirmish.fight import narrated_skirmish, play_skirmish
 from warodds.games.urban_war.skirmish.scenario import SkirmishScenario
-from warodds.games.urban_war.skirmish.setup import LAYOUT, formation
-from warodds.games.urban_war.skirmish.turn import play_skirmish
+from warodds.games.urban_war.skirmish.setup import LAYOUT
 from warodds.games.urban_war.tactics.playbook import PLAYBOOK
 from warodds.games.urban_war.units import Profile
 from warodds.language import phrase
@@ -20,8 +21,8 @@ class SkirmishInputs(ScenarioFileInputs, UrbanWarInputs):
     scenario = ScenarioInput(
         SkirmishScenario, "the scenario: table, deployment and victory condition", "open", title="Scenario"
     )
-    a_tactics = TacticsInput("A", Doctrine)
-    b_tactics = TacticsInput("B", Doctrine)
+    a_tactics = TacticsInput("A", Doctrine, lists_choices=True)
+    b_tactics = TacticsInput("B", Doctrine, lists_choices=True)
     a_skill = SkillInput("A")
     b_skill = SkillInput("B")
     shock_on = shock_ruling()
@@ -41,6 +42,7 @@ SKIRMISH = BattleRules(
     summary="Two teams fight whole turns on a table.",
     inputs=SkirmishInputs,
     fight=play_skirmish,
+    narrated=narrated_skirmish,
     layout=LAYOUT,
     playbook=PLAYBOOK,
     assumed=phrase(

@@ -1,1 +1,1 @@
-"""A skirmish: its scenario, and the sequence of play, which asks the tactics and applies the rules."""
+"""A skirmish: its scenario, its record, and the fight that joins its rules to its tactics."""

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from enum import IntEnum
 
 from warodds.battles.ground.scenario import Area, Objective, Piece, Rectangle, Size, TabletopScenario
+from warodds.battles.ground.terrain import MOST_PIECES
 from warodds.battles.scenarios import Settings, TomlTable, TomlTables
 from warodds.battles.victory import VictorySettings
-from warodds.games.urban_war.rules.skirmish.state import MOST_OBSTACLES
 from warodds.rules import Choice
 
 
@@ -14,6 +14,13 @@ class Material(IntEnum):
     FRAGILE = 0
     SOLID = 1
     BLOCKING = 2
+
+
+EFFECTS = {
+    **dict.fromkeys(["blocks", "hides"], (Material.BLOCKING,)),
+    "covers": (Material.FRAGILE, Material.SOLID),
+    "solid": (Material.SOLID,),
+}
 
 
 class ObstacleSettings(Piece):
@@ -26,13 +33,16 @@ class Deployment(Settings):
 
 
 class SkirmishScenario(TabletopScenario):
-    for_question, most_obstacles, blocking = "skirmish", MOST_OBSTACLES, (Material.BLOCKING,)
+    for_question, most_obstacles, effects = "skirmish", MOST_PIECES, EFFECTS
 
     table = TomlTable(Size)
     deployment = TomlTable(Deployment)
     victory = TomlTable(VictorySettings)
     objective = TomlTable(Objective, required=False)
     obstacle = TomlTables(ObstacleSettings)
+
+    def objectives(self) -> list[tuple[float, float, float]]:
+        return [(goal.x, goal.y, goal.radius)] if (goal := self.objective) else []
 
     def objective_clashes(self, buildings: Iterable[Rectangle]) -> Iterator[str]:
         yield from self.victory.objective_clashes(bool(self.objective))

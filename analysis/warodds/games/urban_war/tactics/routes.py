@@ -3,15 +3,29 @@
 from math import inf
 
 from warodds.battles.ground.measuring import Obstacle, Point, crosses, inches, towards, within
+from warodds.battles.ground.places import nearest_of
+from warodds.battles.ground.routes import next_stop
+from warodds.battles.ground.terrain import in_sight, on_table, piece, pieces_near
 from warodds.engine.lanes import first_of, rest_of
-from warodds.games.urban_war.rules.skirmish.models import ELBOW_ROOM, is_crowded
+from warodds.games.urban_war.rules.skirmish.models import (
+    enemy_of,
+    is_crowded,
+    opposing,
+    place,
+)
+from warodds.games.urban_war.rules.skirmish.moving import ELBOW_ROOM
 from warodds.games.urban_war.rules.skirmish.state import Model, Skirmish
-from warodds.games.urban_war.rules.skirmish.table import in_sight, next_stop, obstacle, on_table, place, walls_near
 from warodds.rules import rule
 
 BEHIND_WALL = 0.6
 ONE_STEP = 3.0
 """A wall this near to the enemy is no shelter: it need only step up to it."""
+
+
+@rule
+def nearest_enemy(fight: Skirmish, model: Model) -> Model:
+    enemies = opposing(fight, model)
+    return enemy_of(fight, model, nearest_of(enemies, enemies.standing, place(fight, model)))
 
 
 @rule
@@ -32,15 +46,18 @@ def covered_spot(fight: Skirmish, model: Model, threat: Point, goal: Point, allo
 
     Where there is none, the model's own place.
     """
-    start = place(model)
+    start = place(fight, model)
     best = start
-    walls = walls_near(fight, start, allowed + BEHIND_WALL) & ~walls_near(fight, threat, ONE_STEP)
+    terrain = fight.ground.terrain
+    walls = (
+        terrain.covers & pieces_near(terrain, start, allowed + BEHIND_WALL) & ~pieces_near(terrain, threat, ONE_STEP)
+    )
     while walls:
-        wall, walls = obstacle(fight.walls, first_of(walls)), rest_of(walls)
+        wall, walls = piece(terrain, first_of(walls)), rest_of(walls)
         for shift in (0.0, ELBOW_ROOM, -ELBOW_ROOM):
             spot = spot_behind(wall, start, threat, shift)
             fits = within(start, spot, allowed) & within(spot, goal, slack) & crosses(wall, threat, spot)
-            if fits and spot == on_table(fight, spot) and in_sight(fight, start, spot):
+            if fits and spot == on_table(fight.ground, spot) and in_sight(fight.ground.terrain, start, spot):
                 if not is_crowded(fight, model, spot):
                     best, slack = spot, inches(spot, goal)
                     break
@@ -54,8 +71,8 @@ def approach(
     fight: Skirmish, model: Model, goal: Point, threat: Point, allowed: float, stop_short: float, spare: float
 ) -> Point:
     """Somewhere on the way to `goal`: behind a wall if that costs at most `spare` inches, else as far as it can."""
-    start = place(model)
-    stop = next_stop(fight, start, goal)
+    start = place(fight, model)
+    stop = next_stop(fight.ground.terrain, start, goal)
     ahead = inches(start, stop)
     wanted = min(allowed, ahead - stop_short if stop == goal else inf)
     if wanted <= 0:
@@ -70,12 +87,12 @@ def approach(
 @rule
 def away_from(fight: Skirmish, model: Model, threat: Point, allowed: float) -> Point:
     """Straight back if there is room, and else to whichever side gains most."""
-    start = place(model)
+    start = place(fight, model)
     back = towards(start, threat, -allowed)
     along_x, along_y = back.x - start.x, back.y - start.y
     best = start
     for option in (back, Point(start.x + along_y, start.y - along_x), Point(start.x - along_y, start.y + along_x)):
-        spot = on_table(fight, option)
-        if inches(spot, threat) > inches(best, threat) and in_sight(fight, start, spot):
+        spot = on_table(fight.ground, option)
+        if inches(spot, threat) > inches(best, threat) and in_sight(fight.ground.terrain, start, spot):
             best = spot
     return best

@@ -1,16 +1,15 @@
 """One model's attack on another, in the forms that the dice rules take. Its choice of weapon is assumed."""
 
-from enum import IntEnum
 from typing import NamedTuple
 
-from warodds.battles.ground.measuring import HAIR, inches
+from warodds.battles.ground.measuring import Point
+from warodds.battles.ground.terrain import cover_from, pieces_between
 from warodds.games.urban_war.rules.bands import band_at
 from warodds.games.urban_war.rules.melee import Blows, Fighter, blow_prospect
 from warodds.games.urban_war.rules.prospects import Prospect, deadliness
 from warodds.games.urban_war.rules.shooting import Aim, Cover, Impact, shot_prospect
-from warodds.games.urban_war.rules.skirmish.models import nerve_of
+from warodds.games.urban_war.rules.skirmish.models import gap_between, health_of, nerve_of
 from warodds.games.urban_war.rules.skirmish.state import Model, Skirmish
-from warodds.games.urban_war.rules.skirmish.table import cover_against, in_sight, place
 from warodds.games.urban_war.rules.skirmish.tweaks import tweak_of
 from warodds.games.urban_war.rules.special import (
     OF_THE_ATTACKER,
@@ -26,46 +25,45 @@ from warodds.rules import rule
 OF_A_SHOT = Check.SHOOT | Check.SHOTS | Check.COVER | Check.DAMAGE | Check.WOUND
 
 
-class Stance(IntEnum):
-    STANDING = 0
-    MOVED = 1
-    OVERWATCH = 2
-
-
 class LineOfFire(NamedTuple):
     inches: float
     cover: Cover
     is_seen: bool
-    stance: Stance
+    moved: bool
+    overwatch: bool
 
 
 @rule
-def open_line(shooter: Model, target: Model, stance: Stance) -> LineOfFire:
-    """As if nothing stood between them."""
-    return LineOfFire(inches(place(shooter), place(target)) - HAIR, Cover.NONE, True, stance)
+def line_of_fire(fight: Skirmish, start: Point, end: Point, moved: bool, overwatch: bool) -> LineOfFire:
+    """Cover is the best on the line, but for any within an inch of the shooter, as on the reference sheet."""
+    terrain = fight.ground.terrain
+    between = pieces_between(terrain, start, end, 0.0)
+    walls = between & cover_from(terrain, start, 0.0)
+    cover = Cover.SOLID if walls & terrain.solid else Cover.FRAGILE if walls else Cover.NONE
+    return LineOfFire(gap_between(start, end), cover, between & terrain.hides == 0, moved, overwatch)
 
 
 @rule
-def line_of_fire(fight: Skirmish, shooter: Model, target: Model, stance: Stance) -> LineOfFire:
-    start, end, cover = place(shooter), place(target), cover_against(fight, shooter, target)
-    return LineOfFire(inches(start, end) - HAIR, cover, in_sight(fight, start, end), stance)
+def can_fire(model: Model, gun: int, line: LineOfFire) -> bool:
+    """Assumed: only an indirect weapon fires speculatively, at what it cannot see, and never from overwatch."""
+    arm = model.arms[gun]
+    return line.inches <= arm.range and (line.is_seen or (arm.indirect and not line.overwatch))
 
 
 @rule
 def scene_of(target: Model, line: LineOfFire, gun: int) -> Scene:
-    moved, overwatch = line.stance == Stance.MOVED, line.stance == Stance.OVERWATCH
-    return shooting_scene(line.inches, moved, overwatch, target.size, line.cover != Cover.NONE, gun)
+    return shooting_scene(line.inches, line.moved, line.overwatch, target.size, line.cover != Cover.NONE, gun)
 
 
 @rule
 def aim_at(fight: Skirmish, shooter: Model, target: Model, line: LineOfFire, scene: Scene) -> Aim:
-    return tweaked_aim(shooter, target, line, tweak_of(fight, shooter, target, Check.SHOOT, scene))
+    return tweaked_aim(fight, shooter, target, line, tweak_of(fight, shooter, target, Check.SHOOT, scene))
 
 
 @rule
-def tweaked_aim(shooter: Model, target: Model, line: LineOfFire, tweak: Tweak) -> Aim:
-    band, moved = band_at(line.inches), line.stance == Stance.MOVED
-    return Aim(shooter.shooting, band, moved, target.size, not line.is_seen, shooter.panicked, 0, tweak)
+def tweaked_aim(fight: Skirmish, shooter: Model, target: Model, line: LineOfFire, tweak: Tweak) -> Aim:
+    band, panicked = band_at(line.inches), health_of(fight, shooter).panicked
+    return Aim(shooter.shooting, band, line.moved, target.size, not line.is_seen, panicked, 0, tweak)
 
 
 @rule
@@ -90,7 +88,7 @@ def prospect_of_shot(fight: Skirmish, shooter: Model, target: Model, line: LineO
     """Choosing targets is most of a skirmish's work, so where no special rule could matter it looks for none."""
     if has_rules(fight, shooter, target, OF_A_SHOT):
         return prospect_with_rules(fight, shooter, target, line, gun)
-    arm, aim = shooter.arms[gun], tweaked_aim(shooter, target, line, PLAIN)
+    arm, aim = shooter.arms[gun], tweaked_aim(fight, shooter, target, line, PLAIN)
     impact = Impact(arm.strength, PLAIN, PLAIN, PLAIN, PLAIN, PLAIN)
     return shot_prospect(aim, arm.shots, impact, target.toughness, line.cover, fight.edges)
 
@@ -141,7 +139,9 @@ def prospect_of_blows(fight: Skirmish, striker: Model, victim: Model, charging: 
 def deadliest_blade(fight: Skirmish, striker: Model, victim: Model, charging: bool) -> int:
     chosen, best = striker.guns, -1.0
     for blade in range(striker.guns, striker.weapons if striker.weapons > striker.guns + 1 else 0):
-        offered = deadliness(prospect_of_blows(fight, striker, victim, charging, blade), victim.wounds_left)
+        offered = deadliness(
+            prospect_of_blows(fight, striker, victim, charging, blade), health_of(fight, victim).wounds_left
+        )
         if offered > best:
             chosen, best = blade, offered
     return chosen

@@ -1,14 +1,12 @@
 """Wounds, deaths, and the morale tests that the reference sheet has follow them."""
 
+from warodds.battles.ground.places import place_of, those_within
 from warodds.battles.trail import Mark
-from warodds.battles.victory import NOBODY
 from warodds.engine.lanes import first_of, rest_of
 from warodds.games.urban_war.rules.command import keeps_nerve
 from warodds.games.urban_war.rules.melee import Health
-from warodds.games.urban_war.rules.skirmish.models import in_melee, is_alive, nerve_of
-from warodds.games.urban_war.rules.skirmish.state import Model, Order, Skirmish
-from warodds.games.urban_war.rules.skirmish.table import OFF_THE_TABLE, models_within, place
-from warodds.games.urban_war.rules.skirmish.trail import leave_mark
+from warodds.games.urban_war.rules.skirmish.models import health_of, nerve_of, opposing, own, place
+from warodds.games.urban_war.rules.skirmish.state import Model, Skirmish
 from warodds.games.urban_war.rules.skirmish.tweaks import tweak_of
 from warodds.games.urban_war.rules.special import ALONE, Check
 from warodds.rules import Dice, note, rule
@@ -17,47 +15,45 @@ SIGHT_OF_DEATH = 9.0
 
 
 @rule
-def suffer(dice: Dice, model: Model, health: Health) -> None:
-    """Record what an attack or a test left. A death is followed up by `fall`, once the whole attack is over."""
-    wounded = 0 < health.wounds_left < model.wounds_left
+def suffer(dice: Dice, fight: Skirmish, model: Model, health: Health) -> None:
+    """Record what an attack left. Friends `mourn` a death once the whole attack is over."""
+    troops, before, spot = own(fight, model), health_of(fight, model), place(fight, model)
+    wounded = 0 < health.wounds_left < before.wounds_left
     note(dice, "{:name} is wounded, and has {} left.", (model.who, health.wounds_left), when=wounded)
-    note(dice, "{:name} is shocked.", (model.who,), when=health.shocked and not model.shocked)
-    note(dice, "{:name} panics.", (model.who,), when=health.panicked and not model.panicked)
-    model.wounds_left, model.shocked, model.panicked = health
+    note(dice, "{:name} is shocked.", (model.who,), when=health.shocked and not before.shocked)
+    note(dice, "{:name} panics.", (model.who,), when=health.panicked and not before.panicked)
+    troops.wounds[model.index] = health.wounds_left
+    troops.shocked |= model.bit if health.shocked else 0
+    troops.panicked |= model.bit if health.panicked else 0
+    if health.wounds_left == 0:
+        note(dice, "{:name} is killed.", (model.who,))
+        note(dice, "", (Mark.FALLS, model.who, spot.x, spot.y))
+        troops.standing, troops.fallen = troops.standing & ~model.bit, troops.fallen | model.bit
+        troops.snap_fire, troops.overwatch = troops.snap_fire & ~model.bit, troops.overwatch & ~model.bit
+        leave_melee(fight, model)
 
 
 @rule
 def leave_melee(fight: Skirmish, model: Model) -> None:
-    """Whoever was fighting `model` turns to another attacker, or is free."""
-    if not in_melee(model):
-        return
-    model.foe = NOBODY
-    friends, enemies = fight.sides[model.side], fight.sides[1 - model.side]
-    for enemy in enemies.models[: enemies.count]:
-        if enemy.foe == model.index:
-            enemy.foe = NOBODY
-            for friend in friends.models[: friends.count]:
-                if friend.foe == enemy.index:
-                    enemy.foe = friend.index
+    troops, enemies = own(fight, model), opposing(fight, model)
+    foes, troops.contacts[model.index], troops.engaged = troops.contacts[model.index], 0, troops.engaged & ~model.bit
+    while foes:
+        foe, foes = first_of(foes), rest_of(foes)
+        enemies.contacts[foe] &= ~model.bit
+        enemies.engaged &= ~(0 if enemies.contacts[foe] else 1 << foe)
 
 
 @rule
-def fall(dice: Dice, fight: Skirmish, model: Model) -> None:
-    """Remove a dead model. Each friend within 9 inches tests its morale, unless in melee."""
-    note(dice, "{:name} is killed.", (model.who,))
-    leave_mark(dice, Mark.FALLS, model)
-    side = fight.sides[model.side]
-    side.standing -= 1
-    side.xs[model.index] = OFF_THE_TABLE
-    side.commanders &= ~(1 << model.index)
-    side.helpers &= ~(1 << model.index)
-    model.order = Order.SPENT
-    leave_melee(fight, model)
-    witnesses = models_within(side, place(model), SIGHT_OF_DEATH)
-    while witnesses:
-        friend, witnesses = side.models[first_of(witnesses)], rest_of(witnesses)
-        if is_alive(friend) & (not friend.panicked) & (not in_melee(friend)):
+def mourn(dice: Dice, fight: Skirmish, side: int) -> None:
+    """For each of the fallen, every friend within 9 inches tests its morale, unless in melee."""
+    troops = fight.state.troops[side]
+    while troops.fallen:
+        spot, troops.fallen = place_of(troops, first_of(troops.fallen)), rest_of(troops.fallen)
+        witnesses = those_within(troops, spot, SIGHT_OF_DEATH) & ~troops.panicked & ~troops.engaged
+        while witnesses:
+            friend, witnesses = fight.sides[side].models[first_of(witnesses)], rest_of(witnesses)
             note(dice, "{:name} sees a friend die.", (friend.who,))
             tweak = tweak_of(fight, friend, friend, Check.MORALE, ALONE)
             holds = keeps_nerve(dice, nerve_of(fight, friend), 0, tweak, fight.edges)
-            suffer(dice, friend, Health(friend.wounds_left, friend.shocked, not holds))
+            note(dice, "{:name} panics.", (friend.who,), when=not holds)
+            troops.panicked |= 0 if holds else friend.bit

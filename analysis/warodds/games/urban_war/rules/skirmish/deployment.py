@@ -1,67 +1,65 @@
 """Deployment and initiative. Both are assumed."""
 
-from math import inf
-
 from warodds.battles.ground.measuring import Point
 from warodds.battles.ground.scenario import Initiative
 from warodds.battles.teams import MOST_UNITS
-from warodds.battles.trail import Mark
 from warodds.battles.victory import NOBODY, A, B
 from warodds.engine.lanes import size_of
-from warodds.games.urban_war.rules.skirmish.state import Order, Side, Skirmish
-from warodds.games.urban_war.rules.skirmish.table import OFF_THE_TABLE, put
-from warodds.games.urban_war.rules.skirmish.trail import leave_mark
+from warodds.engine.records import clear
+from warodds.games.urban_war.rules.skirmish.models import put
+from warodds.games.urban_war.rules.skirmish.state import Skirmish
 from warodds.rules import D10, Dice, note, passes, roll, rule
 
 
 @rule
 def deploy(dice: Dice, fight: Skirmish) -> None:
+    """Dice shift each formation within its zone, so that no result hangs on one exact starting distance."""
+    state, ground = fight.state, fight.ground
+    clear(state)
+    state.victory = fight.victory
     note(dice, "Deployment:")
-    a_is_far = passes(dice, "side A takes the far end", D10, 6, when=fight.symmetric)
-    deploy_side(dice, fight, A, fight.symmetric and a_is_far)
-    deploy_side(dice, fight, B, fight.symmetric and not a_is_far)
+    state.first = B if passes(dice, "side A takes the far end", D10, 6, when=ground.symmetric) else A
+    state.victory.holder = state.action.unit = NOBODY
+    for number in range(2):
+        side = fight.sides[number]
+        note(dice, "Side {:side} deploys.", (number,))
+        shift_x = side.slack_x * (roll(dice, "across its zone", D10, when=side.slack_x > 0) - 1) / (D10 - 1)
+        shift_y = side.slack_y * (roll(dice, "up its zone", D10, when=side.slack_y > 0) - 1) / (D10 - 1)
+        muster(fight, number)
+        central, placed = side.commanders | side.helpers, 0  # they take the centre, to reach the most friends
+        for model in side.models[: side.count]:
+            is_central = central >> model.index & 1
+            home = placed if is_central else size_of(central) + model.index - placed
+            x, y, placed = side.xs[home] + shift_x, side.ys[home] + shift_y, placed + is_central
+            is_turned = ground.symmetric and number != state.first
+            put(dice, fight, model, Point(ground.width - x, ground.depth - y) if is_turned else Point(x, y))
 
 
 @rule
-def deploy_side(dice: Dice, fight: Skirmish, number: int, turned: bool) -> None:
-    """Dice shift the formation within its zone, so that no result hangs on one exact starting distance."""
-    side = fight.sides[number]
-    note(dice, "Side {:side} deploys.", (number,))
-    shift_x = side.slack_x * (roll(dice, "across its zone", D10, when=side.slack_x > 0) - 1) / (D10 - 1)
-    shift_y = side.slack_y * (roll(dice, "up its zone", D10, when=side.slack_y > 0) - 1) / (D10 - 1)
-    take_stock(side)
-    central, placed = side.commanders | side.helpers, 0  # they take the centre, to reach the most friends
-    for index in range(MOST_UNITS):
-        side.xs[index] = OFF_THE_TABLE
+def muster(fight: Skirmish, number: int) -> None:
+    """Number a side's models, and make them fresh."""
+    side, troops = fight.sides[number], fight.state.troops[number]
+    troops.standing, side.commanders, side.helpers, side.friends_checks = (1 << side.count) - 1, 0, 0, 0
     for index in range(side.count):
         model = side.models[index]
-        model.who, model.side, model.index = number * MOST_UNITS + index, number, index
-        is_central = (central >> index) & 1
-        home = side.places[placed if is_central else size_of(central) + index - placed]
-        placed += is_central
-        x, y = home.x + shift_x, home.y + shift_y
-        put(fight, model, Point(fight.width - x, fight.depth - y) if turned else Point(x, y))
-        model.wounds_left, model.shocked, model.panicked, model.foe = model.wounds, False, False, NOBODY
-        model.order, model.spare_actions = Order.SPENT, model.calibre
-        model.out_of_patience, model.gap_last_turn, model.turns_waited = False, inf, 0
-        model.pace = model.charge_pace = model.move
-        leave_mark(dice, Mark.STANDS, model)
-
-
-@rule
-def take_stock(side: Side) -> None:
-    side.standing, side.commanders, side.helpers, side.friends_checks = side.count, 0, 0, 0
-    for index in range(side.count):
-        model = side.models[index]
-        side.commanders |= (1 if model.commander else 0) << index
-        side.helpers |= (1 if model.friends_checks else 0) << index
+        model.who, model.side, model.index, model.bit = number * MOST_UNITS + index, number, index, 1 << index
+        model.alike = model.bit
+        if index and model.checksum == side.models[index - 1].checksum:
+            model.alike |= side.models[index - 1].alike
+        side.commanders |= model.bit if model.commander else 0
+        side.helpers |= model.bit if model.friends_checks else 0
         side.friends_checks |= model.friends_checks
+        troops.wounds[index], troops.spare_actions[index] = model.wounds, model.calibre
+        troops.pace[index] = troops.charge_pace[index] = model.move
+    for index in range(side.count - 1, 0, -1):
+        if side.models[index].alike >> (index - 1) & 1:
+            side.models[index - 1].alike = side.models[index].alike
 
 
 @rule
 def first_to_act(dice: Dice, fight: Skirmish) -> int:
-    if fight.initiative != Initiative.ROLL:
-        return A if fight.initiative == Initiative.A else B
+    if fight.ground.initiative != Initiative.ROLL:
+        return A if fight.ground.initiative == Initiative.A else B
     note(dice, "The sides roll for initiative.")
     while True:
         a, b = roll(dice, "side A", D10), roll(dice, "side B", D10)

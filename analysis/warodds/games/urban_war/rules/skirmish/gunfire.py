@@ -1,6 +1,9 @@
-"""Firing at a target, directly or with a template. The reference sheet gives the tests; templates are assumed."""
+"""Choosing a target, firing, and evading. The reference sheet gives the tests; templates are assumed."""
 
 from warodds.battles.ground.measuring import Point
+from warodds.battles.ground.places import nearest_of, those_within
+from warodds.battles.ground.routes import length_of
+from warodds.battles.victory import NOBODY
 from warodds.engine.lanes import first_of, rest_of
 from warodds.games.urban_war.rules.command import passes_command, target_selection_modifier
 from warodds.games.urban_war.rules.melee import Health
@@ -8,112 +11,153 @@ from warodds.games.urban_war.rules.movement import Action
 from warodds.games.urban_war.rules.shooting import Cover, Target, harm_from_hits, shots_that_hit
 from warodds.games.urban_war.rules.skirmish.attacks import (
     LineOfFire,
-    Stance,
     aim_at,
     impact_on,
     line_of_fire,
     scene_of,
     shots_at,
 )
-from warodds.games.urban_war.rules.skirmish.casualties import fall, suffer
+from warodds.games.urban_war.rules.skirmish.casualties import suffer
 from warodds.games.urban_war.rules.skirmish.models import (
+    active_model,
     allowance,
+    enemy_of,
+    gap_between,
+    health_of,
     in_melee,
-    is_alive,
     nerve_of,
+    opposing,
+    own,
+    place,
+    seen_among,
 )
-from warodds.games.urban_war.rules.skirmish.moving import spend_order, walk
-from warodds.games.urban_war.rules.skirmish.state import Model, Side, Skirmish
-from warodds.games.urban_war.rules.skirmish.table import cover_against, models_within
+from warodds.games.urban_war.rules.skirmish.moving import follow, plan_move, spend_order
+from warodds.games.urban_war.rules.skirmish.state import Model, Skirmish
 from warodds.games.urban_war.rules.skirmish.tweaks import tweak_of
-from warodds.games.urban_war.rules.special import Check, Scene
+from warodds.games.urban_war.rules.special import Check
 from warodds.rules import Dice, note, rule
 
 
 @rule
-def may_choose_target(dice: Dice, fight: Skirmish, model: Model, wanted: Model, primary: Model, scene: Scene) -> bool:
-    """The reference sheet's target selection test."""
-    note(dice, "{:name} would rather shoot at {:name}.", (model.who, wanted.who))
-    modifier = target_selection_modifier(cover_against(fight, model, primary) != Cover.NONE)
-    tweak = tweak_of(fight, model, wanted, Check.TARGET_SELECTION, scene)
-    return passes_command(dice, "target selection", nerve_of(fight, model), modifier, tweak, fight.edges)
+def targets_from(fight: Skirmish, model: Model, spot: Point) -> tuple[int, int]:
+    """The set that it could aim at, and the primary one: the nearest that it sees. None may aim into a melee."""
+    enemies = opposing(fight, model)
+    in_range = those_within(enemies, spot, float(model.range)) & ~enemies.engaged if model.guns else 0
+    seen = seen_among(fight, enemies, in_range, spot)
+    return in_range if model.has_indirect else seen, nearest_of(enemies, seen, spot)
 
 
 @rule
-def roll_to_hit(dice: Dice, fight: Skirmish, shooter: Model, target: Model, line: LineOfFire, gun: int) -> int:
-    scene = scene_of(target, line, gun)
-    aim = aim_at(fight, shooter, target, line, scene)
-    return shots_that_hit(dice, aim, shots_at(fight, shooter, target, scene), fight.edges)
+def line_in_hand(fight: Skirmish, shooter: Model, spot: Point) -> LineOfFire:
+    """Of a shot in this activation. It is the active model's, or else from overwatch."""
+    action = fight.state.action
+    is_active = shooter.side == action.side
+    return line_of_fire(fight, place(fight, shooter), spot, is_active and action.route.legs > 0, not is_active)
 
 
 @rule
-def fire_direct(dice: Dice, fight: Skirmish, model: Model, target: Model, line: LineOfFire, gun: int) -> None:
-    hits = roll_to_hit(dice, fight, model, target, line, gun)
-    if hits > 0:
-        take_hits(dice, fight, model, target, line, gun, hits)
-        if not is_alive(target):
-            fall(dice, fight, target)
+def shoot(dice: Dice, fight: Skirmish, model: Model, target: Model, gun: int) -> bool:
+    """Any target but the primary one takes a passed test. Gives False if it must choose again, from that one alone."""
+    shot = fight.state.shot
+    if shot.primary != NOBODY and shot.primary != target.index:
+        note(dice, "{:name} would rather shoot at {:name}.", (model.who, target.who))
+        primary = enemy_of(fight, model, shot.primary)
+        modifier = target_selection_modifier(line_in_hand(fight, model, place(fight, primary)).cover != Cover.NONE)
+        scene = scene_of(target, line_in_hand(fight, model, place(fight, target)), gun)
+        tweak = tweak_of(fight, model, target, Check.TARGET_SELECTION, scene)
+        if not passes_command(dice, "target selection", nerve_of(fight, model), modifier, tweak, fight.edges):
+            shot.targets, fight.state.action.interruptions = primary.bit, fight.state.action.interruptions + 1
+            return False
+    fire(dice, fight, model, target, gun)
+    return True
 
 
 @rule
-def drop_template(
-    dice: Dice, fight: Skirmish, shooter: Model, target: Model, line: LineOfFire, gun: int, centre: Point
-) -> None:
-    """Assumed: one roll to hit, and each hit strikes every model under the template."""
-    note(dice, "The template comes down.")
-    hits = roll_to_hit(dice, fight, shooter, target, line, gun)
-    if hits > 0:
-        enemies, friends = fight.sides[1 - shooter.side], fight.sides[shooter.side]
-        dead_enemies = strike_all_under(dice, fight, shooter, line.stance, gun, centre, hits, enemies)
-        dead_friends = strike_all_under(dice, fight, shooter, line.stance, gun, centre, hits, friends)
-        remove_dead(dice, fight, enemies, dead_enemies)
-        remove_dead(dice, fight, friends, dead_friends)
+def fire(dice: Dice, fight: Skirmish, model: Model, target: Model, gun: int) -> None:
+    """The reference sheet lets models evade only indirect fire. The template stays where the target stood."""
+    shot, arm, centre = fight.state.shot, model.arms[gun], place(fight, target)
+    told = (model.who, target.who, gap_between(place(fight, model), centre), arm.label)
+    note(dice, "{:name} shoots at {:name}, {:.1f} inches away.", told, when=arm.label == 0)
+    note(dice, "{:name} shoots at {:name}, {:.1f} inches away, with {:label}.", told, when=arm.label != 0)
+    shot.is_fired, shot.side, shot.unit, shot.target, shot.gun = True, model.side, model.index, target.index, gun
+    shot.x, shot.y = centre
+    for side in range(2 if arm.indirect and arm.template > 0 else 0):
+        troops = fight.state.troops[side]
+        under = those_within(troops, centre, arm.template) & ~troops.engaged
+        while under:
+            other, under = fight.sides[side].models[first_of(under)], rest_of(under)
+            has_action = (troops.snap_fire | troops.overwatch) & other.bit != 0 or may_do_more(fight, other)
+            if has_action and other.who != model.who and other.who != active_model(fight).who:
+                troops.undecided |= other.bit
+
+
+@rule
+def may_do_more(fight: Skirmish, model: Model) -> bool:
+    """Whether it could take a supplementary action."""
+    troops = own(fight, model)
+    return troops.spare_actions[model.index] > 0 and troops.standing & ~troops.shocked & model.bit != 0
+
+
+@rule
+def spend_supplementary(dice: Dice, fight: Skirmish, model: Model) -> None:
+    left = own(fight, model).spare_actions[model.index] - 1
+    note(dice, "{:name} takes a supplementary action, leaving {}.", (model.who, left))
+    own(fight, model).spare_actions[model.index] = left
+
+
+@rule
+def evade(dice: Dice, fight: Skirmish, model: Model, goal: Point) -> None:
+    shot, troops = fight.state.shot, own(fight, model)
+    shooter = fight.sides[shot.side].models[shot.unit]
+    scene = scene_of(model, line_in_hand(fight, shooter, place(fight, model)), shot.gun)
+    if (troops.snap_fire | troops.overwatch) & model.bit:
+        spend_order(dice, fight, model)
+        note(dice, "{:name} spends its order to evade.", (model.who,))
+    else:
+        spend_supplementary(dice, fight, model)
+    tweak = tweak_of(fight, model, shooter, Check.EVADE, scene)
+    if passes_command(dice, "evade test", nerve_of(fight, model), 0, tweak, fight.edges):
+        plan_move(fight, model, shot.dive, goal, allowance(fight, model, Action.EVADE))
+        follow(dice, fight, model, shot.dive, 0.0, length_of(shot.dive))
+        note(dice, "{:name} dives {:.1f} inches.", (model.who, length_of(shot.dive)))
+
+
+@rule
+def land(dice: Dice, fight: Skirmish) -> None:
+    """Assumed: a template has one roll to hit, and each hit strikes every model under it."""
+    shot, centre = fight.state.shot, Point(fight.state.shot.x, fight.state.shot.y)
+    shooter, shot.is_fired = fight.sides[shot.side].models[shot.unit], False
+    target, arm, line = (
+        enemy_of(fight, shooter, shot.target),
+        shooter.arms[shot.gun],
+        line_in_hand(fight, shooter, centre),
+    )
+    note(dice, "The template comes down.", when=arm.template > 0)
+    scene = scene_of(target, line, shot.gun)
+    aim, shots = aim_at(fight, shooter, target, line, scene), shots_at(fight, shooter, target, scene)
+    hits = shots_that_hit(dice, aim, shots, fight.edges)
+    if hits > 0 and arm.template == 0:
+        take_hits(dice, fight, shooter, target, line, shot.gun, hits)
+    elif hits > 0:
+        for side in (1 - shot.side, shot.side):
+            under = those_within(fight.state.troops[side], centre, arm.template)
+            while under:
+                model, under = fight.sides[side].models[first_of(under)], rest_of(under)
+                note(dice, "{:name} is under the template.", (model.who,))
+                take_hits(
+                    dice, fight, shooter, model, line_in_hand(fight, shooter, place(fight, model)), shot.gun, hits
+                )
+    if hits > 0 and arm.lingering:
+        note(dice, "The template lingers until the turn ends.")
+        markers, own(fight, shooter).marker_guns[shot.unit] = own(fight, shooter).markers, shot.gun
+        markers.x[shot.unit], markers.y[shot.unit], markers.standing = shot.x, shot.y, markers.standing | shooter.bit
 
 
 @rule
 def take_hits(dice: Dice, fight: Skirmish, shooter: Model, model: Model, line: LineOfFire, gun: int, hits: int) -> None:
-    target = Target(
-        model.toughness,
-        model.wounds,
-        model.wounds - model.wounds_left,
-        line.cover,
-        nerve_of(fight, model),
-        can_be_shocked=not model.shocked,
-        can_panic=not model.panicked and not in_melee(model),
-    )
+    left, shocked, panicked = health_of(fight, model)
+    nerve, can_panic = nerve_of(fight, model), not panicked and not in_melee(fight, model)
+    target = Target(model.toughness, model.wounds, model.wounds - left, line.cover, nerve, not shocked, can_panic)
     impact = impact_on(fight, shooter, model, scene_of(model, line, gun))
     harm = harm_from_hits(dice, hits, impact, target, fight.shock_on, fight.edges)
-    suffer(
-        dice, model, Health(model.wounds_left - harm.wounds, model.shocked or harm.shock, model.panicked or harm.panic)
-    )
-
-
-@rule
-def strike_all_under(
-    dice: Dice, fight: Skirmish, shooter: Model, stance: Stance, gun: int, centre: Point, hits: int, side: Side
-) -> int:
-    """Gives a bit for each model killed. They fall together, so that none tests its morale before its own death."""
-    dead, under = 0, models_within(side, centre, shooter.arms[gun].template)
-    while under:
-        model, under = side.models[first_of(under)], rest_of(under)
-        note(dice, "{:name} is under the template.", (model.who,))
-        take_hits(dice, fight, shooter, model, line_of_fire(fight, shooter, model, stance), gun, hits)
-        dead |= (0 if is_alive(model) else 1) << model.index
-    return dead
-
-
-@rule
-def remove_dead(dice: Dice, fight: Skirmish, side: Side, dead: int) -> None:
-    while dead:
-        fall(dice, fight, side.models[first_of(dead)])
-        dead = rest_of(dead)
-
-
-@rule
-def evade(dice: Dice, fight: Skirmish, model: Model, shooter: Model, scene: Scene, goal: Point) -> None:
-    spend_order(dice, fight, model)
-    note(dice, "{:name} spends its order to evade.", (model.who,))
-    tweak = tweak_of(fight, model, shooter, Check.EVADE, scene)
-    if passes_command(dice, "evade test", nerve_of(fight, model), 0, tweak, fight.edges):
-        covered = walk(dice, fight, model, goal, allowance(model, Action.EVADE))
-        note(dice, "{:name} dives {:.1f} inches.", (model.who, covered))
+    suffer(dice, fight, model, Health(left - harm.wounds, shocked or harm.shock, panicked or harm.panic))

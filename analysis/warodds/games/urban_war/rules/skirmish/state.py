@@ -1,20 +1,28 @@
-"""Everything that a skirmish knows. In each record, the fields after the first gap change during play."""
+"""Everything that a skirmish knows. The rules change only its `State`.
+
+A set of models is held as the bits of a number, by their places in their side.
+"""
 
 from enum import IntEnum
 from typing import Annotated, NamedTuple
 
-from warodds.battles.ground.scenario import Initiative
+from warodds.battles.decisions import Minds
+from warodds.battles.ground.places import ByUnit, Places
+from warodds.battles.ground.routes import Route
+from warodds.battles.ground.terrain import Ground
 from warodds.battles.teams import MOST_UNITS
 from warodds.battles.victory import Victory
+from warodds.engine.lanes import WIDE
+from warodds.engine.records import Single
 from warodds.games.urban_war.rules.melee import FirstStrikeTies
 from warodds.games.urban_war.rules.shooting import ShockOn
 from warodds.games.urban_war.rules.special import Effect
 from warodds.games.urban_war.rules.targets import Edges
 from warodds.rules import Record
 
-MOST_OBSTACLES = 60
-OBSTACLE_ROOM = 64
 MOST_WEAPONS, MOST_EFFECTS = 6, 16
+
+ByModel = Annotated[list[int], MOST_UNITS]
 
 
 class Doctrine(IntEnum):
@@ -48,12 +56,6 @@ class Habits(NamedTuple):
     charge_bias: float = 0.0
 
 
-class Order(IntEnum):
-    SPENT = 0
-    SNAP_FIRE = 1
-    OVERWATCH = 2
-
-
 class Arm(Record):
     """A weapon, with its bearer's ST added where that counts."""
 
@@ -63,20 +65,25 @@ class Arm(Record):
     shots: int
     template: float
     indirect: bool
+    lingering: bool
 
 
-class Borne(Record):
+class RuleRow(Record):
     effect: Effect
 
 
 class Model(Record):
-    """`who` names it in a narration. `index` is its place in its side, and `foe` that of the enemy it is fighting.
+    """A profile. Two that play alike have the same `checksum`.
 
     Of its `arms`, the `guns` come first, the longest foremost. `own_checks`, `enemy_checks` and `friends_checks` are
-    all that its `effects` might change, so that a model with none need not look. It fires over its `own_walls`.
+    all that its `effects` might change, so that a model with none need not look.
+
+    Deployment numbers it: `who` names it in a narration, `index` is its place in its side, `bit` is the set of it
+    alone, and `alike` that of the models with its profile.
     """
 
     doctrine: Doctrine
+    checksum: int
     assault: int
     shooting: int
     toughness: int
@@ -101,84 +108,183 @@ class Model(Record):
     who: int
     side: int
     index: int
-    x: float
-    y: float
-    own_walls: int
-    wounds_left: int
-    shocked: bool
-    panicked: bool
-    order: Order
-    foe: int
-    spare_actions: int
-    out_of_patience: bool
-    gap_last_turn: float
-    turns_waited: int
-    pace: int
-    charge_pace: int
+    bit: int
+    alike: int
 
     arms: Annotated[list[Arm], MOST_WEAPONS + 2]
-    effects: Annotated[list[Borne], MOST_EFFECTS]
-
-
-class Spot(Record):
-    x: float
-    y: float
+    effects: Annotated[list[RuleRow], MOST_EFFECTS]
 
 
 class Side(Record):
-    """`places` is its formation, centre first, which can shift by `slack_x` and `slack_y` within its zone.
+    """`xs` and `ys` are its formation, centre first, which can shift by `slack_x` and `slack_y` within its zone.
 
-    `xs` and `ys` repeat where its models stand, so that eight can be measured at once. The dead are far off the table.
-    `commanders` is a set, and so is `helpers`: those whose rules reach friends. `queue` has its models by their
-    `urgencies`, and `waiting` is the set of the places in it that may still act this turn.
+    Deployment finds the sets of `commanders` and of `helpers`, whose rules reach friends.
     """
 
     count: int
     slack_x: float
     slack_y: float
     habits: Habits
-    places: Annotated[list[Spot], MOST_UNITS]
+    xs: Annotated[list[float], MOST_UNITS]
+    ys: Annotated[list[float], MOST_UNITS]
     models: Annotated[list[Model], MOST_UNITS]
-
     commanders: int
     helpers: int
     friends_checks: int
-    standing: int
-    next_model: int
-    on_overwatch: int
-    waiting: int
-    queue: Annotated[list[int], MOST_UNITS]
-    urgencies: Annotated[list[float], MOST_UNITS]
-    xs: Annotated[list[float], MOST_UNITS]
-    ys: Annotated[list[float], MOST_UNITS]
 
 
-class Obstacles(Record):
-    """Rectangles, each about its (x, y). `every` is the set of those in use."""
+class Troops(Places):
+    """`snap_fire` and `overwatch` are the sets with an unspent order, and `contacts` the enemies that each touches.
 
+    The `fallen` have died in the attack in hand, and the `undecided` may yet evade it. `pace` is MV after special
+    rules. A model's lingering template is among the `markers`, and came from one of the `marker_guns`.
+    """
+
+    snap_fire: int
+    overwatch: int
+    shocked: int
+    panicked: int
+    engaged: int
+    fallen: int
+    undecided: int
+    wounds: ByModel
+    contacts: ByModel
+    spare_actions: ByModel
+    pace: ByModel
+    charge_pace: ByModel
+    marker_guns: ByModel
+    markers: Places
+
+
+class Phase(IntEnum):
+    """What is to be decided. The last two need no decision."""
+
+    ORDERS = 0
+    ACTIVATING = 1
+    ACTING = 2
+    REACTING = 3
+    SHOOTING = 4
+    EVADING = 5
+    INITIATIVE = 6
+    ACTED = 7
+
+
+class Deed(IntEnum):
+    PASS = 0
+    ORDER = 1
+    ACTIVATE = 2
+    MOVE = 3
+    RUN = 4
+    CHARGE = 5
+    FIGHT = 6
+    BREAK_OFF = 7
+    SHOOT = 8
+    DISRUPT = 9
+    INTERCEPT = 10
+    EVADE = 11
+
+
+class Activation(Record):
+    """What the active model is doing. Every action is a move, if only of no length, and what follows it.
+
+    The move has reached `step` of the sixteen at `xs` and `ys`, which are measured only if something could interrupt
+    it. The enemy's `watchers` may do that at their `openings`, a set of steps each, unless they have `let_it_go`.
+    It has `met` these markers of each side.
+    """
+
+    side: int
+    unit: int
+    was_shocked: bool
+    is_supplementary: bool
+    deed: Deed
+    target: int
+    is_moving: bool
+    let_it_go: bool
+    interruptions: int
+    step: int
+    watchers: int
+    met: Annotated[list[int], 2]
+    route: Route
+    openings: ByModel
+    xs: Annotated[list[Single], WIDE]
+    ys: Annotated[list[Single], WIDE]
+
+
+class Shot(Record):
+    """The active model may aim at the `targets`. A shot that `is_fired` lands at (x, y) once all may have evaded."""
+
+    targets: int
+    primary: int
+    is_fired: bool
+    side: int
+    unit: int
+    target: int
+    gun: int
+    x: float
+    y: float
+    dive: Route
+
+
+class State(Record):
+    """`side` is to decide. `first` last had the initiative, and gives its orders first."""
+
+    turn: int
+    phase: Phase
+    side: int
+    first: int
+    is_over: bool
+    victory: Victory
+    shot: Shot
+    action: Activation
+    troops: Annotated[list[Troops], 2]
+
+
+class Plans(Record):
+    """What one side's doctrines remember. The tactics that read each field explain it."""
+
+    impatient: int
+    turns_waited: ByModel
+    gaps: ByUnit
+    urgencies: ByUnit
+
+
+class Memory(Record):
+    plans: Annotated[list[Plans], 2]
+
+
+class Saved(Record):
+    state: State
+    memory: Memory
+
+
+class Choice(Record):
+    """A move heads for (x, y), as far as it may. Orders put the `watchers` on overwatch. A reaction is at a `step`."""
+
+    deed: Deed
+    unit: int
+    target: int
+    gun: int
+    watchers: int
+    step: int
+    x: float
+    y: float
+
+
+class Choices(Record):
     count: int
-    every: int
-    x: Annotated[list[float], OBSTACLE_ROOM]
-    y: Annotated[list[float], OBSTACLE_ROOM]
-    half_width: Annotated[list[float], OBSTACLE_ROOM]
-    half_depth: Annotated[list[float], OBSTACLE_ROOM]
+    listed: Annotated[list[Choice], 2 * MOST_UNITS * (MOST_WEAPONS + 2)]
 
 
 class Skirmish(Record):
-    """A wall gives cover and can be crossed; a building stops sight and movement. `solid_walls` is a set."""
-
-    width: float
-    depth: float
-    solid_walls: int
-    objective_x: float
-    objective_y: float
-    objective_radius: float
-    symmetric: bool
-    initiative: Initiative
     edges: Edges
     shock_on: ShockOn
     ties: FirstStrikeTies
     victory: Victory
-    walls: Obstacles
-    buildings: Obstacles
+    minds: Minds
+    ground: Ground
     sides: Annotated[list[Side], 2]
+    state: State
+    memory: Memory
+    saved: Saved
+    choice: Choice
+    choices: Choices

@@ -1,0 +1,96 @@
+"""The reference sheet's turn: markers, orders and activations. That the sides alternate is assumed."""
+
+from warodds.battles.ground.measuring import Point
+from warodds.battles.turns import has_next_turn
+from warodds.battles.victory import NOBODY, A, B, Remains, score_objective
+from warodds.engine.lanes import size_of
+from warodds.games.urban_war.rules.skirmish.actions import activate, begin_action, carry_on
+from warodds.games.urban_war.rules.skirmish.deployment import first_to_act
+from warodds.games.urban_war.rules.skirmish.gunfire import evade, shoot
+from warodds.games.urban_war.rules.skirmish.interrupts import react
+from warodds.games.urban_war.rules.skirmish.models import active_model, enemy_of, holds_ground
+from warodds.games.urban_war.rules.skirmish.state import Choice, Deed, Phase, Skirmish
+from warodds.rules import Dice, note, rule
+
+
+@rule
+def begin_turn(dice: Dice, fight: Skirmish) -> None:
+    """Lingering templates go now. Overwatch that went unused gives way to the new orders."""
+    state = fight.state
+    state.turn, state.phase, state.side = state.turn + 1, Phase.ORDERS, state.first
+    state.troops[A].markers.standing = state.troops[B].markers.standing = 0
+    note(dice, "Turn {}:", (state.turn,))
+
+
+@rule
+def give_orders(dice: Dice, fight: Skirmish, watchers: int) -> None:
+    state, side, troops = fight.state, fight.sides[fight.state.side], fight.state.troops[fight.state.side]
+    troops.overwatch, troops.snap_fire = watchers, troops.standing & ~watchers
+    for model in side.models[: side.count]:
+        note(dice, "{:name} goes on overwatch.", (model.who,), when=watchers & model.bit != 0)
+    state.phase, state.side = Phase.ORDERS if state.side == state.first else Phase.INITIATIVE, 1 - state.side
+
+
+@rule
+def apply(dice: Dice, fight: Skirmish, choice: Choice) -> None:
+    state, action, acts = fight.state, fight.state.action, choice.deed != Deed.PASS
+    if state.phase == Phase.ORDERS:
+        give_orders(dice, fight, choice.watchers)
+        return
+    if state.phase == Phase.ACTIVATING:
+        activate(dice, fight, fight.sides[state.side].models[choice.unit])
+        return
+    model = active_model(fight)
+    if state.phase == Phase.ACTING and acts:
+        begin_action(dice, fight, model, choice)
+    elif state.phase == Phase.SHOOTING and acts:
+        if not shoot(dice, fight, model, enemy_of(fight, model, choice.target), choice.gun):
+            return
+    elif state.phase == Phase.REACTING:
+        action.let_it_go, action.interruptions = not acts, action.interruptions + 1
+        if acts:
+            react(dice, fight, model, choice)
+    elif state.phase == Phase.EVADING:
+        state.troops[state.side].undecided &= ~(1 << choice.unit)
+        if acts:
+            evade(dice, fight, fight.sides[state.side].models[choice.unit], Point(choice.x, choice.y))
+    carry_on(dice, fight)
+
+
+@rule
+def move_on(dice: Dice, fight: Skirmish) -> None:
+    state, a, b = fight.state, fight.state.troops[A], fight.state.troops[B]
+    if state.phase == Phase.INITIATIVE:
+        state.side = state.first = first_to_act(dice, fight)
+    elif state.phase == Phase.ACTED:
+        state.side, state.action.unit = 1 - state.action.side, NOBODY
+    else:
+        return
+    both_stand = a.standing != 0 and b.standing != 0
+    if both_stand and a.snap_fire | b.snap_fire:
+        state.phase = Phase.ACTIVATING
+        state.side = state.side if state.troops[state.side].snap_fire else 1 - state.side
+        return
+    if both_stand and state.victory.by_objective:
+        score_objective(dice, state.victory, holds_ground(fight, a), holds_ground(fight, b))
+    state.is_over = not (both_stand and has_next_turn(state.victory, state.turn))
+    if not state.is_over:
+        begin_turn(dice, fight)
+
+
+@rule
+def occasion(fight: Skirmish) -> int:
+    """A model's own action and shot have the same number whenever in the turn they come."""
+    state, action, number = fight.state, fight.state.action, 0
+    if action.unit != NOBODY:
+        repeats = 0 if state.phase == Phase.ACTING else action.interruptions
+        number = (repeats * 2 + action.is_supplementary) * 128 + active_model(fight).who + 1
+    return (number * 128 + state.turn) * 8 + state.phase
+
+
+@rule
+def remains(fight: Skirmish, number: int) -> Remains:
+    side, troops, left, full = fight.sides[number], fight.state.troops[number], 0, 0
+    for model in side.models[: side.count]:
+        left, full = left + troops.wounds[model.index], full + model.wounds
+    return Remains(size_of(troops.standing), left, full)
