@@ -3,7 +3,7 @@
 A rule that is only arithmetic, comparisons, `abs`, `&` and `|` takes lanes as it takes numbers. Here they are NumPy
 arrays, and in a kernel they are the processor's vectors. Both round alike, so a fight can be replayed.
 
-A list of floats gives eight lanes, and a list of `Single` sixteen. What follows `bits` is for those sixteen.
+A list of floats gives eight lanes, and a list of `Single` or `Byte` sixteen. What follows `bits` is for those sixteen.
 """
 
 from typing import Any, TypeAlias
@@ -16,7 +16,8 @@ Lanes: TypeAlias = Any
 
 def lanes(values: Any, first: int) -> Lanes:
     """From a record's list, whose length must be a multiple of their number."""
-    return values._row[first : first + 8 * LANES // values._row.itemsize].copy()
+    row = values._row
+    return row[first : first + LANES].copy() if row.itemsize == 8 else row[first : first + WIDE].astype("f4")
 
 
 def bits(answers: Lanes) -> int:

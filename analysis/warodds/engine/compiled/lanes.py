@@ -108,10 +108,14 @@ def _start(context: Any, builder: Any, kind: Any, values: Any, first: Any, vecto
 
 @as_intrinsic
 def _loaded(typing: Any, values: Any, first: Any) -> Lowering:
-    vector = SINGLES if values.dtype == types.float32 else DOUBLES
+    vector = DOUBLES if values.dtype == types.float64 else SINGLES
 
     def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.load(_start(context, builder, values, arguments[0], arguments[1], vector), align=8)
+        start = _start(context, builder, values, arguments[0], arguments[1], vector)
+        if values.dtype != types.int8:
+            return builder.load(start, align=8)
+        of_bytes = builder.bitcast(start, ir.VectorType(ir.IntType(8), WIDE).as_pointer())
+        return builder.sitofp(builder.load(of_bytes, align=1), vector.in_llvm)
 
     return vector(values, types.int64), lower
 

@@ -1,1 +1,0 @@
-"""A position under artillery and aircraft."""
