@@ -1,29 +1,27 @@
 """Firefights set up by hand on small typed maps, for scripted dice."""
 
 from collections import defaultdict
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from warodds import nations_at_war as naw
 from warodds.battles.teams import MOST_UNITS
-from warodds.battles.victory import NOBODY
 from warodds.engine.events import Note, Roll
 from warodds.engine.rolled import RolledDice, Script
-from warodds.games.nations_at_war.firefight.activation import activate, carry_out
-from warodds.games.nations_at_war.firefight.deployment import deploy
-from warodds.games.nations_at_war.firefight.turn import administer, play_turn
+from warodds.games.nations_at_war.firefight.play import DOCTRINES, SEQUENCE
 from warodds.games.nations_at_war.rules.chits import END_TURN
-from warodds.games.nations_at_war.rules.firefight.board import NOWHERE
-from warodds.games.nations_at_war.rules.firefight.cup import AIRCRAFT
+from warodds.games.nations_at_war.rules.firefight.choices import Order, write_down
+from warodds.games.nations_at_war.rules.firefight.cup import AIRCRAFT, fill_cup
 from warodds.games.nations_at_war.rules.firefight.fire import fire_on
 from warodds.games.nations_at_war.rules.firefight.losses import eliminate
 from warodds.games.nations_at_war.rules.firefight.moving import extended
-from warodds.games.nations_at_war.rules.firefight.pieces import pick_up, put_down
-from warodds.games.nations_at_war.tactics.firefight.orders import Order
-from warodds.games.nations_at_war.tactics.firefight.routes import Move
+from warodds.games.nations_at_war.rules.firefight.pieces import pick_up, put_down, turn_face_up
+from warodds.games.nations_at_war.rules.firefight.state import ABSENT, Action, Decision
+from warodds.games.nations_at_war.rules.firefight.turn import activate, administer, awaits_decision
 
 # Nobody has a move, so tactics cannot shift them. All hit on 4+ and save on 5+, so a 6 succeeds and a 1 fails.
-# A Tank's figures are the largest, so a formation's HQ starts with its first Tank.
+# A Tank is worth most, so a formation's HQ starts with its first Tank.
 ROSTER = """\
 name,kind,move,morale,armour,save,recon,ap_range,ap_firepower,ap_to_hit,he_range,he_firepower,he_to_hit,\
 reduced_ap_firepower,reduced_ap_to_hit,reduced_he_firepower,reduced_he_to_hit,assault_firepower,assault_to_hit
@@ -35,6 +33,9 @@ Veteran,soft,0,9,,,no,1,2,4,2,2,4,1,4,1,4,3,4
 Plane,aircraft,,,1,5,,,,,,3,4,,,,,,
 Barrage,mission,,,,,,,,,,2,4,,,,,,
 Smoke,mission,,,,,,,,,,,,,,,,,
+Bazooka,support-weapon,,,,,,2,1,3,,,,,,,,,
+HMG,support-weapon,,,,,,,,,3,2,5,,,,,1,5
+Deputy,sub-hq,,,,,,,,,,,,,,,,,
 """
 ELIMINATION = 'condition = "elimination", turn_limit = 1, tie_break = "draw"'
 NO_HQS = "a.no_hqs = true\nb.no_hqs = true"
@@ -71,9 +72,9 @@ class Played:
     """What happened when a rule ran on exactly these faces."""
 
     def __init__(self, fight, rule, arguments, rolls):
-        script = Chits(rolls, fight.draw)
+        script = Chits(rolls, fight.state.draw)
         dice = RolledDice(script)
-        self.result, self.cups = rule(dice, fight, *arguments), script.cups
+        self.result, self.cups = rule(dice, fight, *map(bare, arguments)), script.cups
         assert script.unused in ([], ["..."]), "the script has dice that nobody rolled"
         self.rolls = [event for event in dice.events if isinstance(event, Roll)]
         self.notes = [event for event in dice.events if isinstance(event, Note)]
@@ -81,6 +82,73 @@ class Played:
     def pools(self, label):
         """The dice, and the number needed, of each such roll."""
         return [(len(roll.faces), roll.need) for roll in self.rolls if roll.label == label]
+
+
+class Counter:
+    """A piece, on which a test may also read and set its marks, such as `done`, and its `move`."""
+
+    MARKS = ("done", "out_of_command")
+
+    def __init__(self, fight, piece):
+        vars(self).update(fight=fight, piece=piece, own=fight.state.sides[piece.side])
+        vars(self).update(profile=fight.forces[piece.side].profiles[piece.index])
+
+    def __getattr__(self, name):
+        if name in self.MARKS:
+            return bool(getattr(self.own, name) >> self.index & 1)
+        return bool(self.piece.hq) if name == "has_hq" else getattr(self.piece, name)
+
+    def __setattr__(self, name, value):
+        if name in self.MARKS:
+            setattr(self.own, name, getattr(self.own, name) & ~(1 << self.index) | value << self.index)
+        else:
+            setattr(self.profile if name == "move" else self.piece, name, value)
+            turn_face_up(self.fight, self.piece)
+
+    def set(self, **values):
+        for name, value in values.items():
+            setattr(self, name, value)
+
+
+def bare(value):
+    return value.piece if isinstance(value, Counter) else value
+
+
+def play_out(dice, fight, *orders):
+    """These orders, and then the doctrines, until the chit that was drawn leaves nothing to decide."""
+    orders = list(orders)
+    while all(side.standing for side in fight.state.sides) and awaits_decision(fight.state):
+        _decide(dice, fight, orders.pop(0) if orders else None)
+    assert not orders
+
+
+def _decide(dice, fight, order=None):
+    write_down(fight.choice, order) if order else DOCTRINES.pick(fight, fight.choice)
+    assert SEQUENCE.is_legal(fight, fight.choice)
+    SEQUENCE.apply(dice, fight, fight.choice)
+
+
+def _play_turn(dice, fight):
+    """It is made the last, and the fight is then left as if between turns."""
+    state = fight.state
+    turn, limit = state.turn, state.victory.turn_limit
+    state.victory.turn_limit, state.turn, state.drawn = turn + 1, turn + 1, 0
+    fill_cup(dice, fight)
+    SEQUENCE.move_on(dice, fight)
+    while not state.is_over:
+        _decide(dice, fight)
+        SEQUENCE.move_on(dice, fight)
+    state.victory.turn_limit, state.is_over = limit, False
+
+
+def _activate(dice, fight, side, orders):
+    fight.state.drawn += 1
+    activate(dice, fight, side, 0)
+    play_out(dice, fight, *orders)
+
+
+def order(action, piece, other=None, where=0):
+    return Order(action, piece.index, other.index if other else ABSENT, where)
 
 
 class Field:
@@ -97,10 +165,10 @@ class Field:
         scenario = f'question = "firefight"\nmap = {rows}\nvictory = {{ {victory} }}\n{settings}'
         self.fight, teams = _deployed(scenario, a=a, b=b, **inputs)
         self.board = self.fight.board
-        self.a, self.b = map(_as_listed, self.fight.groups, teams, entries)
+        self.a, self.b = map(partial(_as_listed, self.fight), self.fight.state.sides, teams, entries)
         counters = [pair for pair in zip(self.a + self.b, entries[0] + entries[1], strict=True) if pair[1][1:]]
         for piece, _ in counters:
-            pick_up(self.fight, piece)
+            pick_up(self.fight, piece.piece)
         for piece, (_, label) in counters:
             self.run(put_down, piece, self.hex(label))
 
@@ -116,10 +184,13 @@ class Field:
         return Played(self.fight, rule, arguments, rolls)
 
     def turn(self, rolls):
-        return self.run(play_turn, rolls=rolls)
+        return self.run(_play_turn, rolls=rolls)
 
-    def activate(self, side, rolls=""):
-        return self.run(activate, "AB".index(side), 0, rolls=rolls)
+    def activate(self, side, rolls="", *orders):
+        return self.run(_activate, "AB".index(side), orders, rolls=rolls)
+
+    def play(self, rolls, *orders):
+        return self.run(play_out, *orders, rolls=rolls)
 
     def administer(self):
         return self.run(administer)
@@ -127,18 +198,49 @@ class Field:
     def fire(self, firer, target, rolls):
         return self.run(fire_on, firer, target, False, rolls=rolls)
 
-    def eliminate(self, piece):
-        return self.run(eliminate, piece)
+    def eliminate(self, piece, rolls=""):
+        return self.run(eliminate, piece, rolls=rolls)
 
-    def order(self, pieces, path="", rolls="", *, assaults=None, way_out=None):
-        """They enter each hex of `path`, and then any that they assault. With a `way_out`, that is an overrun."""
-        place, move = self.board.hexes[pieces[0].hex], Move(0, 0, 0, pieces[0].hex)
-        for there in map(self.hex, path.split()):
-            steps = extended(move.path, move.steps, list(place.neighbours).index(there.number))
-            place, move = there, Move(steps, move.steps + 1, move.cost + 1, there.number)
-        direction = list(place.neighbours).index(self.hex(assaults).number) if assaults else NOWHERE
-        units, end = sum(1 << piece.index for piece in pieces), self.hex(way_out).number if way_out else NOWHERE
-        return self.run(carry_out, pieces[0], Order(units, move, direction, end, NOBODY), rolls=rolls)
+    def step(self, rolls, order=None):
+        """One decision, by that order or by the doctrines."""
+        assert awaits_decision(self.fight.state)
+        return self.run(_decide, order, rolls=rolls)
+
+    def allows(self, order):
+        """Whether that is a legal answer to the decision in hand."""
+        assert awaits_decision(self.fight.state)
+        write_down(self.fight.choice, order)
+        return SEQUENCE.is_legal(self.fight, self.fight.choice)
+
+    def let_act(self, *pieces):
+        """As if their formation had come to its actions, and they alone were left."""
+        self.fight.state.activation.set(side=pieces[0].side, waiting=sum(1 << piece.index for piece in pieces))
+        self.fight.state.drawn += 1
+
+    def let_fly(self, aircraft):
+        self.fight.state.activation.side = aircraft.side
+        self.fight.state.sortie.set(awaits=Decision.SORTIE, aircraft=aircraft.index)
+
+    def move(self, pieces, path):
+        """The order to enter each of those hexes."""
+        place, steps = self.board.hexes[pieces[0].hex], 0
+        for count, there in enumerate(map(self.hex, path.split())):
+            place, steps = there, extended(steps, count, list(place.neighbours).index(there.number))
+        return order(Action.MOVE, *pieces, where=steps)
+
+    def order(self, pieces, path="", rolls="", *, assaults="", way_out="", move=None):
+        """They enter each hex of `path`, and then any that they assault. With a `way_out`, that is an overrun.
+
+        Unless they are given a `move`, they have too few points to fire afterwards.
+        """
+        hexes = f"{path} {assaults} {way_out}"
+        for piece in pieces:
+            piece.move = move or len(hexes.split()) + bool(way_out)
+        self.let_act(*pieces)
+        played = self.play(rolls, self.move(pieces, hexes))
+        for piece in pieces:
+            piece.move = 0
+        return played
 
 
 def _deployed(scenario, **inputs):
@@ -148,15 +250,14 @@ def _deployed(scenario, **inputs):
         files["scenario"].write_text(scenario)
         situation = naw.firefight.explain(a_tactics="stand", b_tactics="stand", seed=1, **files, **inputs).situation
     fight = situation.procedure.lay_out(situation.prepared)
-    fight.victory.set(holder=NOBODY)
-    deploy(RolledDice(Script([])), fight)
+    SEQUENCE.deploy(RolledDice(Script([])), fight)
     return fight, (situation.values.a, situation.values.b)
 
 
-def _as_listed(group, team, entries):
+def _as_listed(fight, side, team, entries):
     alike = defaultdict(list)
-    for piece, unit in zip(group.pieces, team, strict=False):
-        alike[unit.name].append(piece)
+    for piece, unit in zip(side.pieces, team, strict=False):
+        alike[unit.name].append(Counter(fight, piece))
     return [alike[name].pop(0) for name, *_ in entries]
 
 
@@ -164,5 +265,5 @@ def state(piece):
     """As the rules name it."""
     if piece.sides == 0:
         return "eliminated"
-    words = ["reduced"] * (piece.sides < piece.full_sides) + ["disrupted"] * piece.disrupted
+    words = ["reduced"] * (piece.sides < piece.profile.sides) + ["disrupted"] * piece.disrupted
     return "-".join(words) or "full"

@@ -8,7 +8,7 @@ from itertools import product
 from typing import Any, Generic, TypeVar
 
 from warodds.errors import InputError, quoted
-from warodds.questions.inputs import Bounded, YesNo, whole_number
+from warodds.questions.inputs import Bounded, Choice, YesNo, whole_number
 from warodds.questions.situation import JudgedTeam
 from warodds.rosters.army import Army
 from warodds.rosters.by_name import FromRoster
@@ -23,11 +23,21 @@ MOST_UNITS = 40
 
 
 def standing(unit: Unit) -> tuple[tuple[float, ...], tuple[str, ...]]:
-    """Units with larger printed values come first, so they act first and any HQ is with them."""
-    values = unit.plain_values()
-    stats = (name for name in unit.column_order if name != "points" and isinstance(unit.column(name), Bounded | YesNo))
-    numbers = [-float(values.get(name, 0)) for name in stats]
-    return (sum(numbers), *numbers), unit.listing.figures
+    """Better units come first, so they act first and any HQ is with them.
+
+    That goes by their worth in a fight, where the game reckons one, and then by the sum of their printed values.
+    """
+    values, lower_is_better = unit.plain_values(), {stat.column for stat in unit.stats if stat.better < 0}
+    columns = {name: unit.column(name) for name in unit.column_order if name != "points"}
+    numbers = [
+        float(values.get(name, each.highest + 1))
+        if name in lower_is_better and isinstance(each, Bounded)
+        else -float(values.get(name, 0))
+        for name, each in columns.items()
+        if isinstance(each, Bounded | YesNo)
+    ]
+    words = (str(values.get(name)) for name, each in columns.items() if isinstance(each, Choice))
+    return (-unit.fighting_worth, sum(numbers), *numbers), (*unit.listing.figures, *words)
 
 
 @dataclass(frozen=True)

@@ -61,7 +61,7 @@ class Victory(Record):
 
 
 class Remains(NamedTuple):
-    """What is left of a side. Strength is counted in wounds, or in the sides of counters."""
+    """What is left of a side. Strength is counted in wounds, or in a worth that follows from the stats."""
 
     units: int
     strength: int

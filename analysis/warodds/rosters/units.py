@@ -261,6 +261,11 @@ class Unit(Columns):
         return False
 
     @property
+    def fighting_worth(self) -> int:
+        """A rough measure from its stats alone, where its game has one. Teams are put in order of it."""
+        return 0
+
+    @property
     def usual_most(self) -> int | None:
         """The most that a mixed army takes when it is priced, where the roster sets no limit."""
         return None

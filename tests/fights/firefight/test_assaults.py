@@ -3,7 +3,7 @@
 import pytest
 
 from hex_staging import NO_HQS, Field, state
-from warodds.games.nations_at_war.rules.firefight.assaults import can_be_overrun
+from warodds.games.nations_at_war.rules.firefight.assaults import can_storm
 
 WINS = "6 1 1  1 1 1"
 """Foot against Foot, by one hit to none."""
@@ -128,7 +128,7 @@ def test_an_attacker_disrupted_on_the_way_makes_no_assault():
 )
 def test_only_soft_units_in_a_clear_hex_can_be_overrun(held, b, allowed):
     field = field_with(a="Tank 0203", b=b, held=held)
-    assert can_be_overrun(field.fight, field.hex("0303")) == allowed
+    assert can_storm(field.fight, field.a[0].piece, field.hex("0303"), True) == allowed
 
 
 def test_an_overrun_triples_its_dice_before_leadership_and_moves_on_with_no_retreat():

@@ -3,14 +3,13 @@
 import pytest
 
 from hex_staging import NO_HQS, Field, state
-from warodds.games.nations_at_war.rules.firefight.board import cost_to_enter
 from warodds.games.nations_at_war.rules.firefight.moving import (
     can_pay,
-    has_room_for,
+    cost_for,
     is_closer_to_seen_enemy,
     movement_points,
-    movers_of,
 )
+from warodds.games.nations_at_war.rules.firefight.pieces import has_room_for
 
 OPEN = ". . . . . . / . . . . . ."
 MISS, DISRUPT = "1 1 1", "6 1 1  1"
@@ -39,7 +38,7 @@ def test_movement_costs(start, end, soft, hard, hard_with_a_wreck):
     field = Field(f"{start} {end} . .", "Tank 0201, Foot 0301", "Tank 0401")
 
     def costs():
-        return [cost_to_enter(field.hex("0101"), field.hex("0201"), each) for each in (False, True)]
+        return [cost_for(field.fight, each, field.hex("0101"), field.hex("0201")) for each in field.a[::-1]]
 
     assert costs() == [soft, hard]
     field.eliminate(field.a[0])
@@ -57,8 +56,7 @@ def test_a_hex_has_room_for_two_units_and_one_hq_of_one_side():
     field = Field(". . . . . . ~ ~=", a, "Tank 0601", "formation_size = 3")
 
     def open_to(units):
-        movers = movers_of(field.fight.groups[0], units)
-        return [column for column in range(2, 9) if has_room_for(field.hex(f"0{column}01"), movers)]
+        return [column for column in range(2, 9) if has_room_for(field.fight, field.hex(f"0{column}01"), 0, units)]
 
     assert open_to(0b00001) == [4, 5, 8]
     assert open_to(0b10000) == [2, 4, 5, 8]
@@ -69,7 +67,9 @@ def test_a_hex_has_room_for_two_units_and_one_hq_of_one_side():
 def test_a_disrupted_unit_cannot_step_closer_to_an_enemy_that_it_sees(between, barred):
     field = Field(f". . . {between} . / . . . . .", "Foot 0201", "Tank 0501")
     steps = ["0101", "0301", "0102", "0202"]
-    assert [to for to in steps if is_closer_to_seen_enemy(field.fight, field.a[0], field.hex(to))] == barred
+    assert [
+        to for to in steps if is_closer_to_seen_enemy(field.fight, field.a[0], field.hex("0201"), field.hex(to))
+    ] == barred
 
 
 def test_each_hex_entered_draws_one_firer_who_is_then_done():
@@ -108,8 +108,8 @@ def test_a_disrupted_mover_stops_and_its_partner_goes_on():
 @pytest.mark.parametrize(("path", "attacks"), [("0201 0301", [(3, 4)]), ("0201 0301 0401", [])])
 def test_after_half_a_move_a_unit_fires_at_one_worse(path, attacks):
     field = Field(OPEN, "Tank 0101", "Tank 0601", NO_HQS)
-    field.a[0].move, field.b[0].done = 5, True
-    assert field.order(field.a, path, MISS * len(attacks)).pools("attack") == attacks  # at reduced range
+    field.b[0].done = True
+    assert field.order(field.a, path, MISS * len(attacks), move=5).pools("attack") == attacks  # at reduced range
 
 
 @pytest.mark.parametrize(("ruling", "rolls"), [({}, "1 1 1 1 1"), ({"idle_units": "done"}, "")])

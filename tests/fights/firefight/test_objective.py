@@ -14,7 +14,7 @@ def field_with(a, b, drawn=". o . o ."):
 
 def holder_after_a_turn(field):
     field.turn("End")
-    return field.fight.victory.holder
+    return field.fight.state.victory.holder
 
 
 @pytest.mark.parametrize(
@@ -44,7 +44,7 @@ def test_it_must_be_held_for_turns_running():
     for disrupted in (False, True, False, False):
         field.a[0].disrupted = disrupted
         field.turn("End")
-        won.append(won_on_objective(field.fight.victory))
+        won.append(won_on_objective(field.fight.state.victory))
     assert won == [False, False, False, True]
 
 

@@ -47,7 +47,7 @@ def test_the_reference_follows_hexsides_and_ignores_corners():
 )
 def test_each_line_of_the_table(drawn, end, seen):
     field = Field(drawn, "Foot 0101", f"Foot {end}")
-    assert sees(field.board, field.hex("0101"), field.hex(end)) == seen
+    assert sees(field.fight, field.hex("0101"), field.hex(end)) == seen
 
 
 def random_letters(random, columns, rows):
@@ -71,7 +71,7 @@ def test_sight_is_mutual_and_agrees_with_geometry_among_terrain_wrecks_and_smoke
     def compare(**clutter):
         for one, other in combinations(letters, 2):
             expected = can_see(letters, one, other, **clutter)
-            found = sees(field.board, hexes[one], hexes[other]), sees(field.board, hexes[other], hexes[one])
+            found = sees(field.fight, hexes[one], hexes[other]), sees(field.fight, hexes[other], hexes[one])
             assert found == (expected, expected), (label(one), label(other), clutter)
             verdicts[expected] += 1
 
@@ -96,4 +96,4 @@ def test_distances_agree_with_geometry():
 
 def test_a_scenario_may_limit_sight():
     field = Field(". . . . .", "Foot 0101", "Foot 0501", "sight = 3")
-    assert [sees(field.board, field.hex("0101"), field.hex(end)) for end in ("0401", "0501")] == [True, False]
+    assert [sees(field.fight, field.hex("0101"), field.hex(end)) for end in ("0401", "0501")] == [True, False]

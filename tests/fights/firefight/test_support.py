@@ -2,12 +2,11 @@
 
 import pytest
 
-from hex_staging import NO_HQS, Field, state
+from hex_staging import NO_HQS, Field, order, state
 from warodds.battles.trail import Mark, trail_of
-from warodds.battles.victory import NOBODY
 from warodds.games.nations_at_war.rules.firefight.sight import sees
-from warodds.games.nations_at_war.rules.firefight.support import call_mission, fly_sortie
-from warodds.games.nations_at_war.tactics.firefight.support import gunner_against
+from warodds.games.nations_at_war.rules.firefight.state import Action, Decision
+from warodds.games.nations_at_war.rules.firefight.support import call_mission
 
 OPEN = "/".join([". . . . . . ."] * 5)
 AROUND_0403 = ["0302", "0402", "0303", "0503", "0304", "0404"]
@@ -17,8 +16,17 @@ def call(field, label, rolls):
     return field.run(call_mission, field.a[0], field.a[-1], field.hex(label), rolls=rolls)
 
 
-def sortie(field, label, rolls):
-    return field.run(fly_sortie, field.a[-1], field.hex(label), NOBODY, rolls=rolls)
+def aim(field, label):
+    return order(Action.AIM, field.a[-1], where=field.hex(label).number)
+
+
+def sortie(field, label, rolls, *orders):
+    field.let_fly(field.a[-1])
+    return field.play(rolls, aim(field, label), *orders)
+
+
+def bombed(played):
+    return [f"{q + r // 2 + 1:02}{r + 1:02}" for mark, _, q, r in trail_of(played.notes) if mark == Mark.BOMBS]
 
 
 def test_one_call_strikes_seven_hexes_whoever_holds_them():
@@ -51,7 +59,7 @@ def test_an_hq_or_a_recon_unit_in_command_calls_two_missions_and_a_failed_call_s
     spotters, settings, command, calls
 ):
     field = Field(". . . . . .", spotters + ", Barrage" * 5, "Tank 0601", settings)
-    field.fight.turn = 1  # the last, so there is nothing to save them for
+    field.fight.state.turn = 1  # the last, so there is nothing to save them for
     assert [len(field.activate("A", f"{command} ...").pools("call")) for _ in calls] == calls
 
 
@@ -64,7 +72,7 @@ def test_a_disrupted_recon_unit_calls_none_and_no_one_calls_on_what_it_cannot_se
 
 def test_missions_come_before_fire_and_the_spotter_may_still_act():
     field = Field(". . . . . .", "Tank 0101, Barrage", "Tank 0601")
-    field.fight.turn = 1
+    field.fight.state.turn = 1
     assert [roll.label for roll in field.activate("A", "...").rolls] == ["call", "attack"]
 
 
@@ -74,8 +82,8 @@ def test_smoke_blocks_sight_into_and_through_seven_hexes_until_the_second_admini
     call(field, "0403", str(face))
     lines = [("0103", "0703"), ("0102", "0602"), ("0403", "0503"), *(("0101", each) for each in AROUND_0403)]
     for expected in blocked:
-        assert {not sees(field.board, field.hex(one), field.hex(other)) for one, other in lines} == {expected}
-        assert sees(field.board, field.hex("0101"), field.hex("0701"))
+        assert {not sees(field.fight, field.hex(one), field.hex(other)) for one, other in lines} == {expected}
+        assert sees(field.fight, field.hex("0101"), field.hex("0701"))
         field.administer()
     assert state(field.b[0]) == "full"
 
@@ -104,30 +112,73 @@ def test_an_air_strike_counts_concealment_but_not_armour_or_a_hill(done, dice):
         (["0101"], AROUND_0403, AROUND_0403),
     ],
 )
-def test_a_stray_hits_the_attacker_s_units_else_an_empty_hex_else_any_at_random(own, enemy, hit):
+def test_by_doctrine_a_stray_is_sent_to_the_attacker_s_units_else_an_empty_hex_else_any(own, enemy, hit):
     a, b = (", ".join(f"Foot {label}" for label in labels) for labels in (own, ["0403", *enemy]))
-    struck = []
-    for face in range(1, len(hit) + 1):
-        played = sortie(Field(OPEN, f"{a}, Plane", b, NO_HQS), "0403", f"1 {face if len(hit) > 1 else ''} ...")
-        assert [roll.sides for roll in played.rolls if roll.label == "which neighbour"] == [len(hit)] * (len(hit) > 1)
-        struck += [f"{q + r // 2 + 1:02}{r + 1:02}" for mark, _, q, r in trail_of(played.notes) if mark == Mark.BOMBS]
-    assert sorted(struck) == sorted(hit)
+    assert bombed(sortie(Field(OPEN, f"{a}, Plane", b, NO_HQS), "0403", "1 ..."))[0] in hit
 
 
-def test_a_stray_attacks_at_full_strength_and_stays_on_the_map():
+def test_a_defender_that_must_take_a_stray_sends_it_where_it_does_least():
+    ring = ", ".join(f"{'Foot' if label == '0503' else 'Tank'} {label}" for label in ["0403", *AROUND_0403])
+    assert bombed(sortie(Field(OPEN, "Tank 0101, Plane", ring, NO_HQS), "0403", "1 ...")) == ["0503"]
+
+
+@pytest.mark.parametrize("label", AROUND_0403)
+def test_the_defender_chooses_any_neighbouring_hex_for_a_stray(label):
+    field = Field(OPEN, "Foot 0303, Plane", "Foot 0403", NO_HQS)
+    assert bombed(sortie(field, "0403", "1 ...", aim(field, label))) == [label]
+
+
+def test_a_stray_is_the_defender_s_decision_and_stays_beside_the_target_and_on_the_map():
+    field = Field(". . . / . . .", "Foot 0301, Plane", "Foot 0101", NO_HQS)
+    field.let_fly(field.a[-1])
+    field.step("1", aim(field, "0101"))
+    allowed = [to for to in range(-1, field.board.count + 1) if field.allows(order(Action.AIM, field.a[-1], where=to))]
+    assert allowed == [field.hex("0201").number, field.hex("0102").number]
+    assert (field.fight.state.side, field.fight.state.decision) == (1, Decision.STRAY)
+    assert not field.allows(order(Action.PASS, field.a[-1]))
+
+
+def test_a_stray_attacks_at_full_strength():
     field = Field(". . / . .", "Foot 0201, Plane", "Foot 0101", NO_HQS)
     sortie(field, "0101", "1  6 6 6  6")
     assert [state(field.a[0]), state(field.b[0])] == ["eliminated", "full"]
-    played = sortie(Field(". . . / . . .", "Foot 0301, Plane", "Foot 0101", NO_HQS), "0101", "1 2 6")
-    assert [roll.sides for roll in played.rolls if roll.label == "which neighbour"] == [2]
+
+
+def smoky(label, b):
+    field = Field(". . . . . . .", "Foot 0101, Smoke, Plane", b, NO_HQS, air_in_smoke="blocked")
+    field.run(call_mission, field.a[0], field.a[1], field.hex(label), rolls="6")
+    return field
+
+
+def test_by_ruling_smoke_turns_an_aircraft_back_with_no_flak_and_it_flies_again():
+    field = smoky("0301", "Tank 0401, Flak 0501")
+    assert sortie(field, "0401", "").rolls == []
+    assert "Aair" in field.turn("End End").cups[0]
+
+
+@pytest.mark.parametrize(("smoke", "flak"), [("0701", []), ("0101", [(2, 4)])])
+def test_by_ruling_flak_does_not_fire_out_of_smoke(smoke, flak):
+    played = sortie(smoky(smoke, "Tank 0401, Flak 0601"), "0401", "...")
+    assert played.pools("flak") == flak
+
+
+def test_by_ruling_a_stray_into_smoke_hits_nothing_and_an_aircraft_prefers_a_clear_hex():
+    field = smoky("0301", "Tank 0401, Foot 0501")
+    assert sortie(field, "0501", "1 6", aim(field, "0401")).pools("attack") == []
+    field.let_fly(field.a[-1])
+    assert bombed(field.play("6 ...")) == ["0501"]
+
+
+def test_flak_may_hold_its_fire_and_is_then_not_done():
+    field = Field(". . . .", "Foot 0101, Plane", "Flak 0401", NO_HQS)
+    assert sortie(field, "0401", "6 ...", order(Action.PASS, field.b[0])).pools("flak") == []
+    assert not field.b[0].done
 
 
 @pytest.mark.parametrize(("hexes", "flak"), [(0, [(2, 3)]), (1, [(2, 3)]), (2, [(2, 4)]), (4, [(2, 5)]), (5, [])])
 def test_flak_s_distance_to_the_hex_first_chosen_gives_its_band(hexes, flak):
     field = Field(". w . . . . . .", "Foot 0801, Plane", f"Tank 0101, Flak 0{1 + hexes}01", NO_HQS)
-    aircraft, target = field.a[-1], field.hex("0101")
-    gunner = gunner_against(field.fight, aircraft, target)
-    assert field.run(fly_sortie, aircraft, target, gunner, rolls="...").pools("flak") == flak
+    assert sortie(field, "0101", "...").pools("flak") == flak
 
 
 @pytest.mark.parametrize(("guns", "shots"), [(1, 1), (2, 2), (3, 2)])

@@ -12,6 +12,8 @@ KINDS = {
     "aa": "anti aircraft, antiaircraft, flak, contraerea, antiaerea, plot, przeciwlotnicza, przeciwlotniczy",
     "aircraft": "air, plane, aereo, velivolo, samolot, lotnictwo",
     "mission": "fire mission, barrage, missione, sbarramento, misja, ostrzal",
+    "support-weapon": "weapon, sw, arma di supporto, arma di appoggio, bron wsparcia",
+    "sub-hq": "shq, sub headquarters, sottocomando",
 }
 VALUES = {
     "range": ("range", "rng", "gittata", "portata", "zasieg"),

@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from enum import IntEnum
+from math import sqrt
 from typing import Any, Self
 
 from warodds.games.nations_at_war.rules.assault import reduced_assault_dice
 from warodds.games.nations_at_war.rules.attacks import Attack
+from warodds.games.nations_at_war.rules.firefight.state import Kind as Kind
 from warodds.games.nations_at_war.rules.morale import MORALE, USUAL_MORALE
 from warodds.games.nations_at_war.spellings import SPELLINGS, STARTER_ROWS
 from warodds.language import all_of, say
 from warodds.rosters.units import Clash, Stat
-from warodds.rules import Choice, OptionalNumber, Text, Unit, YesNo
+from warodds.rules import D6, Choice, OptionalNumber, Text, Unit, YesNo
 from warodds.sheets.notation import HEXES, INCHES
 
 GAME = "nations-at-war"
@@ -23,18 +24,22 @@ RANGE = (1, 30)
 ATTACKS = ("ap", "he", "reduced_ap", "reduced_he")
 ASSAULTS = ("assault", "reduced_assault")
 SUPPORT_STATS = ("armour", "save", "he_firepower", "he_to_hit")
+WEAPON_STATS = (
+    "ap_range",
+    "ap_firepower",
+    "ap_to_hit",
+    "he_range",
+    *SUPPORT_STATS[2:],
+    "assault_firepower",
+    "assault_to_hit",
+)
 SMOKE = re.compile("smoke|fum|dym", re.IGNORECASE)
+COUNTER_SIDES = {Kind.SOFT: 2, Kind.HARD: 2, Kind.AA: 1}
+SHARES_OF_FIRE = {"ap": 0.6, "he": 0.3, "assault": 0.1}
+TELLING_RANGE = 5
+"""A shorter gun is often out of range."""
 
-
-class Kind(IntEnum):
-    SOFT = 0
-    HARD = 1
-    AA = 2
-    AIRCRAFT = 3
-    MISSION = 4
-
-
-USUAL_MOST = {Kind.AA: 3, Kind.AIRCRAFT: 2, Kind.MISSION: 6}
+USUAL_MOST = {Kind.AA: 3, Kind.AIRCRAFT: 2, Kind.MISSION: 6, Kind.SUPPORT_WEAPON: 2, Kind.SUB_HQ: 1}
 USUAL_SMOKE = 3
 """These come as attachments. In an army of a dozen AA units, most would have no aircraft to fire at."""
 
@@ -42,7 +47,7 @@ USUAL_SMOKE = 3
 class Counter(Unit):
     """An AA unit's `ap_` columns hold its blue value, and the `he_` columns of an aircraft or mission hold its attack.
 
-    A mission with no attack is smoke.
+    A mission with no attack is smoke. A support weapon has the attacks that it adds to, and a sub-HQ has no figures.
     """
 
     game = GAME
@@ -100,8 +105,23 @@ class Counter(Unit):
         vars(self)["faction"] = self.side
 
     @property
+    def counter_sides(self) -> int:
+        return COUNTER_SIDES.get(self.kind, 0)
+
+    @property
     def is_ground(self) -> bool:
-        return self.kind not in (Kind.AIRCRAFT, Kind.MISSION)
+        return self.counter_sides > 0
+
+    @property
+    def fighting_worth(self) -> int:
+        """The root of the hits that a ground unit deals times those that it can take, which each save doubles."""
+        dealt = 0.1
+        for attack, share in SHARES_OF_FIRE.items():
+            need = D6 if (attack, self.kind) == ("ap", Kind.AA) else getattr(self, f"{attack}_to_hit") or D6
+            reach = sqrt((getattr(self, f"{attack}_range", TELLING_RANGE) or 0) / TELLING_RANGE)
+            dealt += share * reach * (getattr(self, f"{attack}_firepower") or 0) * (D6 + 1 - need) / D6
+        saves = (self.armour or 0) * (D6 + 1 - (self.save or D6)) / D6
+        return round(100 * sqrt(dealt * (self.counter_sides + 1) * 2**saves)) * self.is_ground
 
     @property
     def is_smoke(self) -> bool:
@@ -130,8 +150,16 @@ class Counter(Unit):
         if self.kind == Kind.MISSION:
             yield from self._mission_clashes()
             return
+        if self.kind == Kind.SUB_HQ:
+            yield from self._only((), "A sub-HQ has no figures.")
+            return
         yield from self._assault_clashes()
-        yield from self._armour_clashes()
+        if self.kind == Kind.SUPPORT_WEAPON:
+            yield from self._only(WEAPON_STATS, "A support weapon has only the attacks that it adds to.")
+            if not any(getattr(self, column) for column in WEAPON_STATS):
+                yield Clash("he_firepower", "A support weapon needs an attack. Give its ap_, he_ or assault_ values.")
+        else:
+            yield from self._armour_clashes()
         if self.kind == Kind.AIRCRAFT:
             yield from self.lacking("it is an aircraft", "he_firepower", "he_to_hit")
             return
@@ -147,9 +175,12 @@ class Counter(Unit):
         attack = "he_firepower", "he_to_hit"
         if self.he_firepower or self.he_to_hit or not SMOKE.search(self.name or ""):
             yield from self.lacking("it is a mission, and not one with smoke in its name and no figures", *attack)
+        yield from self._only(attack, "A mission has only he_firepower and he_to_hit.")
+
+    def _only(self, columns: tuple[str, ...], reason: str) -> Iterator[Clash]:
         for column in self.column_order[self.column_order.index("move") :]:
-            if column not in attack and getattr(self, column):
-                yield Clash(column, "A mission has only he_firepower and he_to_hit. Leave this blank.")
+            if column not in columns and getattr(self, column):
+                yield Clash(column, f"{reason} Leave this blank.")
 
     def _assault_clashes(self) -> Iterator[Clash]:
         given = [column for column in self.column_order if "assault" in column and getattr(self, column)]
@@ -169,7 +200,8 @@ class Counter(Unit):
 
     def stat(self, column: str) -> Any:
         if not self.is_ground:
-            return super().stat(column) if column in SUPPORT_STATS else None
+            own = WEAPON_STATS if self.kind == Kind.SUPPORT_WEAPON else SUPPORT_STATS
+            return super().stat(column) if column in own else None
         if column == "morale":
             return self.morale or USUAL_MORALE
         return super().stat(column) or (0 if column == "move" else None)

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from warodds.battles.scenarios import Scenario, Settings, TomlTable, TomlTables
 from warodds.errors import listed, quoted
+from warodds.games.nations_at_war.fire_plan.turn import MOST_AIRCRAFT, MOST_MISSIONS, HexName
 from warodds.games.nations_at_war.notation import Mission, PrintedMission, States
 from warodds.games.nations_at_war.rules.attacks import Band
 from warodds.games.nations_at_war.rules.chits import MOST_END_TURNS
-from warodds.games.nations_at_war.rules.fire_plan.state import MOST_AIRCRAFT, MOST_MISSIONS, HexName
 from warodds.games.nations_at_war.rules.morale import LEADERSHIP, MORALE, USUAL_MORALE
 from warodds.games.nations_at_war.rules.terrain import Terrain
 from warodds.games.nations_at_war.units import ARMOUR, DIE_NUMBER, FIREPOWER, RANGE

@@ -2,16 +2,18 @@
 
 from typing import NamedTuple
 
-from warodds.battles.victory import NOBODY
+from warodds.battles.teams import MOST_UNITS
+from warodds.battles.victory import NOBODY, A, B
 from warodds.games.nations_at_war.fire_plan.plan import FirePlanFile, HexSettings
+from warodds.games.nations_at_war.fire_plan.turn import FIRST_AIRCRAFT, FirePlan, HexName
 from warodds.games.nations_at_war.notation import Mission
-from warodds.games.nations_at_war.rules.aircraft import DamagedAircraft, StrayHex
-from warodds.games.nations_at_war.rules.attacks import Band
-from warodds.games.nations_at_war.rules.damage import NOBODY as NO_UNIT
+from warodds.games.nations_at_war.rules.aircraft import AirInSmoke, DamagedAircraft, StrayHex
+from warodds.games.nations_at_war.rules.attacks import Band, band_at
 from warodds.games.nations_at_war.rules.damage import HqLoss, OddHit
-from warodds.games.nations_at_war.rules.fire_plan.state import FirePlan, Hex, HexName
-from warodds.games.nations_at_war.rules.hexes import DIRECTIONS, Step
+from warodds.games.nations_at_war.rules.firefight.board import DISTANCE, distance, row_of
+from warodds.games.nations_at_war.rules.hexes import DIRECTIONS, Step, length_of
 from warodds.games.nations_at_war.rules.terrain import Terrain
+from warodds.questions.inputs import label_of
 
 FROM_TARGET = (Step(0, 0), *DIRECTIONS)
 """For each `HexName`. Both run clockwise, and only distances are used, so it does not matter which way is north."""
@@ -36,6 +38,7 @@ class Rulings(NamedTuple):
     hq_loss: HqLoss
     damaged_aircraft: DamagedAircraft
     stray_hex: StrayHex
+    air_in_smoke: AirInSmoke
 
 
 class Support(NamedTuple):
@@ -57,7 +60,7 @@ class Support(NamedTuple):
 def lay_out(support: Support) -> FirePlan:
     file = support.file
     plan = FirePlan().set(turns=support.turns, spotters=support.spotters, **support.rulings._asdict())
-    plan.set(formations=file.formations, aircraft_count=len(support.aircraft)).draw.set(end_turns=file.end_turns)
+    plan.set(formations=file.formations, aircraft_count=len(support.aircraft), end_turns=file.end_turns)
     if file.smoke:
         plan.set(smoke_missions=file.smoke.missions, smoke_from_turn=file.smoke.from_turn)
     for mission in support.missions:
@@ -66,31 +69,54 @@ def lay_out(support: Support) -> FirePlan:
             plan.mission_count += 1
     for aircraft, plane in zip(plan.aircraft, support.aircraft, strict=False):
         aircraft.set(**plane._asdict())
-    for name in HexName:
-        _lay_out_hex(plan.hexes[name].set(name=name, **FROM_TARGET[name]._asdict()), file.hex_at(name))
-    plan.hexes[HexName.TARGET].set(terrain=support.terrain)
-    _lay_out_flak(plan, support)
-    return plan
+    board = plan.board.set(count=len(HexName))
+    for name, here in zip(HexName, FROM_TARGET, strict=True):
+        for other, there in enumerate(FROM_TARGET):
+            board.pairs[row_of(board, DISTANCE, name) + other] = length_of(Step(there.q - here.q, there.r - here.r))
+        board.hexes[name].set(number=name)
+    plan.set(gunner=NOBODY).flak.set(firepower=support.flak.firepower, to_hit=support.flak.to_hit)
+    for settings in _in_order(file):
+        _lay_out_hex(plan, settings, has_flak=bool(file.flak and file.flak.at == settings.at))
+    board.hexes[HexName.TARGET].set(terrain=support.terrain)
+    return plan.set(names=list(HexName), bands=[_band_over(plan, support, name) for name in HexName])
 
 
-def _lay_out_hex(place: Hex, settings: HexSettings | None) -> None:
-    for unit in place.units:
-        unit.set(starting_sides=NO_UNIT.sides, starts_disrupted=NO_UNIT.disrupted)
-    if settings is None:
-        return
-    place.set(friendly=settings.friendly, terrain=settings.terrain, defence_dice=settings.defence_dice)
-    place.set(improved=settings.improved, concealed=settings.concealed, morale=settings.morale)
-    place.set(has_hq=settings.hq, leadership=settings.leadership, starts_with_wreck=settings.wreck)
-    for unit, state in zip(place.units, settings.stack, strict=False):
-        unit.set(starting_sides=state.strength.sides, starts_disrupted=state.strength.disrupted)
-        unit.set(hard=settings.hard or state.is_aa)
+def _in_order(file: FirePlanFile) -> list[HexSettings]:
+    return sorted(file.hex, key=lambda settings: settings.at)
 
 
-def _lay_out_flak(plan: FirePlan, support: Support) -> None:
-    gun = support.flak
-    plan.flak.set(firepower=gun.firepower, to_hit=gun.to_hit, range=gun.range or 0, unit=NOBODY)
-    if settings := support.file.flak:
-        plan.flak.set(band=Band.NORMAL if settings.band is None else settings.band)
-        plan.flak.set(measures_range=settings.measures_range)
-        if home := support.file.hex_at(settings.at):
-            plan.flak.set(hex=home.at, unit=[state.is_aa for state in home.stack].index(True))
+def _lay_out_hex(plan: FirePlan, settings: HexSettings, *, has_flak: bool) -> None:
+    place, side = plan.board.hexes[settings.at], A if settings.friendly else B
+    place.set(terrain=settings.terrain, defence_dice=settings.defence_dice, improved=settings.improved)
+    place.set(camouflaged=settings.concealed)
+    for number, state in enumerate(settings.stack):
+        force, occupant = plan.forces[side], plan.occupants[plan.occupant_count]
+        force.profiles[force.count].set(sides=state.strength.sides, morale=settings.morale)
+        force.profiles[force.count].set(armour=settings.hard or state.is_aa)
+        occupant.set(side=side, index=force.count, hex=settings.at, disrupted=state.strength.disrupted)
+        occupant.set(has_hq=settings.hq and number == 0, leadership=settings.leadership, by_wreck=settings.wreck)
+        if has_flak and state.is_aa and plan.gunner == NOBODY:
+            plan.gunner = force.count
+        force.count, plan.occupant_count = force.count + 1, plan.occupant_count + 1
+
+
+def _band_over(plan: FirePlan, support: Support, aimed_at: HexName) -> Band:
+    """No two hexes of a position are more than 2 apart, which is in reach of any gun."""
+    flak = support.file.flak
+    if flak and flak.band is not None:
+        return flak.band
+    if flak is None or flak.at is None:
+        return Band.NORMAL
+    hexes = distance(plan.board, flak.at, aimed_at)
+    return band_at(hexes, support.flak.range or hexes)
+
+
+def unit_names(file: FirePlanFile, aircraft: list[str]) -> list[str]:
+    """For a narration, which numbers the firing side's units and aircraft first."""
+    friends, enemies = (
+        [label_of(each.at) for each in _in_order(file) for _ in each.stack if each.friendly == is_friend]
+        for is_friend in (True, False)
+    )
+    names = [f"Friend {number} ({at})" for number, at in enumerate(friends, start=1)]
+    names += [""] * (FIRST_AIRCRAFT - len(names)) + aircraft
+    return names + [""] * (MOST_UNITS - len(names)) + [f"Enemy {n} ({at})" for n, at in enumerate(enemies, start=1)]

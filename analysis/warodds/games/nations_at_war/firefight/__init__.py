@@ -1,1 +1,1 @@
-"""A firefight: its scenario, and the sequence of play, which asks the tactics and applies the rules."""
+"""A firefight: its scenario and map, and the fight that its rules and its tactics make together."""

@@ -23,6 +23,7 @@ class Position(Settings):
     improved = YesNo("they are improved positions")
     concealed = YesNo("they conceal counters, whatever their terrain")
     no_hqs = YesNo("its formations have no HQs")
+    formation_size = OptionalNumber("the most counters in one of its formations, if not the scenario's", 1, MOST_UNITS)
     leadership = OptionalNumber("of each HQ", *LEADERSHIP)
     command_range = Number("of each HQ, in hexes", 0, DISTANCE[1], 4)
     aircraft_turn = Number("the turn on which its aircraft join the cup", *TURN_LIMIT, 1)

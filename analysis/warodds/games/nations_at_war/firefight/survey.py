@@ -12,7 +12,7 @@ from warodds.battles.victory import A, B
 from warodds.errors import ForbiddenError
 from warodds.games.nations_at_war.firefight.maps import Map
 from warodds.games.nations_at_war.rules.firefight import board as measures
-from warodds.games.nations_at_war.rules.firefight.board import Board, Hex, cost_to_enter, hex_at, neighbour
+from warodds.games.nations_at_war.rules.firefight.board import ROW, Board, Hex, cost_to_enter, hex_at, neighbour
 from warodds.games.nations_at_war.rules.firefight.sight import BLOCKED, Lie, terrain_obstruction
 from warodds.games.nations_at_war.rules.hexes import (
     DIRECTIONS,
@@ -26,7 +26,7 @@ from warodds.games.nations_at_war.rules.hexes import (
     offset_from,
 )
 from warodds.games.nations_at_war.rules.terrain import Terrain, terrain_cost
-from warodds.games.nations_at_war.tactics.firefight.routes import printed_cover
+from warodds.games.nations_at_war.tactics.firefight.places import printed_bias, printed_cover
 
 LONGEST_ROUTE = 126
 """It must fit a byte, with one more for what is off the map."""
@@ -48,18 +48,18 @@ def surveyed(drawn: Map, sight: int, move_cost: int) -> Survey:
     hexes = _laid_out(board, drawn, is_drawn=not move_cost)
     places: Any = Step._make(_columns(hexes, *Step._fields))
     distances: Any = length_of(Step(*(axis - axis[:, None] for axis in places)))
-    pairs = np.full((count + 1, count + 1, measures.MEASURES), LONGEST_ROUTE + 1)
-    pairs[:count, :count, measures.DISTANCE] = np.minimum(distances, LONGEST_ROUTE)
-    obstructions = _obstructions(hexes, places, distances)
-    pairs[:count, :count, measures.OBSTRUCTION] = np.where(
-        distances > sight, BLOCKED, np.minimum(obstructions, BLOCKED)
-    )
-    for measure, hard in ((measures.SOFT_ROUTE, False), (measures.HARD_ROUTE, True)):
-        routes = _routes(board, hexes, hard, distances)
-        pairs[:count, :count, measure] = routes
-        pairs[count, :count, measure] = routes[[tile.objective for tile in drawn.tiles]].min(0, initial=LONGEST_ROUTE)
+    pairs = np.full((count + 1, measures.MEASURES, count + 1), LONGEST_ROUTE + 1)
+    obstructions = np.where(distances > sight, BLOCKED, np.minimum(_obstructions(hexes, places, distances), BLOCKED))
+    pairs[:count, measures.OBSTRUCTION, :count] = obstructions
+    ways = np.minimum(distances, LONGEST_ROUTE), *(_routes(board, hexes, hard, distances) for hard in (False, True))
+    for measure, way in zip((measures.DISTANCE, measures.SOFT_ROUTE, measures.HARD_ROUTE), ways, strict=True):
+        pairs[:count, measure, :count] = way
+        pairs[count, measure, :count] = way[:, [tile.objective for tile in drawn.tiles]].min(1, initial=LONGEST_ROUTE)
     for place in hexes if move_cost else ():
         place.set(cost=move_cost)
+    row = hexes + [board.hexes[count]] * (ROW - count)
+    board.set(move_cost=move_cost or 1, cover=[printed_cover(place, hard) for hard in (False, True) for place in row])
+    board.set(bias=[printed_bias(place, side) for side in (A, B) for place in row])
     board.pairs[: pairs.size] = pairs.ravel()
     return Survey(board, (_starts(drawn, hexes, A, distances), _starts(drawn, hexes, B, distances)))
 
@@ -80,7 +80,6 @@ def _laid_out(board: Board, drawn: Map, *, is_drawn: bool) -> list[Hex]:
         place.set(tall=is_drawn and tile.terrain in (Terrain.WOODS, Terrain.CITY))
         place.set(rough=is_drawn and tile.terrain == Terrain.ROUGH)
         place.set(cost=[terrain_cost(tile.terrain, hard) if is_drawn else 1 for hard in (False, True)])
-        place.set(cover=[printed_cover(place, hard) for hard in (False, True)])
     for place in hexes:
         place.set(neighbours=[hex_at(board, place.q + step.q, place.r + step.r).number for step in DIRECTIONS])
     return hexes
@@ -115,11 +114,11 @@ def _along_hexsides(line: Step, to_hexes: Any, counts: Table) -> int:
 
 
 def _routes(board: Board, hexes: list[Hex], hard: bool, distances: Table) -> Table:
-    """By goal and start. Where water cuts the two apart, a counter makes for the bank."""
+    """By start and end. Where water cuts the two apart, a counter makes for the bank."""
     costs = np.zeros(distances.shape)
     for start in (place for place in hexes if not place.water):
         for end in (each for direction in range(SIDES) if not (each := neighbour(board, start, direction)).water):
-            costs[end.number, start.number] = cost_to_enter(start, end, hard)
+            costs[start.number, end.number] = cost_to_enter(start, end, hard, False)
     routes = shortest_path(costs, "D")
     routes = np.where(np.isfinite(routes), routes, distances)
     if routes.max() > LONGEST_ROUTE:

@@ -7,9 +7,9 @@ from warodds.battles.scenarios import ScenarioInput
 from warodds.engine.procedures import Fight
 from warodds.errors import InputError, Problem, ScenarioError
 from warodds.games.nations_at_war.fire_plan.plan import SPOTTERS, TURNS, FirePlanFile, Missions, NamedOrStated
-from warodds.games.nations_at_war.fire_plan.setup import Gun, Plane, Rulings, Support, lay_out
+from warodds.games.nations_at_war.fire_plan.setup import Gun, Plane, Rulings, Support, lay_out, unit_names
 from warodds.games.nations_at_war.fire_plan.turn import play_fire_plan
-from warodds.games.nations_at_war.questions.shared import hq_loss_ruling, odd_hit_ruling
+from warodds.games.nations_at_war.questions.shared import air_in_smoke_ruling, hq_loss_ruling, odd_hit_ruling
 from warodds.games.nations_at_war.questions.sorties import damaged_aircraft_ruling, stray_hex_ruling
 from warodds.games.nations_at_war.rules.artillery import CALLS_FOR_A_SPOTTER, SMOKE_PHASES
 from warodds.games.nations_at_war.rules.damage import HqFate, hits_to_eliminate
@@ -44,6 +44,7 @@ class FirePlanInputs(RosterInputs):
     hq_loss = hq_loss_ruling()
     damaged_aircraft = damaged_aircraft_ruling()
     stray_hex = stray_hex_ruling()
+    air_in_smoke = air_in_smoke_ruling()
 
     def derive(self) -> None:
         plan = vars(self)["plan"] = FirePlanInputs.plan.resolved(self.plan)
@@ -105,7 +106,7 @@ def prepare_support(inputs: FirePlanInputs) -> Support:
         for each in plan.aircraft
     )
     flak = Gun(**inputs.values_of(plan.flak, Kind.AA, FLAK_COLUMNS)) if plan.flak else NO_FLAK
-    rulings = Rulings(inputs.odd_hit, inputs.hq_loss, inputs.damaged_aircraft, inputs.stray_hex)
+    rulings = Rulings._make(getattr(inputs, name) for name in Rulings._fields)
     turns, spotters = inputs.turns or plan.turns, inputs.spotters or plan.spotters
     return Support(plan, turns, spotters, inputs.terrain, inputs.missions, aircraft, flak, rulings)
 
@@ -158,7 +159,7 @@ fire_plan = Question(
         Headline("eliminated", "Average enemy units eliminated"),
         Headline("damage", "Average net hits on the enemy"),
     ),
-    unit_names=FirePlanInputs.aircraft_names,
+    unit_names=lambda inputs: unit_names(inputs.plan, inputs.aircraft_names()),
     tactics=choices_made,
     default_trials=200_000,
 )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from math import ceil
 
 from warodds.battles.battle_rules import BattleRules, Playbook
 from warodds.battles.inputs import ScenarioFileInputs, TacticsInput
@@ -9,12 +10,13 @@ from warodds.battles.scenarios import ScenarioInput
 from warodds.battles.teams import TeamInput
 from warodds.errors import ForbiddenError
 from warodds.games.nations_at_war.firefight.maps import Map
+from warodds.games.nations_at_war.firefight.play import narrate_firefight, play_firefight
 from warodds.games.nations_at_war.firefight.scenario import DISTANCE, FirefightScenario
 from warodds.games.nations_at_war.firefight.setup import LAYOUT, check_team
-from warodds.games.nations_at_war.firefight.turn import play_firefight
-from warodds.games.nations_at_war.questions.shared import hq_loss_ruling, odd_hit_ruling
+from warodds.games.nations_at_war.questions.shared import air_in_smoke_ruling, hq_loss_ruling, odd_hit_ruling
 from warodds.games.nations_at_war.questions.sorties import damaged_aircraft_ruling
 from warodds.games.nations_at_war.rules.firefight.state import Doctrine, IdleUnits
+from warodds.games.nations_at_war.rules.support_weapons import SupportWeapons
 from warodds.games.nations_at_war.rules.terrain import Terrain
 from warodds.games.nations_at_war.units import Counter, Kind
 from warodds.language import all_of, phrase, say
@@ -41,11 +43,17 @@ class FirefightInputs(ScenarioFileInputs):
         title="Hexes between the sides at the start",
     )
     terrain = OptionalChoice("the terrain, in place of the scenario's", Terrain, title="Terrain")
-    a_tactics = TacticsInput("A", Doctrine)
-    b_tactics = TacticsInput("B", Doctrine)
+    a_tactics = TacticsInput("A", Doctrine, lists_choices=True)
+    b_tactics = TacticsInput("B", Doctrine, lists_choices=True)
     odd_hit = odd_hit_ruling()
     hq_loss = hq_loss_ruling()
     damaged_aircraft = damaged_aircraft_ruling()
+    air_in_smoke = air_in_smoke_ruling()
+    support_weapons = Ruling(
+        "infantry has them from the start, or takes them from a pool by the optional rule",
+        SupportWeapons,
+        SupportWeapons.ASSIGNED,
+    )
     idle_units = Ruling(
         "a unit that does nothing stays ready for opportunity fire, or is done", IdleUnits, IdleUnits.READY
     )
@@ -75,9 +83,15 @@ class FirefightInputs(ScenarioFileInputs):
 
     def _unused_support(self) -> Iterator[str]:
         for side, team, position in zip("AB", (self.a, self.b), self.scenario.positions, strict=True):
-            kinds = {unit.kind for unit in team.kinds}
-            if Kind.MISSION in kinds and position.no_hqs and not any(unit.recon for unit in team.kinds):
+            kinds, ground = [unit.kind for unit in team], sum(unit.is_ground for unit in team)
+            has_spotter = not position.no_hqs or Kind.SUB_HQ in kinds or any(unit.recon for unit in team.kinds)
+            if Kind.MISSION in kinds and not has_spotter:
                 yield say("Side {side} has no HQ or recon unit to call its missions.", side=side)
+            if kinds.count(Kind.SUPPORT_WEAPON) > kinds.count(Kind.SOFT):
+                yield say("Side {side} has more support weapons than infantry units to carry them.", side=side)
+            hqs = 0 if position.no_hqs else ceil(ground / (position.formation_size or self.scenario.formation_size))
+            if kinds.count(Kind.SUB_HQ) > ground - hqs:
+                yield say("Side {side} has more sub-HQs than units without an HQ for them to join.", side=side)
             if Kind.AIRCRAFT in kinds and position.aircraft_turn > (self.turn_limit or 0):
                 yield say("The aircraft of side {side} join the cup after the last turn.", side=side)
 
@@ -87,6 +101,7 @@ FIREFIGHT = BattleRules(
     summary="Two forces, with their artillery and aircraft, fight on a hex map.",
     inputs=FirefightInputs,
     fight=play_firefight,
+    narrated=narrate_firefight,
     layout=LAYOUT,
     playbook=Playbook(
         list(Doctrine),
@@ -97,7 +112,7 @@ FIREFIGHT = BattleRules(
         "The rules are modelled from summaries. The rally roll, firing on the move and parts of an assault are "
         "assumed, and the maps are invented."
     ),
-    left_out=phrase("Fate points, leaders, transport, mortars, towed guns, support weapons and mines are left out."),
+    left_out=phrase("Fate points, leaders, transport, mortars, towed guns and mines are left out."),
     default_trials=50_000,
     pricing_trials=12_000,
     variant_share=1 / 8,

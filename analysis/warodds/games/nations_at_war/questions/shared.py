@@ -5,6 +5,7 @@ from typing import Any
 
 from warodds.errors import ForbiddenError, InputError, listed
 from warodds.games.nations_at_war.notation import State, States
+from warodds.games.nations_at_war.rules.aircraft import AirInSmoke
 from warodds.games.nations_at_war.rules.attacks import Attack, Band, band_at, in_reach, most_net_hits
 from warodds.games.nations_at_war.rules.damage import NOBODY, HqFate, HqLoss, OddHit, Result, Stack, hits_to_eliminate
 from warodds.games.nations_at_war.rules.terrain import Terrain
@@ -23,6 +24,10 @@ def odd_hit_ruling() -> Ruling[OddHit]:
 
 def hq_loss_ruling() -> Ruling[HqLoss]:
     return Ruling("an HQ is reduced on a 1, or by the full base rule", HqLoss, HqLoss.SIMPLE)
+
+
+def air_in_smoke_ruling() -> Ruling[AirInSmoke]:
+    return Ruling("aircraft and flak fire into and out of smoke, or cannot", AirInSmoke, AirInSmoke.UNHINDERED)
 
 
 class CounterInputs(RosterInputs):

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
+from warodds.games.nations_at_war.rules.support_weapons import keeps_its_weapons
 from warodds.games.nations_at_war.units import GAME
-from warodds.rules import D6, Count, Dice, Headline, Inputs, Number, Question, Steps, named, passes, rule
+from warodds.rules import Count, Dice, Headline, Inputs, Number, Question, Steps, rule
 
 
 class SupportWeaponInputs(Inputs):
@@ -23,8 +24,7 @@ class Losses(NamedTuple):
 
 @rule
 def lose_infantry(dice: Dice, reserve: Reserve, so_far: Losses) -> Losses:
-    """A weapon goes if the die, less the earlier losses, is 1 or lower."""
-    kept = passes(dice, "the weapons are kept", D6, 2 + named("earlier losses", so_far.infantry))
+    kept = keeps_its_weapons(dice, so_far.infantry)
     return Losses(so_far.infantry + 1, so_far.weapons + (0 if kept else 1))
 
 

@@ -39,6 +39,11 @@ class DamagedAircraft(IntEnum):
     ABORTS = 1
 
 
+class AirInSmoke(IntEnum):
+    UNHINDERED = 0
+    BLOCKED = 1
+
+
 class StrayHex(IntEnum):
     EMPTY = 0
     OCCUPIED = 1

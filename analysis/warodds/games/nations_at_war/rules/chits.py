@@ -56,10 +56,11 @@ def chit_is_drawn(dice: Dice, cup: Cup) -> bool:
 
 
 @rule
-def refill(draw: ChitDraw, kept_out: int = 0) -> None:
+def refill(draw: ChitDraw, end_turns: int, kept_out: int) -> None:
     """Start a turn with only the End Turn chits in the cup. It goes on until any that are kept out are drawn too."""
-    draw.count, draw.formations, draw.formations_left, draw.end_turns_left = 0, 0, 0, draw.end_turns
-    for _ in range(draw.end_turns - kept_out):
+    draw.count, draw.formations, draw.formations_left = 0, 0, 0
+    draw.end_turns, draw.end_turns_left = end_turns, end_turns
+    for _ in range(end_turns - kept_out):
         put_in(draw, END_TURN, False)
 
 

@@ -35,6 +35,8 @@ def sheet() -> list[SheetGrid]:
 def profile_lines(unit: Counter) -> list[str]:
     if unit.is_smoke:
         return [say("If it arrives, it blocks sight in seven hexes until the end of the next turn.")]
+    if unit.kind == Kind.SUB_HQ:
+        return [say("It calls missions, passes orders on, and leads as a reduced HQ does.")]
     if unit.kind == Kind.MISSION:
         return [say("Firepower {dice}, hitting on {need}+", dice=unit.he_firepower, need=unit.he_to_hit)]
     parts = [say("Move {move}", move=unit.move)] if unit.move is not None else []

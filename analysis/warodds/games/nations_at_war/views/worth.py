@@ -26,12 +26,13 @@ FLAK_BY_RULING = phrase(
 BY_MAP = phrase("By map: {figures}.")
 ON_A_MAP = phrase("{tanks} on {map}")
 SMALLEST = 0.01
+SUPPORT = (Kind.MISSION, Kind.AIRCRAFT, Kind.AA, Kind.SUPPORT_WEAPON, Kind.SUB_HQ)
 
 
 def in_tanks(priced: Priced) -> list[str]:
     units = [unit for unit in priced.roster if unit.name in priced.fair]
     tanks = sorted((unit.name for unit in units if unit.kind == Kind.HARD), key=lambda name: priced.fair[name].value)
-    support = [unit for kind in (Kind.MISSION, Kind.AIRCRAFT, Kind.AA) for unit in units if unit.kind == kind]
+    support = [unit for kind in SUPPORT for unit in units if unit.kind == kind]
     if not (tanks and any(unit.is_support for unit in support)):
         return []
     tank = tanks[len(tanks) // 2]
@@ -48,7 +49,7 @@ def _worth(priced: Priced, unit: Counter, tank: str) -> Iterator[str]:
     fair = priced.fair[unit.name]
     if unit.kind == Kind.MISSION:
         yield say(MISSION, unit=unit, tanks=tanks(fair))
-    elif other_readings := prices("damaged_aircraft"):
+    elif unit.kind in (Kind.AIRCRAFT, Kind.AA) and (other_readings := prices("damaged_aircraft")):
         readings = dict.fromkeys(("presses-on", "aborts"), fair) | other_readings
         both = {"tanks": tanks(readings["presses-on"]), "aborting": tanks(readings["aborts"])}
         yield say(FLAK_BY_RULING if unit.kind == Kind.AA else AIRCRAFT, unit=unit, **both)

@@ -1,24 +1,27 @@
-"""The map: its hexes, what is known of each pair of them, and what the base rules charge for a move."""
+"""The map, which never changes: its hexes, and what is known of each pair of them."""
 
 from typing import Annotated
 
-from warodds.engine.records import Byte
+from warodds.engine.lanes import WIDE
+from warodds.engine.records import Byte, Single
 from warodds.games.nations_at_war.rules.hexes import SIDES
-from warodds.games.nations_at_war.rules.terrain import Terrain, terrain_conceals
+from warodds.games.nations_at_war.rules.terrain import Terrain
 from warodds.rules import Record, rule
 
 MOST_HEXES = 480
+ROW = MOST_HEXES + WIDE
+"""The length of a list with a value for each hex, which is read sixteen at a time."""
 NOWHERE = -1
+COVERED = SIDES + 1
+"""The hexes under a barrage or smoke."""
 DISTANCE, OBSTRUCTION, SOFT_ROUTE, HARD_ROUTE = range(4)
 MEASURES = 4
 
 
 class Hex(Record):
-    """The fields after the gap change during play. `units` is a set of the counters of `side`.
+    """`tall` and `rough` say what its terrain does to sight, and `cost` is for soft and then hard units.
 
-    `tall` and `rough` say what its terrain does to sight. `cost` is that of its terrain, for soft and then hard units,
-    and `cover` is roughly what it saves them. `rank` settles each side's ties between hexes, in such a way
-    that both play alike on a symmetric map.
+    `rank` settles each side's ties between hexes, in such a way that both play alike on a symmetric map.
     """
 
     number: int
@@ -26,6 +29,7 @@ class Hex(Record):
     q: int
     r: int
     terrain: Terrain
+    defence_dice: int
     hill: bool
     road: bool
     water: bool
@@ -35,46 +39,42 @@ class Hex(Record):
     camouflaged: bool
     objective: bool
     cost: Annotated[list[int], 2]
-    cover: Annotated[list[int], 2]
     neighbours: Annotated[list[int], SIDES]
     rank: Annotated[list[int], 2]
 
-    side: int
-    units: int
-    smoke: int
-    wreck: bool
-    cluttered: bool
-
 
 class Board(Record):
-    """The hex numbered `count` is all that is off the map, and counts as water. As a goal, it is the objective.
+    """The hex numbered `count` is all that is off the map, and counts as water. To measure from, it is the objective.
 
-    `clutter` lists the hexes that have had a wreck or smoke.
+    For the players, `cover` has a row for soft units and one for hard. `bias` has one for each side, which settles
+    ties by rank, and rules out water. A route's length times `move_cost` is its movement points.
     """
 
     columns: int
     rows: int
     count: int
-    clutter_count: int
+    move_cost: int
+    cover: Annotated[list[Single], 2 * ROW]
+    bias: Annotated[list[Single], 2 * ROW]
     hexes: Annotated[list[Hex], MOST_HEXES + 2]
-    clutter: Annotated[list[int], MOST_HEXES]
     pairs: Annotated[list[Byte], MEASURES * (MOST_HEXES + 2) ** 2]
 
 
 @rule
-def measured(board: Board, measure: int, goal: int, start: int) -> int:
-    return board.pairs[(goal * (board.count + 1) + start) * MEASURES + measure]
+def row_of(board: Board, measure: int, start: int) -> int:
+    """Where `pairs` has that measure from one hex to each of the others."""
+    return (start * MEASURES + measure) * (board.count + 1)
 
 
 @rule
 def distance(board: Board, one: int, other: int) -> int:
-    return measured(board, DISTANCE, one, other)
+    return board.pairs[row_of(board, DISTANCE, one) + other]
 
 
 @rule
-def route(board: Board, goal: int, start: int, hard: bool) -> int:
-    """The movement points of the best way to `goal` over an empty map. On a uniform map it counts hexes."""
-    return measured(board, HARD_ROUTE if hard else SOFT_ROUTE, goal, start)
+def route(board: Board, start: int, end: int, hard: bool) -> int:
+    """The length of the best way over an empty map. From the objective, it is that of the way there."""
+    return board.pairs[row_of(board, SOFT_ROUTE + hard, start) + end]
 
 
 @rule
@@ -84,8 +84,8 @@ def neighbour(board: Board, place: Hex, direction: int) -> Hex:
 
 @rule
 def within_one(board: Board, place: Hex, which: int) -> Hex:
-    """The six neighbours of a hex and then the hex itself, which together a barrage or smoke covers."""
-    return board.hexes[place.neighbours[which] if which < SIDES else place.number]
+    """A hex and then its six neighbours."""
+    return board.hexes[place.neighbours[which - 1] if which > 0 else place.number]
 
 
 @rule
@@ -96,31 +96,7 @@ def hex_at(board: Board, q: int, r: int) -> Hex:
 
 
 @rule
-def cost_to_enter(start: Hex, end: Hex, hard: bool) -> int:
+def cost_to_enter(start: Hex, end: Hex, hard: bool, has_wreck: bool) -> int:
     """From the base rules."""
-    by_terrain = end.cost[int(hard)] + (end.hill > start.hill) + (hard & end.wreck)
+    by_terrain = end.cost[int(hard)] + (end.hill > start.hill) + (hard & has_wreck)
     return 1 if start.road & end.road else by_terrain
-
-
-@rule
-def conceals(place: Hex, hard: bool) -> bool:
-    return terrain_conceals(place.terrain, hard) or place.wreck or place.camouflaged
-
-
-@rule
-def holds_enemy_of(place: Hex, side: int) -> bool:
-    return place.units != 0 and place.side != side
-
-
-@rule
-def add_clutter(board: Board, place: Hex) -> None:
-    if not place.cluttered:
-        place.cluttered, board.clutter[board.clutter_count] = True, place.number
-        board.clutter_count += 1
-
-
-@rule
-def clear_board(board: Board) -> None:
-    board.clutter_count = 0
-    for place in board.hexes[: board.count + 1]:
-        place.units, place.smoke, place.wreck, place.cluttered = 0, 0, False, False

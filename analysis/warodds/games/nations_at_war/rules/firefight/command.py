@@ -1,4 +1,4 @@
-"""HQs, command and rallies, by the base rules."""
+"""HQs, sub-HQs, command and rallies, by the base rules."""
 
 from warodds.engine.lanes import first_of, rest_of
 from warodds.games.nations_at_war.rules.firefight.pieces import (
@@ -8,58 +8,103 @@ from warodds.games.nations_at_war.rules.firefight.pieces import (
     leadership_of,
     pair_in,
     pair_of,
+    profile_of,
     set_hq,
+    who,
 )
-from warodds.games.nations_at_war.rules.firefight.state import Firefight, Formation, Group, Piece
+from warodds.games.nations_at_war.rules.firefight.state import ABSENT, REDUCED_HQ, SUB_HQ, Firefight, Piece, Side
 from warodds.games.nations_at_war.rules.morale import rallies
 from warodds.rules import D6, Dice, named, note, rule, total_within
 
 
 @rule
-def place_hq(dice: Dice, fight: Firefight, group: Group, formation: Formation, sides: int) -> None:
-    """It joins the first unit of its formation and kind that has no HQ in its hex, if there is one."""
-    units = formation.units
+def leader_of(side: Side, formation: int) -> Piece:
+    """The unit that has its HQ, or failing that a sub-HQ, or the blank counter."""
+    leader, hosts = side.pieces[ABSENT], side.formations[formation] & side.with_hqs
+    while hosts:
+        host, hosts = side.pieces[first_of(hosts)], rest_of(hosts)
+        leader = host if host.hq > leader.hq else leader
+    return leader
+
+
+@rule
+def host_among(fight: Firefight, side: Side, units: int, soft: bool, hard: bool) -> Piece:
+    """The first of those kinds that has no HQ in its hex, or the blank counter."""
     while units:
-        piece, units = group.pieces[first_of(units)], rest_of(units)
-        if piece.hard == formation.hq_is_hard and not hex_of(fight, piece).units & group.with_hqs:
-            formation.hq_with, formation.hq_sides = piece.index, sides
-            set_hq(group, piece, True)
-            note(dice, "A lost HQ returns, reduced, with {:name}.", (piece.who,), when=sides == 1)
+        piece, units = side.pieces[first_of(units)], rest_of(units)
+        if (hard if piece.hard else soft) and not fight.state.stacks[piece.hex] & side.with_hqs:
+            return piece
+    return side.pieces[ABSENT]
+
+
+@rule
+def place_hq(dice: Dice, fight: Firefight, side: Side, formation: int, hq: int) -> None:
+    """If the formation has none. It takes the place of a sub-HQ, or else joins a unit of its own kind."""
+    host, is_hard = leader_of(side, formation), side.with_hard_hqs >> formation & 1 == 1
+    if host.index == ABSENT:
+        host = host_among(fight, side, side.formations[formation], not is_hard, is_hard)
+    if host.index != ABSENT and host.hq < REDUCED_HQ:
+        set_hq(side, host, hq)
+        note(dice, "Its HQ is with {:name}.", (who(host),), when=hq != REDUCED_HQ)
+        note(dice, "A lost HQ returns, reduced, with {:name}.", (who(host),), when=hq == REDUCED_HQ)
+
+
+@rule
+def place_sub_hqs(dice: Dice, fight: Firefight, side: Side) -> None:
+    """Assumed: each joins the first unit that has no HQ in its hex, and waits for as long as there is none."""
+    while side.sub_hqs:
+        host = host_among(fight, side, side.standing, True, True)
+        if host.index == ABSENT:
             return
+        side.sub_hqs = rest_of(side.sub_hqs)
+        set_hq(side, host, SUB_HQ)
+        note(dice, "A sub-HQ is with {:name}.", (who(host),))
 
 
 @rule
-def is_in_command_range(fight: Firefight, group: Group, formation: Formation, piece: Piece) -> bool:
-    reach = group.command_range * (2 if piece.recon else 1)
-    return formation.hq_sides > 0 and hexes_between(fight, group.pieces[formation.hq_with], piece) <= reach
+def commanded_by(fight: Firefight, side: Side, hosts: int, units: int) -> int:
+    """Those in command range of any of these HQs. It is doubled for recon, and for a sub-HQ."""
+    reached = 0
+    while hosts:
+        host, hosts, others = side.pieces[first_of(hosts)], rest_of(hosts), units
+        while others:
+            piece, others = side.pieces[first_of(others)], rest_of(others)
+            times = 2 if side.recon & alone(piece) or piece.hq == SUB_HQ else 1
+            is_reached = hexes_between(fight, host, piece) <= times * fight.forces[host.side].command_range
+            reached |= int(is_reached) << piece.index
+    return reached
 
 
 @rule
-def check_command(dice: Dice, fight: Firefight, group: Group, formation: Formation) -> None:
-    """Each hex that the HQ does not reach rolls once. That it uses its best morale is assumed."""
-    units, unreached = formation.units, 0
-    while units:
-        piece, units = group.pieces[first_of(units)], rest_of(units)
-        piece.done, piece.out_of_command = False, False
-        unreached |= 0 if is_in_command_range(fight, group, formation, piece) else alone(piece)
+def check_command(dice: Dice, fight: Firefight, side: Side, formation: int) -> None:
+    """A sub-HQ that the HQ reaches passes its orders on. Each other hex rolls once, on its best morale (assumed)."""
+    units, leader = side.formations[formation], leader_of(side, formation)
+    reached = commanded_by(fight, side, alone(leader) if leader.hq > SUB_HQ else 0, units)
+    unreached = units & ~reached & ~commanded_by(fight, side, reached & side.with_hqs & ~alone(leader), units)
+    side.out_of_command &= ~units
     while unreached:
-        place = hex_of(fight, group.pieces[first_of(unreached)])
-        first, second = pair_of(group, place.units & unreached)
-        unreached &= ~place.units
+        place = hex_of(fight, side.pieces[first_of(unreached)])
+        together = fight.state.stacks[place.number] & unreached
+        first, second = pair_of(side, together)
+        unreached &= ~together
         note(dice, "No HQ reaches hex {:04}.", (place.label,))
-        is_out = not total_within(dice, "command", 2, D6, named("morale", max(first.morale, second.morale)))
-        note(dice, "It is out of command.", when=is_out)
-        first.out_of_command, second.out_of_command = is_out, is_out
+        morale = max(profile_of(fight, first).morale, profile_of(fight, second).morale)
+        if not total_within(dice, "command", 2, D6, named("morale", morale)):
+            note(dice, "It is out of command.")
+            side.out_of_command |= together
 
 
 @rule
-def rally(dice: Dice, fight: Firefight, group: Group, formation: Formation) -> None:
+def try_to_rally(dice: Dice, fight: Firefight, piece: Piece, leadership: int) -> None:
+    note(dice, "{:name} tries to rally.", (who(piece),))
+    piece.disrupted = not rallies(dice, profile_of(fight, piece).morale, leadership)
+    note(dice, "{:name} rallies.", (who(piece),), when=not piece.disrupted)
+
+
+@rule
+def rally(dice: Dice, fight: Firefight, side: Side, units: int) -> None:
     """Assumed: a unit that is out of command may try too."""
-    units = formation.units
     while units:
-        piece, units = group.pieces[first_of(units)], rest_of(units)
+        piece, units = side.pieces[first_of(units)], rest_of(units)
         if piece.disrupted:
-            note(dice, "{:name} tries to rally.", (piece.who,))
-            leadership = leadership_of(fight, pair_in(fight, hex_of(fight, piece))[0])
-            piece.disrupted = not rallies(dice, piece.morale, leadership)
-            note(dice, "{:name} rallies.", (piece.who,), when=not piece.disrupted)
+            try_to_rally(dice, fight, piece, leadership_of(fight, pair_in(fight, hex_of(fight, piece))[0]))

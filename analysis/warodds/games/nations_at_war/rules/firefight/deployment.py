@@ -1,95 +1,93 @@
-"""Setting a side up. How counters are dealt into formations, and where they start, is assumed."""
+"""Setting the sides up. How counters are dealt into formations, and where they start, is assumed."""
 
-from warodds.battles.teams import MOST_UNITS
-from warodds.battles.victory import A, B
+from warodds.battles.victory import NOBODY, A, B
 from warodds.engine.lanes import first_of, rest_of, size_of
-from warodds.games.nations_at_war.rules.firefight.board import clear_board
-from warodds.games.nations_at_war.rules.firefight.command import place_hq
-from warodds.games.nations_at_war.rules.firefight.moving import MOST_IN_A_HEX
-from warodds.games.nations_at_war.rules.firefight.pieces import alone, put_down
-from warodds.games.nations_at_war.rules.firefight.state import ABSENT, Firefight, Group, Piece
-from warodds.games.nations_at_war.tactics.firefight.targets import menace_of
+from warodds.games.nations_at_war.rules.chits import refill
+from warodds.games.nations_at_war.rules.firefight.command import place_hq, place_sub_hqs
+from warodds.games.nations_at_war.rules.firefight.pieces import (
+    MOST_IN_A_HEX,
+    alone,
+    clear_map,
+    may_take_a_weapon,
+    put_down,
+    refresh,
+    take_weapon,
+    who,
+)
+from warodds.games.nations_at_war.rules.firefight.state import ABSENT, FULL_HQ, Decision, Firefight, Force, Kind, Side
+from warodds.games.nations_at_war.rules.support_weapons import SupportWeapons
 from warodds.rules import Dice, note, rule
-
-HQ_SIDES = 2
 
 
 @rule
 def deploy(dice: Dice, fight: Firefight) -> None:
     note(dice, "Deployment:")
-    fight.turn = 0
-    clear_board(fight.board)
-    for side in (A, B):
-        group = fight.groups[side]
-        muster(group, side)
-        deal_formations(fight, group)
-        take_up_positions(dice, fight, group)
-    for side in (A, B):
-        size_up(fight.groups[side], fight.groups[1 - side])
+    state, move = fight.state, fight.state.activation
+    state.turn, state.drawn, state.is_over, state.victory = 0, 0, False, fight.victory
+    state.victory.holder, state.victory.held_for, state.sortie.awaits, state.sortie.hex = NOBODY, 0, Decision.NONE, 0
+    move.side, move.spotters, move.waiting, move.movers, move.watchers, move.firers = A, 0, 0, 0, 0, 0
+    refill(state.draw, 0, 0)
+    clear_map(fight)
+    for number in (A, B):
+        muster(fight, number)
+        deal_formations(fight.forces[number], state.sides[number])
+        take_up_positions(dice, fight, fight.forces[number], state.sides[number])
+        place_sub_hqs(dice, fight, state.sides[number])
 
 
 @rule
-def size_up(group: Group, enemies: Group) -> None:
-    hard = 0
-    for piece in group.pieces[: group.count]:
-        hard += piece.hard and piece.sides > 0
-    for enemy in enemies.pieces[: enemies.count]:
-        enemy.menace = menace_of(enemy, hard / max(size_of(group.standing), 1))
-
-
-@rule
-def refresh(piece: Piece, side: int, index: int) -> None:
-    piece.who, piece.side, piece.index, piece.sides = side * MOST_UNITS + index, side, index, piece.full_sides
-    piece.disrupted, piece.done, piece.out_of_command, piece.has_hq = piece.sides == 0, False, False, False
-
-
-@rule
-def muster(group: Group, side: int) -> None:
-    group.standing, group.recon, group.flak, group.aircraft, group.barrages, group.smoke = 0, 0, 0, 0, 0, 0
-    group.with_hqs, group.undrawn, group.on_objective = 0, 0, 0
-    refresh(group.pieces[ABSENT], side, ABSENT)
-    group.pieces[ABSENT].hard = True
-    for index in range(group.count):
-        piece = group.pieces[index]
-        refresh(piece, side, index)
-        if piece.full_sides > 0:
-            group.standing |= alone(piece)
-            group.recon |= int(piece.recon) << index
-            group.flak |= int(piece.is_aa) << index
-        elif piece.is_aircraft:
-            group.aircraft |= alone(piece)
-        elif piece.he.firepower > 0:
-            group.barrages |= alone(piece)
+def muster(fight: Firefight, number: int) -> None:
+    side = fight.state.sides[number]
+    side.standing, side.done, side.out_of_command, side.with_hqs, side.recon, side.flak = 0, 0, 0, 0, 0, 0
+    side.aircraft, side.air_due, side.barrages, side.smoke, side.weapons, side.sub_hqs = 0, 0, 0, 0, 0, 0
+    side.undrawn, side.missed, side.with_hard_hqs = 0, 0, 0
+    side.kept, side.on_objective, side.infantry_lost, side.weapons_forfeit = 0, 0, 0, 0
+    refresh(fight, number, ABSENT)
+    for index in range(fight.forces[number].count):
+        piece, profile = refresh(fight, number, index), fight.forces[number].profiles[index]
+        if piece.sides > 0:
+            side.standing |= alone(piece)
+            side.recon |= int(profile.recon) << index
+            side.flak |= int(piece.is_aa) << index
+        elif profile.kind == Kind.AIRCRAFT:
+            side.aircraft |= alone(piece)
+        elif profile.kind == Kind.SUPPORT_WEAPON:
+            side.weapons |= alone(piece)
+        elif profile.kind == Kind.SUB_HQ:
+            side.sub_hqs |= alone(piece)
+        elif piece.face.he.firepower > 0:
+            side.barrages |= alone(piece)
         else:
-            group.smoke |= alone(piece)
+            side.smoke |= alone(piece)
 
 
 @rule
-def deal_formations(fight: Firefight, group: Group) -> None:
+def deal_formations(force: Force, side: Side) -> None:
     """As few as will do, and as equal. They take the counters in order, which keeps like ones together."""
-    group.formation_count = -(-size_of(group.standing) // fight.formation_size)
-    for formation in group.formations[: group.formation_count]:
-        formation.units, formation.hq_sides = 0, 0
-    units = group.standing
+    side.formation_count, units = -(-size_of(side.standing) // force.formation_size), side.standing
+    for formation in range(side.formation_count):
+        side.formations[formation] = 0
     for dealt in range(size_of(units)):
-        piece, units = group.pieces[first_of(units)], rest_of(units)
-        piece.formation = dealt * group.formation_count // size_of(group.standing)
-        group.formations[piece.formation].units |= alone(piece)
+        piece, units = side.pieces[first_of(units)], rest_of(units)
+        piece.formation = dealt * side.formation_count // size_of(side.standing)
+        side.formations[piece.formation] |= alone(piece)
 
 
 @rule
-def take_up_positions(dice: Dice, fight: Firefight, group: Group) -> None:
+def take_up_positions(dice: Dice, fight: Firefight, force: Force, side: Side) -> None:
     """Two to a hex. Each formation begins a new hex if there is room, so that its HQ has one of its own."""
-    slot, spare = 0, MOST_IN_A_HEX * group.start_count - size_of(group.standing)
-    for formation in group.formations[: group.formation_count]:
+    slot, spare = 0, MOST_IN_A_HEX * force.start_count - size_of(side.standing)
+    for formation in range(side.formation_count):
         if slot % MOST_IN_A_HEX and spare > 0:
             slot, spare = slot + 1, spare - 1
-        units, formation.hq_is_hard = formation.units, group.pieces[first_of(formation.units)].hard
+        units = side.formations[formation]
+        side.with_hard_hqs |= int(side.pieces[first_of(units)].hard) << formation
         while units:
-            piece, units = group.pieces[first_of(units)], rest_of(units)
-            place, slot = fight.board.hexes[group.starts[slot // MOST_IN_A_HEX]], slot + 1
+            piece, units = side.pieces[first_of(units)], rest_of(units)
+            place, slot = fight.board.hexes[force.starts[slot // MOST_IN_A_HEX]], slot + 1
             put_down(dice, fight, piece, place)
-            note(dice, "{:name}, of formation {}, is in hex {:04}.", (piece.who, piece.formation + 1, place.label))
-        if group.has_hqs:
-            place_hq(dice, fight, group, formation, HQ_SIDES)
-            note(dice, "Its HQ is with {:name}.", (group.pieces[formation.hq_with].who,), when=formation.hq_sides > 0)
+            note(dice, "{:name}, of formation {}, is in hex {:04}.", (who(piece), formation + 1, place.label))
+            if side.weapons and may_take_a_weapon(piece) and fight.support_weapons == SupportWeapons.ASSIGNED:
+                take_weapon(dice, fight, piece, first_of(side.weapons))
+        if force.has_hqs:
+            place_hq(dice, fight, side, formation, FULL_HQ)

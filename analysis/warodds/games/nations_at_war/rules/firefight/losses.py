@@ -2,19 +2,31 @@
 
 from warodds.battles.teams import MOST_UNITS
 from warodds.battles.trail import Mark
+from warodds.engine.lanes import size_of
 from warodds.games.nations_at_war.rules.assault import Strike
 from warodds.games.nations_at_war.rules.chits import withdraw
 from warodds.games.nations_at_war.rules.damage import HqFate, Strength
-from warodds.games.nations_at_war.rules.firefight.board import add_clutter
-from warodds.games.nations_at_war.rules.firefight.pieces import alone, hex_of, leave_mark, pair_in, pick_up, set_hq
-from warodds.games.nations_at_war.rules.firefight.state import Firefight, Piece
+from warodds.games.nations_at_war.rules.firefight.pieces import (
+    alone,
+    hex_of,
+    leave_mark,
+    pair_in,
+    pick_up,
+    set_hq,
+    side_of,
+    turn_face_up,
+    who,
+)
+from warodds.games.nations_at_war.rules.firefight.sight import is_cluttered, list_as_clutter
+from warodds.games.nations_at_war.rules.firefight.state import FULL_HQ, NO_HQ, REDUCED_HQ, SUB_HQ, Firefight, Piece
+from warodds.games.nations_at_war.rules.support_weapons import SupportWeapons, keeps_its_weapons
 from warodds.rules import Dice, note, rule
 
 
 @rule
 def suffer(dice: Dice, fight: Firefight, first: Piece, second: Piece, strike: Strike) -> None:
     """Assumed: an HQ that is left alone is eliminated, whatever `hq_loss` says."""
-    is_left_alone = first.has_hq and strike[1].sides + strike[2].sides == 0
+    is_left_alone = first.hq != NO_HQ and strike[1].sides + strike[2].sides == 0
     harm_hq(dice, fight, first, HqFate.ELIMINATED if is_left_alone else strike[0].hq_fate)
     become(dice, fight, first, strike[1])
     become(dice, fight, second, strike[2])
@@ -23,55 +35,59 @@ def suffer(dice: Dice, fight: Firefight, first: Piece, second: Piece, strike: St
 @rule
 def become(dice: Dice, fight: Firefight, piece: Piece, strength: Strength) -> None:
     if strength.sides == piece.sides:
-        note(dice, "{:name} is disrupted.", (piece.who,), when=strength.disrupted and not piece.disrupted)
+        note(dice, "{:name} is disrupted.", (who(piece),), when=strength.disrupted and not piece.disrupted)
+        piece.disrupted = strength.disrupted
     elif strength.sides == 0:
         eliminate(dice, fight, piece)
     else:
-        note(dice, "{:name} is reduced.", (piece.who,))
-    piece.sides, piece.disrupted = strength
+        note(dice, "{:name} is reduced.", (who(piece),))
+        piece.sides, piece.disrupted = strength
+        turn_face_up(fight, piece)
 
 
 @rule
 def eliminate(dice: Dice, fight: Firefight, piece: Piece) -> None:
-    """Assumed: any hard unit leaves a wreck, and a destroyed formation's chit leaves the cup at once."""
-    group, place = fight.groups[piece.side], hex_of(fight, piece)
-    note(dice, "{:name} is eliminated.", (piece.who,))
-    leave_mark(dice, Mark.FALLS, piece.who, place)
+    """Its weapon goes with it. Assumed: any hard unit leaves a wreck, and an emptied formation's chit goes at once."""
+    state, side, place = fight.state, side_of(fight, piece), hex_of(fight, piece)
+    note(dice, "{:name} is eliminated.", (who(piece),))
+    leave_mark(dice, Mark.FALLS, who(piece), place)
     pick_up(fight, piece)
     piece.sides, piece.disrupted = 0, True
-    group.standing &= ~alone(piece)
+    side.standing &= ~alone(piece)
     if piece.hard:
-        leave_mark(dice, Mark.WRECK, piece.who, place)
-        place.wreck = True
-        add_clutter(fight.board, place)
-    if piece.has_hq:
+        leave_mark(dice, Mark.WRECK, who(piece), place)
+        if not is_cluttered(state, place):
+            list_as_clutter(state, place)
+        state.wrecks[piece.hex] = 1
+    elif fight.support_weapons == SupportWeapons.POOLED and size_of(side.weapons) > side.weapons_forfeit:
+        side.weapons_forfeit += not keeps_its_weapons(dice, side.infantry_lost)
+    side.infantry_lost += not piece.hard
+    side.formations[piece.formation] &= ~alone(piece)
+    if piece.hq:
         pass_hq_on(dice, fight, piece)
-    formation = group.formations[piece.formation]
-    formation.units &= ~alone(piece)
-    if formation.units == 0:
-        group.undrawn &= ~(1 << piece.formation)
-        withdraw(fight.draw, piece.side * MOST_UNITS + piece.formation)
+    if side.formations[piece.formation] == 0:
+        side.undrawn &= ~(1 << piece.formation)
+        withdraw(state.draw, piece.side * MOST_UNITS + piece.formation)
 
 
 @rule
 def pass_hq_on(dice: Dice, fight: Firefight, lost: Piece) -> None:
     """Assumed: an HQ is eliminated unless another unit of its formation is in the hex."""
-    formation, place = fight.groups[lost.side].formations[lost.formation], hex_of(fight, lost)
-    if place.units & formation.units:
-        heir = pair_in(fight, place)[0]
-        formation.hq_with = heir.index
-        set_hq(fight.groups[lost.side], lost, False)
-        set_hq(fight.groups[lost.side], heir, True)
-        note(dice, "Its HQ joins {:name}.", (heir.who,))
+    side = side_of(fight, lost)
+    if fight.state.stacks[lost.hex] & side.formations[lost.formation]:
+        heir = pair_in(fight, hex_of(fight, lost))[0]
+        set_hq(side, heir, lost.hq)
+        set_hq(side, lost, NO_HQ)
+        note(dice, "Its HQ joins {:name}.", (who(heir),))
     else:
         harm_hq(dice, fight, lost, HqFate.ELIMINATED)
 
 
 @rule
 def harm_hq(dice: Dice, fight: Firefight, host: Piece, fate: HqFate) -> None:
-    """Assumed: a second reduction eliminates it."""
+    """Assumed: a second reduction eliminates an HQ, and the first a sub-HQ."""
     if fate != HqFate.UNHARMED:
-        formation = fight.groups[host.side].formations[host.formation]
-        formation.hq_sides = formation.hq_sides - 1 if fate == HqFate.REDUCED else 0
-        set_hq(fight.groups[host.side], host, formation.hq_sides > 0)
-        note(dice, "The HQ with {:name} is {}.", (host.who, HqFate.REDUCED if host.has_hq else HqFate.ELIMINATED))
+        left = HqFate.REDUCED if fate == HqFate.REDUCED and host.hq == FULL_HQ else HqFate.ELIMINATED
+        note(dice, "The HQ with {:name} is {}.", (who(host), left), when=host.hq != SUB_HQ)
+        note(dice, "The sub-HQ with {:name} is eliminated.", (who(host),), when=host.hq == SUB_HQ)
+        set_hq(side_of(fight, host), host, REDUCED_HQ if left == HqFate.REDUCED else NO_HQ)

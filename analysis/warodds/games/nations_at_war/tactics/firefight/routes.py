@@ -5,36 +5,42 @@ Hexes are weighed by arithmetic, and not by branches, since no processor can gue
 
 from typing import NamedTuple
 
+from warodds.engine.lanes import lane
 from warodds.games.nations_at_war.rules.attacks import in_reach
 from warodds.games.nations_at_war.rules.firefight.board import (
     MOST_HEXES,
     NOWHERE,
+    ROW,
+    Board,
     Hex,
-    conceals,
-    cost_to_enter,
     distance,
     neighbour,
     route,
 )
 from warodds.games.nations_at_war.rules.firefight.moving import (
     MOST_STEPS,
-    Movers,
     can_pay,
+    cost_for,
     extended,
-    has_room_for,
     is_closer_to_seen_enemy,
-    movement_points,
+    points_of,
 )
-from warodds.games.nations_at_war.rules.firefight.pieces import gun_against, hex_of
+from warodds.games.nations_at_war.rules.firefight.pieces import (
+    gun_against,
+    has_room_for,
+    hex_of,
+)
 from warodds.games.nations_at_war.rules.firefight.sight import sees, terrain_allows_sight
-from warodds.games.nations_at_war.rules.firefight.state import Firefight, Piece
+from warodds.games.nations_at_war.rules.firefight.state import (
+    Piece,
+)
 from warodds.games.nations_at_war.rules.hexes import SIDES
-from warodds.games.nations_at_war.rules.terrain import terrain_dice
+from warodds.games.nations_at_war.tactics.firefight.memory import Fight
 from warodds.rules import rule
 
 ANY_MERIT = 10_000
 # What a hex is worth as the end of a move.
-FOR_PROGRESS, FOR_SOFT_COVER, FOR_HARD_COVER, FOR_A_SHOT, FOR_BEING_SHOT_FIRST, FOR_INFANTRY_AT_HAND = 4, 3, 2, 6, 5, 8
+FOR_PROGRESS, FOR_SOFT_COVER, FOR_A_SHOT, FOR_BEING_SHOT_FIRST, FOR_INFANTRY_AT_HAND = 4, 3, 6, 5, 8
 
 
 class Aim(NamedTuple):
@@ -65,9 +71,9 @@ class Move(NamedTuple):
 
 
 @rule
-def way_to_go(fight: Firefight, piece: Piece, aim: Aim, place: Hex, is_in_sight: bool) -> int:
+def way_to_go(fight: Fight, piece: Piece, aim: Aim, place: Hex, is_in_sight: bool) -> int:
     """0 where the aim is met. Any hex with a shot at an enemy goal is better than any without."""
-    left = route(fight.board, aim.goal, place.number, piece.hard)
+    left = way(fight.board, aim.goal, place.number, piece.hard)
     if not aim.is_enemy:
         return max(left - aim.within, 0)
     to_spare = aim.within - distance(fight.board, aim.goal, place.number)
@@ -75,24 +81,27 @@ def way_to_go(fight: Firefight, piece: Piece, aim: Aim, place: Hex, is_in_sight:
     return has_shot * to_spare + (1 - has_shot) * (left + aim.within)
 
 
-def printed_cover(place: Hex, hard: bool) -> int:
-    dice = terrain_dice(place.terrain, hard) + place.hill + 2 * place.improved
-    return dice * (FOR_HARD_COVER if hard else FOR_SOFT_COVER) + conceals(place, hard)
+@rule
+def cover_in(fight: Fight, piece: Piece, place: Hex) -> int:
+    return (
+        int(lane(fight.board.cover, ROW * piece.hard + place.number))
+        + FOR_SOFT_COVER * fight.state.wrecks[place.number]
+    )
 
 
 @rule
-def cover_in(piece: Piece, place: Hex) -> int:
-    return place.cover[int(piece.hard)] + FOR_SOFT_COVER * place.wreck
+def way(board: Board, goal: int, start: int, hard: bool) -> int:
+    return route(board, goal, start, hard) if goal == board.count else route(board, start, goal, hard)
 
 
 @rule
 def ranges_between(piece: Piece, quarry: Piece) -> Ranges:
-    stalked_within = 2 * quarry.ap.range if piece.hard and not quarry.hard else 0
+    stalked_within = 2 * quarry.face.ap.range if piece.hard and not quarry.hard else 0
     return Ranges(quarry.hex, gun_against(piece, quarry).range, gun_against(quarry, piece).range, stalked_within)
 
 
 @rule
-def prospects(fight: Firefight, ranges: Ranges, place: Hex, may_fire: bool) -> int:
+def prospects(fight: Fight, ranges: Ranges, place: Hex, may_fire: bool) -> int:
     """Arrive firing, or else out of the quarry's sight. Armour keeps out of the way of infantry."""
     hexes = distance(fight.board, ranges.quarry, place.number)
     shot = may_fire * (int(in_reach(hexes, ranges.own)) + int(hexes <= ranges.own))
@@ -108,48 +117,52 @@ def bid(merit: int, place: Hex, side: int, direction: int, is_allowed: bool) -> 
 
 
 @rule
-def stepped(fight: Firefight, piece: Piece, move: Move, direction: int) -> Move:
+def stepped(fight: Fight, piece: Piece, move: Move, direction: int) -> Move:
     here = fight.board.hexes[move.end]
     there = neighbour(fight.board, here, direction)
-    cost = move.cost + cost_to_enter(here, there, piece.hard)
+    cost = move.cost + cost_for(fight, piece, here, there)
     return Move(extended(move.path, move.steps, direction), move.steps + 1, cost, there.number)
 
 
 @rule
-def bid_to_go_on(fight: Firefight, piece: Piece, goal: int, here: Hex, direction: int, has_room: bool) -> int:
+def bid_to_go_on(fight: Fight, piece: Piece, goal: int, here: Hex, direction: int, has_room: bool) -> int:
     there = neighbour(fight.board, here, direction)
-    left = route(fight.board, goal, there.number, piece.hard)
-    is_onward = (left <= route(fight.board, goal, here.number, piece.hard)) & (there.number != piece.hex)
-    merit = (cover_in(piece, there) > 0) - 2 * (cost_to_enter(here, there, piece.hard) + left)
+    left = way(fight.board, goal, there.number, piece.hard)
+    is_onward = (left <= way(fight.board, goal, here.number, piece.hard)) & (there.number != piece.hex)
+    merit = (cover_in(fight, piece, there) > 0) - 2 * (cost_for(fight, piece, here, there) + left)
     return bid(merit, there, piece.side, direction, has_room & is_onward)
 
 
 @rule
-def onwards(fight: Firefight, piece: Piece, movers: Movers, goal: int, move: Move) -> Move:
+def onwards(fight: Fight, piece: Piece, movers: int, goal: int, move: Move) -> Move:
     """The move with one more step along the best route that is open, or with no end if there is none."""
     here, best = fight.board.hexes[move.end], 0
     for direction in range(SIDES):
-        has_room = has_room_for(neighbour(fight.board, here, direction), movers)
+        has_room = has_room_for(fight, neighbour(fight.board, here, direction), piece.side, movers)
         best = max(best, bid_to_go_on(fight, piece, goal, here, direction, has_room))
     return stepped(fight, piece, move, best % SIDES) if best else Move(0, 0, 0, NOWHERE)
 
 
 @rule
-def best_move(fight: Firefight, piece: Piece, movers: Movers, aim: Aim, quarry: Piece) -> Move:
+def best_move(fight: Fight, piece: Piece, movers: int, aim: Aim, quarry: Piece) -> Move:
     """Only a move that makes progress will do, so that nobody dithers between two hexes."""
-    board, points, firing_points = fight.board, movement_points(piece.move, False), movement_points(piece.move, True)
+    board, points, firing_points = fight.board, points_of(fight, piece, False), points_of(fight, piece, True)
     start, ranges, best, most = hex_of(fight, piece), ranges_between(piece, quarry), Move(0, 0, 0, piece.hex), 0
-    at_first = way_to_go(fight, piece, aim, start, aim.is_enemy and sees(board, start, board.hexes[aim.goal]))
+    at_first = way_to_go(fight, piece, aim, start, aim.is_enemy and sees(fight, start, board.hexes[aim.goal]))
     so_far = best
     while at_first > 0 and so_far.cost < points and so_far.steps < MOST_STEPS:
         here, to_stop, to_go_on = board.hexes[so_far.end], 0, 0
         for direction in range(SIDES):
             there, move = neighbour(board, here, direction), stepped(fight, piece, so_far, direction)
-            has_room = has_room_for(there, movers)
+            has_room = has_room_for(fight, there, piece.side, movers)
             left = way_to_go(
-                fight, piece, aim, there, terrain_allows_sight(board, aim.goal, move.end) & (there.smoke == 0)
+                fight,
+                piece,
+                aim,
+                there,
+                terrain_allows_sight(board, aim.goal, move.end) & (fight.state.smoke[there.number] == 0),
             )
-            merit = cover_in(piece, there) - FOR_PROGRESS * left * (1 + aim.hurries)
+            merit = cover_in(fight, piece, there) - FOR_PROGRESS * left * (1 + aim.hurries)
             merit += (not aim.hurries) * prospects(fight, ranges, there, move.cost <= firing_points)
             may_stop = has_room & (left < at_first) & (move.end != piece.hex) & can_pay(points, move.cost, move.steps)
             to_stop = max(to_stop, bid(merit, there, piece.side, direction, may_stop))
@@ -163,12 +176,18 @@ def best_move(fight: Firefight, piece: Piece, movers: Movers, aim: Aim, quarry: 
 
 
 @rule
-def step_into_cover(fight: Firefight, piece: Piece, movers: Movers) -> Move:
+def step_into_cover(fight: Fight, piece: Piece, movers: int) -> Move:
     """What a disrupted unit does, if it is in the open."""
     here, stay, best = hex_of(fight, piece), Move(0, 0, 0, piece.hex), 0
-    for direction in range(SIDES if cover_in(piece, here) == 0 and movement_points(piece.move, False) > 0 else 0):
+    for direction in range(SIDES if cover_in(fight, piece, here) == 0 and points_of(fight, piece, False) > 0 else 0):
         there = neighbour(fight.board, here, direction)
-        offer = bid(cover_in(piece, there), there, piece.side, direction, has_room_for(there, movers))
-        if offer > best and cover_in(piece, there) > 0 and not is_closer_to_seen_enemy(fight, piece, there):
+        offer = bid(
+            cover_in(fight, piece, there), there, piece.side, direction, has_room_for(fight, there, piece.side, movers)
+        )
+        if (
+            offer > best
+            and cover_in(fight, piece, there) > 0
+            and not is_closer_to_seen_enemy(fight, piece, here, there)
+        ):
             best = offer
     return stepped(fight, piece, stay, best % SIDES) if best else stay
