@@ -10,7 +10,6 @@ from warodds.battles.victory import NOBODY
 from warodds.engine.events import Note, Roll
 from warodds.engine.records import fields_of
 from warodds.engine.rolled import RolledDice, Script
-from warodds.games.urban_war.armoury.equipment import Weapon, kit_of
 from warodds.games.urban_war.rules.skirmish.choices import choose_only
 from warodds.games.urban_war.rules.skirmish.deployment import muster
 from warodds.games.urban_war.rules.skirmish.models import place
@@ -19,6 +18,7 @@ from warodds.games.urban_war.skirmish.fight import DOCTRINES, SEQUENCE
 from warodds.games.urban_war.skirmish.scenario import EFFECTS, Material
 from warodds.games.urban_war.skirmish.setup import equip
 from warodds.games.urban_war.tactics.skills import HABITS
+from warodds.games.urban_war.weapons import Arm, kit_of
 from warodds.questions.narration import Narration
 
 # Hits on 5+, strikes and wounds on 6+, and passes a command test on 10+.
@@ -58,7 +58,7 @@ def table(a, b, walls=(), buildings=(), habits=HABITS[Skill.NOVICE], initiative=
         for model, fields in zip(side.models, models, strict=False):
             own = {name: value for name, value in (MODEL | fields).items() if name in fields_of(Model)}
             reach, radius = own.pop("range", 24), fields.get("template", 0)
-            gun = Weapon("", reach, 4, 1, radius, radius > 0, lingering=fields.get("lingering", False))
+            gun = Arm({"name": "", "range": reach, "dam": 4, "template": radius, "lingering": "lingering" in fields})
             equip(model.set(**own), fields.get("kit") or kit_of([gun] * bool(reach), []), 4)
             model.set(checksum=hash((*sorted(own.items()), reach, radius, id(fields.get("kit")))))
         muster(fight, number)

@@ -2,8 +2,10 @@
 
 import json
 import shutil
+from fractions import Fraction
 
 import openpyxl
+import pandas as pd
 import pytest
 from pypdf import PdfReader
 
@@ -12,6 +14,7 @@ from staging import NO_WEAPON
 from support import ROOT
 from warodds import InputError, OutputError, RosterWarning, read_roster
 from warodds import urban_war as uw
+from warodds.rosters.weapon_stats import tunable_stats, with_tuned_stats
 
 FILES = {"weapons": "weapons.csv", "special": "special-rules.csv", "options": "options.csv"}
 
@@ -250,3 +253,42 @@ def test_footnote_marks_are_left_out_of_weapons_and_rules_with_one_note_each():
 def test_an_option_with_a_dash_for_its_points_is_free():
     options = [{"unit": "Hero", "option": name, "points": typed, "mv": 1} for name, typed in (("A", "-"), ("B", None))]
     assert [unit.points for unit in army_list(options=options, Hero={"points": 20}).options] == [20, None]
+
+
+def test_only_a_template_can_linger():
+    table = pd.DataFrame({"name": ["Gas", "Dart"], "range": 12, "dam": 4, "template": [2, None], "lingering": "yes"})
+    units = army_list(Hero=NO_WEAPON).to_frame().assign(weapons="Gas, Dart")
+    with pytest.warns(RosterWarning, match="row 3.*template that lingers"):
+        hero = read_roster(units, weapons=table)["Hero"]
+    assert ([each.lingering for each in hero.listing.weapons], hero.listing.unplayed) == ([True], ("Dart",))
+
+
+def test_a_minimum_range_and_a_second_pistol_are_not_passed_over():
+    table = pd.DataFrame({"name": ["Pistol"], "range": 12, "dam": 4, "min range": 3})
+    with pytest.warns(RosterWarning):
+        hero = read_roster(army_list(Hero=NO_WEAPON).to_frame().assign(weapons="Pistol, Pistol"), weapons=table)["Hero"]
+    assert len(hero.kit.guns) == 1
+    assert hero.listing.unplayed == ("the column 'min range' of Pistol", "the count of Pistol")
+
+
+def test_listed_weapons_can_be_tuned_and_a_label_cannot():
+    sergeant = read_roster(SAMPLE)["Sergeant"]
+    tuned = with_tuned_stats(sergeant, {"missile dam": 5, "melee dam": 2})
+    assert [each.strength(4) for each in tuned.kit.weapons] == [5, 6]
+    assert with_tuned_stats(sergeant, {"missile dam": 0}) is None
+    labelled = army_list(Plain={"weapons": "Rifle"})["Plain"]
+    assert tunable_stats(labelled).keys() == tunable_stats(army_list(Plain={})["Plain"]).keys()
+    assert with_tuned_stats(labelled, {"dam": 5}).kit.weapons[0].name == "Rifle"
+
+
+def test_a_weapon_may_ignore_cover_in_the_words_of_any_game():
+    rules, weapons = ["Lob | self | to hit | ignores cover |"], ["Mortar | 24 | 4 | 1 | | | Lob"]
+    roster = army_list(rules, weapons, Lobber=NO_WEAPON | {"weapons": "Mortar"}, Plain={})
+    shot = {"roster": roster, "defender": "Plain", "band": "short", "cover": "solid"}
+    lobbed, plain = (uw.shot.exact(attacker=each, **shot).probability("killed") for each in ("Lobber", "Plain"))
+    assert plain < lobbed == Fraction(1, 4)  # SH 4 hits on 6+, and DAM 4 wounds T 4 on 6+
+
+
+def test_a_faction_may_have_many_rules_for_friends():
+    rules = [f"Aura{letter} | friends within {inches} | shoot | +1 |" for inches, letter in enumerate("abcd", start=1)]
+    assert army_list(rules, Hero={"special": "Auraa, Aurab, Aurac, Aurad"})["Hero"].listing.unplayed == ()

@@ -11,7 +11,7 @@ from support import plausible
 from warodds import ForbiddenError, InputError
 from warodds import urban_war as uw
 from warodds.engine.compiled import kernels
-from warodds.games.urban_war.armoury.terms import UrbanWarTerms
+from warodds.games.urban_war.special_rules import UrbanWarTerms
 
 pytestmark = pytest.mark.filterwarnings("error::warodds.RosterWarning")
 
@@ -35,6 +35,9 @@ BY_HAND = [
     ("self | shoot | pass |", "hit", ATTACKS, "hit", "1"),
     ("self | shoot | pass | / self | shoot | fail |", "hit", ATTACKS, "hit", "0"),
     ("self | melee | +1 |", "melee-hit", ATTACKS, "hit", "6/10"),
+    ("self | to hit | +1 |", "hit", ATTACKS, "hit", "6/10"),
+    ("self | to hit | +1 |", "melee-hit", ATTACKS, "hit", "6/10"),
+    ("self | shoot | ignores cover |", "shot", ATTACKS | {"cover": "solid"}, "killed", "1/4"),
     ("self | melee | reroll |", "melee-hit", ATTACKS, "hit", "3/4"),
     ("self | damage | -1 |", "wound", ATTACKS, "wound", "4/10"),
     ("self | damage | reroll |", "shot", ATTACKS, "killed", "3/8"),
@@ -132,6 +135,7 @@ IN_A_SKIRMISH = [
     *(("self | shoot | {} |", luck, "+0", SHOOTING) for luck in ("reroll", "reroll 1s", "pass")),
     ("enemy | shoot | {} |", "fail", "+0", SHOOTING),
     ("self | melee | {} |", "+1", "+0", BRAWL),
+    ("self | to hit | {} |", "+1", "+0", BRAWL),
     ("self | damage | {} |", "wounds 2", "wounds 1", SHOOTING | {"base": {"w": 2}}),
     ("self | cover | {} |", "+3", "+0", SHOOTING),
     ("enemy | cover | {} |", "ignores cover", "+0", SHOOTING),

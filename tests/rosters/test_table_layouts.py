@@ -115,7 +115,7 @@ class TestTwoRowsOfHeadings:
         (bow,) = read(as_xlsx({"U": [[*HEADER, "weapons"], [*TROOPER, "Bow"]], "W": weapons}))[
             "Trooper"
         ].listing.weapons
-        assert (bow.range, bow.damage, bow.shots) == (30, 4, 2)
+        assert (bow.range, bow.dam, bow.shots) == (30, 4, 2)
 
     def test_a_unit_with_no_numbers_is_no_heading(self, read):
         assert read("name,kind,move,notes\nScouts,soft,,Recon\nFoot,soft,3,").names == ["Scouts", "Foot"]

@@ -81,7 +81,7 @@ def chart_lines(grid: Grid) -> Iterator[str]:
         yield f"{say('{title}, by scenario', title=measure_title(sweep.question, headline))}: {figures_text(chances)}."
     elif sweep.by_scenario:
         gap, name = max(
-            (abs(estimate.value - grid.estimates[place].value), name)
+            (abs(float(estimate.value) - float(grid.estimates[place].value)), name)
             for name, own in grids(grid).items()
             for place, estimate in own.estimates.items()
         )

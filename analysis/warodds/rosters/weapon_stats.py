@@ -33,9 +33,9 @@ class Tunable(NamedTuple):
 
 
 def by_role(unit: Unit) -> dict[str, Weapon]:
-    """An extra weapon has no role, since it follows from the unit's own columns."""
+    """An extra weapon has no role, since it follows from the unit's own columns. Nor has a mere name."""
     seen, roles = Counter[str](), {}
-    for weapon in (each for each in weapons_of(unit) if not each.is_extra):
+    for weapon in (each for each in weapons_of(unit) if each.figures and not each.is_extra):
         seen[role := ROLES[weapon.is_missile]] += 1
         roles[role if seen[role] == 1 else f"{role} {seen[role]}"] = weapon
     return roles

@@ -1,4 +1,4 @@
-"""The weapons of a designer's game. Their table's columns are declared as a unit's are."""
+"""The weapons of a game. Their table's columns are declared as a unit's are."""
 
 from collections.abc import Iterator, Mapping
 from copy import copy

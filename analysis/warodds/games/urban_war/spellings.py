@@ -1,6 +1,9 @@
-"""Other headings for a roster's columns, in English, Italian and Polish, and a starter roster."""
+"""Other headings for the columns of units and weapons, in English, Italian and Polish, and a starter roster."""
 
 from warodds.questions.inputs import Plain
+from warodds.rosters.lists.options import OPTION, SPECIAL
+from warodds.rosters.lists.tables import Form
+from warodds.rosters.lists.weapons_table import HEADINGS
 from warodds.rosters.spellings import COMMON_SPELLINGS, MELEE, NONE, Spelling
 from warodds.sheets.notation import INCHES, OR_MORE
 
@@ -21,6 +24,21 @@ SPELLINGS = COMMON_SPELLINGS | {
     "template": Spelling("template radius, blast, sagoma, wzornik, szablon", INCHES),
     "commander": Spelling("is commander, leader, comandante, dowodca"),
 }
+WEAPONS = Form(
+    "weapons",
+    {
+        "name": Spelling(HEADINGS["name"]),
+        **{name: SPELLINGS[name] for name in ("range", "template", "sh", "cd")},
+        "damage": Spelling(f"dam, {SPELLINGS['dam'].headings}"),
+        "shots": Spelling(f"{SPELLINGS['shots'].headings}, blows, attacks, shots or blows, shots blows"),
+        "indirect": Spelling("indirect fire, indiretto, posredni"),
+        "lingering": Spelling("lingering weapon, lingers, persistente, dlugotrwala"),
+        "special": SPECIAL,
+        "option": OPTION,
+    },
+    required=("name", "damage"),
+    foreign=("sh", "cd", "option"),
+)
 
 _SOLDIER: dict[str, Plain] = {
     "faction": "Examples",

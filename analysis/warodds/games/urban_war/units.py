@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Self, cast
 
-from warodds.games.urban_war.armoury.equipment import Kit, Weapon, WeaponName, kit_of
-from warodds.games.urban_war.armoury.reading import UrbanWarArmoury
-from warodds.games.urban_war.armoury.stats import MEANINGS, listed_stats, weapon_stats, with_weapon_stats
+from warodds.games.urban_war.armoury import UrbanWarArmoury
 from warodds.games.urban_war.limits import CALIBRE, FIRST_STRIKE, LARGEST_TEMPLATE, MOVE, RANGE, SHOTS, SIZE, STAT
 from warodds.games.urban_war.spellings import SPELLINGS, STARTER_ROWS
+from warodds.games.urban_war.weapon_stats import GUN_STATS, MEANINGS, weapon_column
+from warodds.games.urban_war.weapons import Arm, Kit, kit_of
 from warodds.questions.inputs import Length
 from warodds.rosters.special.rules import special_rules
 from warodds.rosters.units import Clash, Stat
@@ -59,21 +59,20 @@ class Profile(Unit):
 
     @cached_property
     def kit(self) -> Kit:
-        """A weapon in the row's own columns is left out if it only repeats a listed one."""
-        weapons = [each for each in self.listing.weapons if isinstance(each, Weapon)]
-        listed = [each.profile for each in (*weapons, *self.base_unit.listing.weapons) if isinstance(each, Weapon)]
-        own = [each for each in self._own_weapon() if each.profile not in listed]
-        return kit_of([*own, *weapons], special_rules(self.listing.special))
+        """A weapon in the row's own columns is left out if it only repeats a listed one, or an option replaced it."""
+        own, base = (
+            [each for each in unit.listing.weapons if isinstance(each, Arm)] for unit in (self, self.base_unit)
+        )
+        weapons, labels = [each for each in own if not each.is_label], [each for each in base if each.is_label]
+        gun = Arm({name: getattr(self, name) for name in GUN_STATS} | {"name": labels[0].name if labels else ""})
+        is_kept = self.range and self.dam and self.shots and set(labels) <= set(own)
+        if is_kept and gun.profile not in [each.profile for each in (*own, *base)]:
+            weapons.insert(0, gun)
+        return kit_of(weapons, special_rules(self.listing.special))
 
     @property
     def longest_range(self) -> int:
         return self.kit.weapons[0].range
-
-    def _own_weapon(self) -> Iterator[Weapon]:
-        names = [each for each in self.base_unit.listing.weapons if isinstance(each, WeaponName)]
-        if self.range and self.dam and self.shots and set(names) <= set(self.listing.weapons):
-            name, template = names[0].name if names else "", self.template or 0
-            yield Weapon(name, self.range, self.dam, self.shots, template, indirect=template > 0)
 
     def clashes(self) -> Iterator[Clash]:
         if "range" in self.given and self.range is None and (self.dam or self.shots):
@@ -84,18 +83,19 @@ class Profile(Unit):
     def stat(self, column: str) -> Any:
         return (self.template or None) if column == "template" else super().stat(column)
 
-    def played_stats(self) -> dict[str, Any]:
-        return super().played_stats() | weapon_stats(self.kit, self.st)
-
     def with_played_stats(self, values: Mapping[str, Any]) -> Self | None:
-        weapons = [each for each in self.listing.weapons if isinstance(each, Weapon)]
-        listed = {name: value for name, value in values.items() if name in listed_stats(self.kit, self.st, weapons)}
-        own = {name: value for name, value in values.items() if name not in listed}
+        """A stat that is read from a listed weapon changes the model's own copy of that."""
+        own, weapons = dict(values), {each: each for each in self.listing.weapons}
+        for name, value in values.items():
+            weapon, column = weapon_column(self, name, value or 0)
+            if weapon and weapon in weapons:
+                changed = cast(Arm, weapons[weapon]).with_stats(column)
+                if not changed or changed.is_missile != weapon.is_missile:
+                    return None
+                weapons[weapon] = changed
+                del own[name]
         unit = super().with_played_stats(own)
-        if not (unit and listed):
-            return unit
-        changed = with_weapon_stats(self.kit, self.st, weapons, listed)
-        return None if changed is None else unit.with_listing(replace(self.listing, weapons=changed))
+        return unit and unit.with_listing(replace(self.listing, weapons=tuple(weapons.values())))
 
     def without_leadership(self) -> Self | None:
         return type(self)({**self.given, "commander": False}) if self.commander else None

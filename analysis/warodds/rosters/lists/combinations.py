@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Generic
+from typing import Generic, cast
 
 from warodds.errors import InputError, listed, quoted, unknown_name
 from warodds.rosters.keywords import with_keywords
@@ -15,7 +15,7 @@ from warodds.rosters.listing import Equipment, Option, Pick
 from warodds.rosters.lists.armoury import armoury_of
 from warodds.rosters.names import COUNTED, by_plural, name_key
 from warodds.rosters.units import GameUnit, Unit
-from warodds.rosters.weapons import Weapon
+from warodds.rosters.weapons import Weapon, weapons_of
 
 NUMBER_IN_BRACKETS = re.compile(r'\s*\(\s*[+-]?\d+\s*[+"]?\s*\)$')
 BETWEEN_PICKS = re.compile(r"(, ?and |, ?| and | & )")
@@ -152,7 +152,7 @@ def carried_by_name(weapons: Sequence[Equipment]) -> Counter[str]:
 
 def _rearmed(base: Unit, picks: Sequence[Pick]) -> tuple[tuple[Equipment, ...], list[str]]:
     """Its weapons, and what is not played of them. A pick that gives back all that it replaces is made first."""
-    weapons, twice = [each for each in base.listing.weapons if not each.is_extra], []
+    weapons, twice = [each for each in weapons_of(base) if not each.is_extra], []
     waiting = sorted(picks, key=lambda pick: not Counter(pick.replaces) <= carried_by_name(pick.weapons))
     while waiting:
         held = carried_by_name(weapons)
@@ -162,10 +162,10 @@ def _rearmed(base: Unit, picks: Sequence[Pick]) -> tuple[tuple[Equipment, ...], 
             raise InputError(f"It has too few of {lacking} left for {waiting[0].name} to replace.")
         waiting.remove(pick)
         left = ((each, each.carried - pick.replaces.get(name_key(each.name), 0)) for each in weapons)
-        weapons = [each.counted(count) if isinstance(each, Weapon) else each for each, count in left if count > 0]
-        for gained in pick.weapons:
+        weapons = [each.counted(count) for each, count in left if count > 0]
+        for gained in cast(Sequence[Weapon], pick.weapons):
             place = next((place for place, each in enumerate(weapons) if each.name == gained.name), None)
-            if place is None or not isinstance(gained, Weapon):
+            if place is None:
                 weapons.append(gained)
             elif base.squad_column:
                 weapons[place] = gained.counted(weapons[place].carried + gained.carried)

@@ -167,9 +167,9 @@ class Line:
         return self._read(column, declared).value
 
     def values(self, columns: Iterable[Input[Any]]) -> dict[str, Any]:
-        """Those that are given, as strictly as a unit's: a required one must be, and a dash must have a meaning."""
+        """Those that it gives, as strictly as a unit's: a required one must be, and a dash must have a meaning."""
         values = {}
-        for each in columns:
+        for each in (each for each in columns if each.name in self.table.form.spellings):
             read = self._read(each.name, each)
             if read.is_doubtful:
                 self.fault(each.name, f"This column cannot be none. For {each.plain(read.value)}, leave it blank.")

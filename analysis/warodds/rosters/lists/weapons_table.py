@@ -1,4 +1,4 @@
-"""The weapons table of a designer's game, whose columns are those of its `Weapon` class."""
+"""The weapons table of a game, whose columns are those of its `Weapon` class."""
 
 import re
 from collections import Counter
@@ -54,6 +54,8 @@ class WeaponsTable(Armoury):
             if name and self._outfits.setdefault(key, outfit) != outfit:
                 line.fault("name", f"Row {first.number} has this name too, so neither is played. Change one of them.")
                 self._outfits[key] = Outfit((), (name,))
+            elif name and first is not line:
+                line.remark("name", f"it repeats row {first.number}, and counts once")
         self._singulars = by_plural(self._outfits) | {key: key for key in self._outfits}
         self._glossary = Glossary("weapon", filter(None, (each.text("name") for each in firsts.values())), "--weapons")
 
@@ -77,7 +79,7 @@ class WeaponsTable(Armoury):
         return replace(unit.listing, weapons=tuple(weapons), unplayed=tuple(dict.fromkeys(unplayed)))
 
     def weapons(self, line: Line, unit: Unit) -> Outfit:
-        if line.table.form.name == "units" and not line.cells("weapons"):
+        if self.is_needed and line.table.form.name == "units" and not line.cells("weapons"):
             line.note("weapons", "Name its weapons, or type a dash if it has none.")
             return Outfit((), (NO_WEAPON,))
         held = carried_by_name(unit.listing.weapons).keys() - {key for _, key, _ in self.counts(line, "replaces", unit)}
@@ -133,7 +135,7 @@ class WeaponsTable(Armoury):
 
     def _outfit(self, line: Line, name: str) -> Outfit:
         unplayed = line.unread("range", noted=self._noted_headings)
-        if any(SPAN.fullmatch(cell.text) for cell in line.cells("range")):
+        if "min_range" in line.table.form.spellings and any(SPAN.fullmatch(cell.text) for cell in line.cells("range")):
             line.fault("range", "Give only the furthest here. Put what a target must be beyond in a column min_range.")
             return Outfit((), (name,))
         weapon, special = self.weapon_in(line, self.kind, name)
@@ -169,7 +171,9 @@ def _extra_weapon(kind: type[Weapon], columns: Mapping[str, object], unit: Unit)
 
 
 def weapon_class_of(unit: type[Unit]) -> type[Weapon] | None:
-    return unit.armoury.kind if unit.armoury and issubclass(unit.armoury, WeaponsTable) else None
+    """None where units fight without a table of weapons too."""
+    armoury = unit.armoury
+    return armoury.kind if armoury and armoury.is_needed and issubclass(armoury, WeaponsTable) else None
 
 
 def arm(unit: type[Unit], weapon: type[Weapon] | None, game: str) -> None:

@@ -1,4 +1,4 @@
-"""The table of special rules in a designer's game, whose `special` cells may hold keywords too."""
+"""The table of special rules of a game, whose `special` cells may hold keywords too."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
@@ -51,7 +51,7 @@ class SpecialTable(Armoury):
 
     def _has_room_for(self, rule: Equipment, unit: Unit) -> bool:
         auras = {*self._auras.get(unit.faction, ()), *auras_in([rule])}
-        if has_room := len(auras) <= MOST_AURAS:
+        if has_room := len(auras) <= MOST_AURAS or not self.terms.limits_auras:
             self._auras[unit.faction] = auras
         return has_room
 
@@ -68,7 +68,7 @@ class SpecialTable(Armoury):
 
 def give_special_rules(unit: type[Unit], terms: Terms | None) -> None:
     """From now on, rosters of `unit` may have a table of special rules in these terms, or have none."""
-    if unit.armoury and issubclass(unit.armoury, SpecialTable):
+    if unit.armoury and issubclass(unit.armoury, SpecialTable) and hasattr(unit.armoury, "plain"):
         unit.armoury = unit.armoury.plain
     plain = armoury_of(unit)
     if terms and rulebook.FORM not in plain.forms:

@@ -16,12 +16,14 @@ class Terms:
     conditions: those of `CONDITIONS` that can arise. If it `has_starts`, so can `from within N` and `from beyond N`.
     stats: the path of each that a condition may name.
     other_words: more ways to spell any of those.
+    limits_auras: whether a faction may have only `MOST_AURAS` rules for friends, as where attacks are tabled.
     """
 
     subjects: Mapping[str, Sequence[Subject]]
     conditions: Sequence[str]
     stats: Mapping[str, tuple[str, ...]] = {}
     has_starts = False
+    limits_auras = True
     other_words: Mapping[str, str] = {}
 
     def check(self, row: Row) -> None:

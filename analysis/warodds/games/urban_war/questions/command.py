@@ -4,7 +4,6 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from warodds.errors import ForbiddenError
-from warodds.games.urban_war.armoury.equipment import Kit
 from warodds.games.urban_war.limits import MOVE, RANGE, STAT
 from warodds.games.urban_war.questions.kits import USUAL_SIZE, kit_of, tweak_of
 from warodds.games.urban_war.questions.shared import UrbanWarInputs, calibre_of, command_of, modifier_to
@@ -30,6 +29,7 @@ from warodds.games.urban_war.rules.special import (
 )
 from warodds.games.urban_war.rules.targets import Edges
 from warodds.games.urban_war.units import GAME, Profile
+from warodds.games.urban_war.weapons import Kit
 from warodds.rosters.by_name import UnitName
 from warodds.rules import (
     Choice,

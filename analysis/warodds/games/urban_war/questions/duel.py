@@ -5,7 +5,6 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from warodds.engine.working import label_text
-from warodds.games.urban_war.armoury.equipment import Kit
 from warodds.games.urban_war.limits import FIRST_STRIKE, STAT
 from warodds.games.urban_war.questions.kits import USUAL_SIZE, WeaponInput, blows_of, kit_of, offered, tweak_of
 from warodds.games.urban_war.questions.shared import UrbanWarInputs, calibre_of, command_of, ties_ruling
@@ -25,6 +24,7 @@ from warodds.games.urban_war.rules.prospects import Prospect, deadliness, share_
 from warodds.games.urban_war.rules.special import NO_WEAPON, Check, Luck, Tweak, melee_scene
 from warodds.games.urban_war.rules.targets import Edges
 from warodds.games.urban_war.units import GAME, Profile
+from warodds.games.urban_war.weapons import Kit
 from warodds.language import say
 from warodds.questions.inputs import Plain
 from warodds.rosters.by_name import UnitName

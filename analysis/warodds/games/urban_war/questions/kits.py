@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from warodds.errors import ForbiddenError, InputError, closest, listed, quoted
-from warodds.games.urban_war.armoury.equipment import Kit
 from warodds.games.urban_war.rules.melee import Blows
 from warodds.games.urban_war.rules.special import PLAIN, Check, Scene, Tweak, holds, with_effect
 from warodds.games.urban_war.units import Profile
+from warodds.games.urban_war.weapons import Kit
 from warodds.questions.inputs import Input
 from warodds.rosters.special.rows import Who
 

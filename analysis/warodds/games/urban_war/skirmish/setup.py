@@ -11,12 +11,12 @@ from warodds.battles.ground.scenario import formation
 from warodds.battles.ground.terrain import lay_out_ground
 from warodds.battles.victory import A
 from warodds.engine.records import words_of
-from warodds.games.urban_war.armoury.equipment import Kit
 from warodds.games.urban_war.rules.house_ruled import check_damage_luck, check_morale_luck
 from warodds.games.urban_war.rules.skirmish.state import Model, Side, Skirmish
 from warodds.games.urban_war.rules.special import Check
 from warodds.games.urban_war.tactics.skills import HABITS
 from warodds.games.urban_war.units import Profile
+from warodds.games.urban_war.weapons import Kit
 from warodds.rosters.special.rows import MOVED, Who
 
 

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from warodds.games.urban_war.armoury.equipment import BARE_HANDS
 from warodds.games.urban_war.units import Profile
+from warodds.games.urban_war.weapons import BARE_HANDS
 from warodds.language import say, term
 from warodds.rosters.roster import Roster
 from warodds.views.cards import SheetGrid, Versus, chances, sheet_grid, suffered

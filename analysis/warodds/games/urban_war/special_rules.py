@@ -37,10 +37,11 @@ COMMAND = reduce(
 )
 STATS = Check.MV | Check.FS | Check.SHOTS | Check.BLOWS
 TESTS = {label_of(each).replace("-", " "): each.value for each in Check} | {"command": COMMAND}
+TESTS["to hit"] = Check.SHOOT | Check.MELEE
 THINGS = {
     **{"shoot": "rolls to hit with a shot", "melee": "rolls to hit in melee", "damage": "damage rolls"},
     **{"cover": "cover saves", "wound": "saves against wounds", "mv": "MV", "fs": "FS"},
-    **{"shots": "shots", "blows": "blows"},
+    **{"shots": "shots", "blows": "blows", "to hit": "rolls to hit"},
 }
 LUCKS = {
     **{Deed.REROLL: Luck.REROLL, Deed.REROLL_FACE: Luck.REROLL_ONES, Deed.PASS: Luck.PASS, Deed.FAIL: Luck.FAIL},
@@ -73,6 +74,8 @@ def _subject(name: str, checks: int) -> Subject:
 
 
 class UrbanWarTerms(Terms):
+    limits_auras = False
+
     def __init__(self) -> None:
         self.subjects = {name: [_subject(name, checks)] for name, checks in TESTS.items()}
         self.conditions = [name for name in CONDITIONS if name != "fatigued"]
@@ -87,9 +90,10 @@ class UrbanWarTerms(Terms):
     def check(self, row: Row) -> None:
         if row.deed not in (Deed.ADD, Deed.SAVE, Deed.WOUNDS, *LUCKS) or row.face > 1:
             raise SlipError("effect", f"Urban War does not play this. Give {PLAYED}.")
-        for deed, word, test in ((Deed.WOUNDS, "wounds", "damage"), (Deed.IGNORE_COVER, "ignores cover", "cover")):
-            if row.deed == deed and row.subject.name != test:
-                raise SlipError("effect", f"{word} goes only with the test {test}.")
+        if row.deed == Deed.WOUNDS and row.subject.name != "damage":
+            raise SlipError("effect", "wounds goes only with the test damage.")
+        if row.deed == Deed.IGNORE_COVER and _as_played(row).subject.name != "cover":
+            raise SlipError("effect", "ignores cover goes only with the test cover, or with the bearer's own shoot.")
         effect = _effect(row)
         if effect.checks == Check.MV and (row.who == Who.ENEMY or (effect.needs | effect.bars) & ~CHARGING):
             raise SlipError("test", "MV can change for self or friends, and either always or by charging.")
@@ -98,7 +102,7 @@ class UrbanWarTerms(Terms):
 
     def works_on(self, row: Row, *, is_missile: bool) -> bool:
         own, effect = OF_THE_ATTACKER & ~Check.MV & ~Check.INTERCEPT, _effect(row)
-        checks = {Who.SELF: own, Who.ENEMY: ~OF_THE_ATTACKER & ~Check.RALLY & ~Check.BREAK_OFF}.get(row.who, 0)
+        checks = {Who.SELF: own, Who.ENEMY: ~OF_THE_ATTACKER & ~Check.RALLY & ~Check.BREAK_OFF}.get(Who(effect.who), 0)
         needs = effect.needs | (SHOOTING if is_missile else IN_MELEE)
         return _can_hold(effect._replace(checks=effect.checks & checks, needs=needs))
 
@@ -108,9 +112,15 @@ def effects_of(rule: SpecialRule) -> list[Effect]:
     return [_effect(row, *labels, place) for place, row in enumerate(rule.rows)]
 
 
+def _as_played(row: Row) -> Row:
+    """A shot that ignores cover is one whose target fails its cover save."""
+    is_of_a_shot = row.deed == Deed.IGNORE_COVER and row.who == Who.SELF and TESTS[row.subject.name] & Check.SHOOT
+    return row._replace(who=Who.ENEMY, subject=_subject("cover", Check.COVER)) if is_of_a_shot else row
+
+
 def _effect(row: Row, label: int = 0, family: int = 0, place: int = 0) -> Effect:
     """A row that names a distance needs a target."""
-    needs, bars, distance, *_ = row.when
+    row, (needs, bars, distance, *_) = _as_played(row), row.when
     return Effect(
         *(label, family, place, row.who.value, row.radius, TESTS[row.subject.name]),
         modifier=row.number if row.deed == Deed.ADD else 0,

@@ -1,5 +1,18 @@
-"""The words of an army list's tables, explained for a starter workbook."""
+"""What Urban War's army lists add to the general readers of weapons and special rules."""
 
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from warodds.games.urban_war.rules.skirmish.state import MOST_EFFECTS
+from warodds.games.urban_war.special_rules import UrbanWarTerms
+from warodds.games.urban_war.spellings import WEAPONS
+from warodds.games.urban_war.weapon_stats import weapon_stats
+from warodds.games.urban_war.weapons import Arm
+from warodds.rosters.lists.armoury import Outfit
+from warodds.rosters.lists.tables import Line
+from warodds.rosters.lists.weapons_table import WeaponsTable
+from warodds.rosters.special import rulebook
+from warodds.rosters.special.armoury import SpecialTable
 from warodds.rosters.special.vocabulary import explained
 
 VOCABULARY = (
@@ -16,6 +29,7 @@ VOCABULARY = (
     *explained(
         ("who", "friends within 6", "That of other friendly models within so many inches"),
         ("test", "shoot, melee, damage or cover", "The roll to hit, to damage, or to save by cover"),
+        ("test", "to hit", "Both shoot and melee"),
         ("test", "command", "Every command test"),
         (
             "test",
@@ -25,7 +39,7 @@ VOCABULARY = (
         ("test", "mv, fs, shots or blows", "A stat"),
         ("effect", "save 8+", "For wound: a d10 that reaches this ignores it. Only the best is rolled"),
         ("effect", "wounds 2", "For damage: each pass costs so many"),
-        ("effect", "ignores cover", "For cover: no save is allowed"),
+        ("effect", "ignores cover", "For cover, or for the bearer's shoot: no save is allowed"),
         ("when", "charging, moved or overwatch", "What the attacker does, whoever bears the rule"),
         ("when", "large target, or target in cover", "SZ 4 or more; cover against this shot"),
     ),
@@ -37,3 +51,38 @@ VOCABULARY = (
     ("Options", "max", "A whole number, or nothing", "Models in an army that may take it"),
     ("Options", "Any stat's column", "A number with its sign", "What it adds to that stat"),
 )
+
+
+class UrbanWarArmoury(SpecialTable, WeaponsTable):
+    """A model needs no listed weapon, since it has its hands, and its row may have a gun."""
+
+    kind, terms, forms, is_needed = Arm, UrbanWarTerms(), (WEAPONS, rulebook.FORM), False
+
+    def __init__(self, lines: Mapping[str, Sequence[Line]]) -> None:
+        super().__init__({"special": (), **lines})
+        self._has_weapons = "weapons" in lines
+
+    @classmethod
+    def vocabulary(cls) -> Sequence[Sequence[str]]:
+        return VOCABULARY
+
+    @classmethod
+    def played_stats(cls, unit: Any) -> dict[str, Any]:
+        return weapon_stats(unit)
+
+    def weapons(self, line: Line, unit: Any) -> Outfit:
+        outfit, label = super().weapons(line, unit), self._label(line, unit)
+        return outfit._replace(played=(Arm({"name": label}),)) if label else outfit
+
+    def counts(self, line: Line, column: str, unit: Any) -> Iterator[tuple[str, str, int]]:
+        return (each for each in super().counts(line, column, unit) if each[0] != self._label(line, unit))
+
+    def too_much(self, unit: Any) -> str | None:
+        if len(unit.kit.effects) > MOST_EFFECTS:
+            return f"The rules of a model and its weapons may have {MOST_EFFECTS} rows."
+        return super().too_much(unit)
+
+    def _label(self, line: Line, unit: Any) -> str:
+        """With no table of weapons, the first name is that of the gun in the row's own columns."""
+        has_one = not self._has_weapons and line.table.form.name == "units" and unit.range
+        return next(iter(line.names("weapons")), "") if has_one else ""
