@@ -12,7 +12,7 @@ The fight's record has these fields. A choice is a record of the game's own, whi
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, cast
 
 from warodds.battles.battle_rules import Players
 from warodds.battles.victory import NOBODY, A, B, Ending, Remains, Winner, ending
@@ -25,9 +25,10 @@ from warodds.players.search import MOST_CANDIDATES, Candidates, add_candidate, s
 if TYPE_CHECKING:
     from warodds.engine.compiled.fights import FightKernel
 
-ROUNDS = ((MOST_CANDIDATES, 4), (4, 8), (2, 16))
-HEAD_START = 0.5
-FOR_WINNING = 0.5
+ROUNDS = ((MOST_CANDIDATES, 1), (5, 2), (2, 6))
+"""How many candidates are still in, and their rollouts as multiples of those in the first round."""
+HEAD_START = 2.5
+FOR_WINNING = 0.3
 """So much of a rollout's worth is its result. The rest is its margin, which says more about the play."""
 ANY_ENDING = ((0, 3), (0, 64), (0, 64), (0, 128), (0, 2))
 
@@ -71,6 +72,8 @@ class Doctrines(NamedTuple):
     """Fills in a choice."""
     suggest: Callable[[Any, Any], None]
     """Adds to the choices, whose first is the one picked, others that are worth trying: the likeliest first."""
+    rollouts: int = 8
+    """For each of those, in the first round of search. A game with few or quick decisions can afford more."""
 
 
 def seat(fight: Any, players: Players) -> None:
@@ -98,7 +101,7 @@ def whole_fight(sequence: SequenceOfPlay, doctrines: Doctrines) -> tuple[Fight, 
         from warodds.engine.compiled.fights import Batch  # numba is slow to import
 
         fight.minds.is_asked = True
-        _, answered = _kernel(play, type(fight)).played(ANY_ENDING, Batch.unedited(fight, range(1), 0))
+        _, answered = _kernel(play, cast(Any, type(fight))).played(ANY_ENDING, Batch.unedited(fight, range(1), 0))
         fight.minds.is_asked = False
         return int(answered.minds.answer)
 
@@ -114,7 +117,7 @@ def _kernel(fight: Fight, record: type[Record]) -> "FightKernel":
 
 def _fight(sequence: SequenceOfPlay, doctrines: Doctrines, search: Callable[[Any], int]) -> Fight:
     deploy, move_on, list_choices, is_legal, apply, _, remains = sequence
-    pick, suggest = doctrines
+    pick, suggest, _ = doctrines
 
     @rule
     def chosen(fight: Any) -> Any:
@@ -178,7 +181,7 @@ def _search(sequence: SequenceOfPlay, doctrines: Doctrines) -> Callable[[Any], i
         won = 0.0 if winner == Winner.DRAW else 1.0 if winner == side else -1.0
         return FOR_WINNING * won + (1 - FOR_WINNING) * (share_left(own) - share_left(enemy))
 
-    searched_choice = searcher(rollout, ROUNDS, HEAD_START)
+    searched_choice = searcher(rollout, tuple((most, times * doctrines.rollouts) for most, times in ROUNDS), HEAD_START)
 
     @rule
     def search(fight: Any) -> int:

@@ -55,7 +55,7 @@ def kind_gains(searched: Searched, kinds: int) -> KindGains:
     gain, width = searched.gain.ravel(), searched.kind.shape[-1]
     places = np.repeat(np.arange(len(gain)), width), searched.kind.ravel()
     shares = sparse.coo_array((searched.share.ravel(), places), shape=(len(gain), kinds)).tocsr()
-    usual, noise = shares.mean(axis=0), max(float(gain.var(ddof=1)), LEAST_NOISE)
+    usual, noise = np.asarray(shares.mean(axis=0)), max(float(gain.var(ddof=1)), LEAST_NOISE)
     moments = (shares.T @ shares).toarray() - len(gain) * np.outer(usual, usual)
     strengths, directions = np.linalg.eigh(moments / noise)
     pulls = directions.T @ (shares.T @ (gain - gain.mean())) / noise
@@ -66,7 +66,7 @@ def kind_gains(searched: Searched, kinds: int) -> KindGains:
     strays = (variances * pulls) @ from_typical.T
     stray = np.average(strays, axis=0, weights=weights)
     doubt = np.average(variances @ (from_typical**2).T + (strays - stray) ** 2, axis=0, weights=weights)
-    reach = ndtri(1 - 0.025 / max(np.count_nonzero(usual), 1))
+    reach = ndtri(1 - 0.025 / max(int(np.count_nonzero(usual)), 1))
     clear = np.abs(stray - np.median(stray[usual > 0])) > reach * np.sqrt(doubt)
     return KindGains(gain.mean() + stray, np.sqrt(doubt + noise / len(gain)), clear)
 

@@ -46,7 +46,9 @@ def audit(roster: RosterSource, **keywords: Unpack[PricingKeywords]) -> Audit:
     units = pd.DataFrame(_unit_rows(pricing, searched), columns=UNIT_COLUMNS)
     return Audit(
         basis_of(pricing),
-        *(0.5 + each for each in gain),
+        score=0.5 + gain.mean,
+        low=0.5 + gain.low,
+        high=0.5 + gain.high,
         worth=worth_of(gain.mean, float(pricing.search.own_slopes[pricing.kinds].mean())),
         fights=searched.gain.size,
         scenarios=pd.DataFrame(_scenario_rows(pricing, searched), columns=SCENARIO_COLUMNS),

@@ -160,7 +160,7 @@ def _pure_armies(
         lean = np.where(number % 2, jitter, -jitter)
         return round_robin_pairings(runner, field, log_prices, draws, number, size, lean)
 
-    for place, pairings, score, by_tie_break in runner.play(field.entrants, BLOCKS * size, draws, pairings_at):
+    for place, pairings, score, by_tie_break, _ in runner.play(field.entrants, BLOCKS * size, draws, pairings_at):
         kind = pairings.unit
         log_ratio = np.subtract(*(log_prices[kind] + np.log(pairings.models))[..., 0].T)
         whole = Matched(place // size, kind[..., 0], kind, np.ones(kind.shape), log_ratio, score - 0.5, by_tie_break)

@@ -18,5 +18,5 @@ def begin(dice: Dice, fight: Fight) -> None:
 
 
 SEQUENCE = SequenceOfPlay(begin, move_on, list_choices, is_legal, apply, occasion, remains)
-DOCTRINES = Doctrines(pick, suggest)
+DOCTRINES = Doctrines(pick, suggest, rollouts=20)
 play_firefight, narrate_firefight = whole_fight(SEQUENCE, DOCTRINES)
