@@ -28,6 +28,12 @@ def strike(dice, attacker, defender, distance):
 GAME = Game(name="brawl", unit=Brawler, attack=strike, battle=LineBattle(health="wounds", move="move"))
 
 
+def brawl_at_range(army=None):
+    """Its units can shoot, so they have a choice of doctrines. That which suits them is to hold."""
+    battle = LineBattle(health="wounds", move="move", reach="move")
+    return Game(name="brawl", unit=Brawler, attack=strike, battle=battle, army=army)
+
+
 def long_roster(count, own=0.03, factions=None, seed=0):
     """Its points are the true ones: a function of the stats, times a share of about `own` that no stat shows."""
     generator, sizes = np.random.default_rng(seed), (6, 4, 24, 8, 2)
@@ -41,17 +47,23 @@ def long_roster(count, own=0.03, factions=None, seed=0):
     return frame.assign(points=15 * np.sqrt(threat * frame["wounds"]) * quirks)
 
 
-def fight_by(monkeypatch, worth, *, parting=False):
+def fight_by(monkeypatch, worth, *, parting=False, power=lambda units: 4, play=None):
     """A side wins with odds of (its total worth / the other's) ** 4. `worth` takes a unit and a scenario's number.
 
     With `parting`, two fights on the same dice share no luck unless they have the same units. That is the worst case.
+    `power` replaces the 4, by the units a side. `play` multiplies a worth, by unit, scenario and doctrine's name.
     """
     known, fought = {}, []
 
     def job(setup, units, lineups, seed):
         if units not in known:
             known[units] = np.array([[worth(unit, each) for unit in units] for each in range(len(setup.scenarios))])
-        a, b = (known[units][lineups.scenario[:, None, None], lineups.unit] * lineups.models).sum(axis=2).T ** 4
+        each = known[units][lineups.scenario[:, None, None], lineups.unit]
+        if play:
+            scenarios = range(len(setup.scenarios))
+            how = [[[play(unit, place, name) for name in setup.doctrines] for unit in units] for place in scenarios]
+            each = each * np.array(how)[lineups.scenario[:, None, None], lineups.unit, lineups.doctrine]
+        a, b = (each * lineups.models).sum(axis=2).T ** power(lineups.models.sum(axis=2).mean(axis=1))
         endings = np.zeros((len(a), 5), int)
         trial = lineups.trial + parting * 2**32 * (lineups.unit * lineups.models).sum(axis=(1, 2))
         endings[:, 0] = _luck(trial, seed) > a / (a + b)

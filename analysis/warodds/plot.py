@@ -139,7 +139,7 @@ def prices(
     width: str | None = None,
     height: str | None = None,
 ) -> Axes:
-    """Fair points, with their intervals and their ranges over scenarios and tactics.
+    """Fair points, with their intervals and their ranges over scenarios, army sizes and tactics.
 
     Where every unit has points, each is drawn at its gap: (points - fair points) / fair points.
     """

@@ -55,8 +55,8 @@ def test_the_median_ratio_to_the_rosters_points_is_one(study):
     assert (study.units["points"] / study.units["fair_points"]).median() == pytest.approx(1, abs=1e-3)
 
 
-def test_a_range_spans_every_scenario_and_tactics(study):
-    assert set(study.variants["variant"]) == {"farmland", "hamlet", "by-profile", "second-best"}
+def test_a_range_spans_every_scenario_size_and_tactics(study):
+    assert set(study.variants["variant"]) == {"farmland", "hamlet", "smaller", "larger", "by-profile", "second-best"}
     prices = pd.concat([study.variants, study.units]).groupby("name")["fair_points"]
     assert by_name(study, "range_low").dropna().to_dict() == prices.min().dropna().to_dict()
     assert by_name(study, "range_high").dropna().to_dict() == prices.max().dropna().to_dict()

@@ -53,6 +53,9 @@ def named(rows):
     return {row["name"]: row for row in rows}
 
 
+SIZES = {("size", "smaller"), ("size", "larger")}
+
+
 def variants_of(document):
     return {(row["varies"], row["variant"]) for row in document["variants"]}
 
@@ -61,10 +64,10 @@ def variants_of(document):
 def test_a_range_covers_each_scenario_the_script_and_another_training(answer):
     result = answer(f"balance units.csv {FLAGS} --scenario hold --scenario reaper --trials 600")
     scenarios = {("scenario", "hold"), ("scenario", "reaper")}
-    assert variants_of(result) == scenarios | {("player", "script"), ("player", "retrained")}
+    assert variants_of(result) == scenarios | SIZES | {("player", "script"), ("player", "retrained")}
     for unit in result["units"]:
         fair = [row["fair_points"] for row in result["variants"] if row["name"] == unit["name"]]
-        assert len(set(fair)) == 4
+        assert len(set(fair)) == 6
         assert (unit["range_low"], unit["range_high"]) == (
             min(*fair, unit["fair_points"]),
             max(*fair, unit["fair_points"]),
@@ -78,7 +81,7 @@ def test_a_range_covers_each_scenario_the_script_and_another_training(answer):
 def test_a_player_that_is_asked_for_plays_and_no_learner_is_tried(answer, tactics, variants):
     result = answer(f"balance units.csv {HOLD} --trials 100 --tactics {tactics}")
     assert (result["tactics"], result["players"]) == (tactics, {"hold": {"player": tactics, "checks": None}})
-    assert variants_of(result) == variants
+    assert variants_of(result) == variants | SIZES
 
 
 def test_the_result_says_who_played_and_why():

@@ -350,11 +350,12 @@ class TestBookOfWar:
             with pytest.raises(InputError, match="1 to 99 units of one kind"):
                 book_of_war.battle.simulate(roster=ARMIES, a=team, b="Archers")
 
-    def test_with_one_scenario_and_one_doctrine_nothing_is_called_robust(self, cli):
+    def test_with_one_scenario_and_one_doctrine_only_the_size_of_the_armies_varies(self, cli):
         found = json.loads(
             cli("balance --trials 2000 --seed 1 --format json", ARMIES, "--rules", EXAMPLES / "book_of_war.py").out
         )
-        assert {unit["trust"] for unit in found["units"]} == {None}
+        assert {row["varies"] for row in found["variants"]} == {"size"}
+        assert None not in {unit["trust"] for unit in found["units"]}
         assert not [team for team in found["teams"] if "+" in team["team"]]
 
     @pytest.mark.parametrize(

@@ -22,7 +22,8 @@ COLUMNS = {
     + " score_low score_high army_share allies_gap opponents_gap borrowed",
     "options": "unit option points fair_points low high verdict reason caveat gap borderline"
     " not_played worth_over worth_under borrowed",
-    "variants": "name varies variant fair_points low high",
+    "variants": "name varies variant fair_points low high mean_units mean_points",
+    "free_extras": "name count fair_points low high score_adds score_low score_high clear army_points fights rule",
     "matchups": "a b score low high fights",
     "cycles": "a b c a_against_b b_against_c c_against_a",
     "dominated": "unit by evidence",
@@ -42,7 +43,7 @@ MISPRICED = ("under-costed", "over-costed")
 UNJUDGED = "unjudged"
 MAY_BE_BLANK = (
     "points old_points fair_points low high score range_low range_high rounding worth_over worth_under gap allies_gap "
-    "opponents_gap borrowed"
+    "opponents_gap borrowed mean_units mean_points"
 )
 
 
@@ -71,6 +72,7 @@ class Basis:
     `namesakes` has the `name` and `faction` of each unit that goes by both, as `Scout (Kingdom)` does. For a long
     roster, `borrowed` is the median weight in a price of a smooth function of the stats. For any other it is None.
     On a table, `players` has for each scenario its `player`, and the learner's `checks` if one was trained.
+    `army_points` is the size that was asked for. A side really had `mean_units`, and cost `mean_points` in fair points.
     """
 
     game: str
@@ -99,6 +101,8 @@ class Basis:
     army_points: float | None = None
     players: dict[str, dict[str, Any]] = dataclasses.field(default_factory=dict)
     borrowed: float | None = None
+    mean_units: float | None = None
+    mean_points: float | None = None
 
     @property
     def is_long(self) -> bool:
@@ -129,7 +133,8 @@ class Balance(Prices):
     """`matchups` are at the roster's own points, and `fair_matchups`, `lopsided` and `cycles` at the fair ones.
 
     A long roster has those, `factions` and each unit's score only on request. It has `standings`, and
-    `factions_not_searched` counts the factions that `teams` leaves out.
+    `factions_not_searched` counts the factions that `teams` leaves out. `free_extras` has the worth of whatever comes
+    free with a large enough army.
     """
 
     variants: pd.DataFrame
@@ -145,6 +150,7 @@ class Balance(Prices):
     stat_values: pd.DataFrame
     standings: pd.DataFrame = dataclasses.field(default_factory=partial(frame, "standings", []), kw_only=True)
     factions_not_searched: int = dataclasses.field(default=0, kw_only=True)
+    free_extras: pd.DataFrame = dataclasses.field(default_factory=partial(frame, "free_extras", []), kw_only=True)
 
 
 @dataclass(frozen=True, eq=False)

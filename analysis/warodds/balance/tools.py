@@ -18,6 +18,7 @@ from warodds.balance.changes.prices import inherited_doctrines, option_changes, 
 from warodds.balance.matchups import patterns
 from warodds.balance.matchups.factions import faction_rows
 from warodds.balance.matchups.field_scores import field_scores
+from warodds.balance.matchups.free_extras import free_extra_rows
 from warodds.balance.matchups.scores import NO_MATCHUPS, fair_matchups, play_matchups
 from warodds.balance.matchups.standings import standings
 from warodds.balance.options import PricingKeywords, read_options, read_points
@@ -70,7 +71,11 @@ def balance(
         Workload.balance, stat_values=stat_values, every_matchup=every_matchup, every_faction=every_faction
     )
     with priced(roster, read_options(game, roster, given), fights) as pricing:
-        upgrades, variants, rows = Upgrades(pricing), price_variants(pricing), price_rows(pricing)
+        upgrades = Upgrades(pricing)
+        ranked = standings(pricing, pricing.listed_points, "standings")
+        searched = list(ranked)[: None if every_faction else FACTIONS_SEARCHED]
+        teams = search_teams(pricing, upgrades, pricing.options.budget, searched or None)  # it may refuse the budget
+        variants, rows = price_variants(pricing), price_rows(pricing)
         for unit in pricing.priced:
             rows[unit] |= trust_columns(pricing, unit, variants)
         own = fair = NO_MATCHUPS
@@ -82,9 +87,6 @@ def balance(
             scores = field_scores(pricing, pricing.listed_points, "scores", own)
             for row, unit in enumerate(pricing.priced):
                 rows[unit] |= scores.columns(row)
-        ranked = standings(pricing, pricing.listed_points, "standings")
-        searched = list(ranked)[: None if every_faction else FACTIONS_SEARCHED]
-        teams = search_teams(pricing, upgrades, pricing.options.budget, searched or None)
         return Balance(
             basis=basis_of(pricing),
             units=frame("units", rows.values()),
@@ -102,6 +104,7 @@ def balance(
             stat_values=frame("stat_values", measure_stat_values(pricing) if stat_values else []),
             standings=frame("standings", ranked.values()),
             factions_not_searched=len(ranked) - len(searched),
+            free_extras=frame("free_extras", free_extra_rows(pricing)),
         )
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from warodds.balance.fighting.field import gather_field
+from warodds.balance.matchups.free_extras import fights_each_way
 from warodds.balance.matchups.scores import pairings_for_a_pair
 from warodds.balance.matchups.standings import TRIALS_SHARE
 from warodds.balance.options import Opponents, Options, is_long
@@ -28,7 +29,7 @@ FACTIONS_SEARCHED = 3
 """For teams, in a long roster."""
 
 # Fights that do not depend on the trials, as counted on the bundled rosters.
-SEARCH, RACE_SHARE, VARIANT, TEAM_SEARCH, STAT, TUNING = 3500, 0.03, 700, 18_000, 4000, 200_000
+SEARCH, RACE_SHARE, VARIANT, TEAM_SEARCH, STAT, TUNING = 3500, 0.03, 200, 18_000, 4000, 200_000
 LONG_RACE = 1 / 4
 SEARCHED_IN_A_SECOND, LONGEST_SEARCH_HOURS = 5, 12
 
@@ -73,14 +74,14 @@ class Workload:
             variant += self.trials * WARM_UP[0]
             factions = factions if every_faction else min(factions, FACTIONS_SEARCHED)
         else:
-            variant = self._searching(VARIANT) + variant * (2 if self.options.mixed else 3 / 5)
+            variant = self._searching(VARIANT) + variant * (1 if self.options.mixed else 1 / 2)
             listed += self.options.mixed * self._kinds * trials
-        variants = (len(setup.scenarios) + 3) * self._kinds * variant
+        variants = (len(setup.scenarios) + 5) * self._kinds * variant
         teams = factions * (self._searching(TEAM_SEARCH) + 3 * trials)
         stats = sum(len(tunable_stats(unit)) for unit in self.roster if stat_values) * (
             self._searching(STAT) + self.options.trials
         )
-        return listed + variants + teams + stats
+        return listed + variants + teams + stats + 2 * fights_each_way(self.options) * len(setup.rules.free_extras)
 
     def tuning(self) -> float:
         confirmed = 3 if self.is_long else self._kinds

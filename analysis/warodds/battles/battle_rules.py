@@ -94,6 +94,21 @@ class Layout:
         self.enlist(member.set(doctrine=doctrine, **({} if kind is None else {"kind": kind})), unit)
 
 
+@dataclass(frozen=True, kw_only=True)
+class FreeExtra:
+    """What a side gets for no points once it is large enough. `rule` says so, with a place for the `{count}`.
+
+    `comes_at` gives that count from a scenario's inputs, or None if it never comes there. Only the units that it
+    `counts` count. `withhold` takes it from a side that has formed up, and may change only what `form_up` sets.
+    """
+
+    name: str
+    rule: str
+    comes_at: Callable[[Any], int | None]
+    withhold: Callable[[Any], object]
+    counts: Callable[[Any], bool] = lambda unit: True
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class BattleRules:
     """`assumed` and `left_out` go beside every price. `attack` is the rule that its tables, if any, are made from.
@@ -104,7 +119,7 @@ class BattleRules:
     and its fight gives a `ScoredEnding`. One that has no doctrines has `players`, which are found from its inputs.
     `models` is the column with a squad's size. The tables also hold the odds of `unit_rules`, such as a morale test.
     A unit that `stays_put` could take no objective in an army of its own kind. `unplayed` names what a unit was given
-    that this battle cannot play.
+    that this battle cannot play. `balance` measures what each of the `free_extras` is worth.
 
     For special rules, `own_stats` are the columns that the battle itself reads. It lets a target's rules change the
     `stats_against` of its attacker, and difficult ground slows the `ground_stats`. If it `plays_auras`, it
@@ -146,6 +161,7 @@ class BattleRules:
     stays_put: Callable[[Unit], bool] = lambda unit: False
     unplayed: Callable[[Unit], tuple[str, ...]] = lambda unit: ()
     in_doubt: Callable[[Sequence[Any]], Sequence[str]] = lambda units: ()
+    free_extras: tuple[FreeExtra, ...] = ()
 
     def __post_init__(self) -> None:
         if self.attack and not self.printed:  # house rules swap functions, but not what a partial holds

@@ -16,16 +16,20 @@ Standings = Callable[[Flags, float, int], NDArray[np.float64]]
 It returns every option's score so far, in independent blocks along a last axis.
 """
 
+FIRST_MARGIN = 2
+
 
 class Course(NamedTuple):
     """The fights in each round, and how much more than the option that is held another must score to replace it.
 
-    An option drops out once it is unlikely to beat the leader by what is `worth_finding`.
+    An option drops out once it is unlikely to beat the leader by what is `worth_finding`. It has the benefit of two
+    standard errors at first. Later rounds cost the most and only part near ties, so that may fall to `last_margin`.
     """
 
     rounds: Sequence[float]
     head_start: float
     worth_finding: float = 0.012
+    last_margin: float = FIRST_MARGIN
 
     def lengthened(self, times: float) -> "Course":
         """With about so many times the fights: its later rounds are dropped, or its last is repeated."""
@@ -34,10 +38,11 @@ class Course(NamedTuple):
             rounds.append(self.rounds[min(len(rounds), len(self.rounds) - 1)])
         return self._replace(rounds=rounds)
 
-    def could_gain(self, gain: NDArray[np.float64]) -> Flags:
-        """Whether a gain that was measured in these blocks may really be worth finding."""
+    def could_gain(self, gain: NDArray[np.float64], number: int = 0) -> Flags:
+        """Whether a gain that was measured in these blocks, by the round of that number, may be worth finding."""
         error = gain.std(axis=-1, ddof=1) / np.sqrt(gain.shape[-1])
-        return np.asarray(gain.mean(axis=-1) + 2 * error > self.worth_finding)
+        margin = np.linspace(FIRST_MARGIN, self.last_margin, len(self.rounds))[number]
+        return np.asarray(gain.mean(axis=-1) + margin * error > self.worth_finding)
 
 
 class Ranking(NamedTuple):
@@ -71,7 +76,7 @@ def race(playable: Flags, held: Flags, course: Course, standings: Standings, aft
             first = leader(scores.mean(axis=-1), alive)[..., None]
             gain = scores - np.take_along_axis(scores, first[..., None], axis=-2)
             gaps = np.where(running, gain.mean(axis=-1), gaps)
-            alive &= course.could_gain(gain) | (options == first)
+            alive &= course.could_gain(gain, number) | (options == first)
     best = leader(gaps, alive)
     others = playable & (options != best[..., None])
     return Ranking(best, np.where(others.any(axis=-1), leader(gaps, others), best), alive, gaps)

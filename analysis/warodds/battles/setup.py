@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from warodds.battles.attack_tables import AttackTables
-from warodds.battles.battle_rules import BattleRules, Players, Training
+from warodds.battles.battle_rules import BattleRules, FreeExtra, Players, Training
 from warodds.battles.inputs import BEST, Skill
 from warodds.battles.teams import MOST_UNITS, Team
 from warodds.battles.victory import A, B
@@ -28,13 +28,17 @@ Whole = NDArray[np.int64]
 
 
 class Lineups(NamedTuple):
-    """For each fight, its scenario and the number of its dice. The rest are indexed by fight, side and kind of unit."""
+    """For each fight, its scenario and the number of its dice. The rest are indexed by fight, side and kind of unit.
+
+    A side that `goes_without` lacks the free extra that the setup withholds.
+    """
 
     scenario: Whole
     trial: Whole
     unit: Whole
     doctrine: Whole
     models: Whole
+    goes_without: Whole | int = 0
 
 
 class Play(NamedTuple):
@@ -93,6 +97,17 @@ class BattleSetup:
         other = self._with(self.play._replace(searching=side))
         other._players = self.players
         return other
+
+    def withholding(self, extra: FreeExtra) -> "BattleSetup":
+        """In which a side may go without it."""
+        other, side = copy(self), type(self._layout.sides(self._record())[A])
+        lacking = [self._side_headings(inputs, side, self._lengths[0], extra) for inputs in self._inputs]
+        other._players, other._headings = self.players, np.array([self._headings[0], lacking])
+        return other
+
+    def counts_for(self, extra: FreeExtra) -> list[int | None]:
+        """The units with which it comes in each scenario."""
+        return list(map(extra.comes_at, self._inputs))
 
     def after(self, earlier: "BattleSetup", *, keeps: bool = False) -> "BattleSetup":
         """With players that start from those of `earlier` and train briefly, unless it `keeps` them as they are."""
@@ -195,7 +210,8 @@ class BattleSetup:
         (heading, member), counts = self._lengths, lineups.models
         if not self._fits[lineups.scenario[:, None], [A, B], counts.sum(axis=2)].all():
             raise ForbiddenError("a side has no units, or more than its scenario has room for.")
-        which = np.ravel_multi_index((lineups.scenario[:, None], [A, B], counts.sum(axis=2)), self._headings.shape[:-1])
+        place = lineups.goes_without, lineups.scenario[:, None], [A, B], counts.sum(axis=2)
+        which = np.ravel_multi_index(place, self._headings.shape[:-1])
         copies = np.minimum(counts, 1) if self._layout.blocks else counts
         first_members = self._sides[:, None] + heading + (copies.cumsum(axis=2) - copies) * member
         return [
@@ -222,8 +238,8 @@ class BattleSetup:
         self._record, self._member_record = type(fight), type(member)
         self._sides = np.array([word_offset(fight, side) for side in sides])
         self._lengths = heading, _ = word_offset(sides[A], member), len(words_of(member))
-        self._headings = np.array([self._side_headings(inputs, type(sides[A]), heading) for inputs in self._inputs])
-        self._fits = np.asarray(self._headings.any(axis=-1))
+        self._headings = np.array([[self._side_headings(inputs, type(sides[A]), heading) for inputs in self._inputs]])
+        self._fits = np.asarray(self._headings[0].any(axis=-1))
         self.most_units: Whole = self._fits.sum(axis=-1).min(axis=-1)
         for inputs in (each for each, most in zip(self._inputs, self.most_units, strict=True) if not most):
             layout.form_up(type(sides[A])(), A, 1, inputs)  # which says why not even one unit fits
@@ -257,7 +273,7 @@ class BattleSetup:
         words = words_of(fight)
         return [(start, words[start:end]) for start, end in [(0, self._sides[A]), *scenery]]
 
-    def _side_headings(self, inputs: Any, side_record: Any, length: int) -> Whole:
+    def _side_headings(self, inputs: Any, side_record: Any, length: int, without: FreeExtra | None = None) -> Whole:
         """Every game is priced on armies of the same sizes, unless it cannot field so many."""
         headings = np.zeros((2, MOST_UNITS + 1, length), np.int64)
         for number in (A, B):
@@ -267,6 +283,8 @@ class BattleSetup:
                     self._layout.form_up(side, number, count, inputs)
                 except ForbiddenError:
                     break
+                if without:
+                    without.withhold(side)
                 headings[number, count] = words_of(side)[:length]
         return headings
 

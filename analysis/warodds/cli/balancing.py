@@ -14,7 +14,7 @@ from warodds.rosters.reading import Reading
 FOUND_A_PROBLEM = 1
 TABLES = (
     "units options matchups variants doctrines lopsided cycles dominated teams commanders factions standings "
-    "stat-values"
+    "stat-values free-extras"
 )
 FROM_MATCHUPS = ("matchups", "lopsided", "cycles", "factions")
 every_matchup_option = click.option("--every-matchup", is_flag=True, help="Play the matchups even of a long roster.")

@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from warodds.balance.fighting.draws import BLOCKS, Draws, Real, Whole, per_block
-from warodds.balance.fighting.mixed import MixedArmies
+from warodds.balance.fighting.draws import Draws, Real, Whole, per_block
 from warodds.balance.fighting.pairings import Pairings
-from warodds.balance.fighting.round_robin import round_robin_pairings
 from warodds.balance.fighting.runner import FightRunner
 from warodds.balance.prices.pricing import Pricing
+from warodds.balance.prices.sizes import drawn_armies
 from warodds.battles.victory import A, B
 
 USUAL_REPEATS = 64
@@ -34,7 +33,7 @@ class Searched(NamedTuple):
 def fight_with_search(pricing: Pricing, fights: int) -> Searched:
     """At fair points. Search is side A in every other line-up, and side B in the rest."""
     runner, draws = pricing.runner, pricing.draws("audit")
-    pairings = _line_ups(pricing, per_block(fights), draws)
+    pairings = drawn_armies(pricing, pricing.field, per_block(fights), draws)
     count = len(pairings.number)
     repeated = _some(pairings, np.repeat(np.arange(count), USUAL_REPEATS))
     usual = _scores_of_a(pricing, runner, repeated._replace(number=np.arange(count * USUAL_REPEATS)), draws)
@@ -50,14 +49,6 @@ def fight_with_search(pricing: Pricing, fights: int) -> Searched:
     gain[B::2] = -gain[B::2, ::-1]  # there the army that searched was the one that did not play side A
     spent = np.exp(pricing.search.log_prices)[pairings.unit] * pairings.models
     return Searched(pairings.scenario, gain, pairings.unit, spent / spent.sum(axis=-1, keepdims=True))
-
-
-def _line_ups(pricing: Pricing, size: int, draws: Draws) -> Pairings:
-    runner, field, log_prices = pricing.runner, pricing.field, pricing.search.log_prices
-    number = np.arange(BLOCKS * size)
-    if pricing.options.mixed:
-        return MixedArmies(runner, field, log_prices).pairings(number, size, draws)
-    return round_robin_pairings(runner, field, log_prices, draws, number, size, np.zeros(len(number)))
 
 
 def _some(pairings: Pairings, which: Whole | slice) -> Pairings:

@@ -1,6 +1,8 @@
 """Mixed armies within a roster's own limits, drawn at random around one kind of unit, for a game with no `Army`."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +19,6 @@ CORE, TROOPS = 0, 1
 """An army has its core, the troops that take up what is left of its budget, and up to two more kinds."""
 LOTS = 3 * KINDS
 MEDIAN_UNITS = (4, 12)
-HALVINGS = 16
 UNLIMITED = np.iinfo(np.int32).max
 
 
@@ -32,8 +33,12 @@ class Change(NamedTuple):
     is_another_kind: NDArray[np.bool_]
 
 
-class Muster(NamedTuple):
-    """Each array has a row for each army, and a column for each of its kinds. One that is absent has no models."""
+@dataclass(frozen=True)
+class Muster:
+    """Each array has a row for each army, and a column for each of its kinds. One that is absent has no models.
+
+    An army has `room` for so many models in all.
+    """
 
     kind: Whole
     price: Real
@@ -41,30 +46,44 @@ class Muster(NamedTuple):
     most: Whole
     weight: Real
     rounding: Real
+    room: Whole
 
     @property
     def cheapest(self) -> Real:
         return np.asarray((self.least * self.price).sum(axis=1))
 
-    @property
+    @cached_property
     def dearest(self) -> Real:
-        return np.asarray((self.most * self.price).sum(axis=1))
+        """What it costs once its kinds are at their limits, or have filled its room."""
+        return np.asarray((self._grown_to(self.room, self._stages.sum(axis=1)) * self.price).sum(axis=1))
 
     def bought(self, budget: Real) -> Whole:
         """Kinds share the budget by their weights, within their limits. Counts are rounded at random, so none gains."""
-        low, high = np.full(len(budget), -12.0), np.full(len(budget), 12.0)
-        by_army = budget[:, None] * self.weight / self.price, self.price, self.least, self.most
-        wanted, price, least, most = (np.ascontiguousarray(each.T, float) for each in by_army)  # long rows are quicker
-        for _ in range(HALVINGS):
-            middle = (low + high) / 2
-            models = np.minimum(np.maximum(np.exp(middle) * wanted, least), most)
-            is_short = (models * price).sum(axis=0) < budget
-            low, high = np.where(is_short, middle, low), np.where(is_short, high, middle)
-        counts = np.floor(models.T + self.rounding)
+        budget = np.minimum(budget, self.dearest)
+        counts = np.floor(self._grown_to(budget, (self._stages * self.price.T).sum(axis=1)) + self.rounding)
         counts[:, TROOPS] = 0
         left = (budget - (counts * self.price).sum(axis=1)) / self.price[:, TROOPS]
         counts[:, TROOPS] = np.floor(left + self.rounding[:, TROOPS])
-        return np.asarray(np.clip(counts, self.least, self.most), np.int64)
+        models = np.asarray(np.clip(counts, self.least, self.most), np.int64)
+        while len(crowded := np.flatnonzero(models.sum(axis=1) > self.room)):
+            models[crowded, (models - self.least)[crowded].argmax(axis=1)] -= 1
+        return models
+
+    @cached_property
+    def _stages(self) -> Real:
+        """The models by stage, kind and army, as the budget grows. At each stage a kind starts or stops growing."""
+        by_army = self.weight / self.price, self.least, self.most
+        wanted, least, most = (np.ascontiguousarray(each.T, float) for each in by_army)  # long rows are quicker
+        budgets = np.sort(np.concatenate([least / wanted, most / wanted]), axis=0)
+        return np.asarray(np.minimum(np.maximum(budgets[:, None] * wanted, least), most))
+
+    def _grown_to(self, target: Real | Whole, totals: Real) -> Real:
+        """The models, in fractions, at which a total that is given for each stage reaches the target."""
+        stage, armies = (totals[1:-1] < target).sum(axis=0), np.arange(len(target))
+        low, high = totals[stage, armies], totals[stage + 1, armies]
+        before, after = self._stages[stage, :, armies], self._stages[stage + 1, :, armies]
+        part = np.clip((target - low) / np.maximum(high - low, 1e-12), 0, 1)
+        return np.asarray(before + part[:, None] * (after - before))
 
     def bought_with(self, change: Change, unchanged_price: Real, budget: Real) -> Whole:
         """The first models of the core are the changed ones, and any past their limit are as they were."""
@@ -78,7 +97,7 @@ class Muster(NamedTuple):
     def _with_core(self, core_price: Real, at_least: Whole | int) -> "Muster":
         price, least = self.price.copy(), self.least.copy()
         price[:, CORE], least[:, CORE] = core_price, np.maximum(least[:, CORE], at_least)
-        return self._replace(price=price, least=least)
+        return replace(self, price=price, least=least)
 
 
 class ArmyLists:
@@ -135,9 +154,9 @@ class ArmyLists:
             least[:, place] *= (
                 fits & ~clashes & (least[:, : place + 1].sum(axis=1) <= most_models) & (place < self._kinds)
             )
-        room = (most_models - least.sum(axis=1)) // (least > 0).sum(axis=1)
-        most = np.minimum(self._most[kind], least + room[:, None]) * (least > 0)
-        return Muster(kind, price, least, most, 0.05 - np.log1p(-weights), rounding)
+        spare = most_models - least.sum(axis=1)
+        most = np.minimum(self._most[kind], least + spare[:, None]) * (least > 0)
+        return Muster(kind, price, least, most, 0.05 - np.log1p(-weights), rounding, most_models)
 
 
 def ranks_of(units: Sequence[Unit], kinds: Sequence[int]) -> Whole:

@@ -43,7 +43,7 @@ def challenge(
         scenario = scenario_of(lots, field.scenarios) if challengers.scenario is None else challengers.scenario[row]
         most = runner.setup.most_units[scenario]
         own, other = challengers.log_price[row], log_prices[opponent]
-        counts = equal_points(own - other, most, lots, affordable(budget, own, other))
+        counts = equal_points(own - other, most, lots, affordable(budget, own, other), field.size_factor)
         return pure_pairings(number, scenario, (len(field) + row, opponent), counts)
 
     totals = np.zeros(len(challengers.kind) * BLOCKS)

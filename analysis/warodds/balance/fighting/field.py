@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from functools import cached_property
 from typing import cast
 
@@ -16,6 +17,14 @@ from warodds.rosters.army import Army, faction_key
 from warodds.rosters.units import Unit
 
 
+class Doctrines(Enum):
+    """What a field's doctrines are: those that it must play, those that suit its profiles, or the winners of a race."""
+
+    GIVEN = auto()
+    GUESSED = auto()
+    CHOSEN = auto()
+
+
 @dataclass(frozen=True, eq=False)
 class Field:
     """A kind is a row of `entrants`. One that `meets` nobody has dropped out. `scenarios` are those in play.
@@ -23,7 +32,7 @@ class Field:
     The kinds in `support` cannot form an army alone, or could not show their worth in one, as guns that cannot move.
     `quotas` are those of the game's `Army`, where armies keep to one.
     `size` gives the points of an army on the scale of some log prices, for the kinds in play, if they are set.
-    With a `focus`, every one of the `pairs` has a kind from it.
+    Set or not, armies are `size_factor` times as large. With a `focus`, every one of the `pairs` has a kind from it.
     """
 
     entrants: Entrants
@@ -33,6 +42,8 @@ class Field:
     quotas: Quotas | None = None
     size: Callable[[Real, Whole], float] | None = None
     focus: tuple[int, ...] = ()
+    size_factor: float = 1
+    doctrines_are: Doctrines = Doctrines.GIVEN
 
     def __len__(self) -> int:
         return len(self.entrants.units)
@@ -60,7 +71,7 @@ class Field:
 
     def budget(self, log_prices: Real) -> float | None:
         """What an army may spend at these prices, where the game or the user says."""
-        return self.size(log_prices, self.playing) if self.size and len(self.playing) else None
+        return self.size_factor * self.size(log_prices, self.playing) if self.size and len(self.playing) else None
 
     @cached_property
     def fixed_counts(self) -> list[tuple[int, Whole]]:

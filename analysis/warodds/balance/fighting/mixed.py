@@ -35,6 +35,7 @@ class Matched(NamedTuple):
     """Some pairings, by pairing, side and kind. `surplus` is the first side's score above one half."""
 
     block: Whole
+    scenario: Whole
     core: Whole
     kind: Whole
     share: Real
@@ -63,6 +64,7 @@ class MixedArmies:
             log_ratio, share = _log_ratio(spent), spent / spent.sum(axis=2, keepdims=True)
             whole = Matched(
                 played.place // size,
+                played.pairings.scenario,
                 self._cores(draws.lots(played.place, size)),
                 played.pairings.unit,
                 share,
@@ -217,9 +219,9 @@ class MixedArmies:
         if self._budget:
             return np.full(len(lot), self._budget)
         if not self._field.quotas:
-            return self._lists.budget(lot)
+            return self._field.size_factor * self._lists.budget(lot)
         few, many = self._field.quotas.army.usual_units
-        return np.asarray(self._median_price * (few + lot * (many - few)))
+        return np.asarray(self._field.size_factor * self._median_price * (few + lot * (many - few)))
 
     @cached_property
     def _median_price(self) -> float:

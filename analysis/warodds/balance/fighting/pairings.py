@@ -32,15 +32,17 @@ class Pairings(NamedTuple):
     models: Whole
 
 
-def equal_points(log_ratio: Real, most: Whole, lots: Lots, affordable: Real | None = None) -> tuple[Whole, Whole]:
+def equal_points(
+    log_ratio: Real, most: Whole, lots: Lots, affordable: Real | None = None, size_factor: float = 1
+) -> tuple[Whole, Whole]:
     """How many of each unit, where the first costs `exp(log_ratio)` times as much as the second.
 
-    The dearer unit has 2 to 8 models, or else as many as are `affordable`, and fewer where the other would pass `most`.
-    The cheaper side is rounded at random, so that on average neither gains by it.
+    The dearer unit has as many models as are `affordable`, or else 2 to 8 times the `size_factor`, and fewer where the
+    other would pass `most`. The cheaper side is rounded at random, so that on average neither gains by it.
     """
     ratio = np.minimum(np.exp(np.abs(log_ratio)), most)
-    top = np.minimum(MOST_MODELS + 1, most / ratio)
-    bottom = np.clip(top - 1, 1, FEWEST_MODELS)
+    top = np.minimum(MOST_MODELS * size_factor + 1, most / ratio)
+    bottom = np.clip(top - 1, 1, FEWEST_MODELS * size_factor)
     dearer = np.asarray(bottom + lots.size * (top - bottom), np.int64)
     if affordable is not None:
         dearer = np.asarray(np.clip(affordable + lots.size, 1, most / ratio), np.int64)

@@ -49,6 +49,10 @@ class Quotas:
     def over(self, units: Sequence[Unit], family: Whole | None = None) -> "Quotas":
         return Quotas(self.army, units, self._most_units, blocks=self.blocks, family=family)
 
+    def at(self, points: float) -> "Quotas":
+        """For a game of that size."""
+        return Quotas(self.army.at(points), self.units, self._most_units, blocks=self.blocks, family=self.family)
+
     def stocks(self, on_offer: Whole) -> tuple[Whole, list[Whole]]:
         """Each unit's faction by number, and what each faction may field of those on offer.
 

@@ -9,7 +9,6 @@ from warodds.balance.fighting.field import Field
 from warodds.balance.fighting.pairings import Pairings, affordable, equal_points, pure_pairings, scenario_of
 from warodds.balance.fighting.runner import FightRunner
 
-JITTER = np.log(1.15)
 FLATTEST = 0.02
 """A direction in which scores respond less than this to log prices is given this slope, to keep steps finite."""
 
@@ -25,27 +24,32 @@ class Standings(NamedTuple):
     """`surplus[block, kind]` estimates the sum, over its opponents, of a kind's score above one half.
 
     `slopes` has for each pair the score lost for each unit of log price, if those were measured.
+    `by_scenario` has the surplus that each scenario's fights alone give.
     """
 
     surplus: Real
     by_tie_break: float
     slopes: Real
     duels: Duels
+    by_scenario: Real
+
+    def in_scenario(self, scenario: int) -> "Standings":
+        return self._replace(surplus=self.by_scenario[scenario])
 
     def scores(self, field: Field) -> Real:
         return np.asarray(0.5 + self.surplus.mean(axis=0) / np.maximum(field.opponents, 1))
 
 
 def play_round_robin(
-    runner: FightRunner, field: Field, log_prices: Real, fights: float, draws: Draws, *, with_slopes: bool = False
+    runner: FightRunner, field: Field, log_prices: Real, fights: float, draws: Draws, jitter: float = 0.0
 ) -> Standings:
-    """Each kind takes part in about `fights`. For slopes, every pairing is played 15% cheaper and 15% dearer."""
-    leans = np.array([-JITTER, JITTER] if with_slopes else [0.0])
+    """Each kind takes part in about `fights`. For slopes, every pairing is played cheaper and dearer by `jitter`."""
+    leans = np.array([-jitter, jitter] if jitter else [0.0])
     size = per_block(fights * len(field.playing) / 2 / len(leans))
-    surplus, by_tie_break = np.zeros((BLOCKS, len(field))), 0.0
+    surplus, by_tie_break = np.zeros((len(runner.setup.scenarios), BLOCKS, len(field))), 0.0
     lost, lead, met = np.zeros((3, len(field), len(field)))
     if not len(field.pairs):
-        return Standings(surplus, by_tie_break, lost, Duels(lead, met))
+        return Standings(surplus[0], by_tie_break, lost, Duels(lead, met), surplus)
 
     def pairings_at(index: Whole) -> Pairings:
         number, lean = np.divmod(index, len(leans))
@@ -54,14 +58,15 @@ def play_round_robin(
     total = BLOCKS * size * len(leans)
     for played in runner.play(field.entrants, total, draws, pairings_at):
         (number, lean), (first, second) = np.divmod(played.place, len(leans)), played.pairings.unit[..., 0].T
-        np.add.at(surplus, (number // size, first), played.score - 0.5)
-        np.add.at(surplus, (number // size, second), 0.5 - played.score)
+        np.add.at(surplus, (played.pairings.scenario, number // size, first), played.score - 0.5)
+        np.add.at(surplus, (played.pairings.scenario, number // size, second), 0.5 - played.score)
         for sums, values in ((lost, -leans[lean] * played.score), (lead, played.score - 0.5), (met, 1)):
             np.add.at(sums, (first, second), values)
         by_tie_break += played.by_tie_break.sum()
     a_pair, met = total / len(field.pairs), met + met.T
-    slopes, duels = (lost + lost.T) / (a_pair * JITTER**2), Duels(0.5 + (lead - lead.T) / np.maximum(met, 1), 2 * met)
-    return Standings(surplus * BLOCKS / a_pair, by_tie_break / total, slopes, duels)
+    slopes = (lost + lost.T) / (a_pair * jitter**2) if jitter else lost
+    duels, surplus = Duels(0.5 + (lead - lead.T) / np.maximum(met, 1), 2 * met), surplus * BLOCKS / a_pair
+    return Standings(surplus.sum(axis=0), by_tie_break / total, slopes, duels, surplus * len(field.scenarios))
 
 
 def own_slopes(field: Field, slopes: Real) -> Real:
@@ -85,5 +90,6 @@ def round_robin_pairings(
     first, second = field.pairs[picked(lots.opponent, len(field.pairs))].T
     scenario = scenario_of(lots, field.scenarios)
     one, other, most = log_prices[first], log_prices[second], runner.setup.most_units[scenario]
-    counts = equal_points(one - other + lean, most, lots, affordable(field.budget(log_prices), one, other))
+    bought = affordable(field.budget(log_prices), one, other)
+    counts = equal_points(one - other + lean, most, lots, bought, field.size_factor)
     return pure_pairings(number, scenario, (first, second), counts)

@@ -49,7 +49,8 @@ class Meter:
 class FightRunner:
     """`effort` multiplies the fights that a search usually asks for.
 
-    Where a player `is_searching`, a fight takes a thousand times as long, so jobs are small.
+    Where a player `is_searching`, a fight takes a thousand times as long, so jobs are small. If the
+    `first_goes_without`, the first side of each pairing lacks what the setup withholds.
     """
 
     setup: BattleSetup
@@ -58,6 +59,7 @@ class FightRunner:
     count: Callable[[int], None] = lambda fights: None
     effort: float = 1
     is_searching: bool = False
+    first_goes_without: bool = False
 
     @property
     def usual_trials(self) -> float:
@@ -75,7 +77,10 @@ class FightRunner:
             for first in range(0, total, size):
                 index = np.arange(first, min(first + size, total))
                 pairings = pairings_at(index)
-                job = self.setup.job(entrants.units, _both_ways(entrants, pairings), draws.dice)
+                lineups = _both_ways(entrants, pairings)
+                if self.first_goes_without:
+                    lineups = lineups._replace(goes_without=np.eye(2, dtype=np.int64).repeat(len(index), axis=0))
+                job = self.setup.job(entrants.units, lineups, draws.dice)
                 running.append((index, pairings, self.executor.submit(call, job)))
                 if len(running) >= window:
                     yield self._played(*running.popleft())

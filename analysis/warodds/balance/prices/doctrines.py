@@ -1,6 +1,7 @@
 """Each unit's best doctrine in each scenario, against the field."""
 
 from dataclasses import replace
+from math import sqrt
 
 import numpy as np
 
@@ -13,6 +14,12 @@ from warodds.balance.prices.mixed import MixedSearch
 from warodds.battles.doctrines import Course, Flags, Ranking, race
 
 COMPANY_TRIALS = 1 / 4
+SHORTEST_ROUND, MOST_ROUNDS = 128, 8
+
+
+def worth_finding(runner: FightRunner) -> float:
+    """A gain in one scenario of four is not worth finding, if it would move the price by under one standard error."""
+    return 2 / sqrt(runner.usual_trials)
 
 
 def rank_doctrines(
@@ -60,11 +67,27 @@ def confirmed_in_company(
     runner: FightRunner, search: MixedSearch, contenders: Challengers, offered: Whole, draws: Draws
 ) -> Whole:
     """For each contender and scenario, the doctrine that is offered if it beats the held one in mixed armies."""
-    doctrines, fights = contenders.entrants.doctrines.copy(), COMPANY_TRIALS * runner.usual_trials
+    doctrines = contenders.entrants.doctrines.copy()
     for scenario in search.field.scenarios:
         if len(rows := np.flatnonzero(offered[:, scenario] != doctrines[:, scenario])):
             there = replace(search, field=replace(search.field, scenarios=np.array([scenario])))
             entries = contenders.only(rows).joined(contenders.following(offered).only(rows))
-            held, scored = there.challenged(runner, entries, fights, draws).mean(axis=1).reshape(2, -1)
-            doctrines[rows, scenario] = np.where(scored > held, offered[rows, scenario], doctrines[rows, scenario])
+            won = rows[_second_wins(runner, there, entries, draws)]
+            doctrines[won, scenario] = offered[won, scenario]
     return doctrines
+
+
+def _second_wins(runner: FightRunner, search: MixedSearch, entries: Challengers, draws: Draws) -> Flags:
+    """Each of the first half of the entries races its like in the second half."""
+    rows = np.arange(len(entries.kind)).reshape(2, -1).T
+    totals, fought = np.zeros((*rows.shape, BLOCKS)), np.zeros((*rows.shape, 1))
+
+    def standings(running: Flags, fights: float, number: int) -> Real:
+        totals[running] += search.challenged(runner, entries.only(rows[running]), fights, draws.then(number)) * fights
+        fought[running] += fights
+        return totals / np.maximum(fought, 1)
+
+    fights = COMPANY_TRIALS * runner.usual_trials
+    rounds = int(np.clip(fights // SHORTEST_ROUND, 1, MOST_ROUNDS))
+    course = Course([fights / rounds] * rounds, head_start=0, worth_finding=worth_finding(runner), last_margin=1)
+    return np.asarray(race(np.ones(rows.shape, bool), rows < len(rows), course, standings).best == 1)

@@ -1,6 +1,6 @@
 """What a game's `Army` and a budget mean for prices: the size of the armies, and the units that fit none."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import cast
 
@@ -14,6 +14,8 @@ from warodds.balance.options import Options
 from warodds.balance.prices.preparation import stage
 from warodds.balance.prices.scale import Scale, scale_for
 from warodds.balance.prices.solver import Fate, Search
+from warodds.battles.teams import MOST_UNITS
+from warodds.errors import InputError
 from warodds.language import all_of, phrase, say
 from warodds.rosters.army import Army, points_text
 from warodds.rosters.units import Unit
@@ -54,6 +56,18 @@ def army_size(
         return float(points * np.exp(log_prices[0] - log_points[0]))
 
     return size
+
+
+def check_budget(options: Options, points: Sequence[float]) -> None:
+    """That a side of units with these points could come near it. Armies that fall short of a lesser one get caveats."""
+    army = options.army_in_force
+    most = min(int(options.setup.most_units.max()), (army and army.quotas[0].most) or MOST_UNITS)
+    if options.budget and points and (dearest := most * max(points)) < (1 - OFF_SIZE) * options.budget:
+        raise InputError(
+            f"budget: no army can spend {points_text(options.budget)} points. A side has {most} units at most, and "
+            f"that many of the dearest cost {points_text(float(f'{dearest:.3g}'))}. "
+            f"Up to about {points_text(float(f'{most * np.median(points):.2g}'))} suits a typical unit."
+        )
 
 
 def why_in_no_army(search: Search, kind: int) -> str | None:

@@ -19,9 +19,18 @@ from warodds.balance.fighting.round_robin import round_robin_pairings
 from warodds.balance.fighting.runner import FightRunner
 from warodds.balance.fighting.uncertainty import standard_error, widened
 from warodds.balance.options import share_of_fights
-from warodds.balance.prices.mixed import JITTER, MixedSearch, Regression
+from warodds.balance.prices.mixed import MixedSearch, Regression
 from warodds.balance.prices.shrinkage import Terms, shrunk
-from warodds.balance.prices.solver import LEAST_SLOPE, LONGEST_STEP, MOST_TRIES, SHORT_STEP, Search, Solution, is_short
+from warodds.balance.prices.solver import (
+    JITTER,
+    LEAST_SLOPE,
+    LONGEST_STEP,
+    MOST_TRIES,
+    SHORT_STEP,
+    Search,
+    Solution,
+    is_short,
+)
 from warodds.balance.prices.terms import terms_of
 from warodds.battles.setup import BattleSetup
 from warodds.rosters.units import Unit
@@ -100,7 +109,7 @@ class LongSearch(MixedSearch):
         for attempt in map(draws.then, range(MOST_TRIES)):
             if not far.any():
                 break
-            search = search._towards(runner, solution, 1)
+            search = search.towards(runner, solution, 1)
             focused = replace(search, field=replace(self.field, focus=tuple(np.flatnonzero(far))))
             batch = focused.played(runner, search.log_prices, FOLLOW_UP * fights * far.mean(), attempt)
             blocks = search.log_prices + Regression(len(self.field), batch).lone_steps(self.slope)
@@ -111,9 +120,9 @@ class LongSearch(MixedSearch):
 
     def _stepped(self, runner: FightRunner, fights: float, draws: Draws) -> Self:
         search, solution = self._batch(runner, max(fights, FEWEST_FIGHTS), draws)
-        return search._towards(runner, solution, 1)
+        return search.towards(runner, solution, 1)
 
-    def _towards(self, runner: FightRunner, solution: Solution, share: float) -> Self:
+    def towards(self, runner: FightRunner, solution: Solution, share: float | Real) -> Self:
         """A long step is scaled as a whole, since clipping it kind by kind would bend the function."""
         step = share * (solution.log_prices - self.log_prices)
         return self._moved(runner, np.clip(step * LONGEST_STEP / max(step.std(), LONGEST_STEP), -1, 1))
@@ -160,8 +169,9 @@ def _pure_armies(
         lean = np.where(number % 2, jitter, -jitter)
         return round_robin_pairings(runner, field, log_prices, draws, number, size, lean)
 
-    for place, pairings, score, by_tie_break, _ in runner.play(field.entrants, BLOCKS * size, draws, pairings_at):
-        kind = pairings.unit
-        log_ratio = np.subtract(*(log_prices[kind] + np.log(pairings.models))[..., 0].T)
-        whole = Matched(place // size, kind[..., 0], kind, np.ones(kind.shape), log_ratio, score - 0.5, by_tie_break)
+    for played in runner.play(field.entrants, BLOCKS * size, draws, pairings_at):
+        (_, scenario, kind, models), block = played.pairings, played.place // size
+        log_ratio = np.subtract(*(log_prices[kind] + np.log(models))[..., 0].T)
+        shares, surplus = np.ones(kind.shape), played.score - 0.5
+        whole = Matched(block, scenario, kind[..., 0], kind, shares, log_ratio, surplus, played.by_tie_break)
         yield Matched._make(each[np.abs(log_ratio) < UNEVEN + jitter] for each in whole)

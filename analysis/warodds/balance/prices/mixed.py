@@ -4,9 +4,10 @@ A score rises with the log of the ratio of the points spent, by some slope. A ki
 proportion to its share of the points. So a regression on the difference in shares gives each kind's error.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import scipy
@@ -16,17 +17,16 @@ from warodds.balance.fighting.draws import BLOCKS, Draws, Real, Whole
 from warodds.balance.fighting.mixed import Matched, MixedArmies
 from warodds.balance.fighting.runner import FightRunner
 from warodds.balance.fighting.uncertainty import standard_error
-from warodds.balance.prices.solver import LEAST_SLOPE, Search, Solution, Steps, warm_up_fights
+from warodds.balance.prices.solver import LEAST_SLOPE, Batch, Search, Solution, Steps, warm_up_fights
 
-JITTER = 0.15
-SLOPE_SHARE = 1 / 2
-"""There is one slope for all kinds, so it needs fewer fights than a slope for each pair."""
 FLATTEST = 0.01
 WEAK_PRIOR = 0.1
 """It holds a kind that never took the field where it is, about as firmly as one fight would."""
 WIDEST = 3
 """An interval this many times as wide as the median one calls for more fights."""
 MORE_BATCHES = 3
+LIKELY_STEP = 0.5
+"""On the way to the last batch, a step whose standard error is this large is halved."""
 FIRST_GUESS = -1.0
 """The log price of support, which armies of one kind say nothing about, beside that of the median unit."""
 
@@ -34,24 +34,26 @@ FIRST_GUESS = -1.0
 @dataclass(frozen=True)
 class MixedSearch(Search):
     slope: float = 1.0
+    slope_share: ClassVar[float] = 1 / 2
+    """There is one slope for all kinds, so it needs fewer fights than a slope for each pair."""
 
     @classmethod
     def after(cls, search: Search) -> Self:
         log_prices, support = search.log_prices.copy(), list(search.field.support)
         if support:
             log_prices[support] = np.median(log_prices[np.setdiff1d(search.field.playing, support)]) + FIRST_GUESS
-        return cls(search.field, log_prices, search.slopes, search.fates)
+        return cls(search.field, log_prices, search.slopes, search.fates, max(search._usual_slope, 1))
 
     @property
     def own_slopes(self) -> Real:
         return np.full(len(self.field), self.slope)
 
     def warmed_up(self, runner: FightRunner, steps: int, draws: Draws) -> Self:
-        """The regression is safe far from the answer, if it is damped."""
+        """The regression is safe far from the answer, if it is damped and has a slope from the same fights."""
         search = self
         for step in range(steps):
-            solution = search._newton_step(runner, warm_up_fights(runner), draws.then(step))
-            search = search._towards(runner, solution, 0.7)
+            search, solution = search._surveyed(runner, warm_up_fights(runner), draws.then(step))
+            search = search.towards(runner, solution, 0.7)
         return search
 
     def narrowed(self, runner: FightRunner, solution: Solution, fights: float, draws: Draws) -> Solution:
@@ -59,56 +61,74 @@ class MixedSearch(Search):
         errors = standard_error(solution.blocks.T)[self.field.fighters.playing]
         if not len(errors) or not solution.settled.all() or errors.max() <= WIDEST * np.median(errors):
             return solution
-        more = self._towards(runner, solution, 1)._last_step(runner, MORE_BATCHES * fights, draws)
-        return replace(more, blocks=np.average([solution.blocks, more.blocks], axis=0, weights=[1, MORE_BATCHES]))
+        more = self.towards(runner, solution, 1)._last_step(runner, MORE_BATCHES * fights, draws)
+        blocks = np.average([solution.blocks, more.blocks], axis=0, weights=[1, MORE_BATCHES])
+        return replace(more, blocks=blocks, batches=solution.batches + more.batches)
 
     def challenged(self, runner: FightRunner, challengers: Challengers, fights: float, draws: Draws) -> Real:
         return MixedArmies(runner, self.field, self.log_prices).challenge(challengers, self.slope, fights, draws)
 
-    def _after_long_step(self, runner: FightRunner, solution: Solution, draws: Draws) -> Self:
+    def fought(self, runner: FightRunner, fights: float, draws: Draws, jitter: float = 0.0) -> Batch:
+        field, log_prices = self.field, self.log_prices
+        played = MixedArmies(runner, field, log_prices).play(fights, draws, jitter) if len(field.playing) else ()
+        return Batch(log_prices, fights, Regression(len(field), played, len(runner.setup.scenarios)))
+
+    def with_slopes_of(self, batches: Sequence[Batch]) -> Self:
+        slope = float(np.average([each.sums.slope for each in batches], weights=[each.fights for each in batches]))
+        return replace(self, slope=max(slope, LEAST_SLOPE / 2)) if len(self.field.playing) else self
+
+    def towards(self, runner: FightRunner, solution: Solution, share: float | Real) -> Self:
+        """A kind that is a small part of a large army has noisy steps, and would wander if it took them whole."""
+        trust = 1 / (1 + (standard_error(solution.blocks.T) / LIKELY_STEP) ** 2)
+        return super().towards(runner, solution, share * trust)
+
+    def after_long_step(self, runner: FightRunner, solution: Solution, draws: Draws) -> Self:
         """Steps on fewer fights would only add noise."""
-        return self._towards(runner, solution, 1)
+        return self.towards(runner, solution, 1)
 
-    def _surveyed(self, runner: FightRunner, fights: float, draws: Draws) -> tuple[Self, Steps]:
-        sums = self._fought(runner, fights * SLOPE_SHARE, draws, JITTER)
-        search = replace(self, slope=max(sums.slope, LEAST_SLOPE / 2)) if len(self.field.playing) else self
-        return search, sums.steps(search.slope)
-
-    def _steps(self, runner: FightRunner, fights: float, draws: Draws) -> Steps:
-        return self._fought(runner, fights, draws, 0).steps(self.slope)
-
-    def _fought(self, runner: FightRunner, fights: float, draws: Draws, jitter: float) -> "Regression":
-        if not len(self.field.playing):
-            return Regression(len(self.field), ())
-        batch = MixedArmies(runner, self.field, self.log_prices).play(fights, draws, jitter)
-        return Regression(len(self.field), batch).holding(self.field.hidden_directions(self.log_prices))
+    def _steps(self, sums: Any) -> Steps:
+        regression: Regression = sums
+        return regression.holding(self.field.hidden_directions(self.log_prices)).steps(self.slope)
 
 
 class Regression:
-    """Sums over a batch. Those of the scores and of the log ratios stay apart, since the slope may not be known yet."""
+    """Sums over a batch. Those of the scores and of the log ratios stay apart, since the slope may not be known yet.
 
-    def __init__(self, kinds: int, batch: Iterable[Matched]) -> None:
-        self._pulls, self._moments = np.zeros((2, BLOCKS, kinds)), np.zeros((kinds, kinds))
+    Given the number of `scenarios`, it also keeps the sums of each.
+    """
+
+    def __init__(self, kinds: int, batch: Iterable[Matched], scenarios: int = 1) -> None:
+        pulls, moments = np.zeros((2, scenarios, BLOCKS, kinds)), np.zeros((scenarios, kinds, kinds))
         rise = run = by_tie_break = count = 0.0
         for matched in batch:
-            width = 2 * matched.kind.shape[-1]
+            width, scenario = 2 * matched.kind.shape[-1], matched.scenario[:, None] * (scenarios > 1)
             kind, lead = matched.kind.reshape(-1, width), (matched.share * [[1], [-1]]).reshape(-1, width)
-            for pulls, values in zip(self._pulls, (matched.surplus, matched.log_ratio), strict=True):
-                _add_at(pulls, matched.block[:, None], kind, lead * values[:, None])
-            _add_at(self._moments, kind[:, :, None], kind[:, None], lead[:, :, None] * lead[:, None])
+            for table, values in zip(pulls, (matched.surplus, matched.log_ratio), strict=True):
+                _add_at(table, scenario * BLOCKS + matched.block[:, None], kind, lead * values[:, None])
+            _add_at(moments, (scenario * kinds + kind)[:, :, None], kind[:, None], lead[:, :, None] * lead[:, None])
             rise = _added(rise, matched.surplus * matched.log_ratio)
             run = _added(run, matched.log_ratio**2)
             by_tie_break, count = by_tie_break + matched.by_tie_break.sum(), count + len(kind)
         self.slope, self.by_tie_break = rise / max(run, 1e-9), by_tie_break / max(count, 1)
+        self._pulls, self._moments, self._by_scenario = pulls.sum(axis=1), moments.sum(axis=0), (pulls, moments)
+
+    def in_scenario(self, scenario: int) -> Self:
+        pulls, moments = self._by_scenario
+        return self._with(pulls[:, scenario], moments[scenario])
 
     def holding(self, directions: Real) -> Self:
         """No step may go along these. The fights say next to nothing of them, so prices would drift without end."""
-        if directions.any():
-            basis = scipy.linalg.orth(directions.T)
-            firmness, moments = np.diag(self._moments).mean(), self._moments - self._moments @ basis @ basis.T
-            self._moments = moments - basis @ (basis.T @ moments) + firmness * basis @ basis.T
-            self._pulls -= self._pulls @ basis @ basis.T
-        return self
+        if not directions.any():
+            return self
+        basis = scipy.linalg.orth(directions.T)
+        firmness, moments = np.diag(self._moments).mean(), self._moments - self._moments @ basis @ basis.T
+        moments = moments - basis @ (basis.T @ moments) + firmness * basis @ basis.T
+        return self._with(self._pulls - self._pulls @ basis @ basis.T, moments)
+
+    def _with(self, pulls: Real, moments: Real) -> Self:
+        other = copy(self)
+        other._pulls, other._moments = pulls, moments
+        return other
 
     def steps(self, slope: float) -> Steps:
         unexplained = self._pulls[0] - slope * self._pulls[1]
@@ -140,7 +160,7 @@ def _added(total: float, values: Real) -> float:
 
 def _add_at(table: Real, rows: Whole, columns: Whole, values: Real) -> None:
     """NumPy is much quicker at this in one dimension."""
-    np.add.at(table.reshape(-1), (rows * table.shape[1] + columns).ravel(), values.ravel())
+    np.add.at(table.reshape(-1), (rows * table.shape[-1] + columns).ravel(), values.ravel())
 
 
 def _inverse(moments: Real) -> Real:

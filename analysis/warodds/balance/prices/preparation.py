@@ -4,21 +4,19 @@ It has a seed of its own, so at one effort a roster gets the same doctrines what
 need cover only the dice.
 """
 
-import dataclasses
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from math import sqrt
 from typing import TypeVar
 
 import numpy as np
 
 from warodds.balance.fighting.challenges import Challengers
 from warodds.balance.fighting.draws import Draws, Whole
-from warodds.balance.fighting.field import Field
+from warodds.balance.fighting.field import Doctrines, Field
 from warodds.balance.fighting.runner import FightRunner
 from warodds.balance.options import is_long, share_of_fights
-from warodds.balance.prices.doctrines import rank_doctrines, tried_in_company
+from warodds.balance.prices.doctrines import rank_doctrines, tried_in_company, worth_finding
 from warodds.balance.prices.long_rosters import WARM_UP, LongSearch
 from warodds.balance.prices.mixed import MixedSearch
 from warodds.balance.prices.solver import Search
@@ -29,7 +27,7 @@ SEED = 2**64 - 1
 HEAD_START = 0.005
 QUALIFYING = Course((64,), HEAD_START, worth_finding=-2 * HEAD_START)
 """Only a doctrine that is clearly worse drops out. One that ties may differ once the others play their best."""
-ROUNDS = (64, 64, 128, 128, 256, 256, 512, 512)
+ROUNDS = (128, 128, 128, 128, 128, 128, 256, 256)
 ROUGH_SLOPES, SLOPES = 1 / 10, 2 / 5
 """As shares of the game's usual trials."""
 MOST_REMEMBERED = 16
@@ -42,11 +40,8 @@ AnyMixed = TypeVar("AnyMixed", bound=MixedSearch)
 
 @dataclass(frozen=True)
 class Preparation:
-    """`variants` keeps the like for each variant, once it has been asked for."""
-
     search: Search
     second_best: Whole
-    variants: dict[str, Search] = dataclasses.field(default_factory=dict, compare=False)
 
 
 _remembered: dict[object, Preparation] = {}
@@ -60,7 +55,8 @@ def prepare(runner: FightRunner, field: Field, fixed: Mapping[int, Sequence[int]
     profiles = tuple(
         (setup.identity(each), mixed and (faction_key(each), each.listing.limits)) for each in field.entrants.units
     )
-    key = (setup.fingerprint, runner.effort, profiles, field.meets.tobytes(), repr(sorted(fixed.items())))
+    doctrines = field.doctrines_are, repr(sorted(fixed.items()))
+    key = (setup.fingerprint, runner.effort, profiles, field.meets.tobytes(), doctrines)
     preparation = _remembered.pop(key, None) or _prepare(runner, field, fixed, mixed)
     _remembered[key] = preparation
     for oldest in list(_remembered)[:-MOST_REMEMBERED]:
@@ -96,6 +92,8 @@ def _searched(runner: FightRunner, start: Search, fixed: Mapping[int, Sequence[i
     search, ranking = _raced(runner, search, free, unit_race(runner), qualified)
     second_best = search.field.entrants.doctrines.copy()
     second_best[free] = ranking.second_best
+    if not (search := _after_the_race(runner, search)).has_field_of(start):
+        return Preparation(search, second_best)
     if mixed and len(search.field.playing):
         search = MixedSearch.after(search).warmed_up(runner, 3, stage("mixed"))
         search = _with_company_doctrines(runner, search.settled(runner, ROUGH_SLOPES * trials, stage("mixed")), fixed)
@@ -114,16 +112,24 @@ def _prepared_long(runner: FightRunner, start: LongSearch, fixed: Mapping[int, S
         share = min(share_of_fights(len(search.field), runner.effort) / runner.usual_trials, 1)
         hurried, free = replace(runner, effort=share * runner.effort), np.setdiff1d(search.field.playing, list(fixed))
         search, ranking = _raced(hurried, search, free, unit_race(hurried))
-        second_best[free] = ranking.second_best
+        second_best[free], search = ranking.second_best, _after_the_race(runner, search)
         search = _with_company_doctrines(hurried, search, fixed) if search.mixed else search
     if has_doctrines or not search.has_field_of(rough):
         search = search.warmed_up(runner, len(WARM_UP), stage("again"))
     return Preparation(search.without_flat(runner, stage("extremes")), second_best)
 
 
+def _after_the_race(runner: FightRunner, search: AnySearch) -> AnySearch:
+    """A kind that looked unbeatable, but was spared until the rest had their doctrines, is judged now."""
+    if search.field.doctrines_are != Doctrines.GUESSED or len(runner.setup.doctrines) == 1:
+        return search
+    return replace(search, field=replace(search.field, doctrines_are=Doctrines.CHOSEN)).screened(
+        runner, stage("extremes")
+    )
+
+
 def unit_race(runner: FightRunner) -> Course:
-    """A gain in one scenario of four is not worth finding, if it would move the price by under one standard error."""
-    return Course(ROUNDS, HEAD_START, worth_finding=2 / sqrt(runner.usual_trials))
+    return Course(ROUNDS, HEAD_START, worth_finding(runner), last_margin=1)
 
 
 def _with_company_doctrines(runner: FightRunner, search: AnyMixed, fixed: Mapping[int, object]) -> AnyMixed:

@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 
 from warodds.balance.fighting.draws import Draws, Real, Whole
-from warodds.balance.fighting.field import Field, gather_field
+from warodds.balance.fighting.field import Doctrines, Field, gather_field
 from warodds.balance.fighting.pairings import Entrants
 from warodds.balance.fighting.runner import FightRunner, Meter
 from warodds.balance.options import Opponents, Options, is_long
-from warodds.balance.prices.legality import army_caveats, army_size, why_in_no_army
+from warodds.balance.prices.legality import army_caveats, army_size, check_budget, why_in_no_army
 from warodds.balance.prices.mixed import MixedSearch
 from warodds.balance.prices.preparation import Preparation, prepare
 from warodds.balance.prices.scale import FROM_SCRATCH, scale_for
@@ -82,9 +82,16 @@ class Pricing:
         field, self.kind_of = gather_field(
             self.setup, able, enemies_only=enemies_only, mixed=options.mixed, army=options.army_in_force
         )
-        field = replace(field, size=army_size(options, self.kind_of, self.anchor))
+        doctrines_are = Doctrines.GUESSED if options.tactics == BEST else Doctrines.GIVEN
+        field = replace(field, size=army_size(options, self.kind_of, self.anchor), doctrines_are=doctrines_are)
+        if all(unit.points for unit in able):
+            check_budget(options, [unit.points or 0 for unit in able])
         self.is_long, self.trials = is_long(len(field)), options.trials_among(len(field))
         self.preparation = self._prepared(field, self._fixed_doctrines(field.entrants, inherited))
+        if inherited and len(self.setup.doctrines) > 1 and Fate.UNBEATABLE in self.preparation.search.fates:
+            afresh = self._prepared(field, self._fixed_doctrines(field.entrants, {}))  # the rest may have an answer now
+            self.preparation = self.preparation if afresh.search.has_field_of(self.preparation.search) else afresh
+        self._check_rough_budget(self.preparation.search)
         self.solution = self._solved(self.preparation.search)
         self._fates = np.where(self.solution.settled, self.preparation.search.fates, Fate.UNSETTLED)
         self.reasons = {unit: self._reason(unit) for unit in roster}
@@ -221,6 +228,12 @@ class Pricing:
         fighters = (unit for unit in units if not unit.is_support)
         if self.options.field == Opponents.ENEMIES and len({faction_key(unit) for unit in fighters}) < 2:
             raise InputError(f"field: {self.roster} has no two factions, so nobody has enemies. Name them, or use all.")
+
+    def _check_rough_budget(self, search: Search) -> None:
+        """Without points to go by, what an army can cost is known only once there are rough prices."""
+        budget, field = self.options.budget, search.field
+        if budget and not all(unit.points for unit in self.kind_of) and (spent := field.budget(search.log_prices)):
+            check_budget(self.options, (np.exp(search.log_prices[field.playing]) * budget / spent).tolist())
 
     def _check_anchor(self, reasons: Mapping[Unit, str | None]) -> None:
         if self.anchor and self.anchor.listing.option:

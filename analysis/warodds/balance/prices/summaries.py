@@ -8,6 +8,7 @@ import numpy as np
 from warodds.balance.prices.gaps import gap, is_borderline, verdict
 from warodds.balance.prices.pricing import Pricing
 from warodds.balance.prices.scale import FairPoints
+from warodds.balance.prices.sizes import ArmySize, mean_size
 from warodds.balance.prices.variants import Variant, is_situational
 from warodds.balance.results import UNJUDGED, Basis
 from warodds.language import say
@@ -47,6 +48,7 @@ def basis_of(pricing: Pricing) -> Basis:
         armies="mixed" if options.mixed else "pure",
         army=options.army.plain() if options.army else None,
         army_points=options.army_points,
+        **_size_columns(mean_size(pricing, pricing.field)),
         effort=options.effort,
         skill=None if setup.skill is None else label_of(setup.skill),
         unplayed_columns=list(pricing.roster.unplayed_columns),
@@ -57,6 +59,11 @@ def basis_of(pricing: Pricing) -> Basis:
             if unit.name != unit.bare_name
         },
     )
+
+
+def _size_columns(size: ArmySize | None) -> Row:
+    """To three figures, since they come from a sample."""
+    return {f"mean_{name}": float(f"{value:.3g}") for name, value in size._asdict().items()} if size else {}
 
 
 def _described(player: Player) -> Row:
@@ -88,7 +95,7 @@ def price_rows(pricing: Pricing) -> dict[Unit, Row]:
 def trust_columns(pricing: Pricing, unit: Unit, variants: Sequence[Variant]) -> Row:
     """A price from scratch is judged as if it were the unit's points.
 
-    A battle with one scenario and one doctrine has no variants, so nothing is known of that.
+    Where nothing can be varied, not even the size of the armies, nothing is known of that.
     """
     kind = pricing.kind_of[unit]
     fair = [prices.fair[kind] for prices in (pricing.prices, *(variant.prices for variant in variants))]
@@ -100,7 +107,7 @@ def variant_rows(pricing: Pricing, variants: Sequence[Variant]) -> Iterator[Row]
     for unit in pricing.priced:
         for each in variants:
             names = {"name": unit.name, "varies": each.varies, "variant": each.name}
-            yield names | _figures(each.prices, pricing.kind_of[unit])
+            yield names | _figures(each.prices, pricing.kind_of[unit]) | _size_columns(each.size)
 
 
 def _figures(prices: FairPoints, kind: int) -> dict[str, float]:

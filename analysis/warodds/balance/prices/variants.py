@@ -1,90 +1,115 @@
-"""How far to trust a price: the roster priced in each scenario alone, and under other play or rulings."""
+"""How far to trust a price: the roster priced in each scenario, at other sizes, and under other play or rulings."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
-from warodds.balance.fighting.field import Field
+from warodds.balance.fighting.field import Doctrines, Field
 from warodds.balance.fighting.runner import FightRunner
+from warodds.balance.fighting.uncertainty import reach
 from warodds.balance.options import FEWEST_TRIALS
 from warodds.balance.prices.gaps import verdict
 from warodds.balance.prices.long_rosters import LongSearch
-from warodds.balance.prices.preparation import stage
 from warodds.balance.prices.pricing import Pricing
 from warodds.balance.prices.scale import FairPoints, Scale
-from warodds.balance.prices.solver import Fate, Search, Solution
+from warodds.balance.prices.sizes import ArmySize, mean_size, resized
+from warodds.balance.prices.solver import Batch, Fate
+from warodds.balance.prices.variant_search import LongVariantSearch, VariantSearch
 from warodds.battles.inputs import BEST, Skill
 from warodds.battles.setup import BattleSetup
 from warodds.players.player import Tactics
 from warodds.questions.inputs import label_of
 from warodds.rosters.units import Unit
 
-MOST_BATCHES = 4
+MORE_BATCHES = 3
+LUCK = (-2, -1, -0.5, 0, 0.5, 1, 1.3)
+"""How far more fights might move an estimate, in standard errors. They pass the last of these one time in ten."""
 LONG_ROSTER_SHARE = 1 / 10
 """Of the trials. Few will do, since only the differences from the main prices are sought, and they are smooth too."""
-SLOPES = 1 / 8
-"""As a share of the game's usual trials."""
+SIZES = {"smaller": 1 / 2, "larger": 2}
+LEAST_RESIZING = 1.15
+"""Where limits keep armies within this ratio of their usual points, there is no variant of that size."""
 OFF_THE_SCALE = {Fate.HOPELESS: 0, Fate.UNBEATABLE: np.inf}
 
 
-class Variant:
-    """`varies` is `scenario`, `tactics`, `player`, `skill` or a ruling.
-
-    A price is 0 or infinite if it never breaks even.
-    """
-
-    def __init__(self, pricing: Pricing, plan: "Plan") -> None:
-        self._pricing, self._runner, self.varies, self.name = pricing, plan.runner, plan.varies, plan.name
-        self._search = _prepared(pricing, plan)
-        self._batches: list[Solution] = []
-        self.fight_on()
-
-    def fight_on(self) -> None:
-        """Another batch, which narrows the intervals."""
-        pricing, search = self._pricing, self._search
-        draws = pricing.draws(f"variant {self.varies} {self.name}").then(len(self._batches))
-        fights = variant_trials(pricing.setup, pricing.trials, is_long=pricing.is_long)
-        self._batches.append(search.solve(self._runner, fights, draws))
-        off_the_scale = np.array([OFF_THE_SCALE.get(fate, np.nan) for fate in search.fates])
-        prices = _scale(pricing, search.field).prices(np.mean([each.blocks for each in self._batches], axis=0))
-        is_priced = (search.fates == Fate.PRICED) & np.all([each.settled for each in self._batches], axis=0)
-        self.prices = FairPoints(*(np.where(is_priced, each, off_the_scale) for each in prices))
-
-    def verdicts(self, unit: Unit) -> set[str | None]:
-        """Those that some price within its interval would give. None stands for no price at all."""
-        kind = self._pricing.kind_of[unit]
-        if np.isnan(self.prices.fair[kind]):
-            return {None}
-        low, high, points = self.prices.low[kind], self.prices.high[kind], judged_points(self._pricing, unit)
-        prices = low, high, np.clip(points, low, high)
-        return {verdict(points, each, each, each, self._pricing.tolerance_for(unit)) for each in prices}
-
-    def leans_away(self, unit: Unit) -> bool:
-        """Whether its best guess gives another verdict. If not, more fights are most unlikely to prove one."""
-        pricing, fair = self._pricing, self.prices.fair[self._pricing.kind_of[unit]]
-        own = verdict(judged_points(pricing, unit), fair, fair, fair, pricing.tolerance_for(unit))
-        return own != main_verdict(pricing, unit)
-
-
 class Plan(NamedTuple):
+    """`varies` is `scenario`, `size`, `tactics`, `player`, `skill` or a ruling. Only one of the second has a `size`."""
+
     varies: str
     name: str
     field: Field
     runner: FightRunner
+    size: ArmySize | None = None
+
+
+class Variant:
+    """A price is 0 or infinite if it never breaks even. Where the tactics were made worse, that leaves it with none."""
+
+    def __init__(self, pricing: Pricing, plan: Plan) -> None:
+        self._pricing, self.varies, self.name, self.size = pricing, plan.varies, plan.name, plan.size
+        self._start = start = pricing.search.among(plan.field)
+        draws = pricing.draws(f"variant {plan.varies} {plan.name}")
+        fights = variant_trials(pricing.setup, pricing.trials, is_long=pricing.is_long)
+        fights = max(fights / max(plan.field.size_factor, 1), min(fights, FEWEST_TRIALS))  # each is longer, and surer
+        self._found: VariantSearch | LongVariantSearch = (
+            LongVariantSearch(plan.runner, start, fights, draws)
+            if isinstance(start, LongSearch)
+            else VariantSearch(plan.runner, start, _shared_batches(pricing, plan), fights, draws)
+        )
+        self.prices = self._prices()
+
+    def fight_on(self) -> None:
+        """Another batch, which narrows the intervals."""
+        cast(VariantSearch, self._found).fight_on()
+        self.prices = self._prices()
+
+    def differs(self, unit: Unit) -> bool:
+        """Whether its whole interval gives another verdict, or it has no price though it may take the field."""
+        kind = self._pricing.kind_of[unit]
+        if np.isnan(self.prices.fair[kind]):
+            return bool(self._start.fates[kind] == Fate.PRICED)
+        return self._gives_another_verdict(unit, self.prices.low[kind], self.prices.high[kind])
+
+    def luck_needed(self, unit: Unit, batches: int) -> float:
+        """For so many more to prove the other verdict that its best guess gives. It is infinite if that is unlikely."""
+        kind = self._pricing.kind_of[unit]
+        fair, high = self.prices.fair[kind], self.prices.high[kind]
+        if not (0 < fair < np.inf and self._gives_another_verdict(unit, fair, fair)):
+            return np.inf
+        margin, narrowing = np.log(high / fair), cast(VariantSearch, self._found).narrowing(batches)[kind]
+        away = np.sign(fair - self._pricing.prices.fair[kind]) * margin / reach() * np.sqrt(1 - narrowing**2)
+        intervals = {luck: fair * np.exp(luck * away + np.array([-1, 1]) * margin * narrowing) for luck in LUCK}
+        return next((luck for luck, ends in intervals.items() if self._gives_another_verdict(unit, *ends)), np.inf)
+
+    def _gives_another_verdict(self, unit: Unit, low: float, high: float) -> bool:
+        pricing, points = self._pricing, judged_points(self._pricing, unit)
+        prices, tolerance = (low, high, np.clip(points, low, high)), pricing.tolerance_for(unit)
+        return main_verdict(pricing, unit) not in {verdict(points, each, each, each, tolerance) for each in prices}
+
+    def _prices(self) -> FairPoints:
+        search, solution = self._found.search, self._found.solution
+        extremes = {} if self.varies == "tactics" else OFF_THE_SCALE
+        off_the_scale = np.array([extremes.get(fate, np.nan) for fate in search.fates])
+        prices = _scale(self._pricing, search.field).prices(solution.blocks)
+        is_priced = (search.fates == Fate.PRICED) & solution.settled
+        return FairPoints(*(np.where(is_priced, each, off_the_scale) for each in prices))
 
 
 def price_variants(pricing: Pricing) -> list[Variant]:
-    """A variant fights on while it points to another verdict for a unit that none has shown to be situational.
+    """While a unit is not shown to be situational, the variant that is likeliest to show it fights on.
 
     In a long roster there would always be such a unit, so each has one batch.
     """
-    variants = [Variant(pricing, plan) for plan in _plans(pricing) if pricing.priced]
-    for _ in range(0 if pricing.is_long else MOST_BATCHES - 1):
-        open_cases = [unit for unit in pricing.priced if not is_situational(pricing, unit, variants)]
-        for variant in (each for each in variants if any(map(each.leans_away, open_cases))):
-            variant.fight_on()
+    variants = [Variant(pricing, plan) for plan in _plans(pricing)] if pricing.priced else []
+    for batches in range(MORE_BATCHES if variants and not pricing.is_long else 0, 0, -1):
+        resting = list(variants)
+        for unit in (each for each in pricing.priced if not is_situational(pricing, each, variants)):
+            luck = {each: each.luck_needed(unit, batches) for each in variants}
+            if luck[likeliest := min(luck, key=luck.__getitem__)] < np.inf and likeliest in resting:
+                resting.remove(likeliest)
+                likeliest.fight_on()
     return variants
 
 
@@ -103,19 +128,20 @@ def main_verdict(pricing: Pricing, unit: Unit) -> str:
 
 def is_situational(pricing: Pricing, unit: Unit, variants: Sequence[Variant]) -> bool:
     """Whether some variant's whole interval gives another verdict, or some of the unit was not played."""
-    main = main_verdict(pricing, unit)
-    return not pricing.played_whole(unit) or any(main not in variant.verdicts(unit) for variant in variants)
+    return not pricing.played_whole(unit) or any(variant.differs(unit) for variant in variants)
 
 
 def _plans(pricing: Pricing) -> Iterator[Plan]:
     field, setup, runner = pricing.field, pricing.setup, pricing.runner
     for number, name in enumerate(setup.scenarios if len(setup.scenarios) > 1 else []):
         yield Plan("scenario", name, replace(field, scenarios=np.array([number])), runner)
+    yield from _other_sizes(pricing)
+    held = replace(field, doctrines_are=Doctrines.GIVEN)
     if len(setup.doctrines) > 1:
         natural = np.array([[setup.options(unit)[0]] * len(setup.scenarios) for unit in field.entrants.units])
-        yield Plan("tactics", "by-profile", field.following(natural), runner)
+        yield Plan("tactics", "by-profile", held.following(natural), runner)
     if len(setup.doctrines) > 1 and pricing.options.tactics == BEST:
-        yield Plan("tactics", "second-best", field.following(pricing.preparation.second_best), runner)
+        yield Plan("tactics", "second-best", held.following(pricing.preparation.second_best), runner)
     playing = {player.tactics for player in setup.players.values()}
     if playing - {Tactics.SCRIPT}:
         yield Plan("player", "script", field, replace(runner, setup=setup.played_by("script"), is_searching=False))
@@ -129,16 +155,21 @@ def _plans(pricing: Pricing) -> Iterator[Plan]:
             yield Plan(ruling, reading, field, replace(runner, setup=other))
 
 
-def _prepared(pricing: Pricing, plan: Plan) -> Search:
-    """Like the main search, it finds its rough prices and slopes whatever the seed, so its intervals cover the rest."""
-    if isinstance(main := pricing.search, LongSearch):
-        start = replace(main, field=plan.field, base=main.log_prices).warmed_up(plan.runner, 1, stage("variant"))
-        return start.without_flat(plan.runner, stage("variant slopes"))
-    key, known = f"{plan.varies} {plan.name} {plan.field.scenarios}", pricing.preparation.variants
-    if key not in known:
-        search = replace(pricing.preparation.search, field=plan.field).warmed_up(plan.runner, 1, stage("variant"))
-        known[key] = search.ready(plan.runner, SLOPES * plan.runner.usual_trials, stage("variant slopes"))
-    return known[key]
+def _other_sizes(pricing: Pricing) -> Iterator[Plan]:
+    usual = mean_size(pricing, pricing.field)
+    for name, factor in SIZES.items():
+        field = resized(pricing.field, factor)
+        size = mean_size(pricing, field) if field else None
+        if field and size and usual and abs(np.log(size.points / usual.points)) > np.log(LEAST_RESIZING):
+            yield Plan("size", name, field, pricing.runner, size)
+
+
+def _shared_batches(pricing: Pricing, plan: Plan) -> list[Batch]:
+    """A scenario has had its part of the fights that gave the main prices."""
+    if plan.varies != "scenario":
+        return []
+    share, scenario = 1 / len(pricing.field.scenarios), int(plan.field.scenarios[0])
+    return [Batch(at, share * fights, sums.in_scenario(scenario)) for at, fights, sums in pricing.solution.batches]
 
 
 def _scale(pricing: Pricing, field: Field) -> Scale:

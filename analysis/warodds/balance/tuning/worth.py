@@ -18,7 +18,6 @@ from warodds.balance.prices.preparation import unit_race
 from warodds.balance.prices.pricing import Pricing
 from warodds.balance.prices.scale import Scale
 from warodds.balance.prices.solver import (
-    GAIN,
     LEAST_SLOPE,
     LONGEST_STEP,
     MOST_TRIES,
@@ -37,14 +36,14 @@ from warodds.rosters.units import Unit
 APPROACH_FIGHTS, MOST_APPROACHES = 128, 16
 NEAR = 0.08
 """A score this close to one half is left to Newton's method."""
-LEAD_UP = (1 / 12, 1 / 4)
-"""The batches before the last, as shares of it."""
-FAR, SLOPE_SPAN, SLOPE_DOUBT = 0.4, 0.15, 0.5
+LEAD_UP, FIRST_PART = 1 / 12, 1 / 4
+"""As shares of the last batch. That has two parts, and the price moves between them."""
+FAR, SLOPE_DOUBT = 0.4, 0.5
 """A unit whose log price is `FAR` from its kind's may have another slope, by about `SLOPE_DOUBT` of it."""
 SLOPES = 1 / 8
 """The fights that measure it, as a share of the usual trials."""
 SLOPE_FIGHTS = 1500
-RETHINK = Course((64, 64, 256, 512, 2048), head_start=0.03)
+RETHINK = Course((128, 128, 128, 256, 256, 512, 512, 1024), head_start=0.03, last_margin=1)
 """A changed unit takes another doctrine only if that is clearly better, so that a near tie adds no noise."""
 MOST_RACES = 2
 ANOTHER_UNIT = 0.6
@@ -75,15 +74,19 @@ def worth(pricing: Pricing, challengers: Challengers, fights: float, draws: Draw
     """
     search = _joined(pricing) if joining else pricing.search
     scores, limits = partial(search.challenged, pricing.runner), _limits(pricing, search)
-    challengers = _approached(scores, challengers, limits, draws.then("approach"))
+    challengers = _approached(scores, challengers, limits, search.first_gain, draws.then("approach"))
     log_price, slopes = challengers.log_price, pricing.search.own_slopes[challengers.kind]
     blocks, fates = np.full((len(slopes), BLOCKS), np.nan), np.full(len(slopes), Fate.UNSETTLED)
 
     def measure_slopes(rows: Whole) -> None:
         slope_fights = SLOPES * pricing.runner.usual_trials
-        slopes[rows] = _own_slopes(scores, challengers.only(rows), slopes[rows], slope_fights, draws.then("slopes"))
+        slopes[rows] = _own_slopes(
+            scores, challengers.only(rows), slopes[rows], search.jitter, slope_fights, draws.then("slopes")
+        )
 
     def step(rows: Whole, share: float) -> Real:
+        if not len(rows):
+            return np.zeros((0, BLOCKS))
         steps = (scores(challengers.only(rows), fights * share, draws.then(share)) - 0.5) / slopes[rows, None]
         blocks[rows] = log_price[rows, None] + steps
         log_price[rows] = np.clip(log_price[rows] + np.clip(steps.mean(axis=1), -LONGEST_STEP, LONGEST_STEP), *limits)
@@ -91,16 +94,20 @@ def worth(pricing: Pricing, challengers: Challengers, fights: float, draws: Draw
 
     rows = np.arange(len(slopes))
     measure_slopes(rows[np.abs(log_price - pricing.search.log_prices[challengers.kind]) > FAR])
-    for share in LEAD_UP:
-        step(rows, share)
+    step(rows, LEAD_UP)
     for _ in range(MOST_TRIES):
-        steps, centre = step(rows, 1), blocks[rows].mean(axis=1)
+        steps = step(rows, FIRST_PART)
+        is_near = is_short(steps)
+        near, first = rows[is_near], blocks[rows[is_near]]
+        steps[is_near] = step(near, 1 - FIRST_PART)
+        blocks[near] += FIRST_PART * (first - blocks[near])
+        centre = blocks[rows].mean(axis=1)
         margin, is_at_limit = np.maximum(3 * standard_error(steps) - SHORT_STEP, 0), np.isin(log_price[rows], limits)
         cases = {
             Fate.HOPELESS: is_at_limit & (centre + margin < limits[0]),
             Fate.UNBEATABLE: is_at_limit & (centre - margin > limits[1]),
             Fate.FLAT: slopes[rows] <= LEAST_SLOPE,
-            Fate.PRICED: is_short(steps),
+            Fate.PRICED: is_near & is_short(steps),
         }
         fates[rows] = np.select([*cases.values()], [*cases], Fate.UNSETTLED)
         if not len(rows := rows[fates[rows] == Fate.UNSETTLED]):
@@ -126,7 +133,9 @@ def even_in_pure_armies(pricing: Pricing, challengers: Challengers, draws: Draws
     search, log_price = pricing.preparation.search, challengers.log_price.copy()
     rows = np.flatnonzero(np.isin(challengers.kind, search.field.fighters.playing))
     scores = partial(challenge, pricing.runner, search.field, search.log_prices)
-    log_price[rows] = _approached(scores, challengers.only(rows), _limits(pricing, search), draws).log_price
+    log_price[rows] = _approached(
+        scores, challengers.only(rows), _limits(pricing, search), search.first_gain, draws
+    ).log_price
     return challengers._replace(log_price=log_price)
 
 
@@ -225,11 +234,13 @@ def _limits(pricing: Pricing, search: Search) -> tuple[float, float]:
     return middle - gap, middle + gap
 
 
-def _approached(scores: Scores, challengers: Challengers, limits: tuple[float, float], draws: Draws) -> Challengers:
+def _approached(
+    scores: Scores, challengers: Challengers, limits: tuple[float, float], gain: float, draws: Draws
+) -> Challengers:
     """Damped steps, which are safe far from the answer. Each stops once its score may be near one half."""
     challengers = challengers._replace(log_price=challengers.log_price.copy())
     log_price, rows = challengers.log_price, np.arange(len(challengers.kind))
-    gains, last = np.full(len(rows), GAIN), np.zeros(len(rows))
+    gains, last = np.full(len(rows), gain), np.zeros(len(rows))
     for step in range(MOST_APPROACHES):
         if not len(rows):
             break
@@ -242,11 +253,13 @@ def _approached(scores: Scores, challengers: Challengers, limits: tuple[float, f
     return challengers
 
 
-def _own_slopes(scores: Scores, challengers: Challengers, expected: Real, fights: float, draws: Draws) -> Real:
+def _own_slopes(
+    scores: Scores, challengers: Challengers, expected: Real, span: float, fights: float, draws: Draws
+) -> Real:
     """From the same fights a little cheaper and dearer. The noisier those are, the more is left to what is expected."""
     if not len(expected):
         return expected
-    cheaper, dearer = (challengers._replace(log_price=challengers.log_price + by) for by in (-SLOPE_SPAN, SLOPE_SPAN))
-    blocks = np.subtract(*np.split(scores(cheaper.joined(dearer), fights, draws), 2)) / (2 * SLOPE_SPAN)
+    cheaper, dearer = (challengers._replace(log_price=challengers.log_price + by) for by in (-span, span))
+    blocks = np.subtract(*np.split(scores(cheaper.joined(dearer), fights, draws), 2)) / (2 * span)
     trust = 1 / (1 + (standard_error(blocks) / (SLOPE_DOUBT * expected)) ** 2)
     return np.asarray(np.maximum(expected + trust * (blocks.mean(axis=1) - expected), LEAST_SLOPE))

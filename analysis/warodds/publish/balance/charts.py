@@ -106,7 +106,7 @@ class PriceBars:
     def _draw_ranges(self, ax: Axes, style: Style) -> None:
         places, colour = np.arange(len(self.rows)), style.theme.bar
         least, most = self._span(*(end for end, _ in self._range_ends))
-        ax.hlines(places, least, most, colour, lw=7 * style.scale, label=say("Over scenarios and tactics"))
+        ax.hlines(places, least, most, colour, lw=7 * style.scale, label=say("Over scenarios, sizes and tactics"))
         arrows = (CARETRIGHTBASE, CARETLEFTBASE) if self.is_relative else (CARETLEFTBASE, CARETRIGHTBASE)
         for (end, is_cut), arrow in zip(self._range_ends, arrows, strict=True):
             if is_cut.any():

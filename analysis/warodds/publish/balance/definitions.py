@@ -11,12 +11,13 @@ from warodds.questions import numbers
 GAP = phrase("Gap: points against worth, (points - fair points) / fair points. An under-costed unit's is negative.")
 BORDERLINE = phrase("Borderline: too near the tolerance of {tolerance} to be sure which side it is on.")
 TRUST = phrase(
-    "Trust: robust if the verdict holds in each scenario alone and with other tactics. Situational if it does not, "
-    "or if some of the unit's rules were not played. The range covers all those prices."
+    "Trust: robust if the verdict holds in each scenario alone, in smaller and larger armies, and with other tactics. "
+    "Situational if it does not, or if some of the unit's rules were not played. The range covers all those prices."
 )
 TRUST_FROM_SCRATCH = phrase(
-    "Trust: robust if the price stays within the tolerance in each scenario alone and with other tactics. Situational "
-    "if it does not, or if some of the unit's rules were not played. The range covers all those prices."
+    "Trust: robust if the price stays within the tolerance in each scenario alone, in smaller and larger armies, and "
+    "with other tactics. Situational if it does not, or if some of the unit's rules were not played. "
+    "The range covers all those prices."
 )
 OTHER_TACTICS = phrase("The other tactics are those of {players}.")
 PLAYERS = {"script": phrase("the script"), "retrained": phrase("a learner that was trained on another seed")}
@@ -34,6 +35,10 @@ OF_TABLES = {
     "commanders": phrase(
         "Command adds: the score gained over the same team with its commander as an ordinary model, "
         "in percentage points."
+    ),
+    "free_extras": phrase(
+        "Armies of just that many units fought with it and without. It adds percentage points to their score, "
+        "and its fair points would add as much. The prices of units include it only on average."
     ),
     "standings": phrase(
         "A faction's score is that of random armies of its units against those of the whole roster. "
@@ -75,11 +80,18 @@ def of_options(options: pd.DataFrame) -> list[str]:
     return lines
 
 
+def size_lines(result: Balance) -> list[str]:
+    sentence = phrase("Armies of {count} have that many units a side on average, and cost {points} points.")
+    sizes = result.variants.loc[result.variants["varies"] == "size", ["mean_units", "mean_points"]].drop_duplicates()
+    return [say(sentence, count=figures.units(units), points=figures.points(cost)) for units, cost in sizes.to_numpy()]
+
+
 def of_table(result: Prices, name: str) -> list[str]:
     if name == "units":
         return of_prices(result)
     if name == "options":
         return [*[say(OF_TABLES[name])] * bool(result.options["gap"].notna().any()), *of_options(result.options)]
     lines = [say(OF_TABLES[name])] if name in OF_TABLES else []
+    lines += size_lines(result) if name == "variants" and isinstance(result, Balance) else []
     lines += [say(IGNORES_THE_ARMY)] if result.basis.army and name in OF_ONE_KIND else []
     return lines if lines and len(getattr(result, name)) else []

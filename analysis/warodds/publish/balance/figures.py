@@ -36,6 +36,11 @@ def points(value: float, like: float | None = None) -> str:
     return localised(text if float(text) else text.removeprefix("-"))
 
 
+def units(mean: float) -> str:
+    """The size of an army."""
+    return localised(f"{mean:.{int(mean < 3)}f}")
+
+
 def option_points(value: float, row: Mapping[str, Any]) -> str:
     """To the precision of its interval, since an option may be worth next to nothing."""
     return points(value, 100 * (row["high"] - row["low"]) / 3 or None)
@@ -46,7 +51,7 @@ def point_range(low: float, high: float, like: float | None = None) -> str:
 
 
 def range_ends(row: Mapping[str, Any]) -> dict[str, str]:
-    """The `low` and `high` of a unit's price over scenarios and tactics."""
+    """The `low` and `high` of a unit's price over its variants."""
     return {end: points(row[f"range_{end}"], row["fair_points"]) for end in ("low", "high")}
 
 

@@ -32,6 +32,10 @@ FAIR = {
         "At its fair points, spending more of a budget on a unit neither helps nor hurts."
     ),
 }
+FALLS_SHORT = 0.95
+SHORT_OF_THE_BUDGET = phrase(
+    "A side has room for only so many units, so on average it has {count}, and spends {points} of the {budget} points."
+)
 IGNORES_THE_ARMY = phrase("Armies of one kind ignore the game's rules for a legal army.")
 SKILLS = {"veteran": phrase("Both sides play as veterans."), "novice": phrase("Both sides play as novices."), None: ""}
 EFFORTS = {
@@ -132,6 +136,7 @@ def assumption_lines(basis: Basis) -> list[str]:
             meaning,
             say(FAIR[basis.armies]),
             *army_lines(basis),
+            size_line(basis),
             say(FIELDS[basis.field]),
             say(scale, anchor=basis.anchor),
         ],
@@ -159,6 +164,16 @@ def army_lines(basis: Basis) -> Iterator[str]:
         yield say(IGNORES_THE_ARMY)
     if basis.army_points:
         yield say("Armies are of about {points} points.", points=points_text(basis.army_points))
+
+
+def size_line(basis: Basis) -> str:
+    """What they came to, which limits may keep from what was asked."""
+    if not (basis.mean_units and basis.mean_points):
+        return ""
+    size = {"count": figures.units(basis.mean_units), "points": figures.points(basis.mean_points)}
+    if basis.army_points and basis.mean_points < FALLS_SHORT * basis.army_points:
+        return say(SHORT_OF_THE_BUDGET, budget=points_text(basis.army_points), **size)
+    return say("On average a side has {count} units, and costs {points} points.", **size)
 
 
 def borrowing_line(basis: Basis) -> str:

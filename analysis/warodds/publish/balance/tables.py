@@ -24,6 +24,12 @@ VERDICTS = (
     *(phrase("priced"), phrase("unpriced"), phrase("unjudged")),
 )
 TRUST = (phrase("robust"), phrase("situational"))
+OTHER_PLAY = {
+    "by-profile": phrase("by profile"),
+    "second-best": phrase("second best"),
+    "script": phrase("the script"),
+    "retrained": phrase("trained again"),
+}
 
 
 def table_of(title: str, rows: Iterable[dict[str, str]], text_columns: int) -> Table:
@@ -79,11 +85,13 @@ def units(result: Balance) -> Table:
         return prices(result)
     if not has_scores:
         return table_of(
-            say("Fair points, with their range over scenarios and tactics"), map(cells, records(result.units)), 3
+            say("Fair points, with their range over scenarios, army sizes and tactics"),
+            map(cells, records(result.units)),
+            3,
         )
     if result.variants.empty and not result.matchups.empty:
         return table_of(say("Fair points, and the score against the field"), map(only_cells, records(result.units)), 2)
-    title = say("Fair points, with their range over scenarios and tactics, and the score against the field")
+    title = say("Fair points, with their range over scenarios, army sizes and tactics, and the score against the field")
     return table_of(title, map(cells, records(result.units)), 3)
 
 
@@ -141,16 +149,37 @@ def matchup_margin(result: Balance) -> str:
 
 
 def variants(result: Balance) -> Table:
-    names = list(result.variants["variant"].unique())
-    rows = _grid(result.variants, "name", "variant", names, lambda row: figures.points(row["fair_points"]))
-    tactics = {"by-profile": say("by profile"), "second-best": say("second best")}
-    tactics |= {"script": say("the script"), "retrained": say("trained again")} if result.basis.players else {}
-    tactics |= {name: term("Skill", name) for name in ("novice", "veteran")}
-    for ruling, declared in known_game(result.basis.game).battle_rules.settings.items():
-        readings = result.variants.loc[result.variants["varies"] == ruling, "variant"]
-        tactics |= {name: f"{ruling_name(ruling)}: {reading_text(name, declared)}" for name in readings}
-    header = [say("unit"), *(tactics.get(name, name) for name in names)]
-    return Table(say("Fair points in each scenario alone, and under other tactics"), header, rows)
+    """A scenario may have the name of another variant, so columns go by what they vary too."""
+    keyed = result.variants.assign(key=result.variants["varies"] + " " + result.variants["variant"])
+    headings = {row["key"]: _variant_heading(result, row) for row in records(keyed.drop_duplicates("key"))}
+    rows = _grid(keyed, "name", "key", list(headings), lambda row: figures.points(row["fair_points"]))
+    title = say("Fair points in each scenario alone, in smaller and larger armies, and under other tactics")
+    return Table(title, [say("unit"), *headings.values()], rows)
+
+
+def _variant_heading(result: Balance, row: Row) -> str:
+    varies, name = row["varies"], row["variant"]
+    if varies == "size":
+        return say("armies of {count}", count=figures.units(row["mean_units"]))
+    if varies == "skill":
+        return term("Skill", name)
+    if varies in ("tactics", "player"):
+        return say(OTHER_PLAY[name])
+    declared = known_game(result.basis.game).battle_rules.settings.get(varies)
+    return f"{ruling_name(varies)}: {reading_text(name, declared)}" if declared else str(name)
+
+
+def free_extras(result: Balance) -> Table:
+    def cells(row: Row) -> dict[str, str]:
+        return {
+            say("extra"): row["name"],
+            say("comes with"): say("{count} units", count=row["count"]),
+            **option_cells(row),
+            say("adds to the score"): figures.change(row["score_adds"], 1) if row["clear"] else say("within noise"),
+            say("95% interval") + " ": figures.change_range(row["score_low"], row["score_high"], 1),
+        }
+
+    return table_of(say("What comes free with a larger army"), map(cells, records(result.free_extras)), 2)
 
 
 def doctrines(result: Balance) -> Table:
@@ -259,7 +288,10 @@ def left_off_line(count: int) -> str:
     return say("Rows left off: {count}. The balance command gives them all.", count=count)
 
 
-IN_THE_OVERVIEW = (options, matchups, lopsided, cycles, dominated, teams, commanders, factions, standings, stat_values)
+IN_THE_OVERVIEW = (
+    *(options, matchups, lopsided, cycles, dominated),
+    *(teams, commanders, free_extras, factions, standings, stat_values),
+)
 TABLES = {table.__name__: table for table in (units, variants, doctrines, *IN_THE_OVERVIEW)}
 
 

@@ -32,7 +32,15 @@ from warodds.views.report import ChartPlan, Priced, roster_title
 
 SUMMARY_LINES = 3
 SUMMARY_CHARACTERS = 620  # what a phone's screen holds besides the headings
-UNIT_COLUMNS = {"lopsided": 2, "cycles": 3, "dominated": 2, "commanders": 2, "factions": 0, "standings": 0}
+UNIT_COLUMNS = {
+    "lopsided": 2,
+    "cycles": 3,
+    "dominated": 2,
+    "commanders": 2,
+    "free_extras": 0,
+    "factions": 0,
+    "standings": 0,
+}
 
 
 @dataclass(frozen=True)
@@ -114,7 +122,9 @@ def _one_screen(verdicts: list[str], others: list[str]) -> list[str]:
 
 
 def _charts(result: Balance, key: str, roster: str, helpers: Helpers) -> list[Picture]:
-    spread = say("The interval covers the dice alone. The wide bar shows how much scenario and tactics matter.")
+    spread = say(
+        "The interval covers the dice alone. The wide bar shows how much scenario, army size and tactics matter."
+    )
     title = say("Fair points: {roster}", roster=roster)
     prices = ChartPlan(PRICES, "units", title, spread if len(result.variants) else "")
     matchups = ChartPlan(MATCHUPS, "matchups", tables.matchup_title(result), tables.matchup_reading(result))
@@ -137,6 +147,6 @@ def _listings(result: Balance) -> Iterator[Listing]:
             reading = f"{tables.matchup_reading(result)} {tables.matchup_margin(result)}"
             yield Listing(table._replace(title=say("Every matchup, as a table")), 1, (reading,))
     if len(result.variants):
-        yield Listing(tables.variants(result), 1)
+        yield Listing(tables.variants(result), 1, tuple(definitions.size_lines(result)))
     if len(result.variants) and sentences.has_doctrines(result.basis):
         yield Listing(tables.doctrines(result), 1)
