@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from math import ceil
 
-from warodds.battles.battle_rules import BattleRules, Playbook
+from warodds.battles.battle_rules import BattleRules, FreeExtra, Playbook
 from warodds.battles.inputs import ScenarioFileInputs, TacticsInput
 from warodds.battles.scenarios import ScenarioInput
 from warodds.battles.teams import TeamInput
@@ -96,6 +96,23 @@ class FirefightInputs(ScenarioFileInputs):
                 yield say("The aircraft of side {side} join the cup after the last turn.", side=side)
 
 
+def _counters_for_a_second_hq(inputs: FirefightInputs) -> int | None:
+    """There is no such number unless both sides have HQs, and formations of one size."""
+    a, b = (
+        not each.no_hqs and (each.formation_size or inputs.scenario.formation_size)
+        for each in inputs.scenario.positions
+    )
+    return a + 1 if a and a == b else None
+
+
+SECOND_HQ = FreeExtra(
+    name=phrase("second HQ"),
+    rule=phrase("A second HQ, with a chit of its own, comes free once a side has {count} ground counters."),
+    comes_at=_counters_for_a_second_hq,
+    counts=lambda unit: unit.is_ground,
+    withhold=lambda force: force.set(formation_size=force.count),
+)
+
 FIREFIGHT = BattleRules(
     name="firefight",
     summary="Two forces, with their artillery and aircraft, fight on a hex map.",
@@ -118,4 +135,5 @@ FIREFIGHT = BattleRules(
     variant_share=1 / 8,
     priced_in="bocage,farmland,hamlet,ridge,river",
     in_doubt=lambda units: ["damaged_aircraft"] if any(unit.kind == Kind.AIRCRAFT for unit in units) else [],
+    free_extras=(SECOND_HQ,),
 )
