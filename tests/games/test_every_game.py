@@ -110,12 +110,14 @@ def test_bundled_rules_say_where_they_come_from(bundled):
     assert all(source.search(summary_of(bundled.steps[name])) for name in bundled.steps)
 
 
-def test_tactics_roll_no_dice_and_write_nothing():
+def test_tactics_roll_no_dice():
+    """`test_choices.py` checks that they leave a fight's state alone. The line battle's have no memory to write."""
     paths = [*SOURCE.glob("games/*/tactics/**/*.py"), *SOURCE.glob("battles/*/tactics.py")]
     assert len(paths) > 5
     for path in paths:
         for node in ast.walk(ast.parse(path.read_bytes())):
-            assert not (isinstance(node, ast.Attribute | ast.Subscript) and isinstance(node.ctx, ast.Store)), path
+            is_store = isinstance(node, ast.Attribute | ast.Subscript) and isinstance(node.ctx, ast.Store)
+            assert not (is_store and "battles" in path.parts), path
             assert not (isinstance(node, ast.arg) and node.arg == "dice"), path
 
 
