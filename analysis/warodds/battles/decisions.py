@@ -30,6 +30,8 @@ ROUNDS = ((MOST_CANDIDATES, 1), (5, 2), (2, 6))
 HEAD_START = 2.5
 FOR_WINNING = 0.3
 """So much of a rollout's worth is its result. The rest is its margin, which says more about the play."""
+DECIDED = 16
+"""If one side comes out ahead in this many rollouts running, the fight is as good as over, and search rests."""
 ANY_ENDING = ((0, 3), (0, 64), (0, 64), (0, 128), (0, 2))
 
 Fight = Callable[[Dice, Any], Ending]
@@ -184,6 +186,14 @@ def _search(sequence: SequenceOfPlay, doctrines: Doctrines) -> Callable[[Any], i
     searched_choice = searcher(rollout, tuple((most, times * doctrines.rollouts) for most, times in ROUNDS), HEAD_START)
 
     @rule
+    def is_decided(fight: Any, luck: int) -> bool:
+        first = rollout(fight, 0, luck)
+        for number in range(1, DECIDED):
+            if first * rollout(fight, 0, lot_for(luck, number)) <= 0:
+                return False
+        return True
+
+    @rule
     def search(fight: Any) -> int:
         """The number of the best of the choices that are listed."""
         minds, candidates = fight.minds, fight.minds.candidates
@@ -191,7 +201,10 @@ def _search(sequence: SequenceOfPlay, doctrines: Doctrines) -> Callable[[Any], i
         for number in range(fight.choices.count):
             if candidates.count < MOST_CANDIDATES and (number == 0 or is_legal(fight, fight.choices.listed[number])):
                 add_candidate(candidates, number)
-        return searched_choice(fight, candidates, lot_for(minds.luck, minds.picks))
+        luck = lot_for(minds.luck, minds.picks)
+        if candidates.count == 1 or is_decided(fight, lot_for(luck, NOBODY)):
+            return 0
+        return searched_choice(fight, candidates, luck)
 
     return search
 
