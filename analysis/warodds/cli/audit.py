@@ -9,7 +9,7 @@ from warodds.cli.pricing import PricingCommand, pricing_options, roster_from, to
 
 TABLES = ("scenarios", "units")
 OWN_HELP = {
-    "trials": "Fights with search, in all.  [default: 3,200, at normal effort]",
+    "trials": "Fights with search, in all.  [default: 1,280, at normal effort]",
     "tactics": "The usual play, which search is set against.  [default: best]",
     "effort": "Quick has an eighth of the fights, and thorough four times as many.  [default: normal]",
 }

@@ -18,13 +18,13 @@ from warodds.errors import InputError
 from warodds.game import RosterSource
 from warodds.questions.effort import EFFORTS
 
-FIGHTS = 3200
+FIGHTS = 1280
 
 
 def audit(roster: RosterSource, **keywords: Unpack[PricingKeywords]) -> Audit:
     """Whether a price is the unit's or the player's: how much search beats the usual play by, and with which units.
 
-    The keywords are in `PricingKeywords`, but `trials` is the fights with search in all: 3,200 at normal effort.
+    The keywords are in `PricingKeywords`, but `trials` is the fights with search in all: 1,280 at normal effort.
     """
     given = given_in(keywords)
     game, roster = game_and_roster(keywords.get("game"), roster)
