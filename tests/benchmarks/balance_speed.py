@@ -13,7 +13,8 @@ import numpy as np
 import pandas as pd
 
 HERE = Path(__file__).parents[2]
-ROSTERS = ("urban-war-sample", "urban-war-army-list", "white-star-rising")
+SKIRMISH, FIREFIGHT = "uw skirmish --a Trooper --b Trooper", "naw firefight --a Tiger --b Tiger"
+ROSTERS = {"urban-war-sample": SKIRMISH, "urban-war-army-list": SKIRMISH, "white-star-rising": FIREFIGHT}
 
 
 def run(checkout, *arguments):
@@ -28,8 +29,8 @@ def run(checkout, *arguments):
 
 
 def balanced(checkout, roster):
-    """A short run first compiles the kernel."""
-    run(checkout, "balance", roster, "--effort", "quick", "--trials", "100", "--tactics", "stand", "--armies", "pure")
+    """One fight first compiles the kernel."""
+    run(checkout, "odds", *ROSTERS[roster].split(), "--a-tactics", "stand", "--b-tactics", "stand", "--trials", "1")
     return run(checkout, "balance", roster)
 
 
@@ -49,6 +50,8 @@ def main(folder, *rosters):
     other = Path(folder).resolve()
     if not (other / "analysis" / "warodds").is_dir():
         sys.exit(f"{other} is not a checkout of warodds.")
+    if unknown := set(rosters) - set(ROSTERS):
+        sys.exit(f"Not a bundled roster: {', '.join(unknown)}.")
     print("Each pair is the other checkout's, and then this one's.\n")
     print("| Roster | Seconds | Ratio | Prices, mean | Prices, median | Variants, mean | Variants, median |")
     print("|---|--:|--:|--:|--:|--:|--:|")
