@@ -30,9 +30,11 @@ def fair():
     return rebalance(ROSTER, seed=1).units
 
 
-def test_every_counter_and_mission_is_priced_and_breaks_even(study):
+def test_every_counter_and_mission_is_priced_and_breaks_even(study, fair):
+    """The scores of `rebalance` are from fresh fights."""
     assert (set(study.units["verdict"]), len(study.units)) == ({"priced"}, 26)
     assert study.units["score"].between(0.47, 0.53).all()
+    assert fair["score"].between(0.47, 0.53).all()
     assert study.units["caveat"].isna().all()
 
 

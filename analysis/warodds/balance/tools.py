@@ -17,7 +17,7 @@ from warodds.balance.changes.players import following, smallest_change
 from warodds.balance.changes.prices import inherited_doctrines, option_changes, price_changes
 from warodds.balance.matchups import patterns
 from warodds.balance.matchups.factions import faction_rows
-from warodds.balance.matchups.field_scores import field_scores
+from warodds.balance.matchups.field_scores import field_scores, scores_at_fair_points
 from warodds.balance.matchups.free_extras import free_extra_rows
 from warodds.balance.matchups.scores import NO_MATCHUPS, fair_matchups, play_matchups
 from warodds.balance.matchups.standings import standings
@@ -82,9 +82,14 @@ def balance(
         factions = {}
         if every_matchup or not pricing.is_long:
             own = play_matchups(pricing, pricing.listed_points, "matchups")
-            fair = fair_matchups(pricing) if any(unit.points is not None for unit in pricing.priced) else own
+            is_listed = any(unit.points is not None for unit in pricing.priced)
+            fair = fair_matchups(pricing) if is_listed else own
             factions = faction_rows(own, pricing.listed_points[pricing.fighters])
-            scores = field_scores(pricing, pricing.listed_points, "scores", own)
+            scores = (
+                field_scores(pricing, pricing.listed_points, "scores", own)
+                if is_listed
+                else scores_at_fair_points(pricing, own)
+            )
             for row, unit in enumerate(pricing.priced):
                 rows[unit] |= scores.columns(row)
         return Balance(

@@ -75,7 +75,7 @@ class Workload:
             factions = factions if every_faction else min(factions, FACTIONS_SEARCHED)
         else:
             variant = self._searching(VARIANT) + variant * (1 if self.options.mixed else 1 / 2)
-            listed += self.options.mixed * self._kinds * trials
+            listed += (self.options.mixed and any(unit.points for unit in self.roster)) * self._kinds * trials / 2
         variants = (len(setup.scenarios) + 5) * self._kinds * variant
         teams = factions * (self._searching(TEAM_SEARCH) + 3 * trials)
         stats = sum(len(tunable_stats(unit)) for unit in self.roster if stat_values) * (

@@ -38,6 +38,17 @@ def field_scores(pricing: Pricing, points: Real, stage: str, matchups: Matchups 
     return FieldScores(score, fights, np.ones(len(score)), np.zeros(len(score)), opponents)
 
 
+def scores_at_fair_points(pricing: Pricing, matchups: Matchups) -> FieldScores:
+    """In mixed armies the fights that set the prices serve again, corrected for the step that they led to."""
+    search, batches = pricing.search, pricing.solution.batches
+    if not (isinstance(search, MixedSearch) and batches and pricing.solution.settled.all()):
+        return field_scores(pricing, pricing.fair_points, "scores", matchups)
+    sums = np.sum([each.sums.around(search.slope, search.log_prices - each.log_prices) for each in batches], axis=0)
+    pairings, share, surplus = sums[:, pricing.kinds]
+    score, no_gaps = np.clip(0.5 + surplus / np.maximum(pairings, 1), 0, 1), np.zeros(len(pairings))
+    return FieldScores(score, 2 * pairings, share / np.maximum(pairings, 1), no_gaps, no_gaps)
+
+
 def _field_weights(pricing: Pricing) -> Real:
     """What each priced unit counts for in each one's field. Duplicates share one place."""
     weights = pricing.field.meets[np.ix_(pricing.kinds, pricing.kinds)] / np.bincount(pricing.kinds)[pricing.kinds]

@@ -19,7 +19,8 @@ from warodds.balance.fighting.round_robin import round_robin_pairings
 from warodds.balance.fighting.runner import FightRunner
 from warodds.balance.fighting.uncertainty import standard_error, widened
 from warodds.balance.options import share_of_fights
-from warodds.balance.prices.mixed import MixedSearch, Regression
+from warodds.balance.prices.mixed import MixedSearch
+from warodds.balance.prices.regression import Regression
 from warodds.balance.prices.shrinkage import Terms, shrunk
 from warodds.balance.prices.solver import (
     JITTER,

@@ -4,24 +4,20 @@ A score rises with the log of the ratio of the points spent, by some slope. A ki
 proportion to its share of the points. So a regression on the difference in shares gives each kind's error.
 """
 
-from collections.abc import Iterable, Sequence
-from copy import copy
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
-import scipy
 
 from warodds.balance.fighting.challenges import Challengers
-from warodds.balance.fighting.draws import BLOCKS, Draws, Real, Whole
-from warodds.balance.fighting.mixed import Matched, MixedArmies
+from warodds.balance.fighting.draws import Draws, Real
+from warodds.balance.fighting.mixed import MixedArmies
 from warodds.balance.fighting.runner import FightRunner
 from warodds.balance.fighting.uncertainty import standard_error
+from warodds.balance.prices.regression import Regression, RegressionByScenario
 from warodds.balance.prices.solver import LEAST_SLOPE, Batch, Search, Solution, Steps, warm_up_fights
 
-FLATTEST = 0.01
-WEAK_PRIOR = 0.1
-"""It holds a kind that never took the field where it is, about as firmly as one fight would."""
 WIDEST = 3
 """An interval this many times as wide as the median one calls for more fights."""
 MORE_BATCHES = 3
@@ -71,7 +67,7 @@ class MixedSearch(Search):
     def fought(self, runner: FightRunner, fights: float, draws: Draws, jitter: float = 0.0) -> Batch:
         field, log_prices = self.field, self.log_prices
         played = MixedArmies(runner, field, log_prices).play(fights, draws, jitter) if len(field.playing) else ()
-        return Batch(log_prices, fights, Regression(len(field), played, len(runner.setup.scenarios)))
+        return Batch(log_prices, fights, RegressionByScenario(len(field), played, len(runner.setup.scenarios)))
 
     def with_slopes_of(self, batches: Sequence[Batch]) -> Self:
         slope = float(np.average([each.sums.slope for each in batches], weights=[each.fights for each in batches]))
@@ -89,83 +85,3 @@ class MixedSearch(Search):
     def _steps(self, sums: Any) -> Steps:
         regression: Regression = sums
         return regression.holding(self.field.hidden_directions(self.log_prices)).steps(self.slope)
-
-
-class Regression:
-    """Sums over a batch. Those of the scores and of the log ratios stay apart, since the slope may not be known yet.
-
-    Given the number of `scenarios`, it also keeps the sums of each.
-    """
-
-    def __init__(self, kinds: int, batch: Iterable[Matched], scenarios: int = 1) -> None:
-        pulls, moments = np.zeros((2, scenarios, BLOCKS, kinds)), np.zeros((scenarios, kinds, kinds))
-        rise = run = by_tie_break = count = 0.0
-        for matched in batch:
-            width, scenario = 2 * matched.kind.shape[-1], matched.scenario[:, None] * (scenarios > 1)
-            kind, lead = matched.kind.reshape(-1, width), (matched.share * [[1], [-1]]).reshape(-1, width)
-            for table, values in zip(pulls, (matched.surplus, matched.log_ratio), strict=True):
-                _add_at(table, scenario * BLOCKS + matched.block[:, None], kind, lead * values[:, None])
-            _add_at(moments, (scenario * kinds + kind)[:, :, None], kind[:, None], lead[:, :, None] * lead[:, None])
-            rise = _added(rise, matched.surplus * matched.log_ratio)
-            run = _added(run, matched.log_ratio**2)
-            by_tie_break, count = by_tie_break + matched.by_tie_break.sum(), count + len(kind)
-        self.slope, self.by_tie_break = rise / max(run, 1e-9), by_tie_break / max(count, 1)
-        self._pulls, self._moments, self._by_scenario = pulls.sum(axis=1), moments.sum(axis=0), (pulls, moments)
-
-    def in_scenario(self, scenario: int) -> Self:
-        pulls, moments = self._by_scenario
-        return self._with(pulls[:, scenario], moments[scenario])
-
-    def holding(self, directions: Real) -> Self:
-        """No step may go along these. The fights say next to nothing of them, so prices would drift without end."""
-        if not directions.any():
-            return self
-        basis = scipy.linalg.orth(directions.T)
-        firmness, moments = np.diag(self._moments).mean(), self._moments - self._moments @ basis @ basis.T
-        moments = moments - basis @ (basis.T @ moments) + firmness * basis @ basis.T
-        return self._with(self._pulls - self._pulls @ basis @ basis.T, moments)
-
-    def _with(self, pulls: Real, moments: Real) -> Self:
-        other = copy(self)
-        other._pulls, other._moments = pulls, moments
-        return other
-
-    def steps(self, slope: float) -> Steps:
-        unexplained = self._pulls[0] - slope * self._pulls[1]
-        return Steps(BLOCKS * unexplained @ _inverse(self._moments) / slope, self.by_tie_break)
-
-    def lone_steps(self, slope: float) -> Real:
-        """Each kind's step by block, if every other price is right."""
-        pulls = BLOCKS * (self._pulls[0] - slope * self._pulls[1])
-        return np.asarray(pulls / (np.diag(self._moments) + WEAK_PRIOR) / slope)
-
-    def steps_and_noise(self, slope: float, kinds: Whole) -> tuple[Real, Real]:
-        """For many kinds with few fights each: their steps by block, and the variance of each one's mean.
-
-        The blocks give only the level of the noise, since for one kind their scatter is itself too noisy to weigh by.
-        """
-        moments = self._moments[np.ix_(kinds, kinds)] + WEAK_PRIOR * np.eye(len(kinds))
-        weights = np.diag(moments)
-        moments += np.outer(weights, weights / weights.sum())  # which fixes the scale
-        root = scipy.linalg.lapack.dtrtri(scipy.linalg.cholesky(moments, lower=True), lower=True)[0]
-        steps = BLOCKS * (self._pulls[0] - slope * self._pulls[1])[:, kinds] @ root.T @ root / slope
-        shape = (root**2).sum(axis=0)
-        return steps, max(float(np.mean(standard_error(steps.T) ** 2 / shape)), 1e-9) * shape
-
-
-def _added(total: float, values: Real) -> float:
-    """One by one, so that not even the last digit hangs on how the batch was cut into jobs."""
-    return float(np.append(total, values).cumsum()[-1])
-
-
-def _add_at(table: Real, rows: Whole, columns: Whole, values: Real) -> None:
-    """NumPy is much quicker at this in one dimension."""
-    np.add.at(table.reshape(-1), (rows * table.shape[-1] + columns).ravel(), values.ravel())
-
-
-def _inverse(moments: Real) -> Real:
-    """Shares add up to one, so only the ratios of prices are fixed, and that direction is left out."""
-    scale = 1 / np.sqrt(np.maximum(np.diag(moments), 1e-9))
-    values, vectors = np.linalg.eigh(moments * scale * scale[:, None])
-    gains = np.where(values > 1e-9, 1 / np.maximum(values, FLATTEST), 0)
-    return np.asarray((vectors * gains) @ vectors.T * scale * scale[:, None])

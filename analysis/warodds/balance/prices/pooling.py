@@ -14,8 +14,8 @@ from warodds.balance.fighting.uncertainty import standard_error, widened
 from warodds.balance.prices.preparation import stage
 from warodds.balance.prices.solver import Batch, Search
 
-SLOPE_DOUBT, BEND = 0.1, 0.5
-"""A step may be out by `SLOPE_DOUBT` of itself, and by `BEND` of its square, since scores do not follow a line."""
+SLOPE_DOUBT, BEND, MOST_DOUBT = 0.1, 0.5, 0.5
+"""A step may be out by `SLOPE_DOUBT` of itself and `BEND` of its square, but by `MOST_DOUBT` of itself at most."""
 SPILL = 0.7
 """A kind that was far off also bends the steps of those that it met, by this share of the mean doubt."""
 LEAST_VARIANCE = 1e-9
@@ -44,7 +44,7 @@ def pooled(search: Search, batches: Sequence[Batch]) -> Pooled:
     variance = np.maximum(standard_error(blocks[-1].T) ** 2 * fights[-1], LEAST_VARIANCE)  # of one fight
     for _ in range(2):
         steps = np.abs(apart(fought_at, centre))
-        doubts = steps * (SLOPE_DOUBT + BEND * steps)
+        doubts = steps * np.minimum(SLOPE_DOUBT + BEND * steps, MOST_DOUBT)
         usual = np.average(doubts[:, playing], axis=1, weights=variance[playing] ** -0.5)  # small parts matter less
         doubts = np.hypot(doubts, SPILL * usual[:, None])
         weights = 1 / (variance / fights + doubts**2)
