@@ -53,6 +53,9 @@ benchmark: $(VENV)/dev-installed
 	$(BIN)/python tests/benchmarks/habits.py
 	$(BIN)/python tests/benchmarks/watch_speed.py
 	PYTHONPATH=tests $(BIN)/python tests/benchmarks/table_players.py
+	PYTHONPATH=tests $(BIN)/python tests/benchmarks/better_is_better.py
+	if [ -n "$(BESIDE)" ]; then $(BIN)/python tests/benchmarks/fights_beside.py "$(BESIDE)"; fi
+	if [ -n "$(BESIDE)" ]; then $(BIN)/python tests/benchmarks/balance_speed.py "$(BESIDE)"; fi
 	if [ -n "$(WARCRY)" ]; then $(BIN)/python tests/benchmarks/warcry.py "$(WARCRY)"; fi
 	if [ -n "$(AGE_OF_FANTASY)" ]; then $(BIN)/python tests/benchmarks/age_of_fantasy.py "$(AGE_OF_FANTASY)"; fi
 	if [ -n "$(PROTOTYPE)" ]; then $(BIN)/python tests/benchmarks/table_speed.py "$(WARCRY)" "$(PROTOTYPE)"; fi

@@ -22,8 +22,8 @@ def value_text(value: object, declared: Input[Any] | None = None) -> str:
 
 def choice_context(declared: object) -> str | None:
     """The name of the enumeration that an input or outcome takes its values from."""
-    members = getattr(declared, "members", None)
-    return type([*members.values()][-1]).__name__ if members else None
+    members = getattr(declared, "members", {}).values()
+    return next((type(each).__name__ for each in members if not isinstance(each, str)), None)
 
 
 def outcome_value_text(outcome: Outcome, code: int) -> str:

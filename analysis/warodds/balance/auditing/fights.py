@@ -14,7 +14,7 @@ from warodds.battles.victory import A, B
 
 USUAL_REPEATS = 64
 """Each line-up is also fought so many times with no search, to know what it would have scored."""
-COST_OF_SEARCH = 6000
+COST_OF_SEARCH = 8000
 """In usual fights, to say how long is left."""
 
 
