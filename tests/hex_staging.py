@@ -20,8 +20,8 @@ from warodds.games.nations_at_war.rules.firefight.pieces import pick_up, put_dow
 from warodds.games.nations_at_war.rules.firefight.state import ABSENT, Action, Decision
 from warodds.games.nations_at_war.rules.firefight.turn import activate, administer, awaits_decision
 
-# Nobody has a move, so tactics cannot shift them. All hit on 4+ and save on 5+, so a 6 succeeds and a 1 fails.
-# A Tank is worth most, so a formation's HQ starts with its first Tank.
+# But for Light and Heavy, nobody has a move, so tactics cannot shift them. They hit on 4+ and save on 5+,
+# so a 6 succeeds and a 1 fails. A Tank is worth most, so a formation's HQ starts with its first Tank.
 ROSTER = """\
 name,kind,move,morale,armour,save,recon,ap_range,ap_firepower,ap_to_hit,he_range,he_firepower,he_to_hit,\
 reduced_ap_firepower,reduced_ap_to_hit,reduced_he_firepower,reduced_he_to_hit,assault_firepower,assault_to_hit
@@ -30,6 +30,8 @@ Scout,hard,0,,1,5,yes,6,3,4,4,2,4,2,4,1,4,2,4
 Foot,soft,0,,,,no,1,2,4,2,2,4,1,4,1,4,3,4
 Flak,aa,0,,1,5,no,2,2,4,2,2,4,,,,,2,4
 Veteran,soft,0,9,,,no,1,2,4,2,2,4,1,4,1,4,3,4
+Light,hard,4,,3,6,no,5,3,5,3,3,5,2,5,2,5,2,4
+Heavy,hard,5,,3,5,no,6,4,4,4,3,5,3,4,2,5,2,4
 Plane,aircraft,,,1,5,,,,,,3,4,,,,,,
 Barrage,mission,,,,,,,,,,2,4,,,,,,
 Smoke,mission,,,,,,,,,,,,,,,,,

@@ -161,3 +161,9 @@ def test_the_largest_plan_can_be_simulated(tmp_path):
     text = "question = 'fire-plan'\nturns = 20\nformations = 20\nmissions = ['40 x 12-2']\nsmoke = { missions = 40 }\n"
     run = naw.fire_plan.simulate(plan=write_file(tmp_path, text + PLANE * 8 + hexes), trials=1000, seed=1)
     assert run.probability("cleared") > 0.99
+
+
+def test_by_ruling_smoke_turns_an_aircraft_back(play):
+    plan = "smoke = { missions = 1 }\n" + PLANE + TARGET
+    assert play(plan, f"6  {PLANE_DRAWN} 3 6 6 6").outcomes["damage"] == 2
+    assert play(plan, f"6  {PLANE_DRAWN}", air_in_smoke="blocked").outcomes["damage"] == 0

@@ -18,13 +18,18 @@ from warodds.engine.references import is_designers
 from warodds.errors import RuleError
 
 
-class Byte(int):
-    """From -128 to 127, for a large table."""
+def widened(byte: int) -> int:
+    """A `Byte` as an int. Compiled, a tuple that holds one would otherwise be of another type."""
+    return byte + 0
 
 
 if TYPE_CHECKING:
+    Byte = int
     Single = float
 else:
+
+    class Byte(int):
+        """From -128 to 127, for a large table or a small state."""
 
     class Single(float):
         """Half the size of a float, for a list that is read by `lanes.py`. Such a list starts on a cache line."""

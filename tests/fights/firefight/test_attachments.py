@@ -16,7 +16,9 @@ HEADER = "name,kind,move,armour,ap_range,ap_firepower,ap_to_hit,assault_firepowe
 
 def with_deputy(drawn, first, third, enemy, extra=""):
     """The HQ is with the first of three tanks, and the sub-HQ with the third."""
-    return Field(drawn, f"Tank {first}, Tank {first}, Tank {third}, Deputy{extra}", f"Tank {enemy}")
+    field = Field(drawn, f"Tank {first}, Tank {first}, Tank {third}, Deputy{extra}", f"Tank {enemy}")
+    field.fight.state.turn = 1  # the last, so there is nothing to save missions for
+    return field
 
 
 def test_a_sub_hq_calls_two_missions_on_what_only_it_sees():

@@ -72,3 +72,11 @@ def test_defenders_never_leave_their_town():
         )
         columns = [int(line[-5:-3]) for line in told.lines() if line.startswith("  B") and " to hex " in line]
         assert min(columns, default=12) >= 12  # side A has four columns, and the town begins eight beyond them
+
+
+@pytest.mark.parametrize("scenario", SYMMETRIC[:5])
+@pytest.mark.parametrize(("team", "extra"), [("3 Tiger", "StuG III"), ("6 Panzer IV", "M16")])
+def test_a_free_weaker_unit_helps_whether_it_is_the_fourth_or_the_seventh(team, extra, scenario):
+    sides = {"a": f"{extra} + {team}", "b": team, "a_tactics": "stand", "b_tactics": "stand"}
+    run = naw.firefight.simulate(scenario=scenario, trials=20_000, seed=1, **sides)
+    assert score(run) - 0.5 > CLEARLY * score_error(run)

@@ -121,3 +121,10 @@ def test_no_hex_holds_more_than_it_may_and_every_step_and_shot_is_legal(number, 
     umpire = Umpire(told)
     assert len(umpire.at) == told.outcomes["a_left"] + told.outcomes["b_left"]
     assert set(umpire.checked) == {"HQs", "steps", "shots"}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_so_too_in_random_play(seed):
+    teams = {"a": "3 Panzer IV + 3 German Infantry + Barrage 4-5", "b": "2 M5 Stuart + 3 US Infantry + Typhoon + Smoke"}
+    random = {"a_tactics": "random", "b_tactics": "random", "scenario": "meeting", "distance": 3, "turn_limit": 4}
+    assert set(Umpire(naw.firefight.explain(seed=seed, **teams, **random)).checked) == {"HQs", "steps", "shots"}

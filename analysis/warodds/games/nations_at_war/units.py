@@ -217,6 +217,8 @@ class Counter(Unit):
     def caveat_on_price(self) -> str | None:
         if self.is_ground and not self.assault_firepower:
             return say("It has no assault figures, so it neither assaults nor is assaulted on its own.")
+        if self.kind == Kind.SUPPORT_WEAPON:
+            return say("It needs infantry to carry it, and its price is an average over armies with and without any.")
         return None
 
 

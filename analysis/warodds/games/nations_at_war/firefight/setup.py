@@ -15,6 +15,7 @@ from warodds.games.nations_at_war.rules.firefight.pieces import MOST_IN_A_HEX
 from warodds.games.nations_at_war.rules.firefight.state import Force, Profile
 from warodds.games.nations_at_war.rules.morale import USUAL_MORALE
 from warodds.games.nations_at_war.tactics.firefight.memory import Fight
+from warodds.games.nations_at_war.tactics.firefight.weights import all_weights
 from warodds.games.nations_at_war.units import Counter, missing_columns
 
 if TYPE_CHECKING:
@@ -45,13 +46,17 @@ def _lay_out_ground(inputs: Any) -> Fight:
     fight = Fight().set(end_turns=inputs.scenario.end_turns, **{name: getattr(inputs, name) for name in RULINGS})
     inputs.lay_out_victory(fight.victory)
     fight.board = survey_of(inputs).board
-    return fight
+    return fight.set(weights=all_weights())
 
 
 def _scenery(fight: Fight) -> list[tuple[Any, Any]]:
     """Only as much of the board as the map fills, rounded up to whole words."""
     board, used = fight.board, fight.board.count + 1
-    return [(board, board.hexes[used]), (board.pairs, board.pairs[MEASURES * used**2 + 7 :])]
+    return [
+        (board, board.hexes[used]),
+        (board.pairs, board.pairs[MEASURES * used**2 + 7 :]),
+        (fight.weights, fight.memory),
+    ]
 
 
 def _form_up(force: Force, side: int, count: int, inputs: Any) -> None:

@@ -50,9 +50,8 @@ def surveyed(drawn: Map, sight: int, move_cost: int) -> Survey:
     distances: Any = length_of(Step(*(axis - axis[:, None] for axis in places)))
     pairs = np.full((count + 1, measures.MEASURES, count + 1), LONGEST_ROUTE + 1)
     obstructions = np.where(distances > sight, BLOCKED, np.minimum(_obstructions(hexes, places, distances), BLOCKED))
-    pairs[:count, measures.OBSTRUCTION, :count] = obstructions
-    ways = np.minimum(distances, LONGEST_ROUTE), *(_routes(board, hexes, hard, distances) for hard in (False, True))
-    for measure, way in zip((measures.DISTANCE, measures.SOFT_ROUTE, measures.HARD_ROUTE), ways, strict=True):
+    routes = (_routes(board, hexes, hard, distances) for hard in (False, True))
+    for measure, way in enumerate((np.minimum(distances, LONGEST_ROUTE), obstructions, *routes)):
         pairs[:count, measure, :count] = way
         pairs[count, measure, :count] = way[:, [tile.objective for tile in drawn.tiles]].min(1, initial=LONGEST_ROUTE)
     for place in hexes if move_cost else ():

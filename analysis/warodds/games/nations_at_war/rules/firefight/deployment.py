@@ -40,13 +40,13 @@ def muster(fight: Firefight, number: int) -> None:
     side = fight.state.sides[number]
     side.standing, side.done, side.out_of_command, side.with_hqs, side.recon, side.flak = 0, 0, 0, 0, 0, 0
     side.aircraft, side.air_due, side.barrages, side.smoke, side.weapons, side.sub_hqs = 0, 0, 0, 0, 0, 0
-    side.undrawn, side.missed, side.with_hard_hqs = 0, 0, 0
+    side.undrawn, side.missed, side.with_hard_hqs, side.full_strength = 0, 0, 0, 0
     side.kept, side.on_objective, side.infantry_lost, side.weapons_forfeit = 0, 0, 0, 0
     refresh(fight, number, ABSENT)
     for index in range(fight.forces[number].count):
         piece, profile = refresh(fight, number, index), fight.forces[number].profiles[index]
         if piece.sides > 0:
-            side.standing |= alone(piece)
+            side.standing, side.full_strength = side.standing | alone(piece), side.full_strength + 2 * profile.worth
             side.recon |= int(profile.recon) << index
             side.flak |= int(piece.is_aa) << index
         elif profile.kind == Kind.AIRCRAFT:
@@ -59,6 +59,7 @@ def muster(fight: Firefight, number: int) -> None:
             side.barrages |= alone(piece)
         else:
             side.smoke |= alone(piece)
+    side.strength = side.full_strength
 
 
 @rule

@@ -13,8 +13,8 @@ from warodds.games.nations_at_war.rules.firefight.pieces import (
     pair_in,
     pick_up,
     set_hq,
+    set_sides,
     side_of,
-    turn_face_up,
     who,
 )
 from warodds.games.nations_at_war.rules.firefight.sight import is_cluttered, list_as_clutter
@@ -41,8 +41,8 @@ def become(dice: Dice, fight: Firefight, piece: Piece, strength: Strength) -> No
         eliminate(dice, fight, piece)
     else:
         note(dice, "{:name} is reduced.", (who(piece),))
-        piece.sides, piece.disrupted = strength
-        turn_face_up(fight, piece)
+        piece.disrupted = strength.disrupted
+        set_sides(fight, piece, strength.sides)
 
 
 @rule
@@ -52,7 +52,8 @@ def eliminate(dice: Dice, fight: Firefight, piece: Piece) -> None:
     note(dice, "{:name} is eliminated.", (who(piece),))
     leave_mark(dice, Mark.FALLS, who(piece), place)
     pick_up(fight, piece)
-    piece.sides, piece.disrupted = 0, True
+    set_sides(fight, piece, 0)
+    piece.disrupted = True
     side.standing &= ~alone(piece)
     if piece.hard:
         leave_mark(dice, Mark.WRECK, who(piece), place)

@@ -4,6 +4,7 @@ from warodds.battles.teams import MOST_UNITS
 from warodds.battles.trail import Mark
 from warodds.battles.victory import B
 from warodds.engine.lanes import first_of, rest_of, size_of
+from warodds.engine.records import widened
 from warodds.games.nations_at_war.rules.attacks import Attack, Defence, band_at, in_reach
 from warodds.games.nations_at_war.rules.damage import Stack, Strength
 from warodds.games.nations_at_war.rules.direct_fire import aimed, unit_defence
@@ -152,7 +153,7 @@ def gun_against(firer: Piece, target: Piece) -> Gun:
 
 @rule
 def printed(gun: Gun) -> Attack:
-    return Attack(gun.firepower, gun.to_hit)
+    return Attack(widened(gun.firepower), widened(gun.to_hit))
 
 
 @rule
@@ -207,6 +208,15 @@ def take_weapon(dice: Dice, fight: Firefight, piece: Piece, weapon: int) -> None
 
 
 @rule
+def set_sides(fight: Firefight, piece: Piece, sides: int) -> None:
+    """A reduced unit keeps half of its worth."""
+    profile = profile_of(fight, piece)
+    side_of(fight, piece).strength += profile.worth * (sides - piece.sides) * (2 if profile.sides == 1 else 1)
+    piece.sides = sides
+    turn_face_up(fight, piece)
+
+
+@rule
 def refresh(fight: Firefight, side: int, index: int) -> Piece:
     """As it is before the fight. A blank counter counts as hard."""
     piece, profile = fight.state.sides[side].pieces[index], fight.forces[side].profiles[index]
@@ -220,7 +230,7 @@ def refresh(fight: Firefight, side: int, index: int) -> Piece:
 @rule
 def clear_map(fight: Firefight) -> None:
     state = fight.state
-    state.clutter_count = 0
+    state.clutter_count, state.has_smoke = 0, False
     for number in range(fight.board.count + 1):
         state.stacks[number], state.smoke[number], state.wrecks[number] = 0, 0, 0
         state.sides[0].crowd[number], state.sides[1].crowd[number] = 0, 0

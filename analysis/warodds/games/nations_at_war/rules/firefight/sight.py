@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from warodds.engine.lanes import WIDE, bits, first_of, lanes, rest_of
+from warodds.engine.lanes import WIDE, Lanes, bits, everywhere, first_of, lanes, rest_of, size_of
 from warodds.games.nations_at_war.rules.firefight.board import OBSTRUCTION, Board, Hex, distance, hex_at, row_of
 from warodds.games.nations_at_war.rules.firefight.state import Firefight, State
 from warodds.games.nations_at_war.rules.hexes import (
@@ -83,14 +83,17 @@ def terrain_allows_sight(board: Board, one: int, other: int) -> bool:
 
 @rule
 def sees(fight: Firefight, one: Hex, other: Hex) -> bool:
-    state, line = fight.state, Step(other.q - one.q, other.r - one.r)
-    obstruction = fight.board.pairs[row_of(fight.board, OBSTRUCTION, one.number) + other.number]
+    state, obstruction = fight.state, fight.board.pairs[row_of(fight.board, OBSTRUCTION, one.number) + other.number]
     if obstruction >= BLOCKED or state.smoke[one.number] + state.smoke[other.number] > 0:
         return False
+    line = Step(other.q - one.q, other.r - one.r)
+    lines = Step(everywhere(line.q), everywhere(line.r))
     for first in range(0, state.clutter_count, WIDE):
         to_hexes = Step(lanes(state.clutter_q, first) - one.q, lanes(state.clutter_r, first) - one.r)
-        touched = bits(is_abreast(line, to_hexes) & (abs(offset_from(line, to_hexes)) <= half_width(line)))
-        touched &= (1 << min(state.clutter_count - first, WIDE)) - 1
+        touches: Lanes = is_abreast(lines, to_hexes) & (abs(offset_from(lines, to_hexes)) <= half_width(line))
+        touched = bits(touches) & (1 << min(state.clutter_count - first, WIDE)) - 1
+        if obstruction + size_of(touched) < BLOCKED and state.clutter_count <= WIDE and not state.has_smoke:
+            return True
         while touched:
             obstruction += added_by_clutter(fight, clutter_at(fight, first + first_of(touched)), one, other)
             touched = rest_of(touched)

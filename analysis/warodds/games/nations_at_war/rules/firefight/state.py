@@ -82,9 +82,9 @@ class Choice(Record):
 class Gun(Record):
     """One printed attack. With no `firepower` there is none."""
 
-    range: int
-    firepower: int
-    to_hit: int
+    range: Byte
+    firepower: Byte
+    to_hit: Byte
 
 
 class Face(Record):
@@ -137,14 +137,14 @@ class Piece(Record):
     index: int
     formation: int
     hex: int
+    spent: int
     sides: int
     disrupted: bool
     hard: bool
     is_aa: bool
-    hq: int
-    weapon: int
-    calls: int
-    spent: int
+    hq: Byte
+    weapon: Byte
+    calls: Byte
     face: Face
 
 
@@ -153,7 +153,7 @@ class Side(Record):
 
     `air_due` is the aircraft whose chits are in the cup. `weapons` and `sub_hqs` are those not yet placed.
     `missed` is the formations that the last turn ended without, for which it has `kept` End Turn chits out.
-    `crowd` is the number of its units in each hex.
+    `strength` is the worth of what it has left. `crowd` is the number of its units in each hex.
     """
 
     standing: int
@@ -173,6 +173,8 @@ class Side(Record):
     missed: int
     with_hard_hqs: int
 
+    strength: int
+    full_strength: int
     kept: int
     on_objective: int
     infantry_lost: int
@@ -232,6 +234,7 @@ class State(Record):
     stacks: Annotated[list[int], ROW]
     smoke: Annotated[list[Byte], ROW]
     wrecks: Annotated[list[Byte], ROW]
+    has_smoke: bool
     clutter_count: int
     clutter_q: Annotated[list[Byte], ROW]
     clutter_r: Annotated[list[Byte], ROW]

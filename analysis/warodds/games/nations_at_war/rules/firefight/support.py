@@ -66,7 +66,7 @@ def call_mission(dice: Dice, fight: Firefight, spotter: Piece, mission: Piece, a
             if is_smoke and place.number != fight.board.count:
                 if not is_cluttered(state, place):
                     list_as_clutter(state, place)
-                state.smoke[place.number] = SMOKE_PHASES
+                state.smoke[place.number], state.has_smoke = SMOKE_PHASES, True
             elif not is_smoke and state.stacks[place.number]:
                 shell(dice, fight, printed(mission.face.he), place)
 
@@ -74,10 +74,11 @@ def call_mission(dice: Dice, fight: Firefight, spotter: Piece, mission: Piece, a
 @rule
 def age_smoke(fight: Firefight) -> None:
     state = fight.state
-    count, state.clutter_count = state.clutter_count, 0
+    count, state.clutter_count, state.has_smoke = state.clutter_count, 0, False
     for index in range(count):
         place = clutter_at(fight, index)
         state.smoke[place.number] = max(state.smoke[place.number] - 1, 0)
+        state.has_smoke |= state.smoke[place.number] > 0
         if is_cluttered(state, place):
             list_as_clutter(state, place)
 

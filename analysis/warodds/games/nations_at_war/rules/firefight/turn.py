@@ -14,7 +14,7 @@ from warodds.rules import Dice, note, rule
 
 
 @rule
-def ask(state: State, side: int, decision: int, able: int) -> bool:
+def ask(state: State, side: int, decision: Decision, able: int) -> bool:
     state.side, state.decision, state.able = side, decision, able
     return able != 0
 
@@ -25,15 +25,15 @@ def awaits_decision(state: State) -> bool:
     move, sortie, active = state.activation, state.sortie, state.activation.side
     for side in (A, B):
         if state.sides[side].weapons_forfeit > 0:
-            return ask(state, 1 - side, Decision.WEAPON_LOST.value, state.sides[side].weapons)
+            return ask(state, 1 - side, Decision.WEAPON_LOST, state.sides[side].weapons)
     if sortie.awaits != Decision.NONE:
         able = sortie.gunners if sortie.awaits == Decision.FLAK else 1 << sortie.aircraft
         return ask(state, active if sortie.awaits == Decision.SORTIE else 1 - active, sortie.awaits, able)
     return (
-        ask(state, 1 - active, Decision.OPPORTUNITY_FIRE.value, move.watchers)
-        or ask(state, active, Decision.FIRE_ON_THE_MOVE.value, move.firers)
-        or ask(state, active, Decision.MISSIONS.value, move.spotters)
-        or ask(state, active, Decision.ORDERS.value, move.waiting & state.sides[active].standing)
+        ask(state, 1 - active, Decision.OPPORTUNITY_FIRE, move.watchers)
+        or ask(state, active, Decision.FIRE_ON_THE_MOVE, move.firers)
+        or ask(state, active, Decision.MISSIONS, move.spotters)
+        or ask(state, active, Decision.ORDERS, move.waiting & state.sides[active].standing)
     )
 
 
@@ -87,7 +87,8 @@ def activate(dice: Dice, fight: Firefight, active: int, formation: int) -> None:
 def administer(dice: Dice, fight: Firefight) -> None:
     if fight.victory.by_objective:
         score_objective(dice, fight.state.victory, holds_objective(fight, A), holds_objective(fight, B))
-    age_smoke(fight)
+    if fight.state.has_smoke:
+        age_smoke(fight)
     for number in (A, B):
         side = fight.state.sides[number]
         side.done = 0
@@ -109,19 +110,21 @@ def holds_objective(fight: Firefight, number: int) -> bool:
 
 
 @rule
+def chit_number(state: State) -> int:
+    """It differs for each chit that is drawn in a fight."""
+    return state.turn * MOST_CHITS + state.drawn
+
+
+@rule
 def occasion(fight: Firefight) -> int:
     """Each chit is one, and so is each mission that is called on it."""
     state, side = fight.state, fight.state.sides[fight.state.activation.side]
     missions = size_of(side.barrages | side.smoke) if state.activation.spotters else 0
-    return (state.turn * MOST_CHITS + state.drawn) * MOST_UNITS + missions
+    return chit_number(state) * MOST_UNITS + missions
 
 
 @rule
 def remains(fight: Firefight, number: int) -> Remains:
-    """Only the units on the map count, each by its worth. A reduced one keeps half of it."""
-    force, side, left, full = fight.forces[number], fight.state.sides[number], 0, 0
-    for index in range(force.count):
-        profile = force.profiles[index]
-        left += profile.worth * side.pieces[index].sides * (2 if profile.sides == 1 else 1)
-        full += profile.worth * 2
-    return Remains(size_of(side.standing), left, full)
+    """Only the units on the map count, each by its worth."""
+    side = fight.state.sides[number]
+    return Remains(size_of(side.standing), side.strength, side.full_strength)

@@ -1,39 +1,21 @@
 """What search tries beside the doctrines' own choice."""
 
 from warodds.battles.victory import NOBODY
-from warodds.engine.lanes import first_of, rest_of, size_of
+from warodds.engine.lanes import WIDE, everywhere, first_of, lanes, rest_of, size_of
 from warodds.games.nations_at_war.rules.firefight.choices import Choices, Order, offer
-from warodds.games.nations_at_war.rules.firefight.pieces import (
-    alone,
-    enemies_of,
-    side_of,
-)
-from warodds.games.nations_at_war.rules.firefight.state import (
-    ABSENT,
-    Action,
-    Decision,
-    Piece,
-)
-from warodds.games.nations_at_war.tactics.firefight.aims import nearest_enemy
+from warodds.games.nations_at_war.rules.firefight.pieces import alone, enemies_of, side_of
+from warodds.games.nations_at_war.rules.firefight.state import ABSENT, Action, Decision, Piece
 from warodds.games.nations_at_war.tactics.firefight.memory import Fight
 from warodds.games.nations_at_war.tactics.firefight.orders import move_along, order_for, with_its_twin
-from warodds.games.nations_at_war.tactics.firefight.places import Wishes, wished_move
+from warodds.games.nations_at_war.tactics.firefight.places import look_around, nearest_among, weigh_hexes
+from warodds.games.nations_at_war.tactics.firefight.routes import best_move
 from warodds.games.nations_at_war.tactics.firefight.storming import best_attempt
 from warodds.games.nations_at_war.tactics.firefight.support import call_for
-from warodds.games.nations_at_war.tactics.firefight.targets import best_shot, fire_at, opportunity_fire
+from warodds.games.nations_at_war.tactics.firefight.targets import BARRED, best_shot, fire_at, opportunity_fire
+from warodds.games.nations_at_war.tactics.firefight.weights import ERRAND_COUNT, FIRST_ERRAND
+from warodds.games.nations_at_war.tactics.firefight.wishes import by_name
 from warodds.players.search import MOST_CANDIDATES
 from warodds.rules import rule
-
-ERRANDS = (
-    (0.02, 0.05, 1.0, 0.3, 0.5),  # to a firing position
-    (1.0, 0.05, 0.0, 0.0, 0.0),  # on at full speed
-    (0.01, 0.1, 0.0, 0.0, 3.0),  # out of sight
-    (0.15, 0.05, 0.0, 0.0, 2.0),  # on under cover
-    (0.05, 0.3, 0.1, 0.2, 0.3),  # into cover
-    (0.0, 0.1, 0.0, 1.0, 1.5),  # to a place with a field of fire
-)
-"""Each has the weights of `Wishes`."""
-ANY_GAIN = -1e9
 
 
 @rule
@@ -50,11 +32,13 @@ def suggest_orders(fight: Fight, choices: Choices, piece: Piece) -> None:
     picked, movers = choices.listed[0], with_its_twin(fight, piece)
     suggest_targets(fight, choices, piece, enemies_of(fight, piece).standing, 2)
     offer(fight, choices, fire_at(piece, NOBODY))
-    goal = fight.board.count if fight.victory.by_objective else nearest_enemy(fight, piece).hex
-    for progress, cover, shot, outlook, danger in ERRANDS:
-        move = wished_move(fight, piece, movers, Wishes(goal, progress, cover, shot, outlook, danger))
-        offer(fight, choices, move_along(piece, movers, move.path))
-    offer(fight, choices, move_along(piece, movers, best_attempt(fight, piece, movers, ANY_GAIN).path))
+    quarry = nearest_among(fight, piece, enemies_of(fight, piece), enemies_of(fight, piece).standing)
+    look_around(fight, piece)
+    for errand in range(FIRST_ERRAND, FIRST_ERRAND + ERRAND_COUNT):
+        weigh_hexes(fight, piece, movers, quarry, by_name(fight, lanes(fight.weights, WIDE * errand)))
+        offer(fight, choices, move_along(piece, movers, best_move(fight, piece, movers, BARRED)[0]))
+    attack = best_attempt(fight, piece, movers, by_name(fight, everywhere(1.0)), BARRED, 0.0)
+    offer(fight, choices, move_along(piece, movers, attack))
     if picked.action == Action.MOVE:
         offer(fight, choices, move_along(piece, alone(piece), picked.where))
     others = fight.state.able & ~movers
@@ -74,12 +58,13 @@ def suggest(fight: Fight, choices: Choices) -> None:
         suggest_targets(fight, choices, piece, enemies.standing, 3)
     elif decision == Decision.OPPORTUNITY_FIRE:
         suggest_targets(fight, choices, piece, state.activation.movers, 2)
+        offer(fight, choices, opportunity_fire(fight, state.able, False))
         if choices.listed[0].action == Action.FIRE:
             offer(fight, choices, fire_at(piece, NOBODY))
-            offer(fight, choices, opportunity_fire(fight, state.able & ~alone(piece) or state.able))
+            offer(fight, choices, opportunity_fire(fight, state.able & ~alone(piece) or state.able, False))
     elif decision == Decision.MISSIONS:
         offer(fight, choices, fire_at(piece, NOBODY))
-        offer(fight, choices, call_for(fight, True))
+        offer(fight, choices, call_for(fight, 0.01))
         offer(fight, choices, Order(Action.CALL, unit, first_of(side.smoke | 1 << ABSENT), piece.hex))
     units = enemies.standing if decision == Decision.SORTIE or decision == Decision.MISSIONS else 0
     while units and choices.count < MOST_CANDIDATES - 1:

@@ -1,126 +1,108 @@
 """Where to call barrages and smoke, what to bomb, and who fires flak."""
 
 from warodds.battles.victory import NOBODY
-from warodds.engine.lanes import first_of, rest_of, size_of
-from warodds.games.nations_at_war.rules.firefight.board import (
-    COVERED,
-    NOWHERE,
-    Hex,
-    within_one,
-)
+from warodds.engine.lanes import WIDE, first_of, lanes, lesser, put_lanes, rest_of, where
+from warodds.games.nations_at_war.rules.firefight.board import DISTANCE, NOWHERE, OBSTRUCTION, ROW, Hex, row_of
 from warodds.games.nations_at_war.rules.firefight.choices import Order
-from warodds.games.nations_at_war.rules.firefight.pieces import (
-    hex_of,
-    hexes_between,
-    holds_enemy_of,
-    pair_in,
-    side_of,
-)
-from warodds.games.nations_at_war.rules.firefight.sight import sees, terrain_allows_sight
-from warodds.games.nations_at_war.rules.firefight.state import (
-    ABSENT,
-    Action,
-    Piece,
-)
-from warodds.games.nations_at_war.rules.firefight.support import (
-    flak_from,
-    gunners_over,
-    is_screened,
-)
+from warodds.games.nations_at_war.rules.firefight.pieces import enemies_of, hex_of, holds_enemy_of, pair_in
+from warodds.games.nations_at_war.rules.firefight.sight import BLOCKED, sees
+from warodds.games.nations_at_war.rules.firefight.state import Action, Piece
+from warodds.games.nations_at_war.rules.firefight.support import flak_from, gunners_over, is_screened
 from warodds.games.nations_at_war.rules.terrain import terrain_dice
 from warodds.games.nations_at_war.tactics.firefight.memory import Fight
-from warodds.games.nations_at_war.tactics.firefight.targets import promise, sixths, worth_of_a_hit
+from warodds.games.nations_at_war.tactics.firefight.routes import TRIES
+from warodds.games.nations_at_war.tactics.firefight.targets import (
+    BARRED,
+    best_shot,
+    fire_at,
+    sixths,
+    take_best_offer,
+    value_of,
+    worth_of_a_hit,
+)
 from warodds.rules import rule
 
-FOR_EACH_DIE = 0.7
+FOR_EACH_DIE = 0.85
 """Roughly what a defence die leaves of a barrage or an air strike."""
-UNDER_FLAK, BESIDE_FRIENDS = 0.7, 0.8
-IN_CONTACT = 8
-"""A barrage on an enemy further off than this mostly disrupts units that will have rallied before it matters."""
-AT_CLOSE_QUARTERS = 2
-"""Smoke as near as this would hide the enemy's assault."""
-CLEARLY_OUTGUNNED = 4.0
+SECOND_UNIT = 0.43
+UNDER_FLAK = 0.9
+BESIDE_FRIENDS = 0.8
+OWN_LOSSES = 4
+"""What a friend under a barrage counts as, beside an enemy. It falls with each turn, to 1."""
+# A mission must promise so much of the best enemy's value. That falls to nothing well before the fight can end.
+WORTH_A_BARRAGE = 0.25
+WORTH_SMOKE = 0.24
+SOON_OVER = 1.8
+OWN_FIRE = 2.2
 TIE = 1e-9
 
 
 @rule
 def worth_striking(fight: Fight, place: Hex) -> float:
     first, second = pair_in(fight, place)
-    worth = max(worth_of_a_hit(fight, first), worth_of_a_hit(fight, second if second.sides > 0 else first))
+    worth = worth_of_a_hit(fight, first)
+    if second.sides > 0:
+        worth = max(worth, worth_of_a_hit(fight, second)) * (1 + SECOND_UNIT)
     for _ in range(terrain_dice(place.terrain, False) + fight.state.wrecks[place.number] + 2 * place.improved):
         worth *= FOR_EACH_DIE
     return worth
 
 
 @rule
-def worth_blinding(fight: Fight, spotter: Piece, place: Hex) -> float:
-    """The fire that the enemies in a hex could bring on the spotter's side, less what it could bring on them."""
-    group, enemies = fight.state.sides[spotter.side], fight.state.sides[1 - spotter.side]
-    worth, units = 0.0, fight.state.stacks[place.number] if fight.state.smoke[place.number] == 0 else 0
-    while units:
-        enemy, units = enemies.pieces[first_of(units)], rest_of(units)
-        friends, theirs, ours = group.standing, 0.0, 0.0
-        while friends:
-            friend, friends = group.pieces[first_of(friends)], rest_of(friends)
-            theirs = max(theirs, promise(fight, enemy, friend, False))
-            ours += 0.0 if friend.disrupted else promise(fight, friend, enemy, False)
-        worth += (0.0 if enemy.disrupted else theirs) - CLEARLY_OUTGUNNED * ours / size_of(enemies.standing)
-    return worth
+def fire_to_blind(fight: Fight, spotter: Piece, piece: Piece) -> tuple[int, float]:
+    """The hex of that unit's best target, and what it is worth to the spotter's side to stop its fire."""
+    shot = best_shot(fight, piece, 0 if piece.disrupted else enemies_of(fight, piece).standing, False, 0.0)
+    if shot.piece == NOBODY:
+        return piece.hex, 0.0
+    times = -OWN_FIRE if piece.side == spotter.side else 1.0
+    return enemies_of(fight, piece).pieces[shot.piece].hex, times * shot.promise
 
 
 @rule
-def worth_of_mission(fight: Fight, spotter: Piece, aimed_at: Hex, is_smoke: bool) -> float:
-    """A spotter never calls one on its own side."""
-    worth = 0.0
-    for which in range(COVERED):
-        place = within_one(fight.board, aimed_at, which)
-        if side_of(fight, spotter).crowd[place.number] > 0:
-            return 0.0
-        if fight.state.stacks[place.number]:
-            worth += worth_blinding(fight, spotter, place) if is_smoke else worth_striking(fight, place)
-    return worth
+def hex_for_mission(fight: Fight, spotter: Piece, is_smoke: bool, at_least: float) -> int:
+    """The best that it sees, if that is worth so much. Smoke stops fire if it covers either end."""
+    board, merits, sight = fight.board, fight.memory.merits, row_of(fight.board, OBSTRUCTION, spotter.hex)
+    for first in range(0, board.count, WIDE):
+        is_seen = (lanes(board.pairs, sight + first) < BLOCKED) & (lanes(fight.state.smoke, first) <= 0)
+        put_lanes(merits, first, where(is_seen, lanes(board.bias, ROW * spotter.side + first), BARRED))
+    for side in fight.state.sides:
+        units = side.standing
+        while units:
+            piece, units = side.pieces[first_of(units)], rest_of(units)
+            if is_smoke:
+                end, worth = fire_to_blind(fight, spotter, piece)
+            else:
+                end, worth = piece.hex, worth_striking(fight, hex_of(fight, piece)) / side.crowd[piece.hex]
+                worth *= -max(OWN_LOSSES - fight.state.turn / 2, 1.0) if piece.side == spotter.side else 1.0
+            one, other = row_of(board, DISTANCE, piece.hex), row_of(board, DISTANCE, end)
+            for first in range(0, board.count if worth else 0, WIDE):
+                covers = lesser(lanes(board.pairs, one + first), lanes(board.pairs, other + first)) <= 1
+                put_lanes(merits, first, lanes(merits, first) + where(covers, worth, 0.0))
+    for first in range(0, board.count, WIDE):
+        put_lanes(fight.memory.offers, first, lanes(merits, first))
+    for _ in range(TRIES):
+        aimed_at = take_best_offer(fight, board.count, at_least)[0]
+        if aimed_at == NOWHERE or sees(fight, hex_of(fight, spotter), board.hexes[aimed_at]):
+            return aimed_at
+    return NOWHERE
 
 
 @rule
-def is_time_for(fight: Fight, spotter: Piece, enemy: Piece, is_smoke: bool) -> bool:
-    if is_smoke:
-        is_apart = hexes_between(fight, spotter, enemy) > AT_CLOSE_QUARTERS
-        return is_apart and worth_blinding(fight, spotter, hex_of(fight, enemy)) > 0
-    is_late = 2 * (fight.state.victory.turn_limit - fight.state.turn) <= size_of(
-        fight.state.sides[spotter.side].barrages
-    )
-    return is_late or hexes_between(fight, spotter, enemy) <= IN_CONTACT or hex_of(fight, enemy).objective
-
-
-@rule
-def hex_for_mission(fight: Fight, spotter: Piece, is_smoke: bool, is_eager: bool) -> int:
-    """The best that it sees, on or next to an enemy."""
-    board, enemies, chosen, most = fight.board, fight.state.sides[1 - spotter.side], NOWHERE, 0.0
-    units = enemies.standing
-    while units:
-        enemy = enemies.pieces[first_of(units)]
-        units &= ~fight.state.stacks[enemy.hex]
-        for which in range(COVERED if is_eager or is_time_for(fight, spotter, enemy, is_smoke) else 0):
-            place = within_one(board, hex_of(fight, enemy), which)
-            if terrain_allows_sight(board, spotter.hex, place.number):
-                worth = worth_of_mission(fight, spotter, place, is_smoke)
-                worth += TIE * (which == 0) - TIE * TIE**0.5 * place.rank[spotter.side] if worth > 0 else 0.0
-                if worth > most and sees(fight, hex_of(fight, spotter), place):
-                    chosen, most = place.number, worth
-    return chosen
-
-
-@rule
-def call_for(fight: Fight, is_eager: bool) -> Order:
-    """Barrages come first, since smoke would hide their targets."""
-    side, spotters = fight.state.sides[fight.state.side], fight.state.able
+def call_for(fight: Fight, thrift: float) -> Order:
+    """Barrages come first, since smoke would hide their targets. Smoke is for the weaker side, or the holder."""
+    state, victory, spotters = fight.state, fight.state.victory, fight.state.able
+    side, enemies = state.sides[state.side], state.sides[1 - state.side]
+    gone = max(state.turn / victory.turn_limit, victory.held_for / victory.hold_turns)
+    least = thrift * max(1 - SOON_OVER * gone, 0.01) * value_of(fight, enemies.pieces[first_of(enemies.standing)])
+    needs_smoke = side.strength < enemies.strength or victory.holder == state.side
     while spotters:
         spotter, spotters = side.pieces[first_of(spotters)], rest_of(spotters)
-        for missions, is_smoke in ((side.barrages, False), (side.smoke, True)):
-            aimed_at = hex_for_mission(fight, spotter, is_smoke, is_eager) if missions else NOWHERE
+        for missions, is_smoke in ((side.barrages, False), (side.smoke * needs_smoke, True)):
+            wanted = least * (WORTH_SMOKE if is_smoke else WORTH_A_BARRAGE)
+            aimed_at = hex_for_mission(fight, spotter, is_smoke, wanted) if missions else NOWHERE
             if aimed_at != NOWHERE:
                 return Order(Action.CALL, spotter.index, first_of(missions), aimed_at)
-    return Order(Action.PASS, first_of(fight.state.able), ABSENT, 0)
+    return fire_at(side.pieces[first_of(state.able)], NOBODY)
 
 
 @rule
