@@ -13,6 +13,8 @@ from warodds.game import known_game
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::warodds.PriceWarning")]
 
+FRESH_FIGHTS = 1200
+
 
 @pytest.mark.parametrize(
     ("name", "budget", "scenario"), [("white-star-rising", 1100, "hamlet"), ("urban-war-army-list", 750, "square")]
@@ -26,8 +28,10 @@ def test_two_pricings_agree_and_their_armies_break_even_in_fresh_fights(name, bu
             assert len(pricing.priced) == len(roster)
             found.append(pricing.prices)
             if seed == 1:
-                scores = field_scores(pricing, pricing.fair_points, "fresh")
-                assert (np.abs(scores.score - 0.5) < 4 * 0.5 / np.sqrt(scores.fights)).all()
+                pricing.trials = FRESH_FIGHTS
+                misses = field_scores(pricing, pricing.fair_points, "fresh").score - 0.5
+                assert np.abs(misses).max() < 4 * 0.5 / np.sqrt(FRESH_FIGHTS / 2)  # a line-up's two fights go alike
+                assert np.sqrt(np.mean(misses**2)) < 0.03
     first, second = found
     moves = np.log(second.fair / first.fair)
     noise = np.hypot(*(np.log(each.high / each.fair) for each in found)) * reach(10 * len(moves)) / reach()
