@@ -29,11 +29,14 @@ class Wishes(NamedTuple):
 
 
 class When(IntEnum):
-    """The rows of `WEIGHTS`. `wishes.py` says when each holds."""
+    """The rows of `WEIGHTS`. `wishes.py` says when each holds.
+
+    None compares ranges: a unit that played otherwise for its longer gun could do worse for it.
+    """
 
     USUAL, ADVANCING, RUSHING, NO_OBJECTIVE, WE_HOLD, THEY_HOLD, LAST_CHANCE, STRONGER, WEAKER, LATE, BEHIND = range(11)
-    ENEMY_TO_ACT, ENGAGED, LEADING, SPOTTING, ON_FOOT, ANTI_AIRCRAFT, DISRUPTED, OUTRANGED, OUTRANGING = range(11, 20)
-    LESSER, POSTED, STALKING, STALKED = range(20, 24)
+    ENEMY_TO_ACT, ENGAGED, LEADING, SPOTTING, ON_FOOT, ANTI_AIRCRAFT, DISRUPTED, LESSER, POSTED = range(11, 20)
+    STALKING, STALKED = range(20, 22)
 
 
 WEIGHTS = """
@@ -54,14 +57,12 @@ engaged            .     .     .     .     .   1.3     .     .     .     .   .34
 leading            .   1.2     .     .     .   .69     .   .55     .     .     .   1.8   1.5    .8     .     .
 spotting           .   .75     .     .   1.1     .     .   2.3     .   1.5   1.2     .     .   .85     .     .
 on_foot            .     .     .   1.4   .66     .     .     .     .     .     .     .   .59   3.4     .     .
-anti_aircraft      .     .     .     .   .69   .91     .     .     .     .     .     .     .   1.7     .     .
+anti_aircraft      .     .   1.1   1.6   .62   .91     .     .     .     .     .     .     .   3.3   1.7   .77
 disrupted        .43   .75     .   1.6     .   .81   1.1     .     .     .     .    .9     .   .53     .   1.4
-outranged          .     .   1.1   2.2   .84     .   1.1     .     .     .     .     .     .   3.2   2.5   .63
-outranging         .   1.1     .     .   1.7   1.8     .     .     .     .     .     .     .     .   .82     .
 lesser             .     .     .     .     .     .     .     .     .     .     .     .   1.2   1.1     .   .91
 posted           2.2     .     .     .     .     .   1.2     .     .     .   1.8   1.5     .     .     .     .
-stalking         1.1   .61     .   1.9     .   1.4   .75   .91     .     .   1.5     .     .   1.4   1.2   .77
-stalked          1.1   1.1     .     .     .     .   .81   1.4     .   .78   1.1     .     .   .84   .92     .
+stalking         1.1   .56   1.1   4.3   .82    .7    .4    .4     .     .   1.5     .     .    12   3.1   .49
+stalked          1.1   1.2     .    .5   1.6   1.6   .81   1.3     .   .78   2.5     .     .   .84   .75     .
 """
 """The first row has the usual `Wishes`. Each circumstance that holds multiplies them by its row, where a dot is 1."""
 

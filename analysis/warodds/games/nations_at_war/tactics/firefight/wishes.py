@@ -3,7 +3,7 @@
 from warodds.battles.victory import NOBODY
 from warodds.engine.lanes import WIDE, Lanes, everywhere, first_of, lane, lanes, put_lanes, rest_of, size_of
 from warodds.games.nations_at_war.rules.firefight.board import NOWHERE
-from warodds.games.nations_at_war.rules.firefight.pieces import alone, gun_against, hex_of, profile_of, side_of
+from warodds.games.nations_at_war.rules.firefight.pieces import alone, hex_of, profile_of, side_of
 from warodds.games.nations_at_war.rules.firefight.state import Doctrine, Piece, Profile, Side
 from warodds.games.nations_at_war.rules.firefight.turn import chit_number
 from warodds.games.nations_at_war.tactics.firefight.memory import Fight
@@ -53,14 +53,12 @@ def wishes_of(fight: Fight, piece: Piece, quarry: Piece) -> Lanes:
     side, profile, wishes = side_of(fight, piece), profile_of(fight, piece), lanes(fight.memory.mood, 0)
     is_posted, best = hex_of(fight, piece).objective, fight.forces[piece.side].profiles[first_of(side.standing)]
     is_held = side.on_objective > is_posted and holder_among(fight, side, side.standing & ~alone(piece)) != NOWHERE
-    edge = (gun_against(piece, quarry).range - gun_against(quarry, piece).range) / 3
     wishes = swayed(fight, swayed(fight, wishes, When.WE_HOLD, is_held), When.POSTED, is_posted)
     wishes = swayed(fight, wishes, When.ADVANCING, profile.doctrine == Doctrine.ADVANCE)
     wishes = swayed(fight, wishes, When.RUSHING, profile.doctrine == Doctrine.RUSH)
     wishes = swayed(fight, swayed(fight, wishes, When.LEADING, piece.hq > 0), When.DISRUPTED, piece.disrupted)
     wishes = swayed(fight, wishes, When.SPOTTING, ((piece.hq > 0) | profile.recon) & (side.barrages != 0))
     wishes = swayed(fight, swayed(fight, wishes, When.ON_FOOT, not piece.hard), When.ANTI_AIRCRAFT, piece.is_aa)
-    wishes = swayed(fight, wishes, When.OUTRANGING if edge > 0 else When.OUTRANGED, min(abs(edge), 1.0))
     wishes = swayed(fight, wishes, When.STALKED if piece.hard else When.STALKING, piece.hard != quarry.hard)
     return swayed(fight, wishes, When.LESSER, 1 - profile.worth / best.worth)
 
