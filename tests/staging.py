@@ -17,7 +17,8 @@ from warodds.games.urban_war.rules.skirmish.state import Choice, Deed, Doctrine,
 from warodds.games.urban_war.skirmish.fight import DOCTRINES, SEQUENCE
 from warodds.games.urban_war.skirmish.scenario import EFFECTS, Material
 from warodds.games.urban_war.skirmish.setup import equip
-from warodds.games.urban_war.tactics.skills import HABITS
+from warodds.games.urban_war.tactics.matchups import appraise
+from warodds.games.urban_war.tactics.skills import HABITS, STYLES
 from warodds.games.urban_war.weapons import Arm, kit_of
 from warodds.questions.narration import Narration
 
@@ -54,7 +55,7 @@ def table(a, b, walls=(), buildings=(), habits=HABITS[Skill.NOVICE], initiative=
         effects = [name for name, kinds in EFFECTS.items() if Material[kind.upper()] in kinds]
         add_piece(ground, Span(x - across, x + across), Span(y - up, y + up), effects)
     for number, models in enumerate((a, b)):
-        side = fight.sides[number].set(count=len(models), habits=habits if number == 0 else Habits())
+        side = fight.sides[number].set(count=len(models), styles=STYLES, habits=habits if number == 0 else Habits())
         for model, fields in zip(side.models, models, strict=False):
             own = {name: value for name, value in (MODEL | fields).items() if name in fields_of(Model)}
             reach, radius = own.pop("range", 24), fields.get("template", 0)
@@ -75,6 +76,7 @@ def table(a, b, walls=(), buildings=(), habits=HABITS[Skill.NOVICE], initiative=
                     (state.troops[1 - number], fields["foe"], index),
                 ):
                     each.set(engaged=each.engaged | 1 << one).contacts[one] |= 1 << other
+    appraise(fight)
     return fight
 
 

@@ -1,6 +1,6 @@
-"""What each of a veteran's habits is worth against a novice, and whether other thresholds beat the veteran.
+"""What each of a veteran's habits is worth against a novice.
 
-With `search`, it goes on changing one threshold at a time for as long as that wins.
+With `search`, it changes one weight at a time, for as long as that wins against a veteran.
 """
 
 import sys
@@ -36,17 +36,15 @@ MIXED = {
 }
 MATCHES = MIRRORS | MIXED
 KERNEL = FightKernel(SKIRMISH.fight, Skirmish)
-TRIED = {
-    **dict.fromkeys(["picks_order", "fears_walk", "picks_victim", "weighs_charge"], (False, True)),
-    "fighters_first": (-2, -0.5, 0, 0.5),
-    **dict.fromkeys(["nearest_first", "farthest_first"], (-1, 0, 0.3, 1)),
-    **dict.fromkeys(["best_shot_first", "exposed_first"], (0, 0.02, 0.1, 0.3)),
-    **dict.fromkeys(["fresh_victim", "charge_bias"], (-0.2, -0.1, 0, 0.1, 0.2, 0.4)),
-    **dict.fromkeys(["gun_margin", "charge_margin"], (0, 0.1, 1, 2.5, 3.5)),
-    "patience": (0, 1, 2, 3),
-    "fresh_target": (0, 0.3, 0.6, 1),
-    "cover_ground": (0, 0.3, 0.6),
+HABITS = {
+    "Order": ["picks_order"],
+    "Targets": ["by_threat", "fresh_target"],
+    "Ground": ["fears_guns", "fears_charge"],
+    "Company": ["fears_alone", "fears_blast", "keeps_company"],
+    "Charges": ["fears_reply", "long_melee", "fresh_victim", "seeks_reach"],
+    "Calibre": ["spare_shot", "saves_spare"],
 }
+WEIGHTS = [name for name, value in Habits()._asdict().items() if isinstance(value, float)]
 
 
 class Matches:
@@ -80,12 +78,12 @@ class Matches:
 
 
 def others_of(habits, name):
-    return [{name: each} for each in TRIED[name] if each != getattr(habits, name)]
+    return [{name: round(getattr(habits, name) * times, 2)} for times in (0.5, 1.5)]
 
 
 def searched(habits, mirrors):
     """A change must win by two standard errors, and again on fresh dice."""
-    for number, name in enumerate([*TRIED] * 2):
+    for number, name in enumerate(WEIGHTS * 2):
         change, gain, error = max(mirrors.gains(habits, others_of(habits, name), 300, number), key=lambda each: each[1])
         if gain > 2 * error and next(mirrors.gains(habits, [change], 300, 100 + number))[1] > 0:
             habits = habits._replace(**change)
@@ -94,18 +92,14 @@ def searched(habits, mirrors):
 
 
 if __name__ == "__main__":
-    novices, veterans = Matches(Skill.NOVICE), Matches(Skill.VETERAN)
     if "search" in sys.argv:
-        print(searched(searched(VETERAN, novices), veterans))
+        print(searched(VETERAN, Matches(Skill.VETERAN)))
         sys.exit()
+    novices = Matches(Skill.NOVICE)
     print("A veteran's score against a novice, in mirrors")
-    for name, scores in zip(MIRRORS, novices.scores(VETERAN, 2000, 1000), strict=False):
+    for name, scores in zip(MIRRORS, novices.scores(VETERAN, 500, 1000), strict=False):
         print(f"  {name:10} {scores.mean():.1%}")
     print("What is lost without each habit, in percentage points, with 95% margins")
-    dropped = [{name: off} for name, off in Habits()._asdict().items() if getattr(VETERAN, name) != off]
-    for change, gain, error in novices.gains(VETERAN, dropped, 1000, 1001):
-        print(f"  {next(iter(change)):16} {-100 * gain:5.2f} +-{196 * error:.2f}")
-    changes = [each for name in TRIED for each in others_of(VETERAN, name)]
-    change, *_ = max(veterans.gains(VETERAN, changes, 300, 1002), key=lambda each: each[1])
-    _, gain, error = next(veterans.gains(VETERAN, [change], 2000, 1003))
-    print(f"The best of {len(changes)} changes against a veteran is {change}: {100 * gain:+.2f} +-{196 * error:.2f}")
+    dropped = [{name: getattr(Habits(), name) for name in names} for names in HABITS.values()]
+    for name, (_, gain, error) in zip(HABITS, novices.gains(VETERAN, dropped, 400, 1001), strict=True):
+        print(f"  {name:10} {-100 * gain:5.2f} +-{196 * error:.2f}")

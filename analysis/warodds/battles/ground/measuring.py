@@ -68,3 +68,13 @@ def is_near(area: Obstacle, point: Point, limit: float) -> bool:
     out_x, out_y = abs(point.x - area.x) - area.half_width, abs(point.y - area.y) - area.half_depth
     out_x, out_y = (out_x + abs(out_x)) * 0.5, (out_y + abs(out_y)) * 0.5  # 0 where the point is within its span
     return out_x * out_x + out_y * out_y <= (limit + HAIR) * (limit + HAIR)
+
+
+@rule
+def spot_behind(wall: Obstacle, near: Point, threat: Point, room: float, shift: float) -> Point:
+    """The place closest to `near` on the long side of a wall that faces away from `threat`, moved along by `shift`."""
+    if wall.half_width >= wall.half_depth:
+        reach, behind = max(wall.half_width - room, 0.0), (wall.half_depth + room) * (1 if threat.y < wall.y else -1)
+        return Point(wall.x + min(max(near.x - wall.x, -reach), reach) + shift, wall.y + behind)
+    reach, behind = max(wall.half_depth - room, 0.0), (wall.half_width + room) * (1 if threat.x < wall.x else -1)
+    return Point(wall.x + behind, wall.y + min(max(near.y - wall.y, -reach), reach) + shift)

@@ -7,7 +7,21 @@ from warodds.battles.ground.measuring import Point, squared, within
 from warodds.battles.ground.terrain import Terrain, meets_any
 from warodds.battles.victory import NOBODY
 from warodds.engine.dice import rule
-from warodds.engine.lanes import WIDE, among, bits, first_of, lane, lanes, least_of, where
+from warodds.engine.lanes import (
+    WIDE,
+    Lanes,
+    among,
+    bits,
+    everywhere,
+    first_of,
+    lane,
+    lanes,
+    least_of,
+    lesser,
+    rest_of,
+    root,
+    where,
+)
 from warodds.engine.records import Record, Single
 
 ROOM = 3 * WIDE
@@ -67,3 +81,23 @@ def nearest_of(places: Places, members: int, point: Point) -> int:
             found, least = first + first_of(bits(gaps <= gap)), gap
         first += WIDE
     return found
+
+
+@rule
+def gaps_to_nearest(places: Places, members: int, spots: Point) -> Lanes:
+    """From each of sixteen spots. With no members, they are 0."""
+    gaps = everywhere(inf if members else 0.0)
+    while members:
+        gaps, members = lesser(gaps, squared(spots, place_of(places, first_of(members)))), rest_of(members)
+    return root(gaps)
+
+
+@rule
+def with_spot(spots: Point, lanes_set: int, spot: Point) -> Point:
+    """Sixteen spots, with another in a set of the lanes."""
+    return Point(where(among(lanes_set), spot.x, spots.x), where(among(lanes_set), spot.y, spots.y))
+
+
+@rule
+def spot_in(spots: Point, number: int) -> Point:
+    return Point(least_of(where(among(1 << number), spots.x, inf)), least_of(where(among(1 << number), spots.y, inf)))

@@ -137,14 +137,20 @@ def length_of(route: Route) -> float:
 
 
 @rule
-def steps_along(route: Route) -> Point:
-    """Sixteen evenly spaced places, from its start to its end."""
-    shares, x, y = everywhere(0.0), everywhere(route.stops[0].x), everywhere(route.stops[0].y)
-    for step in range(WIDE):
-        shares = where(among(1 << step), step / LAST_STEP, shares)
+def points_along(route: Route, lengths: Lanes) -> Point:
+    """Each is so far from its start, or else at its end."""
+    x, y = everywhere(route.stops[0].x), everywhere(route.stops[0].y)
     for leg in range(route.legs):
         start, end = route.stops[leg], route.stops[leg + 1]
-        done = (shares * length_of(route) - start.inches) / max(end.inches - start.inches, 1e-6)
-        done = lesser(greater(done, 0.0), 1.0)
+        done = lesser(greater((lengths - start.inches) / max(end.inches - start.inches, 1e-6), 0.0), 1.0)
         x, y = x + done * (end.x - start.x), y + done * (end.y - start.y)
     return Point(x, y)
+
+
+@rule
+def steps_along(route: Route) -> Point:
+    """Sixteen evenly spaced places, from its start to its end."""
+    shares = everywhere(0.0)
+    for step in range(WIDE):
+        shares = where(among(1 << step), step / LAST_STEP, shares)
+    return points_along(route, shares * length_of(route))

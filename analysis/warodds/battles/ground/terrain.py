@@ -155,3 +155,20 @@ def meets_any(terrain: Terrain, members: int, start: Point, end: Point) -> Lanes
     while members:
         found, members = found | crosses(piece(terrain, first_of(members)), start, end), rest_of(members)
     return found
+
+
+@rule
+def cover_each_way(
+    terrain: Terrain, members: int, places: Point, radius: float, enemy: Point, from_enemy: int
+) -> tuple[Lanes, Lanes]:
+    """By a set of pieces: whether a base at each of sixteen places has cover from an enemy, and the enemy from it.
+
+    `from_enemy` is the enemy's `cover_from`.
+    """
+    own, theirs = among(0), among(0)
+    while members:
+        number, members = first_of(members), rest_of(members)
+        is_between = crosses(piece(terrain, number), places, enemy)
+        own = own | (is_between & among(-(from_enemy >> number & 1)))
+        theirs = theirs | (is_between & ~is_near(piece(terrain, number), places, radius + OWN_COVER))
+    return own, theirs

@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from warodds.battles.ground.measuring import Point, crosses, is_near
+from warodds.battles.ground.measuring import Point
 from warodds.battles.ground.places import place_of
-from warodds.battles.ground.terrain import OWN_COVER, meets_any, piece, pieces_between, pieces_near
+from warodds.battles.ground.terrain import cover_each_way, cover_from, meets_any, pieces_between
 from warodds.battles.table.destinations import gaps_from
 from warodds.battles.table.forecast.enemies import attacks_from
 from warodds.battles.table.state import LONG, SHORT, Prospects, Rules, Table
 from warodds.engine.dice import rule
-from warodds.engine.lanes import Lanes, among, bits, first_of, greater, lane, lesser, rest_of, where
+from warodds.engine.lanes import Lanes, among, bits, greater, lane, lesser, where
 
 PEEK = 0.4
 """An enemy that cannot see a unit may still move to see it. Its danger counts for this much."""
@@ -77,17 +77,11 @@ def hindered(is_seen: Lanes, has_cover: Lanes, against_cover: float, unseen: flo
 @rule
 def exposure(table: Table, places: Point, enemy: int) -> Exposure:
     """Only terrain that is within the unit's move of the present line between them can matter."""
-    state, terrain, own, theirs = table.state, table.ground.terrain, among(0), among(0)
+    state, terrain = table.state, table.ground.terrain
     troops, enemies = state.troops[state.side], state.troops[1 - state.side]
     there = place_of(enemies, enemy)
     near = pieces_between(terrain, place_of(troops, state.active), there, table.outlook.leeway)
-    hidden, left = meets_any(terrain, near & terrain.hides, places, there), near & terrain.covers
-    beside_enemy = pieces_near(terrain, there, lane(enemies.radius, enemy) + OWN_COVER)
-    while left:
-        number, left = first_of(left), rest_of(left)
-        area = piece(terrain, number)
-        is_between = crosses(area, places, there)
-        own = own | (is_between & among((beside_enemy >> number & 1) - 1))
-        if table.forces[state.side].shooters >> state.active & 1:
-            theirs = theirs | (is_between & ~is_near(area, places, lane(troops.radius, state.active) + OWN_COVER))
-    return Exposure(~hidden, own, theirs)
+    from_enemy, radius = cover_from(terrain, there, lane(enemies.radius, enemy)), lane(troops.radius, state.active)
+    own, theirs = cover_each_way(terrain, near & terrain.covers, places, radius, there, from_enemy)
+    shoots = among(-(table.forces[state.side].shooters >> state.active & 1))
+    return Exposure(~meets_any(terrain, near & terrain.hides, places, there), own, theirs & shoots)

@@ -6,6 +6,7 @@ from warodds.games.urban_war.rules.skirmish.choices import is_legal, list_choice
 from warodds.games.urban_war.rules.skirmish.deployment import deploy
 from warodds.games.urban_war.rules.skirmish.state import Skirmish
 from warodds.games.urban_war.rules.skirmish.turn import apply, begin_turn, move_on, occasion, remains
+from warodds.games.urban_war.tactics.matchups import appraise
 from warodds.games.urban_war.tactics.picking import pick
 from warodds.games.urban_war.tactics.suggestions import suggest
 from warodds.rules import Dice, rule
@@ -15,6 +16,7 @@ from warodds.rules import Dice, rule
 def begin(dice: Dice, fight: Skirmish) -> None:
     deploy(dice, fight)
     clear(fight.memory)
+    appraise(fight)
     begin_turn(dice, fight)
 
 

@@ -14,10 +14,10 @@ from warodds.engine.records import words_of
 from warodds.games.urban_war.rules.house_ruled import check_damage_luck, check_morale_luck
 from warodds.games.urban_war.rules.skirmish.state import Model, Side, Skirmish
 from warodds.games.urban_war.rules.special import Check
-from warodds.games.urban_war.tactics.skills import HABITS
+from warodds.games.urban_war.tactics.skills import HABITS, STYLES
 from warodds.games.urban_war.units import Profile
 from warodds.games.urban_war.weapons import Kit
-from warodds.rosters.special.rows import MOVED, Who
+from warodds.rosters.special.rows import Who
 
 
 def _lay_out_ground(inputs: Any) -> Skirmish:
@@ -31,7 +31,7 @@ def _form_up(side: Side, number: int, count: int, inputs: Any) -> None:
     """On a symmetric table both sides form up at the near end, and deployment turns one of them about."""
     (zone,) = inputs.scenario.zones()[A if inputs.scenario.symmetric else number]
     places = formation(zone, count)
-    side.set(count=count, habits=HABITS[(inputs.a_skill, inputs.b_skill)[number]])
+    side.set(count=count, styles=STYLES, habits=HABITS[(inputs.a_skill, inputs.b_skill)[number]])
     side.set(slack_x=zone.x.high - max(x for x, _ in places), slack_y=zone.y.high - max(y for _, y in places))
     side.xs[:count], side.ys[:count] = zip(*places, strict=True)
 
@@ -60,12 +60,11 @@ def equip(model: Model, kit: Kit, strength: int) -> None:
         arm.set(label=each.label, range=each.range, strength=each.strength(strength), shots=each.shots)
         arm.set(template=each.template, indirect=each.indirect, lingering=each.lingering)
     model.set(range=weapons[0].range, guns=len(kit.guns), weapons=len(weapons), effect_count=len(effects))
-    model.set(has_template=any(each.template for each in weapons), has_indirect=any(each.indirect for each in weapons))
+    model.set(template=max(each.template for each in weapons), has_indirect=any(each.indirect for each in weapons))
     for row, effect in zip(model.effects, effects, strict=False):
         row.set(effect=effect)
     own, enemy, friends = (reduce(or_, (each.checks for each in effects if each.who == who), 0) for who in Who)
     model.set(own_checks=own, enemy_checks=enemy, friends_checks=friends)
-    model.set(minds_moving=any((each.needs | each.bars) & MOVED for each in effects if each.who == Who.SELF))
 
 
 def _forget_names(model: Model) -> None:

@@ -17,6 +17,8 @@ def natural_doctrine(unit: Profile) -> Doctrine:
 def playable_doctrine(unit: Profile, doctrine: Doctrine) -> Doctrine:
     if doctrine == Doctrine.ESCORT:
         return doctrine if can_escort(unit) else natural_doctrine(unit)
+    if doctrine in (Doctrine.STALK, Doctrine.RUSH) and any(each.template for each in unit.kit.weapons):
+        return Doctrine.ADVANCE  # it closes in too, but fires on the way
     return Doctrine.STALK if not unit.longest_range and doctrine != Doctrine.RUSH else doctrine
 
 

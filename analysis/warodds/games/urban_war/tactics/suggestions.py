@@ -1,6 +1,6 @@
 """What search tries, besides the choice that the doctrines picked. The rules drop whatever is not legal."""
 
-from warodds.battles.ground.measuring import Point, no_further, towards, within
+from warodds.battles.ground.measuring import Point, inches, no_further, towards, within
 from warodds.battles.ground.places import nearest_of, those_within
 from warodds.battles.victory import NOBODY
 from warodds.engine.lanes import first_of, last_of, rest_of
@@ -21,7 +21,7 @@ from warodds.games.urban_war.rules.skirmish.models import (
 from warodds.games.urban_war.rules.skirmish.state import Choices, Deed, Model, Phase, Skirmish
 from warodds.games.urban_war.rules.special import NO_WEAPON
 from warodds.games.urban_war.tactics.aiming import deadliest_gun
-from warodds.games.urban_war.tactics.routes import covered_spot, nearest_enemy
+from warodds.games.urban_war.tactics.positions import cover_behind, nearest_enemy, walls_in_reach
 from warodds.players.search import MOST_CANDIDATES
 from warodds.rules import rule
 
@@ -119,7 +119,7 @@ def suggest_moves(fight: Skirmish, choices: Choices, model: Model) -> None:
         back = towards(start, threat, -allowed)
         for number, goal in enumerate(
             (
-                covered_spot(fight, model, threat, start, allowed, allowed),
+                nearest_cover(fight, model, threat, allowed),
                 back,
                 no_further(start, no_further(threat, start, STAND_OFF), allowed),
                 no_further(start, objective(fight)[0], allowed) if fight.victory.by_objective else start,
@@ -130,3 +130,14 @@ def suggest_moves(fight: Skirmish, choices: Choices, model: Model) -> None:
             if goal != start and (number < A_FEW or deed == Deed.MOVE or deed == Deed.RUN):
                 choose_move(fight, another(choices), deed, model.index, goal)
                 keep_if_new(fight, choices)
+
+
+@rule
+def nearest_cover(fight: Skirmish, model: Model, threat: Point, allowed: float) -> Point:
+    start = best = place(fight, model)
+    walls = walls_in_reach(fight, start, threat, allowed)
+    while walls:
+        spot, walls = cover_behind(fight, model, first_of(walls), threat), rest_of(walls)
+        if spot != start and within(start, spot, allowed):
+            best, allowed = spot, inches(start, spot)
+    return best

@@ -73,14 +73,15 @@ def carry_on(dice: Dice, fight: Skirmish) -> None:
     """Play the activation on, until someone must decide or it is over."""
     state, action, model = fight.state, fight.state.action, active_model(fight)
     while True:
-        for side in (1 - state.shot.side, state.shot.side):
-            if state.troops[side].undecided:
-                state.phase, state.side = Phase.EVADING, side
-                return
         if state.shot.is_fired:
+            for side in (1 - state.shot.side, state.shot.side):
+                if state.troops[side].undecided:
+                    state.phase, state.side = Phase.EVADING, side
+                    return
             land(dice, fight)
-        for side in (1 - model.side, model.side):
-            mourn(dice, fight, side)
+        if state.troops[A].fallen | state.troops[B].fallen:
+            mourn(dice, fight, 1 - model.side)
+            mourn(dice, fight, model.side)
         state.side = model.side
         if not action.is_moving:
             break
@@ -111,7 +112,9 @@ def go_on(dice: Dice, fight: Skirmish, model: Model) -> bool:
     """To the next lingering template, or to the end of the move and what follows it. Gives True at a decision."""
     state, action = fight.state, fight.state.action
     step, side, shooter = next_marker(fight)
-    action.watchers = 0 if action.let_it_go else find_openings(fight, model, step)
+    action.watchers = (
+        0 if action.let_it_go or not opposing(fight, model).overwatch else find_openings(fight, model, step)
+    )
     if action.watchers:
         state.phase, state.side = Phase.REACTING, 1 - model.side
         return True

@@ -38,7 +38,7 @@ def line_of_fire(fight: Skirmish, start: Point, end: Point, moved: bool, overwat
     """Cover is the best on the line, but for any within an inch of the shooter, as on the reference sheet."""
     terrain = fight.ground.terrain
     between = pieces_between(terrain, start, end, 0.0)
-    walls = between & cover_from(terrain, start, 0.0)
+    walls = between & cover_from(terrain, start, 0.0) if between & terrain.covers else 0
     cover = Cover.SOLID if walls & terrain.solid else Cover.FRAGILE if walls else Cover.NONE
     return LineOfFire(gap_between(start, end), cover, between & terrain.hides == 0, moved, overwatch)
 

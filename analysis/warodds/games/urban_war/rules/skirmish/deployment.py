@@ -43,17 +43,13 @@ def muster(fight: Skirmish, number: int) -> None:
     for index in range(side.count):
         model = side.models[index]
         model.who, model.side, model.index, model.bit = number * MOST_UNITS + index, number, index, 1 << index
-        model.alike = model.bit
-        if index and model.checksum == side.models[index - 1].checksum:
-            model.alike |= side.models[index - 1].alike
+        is_alike = index > 0 and model.checksum == side.models[index - 1].checksum
+        model.kind = side.models[index - 1].kind if is_alike else index
         side.commanders |= model.bit if model.commander else 0
         side.helpers |= model.bit if model.friends_checks else 0
         side.friends_checks |= model.friends_checks
         troops.wounds[index], troops.spare_actions[index] = model.wounds, model.calibre
         troops.pace[index] = troops.charge_pace[index] = model.move
-    for index in range(side.count - 1, 0, -1):
-        if side.models[index].alike >> (index - 1) & 1:
-            side.models[index - 1].alike = side.models[index].alike
 
 
 @rule

@@ -149,7 +149,7 @@ def land(dice: Dice, fight: Skirmish) -> None:
                 )
     if hits > 0 and arm.lingering:
         note(dice, "The template lingers until the turn ends.")
-        markers, own(fight, shooter).marker_guns[shot.unit] = own(fight, shooter).markers, shot.gun
+        markers, own(fight, shooter).markers.guns[shot.unit] = own(fight, shooter).markers, shot.gun
         markers.x[shot.unit], markers.y[shot.unit], markers.standing = shot.x, shot.y, markers.standing | shooter.bit
 
 

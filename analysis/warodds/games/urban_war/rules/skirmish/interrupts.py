@@ -103,7 +103,7 @@ def next_marker(fight: Skirmish) -> tuple[int, int, int]:
         left = troops.markers.standing & ~action.met[side]
         while left:
             index, left = first_of(left), rest_of(left)
-            radius = fight.sides[side].models[index].arms[troops.marker_guns[index]].template
+            radius = fight.sides[side].models[index].arms[troops.markers.guns[index]].template
             under = steps_within(action, place_of(troops.markers, index), radius)
             meets = under & (~(under << 1 | 1) | 1 << LAST_STEP) & -(1 << action.step)
             if meets and first_of(meets) < found[0]:
@@ -117,4 +117,4 @@ def meet_marker(dice: Dice, fight: Skirmish, model: Model, shooter: Model) -> No
     note(dice, "{:name} is under the template that {:name} left.", (model.who, shooter.who))
     fight.state.action.met[shooter.side] |= shooter.bit
     line = LineOfFire(gap_between(place(fight, shooter), place(fight, model)), Cover.NONE, True, False, False)
-    take_hits(dice, fight, shooter, model, line, fight.state.troops[shooter.side].marker_guns[shooter.index], 1)
+    take_hits(dice, fight, shooter, model, line, fight.state.troops[shooter.side].markers.guns[shooter.index], 1)

@@ -7,7 +7,7 @@ from enum import IntEnum
 from typing import Annotated, NamedTuple
 
 from warodds.battles.decisions import Minds
-from warodds.battles.ground.places import ByUnit, Places
+from warodds.battles.ground.places import Places
 from warodds.battles.ground.routes import Route
 from warodds.battles.ground.terrain import Ground
 from warodds.battles.teams import MOST_UNITS
@@ -18,9 +18,10 @@ from warodds.games.urban_war.rules.melee import FirstStrikeTies
 from warodds.games.urban_war.rules.shooting import ShockOn
 from warodds.games.urban_war.rules.special import Effect
 from warodds.games.urban_war.rules.targets import Edges
+from warodds.rosters.lists.weapons_table import MOST_WEAPONS
 from warodds.rules import Record
 
-MOST_WEAPONS, MOST_EFFECTS = 6, 16
+MOST_EFFECTS = 16
 
 ByModel = Annotated[list[int], MOST_UNITS]
 
@@ -35,25 +36,39 @@ class Doctrine(IntEnum):
     ESCORT = 6
 
 
+class Style(NamedTuple):
+    """How a doctrine weighs its choices. `tactics/positions.py` has the sum."""
+
+    caution: float  # the weight of danger
+    drive: float  # what a turn's delay costs, in turns of the model's offence
+    presses: float  # the share of that which counts where it can attack already
+    charge_bias: float  # added to a charge's value, in turns of offence
+    patience: int  # the idle turns after which it gives up overwatch
+
+
 class Habits(NamedTuple):
-    """What a side's player knows, whatever the doctrine. A novice has none. The tactics that read each explain it."""
+    """What a side's player knows, whatever the doctrine. A novice has none. Each number weighs one thing."""
 
     picks_order: bool = False
-    fighters_first: float = 0.0
-    nearest_first: float = 0.0
     best_shot_first: float = 0.0
-    exposed_first: float = 0.0
-    farthest_first: float = 0.0
-    fresh_target: float = 0.0
-    cover_ground: float = 0.0
-    fears_walk: bool = False
-    gun_margin: float = 0.0
-    charge_margin: float = 0.0
-    patience: int = 0
-    picks_victim: bool = False
-    fresh_victim: float = 0.0
-    weighs_charge: bool = False
-    charge_bias: float = 0.0
+    nearest_first: float = 0.0  # of those with an attack
+    farthest_first: float = 0.0  # of those with none
+    charges_first: float = 0.0
+    by_threat: float = 0.0  # in a target's appeal
+    fresh_target: float = 0.0  # one that has yet to act
+    fears_guns: float = 0.0
+    fears_charge: float = 0.0
+    fears_hidden: float = 0.0  # the share of a gun's danger that is left out of its sight
+    fears_fresh: float = 0.0
+    fears_alone: float = 0.0  # being an enemy's only target
+    fears_blast: float = 0.0  # sharing a template with a friend
+    keeps_company: float = 0.0  # a leader's distance from its friends
+    seeks_reach: float = 0.0  # ending a move where it could charge next
+    spare_shot: float = 0.0  # a shot after a run, by a supplementary action
+    saves_spare: float = 0.0  # what such an action must gain, in turns of offence
+    fears_reply: float = 0.0  # to a charge
+    long_melee: float = 0.0  # who should win if the first blows do not settle it
+    fresh_victim: float = 0.0  # tying up an enemy that has yet to act
 
 
 class Arm(Record):
@@ -75,11 +90,11 @@ class RuleRow(Record):
 class Model(Record):
     """A profile. Two that play alike have the same `checksum`.
 
-    Of its `arms`, the `guns` come first, the longest foremost. `own_checks`, `enemy_checks` and `friends_checks` are
-    all that its `effects` might change, so that a model with none need not look.
+    Of its `arms`, the `guns` come first, the longest foremost; `template` is the widest. `own_checks`, `enemy_checks`
+    and `friends_checks` are all that its `effects` might change, so that a model with none need not look.
 
     Deployment numbers it: `who` names it in a narration, `index` is its place in its side, `bit` is the set of it
-    alone, and `alike` that of the models with its profile.
+    alone, and `kind` is the place of the first with its profile.
     """
 
     doctrine: Doctrine
@@ -97,19 +112,18 @@ class Model(Record):
     range: int
     guns: int
     weapons: int
-    has_template: bool
+    template: float
     has_indirect: bool
     effect_count: int
     own_checks: int
     enemy_checks: int
     friends_checks: int
-    minds_moving: bool
 
     who: int
     side: int
     index: int
     bit: int
-    alike: int
+    kind: int
 
     arms: Annotated[list[Arm], MOST_WEAPONS + 2]
     effects: Annotated[list[RuleRow], MOST_EFFECTS]
@@ -125,6 +139,7 @@ class Side(Record):
     slack_x: float
     slack_y: float
     habits: Habits
+    styles: Annotated[list[Style], len(Doctrine)]
     xs: Annotated[list[float], MOST_UNITS]
     ys: Annotated[list[float], MOST_UNITS]
     models: Annotated[list[Model], MOST_UNITS]
@@ -133,11 +148,17 @@ class Side(Record):
     friends_checks: int
 
 
+class Markers(Places):
+    """The lingering templates that a side's models have left, and the gun of each."""
+
+    guns: ByModel
+
+
 class Troops(Places):
     """`snap_fire` and `overwatch` are the sets with an unspent order, and `contacts` the enemies that each touches.
 
     The `fallen` have died in the attack in hand, and the `undecided` may yet evade it. `pace` is MV after special
-    rules. A model's lingering template is among the `markers`, and came from one of the `marker_guns`.
+    rules.
     """
 
     snap_fire: int
@@ -152,8 +173,7 @@ class Troops(Places):
     spare_actions: ByModel
     pace: ByModel
     charge_pace: ByModel
-    marker_guns: ByModel
-    markers: Places
+    markers: Markers
 
 
 class Phase(IntEnum):
@@ -189,7 +209,7 @@ class Activation(Record):
 
     The move has reached `step` of the sixteen at `xs` and `ys`, which are measured only if something could interrupt
     it. The enemy's `watchers` may do that at their `openings`, a set of steps each, unless they have `let_it_go`.
-    It has `met` these markers of each side.
+    It has `met` these markers of each side. `interruptions` counts reactions and failed target selections.
     """
 
     side: int
@@ -239,17 +259,47 @@ class State(Record):
     troops: Annotated[list[Troops], 2]
 
 
-class Plans(Record):
-    """What one side's doctrines remember. The tactics that read each field explain it."""
+class Matchup(Record):
+    """The share of one kind's wounds that another's attack should take.
 
-    impatient: int
-    turns_waited: ByModel
-    gaps: ByUnit
-    urgencies: ByUnit
+    `shots` go by band, standing and then after a move. Each grade of `cover` lets so much of that through.
+    """
+
+    shots: Annotated[list[float], 8]
+    cover: Annotated[list[float], 3]
+    charge: float
+    blows: float
+
+
+class Appraisal(Record):
+    """Of one kind, at deployment. A side is `worth` 1 in all, and `offence` is what a model destroys in a turn.
+
+    `blast` is the widest template that the enemy has.
+    """
+
+    worth: float
+    threat: float
+    offence: float
+    blast: float
+    against: Annotated[list[Matchup], MOST_UNITS]
+
+
+class Plan(Record):
+    """What the doctrines remember of a model, from `plan_turn`. It `stood` if its last action left it in place."""
+
+    gap: float
+    idle: int
+    attack: float
+    target: int
+    stood: bool
 
 
 class Memory(Record):
-    plans: Annotated[list[Plans], 2]
+    """`plans` go by `who`."""
+
+    plans: Annotated[list[Plan], 2 * MOST_UNITS]
+    urgencies: Annotated[list[Single], 6 * WIDE]
+    route: Route
 
 
 class Saved(Record):
@@ -283,6 +333,7 @@ class Skirmish(Record):
     minds: Minds
     ground: Ground
     sides: Annotated[list[Side], 2]
+    appraisals: Annotated[list[Appraisal], 2 * MOST_UNITS]
     state: State
     memory: Memory
     saved: Saved
