@@ -41,7 +41,7 @@ from warodds.games.nations_at_war.tactics.firefight.targets import (
     saves_its_shot,
     value_of,
 )
-from warodds.games.nations_at_war.tactics.firefight.weights import When
+from warodds.games.nations_at_war.tactics.firefight.weights import When, Wishes
 from warodds.games.nations_at_war.tactics.firefight.wishes import by_name, closes, swayed, take_stock, wishes_of
 from warodds.rules import rule
 
@@ -52,6 +52,8 @@ HOLDS_FIRE = 0.23
 # A disrupted unit is as content as with a shot that promises so much, and so much more for each point of cover.
 LIES_LOW = 0.07
 LIES_LOW_IN_COVER = 0.12
+SURELY, CONTENT = 1.1, Wishes._fields.index("content")
+"""A tank that stands is at most so much harder to content than its side's mood, which saves working out its wishes."""
 # What puts a unit's turn off, in points of worth.
 FOR_A_STEP, FOR_AN_HQ, FOR_DISRUPTION = 75, 55, 50
 
@@ -90,6 +92,12 @@ def weapon_for(fight: Fight, piece: Piece, targets: int) -> int:
 
 
 @rule
+def settle_for(fight: Fight, piece: Piece, target: int) -> Order:
+    fight.memory.focus, fight.memory.focus_firer = target, piece.index
+    return fire_at(piece, target)
+
+
+@rule
 def order_for(fight: Fight, piece: Piece) -> Order:
     """It fires or waits where it is, unless a move or an assault offers more. With a good shot it looks no further."""
     enemies, may_wait = enemies_of(fight, piece), fight.idle_units == IdleUnits.READY
@@ -98,13 +106,15 @@ def order_for(fight: Fight, piece: Piece) -> Order:
     is_posted = hex_of(fight, piece).objective & (side_of(fight, piece).on_objective <= 2) & (enemies.on_objective == 0)
     if is_posted and shot.piece == NOBODY and fight.forces[piece.side].can_score:
         return fire_at(piece, NOBODY)
-    promised = shot.promise / value_of(fight, piece)
-    targets = enemies.standing if shot.piece == NOBODY else 1 << shot.piece
-    quarry = nearest_among(fight, piece, enemies, targets)
-    weights, cover = wishes_of(fight, piece, quarry), cover_of(fight, piece, piece.hex)
-    if promised + piece.disrupted * (LIES_LOW + LIES_LOW_IN_COVER * cover) > by_name(fight, weights).content:
-        fight.memory.focus, fight.memory.focus_firer = shot.piece, piece.index
-        return fire_at(piece, shot.piece)
+    promised, cover = shot.promise / value_of(fight, piece), cover_of(fight, piece, piece.hex)
+    ease = promised + piece.disrupted * (LIES_LOW + LIES_LOW_IN_COVER * cover)
+    is_tank = piece.hard & (not piece.is_aa) & (not closes(profile_of(fight, piece)))
+    if is_tank and ease > SURELY * lane(fight.memory.mood, CONTENT):
+        return settle_for(fight, piece, shot.piece)
+    quarry = nearest_among(fight, piece, enemies, enemies.standing if shot.piece == NOBODY else 1 << shot.piece)
+    weights = wishes_of(fight, piece, quarry)
+    if ease > by_name(fight, weights).content:
+        return settle_for(fight, piece, shot.piece)
     look_around(fight, piece)
     wishes, movers = (
         by_name(fight, swayed(fight, weights, When.ENGAGED, fight.memory.engaged)),
