@@ -35,7 +35,7 @@ WEAPON_STATS = (
 )
 SMOKE = re.compile("smoke|fum|dym", re.IGNORECASE)
 COUNTER_SIDES = {Kind.SOFT: 2, Kind.HARD: 2, Kind.AA: 1}
-SHARES_OF_FIRE = {"ap": 0.6, "he": 0.3, "assault": 0.1}
+SHARES_OF_FIRE = {"ap": 0.55, "he": 0.25, "assault": 0.2}
 TELLING_RANGE = 5
 """A shorter gun is often out of range."""
 
@@ -114,14 +114,14 @@ class Counter(Unit):
 
     @property
     def fighting_worth(self) -> int:
-        """The root of the hits that a ground unit deals times those that it can take, which each save doubles."""
+        """The root of the hits that a ground unit deals times the sides of its counter, which each save doubles."""
         dealt = 0.1
         for attack, share in SHARES_OF_FIRE.items():
             need = D6 if (attack, self.kind) == ("ap", Kind.AA) else getattr(self, f"{attack}_to_hit") or D6
             reach = sqrt((getattr(self, f"{attack}_range", TELLING_RANGE) or 0) / TELLING_RANGE)
             dealt += share * reach * (getattr(self, f"{attack}_firepower") or 0) * (D6 + 1 - need) / D6
         saves = (self.armour or 0) * (D6 + 1 - (self.save or D6)) / D6
-        return round(100 * sqrt(dealt * (self.counter_sides + 1) * 2**saves)) * self.is_ground
+        return round(120 * sqrt(dealt * self.counter_sides * 2**saves))
 
     @property
     def is_smoke(self) -> bool:
