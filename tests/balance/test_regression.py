@@ -6,10 +6,11 @@ import numpy as np
 import pytest
 
 from long_rosters import GAME, fight_by, long_roster
+from pricing import by_name, counters
 from warodds.balance import balance, price
 from warodds.balance.arguments import game_and_roster, given_in, priced
 from warodds.balance.options import read_options
-from warodds.balance.prices import regression
+from warodds.balance.prices import preparation, regression
 from warodds.balance.prices.mixed import MixedSearch
 from warodds.balance.workload import Workload
 
@@ -60,3 +61,13 @@ def test_a_long_step_for_a_cheap_unit_that_is_limited_to_one_does_not_overshoot(
         search = replace(pricing.search, log_prices=right - np.log(5) * (np.arange(len(right)) == 1))
         errors = search.solution_of(search.fought(pricing.runner, 8000, pricing.draws("far"))).log_prices - right
     assert abs(errors[1] - np.median(errors)) < np.log(2)
+
+
+def test_support_that_does_harm_is_next_to_free_and_holds_up_no_other_price(monkeypatch):
+    worth = {"M4A1 Sherman": 20, "Panzer IV": 30, "Tiger": 45, "Smoke": -2}
+    fought = fight_by(monkeypatch, lambda unit, scenario: worth[unit.name])
+    monkeypatch.setattr(preparation, "_remembered", {})
+    fair = by_name(price(counters(list(worth)), seed=1, tactics="stand", scenario="hamlet", workers=1))
+    assert fair["Smoke"] < 30 / 40
+    assert fair["Tiger"] == pytest.approx(45, rel=0.03)
+    assert sum(fought) < 3 * len(worth) * 12_000

@@ -23,6 +23,8 @@ WIDEST = 3
 MORE_BATCHES = 3
 LIKELY_STEP = 0.5
 """On the way to the last batch, a step whose standard error is this large is halved."""
+NEXT_TO_FREE = np.log(1 / 40)
+"""Beside the median unit."""
 FIRST_GUESS = -1.0
 """The log price of support, which armies of one kind say nothing about, beside that of the median unit."""
 
@@ -72,6 +74,17 @@ class MixedSearch(Search):
     def with_slopes_of(self, batches: Sequence[Batch]) -> Self:
         slope = float(np.average([each.sums.slope for each in batches], weights=[each.fights for each in batches]))
         return replace(self, slope=max(slope, LEAST_SLOPE / 2)) if len(self.field.playing) else self
+
+    def solution_of(self, batch: Batch) -> Solution:
+        """Support that is worth nothing would step down without end. It has settled once it is next to free."""
+        solution, support, fighters = super().solution_of(batch), list(self.field.support), self.field.fighters.playing
+        if not (support and len(fighters)):
+            return solution
+        found, settled = solution.log_prices, solution.settled.copy()
+        settled[support] |= found[support] < np.minimum(
+            np.median(found[fighters]) + NEXT_TO_FREE, batch.log_prices[support]
+        )
+        return replace(solution, settled=settled)
 
     def towards(self, runner: FightRunner, solution: Solution, share: float | Real) -> Self:
         """A kind that is a small part of a large army has noisy steps, and would wander if it took them whole."""
