@@ -68,6 +68,7 @@ def speed(roster):
         "b": "8 M4A3E8 Sherman",
         "a_tactics": "stand",
         "b_tactics": "stand",
+        "scenario": "meeting",
         "seed": 1,
         "workers": 1,
     }
