@@ -187,11 +187,10 @@ def _search(sequence: SequenceOfPlay, doctrines: Doctrines) -> Callable[[Any], i
 
     @rule
     def is_decided(fight: Any, luck: int) -> bool:
-        first = rollout(fight, 0, luck)
-        for number in range(1, DECIDED):
-            if first * rollout(fight, 0, lot_for(luck, number)) <= 0:
-                return False
-        return True
+        first, alike = rollout(fight, 0, luck), 1
+        while alike < DECIDED and first * rollout(fight, 0, lot_for(luck, alike)) > 0:
+            alike += 1
+        return alike == DECIDED
 
     @rule
     def search(fight: Any) -> int:

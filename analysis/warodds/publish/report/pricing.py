@@ -48,9 +48,9 @@ def _uncompiled(plan: ReportPlan) -> dict[str, FightJob]:
     return {game: job for game, job in jobs.items() if job.could_compile_elsewhere}
 
 
-def _compile(errand: Errand[Any], part: Part) -> None:
+def _compile(alternative: Errand[Any], part: Part) -> None:
     with part.running():
-        errand.wait()
+        alternative.wait()
 
 
 def _price(

@@ -12,7 +12,7 @@ from warodds.games.nations_at_war.tactics.firefight.routes import best_move
 from warodds.games.nations_at_war.tactics.firefight.storming import best_attempt
 from warodds.games.nations_at_war.tactics.firefight.support import call_for
 from warodds.games.nations_at_war.tactics.firefight.targets import BARRED, best_shot, fire_at, opportunity_fire
-from warodds.games.nations_at_war.tactics.firefight.weights import ERRAND_COUNT, FIRST_ERRAND
+from warodds.games.nations_at_war.tactics.firefight.weights import ALTERNATIVE_COUNT, FIRST_ALTERNATIVE
 from warodds.games.nations_at_war.tactics.firefight.wishes import by_name
 from warodds.players.search import MOST_CANDIDATES
 from warodds.rules import rule
@@ -34,8 +34,8 @@ def suggest_orders(fight: Fight, choices: Choices, piece: Piece) -> None:
     offer(fight, choices, fire_at(piece, NOBODY))
     quarry = nearest_among(fight, piece, enemies_of(fight, piece), enemies_of(fight, piece).standing)
     look_around(fight, piece)
-    for errand in range(FIRST_ERRAND, FIRST_ERRAND + ERRAND_COUNT):
-        weigh_hexes(fight, piece, movers, quarry, by_name(fight, lanes(fight.weights, WIDE * errand)))
+    for alternative in range(FIRST_ALTERNATIVE, FIRST_ALTERNATIVE + ALTERNATIVE_COUNT):
+        weigh_hexes(fight, piece, movers, quarry, by_name(fight, lanes(fight.weights, WIDE * alternative)))
         offer(fight, choices, move_along(piece, movers, best_move(fight, piece, movers, BARRED)[0]))
     attack = best_attempt(fight, piece, movers, by_name(fight, everywhere(1.0)), BARRED, 0.0)
     offer(fight, choices, move_along(piece, movers, attack))

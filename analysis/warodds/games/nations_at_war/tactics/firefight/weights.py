@@ -66,7 +66,7 @@ stalked          1.1   1.2     .    .5   1.6   1.6   .81   1.3     .   .78   2.5
 """
 """The first row has the usual `Wishes`. Each circumstance that holds multiplies them by its row, where a dot is 1."""
 
-ERRANDS = """
+ALTERNATIVES = """
                objec arriv overw closi seeki outlo  fire  shot ready cover dange cross cohes conte assau cauti
 firing_position .005     .     .  .005     .    .3     .     1     .   .01   .15     .     .     .     .     .
 at_full_speed      1     .     .    .3     .     .     .     .     .   .05     .     .     .     .     .     .
@@ -76,13 +76,13 @@ into_cover       .05     .     .   .02     .    .8     .    .4     .    .3    .3
 field_of_fire      .     .     .     .     .     4     .     .     .    .1   1.5     .     .     .     .     .
 """
 """The `Wishes` of the moves that search tries, where a dot is 0."""
-FIRST_ERRAND, ERRAND_COUNT = len(When), 6
+FIRST_ALTERNATIVE, ALTERNATIVE_COUNT = len(When), 6
 
 
 def all_weights() -> list[float]:
     weights = [
         blank if cell == "." else float(cell)
-        for table, blank in ((WEIGHTS, 1.0), (ERRANDS, 0.0))
+        for table, blank in ((WEIGHTS, 1.0), (ALTERNATIVES, 0.0))
         for row in table.strip().splitlines()[1:]
         for cell in row.split()[1:]
     ]
