@@ -210,6 +210,8 @@ class Search:
         found, steps, playing = self._steps(batch.sums), np.zeros((BLOCKS, len(self.field))), self.field.playing
         if len(playing):
             steps[:, playing] = found.blocks[:, playing] - found.blocks[:, playing].mean(axis=1, keepdims=True)
+        if self.field.support and len(fighters := self.field.fighters.playing):
+            steps[:, playing] -= steps[:, fighters].mean()  # or one long step of support would seem everyone's
         return Solution(batch.log_prices + steps, is_short(steps.T), found.by_tie_break, found.duels, batches=(batch,))
 
     def towards(self, runner: FightRunner, solution: Solution, share: float | Real) -> Self:
