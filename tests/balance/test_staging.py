@@ -19,7 +19,7 @@ from warodds.game import known_game
 # Each team is in the order in which it acts.
 CASES = {
     "urban-war": ("streets", {"Sergeant": 1, "Trooper": 4}, {"Warlord": 1, "Stalker": 5}, "advance", "rush"),
-    "nations-at-war": ("assault", {"Panzer IV": 6, "Tiger": 2}, {"M10": 3, "US Infantry": 4}, "advance", "stand"),
+    "nations-at-war": ("assault", {"Tiger": 2, "Panzer IV": 6}, {"M10": 3, "US Infantry": 4}, "advance", "stand"),
 }
 
 
@@ -55,9 +55,12 @@ def test_a_job_plays_the_very_fights_of_the_question(game):
 def test_a_fight_ends_alike_whatever_was_fought_before_it(game):
     game, dice, fights = known_game(game), np.random.default_rng(1), 150
     setup = BattleSetup(game.battle_rules, list(game.battle.inputs.declared["scenario"].every()), {})
-    units = read_roster(game.unit.bundled_roster).units[:2]
-    kinds, models = dice.integers(2, size=(fights, 2, 2)), dice.integers(1, 3, size=(fights, 2, 2))
-    lineups = Lineups(dice.integers(len(setup.scenarios), size=fights), np.arange(fights), kinds, 0 * kinds, models)
+    units = read_roster(game.unit.bundled_roster).units
+    kinds, models = dice.integers(len(units), size=(fights, 2, 3)), dice.integers(1, 4, size=(fights, 2, 3))
+    kinds[..., 0] = dice.choice([place for place, unit in enumerate(units) if not unit.is_support], size=(fights, 2))
+    doctrines = np.array([[dice.choice(setup.options(units[kind])) for kind in kinds.ravel()]]).reshape(kinds.shape)
+    scenarios, with_extras = dice.integers(len(setup.scenarios), size=fights), np.zeros((fights, 2), int)
+    lineups = Lineups(scenarios, np.arange(fights), kinds, doctrines, models, with_extras)
     alone = [setup.job(units, Lineups(*(each[[fight]] for each in lineups)), 7)()[0] for fight in range(fights)]
     assert np.array_equal(setup.job(units, lineups, 7)(), alone)
 

@@ -244,6 +244,7 @@ def test_tuning_a_twin_allows_for_the_twin_that_stays():
         with_copy(counters(), "Tiger", "Twin"),
         QUICK | {"trials": 16_000, "anchor": "M5 Stuart", "tactics": "stand"},
     )
-    best = tune(roster, "Tiger", points=115, lock=stats_but("armour"), **options).suggestions.iloc[0]
+    dearer = 1.15 * by_name(price(roster, **options | {"trials": 2000}))["Tiger"]
+    best = tune(roster, "Tiger", points=dearer, lock=stats_but("armour"), **options).suggestions.iloc[0]
     again = by_name(price(edited(roster, "Tiger", **best["stats"]), **options | {"seed": 2}))
     assert again["Tiger"] == pytest.approx(best["fair_points"], rel=0.02)

@@ -1,4 +1,4 @@
-"""The map, which never changes: its hexes, and what is known of each pair of them."""
+"""The map, which never changes: its hexes, and what the base rules make of each pair of them."""
 
 from typing import Annotated
 

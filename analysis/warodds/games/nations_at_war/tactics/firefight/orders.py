@@ -113,7 +113,8 @@ def order_for(fight: Fight, piece: Piece) -> Order:
         return settle_for(fight, piece, shot.piece)
     quarry = nearest_among(fight, piece, enemies, enemies.standing if shot.piece == NOBODY else 1 << shot.piece)
     weights = wishes_of(fight, piece, quarry)
-    if ease > by_name(fight, weights).content:
+    is_far = hexes_between(fight, piece, quarry) > gun_against(piece, quarry).range
+    if ease > by_name(fight, weights).content and not (is_far and closes(profile_of(fight, piece)) and promised > 0):
         return settle_for(fight, piece, shot.piece)
     look_around(fight, piece)
     wishes, movers = (
