@@ -3,9 +3,9 @@
 import pytest
 
 from hex_staging import NO_HQS, Field, order
-from warodds.games.nations_at_war.rules.firefight.choices import Order
-from warodds.games.nations_at_war.rules.firefight.state import ABSENT, Action, Decision
-from warodds.games.nations_at_war.rules.firefight.turn import activate
+from warodds.games.nations_at_war.rules.firefight.choices import Order, list_choices
+from warodds.games.nations_at_war.rules.firefight.state import ABSENT, REDUCED_HQ, Action, Decision
+from warodds.games.nations_at_war.rules.firefight.turn import activate, awaits_decision
 
 OPEN = ". . . . . . . / . . . . . . ."
 
@@ -157,3 +157,44 @@ def test_after_half_a_move_a_unit_may_fire_or_not_but_moves_no_further():
     field.step("", field.move(field.a, "0201"))
     orders = order(Action.FIRE, *field.a, *field.b), order(Action.PASS, *field.a), field.move(field.a, "0301")
     assert list(map(field.allows, orders)) == [True, True, False]
+
+
+@pytest.mark.parametrize(("attack", "allowed"), [("1 1", True), ("6 1  1", False)])
+def test_a_recon_unit_that_its_own_barrage_disrupts_calls_no_more(attack, allowed):
+    field = activated(Field(OPEN, "Scout 0101, Barrage, Barrage", "Tank 0701", NO_HQS), "1 1")
+    scout, first, second = field.a
+    field.step(f"2  {attack}", order(Action.CALL, scout, first, scout.hex))
+    assert field.allows(order(Action.CALL, scout, second, field.b[0].hex)) == allowed
+
+
+@pytest.mark.parametrize(("escape", "allowed"), [(2, True), (1, False)])
+def test_nor_does_a_unit_that_loses_its_hq_to_it(escape, allowed):
+    field = activated(Field(OPEN, "Foot 0101, Barrage, Barrage", "Tank 0701"))
+    foot, first, second = field.a
+    foot.hq = REDUCED_HQ
+    field.step(f"2  6 1  {escape}", order(Action.CALL, foot, first, foot.hex))
+    assert field.allows(order(Action.CALL, foot, second, field.b[0].hex)) == allowed
+
+
+def test_the_action_of_a_unit_lost_to_its_own_barrage_does_not_pass_to_the_enemy():
+    field = activated(Field(OPEN, "Tank 0101, Foot 0401, Barrage", "Tank 0701, Tank 0702, Plane"))
+    tank, foot, barrage = field.a
+    foot.set(sides=1)
+    field.play("2  6 6", order(Action.CALL, tank, barrage, foot.hex), order(Action.PASS, tank))
+    field.let_fly(field.b[2])
+    field.step("3  1", order(Action.AIM, field.b[2], where=field.hex("0302").number))
+    assert not awaits_decision(field.fight.state)
+
+
+def test_a_sortie_is_listed_against_the_enemy_s_hexes_and_a_stray_against_the_neighbouring_ones():
+    field = Field(OPEN, "Tank 0101, Plane", "Tank 0701, Tank 0502")
+
+    def listed():
+        assert awaits_decision(field.fight.state)
+        list_choices(field.fight, choices := field.fight.choices)
+        return {f"{field.board.hexes[each.where].label:04}" for each in choices.listed[: choices.count]}
+
+    field.let_fly(field.a[1])
+    assert listed() == {"0701", "0502"}
+    field.step("1", order(Action.AIM, field.a[1], where=field.b[0].hex))
+    assert listed() == {"0601", "0602", "0702"}

@@ -17,7 +17,13 @@ from warodds.games.nations_at_war.rules.firefight.moving import (
 from warodds.games.nations_at_war.rules.firefight.pieces import alone, hex_of, may_take_a_weapon, take_weapon, who
 from warodds.games.nations_at_war.rules.firefight.sight import sees
 from warodds.games.nations_at_war.rules.firefight.state import ABSENT, Action, Choice, Decision, Firefight
-from warodds.games.nations_at_war.rules.firefight.support import call_mission, end_sortie, fly_in, make_for
+from warodds.games.nations_at_war.rules.firefight.support import (
+    call_mission,
+    end_sortie,
+    fly_in,
+    make_for,
+    still_spotting,
+)
 from warodds.games.nations_at_war.rules.hexes import SIDES
 from warodds.games.nations_at_war.rules.support_weapons import SupportWeapons
 from warodds.rules import Dice, Record, note, rule
@@ -111,11 +117,9 @@ def list_choices(fight: Firefight, choices: Choices) -> None:
                 for missions in (own.barrages, own.smoke):
                     offer(fight, choices, Order(Action.CALL, unit, first_of(missions | 1 << ABSENT), enemy.hex))
         for direction in range(SIDES):
-            offer(
-                fight,
-                choices,
-                Order(Action.AIM, unit, ABSENT, fight.board.hexes[state.sortie.hex].neighbours[direction]),
-            )
+            if state.decision == Decision.STRAY:
+                beside = fight.board.hexes[state.sortie.hex].neighbours[direction]
+                offer(fight, choices, Order(Action.AIM, unit, ABSENT, beside))
             if state.decision == Decision.ORDERS:
                 for partner in (ABSENT, first_of(state.stacks[own.pieces[unit].hex] & ~(1 << unit) | 1 << ABSENT)):
                     path, steps = extended(0, 0, direction), 1
@@ -147,7 +151,7 @@ def apply(dice: Dice, fight: Firefight, choice: Choice) -> None:
     elif action == Action.CALL:
         piece.calls -= 1
         call_mission(dice, fight, piece, friend, fight.board.hexes[choice.where])
-        move.spotters &= own.standing & ~(int(piece.calls == 0) << piece.index) if own.barrages | own.smoke else 0
+        move.spotters, move.waiting = still_spotting(own, move.spotters), move.waiting & own.standing
     elif decision == Decision.MISSIONS:
         move.spotters = 0
     elif decision == Decision.SORTIE:

@@ -42,14 +42,30 @@ from warodds.rules import Dice, note, rule
 
 
 @rule
+def calls_allowed(side: Side, piece: Piece) -> int:
+    """An HQ or sub-HQ may call two missions, and so may a good recon unit."""
+    scouts = side.recon & alone(piece) != 0 and not piece.disrupted
+    return CALLS_FOR_A_SPOTTER * (int(piece.hq != NO_HQ) + int(scouts))
+
+
+@rule
 def find_spotters(side: Side, units: int) -> int:
-    """Of the units that are in command. An HQ or sub-HQ may call two missions, and so may a good recon unit."""
+    """Of the units that are in command."""
     units, spotters = units & (side.with_hqs | side.recon) if side.barrages | side.smoke else 0, 0
     while units:
         piece, units = side.pieces[first_of(units)], rest_of(units)
-        scouts = side.recon & alone(piece) != 0 and not piece.disrupted
-        piece.calls = CALLS_FOR_A_SPOTTER * (int(piece.hq != NO_HQ) + int(scouts))
+        piece.calls = calls_allowed(side, piece)
         spotters |= int(piece.calls > 0) << piece.index
+    return spotters
+
+
+@rule
+def still_spotting(side: Side, units: int) -> int:
+    """Those with a call left. Their own barrage may have disrupted them, or cost them their HQ."""
+    units, spotters = units if side.barrages | side.smoke else 0, 0
+    while units:
+        piece, units = side.pieces[first_of(units)], rest_of(units)
+        spotters |= int(piece.calls > 0 and calls_allowed(side, piece) > 0) << piece.index
     return spotters
 
 
