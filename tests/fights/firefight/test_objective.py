@@ -51,3 +51,8 @@ def test_it_must_be_held_for_turns_running():
 def test_nobody_scores_for_sitting_where_they_started():
     assert holder_after_a_turn(field_with("Foot 0101", "Foot 0301", ". . ob")) == NOBODY
     assert holder_after_a_turn(field_with("Foot 0301", "Foot 0101", ". . ob")) == A
+
+
+def test_an_enemy_on_another_of_its_hexes_denies_it_even_if_that_enemy_cannot_score():
+    assert holder_after_a_turn(field_with("Foot 0201, Foot 0501", "Foot 0401")) == NOBODY
+    assert holder_after_a_turn(field_with("Foot 0101", "Foot 0301", "ob b ob")) == NOBODY

@@ -8,7 +8,7 @@ from warodds.games.nations_at_war.rules.chits import END_TURN, MOST_CHITS, can_d
 from warodds.games.nations_at_war.rules.firefight.command import check_command, place_hq, place_sub_hqs, rally
 from warodds.games.nations_at_war.rules.firefight.cup import AIRCRAFT, fill_cup, return_kept_chits
 from warodds.games.nations_at_war.rules.firefight.pieces import hex_of, is_next_to_good_enemy
-from warodds.games.nations_at_war.rules.firefight.state import REDUCED_HQ, Decision, Firefight, IdleUnits, State
+from warodds.games.nations_at_war.rules.firefight.state import REDUCED_HQ, Decision, Firefight, IdleUnits, Side, State
 from warodds.games.nations_at_war.rules.firefight.support import age_smoke, find_spotters
 from warodds.rules import Dice, note, rule
 
@@ -98,13 +98,23 @@ def administer(dice: Dice, fight: Firefight) -> None:
 
 
 @rule
-def holds_objective(fight: Firefight, number: int) -> bool:
-    """An enemy hex cannot simply be entered, so being next to the holder is enough to contest it."""
-    side = fight.state.sides[number]
-    units = side.standing if fight.forces[number].can_score and side.on_objective > 0 else 0
+def good_on_objective(fight: Firefight, side: Side) -> int:
+    units, found = side.standing if side.on_objective > 0 else 0, 0
     while units:
         piece, units = side.pieces[first_of(units)], rest_of(units)
-        if hex_of(fight, piece).objective and not (piece.disrupted or is_next_to_good_enemy(fight, piece)):
+        found |= int(hex_of(fight, piece).objective and not piece.disrupted) << piece.index
+    return found
+
+
+@rule
+def holds_objective(fight: Firefight, number: int) -> bool:
+    """With no good enemy on it. An enemy hex cannot simply be entered, so being next to the holder contests it too."""
+    side = fight.state.sides[number]
+    is_free = fight.forces[number].can_score and good_on_objective(fight, fight.state.sides[1 - number]) == 0
+    units = good_on_objective(fight, side) if is_free else 0
+    while units:
+        piece, units = side.pieces[first_of(units)], rest_of(units)
+        if not is_next_to_good_enemy(fight, piece):
             return True
     return False
 
