@@ -4,6 +4,7 @@ from math import dist
 
 import pytest
 
+from army_lists import army_list
 from staging import FAIL, KILL, MISS, PASS, SPENT, UNARMED, WATCHING, acts, at, choice_of, play, status, table
 from warodds.battles.ground.measuring import Point
 from warodds.battles.ground.routes import Route, end_of, plan_route
@@ -193,3 +194,13 @@ def test_a_building_that_touches_the_edge_is_rounded_on_the_table(x, across, sta
     plan_route(ground.terrain, route, Point(x, start), Point(x, goal), 100.0)
     assert end_of(route) == (x, goal)
     assert all(0 <= stop.x <= 30 for stop in route.stops)
+
+
+@pytest.mark.parametrize(("change", "gap", "allowed"), [("+2", 13, True), ("+2", 13.1, False), ("-1", 7.1, False)])
+def test_a_rule_for_mv_sets_the_reach_of_an_intercept_before_the_model_has_ever_activated(change, gap, allowed):
+    kit = army_list([f"Gait | self | mv | {change} |"], Watcher={"special": "Gait"})["Watcher"].kit
+    fight = table([at(10, 0)], [at(10, gap, kit=kit)])
+    fight.state.set(phase=Phase.ORDERS)
+    orders = [choice_of(Deed.ORDER), choice_of(Deed.ORDER, watchers=1)]
+    play(fight, choices=[*orders, STAY], until=lambda state: state.phase == Phase.REACTING)
+    assert ("intercept" in deeds(fight)) == allowed

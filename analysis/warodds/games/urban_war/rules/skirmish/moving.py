@@ -29,7 +29,7 @@ def spend_order(dice: Dice, fight: Skirmish, model: Model) -> None:
     troops = own(fight, model)
     troops.snap_fire, troops.overwatch = troops.snap_fire & ~model.bit, troops.overwatch & ~model.bit
     troops.shocked &= ~model.bit
-    if (model.own_checks | fight.sides[model.side].friends_checks) & Check.MV.value:
+    if has_pace_rules(fight, model):
         set_pace(dice, fight, model)
     if troops.panicked & model.bit:
         foe = enemy_of(fight, model, first_of(troops.contacts[model.index])) if in_melee(fight, model) else model
@@ -40,8 +40,13 @@ def spend_order(dice: Dice, fight: Skirmish, model: Model) -> None:
 
 
 @rule
+def has_pace_rules(fight: Skirmish, model: Model) -> bool:
+    return (model.own_checks | fight.sides[model.side].friends_checks) & Check.MV.value != 0
+
+
+@rule
 def set_pace(dice: Dice, fight: Skirmish, model: Model) -> None:
-    """Special rules change MV as a model activates, wherever it then goes."""
+    """Special rules change MV as a model activates or goes on overwatch, wherever it then goes."""
     pace = named("MV", model.move) + tweak_of(fight, model, model, Check.MV, movement_scene(False)).modifier
     charge = named("MV", model.move) + tweak_of(fight, model, model, Check.MV, movement_scene(True)).modifier
     note(dice, "{:name} has MV {:working}.", (model.who, pace), when=pace != model.move)

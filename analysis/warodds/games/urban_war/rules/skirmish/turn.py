@@ -9,6 +9,7 @@ from warodds.games.urban_war.rules.skirmish.deployment import first_to_act
 from warodds.games.urban_war.rules.skirmish.gunfire import evade, shoot
 from warodds.games.urban_war.rules.skirmish.interrupts import react
 from warodds.games.urban_war.rules.skirmish.models import active_model, enemy_of, holds_ground
+from warodds.games.urban_war.rules.skirmish.moving import has_pace_rules, set_pace
 from warodds.games.urban_war.rules.skirmish.state import Choice, Deed, Phase, Skirmish
 from warodds.rules import Dice, note, rule
 
@@ -28,6 +29,8 @@ def give_orders(dice: Dice, fight: Skirmish, watchers: int) -> None:
     troops.overwatch, troops.snap_fire = watchers, troops.standing & ~watchers
     for model in side.models[: side.count]:
         note(dice, "{:name} goes on overwatch.", (model.who,), when=watchers & model.bit != 0)
+        if watchers & model.bit != 0 and has_pace_rules(fight, model):  # the reach of an intercept
+            set_pace(dice, fight, model)
     state.phase, state.side = Phase.ORDERS if state.side == state.first else Phase.INITIATIVE, 1 - state.side
 
 
