@@ -66,7 +66,7 @@ def test_a_better_stat_never_lowers_a_price():
     assert set(clear.query("stat == 'w'")["unit"]) == set(study.units["name"])
 
 
-@pytest.mark.parametrize(("trials", "seeds"), [(300, 60), (1000, 30)])
+@pytest.mark.parametrize(("trials", "seeds"), [(300, 60), (1000, 90)])
 def test_intervals_cover_a_long_run(trials, seeds, long_run):
     runs = (price(ROSTER, trials=trials, seed=seed).units for seed in range(seeds))
     covered = np.concatenate([long_run.between(run["low"], run["high"])[long_run.notna()] for run in runs])
@@ -75,7 +75,7 @@ def test_intervals_cover_a_long_run(trials, seeds, long_run):
 
 @pytest.fixture(scope="module")
 def long_run():
-    return price(ROSTER, trials=20_000, seed=1000).units["fair_points"]
+    return price(ROSTER, trials=40_000, seed=1000).units["fair_points"]
 
 
 def test_a_commander_steadies_timid_troops(monkeypatch):

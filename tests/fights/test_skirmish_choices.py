@@ -178,6 +178,13 @@ def test_it_hits_a_model_that_stays_under_it_and_not_one_that_leaves():
     assert runs(gassed(), 0, (10, 25)) == []
 
 
+def test_one_from_overwatch_does_not_hit_its_target_twice():
+    fight = table([at(10, 0)], [at(10, 20, template=2, lingering=True, **WATCHING)])
+    choices = [choice_of(Deed.RUN, goal=(10, 8)), choice_of(Deed.DISRUPT, gun=0, step=15)]
+    rolls = acts(fight, PASS, WOUND_FAILS, PASS, choices=choices).rolls
+    assert ([label for label, _ in rolls].count("damage"), fight.state.troops[1].markers.standing) == (1, 1)
+
+
 def test_it_does_not_linger_after_a_miss_or_into_the_next_turn():
     assert runs(gassed(hits=False), 0, (10, 20)) == []
     fight = gassed()

@@ -6,7 +6,7 @@ from typing import Any
 
 from warodds.battles.battle_rules import BattleRules
 from warodds.battles.engagement import Engagement, engaged, lay_out
-from warodds.battles.inputs import SEARCH, BattleInputs
+from warodds.battles.inputs import RANDOM, SEARCH, BattleInputs
 from warodds.battles.pooling import inputs_of_the_question
 from warodds.battles.teams import Team, judged_teams
 from warodds.battles.victory import Winner
@@ -31,7 +31,7 @@ OUTCOMES = (
 
 def battle_question(game: str, rules: BattleRules) -> Question:
     def prepare(values: BattleInputs) -> Engagement:
-        teams, asked = (values.a, values.b), (_doctrine(values.a_tactics), _doctrine(values.b_tactics))
+        teams, asked = (values.a, values.b), (_doctrine(rules, values.a_tactics), _doctrine(rules, values.b_tactics))
         if rules.has_players:
             return engaged(
                 rules,
@@ -43,7 +43,7 @@ def battle_question(game: str, rules: BattleRules) -> Question:
         players = tuple(map(in_place_of_doctrines, (values.a_tactics, values.b_tactics))) if rules.lists_choices else ()
         if None not in asked:
             a, b = (rules.playbook.options(*seat)[0] for seat in zip(teams, asked, strict=True))
-            return unplanned._replace(plans=(a, b))
+            return unplanned._replace(plans=(a, b), players=players)
         from warodds.battles.rehearsal import rehearsed  # numba is slow to import
 
         return unplanned._replace(plans=rehearsed(rules, unplanned, asked), players=players)
@@ -78,8 +78,10 @@ def _scores(rules: BattleRules) -> list[Score]:
     return [Score("a_score", "side A's score", most, least), Score("b_score", "side B's score", most, least)]
 
 
-def _doctrine(tactics: Any) -> IntEnum | None:
-    """Search starts from the best doctrines."""
+def _doctrine(rules: BattleRules, tactics: Any) -> IntEnum | None:
+    """Search starts from the best doctrines. Random play follows none, so it need not rehearse."""
+    if tactics == RANDOM:
+        return rules.playbook.doctrines[0]
     return None if isinstance(tactics, str) else tactics
 
 

@@ -149,6 +149,7 @@ def land(dice: Dice, fight: Skirmish) -> None:
                 )
     if hits > 0 and arm.lingering:
         note(dice, "The template lingers until the turn ends.")
+        fight.state.action.met[shooter.side] |= shooter.bit  # a mover that it has just hit is not hit again
         markers, own(fight, shooter).markers.guns[shot.unit] = own(fight, shooter).markers, shot.gun
         markers.x[shot.unit], markers.y[shot.unit], markers.standing = shot.x, shot.y, markers.standing | shooter.bit
 
