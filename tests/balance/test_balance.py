@@ -174,7 +174,8 @@ def test_stat_values_are_zero_for_a_stat_with_no_effect_and_agree_with_repricing
     options = QUICK | {"anchor": "M5 Stuart", "trials": 6000, "tactics": "stand"}
     result = balance(roster := counters(TANKS[1:]), stat_values=True, **options)
     values = result.stat_values.set_index(["unit", "stat"])
-    assert list(values.loc[("Tiger", "he_firepower"), ["points", "low", "high"]]) == [0, 0, 0]  # nothing here is soft
+    useless = values.loc[("Tiger", "reduced_he_firepower")]  # nothing here is soft
+    assert list(useless[["points", "low", "high"]]) == [0, 0, 0]
     assert values.loc[("Tiger", "save"), "high"] < 0
     assert values.loc[("M5 Stuart", "save"), "change"] == -1
     gain = by_name(price(edited(roster, "Panzer IV", armour=3), **options)) - by_name(result)
@@ -226,7 +227,7 @@ def test_a_large_budget_finds_no_exploit_in_opponents_that_cannot_spend_it():
     result = balance(roster, budget=1000, tactics="stand", **QUICK)
     assert by_name(result)["M4A1 Sherman"] * 40 < 1000 < by_name(result)["Tiger"] * 40
     assert not result.teams["exploit"].any()
-    with pytest.raises(InputError, match="fewer than two different units can spend"):
+    with pytest.raises(InputError, match="no army can spend 1,000,000 points"):
         balance(roster, budget=10**6, tactics="stand", **QUICK)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from warodds.balance.fighting.challenges import Challengers
 from warodds.balance.fighting.draws import Real, Whole
+from warodds.balance.fighting.uncertainty import standard_error
 from warodds.balance.options import Options, is_long
 from warodds.balance.prices.doctrines import tried_in_company
 from warodds.balance.prices.gaps import gap
@@ -27,6 +28,8 @@ from warodds.rosters.units import Unit
 
 MIXED_TRIALS = 2
 """An option is a small part of a mixed army, so it takes this many times the fights of a unit."""
+WIDEST, MORE_BATCHES = 1.75, 2
+"""An option whose interval is so many times the median one plays so many more batches."""
 HALF_A_POINT = 0.5
 MISPLAYED = phrase("It only adds, so it is priced at 0. The fights gave {points}, which shows a fault in the tactics.")
 NOT_FOUGHT = phrase("In a long list, an option is priced only if it and its unit are wholly played.")
@@ -91,7 +94,7 @@ class Upgrades:
         changed = changed.following(self._doctrines(changed))
         fights = option_fights(pricing.options, len(options))
         if not is_long(len(options)):
-            return list(map(Found, changed.entrants.doctrines, *self._searched(changed, fights)))
+            return list(map(Found, changed.entrants.doctrines, *self._narrowed(changed, fights)))
         likeness = Likeness(pricing, options)
         guessed = changed._replace(log_price=changed.log_price + likeness.guess)
         plain, places = self._plain_units(changed)
@@ -104,10 +107,20 @@ class Upgrades:
         gains, borrowed = likeness.drawn_in(gains, np.where(is_far, 0, steps.mean(axis=1)))
         return list(map(Found, changed.entrants.doctrines, gains, fates, borrowed))
 
-    def _searched(self, options: Challengers, fights: float) -> tuple[Real, Whole]:
+    def _narrowed(self, options: Challengers, fights: float) -> tuple[Real, Whole]:
+        """A few options are far less sure than the rest, and `check` would often flag them by chance. They fight on."""
+        gains, fates = self._searched(options, fights)
+        errors = np.where(fates == Fate.PRICED, standard_error(gains), 0)
+        if len(wide := np.flatnonzero(errors > WIDEST * np.median(errors))):
+            more, later = self._searched(options.only(wide), MORE_BATCHES * fights, "narrower options")
+            pooled = np.average([gains[wide], more], axis=0, weights=[1, MORE_BATCHES])
+            gains[wide] = np.where(later[:, None] == Fate.PRICED, pooled, gains[wide])
+        return gains, fates
+
+    def _searched(self, options: Challengers, fights: float, batch: str = "options") -> tuple[Real, Whole]:
         """Each one's gain and fate. Its unit fights beside it, unchanged."""
         pricing, (plain, places) = self._pricing, self._plain_units(options)
-        blocks, fates = worth(pricing, plain.joined(options), fights, pricing.draws("options"), joining=True)
+        blocks, fates = worth(pricing, plain.joined(options), fights, pricing.draws(batch), joining=True)
         own = slice(len(plain.kind), None)
         return blocks[own] - blocks[places], np.where(fates[places] == Fate.PRICED, fates[own], Fate.UNSETTLED)
 
