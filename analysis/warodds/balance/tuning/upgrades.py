@@ -12,7 +12,7 @@ from warodds.balance.options import Options, is_long
 from warodds.balance.prices.doctrines import tried_in_company
 from warodds.balance.prices.gaps import gap
 from warodds.balance.prices.legality import why_no_army_has
-from warodds.balance.prices.mixed import MixedSearch
+from warodds.balance.prices.mixed import MORE_BATCHES, MixedSearch
 from warodds.balance.prices.preparation import stage
 from warodds.balance.prices.pricing import UNPLAYED, Pricing
 from warodds.balance.prices.solver import Fate, is_short
@@ -28,8 +28,8 @@ from warodds.rosters.units import Unit
 
 MIXED_TRIALS = 2
 """An option is a small part of a mixed army, so it takes this many times the fights of a unit."""
-WIDEST, MORE_BATCHES = 1.75, 2
-"""An option whose interval is so many times the median one plays so many more batches."""
+WIDEST = 1.75
+"""An option whose interval is this many times the median one calls for more fights, as a unit's may."""
 HALF_A_POINT = 0.5
 MISPLAYED = phrase("It only adds, so it is priced at 0. The fights gave {points}, which shows a fault in the tactics.")
 NOT_FOUGHT = phrase("In a long list, an option is priced only if it and its unit are wholly played.")
