@@ -75,6 +75,16 @@ def deal_formations(force: Force, side: Side) -> None:
 
 
 @rule
+def is_mostly_hard(force: Force, side: Side, units: int) -> bool:
+    """By worth. An HQ is of that kind, since it can only ever join units of its own."""
+    balance = 0
+    while units:
+        piece, units = side.pieces[first_of(units)], rest_of(units)
+        balance += force.profiles[piece.index].worth * (1 if piece.hard else -1)
+    return balance > 0
+
+
+@rule
 def take_up_positions(dice: Dice, fight: Firefight, force: Force, side: Side) -> None:
     """Two to a hex. Each formation begins a new hex if there is room, so that its HQ has one of its own."""
     slot, spare = 0, MOST_IN_A_HEX * force.start_count - size_of(side.standing)
@@ -82,7 +92,7 @@ def take_up_positions(dice: Dice, fight: Firefight, force: Force, side: Side) ->
         if slot % MOST_IN_A_HEX and spare > 0:
             slot, spare = slot + 1, spare - 1
         units = side.formations[formation]
-        side.with_hard_hqs |= int(side.pieces[first_of(units)].hard) << formation
+        side.with_hard_hqs |= int(is_mostly_hard(force, side, units)) << formation
         while units:
             piece, units = side.pieces[first_of(units)], rest_of(units)
             place, slot = fight.board.hexes[force.starts[slot // MOST_IN_A_HEX]], slot + 1

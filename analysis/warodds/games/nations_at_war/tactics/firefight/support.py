@@ -33,7 +33,8 @@ OWN_LOSSES = 4
 WORTH_A_BARRAGE = 0.25
 WORTH_SMOKE = 0.24
 SOON_OVER = 1.8
-OWN_FIRE = 2.2
+OWN_FIRE = 12
+"""What a friend's lost shot counts as, beside an enemy's. Smoke lasts, and lets the enemy come up unseen."""
 TIE = 1e-9
 
 

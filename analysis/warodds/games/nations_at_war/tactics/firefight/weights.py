@@ -56,12 +56,12 @@ enemy_to_act       .   .55   1.9     .     .   .46     .   .86     .     .     .
 engaged            .     .     .     .     .   1.3     .     .     .     .   .34   .74     .   .89     .     .
 leading            .   1.2     .     .     .   .69     .   .55     .     .     .   1.8   1.5    .8     .     .
 spotting           .   .75     .     .   1.1     .     .   2.3     .   1.5   1.2     .     .   .85     .     .
-on_foot            .     .     .   1.4   .66     .     .     .     .     .     .     .   .59   3.4     .     .
+on_foot            .     .     .   2.5   .66     .     .     .     .     .     .     4   .59   3.4     .     .
 anti_aircraft      .     .   1.1   1.6   .62   .91     .     .     .     .     .     .     .   3.3   1.7   .77
 disrupted        .43   .75     .   1.6     .   .81   1.1     .     .     .     .    .9     .   .53     .   1.4
 lesser             .     .     .     .     .     .     .     .     .     .     .     .   1.2   1.1     .   .91
 posted           2.2     .     .     .     .     .   1.2     .     .     .   1.8   1.5     .     .     .     .
-stalking         1.1   .56   1.1   4.3   .82    .7    .4    .4     .     .   1.5     .     .    12   3.1   .49
+stalking         1.1   .56   1.1   2.4   .82    .7    .4    .4     .     .   1.5   .25     .    12   3.1   .49
 stalked          1.1   1.2     .    .5   1.6   1.6   .81   1.3     .   .78   2.5     .     .   .84   .75     .
 """
 """The first row has the usual `Wishes`. Each circumstance that holds multiplies them by its row, where a dot is 1."""
