@@ -55,7 +55,7 @@ def kind_gains(searched: Searched, kinds: int) -> KindGains:
     gain, width = searched.gain.ravel(), searched.kind.shape[-1]
     places = np.repeat(np.arange(len(gain)), width), searched.kind.ravel()
     shares = sparse.coo_array((searched.share.ravel(), places), shape=(len(gain), kinds)).tocsr()
-    usual, noise = np.asarray(shares.mean(axis=0)), max(float(gain.var(ddof=1)), LEAST_NOISE)
+    usual, noise = shares.T @ np.full(len(gain), 1 / len(gain)), max(float(gain.var(ddof=1)), LEAST_NOISE)
     moments = (shares.T @ shares).toarray() - len(gain) * np.outer(usual, usual)
     strengths, directions = np.linalg.eigh(moments / noise)
     pulls = directions.T @ (shares.T @ (gain - gain.mean())) / noise
