@@ -17,6 +17,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from warodds.balance.even_fights.result import EvenFight
+from warodds.balance.explaining.result import Why
 from warodds.balance.formulas.result import Formula
 from warodds.balance.results import Balance
 from warodds.errors import InputError, quoted
@@ -29,10 +30,11 @@ from warodds.publish.charts.files import chart_bytes, chart_format, read_dpi
 from warodds.publish.charts.frame import Chart, draw_on, figure_of, read_look
 from warodds.publish.charts.odds import kind_for, odds_chart
 from warodds.publish.grids import Grid
+from warodds.publish.why.chart import why_chart
 from warodds.questions.measures import Given
 from warodds.questions.question import Question
 
-__all__ = ["bars", "distribution", "even", "formula", "heatmap", "lines", "matchups", "prices", "save"]
+__all__ = ["bars", "distribution", "even", "formula", "heatmap", "lines", "matchups", "prices", "save", "why"]
 
 
 def heatmap(
@@ -174,6 +176,22 @@ def even(
     if not isinstance(result, EvenFight):
         raise InputError("there is nothing to draw. Give a result of balance.even.")
     return _drawn(lambda: even_chart(result), locals())
+
+
+def why(
+    result: Why,
+    ax: Axes | None = None,
+    *,
+    title: str | None = None,
+    lang: str = ENGLISH,
+    theme: str | None = None,
+    width: str | None = None,
+    height: str | None = None,
+) -> Axes:
+    """The lead by round, and where units go and fall in each scenario."""
+    if not isinstance(result, Why):
+        raise InputError("there is nothing to draw. Give a result of balance.why.")
+    return _drawn(lambda: why_chart(result), locals())
 
 
 def formula(

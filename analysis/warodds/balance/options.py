@@ -192,7 +192,7 @@ def read_options(game: Game, roster: Roster[Any], given: Mapping[str, Any]) -> O
         workers=sampling.workers,
         executor=given.get("executor"),
         progress=given.get("progress", lambda done, planned: None),
-        budget=_read_budget(game, given["budget"]) if "budget" in given else None,
+        budget=read_budget(game, given["budget"]) if "budget" in given else None,
         were_trials_given="trials" in given,
     )
 
@@ -214,7 +214,7 @@ def read_points(name: str, raw: object) -> float:
     return int(points) if points.is_integer() else points
 
 
-def _read_budget(game: Game, raw: object) -> float:
+def read_budget(game: Game, raw: object) -> float:
     budget = read_points("budget", raw)
     try:
         _ = game.army and game.army.at(budget)

@@ -27,7 +27,14 @@ COLUMNS = {
     "matchups": "a b score low high fights",
     "cycles": "a b c a_against_b b_against_c c_against_a",
     "dominated": "unit by evidence",
-    "teams": "faction team points score low high exploit units",
+    "teams": "faction team points score low high exploit units share",
+    "lists": "faction team points score low high share share_low share_high against_mix mix_low mix_high exploit"
+    " not_played units",
+    "list_factions": "faction share share_low share_high team against_mix mix_low mix_high strong_lists",
+    "picks": "name faction points picked place turning_points low high edge edge_error reason",
+    "pairs": "a b effect low high clear",
+    "curbs": "name faction column old new",
+    "list_changes": "name faction old_picked new_picked change",
     "commanders": "commander team score command_adds low high team_without score_without score_low score_high clear",
     "factions": "a b score low high best_score best_low best_high clear best_clear a_team b_team",
     "standings": "faction units score low high clear",
@@ -43,7 +50,7 @@ MISPRICED = ("under-costed", "over-costed")
 UNJUDGED = "unjudged"
 MAY_BE_BLANK = (
     "points old_points fair_points low high score range_low range_high rounding worth_over worth_under gap allies_gap "
-    "opponents_gap borrowed mean_units mean_points"
+    "opponents_gap borrowed mean_units mean_points picked turning_points edge edge_error share_low share_high old new"
 )
 
 
@@ -155,7 +162,11 @@ class Balance(Prices):
 
 @dataclass(frozen=True, eq=False)
 class Rebalance(Displayed):
-    """`roster` is what was written, if anything was. A long roster has `standings` in place of its units' scores."""
+    """`roster` is what was written, if anything was. A long roster has `standings` in place of its units' scores.
+
+    `best_list` is the strongest found at the new points, and `budget`. If it is an exploit, `changes` would bring the
+    best down to `best_list_after`. They are in the roster only if they were `applied`.
+    """
 
     basis: Basis
     units: pd.DataFrame
@@ -163,6 +174,11 @@ class Rebalance(Displayed):
     roster: Roster[Any] | None
     options: pd.DataFrame = dataclasses.field(default_factory=partial(frame, "rebalanced_options", []), kw_only=True)
     standings: pd.DataFrame = dataclasses.field(default_factory=partial(frame, "standings", []), kw_only=True)
+    budget: float | None = dataclasses.field(default=None, kw_only=True)
+    best_list: dict[str, Any] | None = dataclasses.field(default=None, kw_only=True)
+    changes: pd.DataFrame = dataclasses.field(default_factory=partial(frame, "curbs", []), kw_only=True)
+    best_list_after: dict[str, Any] | None = dataclasses.field(default=None, kw_only=True)
+    applied: bool = dataclasses.field(default=False, kw_only=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -182,7 +198,7 @@ class Tuning(Displayed):
 class Difference(Displayed):
     """A row is `changed` if chance could not explain it, allowing for how many rows there are.
 
-    A price must also have moved by `smallest_change`.
+    A price must also have moved by `smallest_change`. On request, `lists` says who enters or leaves the strong lists.
     """
 
     old: Basis
@@ -192,3 +208,4 @@ class Difference(Displayed):
     options: pd.DataFrame = dataclasses.field(default_factory=partial(frame, "option_changes", []), kw_only=True)
     factions: pd.DataFrame = dataclasses.field(default_factory=partial(frame, "matchup_changes", []), kw_only=True)
     smallest_change: float = dataclasses.field(default=0.01, kw_only=True)
+    lists: pd.DataFrame = dataclasses.field(default_factory=partial(frame, "list_changes", []), kw_only=True)

@@ -4,7 +4,6 @@ import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from decimal import ROUND_HALF_UP, Decimal
-from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any, Unpack
@@ -12,9 +11,11 @@ from typing import Any, Unpack
 import numpy as np
 
 from warodds.balance.arguments import game_and_roster, given_in, priced
+from warodds.balance.changes.lists import list_changes
 from warodds.balance.changes.matchups import MatchupChanges
 from warodds.balance.changes.players import following, smallest_change
 from warodds.balance.changes.prices import inherited_doctrines, option_changes, price_changes
+from warodds.balance.list_search import find_lists
 from warodds.balance.matchups import patterns
 from warodds.balance.matchups.factions import faction_rows
 from warodds.balance.matchups.field_scores import field_scores, scores_at_fair_points
@@ -27,6 +28,10 @@ from warodds.balance.prices.pricing import Pricing
 from warodds.balance.prices.summaries import basis_of, price_rows, trust_columns, variant_rows
 from warodds.balance.prices.variants import price_variants
 from warodds.balance.results import Balance, Difference, Prices, Rebalance, Tuning, are_mispriced, frame
+from warodds.balance.teams.curbs import Curbing, curbing
+from warodds.balance.teams.market import Market
+from warodds.balance.teams.replies import thoroughness
+from warodds.balance.teams.result import Lists, lists_of
 from warodds.balance.teams.search import search_teams
 from warodds.balance.tuning.search import Tuner, locked_stats
 from warodds.balance.tuning.stat_values import stat_values as measure_stat_values
@@ -64,12 +69,27 @@ def balance(
 
     The other keywords are in `PricingKeywords`.
     """
-    given = given_in(keywords)
     game, roster = game_and_roster(keywords.get("game"), roster)
-    roster = _with_combinations(roster, combinations)
-    fights = partial(
-        Workload.balance, stat_values=stat_values, every_matchup=every_matchup, every_faction=every_faction
-    )
+    asked = {"stat_values": stat_values, "every_matchup": every_matchup, "every_faction": every_faction}
+    return balance_and_lists(game, _with_combinations(roster, combinations), given_in(keywords), **asked)[0]
+
+
+def balance_and_lists(
+    game: Game,
+    roster: Roster[Any],
+    given: Mapping[str, Any],
+    *,
+    stat_values: bool = False,
+    every_matchup: bool = False,
+    every_faction: bool = False,
+    with_lists: bool = False,
+) -> tuple[Balance, Lists | None]:
+    """The lists come of the same search as the teams, which is shorter than that of `lists`."""
+
+    def fights(work: Workload) -> float:
+        usual = work.balance(stat_values=stat_values, every_matchup=every_matchup, every_faction=every_faction)
+        return usual + with_lists * work.picks(1, every_faction=every_faction)
+
     with priced(roster, read_options(game, roster, given), fights) as pricing:
         upgrades = Upgrades(pricing)
         ranked = standings(pricing, pricing.listed_points, "standings")
@@ -92,7 +112,7 @@ def balance(
             )
             for row, unit in enumerate(pricing.priced):
                 rows[unit] |= scores.columns(row)
-        return Balance(
+        result = Balance(
             basis=basis_of(pricing),
             units=frame("units", rows.values()),
             options=frame("options", upgrades.rows().values()),
@@ -111,6 +131,7 @@ def balance(
             factions_not_searched=len(ranked) - len(searched),
             free_extras=frame("free_extras", free_extra_rows(pricing)),
         )
+        return result, lists_of(teams.contest, thoroughness(pricing.options)) if with_lists and teams.contest else None
 
 
 def price(
@@ -155,13 +176,15 @@ def rebalance(
     *,
     step: float = 1,
     overwrite: bool = False,
+    curb: bool = False,
     **keywords: Unpack[PricingKeywords],
 ) -> Rebalance:
-    """Round the fair points, score them on fresh fights, and write them back.
+    """Round the fair points, score them on fresh fights, and write them back. It also finds the best list at them.
 
     output: where to write the roster, if anywhere.
     step: points are rounded to multiples of this.
     overwrite: whether `output` may exist already.
+    curb: whether to write the further changes too, that bring the best list down.
 
     The other keywords are in `PricingKeywords`.
     """
@@ -170,27 +193,30 @@ def rebalance(
     _check_columns(roster)
     if output is not None:
         check_target(Path(output), roster.origin, overwrite=overwrite)
-    with priced(roster, read_options(game, roster, given), Workload.scored_prices) as pricing:
+    with priced(roster, read_options(game, roster, given), Workload.rebalancing) as pricing:
         if not pricing.priced:
             raise InputError(f"{roster}: no unit can be priced. {roster.units[0]}: {pricing.reasons[roster.units[0]]}")
         points = {unit: _rounded(fair, step) for unit, fair in zip(pricing.priced, pricing.fair_points, strict=True)}
         points |= {unit: unit.points for unit in points if unit.listing.unplayed and unit.points}
-        rounded, options = np.array([*points.values()]), Upgrades(pricing).rows()
+        rounded, upgrades = np.array([*points.values()]), Upgrades(pricing)
         scores = np.full(len(points), np.nan) if pricing.is_long else field_scores(pricing, rounded, "rounded").score
-        ranked = standings(pricing, rounded, "rounded")
+        ranked, options = standings(pricing, rounded, "rounded"), upgrades.rows()
+        for unit, row in options.items():
+            is_kept = unit.listing.unplayed or "fair_points" not in row
+            row |= {
+                "old_points": row["points"],
+                "points": row["points"] if is_kept else _in_steps(row["fair_points"], step),
+            }
+        budget, curbs = _curbed(pricing, upgrades, points, options, list(ranked)[:FACTIONS_SEARCHED], step)
     rows: dict[Unit, dict[str, Any]] = {
         unit: row | {"old_points": unit.points} for unit, row in price_rows(pricing).items()
     }
     for (unit, now), score in zip(points.items(), scores, strict=True):
         change = {"points": now, "rounding": gap(now, rows[unit]["fair_points"])}
         rows[unit] |= {"score": score} | ({} if unit.listing.unplayed else change)
-    for unit, row in options.items():
-        is_kept = unit.listing.unplayed or "fair_points" not in row
-        row |= {
-            "old_points": row["points"],
-            "points": row["points"] if is_kept else _in_steps(row["fair_points"], step),
-        }
     edits = {unit.name: {"points": row["points"]} for unit, row in (rows | options).items()}
+    for change in curbs.changes if curbs and curb else ():
+        edits[change["name"]][change["column"]] = change["new"]
     written = None if output is None else roster.save(output, edits, overwrite=overwrite)
     doubts = list(_doubts(rows | options))
     if pricing.is_long and len(doubts) > MOST_NOTES:
@@ -204,7 +230,31 @@ def rebalance(
         written,
         options=frame("rebalanced_options", options.values()),
         standings=frame("standings", ranked.values()),
+        budget=budget,
+        best_list=curbs and curbs.before,
+        changes=frame("curbs", curbs.changes if curbs else []),
+        best_list_after=curbs.after if curbs and curbs.changes else None,
+        applied=bool(curb and written and curbs and curbs.changes),
     )
+
+
+def _curbed(
+    pricing: Pricing,
+    upgrades: Upgrades,
+    points: Mapping[Unit, float],
+    options: Mapping[Unit, Mapping[str, Any]],
+    factions: list[str],
+    step: float,
+) -> tuple[float | None, Curbing | None]:
+    """At the new points, with the budget. There is nothing where no two different armies can spend that."""
+    added = {unit: options[unit]["points"] for unit in upgrades.priced if options[unit]["points"] is not None}
+    whole = {**points, **{unit: points[unit.base_unit] + each for unit, each in added.items()}}
+    try:
+        market = Market(pricing, upgrades, pricing.options.budget, whole)
+    except InputError:
+        return None, None
+    stocks = market.factions(factions or None)
+    return (market.budget, curbing(market, stocks, step, thoroughness(pricing.options))) if stocks else (None, None)
 
 
 def tune(
@@ -253,6 +303,7 @@ def diff(
     *,
     new_game: Game | None = None,
     every_matchup: bool = False,
+    lists: bool = False,
     **keywords: Unpack[PricingKeywords],
 ) -> Difference:
     """What an edit, a house rule or a change of ruling does to prices, matchups and factions.
@@ -260,6 +311,7 @@ def diff(
     new: the edited roster. By default it is `old` again.
     new_game: the game after the change, such as `game.with_rules(...)`. By default it is `game`.
     every_matchup: whether a long roster too has its matchups and factions compared.
+    lists: whether to find which units enter or leave the strong lists, which takes several times as long.
 
     The other keywords are in `PricingKeywords`. A ruling given as a pair, `(old, new)`, changes too.
     """
@@ -273,7 +325,10 @@ def diff(
     anchor = first.anchor if first.army_points and first.anchor in new else None  # it also sets the armies' size
     second = read_options(new_game, new, later | {"seed": first.seed, "anchor": anchor})
     first, second = (replace(each, mixed=first.mixed or second.mixed) for each in (first, second))
-    fights = partial(Workload.scored_prices, every_matchup=every_matchup)
+
+    def fights(work: Workload) -> float:
+        return work.scored_prices(every_matchup=every_matchup) + (work.lists() - work.prices() if lists else 0)
+
     later_fights = fights(Workload(new, second))
     with priced(old, first, lambda work: fights(work) + later_fights) as before:
         second = following(first, second)
@@ -283,10 +338,17 @@ def diff(
         has_matchups = every_matchup or not (before.is_long or after.is_long)
         matchups = MatchupChanges(before, after, units) if has_matchups else None
         options = frame("option_changes", option_changes(before, after, units))
+        picks = frame("list_changes", _list_changes(before, after) if lists else [])
     tables = frame("price_changes", units), frame("matchup_changes", matchups.of_units() if matchups else [])
     factions = frame("matchup_changes", matchups.of_factions() if matchups else [])
     bases, smallest = (basis_of(before), basis_of(after)), smallest_change(before, after)
-    return Difference(*bases, *tables, options=options, factions=factions, smallest_change=smallest)
+    return Difference(*bases, *tables, options=options, factions=factions, smallest_change=smallest, lists=picks)
+
+
+def _list_changes(before: Pricing, after: Pricing) -> Iterator[dict[str, Any]]:
+    """Both have the old roster's budget."""
+    old = find_lists(before, Upgrades(before), with_pairs=False)
+    return list_changes(old.units, find_lists(after, Upgrades(after), with_pairs=False, budget=old.budget).units)
 
 
 def _with_combinations(roster: Roster[Any], names: str | Iterable[str]) -> Roster[Any]:

@@ -5,15 +5,20 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from warodds.balance.fighting.draws import Real
 from warodds.balance.fighting.field import gather_field
 from warodds.balance.matchups.free_extras import fights_each_way
 from warodds.balance.matchups.scores import pairings_for_a_pair
-from warodds.balance.matchups.standings import TRIALS_SHARE
+from warodds.balance.matchups.standings import TRIALS_SHARE, standings
 from warodds.balance.options import Opponents, Options, is_long
 from warodds.balance.prices.long_rosters import WARM_UP
 from warodds.balance.prices.mixed import MORE_BATCHES
-from warodds.balance.prices.pricing import PURE_TRIALS
+from warodds.balance.prices.pricing import PURE_TRIALS, Pricing
 from warodds.balance.prices.variants import variant_trials
+from warodds.balance.teams.competition import fights_in_a_competition
+from warodds.balance.teams.market import LONGEST_STOCK
+from warodds.balance.teams.replies import thoroughness
+from warodds.balance.teams.synergy import fights_for_pairs
 from warodds.balance.tuning.upgrades import option_fights, why_not_fought
 from warodds.battles.inputs import BEST
 from warodds.errors import InputError, PriceWarning
@@ -27,9 +32,12 @@ MOST_UNITS = MOST_OPTIONS = 2000
 MOST_UNITS_IN_MATCHUPS = 1000
 FACTIONS_SEARCHED = 3
 """For teams, in a long roster."""
+LISTS_DEPTH = 4
+"""`lists` searches so many times as hard as `balance` does."""
+A_CURB, A_PICK = 100_000, 2500
 
 # Fights that do not depend on the trials, as counted on the bundled rosters.
-SEARCH, RACE_SHARE, VARIANT, TEAM_SEARCH, STAT, TUNING = 3500, 0.03, 200, 18_000, 4000, 200_000
+SEARCH, RACE_SHARE, VARIANT, STAT, TUNING = 3500, 0.03, 200, 4000, 200_000
 LONG_RACE = 1 / 4
 SEARCHED_IN_A_SECOND, LONGEST_SEARCH_HOURS = 5, 12
 
@@ -68,20 +76,48 @@ class Workload:
 
     def balance(self, *, stat_values: bool, every_matchup: bool, every_faction: bool) -> float:
         setup, trials = self.options.setup, self.options.trials
-        listed, factions = self.scored_prices(every_matchup=every_matchup), len(set(map(faction_key, self.roster)))
+        listed, factions = self.scored_prices(every_matchup=every_matchup), self._factions(every_faction)
         variant = variant_trials(setup, self.trials, is_long=self.is_long)
         if self.is_long:
             variant += self.trials * WARM_UP[0]
-            factions = factions if every_faction else min(factions, FACTIONS_SEARCHED)
         else:
             variant = self._searching(VARIANT) + variant * (1 if self.options.mixed else 1 / 2)
             listed += (self.options.mixed and any(unit.points for unit in self.roster)) * self._kinds * trials / 2
         variants = (len(setup.scenarios) + 5) * self._kinds * variant
-        teams = factions * (self._searching(TEAM_SEARCH) + 3 * trials)
+        teams = self._competition(1, factions) + 3 * factions * trials
         stats = sum(len(tunable_stats(unit)) for unit in self.roster if stat_values) * (
             self._searching(STAT) + self.options.trials
         )
         return listed + variants + teams + stats + 2 * fights_each_way(self.options) * len(setup.rules.free_extras)
+
+    def lists(self, *, every_faction: bool = False) -> float:
+        factions = self._factions(every_faction)
+        scored = 4 * (factions + 2) * self.options.trials
+        return (
+            self.prices()
+            + self._competition(LISTS_DEPTH, factions)
+            + self.picks(LISTS_DEPTH, every_faction=every_faction)
+            + scored
+        )
+
+    def picks(self, depth: float, *, every_faction: bool) -> float:
+        """With the pairs."""
+        depth, factions = depth * thoroughness(self.options), self._factions(every_faction)
+        return factions * self._stock * A_PICK * depth + fights_for_pairs(depth, factions * self._stock**2 // 2)
+
+    def rebalancing(self) -> float:
+        return self.scored_prices() + 2 * self._factions(False) * self._searching(A_CURB)
+
+    def _competition(self, depth: float, factions: int) -> float:
+        return fights_in_a_competition(depth * thoroughness(self.options), factions, self._stock)
+
+    def _factions(self, every_faction: bool) -> int:
+        factions = len({faction_key(unit) for unit in self.roster if not unit.is_support})
+        return min(factions, FACTIONS_SEARCHED) if self.is_long and not every_faction else factions
+
+    @property
+    def _stock(self) -> int:
+        return min((len(self.roster) + len(self.roster.options)) // max(self._factions(True), 1), LONGEST_STOCK)
 
     def tuning(self) -> float:
         confirmed = 3 if self.is_long else self._kinds
@@ -113,6 +149,11 @@ class Workload:
                 f"{self.roster}: it has {len(self.roster):,} units, and the limit for {what} is {most:,}. "
                 "Split it by faction."
             )
+
+
+def strongest_factions(pricing: Pricing, points: Real) -> list[str] | None:
+    """The keys of those that a long roster is searched in. A short one is searched in all."""
+    return list(standings(pricing, points, "standings"))[:FACTIONS_SEARCHED] or None
 
 
 def check_search(options: Options, fights: float) -> None:

@@ -9,10 +9,12 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from warodds.battles.attacks import LONGEST_CHARGE, MOST_UNIT_RULES, Armament, AttackSituation, still_carried
+from warodds.battles.happenings import Happening
 from warodds.battles.teams import MOST_UNITS
 from warodds.engine.dice import Dice, rule
 from warodds.engine.lookups import LOTS, Tables, entry, look_up
 from warodds.engine.records import Record
+from warodds.engine.signals import signal
 from warodds.rosters.lists.weapons_table import MOST_WEAPONS
 
 DISTANCE_STEP, COVER_STEP, MOVED_STEP, FATIGUED_STEP = range(4)
@@ -25,6 +27,9 @@ BY_MODELS, CONTACT, KINDS, BANDS, CHARGES, AURAS, HEADER_WORDS = range(4, 11)
 END, THOUSANDTHS = -1, 1000
 KIND_WORDS = 1 + MOST_WEAPONS + MOST_UNIT_RULES
 BLOCK_SIZES = 3
+NOWHERE = AttackSituation()
+UNIT_RULE = 15
+"""In a code, it stands in a weapon's place. The rule's number is then in the defender's."""
 
 
 class Weapons(Record):
@@ -134,5 +139,29 @@ def damage_dealt(
 
 
 @rule
-def result_of_unit_rule(dice: Dice, tables: Tables, kind: int, number: int, lot: int) -> int:
+def result_of_unit_rule(dice: Dice, tables: Tables, who: int, kind: int, number: int, lot: int) -> int:
+    signal(dice, Happening.RULES_APPLY, who, attack_as_code(kind, UNIT_RULE, number, NOWHERE), who)
     return look_up(dice, tables, odds_of_unit_rule(tables, kind, number), lot, (kind, number))
+
+
+@rule
+def tell_attack(
+    dice: Dice, who: int, target: int, kinds: tuple[int, int], weapon: int, situation: AttackSituation
+) -> None:
+    signal(dice, Happening.ATTACKS, who, weapon, 0)
+    signal(dice, Happening.RULES_APPLY, who, attack_as_code(kinds[0], weapon, kinds[1], situation), target)
+
+
+@rule
+def attack_as_code(attacker: int, weapon: int, defender: int, situation: AttackSituation) -> int:
+    """All of it that a special rule can ask about."""
+    flags = situation.cover + 2 * situation.moved + 4 * situation.charging + 8 * situation.fatigued
+    place = (flags << 7 | situation.charged_from) << 10 | min(situation.distance, 1023)
+    return ((place << 10 | attacker) << 4 | weapon) << 10 | defender
+
+
+def attack_in_code(code: int) -> tuple[int, int, int, AttackSituation]:
+    flags = (code >> 41 + bit & 1 == 1 for bit in range(4))
+    named = dict(zip(("cover", "moved", "charging", "fatigued"), flags, strict=True))
+    situation = AttackSituation(code >> 24 & 1023, charged_from=code >> 34 & 127, **named)
+    return code >> 14 & 1023, code >> 10 & 15, code & 1023, situation

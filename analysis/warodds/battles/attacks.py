@@ -170,6 +170,15 @@ class AttackRule:
         changes = self.special.folded(self.special.between(*rows, *numbers), situation)
         return Strike(*numbers, situation, health, left, changes)
 
+    def rules_applied(
+        self, attacker: Unit, armament: Armament, defender: Unit, situation: AttackSituation
+    ) -> list[tuple[int, str]]:
+        """Whether the `ATTACKER` or the `DEFENDER` has each special rule that holds for this attack, and its name."""
+        special, numbers = self.special, (numbers_of(attacker), armament.numbers, numbers_of(defender))
+        own, other = special.rows_of(attacker, armament.weapon), special.rows_of(defender, None)
+        alive = special.between(own, (), *numbers), special.between((), other, *numbers)
+        return special.applied(*alive, situation)
+
     def unit_roll(self, unit: Unit) -> UnitRoll:
         return UnitRoll(played_numbers(unit), changes=self.special.alone(unit))
 

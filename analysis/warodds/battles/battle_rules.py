@@ -119,7 +119,8 @@ class BattleRules:
     and its fight gives a `ScoredEnding`. One that has no doctrines has `players`, which are found from its inputs.
     `models` is the column with a squad's size. The tables also hold the odds of `unit_rules`, such as a morale test.
     A unit that `stays_put` could take no objective in an army of its own kind. `unplayed` names what a unit was given
-    that this battle cannot play. `balance` measures what each of the `free_extras` is worth.
+    that this battle cannot play. `balance` measures what each of the `free_extras` is worth. A fight that has no
+    tables, and signals each unit's deeds, has `weapon_names` in the order of its numbers for them.
 
     For special rules, `own_stats` are the columns that the battle itself reads. It lets a target's rules change the
     `stats_against` of its attacker, and difficult ground slows the `ground_stats`. If it `plays_auras`, it
@@ -162,6 +163,7 @@ class BattleRules:
     unplayed: Callable[[Unit], tuple[str, ...]] = lambda unit: ()
     in_doubt: Callable[[Sequence[Any]], Sequence[str]] = lambda units: ()
     free_extras: tuple[FreeExtra, ...] = ()
+    weapon_names: Callable[[Any], Sequence[str]] | None = None
 
     def __post_init__(self) -> None:
         if self.attack and not self.printed:  # house rules swap functions, but not what a partial holds

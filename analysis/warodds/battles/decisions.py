@@ -19,6 +19,7 @@ from warodds.battles.victory import NOBODY, A, B, Ending, Remains, Winner, endin
 from warodds.engine.dice import Dice, rule
 from warodds.engine.lookups import dice_from, lot_for, luck_of
 from warodds.engine.records import Record
+from warodds.engine.signals import is_heard
 from warodds.players.player import Tactics
 from warodds.players.search import MOST_CANDIDATES, Candidates, add_candidate, searcher
 
@@ -65,6 +66,8 @@ class SequenceOfPlay(NamedTuple):
     occasion: Callable[[Any], int]
     """A number for the turn, and the part of it that has been reached. Rollouts roll alike on one occasion."""
     remains: Callable[[Any, int], Remains]
+    census: Callable[[Dice, Any], None]
+    """Signals what is left as a turn ends."""
 
 
 class Doctrines(NamedTuple):
@@ -118,7 +121,7 @@ def _kernel(fight: Fight, record: type[Record]) -> "FightKernel":
 
 
 def _fight(sequence: SequenceOfPlay, doctrines: Doctrines, search: Callable[[Any], int]) -> Fight:
-    deploy, move_on, list_choices, is_legal, apply, _, remains = sequence
+    deploy, move_on, list_choices, is_legal, apply, _, remains, census = sequence
     pick, suggest, _ = doctrines
 
     @rule
@@ -142,20 +145,24 @@ def _fight(sequence: SequenceOfPlay, doctrines: Doctrines, search: Callable[[Any
             return Ending(Winner.DRAW, 0, 0, 0, False)
         minds.luck, minds.picks = luck_of(dice), 0
         deploy(dice, fight)
-        move_on(dice, fight)
-        while not state.is_over:
+        counted = 0
+        while True:
+            move_on(dice, fight)
+            while is_heard(dice) and counted < state.turn - (not state.is_over):
+                census(dice, fight)
+                counted += 1
+            if state.is_over:
+                return ending(dice, state.victory, remains(fight, A), remains(fight, B), state.turn)
             choice = chosen(fight)
             if not is_legal(fight, choice):
                 raise ValueError("a player made a choice that the rules do not allow")
             apply(dice, fight, choice)
-            move_on(dice, fight)
-        return ending(dice, state.victory, remains(fight, A), remains(fight, B), state.turn)
 
     return fight_battle
 
 
 def _search(sequence: SequenceOfPlay, doctrines: Doctrines) -> Callable[[Any], int]:
-    _, move_on, _, is_legal, apply, occasion, remains = sequence
+    _, move_on, _, is_legal, apply, occasion, remains, _ = sequence
     pick = doctrines.pick
 
     @rule

@@ -67,7 +67,7 @@ def battle_question(game: str, rules: BattleRules) -> Question:
         fewer_trials=lambda values: (
             SEARCH_TRIALS if any(map(_is_search, (values.a_tactics, values.b_tactics))) else None
         ),
-        judge=partial(judged_teams, rules.army) if rules.army else None,
+        judge=partial(judged_teams, rules.army),
     )
 
 

@@ -8,9 +8,10 @@ from itertools import product
 from typing import Any, Generic, TypeVar
 
 from warodds.errors import InputError, quoted
+from warodds.language import say
 from warodds.questions.inputs import Bounded, Choice, YesNo, whole_number
 from warodds.questions.situation import JudgedTeam
-from warodds.rosters.army import Army
+from warodds.rosters.army import Army, how_many
 from warodds.rosters.by_name import FromRoster
 from warodds.rosters.lists.limits import past_their_limits
 from warodds.rosters.names import COUNTED, by_plural, name_key
@@ -81,13 +82,18 @@ class Team(Generic[GameUnit]):
         return " + ".join(unit.name if count == 1 else f"{count} {unit}" for unit, count in self.entries)
 
 
-def judged_teams(army: Army, values: Any) -> list[JudgedTeam]:
+def judged_teams(army: Army | None, values: Any) -> list[JudgedTeam]:
     """The two sides of a battle, which are fielded as they were typed."""
     teams: dict[str, Team[Any]] = {"a": values.a, "b": values.b}
-    return [
-        JudgedTeam(side, str(team), team.points, tuple(army.broken_by(dict(team.entries))))
-        for side, team in teams.items()
-    ]
+    return [JudgedTeam(side, str(team), team.points, tuple(_broken_by(army, team))) for side, team in teams.items()]
+
+
+def _broken_by(army: Army | None, team: Team[Any]) -> Iterator[str]:
+    """The rules of the `Army`, which any game has in asking for one faction, and the limits of the list."""
+    yield from (army or Army()).broken_by(dict(team.entries))
+    for unit in past_their_limits(dict(team.entries)):
+        least, most = (0, unit.listing.option.most) if unit.listing.option else unit.listing.limits
+        yield say("{number} of {unit}", number=how_many(least * (least > 1), most), unit=unit)
 
 
 def _counted(text: str) -> Iterator[tuple[range, str]]:

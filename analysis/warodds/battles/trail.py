@@ -5,7 +5,10 @@ from enum import IntEnum
 from itertools import groupby
 from typing import NamedTuple
 
+from warodds.battles.happenings import Happening
+from warodds.engine.dice import Dice, note, rule
 from warodds.engine.events import Note, Roll
+from warodds.engine.signals import signal
 
 
 class Mark(IntEnum):
@@ -40,6 +43,18 @@ class Marked(NamedTuple):
     who: int
     x: float
     y: float
+
+
+@rule
+def stands_at(dice: Dice, who: int, x: float, y: float) -> None:
+    note(dice, "", (Mark.STANDS, who, x, y))
+    signal(dice, Happening.STANDS, who, x, y)
+
+
+@rule
+def falls_at(dice: Dice, who: int, x: float, y: float) -> None:
+    note(dice, "", (Mark.FALLS, who, x, y))
+    signal(dice, Happening.FALLS, who, x, y)
 
 
 def trail_of(events: Iterable[Roll | Note]) -> list[Marked]:

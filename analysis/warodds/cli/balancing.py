@@ -57,9 +57,10 @@ def balance_command(roster: str, show: str | None, stat_values: bool, **flags: A
 @click.argument("roster")
 @click.option("-o", "--output", type=Path, required=True, metavar="NEW", help="Where to write the roster.")
 @click.option("--step", default="1", metavar="POINTS", help="Round to multiples of this.  [default: 1]")
+@click.option("--curb", is_flag=True, help="Also write the further changes that bring the best list down.")
 @click.option("--force", is_flag=True, help="Replace NEW if it exists.")
 def rebalance_command(roster: str, output: Path, force: bool, **flags: Any) -> None:
-    """Write a roster with its fair points, and all else as it was."""
+    """Write a roster with its fair points and all else as it was, and say what the best list then scores."""
     from warodds.rosters.writing import check_target
 
     units, delivery = roster_from(roster, flags), Delivery()
@@ -93,6 +94,7 @@ def tune_command(roster: str, **flags: Any) -> None:
 @click.argument("new", required=False)
 @click.option("--new-rules", type=Path, metavar="FILE", help="Price the new roster with this file's house rules too.")
 @every_matchup_option
+@click.option("--lists", is_flag=True, help="Also find which units enter or leave the strong lists. It takes longer.")
 @click.option("--new-weapons", metavar="FILE", help="The new roster's table of weapons, in place of --weapons.")
 @click.option("--new-special", metavar="FILE", help="Likewise, in place of --special.")
 @click.option("--new-options", metavar="FILE", help="Likewise, in place of --options.")

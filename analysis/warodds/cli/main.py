@@ -19,11 +19,13 @@ from warodds.cli.commands import (
 from warodds.cli.even import even_group
 from warodds.cli.formula import formula_command
 from warodds.cli.groups import CommandGroup
+from warodds.cli.lists import lists_command
 from warodds.cli.own_rules import FLAG, blaming, read_rules, split_rules
 from warodds.cli.playtests import playtests_command
 from warodds.cli.printing import ClosedPipeError, complain, warnings_as_notes
 from warodds.cli.questions import chart_group, explain_group, odds_group
 from warodds.cli.watch import catalogue_for_a_watch, is_a_watch, watch_command
+from warodds.cli.why import why_group
 from warodds.errors import WaroddsError
 from warodds.files import inputs_kept
 from warodds.game import bundled_games
@@ -57,10 +59,12 @@ for command in (
     explain_group,
     chart_group,
     even_group,
+    why_group,
     init_command,
     roster_command,
     scenario_command,
     balance_command,
+    lists_command,
     rebalance_command,
     tune_command,
     diff_command,

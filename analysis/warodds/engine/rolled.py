@@ -38,6 +38,7 @@ class RolledDice:
         self.source, self.is_recording = source, record
         self.throws = 0
         self.events: list[Roll | Note] = []
+        self.signals: list[tuple[float, ...]] | None = None
 
     def throw(self, reading: Reading, label: str, pools: Sequence[Pool], arguments: Sequence[int], when: bool) -> Any:
         self.throws += 1

@@ -150,6 +150,7 @@ def team_lines(situations: Iterable[Situation]) -> list[str]:
         illegal.setdefault(breaks, {})[named] = None
     remark = phrase("Not legal: {teams}. A legal army has {rules}.")
     remarks = [say(remark, rules=all_of(rules), teams=some_of(named, say("and"))) for rules, named in illegal.items()]
+    costs += [say("Both are legal.")] * (len(costs) == len(teams) > 0 and not illegal)
     return [*filter(None, [" ".join(costs)]), *remarks]
 
 

@@ -3,18 +3,32 @@
 from collections.abc import Sequence
 from typing import Any
 
-from warodds.balance import Audit, Balance, Difference, EvenFight, Formula, Playtests, Prices, Rebalance, Tuning
+from warodds.balance import (
+    Audit,
+    Balance,
+    Difference,
+    EvenFight,
+    Formula,
+    Lists,
+    Playtests,
+    Prices,
+    Rebalance,
+    Tuning,
+    Why,
+)
 from warodds.publish import scenarios
 from warodds.publish.answers import distribution_tables
 from warodds.publish.balance import printouts
 from warodds.publish.balance.audits import audit_printout
 from warodds.publish.balance.even_fights import even_printout
 from warodds.publish.balance.formula import formula_printout
+from warodds.publish.balance.lists import lists_printout
 from warodds.publish.balance.playtests import playtests_printout
 from warodds.publish.blocks import Block, Paragraph
 from warodds.publish.captions import odds_footer, with_conditions
 from warodds.publish.listings import narration_printout, roster_printout
 from warodds.publish.pages import as_html
+from warodds.publish.why.printout import why_printout
 from warodds.questions.measures import condition_on
 from warodds.questions.narration import Narration
 from warodds.questions.results import Odds
@@ -30,6 +44,8 @@ PRINTOUTS: dict[type, Any] = {
     Tuning: printouts.tuning_printout,
     Difference: printouts.difference_printout,
     EvenFight: even_printout,
+    Lists: lists_printout,
+    Why: why_printout,
     Audit: audit_printout,
     Playtests: playtests_printout,
 }

@@ -21,7 +21,7 @@ class RuleInForce(NamedTuple):
 
 
 class JudgedTeam(NamedTuple):
-    """A team that was typed, in a game that says what a legal army is. `breaks` has the rules that it does not keep."""
+    """A team that was typed. `breaks` has the rules for a legal one that it does not keep."""
 
     side: str
     team: str
@@ -79,7 +79,7 @@ class Situation(Resolution):
 
 
 def teams_in(situations: Iterable[Situation]) -> dict[str, list[dict[str, Any]]]:
-    """For JSON, in a game that judges them."""
+    """For JSON, in a battle."""
     teams = dict.fromkeys(each for situation in situations for each in situation.teams)
     records = [each._asdict() | {"breaks": list(each.breaks), "legal": not each.breaks} for each in teams]
     return {"teams": records} if records else {}

@@ -53,14 +53,7 @@ class Quota(NamedTuple):
         return self.least <= held and (self.most is None or held <= self.most)
 
     def described(self) -> str:
-        if self.least == self.most:
-            number = say("exactly {count}", count=self.least)
-        elif self.most is None:
-            number = say("at least {count}", count=self.least)
-        elif self.least:
-            number = say("{least} to {most}", least=self.least, most=self.most)
-        else:
-            number = say("at most {count}", count=self.most)
+        number = how_many(self.least, self.most)
         if self.column is None:
             return say("{number} units", number=number)
         return say("{number} with {column}", number=number, column=self.column)
@@ -218,6 +211,14 @@ class Army:
             if units.most is not None and least > units.most:
                 return f"{size}it needs at least {least} {what}, but allows at most {units.most} units."
         return f"{size}it allows no copy of any unit." if self.most_copies == 0 else None
+
+
+def how_many(least: int, most: int | None) -> str:
+    if least == most:
+        return say("exactly {count}", count=least)
+    if most is None:
+        return say("at least {count}", count=least)
+    return say("{least} to {most}", least=least, most=most) if least else say("at most {count}", count=most)
 
 
 def faction_key(unit: Unit) -> str:

@@ -106,12 +106,15 @@ class ArmyLists:
     Support joins any faction if it names none, or one that has no army.
     """
 
-    def __init__(self, units: Sequence[Unit], on_offer: Whole, prices: Real, *, blocks: bool) -> None:
+    def __init__(
+        self, units: Sequence[Unit], on_offer: Whole, prices: Real, *, blocks: bool, most: Whole | None = None
+    ) -> None:
+        """`most` stands in for the units' own limits."""
         self._prices, self._kinds = prices, 1 if blocks else KINDS
         self._leads = np.array([unit.is_leader for unit in units])
         self._least = np.array([unit.listing.limits.least for unit in units])
         limits = np.array([unit.listing.limits.most or unit.usual_most or UNLIMITED for unit in units])
-        self._most = np.maximum(np.where(self._leads, 1, limits), self._least)
+        self._most = np.maximum(np.where(self._leads, 1, limits if most is None else most), self._least)
         fighters = on_offer[[not units[kind].is_support for kind in on_offer]]
         names = sorted({faction_key(units[kind]) for kind in fighters})
         self.faction, self._factions = np.array([faction_among(names, unit) for unit in units]), len(names)

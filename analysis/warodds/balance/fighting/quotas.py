@@ -91,6 +91,11 @@ class Quotas:
             return False
         return bool((self.counted[:, team].sum(axis=1) <= self.high).all()) and not (self.blocks and len(rows) > 1)
 
+    def is_met_by(self, team: Sequence[int]) -> bool:
+        """Whether it has too few of nothing."""
+        has_enough = (self.counted[:, list(team)].sum(axis=1) >= self.low).all()
+        return bool(has_enough) and len(self._up_to_their_least(team)) == len(team)
+
     def completed(self, team: Sequence[int], stock: Whole, prices: Real | None = None) -> list[int] | None:
         """A legal army that begins with this team: the cheapest if there are `prices`, and None if there is none.
 

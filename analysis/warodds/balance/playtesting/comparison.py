@@ -17,7 +17,7 @@ from warodds.balance.playtesting.slope import contested, measure_slope
 from warodds.balance.playtesting.trial_teams import TrialTeams
 from warodds.balance.playtesting.valuation import Valuation
 from warodds.balance.prices.pricing import Pricing
-from warodds.balance.teams.market import TYPICAL_MODELS
+from warodds.balance.teams.shop import TYPICAL_MODELS
 from warodds.battles.engagement import Engagement
 from warodds.battles.victory import SCORE_OF_A, A, B
 from warodds.rosters.units import Unit

@@ -1,1 +1,1 @@
-"""Mixed teams at a budget."""
+"""Legal lists at a budget, as competitive players would choose them."""

@@ -6,8 +6,9 @@ from typing import Any
 from warodds.balance.fighting.draws import Draws
 from warodds.balance.fighting.uncertainty import reach, score_columns, standard_error
 from warodds.balance.teams.final_scores import FinalScores
-from warodds.balance.teams.market import Market, Team
+from warodds.balance.teams.market import Market
 from warodds.balance.teams.recruiting import Recruiter
+from warodds.balance.teams.shop import Team
 
 ESCORT_FIGHTS = 384
 

@@ -1,53 +1,71 @@
 """Making teams from one faction's stock."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
-from warodds.balance.teams.market import Market, Team
+from warodds.balance.teams.shop import Shop, Team
 from warodds.rosters.army import ROUNDING
 
-FIRST_MIXES = 40
+WHOLE_KIND = 0.3
+"""How often a change replaces every model of one kind, and does not just add a model."""
 
 
 class Recruiter:
-    def __init__(self, market: Market, stock: Sequence[int], generator: np.random.Generator) -> None:
-        self._market, self._stock, self._generator = market, stock, generator
-        self.troops = [row for row in stock if row not in market.demoted and market.fights[row]]
+    """Every team that it gives is legal, and has no points left to spend. One that cannot be is empty."""
 
-    def first_generation(self) -> list[Team]:
-        pure = [self.filled(self._market.addition([], row), [row]) for row in self._stock]
-        picks = (self._generator.permutation(self._stock)[: 2 + number % 2].tolist() for number in range(FIRST_MIXES))
-        return list(filter(self._can_fight, dict.fromkeys([*pure, *(self.filled([], pick) for pick in picks)])))
+    def __init__(self, shop: Shop, stock: Sequence[int], generator: np.random.Generator) -> None:
+        self._shop, self._stock, self._generator = shop, stock, generator
+        self._followers = [row for row in stock if not shop.units[row].is_leader]
+        self.troops = [row for row in self._followers if shop.fights[row]]
+
+    def pure(self, row: int) -> Team:
+        """With as much of it as is allowed."""
+        return self.filled(self._shop.addition([], row), [row])
+
+    def at_random(self) -> Team:
+        return self.filled([], self._shuffled(self._stock)[: self._generator.integers(2, 5)])
 
     def changed(self, team: Team) -> Team:
-        changed = self.with_added(team, int(self._generator.choice(self._stock)))
-        return changed if self._can_fight(changed) else team
-
-    def _can_fight(self, team: Team) -> bool:
-        return bool(self._market.fights[list(team)].any())
+        row = self._any_of(self._stock)
+        if self._generator.random() >= WHOLE_KIND:
+            return self.with_added(team, row)
+        gone = self._shop.family[self._any_of(team)]
+        return self.filled([each for each in team if self._shop.family[each] != gone], [row], team) or team
 
     def with_added(self, team: Team, row: int) -> Team:
         """Others leave at random to make room, and what is then left is spent on more of the same."""
-        kept = self._generator.permutation(team).tolist()
+        kept = self._shuffled(team)
         for count in range(len(kept), -1, -1):
-            grown = kept[:count] + self._market.addition(kept[:count], row)
-            if self._market.allows(grown) and (filled := self.filled(grown, list(team))):
+            grown = kept[:count] + self._shop.addition(kept[:count], row)
+            if self._shop.allows(grown) and (filled := self.filled(grown, team)):
                 return filled
         return team
 
-    def filled(self, team: list[int], from_rows: list[int]) -> Team:
-        """Any change that is left buys whatever else fits, short of a leader. It is empty if it cannot be legal."""
-        market = self._market
-        if (legal := market.made_legal(team, self._stock, from_rows, self._generator)) is None:
+    def mended(self, team: Team) -> Team:
+        """As near to it as is legal, from this stock."""
+        kept: list[int] = []
+        for row in self._shuffled([row for row in team if row in self._stock]):
+            kept += [row] * self._shop.allows([*kept, row])
+        return self.filled(kept, kept) or self.filled([], kept)
+
+    def filled(self, team: list[int], *wishes: Sequence[int]) -> Team:
+        """It buys from each of the `wishes` in turn. Any change then buys whatever fits, short of a leader."""
+        shop = self._shop
+        if (legal := shop.made_legal(team, self._stock, wishes[0], self._generator)) is None:
             return ()
-        for rows in (dict.fromkeys(from_rows), self.troops):
-            while fitting := list(self._with_one_more(legal, rows)):
-                legal = fitting[self._generator.integers(len(fitting))]
+        for wished in (*wishes, self.troops, self._followers):
+            rows = list(dict.fromkeys(wished))
+            while rows := [row for row in rows if shop.points[row] <= shop.budget * ROUNDING - shop.cost(legal)]:
+                row = self._any_of(rows)
+                if shop.allows(grown := legal + shop.addition(legal, row)):
+                    legal = grown
+                else:
+                    rows.remove(row)
         return tuple(sorted(legal))
 
-    def _with_one_more(self, team: list[int], rows: Iterable[int]) -> Iterator[list[int]]:
-        market = self._market
-        left = market.budget * ROUNDING - market.cost(team)
-        grown = (team + market.addition(team, row) for row in rows if market.points[row] <= left)
-        return filter(market.allows, grown)
+    def _any_of(self, rows: Sequence[int]) -> int:
+        return rows[self._generator.integers(len(rows))]
+
+    def _shuffled(self, rows: Sequence[int]) -> list[int]:
+        return [rows[place] for place in self._generator.permutation(len(rows))]

@@ -1,6 +1,5 @@
 """The smallest changes of stats that make a unit worth a price."""
 
-from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
@@ -18,7 +17,9 @@ from warodds.rosters.weapon_stats import tunable_stats, with_tuned_stats
 
 MOST_STEPS = 12
 MOST_SUGGESTIONS = 5
-BEAM, TRIED = 4, 12
+FOR_VARIETY = 3
+"""A suggestion may have so many more steps than the shortest."""
+BEAM, TRIED, RETRIES = 4, 12, 3
 SEARCH_FIGHTS = 1500
 LEAST_EFFECT = 0.005
 
@@ -50,7 +51,7 @@ class Tuner:
         self._pricing, self._unit, self._points = pricing, unit, points
         self._kind, self._fights = pricing.kind_of[unit], SEARCH_FIGHTS * pricing.runner.effort
         self._gains: dict[Edit, float] = {(): 0.0}
-        self._stats = tunable_stats(unit)
+        self._stats, self._refuted = tunable_stats(unit), set[Edit]()
         free = ((name, each.stride) for name, each in self._stats.items() if name not in locked)
         steps = [(name, sign * stride) for name, stride in free for sign in (1, -1)]
         self._steps = [step for step in steps if self._edited((step,))]
@@ -60,23 +61,37 @@ class Tuner:
         return self._distance(()) <= self._pricing.options.tolerance
 
     def suggestions(self) -> list[Row]:
-        """Those that fresh fights confirm, shortest first. If there are none, the nearest that was found."""
+        """Those that fresh fights confirm, shortest first, and no two of which change the same stat.
+
+        If there are none, it gives the nearest that was found.
+        """
         if self.already_fits or not self._steps:
             return []
+        self._keep_steps_that_matter()
         confirmed: dict[Edit, Row] = {}
-        edits, longest = self._single_steps(), MOST_STEPS
-        while edits and len(edits[0]) <= longest and len(confirmed) < MOST_SUGGESTIONS:
-            near = [edit for edit in edits if self._distance(edit) <= self._pricing.options.tolerance]
-            rows = self._confirm(sorted(near, key=self._distance)[: MOST_SUGGESTIONS - len(confirmed)])
-            confirmed |= {edit: row for edit, row in rows.items() if row["confirmed"]}
-            longest = min([longest, *(len(edit) + 1 for edit in confirmed)])
-            edits = self._longer(edits, confirmed) if len(edits[0]) < longest else []
+        while len(confirmed) < MOST_SUGGESTIONS:
+            if not (found := self._shortest(min([MOST_STEPS, *(len(edit) + FOR_VARIETY for edit in confirmed)]))):
+                break
+            confirmed |= found
+            used = {column for edit in confirmed for column, _ in edit}
+            self._steps = [step for step in self._steps if step[0] not in used]
         nearest = min(self._gains, key=self._distance)
         rows = confirmed or self._confirm([nearest] if nearest else [])
-        ranked = sorted(rows.values(), key=lambda row: (row["steps"], abs(self._points / row["fair_points"] - 1)))
-        return ranked[:MOST_SUGGESTIONS]
+        return sorted(rows.values(), key=lambda row: (row["steps"], abs(self._points / row["fair_points"] - 1)))
 
-    def _single_steps(self) -> list[Edit]:
+    def _shortest(self, longest: int) -> dict[Edit, Row]:
+        """One that is confirmed, of the steps that are left."""
+        edits: list[Edit] = [(step,) for step in self._steps]
+        while edits:
+            near = [edit for edit in edits if self._distance(edit) <= self._pricing.options.tolerance]
+            for edit in sorted({*near} - self._refuted, key=lambda each: (self._distance(each), each))[:RETRIES]:
+                if (row := self._confirm([edit]).get(edit)) and row["confirmed"]:
+                    return {edit: row}
+                self._refuted.add(edit)
+            edits = self._longer(edits) if len(edits[0]) < longest else []
+        return {}
+
+    def _keep_steps_that_matter(self) -> None:
         """A step whose effect cannot be seen would only pad a suggestion, so it is dropped."""
         challengers = self._entered([(), *((step,) for step in self._steps)])
         draws = self._pricing.draws("single steps")
@@ -87,22 +102,20 @@ class Tuner:
             (step,): gain for step, gain, kept in zip(self._steps, gains.mean(axis=1), seen, strict=True) if kept
         }
         self._steps = [step for step in self._steps if (step,) in self._gains]
-        return [(step,) for step in self._steps]
 
-    def _longer(self, edits: Sequence[Edit], confirmed: Collection[Edit]) -> list[Edit]:
+    def _longer(self, edits: Sequence[Edit]) -> list[Edit]:
         """The likeliest edits that are one step longer, tried out."""
         guesses: dict[Edit, float] = {}
-        parents = sorted((edit for edit in edits if edit not in confirmed), key=self._distance)
+        parents = sorted(edits, key=self._distance)
         for parent in parents if len(edits[0]) == 1 else parents[:BEAM]:
             for column, amount in self._steps:
                 edit = tuple(sorted([*parent, (column, amount)]))
-                padded = any(not Counter(shorter) - Counter(edit) for shorter in confirmed)
-                if (column, -amount) not in parent and not padded and self._edited(edit):
+                if (column, -amount) not in parent and self._edited(edit):
                     guesses.setdefault(edit, self._gains[parent] + self._gains[((column, amount),)])
         chosen = sorted(guesses, key=lambda edit: abs(self._miss(guesses[edit])))[:TRIED]
-        if chosen:
-            self._gains |= {edit: guesses[edit] for edit in chosen}
-            self._measure(chosen)
+        if new := [edit for edit in chosen if edit not in self._gains]:
+            self._gains |= {edit: guesses[edit] for edit in new}
+            self._measure(new)
         return chosen
 
     def _measure(self, edits: Sequence[Edit]) -> None:

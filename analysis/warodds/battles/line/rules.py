@@ -1,12 +1,14 @@
 """What a figure can do. All of it is assumed, and docs/own-game.md says so."""
 
-from warodds.battles.attack_odds import damage_dealt, odds_of, prospect, weapon_name
+from warodds.battles.attack_odds import damage_dealt, odds_of, prospect, tell_attack, weapon_name
 from warodds.battles.attacks import LONGEST_CHARGE, AttackSituation
+from warodds.battles.happenings import Happening
 from warodds.battles.line.state import Figure, Force, Line
 from warodds.battles.teams import MOST_UNITS
 from warodds.battles.victory import NOBODY, A, B
 from warodds.engine.dice import Dice, note, roll, rule
 from warodds.engine.lookups import luck_of
+from warodds.engine.signals import signal
 
 CONTACT = 1
 
@@ -25,6 +27,13 @@ def deploy(dice: Dice, line: Line) -> None:
             figure.who, figure.side = side * MOST_UNITS + index, side
             figure.forward, figure.health_left = 0, figure.health
             figure.moved = 0
+            tell_place(dice, line, figure, Happening.STANDS)
+
+
+@rule
+def tell_place(dice: Dice, line: Line, figure: Figure, what: Happening) -> None:
+    """From halfway between the forces, towards B."""
+    signal(dice, what, figure.who, (figure.forward - line.gap / 2) * (1 if figure.side == A else -1), 0)
 
 
 @rule
@@ -88,6 +97,7 @@ def move(dice: Dice, line: Line, figure: Figure, wanted: int) -> None:
     figure.moved = moved
     if moved != 0:
         figure.forward += moved
+        tell_place(dice, line, figure, Happening.STANDS)
         find_front(line.forces[figure.side])
 
 
@@ -100,9 +110,12 @@ def attack(dice: Dice, line: Line, figure: Figure, enemy: Figure) -> None:
     note(dice, "{:name} attacks {:name}{:name}, {} away.", told)
     situation = situation_of(figure, enemy, distance)
     damage = damage_dealt(dice, line.tables, figure.kind, weapon, enemy.kind, situation, luck_of(dice))
+    tell_attack(dice, figure.who, enemy.who, (figure.kind, enemy.kind), weapon, situation)
+    signal(dice, Happening.HURT, enemy.who, min(damage, enemy.health_left), 0)
     enemy.health_left = max(enemy.health_left - damage, 0)
     note(dice, "{:name} is hurt, and has {} left.", (enemy.who, enemy.health_left), when=damage * enemy.health_left > 0)
     if enemy.health_left == 0:
         note(dice, "{:name} is killed.", (enemy.who,))
+        tell_place(dice, line, enemy, Happening.FALLS)
         line.forces[enemy.side].standing -= 1
         find_front(line.forces[enemy.side])

@@ -7,6 +7,7 @@ Compiled code cannot ask whether a field exists, so each that may be missing get
 from collections.abc import Callable
 from typing import Annotated, Any
 
+from warodds.battles.happenings import tell_standing
 from warodds.battles.own.shape import Shape
 from warodds.battles.turns import playing_turns, turn_loop
 from warodds.battles.victory import A, B, Ending, Remains, ScoredEnding, Victory, ending, ending_on_points
@@ -36,6 +37,7 @@ def whole_fight(
     state: type[Record], shape: Shape, most: int, deploy: Rule, turn: Rule, wipe_out_wins: bool
 ) -> Callable[[Dice, Any], Ending | ScoredEnding]:
     set_inputs = _set_inputs if shape.inputs else _nothing
+    score_of = _score_of if shape.has_score else _no_score
     fill_side = _side_filler(shape, "count" in fields_of(fields_of(state)["a"]))
 
     @rule
@@ -50,6 +52,8 @@ def whole_fight(
     @rule
     def play_turn(dice: Dice, fight: Any) -> None:
         turn(dice, fight.state)
+        tell_standing(dice, A, _remains(fight, A), score_of(fight.state.a))
+        tell_standing(dice, B, _remains(fight, B), score_of(fight.state.b))
 
     if shape.has_score:
         return calling(turn, _fight_for_points(begin, play_turn, wipe_out_wins))
@@ -117,6 +121,14 @@ def _side_filler(shape: Shape, has_count: bool) -> Callable[[Any, Any, int], Non
 
 def _nothing(record: Any, given: Any) -> None:
     pass
+
+
+def _score_of(side: Any) -> Any:
+    return side.score
+
+
+def _no_score(side: Any) -> int:
+    return 0
 
 
 def _set_inputs(state: Any, fight: Any) -> None:

@@ -112,11 +112,36 @@ class SpecialPlay:
             held = self._holding(alive, situation._replace(cover=False))
         return self._changes(held)._replace(ignores_cover=_credited(ignoring, 1))
 
+    def applied(self, attackers: Rows, defenders: Rows, situation: Any) -> list[tuple[int, str]]:
+        """The role and name of each rule that bears on an attack. One that ignores something needs it to be there."""
+        everyone = self._holding(attackers + defenders, situation)
+        if ignores_cover := situation.cover and bool(_doing(everyone, Deed.IGNORE_COVER)):
+            everyone = self._holding(attackers + defenders, situation := situation._replace(cover=False))
+        present = {(each.family, each.row.subject, each.owner) for each in everyone}
+        ignored = {(each.row.ignored, each.row.subject, each.owner) for each in everyone}
+
+        def matters(each: Borne) -> bool:
+            if each.row.deed == Deed.IGNORE_COVER:
+                return ignores_cover
+            if each.row.ignored:
+                return (each.row.ignored, each.row.subject, each.owner) in present
+            return (each.family, each.row.subject, each.owner) not in ignored
+
+        roles = (ATTACKER, attackers), (DEFENDER, defenders)
+        return [(role, each.name) for role, rows in roles for each in self._holding(rows, situation) if matters(each)]
+
+    def applied_alone(self, unit: Unit, number: int) -> list[str]:
+        """The names of those that change a roll of that rule for one unit, counted among those that the game has."""
+        labels = self.terms.rolls_of_unit_rule(number) if self.terms else ()
+        return [each.name for each in self._on_own_rolls(unit) if each.row.subject.name in labels]
+
     def alone(self, unit: Unit) -> Changes:
         """To the rolls of a rule for one unit. Its stats are those of `played_numbers`."""
-        rows = self._borne(unit.listing.special)
-        own = [each for each in rows if each.row.who == Who.SELF and each.row.when == ALWAYS]
-        return self._changes([each for each in own if each.row.subject.kind == Kind.ROLL]) if own else self.plain
+        return self._changes(own) if (own := self._on_own_rolls(unit)) else self.plain
+
+    def _on_own_rolls(self, unit: Unit) -> list[Borne]:
+        rows = (each for each in self._borne(unit.listing.special) if each.row.subject.kind == Kind.ROLL)
+        return [each for each in rows if each.row.who == Who.SELF and each.row.when == ALWAYS]
 
     def _borne(self, rules: Iterable[Equipment]) -> Iterator[Borne]:
         for rule in special_rules(rules):

@@ -103,6 +103,10 @@ class GameTerms(Terms):
         """That of each roll's tweak."""
         return dict(zip(self._rolls, range(MOST_ROLLS), strict=False))
 
+    def rolls_of_unit_rule(self, number: int) -> Collection[str]:
+        """Their labels."""
+        return self._surveys[1 + number].rolls
+
     def floor_of(self, column: Input[Any]) -> int:
         """No modifier takes a stat below 0, unless its column may be. Nor does one take a model's last wound."""
         if column is self.parts.unit.column(self.parts.health):

@@ -1,6 +1,6 @@
 """Shooting and melee."""
 
-from warodds.battles.attack_odds import damage_dealt, prospect, weapon_name
+from warodds.battles.attack_odds import damage_dealt, prospect, tell_attack, weapon_name
 from warodds.battles.table.luck import STRIKING_BACK, lot_of_action, who
 from warodds.battles.table.morale import melee_bonus, take_morale_test
 from warodds.battles.table.squads import all_models, health_of, mark_numbers, take_off, wound
@@ -86,12 +86,8 @@ def strike(dice: Dice, table: Table, volley: Volley, lot: int) -> int:
         while left and health_of(table, side, target):
             weapon, left = first_of(left), rest_of(left)
             own_lot = lot if volley.weapon >= 0 else lot_for(lot, number * MOST_WEAPONS + weapon)
-            wound(
-                table,
-                side,
-                target,
-                min(damage_by(dice, table, volley, member, weapon, own_lot), health_of(table, side, target)),
-            )
+            damage = damage_by(dice, table, volley, member, weapon, own_lot)
+            wound(dice, table, side, target, min(damage, health_of(table, side, target)))
     name, health, models = who(side, target), health_of(table, side, target), all_models(table, side, target)
     is_hurt, is_squad = 0 < health < before, table.sides[side].units[target].models > 1
     note(dice, "", (Mark.ATTACKS, who(volley.side, volley.unit), name, before - health))
@@ -124,4 +120,5 @@ def damage_by(dice: Dice, table: Table, volley: Volley, member: int, weapon: int
         )
     note(dice, "It is fatigued.", when=volley.fatigued)
     own_kind, target_kind = kinds_in(table, volley, member)
+    tell_attack(dice, attacker, names[1], (own_kind, target_kind), weapon, situation)
     return damage_dealt(dice, table.tables, own_kind, weapon, target_kind, situation, lot)

@@ -1,17 +1,19 @@
 """Setting up: where each unit stands, which heroes join squads, and who waits in reserve."""
 
 from warodds.battles.ground.measuring import Point
+from warodds.battles.happenings import Happening
 from warodds.battles.table.forces import join_forces
 from warodds.battles.table.luck import DEPLOYMENT, INITIATIVE, lot_of, who
 from warodds.battles.table.places import has_room, put, remove, units_within
 from warodds.battles.table.squads import footprint, mark_numbers
 from warodds.battles.table.state import Table
 from warodds.battles.teams import MOST_UNITS
-from warodds.battles.trail import Mark
+from warodds.battles.trail import Mark, stands_at
 from warodds.battles.victory import NOBODY
 from warodds.engine.dice import Dice, note, rule
 from warodds.engine.lanes import WIDE, first_of, lane, put_lanes, rest_of
 from warodds.engine.lookups import LOTS, lot_for
+from warodds.engine.signals import signal
 from warodds.players.choices import Verb, offer
 
 TRIES_IN_ZONE, MOST_TRIES = 24, 4096
@@ -32,6 +34,8 @@ def place_armies(dice: Dice, table: Table) -> None:
     note(dice, "Deployment:")
     is_turned = table.ground.symmetric and lot_of(table, INITIATIVE, 0) & 1 == 1
     table.state.has_first_end = int(is_turned)
+    if is_turned:
+        signal(dice, Happening.TURNED, 0, table.ground.width, table.ground.depth)
     for turn in range(2):
         side = turn ^ is_turned
         for unit in range(table.sides[side].count):
@@ -67,7 +71,7 @@ def place_unit(dice: Dice, table: Table, side: int, unit: int, end: int) -> None
     troops.strength += lane(table.forces[side].worth, unit)
     put(table, side, unit, spot)
     note(dice, "{:name} is at ({:.1f}, {:.1f}).", (who(side, unit), spot.x, spot.y))
-    note(dice, "", (Mark.STANDS, who(side, unit), lane(troops.x, unit), lane(troops.y, unit)))
+    stands_at(dice, who(side, unit), lane(troops.x, unit), lane(troops.y, unit))
     mark_numbers(dice, table, side, unit)
 
 

@@ -5,12 +5,13 @@ from collections.abc import Callable
 from warodds.battles.table.choices import list_choices
 from warodds.battles.table.forces import size_up
 from warodds.battles.table.forecast.decision import forecast, margin
-from warodds.battles.table.scoring import result
+from warodds.battles.table.scoring import census, result
 from warodds.battles.table.sequence import apply, deploy
 from warodds.battles.table.state import Phase, Table
 from warodds.battles.victory import A, Ending, ScoredEnding, Winner
 from warodds.engine.dice import Dice, rule
 from warodds.engine.lookups import dice_from, lot_for, luck_of
+from warodds.engine.signals import is_heard
 from warodds.players.choices import only_choice
 from warodds.players.lessons import learn, remember
 from warodds.players.picking import any_choice, best_choice, drawn_choice, rate, take_best
@@ -85,7 +86,7 @@ def whole_fight(pick: Callable[[Dice, Table], int]) -> Callable[[Dice, Table], S
     @rule
     def fight_on_table(dice: Dice, table: Table) -> ScoredEnding:
         """If it `is_asked`, it gives only its `answer` to the decision in hand."""
-        minds = table.minds
+        minds, counted = table.minds, 0
         if not minds.is_asked:
             size_up(table)
             deploy(dice, table, luck_of(dice))
@@ -97,6 +98,9 @@ def whole_fight(pick: Callable[[Dice, Table], int]) -> Callable[[Dice, Table], S
                 break
             this_round = table.state.round
             apply(dice, table, minds.answer)
+            while is_heard(dice) and counted < table.state.round - (not table.state.is_over):
+                census(dice, table)
+                counted += 1
             for side in range(2 if table.state.round > this_round else 0):
                 if table.seats[side].learns:
                     learn(minds.lessons[side], standing(table, side), False)

@@ -34,7 +34,7 @@ def take_morale_test(dice: Dice, table: Table, side: int, unit: int, may_rout: b
         tester, lot = hero if is_led else unit, lot_for(lot_of_action(table), TESTING + 2 * name + may_rout)
         note(dice, "{:name} tests its morale.", (name,), when=not is_led)
         note(dice, "{:name} tests morale for {:name}.", (who(side, tester), name), when=is_led)
-        if result_of_unit_rule(dice, table.tables, kind_now(table, side, unit, tester), MORALE, lot):
+        if result_of_unit_rule(dice, table.tables, who(side, tester), kind_now(table, side, unit, tester), MORALE, lot):
             note(dice, "{:name} stands firm.", (name,))
             return
     if may_rout and table.rules.routs and is_halved(table, side, unit):

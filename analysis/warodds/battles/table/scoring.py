@@ -1,11 +1,14 @@
 """Objectives, points and the end of a fight. No unit's price enters into it."""
 
+from warodds.battles.happenings import Happening, tell_standing
+from warodds.battles.table.luck import who
 from warodds.battles.table.squads import own_health
 from warodds.battles.table.state import Scoring, Table
 from warodds.battles.trail import Mark
 from warodds.battles.victory import NOBODY, A, B, Remains, ScoredEnding, ending, ending_on_points
 from warodds.engine.dice import Dice, note, rule
 from warodds.engine.lanes import Lanes, bits, greater, lane, lanes, lesser, put_lanes, size_of, where
+from warodds.engine.signals import signal
 
 
 @rule
@@ -65,6 +68,22 @@ def remains(table: Table, side: int) -> Remains:
             units += (own_health(table, side, unit) > 0) + (table.forces[side].heroes[unit] != NOBODY)
         left, full = left + health, full + profile.health * profile.models
     return Remains(units, left, full)
+
+
+@rule
+def census(dice: Dice, table: Table) -> None:
+    """A hero is where its squad is."""
+    for side in range(2):
+        troops = table.state.troops[side]
+        for unit in range(table.sides[side].count):
+            hero, is_on = table.forces[side].heroes[unit], troops.on_objectives >> unit & 1
+            if troops.standing >> unit & 1 and own_health(table, side, unit):
+                signal(dice, Happening.REMAINS, who(side, unit), is_on, 0)
+            if troops.standing >> unit & 1 and hero != NOBODY:
+                signal(dice, Happening.STANDS, who(side, hero), lane(troops.x, unit), lane(troops.y, unit))
+                signal(dice, Happening.REMAINS, who(side, hero), is_on, 0)
+    for side in range(2):
+        tell_standing(dice, side, remains(table, side), table.state.troops[side].score)
 
 
 @rule

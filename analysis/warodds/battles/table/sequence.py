@@ -6,6 +6,7 @@ from warodds.battles.attack_odds import result_of_unit_rule
 from warodds.battles.ground.measuring import Point, squared
 from warodds.battles.ground.places import place_of
 from warodds.battles.ground.scenario import Initiative
+from warodds.battles.happenings import Happening
 from warodds.battles.table.combat import attack
 from warodds.battles.table.deployment import deploy_as, next_to_decide, place_armies
 from warodds.battles.table.friends import kind_now
@@ -16,11 +17,12 @@ from warodds.battles.table.scoring import score, settle_objectives
 from warodds.battles.table.squads import close_ranks, mark_numbers, release_heroes
 from warodds.battles.table.state import EXTRA_MOVE, RUSHES, Moves, Phase, Table
 from warodds.battles.table.volleys import ALL, blows, gap_from, volley_at
-from warodds.battles.trail import Mark
+from warodds.battles.trail import Mark, stands_at
 from warodds.battles.victory import NOBODY, A, B
 from warodds.engine.dice import Dice, note, rule
 from warodds.engine.lanes import WIDE, first_of, lane, put_lanes, rest_of
 from warodds.engine.lookups import lot_for
+from warodds.engine.signals import signal
 from warodds.players.choices import Verb
 
 
@@ -68,6 +70,7 @@ def carry_on(dice: Dice, table: Table) -> None:
                 state.first if state.troops[state.first].ready else 1 - state.first,
             )
             note(dice, "Side {:side} goes first.", (state.side,), when=a.ready | b.ready != 0)
+            signal(dice, Happening.GOES_FIRST, state.side, 0, 0)
         else:
             if state.phase == Phase.ACTING:
                 end_round(dice, table)
@@ -164,6 +167,7 @@ def activate(dice: Dice, table: Table, unit: int) -> None:
         False,
     )
     troops.ready, state.extra_move = troops.ready & ~(1 << unit), 0
+    signal(dice, Happening.ACTS, name, 0, 0)
     if table.rules.has_squads:
         close_ranks(dice, table, state.side, unit)
     if troops.shaken >> unit & 1:
@@ -180,11 +184,12 @@ def extra_move_of(dice: Dice, table: Table, unit: int) -> int:
     """A squad with a hero has the lesser of their two. They share a lot, so two alike have the same."""
     side, lot = table.state.side, lot_for(lot_of_action(table), MOVING_MORE)
     hero = table.forces[side].heroes[unit]
-    inches = result_of_unit_rule(dice, table.tables, kind_now(table, side, unit, unit), EXTRA_MOVE, lot)
+    inches = result_of_unit_rule(
+        dice, table.tables, who(side, unit), kind_now(table, side, unit, unit), EXTRA_MOVE, lot
+    )
     if inches and hero != NOBODY:
-        inches = min(
-            inches, result_of_unit_rule(dice, table.tables, kind_now(table, side, unit, hero), EXTRA_MOVE, lot)
-        )
+        kind = kind_now(table, side, unit, hero)
+        inches = min(inches, result_of_unit_rule(dice, table.tables, who(side, hero), kind, EXTRA_MOVE, lot))
     return inches
 
 
@@ -196,7 +201,8 @@ def move(dice: Dice, table: Table, means: int, number: int) -> int:
     state.from_x, state.from_y = at
     for leg in range(moves.legs):
         end = Point(lane(moves.path_x, leg * WIDE + number), lane(moves.path_y, leg * WIDE + number))
-        note(dice, "", (Mark.STANDS, mover, end.x, end.y), when=end != at)
+        if end != at:
+            stands_at(dice, mover, end.x, end.y)
         at, inches = end, inches + sqrt(squared(at, end))
     disengages = troops.contacts[state.active] != 0
     put(table, state.side, state.active, at)
@@ -244,6 +250,7 @@ def take_place(dice: Dice, table: Table, moves: Moves, number: int) -> None:
     put(table, side, unit, spot)
     note(dice, "{:name} takes its place at ({:.1f}, {:.1f}).", (who(side, unit), spot.x, spot.y))
     note(dice, "", (Mark.PLACED, who(side, unit), spot.x, spot.y))
+    signal(dice, Happening.STANDS, who(side, unit), spot.x, spot.y)
     mark_numbers(dice, table, side, unit)
 
 
@@ -255,7 +262,7 @@ def arrive(dice: Dice, table: Table, moves: Moves, number: int) -> None:
     troops.standing, troops.ready = troops.standing | it, troops.ready | it
     put(table, side, unit, spot)
     note(dice, "{:name} arrives at ({:.1f}, {:.1f}).", (who(side, unit), spot.x, spot.y))
-    note(dice, "", (Mark.STANDS, who(side, unit), spot.x, spot.y))
+    stands_at(dice, who(side, unit), spot.x, spot.y)
     mark_numbers(dice, table, side, unit)
 
 

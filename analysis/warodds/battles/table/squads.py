@@ -6,13 +6,15 @@ A squad is one round footprint, as large as the bases of its models together. A 
 from math import sqrt
 
 from warodds.battles.ground.places import place_of
+from warodds.battles.happenings import Happening
 from warodds.battles.table.luck import who
 from warodds.battles.table.places import claim_objective, put, remove
 from warodds.battles.table.state import Table
-from warodds.battles.trail import Mark
+from warodds.battles.trail import Mark, falls_at, stands_at
 from warodds.battles.victory import NOBODY
 from warodds.engine.dice import Dice, note, rule
 from warodds.engine.lanes import first_of, lane, rest_of
+from warodds.engine.signals import is_heard, signal
 
 
 @rule
@@ -90,9 +92,13 @@ def mark_numbers(dice: Dice, table: Table, side: int, unit: int) -> None:
 
 
 @rule
-def wound(table: Table, side: int, unit: int, damage: int) -> None:
+def wound(dice: Dice, table: Table, side: int, unit: int, damage: int) -> None:
     """It must have so much health left."""
     troops, force = table.state.troops[side], table.forces[side]
+    if is_heard(dice):
+        on_squad = min(damage, own_health(table, side, unit))
+        signal(dice, Happening.HURT, who(side, unit), on_squad, 0)
+        signal(dice, Happening.HURT, who(side, force.heroes[unit] if damage > on_squad else unit), damage - on_squad, 0)
     troops.health[unit] = health_of(table, side, unit) - damage
     troops.strength -= lane(force.worth, unit) / 2 * damage / lane(force.health, unit)
     if table.rules.has_squads:
@@ -107,7 +113,7 @@ def wound(table: Table, side: int, unit: int, damage: int) -> None:
 def take_off(dice: Dice, table: Table, side: int, unit: int) -> None:
     """It is killed, or routs."""
     troops, worth = table.state.troops[side], lane(table.forces[side].worth, unit)
-    note(dice, "", (Mark.FALLS, who(side, unit), lane(troops.x, unit), lane(troops.y, unit)))
+    falls_at(dice, who(side, unit), lane(troops.x, unit), lane(troops.y, unit))
     troops.strength -= worth / 2 * (1 + health_of(table, side, unit) / lane(table.forces[side].health, unit))
     troops.health[unit] = 0
     hero = table.forces[side].heroes[unit]
@@ -136,6 +142,6 @@ def release_heroes(dice: Dice, table: Table, side: int) -> None:
         table.state.troops[1 - side].removed -= int(100 * lane(force.worth, hero) + 0.5)
         put(table, side, hero, place_of(troops, squad))
         note(dice, "{:name} is all that is left of {:name}.", (who(side, hero), who(side, squad)))
-        note(dice, "", (Mark.STANDS, who(side, hero), lane(troops.x, hero), lane(troops.y, hero)))
+        stands_at(dice, who(side, hero), lane(troops.x, hero), lane(troops.y, hero))
         mark_numbers(dice, table, side, hero)
         note(dice, "", (Mark.SHAKEN, who(side, hero), troops.shaken >> hero & 1, 0))

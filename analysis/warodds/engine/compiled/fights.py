@@ -20,8 +20,9 @@ from numpy.typing import NDArray
 
 from warodds.engine.compiled import cache
 from warodds.engine.compiled.handover import FAULT, Guard, HandedOverError, line_of
-from warodds.engine.compiled.intrinsics import packed, stack_dice, trial_state
+from warodds.engine.compiled.intrinsics import LOG, packed, stack_dice, trial_state
 from warodds.engine.compiled.kernels import Kernel, signed
+from warodds.engine.compiled.log import Log
 from warodds.engine.compiled.primitives import REPLACEMENTS, SPOILT, reset
 from warodds.engine.compiled.shipping import with_own_code
 from warodds.engine.dice import Dice, is_bundled
@@ -32,6 +33,7 @@ from warodds.engine.records import Record, as_array, is_record, kinds_within, wo
 from warodds.engine.references import is_designers
 from warodds.engine.resolution import Joint, leaves
 from warodds.engine.rolled import RolledDice
+from warodds.engine.signals import END_OF_TRIAL, signal
 from warodds.engine.stream import Stream, seed_key
 from warodds.engine.surroundings import in_peace
 from warodds.errors import RuleError, RuleWarning
@@ -49,7 +51,7 @@ class Batch(NamedTuple):
 
     An edit is (word of the record, word of `parts`, length, copies one after another). A trial's edits must not
     overlap. A fight resets whatever it changes, so an edit that the trial before made too is not made again.
-    `tables` are those of `lookups.py`.
+    `tables` are those of `lookups.py`. A `log` is given the trials' signals.
     """
 
     start: NDArray[np.int64]
@@ -58,6 +60,7 @@ class Batch(NamedTuple):
     trials: NDArray[np.int64]
     seed: int
     tables: NDArray[np.int64] | None = None
+    log: Log | None = None
 
     @classmethod
     def unedited(cls, record: Record, trials: range, seed: int) -> "Batch":
@@ -78,8 +81,11 @@ class FightKernel:
         is_own = is_designers(fight) or any(map(is_designers, filter(is_record, kinds_within(record))))
         play = _wholly_checked(fight, record) if is_own else fight
 
-        def loop(bounds: Any, state: Any, words: Any, parts: Any, edits: Any, trials: Any, codes: Any, key: int) -> int:
+        def loop(
+            log: int, bounds: Any, state: Any, words: Any, parts: Any, edits: Any, trials: Any, codes: Any, key: int
+        ) -> int:
             dice = stack_dice()
+            dice[LOG] = log
             for index in range(len(trials)):
                 apply_edits(words, parts, edits[index], edits[index - 1] if index else edits[0][:0])
                 reset(dice, trial_state(key, trials[index]))
@@ -87,6 +93,7 @@ class FightKernel:
                 if code < 0 or dice[SPOILT]:
                     break
                 codes[index] = code
+                signal(dice, END_OF_TRIAL, 0, 0, 0)
             return 0
 
         self._fight, self._record, self._kernel = fight, record, Kernel(loop, REPLACEMENTS)
@@ -128,6 +135,7 @@ class FightKernel:
 
     def _arguments(self, bounds: Bounds, batch: Batch, codes: NDArray[np.int64], record: Record) -> tuple[Any, ...]:
         return (
+            0 if batch.log is None else batch.log.address,
             bounds,
             as_array(record),
             as_array(record).view(np.int64),
@@ -141,7 +149,7 @@ class FightKernel:
     ) -> Iterator[tuple[int, Guard]]:
         """Fills in `codes`, but for the trials that it gives. A trial that was cut short may leave the record awry."""
         *fixed, edits, trials, _, key = arguments = self._arguments(bounds, batch, codes, record)
-        entry_point, words, first = self._entry_point(arguments), arguments[2], 0
+        entry_point, words, first = self._entry_point(arguments), arguments[3], 0
         if self._failure:
             yield from zip(range(len(codes)), repeat(self._failure))
             return
@@ -188,10 +196,13 @@ class FightKernel:
         def play(place: int) -> int:
             apply_edits(as_array(started()).view(np.int64), batch.parts, batch.edits[place], ())
             dice = RolledDice(Stream(batch.seed, int(batch.trials[place])), record=False)
+            dice.signals = None if batch.log is None else []
             with running_a_rule(), self._surroundings.kept():
                 digits = np.subtract(leaves(result := self._fight(dice, started())), lowest)
             if ((digits < 0) | (digits >= sizes)).any():
                 raise RuleError(f"{located(self._fight)} led to {_outside(result, bounds)}.")
+            if batch.log is not None:
+                batch.log.add_trial(dice.signals or ())
             return int(np.ravel_multi_index(tuple(digits), sizes))
 
         return play

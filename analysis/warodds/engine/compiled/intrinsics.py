@@ -11,6 +11,8 @@ from numba.extending import intrinsic
 from warodds.engine.stream import FIRST_MULTIPLIER, GAMMA, LEAP, SECOND_MULTIPLIER, TRIAL_GAMMA
 
 WORD = ir.IntType(64)
+LOG = 4
+"""The last word of compiled dice, which `primitives.py` explains."""
 
 Lowering = tuple[Any, Callable[..., Any]]
 
@@ -22,10 +24,10 @@ def as_intrinsic(definition: Callable[..., Lowering]) -> Callable[..., Any]:
 
 @as_intrinsic
 def stack_dice(typing: Any) -> Lowering:
-    """Four words on the stack, since a kernel cannot allocate."""
+    """On the stack, since a kernel cannot allocate."""
 
     def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return cgutils.alloca_once(builder, WORD, size=4)
+        return cgutils.alloca_once(builder, WORD, size=LOG + 1)
 
     return types.CPointer(types.int64)(), lower
 
@@ -102,8 +104,9 @@ def seeded_dice(typing: Any, seed: Any) -> Lowering:
     """On the stack, as `Stream(seed, 0)` begins."""
 
     def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        dice, state = cgutils.alloca_once(builder, WORD, size=4), mix(builder, builder.add(arguments[0], WORD(GAMMA)))
-        for place, word in enumerate((state, mix(builder, state), WORD(1), WORD(0))):
+        dice = cgutils.alloca_once(builder, WORD, size=LOG + 1)
+        state = mix(builder, builder.add(arguments[0], WORD(GAMMA)))
+        for place, word in enumerate((state, mix(builder, state), WORD(1), WORD(0), WORD(0))):
             builder.store(word, builder.gep(dice, [WORD(place)]))
         return dice
 

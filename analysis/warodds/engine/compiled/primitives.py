@@ -1,16 +1,16 @@
 """The primitives as a fight's kernel sees them. They draw the same faces as `stream.Stream`.
 
-Compiled dice are four numbers: the generator's state, what is left of its word, how much of that is used, and a flag
-for a roll that is not allowed.
+Compiled dice are five numbers: the generator's state, what is left of its word, how much of that is used, a flag for a
+roll that is not allowed, and the address of any log of signals.
 """
 
 from collections.abc import Callable
 from typing import Any
 
-from warodds.engine import amounts, lookups, records, rolls, working
+from warodds.engine import amounts, lookups, records, rolls, signals, working
 from warodds.engine import dice as plain
 from warodds.engine.amounts import D66
-from warodds.engine.compiled import lanes
+from warodds.engine.compiled import lanes, log
 from warodds.engine.compiled.intrinsics import advanced, leaf_sum, leapt, mixed, seeded_dice, word_at, zeroed
 from warodds.engine.rolls import DEEPEST
 from warodds.engine.stream import (
@@ -206,6 +206,7 @@ REPLACEMENTS: dict[Callable[..., Any], Callable[..., Any]] = {
     **{rolls.two_counts: two_counts, rolls.pairs: pairs, rolls.checked_depth: checked_depth},
     **{amounts.roll_amount: roll_amount, records.clear: clear, lookups.dice_from: seeded_dice},
     **{lookups.luck_of: luck_of, lookups.lot_for: lot_for, lookups.entry: entry, lookups.look_up: look_up},
+    **{signals.signal: log.signal, signals.is_heard: log.is_heard},
     **lanes.REPLACEMENTS,
     **{working.named: named, working.credited: credited, working.total: total, working.clamp: clamp},
 }

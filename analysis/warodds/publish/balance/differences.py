@@ -17,10 +17,21 @@ def difference_blocks(result: Difference) -> list[Block]:
     basis = [*sentences.basis_lines(result.old), *sentences.changed_rulings(result.old, result.new)]
     return [
         Paragraph([_count_of_changes(result)], strong=True),
-        *paragraphs(faction_changes(result)),
+        *paragraphs(faction_changes(result), list(_list_changes(result))),
         *shown,
         Paragraph([*_notes(result, shown), *basis]),
     ]
+
+
+def _list_changes(result: Difference) -> Iterator[str]:
+    def named(row: Row) -> str:
+        return f"{row['name']} (from {figures.score(row['old_picked'])} of them to {figures.score(row['new_picked'])})"
+
+    for change, heading in (("enters", "Into the strong lists"), ("leaves", "Out of the strong lists")):
+        if rows := list(records(result.lists[result.lists["change"] == change])):
+            yield f"{heading}: {listed(map(named, rows), 'and')}."
+    if len(result.lists) and result.lists["change"].isna().all():
+        yield "No unit enters or leaves the strong lists, beyond noise."
 
 
 def _notable_units(result: Difference) -> Iterator[Row]:

@@ -14,6 +14,7 @@ from warodds.publish.balance import definitions, figures, sentences, tables
 from warodds.publish.balance.differences import difference_blocks
 from warodds.publish.balance.documents import document_of, records_of, table_records
 from warodds.publish.balance.findings import other_findings
+from warodds.publish.balance.lists import curb_lines
 from warodds.publish.balance.sentences import Row, records
 from warodds.publish.balance.surprises import score_notes
 from warodds.publish.balance.verdicts import what_to_do
@@ -125,7 +126,7 @@ def rebalance_printout(result: Rebalance) -> Printout:
     score = "Score: its wins plus half its draws against the field, at the new points."
     blocks: list[Block] = [
         Paragraph([headline], strong=True),
-        *paragraphs(list(_moves(result))),
+        *paragraphs(list(_moves(result)), list(curb_lines(result))),
         *_notable(
             result, lambda own: tables.table_of("", map(cells, records(own.units)), 1), "--format csv", "old_points"
         ),

@@ -215,7 +215,8 @@ def teams(result: Balance) -> Table:
     def cells(row: Row) -> dict[str, str]:
         names = {say("team"): row["team"], say("faction"): figures.text_or_blank(row["faction"])}
         names[""] = say("exploit") if row["exploit"] else ""
-        return names | {say("points"): figures.points(row["points"])} | score_cells(row, say("score"))
+        share = {say("share of the mix"): figures.score(row["share"])}
+        return names | {say("points"): figures.points(row["points"])} | score_cells(row, say("score")) | share
 
     budget = figures.own_points(result.budget or 0)
     title = say("The strongest teams found at {budget} points, against armies of one kind", budget=budget)

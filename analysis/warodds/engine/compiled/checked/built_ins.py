@@ -11,8 +11,8 @@ from typing import Any, cast
 
 from numba.core import cgutils
 
-from warodds.engine import dice, records, working
-from warodds.engine.compiled.checked import containers, numbers, operators
+from warodds.engine import dice, records, signals, working
+from warodds.engine.compiled.checked import containers, fields, numbers, operators
 from warodds.engine.compiled.checked.numbers import from_c, from_python, rounded
 from warodds.engine.compiled.checked.operators import binary, truth
 from warodds.engine.compiled.checked.values import (
@@ -26,8 +26,10 @@ from warodds.engine.compiled.checked.values import (
     is_sequence,
     kind_of,
     options_of,
+    word_of,
 )
 from warodds.engine.compiled.checked.writer import Writer, for_each_type
+from warodds.engine.compiled.log import write_signal
 from warodds.engine.tracing.bytecode import VERSION
 from warodds.engine.tracing.values import NOTHING, rebuilt
 
@@ -186,6 +188,11 @@ def _note(writer: Writer, dice: Value, text: Value, values: Value = (), when: Va
     truth(writer, when)
 
 
+def _signal(writer: Writer, dice: Held, *values: Value) -> None:
+    words = [word_of(numbers.as_float(writer, each)) for each in values]
+    write_signal(writer.builder, fields.typed(writer, dice.word), words)
+
+
 def _from_python(function: Callable[..., Any], kind: type, writer: Writer, /, *values: Value) -> Value:
     return from_python(writer, function, kind, *values)
 
@@ -308,6 +315,7 @@ WRITTEN: dict[Any, Callable[..., Value]] = {
         for name in names
     },
     dice.note: _note,
+    signals.signal: _signal,
     working.named: lambda writer, name, amount: rounded(writer, "trunc", amount),
     records.clear: _clear,
     map_over: _map_over,

@@ -3,7 +3,7 @@
 from warodds.battles.decisions import Doctrines, SequenceOfPlay, whole_fight
 from warodds.games.nations_at_war.rules.firefight.choices import apply, is_legal, list_choices
 from warodds.games.nations_at_war.rules.firefight.deployment import deploy
-from warodds.games.nations_at_war.rules.firefight.turn import move_on, occasion, remains
+from warodds.games.nations_at_war.rules.firefight.turn import census, move_on, occasion, remains
 from warodds.games.nations_at_war.tactics.firefight.memory import Fight
 from warodds.games.nations_at_war.tactics.firefight.orders import pick
 from warodds.games.nations_at_war.tactics.firefight.suggestions import suggest
@@ -17,6 +17,6 @@ def begin(dice: Dice, fight: Fight) -> None:
     size_up(fight)
 
 
-SEQUENCE = SequenceOfPlay(begin, move_on, list_choices, is_legal, apply, occasion, remains)
+SEQUENCE = SequenceOfPlay(begin, move_on, list_choices, is_legal, apply, occasion, remains, census)
 DOCTRINES = Doctrines(pick, suggest, rollouts=20)
 play_firefight, narrate_firefight = whole_fight(SEQUENCE, DOCTRINES)

@@ -113,6 +113,15 @@ SECOND_HQ = FreeExtra(
     withhold=lambda force: force.set(formation_size=force.count),
 )
 
+
+def _weapon_names(unit: Counter) -> list[str]:
+    """In the order of `Means`. One that it lacks is blank."""
+    if not unit.is_ground:
+        return ["", say("strike") * (unit.kind in (Kind.AIRCRAFT, Kind.MISSION))]
+    has = unit.ap_firepower, unit.he_firepower, unit.assault_firepower, unit.kind == Kind.AA
+    return [name * bool(each) for name, each in zip(("AP", "HE", say("assault"), say("flak")), has, strict=True)]
+
+
 FIREFIGHT = BattleRules(
     name="firefight",
     summary="Two forces, with their artillery and aircraft, fight on a hex map.",
@@ -136,4 +145,5 @@ FIREFIGHT = BattleRules(
     priced_in="bocage,farmland,hamlet,ridge,river",
     in_doubt=lambda units: ["damaged_aircraft"] if any(unit.kind == Kind.AIRCRAFT for unit in units) else [],
     free_extras=(SECOND_HQ,),
+    weapon_names=_weapon_names,
 )

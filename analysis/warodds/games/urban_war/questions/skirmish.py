@@ -12,7 +12,7 @@ from warodds.games.urban_war.skirmish.scenario import SkirmishScenario
 from warodds.games.urban_war.skirmish.setup import LAYOUT
 from warodds.games.urban_war.tactics.playbook import PLAYBOOK
 from warodds.games.urban_war.units import Profile
-from warodds.language import phrase
+from warodds.language import phrase, say
 
 
 class SkirmishInputs(ScenarioFileInputs, UrbanWarInputs):
@@ -54,4 +54,5 @@ SKIRMISH = BattleRules(
     pricing_trials=6_000,
     variant_share=1 / 6,
     fights_in_a_job=1024,
+    weapon_names=lambda unit: [each.name or (say("gun") if each.range else say("melee")) for each in unit.kit.weapons],
 )

@@ -117,7 +117,22 @@ def exchange(
     ties: FirstStrikeTies,
     edges: Edges,
 ) -> tuple[Health, Health]:
-    """The higher FS strikes first, as on the reference sheet. `healths` and the result give the active one first."""
+    """`healths` and the result give the active one first."""
+    taken, dealt, _, _ = trade_blows(dice, active, other, healths, charging, ties, edges)
+    return after_blows(dice, active, other, healths, taken, dealt, edges)
+
+
+@rule
+def trade_blows(
+    dice: Dice,
+    active: Fighter,
+    other: Fighter,
+    healths: tuple[Health, Health],
+    charging: bool,
+    ties: FirstStrikeTies,
+    edges: Edges,
+) -> tuple[int, int, bool, bool]:
+    """The higher FS strikes first, as on the reference sheet. It gives the wounds taken and dealt, and who struck."""
     own, enemy = healths
     lead = first_strike_of(dice, active) + (CHARGE_FIRST_STRIKE if charging else 0) - first_strike_of(dice, other)
     together = lead == 0 and ties == FirstStrikeTies.SIMULTANEOUS
@@ -126,11 +141,13 @@ def exchange(
     taken, dealt = 0, 0
     if replies and lead < 0:
         taken = blow_wounds(dice, other, active, False, enemy.panicked, edges, own.wounds_left)
-    if own.wounds_left > taken:
+    strikes = own.wounds_left > taken
+    if strikes:
         dealt = blow_wounds(dice, active, other, charging, own.panicked, edges, enemy.wounds_left)
-    if replies and lead >= 0 and (together or enemy.wounds_left > dealt):
+    replies = replies and (lead < 0 or together or enemy.wounds_left > dealt)
+    if replies and lead >= 0:
         taken = blow_wounds(dice, other, active, False, enemy.panicked, edges, own.wounds_left)
-    return after_blows(dice, active, other, healths, taken, dealt, edges)
+    return taken, dealt, strikes, replies
 
 
 @rule

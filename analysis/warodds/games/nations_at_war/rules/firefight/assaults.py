@@ -1,9 +1,12 @@
 """An assault or overrun on the map, by the base rules: who may make one, and where everyone ends up."""
 
+from warodds.battles.happenings import Happening
 from warodds.engine.lanes import first_of, rest_of
+from warodds.engine.signals import signal
 from warodds.games.nations_at_war.rules.assault import Assault, Fighter, Party, exchange_blows, must_retreat
+from warodds.games.nations_at_war.rules.damage import Strength
 from warodds.games.nations_at_war.rules.firefight.board import Hex, neighbour
-from warodds.games.nations_at_war.rules.firefight.losses import eliminate, suffer
+from warodds.games.nations_at_war.rules.firefight.losses import become, suffer
 from warodds.games.nations_at_war.rules.firefight.pieces import (
     alone,
     has_room_for,
@@ -17,7 +20,7 @@ from warodds.games.nations_at_war.rules.firefight.pieces import (
     strength_of,
     who,
 )
-from warodds.games.nations_at_war.rules.firefight.state import NO_HQ, Firefight, Piece
+from warodds.games.nations_at_war.rules.firefight.state import NO_HQ, Firefight, Means, Piece
 from warodds.games.nations_at_war.rules.hexes import SIDES, rotated
 from warodds.games.nations_at_war.rules.terrain import Terrain
 from warodds.rules import Dice, note, passes, rule
@@ -61,7 +64,10 @@ def storm(dice: Dice, fight: Firefight, side: int, units: int, place: Hex, direc
     note(dice, "{:name} goes in with it.", (who(second),), when=second.sides > 0)
     assault = assault_on(fight, (first, second), place, overrun)
     on_a, on_b = exchange_blows(dice, assault)
+    has_partner = second.sides > 0
+    tell_blows(dice, host, other, other.sides > 0)
     suffer(dice, fight, first, second, on_a)
+    tell_blows(dice, first, second, has_partner)
     suffer(dice, fight, host, other, on_b)
     beaten = fight.state.stacks[place.number] if must_retreat(assault, on_a[0], on_b[0]) else 0
     while beaten:
@@ -70,6 +76,13 @@ def storm(dice: Dice, fight: Firefight, side: int, units: int, place: Hex, direc
     if not overrun and fight.state.stacks[place.number] == 0 and units & own.standing:
         note(dice, "The attackers take the hex.")
         shift(dice, fight, own, units & own.standing, place)
+
+
+@rule
+def tell_blows(dice: Dice, first: Piece, second: Piece, are_two: bool) -> None:
+    signal(dice, Happening.ATTACKS, who(first), Means.ASSAULT, 0)
+    if are_two:
+        signal(dice, Happening.ATTACKS, who(second), Means.ASSAULT, 1)
 
 
 @rule
@@ -96,4 +109,4 @@ def retreat(dice: Dice, fight: Firefight, piece: Piece, place: Hex, direction: i
         shift(dice, fight, fight.state.sides[piece.side], alone(piece), end)
     else:
         note(dice, "{:name} has nowhere to retreat to.", (who(piece),))
-        eliminate(dice, fight, piece)
+        become(dice, fight, piece, Strength(0, True))

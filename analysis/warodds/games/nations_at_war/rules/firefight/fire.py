@@ -1,5 +1,7 @@
 """Direct fire on the map, by the base rules."""
 
+from warodds.battles.happenings import Happening
+from warodds.engine.signals import signal
 from warodds.games.nations_at_war.rules.attacks import net_of
 from warodds.games.nations_at_war.rules.damage import after_hits, fate_of_hq
 from warodds.games.nations_at_war.rules.direct_fire import direct_hits
@@ -18,7 +20,7 @@ from warodds.games.nations_at_war.rules.firefight.pieces import (
     who,
 )
 from warodds.games.nations_at_war.rules.firefight.sight import sees
-from warodds.games.nations_at_war.rules.firefight.state import Firefight, Piece
+from warodds.games.nations_at_war.rules.firefight.state import Firefight, Means, Piece
 from warodds.rules import Dice, note, rule
 
 
@@ -37,6 +39,7 @@ def fire_on(dice: Dice, fight: Firefight, firer: Piece, target: Piece, moving: b
         "{:name} fires AP at {:name}, range {}." if target.hard else "{:name} fires HE at {:name}, range {}.",
         told,
     )
+    signal(dice, Happening.ATTACKS, who(firer), Means.AP if target.hard else Means.HE, 0)
     side_of(fight, firer).done |= alone(firer)
     hits = direct_hits(dice, attack_on(fight, firer, target, moving), False)
     if hits == 0:

@@ -1,11 +1,13 @@
 """What damage leaves on the map, by the base rules: weakened counters, wrecks, and lost HQs and formations."""
 
+from warodds.battles.happenings import Happening
 from warodds.battles.teams import MOST_UNITS
-from warodds.battles.trail import Mark
+from warodds.battles.trail import Mark, falls_at
 from warodds.engine.lanes import size_of
+from warodds.engine.signals import signal
 from warodds.games.nations_at_war.rules.assault import Strike
 from warodds.games.nations_at_war.rules.chits import withdraw
-from warodds.games.nations_at_war.rules.damage import HqFate, Strength
+from warodds.games.nations_at_war.rules.damage import HqFate, Strength, hits_to_eliminate
 from warodds.games.nations_at_war.rules.firefight.pieces import (
     alone,
     hex_of,
@@ -15,6 +17,7 @@ from warodds.games.nations_at_war.rules.firefight.pieces import (
     set_hq,
     set_sides,
     side_of,
+    strength_of,
     who,
 )
 from warodds.games.nations_at_war.rules.firefight.sight import is_cluttered, list_as_clutter
@@ -34,6 +37,9 @@ def suffer(dice: Dice, fight: Firefight, first: Piece, second: Piece, strike: St
 
 @rule
 def become(dice: Dice, fight: Firefight, piece: Piece, strength: Strength) -> None:
+    if piece.sides > 0:
+        left = hits_to_eliminate(strength) if strength.sides else 0
+        signal(dice, Happening.HURT, who(piece), hits_to_eliminate(strength_of(piece)) - left, 0)
     if strength.sides == piece.sides:
         note(dice, "{:name} is disrupted.", (who(piece),), when=strength.disrupted and not piece.disrupted)
         piece.disrupted = strength.disrupted
@@ -50,7 +56,7 @@ def eliminate(dice: Dice, fight: Firefight, piece: Piece) -> None:
     """Its weapon goes with it. Assumed: any hard unit leaves a wreck, and an emptied formation's chit goes at once."""
     state, side, place = fight.state, side_of(fight, piece), hex_of(fight, piece)
     note(dice, "{:name} is eliminated.", (who(piece),))
-    leave_mark(dice, Mark.FALLS, who(piece), place)
+    falls_at(dice, who(piece), place.q, place.r)
     pick_up(fight, piece)
     set_sides(fight, piece, 0)
     piece.disrupted = True

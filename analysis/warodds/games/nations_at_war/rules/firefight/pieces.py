@@ -1,7 +1,7 @@
 """A counter as it stands: where it is, who is with it, and its attack and defence by the base rules."""
 
 from warodds.battles.teams import MOST_UNITS
-from warodds.battles.trail import Mark
+from warodds.battles.trail import Mark, stands_at
 from warodds.battles.victory import B
 from warodds.engine.lanes import first_of, rest_of, size_of
 from warodds.engine.records import widened
@@ -248,7 +248,7 @@ def put_down(dice: Dice, fight: Firefight, piece: Piece, place: Hex) -> None:
     fight.state.stacks[piece.hex] |= alone(piece)
     side_of(fight, piece).crowd[piece.hex] += 1
     side_of(fight, piece).on_objective += place.objective
-    leave_mark(dice, Mark.STANDS, who(piece), place)
+    stands_at(dice, who(piece), place.q, place.r)
 
 
 @rule

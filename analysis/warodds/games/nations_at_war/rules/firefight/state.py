@@ -72,6 +72,15 @@ class Action(IntEnum):
     """The enemy's support weapon leaves its pool."""
 
 
+class Means(IntEnum):
+    """Of attack, as they are counted."""
+
+    AP = 0
+    HE = 1
+    ASSAULT = 2
+    FLAK = 3
+
+
 class Choice(Record):
     action: Action
     unit: int

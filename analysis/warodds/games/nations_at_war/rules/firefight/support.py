@@ -1,11 +1,14 @@
 """Barrages, smoke and air strikes on the map, from the Polish account."""
 
+from warodds.battles.happenings import Happening
 from warodds.battles.trail import Mark
 from warodds.engine.lanes import first_of, rest_of
+from warodds.engine.signals import signal
 from warodds.games.nations_at_war.rules.aircraft import (
     Accuracy,
     AirInSmoke,
     Flak,
+    FlakFate,
     SortieFate,
     air_defence,
     bomb_hex,
@@ -37,7 +40,7 @@ from warodds.games.nations_at_war.rules.firefight.pieces import (
     who,
 )
 from warodds.games.nations_at_war.rules.firefight.sight import clutter_at, is_cluttered, list_as_clutter
-from warodds.games.nations_at_war.rules.firefight.state import NO_HQ, Decision, Firefight, Piece, Side
+from warodds.games.nations_at_war.rules.firefight.state import NO_HQ, Decision, Firefight, Means, Piece, Side
 from warodds.rules import Dice, note, rule
 
 
@@ -76,6 +79,7 @@ def call_mission(dice: Dice, fight: Firefight, spotter: Piece, mission: Piece, a
     side.barrages, side.smoke = side.barrages & ~alone(mission), side.smoke & ~alone(mission)
     note(dice, "{:name} calls {:name} on hex {:04}.", (who(spotter), who(mission), aimed_at.label))
     if mission_arrives(dice):
+        signal(dice, Happening.ATTACKS, who(mission), Means.HE, 0)
         leave_mark(dice, Mark.SMOKE if is_smoke else Mark.BARRAGE, who(mission), aimed_at)
         for which in range(COVERED):
             place = within_one(fight.board, aimed_at, which)
@@ -173,6 +177,11 @@ def fly_in(dice: Dice, fight: Firefight, gun: Piece) -> None:
     note(dice, "{:name} fires at it.", (who(gun),), when=gun.sides > 0)
     side_of(fight, gun).done |= alone(gun)
     sortie.after_flak, _, sortie.accuracy = run_in(dice, flak_from(fight, gun), fight.damaged_aircraft)
+    if gun.sides > 0:
+        signal(dice, Happening.ATTACKS, who(gun), Means.FLAK, 0)
+    if sortie.after_flak == FlakFate.SHOT_DOWN:
+        signal(dice, Happening.HURT, who(aircraft_in_flight(fight)), 1, 0)
+        signal(dice, Happening.LOST, who(aircraft_in_flight(fight)), 0, 0)
     sortie.awaits = Decision.STRAY
     if sortie.accuracy != Accuracy.STRAYS:
         end_sortie(dice, fight, fight.board.hexes[sortie.hex])
@@ -184,6 +193,7 @@ def end_sortie(dice: Dice, fight: Firefight, place: Hex) -> None:
     sortie, aircraft, hits = fight.state.sortie, aircraft_in_flight(fight), 0
     attacked, sortie.awaits = presses_attack(sortie.after_flak, fight.damaged_aircraft), Decision.NONE
     if attacked:
+        signal(dice, Happening.ATTACKS, who(aircraft), Means.HE, 0)
         leave_mark(dice, Mark.BOMBS, who(aircraft), place)
         note(dice, "The defender sends it to hex {:04}.", (place.label,), when=sortie.accuracy == Accuracy.STRAYS)
         if fight.state.stacks[place.number] and not is_screened(fight, place.number):

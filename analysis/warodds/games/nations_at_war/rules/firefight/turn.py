@@ -1,13 +1,15 @@
 """The turn of the base rules: chits are drawn, and then comes administration. Who holds the objective is assumed."""
 
+from warodds.battles.happenings import Happening, tell_standing, turns_held
 from warodds.battles.teams import MOST_UNITS
 from warodds.battles.turns import has_next_turn
 from warodds.battles.victory import A, B, Remains, score_objective
 from warodds.engine.lanes import first_of, rest_of, size_of
+from warodds.engine.signals import is_heard, signal
 from warodds.games.nations_at_war.rules.chits import END_TURN, MOST_CHITS, can_draw, draw_chit
 from warodds.games.nations_at_war.rules.firefight.command import check_command, place_hq, place_sub_hqs, rally
 from warodds.games.nations_at_war.rules.firefight.cup import AIRCRAFT, fill_cup, return_kept_chits
-from warodds.games.nations_at_war.rules.firefight.pieces import hex_of, is_next_to_good_enemy
+from warodds.games.nations_at_war.rules.firefight.pieces import hex_of, is_next_to_good_enemy, who
 from warodds.games.nations_at_war.rules.firefight.state import REDUCED_HQ, Decision, Firefight, IdleUnits, Side, State
 from warodds.games.nations_at_war.rules.firefight.support import age_smoke, find_spotters
 from warodds.rules import Dice, note, rule
@@ -75,12 +77,21 @@ def activate(dice: Dice, fight: Firefight, active: int, formation: int) -> None:
     side, activation = fight.state.sides[active], fight.state.activation
     units = side.formations[formation]
     note(dice, "It is formation {} of side {:side}.", (formation + 1, active))
+    tell_activation(dice, side, active, units if is_heard(dice) else 0)
     side.undrawn &= ~(1 << formation)
     side.done = side.done | units if fight.idle_units == IdleUnits.DONE else side.done & ~units
     check_command(dice, fight, side, formation)
     rally(dice, fight, side, units)
     activation.side, activation.waiting = active, units & ~side.out_of_command
     activation.spotters = find_spotters(side, activation.waiting)
+
+
+@rule
+def tell_activation(dice: Dice, side: Side, number: int, units: int) -> None:
+    signal(dice, Happening.GOES_FIRST, number, 0, 0)
+    while units:
+        signal(dice, Happening.ACTS, who(side.pieces[first_of(units)]), 0, 0)
+        units = rest_of(units)
 
 
 @rule
@@ -138,3 +149,14 @@ def remains(fight: Firefight, number: int) -> Remains:
     """Only the units on the map count, each by its worth."""
     side = fight.state.sides[number]
     return Remains(size_of(side.standing), side.strength, side.full_strength)
+
+
+@rule
+def census(dice: Dice, fight: Firefight) -> None:
+    for side in fight.state.sides:
+        units = side.standing
+        while units:
+            piece, units = side.pieces[first_of(units)], rest_of(units)
+            signal(dice, Happening.REMAINS, who(piece), hex_of(fight, piece).objective, 0)
+    for number in (A, B):
+        tell_standing(dice, number, remains(fight, number), turns_held(fight.state.victory, number))

@@ -2,8 +2,10 @@
 
 from warodds.battles.ground.measuring import Point, inches, no_further, within
 from warodds.battles.ground.routes import LAST_STEP, length_of, plan_route, steps_along
+from warodds.battles.happenings import Happening
 from warodds.battles.victory import NOBODY, A, B
 from warodds.engine.lanes import put_lanes
+from warodds.engine.signals import signal
 from warodds.games.urban_war.rules.movement import Action
 from warodds.games.urban_war.rules.skirmish.casualties import mourn
 from warodds.games.urban_war.rules.skirmish.close_combat import breaks_off, fight_exchange
@@ -32,6 +34,7 @@ def activate(dice: Dice, fight: Skirmish, model: Model) -> None:
     action.side, action.unit, action.is_supplementary = model.side, model.index, False
     action.was_shocked, fight.state.phase = health_of(fight, model).shocked, Phase.ACTING
     note(dice, "{:name} shakes off its shock, and may only walk or fight on.", (model.who,), when=action.was_shocked)
+    signal(dice, Happening.ACTS, model.who, 0, 0)
     spend_order(dice, fight, model)
 
 

@@ -1,13 +1,15 @@
 """Wounds, deaths, and the morale tests that the reference sheet has follow them."""
 
 from warodds.battles.ground.places import place_of, those_within
-from warodds.battles.trail import Mark
+from warodds.battles.happenings import Happening
+from warodds.battles.trail import falls_at
 from warodds.engine.lanes import first_of, rest_of
+from warodds.engine.signals import signal
 from warodds.games.urban_war.rules.command import keeps_nerve
 from warodds.games.urban_war.rules.melee import Health
 from warodds.games.urban_war.rules.skirmish.models import health_of, nerve_of, opposing, own, place
 from warodds.games.urban_war.rules.skirmish.state import Model, Skirmish
-from warodds.games.urban_war.rules.skirmish.tweaks import tweak_of
+from warodds.games.urban_war.rules.skirmish.tweaks import tweak_for
 from warodds.games.urban_war.rules.special import ALONE, Check
 from warodds.rules import Dice, note, rule
 
@@ -22,12 +24,13 @@ def suffer(dice: Dice, fight: Skirmish, model: Model, health: Health) -> None:
     note(dice, "{:name} is wounded, and has {} left.", (model.who, health.wounds_left), when=wounded)
     note(dice, "{:name} is shocked.", (model.who,), when=health.shocked and not before.shocked)
     note(dice, "{:name} panics.", (model.who,), when=health.panicked and not before.panicked)
+    signal(dice, Happening.HURT, model.who, before.wounds_left - health.wounds_left, 0)
     troops.wounds[model.index] = health.wounds_left
     troops.shocked |= model.bit if health.shocked else 0
     troops.panicked |= model.bit if health.panicked else 0
     if health.wounds_left == 0:
         note(dice, "{:name} is killed.", (model.who,))
-        note(dice, "", (Mark.FALLS, model.who, spot.x, spot.y))
+        falls_at(dice, model.who, spot.x, spot.y)
         troops.standing, troops.fallen = troops.standing & ~model.bit, troops.fallen | model.bit
         troops.snap_fire, troops.overwatch = troops.snap_fire & ~model.bit, troops.overwatch & ~model.bit
         leave_melee(fight, model)
@@ -53,7 +56,7 @@ def mourn(dice: Dice, fight: Skirmish, side: int) -> None:
         while witnesses:
             friend, witnesses = fight.sides[side].models[first_of(witnesses)], rest_of(witnesses)
             note(dice, "{:name} sees a friend die.", (friend.who,))
-            tweak = tweak_of(fight, friend, friend, Check.MORALE, ALONE)
+            tweak = tweak_for(dice, fight, friend, friend, Check.MORALE, ALONE)
             holds = keeps_nerve(dice, nerve_of(fight, friend), 0, tweak, fight.edges)
             note(dice, "{:name} panics.", (friend.who,), when=not holds)
             troops.panicked |= 0 if holds else friend.bit

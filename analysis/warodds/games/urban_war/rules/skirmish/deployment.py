@@ -2,10 +2,12 @@
 
 from warodds.battles.ground.measuring import Point
 from warodds.battles.ground.scenario import Initiative
+from warodds.battles.happenings import Happening
 from warodds.battles.teams import MOST_UNITS
 from warodds.battles.victory import NOBODY, A, B
 from warodds.engine.lanes import size_of
 from warodds.engine.records import clear
+from warodds.engine.signals import signal
 from warodds.games.urban_war.rules.skirmish.models import put
 from warodds.games.urban_war.rules.skirmish.state import Skirmish
 from warodds.rules import D10, Dice, note, passes, roll, rule
@@ -19,6 +21,8 @@ def deploy(dice: Dice, fight: Skirmish) -> None:
     state.victory = fight.victory
     note(dice, "Deployment:")
     state.first = B if passes(dice, "side A takes the far end", D10, 6, when=ground.symmetric) else A
+    if state.first == B:
+        signal(dice, Happening.TURNED, 0, ground.width, ground.depth)
     state.victory.holder = state.action.unit = NOBODY
     for number in range(2):
         side = fight.sides[number]

@@ -3,8 +3,10 @@
 from warodds.battles.ground.measuring import Point
 from warodds.battles.ground.places import nearest_of, those_within
 from warodds.battles.ground.routes import length_of
+from warodds.battles.happenings import Happening
 from warodds.battles.victory import NOBODY
 from warodds.engine.lanes import first_of, rest_of
+from warodds.engine.signals import signal
 from warodds.games.urban_war.rules.command import passes_command, target_selection_modifier
 from warodds.games.urban_war.rules.melee import Health
 from warodds.games.urban_war.rules.movement import Action
@@ -33,7 +35,7 @@ from warodds.games.urban_war.rules.skirmish.models import (
 )
 from warodds.games.urban_war.rules.skirmish.moving import follow, plan_move, spend_order
 from warodds.games.urban_war.rules.skirmish.state import Model, Skirmish
-from warodds.games.urban_war.rules.skirmish.tweaks import tweak_of
+from warodds.games.urban_war.rules.skirmish.tweaks import tell_rules, tweak_for
 from warodds.games.urban_war.rules.special import Check
 from warodds.rules import Dice, note, rule
 
@@ -64,7 +66,7 @@ def shoot(dice: Dice, fight: Skirmish, model: Model, target: Model, gun: int) ->
         primary = enemy_of(fight, model, shot.primary)
         modifier = target_selection_modifier(line_in_hand(fight, model, place(fight, primary)).cover != Cover.NONE)
         scene = scene_of(target, line_in_hand(fight, model, place(fight, target)), gun)
-        tweak = tweak_of(fight, model, target, Check.TARGET_SELECTION, scene)
+        tweak = tweak_for(dice, fight, model, target, Check.TARGET_SELECTION, scene)
         if not passes_command(dice, "target selection", nerve_of(fight, model), modifier, tweak, fight.edges):
             shot.targets, fight.state.action.interruptions = primary.bit, fight.state.action.interruptions + 1
             return False
@@ -115,7 +117,7 @@ def evade(dice: Dice, fight: Skirmish, model: Model, goal: Point) -> None:
         note(dice, "{:name} spends its order to evade.", (model.who,))
     else:
         spend_supplementary(dice, fight, model)
-    tweak = tweak_of(fight, model, shooter, Check.EVADE, scene)
+    tweak = tweak_for(dice, fight, model, shooter, Check.EVADE, scene)
     if passes_command(dice, "evade test", nerve_of(fight, model), 0, tweak, fight.edges):
         plan_move(fight, model, shot.dive, goal, allowance(fight, model, Action.EVADE))
         follow(dice, fight, model, shot.dive, 0.0, length_of(shot.dive))
@@ -134,6 +136,8 @@ def land(dice: Dice, fight: Skirmish) -> None:
     )
     note(dice, "The template comes down.", when=arm.template > 0)
     scene = scene_of(target, line, shot.gun)
+    signal(dice, Happening.ATTACKS, shooter.who, shot.gun, 0)
+    tell_rules(dice, fight, shooter, target, (Check.SHOOT, Check.SHOTS), scene)
     aim, shots = aim_at(fight, shooter, target, line, scene), shots_at(fight, shooter, target, scene)
     hits = shots_that_hit(dice, aim, shots, fight.edges)
     if hits > 0 and arm.template == 0:
@@ -159,6 +163,10 @@ def take_hits(dice: Dice, fight: Skirmish, shooter: Model, model: Model, line: L
     left, shocked, panicked = health_of(fight, model)
     nerve, can_panic = nerve_of(fight, model), not panicked and not in_melee(fight, model)
     target = Target(model.toughness, model.wounds, model.wounds - left, line.cover, nerve, not shocked, can_panic)
-    impact = impact_on(fight, shooter, model, scene_of(model, line, gun))
-    harm = harm_from_hits(dice, hits, impact, target, fight.shock_on, fight.edges)
+    scene = scene_of(model, line, gun)
+    harm = harm_from_hits(dice, hits, impact_on(fight, shooter, model, scene), target, fight.shock_on, fight.edges)
+    tell_rules(dice, fight, shooter, model, (Check.DAMAGE,), scene)
+    tell_rules(dice, fight, model, shooter, (Check.WOUND, Check.SHOCK, Check.MORALE), scene)
+    if line.cover != Cover.NONE:
+        tell_rules(dice, fight, model, shooter, (Check.COVER,), scene)
     suffer(dice, fight, model, Health(left - harm.wounds, shocked or harm.shock, panicked or harm.panic))

@@ -8,8 +8,10 @@ from warodds.battles.ground.measuring import Point, within
 from warodds.battles.ground.places import ROUNDING, place_of
 from warodds.battles.ground.routes import LAST_STEP, length_of
 from warodds.battles.ground.terrain import meets_any
+from warodds.battles.happenings import Happening
 from warodds.battles.victory import NOBODY
 from warodds.engine.lanes import WIDE, bits, first_of, lane, lanes, rest_of
+from warodds.engine.signals import signal
 from warodds.games.urban_war.rules.bands import band_at
 from warodds.games.urban_war.rules.command import passes_command
 from warodds.games.urban_war.rules.shooting import Cover, reacts_in_time
@@ -27,7 +29,7 @@ from warodds.games.urban_war.rules.skirmish.models import (
 )
 from warodds.games.urban_war.rules.skirmish.moving import follow, spend_order
 from warodds.games.urban_war.rules.skirmish.state import Activation, Choice, Deed, Model, Skirmish
-from warodds.games.urban_war.rules.skirmish.tweaks import tweak_of
+from warodds.games.urban_war.rules.skirmish.tweaks import tweak_for
 from warodds.games.urban_war.rules.special import Check, intercept_scene
 from warodds.rules import Dice, note, rule
 
@@ -80,13 +82,13 @@ def react(dice: Dice, fight: Skirmish, mover: Model, choice: Choice) -> None:
     line, nerve = line_in_hand(fight, watcher, place(fight, mover)), nerve_of(fight, watcher)
     if choice.deed == Deed.INTERCEPT:
         note(dice, "{:name}, on overwatch, tries to intercept {:name}.", (watcher.who, mover.who))
-        tweak = tweak_of(fight, watcher, mover, Check.INTERCEPT, intercept_scene(line.inches, mover.size))
+        tweak = tweak_for(dice, fight, watcher, mover, Check.INTERCEPT, intercept_scene(line.inches, mover.size))
         if passes_command(dice, "intercept test", nerve, 0, tweak, fight.edges):
             fight_exchange(dice, fight, watcher, mover, True)
             fight.state.action.deed = Deed.PASS
     else:
         note(dice, "{:name}, on overwatch, reacts to {:name}.", (watcher.who, mover.who))
-        tweak = tweak_of(fight, watcher, mover, Check.DISRUPTION, scene_of(mover, line, choice.gun))
+        tweak = tweak_for(dice, fight, watcher, mover, Check.DISRUPTION, scene_of(mover, line, choice.gun))
         if reacts_in_time(dice, nerve, band_at(line.inches), tweak, fight.edges):
             fire(dice, fight, watcher, mover, choice.gun)
 
@@ -117,4 +119,6 @@ def meet_marker(dice: Dice, fight: Skirmish, model: Model, shooter: Model) -> No
     note(dice, "{:name} is under the template that {:name} left.", (model.who, shooter.who))
     fight.state.action.met[shooter.side] |= shooter.bit
     line = LineOfFire(gap_between(place(fight, shooter), place(fight, model)), Cover.NONE, True, False, False)
-    take_hits(dice, fight, shooter, model, line, fight.state.troops[shooter.side].markers.guns[shooter.index], 1)
+    gun = fight.state.troops[shooter.side].markers.guns[shooter.index]
+    signal(dice, Happening.ATTACKS, shooter.who, gun, 0)
+    take_hits(dice, fight, shooter, model, line, gun, 1)

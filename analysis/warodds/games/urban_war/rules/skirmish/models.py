@@ -6,13 +6,13 @@ The commander's 9 inches are from the reference sheet. That models are points, a
 from warodds.battles.ground.measuring import HAIR, Point, inches, within
 from warodds.battles.ground.places import ROUNDING, place_of, those_behind, those_within
 from warodds.battles.ground.terrain import in_sight
-from warodds.battles.trail import Mark
+from warodds.battles.trail import stands_at
 from warodds.engine.lanes import lane
 from warodds.games.urban_war.rules.command import Nerve
 from warodds.games.urban_war.rules.melee import Health
 from warodds.games.urban_war.rules.movement import Action, movement_inches
 from warodds.games.urban_war.rules.skirmish.state import Model, Skirmish, Troops
-from warodds.rules import Dice, note, rule
+from warodds.rules import Dice, rule
 
 BASE_CONTACT = 1.0
 COMMAND_RADIUS = 9.0
@@ -46,7 +46,7 @@ def place(fight: Skirmish, model: Model) -> Point:
 @rule
 def put(dice: Dice, fight: Skirmish, model: Model, spot: Point) -> None:
     own(fight, model).x[model.index], own(fight, model).y[model.index] = spot
-    note(dice, "", (Mark.STANDS, model.who, spot.x, spot.y))
+    stands_at(dice, model.who, spot.x, spot.y)
 
 
 @rule

@@ -16,7 +16,7 @@ from warodds.games.urban_war.rules.skirmish.models import (
     put,
 )
 from warodds.games.urban_war.rules.skirmish.state import Model, Skirmish
-from warodds.games.urban_war.rules.skirmish.tweaks import tweak_of
+from warodds.games.urban_war.rules.skirmish.tweaks import tweak_for
 from warodds.games.urban_war.rules.special import ALONE, NO_WEAPON, Check, melee_scene, movement_scene
 from warodds.rules import Dice, named, note, rule
 
@@ -34,7 +34,7 @@ def spend_order(dice: Dice, fight: Skirmish, model: Model) -> None:
     if troops.panicked & model.bit:
         foe = enemy_of(fight, model, first_of(troops.contacts[model.index])) if in_melee(fight, model) else model
         scene = melee_scene(False, model.size, NO_WEAPON) if in_melee(fight, model) else ALONE
-        rally = tweak_of(fight, model, foe, Check.RALLY, scene)
+        rally = tweak_for(dice, fight, model, foe, Check.RALLY, scene)
         if not activated(dice, model.who, nerve_of(fight, model), rally, health_of(fight, model), fight.edges).panicked:
             troops.panicked &= ~model.bit
 
@@ -47,8 +47,8 @@ def has_pace_rules(fight: Skirmish, model: Model) -> bool:
 @rule
 def set_pace(dice: Dice, fight: Skirmish, model: Model) -> None:
     """Special rules change MV as a model activates or goes on overwatch, wherever it then goes."""
-    pace = named("MV", model.move) + tweak_of(fight, model, model, Check.MV, movement_scene(False)).modifier
-    charge = named("MV", model.move) + tweak_of(fight, model, model, Check.MV, movement_scene(True)).modifier
+    pace = named("MV", model.move) + tweak_for(dice, fight, model, model, Check.MV, movement_scene(False)).modifier
+    charge = named("MV", model.move) + tweak_for(dice, fight, model, model, Check.MV, movement_scene(True)).modifier
     note(dice, "{:name} has MV {:working}.", (model.who, pace), when=pace != model.move)
     note(dice, "For a charge, {:name} has MV {:working}.", (model.who, charge), when=charge != pace)
     own(fight, model).pace[model.index], own(fight, model).charge_pace[model.index] = max(pace, 0), max(charge, 0)

@@ -1,14 +1,16 @@
 """The reference sheet's turn: markers, orders and activations. That the sides alternate is assumed."""
 
 from warodds.battles.ground.measuring import Point
+from warodds.battles.happenings import Happening, tell_standing, turns_held
 from warodds.battles.turns import has_next_turn
 from warodds.battles.victory import NOBODY, A, B, Remains, score_objective
 from warodds.engine.lanes import size_of
+from warodds.engine.signals import signal
 from warodds.games.urban_war.rules.skirmish.actions import activate, begin_action, carry_on
 from warodds.games.urban_war.rules.skirmish.deployment import first_to_act
 from warodds.games.urban_war.rules.skirmish.gunfire import evade, shoot
 from warodds.games.urban_war.rules.skirmish.interrupts import react
-from warodds.games.urban_war.rules.skirmish.models import active_model, enemy_of, holds_ground
+from warodds.games.urban_war.rules.skirmish.models import active_model, enemy_of, holds_ground, is_alive, on_objective
 from warodds.games.urban_war.rules.skirmish.moving import has_pace_rules, set_pace
 from warodds.games.urban_war.rules.skirmish.state import Choice, Deed, Phase, Skirmish
 from warodds.rules import Dice, note, rule
@@ -28,9 +30,11 @@ def give_orders(dice: Dice, fight: Skirmish, watchers: int) -> None:
     state, side, troops = fight.state, fight.sides[fight.state.side], fight.state.troops[fight.state.side]
     troops.overwatch, troops.snap_fire = watchers, troops.standing & ~watchers
     for model in side.models[: side.count]:
-        note(dice, "{:name} goes on overwatch.", (model.who,), when=watchers & model.bit != 0)
-        if watchers & model.bit != 0 and has_pace_rules(fight, model):  # the reach of an intercept
-            set_pace(dice, fight, model)
+        if watchers & model.bit:
+            note(dice, "{:name} goes on overwatch.", (model.who,))
+            signal(dice, Happening.ACTS, model.who, 0, 0)
+            if has_pace_rules(fight, model):  # the reach of an intercept
+                set_pace(dice, fight, model)
     state.phase, state.side = Phase.ORDERS if state.side == state.first else Phase.INITIATIVE, 1 - state.side
 
 
@@ -65,6 +69,7 @@ def move_on(dice: Dice, fight: Skirmish) -> None:
     state, a, b = fight.state, fight.state.troops[A], fight.state.troops[B]
     if state.phase == Phase.INITIATIVE:
         state.side = state.first = first_to_act(dice, fight)
+        signal(dice, Happening.GOES_FIRST, state.first, 0, 0)
     elif state.phase == Phase.ACTED:
         state.side, state.action.unit = 1 - state.action.side, NOBODY
     else:
@@ -97,3 +102,13 @@ def remains(fight: Skirmish, number: int) -> Remains:
     for model in side.models[: side.count]:
         left, full = left + troops.wounds[model.index], full + model.wounds
     return Remains(size_of(troops.standing), left, full)
+
+
+@rule
+def census(dice: Dice, fight: Skirmish) -> None:
+    for side in fight.sides:
+        for model in side.models[: side.count]:
+            if is_alive(fight, model):
+                signal(dice, Happening.REMAINS, model.who, on_objective(fight, model), 0)
+    for number in (A, B):
+        tell_standing(dice, number, remains(fight, number), turns_held(fight.state.victory, number))

@@ -3,12 +3,14 @@
 All of it is assumed.
 """
 
+from warodds.battles.happenings import Happening
 from warodds.engine.lanes import first_of, rest_of
+from warodds.engine.signals import is_heard, signal
 from warodds.games.urban_war.rules.skirmish.models import gap_between, own, place
 from warodds.games.urban_war.rules.skirmish.state import Model, Skirmish
 from warodds.games.urban_war.rules.special import PLAIN, Check, Effect, Scene, Tweak, holds, with_effect
 from warodds.rosters.special.rows import Who
-from warodds.rules import rule
+from warodds.rules import Dice, rule
 
 
 @rule
@@ -18,6 +20,37 @@ def tweak_of(fight: Skirmish, model: Model, other: Model, check: Check, scene: S
     if (model.own_checks | other.enemy_checks | side.friends_checks) & check.value == 0:
         return PLAIN
     return gathered(fight, model, other, check, scene)
+
+
+@rule
+def tweak_for(dice: Dice, fight: Skirmish, model: Model, other: Model, check: Check, scene: Scene) -> Tweak:
+    """For a test that is taken, and not only forecast."""
+    tell_rules(dice, fight, model, other, (check,), scene)
+    return tweak_of(fight, model, other, check, scene)
+
+
+@rule
+def tell_rules(
+    dice: Dice, fight: Skirmish, model: Model, other: Model, checks: tuple[Check, ...], scene: Scene
+) -> None:
+    if is_heard(dice):
+        for check in checks:
+            tell_those_that_hold(dice, fight, model, other, check, scene)
+
+
+@rule
+def tell_those_that_hold(dice: Dice, fight: Skirmish, model: Model, other: Model, check: Check, scene: Scene) -> None:
+    for bearer, who in ((model, Who.SELF), (other, Who.ENEMY)):
+        for row in bearer.effects[: bearer.effect_count if who == Who.SELF or other.who != model.who else 0]:
+            if holds(row.effect, who, check, scene):
+                signal(dice, Happening.RULES_APPLY, bearer.who, row.effect.label, bearer.who)
+    helpers = fight.sides[model.side].helpers & own(fight, model).standing & ~model.bit
+    while helpers:
+        friend, helpers = fight.sides[model.side].models[first_of(helpers)], rest_of(helpers)
+        for row in friend.effects[: friend.effect_count]:
+            is_near = reaches(fight, row.effect, friend, model, check, scene)
+            if is_near and counts(fight, row.effect, friend, model, check, scene):
+                signal(dice, Happening.RULES_APPLY, friend.who, row.effect.label, model.who)
 
 
 @rule

@@ -1,0 +1,92 @@
+"""What competitive players would come to: strong teams, the best replies to them, and so on until nothing new wins."""
+
+from collections.abc import Sequence
+from math import ceil, sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from warodds.balance.fighting.draws import Real
+from warodds.balance.fighting.uncertainty import reach, standard_error
+from warodds.balance.teams.equilibrium import Payoffs
+from warodds.balance.teams.market import Market, Mix
+from warodds.balance.teams.replies import best_replies, fights_in_a_search
+from warodds.balance.teams.shop import Team
+
+WORTH_PLAYING = 0.52
+"""A reply that scores no more than this against the mix is no reason to go on."""
+FROM_EACH, MOST_IN_THE_POOL, MOST_FINALISTS = 2, 30, 12
+ROUNDS, REPLY_DEPTH, CHECKING, PAIRINGS = 4, 1 / 2, 1000, 100
+"""At a depth of 1. A reply is checked in so many fights, and two teams meet in so many pairings."""
+FINAL_PAIRINGS = 3
+"""As a multiple of the others."""
+ROUGH_RESAMPLES, RESAMPLES = 12, 60
+LEAST_SHARE = 0.02
+
+
+class Outcome(NamedTuple):
+    """`against_field` and `replies` rank each faction's teams, the latter against the `mix`.
+
+    `resampled` has other shares that the mix might as well have had. It `is_settled` if no reply beat it.
+    """
+
+    against_field: list[list[Team]]
+    replies: list[list[Team]]
+    mix: Mix
+    resampled: Real
+    rounds: int
+    is_settled: bool
+
+
+def fights_in_a_competition(depth: float, factions: int, stock: int) -> float:
+    a_round = fights_in_a_search(depth * REPLY_DEPTH, stock) + FROM_EACH * CHECKING * depth
+    matches = PAIRINGS * depth * (MOST_IN_THE_POOL**2 / 4 + FINAL_PAIRINGS * MOST_FINALISTS**2 / 2)
+    return factions * (fights_in_a_search(depth, stock) + a_round * _most_rounds(depth) * 2 / 3) + matches
+
+
+def compete(market: Market, stocks: Sequence[Sequence[int]], depth: float) -> Outcome:
+    """This is the double oracle method, for a game that is the same for both players."""
+    draws = market.pricing.draws("competition")
+    replies = against_field = best_replies(market, stocks, None, depth, draws.then("field"))
+    pool = [team for ranking in against_field for team in ranking[: FROM_EACH if len(stocks) < MOST_FINALISTS else 1]]
+    payoffs, rounds, is_settled = Payoffs(market, ceil(PAIRINGS * depth), draws.then("pool")), 0, False
+    while not is_settled and rounds < _most_rounds(depth):
+        mix, rounds = _mix(pool, payoffs.shares(pool, ROUGH_RESAMPLES)), rounds + 1
+        known = [*mix.teams, *(team for ranking in replies for team in ranking[:FROM_EACH])]
+        replies = best_replies(market, stocks, mix, depth * REPLY_DEPTH, draws.then(rounds), known)
+        new = [team for ranking in replies for team in ranking[:FROM_EACH] if team not in pool]
+        blocks = market.scores(new, CHECKING * depth, draws.then(f"check {rounds}"), mix)
+        scores = blocks.mean(axis=1)
+        is_settled = not (scores > np.maximum(WORTH_PLAYING, 0.5 + reach() * standard_error(blocks))).any()
+        pool = _strongest(pool, payoffs, MOST_IN_THE_POOL) + [new[each] for each in np.flatnonzero(scores > 0.5)]
+    finalists = _strongest(pool, payoffs, MOST_FINALISTS)
+    final = Payoffs(market, ceil(FINAL_PAIRINGS * PAIRINGS * depth), draws.then("final"))
+    resampled = final.shares(finalists, RESAMPLES)
+    mix = _mix(finalists, resampled)
+    return Outcome(against_field, replies, mix, resampled[:, list(map(finalists.index, mix.teams))], rounds, is_settled)
+
+
+def replies_to(market: Market, stocks: Sequence[Sequence[int]], team: Team, depth: float) -> Outcome:
+    """To one team, which is then the whole mix."""
+    mix = Mix([team], np.ones(1))
+    replies = best_replies(market, stocks, mix, depth, market.pricing.draws("replies"))
+    return Outcome([[] for _ in stocks], replies, mix, np.ones((1, 1)), 1, True)
+
+
+def _most_rounds(depth: float) -> int:
+    return ceil(ROUNDS * depth ** (2 / 3)) if depth > 1 else ceil(ROUNDS * sqrt(depth))
+
+
+def _mix(teams: Sequence[Team], resampled: Real) -> Mix:
+    """Averaging over resamples keeps a team that only luck would have left out."""
+    shares = resampled.mean(axis=0)
+    kept = np.flatnonzero(shares >= min(LEAST_SHARE, shares.max()))
+    return Mix([teams[place] for place in kept], shares[kept] / shares[kept].sum())
+
+
+def _strongest(pool: Sequence[Team], payoffs: Payoffs, most: int) -> list[Team]:
+    """In their order. Of those with no share, the latest are kept."""
+    if len(pool) <= most:
+        return list(pool)
+    kept = payoffs.shares(pool, ROUGH_RESAMPLES).mean(axis=0).argsort(kind="stable")[-most:]
+    return [pool[place] for place in sorted(kept)]

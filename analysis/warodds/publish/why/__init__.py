@@ -1,0 +1,1 @@
+"""What `why` prints and draws."""
