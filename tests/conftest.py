@@ -54,7 +54,7 @@ def report():
     if not (folder / "index.html").exists():
         folder.mkdir(exist_ok=True)
         (folder / "mine.txt").write_text("kept")
-        priced_once = patch("warodds.publish.report.pricing.balance", sharing.balance)
+        priced_once = patch("warodds.publish.report.pricing.balance_and_lists", sharing.balance_and_lists)
         with sharing.fights(), priced_once:
             assert main(["report", "--seed", "1", "-o", str(folder)]) == 0
     return folder

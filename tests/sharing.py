@@ -44,15 +44,19 @@ def _kept(key, work):
     return pickle.loads(path.read_bytes())
 
 
-def balance(roster, *, seed, trials=None, effort="normal", game=None, **helpers):
+def balance(roster, **options):
+    return balance_and_lists(*game_and_roster(options.pop("game", None), roster), options)[0]
+
+
+def balance_and_lists(game, roster, given, **asked):
     """Of a bundled roster and game. Even with its fights shared, drawing their armies again takes seconds."""
-    helpers = {name: each for name, each in helpers.items() if not name.startswith("every_")}  # only for long rosters
-    assert helpers.keys() <= {"workers", "executor", "progress"}
-    game, roster = game_and_roster(game, roster)
+    assert given.keys() <= {"seed", "trials", "effort", "workers", "executor", "progress"}
+    assert asked.keys() <= {"every_matchup", "every_faction", "with_lists"}  # the first two are for long rosters
     assert game in bundled_games()
     assert roster.origin.path.is_relative_to(ROOT / "data")
-    key = roster.origin.path, seed, trials or usual_trials(game, effort), effort
-    return _kept(key, lambda: tools.balance(roster, seed=seed, trials=trials, effort=effort, **helpers))
+    effort, given = given.get("effort", "normal"), {name: each for name, each in given.items() if each is not None}
+    key = roster.origin.path, given["seed"], given.get("trials") or usual_trials(game, effort), effort
+    return _kept(key, lambda: tools.balance_and_lists(game, roster, given, with_lists=True))
 
 
 @contextmanager

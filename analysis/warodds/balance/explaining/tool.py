@@ -76,10 +76,8 @@ def explain(
     usual = min(filter(None, [game.battle.default_trials, game.battle.fewer_trials(matchups[0])]))
     trials = ceil(usual * EFFORTS[read_effort(effort)]) if sampling.are_usual else sampling.trials or 0
     scenarios = len(inputs_in(matchups[0]))
-    if (
-        not (least := scenarios * (len(matchups) if is_review else 1)) <= trials <= MOST_TRIALS
-        and not sampling.are_usual
-    ):
+    least = scenarios * len(matchups)
+    if not (sampling.are_usual or least <= trials <= MOST_TRIALS):
         raise InputError(f"trials: {trials:,} is not allowed here. Give {least} to {MOST_TRIALS:,}.")
 
     def report(share: float) -> None:
@@ -128,8 +126,9 @@ def _matchups(game: Game, given: Mapping[str, object], budget: object, seed: int
     scenarios = declared.each_of(grid.fixed.get("scenario", PRICED))
     armies = random_armies(game, roster, scenarios, None if budget is None else read_budget(game, budget), seed)
     matchups = [inputs({"roster": roster, **grid.fixed, "a": each, "b": each}) for each in armies]
-    for each in (each for matchup in matchups for each in inputs_in(matchup)):
-        vars(each)["rehearsal_share"] = BRIEF_REHEARSAL
+    in_scenarios: list[Any] = [each for matchup in matchups for each in inputs_in(matchup)]
+    for each in in_scenarios:
+        each.rehearsal_share = BRIEF_REHEARSAL
     return matchups, True
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from warodds.balance.fighting.draws import Real
+from warodds.balance.fighting.draws import Draws, Real
 from warodds.balance.fighting.uncertainty import reach, standard_error
 from warodds.balance.teams.equilibrium import Payoffs
 from warodds.balance.teams.market import Market, Mix
@@ -21,6 +21,8 @@ ROUNDS, REPLY_DEPTH, CHECKING, PAIRINGS = 4, 1 / 2, 1000, 100
 FINAL_PAIRINGS = 3
 """As a multiple of the others."""
 ROUGH_RESAMPLES, RESAMPLES = 12, 60
+RECALLS, MOST_RECALLED = 3, 4
+"""How often the last mix meets every good team that it left out, and how many of those may then join it."""
 LEAST_SHARE = 0.02
 
 
@@ -37,6 +39,11 @@ class Outcome(NamedTuple):
     rounds: int
     is_settled: bool
 
+    @property
+    def is_reply(self) -> bool:
+        """Whether the mix is just a team that was named."""
+        return not any(self.against_field)
+
 
 def fights_in_a_competition(depth: float, factions: int, stock: int) -> float:
     a_round = fights_in_a_search(depth * REPLY_DEPTH, stock) + FROM_EACH * CHECKING * depth
@@ -48,22 +55,28 @@ def compete(market: Market, stocks: Sequence[Sequence[int]], depth: float) -> Ou
     """This is the double oracle method, for a game that is the same for both players."""
     draws = market.pricing.draws("competition")
     replies = against_field = best_replies(market, stocks, None, depth, draws.then("field"))
-    pool = [team for ranking in against_field for team in ranking[: FROM_EACH if len(stocks) < MOST_FINALISTS else 1]]
+    pool = _heads(against_field, FROM_EACH if len(stocks) < MOST_FINALISTS else 1)
     payoffs, rounds, is_settled = Payoffs(market, ceil(PAIRINGS * depth), draws.then("pool")), 0, False
+    seen = dict.fromkeys(pool)
     while not is_settled and rounds < _most_rounds(depth):
         mix, rounds = _mix(pool, payoffs.shares(pool, ROUGH_RESAMPLES)), rounds + 1
-        known = [*mix.teams, *(team for ranking in replies for team in ranking[:FROM_EACH])]
+        known = [*mix.teams, *_heads(replies, FROM_EACH)]
         replies = best_replies(market, stocks, mix, depth * REPLY_DEPTH, draws.then(rounds), known)
-        new = [team for ranking in replies for team in ranking[:FROM_EACH] if team not in pool]
-        blocks = market.scores(new, CHECKING * depth, draws.then(f"check {rounds}"), mix)
-        scores = blocks.mean(axis=1)
-        is_settled = not (scores > np.maximum(WORTH_PLAYING, 0.5 + reach() * standard_error(blocks))).any()
-        pool = _strongest(pool, payoffs, MOST_IN_THE_POOL) + [new[each] for each in np.flatnonzero(scores > 0.5)]
+        new = [team for team in _heads(replies, FROM_EACH) if team not in pool]
+        ahead, is_beaten = _challenged(market, mix, new, depth, draws.then(f"check {rounds}"))
+        pool, seen = _strongest(pool, payoffs, MOST_IN_THE_POOL) + ahead, seen | dict.fromkeys(new)
+        is_settled = not is_beaten
     finalists = _strongest(pool, payoffs, MOST_FINALISTS)
     final = Payoffs(market, ceil(FINAL_PAIRINGS * PAIRINGS * depth), draws.then("final"))
-    resampled = final.shares(finalists, RESAMPLES)
-    mix = _mix(finalists, resampled)
-    return Outcome(against_field, replies, mix, resampled[:, list(map(finalists.index, mix.teams))], rounds, is_settled)
+    for recall in range(RECALLS):
+        mix = _mix(finalists, resampled := final.shares(finalists, RESAMPLES))
+        left_out = [team for team in seen if team not in finalists]
+        ahead, is_beaten = _challenged(market, mix, left_out, depth, draws.then(f"recall {recall}"))
+        if not is_beaten:
+            break
+        finalists += ahead[:MOST_RECALLED]
+    shares = resampled[:, list(map(finalists.index, mix.teams))]
+    return Outcome(against_field, replies, mix, shares, rounds, is_settled and not is_beaten)
 
 
 def replies_to(market: Market, stocks: Sequence[Sequence[int]], team: Team, depth: float) -> Outcome:
@@ -71,6 +84,18 @@ def replies_to(market: Market, stocks: Sequence[Sequence[int]], team: Team, dept
     mix = Mix([team], np.ones(1))
     replies = best_replies(market, stocks, mix, depth, market.pricing.draws("replies"))
     return Outcome([[] for _ in stocks], replies, mix, np.ones((1, 1)), 1, True)
+
+
+def _heads(rankings: Sequence[Sequence[Team]], count: int) -> list[Team]:
+    return [team for ranking in rankings for team in ranking[:count]]
+
+
+def _challenged(market: Market, mix: Mix, teams: Sequence[Team], depth: float, draws: Draws) -> tuple[list[Team], bool]:
+    """Those that score over a half against it, best first, and whether any clearly beats it."""
+    blocks = market.scores(teams, CHECKING * depth, draws, mix)
+    scores = blocks.mean(axis=1)
+    is_beaten = (scores > np.maximum(WORTH_PLAYING, 0.5 + reach() * standard_error(blocks))).any()
+    return [teams[place] for place in np.argsort(-scores, kind="stable") if scores[place] > 0.5], bool(is_beaten)
 
 
 def _most_rounds(depth: float) -> int:

@@ -33,6 +33,7 @@ class Picks:
 
     def __init__(self, market: Market, stocks: Sequence[Sequence[int]], outcome: Outcome, depth: float) -> None:
         self._market, self._stocks, self._mix = market, stocks, outcome.mix
+        self._members = [] if outcome.is_reply else outcome.mix.teams
         self._draws = market.pricing.draws("picks")
         tried = [self._tried(*each, depth) for each in zip(stocks, outcome.replies, strict=True)]
         screened = FinalScores(market, SCREENING * depth, outcome.mix, "screening")
@@ -48,10 +49,7 @@ class Picks:
         self._scores = FinalScores(market, FIGHTS * depth, outcome.mix, "picks")
         self._floor = self._odds(self._scores.ranked(chain(*finalists))[0]) - OUTCLASSED
         self.ranked = list(map(self._scores.ranked, finalists))
-        self.strong = [
-            [team for team in teams if self._odds(team) >= max(self._odds(teams[0]) - NEARLY_AS_GOOD, self._floor)]
-            for teams in self.ranked
-        ]
+        self.strong = [[team for team in teams if self._is_strong(team, teams[0])] for teams in self.ranked]
 
     def rows(self) -> dict[int, Row]:
         """By the row of each unit that some faction stocks. Support that joins any has its best faction's figures."""
@@ -60,6 +58,9 @@ class Picks:
             for row in stock:
                 places.setdefault(row, []).append(faction)
         return {row: self._row(row, factions) for row, factions in places.items()}
+
+    def _is_strong(self, team: Team, best: Team) -> bool:
+        return team in self._members or self._odds(team) >= max(self._odds(best) - NEARLY_AS_GOOD, self._floor)
 
     def _row(self, row: int, factions: Sequence[int]) -> Row:
         factions = [each for each in factions if self.strong[each]] or factions
@@ -101,7 +102,7 @@ class Picks:
         return float(logit(np.clip(self._scores.of(team), MEASURABLE / 2, 1 - MEASURABLE / 2)))
 
     def _in_the_mix(self, stock: Sequence[int]) -> Iterator[Team]:
-        return (team for team in self._mix.teams if {*team} <= {*stock} and self._market.allows(team))
+        return (team for team in self._members if {*team} <= {*stock})
 
     def _tried(self, stock: Sequence[int], replies: Sequence[Team], depth: float) -> list[Team]:
         """The best team with one of each unit, with two and with its most; and a search without each that it has."""

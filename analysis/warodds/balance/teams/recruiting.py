@@ -12,12 +12,11 @@ WHOLE_KIND = 0.3
 
 
 class Recruiter:
-    """Every team that it gives is legal, and has no points left to spend. One that cannot be is empty."""
+    """Every team that it gives is legal, and cannot pay for more troops. One that cannot be is empty."""
 
     def __init__(self, shop: Shop, stock: Sequence[int], generator: np.random.Generator) -> None:
         self._shop, self._stock, self._generator = shop, stock, generator
-        self._followers = [row for row in stock if not shop.units[row].is_leader]
-        self.troops = [row for row in self._followers if shop.fights[row]]
+        self.troops = [row for row in stock if shop.fights[row] and not shop.units[row].is_leader]
 
     def pure(self, row: int) -> Team:
         """With as much of it as is allowed."""
@@ -50,11 +49,11 @@ class Recruiter:
         return self.filled(kept, kept) or self.filled([], kept)
 
     def filled(self, team: list[int], *wishes: Sequence[int]) -> Team:
-        """It buys from each of the `wishes` in turn. Any change then buys whatever fits, short of a leader."""
+        """It buys from each of the `wishes` in turn. Any change then buys whatever troops fit."""
         shop = self._shop
         if (legal := shop.made_legal(team, self._stock, wishes[0], self._generator)) is None:
             return ()
-        for wished in (*wishes, self.troops, self._followers):
+        for wished in (*wishes, self.troops):
             rows = list(dict.fromkeys(wished))
             while rows := [row for row in rows if shop.points[row] <= shop.budget * ROUNDING - shop.cost(legal)]:
                 row = self._any_of(rows)

@@ -69,7 +69,7 @@ def lists_of(contest: Contest, depth: float, *, against: str | None = None, with
     rows = [
         scores.row(team) | shares.get(team, _share(np.zeros(1), 0.0)) | _against_mix(in_mix, team) for team in teams
     ]
-    factions = list(_faction_rows(contest, picks, in_mix, shares, is_reply=bool(against)))
+    factions = list(_faction_rows(contest, picks, in_mix, shares))
     return Lists(
         basis_of(market.pricing),
         market.budget,
@@ -108,14 +108,12 @@ def _against_mix(scores: FinalScores, team: Team) -> Row:
     return score_columns(scores.blocks([team])[0], "against_mix", "mix_")
 
 
-def _faction_rows(
-    contest: Contest, picks: Picks, in_mix: FinalScores, shares: Mapping[Team, Row], *, is_reply: bool
-) -> Iterator[Row]:
+def _faction_rows(contest: Contest, picks: Picks, in_mix: FinalScores, shares: Mapping[Team, Row]) -> Iterator[Row]:
     market, stocks, outcome, _ = contest
     for stock, ranking, strong in zip(stocks, picks.ranked, picks.strong, strict=True):
         is_own = np.array([market.first_fighter(team) in stock for team in shares])
         share = {"share": sum(row["share"] for row, own in zip(shares.values(), is_own, strict=True) if own)}
-        share = share if is_reply else _share(outcome.resampled[:, is_own].sum(axis=1), share["share"])
+        share = share if outcome.is_reply else _share(outcome.resampled[:, is_own].sum(axis=1), share["share"])
         best = {"team": market.text(ranking[0]), "strong_lists": len(strong), **_against_mix(in_mix, ranking[0])}
         yield {"faction": market.faction_of(stock), **share, **best}
 

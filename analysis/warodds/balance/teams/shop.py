@@ -85,7 +85,9 @@ class Shop:
         return [row] if least == 1 else [row] + [base] * (least - self.count(tuple(team), base) - 1)
 
     def army(self, team: Sequence[int]) -> dict[Unit, int]:
-        return {self.units[row]: count for row, count in Counter(team).most_common()}
+        """The commonest first, but support last."""
+        counts = sorted(Counter(team).most_common(), key=lambda each: not self.fights[each[0]])
+        return {self.units[row]: count for row, count in counts}
 
     def text(self, team: Team) -> str:
         """As `odds` takes it."""

@@ -25,7 +25,8 @@ def difference_blocks(result: Difference) -> list[Block]:
 
 def _list_changes(result: Difference) -> Iterator[str]:
     def named(row: Row) -> str:
-        return f"{row['name']} (from {figures.score(row['old_picked'])} of them to {figures.score(row['new_picked'])})"
+        old, new = (figures.portion(row[each]) for each in ("old_picked", "new_picked"))
+        return f"{row['name']} (from {old} of them to {new})"
 
     for change, heading in (("enters", "Into the strong lists"), ("leaves", "Out of the strong lists")):
         if rows := list(records(result.lists[result.lists["change"] == change])):

@@ -63,6 +63,11 @@ def score(value: float) -> str:
     return BLANK if is_blank(value) else numbers.share(value)
 
 
+def portion(value: float) -> str:
+    """Unlike a score, it may be all or nothing."""
+    return localised(f"{value:.0%}") if value in (0, 1) else score(value)
+
+
 def score_range(low: float, high: float) -> str:
     """With a decimal where rounding outwards would make a lead seem to reach 50%."""
     if is_blank(low):

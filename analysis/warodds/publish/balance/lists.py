@@ -63,13 +63,12 @@ def findings(result: Lists) -> list[str]:
 
 def tables(result: Lists, *, whole: bool = False) -> Iterator[tuple[str, Table, list[str]]]:
     """Each with its name, and the notes that go under it."""
-    cells = _reply_cells if result.against else _list_cells
-    title = say("The best replies") if result.against else say("The strong lists")
-    yield (
-        "lists",
-        table_of(title, map(cells, records(result.lists)), 2),
-        [say(NOTES["replies" if result.against else "lists"])],
-    )
+    if result.against:
+        table = table_of(say("The best replies"), map(_reply_cells, records(result.lists)), 2)
+        yield "lists", table, [say(NOTES["replies"])]
+    else:
+        table = table_of(say("The strong lists"), map(_list_cells, records(result.lists)), 2)
+        yield "lists", table, [say(NOTES["lists"])]
     if whole or (len(result.factions) > 1 and not result.against):
         yield "factions", table_of(say("Each faction's place"), map(_faction_cells, records(result.factions)), 2), []
     units = result.units if whole else result.units.dropna(subset="picked")
@@ -78,11 +77,8 @@ def tables(result: Lists, *, whole: bool = False) -> Iterator[tuple[str, Table, 
     notes += [say("Rows left off: {count}.", count=len(units) - len(shown))] * (len(shown) < len(units))
     yield "units", table_of(say("What the strong lists pick"), map(_unit_cells, records(shown)), 2), notes
     if whole or result.pairs["clear"].any():
-        yield (
-            "pairs",
-            table_of(say("Pairs of units"), map(_pair_cells, records(result.pairs)), 2),
-            [say(NOTES["pairs"])],
-        )
+        table = table_of(say("Pairs of units"), map(_pair_cells, records(result.pairs)), 2)
+        yield "pairs", table, [say(NOTES["pairs"])]
 
 
 def _on_the_mix(result: Lists) -> Iterator[str]:
@@ -110,18 +106,14 @@ def _on_units(result: Lists) -> Iterator[str]:
             return str(row["name"])
         return say(sentence, name=row["name"], points=figures.points(row["turning_points"]))
 
+    gaps = (result.units["turning_points"] / result.units["points"] - 1).abs()
+    farthest_first = result.units.loc[gaps.sort_values(ascending=False, kind="stable").index]
     for place, sentence, each in (
-        ("always", phrase("In nearly every strong list: {names}."), phrase("{name} (until {points} points)")),
-        ("never", phrase("In no strong list: {names}."), phrase("{name} (above {points} points)")),
+        ("always", phrase("In nearly every strong list: {names}."), phrase("{name} (would leave at {points})")),
+        ("never", phrase("In no strong list: {names}."), phrase("{name} (would enter at {points})")),
     ):
-        rows = list(records(result.units[result.units["place"] == place]))
-        rows.sort(
-            key=lambda row: (
-                -abs((row["turning_points"] + 1e-9) / row["points"] - 1) if row["turning_points"] >= 0 else 0
-            )
-        )
-        if rows:
-            yield say(sentence, names=some(named(row, each) for row in rows))
+        if len(own := farthest_first[farthest_first["place"] == place]):
+            yield say(sentence, names=some(named(row, each) for row in records(own)))
 
 
 def _on_pairs(result: Lists) -> Iterator[str]:
@@ -146,7 +138,7 @@ def _list_cells(row: Row) -> dict[str, str]:
 
 def _share_cells(row: Row) -> dict[str, str]:
     span = figures.score_range(row["share_low"], row["share_high"]) if row["share"] else figures.BLANK
-    return {say("share of the mix"): figures.score(row["share"]), say("95% interval") + " ": span}
+    return {say("share of the mix"): figures.portion(row["share"]), say("95% interval") + " ": span}
 
 
 def _faction_cells(row: Row) -> dict[str, str]:
@@ -162,7 +154,7 @@ def _unit_cells(row: Row) -> dict[str, str]:
     return {
         say("unit"): row["name"],
         say("in strong lists"): say(PLACES[row["place"]]) if row["place"] in PLACES else figures.BLANK,
-        say("picked"): figures.score(row["picked"]),
+        say("picked"): figures.portion(row["picked"]),
         say("points"): figures.points(row["points"]),
         say("turning price"): figures.points(row["turning_points"], row["points"]),
         say("95% interval"): figures.point_range(row["low"], row["high"], row["points"]),

@@ -215,7 +215,7 @@ def teams(result: Balance) -> Table:
     def cells(row: Row) -> dict[str, str]:
         names = {say("team"): row["team"], say("faction"): figures.text_or_blank(row["faction"])}
         names[""] = say("exploit") if row["exploit"] else ""
-        share = {say("share of the mix"): figures.score(row["share"])}
+        share = {say("share of the mix"): figures.portion(row["share"])}
         return names | {say("points"): figures.points(row["points"])} | score_cells(row, say("score")) | share
 
     budget = figures.own_points(result.budget or 0)

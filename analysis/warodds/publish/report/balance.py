@@ -21,9 +21,11 @@ from warodds.publish.balance.verdicts import what_to_do
 from warodds.publish.charts.frame import Chart
 from warodds.publish.report import alternatives
 from warodds.publish.report.anchors import UnitLinks
+from warodds.publish.report.competition import Topic, topics
 from warodds.publish.report.layout import Listing
 from warodds.publish.report.pictures import Picture, picture_of
 from warodds.publish.report.plan import MATCHUPS, PRICES
+from warodds.publish.report.pricing import Findings
 from warodds.publish.report.rulings import Reading, reading_line
 from warodds.publish.report.units import UnitEntry, fair_price, unit_entries
 from warodds.questions.results import Estimate
@@ -63,9 +65,14 @@ class BalanceSection:
     prices: Listing
     score_notes: list[str]
     listings: list[Listing]
+    topics: list[Topic]
     units: list[UnitEntry]
     basis: list[str]
     rulings: list[Reading]
+
+    @property
+    def every_chart(self) -> list[Picture]:
+        return [*self.charts, *(chart for topic in self.topics for chart in topic.charts)]
 
 
 def _priced(game: Game, roster: Roster[Any], result: Balance) -> Priced:
@@ -83,7 +90,8 @@ def findings(game: Game, roster: Roster[Any], result: Balance) -> list[str]:
     return [*other_findings(result), *game.views.on_prices(_priced(game, roster, result))]
 
 
-def balance_section(game: Game, roster: Roster[Any], result: Balance, key: str, helpers: Helpers) -> BalanceSection:
+def balance_section(game: Game, roster: Roster[Any], found: Findings, key: str, helpers: Helpers) -> BalanceSection:
+    result = found.balance
     basis, verdicts = result.basis, what_to_do(result)
     rulings: list[Reading] = [(game.battle_rules.settings[name], value) for name, value in basis.rulings.items()]
     return BalanceSection(
@@ -103,6 +111,7 @@ def balance_section(game: Game, roster: Roster[Any], result: Balance, key: str, 
         prices=Listing(tables.units(result), 1, (*definitions.of_prices(result), *sentences.price_notes(result))),
         score_notes=score_notes(result),
         listings=list(_listings(result)),
+        topics=list(topics(found.lists, found.review, key, roster_title(roster))),
         units=unit_entries(result),
         basis=[*sentences.assumption_lines(basis), *_not_played(result), *(reading_line(*each) for each in rulings)],
         rulings=rulings,

@@ -16,7 +16,7 @@ from warodds.views.report import Section, SweepPlan
 
 PAGE, EXPLORER = "index.html", "explorer.html"
 PICTURE_KINDS = ("svg", "png")
-PRICES, MATCHUPS = "prices", "matchups"
+PRICES, MATCHUPS, REVIEW = "prices", "matchups", "scenarios"
 MOST_UNITS = 150
 """For charts of every unit against every other. A bundled game's report has those, and no other needs them."""
 
@@ -55,11 +55,11 @@ class ReportPlan:
         ]
         pairs = sum(min(A_PAIR * len(each) ** 2, MOST_FOR_PAIRS) for each in rosters)
         self.explorer_part = shares.part("building the explorer", pairs)
-        self.page_part = shares.part("writing the page", 2 * A_CHART * len(rosters))
+        self.page_part = shares.part("writing the page", 4 * A_CHART * len(rosters))
 
     def file_names(self) -> list[str]:
         """All that it may write."""
-        stems = [f"{key}-{chart}" for key in self.keys for chart in (PRICES, MATCHUPS)]
+        stems = [f"{key}-{chart}" for key in self.keys for chart in (PRICES, MATCHUPS, REVIEW)]
         stems += [f"{s.key}-{chart.key}" for _, s in self.sections for sweep in s.sweeps for chart in sweep.charts]
         return [PAGE, EXPLORER, *(chart_file(stem, kind) for stem in stems for kind in (*PICTURE_KINDS, "csv"))]
 

@@ -4,22 +4,34 @@ from collections.abc import Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from contextvars import copy_context
-from typing import Any
+from typing import Any, NamedTuple
 
-from warodds.balance import Balance, balance
+from warodds.balance import Balance, Lists, Why, why
 from warodds.balance.options import FEWEST_TRIALS, read_options
+from warodds.balance.tools import balance_and_lists
 from warodds.balance.workload import Workload
 from warodds.engine.helpers import Errand, Helpers
 from warodds.engine.jobs import FightJob
+from warodds.errors import InputError
 from warodds.publish.report.plan import MOST_UNITS, ReportPlan
 from warodds.publish.report.shares import Part
+from warodds.questions.effort import EFFORTS
 from warodds.rosters.roster import Roster
 
 COMPILING_SECONDS = 20
+REVIEW_FIGHTS, FEWEST_REVIEW_FIGHTS = 12_000, 1000
+
+
+class Findings(NamedTuple):
+    """Of one roster. Where its scenarios cannot be reviewed, `review` says why."""
+
+    balance: Balance
+    lists: Lists | None
+    review: Why | str
 
 
 @contextmanager
-def pricing_aside(plan: ReportPlan) -> Iterator[list["Future[Balance]"]]:
+def pricing_aside(plan: ReportPlan) -> Iterator[list["Future[Findings]"]]:
     """Each game's fight is compiled first, by a process of its own, if it is not in the cache."""
     workers = plan.sampling.workers
     jobs = _uncompiled(plan) if workers > 1 else {}
@@ -55,7 +67,7 @@ def _compile(alternative: Errand[Any], part: Part) -> None:
 
 def _price(
     plan: ReportPlan, roster: Roster[Any], part: Part, fighters: Executor, compiled: "Future[None] | None"
-) -> Balance:
+) -> Findings:
     """A report's trials are meant for single rolls, so they only ever lower those of the prices."""
     if compiled:
         compiled.result()
@@ -63,6 +75,16 @@ def _price(
     options: dict[str, Any] = {"effort": plan.effort, "seed": sampling.seed, "workers": sampling.workers}
     if (sampling.trials or 0) < Workload(roster, read_options(game, roster, options)).trials:
         options["trials"] = max(sampling.trials or 0, FEWEST_TRIALS)
-    options |= dict.fromkeys(("every_matchup", "every_faction"), len(roster) <= MOST_UNITS)
+    whole = dict.fromkeys(("every_matchup", "every_faction"), len(roster) <= MOST_UNITS)
     with part.running() as progress:
-        return balance(roster, game=game, executor=fighters, progress=progress, **options)
+        given = options | {"executor": fighters, "progress": progress}
+        return Findings(*balance_and_lists(game, roster, given, with_lists=True, **whole), _review(plan, roster))
+
+
+def _review(plan: ReportPlan, roster: Roster[Any]) -> Why | str:
+    sampling = plan.sampling
+    trials = max(round(min(REVIEW_FIGHTS * EFFORTS[plan.effort], sampling.trials or 0)), FEWEST_REVIEW_FIGHTS)
+    try:
+        return why(plan.games[roster.game], roster=roster, trials=trials, seed=sampling.seed, workers=sampling.workers)
+    except InputError as error:
+        return str(error)

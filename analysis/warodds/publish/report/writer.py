@@ -30,7 +30,7 @@ def write_report(plan: ReportPlan, folder: Path, *, force: bool = False) -> Path
             for roster, key, future in zip(plan.rosters, plan.keys, prices, strict=True)
         ]
         with plan.page_part.running():
-            charts = [c for each in balances for c in each.charts] + [c for each in results for c in each.charts]
+            charts = [c for each in balances for c in each.every_chart] + [c for each in results for c in each.charts]
             files = {chart_file(each.stem, kind): data for each in charts for kind, data in each.files.items()}
             games = [plan.games[each] for each in dict.fromkeys(roster.game for roster in plan.rosters)]
             pages = {EXPLORER: explorer, PAGE: report_page(games, balances, results, plan.sampling)}

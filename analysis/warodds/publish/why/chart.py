@@ -64,15 +64,14 @@ class Fights:
                 _draw_line(panel, places, style.theme)
 
 
-def why_chart(result: Why) -> Chart:
+def why_chart(result: Why, title: str | None = None) -> Chart:
     key = say(
         "Shading shows where each side stands as rounds end. Crosses show where its units fall: x for A, + for B."
     )
     left_off = say("Scenarios left off: {count}.", count=len(result.places) - MOST_SCENARIOS)
     footer = [key] * bool(result.places) + [left_off] * (len(result.places) > MOST_SCENARIOS)
-    return Chart(
-        sentences.headline(result), [Fights(result, across) for across in (3, 2, 1)], footer + sentences.footer(result)
-    )
+    layouts = [Fights(result, across) for across in (3, 2, 1)]
+    return Chart(title or sentences.headline(result), layouts, footer + sentences.footer(result))
 
 
 def _draw_rounds(ax: Axes, result: Why, style: Style) -> None:

@@ -42,10 +42,8 @@ def why_printout(result: Why, show: str | None = None) -> Printout:
     for name, table, notes in tables(result, whole=bool(show)):
         blocks += [table, *paragraphs(notes)] if show == name or (table.rows and not show) else []
     first = result.odds[0]
-    situation, inputs = (
-        first.situation,
-        {name: value for name, value in first.inputs.items() if name not in "ab" or not result.is_review},
-    )
+    situation = first.situation
+    inputs = {name: value for name, value in first.inputs.items() if name not in ("a", "b") or not result.is_review}
     run = {"trials": result.trials, "seed": first.seed}
     stated = {"game": situation.game, "inputs": inputs, "rulings": first.rulings, **run}
     stated["house_rules"] = [each._asdict() for each in situation.house_rules]

@@ -68,7 +68,6 @@ def headline(result: Why) -> str:
 
 
 def findings(result: Why) -> list[str]:
-    timing = {"decided": figures.score(result.decided_by_half), "comebacks": figures.score(result.comebacks)}
     endings = (
         f"{figures.score(row['share'])} {say(ENDINGS[row['ending']])}"
         for row in records(result.endings)
@@ -77,10 +76,15 @@ def findings(result: Why) -> list[str]:
     return [
         *_on_units(result),
         *_on_scenarios(result),
-        say(TIMING, rounds=amount(result.length), **timing),
+        timing(result),
         say("Fights end: {endings}.", endings=all_of(endings)),
         *_on_edges(result),
     ]
+
+
+def timing(result: Why) -> str:
+    shares = {"decided": figures.score(result.decided_by_half), "comebacks": figures.score(result.comebacks)}
+    return say(TIMING, rounds=amount(result.length), **shares)
 
 
 def is_unfair(row: Row) -> bool:
