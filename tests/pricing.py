@@ -48,6 +48,14 @@ def edited(frame, name, **changes):
     return frame
 
 
+def with_changes(rebalanced):
+    """The roster that `rebalance` wrote, as a DataFrame with the further changes that it suggests."""
+    frame = rebalanced.roster.to_frame().assign(max=None)
+    for change in rebalanced.changes.itertuples():
+        frame = edited(frame, change.name, **{change.column: change.new})
+    return frame
+
+
 def by_name(result, column="fair_points"):
     return result.units.set_index("name")[column]
 

@@ -165,7 +165,7 @@ class Rebalance(Displayed):
     """`roster` is what was written, if anything was. A long roster has `standings` in place of its units' scores.
 
     `best_list` is the strongest found at the new points, and `budget`. If it is an exploit, `changes` would bring the
-    best down to `best_list_after`. They are in the roster only if they were `applied`.
+    best down to `best_list_after`. They are not written.
     """
 
     basis: Basis
@@ -178,7 +178,6 @@ class Rebalance(Displayed):
     best_list: dict[str, Any] | None = dataclasses.field(default=None, kw_only=True)
     changes: pd.DataFrame = dataclasses.field(default_factory=partial(frame, "curbs", []), kw_only=True)
     best_list_after: dict[str, Any] | None = dataclasses.field(default=None, kw_only=True)
-    applied: bool = dataclasses.field(default=False, kw_only=True)
 
 
 @dataclass(frozen=True, eq=False)

@@ -176,7 +176,6 @@ def rebalance(
     *,
     step: float = 1,
     overwrite: bool = False,
-    curb: bool = False,
     **keywords: Unpack[PricingKeywords],
 ) -> Rebalance:
     """Round the fair points, score them on fresh fights, and write them back. It also finds the best list at them.
@@ -184,7 +183,6 @@ def rebalance(
     output: where to write the roster, if anywhere.
     step: points are rounded to multiples of this.
     overwrite: whether `output` may exist already.
-    curb: whether to write the further changes too, that bring the best list down.
 
     The other keywords are in `PricingKeywords`.
     """
@@ -215,8 +213,6 @@ def rebalance(
         change = {"points": now, "rounding": gap(now, rows[unit]["fair_points"])}
         rows[unit] |= {"score": score} | ({} if unit.listing.unplayed else change)
     edits = {unit.name: {"points": row["points"]} for unit, row in (rows | options).items()}
-    for change in curbs.changes if curbs and curb else ():
-        edits[change["name"]][change["column"]] = change["new"]
     written = None if output is None else roster.save(output, edits, overwrite=overwrite)
     doubts = list(_doubts(rows | options))
     if pricing.is_long and len(doubts) > MOST_NOTES:
@@ -234,7 +230,6 @@ def rebalance(
         best_list=curbs and curbs.before,
         changes=frame("curbs", curbs.changes if curbs else []),
         best_list_after=curbs.after if curbs and curbs.changes else None,
-        applied=bool(curb and written and curbs and curbs.changes),
     )
 
 

@@ -6,14 +6,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from warodds.balance.fighting.draws import Draws
 from warodds.balance.teams.final_scores import EXPLOIT, FinalScores
 from warodds.balance.teams.market import Market
 from warodds.balance.teams.recruiting import Recruiter
 from warodds.balance.teams.replies import best_replies
 from warodds.balance.teams.shop import Team
 
-MOST_CHANGES, THREATS = 10, 3
+MOST_CHANGES, THREATS, MOST_KNOWN = 10, 3, 40
+DEPTH = 3
+"""Its searches are so many times as hard as that of `balance`."""
 RISES = (0.03, 0.06, 0.1)
 """The last is the most that a price rises in all, so that it is still fair by the default tolerance."""
 A_RISE_OF_A_TENTH, A_MODEL_FEWER = 0.5, 0.05
@@ -45,38 +46,35 @@ class Curbing(NamedTuple):
 def curbing(market: Market, stocks: Sequence[Sequence[int]], step: float, depth: float) -> Curbing:
     """It makes the change that does most for its size, searches again, and so on. Any that is then needless goes."""
     draws, trials = market.pricing.draws("curbs"), market.pricing.options.trials
-    curbs, known = list[Curb](), _threats(market, stocks, 2 * depth, draws, [])
-    before, threats = _best(market, known, trials, "before"), known
+    known: dict[Team, None] = {}
+
+    def threats_under(curbs: Sequence[Curb]) -> tuple[list[Team], FinalScores]:
+        """The strongest first. The search starts from every team that is known, mended."""
+        now, stage = _changed(market, curbs), draws.then(len(known))
+        rankings = best_replies(now, stocks, None, DEPTH * depth, stage, list(known)[-MOST_KNOWN:])
+        scores = FinalScores(now, CHECKING * depth, stage=f"threats {len(known)}")
+        threats = scores.ranked(team for ranking in rankings for team in ranking[:THREATS])
+        known.update(dict.fromkeys(threats))
+        return threats, scores
+
+    def confirmed(curbs: Sequence[Curb], team: Team) -> Row:
+        return FinalScores(_changed(market, curbs), trials, stage=f"curbed by {len(curbs)}").row(team)
+
+    curbs: list[Curb] = []
+    threats, scores = threats_under(curbs)
+    before = confirmed(curbs, threats[0])
     for number in range(MOST_CHANGES if before["exploit"] else 0):
-        stage, now = draws.then(number), _changed(market, curbs)
-        scores = FinalScores(now, CHECKING * depth, stage=f"threats {number}")
-        threats = scores.ranked(threats)
-        if scores.of(threats[0]) <= EXPLOIT:
-            break
-        strong = [team for team in threats if scores.of(team) > AIM][: 2 * THREATS]
-        if not (curb := _best_curb(market, curbs, stocks, strong, step, depth, stage)):
+        strong = [team for team in threats if scores.of(team) > AIM]
+        is_done = curbs and scores.of(threats[0]) <= EXPLOIT
+        if is_done or not (curb := _best_curb(market, curbs, stocks, strong or threats[:1], step, depth, number)):
             break
         curbs = [*(each for each in curbs if each[:2] != curb[:2]), curb]
-        threats = _threats(_changed(market, curbs), stocks, depth, stage, threats)
-        known = known + threats
-    if not curbs:
-        return Curbing(before, [], before)
-    curbs = _needed(market, curbs, known, depth)
-    last = _changed(market, curbs)
-    after = _best(last, _threats(last, stocks, 2 * depth, draws.then("last"), [*dict.fromkeys(known)]), trials, "after")
-    return Curbing(before, [_row(market, each) for each in curbs], after)
-
-
-def _threats(
-    market: Market, stocks: Sequence[Sequence[int]], depth: float, draws: Draws, known: list[Team]
-) -> list[Team]:
-    return [team for ranking in best_replies(market, stocks, None, depth, draws, known) for team in ranking[:THREATS]]
-
-
-def _best(market: Market, teams: Sequence[Team], fights: float, stage: str) -> Row:
-    """It is chosen on some fights, and scored on others."""
-    chosen = FinalScores(market, fights / 4, stage=f"choice {stage}").ranked(teams)[0]
-    return FinalScores(market, fights, stage=stage).row(chosen)
+        threats, scores = threats_under(curbs)
+    if len(fewer := _needed(market, curbs, list(known), depth)) < len(curbs):
+        freed, their_scores = threats_under(fewer)
+        if their_scores.of(freed[0]) <= max(EXPLOIT, scores.of(threats[0])):
+            curbs, threats = fewer, freed
+    return Curbing(before, [_row(market, each) for each in curbs], confirmed(curbs, threats[0]) if curbs else before)
 
 
 def _changed(market: Market, curbs: Sequence[Curb]) -> Market:
@@ -93,10 +91,10 @@ def _best_curb(
     threats: Sequence[Team],
     step: float,
     depth: float,
-    draws: Draws,
+    number: int,
 ) -> Curb | None:
     """Under each candidate, the threats are mended in a few ways, and the best of those meets the field."""
-    now, fights = _changed(market, curbs), TRYING * depth
+    now, fights, draws = _changed(market, curbs), TRYING * depth, market.pricing.draws(f"curb {number}")
     gains, scores = dict[Curb, float](), now.scores(threats, 2 * fights, draws.then("as they are")).mean(axis=1)
     for curb in _candidates(market, now, threats[0], step):
         then = _changed(now, [curb])

@@ -7,8 +7,8 @@ import numpy as np
 from warodds.balance.teams.shop import Shop, Team
 from warodds.rosters.army import ROUNDING
 
-WHOLE_KIND = 0.3
-"""How often a change replaces every model of one kind, and does not just add a model."""
+WHOLE_KIND, SEVERAL, MOST_ADDED = 0.3, 0.3, 6
+"""How often a change replaces every model of one kind, and how often it adds several of one. Otherwise it adds one."""
 
 
 class Recruiter:
@@ -27,17 +27,20 @@ class Recruiter:
 
     def changed(self, team: Team) -> Team:
         row = self._any_of(self._stock)
-        if self._generator.random() >= WHOLE_KIND:
-            return self.with_added(team, row)
+        if (lot := self._generator.random()) >= WHOLE_KIND:
+            several = int(self._generator.integers(2, MOST_ADDED + 1))
+            return self.with_added(team, row, several if lot < WHOLE_KIND + SEVERAL else 1)
         gone = self._shop.family[self._any_of(team)]
         return self.filled([each for each in team if self._shop.family[each] != gone], [row], team) or team
 
-    def with_added(self, team: Team, row: int) -> Team:
+    def with_added(self, team: Team, row: int, most: int = 1) -> Team:
         """Others leave at random to make room, and what is then left is spent on more of the same."""
-        kept = self._shuffled(team)
+        kept, shop = self._shuffled(team), self._shop
+        added = [row] * next((count for count in range(most, 1, -1) if shop.allows([row] * count)), 1)
         for count in range(len(kept), -1, -1):
-            grown = kept[:count] + self._shop.addition(kept[:count], row)
-            if self._shop.allows(grown) and (filled := self.filled(grown, team)):
+            grown = kept[:count] + added[1:]
+            grown += shop.addition(grown, row)
+            if shop.allows(grown) and (filled := self.filled(grown, team)):
                 return filled
         return team
 

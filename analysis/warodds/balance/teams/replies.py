@@ -4,18 +4,22 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from math import sqrt
 
+import numpy as np
+
 from warodds.balance.fighting.draws import BLOCKS, Draws, per_block
 from warodds.balance.options import Options
+from warodds.balance.teams.forecast import Forecast
 from warodds.balance.teams.market import Market, Mix
 from warodds.balance.teams.recruiting import Recruiter
 from warodds.balance.teams.shop import Team
 from warodds.questions.effort import EFFORTS
 
 RANDOM_TEAMS = 30
-FIRST, CLIMBING, LAST = [(64, 10, 20)], [(128, 8, 16), (192, 6, 12)], [(256, 5, 0), (512, 3, 0)]
-"""The fights for each team, how many teams are kept, and how many changed copies of them join the next generation."""
-DOUBT = 0.25
-"""A team is ranked by its score, less this over the root of its fights. So luck does not oust a proven one."""
+FIRST, CLIMBING, LAST = [(64, 0, 32)], [(64, 4, 32), (64, 4, 32), (64, 6, 24)], [(64, 8, 0), (256, 4, 0), (512, 0, 0)]
+"""The fights for each team; and then how many of the best, and how many new ones, make up the next generation."""
+MOST_REPEATS = 6
+PARENTS, IMAGINED, HOPE = 10, 4, 1.0
+"""New teams are changed copies of so many of the best. So many are thought of for each that fights."""
 
 
 def thoroughness(options: Options) -> float:
@@ -39,7 +43,7 @@ def best_replies(
     draws: Draws,
     known: Collection[Team] = (),
 ) -> list[list[Team]]:
-    """For each stock, every team that was tried: those that lasted longest first, and then by score.
+    """For each stock, every team that was tried, the best first.
 
     It is a short evolution from pure teams, random ones and those that are `known`. `depth` multiplies its fights.
     """
@@ -53,11 +57,24 @@ def best_replies(
         for team, score in zip(everyone, scores, strict=True):
             won[team], played[team] = won.get(team, 0) + score * fights, played[team] + fights
         for place, recruiter in enumerate(recruiters):
-            ranked = sorted(living[place], key=lambda team: DOUBT / sqrt(played[team]) - won[team] / played[team])
-            rankings[place], parents = list(dict.fromkeys(ranked + rankings[place])), ranked[:kept]
-            children = (recruiter.changed(parents[child % len(parents)]) for child in range(offspring * bool(parents)))
-            living[place] = list(dict.fromkeys([*parents, *children]))
+            if tried := list(dict.fromkeys(rankings[place] + living[place])):
+                counts = np.array([played[team] for team in tried], float)
+                forecast = Forecast(market, tried, np.array([won[team] for team in tried]) / counts, counts)
+                rankings[place] = ranked = forecast.ranked(tried, -HOPE)
+                living[place] = ranked[:kept] + _offspring(recruiter, ranked, forecast, offspring)
     return rankings
+
+
+def _offspring(recruiter: Recruiter, ranked: Sequence[Team], forecast: Forecast, count: int) -> list[Team]:
+    """The most promising changes to the best. Each that is thought of may be changed again."""
+    parents, tried, new = ranked[:PARENTS], set(ranked), dict[Team, None]()
+    for _ in range(IMAGINED * bool(count)):
+        changed = (recruiter.changed(parents[child % len(parents)]) for child in range(count))
+        new |= dict.fromkeys(team for team in changed if team not in tried)
+        if new:
+            new = dict.fromkeys(forecast.ranked(list(new), HOPE))
+            parents = [*ranked[: PARENTS // 2], *list(new)[: PARENTS // 2]]
+    return list(new)[:count]
 
 
 def _first_generation(
@@ -69,6 +86,13 @@ def _first_generation(
 
 
 def _generations(depth: float) -> Iterator[tuple[int, int, int]]:
-    """A deeper search has more generations, and more fights in each."""
-    for fights, kept, offspring in (*FIRST, *sorted(CLIMBING * max(round(sqrt(depth)), 1)), *LAST):
-        yield 2 * BLOCKS * per_block(fights * sqrt(depth)), kept, round(offspring * min(sqrt(2 * depth), 1))
+    """A deeper search has more generations, and past a point more fights in each."""
+    repeats = min(max(round(depth), 1), MOST_REPEATS)
+    for fights, kept, offspring in (*FIRST, *CLIMBING * repeats):
+        yield _whole(fights * depth / repeats), kept, round(offspring * min(sqrt(2 * depth), 1))
+    for fights, kept, offspring in LAST:
+        yield _whole(fights * depth), kept, offspring
+
+
+def _whole(fights: float) -> int:
+    return 2 * BLOCKS * per_block(fights)

@@ -172,19 +172,18 @@ def curb_lines(result: Rebalance) -> Iterator[str]:
     if not before:
         return
     budget = figures.own_points(result.budget or 0)
-    yield "At the new points: " + say(STRONGEST, budget=budget, team=before["team"], score=_scored(before))
+    yield f"At the new points, the strongest list found at {budget} is {before['team']}."
+    yield f"It scores {_scored(before)} against the field."
     if before["not_played"]:
         yield f"No change is suggested, since it has rules that were not played: {before['not_played']}."
-    if not after:
-        return
-    yield f"To bring that down: {all_of(map(_change, records(result.changes)))}."
-    yield f"On fresh fights the best list is then {after['team']}, at {_scored(after)}."
-    if after["exploit"]:
-        yield f"That is still over {numbers.share(EXPLOIT)}, and no small change that was tried does more."
-    yield "These changes were written too." if result.applied else "They were not written. --curb writes them too."
+    elif after:
+        yield f"To bring that down, {all_of(map(_change, records(result.changes)))}. That is not written."
+        yield f"The strongest is then {after['team']}, which scores {_scored(after)} on fresh fights."
+    if (after or before)["exploit"]:
+        yield f"No small changes were found that bring it under {numbers.share(EXPLOIT)}."
 
 
 def _change(row: Row) -> str:
     if row["column"] == "max":
-        return f"allow at most {row['new']:g} {row['name']}"
+        return f"give {row['name']} a max of {row['new']:g}"
     return f"raise {row['name']} from {figures.own_points(row['old'])} to {figures.own_points(row['new'])}"
