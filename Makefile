@@ -52,6 +52,7 @@ benchmark: $(VENV)/dev-installed
 	$(BIN)/python tests/benchmarks/formula_error.py
 	$(BIN)/python tests/benchmarks/habits.py
 	$(BIN)/python tests/benchmarks/watch_speed.py
+	$(BIN)/python tests/benchmarks/why_and_lists.py
 	PYTHONPATH=tests $(BIN)/python tests/benchmarks/table_players.py
 	PYTHONPATH=tests $(BIN)/python tests/benchmarks/better_is_better.py
 	if [ -n "$(BESIDE)" ]; then $(BIN)/python tests/benchmarks/fights_beside.py "$(BESIDE)"; fi

@@ -34,7 +34,7 @@ FACTIONS_SEARCHED = 3
 """For teams, in a long roster."""
 LISTS_DEPTH = 4
 """`lists` searches so many times as hard as `balance` does."""
-A_CURB, A_PICK = 100_000, 2500
+A_CURB, A_PICK = 250_000, 2500
 
 # Fights that do not depend on the trials, as counted on the bundled rosters.
 SEARCH, RACE_SHARE, VARIANT, STAT, TUNING = 3500, 0.03, 200, 4000, 200_000
@@ -106,7 +106,7 @@ class Workload:
         return factions * self._stock * A_PICK * depth + fights_for_pairs(depth, factions * self._stock**2 // 2)
 
     def rebalancing(self) -> float:
-        return self.scored_prices() + 2 * self._factions(False) * self._searching(A_CURB)
+        return self.scored_prices() + self._factions(False) * A_CURB * thoroughness(self.options)
 
     def _competition(self, depth: float, factions: int) -> float:
         return fights_in_a_competition(depth * thoroughness(self.options), factions, self._stock)

@@ -1,6 +1,7 @@
 """What competitive players would come to: strong teams, the best replies to them, and so on until nothing new wins."""
 
 from collections.abc import Sequence
+from itertools import islice
 from math import ceil, sqrt
 from typing import NamedTuple
 
@@ -55,14 +56,14 @@ def compete(market: Market, stocks: Sequence[Sequence[int]], depth: float) -> Ou
     """This is the double oracle method, for a game that is the same for both players."""
     draws = market.pricing.draws("competition")
     replies = against_field = best_replies(market, stocks, None, depth, draws.then("field"))
-    pool = _heads(against_field, FROM_EACH if len(stocks) < MOST_FINALISTS else 1)
+    pool = _heads(market, against_field, FROM_EACH if len(stocks) < MOST_FINALISTS else 1)
     payoffs, rounds, is_settled = Payoffs(market, ceil(PAIRINGS * depth), draws.then("pool")), 0, False
     seen = dict.fromkeys(pool)
     while not is_settled and rounds < _most_rounds(depth):
         mix, rounds = _mix(pool, payoffs.shares(pool, ROUGH_RESAMPLES)), rounds + 1
-        known = [*mix.teams, *_heads(replies, FROM_EACH)]
+        known = [*mix.teams, *_heads(market, replies, FROM_EACH)]
         replies = best_replies(market, stocks, mix, depth * REPLY_DEPTH, draws.then(rounds), known)
-        new = [team for team in _heads(replies, FROM_EACH) if team not in pool]
+        new = list(market.distinct(_heads(market, replies, FROM_EACH), pool))
         ahead, is_beaten = _challenged(market, mix, new, depth, draws.then(f"check {rounds}"))
         pool, seen = _strongest(pool, payoffs, MOST_IN_THE_POOL) + ahead, seen | dict.fromkeys(new)
         is_settled = not is_beaten
@@ -86,8 +87,8 @@ def replies_to(market: Market, stocks: Sequence[Sequence[int]], team: Team, dept
     return Outcome([[] for _ in stocks], replies, mix, np.ones((1, 1)), 1, True)
 
 
-def _heads(rankings: Sequence[Sequence[Team]], count: int) -> list[Team]:
-    return [team for ranking in rankings for team in ranking[:count]]
+def _heads(market: Market, rankings: Sequence[Sequence[Team]], count: int) -> list[Team]:
+    return [team for ranking in rankings for team in islice(market.distinct(ranking), count)]
 
 
 def _challenged(market: Market, mix: Mix, teams: Sequence[Team], depth: float, draws: Draws) -> tuple[list[Team], bool]:

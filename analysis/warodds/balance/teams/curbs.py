@@ -1,38 +1,33 @@
 """The few small changes, to prices or to limits, that bring a roster's best team down."""
 
-from collections.abc import Iterator, Sequence
-from math import ceil, floor
+from collections.abc import Mapping, Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.optimize import Bounds, LinearConstraint, milp
+from scipy.special import logit
 
+from warodds.balance.fighting.draws import Real
 from warodds.balance.teams.final_scores import EXPLOIT, FinalScores
 from warodds.balance.teams.market import Market
-from warodds.balance.teams.recruiting import Recruiter
 from warodds.balance.teams.replies import best_replies
 from warodds.balance.teams.shop import Team
 
-MOST_CHANGES, THREATS, MOST_KNOWN = 10, 3, 40
-DEPTH = 3
-"""Its searches are so many times as hard as that of `balance`."""
-RISES = (0.03, 0.06, 0.1)
-"""The last is the most that a price rises in all, so that it is still fair by the default tolerance."""
-A_RISE_OF_A_TENTH, A_MODEL_FEWER = 0.5, 0.05
-"""The size of a change is 1, and so much more for these."""
-TRYING, CHECKING = 640, 3000
-"""Fights for a team, at a depth of 1."""
-AIM = EXPLOIT - 0.02
-"""A change is judged by how far it brings teams towards this."""
+THREATS, UNLIKE, MOST_KNOWN, CHECKING = 5, 0.3, 40, 1500
+"""A search gives so many teams of each faction, which differ by that share of the budget."""
+UNITS_TO_A_DEPTH, DEEPEST = 4, 4
+"""A second search is as many times as hard as the first as a faction has fours of units, up to a point."""
+SURELY_TOO_GOOD, AIM = EXPLOIT + 0.02, EXPLOIT - 0.03
+WORTH_A_LIMIT, MOST_LIMITS, MOST_ROUNDS, BEST_INFORMED = 0.05, 3, 6, 3
+"""Of the rounds of prices, the best of the last few stands."""
+LARGEST_RISE, SMALL_UNIT = 0.4, 1 / 3
+"""A rise is measured against the unit's points, or against this share of the median unit's if that is more."""
+A_WHOLE_RISE, A_MISS = 4, 400
+"""Changing a price costs 1, and so much more for doubling it. An average miss of 1 in log odds costs the last."""
+SUREST, MOST_NODES = 0.02, 2000
 
 Row = dict[str, Any]
-
-
-class Curb(NamedTuple):
-    """A unit's new points, or else the most that a team may have of it."""
-
-    row: int
-    is_limit: bool
-    value: float
 
 
 class Curbing(NamedTuple):
@@ -43,111 +38,119 @@ class Curbing(NamedTuple):
     after: Row
 
 
+class Standing(NamedTuple):
+    """Unlike teams and their scores, the strongest first, in one version of a market."""
+
+    market: Market
+    threats: dict[Team, float]
+
+    @property
+    def worst(self) -> float:
+        return max(self.threats.values())
+
+    def confirmed(self, stage: str) -> Row:
+        return FinalScores(self.market, self.market.pricing.options.trials, stage=stage).row(next(iter(self.threats)))
+
+
 def curbing(market: Market, stocks: Sequence[Sequence[int]], step: float, depth: float) -> Curbing:
-    """It makes the change that does most for its size, searches again, and so on. Any that is then needless goes."""
-    draws, trials = market.pricing.draws("curbs"), market.pricing.options.trials
-    known: dict[Team, None] = {}
-
-    def threats_under(curbs: Sequence[Curb]) -> tuple[list[Team], FinalScores]:
-        """The strongest first. The search starts from every team that is known, mended."""
-        now, stage = _changed(market, curbs), draws.then(len(known))
-        rankings = best_replies(now, stocks, None, DEPTH * depth, stage, list(known)[-MOST_KNOWN:])
-        scores = FinalScores(now, CHECKING * depth, stage=f"threats {len(known)}")
-        threats = scores.ranked(team for ranking in rankings for team in ranking[:THREATS])
-        known.update(dict.fromkeys(threats))
-        return threats, scores
-
-    def confirmed(curbs: Sequence[Curb], team: Team) -> Row:
-        return FinalScores(_changed(market, curbs), trials, stage=f"curbed by {len(curbs)}").row(team)
-
-    curbs: list[Curb] = []
-    threats, scores = threats_under(curbs)
-    before = confirmed(curbs, threats[0])
-    for number in range(MOST_CHANGES if before["exploit"] else 0):
-        strong = [team for team in threats if scores.of(team) > AIM]
-        is_done = curbs and scores.of(threats[0]) <= EXPLOIT
-        if is_done or not (curb := _best_curb(market, curbs, stocks, strong or threats[:1], step, depth, number)):
+    """A limit is tried first, since one may do it all. Then prices rise against every strong team that turns up."""
+    searches, limits = _Searches(stocks, depth), dict[int, int]()
+    now = searches.standing(market)
+    before = now.confirmed("before")
+    if not before["exploit"]:
+        return Curbing(before, [], before)
+    while now.worst > EXPLOIT and len(limits) < MOST_LIMITS and (limit := _likeliest_limit(now)):
+        too_much = max(EXPLOIT, now.worst - WORTH_A_LIMIT)
+        if (limited := searches.standing(now.market.with_limit(*limit), too_much)).worst > too_much:
             break
-        curbs = [*(each for each in curbs if each[:2] != curb[:2]), curb]
-        threats, scores = threats_under(curbs)
-    if len(fewer := _needed(market, curbs, list(known), depth)) < len(curbs):
-        freed, their_scores = threats_under(fewer)
-        if their_scores.of(freed[0]) <= max(EXPLOIT, scores.of(threats[0])):
-            curbs, threats = fewer, freed
-    return Curbing(before, [_row(market, each) for each in curbs], confirmed(curbs, threats[0]) if curbs else before)
+        now, limits[limit[0]] = limited, limit[1]
+    rounds = [now]
+    while rounds[-1].worst > EXPLOIT and len(rounds) <= MOST_ROUNDS:
+        points = _least_rises(rounds, step)
+        if any(np.allclose(points, each.market.points) for each in rounds):
+            break
+        rounds.append(searches.standing(now.market.at(points)))
+    last = min([now, *rounds[-BEST_INFORMED:]], key=lambda each: each.worst)
+    changes = [*_limit_rows(market, limits), *_price_rows(market, last.market)]
+    return Curbing(before, changes, last.confirmed("after") if changes else before)
 
 
-def _changed(market: Market, curbs: Sequence[Curb]) -> Market:
-    for row, is_limit, value in curbs:
-        rise = market.counts_as(row) * (value - market.points[row])
-        market = market.with_limit(row, int(value)) if is_limit else market.at(market.points + rise)
-    return market
+class _Searches:
+    """Each starts from the teams that those before it found, mended to suit its market."""
+
+    def __init__(self, stocks: Sequence[Sequence[int]], depth: float) -> None:
+        self._stocks, self._depth, self._known = stocks, depth, list[Team]()
+
+    def standing(self, market: Market, enough: float = SURELY_TOO_GOOD) -> Standing:
+        """Unless the first search finds a score that is high `enough`, it looks harder."""
+        start, deeper = len(self._known), min(max(map(len, self._stocks)) // UNITS_TO_A_DEPTH, DEEPEST)
+        scores = FinalScores(market, CHECKING * self._depth, stage=f"threats {start}")
+        for depth in dict.fromkeys([1, max(deeper, 1)]):
+            draws, known = market.pricing.draws(f"curbs {len(self._known)}"), self._known[-MOST_KNOWN:]
+            for ranking in best_replies(market, self._stocks, None, depth * self._depth, draws, known):
+                self._known += islice(market.distinct(ranking, by=UNLIKE), THREATS)
+            if scores.of((ranked := scores.ranked(self._known[start:]))[0]) > enough:
+                break
+        return Standing(market, {team: scores.of(team) for team in ranked})
 
 
-def _best_curb(
-    market: Market,
-    curbs: Sequence[Curb],
-    stocks: Sequence[Sequence[int]],
-    threats: Sequence[Team],
-    step: float,
-    depth: float,
-    number: int,
-) -> Curb | None:
-    """Under each candidate, the threats are mended in a few ways, and the best of those meets the field."""
-    now, fights, draws = _changed(market, curbs), TRYING * depth, market.pricing.draws(f"curb {number}")
-    gains, scores = dict[Curb, float](), now.scores(threats, 2 * fights, draws.then("as they are")).mean(axis=1)
-    for curb in _candidates(market, now, threats[0], step):
-        then = _changed(now, [curb])
-        hit = [place for place, team in enumerate(threats) if not then.allows(team)]
-        mended = [_mended(then, stocks, threats[place], draws.generator) for place in hit]
-        if hit and all(mended):
-            after = then.scores([team for teams in mended for team in teams], fights, draws.then("mended")).mean(axis=1)
-            bests = [max(own) for own in np.split(after, np.cumsum(list(map(len, mended)))[:-1])]
-            gain = (np.maximum(scores[hit], AIM) - np.maximum(bests, AIM)) @ (1 / (1 + np.array(hit)))
-            gains[curb] = gain / _size(market, curb, threats[0])
-    return max(gains, key=gains.__getitem__, default=None)
+def _models(market: Market, teams: Sequence[Team]) -> Real:
+    """By team and row, how many more it has than its opponents do. An option counts as its plain unit."""
+    extra = np.array([np.bincount(team, minlength=len(market.units)) - market.typical_opponent(team) for team in teams])
+    is_judged = [not market.pricing.unplayed(unit) for unit in market.units]
+    return np.asarray(extra @ np.eye(len(market.units))[market.family] * is_judged)
 
 
-def _candidates(market: Market, now: Market, team: Team, step: float) -> Iterator[Curb]:
-    """For each unit in it, small rises, and limits of one fewer and of half as many."""
-    for row in (row for row in dict.fromkeys(team) if not market.pricing.unplayed(market.units[row])):
-        count, points = now.count(team, row), market.points[row]
-        steps = dict.fromkeys(max(floor(points * rise / step + 1e-9), 1) for rise in RISES)
-        prices = (round(points + each * step, 9) for each in steps if each * step <= points * RISES[-1] + 1e-9)
-        yield from (Curb(row, False, price) for price in prices if price > now.points[row])
-        limits = dict.fromkeys([count - 1, ceil(count / 2)])
-        yield from (Curb(row, True, most) for most in limits if market.quotas.least[row] <= most < count)
+def _likeliest_limit(standing: Standing) -> tuple[int, int] | None:
+    """Half as many of the unit on which all the teams that are too good spend most, beyond their opponents."""
+    market, teams = standing.market, [team for team, score in standing.threats.items() if score > EXPLOIT]
+    teams = [team for team in teams if market.faction_of(team) == market.faction_of(teams[0])]
+    excess = (_models(market, teams) * market.points).min(axis=0)
+    row = int(excess.argmax())
+    most = min(market.count(team, row) for team in teams) // 2
+    return (row, most) if excess[row] > 0 and most >= market.quotas.least[row] else None
 
 
-def _mended(market: Market, stocks: Sequence[Sequence[int]], team: Team, generator: np.random.Generator) -> list[Team]:
-    recruiter = Recruiter(market, next(each for each in stocks if market.first_fighter(team) in each), generator)
-    return list(filter(None, dict.fromkeys(recruiter.mended(team) for _ in range(2))))
+def _least_rises(rounds: Sequence[Standing], step: float) -> Real:
+    """The prices at which each team that was found would score `AIM` at most, as far as small rises allow.
+
+    A team's log odds fall in step with what its units come to cost, less what its opponents' do. The unknowns are each
+    unit's rise in steps, whether it has one, and by how much each team misses the aim.
+    """
+    first, models, leads = rounds[0].market, list[Real](), list[Real]()
+    slope = 4 * first.pricing.search.own_slopes[first.pricing.kinds].mean() / first.budget
+    for market, threats in rounds:
+        models.append(slope * _models(market, list(threats)))
+        scores = np.clip(list(threats.values()), SUREST, 1 - SUREST)
+        leads.append(logit(scores) - logit(AIM) + models[-1] @ (market.points - first.points))
+    falls, count = step * np.concatenate(models), len(first.units)
+    sizes = np.maximum(first.points, SMALL_UNIT * np.median(first.points[first.affordable & first.fights])) / step
+    most = np.floor(LARGEST_RISE * sizes) * (falls.max(axis=0) > 0)
+    misses = np.eye(len(falls))
+    found = milp(
+        np.concatenate([A_WHOLE_RISE / sizes, np.ones(count), np.full(len(falls), A_MISS / len(falls))]),
+        integrality=[1] * 2 * count + [0] * len(falls),
+        bounds=Bounds(0, np.concatenate([most, most > 0, np.full(len(falls), np.inf)])),
+        constraints=[
+            LinearConstraint(np.hstack([falls, 0 * falls, misses]), np.concatenate(leads)),
+            LinearConstraint(np.hstack([-np.eye(count), np.diag(most), np.zeros((count, len(falls)))]), 0),
+        ],
+        options={"node_limit": MOST_NODES},
+    )
+    return np.asarray(first.points + step * found.x[:count].round()[first.family])
 
 
-def _size(market: Market, curb: Curb, team: Team) -> float:
-    if curb.is_limit:
-        return 1 + A_MODEL_FEWER * (market.count(team, curb.row) - curb.value)
-    return float(1 + A_RISE_OF_A_TENTH * (curb.value / market.points[curb.row] - 1) * 10)
+def _limit_rows(market: Market, limits: Mapping[int, int]) -> list[Row]:
+    units = ((market.units[row], most) for row, most in limits.items())
+    return [
+        {"name": unit.name, "faction": unit.faction, "column": "max", "old": unit.listing.limits.most, "new": most}
+        for unit, most in units
+    ]
 
 
-def _needed(market: Market, curbs: Sequence[Curb], known: Sequence[Team], depth: float) -> list[Curb]:
-    """Not one that rules out no known exploit which the others would allow."""
-    kept = list(curbs)
-    for curb in curbs:
-        others = [each for each in kept if each != curb]
-        without, whole = _changed(market, others), _changed(market, kept)
-        freed = [team for team in dict.fromkeys(known) if without.allows(team) and not whole.allows(team)]
-        scores = FinalScores(without, CHECKING * depth, stage="needed")
-        kept = kept if freed and scores.of(scores.ranked(freed)[0]) > AIM else others
-    return kept or list(curbs)
-
-
-def _row(market: Market, curb: Curb) -> Row:
-    """An option's points are those that it adds."""
-    unit, base = market.units[curb.row], market.family[curb.row]
-    if curb.is_limit:
-        old = unit.listing.option.most if unit.listing.option else unit.listing.limits.most
-        return {"name": unit.name, "faction": unit.faction, "column": "max", "old": old, "new": curb.value}
-    plain = market.points[base] * (base != curb.row)
-    old, new = (round(each - plain, 9) for each in (market.points[curb.row], curb.value))
-    return {"name": unit.name, "faction": unit.faction, "column": "points", "old": old, "new": new}
+def _price_rows(old: Market, new: Market) -> list[Row]:
+    return [
+        {"name": unit.name, "faction": unit.faction, "column": "points", "old": was, "new": round(now, 9)}
+        for unit, was, now in zip(old.units, old.points.tolist(), new.points.tolist(), strict=True)
+        if now > was and not unit.listing.option
+    ]

@@ -21,6 +21,8 @@ from warodds.rosters.army import faction_key
 from warodds.rosters.units import Unit
 
 LONGEST_STOCK, BEST_BUYS, OF_EACH_SORT = 60, 40, 4
+TYPICAL_OF = 32
+"""Armies in each block."""
 
 Armies = tuple[Whole, Whole]
 """For each, its kinds and how many it has of them."""
@@ -119,6 +121,12 @@ class Market(Shop):
             return Pairings(number, scenario, *_facing((units[team], counts[team]), opponents(team, number, lots)))
 
         return self._played(len(places), size, draws, pairings_at).reshape(-1, BLOCKS)
+
+    def typical_opponent(self, team: Team) -> Real:
+        """How many of each row the field brings against it, on average."""
+        draws, numbers = self.pricing.draws("typical"), np.arange(BLOCKS * TYPICAL_OF)
+        rows, counts = self._from_field([team], draws)(0 * numbers, numbers, draws.lots(numbers, TYPICAL_OF))
+        return np.bincount(rows.ravel(), counts.ravel(), len(self.units)) / len(numbers)
 
     def head_to_head(self, teams: Sequence[Team], pairs: Whole, pairings: int, draws: Draws) -> Real:
         """The first team's score in each pair."""

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from math import sqrt
+from itertools import islice
+from math import ceil, sqrt
 
 import numpy as np
 
@@ -18,8 +19,8 @@ RANDOM_TEAMS = 30
 FIRST, CLIMBING, LAST = [(64, 0, 32)], [(64, 4, 32), (64, 4, 32), (64, 6, 24)], [(64, 8, 0), (256, 4, 0), (512, 0, 0)]
 """The fights for each team; and then how many of the best, and how many new ones, make up the next generation."""
 MOST_REPEATS = 6
-PARENTS, IMAGINED, HOPE = 10, 4, 1.0
-"""New teams are changed copies of so many of the best. So many are thought of for each that fights."""
+LINEAGES, UNLIKE, STEPS, HOPE = 4, 0.7, 2, 1.0
+"""New teams are so many steps from so many of the best, which differ by that share of the budget."""
 
 
 def thoroughness(options: Options) -> float:
@@ -29,7 +30,7 @@ def thoroughness(options: Options) -> float:
 
 def fights_in_a_search(depth: float, stock: int) -> float:
     """Roughly, for one faction."""
-    total, teams = 0.0, RANDOM_TEAMS + stock
+    total, teams = 0.0, RANDOM_TEAMS * _repeats(depth) + stock
     for fights, kept, offspring in _generations(depth):
         total, teams = total + fights * teams, kept + offspring
     return total
@@ -48,7 +49,7 @@ def best_replies(
     It is a short evolution from pure teams, random ones and those that are `known`. `depth` multiplies its fights.
     """
     recruiters = [Recruiter(market, stock, draws.generator) for stock in stocks]
-    living = [_first_generation(market, *each, known) for each in zip(recruiters, stocks, strict=True)]
+    living = [_first_generation(market, *each, known, depth) for each in zip(recruiters, stocks, strict=True)]
     rankings: list[list[Team]] = [[] for _ in stocks]
     won, played = dict[Team, float](), Counter[Team]()
     for number, (fights, kept, offspring) in enumerate(_generations(depth)):
@@ -61,37 +62,44 @@ def best_replies(
                 counts = np.array([played[team] for team in tried], float)
                 forecast = Forecast(market, tried, np.array([won[team] for team in tried]) / counts, counts)
                 rankings[place] = ranked = forecast.ranked(tried, -HOPE)
-                living[place] = ranked[:kept] + _offspring(recruiter, ranked, forecast, offspring)
+                living[place] = ranked[:kept] + _offspring(market, recruiter, ranked, forecast, offspring)
     return rankings
 
 
-def _offspring(recruiter: Recruiter, ranked: Sequence[Team], forecast: Forecast, count: int) -> list[Team]:
-    """The most promising changes to the best. Each that is thought of may be changed again."""
-    parents, tried, new = ranked[:PARENTS], set(ranked), dict[Team, None]()
-    for _ in range(IMAGINED * bool(count)):
-        changed = (recruiter.changed(parents[child % len(parents)]) for child in range(count))
-        new |= dict.fromkeys(team for team in changed if team not in tried)
-        if new:
-            new = dict.fromkeys(forecast.ranked(list(new), HOPE))
-            parents = [*ranked[: PARENTS // 2], *list(new)[: PARENTS // 2]]
-    return list(new)[:count]
+def _offspring(market: Market, recruiter: Recruiter, ranked: list[Team], forecast: Forecast, count: int) -> list[Team]:
+    """A few changes to each of several unlike teams, so that one good sort does not crowd out a better."""
+    tried, born = set(ranked), dict[Team, None]()
+    parents = list(islice(market.distinct(ranked, by=UNLIKE), LINEAGES))
+    founders = forecast.ranked([team for _ in range(count) if (team := recruiter.at_random())] or parents, HOPE)
+    for parent in [*parents[:1], *parents, *founders[:1]] if count else ():
+        family = [parent]
+        for _ in range(STEPS):
+            changed = (recruiter.changed(family[child % min(len(family), 2)]) for child in range(count // 3 + 1))
+            family = forecast.ranked(list(dict.fromkeys([*family, *changed])), HOPE)
+        new = (team for team in family if team not in tried and team not in born)
+        born |= dict.fromkeys(islice(new, ceil(count / (len(parents) + 2))))
+    return list(born)
 
 
 def _first_generation(
-    market: Market, recruiter: Recruiter, stock: Sequence[int], known: Collection[Team]
+    market: Market, recruiter: Recruiter, stock: Sequence[int], known: Collection[Team], depth: float
 ) -> list[Team]:
     own = [recruiter.mended(team) for team in known if market.fights[[row for row in team if row in stock]].any()]
-    teams = [*own, *map(recruiter.pure, stock), *(recruiter.at_random() for _ in range(RANDOM_TEAMS))]
+    teams = [*own, *map(recruiter.pure, stock), *(recruiter.at_random() for _ in range(RANDOM_TEAMS * _repeats(depth)))]
     return list(filter(None, dict.fromkeys(teams)))
 
 
 def _generations(depth: float) -> Iterator[tuple[int, int, int]]:
     """A deeper search has more generations, and past a point more fights in each."""
-    repeats = min(max(round(depth), 1), MOST_REPEATS)
+    repeats = _repeats(depth)
     for fights, kept, offspring in (*FIRST, *CLIMBING * repeats):
         yield _whole(fights * depth / repeats), kept, round(offspring * min(sqrt(2 * depth), 1))
     for fights, kept, offspring in LAST:
         yield _whole(fights * depth), kept, offspring
+
+
+def _repeats(depth: float) -> int:
+    return min(max(round(depth), 1), MOST_REPEATS)
 
 
 def _whole(fights: float) -> int:

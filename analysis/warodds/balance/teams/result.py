@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -62,7 +63,7 @@ def lists_of(contest: Contest, depth: float, *, against: str | None = None, with
     picked = {row: each["picked"] for row, each in units.items()}
     pairs, tried = pair_rows(market, stocks, picked, depth) if with_pairs and not against else ([], 0)
     in_mix = scores if against else FinalScores(market, market.pricing.options.trials / 2, outcome.mix, "in the mix")
-    shares = _chances_of_being_best(picks, scores) if against else _shares(contest)
+    shares = _chances_of_being_best(market, picks, scores) if against else _shares(contest)
     best = [scores.ranked(ranking[:REPORTED])[0] for ranking in outcome.against_field if ranking]
     teams = scores.ranked([*shares, *best, *(ranking[0] for ranking in picks.ranked)])
     in_mix.blocks(teams)
@@ -86,7 +87,8 @@ def lists_of(contest: Contest, depth: float, *, against: str | None = None, with
 
 
 def _share(others: Real, share: float) -> Row:
-    low, high = np.quantile(others, [0.025, 0.975]).tolist()
+    low, high = np.quantile(others.clip(0, 1), [0.025, 0.975]).tolist()
+    share = min(share, 1.0)
     return {"share": share, "share_low": min(low, share), "share_high": max(high, share)}
 
 
@@ -95,9 +97,9 @@ def _shares(contest: Contest) -> dict[Team, Row]:
     return {team: _share(own, float(share)) for team, share, own in zip(teams, shares, others.T, strict=True)}
 
 
-def _chances_of_being_best(picks: Picks, scores: FinalScores) -> dict[Team, Row]:
+def _chances_of_being_best(market: Market, picks: Picks, scores: FinalScores) -> dict[Team, Row]:
     """Of each faction's best few replies. Those that tie share the chance."""
-    teams = [team for ranking in picks.ranked for team in ranking[:REPORTED]]
+    teams = [team for ranking in picks.ranked for team in islice(market.distinct(ranking), REPORTED)]
     others = resampled(np.array(scores.blocks(teams)).T)
     is_best = others == others.max(axis=1, keepdims=True)
     chances = (is_best / is_best.sum(axis=1, keepdims=True)).mean(axis=0)

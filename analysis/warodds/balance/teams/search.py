@@ -1,7 +1,7 @@
 """The tables of `balance` that rest on each faction's strongest teams."""
 
 from collections.abc import Collection, Sequence
-from itertools import combinations
+from itertools import combinations, islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -63,7 +63,7 @@ def search_teams(
     for stock, ranking in zip(stocks, outcome.against_field, strict=True):
         others = contenders(market, stock, ranking, pricing.draws("commanders"))
         in_the_mix = (team for team in shares if market.first_fighter(team) in stock)
-        best, *rest = finalists = scores.ranked([*ranking[:REPORTED], *in_the_mix, *others])
+        best, *rest = finalists = scores.ranked([*islice(market.distinct(ranking), REPORTED), *in_the_mix, *others])
         shown = [best, *sorted(rest, key=lambda team: -shares.get(team, 0))[: REPORTED - 1]]
         teams += [scores.row(team) | {"share": shares.get(team, 0.0)} for team in shown]
         leaders += leader_rows(market, stock, finalists, scores)

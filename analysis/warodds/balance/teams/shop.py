@@ -1,7 +1,7 @@
 """Units at their points, and what makes a team of them legal."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from typing import Self
 
@@ -15,6 +15,8 @@ from warodds.rosters.army import ROUNDING, Army
 from warodds.rosters.units import Unit
 
 TYPICAL_MODELS = 6
+A_TRIFLE = 0.03
+"""Two teams are as good as one if what differs costs less than this share of the budget."""
 
 Team = tuple[int, ...]
 """The row in a `Shop` of each model, in rising order."""
@@ -48,7 +50,7 @@ class Shop:
         return other
 
     def with_limit(self, row: int, most: int) -> Self:
-        """On a plain unit, with its options; or on one option."""
+        """On a plain unit, with its options."""
         other, quotas = copy(self), copy(self.quotas)
         other.quotas, quotas.most = quotas, np.where(self.family == row, np.minimum(quotas.most, most), quotas.most)
         quotas.most_own = np.where(self.counts_as(row), np.minimum(quotas.most_own, most), quotas.most_own)
@@ -63,6 +65,19 @@ class Shop:
 
     def cost(self, team: Sequence[int]) -> float:
         return float(self.points[list(team)].sum())
+
+    def distinct(self, teams: Iterable[Team], others: Iterable[Team] = (), by: float = A_TRIFLE) -> Iterator[Team]:
+        """Those that differ from each before them, and from the `others`, by over this share of the budget."""
+        seen = [self.spending(team) for team in others]
+        for team in teams:
+            own = self.spending(team)
+            if not seen or np.abs(np.array(seen) - own).sum(axis=1).min() > by:
+                seen.append(own)
+                yield team
+
+    def spending(self, team: Team) -> Real:
+        """The share of the budget that goes on each row."""
+        return np.bincount(team, minlength=len(self.points)) * self.points / float(self.budget)
 
     def allows(self, team: Sequence[int]) -> bool:
         """Whether it has too much of nothing. It may still have too few of something, which is for `made_legal`."""

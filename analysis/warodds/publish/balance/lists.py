@@ -177,7 +177,7 @@ def curb_lines(result: Rebalance) -> Iterator[str]:
     if before["not_played"]:
         yield f"No change is suggested, since it has rules that were not played: {before['not_played']}."
     elif after:
-        yield f"To bring that down, {all_of(map(_change, records(result.changes)))}. That is not written."
+        yield f"To bring that down, {all_of(map(_change, records(result.changes)))}. The file has none of this."
         yield f"The strongest is then {after['team']}, which scores {_scored(after)} on fresh fights."
     if (after or before)["exploit"]:
         yield f"No small changes were found that bring it under {numbers.share(EXPLOIT)}."
