@@ -19,7 +19,7 @@ MATCHUPS = {
     "uw skirmish": ["--a", "4 Trooper + Sergeant", "--b", "6 Stalker"],
     "naw firefight": ["--a", "3 Tiger + Barrage 4-4", "--b", "7 M4A1 Sherman"],
     "warband battle": [*WARBAND, "--roster", EXAMPLES / "warband.csv", "--a", "6 Spearman", "--b", "7 Raider"],
-    "warcry battle": [*WARCRY, "--roster", EXAMPLES / "warcry_units.csv", "--a", "7 Stoker", "--b", "5 Archer"],
+    "warcry battle": [*WARCRY, "--roster", EXAMPLES / "warcry_units.csv", "--a", "7 Stoker", "--b", "5 Bog Archer"],
 }
 ROSTERS = ("urban-war-sample", "urban-war-army-list", "white-star-rising")
 

@@ -32,17 +32,16 @@ class Courses(NamedTuple):
     decided: Whole
     endings: Whole
 
-    @property
-    def leads(self) -> Real:
-        """By fight and round: 1 where A has won, or else leads in the score, or else in strength; -1 for B."""
-        strength, score = np.moveaxis(np.sign(self.standings[:, :, A] - self.standings[:, :, B]), -1, 0)
-        is_over = self.lengths[:, None] <= np.arange(1, score.shape[1] + 1)
-        return np.where(is_over, 2 * self.scores[:, None] - 1, np.where(score != 0, score, strength))
+    def leads(self, rounds: Whole) -> Real:
+        """After a round of each fight, from 0: 1 where A has won, or else leads in the score, or else in strength."""
+        standings = self.standings[np.arange(len(self.scores)), rounds]
+        strength, score = np.sign(standings[:, A] - standings[:, B]).T
+        return np.where(self.lengths <= rounds + 1, 2 * self.scores - 1, np.where(score != 0, score, strength))
 
     @property
     def comebacks(self) -> float:
         """The share of fights won by the side that was behind at half-time."""
-        halfway = self.leads[np.arange(len(self.scores)), np.maximum(self.lengths // 2 - 1, 0)]
+        halfway = self.leads(np.maximum(self.lengths // 2 - 1, 0))
         return float(np.mean((self.lengths > 1) & (halfway * (2 * self.scores - 1) < 0)))
 
     @property
@@ -69,13 +68,14 @@ def pooled(parts: Sequence[Courses]) -> Courses:
 
 
 def round_rows(courses: Courses) -> Iterator[Row]:
-    means, leads = courses.standings.mean(axis=0, dtype=float), courses.leads
+    means = courses.standings.mean(axis=0, dtype=float)
     for place, ((a_left, a_score), (b_left, b_score)) in enumerate(means.tolist()):
+        leads = courses.leads(np.full(len(courses.scores), place))
         yield {
             "round": place + 1,
             "decided": float(np.mean(courses.decided <= place + 1)),
             "over": float(np.mean(courses.lengths <= place + 1)),
-            **{"a_ahead": float(np.mean(leads[:, place] > 0)), "b_ahead": float(np.mean(leads[:, place] < 0))},
+            **{"a_ahead": float(np.mean(leads > 0)), "b_ahead": float(np.mean(leads < 0))},
             **{"a_left": a_left, "b_left": b_left, "a_score": a_score, "b_score": b_score},
         }
 

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.optimize import Bounds, LinearConstraint, milp
+import scipy  # its parts load on first use
 from scipy.special import logit
 
 from warodds.balance.fighting.draws import Real
@@ -127,13 +127,13 @@ def _least_rises(rounds: Sequence[Standing], step: float) -> Real:
     sizes = np.maximum(first.points, SMALL_UNIT * np.median(first.points[first.affordable & first.fights])) / step
     most = np.floor(LARGEST_RISE * sizes) * (falls.max(axis=0) > 0)
     misses = np.eye(len(falls))
-    found = milp(
+    found = scipy.optimize.milp(
         np.concatenate([A_WHOLE_RISE / sizes, np.ones(count), np.full(len(falls), A_MISS / len(falls))]),
         integrality=[1] * 2 * count + [0] * len(falls),
-        bounds=Bounds(0, np.concatenate([most, most > 0, np.full(len(falls), np.inf)])),
+        bounds=(0, np.concatenate([most, most > 0, np.full(len(falls), np.inf)])),
         constraints=[
-            LinearConstraint(np.hstack([falls, 0 * falls, misses]), np.concatenate(leads)),
-            LinearConstraint(np.hstack([-np.eye(count), np.diag(most), np.zeros((count, len(falls)))]), 0),
+            (np.hstack([falls, 0 * falls, misses]), np.concatenate(leads), np.inf),
+            (np.hstack([-np.eye(count), np.diag(most), np.zeros((count, len(falls)))]), 0, np.inf),
         ],
         options={"node_limit": MOST_NODES},
     )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import combinations
 
 import numpy as np
-from scipy.optimize import linprog
+import scipy  # its parts load on first use
 
 from warodds.balance.fighting.draws import Draws, Real
 from warodds.balance.teams.market import Market
@@ -36,5 +36,5 @@ class Payoffs:
 def equilibrium(leads: Real) -> Real:
     """`leads` has each row's score against each column, less a half. No row leads against the resulting shares."""
     count = len(leads)
-    found = linprog(np.zeros(count), leads, np.zeros(count), np.ones((1, count)), [1.0])
+    found = scipy.optimize.linprog(np.zeros(count), leads, np.zeros(count), np.ones((1, count)), [1.0])
     return np.asarray(np.maximum(found.x, 0))

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import cho_solve, cholesky, solve_triangular
-from scipy.spatial.distance import cdist
 from scipy.special import logit
 
 from warodds.balance.fighting.draws import Real
@@ -54,7 +53,8 @@ def _covariance(ones: Traits, others: Traits) -> Real:
     """Two teams score alike as far as they have the same worth, the same units, and as many of them."""
     used = ones.shares.any(axis=0) | others.shares.any(axis=0)
     own, other = ones.shares[:, used], others.shares[:, used]
-    company = np.exp(-cdist(np.sqrt(own), np.sqrt(other), "sqeuclidean") / 2 / ALIKE_IN_SHARES**2)
+    apart = own.sum(axis=1)[:, None] + other.sum(axis=1) - 2 * np.sqrt(own) @ np.sqrt(other).T  # squared, of the roots
+    company = np.exp(-apart / 2 / ALIKE_IN_SHARES**2)
     numbers = np.exp(-((ones.fighters[:, None] - others.fighters) ** 2) / 2 / ALIKE_IN_NUMBERS**2)
     worth = FAIR_WORTH**2 * np.outer(ones.worth, others.worth) + OWN_WORTH**2 * own @ other.T
     return np.asarray(LEVEL**2 + worth + COMPANY**2 * company + NUMBERS**2 * numbers)

@@ -75,7 +75,7 @@ def why_chart(result: Why, title: str | None = None) -> Chart:
 
 
 def _draw_rounds(ax: Axes, result: Why, style: Style) -> None:
-    rounds, theme = result.rounds, style.theme
+    rounds, theme = sentences.usual_rounds(result.rounds), style.theme
     along = [0, *rounds["round"]]
     ax.fill_between(along, [0, *rounds["decided"]], color=theme.faint, lw=0, label=say("decided"))
     for side, colour, dashes in zip("ab", theme.lines, ("-", "--"), strict=False):
@@ -84,7 +84,7 @@ def _draw_rounds(ax: Axes, result: Why, style: Style) -> None:
     ax.set(xlim=(0, along[-1]), ylim=(0, 1), xlabel=say("round"))
     ax.xaxis.set_major_locator(MaxNLocator(6, integer=True))
     ax.yaxis.set_major_formatter(tick_numbers(percent=True))
-    ax.legend(loc="best", fontsize=FOOTER_POINTS * style.scale, facecolor=theme.paper, edgecolor=theme.faint)
+    ax.legend(fontsize=FOOTER_POINTS * style.scale, frameon=True, facecolor=theme.paper, framealpha=1, edgecolor="none")
 
 
 def _shades(counts: Real, colour: str) -> Real:

@@ -16,7 +16,7 @@ from warodds.publish.why import sentences
 from warodds.publish.why.sentences import amount
 from warodds.questions.situation import teams_in
 
-NEARLY_OVER, MOST_ROUNDS = 0.99, 12
+MOST_ROUNDS = 12
 NOTES = {
     "units": phrase(
         "Figures are for an average fight, and for all the units of a kind together. Idle: activations in which it did "
@@ -87,8 +87,8 @@ def tables(result: Why, *, whole: bool = False) -> Iterator[tuple[str, Table, li
 
 
 def _main_rounds(rounds: pd.DataFrame) -> pd.DataFrame:
-    """Until nearly all fights are over. Of many, every few."""
-    shown = rounds[rounds["over"].shift(fill_value=0) < NEARLY_OVER]
+    """Of many, every few."""
+    shown = sentences.usual_rounds(rounds)
     return shown[::-1][:: -(-len(shown) // MOST_ROUNDS)][::-1]
 
 
@@ -151,7 +151,7 @@ def _ending_cells(row: Row) -> dict[str, str]:
     results = {say("{side} wins", side=side.upper()): figures.score(row[side]) for side in "ab"}
     return {
         say("ending"): say(sentences.ENDINGS[row["ending"]]),
-        say("fights"): figures.score(row["share"]),
+        say("fights"): figures.portion(row["share"]),
         **results,
         say("draws"): figures.score(row["draw"]),
         say("rounds"): amount(row["rounds"]),

@@ -3,13 +3,15 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+import pandas as pd
+
 from warodds.balance import Why
 from warodds.language import all_of, counted, localised, phrase, say
 from warodds.publish.balance import figures
 from warodds.publish.balance.sentences import Row, records, some
 from warodds.publish.captions import method_line, odds_footer, rulings_line
 
-FAIR_WITHIN, MOSTLY, OFTEN = 0.05, 0.5, 1 / 3
+FAIR_WITHIN, MOSTLY, OFTEN, NEARLY_OVER = 0.05, 0.5, 1 / 3, 0.99
 SELDOM = 0.05
 """A weapon or a rule that matters less often than this in a fight is named."""
 ENDINGS = {
@@ -69,7 +71,7 @@ def headline(result: Why) -> str:
 
 def findings(result: Why) -> list[str]:
     endings = (
-        f"{figures.score(row['share'])} {say(ENDINGS[row['ending']])}"
+        f"{figures.portion(row['share'])} {say(ENDINGS[row['ending']])}"
         for row in records(result.endings)
         if row["share"] >= 0.005
     )
@@ -104,6 +106,11 @@ def footer(result: Why) -> list[str]:
         *([say("Not played: {names}.", names=some(unplayed))] if unplayed else []),
         f"{rulings} {method_line(run, several=False)}".strip(),
     ]
+
+
+def usual_rounds(rounds: pd.DataFrame) -> pd.DataFrame:
+    """Until nearly all fights are over."""
+    return rounds[rounds["over"].shift(fill_value=0) < NEARLY_OVER]
 
 
 def amount(value: float) -> str:
