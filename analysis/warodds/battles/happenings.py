@@ -24,7 +24,7 @@ class Happening(IntEnum):
     HURT = 6
     """A unit, and the damage that the last attack did to it."""
     RULES_APPLY = 7
-    """A unit, a code for its special rules that `special/applied.py` reads, and any other unit that they bear on."""
+    """A unit, a code for its special rules that `rules_applied.py` reads, and any other unit that they bear on."""
     LOST = 8
     """A unit that never stands on the ground, such as an aircraft."""
     REMAINS = 9

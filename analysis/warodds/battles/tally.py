@@ -17,7 +17,8 @@ from warodds.engine.compiled.primitives import REPLACEMENTS
 from warodds.engine.signals import END_OF_TRIAL
 from warodds.rosters.lists.weapons_table import MOST_WEAPONS
 
-Real, Whole = NDArray[np.float64], NDArray[np.int64]
+Real = NDArray[np.float64]
+Whole = NDArray[np.int64]
 
 UNITS = 2 * MOST_UNITS
 ACTIVATIONS, IDLE, ROUNDS, ON_OBJECTIVE, SURVIVED, LOST = range(6)

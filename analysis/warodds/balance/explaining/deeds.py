@@ -9,7 +9,7 @@ import numpy as np
 from warodds.balance.explaining.fights import Fought
 from warodds.battles import tally as counted
 from warodds.battles.battle_rules import BattleRules
-from warodds.battles.special.applied import is_counted, reader_of_codes
+from warodds.battles.rules_applied import is_counted, reader_of_codes
 from warodds.battles.teams import MOST_UNITS
 from warodds.battles.victory import A, B, Goal
 from warodds.rosters.special.rules import special_rules

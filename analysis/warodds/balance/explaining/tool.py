@@ -190,11 +190,14 @@ def _result(
     rounds = max(max(int(each.tally.lengths.max()) for each in fought), 1)
     courses = {name: courses_of(own, rounds) for name, own in by_scenario.items()}
     whole, deeds = pooled(list(courses.values())), None if is_review else Deeds(game.battle_rules, fought)
-    teams = [str(each.inputs[side]) for each in odds for side in "ab"]
+    first_player, side_a = edges_in(fought)
     return Why(
-        *((None, None, teams[::2]) if is_review else (*teams, [])),
+        a=None if is_review else str(odds[0].inputs["a"]),
+        b=None if is_review else str(odds[0].inputs["b"]),
+        armies=[str(each.inputs["a"]) for each in odds if is_review],
         **_summary(whole),
-        **dict(zip(("first_player", "side_a"), edges_in(fought), strict=True)),
+        first_player=first_player,
+        side_a=side_a,
         units=_frame("units", deeds.unit_rows() if deeds else []),
         damage=_frame("damage", deeds.damage_rows() if deeds else []),
         weapons=_frame("weapons", deeds.weapon_rows() if deeds else []),

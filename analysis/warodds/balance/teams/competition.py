@@ -107,7 +107,7 @@ def _mix(teams: Sequence[Team], resampled: Real) -> Mix:
     """Averaging over resamples keeps a team that only luck would have left out."""
     shares = resampled.mean(axis=0)
     kept = np.flatnonzero(shares >= min(LEAST_SHARE, shares.max()))
-    return Mix([teams[place] for place in kept], shares[kept] / shares[kept].sum())
+    return Mix([teams[place] for place in kept.tolist()], shares[kept] / shares[kept].sum())
 
 
 def _strongest(pool: Sequence[Team], payoffs: Payoffs, most: int) -> list[Team]:

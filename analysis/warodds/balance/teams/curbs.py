@@ -129,15 +129,15 @@ def _least_rises(rounds: Sequence[Standing], step: float) -> Real:
     misses = np.eye(len(falls))
     found = scipy.optimize.milp(
         np.concatenate([A_WHOLE_RISE / sizes, np.ones(count), np.full(len(falls), A_MISS / len(falls))]),
-        integrality=[1] * 2 * count + [0] * len(falls),
-        bounds=(0, np.concatenate([most, most > 0, np.full(len(falls), np.inf)])),
+        integrality=np.repeat([1, 0], [2 * count, len(falls)]),
+        bounds=scipy.optimize.Bounds(0, np.concatenate([most, most > 0, np.full(len(falls), np.inf)])),
         constraints=[
             (np.hstack([falls, 0 * falls, misses]), np.concatenate(leads), np.inf),
             (np.hstack([-np.eye(count), np.diag(most), np.zeros((count, len(falls)))]), 0, np.inf),
         ],
         options={"node_limit": MOST_NODES},
     )
-    return np.asarray(first.points + step * found.x[:count].round()[first.family])
+    return np.asarray(first.points + step * np.asarray(found.x)[:count].round()[first.family])
 
 
 def _limit_rows(market: Market, limits: Mapping[int, int]) -> list[Row]:

@@ -37,4 +37,4 @@ def equilibrium(leads: Real) -> Real:
     """`leads` has each row's score against each column, less a half. No row leads against the resulting shares."""
     count = len(leads)
     found = scipy.optimize.linprog(np.zeros(count), leads, np.zeros(count), np.ones((1, count)), [1.0])
-    return np.asarray(np.maximum(found.x, 0))
+    return np.asarray(found.x, float).clip(0)

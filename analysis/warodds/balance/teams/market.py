@@ -83,7 +83,7 @@ class Market(Shop):
 
     def factions(self, only: Collection[str] | None = None) -> list[list[int]]:
         """What each faction can buy, or `only` those with these keys. Of identical units it takes the cheapest."""
-        names = sorted({faction_key(self.units[row]) for row in np.flatnonzero(self.affordable & self.fights)})
+        names = sorted({faction_key(self.units[row]) for row in np.flatnonzero(self.affordable & self.fights).tolist()})
         factions: list[dict[object, int]] = [{} for _ in names]
         for row in sorted(np.flatnonzero(self.affordable).tolist(), key=lambda row: self.points[row]):
             own = faction_among(names, self.units[row])
@@ -189,7 +189,7 @@ class Market(Shop):
         if own not in self._fields:
             rows = np.flatnonzero(self._in_field)
             if own is not None:
-                rows = rows[self.fights[rows] & np.array([faction_key(self.units[each]) != own for each in rows], bool)]
+                rows = rows[self.fights[rows] & (np.array(list(map(faction_key, self.units)))[rows] != own)]
             self._fields[own] = rows[np.unique(self.kinds[rows], return_index=True)[1]]
         return self._fields[own]
 
@@ -215,11 +215,11 @@ class Market(Shop):
 def _facing(*sides: Armies) -> Armies:
     """By pairing, side and kind."""
     width = max(units.shape[1] for units, _ in sides)
-    units, counts = (
-        np.stack([np.pad(each, ((0, 0), (0, width - each.shape[1])), mode) for each in part], 1)
-        for part, mode in zip(zip(*sides, strict=True), ("edge", "constant"), strict=True)
+    paddings = [((0, 0), (0, width - units.shape[1])) for units, _ in sides]
+    return (
+        np.stack([np.pad(units, each, "edge") for (units, _), each in zip(sides, paddings, strict=True)], 1),
+        np.stack([np.pad(counts, each) for (_, counts), each in zip(sides, paddings, strict=True)], 1),
     )
-    return units, counts
 
 
 def _entries(pricing: Pricing, upgrades: Upgrades, guests: Collection[Unit]) -> dict[Unit, Entry]:

@@ -65,7 +65,7 @@ class Picks:
     def _row(self, row: int, factions: Sequence[int]) -> Row:
         factions = [each for each in factions if self.strong[each]] or factions
         picked = [
-            np.mean([self._market.count(team, row) > 0 for team in self.strong[each]] or [0]) for each in factions
+            np.mean([self._market.count(team, row) > 0 for team in self.strong[each]] or [False]) for each in factions
         ]
         edges = (self._edge(row, *self._rivals[each][row]) for each in factions)
         return {"picked": float(np.mean(picked))} | max(edges, key=lambda each: each.get("turning_points", -np.inf))

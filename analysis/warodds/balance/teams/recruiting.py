@@ -67,7 +67,7 @@ class Recruiter:
         return tuple(sorted(legal))
 
     def _any_of(self, rows: Sequence[int]) -> int:
-        return rows[self._generator.integers(len(rows))]
+        return rows[int(self._generator.integers(len(rows)))]
 
     def _shuffled(self, rows: Sequence[int]) -> list[int]:
         return [rows[place] for place in self._generator.permutation(len(rows))]

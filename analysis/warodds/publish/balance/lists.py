@@ -91,7 +91,7 @@ def _on_the_mix(result: Lists) -> Iterator[str]:
             else say("The mix that is left is mostly {team}.", team=mix[0]["team"])
         )
     else:
-        yield say("No one list is safe: the mix that is left has {count}.", count=len(mix))
+        yield say("No one list is safe. The mix that is left has {count} lists.", count=len(mix))
     if not result.settled:
         yield say(UNSETTLED, rounds=result.rounds)
     behind = result.factions[(result.factions["mix_high"] < 0.47) & (result.factions["share_high"] < 0.05)]

@@ -38,8 +38,8 @@ EDGES = {
     ),
 }
 UNFAIR_IN = {
-    "first_player": phrase("Who goes first counts for too much in {scenarios}."),
-    "side_a": phrase("The places are unequal in {scenarios}, where those are the scores of A's."),
+    "first_player": phrase("Who goes first counts for too much. The first player scores: {scenarios}."),
+    "side_a": phrase("The two places are unequal. Side A's scores: {scenarios}."),
 }
 NO_FIRST = phrase("This battle does not say who goes first, so any such edge shows only as that of a place.")
 MIRRORS = phrase("Each of {count} legal armies, drawn at random, fought its own mirror in each scenario.")
