@@ -6,7 +6,7 @@ from pathlib import Path
 from warodds import nations_at_war as naw
 from warodds import plot, read_roster
 from warodds import urban_war as uw
-from warodds.balance import balance
+from warodds.balance import balance, why
 from warodds.game import known_game
 from warodds.publish.balance import definitions, sentences, tables
 from warodds.publish.balance.surprises import score_notes
@@ -38,6 +38,8 @@ def parts(folder):
     yield "# Published odds and prices\n\n`make published` rebuilds this folder; `make report` writes much more.\n"
     yield "## Single attacks\n"
     yield from pictures(folder, odds_charts())
+    yield "## A matchup\n"
+    yield from pictures(folder, {"why": plot.why(why("naw", a="3 Tiger", b="6 M4A1 Sherman", seed=1))})
     for game, (roster, stem) in ROSTERS.items():
         result = balance(roster, seed=1)
         yield f"## Fair points for {game}\n"

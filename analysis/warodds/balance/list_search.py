@@ -7,14 +7,14 @@ from typing import Any, Unpack
 from warodds.balance.arguments import game_and_roster, given_in, priced
 from warodds.balance.options import Options, PricingKeywords, read_options
 from warodds.balance.prices.pricing import Pricing
-from warodds.balance.teams.competition import compete, replies_to
+from warodds.balance.teams.competition import FOR_LISTS, compete, replies_to
 from warodds.balance.teams.final_scores import FinalScores
 from warodds.balance.teams.market import Market
 from warodds.balance.teams.replies import thoroughness
 from warodds.balance.teams.result import Lists, lists_of
 from warodds.balance.teams.search import Contest
 from warodds.balance.tuning.upgrades import Upgrades
-from warodds.balance.workload import LISTS_DEPTH, Workload, strongest_factions
+from warodds.balance.workload import Workload, strongest_factions
 from warodds.battles.teams import Team
 from warodds.errors import InputError
 from warodds.game import RosterSource
@@ -65,11 +65,11 @@ def find_lists(
         market = Market(pricing, upgrades, enemy.points or market.cost(rows), guests=guests)
     if not (stocks := market.factions(None if every_faction else strongest_factions(pricing, pricing.listed_points))):
         raise InputError(f"{roster}: no legal list of {market.budget:g} points has an opponent. Give another budget.")
-    depth = LISTS_DEPTH * thoroughness(options)
-    outcome = replies_to(market, stocks, rows, 2 * depth) if enemy else compete(market, stocks, depth)
+    depths = FOR_LISTS.times(thoroughness(options))
+    outcome = replies_to(market, stocks, rows, 2 * depths.replies) if enemy else compete(market, stocks, depths)
     scores = FinalScores(market, options.trials, outcome.mix if enemy else None)
     contest = Contest(market, stocks, outcome, scores)
-    return lists_of(contest, depth, against=str(enemy) if enemy else None, with_pairs=with_pairs)
+    return lists_of(contest, depths.replies, against=str(enemy) if enemy else None, with_pairs=with_pairs)
 
 
 def _typed_team(roster: Roster[Any], options: Options, typed: object) -> Team[Any]:

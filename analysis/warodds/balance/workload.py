@@ -15,7 +15,7 @@ from warodds.balance.prices.long_rosters import WARM_UP
 from warodds.balance.prices.mixed import MORE_BATCHES
 from warodds.balance.prices.pricing import PURE_TRIALS, Pricing
 from warodds.balance.prices.variants import variant_trials
-from warodds.balance.teams.competition import fights_in_a_competition
+from warodds.balance.teams.competition import FOR_BALANCE, FOR_LISTS, Depths, fights_in_a_competition
 from warodds.balance.teams.market import LONGEST_STOCK
 from warodds.balance.teams.replies import thoroughness
 from warodds.balance.teams.synergy import fights_for_pairs
@@ -32,8 +32,6 @@ MOST_UNITS = MOST_OPTIONS = 2000
 MOST_UNITS_IN_MATCHUPS = 1000
 FACTIONS_SEARCHED = 3
 """For teams, in a long roster."""
-LISTS_DEPTH = 4
-"""`lists` searches so many times as hard as `balance` does."""
 A_CURB, A_PICK = 250_000, 2500
 
 # Fights that do not depend on the trials, as counted on the bundled rosters.
@@ -84,7 +82,7 @@ class Workload:
             variant = self._searching(VARIANT) + variant * (1 if self.options.mixed else 1 / 2)
             listed += (self.options.mixed and any(unit.points for unit in self.roster)) * self._kinds * trials / 2
         variants = (len(setup.scenarios) + 5) * self._kinds * variant
-        teams = self._competition(1, factions) + 3 * factions * trials
+        teams = self._competition(FOR_BALANCE, factions) + 3 * factions * trials
         stats = sum(len(tunable_stats(unit)) for unit in self.roster if stat_values) * (
             self._searching(STAT) + self.options.trials
         )
@@ -95,8 +93,8 @@ class Workload:
         scored = 4 * (factions + 2) * self.options.trials
         return (
             self.prices()
-            + self._competition(LISTS_DEPTH, factions)
-            + self.picks(LISTS_DEPTH, every_faction=every_faction)
+            + self._competition(FOR_LISTS, factions)
+            + self.picks(FOR_LISTS.replies, every_faction=every_faction)
             + scored
         )
 
@@ -108,8 +106,8 @@ class Workload:
     def rebalancing(self) -> float:
         return self.scored_prices() + self._factions(False) * A_CURB * thoroughness(self.options)
 
-    def _competition(self, depth: float, factions: int) -> float:
-        return fights_in_a_competition(depth * thoroughness(self.options), factions, self._stock)
+    def _competition(self, depths: Depths, factions: int) -> float:
+        return fights_in_a_competition(depths.times(thoroughness(self.options)), factions, self._stock)
 
     def _factions(self, every_faction: bool) -> int:
         factions = len({faction_key(unit) for unit in self.roster if not unit.is_support})

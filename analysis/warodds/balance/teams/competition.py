@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import islice
-from math import ceil, sqrt
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +27,19 @@ RECALLS, MOST_RECALLED = 3, 4
 LEAST_SHARE = 0.02
 
 
+class Depths(NamedTuple):
+    """What multiplies the fights of the search against the field, and of all that follows it."""
+
+    field: float
+    replies: float
+
+    def times(self, thoroughness: float) -> "Depths":
+        return Depths(self.field * thoroughness, self.replies * thoroughness)
+
+
+FOR_BALANCE, FOR_LISTS = Depths(1, 1 / 3), Depths(4, 4)
+
+
 class Outcome(NamedTuple):
     """`against_field` and `replies` rank each faction's teams, the latter against the `mix`.
 
@@ -46,16 +59,17 @@ class Outcome(NamedTuple):
         return not any(self.against_field)
 
 
-def fights_in_a_competition(depth: float, factions: int, stock: int) -> float:
+def fights_in_a_competition(depths: Depths, factions: int, stock: int) -> float:
+    depth = depths.replies
     a_round = fights_in_a_search(depth * REPLY_DEPTH, stock) + FROM_EACH * CHECKING * depth
     matches = PAIRINGS * depth * (MOST_IN_THE_POOL**2 / 4 + FINAL_PAIRINGS * MOST_FINALISTS**2 / 2)
-    return factions * (fights_in_a_search(depth, stock) + a_round * _most_rounds(depth) * 2 / 3) + matches
+    return factions * (fights_in_a_search(depths.field, stock) + a_round * _most_rounds(depth) * 2 / 3) + matches
 
 
-def compete(market: Market, stocks: Sequence[Sequence[int]], depth: float) -> Outcome:
+def compete(market: Market, stocks: Sequence[Sequence[int]], depths: Depths) -> Outcome:
     """This is the double oracle method, for a game that is the same for both players."""
-    draws = market.pricing.draws("competition")
-    replies = against_field = best_replies(market, stocks, None, depth, draws.then("field"))
+    draws, depth = market.pricing.draws("competition"), depths.replies
+    replies = against_field = best_replies(market, stocks, None, depths.field, draws.then("field"))
     pool = _heads(market, against_field, FROM_EACH if len(stocks) < MOST_FINALISTS else 1)
     payoffs, rounds, is_settled = Payoffs(market, ceil(PAIRINGS * depth), draws.then("pool")), 0, False
     seen = dict.fromkeys(pool)
@@ -100,7 +114,7 @@ def _challenged(market: Market, mix: Mix, teams: Sequence[Team], depth: float, d
 
 
 def _most_rounds(depth: float) -> int:
-    return ceil(ROUNDS * depth ** (2 / 3)) if depth > 1 else ceil(ROUNDS * sqrt(depth))
+    return ceil(ROUNDS * depth ** (2 / 3))
 
 
 def _mix(teams: Sequence[Team], resampled: Real) -> Mix:

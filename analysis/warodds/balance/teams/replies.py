@@ -18,7 +18,8 @@ from warodds.questions.effort import EFFORTS
 RANDOM_TEAMS = 30
 FIRST, CLIMBING, LAST = [(64, 0, 32)], [(64, 4, 32), (64, 4, 32), (64, 6, 24)], [(64, 8, 0), (256, 4, 0), (512, 0, 0)]
 """The fights for each team; and then how many of the best, and how many new ones, make up the next generation."""
-MOST_REPEATS = 6
+MOST_REPEATS, FOR_EACH_UNIT = 6, 4
+"""A faction of few units has few teams, so a generation has at most so many new ones for each."""
 LINEAGES, UNLIKE, STEPS, HOPE = 4, 0.7, 2, 1.0
 """New teams are so many steps from so many of the best, which differ by that share of the budget."""
 
@@ -30,8 +31,8 @@ def thoroughness(options: Options) -> float:
 
 def fights_in_a_search(depth: float, stock: int) -> float:
     """Roughly, for one faction."""
-    total, teams = 0.0, RANDOM_TEAMS * _repeats(depth) + stock
-    for fights, kept, offspring in _generations(depth):
+    total, teams = 0.0, _random_teams(depth) + stock
+    for fights, kept, offspring in _generations(depth, stock):
         total, teams = total + fights * teams, kept + offspring
     return total
 
@@ -52,7 +53,7 @@ def best_replies(
     living = [_first_generation(market, *each, known, depth) for each in zip(recruiters, stocks, strict=True)]
     rankings: list[list[Team]] = [[] for _ in stocks]
     won, played = dict[Team, float](), Counter[Team]()
-    for number, (fights, kept, offspring) in enumerate(_generations(depth)):
+    for number, (fights, kept, offspring) in enumerate(_generations(depth, max(map(len, stocks), default=0))):
         everyone = list(dict.fromkeys(team for teams in living for team in teams))
         scores = market.scores(everyone, fights, draws.then(number), against).mean(axis=1)
         for team, score in zip(everyone, scores, strict=True):
@@ -85,17 +86,21 @@ def _first_generation(
     market: Market, recruiter: Recruiter, stock: Sequence[int], known: Collection[Team], depth: float
 ) -> list[Team]:
     own = [recruiter.mended(team) for team in known if market.fights[[row for row in team if row in stock]].any()]
-    teams = [*own, *map(recruiter.pure, stock), *(recruiter.at_random() for _ in range(RANDOM_TEAMS * _repeats(depth)))]
+    teams = [*own, *map(recruiter.pure, stock), *(recruiter.at_random() for _ in range(_random_teams(depth)))]
     return list(filter(None, dict.fromkeys(teams)))
 
 
-def _generations(depth: float) -> Iterator[tuple[int, int, int]]:
+def _generations(depth: float, stock: int) -> Iterator[tuple[int, int, int]]:
     """A deeper search has more generations, and past a point more fights in each."""
     repeats = _repeats(depth)
     for fights, kept, offspring in (*FIRST, *CLIMBING * repeats):
-        yield _whole(fights * depth / repeats), kept, round(offspring * min(sqrt(2 * depth), 1))
+        yield _whole(fights * depth / repeats), kept, round(min(offspring, FOR_EACH_UNIT * stock) * min(sqrt(depth), 1))
     for fights, kept, offspring in LAST:
         yield _whole(fights * depth), kept, offspring
+
+
+def _random_teams(depth: float) -> int:
+    return round(RANDOM_TEAMS * _repeats(depth) * min(sqrt(depth), 1))
 
 
 def _repeats(depth: float) -> int:

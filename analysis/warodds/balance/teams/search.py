@@ -9,7 +9,7 @@ import numpy as np
 from warodds.balance.matchups.factions import contest_columns
 from warodds.balance.matchups.scores import pairings_for_a_pair
 from warodds.balance.prices.pricing import Pricing
-from warodds.balance.teams.competition import Outcome, compete
+from warodds.balance.teams.competition import FOR_BALANCE, Outcome, compete
 from warodds.balance.teams.final_scores import FinalScores
 from warodds.balance.teams.leaders import contenders, leader_rows
 from warodds.balance.teams.market import Market
@@ -54,16 +54,15 @@ def search_teams(
     market = Market(pricing, upgrades, budget)
     if not (stocks := market.factions(factions)):
         return TeamFindings(market.budget or None, [], [], {})
-    outcome, scores = (
-        compete(market, stocks, thoroughness(pricing.options)),
-        FinalScores(market, pricing.options.trials / 2),
-    )
+    outcome = compete(market, stocks, FOR_BALANCE.times(thoroughness(pricing.options)))
+    scores = FinalScores(market, pricing.options.trials / 2)
     shares, teams, champions = dict(zip(*outcome.mix, strict=True)), list[Row](), list[Team]()
     leaders: list[Row] = []
     for stock, ranking in zip(stocks, outcome.against_field, strict=True):
         others = contenders(market, stock, ranking, pricing.draws("commanders"))
-        in_the_mix = (team for team in shares if market.first_fighter(team) in stock)
-        best, *rest = finalists = scores.ranked([*islice(market.distinct(ranking), REPORTED), *in_the_mix, *others])
+        in_the_mix = sorted((team for team in shares if market.first_fighter(team) in stock), key=shares.__getitem__)
+        favourites = islice(market.distinct([ranking[0], *in_the_mix[:-REPORTED:-1], *ranking]), REPORTED)
+        best, *rest = finalists = scores.ranked([*favourites, *others])
         shown = [best, *sorted(rest, key=lambda team: -shares.get(team, 0))[: REPORTED - 1]]
         teams += [scores.row(team) | {"share": shares.get(team, 0.0)} for team in shown]
         leaders += leader_rows(market, stock, finalists, scores)
