@@ -24,7 +24,7 @@ def test_an_hq_commands_four_hexes_and_recon_at_eight(unit, reach):
 
 
 def test_a_scenario_sets_the_command_range():
-    field = Field(HIDDEN, "Tank 0101, Foot 0201, Foot 0301", ENEMY, "a.command_range = 1")
+    field = Field(HIDDEN, "Tank 0101, Tank 0201, Foot 0301", ENEMY, "a.command_range = 1")
     field.activate("A", "6 6")
     assert [piece.out_of_command for piece in field.a] == [False, False, True]
 

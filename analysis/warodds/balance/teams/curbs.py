@@ -102,13 +102,17 @@ def _models(market: Market, teams: Sequence[Team]) -> Real:
 
 
 def _likeliest_limit(standing: Standing) -> tuple[int, int] | None:
-    """Half as many of the unit on which all the teams that are too good spend most, beyond their opponents."""
+    """Half as many of the unit on which all the teams that are too good spend most, beyond their opponents.
+
+    One of which they all take as many as they may comes first.
+    """
     market, teams = standing.market, [team for team, score in standing.threats.items() if score > EXPLOIT]
     teams = [team for team in teams if market.faction_of(team) == market.faction_of(teams[0])]
     excess = (_models(market, teams) * market.points).min(axis=0)
-    row = int(excess.argmax())
-    most = min(market.count(team, row) for team in teams) // 2
-    return (row, most) if excess[row] > 0 and most >= market.quotas.least[row] else None
+    fewest = {row: min(market.count(team, row) for team in teams) for row in np.flatnonzero(excess > 0).tolist()}
+    rows = [row for row, count in fewest.items() if count // 2 >= market.quotas.least[row]]
+    row = max(rows, key=lambda row: (fewest[row] >= market.quotas.most[row], excess[row]), default=None)
+    return None if row is None else (row, fewest[row] // 2)
 
 
 def _least_rises(rounds: Sequence[Standing], step: float) -> Real:
