@@ -112,7 +112,7 @@ def _likeliest_limit(standing: Standing) -> tuple[int, int] | None:
     fewest = {row: min(market.count(team, row) for team in teams) for row in np.flatnonzero(excess > 0).tolist()}
     rows = [row for row, count in fewest.items() if count // 2 >= market.quotas.least[row]]
     row = max(rows, key=lambda row: (fewest[row] >= market.quotas.most[row], excess[row]), default=None)
-    return None if row is None else (row, fewest[row] // 2)
+    return None if row is None or market.quotas.blocks else (row, fewest[row] // 2)
 
 
 def _least_rises(rounds: Sequence[Standing], step: float) -> Real:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -80,6 +80,13 @@ class Market(Shop):
         doctrines = np.array([entries[unit].doctrines for unit in units], np.int64)
         self._entrants = Entrants((*units, *plain.values()), doctrines[self._source])
         self._fields: dict[object, Whole] = {}
+        self._is_mixed = options.mixed
+
+    def with_limit(self, row: int, most: int) -> Self:
+        """Armies of one kind could not keep to it, so the field is then of mixed ones, as the prices would be."""
+        other = super().with_limit(row, most)
+        other._is_mixed = True
+        return other
 
     def factions(self, only: Collection[str] | None = None) -> list[list[int]]:
         """What each faction can buy, or `only` those with these keys. Of identical units it takes the cheapest."""
@@ -173,7 +180,7 @@ class Market(Shop):
         if options.army_in_force:
             legal = LegalArmies(self.quotas, on_offer, self.points, budget)
             return lambda core, lots: legal.around(core, np.full(len(core), budget), lots)[:2]
-        if not options.mixed:
+        if not self._is_mixed:
             return None
         lists = ArmyLists(self.units, on_offer, self.points, blocks=self.quotas.blocks, most=self.quotas.most)
 
