@@ -27,7 +27,7 @@ def study():
 
 @pytest.fixture(scope="module")
 def fair():
-    return rebalance(ROSTER, seed=1).units
+    return rebalance(ROSTER, lists=False, seed=1).units
 
 
 def test_every_counter_and_mission_is_priced_and_breaks_even(study, fair):
@@ -63,7 +63,7 @@ def test_flak_costs_more_where_there_are_aircraft(study):
 
 
 def test_a_second_rebalance_changes_next_to_nothing(fair):
-    again = rebalance(units_of(ROSTER, points=fair["points"]), seed=2).units
+    again = rebalance(units_of(ROSTER, points=fair["points"]), lists=False, seed=2).units
     assert ((again["points"] - again["old_points"]).abs() <= np.maximum(0.03 * again["old_points"], 1)).all()
 
 

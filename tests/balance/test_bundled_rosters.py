@@ -24,17 +24,17 @@ ROSTER = "urban-war-sample"
 
 @pytest.fixture(scope="module")
 def rebalanced():
-    return units_of(ROSTER, points=rebalance(ROSTER, seed=1).units["points"])
+    return units_of(ROSTER, points=rebalance(ROSTER, lists=False, seed=1).units["points"])
 
 
 def test_at_fair_prices_every_unit_breaks_even_in_fresh_fights():
-    scores = rebalance(ROSTER, step=0.001, seed=2).units["score"].dropna()
+    scores = rebalance(ROSTER, step=0.001, lists=False, seed=2).units["score"].dropna()
     assert len(scores) == 12
     assert scores.between(0.47, 0.53).all()
 
 
 def test_a_second_rebalance_changes_next_to_nothing(rebalanced):
-    again = rebalance(rebalanced, seed=2).units.dropna(subset="points")
+    again = rebalance(rebalanced, lists=False, seed=2).units.dropna(subset="points")
     assert ((again["points"] - again["old_points"]).abs() <= np.maximum(0.03 * again["old_points"], 1)).all()
 
 

@@ -10,7 +10,13 @@ from contests import PAPER, PLAIN, ROCK, SCISSORS, SMALL, best_mix, chance, ever
 from pricing import Counting, with_changes
 from support import EXAMPLES
 from warodds import balance
+from warodds.balance.arguments import priced
+from warodds.balance.options import read_options
 from warodds.balance.teams.equilibrium import equilibrium
+from warodds.balance.teams.market import Market
+from warodds.balance.teams.synergy import pair_rows
+from warodds.balance.tuning.upgrades import Upgrades
+from warodds.balance.workload import Workload
 from warodds.errors import InputError
 from warodds.publish.balance.lists import findings
 
@@ -119,7 +125,15 @@ def test_a_planted_pair_is_named_alone():
 
 @pytest.mark.slow
 def test_with_no_pair_planted_one_is_seldom_named():
-    named = [lists(UNPAIRED, PLAIN, seed, budget=100, effort="quick").pairs["clear"].any() for seed in range(60)]
+    def pairs(seed):
+        roster = roster_of(PLAIN, *UNPAIRED)
+        with priced(
+            roster, read_options(PLAIN, roster, {"budget": 100, "seed": seed, **BRIEF}), Workload.prices
+        ) as found:
+            market = Market(found, Upgrades(found), 100)
+            return pair_rows(market, market.factions(), {}, depth=1)[0]
+
+    named = [any(row["clear"] for row in pairs(seed)) for seed in range(60)]
     assert sum(named) <= 3
 
 
@@ -162,6 +176,7 @@ def test_rebalance_suggests_nothing_where_no_list_is_too_good():
     found = balance.rebalance(roster_of(PLAIN, *UNPAIRED), game=PLAIN, budget=100, seed=1, step=0.1, **BRIEF)
     assert 0.45 < found.best_list["score"] < 0.6
     assert (found.changes.empty, found.best_list_after) == (True, None)
+    assert balance.rebalance(roster_of(PLAIN, *UNPAIRED), game=PLAIN, lists=False, seed=1, **BRIEF).best_list is None
 
 
 def test_the_command_gives_the_json_of_the_design(cli):

@@ -19,6 +19,7 @@ from warodds.publish.why import sentences
 from warodds.rules import Game, LineBattle, Number, Unit, roll, rule
 
 FIGHTS = 1200
+HOLDING = {"a_tactics": "hold", "b_tactics": "hold"}
 
 
 class Duellist(Unit):
@@ -168,7 +169,7 @@ def test_the_stronger_team_is_not_taken_for_an_edge():
 @pytest.mark.slow
 def test_with_nothing_planted_an_edge_is_seldom_named():
     """One shot more in a fight of a hundred is next to nothing."""
-    results = [duel("Poor", "Poor", trials=400, seed=seed, turn_limit=100) for seed in range(300)]
+    results = [duel("Poor", "Poor", trials=400, seed=seed, turn_limit=100, **HOLDING) for seed in range(300)]
     named = sum(each.first_player["clear"] or each.side_a["clear"] for each in results)
     assert named <= 21  # 5% of 300 is 15, give or take 3.8
 

@@ -45,6 +45,8 @@ def battles(game, roster, random):
         settings = {name: random.choice(list(every)) for name, every in choices.items()}
         if settings.pop("terrain", None) is not None and scenario == "meeting":  # the others draw their own maps
             settings |= {"terrain": random.choice(choices["terrain"]), "distance": random.choice([1, 2, 9, 30, 60])}
+        if "search" in (settings["a_tactics"], settings["b_tactics"]):  # one such fight has thousands of rollouts
+            settings["trials"] = 1
         yield game.battle, settings | {"roster": roster, "a": team(), "b": team(), "scenario": scenario}
 
 
@@ -120,7 +122,7 @@ def fight_with_checks(kernel):
             continue
     assert played > len(planned) / 2
     # A view that is too short lies on real memory, so only a kernel with checks could mind.
-    ((call, given),), place = calls, 2 if kernel == "columns" else 6
+    ((call, given),), place = calls, 2 if kernel == "columns" else 7
     with pytest.raises(IndexError):
         call(*given[:place], given[place][:0], *given[place + 1 :])
     print(f"{kernel}: {played} situations")

@@ -260,7 +260,7 @@ class TestTheBundledList:
         assert set(result.variants.query("varies == 'skill'")["variant"]) == {"novice"}
 
     def test_check_passes_on_a_fresh_seed_until_a_unit_or_an_option_is_cut(self, tmp_path):
-        rebalanced = rebalance(SAMPLE, tmp_path / "fair.xlsx", seed=1).roster
+        rebalanced = rebalance(SAMPLE, tmp_path / "fair.xlsx", lists=False, seed=1).roster
         assert check(rebalanced, seed=2).flagged.empty
         gun = rebalanced["Trooper with Machine gun"]
         points = {unit.name: unit.points for unit in rebalanced.units[::3]} | {gun.name: gun.listing.option.points}

@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from decimal import ROUND_HALF_UP, Decimal
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any, Unpack
@@ -176,6 +177,7 @@ def rebalance(
     *,
     step: float = 1,
     overwrite: bool = False,
+    lists: bool = True,
     **keywords: Unpack[PricingKeywords],
 ) -> Rebalance:
     """Round the fair points, score them on fresh fights, and write them back. It also finds the best list at them.
@@ -183,6 +185,7 @@ def rebalance(
     output: where to write the roster, if anywhere.
     step: points are rounded to multiples of this.
     overwrite: whether `output` may exist already.
+    lists: whether to search for the best list, which may take several times as long as the rest.
 
     The other keywords are in `PricingKeywords`.
     """
@@ -191,7 +194,7 @@ def rebalance(
     _check_columns(roster)
     if output is not None:
         check_target(Path(output), roster.origin, overwrite=overwrite)
-    with priced(roster, read_options(game, roster, given), Workload.rebalancing) as pricing:
+    with priced(roster, read_options(game, roster, given), partial(Workload.rebalancing, lists=lists)) as pricing:
         if not pricing.priced:
             raise InputError(f"{roster}: no unit can be priced. {roster.units[0]}: {pricing.reasons[roster.units[0]]}")
         points = {unit: _rounded(fair, step) for unit, fair in zip(pricing.priced, pricing.fair_points, strict=True)}
@@ -205,7 +208,8 @@ def rebalance(
                 "old_points": row["points"],
                 "points": row["points"] if is_kept else _in_steps(row["fair_points"], step),
             }
-        budget, curbs = _curbed(pricing, upgrades, points, options, list(ranked)[:FACTIONS_SEARCHED], step)
+        factions = list(ranked)[:FACTIONS_SEARCHED]
+        budget, curbs = _curbed(pricing, upgrades, points, options, factions, step) if lists else (None, None)
     rows: dict[Unit, dict[str, Any]] = {
         unit: row | {"old_points": unit.points} for unit, row in price_rows(pricing).items()
     }

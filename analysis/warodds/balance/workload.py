@@ -103,8 +103,8 @@ class Workload:
         depth, factions = depth * thoroughness(self.options), self._factions(every_faction)
         return factions * self._stock * A_PICK * depth + fights_for_pairs(depth, factions * self._stock**2 // 2)
 
-    def rebalancing(self) -> float:
-        return self.scored_prices() + self._factions(False) * A_CURB * thoroughness(self.options)
+    def rebalancing(self, *, lists: bool) -> float:
+        return self.scored_prices() + lists * self._factions(False) * A_CURB * thoroughness(self.options)
 
     def _competition(self, depths: Depths, factions: int) -> float:
         return fights_in_a_competition(depths.times(thoroughness(self.options)), factions, self._stock)

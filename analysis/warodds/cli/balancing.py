@@ -57,6 +57,7 @@ def balance_command(roster: str, show: str | None, stat_values: bool, **flags: A
 @click.argument("roster")
 @click.option("-o", "--output", type=Path, required=True, metavar="NEW", help="Where to write the roster.")
 @click.option("--step", default="1", metavar="POINTS", help="Round to multiples of this.  [default: 1]")
+@click.option("--lists/--no-lists", default=True, help="Search for the best list at the new points.  [default: lists]")
 @click.option("--force", is_flag=True, help="Replace NEW if it exists.")
 def rebalance_command(roster: str, output: Path, force: bool, **flags: Any) -> None:
     """Write a roster with its fair points and all else as it was, and say what the best list then scores."""

@@ -5,7 +5,7 @@ from operator import itemgetter
 
 import pandas as pd
 
-from warodds.balance import Balance
+from warodds.balance import Balance, Why
 from warodds.language import all_of, say
 from warodds.publish.balance import figures
 from warodds.publish.balance.sentences import Row, records
@@ -34,6 +34,12 @@ def of_balance(result: Balance) -> Mapping[str, str]:
     prices = list(records(result.units.dropna(subset="fair_points")))
     scores = [row for row in records(result.matchups.dropna(subset="score")) if row["a"] != row["b"]]
     return {PRICES: _of_prices(prices) if prices else "", MATCHUPS: _of_matchups(scores) if scores else ""}
+
+
+def of_review(result: Why) -> str:
+    ends = _ends(list(records(result.scenarios)), "decided_by_half")
+    shares = (f"{figures.score(row['decided_by_half'])} ({row['scenario']})" for row in ends)
+    return f"{say('decided by half-time').capitalize()}. {_range(*shares)}"
 
 
 def _of_prices(rows: list[Row]) -> str:

@@ -8,6 +8,7 @@ from warodds.balance import Lists, Why
 from warodds.engine.helpers import Helpers
 from warodds.language import say
 from warodds.publish.balance import lists as on_lists
+from warodds.publish.report import alternatives
 from warodds.publish.report.layout import Listing
 from warodds.publish.report.pictures import Picture, picture_of
 from warodds.publish.report.plan import REVIEW
@@ -46,5 +47,5 @@ def topics(lists: Lists | None, review: Why | str, key: str, roster: str) -> Ite
     chart = partial(why_chart, review, view.title)
     picture = picture_of(f"{key}-{REVIEW}", view, printout.why_printout(review).records, chart, Helpers(0))
     listings = [Listing(table, 0, tuple(notes)) for _, table, notes in printout.tables(review) if table.rows]
-    told = sentences.headline(review), sentences.findings(review), listings, sentences.footer(review)
-    yield Topic("review", title, *told, [picture], {REVIEW: sentences.timing(review)})
+    told = sentences.headline(review), sentences.findings(review), listings, list(sentences.on_mirrors(review))
+    yield Topic("review", title, *told, [picture], {REVIEW: alternatives.of_review(review)})

@@ -99,13 +99,14 @@ def footer(result: Why) -> list[str]:
     if not result.is_review:
         return odds_footer([first], first.inputs, first.rulings)
     situation, run = first.situation, first.provenance() | {"trials": result.trials}
-    unplayed = dict.fromkeys(name for each in result.odds for name in each.situation.not_played)
     rulings = rulings_line(first.rulings, situation.values.declared, situation.house_rules)
-    return [
-        say(MIRRORS, count=counted(len(result.armies))),
-        *([say("Not played: {names}.", names=some(unplayed))] if unplayed else []),
-        f"{rulings} {method_line(run, several=False)}".strip(),
-    ]
+    return [*on_mirrors(result), f"{rulings} {method_line(run, several=False)}".strip()]
+
+
+def on_mirrors(result: Why) -> Iterator[str]:
+    yield say(MIRRORS, count=counted(len(result.armies)))
+    if unplayed := dict.fromkeys(name for each in result.odds for name in each.situation.not_played):
+        yield say("Not played: {names}.", names=some(unplayed))
 
 
 def usual_rounds(rounds: pd.DataFrame) -> pd.DataFrame:
