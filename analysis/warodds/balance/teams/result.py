@@ -24,6 +24,7 @@ from warodds.rosters.army import faction_key
 from warodds.rosters.units import Unit
 
 NEARLY_EVERY = 0.9
+TURNING = {"turning_points", "low", "high"}
 IS_NEEDED = phrase("No legal list is without it.")
 IN_NO_LIST = phrase("No legal list at this budget has it.")
 NOT_TRIED = phrase("It was not tried, since the search takes only the best buys of the strongest factions.")
@@ -143,4 +144,7 @@ def _figures(market: Market, unit: Unit, row: int, twin: int, found: Row) -> Row
         return place | {"reason": say(UNPLAYED, names=all_of(unplayed))}
     if row != twin:
         return place | {"turning_points": market.points[twin], "reason": say(A_TWIN, name=market.units[twin])}
+    if "turning_points" in found and place["place"] != "sometimes":  # noise must not put it on the wrong side
+        nearer = max if picked else min
+        found = found | {key: nearer(found[key], market.points[row]) for key in found.keys() & TURNING}
     return found | place | {"reason": say(IS_NEEDED) if found.get("is_needed") else None}

@@ -29,7 +29,7 @@ NOTES = {
     "replies": phrase("Score: wins plus half the draws. Every unit plays as it does for the prices."),
     "units": phrase(
         "A list is strong if it is within 3 percentage points of its faction's best, and 10 of the best of all. "
-        "A unit leaves the strong lists above its turning price, and enters them below it."
+        "At its turning price, the best list with a unit is as good as the best without it."
     ),
     "pairs": phrase(
         "Together adds: the percentage points of score that one unit adds beside the other, over what it adds "
