@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import islice
-from math import ceil
+from math import cbrt, ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -114,7 +114,7 @@ def _challenged(market: Market, mix: Mix, teams: Sequence[Team], depth: float, d
 
 
 def _most_rounds(depth: float) -> int:
-    return ceil(ROUNDS * depth ** (2 / 3))
+    return ceil(ROUNDS * cbrt(depth) ** 2)
 
 
 def _mix(teams: Sequence[Team], resampled: Real) -> Mix:
