@@ -189,7 +189,7 @@ def test_a_review_finds_the_scenario_that_favours_a_place(cli, tmp_path):
 RIGGED = '[victory]\ncondition = "elimination"\nturn_limit = 1\ntie_break = "a"\n'
 
 
-def test_a_review_fields_legal_armies_and_finds_an_early_decision():
+def test_a_review_fields_many_armies_and_all_are_legal():
     game, inputs = matchup("table")
     result = why(game, **{key: value for key, value in inputs.items() if key not in ("a", "b")}, trials=360, seed=1)
     assert len(set(result.armies)) > 6

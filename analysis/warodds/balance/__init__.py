@@ -12,9 +12,10 @@ from warodds.balance.list_search import lists
 from warodds.balance.options import PricingKeywords
 from warodds.balance.playtesting.result import Playtests
 from warodds.balance.playtesting.tool import playtests
+from warodds.balance.rebalancing import rebalance
 from warodds.balance.results import Balance, Basis, Difference, Prices, Rebalance, Tuning
 from warodds.balance.teams.result import Lists
-from warodds.balance.tools import balance, check, diff, price, rebalance, tune
+from warodds.balance.tools import balance, check, diff, price, tune
 
 __all__ = [
     "Audit",

@@ -8,7 +8,7 @@ from typing import Any
 from warodds.balance.options import Options, PricingKeywords
 from warodds.balance.prices.pricing import Pricing, running
 from warodds.balance.workload import Workload, check_search
-from warodds.errors import PriceWarning
+from warodds.errors import InputError, PriceWarning
 from warodds.game import Game, RosterSource, known_game, read_roster
 from warodds.rosters.reading import roster_for
 from warodds.rosters.roster import Roster
@@ -24,6 +24,11 @@ def given_in(keywords: PricingKeywords) -> dict[str, Any]:
     """For `read_options`: those that are not None, with the rulings among them and without the game."""
     every = {**keywords, **(keywords.get("rulings") or {})}
     return {name: value for name, value in every.items() if value is not None and name not in ("game", "rulings")}
+
+
+def check_columns(roster: Roster[Any]) -> None:
+    if roster.misread_columns:
+        raise InputError(f"{roster}: {roster.misread_columns}")
 
 
 @contextmanager
