@@ -83,7 +83,7 @@ class RosterWarning(UserWarning):
 
 
 class RuleWarning(UserWarning):
-    """A rule gets its answer, but by a slow way."""
+    """A rule gets its answer by a slow way, or is not used."""
 
 
 class PriceWarning(UserWarning):

@@ -15,8 +15,8 @@ from warodds.balance.repricing.moves import NEAR_TIE, confirmed_moves, unit_move
 from warodds.balance.repricing.results import Change, Repricing, Worth, prices_of
 from warodds.balance.repricing.reuse import HeldPricing, PricedDraft
 from warodds.balance.tuning.upgrades import Upgrades
-from warodds.cli.own_rules import read_rules
 from warodds.publish.balance.watching import repricing_printout
+from warodds.workspace.rules_files import read_rules
 
 
 @pytest.fixture(scope="module")

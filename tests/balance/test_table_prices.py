@@ -15,9 +15,9 @@ from warodds import read_roster
 from warodds.balance import price
 from warodds.balance.options import read_options
 from warodds.balance.prices.terms import terms_of
-from warodds.cli import neighbours
-from warodds.cli.own_rules import read_rules
 from warodds.publish.balance.players import player_lines
+from warodds.workspace import neighbours
+from warodds.workspace.rules_files import read_rules
 
 TABLES = "--weapons warcry_weapons.csv --rules warcry.py"
 FLAGS = f"{TABLES} --seed 1 --effort quick --budget 600 --format json"

@@ -9,8 +9,8 @@ import pytest
 
 from saving import BRUTE, HEADER, TROOPER, as_ods, as_text, as_xlsx, changed
 from warodds import read_roster
-from warodds.cli import neighbours
 from warodds.engine.jobs import FightJob
+from warodds.workspace import neighbours
 
 TABLE = [HEADER, TROOPER, BRUTE]
 HOUSE_RULE = """

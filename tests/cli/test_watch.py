@@ -16,12 +16,12 @@ import pytest
 from pricing import FOUR_FIGHTERS
 from support import EXAMPLES, WARODDS
 from warodds import read_roster
-from warodds.cli import neighbours
-from warodds.cli.own_rules import read_rules
-from warodds.cli.watching import patience, saves
+from warodds.cli.watching import patience
 from warodds.cli.watching.screen import Screen
 from warodds.engine.jobs import FightJob
 from warodds.errors import FileError
+from warodds.workspace import neighbours, saves
+from warodds.workspace.rules_files import read_rules
 
 PATIENCE = 120
 FLAGS = "--rules warband.py --scenario usual --trials 2000 --workers 1"

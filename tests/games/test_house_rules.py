@@ -300,7 +300,7 @@ def test_a_house_rule_that_calls_itself_for_ever_is_an_error_and_no_crash():
 @pytest.mark.slow
 @pytest.mark.xdist_group("heavy armour")
 def test_other_processes_need_no_file(cli, heavy_armour):
-    from warodds.cli.own_rules import read_rules
+    from warodds.workspace.rules_files import read_rules
 
     game = naw.game.changed(house_rules=read_rules(heavy_armour).house_rules)
     heavy_armour.unlink()

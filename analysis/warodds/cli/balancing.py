@@ -5,11 +5,11 @@ from typing import Any
 
 import click
 
-from warodds.cli.catalogue import catalogue
+from warodds.cli.context import catalogue
 from warodds.cli.delivery import Delivery
-from warodds.cli.own_rules import blaming, read_rules
 from warodds.cli.pricing import PricingCommand, pricing_options, roster_from, tool_options
 from warodds.rosters.reading import Reading
+from warodds.workspace.rules_files import blaming, read_rules
 
 FOUND_A_PROBLEM = 1
 TABLES = (

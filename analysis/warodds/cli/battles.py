@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from warodds.cli.catalogue import catalogue
+from warodds.cli.context import catalogue
 from warodds.cli.delivery import Delivery
 from warodds.cli.drawing import CHART_ENDINGS, chart_writer, check_no_chart_is_meant
 from warodds.cli.flags import QuestionCommand, format_options, language_option, look_options, sampling_options

@@ -10,10 +10,9 @@ import click
 
 from warodds.battles.scenarios import Scenario
 from warodds.battles.table.scenario import TableScenario
-from warodds.cli.catalogue import catalogue
+from warodds.cli.context import catalogue
 from warodds.cli.delivery import Delivery
-from warodds.cli.flags import format_options, language_option, roster_options, sampling_options
-from warodds.cli.hidden import hidden_option, to_publish
+from warodds.cli.flags import format_options, hidden_option, language_option, roster_options, sampling_options
 from warodds.cli.pricing import effort_option
 from warodds.cli.printing import complain, emit
 from warodds.cli.progress import progress_bar
@@ -22,6 +21,7 @@ from warodds.errors import InputError, listed, quoted, unknown_name
 from warodds.files import check_output, write_whole
 from warodds.game import bundled_games, known_game
 from warodds.language import in_language
+from warodds.publish.hidden import to_publish
 from warodds.publish.listings import catalogue_printout, roster_printout
 from warodds.publish.report.manifest import check_room
 from warodds.publish.report.plan import ReportPlan

@@ -161,6 +161,11 @@ def roster_options() -> list[click.Parameter]:
     ]
 
 
+def hidden_option() -> click.Option:
+    text = "Whether to publish what a workbook has in hidden rows or sheets.  [default: stop, and ask]"
+    return click.Option(["--hidden"], type=click.Choice(["include", "omit"], case_sensitive=False), help=text)
+
+
 def sampling_options(default_trials: int = DEFAULT_TRIALS) -> list[click.Parameter]:
     return [
         click.Option(["--trials"], metavar="N", help=f"Trials for each cell.  [default: {default_trials:,}]"),

@@ -2,12 +2,12 @@
 
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 import click
 
 from warodds.cli.audit import audit_command
 from warodds.cli.balancing import balance_command, check_command, diff_command, rebalance_command, tune_command
-from warodds.cli.catalogue import Catalogue
 from warodds.cli.commands import (
     cards_command,
     init_command,
@@ -20,17 +20,19 @@ from warodds.cli.even import even_group
 from warodds.cli.formula import formula_command
 from warodds.cli.groups import CommandGroup
 from warodds.cli.lists import lists_command
-from warodds.cli.own_rules import FLAG, blaming, read_rules, split_rules
 from warodds.cli.playtests import playtests_command
 from warodds.cli.printing import ClosedPipeError, complain, warnings_as_notes
 from warodds.cli.questions import chart_group, explain_group, odds_group
 from warodds.cli.watch import catalogue_for_a_watch, is_a_watch, watch_command
 from warodds.cli.why import why_group
-from warodds.errors import WaroddsError
+from warodds.errors import InputError, WaroddsError
 from warodds.files import inputs_kept
 from warodds.game import bundled_games
 from warodds.version import __version__
+from warodds.workspace.catalogue import Catalogue
+from warodds.workspace.rules_files import blaming, read_rules
 
+FLAG = "--rules"
 BAD_INPUT = 2
 CLOSED_PIPE = 141
 
@@ -77,6 +79,19 @@ for command in (
     cards_command,
 ):
     warodds.add_command(command)
+
+
+def split_rules(arguments: Sequence[str]) -> tuple[list[Path], list[str]]:
+    """The files, and the other arguments. The flag may come anywhere, yet it decides which commands there are."""
+    files, others, words = [], [], iter(arguments)
+    for word in words:
+        if word == FLAG or word.startswith(f"{FLAG}="):
+            if not (file := word.partition("=")[2] or (word == FLAG and next(words, ""))):
+                raise InputError("rules: give a Python file.")
+            files.append(Path(file))
+        else:
+            others.append(word)
+    return list(dict.fromkeys(files)), others
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

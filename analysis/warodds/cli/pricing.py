@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from warodds.cli.catalogue import catalogue
+from warodds.cli.context import catalogue
 from warodds.cli.flags import format_options, roster_options
 from warodds.cli.progress import progress_bar
 from warodds.errors import listed
@@ -105,14 +105,19 @@ def roster_from(file: str, flags: dict[str, Any]) -> Roster[Any]:
     return catalogue().roster(file, flags)
 
 
+def tool_keywords(flags: Mapping[str, Any]) -> dict[str, Any]:
+    keywords = {name: value for name, value in flags.items() if name not in NOT_FOR_A_TOOL}
+    return keywords | {"scenario": flags["scenario"] or None}
+
+
 @contextmanager
 def tool_options(roster: Roster[Any], flags: dict[str, Any]) -> Iterator[dict[str, Any]]:
     """The flags as the options of a tool."""
     game = catalogue().games[roster.game]
     catalogue().note_unused({game.name: [game.battle]})
-    options = {name: value for name, value in flags.items() if name not in NOT_FOR_A_TOOL} | {"game": game}
+    options = tool_keywords(flags) | {"game": game}
     with ExitStack() as stack:
-        options |= {"scenario": flags["scenario"] or None, "progress": stack.enter_context(progress_bar("Fighting"))}
+        options["progress"] = stack.enter_context(progress_bar("Fighting"))
         if flags["scheduler"] is not None:
             from warodds.balance.fighting.cluster import cluster_executor
 

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import click
 
-from warodds.cli.catalogue import Catalogue, catalogue
+from warodds.cli.context import catalogue
 from warodds.cli.delivery import Delivery
 from warodds.cli.flags import (
     QuestionCommand,
@@ -33,6 +33,7 @@ from warodds.questions.sampling import Sampling, read_sampling
 from warodds.questions.sweeps import Sweep
 from warodds.views.hex_map import HexMap
 from warodds.views.tabletop import Tabletop
+from warodds.workspace.catalogue import Catalogue
 
 Result = TypeVar("Result")
 Given = Mapping[str, Any]

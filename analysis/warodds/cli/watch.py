@@ -7,11 +7,12 @@ from typing import Any
 
 import click
 
-from warodds.cli.catalogue import Catalogue, catalogue
+from warodds.cli.context import catalogue
 from warodds.cli.pricing import PricingCommand, pricing_options
 from warodds.errors import InputError
 from warodds.game import bundled_games
 from warodds.questions.sampling import read_sampling
+from warodds.workspace.catalogue import Catalogue
 
 NOT_FOR_A_WATCH = ("scheduler", "format")
 
@@ -34,9 +35,9 @@ def watch_command(roster: str, **flags: Any) -> None:
     from warodds.balance.tools import CHECK_SEED
     from warodds.cli.watching.files import WatchedFiles
     from warodds.cli.watching.loop import Watch
-    from warodds.cli.watching.rules import LiveRules
-    from warodds.cli.watching.saves import Saves
     from warodds.cli.watching.screen import Screen
+    from warodds.workspace.live_rules import LiveRules
+    from warodds.workspace.saves import Saves
 
     flags["seed"] = CHECK_SEED if flags["seed"] is None else flags["seed"]
     files = WatchedFiles(roster, LiveRules([each.path for each in catalogue().files]), flags)
@@ -53,9 +54,9 @@ def is_a_watch(arguments: Sequence[str]) -> bool:
 def catalogue_for_a_watch(paths: Sequence[Path], arguments: Sequence[str]) -> Catalogue:
     """The rules decide which flags there are. So if they are broken, it waits for them before it reads any flag."""
     from warodds.cli.watching.patience import once_sound
-    from warodds.cli.watching.rules import LiveRules
-    from warodds.cli.watching.saves import Saves
     from warodds.cli.watching.screen import Screen
+    from warodds.workspace.live_rules import LiveRules
+    from warodds.workspace.saves import Saves
 
     _check_files(paths)
     rules, as_json = LiveRules(paths), "--format=json" in arguments or ("--format", "json") in pairwise(arguments)

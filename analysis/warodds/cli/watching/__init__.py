@@ -1,1 +1,1 @@
-"""The parts of `watch`: noticing saves, reading the files again, and the loop."""
+"""The parts of `watch`: reading the files again, waiting until they are sound, and the loop."""

@@ -8,15 +8,16 @@ from warodds.balance.repricing.drafts import Draft
 from warodds.balance.repricing.results import prices_of
 from warodds.balance.repricing.reuse import PricedDraft
 from warodds.balance.repricing.revision import Revision, priced_afresh
-from warodds.cli.own_rules import blaming
 from warodds.cli.progress import progress_bar
-from warodds.cli.watching.files import FlagError, WatchedFiles
+from warodds.cli.watching.files import WatchedFiles
 from warodds.cli.watching.patience import PROBLEMS, followed, once_sound
-from warodds.cli.watching.saves import Saves
 from warodds.cli.watching.screen import Screen, clock
 from warodds.engine.workers import Progress
 from warodds.errors import InputError
 from warodds.publish.balance.watching import first_printout, repricing_printout, unchanged_printout
+from warodds.workspace.rules_files import blaming
+from warodds.workspace.saves import Saves
+from warodds.workspace.sources import FlagError
 
 
 class _SupersededError(Exception):

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from warodds.cli.watching.saves import Saves
 from warodds.cli.watching.screen import Screen
 from warodds.errors import InputError, RuleError
+from warodds.workspace.saves import Saves
 
 Read = TypeVar("Read")
 

@@ -1,19 +1,18 @@
 """The games and questions that a command line has: the bundled ones, as any rules files change and add to them."""
 
 import sys
+import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import click
-
-from warodds.cli.own_rules import RulesFile
-from warodds.cli.printing import warn
-from warodds.errors import InputError, RuleError
+from warodds.errors import InputError, RuleError, RuleWarning
 from warodds.game import Game, bundled_games
 from warodds.questions.question import Question
 from warodds.rosters.reading import Reading, find_roster
 from warodds.rosters.roster import Roster
+from warodds.rosters.units import Unit
+from warodds.workspace.rules_files import RulesFile
 
 
 class Catalogue:
@@ -45,9 +44,12 @@ class Catalogue:
         return Catalogue([*kept, file])
 
     def roster(self, source: str, flags: Mapping[str, Any]) -> Roster[Any]:
-        """Where its columns fit two games alike, it is for the designer's own."""
-        kinds = sorted((game.unit for game in self.games.values()), key=lambda kind: bool(kind.bundled_roster))
-        return find_roster(source, kinds, Reading.among(flags))
+        return find_roster(source, self.kinds, Reading.among(flags))
+
+    @property
+    def kinds(self) -> list[type[Unit]]:
+        """The designer's own come first, so they get a roster whose columns fit two games alike."""
+        return sorted((game.unit for game in self.games.values()), key=lambda kind: bool(kind.bundled_roster))
 
     def note_unused(self, used: Mapping[str, Sequence[Question]], files: Sequence[RulesFile] | None = None) -> None:
         """Say which files and house rules change nothing for a command that uses these games, and questions of them."""
@@ -62,9 +64,9 @@ class Catalogue:
                 for each in idle
             ]
             if not is_used:
-                warn(" ".join([f"{file.path} changes nothing for this command.", *reasons]))
+                warnings.warn(" ".join([f"{file.path} changes nothing for this command.", *reasons]), RuleWarning, 2)
             elif reasons:
-                warn(" ".join([f"in {file.path},", *reasons]))
+                warnings.warn(" ".join([f"in {file.path},", *reasons]), RuleWarning, 2)
 
     def _own_games(self) -> list[Game]:
         """A file of house rules may import its game from a file that is given too."""
@@ -99,8 +101,3 @@ def _home(game: Game) -> tuple[object, ...]:
 def _add(questions: dict[str, Question], question: Question, file: RulesFile) -> None:
     if questions.setdefault(question.name, question) is not question:
         raise RuleError(f"{file.path}: {question.game} has a question called {question.name} already. Rename one.")
-
-
-def catalogue() -> Catalogue:
-    found: Catalogue = click.get_current_context().obj
-    return found

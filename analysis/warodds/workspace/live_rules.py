@@ -5,10 +5,10 @@ import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
-from warodds.cli import neighbours
-from warodds.cli.catalogue import Catalogue
-from warodds.cli.own_rules import blaming, read_rules
-from warodds.cli.watching.saves import content_of
+from warodds.workspace import neighbours
+from warodds.workspace.catalogue import Catalogue
+from warodds.workspace.rules_files import blaming, read_rules
+from warodds.workspace.saves import content_of
 
 
 class LiveRules:

@@ -1,19 +1,12 @@
 """Rows that a workbook hides are published only if the user says so."""
 
+import warnings
 from dataclasses import replace
 from typing import Any
 
-import click
-
-from warodds.cli.printing import warn
-from warodds.errors import InputError, quoted, some_of
+from warodds.errors import InputError, RosterWarning, quoted, some_of
 from warodds.rosters.roster import Roster
 from warodds.rosters.units import Unit
-
-
-def hidden_option() -> click.Option:
-    text = "Whether to publish what a workbook has in hidden rows or sheets.  [default: stop, and ask]"
-    return click.Option(["--hidden"], type=click.Choice(["include", "omit"], case_sensitive=False), help=text)
 
 
 def to_publish(roster: Roster[Any], choice: str | None) -> Roster[Any]:
@@ -35,5 +28,5 @@ def to_publish(roster: Roster[Any], choice: str | None) -> Roster[Any]:
         )
     if not units:
         raise InputError(f"{roster}: without its hidden rows, no unit is left. Unhide some, or give --hidden include.")
-    warn(f"{roster}: left out {omitted}.")
+    warnings.warn(f"{roster}: left out {omitted}.", RosterWarning, stacklevel=2)
     return replace(roster, units=units, options=options, hidden=(), hidden_equipment=())

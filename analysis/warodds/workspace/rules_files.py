@@ -8,14 +8,12 @@ from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
 
-from warodds.cli.neighbours import importable_beside
 from warodds.errors import InputError, RuleError, WaroddsError
 from warodds.files import note_input
 from warodds.game import Game, bundled_games, house_rules_marked
 from warodds.house_rules import HouseRule, house_rules_of
 from warodds.questions.question import Question
-
-FLAG = "--rules"
+from warodds.workspace.neighbours import importable_beside
 
 
 class RulesFile(NamedTuple):
@@ -47,25 +45,18 @@ def read_rules(path: Path) -> RulesFile:
     return RulesFile(path, games, list(dict.fromkeys([*marked, *named])), list(dict.fromkeys(questions)))
 
 
-def split_rules(arguments: Sequence[str]) -> tuple[list[Path], list[str]]:
-    """The files, and the other arguments. The flag may come anywhere, yet it decides which commands there are."""
-    files, others, words = [], [], iter(arguments)
-    for word in words:
-        if word == FLAG or word.startswith(f"{FLAG}="):
-            if not (file := word.partition("=")[2] or (word == FLAG and next(words, ""))):
-                raise InputError("rules: give a Python file.")
-            files.append(Path(file))
-        else:
-            others.append(word)
-    return list(dict.fromkeys(files)), others
+@contextmanager
+def blaming(files: Sequence[Path]) -> Iterator[None]:
+    """Meanwhile a designer's files may import their neighbours, and their faults are told with their places."""
+    with placing_faults(files), importable_beside(files):
+        yield
 
 
 @contextmanager
-def blaming(files: Sequence[Path]) -> Iterator[None]:
-    """An exception from a designer's code becomes a message with its place. Their files may import their neighbours."""
+def placing_faults(files: Sequence[Path]) -> Iterator[None]:
+    """An exception from a designer's code becomes a message with its place."""
     try:
-        with importable_beside(files):
-            yield
+        yield
     except Exception as error:
         frames = [each for each in traceback.extract_tb(error.__traceback__) if Path(each.filename) in files]
         if not frames or (isinstance(error, WaroddsError) and frames[-1].name != "<module>"):

@@ -1,0 +1,1 @@
+"""The live page. It only parses, calls and shows."""
