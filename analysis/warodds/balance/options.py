@@ -197,6 +197,12 @@ def read_options(game: Game, roster: Roster[Any], given: Mapping[str, Any]) -> O
     )
 
 
+def check_numbers(given: Mapping[str, Any]) -> None:
+    """For a command whose other options must wait for a roster that can be read."""
+    read_sampling(given.get("trials"), None, given.get("seed"), given.get("workers"))
+    read_tolerance(TOLERANCE if given.get("tolerance") is None else given["tolerance"])
+
+
 def read_tolerance(raw: object) -> float:
     """`10%` or 0.1. Nobody wants 100% or more, so a bare 10 is a percentage too."""
     text = str(raw).strip()

@@ -60,17 +60,17 @@ def rebalance(
     with priced(roster, read_options(game, roster, given), partial(Workload.rebalancing, lists=lists)) as pricing:
         if not pricing.priced:
             raise InputError(f"{roster}: no unit can be priced. {roster.units[0]}: {pricing.reasons[roster.units[0]]}")
-        points = {unit: _rounded(fair, step) for unit, fair in zip(pricing.priced, pricing.fair_points, strict=True)}
-        points |= {unit: unit.points for unit in points if unit.listing.unplayed and unit.points}
-        rounded, upgrades = np.array([*points.values()]), Upgrades(pricing)
+        upgrades = Upgrades(pricing)
+        new = rounded_points(pricing, upgrades, step)
+        points = {
+            unit: new.get(unit) or unit.points or _rounded(fair, step)
+            for unit, fair in zip(pricing.priced, pricing.fair_points, strict=True)
+        }
+        rounded = np.array([*points.values()])
         scores = np.full(len(points), np.nan) if pricing.is_long else field_scores(pricing, rounded, "rounded").score
         ranked, options = standings(pricing, rounded, "rounded"), upgrades.rows()
         for unit, row in options.items():
-            is_kept = unit.listing.unplayed or "fair_points" not in row
-            row |= {
-                "old_points": row["points"],
-                "points": row["points"] if is_kept else _in_steps(row["fair_points"], step),
-            }
+            row |= {"old_points": row["points"], "points": new.get(unit, row["points"])}
         factions = list(ranked)[:FACTIONS_SEARCHED]
         budget, curbs = _curbed(pricing, upgrades, points, options, factions, step) if lists else (None, None)
     rows: dict[Unit, dict[str, Any]] = {
@@ -98,6 +98,15 @@ def rebalance(
         changes=frame("curbs", curbs.changes if curbs else []),
         best_list_after=curbs.after if curbs and curbs.changes else None,
     )
+
+
+def rounded_points(pricing: Pricing, upgrades: Upgrades, step: float) -> dict[Unit, float]:
+    """The fair points of each unit and option that has any, and was wholly played."""
+    points = {unit: _rounded(fair, step) for unit, fair in zip(pricing.priced, pricing.fair_points, strict=True)}
+    points |= {
+        unit: _in_steps(row["fair_points"], step) for unit, row in upgrades.rows().items() if "fair_points" in row
+    }
+    return {unit: each for unit, each in points.items() if not unit.listing.unplayed}
 
 
 def _curbed(

@@ -75,18 +75,23 @@ class Workload:
     def balance(self, *, stat_values: bool, every_matchup: bool, every_faction: bool) -> float:
         setup, trials = self.options.setup, self.options.trials
         listed, factions = self.scored_prices(every_matchup=every_matchup), self._factions(every_faction)
+        if not self.is_long:
+            listed += (self.options.mixed and any(unit.points for unit in self.roster)) * self._kinds * trials / 2
+        teams = self._competition(FOR_BALANCE, factions) + 3 * factions * trials
+        stats = sum(len(tunable_stats(unit)) for unit in self.roster if stat_values) * (
+            self._searching(STAT) + self.options.trials
+        )
+        extras = 2 * fights_each_way(self.options) * len(setup.rules.free_extras)
+        return listed + self.variants() + teams + stats + extras
+
+    def variants(self) -> float:
+        setup = self.options.setup
         variant = variant_trials(setup, self.trials, is_long=self.is_long)
         if self.is_long:
             variant += self.trials * WARM_UP[0]
         else:
             variant = self._searching(VARIANT) + variant * (1 if self.options.mixed else 1 / 2)
-            listed += (self.options.mixed and any(unit.points for unit in self.roster)) * self._kinds * trials / 2
-        variants = (len(setup.scenarios) + 5) * self._kinds * variant
-        teams = self._competition(FOR_BALANCE, factions) + 3 * factions * trials
-        stats = sum(len(tunable_stats(unit)) for unit in self.roster if stat_values) * (
-            self._searching(STAT) + self.options.trials
-        )
-        return listed + variants + teams + stats + 2 * fights_each_way(self.options) * len(setup.rules.free_extras)
+        return (len(setup.scenarios) + 5) * self._kinds * variant
 
     def lists(self, *, every_faction: bool = False) -> float:
         factions = self._factions(every_faction)

@@ -85,10 +85,10 @@ class Team(Generic[GameUnit]):
 def judged_teams(army: Army | None, values: Any) -> list[JudgedTeam]:
     """The two sides of a battle, which are fielded as they were typed."""
     teams: dict[str, Team[Any]] = {"a": values.a, "b": values.b}
-    return [JudgedTeam(side, str(team), team.points, tuple(_broken_by(army, team))) for side, team in teams.items()]
+    return [JudgedTeam(side, str(team), team.points, tuple(broken_by(army, team))) for side, team in teams.items()]
 
 
-def _broken_by(army: Army | None, team: Team[Any]) -> Iterator[str]:
+def broken_by(army: Army | None, team: Team[Any]) -> Iterator[str]:
     """The rules of the `Army`, which any game has in asking for one faction, and the limits of the list."""
     yield from (army or Army()).broken_by(dict(team.entries))
     for unit in past_their_limits(dict(team.entries)):

@@ -25,6 +25,7 @@ from warodds.cli.printing import ClosedPipeError, complain, warnings_as_notes
 from warodds.cli.questions import chart_group, explain_group, odds_group
 from warodds.cli.watch import catalogue_for_a_watch, is_a_watch, watch_command
 from warodds.cli.why import why_group
+from warodds.cli.workbench import workbench_command
 from warodds.errors import InputError, WaroddsError
 from warodds.files import inputs_kept
 from warodds.game import bundled_games
@@ -72,6 +73,7 @@ for command in (
     diff_command,
     check_command,
     watch_command,
+    workbench_command,
     formula_command,
     audit_command,
     playtests_command,

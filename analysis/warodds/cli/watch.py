@@ -1,6 +1,6 @@
 """`watch`. It imports the numerical libraries only once it runs."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,6 @@ from warodds.cli.context import catalogue
 from warodds.cli.pricing import PricingCommand, pricing_options
 from warodds.errors import InputError
 from warodds.game import bundled_games
-from warodds.questions.sampling import read_sampling
 from warodds.workspace.catalogue import Catalogue
 
 NOT_FOR_A_WATCH = ("scheduler", "format")
@@ -32,6 +31,7 @@ def watch_command(roster: str, **flags: Any) -> None:
     ROSTER is a file. Its tables, scenario files and rules files are watched too. Ctrl+C stops.
     """
     _refuse_bundled(roster)
+    from warodds.balance.options import check_numbers
     from warodds.balance.tools import CHECK_SEED
     from warodds.cli.watching.files import WatchedFiles
     from warodds.cli.watching.loop import Watch
@@ -41,7 +41,7 @@ def watch_command(roster: str, **flags: Any) -> None:
 
     flags["seed"] = CHECK_SEED if flags["seed"] is None else flags["seed"]
     files = WatchedFiles(roster, LiveRules([each.path for each in catalogue().files]), flags)
-    _check_numbers(flags)
+    check_numbers(flags)
     _check_files(files.paths)
     with Saves() as saves:
         Watch(files, saves, Screen(as_json=flags["format"] == "json")).run()
@@ -72,14 +72,6 @@ def _refuse_bundled(roster: str) -> None:
                 f"{roster} is bundled, so it never changes. Write a roster of your own, and watch that:\n"
                 f"  {start}\n  warodds watch units.xlsx"
             )
-
-
-def _check_numbers(flags: Mapping[str, Any]) -> None:
-    """At once, since the other flags must wait for a roster that can be read."""
-    from warodds.balance.options import TOLERANCE, read_tolerance
-
-    read_sampling(flags["trials"], None, flags["seed"], flags["workers"])
-    read_tolerance(TOLERANCE if flags["tolerance"] is None else flags["tolerance"])
 
 
 def _check_files(paths: Iterable[Path]) -> None:

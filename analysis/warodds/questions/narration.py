@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from string import Formatter
-from typing import Any
+from typing import Any, NamedTuple
 
 from warodds.display import Displayed
 from warodds.engine.events import Note, Roll, RollKind, RollNote
@@ -16,6 +16,16 @@ from warodds.engine.working import Term, label_text, terms_of
 from warodds.errors import InputError, RuleError, listed, quoted
 from warodds.questions.inputs import label_of, whole_number
 from warodds.questions.situation import Situation, as_records
+
+
+class Signal(NamedTuple):
+    """What a fight told its listener, `after` so many events."""
+
+    after: int
+    kind: int
+    who: int
+    first: float
+    second: float
 
 
 @dataclass(frozen=True, repr=False)
@@ -31,6 +41,7 @@ class Narration(Displayed):
     unused_rolls: tuple[int, ...] = ()
     scenarios: tuple[str, ...] = ()
     """Those that take the trials in turn, where there are several."""
+    signals: tuple[Signal, ...] = ()
 
     @property
     def rolls(self) -> list[Roll]:
@@ -102,8 +113,18 @@ def narrate_script(situation: Situation, names: Sequence[str], rolls: str | Iter
 
 
 def narrate_trial(situation: Situation, names: Sequence[str], seed: int, trial: int) -> Narration:
-    events, outcomes = _played(situation, RolledDice(source_of_trial(situation, seed, trial)))
-    return Narration(situation, events, names, outcomes, seed, trial)
+    dice = RolledDice(source_of_trial(situation, seed, trial))
+    dice.signals = listener = _Listener(dice.events)
+    events, outcomes = _played(situation, dice)
+    return Narration(situation, events, names, outcomes, seed, trial, signals=tuple(listener))
+
+
+class _Listener(list[Any]):
+    def __init__(self, events: Sequence[Roll | Note]) -> None:
+        self._events = events
+
+    def append(self, signal: tuple[int, int, float, float]) -> None:
+        super().append(Signal(len(self._events), *signal))
 
 
 def source_of_trial(situation: Situation, seed: int, trial: int) -> Source:
@@ -157,12 +178,21 @@ def faces_text(roll: Roll) -> str:
     return " ".join(map(str, roll.faces))
 
 
-def _roll_line(roll: Roll) -> str:
+def is_a_test(roll: Roll) -> bool:
+    return roll.need is not None and roll.kind not in (RollKind.HIGHEST, RollKind.LOWEST)
+
+
+def dice_text(roll: Roll) -> str:
+    """What is rolled, and what it needs."""
     dice = f"{roll.size if roll.size > 1 else ''}d{roll.sides}{_bracketed(roll.size)}"
-    if roll.need is None or roll.kind in (RollKind.HIGHEST, RollKind.LOWEST):
-        return f"{roll.label}: {dice}, rolls {faces_text(roll)}"
-    need = f"{roll.need}{' or less' if roll.kind is RollKind.LOW_TOTAL else '+'}{_bracketed(roll.need)}"
-    return f"{roll.label}: {dice} for {need}, rolls {faces_text(roll)}, {verdict_text(roll)}"
+    if roll.need is None or not is_a_test(roll):
+        return dice
+    return f"{dice} for {roll.need}{' or less' if roll.kind is RollKind.LOW_TOTAL else '+'}{_bracketed(roll.need)}"
+
+
+def _roll_line(roll: Roll) -> str:
+    verdict = f", {verdict_text(roll)}" if is_a_test(roll) else ""
+    return f"{roll.label}: {dice_text(roll)}, rolls {faces_text(roll)}{verdict}"
 
 
 def _bracketed(number: int) -> str:

@@ -6,6 +6,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from warodds.errors import OutputError
+from warodds.files import is_same_file
 from warodds.rosters.lists.reading import list_columns
 from warodds.rosters.origin import Document, Origin
 from warodds.rosters.table import TOTAL
@@ -104,6 +105,15 @@ class Revision:
 
     def _edits_of(self, sheet: str) -> Edits:
         return {(each.row, each.column): value for each, value in self.values.items() if each.sheet == sheet}
+
+
+def revisions_of(origin: Origin) -> dict[str, Revision]:
+    """One for each of its `documents`, with no changes yet. Tables in one file share one."""
+    revisions: dict[str, Revision] = {}
+    for name, document in origin.documents.items():
+        shared = (each for each in revisions.values() if is_same_file(each.document.path, document.path))
+        revisions[name] = next(shared, None) or Revision(document)
+    return revisions
 
 
 def cells_read(origin: Origin, document: Document) -> set[Address]:

@@ -9,6 +9,8 @@ from warodds.rosters.lists.tables import Line, Table
 from warodds.rosters.units import Unit
 from warodds.sheets.cells import Book
 
+UNITS = "units"
+
 
 class Document(NamedTuple):
     """A file as it was read. `path` is None for a DataFrame."""
@@ -33,3 +35,8 @@ class Origin(NamedTuple):
     tables: Sequence[Table]
     others: Mapping[str, Document]
     option_lines: Mapping[Unit, Line]
+
+    @property
+    def documents(self) -> dict[str, Document]:
+        """By the name of the table that each was given for."""
+        return {UNITS: Document(self.path, self.content, self.book), **self.others}

@@ -74,19 +74,58 @@ def tables_lent_by(roster: Roster[Any]) -> dict[str, Lent]:
 
 def find_roster(source: object, kinds: Sequence[type[Unit]], how: Reading = AS_IT_IS) -> Roster[Any]:
     """A DataFrame, a file or, where there is no such file, the bundled roster of that name. Its notes are warnings."""
-    bundled = {name: kind for kind in kinds for name in (kind.bundled_roster, kind.bundled_list) if name}
-    if isinstance(source, str) and source in bundled and not Path(source).is_file():
-        if not how.tables:
-            return bundled_roster(bundled[source], source)
-        document = _bundled_document(source)
-    else:
-        with _blaming(source, bundled):
-            document = _opened(source, _is_heading(kinds), how.encoding)
-    with _blaming(source):
-        roster = _roster(document, kinds, how)
+    if (kind := bundled_kind(source, kinds)) and not how.tables:
+        return bundled_roster(kind, str(source))
+    roster = roster_of(open_document(source, kinds, how.encoding), kinds, how, source)
     for note in (*(f"{roster}: {note}" for note in roster.notes), *map(str, roster.problems)):
         warnings.warn(note, RosterWarning, stacklevel=3)
     return roster
+
+
+def bundled_kind(source: object, kinds: Sequence[type[Unit]]) -> type[Unit] | None:
+    """That of the bundled roster of that name, unless a file has it."""
+    return _bundled_names(kinds).get(source) if isinstance(source, str) and not Path(source).is_file() else None
+
+
+def _bundled_names(kinds: Sequence[type[Unit]]) -> dict[str, type[Unit]]:
+    return {name: kind for kind in kinds for name in (kind.bundled_roster, kind.bundled_list) if name}
+
+
+def open_document(source: object, kinds: Sequence[type[Unit]], encoding: str | None) -> Document:
+    """The one that holds the units."""
+    if bundled_kind(source, kinds):
+        return _bundled_document(str(source))
+    with _blaming(source, _bundled_names(kinds)):
+        return _opened(source, _is_heading(kinds), encoding)
+
+
+def reopened(document: Document, content: bytes, kinds: Sequence[type[Unit]], encoding: str | None) -> Document:
+    """The same file as it once was."""
+    if content == document.content:
+        return document
+    forms = [form for kind in kinds for form in forms_of(kind).values()]
+
+    def is_heading(text: str) -> bool:
+        return _is_heading(kinds)(text) or any(form.column_named(text) for form in forms)
+
+    return Document(document.path, content, open_book(content, is_heading, encoding))
+
+
+def roster_of(document: Document, kinds: Sequence[type[Unit]], how: Reading, source: object = None) -> Roster[Any]:
+    """It warns of nothing. A fault of the file as a whole is put down to `source`, or else to its path."""
+    with _blaming(document.path if source is None else source):
+        return _roster(document, kinds, how)
+
+
+def layout_of(document: Document, kinds: Sequence[type[Unit]], how: Reading) -> Origin:
+    """Where a roster's tables are, which is known even if their cells are bad. It has no `option_lines`."""
+    with _blaming(document.path):
+        book = document.book
+        table = read_table(str(document.path), book, find_header(book, kinds, how.sheet, is_of_options), kinds)
+        if table.header.missing:
+            _refuse(str(document.path), book, table, kinds)
+        others, tables = _other_tables(document, table.header, how)
+    return Origin(*document, how.encoding, table.header, tuple(table.units), tables, others, {})
 
 
 def roster_for(kind: type[GameUnit], source: object, how: Reading = AS_IT_IS) -> Roster[GameUnit]:

@@ -11,6 +11,7 @@ from warodds.files import write_together, write_whole
 from warodds.questions.inputs import Bounded, Choice, Input, Plain
 from warodds.rosters.army import Army
 from warodds.rosters.edits import cell_of
+from warodds.rosters.files import new_file
 from warodds.rosters.headings import column_named
 from warodds.rosters.lists.armoury import armoury_of
 from warodds.rosters.lists.tables import VOCABULARY, VOCABULARY_HEADINGS
@@ -18,7 +19,7 @@ from warodds.rosters.lists.weapons_table import weapon_class_of
 from warodds.rosters.reading import AS_IT_IS, bundled_roster, roster_in
 from warodds.rosters.units import Columns, Text, Unit
 from warodds.rosters.weapons import Weapon
-from warodds.rosters.writing import check_target, new_file
+from warodds.rosters.writing import check_target
 from warodds.sheets.cells import Sheet, Value
 
 USUAL_SQUAD = 5
@@ -105,11 +106,13 @@ def _explained(tables: Sequence[Starter], path: Path) -> bytes:
 
 
 def starter_units(kind: type[Unit], *, army_list: bool, army: Army | None = None) -> Sequence[Unit]:
+    return roster_in(starter_workbook(kind, army_list=army_list, army=army), Path(), [kind], AS_IT_IS).units
+
+
+def starter_workbook(kind: type[Unit], *, army_list: bool, army: Army | None = None) -> bytes:
     if army_list:
-        content = new_file(_list_sheets(kind, army), ".xlsx", headed=True)
-    else:
-        content = _explained(_starter_tables(kind, army), Path("roster.xlsx"))
-    return roster_in(content, Path(), [kind], AS_IT_IS).units
+        return new_file(_list_sheets(kind, army), ".xlsx", headed=True)
+    return _explained(_starter_tables(kind, army), Path("roster.xlsx"))
 
 
 def _starter_tables(kind: type[Unit], army: Army | None) -> list[Starter]:

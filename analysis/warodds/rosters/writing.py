@@ -1,29 +1,21 @@
 """Writing a roster back with some cells changed."""
 
-import os
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, Protocol, TypeVar, cast
 
-from warodds.errors import FileError, InputError, OutputError, RosterError, RosterWarning, quoted, unknown_name
-from warodds.files import check_file, check_output, is_same_file, write_together
+from warodds.errors import InputError, RosterWarning, unknown_name
+from warodds.files import check_output, is_same_file
 from warodds.questions.inputs import Plain
-from warodds.rosters.edits import Revision, Total, cell_of, cells_read, changed_totals
+from warodds.rosters.edits import Revision, changed_totals, revisions_of
+from warodds.rosters.files import Files, check_places, places_beside
 from warodds.rosters.headings import column_named
 from warodds.rosters.lists.options import POINTS
-from warodds.rosters.origin import Document, Origin
+from warodds.rosters.origin import UNITS, Origin
 from warodds.rosters.units import Text, Unit
 from warodds.rosters.weapon_stats import tunable_stats
-from warodds.sheets.addresses import in_brief
-from warodds.sheets.books import open_book
-from warodds.sheets.cells import Cell, CellKind, Sheet, Value, number_text, tidy
-from warodds.sheets.delimited import new_delimited
-from warodds.sheets.notation import typed_number
-
-SEPARATORS = {".csv": ",", ".tsv": "\t", ".txt": "\t"}
-WORKBOOKS = (".xlsx", ".xlsm")
+from warodds.sheets.cells import Value, number_text, tidy
 
 Changes = Mapping[str, Mapping[str, object]]
 
@@ -52,29 +44,40 @@ def save_roster(
 ) -> Written:
     """All its files are written or none, and none unless they read back as exactly the roster that was meant."""
     origin = roster.origin
-    _check_places(path, origin, overwrite=overwrite, remedy="overwrite=True")
+    check_places(path, origin, overwrite=overwrite, remedy="overwrite=True")
     wanted, option_points = _read_changes(roster, changes)
     rows, meant = (
         dict(zip(roster, origin.rows, strict=True)),
         [unit.columns() | wanted.get(unit, {}) for unit in roster],
     )
+    meant_points = [option_points.get(unit, _added_points(unit)) for unit in origin.option_lines]
     old = {row: unit.points or 0 for unit, row in rows.items()}
     new = {row: cast(float, columns["points"] or 0) for row, columns in zip(origin.rows, meant, strict=True)}
-    cells = {rows[unit]: values for unit, values in wanted.items()}
-    files = _Files(origin, path, cells, option_points, list(changed_totals(origin, old, new)))
-    try:
-        written = reread(files.content, path, files.reading)
-    except (RosterError, FileError) as error:
-        raise OutputError(f"{path} was not written, because it would not load again.\n{error}") from error
-    meant_points = [option_points.get(unit, _added_points(unit)) for unit in origin.option_lines]
-    written_points = list(map(_added_points, written.origin.option_lines))
-    if [unit.columns() for unit in written] != meant or written_points != meant_points:
-        raise OutputError(f"{path} was not written, because it would load as another roster. Write to an xlsx file.")
-    contents = {cast(Path, each.path): each.content for each in files.beside.values()} | {path: files.content}
-    write_together(contents, even_inputs=True)
+    revisions = _revised(origin, {rows[unit]: values for unit, values in wanted.items()}, option_points)
+
+    def is_as_meant(written: Written) -> bool:
+        written_points = list(map(_added_points, written.origin.option_lines))
+        return [unit.columns() for unit in written] == meant and written_points == meant_points
+
+    files = Files(origin, path, revisions, list(changed_totals(origin, old, new)))
+    written = files.write(reread, is_as_meant)
     for note in files.notes():
         warnings.warn(note, RosterWarning, stacklevel=3)
     return written
+
+
+def _revised(
+    origin: Origin, cells: Mapping[int, Mapping[str, Value]], option_points: Mapping[Unit, float | None]
+) -> dict[str, Revision]:
+    """`cells` are by row."""
+    revisions, header = revisions_of(origin), origin.header
+    for row, values in cells.items():
+        for column, value in values.items():
+            revisions[UNITS].put(header.sheet, row, header.number, header.columns, column, value)
+    for unit, points in option_points.items():
+        table, options = (line := origin.option_lines[unit]).table, revisions.get("options", revisions[UNITS])
+        options.put(table.sheet, line.number, table.number, table.columns, "points", points)
+    return revisions
 
 
 def _added_points(unit: Unit) -> float | None:
@@ -83,163 +86,13 @@ def _added_points(unit: Unit) -> float | None:
 
 def check_target(path: Path, origin: Origin | None, *, overwrite: bool, remedy: str = "overwrite=True") -> None:
     """Refuse a place that a roster cannot, or should not, be written to. With an `origin`, any points may change."""
-    _check_places(path, origin, overwrite=overwrite, remedy=remedy)
+    check_places(path, origin, overwrite=overwrite, remedy=remedy)
     if not (origin and is_same_file(path, origin.path)):
         for place in (path, *(places_beside(origin, path).values() if origin else ())):
             check_output(place)
     if origin:
-        _Files(origin, path, {row: {"points": 1} for row in origin.rows}, dict.fromkeys(origin.option_lines, 1), [])
-
-
-class _Files:
-    """The `content` of a roster's file and the tables `beside` it, before any is written. `cells` are by row."""
-
-    def __init__(
-        self,
-        origin: Origin,
-        path: Path,
-        cells: Mapping[int, Mapping[str, Value]],
-        option_points: Mapping[Unit, float | None],
-        totals: Sequence[Total],
-    ) -> None:
-        self._origin, self._path, header = origin, path, origin.header
-        self._own, self._is_patched = Revision(Document(*origin[:3])), _is_patched(origin, path)
-        self._options = Revision(origin.others["options"]) if "options" in origin.others else self._own
-        for row, values in cells.items():
-            for column, value in values.items():
-                self._own.put(header.sheet, row, header.number, header.columns, column, value)
-        for unit, points in option_points.items():
-            table = (line := origin.option_lines[unit]).table
-            self._options.put(table.sheet, line.number, table.number, table.columns, "points", points)
-        self._typed_totals = self._with_totals(totals)
-        self._places = places_beside(origin, path)
-        self._revisions = {self._options: self._places.get("options", path), self._own: path}
-        for revision, place in self._revisions.items():
-            revision.follow_formulas(cells_read(origin, revision.document))
-            if revision.replaced and is_same_file(place, revision.document.path):
-                raise OutputError(
-                    f"{place} would lose its formulas in {in_brief(revision.replaced)}. "
-                    "Write to another file, in which they become plain values."
-                )
-        self.content = self._own.patched() if self._is_patched else self._as_values()
-        self.beside = {name: self._table(name, place) for name, place in self._places.items()}
-
-    @property
-    def reading(self) -> dict[str, Any]:
-        """How to read them again. A workbook of options may hold other tables too."""
-        origin, sheet = self._origin, self._origin.header.sheet.name
-        tables = {
-            name: next((new for new in self.beside.values() if is_same_file(new.path, old.path)), old)
-            for name, old in origin.others.items()
-        }
-        if self._is_patched:
-            return {"sheet": sheet or None, "encoding": origin.encoding, **tables, **self.beside}
-        from warodds.sheets.xlsx_new import allowed_name
-
-        return {"sheet": allowed_name(sheet) if self._is_workbook else None, **tables, **self.beside}
-
-    def notes(self) -> Iterator[str]:
-        origin, path = self._origin, self._path
-        for name, place in self._places.items():
-            if name not in origin.others or origin.others[name].path != place:
-                yield f"wrote {place} too. Give it with --{name}."
-        if not self._is_patched and origin.book.format in ("xlsx", "ods"):
-            kept = "every sheet's values" if self._is_workbook else "this sheet's values"
-            yield f"{path} has {kept}, but no formulas or formatting."
-        for revision, place in self._revisions.items():
-            has_formulas = self._is_patched if revision is self._own else bool(revision.document.book.patched)
-            if has_formulas and revision.replaced:
-                yield f"{place} has plain values in place of the formulas in {in_brief(revision.replaced)}."
-            if revision.emptied:
-                fate = "A spreadsheet works them out on opening it." if has_formulas else "They are left out."
-                yield f"{place}: the changes may outdate the saved values in {in_brief(revision.emptied)}. {fate}"
-        for total in self._typed_totals:
-            yield f"{path}: the total in {in_brief([total.address])} stays as typed. The sum is now {total.points:g}."
-
-    @property
-    def _is_workbook(self) -> bool:
-        return self._path.suffix.lower() in WORKBOOKS
-
-    def _with_totals(self, totals: Sequence[Total]) -> list[Total]:
-        """Bring them up to date. A patched file keeps its formulas, and the labelled totals, which are returned."""
-        as_typed = []
-        for total in totals:
-            if self._is_patched and self._own.cell_at(total.address).formula:
-                continue
-            if self._is_patched and total.labelled:
-                as_typed.append(total)
-            else:
-                self._own.values[total.address] = total.points
-        return as_typed
-
-    def _as_values(self) -> bytes:
-        origin = self._origin
-        if self._is_workbook and (large := [each.name for each in origin.book.sheets if each.problem]):
-            raise OutputError(f"the sheet {quoted(large[0])} is too large to copy. Write to a csv file.")
-        sheets = [
-            _with_numbers(self._own.values_of(each), origin)
-            if each is origin.header.sheet
-            else self._own.values_of(each)
-            for each in (origin.book.sheets if self._is_workbook else [origin.header.sheet])
-        ]
-        return new_file(sheets, self._path.suffix.lower())
-
-    def _table(self, name: str, place: Path) -> Document:
-        origin = self._origin
-        (table, *more), own = (each for each in origin.tables if each.form.name == name), origin.others.get(name)
-        if own and own.book.patched:
-            content = self._options.patched()
-        elif more:
-            raise OutputError(f"{place} cannot hold several sheets of {name}. Write to an xlsx file.")
-        else:
-            content = new_file([(self._options if own else self._own).values_of(table.sheet)], place.suffix.lower())
-        book = open_book(content, lambda text: bool(table.form.column_named(text)), own and origin.encoding)
-        return Document(place, content, book)
-
-
-def places_beside(origin: Origin, path: Path) -> dict[str, Path]:
-    """For each table that `path` will not hold, and that has no file of its own or may change, where it is written."""
-    places = {}
-    for name in dict.fromkeys(table.form.name for table in origin.tables):
-        own = origin.others.get(name)
-        if own is None and path.suffix.lower() not in WORKBOOKS and not _is_patched(origin, path):
-            places[name] = path.with_stem(f"{path.stem}-{name}")
-        elif own and name == "options":
-            kept = own.path if own.book.patched else None
-            beside = path.with_name(f"{path.stem}-{name}{kept.suffix if kept else '.csv'}")
-            places[name] = kept if kept and is_same_file(path, origin.path) else beside
-    return places
-
-
-def _is_patched(origin: Origin, path: Path) -> bool:
-    """Whether `path` gets the old file with some cells changed, and not a new one with its values."""
-    suffix = path.suffix.lower()
-    is_same_kind = origin.path is not None and suffix == origin.path.suffix.lower()
-    return bool(origin.book.patched) and (is_same_kind or (suffix in WORKBOOKS and origin.book.format == "xlsx"))
-
-
-def _check_places(path: Path, origin: Origin | None, *, overwrite: bool, remedy: str) -> None:
-    suffix = path.suffix.lower()
-    same_kind = origin and origin.path and origin.book.patched and suffix == origin.path.suffix.lower()
-    if suffix == ".ods":
-        raise OutputError(f"warodds cannot write ods files. Write to {path.with_suffix('.xlsx')} instead.")
-    if not same_kind and suffix not in (*SEPARATORS, ".xlsx"):
-        raise OutputError(f"{quoted(str(path))} is not allowed. Give a name that ends in .xlsx, .csv or .tsv.")
-    is_in_place = origin is not None and is_same_file(path, origin.path)
-    if origin and is_in_place and not _is_patched(origin, path):
-        raise OutputError(f"{path} would keep only its values, since its name hides its format. Choose another name.")
-    read = {"units": Document(*origin[:3]), **origin.others} if origin else {}
-    for written, place in {"units": path, **(places_beside(origin, path) if origin else {})}.items():
-        held = {name: document for name, document in read.items() if is_same_file(place, document.path)}
-        if held and not (is_in_place and written in held):
-            raise OutputError(f"{place} holds the list's {next(iter(held))}, which would be lost. Choose another name.")
-        check_file(place)
-        if Path(os.path.realpath(place)).exists() and not overwrite:
-            raise OutputError(f"{place} exists already. Choose another name, or give {remedy}.")
-        with suppress(OSError):
-            if held and place.read_bytes() != held[written].content:
-                lost = "and those changes would be lost"
-                raise OutputError(f"{place} has changed since it was read, {lost}. Read it again.")
+        cells = {row: {"points": 1} for row in origin.rows}
+        Files(origin, path, _revised(origin, cells, dict.fromkeys(origin.option_lines, 1)), [])
 
 
 def _read_changes(roster: Saved, changes: Changes) -> tuple[dict[Unit, dict[str, Plain | None]], dict[Unit, Any]]:
@@ -278,24 +131,3 @@ def _plain(unit: Unit, column: str, raw: object) -> Plain | None:
     if isinstance(value, float):
         return float(number_text(value))
     return None if value is None else tidy(value) if isinstance(declared, Text) else declared.plain(value)
-
-
-def _with_numbers(sheet: Sheet, origin: Origin) -> Sheet:
-    """The roster's sheet, in which numbers that were typed as plain text have become numbers."""
-    header = origin.header
-    for row in (sheet.rows.get(number, {}) for number in origin.rows):
-        for place in header.columns.keys() & row.keys():
-            cell = row[place]
-            if isinstance(header.kind.column(header.columns[place]), Text):
-                row[place] = Cell(cell.shown) if cell.shown else cell._replace(kind=CellKind.TEXT)
-            elif (plain := typed_number(cell.text, ())) is not None:
-                row[place] = cell_of(plain)
-    return sheet
-
-
-def new_file(sheets: Sequence[Sheet], suffix: str, *, headed: bool = False) -> bytes:
-    if suffix in SEPARATORS:
-        return new_delimited(sheets[0], SEPARATORS[suffix])
-    from warodds.sheets.xlsx_new import new_xlsx
-
-    return new_xlsx(sheets, headed=headed)

@@ -114,13 +114,22 @@ class DelimitedFile:
         comma = self._writes_decimal_commas(sheet)
         lines = (
             self._patched_record(raw, by_row[number], comma) if number in by_row else raw
-            for number, (raw, _) in enumerate(records(self.body, self.separator), start=1)
+            for number, raw in enumerate(self._records_up_to(max(by_row, default=0), sheet), start=1)
         )
         try:
             return (self.decoded.mark + self.preamble + "".join(lines)).encode(self.decoded.encoding)
         except UnicodeEncodeError as error:
             letter = quoted(error.object[error.start : error.end])
             raise OutputError(f"{letter} does not exist in {self.decoded.encoding}. Write to an xlsx file.") from error
+
+    def _records_up_to(self, last: int, sheet: Sheet) -> list[str]:
+        """Rows that are added have as many fields as the longest, and end as the first does."""
+        found = [raw for raw, _ in records(self.body, self.separator)]
+        if last <= len(found):
+            return found
+        ending = found[0][len(found[0].rstrip("\r\n")) :] or "\n"
+        found[-1] += "" if found[-1].endswith(("\r", "\n")) else ending
+        return found + [self.separator * (max(sheet.lengths.values()) - 1) + ending] * (last - len(found))
 
     def _writes_decimal_commas(self, sheet: Sheet) -> bool:
         texts = (cell.text for row in sheet.rows.values() for cell in row.values())

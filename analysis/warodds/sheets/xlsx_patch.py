@@ -5,6 +5,7 @@ Saving through openpyxl would drop every formula's saved value, and whatever els
 
 import io
 import zipfile
+from collections.abc import Mapping
 from typing import Any
 
 from lxml import etree
@@ -77,13 +78,24 @@ def _edit_cells(root: Any, edits: Edits) -> None:
     rows = addressed_rows(root)
     merges = [CellRange(each.get("ref")) for each in root.iterfind("{*}mergeCells/{*}mergeCell")]
     for (number, column), value in edits.items():
+        if number not in rows:
+            rows[number] = _new_row(root, rows, number)
         cell = _cell_at(rows[number], number, column)
         address = cell.get("r")
         if any(address in merged for merged in merges):
             raise OutputError(f"the cell {address} is merged with others. Unmerge it, and try again.")
         _release_formula(root, cell)
         _set_value(cell, value)
-    _widen(root, max(column for _, column in edits))
+    _widen(root, *map(max, zip(*edits, strict=True)))
+
+
+def _new_row(root: Any, rows: Mapping[int, Any], number: int) -> Any:
+    row = etree.Element(_sibling_tag(root, "row"), r=str(number))
+    if before := max((each for each in rows if each < number), default=0):
+        rows[before].addnext(row)
+    else:
+        root.find("{*}sheetData").insert(0, row)
+    return row
 
 
 def _cell_at(row: Any, number: int, column: int) -> Any:
@@ -131,13 +143,13 @@ def _forget_values(root: Any, sheet: str, outdated: set[Address]) -> None:
                 cell.attrib.pop(name, None)
 
 
-def _widen(root: Any, column: int) -> None:
+def _widen(root: Any, row: int, column: int) -> None:
     """Some readers stop at the size that a sheet declares."""
     for dimension in root.iterfind("{*}dimension"):
         first, _, last = dimension.get("ref").partition(":")
         last_row, last_column = coordinate_to_tuple(last or first)
-        if column >= last_column:
-            dimension.set("ref", f"{first}:{column_letter(column)}{last_row}")
+        if column >= last_column or row > last_row:
+            dimension.set("ref", f"{first}:{column_letter(max(column, last_column - 1))}{max(row, last_row)}")
 
 
 def _recalculating(workbook: bytes) -> bytes:

@@ -1,4 +1,4 @@
-"""An Excel table takes in a column that is added beside it, as it does when a person types one."""
+"""An Excel table takes in a column that is added beside it, or a row below it, as it does when a person types one."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -16,6 +16,9 @@ def widened_tables(parts: Parts, sheet_part: str, edits: Edits) -> Iterator[tupl
         while isinstance(heading := edits.get(_beside_headings(table)), str) and _can_take(table, heading):
             _add_column(table, heading)
             joined = True
+        while _has_row_below(table, edits):
+            _expand(table, down=1)
+            joined = True
         if joined:
             yield name, serialised(table)
 
@@ -32,11 +35,22 @@ def _can_take(table: Any, heading: str) -> bool:
     return is_typed and table.get("headerRowCount") != "0" and heading.casefold() not in names
 
 
-def _add_column(table: Any, heading: str) -> None:
+def _has_row_below(table: Any, edits: Edits) -> bool:
+    """One that ends in totals takes none."""
+    extent = CellRange(table.get("ref"))
+    can_grow = table.get("tableType", "worksheet") == "worksheet" and table.get("totalsRowCount", "0") == "0"
+    return can_grow and edits.get((extent.max_row + 1, extent.min_col - 1)) is not None
+
+
+def _expand(table: Any, **by: int) -> None:
     for ranged in (table, *table.iter("{*}autoFilter", "{*}sortState")):
         extent = CellRange(ranged.get("ref"))
-        extent.expand(right=1)
+        extent.expand(**by)
         ranged.set("ref", extent.coord)
+
+
+def _add_column(table: Any, heading: str) -> None:
+    _expand(table, right=1)
     columns = table.find("{*}tableColumns")
     number = max(int(column.get("id")) for column in columns) + 1
     etree.SubElement(columns, columns[0].tag, id=str(number), name=escaped(heading))

@@ -25,7 +25,7 @@ class Sources:
 
     def __init__(self, rules: LiveRules, scenarios: Sequence[str]) -> None:
         self.rules = rules
-        self.given_scenarios = [Path(each) for given in scenarios for each in _scenario_files(given)]
+        self.given_scenarios = [Path(each) for given in scenarios for each in scenario_files(given)]
         self._own_scenarios: list[Path] = []
 
     @property
@@ -45,7 +45,7 @@ class Sources:
         return Draft(roster, options, ChainMap(scenarios, self.rules.meanings))
 
 
-def _scenario_files(given: str) -> list[str]:
+def scenario_files(given: str) -> list[str]:
     parts = [given] if os.path.lexists(given) else given.split(",")
     return [each for each in parts if each.lower().endswith(".toml") or Path(each).is_file()]
 

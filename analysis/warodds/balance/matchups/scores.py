@@ -94,6 +94,24 @@ def play_matchups(pricing: Pricing, points: Real, stage: str) -> Matchups:
     return Matchups(entrants.units, pricing.kinds[rows], 0.5 + (surplus - surplus.T) / pairings, 2 * pairings)
 
 
+def matchups_of(pricing: Pricing, points: Real, unit: Unit) -> list[dict[str, Any]]:
+    """One unit's rows alone, for a roster that is too long to play every pair."""
+    rows = pricing.fighters
+    entrants, pairings = pricing.entrants.only(rows), pairings_for_a_pair(pricing.trials, len(rows))
+    if unit not in entrants.units:
+        return []
+    own, totals = entrants.units.index(unit), np.zeros(len(rows))
+    pairs = np.array([(own, other) for other in range(len(rows)) if other != own])
+    for played in play_pairs(pricing, entrants, points[rows], pairs, pairings, pricing.draws("matchups")):
+        np.add.at(totals, played.pairings.unit[:, 1, 0], played.score)
+    scores = ((entrants.units[other].name, float(totals[other]) / pairings) for other in pairs[:, 1])
+    return [
+        {"a": unit.name, "b": name, "score": score, "low": low, "high": high, "fights": 2 * pairings}
+        for name, score in scores
+        for low, high in [chance_interval(2 * pairings * score, 2 * pairings)]
+    ]
+
+
 def fair_matchups(pricing: Pricing) -> Matchups:
     """The fights that set the prices serve again, where they have enough for every pair."""
     rows, duels = pricing.fighters, pricing.solution.duels

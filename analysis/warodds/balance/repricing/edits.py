@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from warodds.balance.repricing.drafts import Draft
+from warodds.language import say
 from warodds.rosters.listing import Equipment
 from warodds.rosters.lists.options import changes_made_by
 from warodds.rosters.units import Unit
@@ -78,20 +79,24 @@ def _cells(unit: Unit) -> Mapping[str, object]:
 
 def _edit(old: Unit | None, new: Unit | None) -> str | None:
     if old is None or new is None:
-        return "added" if new else "removed"
+        return say("added") if new else say("removed")
     return ", ".join(_differences(old, new)) or None
 
 
 def _differences(old: Unit, new: Unit) -> Iterator[str]:
     if _name(old) != _name(new):
-        yield f"renamed from {_name(old)}"
+        yield say("renamed from {name}", name=_name(old))
     before, after = _cells(old), _cells(new)
     for column in {**before, **after}:
         if before.get(column) != after.get(column):
-            yield f"{column} {_text(before.get(column))} to {_text(after.get(column))}"
+            yield say(
+                "{column} {old} to {new}", column=column, old=_text(before.get(column)), new=_text(after.get(column))
+            )
     was = {each.name: each.definition for each in _equipment(old)}
     yield from (
-        f"{each.name} redefined" for each in _equipment(new) if was.get(each.name, each.definition) != each.definition
+        say("{name} redefined", name=each.name)
+        for each in _equipment(new)
+        if was.get(each.name, each.definition) != each.definition
     )
 
 
@@ -102,5 +107,5 @@ def _equipment(unit: Unit) -> list[Equipment]:
 
 def _text(value: object) -> str:
     if isinstance(value, bool):
-        return "yes" if value else "no"
-    return "blank" if value is None else f"{value:.10g}" if isinstance(value, float) else str(value)
+        return say("yes") if value else say("no")
+    return say("blank") if value is None else f"{value:.10g}" if isinstance(value, float) else str(value)

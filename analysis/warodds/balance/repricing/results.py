@@ -11,6 +11,7 @@ from warodds.balance.repricing.edits import Match
 from warodds.balance.repricing.moves import Move
 from warodds.balance.repricing.reuse import PricedDraft
 from warodds.balance.results import Prices, frame
+from warodds.language import phrase
 from warodds.rosters.units import Unit
 
 
@@ -33,8 +34,8 @@ class Worth(NamedTuple):
     def standing(self) -> str:
         """The verdict, but with the unbeatable and the hopeless told from the rest of the unpriced."""
         if self.worth_over is not None:
-            return "unbeatable"
-        return self.verdict if self.worth_under is None else "hopeless"
+            return phrase("unbeatable")
+        return self.verdict if self.worth_under is None else phrase("hopeless")
 
 
 class Change(NamedTuple):
@@ -83,7 +84,7 @@ def changes_between(
     old: PricedDraft, new: PricedDraft, matches: Sequence[Match], moves: Mapping[Unit, Move]
 ) -> Iterator[Change]:
     """An option that `new` did not look at is left out."""
-    before, after = _worths(old), _worths(new)
+    before, after = worths_of(old), worths_of(new)
     for match in (each for each in matches if each.new in after):
         was, now, move = before[match.old], after[match.new], moves.get(match.unit)
         gained_or_lost_a_price = bool(was and now and (was.fair_points is None) != (now.fair_points is None))
@@ -97,6 +98,6 @@ def share_of(move: Move) -> float | None:
     return expm1(move.gain) if move.is_real else None
 
 
-def _worths(priced: PricedDraft) -> dict[Unit | None, Worth | None]:
+def worths_of(priced: PricedDraft) -> dict[Unit | None, Worth | None]:
     rows = price_rows(priced.pricing) | priced.upgrades.rows()
     return {None: None, **{unit: Worth._make(map(row.get, Worth._fields)) for unit, row in rows.items()}}

@@ -49,7 +49,7 @@ def lists_printout(result: Lists, show: str | None = None) -> Printout:
 
 def headline(result: Lists) -> str:
     best = max(records(result.lists), key=lambda row: row["score"])
-    told = {"budget": figures.own_points(result.budget), "team": best["team"], "score": _scored(best)}
+    told = {"budget": figures.own_points(result.budget), "team": best["team"], "score": scored(best)}
     return say(BEST_REPLY, against=result.against, **told) if result.against else say(STRONGEST, **told)
 
 
@@ -123,7 +123,7 @@ def _on_pairs(result: Lists) -> Iterator[str]:
         yield say(NO_PAIR, count=counted(result.pairs_tried))
 
 
-def _scored(row: Row) -> str:
+def scored(row: Row) -> str:
     return f"{figures.score(row['score'])} ({figures.score_range(row['low'], row['high'])})"
 
 
@@ -173,12 +173,12 @@ def curb_lines(result: Rebalance) -> Iterator[str]:
         return
     budget = figures.own_points(result.budget or 0)
     yield f"At the new points, the strongest list found at {budget} is {before['team']}."
-    yield f"It scores {_scored(before)} against the field."
+    yield f"It scores {scored(before)} against the field."
     if before["not_played"]:
         yield f"No change is suggested, since it has rules that were not played: {before['not_played']}."
     elif after:
         yield f"To bring that down, {all_of(map(_change, records(result.changes)))}. The file has none of this."
-        yield f"The strongest is then {after['team']}, which scores {_scored(after)} on fresh fights."
+        yield f"The strongest is then {after['team']}, which scores {scored(after)} on fresh fights."
     if (after or before)["exploit"]:
         yield f"No small changes were found that bring it under {numbers.share(EXPLOIT)}."
 

@@ -54,10 +54,10 @@ def prices(result: Prices) -> Table:
 
 
 def _verdict_cells(row: Row) -> dict[str, str]:
-    return {say("unit"): row["name"], say("verdict"): _verdict(row)}
+    return {say("unit"): row["name"], say("verdict"): verdict_text(row)}
 
 
-def _verdict(row: Row) -> str:
+def verdict_text(row: Row) -> str:
     return say("{verdict}, borderline", verdict=say(row["verdict"])) if row["borderline"] else say(row["verdict"])
 
 
@@ -111,7 +111,7 @@ def option_cells(row: Row) -> dict[str, str]:
 
 def options(result: Prices) -> Table:
     def cells(row: Row) -> dict[str, str]:
-        names = {say("unit"): row["unit"], say("option"): row["option"], say("verdict"): _verdict(row)}
+        names = {say("unit"): row["unit"], say("option"): row["option"], say("verdict"): verdict_text(row)}
         gap = {say("gap"): figures.change(row["gap"])} if result.options["gap"].notna().any() else {}
         return names | {say("points"): figures.own_points(row["points"])} | option_cells(row) | gap
 
@@ -151,13 +151,13 @@ def matchup_margin(result: Balance) -> str:
 def variants(result: Balance) -> Table:
     """A scenario may have the name of another variant, so columns go by what they vary too."""
     keyed = result.variants.assign(key=result.variants["varies"] + " " + result.variants["variant"])
-    headings = {row["key"]: _variant_heading(result, row) for row in records(keyed.drop_duplicates("key"))}
+    headings = {row["key"]: variant_heading(result.basis, row) for row in records(keyed.drop_duplicates("key"))}
     rows = _grid(keyed, "name", "key", list(headings), lambda row: figures.points(row["fair_points"]))
     title = say("Fair points in each scenario alone, in smaller and larger armies, and under other tactics")
     return Table(title, [say("unit"), *headings.values()], rows)
 
 
-def _variant_heading(result: Balance, row: Row) -> str:
+def variant_heading(basis: Basis, row: Row) -> str:
     varies, name = row["varies"], row["variant"]
     if varies == "size":
         return say("armies of {count}", count=figures.units(row["mean_units"]))
@@ -165,7 +165,7 @@ def _variant_heading(result: Balance, row: Row) -> str:
         return term("Skill", name)
     if varies in ("tactics", "player"):
         return say(OTHER_PLAY[name])
-    declared = known_game(result.basis.game).battle_rules.settings.get(varies)
+    declared = known_game(basis.game).battle_rules.settings.get(varies)
     return f"{ruling_name(varies)}: {reading_text(name, declared)}" if declared else str(name)
 
 

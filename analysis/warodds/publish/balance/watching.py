@@ -9,6 +9,7 @@ from warodds.balance.changes import SMALLEST_CHANGE
 from warodds.balance.repricing.results import Change, Repricing, Worth
 from warodds.balance.results import MISPRICED, are_mispriced
 from warodds.errors import listed
+from warodds.language import localised, say
 from warodds.publish.balance import figures, sentences, tables
 from warodds.publish.balance.players import player_lines
 from warodds.publish.balance.printouts import prices_printout
@@ -46,7 +47,7 @@ def repricing_printout(result: Repricing, time: str, since: str, *, fought: bool
     document = {
         **{"event": "refined" if result.prices else "rough", "time": time, "since": since, "trials": result.trials},
         **{"changed_files": result.sources, "scale_change": result.scale},
-        "changes": [_record(each, is_rough=not result.prices) for each in result.changes if _is_news(each, result)],
+        "changes": [_record(each, is_rough=not result.prices) for each in result.changes if is_news(each, result)],
     }
     whole = prices_printout(result.prices).document if result.prices else {}
     return Printout(list(blocks), {**document, **whole}, [])
@@ -54,7 +55,7 @@ def repricing_printout(result: Repricing, time: str, since: str, *, fought: bool
 
 def _rough(result: Repricing, time: str) -> Iterator[Block]:
     rough = f"Rough prices, from {result.trials:,} fights a unit. Finer ones will follow."
-    shown = [each for each in result.changes if _is_news(each, result)]
+    shown = [each for each in result.changes if is_news(each, result)]
     yield Paragraph([" ".join([f"{time} Saved.", *_causes(result), rough])], strong=True)
     yield _table(shown, "roughly") if shown else Paragraph(["No price has clearly moved so far."])
 
@@ -81,7 +82,7 @@ def _retrained(smallest_change: float, prices: Prices) -> Iterator[str]:
     yield from player_lines(prices.basis)
 
 
-def _is_news(change: Change, result: Repricing) -> bool:
+def is_news(change: Change, result: Repricing) -> bool:
     if result.prices:
         return bool(change.edit or change.moved or change.has_new_verdict)
     return bool(change.edit or (change.moved and not _may_be_as_it_was(change)))
@@ -104,21 +105,25 @@ def _causes(result: Repricing) -> Iterator[str]:
 def _table(changes: Sequence[Change], heading: str, *, with_moves: bool = False) -> Block:
     def cells(change: Change) -> dict[str, str]:
         names = {"unit": change.name, "edit": figures.text_or_blank(change.edit)}
-        worths = {"was worth": _figure(change.old), f"now {heading}": _figure(change.new)}
-        move = {"change": _change(change)} if with_moves else {}
-        return names | worths | {"95% interval": _interval(change.new)} | move
+        worths = {"was worth": worth_text(change.old), f"now {heading}": worth_text(change.new)}
+        move = {"change": change_text(change)} if with_moves else {}
+        return names | worths | {"95% interval": interval_text(change.new)} | move
 
     return tables.table_of("", map(cells, sorted(changes, key=lambda change: not change.edit)), 2)
 
 
-def _change(change: Change) -> str:
+def change_text(change: Change) -> str:
     """An option's is in points, since it may be worth next to nothing."""
     old, new = (worth.fair_points if worth else None for worth in (change.old, change.new))
     if change.share is None or old is None or new is None:
         return figures.BLANK
     if not change.moved:
-        return "within noise" if abs(change.share) > ROUNDING else "none"
-    return f"{new - old:+.1f} points" if change.is_option else figures.change(change.share)
+        return say("within noise") if abs(change.share) > ROUNDING else say("none")
+    return (
+        say("{count} points", count=localised(f"{new - old:+.1f}"))
+        if change.is_option
+        else figures.change(change.share)
+    )
 
 
 def _scale(result: Repricing, prices: Prices, fought: bool) -> Iterator[str]:
@@ -166,13 +171,13 @@ def _has_price(worth: Worth | None) -> bool:
     return bool(worth and worth.fair_points is not None)
 
 
-def _figure(worth: Worth | None) -> str:
+def worth_text(worth: Worth | None) -> str:
     if worth is None or worth.fair_points is None:
-        return worth.standing if worth else figures.BLANK
+        return say(worth.standing) if worth else figures.BLANK
     return figures.points(worth.fair_points, _precision(worth))
 
 
-def _interval(worth: Worth | None) -> str:
+def interval_text(worth: Worth | None) -> str:
     if worth is None or worth.low is None or worth.high is None:
         return figures.BLANK
     return figures.point_range(worth.low, worth.high, _precision(worth))

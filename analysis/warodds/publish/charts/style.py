@@ -1,10 +1,11 @@
 """Themes and type. Lightness alone carries a chance, so a heatmap reads with any colour vision, and in grey."""
 
-from collections.abc import Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from textwrap import wrap
+from threading import RLock
 from typing import Any
 
 import matplotlib as mpl
@@ -24,6 +25,9 @@ TITLE_POINTS = 13
 FOOTER_POINTS = 8
 POINTS_PER_INCH = 72
 LINE_SPACING = 1.38
+
+_DRAWING = RLock()
+"""Matplotlib has one set of settings for all threads."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,10 +75,12 @@ class Style:
     theme: Theme
     scale: float = 1.0
 
-    def in_force(self) -> AbstractContextManager[None]:
+    @contextmanager
+    def in_force(self) -> Iterator[None]:
         """Matplotlib's defaults and then ours, so that a user's own settings cannot change a chart."""
         defaults = {name: value for name, value in mpl.rcParamsDefault.items() if name != "backend"}
-        return mpl.rc_context(defaults | self._settings())
+        with _DRAWING, mpl.rc_context(defaults | self._settings()):
+            yield
 
     def _settings(self) -> dict[Any, Any]:
         lengths = {"font.size": FONT_POINTS, "axes.titlesize": PANEL_POINTS, "axes.labelsize": LABEL_POINTS}

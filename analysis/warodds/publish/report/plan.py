@@ -33,10 +33,18 @@ def chart_file(stem: str, kind: str) -> str:
 
 
 class ReportPlan:
-    """`keys` name the rosters in files and addresses. Each `part` is one of `shares`, for a sweep or for a roster."""
+    """`keys` name the rosters in files and addresses. Each `part` is one of `shares`, for a sweep or for a roster.
+
+    `keywords` are more of those that `balance` takes.
+    """
 
     def __init__(
-        self, rosters: Sequence[Roster[Any]], games: Mapping[str, Game], sampling: Sampling, effort: str
+        self,
+        rosters: Sequence[Roster[Any]],
+        games: Mapping[str, Game],
+        sampling: Sampling,
+        effort: str,
+        keywords: Mapping[str, Any] = {},
     ) -> None:
         for roster in rosters:
             if len(roster) > MOST_UNITS and games[roster.game].original in bundled_games():
@@ -44,7 +52,7 @@ class ReportPlan:
                     f"{roster}: it has {len(roster)} units, and a report takes {MOST_UNITS}. Split it by faction."
                 )
         self.rosters, self.games, self.sampling, self.effort = rosters, games, sampling, effort
-        self.keys = _keys(rosters, games)
+        self.keywords, self.keys = keywords, _keys(rosters, games)
         self.sections = _sections(rosters, games, self.keys)
         are_bundled = all(games[each.game].original in bundled_games() for each in rosters)
         self.shares = shares = Shares(sampling.workers, was_measured=are_bundled)

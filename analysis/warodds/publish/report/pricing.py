@@ -72,7 +72,7 @@ def _price(
     if compiled:
         compiled.result()
     game, sampling = plan.games[roster.game], plan.sampling
-    options: dict[str, Any] = {"effort": plan.effort, "seed": sampling.seed, "workers": sampling.workers}
+    options = {**plan.keywords, "effort": plan.effort, "seed": sampling.seed, "workers": sampling.workers}
     if (sampling.trials or 0) < Workload(roster, read_options(game, roster, options)).trials:
         options["trials"] = max(sampling.trials or 0, FEWEST_TRIALS)
     whole = dict.fromkeys(("every_matchup", "every_faction"), len(roster) <= MOST_UNITS)

@@ -27,6 +27,7 @@ class Part:
     doing: str
     seconds: float
     clock: Callable[[], float]
+    on_progress: Callable[[], None] = lambda: None
     started: float | None = None
     counted: float | None = None
 
@@ -34,7 +35,9 @@ class Part:
     def running(self) -> Iterator[Progress]:
         def count(done: int, planned: int) -> None:
             self.counted = max(min(done / planned, 0.99), self.counted or 0)
+            self.on_progress()
 
+        self.on_progress()
         self.started = self.clock()
         yield count
         self.counted = 1
@@ -47,15 +50,19 @@ class Part:
 
 
 class Shares:
-    """Until the pace is known, the time left is the expected one, if that `was_measured` on work like this."""
+    """Until the pace is known, the time left is the expected one, if that `was_measured` on work like this.
+
+    Each part calls `on_progress` as it goes. To abandon the report, raise from that.
+    """
 
     def __init__(self, workers: int, clock: Callable[[], float] = monotonic, *, was_measured: bool = True) -> None:
         self._cores, self._clock, self._pace = min(workers, MOST_CORES), clock, Pace()
         self._goes_as_expected = was_measured
         self._parts: list[Part] = []
+        self.on_progress: Callable[[], None] = lambda: None
 
     def part(self, doing: str, seconds: float) -> Part:
-        self._parts.append(part := Part(doing, seconds, self._clock))
+        self._parts.append(part := Part(doing, seconds, self._clock, lambda: self.on_progress()))
         return part
 
     def standing(self) -> Standing:

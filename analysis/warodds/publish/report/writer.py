@@ -11,7 +11,13 @@ MOST_DRAWING = 4
 
 
 def write_report(plan: ReportPlan, folder: Path, *, force: bool = False) -> Path:
-    """Nothing is written until all is computed, and the page goes last."""
+    """Nothing is written until all is computed."""
+    replace_files(folder, report_files(plan), force=force)
+    return folder / PAGE
+
+
+def report_files(plan: ReportPlan) -> dict[str, bytes]:
+    """By name. The page comes last."""
     with pricing_aside(plan) as prices, Helpers(min(plan.sampling.workers - 1, MOST_DRAWING)) as helpers:
         # These take a second to import, and by now the fights have begun.
         from warodds.publish.explorer.page import explorer_page
@@ -34,6 +40,4 @@ def write_report(plan: ReportPlan, folder: Path, *, force: bool = False) -> Path
             files = {chart_file(each.stem, kind): data for each in charts for kind, data in each.files.items()}
             games = [plan.games[each] for each in dict.fromkeys(roster.game for roster in plan.rosters)]
             pages = {EXPLORER: explorer, PAGE: report_page(games, balances, results, plan.sampling)}
-            files |= {name: text.encode(errors="replace") for name, text in pages.items()}
-            replace_files(folder, files, force=force)
-    return folder / PAGE
+            return files | {name: text.encode(errors="replace") for name, text in pages.items()}

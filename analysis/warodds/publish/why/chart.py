@@ -64,14 +64,15 @@ class Fights:
                 _draw_line(panel, places, style.theme)
 
 
-def why_chart(result: Why, title: str | None = None) -> Chart:
+def why_chart(result: Why, title: str | None = None, *, brief: bool = False) -> Chart:
+    """A `brief` one is for a page that says elsewhere what was fought."""
     key = say(
         "Shading shows where each side stands as rounds end. Crosses show where its units fall: x for A, + for B."
     )
     left_off = say("Scenarios left off: {count}.", count=len(result.places) - MOST_SCENARIOS)
     footer = [key] * bool(result.places) + [left_off] * (len(result.places) > MOST_SCENARIOS)
     layouts = [Fights(result, across) for across in (3, 2, 1)]
-    return Chart(title or sentences.headline(result), layouts, footer + sentences.footer(result))
+    return Chart(title or sentences.headline(result), layouts, footer + sentences.footer(result)[-1 if brief else 0 :])
 
 
 def _draw_rounds(ax: Axes, result: Why, style: Style) -> None:

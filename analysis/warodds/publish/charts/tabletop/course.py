@@ -5,9 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from warodds.battles.trail import Mark, Marked
+from warodds.battles.trail import Mark, Marked, side_of
+from warodds.battles.victory import A
+from warodds.views.tabletop import Ground, Tabletop
 
 MOST_STAGES = 8
+ZONES = (Ground.ZONE_A, Ground.ZONE_B)
 
 Point = tuple[float, float]
 
@@ -90,3 +93,19 @@ def stages_of(trail: Sequence[Marked]) -> list[Stage]:
 
 def _is_busy(marks: Sequence[Marked]) -> bool:
     return any(each.mark in (Mark.STANDS, Mark.ATTACKS) for each in marks)
+
+
+def with_ends_as_taken(table: Tabletop, trail: Sequence[Marked], names: Sequence[str]) -> Tabletop:
+    """On a symmetric table, either side may get either end. The first to be placed is in the first zone."""
+    first = next(each for each in trail if each.mark == Mark.STANDS)
+    if side_of(names, first.who) == A:
+        return table
+    zones = {each.ground: each for each in table.features if each.ground in ZONES}
+    other = {own: zones[theirs] for own, theirs in zip(ZONES, ZONES[::-1], strict=True)}
+    features = [
+        each._replace(label=other[each.ground].label, ground=other[each.ground].ground)
+        if each.ground in other
+        else each
+        for each in table.features
+    ]
+    return table._replace(features=features)

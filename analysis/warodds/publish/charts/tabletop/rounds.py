@@ -11,7 +11,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Circle
 from matplotlib.transforms import offset_copy
 
-from warodds.battles.trail import Mark, Marked, roll_call, side_of
+from warodds.battles.trail import Marked, roll_call, side_of
 from warodds.battles.victory import NOBODY, A, B
 from warodds.publish.charts.frame import Size
 from warodds.publish.charts.panels import Panels
@@ -25,7 +25,7 @@ from warodds.publish.charts.style import (
     text_inches,
     wrapped,
 )
-from warodds.publish.charts.tabletop.course import Attack, Point, Stage, stages_of
+from warodds.publish.charts.tabletop.course import ZONES, Attack, Point, Stage, stages_of, with_ends_as_taken
 from warodds.publish.charts.tabletop.ground import draw_table, ground_key, looks_of, shape_of, tint
 from warodds.views.tabletop import Feature, Ground, Tabletop
 
@@ -40,7 +40,6 @@ WIDEST_ROW = 16.5
 TICKS_INCHES = 0.35
 KEY_INCHES = (0.65, 0.19)
 """The width of a sample with its gaps, and the height of a line."""
-ZONES = (Ground.ZONE_A, Ground.ZONE_B)
 FILLS = (1.0, 0.55)
 """B's bases are paler than A's, so that the sides differ in grey too."""
 CENTRED: dict[str, Any] = {"ha": "center", "va": "center_baseline", "weight": "bold", "in_layout": False}
@@ -51,7 +50,7 @@ class RoundByRound:
     note = ""
 
     def __init__(self, trail: Sequence[Marked], names: Sequence[str], table: Tabletop) -> None:
-        self._names, self._table, self._stages = names, _with_ends_as_taken(table, trail, names), stages_of(trail)
+        self._names, self._table, self._stages = names, with_ends_as_taken(table, trail, names), stages_of(trail)
         self._objectives = [each for each in table.features if each.ground is Ground.OBJECTIVE]
         longest, smallest = (
             max(table.width, table.depth),
@@ -220,22 +219,6 @@ class RoundByRound:
         labels = [str(each.get_label()) for each in self._key(THEMES["screen"])]
         columns = max(int(self._panels.inches[0] // (max(map(text_inches, labels)) + KEY_INCHES[0])), 1)
         return columns, ceil(len(labels) / columns)
-
-
-def _with_ends_as_taken(table: Tabletop, trail: Sequence[Marked], names: Sequence[str]) -> Tabletop:
-    """On a symmetric table, either side may get either end. The first to be placed is in the first zone."""
-    first = next(each for each in trail if each.mark == Mark.STANDS)
-    if side_of(names, first.who) == A:
-        return table
-    zones = {each.ground: each for each in table.features if each.ground in ZONES}
-    other = {own: zones[theirs] for own, theirs in zip(ZONES, ZONES[::-1], strict=True)}
-    features = [
-        each._replace(label=other[each.ground].label, ground=other[each.ground].ground)
-        if each.ground in other
-        else each
-        for each in table.features
-    ]
-    return table._replace(features=features)
 
 
 def _heading(stage: Stage) -> str:

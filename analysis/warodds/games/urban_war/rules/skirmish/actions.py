@@ -33,8 +33,8 @@ def activate(dice: Dice, fight: Skirmish, model: Model) -> None:
     action = fight.state.action
     action.side, action.unit, action.is_supplementary = model.side, model.index, False
     action.was_shocked, fight.state.phase = health_of(fight, model).shocked, Phase.ACTING
-    note(dice, "{:name} shakes off its shock, and may only walk or fight on.", (model.who,), when=action.was_shocked)
     signal(dice, Happening.ACTS, model.who, 0, 0)
+    note(dice, "{:name} shakes off its shock, and may only walk or fight on.", (model.who,), when=action.was_shocked)
     spend_order(dice, fight, model)
 
 

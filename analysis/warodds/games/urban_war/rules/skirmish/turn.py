@@ -31,8 +31,8 @@ def give_orders(dice: Dice, fight: Skirmish, watchers: int) -> None:
     troops.overwatch, troops.snap_fire = watchers, troops.standing & ~watchers
     for model in side.models[: side.count]:
         if watchers & model.bit:
-            note(dice, "{:name} goes on overwatch.", (model.who,))
             signal(dice, Happening.ACTS, model.who, 0, 0)
+            note(dice, "{:name} goes on overwatch.", (model.who,))
             if has_pace_rules(fight, model):  # the reach of an intercept
                 set_pace(dice, fight, model)
     state.phase, state.side = Phase.ORDERS if state.side == state.first else Phase.INITIATIVE, 1 - state.side

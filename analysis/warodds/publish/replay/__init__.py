@@ -1,0 +1,1 @@
+"""A narrated fight, an activation at a time."""

@@ -1,0 +1,1 @@
+"""A roster's files with cells that have been typed and not yet saved."""
