@@ -11,7 +11,7 @@ test test-slow: export GLIBC_TUNABLES := glibc.malloc.mmap_threshold=0x2000000:g
 # Spare BLAS threads spin while they wait, on cores that the other workers need.
 test test-slow: export OPENBLAS_NUM_THREADS := 1
 
-.PHONY: report test test-slow kernels tools lint benchmark published lab notebooks messages clean
+.PHONY: report workbench test test-slow kernels tools lint benchmark published lab notebooks messages clean
 
 report: $(VENV)/runtime-installed
 	$(BIN)/warodds report
@@ -52,6 +52,7 @@ benchmark: $(VENV)/dev-installed
 	$(BIN)/python tests/benchmarks/formula_error.py
 	$(BIN)/python tests/benchmarks/habits.py
 	$(BIN)/python tests/benchmarks/watch_speed.py
+	PYTHONPATH=tests $(BIN)/python tests/benchmarks/workbench_speed.py $(WARCRY)
 	$(BIN)/python tests/benchmarks/why_and_lists.py
 	PYTHONPATH=tests $(BIN)/python tests/benchmarks/table_players.py
 	PYTHONPATH=tests $(BIN)/python tests/benchmarks/better_is_better.py
@@ -64,6 +65,10 @@ benchmark: $(VENV)/dev-installed
 
 published: $(VENV)/runtime-installed
 	$(BIN)/python reports/rebuild.py
+
+# For a list of your own: make workbench ROSTER=mine.xlsx
+workbench: $(VENV)/workbench-installed
+	$(BIN)/warodds workbench $(ROSTER)
 
 lab: $(VENV)/lab-installed
 	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/jupyter lab notebooks
@@ -92,4 +97,8 @@ $(VENV)/dev-installed: $(VENV)/runtime-installed
 
 $(VENV)/lab-installed: $(VENV)/runtime-installed
 	$(BIN)/pip install --quiet --editable ".[lab]"
+	@touch $@
+
+$(VENV)/workbench-installed: $(VENV)/runtime-installed
+	$(BIN)/pip install --quiet --no-compile --editable ".[workbench]"
 	@touch $@

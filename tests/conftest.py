@@ -7,9 +7,12 @@ from hypothesis import HealthCheck, settings
 
 import kernels
 import sharing
+from support import program
 from warodds.cli import progress
 from warodds.cli.main import main
 from warodds.publish.charts.files import chart_bytes
+
+QUIETLY = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
@@ -74,6 +77,16 @@ def pytest_collection_modifyitems(items):
     for item in (item for item in items if not item.get_closest_marker("slow")):
         item.add_marker(pytest.mark.xdist_group(item.path.stem))
     items.sort(key=lambda item: (not item.get_closest_marker("xdist_group"), item.nodeid.startswith("tests/fights/")))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """The headless shell draws pages as Chromium does, on half of the processor time."""
+    from playwright.sync_api import sync_playwright
+
+    chromium = program("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIETLY)
 
 
 class Run(NamedTuple):

@@ -40,7 +40,7 @@ def in_the_games():
 
 
 def _words_of(question):
-    yield "question", question.name
+    yield from [("question", question.name), (None, question.summary)]
     yield from ((None, headline.title) for headline in (question.headline, *question.also_stated))
     for declared in question.inputs.declared.values():
         yield "input", declared.name

@@ -77,6 +77,15 @@ class Tab:
         self.page.get_by_role("option", name=option, exact=True).click()
         expect(self.page.get_by_role("listbox")).to_have_count(0)
 
+    def pick(self, name, option):
+        """An input of the question on the screen of odds."""
+        self.page.locator(f'[data-input="{name}"] .q-field').click()
+        self.page.get_by_role("option", name=option, exact=True).click()
+        expect(self.page.get_by_role("listbox")).to_have_count(0)
+
+    def fill(self, name, text):
+        self.page.locator(f'[data-input="{name}"] input').fill(text)
+
     def menu(self, button, item):
         self.press(button)
         self.page.locator(".q-menu").get_by_text(item, exact=True).click()

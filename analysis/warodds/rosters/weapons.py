@@ -42,6 +42,10 @@ class Weapon(Columns, Equipment):
         self.carried, self.is_extra = columns.get("carried", 1), columns.get("is_extra", False)
         self.rules = columns.get("rules", ())
 
+    def typed_as(self, column: str, value: float) -> tuple[str, str | float]:
+        """The column of its table, and what to type there, for one of its numbers to have that value."""
+        return column, value
+
     def counted(self, carried: int) -> Self:
         """The same weapon, for a unit that has that many."""
         weapon = copy(self)

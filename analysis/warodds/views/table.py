@@ -6,17 +6,18 @@ from warodds.battles.battle_rules import BattleRules
 from warodds.battles.ground.scenario import Rectangle
 from warodds.battles.table.scenario import TerrainKind
 from warodds.battles.table.state import Profile
+from warodds.language import phrase
 from warodds.rosters.units import Unit
 from warodds.views.tabletop import Feature, Ground, Tabletop
 
 TERRAIN = {
-    TerrainKind.BLOCKING: ("Blocks moves and sight", Ground.BUILDING),
-    TerrainKind.WALL: ("Wall", Ground.HEAVY_COVER),
-    TerrainKind.COVER: ("Cover", Ground.LIGHT_COVER),
-    TerrainKind.DIFFICULT: ("Difficult ground", Ground.DIFFICULT),
-    TerrainKind.WOODS: ("Woods", Ground.WOODS),
+    TerrainKind.BLOCKING: (phrase("Blocks moves and sight"), Ground.BUILDING),
+    TerrainKind.WALL: (phrase("Wall"), Ground.HEAVY_COVER),
+    TerrainKind.COVER: (phrase("Cover"), Ground.LIGHT_COVER),
+    TerrainKind.DIFFICULT: (phrase("Difficult ground"), Ground.DIFFICULT),
+    TerrainKind.WOODS: (phrase("Woods"), Ground.WOODS),
 }
-ZONES = (("A deploys here", Ground.ZONE_A), ("B deploys here", Ground.ZONE_B))
+ZONES = ((phrase("A deploys here"), Ground.ZONE_A), (phrase("B deploys here"), Ground.ZONE_B))
 
 
 def tabletop_of(rules: BattleRules, inputs: Any) -> Tabletop:
@@ -28,7 +29,7 @@ def tabletop_of(rules: BattleRules, inputs: Any) -> Tabletop:
     features = [
         *(_feature(*zone, area) for zone, areas in zip(ZONES, scenario.zones(), strict=True) for area in areas),
         *(
-            Feature("Objective", Ground.OBJECTIVE, x, y, 2 * radius, 2 * radius, True)
+            Feature(phrase("Objective"), Ground.OBJECTIVE, x, y, 2 * radius, 2 * radius, True)
             for x, y, radius in scenario.objectives()
         ),
         *(_feature(*TERRAIN[kind], area) for kind, area in sorted(scenario.obstacles())),

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import islice, product
 from typing import Any
 
 from warodds.battles.pooling import ScenariosInput
@@ -22,7 +21,7 @@ from warodds.workbench.fights import scenario_choices
 
 Typed = str | tuple[str, ...]
 
-MOST_TRIED, LONGEST_AXIS = 30, 12
+MOST_UNITS, LONGEST_AXIS = 30, 12
 NEAR = ("4", "1")
 
 
@@ -66,7 +65,7 @@ def options_of(declared: Input[Any], subject: Subject, given: Mapping[str, Any])
 def whole_axis(declared: Input[Any], options: list[str] | None) -> Typed:
     """What an input is swept over, until the user says otherwise."""
     if options is not None:
-        return tuple(options[:LONGEST_AXIS])
+        return tuple(options[:MOST_UNITS])
     if isinstance(declared, Bounded):
         lowest = max(declared.lowest, 1) if declared.highest - declared.lowest > LONGEST_AXIS else declared.lowest
         return f"{lowest}..{min(declared.highest, lowest + LONGEST_AXIS - 1)}"
@@ -95,24 +94,25 @@ def first_asked(question: Question, subject: Subject) -> Asked:
         for name in inputs
         if name in subject.game.battle_rules.settings and name in subject.keywords
     }
-    tried = [values | rulings for values in islice(_guesses(inputs, subject), 2 * MOST_TRIED**2)]
-    for values in tried:
+    values: dict[str, Typed] = {}
+    for guess in _guesses(inputs, subject):
+        values = {**guess, **rulings}
         with suppress(WaroddsError):
             chosen = question.inputs(read_grid(question.inputs, _with_roster(question, subject, values)).fixed)
             if question.has_exact_form:
                 question.situation(chosen)
             return Asked(question.name, values)
-    return Asked(question.name, tried[-1])
+    return Asked(question.name, values)
 
 
 def _guesses(inputs: Mapping[str, Input[Any]], subject: Subject) -> Iterator[dict[str, Typed]]:
-    names = subject.roster.names[:MOST_TRIED]
+    names = subject.roster.names[:MOST_UNITS]
     sides = [name for name in ("attacker", "defender", "a", "b") if isinstance(inputs.get(name), UnitName | TeamInput)]
     required = {name: value for name, each in inputs.items() if each.required and (value := _middling(each))}
     counted = "3 " if "a" in sides else ""
     for rest in ({}, *({"distance": each} for each in NEAR if "distance" in inputs), required):
-        pairs = product(names, names[1:] + names[:1]) if len(sides) > 1 else zip(names) if sides else [()]
-        for units in islice(pairs, MOST_TRIED**2 // 2):
+        pairs = (pair for shift in range(1, len(names) + 1) for pair in zip(names, names[shift:] + names, strict=False))
+        for units in pairs if len(sides) > 1 else zip(names) if sides else [()]:
             yield {**{side: counted + unit for side, unit in zip(sides, units, strict=False)}, **rest}
     yield dict(required)
 

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from math import isfinite, log
 from typing import Any, NamedTuple
 
+from matplotlib.ticker import MaxNLocator
+
 from warodds.balance import Basis
 from warodds.balance.prices.gaps import gap
 from warodds.balance.repricing.details import price_range
@@ -12,6 +14,7 @@ from warodds.language import localised, say
 from warodds.publish.balance import figures
 from warodds.publish.balance.tables import variant_heading
 from warodds.publish.balance.watching import worth_text
+from warodds.questions.inputs import sentence_case
 
 Row = Mapping[str, Any]
 
@@ -88,7 +91,8 @@ def price_picture(
 def _worth_picture(
     worths: Mapping[str, Worth], fair: Mapping[str, float], ranges: Mapping[str, tuple[float, float]]
 ) -> Picture:
-    top = float(f"{1.2 * max(fair.values(), default=1):.2g}")
+    ticks = list(map(float, MaxNLocator(4).tick_values(0, max(fair.values(), default=1))))
+    top = ticks[-1]
 
     def place(points: float) -> float:
         return _within(100 - 100 * points / top)
@@ -102,9 +106,7 @@ def _worth_picture(
         )
         for name in sorted(fair, key=fair.__getitem__)
     ]
-    return Picture(
-        say("Fair points"), bars, 100, None, [(localised(f"{top * n / 2:g}"), 100 - 50 * n) for n in range(3)]
-    )
+    return Picture(say("Fair points"), bars, 100, None, [(localised(f"{each:g}"), place(each)) for each in ticks])
 
 
 def matchup_picture(rows: Iterable[Row]) -> Picture:
@@ -127,7 +129,7 @@ def matchup_picture(rows: Iterable[Row]) -> Picture:
 def variant_picture(basis: Basis, worth: Worth, rows: Sequence[Row]) -> Picture:
     """The band has the worths at which its own points would be fair."""
     whole = {"fair_points": worth.fair_points, "low": worth.low, "high": worth.high}
-    named = [(say("All together"), whole), *((variant_heading(basis, dict(row)), row) for row in rows)]
+    named = [(say("All together"), whole), *((_variant_name(basis, row), row) for row in rows)]
     top = 1.1 * max(worth.points or 0, *(row["high"] for _, row in named if isfinite(row["high"])))
 
     def place(points: float) -> float:
@@ -145,6 +147,13 @@ def variant_picture(basis: Basis, worth: Worth, rows: Sequence[Row]) -> Picture:
     ]
     band = (worth.points / (1 + basis.tolerance), worth.points / (1 - basis.tolerance)) if worth.points else None
     return Picture("", bars, 0, band and (place(band[0]), place(band[1])))
+
+
+def _variant_name(basis: Basis, row: Row) -> str:
+    name = variant_heading(basis, dict(row))
+    if row["varies"] == "scenario":
+        return say("Scenario: {name}", name=name)
+    return say("Tactics: {name}", name=name) if row["varies"] in ("tactics", "player", "skill") else sentence_case(name)
 
 
 def _within(percent: float) -> float:

@@ -43,6 +43,9 @@ class Arm(Weapon):
     adds_strength = YesNo("whether dam goes on top of ST")
     lingering = YesNo("whether its template stays on the table")
 
+    def typed_as(self, column: str, value: float) -> tuple[str, str | float]:
+        return ("damage", f"ST{value:+g}" if self.adds_strength else value) if column == "dam" else (column, value)
+
     def __init__(self, columns: Mapping[str, Any]) -> None:
         super().__init__({**columns.get("damage", {}), **columns})
         self.shots, self.template = self.shots or 1, self.template or 0

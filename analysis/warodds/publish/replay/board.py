@@ -1,6 +1,6 @@
 """Where everything lies in the picture of one step: on a table, a map of hexes or a line. y runs down."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from math import dist
 from typing import NamedTuple
@@ -8,6 +8,7 @@ from typing import NamedTuple
 from warodds.battles.teams import MOST_UNITS
 from warodds.battles.trail import Mark, trail_of
 from warodds.battles.victory import NOBODY
+from warodds.language import say
 from warodds.publish.charts.hexes.course import AREAS, area_shapes
 from warodds.publish.charts.hexes.grid import HEX_INCHES, RADIUS, ROW_PITCH, Place
 from warodds.publish.charts.hexes.shapes import Shape
@@ -43,6 +44,7 @@ class Stroke(NamedTuple):
     side: str
     points: Sequence[Point]
     damage: int | None = None
+    label_at: Point = (0, 0)
 
 
 class Outline(NamedTuple):
@@ -89,12 +91,16 @@ class Board:
         for who, path in step.stage.paths.items():
             if len(set(path)) > 1:
                 yield Stroke(self._tags[who][0], [self._at(who, point) for point in path])
+        labelled = Counter[int]()
         for attack, damage in step.stage.damage.items():
             start, end = self._at(attack.attacker, attack.origin), self._at(attack.target, attack.aim)
             length = max(dist(start, end), 1e-9)
             near, far = (min(self._radius_of(who, step) / length, 0.3) for who in (attack.attacker, attack.target))
             ends = [tuple(a + (b - a) * share for a, b in zip(start, end, strict=True)) for share in (near, 1 - far)]
-            yield Stroke(self._tags[attack.attacker][0], [(x, y) for x, y in ends], damage)
+            beside = self._radius_of(attack.target, step) + self.radius / 2
+            label_at = end[0] + beside, end[1] - beside + 1.3 * self.radius * labelled[attack.target]
+            labelled[attack.target] += damage > 0
+            yield Stroke(self._tags[attack.attacker][0], [(x, y) for x, y in ends], damage, label_at)
 
     def holders(self, step: Step) -> Mapping[Feature, str]:
         """The side that holds each objective, of those that are held."""
@@ -122,7 +128,7 @@ class TableBoard(Board):
         self.terrain = [
             Outline(f"M0 0h{table.width}v{table.depth}H0z", "var(--line)", self.radius / 8, "var(--felt)", 1)
         ]
-        self.features = [each._replace(y=table.depth - each.y) for each in table.features]
+        self.features = [each._replace(label=say(each.label), y=table.depth - each.y) for each in table.features]
 
     def _at(self, who: int, point: Point) -> Point:
         return point[0], self._table.depth - point[1]

@@ -1,9 +1,9 @@
 """A narration cut into activations, each with what was said and rolled, and how things then stood."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from string import Formatter
 from typing import NamedTuple
 
@@ -57,12 +57,12 @@ def tags_of(narration: Narration) -> dict[int, str]:
 
 def steps_of(narration: Narration) -> list[Step]:
     events, steps = narration.events, list[Step]()
-    has_trail = bool(trail_of(events))
+    has_trail, places = bool(trail_of(events)), list(accumulate(map(_place_of, narration.signals), max))
     for start, end in pairwise([*_starts(narration), len(events) + 1]):
         own, last = events[start:end], steps[-1] if steps else Step("", Stage())
         step = Step(last.heading, last.stage.following(), fallen=dict(last.fallen))
-        signals = [each for each in narration.signals if start <= each.after - _is_of_the_last(each) < end]
-        step.acting = {each.who for each in signals if each.kind == Happening.ACTS}
+        signals = [each for each, place in zip(narration.signals, places, strict=True) if start <= place < end]
+        step.acting = _acting(own, signals, tags_of(narration))
         for event in own:
             if isinstance(event, Roll):
                 step.lines.append(_roll_line(event))
@@ -84,9 +84,16 @@ def steps_of(narration: Narration) -> list[Step]:
     return steps
 
 
-def _is_of_the_last(signal: Signal) -> bool:
-    """An activation or an attack is signalled before it is told, and all else after."""
-    return signal.after > 0 and signal.kind not in (Happening.ACTS, Happening.ATTACKS)
+def _place_of(signal: Signal) -> int:
+    """Among the events. An activation is signalled before it is told, and most else after."""
+    return signal.after if signal.kind == Happening.ACTS else max(signal.after - 1, 0)
+
+
+def _acting(events: Sequence[Roll | Note], signals: Sequence[Signal], tags: Mapping[int, str]) -> set[int]:
+    """Not one whose activation passed in silence, just before that of an enemy."""
+    activated = {each.who for each in signals if each.kind == Happening.ACTS}
+    subjects = [who for event in events for who in _named_in(event)[:1] if who in activated]
+    return {who for who in subjects if tags[who][0] == tags[subjects[0]][0]}
 
 
 def _starts(narration: Narration) -> list[int]:
@@ -97,15 +104,15 @@ def _starts(narration: Narration) -> list[int]:
     events = narration.events
     headings = {place for place, event in enumerate(events) if _is_heading(event)}
     starts = {0, *headings}
-    for signal in (each for each in narration.signals if each.kind == Happening.ACTS):
-        start = signal.after
-        for place in range(signal.after - 1, -1, -1):
-            event = events[place]
-            if _named_in(event) or _is_a_move(event):
+    activations = [each.after for each in narration.signals if each.kind == Happening.ACTS]
+    for earlier, after in pairwise([0, *activations]):
+        start = after
+        for place in range(after - 1, earlier - 1, -1):
+            if _named_in(event := events[place]) or _is_a_move(event):
                 break
             if isinstance(event, Note) and event.text and not isinstance(event, RollNote):
                 start = place
-            if place in starts:
+            if place in headings:
                 break
         starts.add(start)
     ordered = sorted(starts)

@@ -4,13 +4,14 @@ from collections.abc import Mapping, Sequence
 from itertools import count
 from typing import Any
 
+from warodds.errors import InputError
 from warodds.rosters.editing.panes import Pane, panes_of
 from warodds.rosters.editing.working_copy import Spot, WorkingCopy
 from warodds.rosters.lists.entries import entry_key
 from warodds.rosters.names import name_key
 from warodds.rosters.roster import Roster
 from warodds.rosters.units import Unit
-from warodds.rosters.weapon_stats import tunable_stats
+from warodds.rosters.weapon_stats import tunable_stats, with_tuned_stats
 from warodds.sheets.cells import number_text
 
 
@@ -62,10 +63,10 @@ def with_points(copy: WorkingCopy, roster: Roster[Any], points: Mapping[str, flo
 def with_stats(copy: WorkingCopy, roster: Roster[Any], name: str, stats: Mapping[str, float]) -> dict[Spot, str]:
     """`stats` are those of a suggestion of `tune`. A weapon that other units have too gets a new row."""
     typist, unit = Typist(copy, roster), roster[name]
-    tunable, of_weapons = tunable_stats(unit), dict[str, dict[str, float]]()
+    tunable, of_weapons = tunable_stats(unit), dict[str, dict[str, str | float]]()
     for stat, value in stats.items():
         if weapon := tunable[stat].weapon:
-            of_weapons.setdefault(weapon.name, {})[tunable[stat].column] = value
+            of_weapons.setdefault(weapon.name, {}).update([weapon.typed_as(tunable[stat].column, value)])
         else:
             typist.put(typist.rows[unit], stat, value)
     others = (each for each in (*roster, *roster.options) if each.base_unit is not unit)
@@ -84,7 +85,15 @@ def with_stats(copy: WorkingCopy, roster: Roster[Any], name: str, stats: Mapping
             typist.put((number, row), column, value)
     if renamed:
         _rearm(typist, unit, renamed)
-    return copies | typist.cells
+    cells = copies | typist.cells
+    tuned, meant = copy.with_cells(cells).roster([type(unit)])[name], with_tuned_stats(unit, stats)
+    if not meant or _figures(tuned) != _figures(meant):
+        raise InputError(f"the changes to {name} could not be typed into its tables. Make them by hand.")
+    return cells
+
+
+def _figures(unit: Unit) -> object:
+    return unit.plain_values(), unit.listing.figures, unit.listing.unplayed
 
 
 def _weapon_rows(typist: Typist) -> dict[str, tuple[int, int]]:

@@ -36,7 +36,7 @@ class FightScreen:
                 self._side(side)
         with box("toolbar centred"):
             tab.live(lambda: (self._bench.edition is None, self._match.scenario), self._scenario)
-            button(say("Fight"), self._fight, "casino", main=True).classes("large")
+            button(say("Fight it out"), self._fight, "casino", main=True).classes("large")
         with card(say("The odds")):
             parts.job_panel(tab, self._why_key, show_odds, self._fight, _not_fought)
         tab.live(lambda: (self._match.key, bool(self._bench.jobs.get(self._why_key()))), self._results, "stack")
@@ -194,4 +194,4 @@ def _total(subject: Subject, team: Team[Any]) -> None:
 
 
 def _not_fought() -> None:
-    text(say("Press Fight to play these lists against each other thousands of times."), "empty")
+    text(say("These lists will meet thousands of times, and you can then watch any one fight."), "empty")

@@ -27,7 +27,7 @@ from warodds.workbench.screens.tab import Tab
 Record = dict[str, Any]
 
 PRICED = (UNITS, "options")
-LETTER_PIXELS, PADDING, NARROWEST, WIDEST = 7.6, 26, 54, 260
+LETTER_PIXELS, PADDING, NARROWEST, WIDEST = 7.2, 22, 44, 260
 ROUGHLY = "\N{ALMOST EQUAL TO} "
 
 
@@ -283,10 +283,10 @@ def _price_cells(name: str, worth: Worth, rough: frozenset[str] | None, variants
 def _columns(pane: Pane, rows: Rows, has_problems: bool) -> list[Record]:
     places = sorted({*pane.headings, *(place for row in rows.values() for place in row)})
     naming = {place for column in ("name", "unit", "option", "rule") for place in pane.places(column)}
-    number = {"colId": "id", "headerName": "", "width": 52, "pinned": "left", "type": "rowNumber"}
+    number = {"colId": "id", "headerName": "", "width": 44, "pinned": "left", "type": "rowNumber"}
     cells = [_column(pane, place, rows) | ({"pinned": "left"} if place in naming else {}) for place in places]
     if pane.table not in PRICED:
-        return [number, *cells, *[{"colId": "why", "headerName": "", "width": 340, "type": "why"}] * has_problems]
+        return [number, *cells, *[{"colId": "why", "headerName": "", "width": 400, "type": "why"}] * has_problems]
     hints = {
         "fair": say("The points at which it is neither a bargain nor a waste. Click a figure to see why."),
         "interval": say("How far more fights could move that figure."),
@@ -299,7 +299,7 @@ def _columns(pane: Pane, rows: Rows, has_problems: bool) -> list[Record]:
         "range": say("range"),
         "verdict": say("verdict"),
     }
-    widths = {"fair": 98, "interval": 116, "range": 116, "verdict": 170}
+    widths = {"fair": 92, "interval": 108, "range": 108, "verdict": 132}
     prices = (name for name in titles if name != "range" or pane.table == UNITS)
     return [
         number,

@@ -1,5 +1,6 @@
 """Any question of the game: a distribution, or a chart over one or two of its inputs."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -88,7 +89,7 @@ class OddsScreen:
         question = subject.game.question(asked.question)
         titles = {name: sentence_case(term("question", name).replace("-", " ")) for name in names}
         parts.choice(say("Question"), titles, question.name, lambda name: self._open(subject, name))
-        text(question.summary, "hint")
+        text(say(question.summary), "hint")
         inputs = asking.form_inputs(question)
         shown = asked.show or question.headline.measure
         offered = {each: _measure_title(question, each) for each in dict.fromkeys([*asking.measures(question), shown])}
@@ -136,35 +137,42 @@ class OddsScreen:
         self._set(axes=tuple(axes), values=values, rebuild=True)
 
     def _control(self, subject: Subject, asked: Asked, name: str, declared: Input[Any]) -> None:
+        """Left empty, it shows in grey what the answer took for it."""
+
+        def show_what_was_taken() -> None:
+            job = self._bench.jobs.get(self._key())
+            if job and job.result and job is not last[0]:
+                last[0], taken = job, (job.result.inputs | job.result.rulings).get(declared.name)
+                hint.set_text("" if taken is None or name in self._typed_names else value_text(taken, declared))
+
         value, is_swept = asked.values.get(name), name in asked.axes
-        options = asking.options_of(declared, subject, self._bench.given)
-        usual = "" if declared.default is None else value_text(declared.plain(declared.default), declared)
-        control: ui.input | ui.select
+        options, last = asking.options_of(declared, subject, self._bench.given), [object()]
+        is_short = isinstance(declared, Bounded | YesNo) or (options is not None and not isinstance(declared, UnitName))
+        with box("input" + " whole" * (is_swept or not is_short)) as owner:
+            text(_label(declared), "hint", "span")
+            control = self._picker(name, declared, options, value, is_swept=is_swept)
+            control.props["aria-label"] = _label(declared)
+            hint = ui.label().classes("taken")
+        owner.props["data-input"] = name
+        owner.props["title"] = f"{input_name(declared.name)}: {declared.meaning}. {sentence_case(declared.allowed)}."
+        self._tab.watch(owner, show_what_was_taken)
+
+    @property
+    def _typed_names(self) -> Collection[str]:
+        return self._asked.values if self._asked else ()
+
+    def _picker(
+        self, name: str, declared: Input[Any], options: list[str] | None, value: Typed | None, *, is_swept: bool
+    ) -> ui.input | ui.select:
+        keep = partial(self._set_value, name)
         if options is None:
-            control = parts.field(_label(declared), str(value or ""), lambda typed: self._set_value(name, typed))
-            limits = f"{declared.lowest}..{declared.highest}" if isinstance(declared, Bounded) else ""
-            control.props("debounce=500").props["placeholder"] = usual or limits
-        else:
-            words = {each: say(each) if isinstance(declared, YesNo) else value_text(each, declared) for each in options}
-            picked = [each for each in ([value] if isinstance(value, str) else value or ()) if each in words]
-            control = parts.choice(
-                _label(declared),
-                words,
-                picked if is_swept else next(iter(picked), None),
-                lambda chosen: self._set_value(name, chosen),
-                multiple=is_swept,
-                clearable=not is_swept,
-                with_input=isinstance(declared, UnitName) and not is_swept,
-            )
-        control.props("stack-label").classes(
-            "whole"
-            * (
-                is_swept
-                or (not isinstance(declared, Bounded | YesNo) and (options is None or isinstance(declared, UnitName)))
-            )
-        )
-        control.props["title"] = f"{input_name(declared.name)}: {declared.meaning}"
-        control.props["data-input"] = name
+            return parts.field(None, str(value or ""), keep).props("debounce=500")
+        words = {each: say(each) if isinstance(declared, YesNo) else value_text(each, declared) for each in options}
+        picked = [each for each in ([value] if isinstance(value, str) else value or ()) if each in words]
+        if is_swept:
+            return parts.choice(None, words, picked, keep, multiple=True)
+        is_long = isinstance(declared, UnitName)
+        return parts.choice(None, words, next(iter(picked), None), keep, clearable=True, with_input=is_long)
 
     def _before(self) -> None:
         subject, asked = self._bench.subject, self._asked

@@ -133,7 +133,7 @@ def _body(tab: Tab) -> None:
             screen.set_visibility(name == tab.screen)
 
     bench, desk, screens = tab.bench, tab.bench.desk, dict[str, ui.element]()
-    with ui.element("main") as main:
+    with box("screens") as main:
         tab.live(lambda: desk.theirs, Saver(tab).conflict, "stack")
         tab.live(lambda: _troubles(bench), lambda: [parts.notice(each, "error") for each in _troubles(bench)], "stack")
     with ui.element("footer").classes("status"):

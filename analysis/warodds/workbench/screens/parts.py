@@ -84,14 +84,18 @@ def link_button(label: str, address: str, icon: str = "download", *, main: bool 
 
 
 def choice(
-    label: str, options: Sequence[Any] | Mapping[Any, str], value: Any, on_change: Callable[[Any], object], **more: Any
+    label: str | None,
+    options: Sequence[Any] | Mapping[Any, str],
+    value: Any,
+    on_change: Callable[[Any], object],
+    **more: Any,
 ) -> ui.select:
     known = dict(options) if isinstance(options, Mapping) else list(options)
     select = ui.select(known, label=label, value=value, on_change=lambda event: on_change(event.value), **more)
     return select.props("outlined dense options-dense")
 
 
-def field(label: str, value: str, on_change: Callable[[str], object] = lambda typed: None) -> ui.input:
+def field(label: str | None, value: str, on_change: Callable[[str], object] = lambda typed: None) -> ui.input:
     return ui.input(label, value=value, on_change=lambda event: on_change(event.value or "")).props("outlined dense")
 
 

@@ -4,6 +4,7 @@ from nicegui import ui
 
 from warodds.battles.trail import roll_call
 from warodds.language import phrase, say
+from warodds.publish.replay.board import HexBoard
 from warodds.publish.replay.steps import tags_of
 from warodds.questions.sampling import MOST_TRIALS
 from warodds.workbench import fights
@@ -67,14 +68,6 @@ class ReplayPanel:
 
         narration, steps, board = replay
         pieces = None
-        with box("stage" + " no-board" * (not board)):
-            if board:
-                with box("board").style(f"aspect-ratio: {board.box[2]} / {board.box[3]}"):
-                    ui.html(markup("replay", "ground", board), sanitize=False)
-                    pieces = ui.html(sanitize=False)
-            with box("story"):
-                story = ui.html(sanitize=False).props("aria-live=polite")
-                ending = text(_ending(replay), "headline")
         with box("toolbar controls"):
             parts.icon_button(say("Previous"), lambda: move(-1), "chevron_left")
             play = parts.icon_button(say("Play or pause"), toggle, "play_arrow").classes("main")
@@ -82,6 +75,16 @@ class ReplayPanel:
             slider = ui.slider(min=0, max=max(len(steps) - 1, 1), value=0, on_change=draw).classes("grow")
             slider.props["aria-label"] = say("Activation")
             count = ui.label().classes("count")
+        with box("stage" + " no-board" * (not board)).props(f"data-trial={narration.trial}"):
+            if board:
+                with box("board" + " on-paper" * isinstance(board, HexBoard)).style(
+                    f"aspect-ratio: {board.box[2]} / {board.box[3]}"
+                ):
+                    ui.html(markup("replay", "ground", board), sanitize=False)
+                    pieces = ui.html(sanitize=False)
+            with box("story"):
+                story = ui.html(sanitize=False).props("aria-live=polite")
+                ending = text(_ending(replay), "headline")
         with box("key"):
             names = [narration.names[who] for who in tags_of(narration)]
             for side in "AB":

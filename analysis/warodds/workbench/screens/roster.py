@@ -108,18 +108,15 @@ class RosterScreen:
         with box("figures stack" + " stale" * self._is_stale):
             for name in news.sources:
                 text(say("{name} has changed.", name=name), "hint")
+            if news.prices and news.scale is not None:
+                sentence = phrase("All prices moved by {change}, to stay on the list's own scale. Besides that:")
+                text(say(sentence, change=figures.change(news.scale)), "hint")
             for change in changes[:MOST_MOVES]:
                 _move(change, is_rough=not news.prices)
             if len(changes) > MOST_MOVES:
                 text(say("Rows left off: {count}.", count=len(changes) - MOST_MOVES), "hint")
             if not changes:
                 text(say("No price has clearly moved."), "hint")
-            if news.prices and news.scale is not None:
-                scale = say(
-                    "Prices are scaled to the list's own points, so all have also moved by {change}.",
-                    change=figures.change(news.scale),
-                )
-                text(scale, "hint")
 
     def _tables(self) -> None:
         panes, self._grid = self._bench.snapshot.panes, None

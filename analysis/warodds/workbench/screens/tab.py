@@ -57,6 +57,7 @@ class Tab:
         """So that Back returns."""
         self.screen, self.unit = screen, unit or self.unit
         ui.navigate.history.push("?" + urlencode({"screen": screen} | ({"unit": self.unit} if self.unit else {})))
+        ui.run_javascript("document.querySelector('.screens').scrollTo(0, 0)")
         self.refresh()
 
     def change(self, action: Callable[[], object]) -> None:

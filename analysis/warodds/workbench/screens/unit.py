@@ -195,15 +195,15 @@ class UnitScreen:
     def _suggestions(self, result: Tuning) -> None:
         def apply(row: Row) -> None:
             if subject := self._bench.subject:
+                self._bench.desk.edit(with_stats(subject.copy, subject.roster, result.unit, row["stats"]))
                 ui.notify(say("{name} now has {change}. Undo takes that back.", name=result.unit, change=row["change"]))
-                cells = with_stats(subject.copy, subject.roster, result.unit, row["stats"])
-                self._tab.change(lambda: self._bench.desk.edit(cells))
 
         goal = {"tolerance": figures.tolerance(result.basis.tolerance), "points": figures.own_points(result.points)}
         if result.already_fits:
             text(say("It is within {tolerance} of {points} already.", **goal))
         elif not result.suggestions["confirmed"].any():
             text(say("No change was found that brings it within {tolerance} of {points}.", **goal))
+            text(say("This came nearest.") * len(result.suggestions), "hint")
         for row in sentences.records(result.suggestions):
             with box("suggestion"):
                 text(row["change"], tag="strong")
@@ -213,7 +213,7 @@ class UnitScreen:
                     "hint",
                     "span",
                 )
-                button(say("Apply"), lambda row=row: apply(row))
+                button(say("Apply"), lambda row=row: self._tab.change(lambda: apply(row)))
 
 
 def _explained(subject: Subject, match: fights.Match, progress: Progress) -> tuple[fights.Match, Why]:

@@ -2,7 +2,7 @@
 "use strict";
 
 const workbench = (() => {
-  const ROW = 32, LINE = 16, LETTERS_ON_A_LINE = 48;
+  const ROW = 32, LINE = 16, LETTERS_ON_A_LINE = [56, 30];
   const isNarrow = () => innerWidth < 1100;
   const apiOf = (id) => getElement(id)?.api;
   const frameOf = (api) => document.getElementById(api.getGridOption("context").frame);
@@ -46,8 +46,8 @@ const workbench = (() => {
       cellClass: (cell) => (cell.data.why ? "why" : "price fair-points"),
       onCellClicked: (cell) => cell.data.fair && !cell.data.why && tell(cell.api, "chosen", cell.data.id),
     },
-    interval: { ...price, initialHide: isNarrow() },
-    range: price,
+    interval: { ...price, pinned: isNarrow() ? null : "right" },
+    range: { ...price, pinned: isNarrow() ? null : "right" },
     verdict: {
       ...price,
       cellClass: (cell) => `price verdict ${cell.data.look ?? ""}`,
@@ -140,7 +140,7 @@ const workbench = (() => {
     columnTypes, compare, prepare, update, focus,
     search: (id, words) => apiOf(id).setGridOption("quickFilterText", words),
     chosenRows: (id) => chosenNodes(apiOf(id)).map((node) => node.id),
-    rowHeight: ({ data }) => Math.max(ROW, LINE * Math.ceil(data.why.length / LETTERS_ON_A_LINE) + 10),
+    rowHeight: ({ data }) => Math.max(ROW, LINE * Math.ceil(data.why.length / LETTERS_ON_A_LINE[+isNarrow()]) + 10),
     newRowLast: ({ nodes }) => nodes.sort((one, other) => !!one.data.isNew - !!other.data.isNew),
   };
 })();

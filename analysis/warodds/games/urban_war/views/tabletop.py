@@ -2,12 +2,13 @@
 
 from warodds.games.urban_war.questions.skirmish import SkirmishInputs
 from warodds.games.urban_war.skirmish.scenario import Material
+from warodds.language import phrase
 from warodds.views.tabletop import Feature, Ground, Tabletop
 
 MATERIALS = {
-    Material.FRAGILE: ("Fragile cover", Ground.LIGHT_COVER),
-    Material.SOLID: ("Solid cover", Ground.HEAVY_COVER),
-    Material.BLOCKING: ("Blocks sight", Ground.BUILDING),
+    Material.FRAGILE: (phrase("Fragile cover"), Ground.LIGHT_COVER),
+    Material.SOLID: (phrase("Solid cover"), Ground.HEAVY_COVER),
+    Material.BLOCKING: (phrase("Blocks sight"), Ground.BUILDING),
 }
 
 
@@ -19,7 +20,7 @@ def tabletop_of(inputs: SkirmishInputs) -> Tabletop:
     ]
     if goal := scenario.objective:
         features.insert(
-            0, Feature("Objective", Ground.OBJECTIVE, goal.x, goal.y, 2 * goal.radius, 2 * goal.radius, True)
+            0, Feature(phrase("Objective"), Ground.OBJECTIVE, goal.x, goal.y, 2 * goal.radius, 2 * goal.radius, True)
         )
     return Tabletop(
         scenario.table.width, scenario.table.depth, "Inches across the table", "Inches up the table", features
