@@ -24,8 +24,8 @@ from workbenches import Tab, running
 SKILLS, MARKSMAN = "56789", 5
 EDITS, EVERY = 200, 50
 FRAMES = """async () => {
-    const view = [...document.querySelectorAll('.sheet *')].find(each => each.scrollHeight > 30000 && each.clientHeight < 2000
-        && ['auto', 'scroll'].includes(getComputedStyle(each).overflowY));
+    const scrolls = each => each.scrollHeight > 30000 && ['auto', 'scroll'].includes(getComputedStyle(each).overflowY);
+    const view = [...document.querySelectorAll('.sheet *')].find(each => scrolls(each) && each.clientHeight < 2000);
     const gaps = [];
     for (let last = performance.now(), top = 0; top < view.scrollHeight; top += 160) {
         view.scrollTop = top;
@@ -86,26 +86,26 @@ def edit(tab, row, column, value):
 
 
 def spread(figures, unit):
-    return f"median {median(figures):.0f} {unit}, 95th percentile {quantiles(figures, n=20)[-1]:.0f}, worst {max(figures):.0f}"
+    high = quantiles(figures, n=20)[-1]
+    return f"median {median(figures):.0f} {unit}, 95th percentile {high:.0f}, worst {max(figures):.0f}"
 
 
 def many_edits(browser, folder, arguments, column, values, *, priced_every):
     """Memory is read once the prices have caught up, which they may do after every edit."""
+    started = perf_counter()
     with running(folder, *arguments) as process:
-        started, tab = perf_counter(), Tab(browser, process.address)
+        tab = Tab(browser, process.address)
         tab.cell(2, column).wait_for()
         print(f"  the grid is up in {perf_counter() - started:.1f} s", flush=True)
         is_long = priced_every > 1
         if is_long:
             print(f"  scrolling while it prices, a frame: {spread(tab.page.evaluate(FRAMES), 'ms')}")
-            print(
-                f"  an edit while it prices: {spread([1000 * edit(tab, 2, column, values[n % 2]) for n in range(20)], 'ms')}"
-            )
+            answers = [1000 * edit(tab, 2, column, values[number % 2]) for number in range(20)]
+            print(f"  an edit while it prices: {spread(answers, 'ms')}")
         tab.stands()
         if is_long:
-            print(
-                f"  priced after {perf_counter() - started:.0f} s. Scrolling then, a frame: {spread(tab.page.evaluate(FRAMES), 'ms')}"
-            )
+            print(f"  priced after {perf_counter() - started:.0f} s")
+            print(f"  scrolling then, a frame: {spread(tab.page.evaluate(FRAMES), 'ms')}")
         answers, heap = [], tab.context.new_cdp_session(tab.page)
         for number in range(EDITS + 1):
             if number % EVERY == 0:
@@ -132,9 +132,7 @@ def main(warcry=None):
         watch = median(watched(roster, text))
         roster.write_text(text)
         page = median(typed(browser, roster))
-        print(
-            f"Rough prices, median of {len(SKILLS)} edits: watch {watch:.2f} s, the page {page:.2f} s, ratio {page / watch:.2f}"
-        )
+        print(f"Rough prices: watch {watch:.2f} s, the page {page:.2f} s, ratio {page / watch:.2f}")
         print("The warband example at quick effort, priced in full after every edit:")
         warband = [EXAMPLES / "warband.csv", "--rules", EXAMPLES / "warband.py", "--effort", "quick"]
         many_edits(browser, folder, warband, "move", range(4, 15), priced_every=1)

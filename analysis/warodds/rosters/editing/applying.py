@@ -81,8 +81,8 @@ def with_stats(copy: WorkingCopy, roster: Roster[Any], name: str, stats: Mapping
             names = (f"{unit.bare_name} {weapon_name}" + f" {chr(ord('A') + turn)}" * bool(turn) for turn in count())
             renamed[name_key(weapon_name)] = next(each for each in names if entry_key(each) not in weapons)
             typist.put((number, row), "name", renamed[name_key(weapon_name)])
-        for column, value in values.items():
-            typist.put((number, row), column, value)
+        for column, typed in values.items():
+            typist.put((number, row), column, typed)
     if renamed:
         _rearm(typist, unit, renamed)
     cells = copies | typist.cells
