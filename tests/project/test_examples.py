@@ -3,7 +3,6 @@
 import doctest
 import re
 import runpy
-import shlex
 import shutil
 import sys
 from importlib import import_module
@@ -13,6 +12,7 @@ import pytest
 from matplotlib import pyplot
 
 import sharing
+from manual import TUTORIAL, blocks, commands
 from notebook_outputs import NOTEBOOKS, executed
 from support import EXAMPLES, ROOT
 
@@ -21,18 +21,14 @@ pytestmark = pytest.mark.usefixtures("shared_fights")
 PAGES = sorted([*ROOT.glob("[CR]*.md"), ROOT / "reports" / "README.md", *(ROOT / "docs").glob("*.md")])
 
 
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
-
-
 def pages_with(language):
-    """Two pages price bundled rosters, and share those fights with other slow tests."""
+    """Two pages price bundled rosters, and share those fights with other slow tests. The tutorial has its own."""
 
     def marks(page):
         group = {ROOT / "docs" / "balance.md": "counters", ROOT / "README.md": "profiles"}.get(page)
         return [pytest.mark.slow, pytest.mark.xdist_group(group)] if group else []
 
-    pages = [pytest.param(page, marks=marks(page)) for page in PAGES if blocks(page, language)]
+    pages = [pytest.param(page, marks=marks(page)) for page in PAGES if page != TUTORIAL and blocks(page, language)]
     return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
 
 
@@ -58,18 +54,35 @@ def test_command_examples(page, cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copy(ROOT / "docs" / "risk.py", tmp_path)
     shutil.copytree(EXAMPLES, tmp_path, dirs_exist_ok=True)
-    for example in re.split(r"^\$ warodds ", "".join(blocks(page, "console")), flags=re.MULTILINE)[1:]:
-        line, _, shown = example.partition("\n")
-        run = cli("", *shlex.split(line))
-        assert run.status == (2 if shown.startswith("Error") else 0), line
+    for arguments, shown in commands(page):
+        run = cli("", *arguments)
+        assert run.status == (2 if shown.startswith("Error") else 0), arguments
         options = doctest.NORMALIZE_WHITESPACE | doctest.ELLIPSIS
         assert not shown.strip() or doctest.OutputChecker().check_output(shown, run.err + run.out, options), run
 
 
+def prose(page):
+    return re.sub(r"^```.*?^```", "", page.read_text(encoding="utf-8"), flags=re.DOTALL | re.MULTILINE)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for target in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text(encoding="utf-8")):
-        assert (page.parent / target).exists(), target
+    for file, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]+))?\)", prose(page)):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
+
+
+def test_the_index_has_every_page():
+    index = ROOT / "docs" / "README.md"
+    assert [
+        page.name for page in index.parent.glob("*.md") if page != index and f"]({page.name})" not in prose(index)
+    ] == []
 
 
 @pytest.mark.slow
