@@ -11,7 +11,7 @@ test test-slow: export GLIBC_TUNABLES := glibc.malloc.mmap_threshold=0x2000000:g
 # Spare BLAS threads spin while they wait, on cores that the other workers need.
 test test-slow: export OPENBLAS_NUM_THREADS := 1
 
-.PHONY: report workbench test test-slow kernels tools lint benchmark published lab notebooks messages clean
+.PHONY: report workbench test test-slow kernels tools lint benchmark published lab notebooks pictures messages clean
 
 report: $(VENV)/runtime-installed
 	$(BIN)/warodds report
@@ -75,6 +75,9 @@ lab: $(VENV)/lab-installed
 
 notebooks: $(VENV)/dev-installed
 	$(BIN)/python tests/notebook_outputs.py
+
+pictures: $(VENV)/dev-installed
+	$(BIN)/python tests/pictures.py
 
 messages: $(VENV)/dev-installed
 	$(BIN)/python tests/messages.py
