@@ -1,4 +1,4 @@
-"""Makes the manual's pictures. It needs Chromium, and takes a few minutes."""
+"""Makes the manual's pictures. It needs Chromium, and takes several minutes."""
 
 import io
 import subprocess
