@@ -9,11 +9,12 @@ from warodds import urban_war as uw
 from warodds.balance import balance, why
 from warodds.game import known_game
 from warodds.publish.balance import definitions, sentences, tables
+from warodds.publish.balance.findings import other_findings
 from warodds.publish.balance.surprises import score_notes
 from warodds.publish.balance.verdicts import what_to_do
 from warodds.publish.blocks import Paragraph
 from warodds.publish.formats import as_markdown
-from warodds.publish.report.balance import findings
+from warodds.publish.report.balance import priced_of, worth_listings
 
 ROSTERS = {"Nations at War": ("white-star-rising", "counter"), "Urban War": ("urban-war-sample", "profile")}
 
@@ -34,6 +35,13 @@ def pictures(folder, charts):
         yield f"![{title}]({name}.svg)\n"
 
 
+def support(roster, result):
+    game = known_game(roster.game)
+    for section in game.views.roster_sections(roster, ""):
+        for table, _, notes in worth_listings(section, priced_of(game, roster, result)):
+            yield as_markdown([table, *[Paragraph(notes)] * bool(notes)])
+
+
 def parts(folder):
     yield "# Published odds and prices\n\n`make published` rebuilds this folder; `make report` writes much more.\n"
     yield "## Single attacks\n"
@@ -43,9 +51,10 @@ def parts(folder):
     for game, (roster, stem) in ROSTERS.items():
         result = balance(roster, seed=1)
         yield f"## Fair points for {game}\n"
-        others = findings(known_game(result.basis.game), read_roster(roster), result)
+        others = other_findings(result)
         yield as_markdown([Paragraph([sentences.headline(result), *what_to_do(result)]), Paragraph(others)])
         yield from pictures(folder, {f"{stem}-prices": plot.prices(result), f"{stem}-matchups": plot.matchups(result)})
+        yield from support(read_roster(roster), result)
         notes = [definitions.of_prices(result), score_notes(result), sentences.unit_notes(result.units)]
         yield as_markdown(
             [tables.units(result), *map(Paragraph, filter(None, [*notes, sentences.basis_lines(result.basis)]))]

@@ -7,7 +7,9 @@ from types import SimpleNamespace
 import numpy as np
 import pandas as pd
 
+from warodds import nations_at_war as naw
 from warodds import read_roster
+from warodds.publish.report.balance import priced_of, worth_listings
 
 TANKS = ["M4A1 Sherman", "M5 Stuart", "Panzer IV", "Tiger"]
 QUICK = {"trials": 2000, "seed": 1, "scenario": str(Path(__file__).with_name("close-range.toml"))}
@@ -99,3 +101,13 @@ class _Job(list):
 
     def __call__(self):
         return self._endings
+
+
+def worths_in_tanks(result, roster="white-star-rising"):
+    """The cells of the report's tables on artillery, aircraft and flak, by unit and heading."""
+    roster, cells = read_roster(roster), {}
+    for section in naw.game.views.roster_sections(roster, "own"):
+        for listed in worth_listings(section, priced_of(naw.game, roster, result)):
+            for row in listed.table.rows:
+                cells.setdefault(row[0], {}).update(zip(listed.table.header, row, strict=True))
+    return cells

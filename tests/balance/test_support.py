@@ -2,11 +2,9 @@
 
 import pytest
 
-from pricing import QUICK, by_name, counters, edited
+from pricing import QUICK, by_name, counters, edited, worths_in_tanks
 from warodds import nations_at_war as naw
-from warodds import read_roster
 from warodds.balance import balance, check, diff, even, price, tune
-from warodds.publish.report.balance import findings
 
 pytestmark = pytest.mark.usefixtures("shared_fights")
 
@@ -79,10 +77,9 @@ def test_even_finds_the_missions_that_make_up_for_a_tank():
     assert found.count > 0
 
 
-def test_the_sentences_give_each_price_in_tanks(study):
-    said = " ".join(findings(naw.game, read_roster(counters(GROUND + SUPPORT)), study))
-    fair = by_name(study)
-    assert f"One mission of Barrage 4-4 is worth {fair['Barrage 4-4'] / fair['Panzer IV']:.2f} tanks." in said
-    assert f"Typhoon is worth {fair['Typhoon'] / fair['Panzer IV']:.2f} tanks" in said
+def test_the_report_gives_each_price_in_tanks(study):
+    worths, fair = worths_in_tanks(study, counters(GROUND + SUPPORT)), by_name(study)
+    for name in SUPPORT:
+        assert worths[name]["in tanks"] == f"{fair[name] / fair['Panzer IV']:.2f}"
     # It hits with 5/2 dice on four sorties in six and with 2 on one, and is spent on a roll no higher than its hits.
-    assert f"lasts {6 / (4 / 6 * 5 / 2 + 1 / 6 * 2):.1f} sorties" in said
+    assert worths["Typhoon"]["sorties"] == f"{6 / (4 / 6 * 5 / 2 + 1 / 6 * 2):.1f}"

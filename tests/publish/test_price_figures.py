@@ -1,6 +1,5 @@
 """The price chart and the worths in tanks, from prices that are made up by hand."""
 
-import re
 from dataclasses import fields
 from math import inf, isnan
 
@@ -8,11 +7,11 @@ import matplotlib.pyplot as plt
 import pytest
 from matplotlib.markers import CARETLEFTBASE, CARETRIGHTBASE
 
-from warodds import nations_at_war as naw
-from warodds import plot, read_roster
+from pricing import worths_in_tanks
+from warodds import plot
 from warodds.balance import Balance, Basis
 from warodds.balance.results import COLUMNS, frame
-from warodds.publish.report.balance import findings
+from warodds.publish.report.bars import price_bars
 from warodds.publish.report.units import unit_entries
 
 MAPS = ["hamlet", "ridge", "river"]
@@ -86,21 +85,36 @@ def test_a_unit_with_no_gap_is_not_drawn_as_mispriced():
     ax = plot.prices(balance_of([price("Titan", 10, 90, gap=None, verdict="unjudged"), price("Tank", 20, 22)]))
     tank, titan = ax.containers[0][0].get_xdata()
     assert (tank, isnan(titan)) == (pytest.approx(1.1), True)
-    assert [each.get_text() for each in ax.texts] == ["22 \N{RIGHTWARDS ARROW} 20.0 (+10%)", "10.0 (unjudged)"]
+    assert [each.get_text() for each in ax.texts] == ["costs 22, worth 20.0", "10.0 (unjudged)"]
 
 
 @pytest.mark.parametrize(
     ("typhoon", "in_tanks", "in_its_entry"),
     [
-        ([70, 60, 50], "0.70 on hamlet, 0.60 on ridge and 0.50 on river.", "hamlet (70.0). Worst: river (50.0)."),
-        ([60, 61, 60], "0.60 on hamlet, 0.61 on ridge and 0.60 on river. The difference is within noise.", "noise."),
-        ([0.1, inf, 0], "<0.01 on hamlet, no limit on ridge and 0.00 on river.", "ridge (no limit). Worst: river (0)."),
+        ([70, 60, 50], ["yes", "0.70", "0.60", "0.50"], "hamlet (70.0). Worst: river (50.0)."),
+        ([60, 61, 60], ["within noise", "0.60", "0.61", "0.60"], "noise."),
+        ([0.1, inf, 0], ["yes", "<0.01", "no limit", "0.00"], "ridge (no limit). Worst: river (0)."),
     ],
 )
 def test_worths_by_map_follow_the_units_own_entry_however_the_tank_fares(typhoon, in_tanks, in_its_entry):
     result = balance_of(
         [price("Panzer IV", 100), price("Typhoon", 60)], {"Panzer IV": [200, 100, 50], "Typhoon": typhoon}
     )
-    said = findings(naw.game, read_roster("white-star-rising"), result)[-1]
-    assert re.search("By map: (.*)", said)[1] == in_tanks
+    by_map = worths_in_tanks(result)["Typhoon"]
+    assert [by_map[heading] for heading in ("the map matters", *MAPS)] == in_tanks
     assert unit_entries(result)[1].uses[0].endswith(in_its_entry)
+
+
+def test_in_the_reports_chart_half_the_price_is_as_far_out_as_twice_it():
+    units = [price("Dear", 10, 20), price("Fair", 30, 30), price("Cheap", 40, 20)]
+    chart = price_bars(balance_of(units))
+    assert [(bar.name, bar.points, bar.fair_points) for bar in chart.rows] == [
+        ("Cheap", "20", "40.0"),
+        ("Fair", "30", "30.0"),
+        ("Dear", "20", "10.0"),
+    ]
+    cheap, fair, dear = (bar.place for bar in chart.rows)
+    assert cheap < chart.band[0] < fair == chart.base < chart.band[1] < dear
+    assert fair - cheap == pytest.approx(dear - fair, abs=0.11)
+    assert chart.rows[1].spread == (cheap, dear)  # each range runs from half the fair points to twice them
+    assert all(0 < end < 100 for bar in chart.rows for end in bar.spread)

@@ -38,7 +38,7 @@ def test_every_chart_comes_as_svg_png_and_csv(report):
             for key in ("hit", "melee-hit", "wound", "command", "army-list-shooting", "army-list-melee")
         ),
         *(f"nations-at-war-{key}" for key in ("barrage-hits", "aircraft-survives", "aircraft-attacks", "strikes")),
-        *(f"white-star-rising-{key}" for key in ("kills-at-1", "kills-at-10", "flak", "sorties")),
+        *(f"white-star-rising-{key}" for key in ("kills-at-1", "kills-at-10", "survival", "sorties")),
     } <= stems
 
 
@@ -60,15 +60,57 @@ def test_the_page_gives_findings_rulings_and_the_check(report):
     assert "They agree." in page
 
 
-def test_the_page_opens_with_balance_and_says_what_prices_rest_on(report):
-    page = (report / "index.html").read_text(encoding="utf-8")
-    landmarks = ["illustrative", "fights a unit", 'id="the-contents"', "<h2>Balance: Urban War Army List"]
-    landmarks += ["What to do", 'id="urban-war-army-list-prices"']
-    landmarks += ['id="urban-war-army-list-matchups"', "Gap: points against worth"]
-    landmarks += ["Scenarios: close, open", "are assumed", "<h2>Fire support: White Star Rising", "1,000,000 times"]
+def page_of(report, key):
+    return re.search(f'<article id="{key}">.*?</article>', (report / "index.html").read_text(encoding="utf-8"), re.S)[0]
+
+
+def cells_of(markup):
+    rows = re.findall("<tr>.*?</tr>", markup, re.S)
+    return [[words_of(cell).strip() for cell in re.findall(r"<t[hd]\b.*?</t[hd]>", row, re.S)] for row in rows]
+
+
+def test_a_roster_opens_with_its_chart_and_three_things_to_do_both_ways(report):
+    opening = page_of(report, "the-start").partition("</section>")[0]
+    assert opening.index('class="bars"') < opening.index("Most worth doing")
+    things = [words_of(each) for each in re.findall("<li>.*?</li>", opening, re.S)]
+    prices = pd.read_csv(report / "charts" / "urban-war-army-list-prices.csv").set_index("name")
+    assert len(things) == 3
+    for name, advice in ((prices["gap"].idxmin(), "Raise it."), (prices["gap"].idxmax(), "Lower it.")):
+        assert any(each.startswith(f"{name}:") and advice in each for each in things)
+    mispriced = int(re.search(r"10%: (\d+) of", opening)[1])
+    assert int(re.search(r"More of these: (\d+)", opening)[1]) >= mispriced - 3
+    assert all(said in opening for said in ("illustrative", "fights a unit"))
+
+
+@pytest.mark.parametrize("roster", ["urban-war-army-list", "white-star-rising"])
+def test_a_price_is_rounded_alike_wherever_it_stands(report, roster):
+    charted = {row[0]: row[-1] for row in cells_of(page_of(report, "the-start"))}
+    header, *rows = cells_of(page_of(report, f"{roster}-balance").partition("</table>")[0])
+    entries = dict(
+        re.findall(r"<h4>(.*?)</h4>\s*<p><strong>.*?[Ww]orth ([\d.]*\d)", page_of(report, f"{roster}-units"))
+    )
+    assert len(rows) > 10
+    assert all(row[header.index("fair points")] == charted[row[0]] == entries[row[0]] for row in rows)
+
+
+def test_balance_says_what_prices_rest_on(report):
+    page = page_of(report, "urban-war-army-list-balance")
+    landmarks = ["Gap: points against worth", "fair extra points", 'id="urban-war-army-list-matchups"']
+    landmarks += ["Other findings", "Scenarios: close, open", "are assumed", "fights a unit"]
     places = [page.index(landmark) for landmark in landmarks]
     assert places == sorted(places)
-    assert "Grenadier: 30 points, worth" in words_of(page[page.index("What to do") : page.index("Other findings")])
+
+
+def test_artillery_aircraft_and_flak_have_one_page(report):
+    page = page_of(report, "white-star-rising-support")
+    worths = {row[0]: row[1] for row in cells_of(page.partition("</table>")[0])}
+    assert [worths[name] for name in ("Barrage 4-4", "Stuka", "M16")] == ["one mission", "aircraft", "flak gun"]
+    survival = cells_of(page.partition("<h5>Normal range</h5>")[2].partition("</table>")[0])
+    assert survival[0][1:] == ["M16", "Crusader AA", "Wirbelwind"]
+    # Two dice at 5+. Against three saves at 6, one hit is left in 575 of 1,944 and two in 125. At 5+, 44 and 8 of 243.
+    # Two hits bring it down, and one does so half the time.
+    assert survival[1:] == [["P-47", *["88%"] * 3], ["Typhoon", *["79%"] * 3], ["Stuka", *["79%"] * 3]]
+    assert page.count("<figure") == page.count("<figcaption")
     missions = pd.read_csv(report / "charts" / "white-star-rising-support-missions.csv")
     # In the open every hit gets through: called 5 times in 6, then four dice at a half.
     assert missions.query("mission == '4-4' and terrain == 'clear' and hard == 'no'")["exact"].item() == pytest.approx(
@@ -76,21 +118,22 @@ def test_the_page_opens_with_balance_and_says_what_prices_rest_on(report):
     )
 
 
-def test_only_the_key_to_chart_footers_has_raw_names(report):
-    page = (report / "index.html").read_text(encoding="utf-8").partition('<section id="the-rulings">')[0]
+def test_no_raw_key_is_shown(report):
+    page = (report / "index.html").read_text(encoding="utf-8")
     read = " ".join([words_of(page), *re.findall(r'alt="([^"]*)"', page)])
     assert re.findall(r"\w+_\w+|urban-war|white-star|presses-on|any-hit", read) == []
 
 
-def test_every_chart_has_a_heading_and_a_text_alternative(report):
+def test_every_chart_is_on_a_page_with_its_names_and_a_caption(report):
     page = (report / "index.html").read_text(encoding="utf-8")
-    charts = re.findall(r'alt="Chart: (.*?)\. Its CSV[^"]* Lowest: ([^"]*) Highest: ([^"]*)"', page)
-    assert len(charts) == len(list((report / "charts").glob("*.svg")))
-    assert all(f"<h3>{title}</h3>" in page for title, _, _ in charts)
+    figures = dict(re.findall(r'<figure id="([^"]*)">(.*?)</figure>', page, re.S))
+    assert set(figures) == {path.stem for path in (report / "charts").glob("*.svg")}
+    assert all("<figcaption>" in each for each in figures.values())
     # A natural 1 fails and a natural 10 passes.
-    assert [(low[:5], high[:5]) for title, low, high in charts if title == "Chance that a hit wounds"] == [
-        ("10.0%", "90.0%")
-    ]
+    wounds = [cell for row in cells_of(figures["urban-war-wound"]) for cell in row if cell.endswith("%")]
+    assert (len(wounds), min(wounds), max(wounds)) == (200, "10%", "90%")
+    header, *rows = cells_of(figures["urban-war-army-list-matchups"])
+    assert header[1:] == [row[0] for row in rows]
 
 
 def test_a_cell_shows_0_if_and_only_if_it_cannot_happen(report):

@@ -4,8 +4,7 @@ from dataclasses import fields, replace
 
 import pytest
 
-from warodds import nations_at_war as naw
-from warodds import read_roster
+from pricing import worths_in_tanks
 from warodds.balance import Balance, Basis
 from warodds.balance.results import COLUMNS, frame
 from warodds.language import in_language
@@ -13,9 +12,8 @@ from warodds.publish.balance import definitions, tables
 from warodds.publish.balance.findings import other_findings
 from warodds.publish.balance.printouts import balance_printout, check_printout
 from warodds.publish.balance.surprises import score_notes
-from warodds.publish.balance.verdicts import verdict_line, what_to_do
+from warodds.publish.balance.verdicts import most_worth_doing, to_act_on, verdict_line, what_to_do
 from warodds.publish.formats import as_markdown
-from warodds.publish.report.balance import findings
 
 BASIS = Basis("urban-war", "list.csv", "", ["open"], "all", "median", None, 0.1, "best", {}, {}, 0, "", "", 6000, 1)
 
@@ -201,7 +199,7 @@ def test_no_table_or_sentence_states_what_is_within_its_noise():
     assert [row[4] for row in tables.commanders(result).rows] == ["within noise", "+8.0%"]
     assert tables.stat_values(result).rows == [["A", "3.0", "?", "0.0"]]
     assert [row[2] for row in tables.rule_values(result).rows] == ["3.0", "within noise", "0"]
-    assert other_findings(result) == ["No team found at 200 points scores over 50% by more than its noise."]
+    assert other_findings(result) == ["No list found at 200 points scores over 50% by more than its noise."]
 
 
 @pytest.mark.parametrize(("other", "is_clear"), [(58, False), (40, True)])
@@ -215,7 +213,21 @@ def test_a_ruling_or_a_map_that_moves_a_price_only_within_noise_is_said_to(other
         for name, fair in (("Panzer IV", 100), ("Typhoon", typhoon))
     ]
     result = made_up(units, replace(BASIS, game="nations-at-war"), variants=variants)
-    said = findings(naw.game, read_roster("white-star-rising"), result)[-1]
-    assert said.startswith("Typhoon is worth 0.60 tanks")
-    assert f"and 0.{other} if it aborts" in said
-    assert said.count("The difference is within noise.") == (0 if is_clear else 2)
+    said = worths_in_tanks(result)["Typhoon"]
+    assert said["in tanks"] == "0.60"
+    assert said["in tanks, if a damaged aircraft aborts"] == f"0.{other}" + ("" if is_clear else " (within noise)")
+    assert said["the map matters"] == ("yes" if is_clear else "within noise")
+
+
+@pytest.mark.parametrize(
+    ("prices", "first"),
+    [
+        ({"A": 50, "B": 40, "C": 30, "D": 8, "E": 7}, "ABE"),  # the worst bargain, though three are further out
+        ({"A": 2, "B": 3, "C": 4, "D": 12, "E": 13}, "ABE"),
+        ({"A": 15, "B": 4, "C": 20, "D": 8}, "BCA"),  # two fifths of the price is worse than twice it
+        ({"A": 20, "B": 30}, "BA"),
+    ],
+)
+def test_the_three_things_most_worth_doing_go_both_ways(prices, first):
+    units = [unit(name, cost, 10, "over-costed" if cost > 10 else "under-costed") for name, cost in prices.items()]
+    assert "".join(row["name"] for row in most_worth_doing(to_act_on(made_up(units)), 3)) == first

@@ -78,7 +78,7 @@ def _typed_team(roster: Roster[Any], options: Options, typed: object) -> Team[An
     reader = inputs.declared["b"].within({"roster": roster})
     reader.name = "against"
     if reader.several(typed) is not None:
-        raise InputError("against: give one team here. Several values make a sweep.")
+        raise InputError("against: give one list here. Several values make a sweep.")
     team: Team[Any] = reader.read(typed)
     for scenario in options.setup.scenario_named.values():
         inputs({"roster": roster, "a": team, "b": team, "scenario": scenario})

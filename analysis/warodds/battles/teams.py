@@ -140,7 +140,7 @@ class TeamInput(FromRoster[GameUnit, Team[GameUnit]]):
     def _teams(self, text: str) -> list[Team[GameUnit]]:
         terms = list(self._terms(text))
         if sum(len(term) > 1 for term in terms) > 2:
-            raise InputError(f"{self.name}: {quoted(text)} sweeps more than two parts of a team. Sweep fewer.")
+            raise InputError(f"{self.name}: {quoted(text)} sweeps more than two parts of a list. Sweep fewer.")
         return [self._team(text, entries) for entries in product(*terms)]
 
     def _terms(self, text: str) -> Iterator[list[tuple[GameUnit, int]]]:

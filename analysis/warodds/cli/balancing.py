@@ -31,7 +31,7 @@ every_matchup_option = click.option("--every-matchup", is_flag=True, help="Play 
 )
 @click.option("--stat-values", is_flag=True, help="Also find what +1 in each stat, and each special rule, is worth.")
 @every_matchup_option
-@click.option("--every-faction", is_flag=True, help="Search for teams in every faction even of a long roster.")
+@click.option("--every-faction", is_flag=True, help="Search for lists in every faction even of a long roster.")
 @click.option(
     "--show",
     type=click.Choice(TABLES.split()),

@@ -30,7 +30,7 @@ def _why(game: Game, inputs: Mapping[str, object], flags: Mapping[str, Any]) -> 
 
 
 def _options() -> list[click.Parameter]:
-    budget = "With no teams, the points of the armies.  [default: the Army's, or about six typical units]"
+    budget = "With no lists, the points of the armies.  [default: the Army's, or about six typical units]"
     show = f"Print one table whole: {', '.join(TABLES)}."
     return [
         click.Option(["--budget"], metavar="POINTS", help=budget),
@@ -41,7 +41,7 @@ def _options() -> list[click.Parameter]:
 why_group = BattleTool(
     "why",
     "Explain a matchup from many fights, or review the scenarios.",
-    "It tells what each unit does, when the fight is decided, and what going first is worth. With no teams, legal "
+    "It tells what each unit does, when the fight is decided, and what going first is worth. With no lists, legal "
     "armies fight their own mirrors. Each input takes one value.",
     "[--a TEAM --b TEAM] [OPTIONS]",
     _options,

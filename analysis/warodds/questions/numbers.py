@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Decimal
 from fractions import Fraction
-from math import floor, log10
+from math import floor, isinf, log10
 
 from warodds.language import localised, say
 from warodds.questions.results import Estimate
@@ -122,3 +122,12 @@ def short_fraction(figure: Estimate) -> str:
     if not isinstance(fraction, Fraction) or fraction.denominator == 1 or fraction.denominator.bit_length() > 64:
         return ""
     return str(fraction) if len(str(fraction)) <= LONGEST_FRACTION else ""
+
+
+def points(value: float, like: float | None = None) -> str:
+    """A price to three figures of `like`, or of itself, since intervals are about 1% wide."""
+    if isinf(value):
+        return say("no limit")
+    size = abs(like or value)
+    text = f"{value:.{max(2 - floor(log10(size)), 0) if size else 0}f}"
+    return localised(text if float(text) else text.removeprefix("-"))

@@ -1,6 +1,6 @@
 """The views of a game that gives none: its attack, in contact and at a distance."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from math import prod
 from statistics import median_low
@@ -94,14 +94,15 @@ def _sections(attack: AttackRule, roster: Roster[Any], key: str) -> list[Section
 
     units, title = _opponents(attack, roster), say("Who kills whom: {roster}", roster=roster_title(roster))
     sweeps, typical = list(map(sweep, _distances(attack, roster))), _typical_line(attack, roster)
-    return [Section(key, title, typical, sweeps, (lambda frames: []) if typical else partial(_findings, attack))]
+    findings: Callable[[Frames], list[str]] = (lambda frames: []) if typical else partial(_findings, attack)
+    return [Section(key, title, typical, sweeps, findings, say("Who kills whom"))]
 
 
 def _charts(distance: int) -> list[ChartPlan]:
     kills, damage = say("Chance to kill with one attack"), say("Average damage from one attack")
     reading = say("The target is unhurt, and damage beyond its health is lost.")
     return [
-        ChartPlan(f"kills-at-{distance}", "killed", f"{kills}, {_where(distance)}"),
+        ChartPlan(f"kills-at-{distance}", "killed", f"{kills}, {_where(distance)}", say("The target is unhurt.")),
         ChartPlan(f"damage-at-{distance}", "damage", f"{damage}, {_where(distance)}", reading, folded=True),
     ]
 

@@ -8,7 +8,7 @@ from warodds.rosters.roster import Roster
 from warodds.views.cards import SheetGrid, Versus
 from warodds.views.explorer import Topic
 from warodds.views.hex_map import HexMap
-from warodds.views.report import Priced, Section
+from warodds.views.report import Section
 from warodds.views.tabletop import Tabletop
 
 
@@ -16,15 +16,13 @@ from warodds.views.tabletop import Tabletop
 class Views:
     """Each is called in the language of the output. A question goes by its name, so house rules reach it.
 
-    The report has the `dice_tests`, and the `roster_sections` under the key that they are given, and adds the sentences
-    `on_prices` to its own. The cards have a `sheet`, and each unit's `profile` and `card_tables`. The explorer has the
-    `topics`. `tabletops` gives the ground of each fight that can be drawn, from its inputs, and `examples` are command
-    lines for the help.
+    The report has the `dice_tests`, and the `roster_sections` under the key that they are given. The cards have a
+    `sheet`, and each unit's `profile` and `card_tables`. The explorer has the `topics`. `tabletops` gives the ground of
+    each fight that can be drawn, from its inputs, and `examples` are command lines for the help.
     """
 
     dice_tests: Callable[[], Sequence[Section]] = tuple
     roster_sections: Callable[[Roster[Any], str], Sequence[Section]] = lambda roster, key: ()
-    on_prices: Callable[[Priced], Sequence[str]] = lambda priced: ()
     sheet: Callable[[], Sequence[SheetGrid]] = tuple
     profile: Callable[[Any], list[str]]
     card_tables: Callable[[Roster[Any]], Sequence[Versus]] = lambda roster: ()

@@ -52,13 +52,34 @@ class Priced(NamedTuple):
     question: Callable[[str], Question]
 
 
+class Comparison(NamedTuple):
+    """A table of units, whose first `text_columns` hold words. `notes` go under it."""
+
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    text_columns: int = 1
+    notes: Sequence[str] = ()
+
+
 @dataclass(frozen=True)
 class Section:
+    """A page of the report. `label` is its short name in the list of pages.
+
+    One on a roster may open with tables that follow from its prices. Its files begin with `stem`, or else `key`.
+    """
+
     key: str
     title: str
     introduction: str
     sweeps: Sequence[SweepPlan]
     findings: Callable[[Frames], list[str]]
+    label: str = ""
+    on_prices: Callable[[Priced], Sequence[Comparison]] = lambda priced: ()
+    stem: str = ""
+
+    def stem_of(self, chart: ChartPlan) -> str:
+        return f"{self.stem or self.key}-{chart.key}"
 
 
 def roster_title(roster: Roster[Any]) -> str:

@@ -35,6 +35,6 @@ def random_armies(
     teams = list(filter(None, dict.fromkeys(recruiters[each].at_random() for each in turns)))[:ARMIES]
     if not teams:
         raise InputError(
-            f"{roster}: it has no legal army of {shop.budget:g} points. Give another budget, or two teams."
+            f"{roster}: it has no legal army of {shop.budget:g} points. Give another budget, or two lists."
         )
     return [Team(tuple((units[row], team.count(row)) for row in dict.fromkeys(team))) for team in teams]

@@ -115,9 +115,9 @@ def _matchups(game: Game, given: Mapping[str, object], budget: object, seed: int
     if grid.swept:
         raise InputError(f"{listed(grid.swept, 'and')}: give one value here. To pool scenarios, join them with +.")
     if len(teams := {"a", "b"} & {*grid.fixed}) == 1:
-        raise InputError(f"{({'a', 'b'} - teams).pop()}: give both teams, or neither for a review of the scenarios.")
+        raise InputError(f"{({'a', 'b'} - teams).pop()}: give both lists, or neither for a review of the scenarios.")
     if teams and budget is not None:
-        raise InputError("budget sizes the armies of a review. Leave it out, or leave out the teams.")
+        raise InputError("budget sizes the armies of a review. Leave it out, or leave out the lists.")
     if teams:
         return [inputs(grid.fixed)], False
     if not (roster := grid.fixed.get("roster") or (game.unit.bundled_roster and read_roster(game.unit.bundled_roster))):

@@ -123,7 +123,7 @@ class _Reader:
         if side_a and side_a.text.startswith(COMMENT) and not self._team_in(side_a.text):
             return f"examples and comments, which begin with {COMMENT}"
         if not own or (len(own) == 1 and not teams):
-            return "headings and notes, which have no teams"
+            return "headings and notes, which have no lists"
         return "totals" if not teams and TOTAL.fullmatch(notation.words(first)) else None
 
     def _is_heading(self, number: int) -> bool:
@@ -131,7 +131,7 @@ class _Reader:
 
     def _read_game(self, number: int) -> None:
         before = len(self.problems)
-        a, b = (self._read(number, side, self._staging.team, "Give a team, as in '4 Trooper'.") for side in SIDES)
+        a, b = (self._read(number, side, self._staging.team, "Give a list, as in '4 Trooper'.") for side in SIDES)
         teams = (a, b) if a and b else None
         players = tuple(self._read(number, name, self._player) for name in PLAYERS)
         winner = self._read(number, "winner", lambda text: read_winner(text, teams, players, self._team_in))

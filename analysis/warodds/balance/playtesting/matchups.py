@@ -93,7 +93,7 @@ class Staging:
                 raise
             several, text = self.team_input.several_in_text(joined), joined
         if several:
-            raise InputError("This stands for several teams. Give the one that was played, with a count for each unit.")
+            raise InputError("This stands for several lists. Give the one that was played, with a count for each unit.")
         return self.team_input.read(text)
 
     def _listed(self, text: str) -> Iterator[str]:

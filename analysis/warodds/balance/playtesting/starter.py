@@ -30,8 +30,8 @@ def write_starter_log(game: Game, path: Path, *, army_list: bool, overwrite: boo
     units = [unit for unit in starter_units(game.unit, army_list=army_list, army=game.army) if not unit.is_support]
     a, b = (game.army and _legal_teams(units, team, game.army)) or _teams(units, team)
     guide = [
-        ["a", "side A's team", f"Required: as on the command line, such as {a}"],
-        ["b", "side B's team", "Required: likewise"],
+        ["a", "side A's list", f"Required: as on the command line, such as {a}"],
+        ["b", "side B's list", "Required: likewise"],
         ["winner", "who won", "A, B or draw, or the winner's name. Blank for a game that is yet to be played"],
         ["scenario", "where it was played", f"Optional: {scenario.allowed}. Blank is {listed(priced)}"],
         ["player_a", "who played side A", "Optional: a name, spelt alike in every game"],

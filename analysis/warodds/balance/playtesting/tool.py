@@ -95,7 +95,7 @@ def _illegal_teams(log: Log, army: Army) -> Iterator[str]:
             rows.setdefault(listed(broken, "and"), {})[str(game.row)] = None
     for rules, numbers in rows.items():
         where = f"{'row' if len(numbers) == 1 else 'rows'} {some_of(numbers)}"
-        yield f"A team in {where} is not a legal army, which has {rules}. It is fielded as it was played."
+        yield f"A list in {where} is not a legal army, which has {rules}. It is fielded as it was played."
 
 
 def _fights(log: Log, options: Options, workload: Workload) -> float:

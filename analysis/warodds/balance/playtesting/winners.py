@@ -18,7 +18,7 @@ WINS = re.compile(r"(?:vince|ha vinto|vittoria(?: di)?|wygrywa|wygrala?) (.+)|(.
 SCORE = r"\d{1,9}(?:[.,]\d{1,2})?"
 SCORED_IN = {*POINTS, "vp", "vps", "pv", "pz"}
 BOTH_SCORES = re.compile(rf"({SCORE}) *[-:\N{{EN DASH}}] *({SCORE})")
-GIVE = "Give A, B or draw, or the winner's name or team as it stands in this row."
+GIVE = "Give A, B or draw, or the winner's name or list as it stands in this row."
 
 
 def read_winner(
@@ -74,6 +74,6 @@ def _as_a_team(text: str, teams: Teams, typed: Team[Any] | None) -> Iterator[tup
     for side, team in enumerate(teams):
         is_kind = typed is not None and len(typed) == 1 and typed not in teams and typed.kinds == team.kinds
         if typed == team or is_kind:
-            yield f"the team of side {SIDES[side].upper()}", Winner(side)
+            yield f"the list of side {SIDES[side].upper()}", Winner(side)
         if words(text) and {words(unit.faction) for unit in team.kinds if unit.faction} == {words(text)}:
             yield f"the faction of side {SIDES[side].upper()}", Winner(side)

@@ -14,7 +14,7 @@ from warodds.games.nations_at_war.rules.firefight.moving import movement_points
 from warodds.games.nations_at_war.rules.morale import rallies
 from warodds.games.nations_at_war.rules.terrain import Terrain, terrain_dice
 from warodds.games.nations_at_war.units import GAME, Counter
-from warodds.games.nations_at_war.views import cards, explorer, hex_map, report, worth
+from warodds.games.nations_at_war.views import cards, explorer, hex_map, report
 from warodds.rules import Game
 from warodds.views.game import Views
 
@@ -29,7 +29,6 @@ game = Game(
     views=Views(
         dice_tests=report.dice_tests,
         roster_sections=report.roster_sections,
-        on_prices=worth.in_tanks,
         sheet=cards.sheet,
         profile=cards.profile_lines,
         card_tables=cards.tables,

@@ -130,7 +130,7 @@ class PriceBars:
                 return fair
             if figures.is_blank(row["gap"]):
                 return f"{fair} ({say(row['verdict'])})"
-            return f"{figures.own_points(row['points'])} \N{RIGHTWARDS ARROW} {fair} ({figures.change(row['gap'])})"
+            return say("costs {points}, worth {worth}", points=figures.own_points(row["points"]), worth=fair)
 
         return list(map(text, sentences.records(self.rows)))
 
@@ -171,10 +171,15 @@ def price_chart(result: Balance, title: str = "") -> Chart:
     title = title or say("Fair points: {roster}", roster=result.basis.roster)
     note = say(definitions.GAP) if result.units["gap"].notna().any() else ""
     bars = PriceBars(result)
-    left_off = int(result.units["fair_points"].notna().sum()) - len(bars.rows)
-    notes = [_not_drawn_line(result), _not_played_line(result), bars.cut_short_line(), note]
-    notes += [tables.left_off_line(left_off) if left_off else "", sentences.borrowing_line(result.basis)]
+    notes = [*what_is_not_drawn(result, len(bars.rows)), bars.cut_short_line(), note]
+    notes.append(sentences.borrowing_line(result.basis))
     return Chart(title, [bars], basis_footer(result.basis, " ".join(filter(None, notes))))
+
+
+def what_is_not_drawn(result: Balance, drawn: int) -> list[str]:
+    left_off = int(result.units["fair_points"].notna().sum()) - drawn
+    lines = [_not_drawn_line(result), _not_played_line(result), tables.left_off_line(left_off) if left_off else ""]
+    return list(filter(None, lines))
 
 
 def _not_drawn_line(result: Balance) -> str:
@@ -189,11 +194,15 @@ def _not_played_line(result: Balance) -> str:
     return say("Not played: {names}.", names=sentences.some(names)) if names else ""
 
 
-def matchup_chart(result: Balance) -> Chart:
+def matchup_matrix(result: Balance) -> Matrix:
     names = list(result.matchups["a"].unique())
     values = result.matchups.pivot(index="a", columns="b", values="score").loc[names, names].to_numpy()
     panel = Panel("", values, [list(map(figures.score, row)) for row in values])
-    matrix = Matrix(Shows.SCORE, say("Unit"), names, say("Against"), names, [panel])
+    return Matrix(Shows.SCORE, say("Unit"), names, say("Against"), names, [panel])
+
+
+def matchup_chart(result: Balance) -> Chart:
+    matrix = matchup_matrix(result)
     note = f"{tables.matchup_reading(result)} {tables.matchup_margin(result)} {_not_played_line(result)}".strip()
     return Chart(
         tables.matchup_title(result), heatmap_layouts(matrix), basis_footer(result.basis, note, result.matchups)

@@ -29,11 +29,11 @@ AT_OWN_POINTS = phrase("All play at the roster's own points, so the gaps of othe
 OF_TABLES = {
     "options": phrase("An option's gap is (points - fair points) / fair points, unless it may be worth nothing."),
     "teams": phrase(
-        "A team's score is against armies of that budget, so it is not the score of its units against the field. "
-        "An exploit is shown to score over 60%. The mix is the choice of teams that no team that was found beats."
+        "A list's score is against armies of that budget, so it is not the score of its units against the field. "
+        "An exploit is shown to score over 60%. The mix is the choice of lists that no list that was found beats."
     ),
     "commanders": phrase(
-        "Command adds: the score gained over the same team with its commander as an ordinary model, "
+        "Command adds: the score gained over the same list with its commander as an ordinary model, "
         "in percentage points."
     ),
     "free_extras": phrase(

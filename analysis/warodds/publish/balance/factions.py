@@ -60,9 +60,9 @@ def _with_best_teams(row: Row) -> Iterator[str]:
         return
     if row["best_clear"]:
         score = figures.score(max(row["best_score"], 1 - row["best_score"]))
-        yield say("Between their best teams, {score} for {name}.", name=ahead(row, "best_"), score=score)
+        yield say("Between their best lists, {score} for {name}.", name=ahead(row, "best_"), score=score)
     else:
-        yield say("Their best teams are even, within the noise.")
+        yield say("Their best lists are even, within the noise.")
 
 
 def faction_changes(result: Difference) -> list[str]:

@@ -1,10 +1,10 @@
 """Prices, scores and changes as people read them."""
 
 from collections.abc import Mapping
-from math import floor, isinf, isnan, log10
+from math import isnan
 from typing import Any
 
-from warodds.language import localised, say
+from warodds.language import localised
 from warodds.questions import numbers
 from warodds.questions.results import Estimate
 
@@ -28,12 +28,7 @@ def own_points(points: float) -> str:
 
 
 def points(value: float, like: float | None = None) -> str:
-    """Three figures of `like`, or of itself, since intervals are about 1% wide."""
-    if is_blank(value) or isinf(value):
-        return BLANK if is_blank(value) else say("no limit")
-    size = abs(like or value)
-    text = f"{value:.{max(2 - floor(log10(size)), 0) if size else 0}f}"
-    return localised(text if float(text) else text.removeprefix("-"))
+    return BLANK if is_blank(value) else numbers.points(value, like)
 
 
 def units(mean: float) -> str:

@@ -1,6 +1,6 @@
 """What a roster's balance shows besides its verdicts."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 
 import numpy as np
@@ -16,10 +16,10 @@ from warodds.questions import numbers
 
 STRONGEST = {
     "pure": phrase(
-        "The strongest team found at {budget} points is {team}, which scores {score} against armies of one kind."
+        "The strongest list found at {budget} points is {team}, which scores {score} against armies of one kind."
     ),
     "mixed": phrase(
-        "The strongest team found at {budget} points is {team}, which scores {score} against mixed armies."
+        "The strongest list found at {budget} points is {team}, which scores {score} against mixed armies."
     ),
 }
 BY_SIZE = phrase(
@@ -35,21 +35,17 @@ EXTRA_COSTS = phrase("The army is worse for it, by {score} percentage points of 
 EXTRA_IN_DOUBT = phrase("What it adds to the army's score is within the noise: {score_span} percentage points.")
 
 
-def other_findings(result: Balance) -> list[str]:
-    return [
-        *_extremes(result),
-        *_sizes(result),
-        *_free_extras(result),
-        *faction_findings(result),
-        *_patterns(result),
-        *_teams(result),
-    ]
+def other_findings(result: Balance, *, with_lists: bool = True) -> list[str]:
+    return [line for kind in _kinds(with_lists) for line in kind(result)]
 
 
 def chief_findings(result: Balance) -> list[str]:
-    """The first of each kind."""
-    kinds = (_extremes, _teams, _patterns, faction_findings, _sizes, _free_extras)
-    return [line for kind in kinds for line in islice(kind(result), 1)]
+    """The first of each kind, but for the strongest list."""
+    return [line for kind in _kinds(False) for line in islice(kind(result), 1)]
+
+
+def _kinds(with_lists: bool) -> list[Callable[[Balance], Iterator[str]]]:
+    return [_extremes, _sizes, _free_extras, faction_findings, _patterns, *[_teams] * with_lists]
 
 
 def _extremes(result: Balance) -> Iterator[str]:
@@ -124,7 +120,7 @@ def _teams(result: Balance) -> Iterator[str]:
     budget = figures.own_points(result.budget or 0)
     for row in records(result.teams[:1]):
         if row["low"] <= 0.5:
-            yield say("No team found at {budget} points scores over 50% by more than its noise.", budget=budget)
+            yield say("No list found at {budget} points scores over 50% by more than its noise.", budget=budget)
             continue
         score = f"{figures.score(row['score'])} ({figures.score_range(row['low'], row['high'])})"
         strongest = say(STRONGEST[result.basis.armies], budget=budget, team=row["team"], score=score)

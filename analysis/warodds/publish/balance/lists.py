@@ -104,7 +104,7 @@ def _on_units(result: Lists) -> Iterator[str]:
     def named(row: Row, sentence: str) -> str:
         if figures.is_blank(row["turning_points"]) or not row["turning_points"]:
             return str(row["name"])
-        return say(sentence, name=row["name"], points=figures.points(row["turning_points"]))
+        return say(sentence, name=row["name"], points=figures.points(row["turning_points"], row["points"]))
 
     gaps = (result.units["turning_points"] / result.units["points"] - 1).abs()
     farthest_first = result.units.loc[gaps.sort_values(ascending=False, kind="stable").index]

@@ -24,7 +24,7 @@ HIDDEN = "Its own score hides that, because of the company it kept, its opponent
 TOGETHER = "They mostly come and go together."
 MEANINGS = (
     "An effect is the points that a unit was worth at the table, less its fair points. The intervals hold for all "
-    "units at once. More games are those that it still needs, in teams built around it. "
+    "units at once. More games are those that it still needs, in lists built around it. "
     "A score is wins plus half of draws."
 )
 NAME_THEM = "The log cannot tell which. Name the players in player_a and player_b before you change any points."
@@ -91,7 +91,7 @@ def _enough_lines(result: Playtests) -> Iterator[str]:
     else:
         yield f"More games like these would hardly show whether a typical unit in doubt is {size}."
     if len(result.next_games) and isfinite(around := waiting.quantile(0.5, interpolation="lower")):
-        yield f"In teams built around a unit, as below, it takes about {around:,.0f} for each."
+        yield f"In lists built around a unit, as below, it takes about {around:,.0f} for each."
 
 
 def prediction_lines(prediction: Prediction) -> Iterator[str]:

@@ -67,7 +67,7 @@ def _not_played(result: Balance) -> Iterator[str]:
             f"and no lopsided pairs or cycles. For up to {MOST_UNITS_IN_MATCHUPS:,} units, --every-matchup plays them."
         )
     if left_out := result.factions_not_searched:
-        yield f"Teams were sought in the strongest factions only. --every-faction searches the other {left_out} too."
+        yield f"Lists were sought in the strongest factions only. --every-faction searches the other {left_out} too."
 
 
 def _doctrine_rows(basis: Basis) -> pd.DataFrame:

@@ -39,9 +39,11 @@ def table_of(title: str, rows: Iterable[dict[str, str]], text_columns: int) -> T
     return Table(title, header, [list(row.values()) for row in listed], text_columns)
 
 
-def fair_cells(row: Row, heading: str) -> dict[str, str]:
-    span = figures.point_range(row["low"], row["high"], row["fair_points"])
-    return {heading: figures.points(row["fair_points"]), say("95% interval"): span}
+def fair_cells(row: Row, heading: str, like: float | None = None) -> dict[str, str]:
+    """Rounded as the price `like` is, which by default is its own."""
+    like = like or row["fair_points"]
+    span = figures.point_range(row["low"], row["high"], like)
+    return {heading: figures.points(row["fair_points"], like), say("95% interval"): span}
 
 
 def score_cells(row: Row, heading: str, prefix: str = "") -> dict[str, str]:
@@ -104,16 +106,20 @@ def most_notable(units: pd.DataFrame, basis: Basis, points: str = "points") -> p
     return units.loc[ranked[:NOTABLE].append(ranked[-NOTABLE:]).unique()]
 
 
-def option_cells(row: Row) -> dict[str, str]:
+def option_cells(row: Row, heading: str = "") -> dict[str, str]:
     fair, low, high = (figures.option_points(row[name], row) for name in ("fair_points", "low", "high"))
-    return {say("fair points"): fair, say("95% interval"): fair if fair == figures.BLANK else numbers.span(low, high)}
+    return {
+        heading or say("fair points"): fair,
+        say("95% interval"): fair if fair == figures.BLANK else numbers.span(low, high),
+    }
 
 
 def options(result: Prices) -> Table:
     def cells(row: Row) -> dict[str, str]:
         names = {say("unit"): row["unit"], say("option"): row["option"], say("verdict"): verdict_text(row)}
         gap = {say("gap"): figures.change(row["gap"])} if result.options["gap"].notna().any() else {}
-        return names | {say("points"): figures.own_points(row["points"])} | option_cells(row) | gap
+        extra = {say("extra points"): figures.own_points(row["points"])}
+        return names | extra | option_cells(row, say("fair extra points")) | gap
 
     return table_of(say("Options, with the points that each adds to its unit"), map(cells, records(result.options)), 3)
 
@@ -150,9 +156,12 @@ def matchup_margin(result: Balance) -> str:
 
 def variants(result: Balance) -> Table:
     """A scenario may have the name of another variant, so columns go by what they vary too."""
+    fair = dict(zip(result.units["name"], result.units["fair_points"], strict=True))
     keyed = result.variants.assign(key=result.variants["varies"] + " " + result.variants["variant"])
     headings = {row["key"]: variant_heading(result.basis, row) for row in records(keyed.drop_duplicates("key"))}
-    rows = _grid(keyed, "name", "key", list(headings), lambda row: figures.points(row["fair_points"]))
+    rows = _grid(
+        keyed, "name", "key", list(headings), lambda row: figures.points(row["fair_points"], fair[row["name"]])
+    )
     title = say("Fair points in each scenario alone, in smaller and larger armies, and under other tactics")
     return Table(title, [say("unit"), *headings.values()], rows)
 
@@ -213,15 +222,15 @@ def dominated(result: Balance) -> Table:
 
 def teams(result: Balance) -> Table:
     def cells(row: Row) -> dict[str, str]:
-        names = {say("team"): row["team"], say("faction"): figures.text_or_blank(row["faction"])}
+        names = {say("list"): row["team"], say("faction"): figures.text_or_blank(row["faction"])}
         names[""] = say("exploit") if row["exploit"] else ""
         share = {say("share of the mix"): figures.portion(row["share"])}
         return names | {say("points"): figures.points(row["points"])} | score_cells(row, say("score")) | share
 
     budget = figures.own_points(result.budget or 0)
-    title = say("The strongest teams found at {budget} points, against armies of one kind", budget=budget)
+    title = say("The strongest lists found at {budget} points, against armies of one kind", budget=budget)
     if result.basis.armies == "mixed":
-        title = say("The strongest teams found at {budget} points, against mixed armies", budget=budget)
+        title = say("The strongest lists found at {budget} points, against mixed armies", budget=budget)
     return table_of(title, map(cells, records(result.teams)), 3)
 
 
@@ -229,7 +238,7 @@ def commanders(result: Balance) -> Table:
     def cells(row: Row) -> dict[str, str]:
         return {
             say("commander"): row["commander"],
-            say("its best team"): row["team"],
+            say("its best list"): row["team"],
             say("score"): figures.score(row["score"]),
             say("95% interval") + " ": figures.score_range(row["score_low"], row["score_high"]),
             say("command adds"): figures.change(row["command_adds"], 1) if row["clear"] else say("within noise"),
@@ -237,14 +246,14 @@ def commanders(result: Balance) -> Table:
             say("best with no commander"): figures.score(row["score_without"]),
         }
 
-    return table_of(say("What a commander adds to a team's score"), map(cells, records(result.commanders)), 2)
+    return table_of(say("What a commander adds to a list's score"), map(cells, records(result.commanders)), 2)
 
 
 def factions(result: Balance) -> Table:
     def cells(row: Row) -> dict[str, str]:
         names = {say("faction"): faction_name(row["a"]), say("against"): faction_name(row["b"])}
-        names |= {say("ahead"): ahead(row), say("ahead in best teams"): ahead(row, "best_")}
-        return names | score_cells(row, say("average matchup")) | score_cells(row, say("best teams"), "best_")
+        names |= {say("ahead"): ahead(row), say("ahead in best lists"): ahead(row, "best_")}
+        return names | score_cells(row, say("average matchup")) | score_cells(row, say("best lists"), "best_")
 
     return table_of(say("Faction against faction"), map(cells, most_uneven_first(result)), 4)
 

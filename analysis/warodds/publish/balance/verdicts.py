@@ -1,6 +1,6 @@
 """What to do about each price."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from math import inf, nan
 from typing import Any
 
@@ -32,7 +32,7 @@ THE_REST = {
 
 
 def verdict_line(row: Judged, tolerance: float) -> str:
-    """`Marksman: 45 points, worth 58 (56 to 60). Raise it.`
+    """`Marksman: 45 points, worth 58.1 (56.2 to 60.0). Raise it.`
 
     row: one of a table of units or options, with any verdict.
     tolerance: that of its prices, as a share of 1.
@@ -52,22 +52,28 @@ def verdict_line(row: Judged, tolerance: float) -> str:
     return " ".join([price, _action(row, tolerance), *(_caveats(row) or _situations(row))])
 
 
-def what_to_do(result: Prices, most: int | None = MOST_LINES) -> list[str]:
-    """A line for each that is mispriced, worst first, then for each that is unchecked, and then for each close call.
-
-    Past `most`, only their names are given.
-    """
-    fair, tables = (
-        dict(zip(result.units["name"], result.units["fair_points"], strict=True)),
-        (result.units, result.options),
-    )
+def to_act_on(result: Prices) -> list[Judged]:
+    """Each unit or option that is mispriced, worst first, then each that is unchecked, and then each close call."""
+    fair = dict(zip(result.units["name"], result.units["fair_points"], strict=True))
 
     def chosen(test: Callable[[pd.DataFrame], Any]) -> list[Judged]:
-        rows = (row for table in tables for row in records(table[test(table)]))
+        rows = (row for table in (result.units, result.options) for row in records(table[test(table)]))
         return sorted(rows, key=lambda row: -_severity(row, fair))
 
     close_calls = chosen(lambda table: table["borderline"].astype(bool) & ~are_mispriced(table))
-    rows = [*chosen(are_mispriced), *chosen(are_unchecked), *close_calls]
+    return [*chosen(are_mispriced), *chosen(are_unchecked), *close_calls]
+
+
+def most_worth_doing(rows: Sequence[Judged], count: int) -> list[Judged]:
+    """The first of `to_act_on`, but always with the worst that is too dear and the worst that is too cheap."""
+    worst = [next((n for n, row in enumerate(rows) if row["verdict"] == each), 0) for each in MISPRICED]
+    places = list(dict.fromkeys([*worst, *range(count)]))[:count]
+    return [rows[place] for place in sorted(places) if place < len(rows)]
+
+
+def what_to_do(result: Prices, most: int | None = MOST_LINES) -> list[str]:
+    """A line for each of `to_act_on`. Past `most`, only their names are given."""
+    rows = to_act_on(result)
     shown = len(rows) if most is None or len(rows) <= most + 1 else most
     rest = {verdict: [name_of(row) for row in rows[shown:] if row["verdict"] == verdict] for verdict in THE_REST}
     return [
@@ -77,27 +83,27 @@ def what_to_do(result: Prices, most: int | None = MOST_LINES) -> list[str]:
 
 
 def _severity(row: Judged, fair: Mapping[str, float]) -> float:
-    """The size of the gap. For an option it is in the whole model's worth, or a trinket would head the list."""
+    """Half the price is as bad as twice it. An option goes by its whole unit, or a trinket would head the list."""
     if row["verdict"] in ("unpriced", UNJUDGED):
         return inf
-    whole = row["fair_points"] + (fair[row["unit"]] if "option" in row else 0)
-    return float(abs(row["points"] - row["fair_points"]) / whole)
+    base = fair[row["unit"]] if "option" in row else 0
+    lesser = base + min(row["points"], row["fair_points"])
+    return float(abs(row["points"] - row["fair_points"]) / lesser) if lesser > 0 else inf
 
 
 def _points(row: Judged) -> str:
-    return say("1 point") if row["points"] == 1 else say("{count} points", count=figures.own_points(row["points"]))
+    points = say("1 point") if row["points"] == 1 else say("{count} points", count=figures.own_points(row["points"]))
+    return say("{points} extra", points=points) if "option" in row else points
 
 
 def _worth(row: Judged) -> str:
-    """In whole points where the interval is so wide that tenths would be noise."""
-    is_rough = row["high"] - row["low"] >= 2 and row["fair_points"] >= 10
+    """Rounded as in the tables."""
 
     def text(value: float) -> str:
-        if is_rough:
-            return figures.points(value, like=100)
         return figures.option_points(value, row) if "option" in row else figures.points(value, row["fair_points"])
 
     fair, low, high = (text(row[name]) for name in ("fair_points", "low", "high"))
+    fair = say("{points} extra", points=fair) if "option" in row else fair
     return fair if low == high else f"{fair} ({numbers.span(low, high)})"
 
 

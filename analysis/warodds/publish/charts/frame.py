@@ -58,6 +58,8 @@ class Chart(NamedTuple):
     footer: Sequence[str]
 
     def footer_text(self, body: Body, inches: float) -> str:
+        if not self.footer:
+            return ""
         *lines, last = self.footer
         lines.append(" ".join(filter(None, [last, body.note, f"warodds {__version__}"])))
         return "\n".join(wrapped(line, inches, FOOTER_POINTS) for line in lines)

@@ -36,8 +36,14 @@ def has_long_word(text: str) -> bool:
 
 
 def paper_parts(table: Table) -> list[list[int]]:
-    """The columns of each part. Each repeats the first."""
-    return list(columns_that_fit(table._replace(text_columns=1), PAPER_CHARACTERS, _narrowest))
+    """The columns of each part. Each repeats the first, and they are about as wide, so that none is left alone."""
+
+    def within(width: int) -> list[list[int]]:
+        return list(columns_that_fit(table._replace(text_columns=1), width, _narrowest))
+
+    fewest = len(within(PAPER_CHARACTERS))
+    widths = range(PAPER_CHARACTERS // 2 if fewest > 1 else PAPER_CHARACTERS, PAPER_CHARACTERS + 1, 2)
+    return next(parts for parts in map(within, widths) if len(parts) == fewest)
 
 
 def _narrowest(text: str) -> int:

@@ -11,6 +11,7 @@ from warodds.language import in_language, language
 from warodds.publish.charts.files import chart_bytes
 from warodds.publish.charts.frame import Chart, Look, figure_of
 from warodds.publish.formats import CSV_FILE_ENCODING, as_csv
+from warodds.publish.matrices import Matrix
 from warodds.publish.report.plan import PICTURE_KINDS
 from warodds.views.report import ChartPlan
 
@@ -22,12 +23,16 @@ class Drawing(NamedTuple):
 
 @dataclass(frozen=True)
 class Picture:
-    """`files` holds the content for each suffix. Where there is no picture, `problem` says why."""
+    """`files` holds the content for each suffix. Where there is no picture, `problem` says why.
+
+    The page draws a heatmap itself, from its `matrix`.
+    """
 
     view: ChartPlan
     stem: str
     csv: bytes
     drawing: Errand[Drawing]
+    matrix: Matrix | None = None
 
     @property
     def files(self) -> dict[str, bytes]:
@@ -39,13 +44,18 @@ class Picture:
 
 
 def picture_of(
-    stem: str, view: ChartPlan, records: Iterable[Mapping[str, Any]], chart: Callable[[], Chart], helpers: Helpers
+    stem: str,
+    view: ChartPlan,
+    records: Iterable[Mapping[str, Any]],
+    chart: Callable[[], Chart],
+    helpers: Helpers,
+    matrix: Matrix | None = None,
 ) -> Picture:
     try:
         drawing = helpers.send(partial(_drawn, chart(), language()))
     except InputError as error:
         drawing = Errand(partial(Drawing, {}, str(error)))
-    return Picture(view, stem, as_csv(list(records)).encode(CSV_FILE_ENCODING, "replace"), drawing)
+    return Picture(view, stem, as_csv(list(records)).encode(CSV_FILE_ENCODING, "replace"), drawing, matrix)
 
 
 def _drawn(chart: Chart, language_code: str) -> Drawing:

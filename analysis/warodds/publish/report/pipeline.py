@@ -15,6 +15,7 @@ from warodds.game import Game
 from warodds.publish.captions import house_rules_column
 from warodds.publish.charts.odds import odds_chart
 from warodds.publish.grids import Grid
+from warodds.publish.matrices import grid_matrix
 from warodds.publish.report.agreement import paired
 from warodds.publish.report.pictures import Picture, picture_of
 from warodds.publish.report.shares import Part
@@ -83,8 +84,8 @@ def _add_sweep(result: SectionResult, plan: SweepPlan, shown: Sweep, check: Swee
             frame["exact"] = pd.Series([each.value for each in grid.estimates.values()], dtype=object)
         result.frames[view.key] = frame
         chart = partial(odds_chart, grid, title=view.title)
-        stem = f"{result.section.key}-{view.key}"
-        result.charts.append(picture_of(stem, view, _csv_rows(grid, frame, check), chart, helpers))
+        stem, rows = result.section.stem_of(view), _csv_rows(grid, frame, check)
+        result.charts.append(picture_of(stem, view, rows, chart, helpers, grid_matrix(grid)))
 
 
 def _csv_rows(grid: Grid, frame: pd.DataFrame, check: Sweep | None) -> list[dict[str, object]]:

@@ -15,6 +15,7 @@ from warodds.rosters.roster import Roster
 from warodds.views.report import Section, SweepPlan
 
 PAGE, EXPLORER = "index.html", "explorer.html"
+OWN_PAGES = {"the-start", "the-method", "the-words", "the-rulings", "the-check", "everything"}
 PICTURE_KINDS = ("svg", "png")
 PRICES, MATCHUPS, REVIEW = "prices", "matchups", "scenarios"
 MOST_UNITS = 150
@@ -68,7 +69,7 @@ class ReportPlan:
     def file_names(self) -> list[str]:
         """All that it may write."""
         stems = [f"{key}-{chart}" for key in self.keys for chart in (PRICES, MATCHUPS, REVIEW)]
-        stems += [f"{s.key}-{chart.key}" for _, s in self.sections for sweep in s.sweeps for chart in sweep.charts]
+        stems += [each.stem_of(chart) for _, each in self.sections for sweep in each.sweeps for chart in sweep.charts]
         return [PAGE, EXPLORER, *(chart_file(stem, kind) for stem in stems for kind in (*PICTURE_KINDS, "csv"))]
 
     def questions_shown(self, roster: Roster[Any]) -> list[Question]:
@@ -107,8 +108,8 @@ def _sections(
 def _keys(rosters: Sequence[Roster[Any]], games: Mapping[str, Game]) -> list[str]:
     keys: list[str] = []
     for roster in rosters:
-        taken = {f"{key}{part}" for key in keys for part in ("", "-balance", "-support")} | {
+        taken = {f"{key}{part}" for key in keys for part in ("", "-balance", "-units", "-support")} | {
             name for name, game in games.items() if game.views.dice_tests()
         }
-        keys.append(free_key(roster.name, taken, "roster"))
+        keys.append(free_key(roster.name, taken | OWN_PAGES, "roster"))
     return keys

@@ -21,40 +21,38 @@ MOST_TEAMS = 3
 
 @dataclass(frozen=True)
 class UnitEntry:
-    """`facts` are its row of the price table, by heading. `uses` are sentences on where it does best and worst."""
+    """`uses` are sentences on where it does best and worst."""
 
     name: str
     verdict: str
-    facts: list[tuple[str, str]]
     uses: list[str]
     listings: list[Listing]
     matchups: Listing | None
 
 
 def unit_entries(result: Balance) -> list[UnitEntry]:
-    prices = tables.units(result)
-    return [
-        _entry(result, row, list(zip(prices.header, cells, strict=True))[1:])
-        for row, cells in zip(records(result.units), prices.rows, strict=True)
-    ]
+    return [_entry(result, row) for row in records(result.units)]
 
 
 def fair_price(row: Row) -> Estimate:
     return Estimate(row["fair_points"], row["low"], row["high"])
 
 
-def _entry(result: Balance, unit: Row, facts: list[tuple[str, str]]) -> UnitEntry:
+def _entry(result: Balance, unit: Row) -> UnitEntry:
     name = unit["name"]
     opponents = sorted(_matchups_of(result.matchups, name), key=lambda row: -row["score"])
     scenarios = _rows(result.variants[result.variants["varies"] == "scenario"], "name", name)
-    listings = [_options(result, name), _scenarios(result, name, scenarios), _teams(result, name)]
-    facts = [(say("faction"), figures.text_or_blank(unit["faction"])), *facts]
+    listings = [_options(result, name), _scenarios(result, unit, scenarios), _teams(result, name)]
     caveats = [] if figures.is_blank(unit["caveat"]) else [unit["caveat"]]
     return UnitEntry(
         name=name,
-        verdict=verdict_line(unit, result.basis.tolerance),
-        facts=[(heading, text) for heading, text in facts if text != figures.BLANK],
-        uses=[*_best_opponents(opponents), *_best_scenarios(scenarios), *_dominated(result, name), *caveats],
+        verdict=verdict_line(unit, result.basis.tolerance).removeprefix(f"{name}: "),
+        uses=[
+            *_best_opponents(opponents),
+            *_best_scenarios(scenarios, unit["fair_points"]),
+            *_dominated(result, name),
+            *caveats,
+        ],
         listings=[each for each in listings if each.table.rows],
         matchups=_matchups(result, name, opponents) if opponents else None,
     )
@@ -82,12 +80,14 @@ def _best_opponents(best_first: Sequence[Row]) -> Iterator[str]:
         yield say("Every matchup is even, within its noise.")
 
 
-def _best_scenarios(rows: Sequence[Row]) -> Iterator[str]:
+def _best_scenarios(rows: Sequence[Row], like: float) -> Iterator[str]:
     priced = sorted((row for row in rows if not figures.is_blank(row["fair_points"])), key=lambda r: r["fair_points"])
     if len(priced) < 2:
         return
     if differ(map(fair_price, priced)):
-        worst, best = (f"{row['variant']} ({figures.points(row['fair_points'])})" for row in (priced[0], priced[-1]))
+        worst, best = (
+            f"{row['variant']} ({figures.points(row['fair_points'], like)})" for row in (priced[0], priced[-1])
+        )
         yield say("Best scenario, by fair points: {best}. Worst: {worst}.", best=best, worst=worst)
     else:
         yield say("It is worth the same in every scenario, within the noise.")
@@ -104,9 +104,10 @@ def _options(result: Balance, name: str) -> Listing:
     return Listing(Table(say("Options"), every.header[1:], rows, every.text_columns - 1))
 
 
-def _scenarios(result: Balance, name: str, variants: Sequence[Row]) -> Listing:
+def _scenarios(result: Balance, unit: Row, variants: Sequence[Row]) -> Listing:
+    name = unit["name"]
     played: Mapping[str, str] = result.basis.doctrines.get(name, {}) if has_doctrines(result.basis) else {}
-    prices = {row["variant"]: tables.fair_cells(row, say("fair points")) for row in variants}
+    prices = {row["variant"]: tables.fair_cells(row, say("fair points"), unit["fair_points"]) for row in variants}
 
     def cells(scenario: str) -> dict[str, str]:
         doctrine = {say("doctrine"): term("Doctrine", played[scenario])} if played else {}
@@ -118,8 +119,8 @@ def _scenarios(result: Balance, name: str, variants: Sequence[Row]) -> Listing:
 
 def _teams(result: Balance, name: str) -> Listing:
     own = [row for row in records(result.teams) if name in row["units"]]
-    rows = ({say("team"): row["team"]} | tables.score_cells(row, say("score")) for row in own[:MOST_TEAMS])
-    return Listing(tables.table_of(say("The strongest teams found that field it"), rows, 1), 1)
+    rows = ({say("list"): row["team"]} | tables.score_cells(row, say("score")) for row in own[:MOST_TEAMS])
+    return Listing(tables.table_of(say("The strongest lists found that field it"), rows, 1), 1)
 
 
 def _matchups(result: Balance, name: str, best_first: Sequence[Row]) -> Listing:

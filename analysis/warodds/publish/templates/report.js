@@ -32,21 +32,30 @@ function makeSortable(table) {
   }
 }
 
-// Newer browsers unfold a link's target unaided, and unfold for print by the style sheet. This is for older ones.
-function unfold(anchor) {
-  const target = document.getElementById(anchor.slice(1)), fold = target?.closest("details");
-  if (!fold || fold.open) return;
-  fold.open = true;
-  target.scrollIntoView();
+async function unpacked(link, type) {
+  const bytes = Uint8Array.from(atob(link.dataset.packed), letter => letter.charCodeAt(0));
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+  return new Blob([await new Response(stream).arrayBuffer()], { type });
 }
 
-function unfoldForPrint() {
-  const folded = document.querySelectorAll("details:not([open])");
-  for (const fold of folded) fold.open = true;
-  addEventListener("afterprint", () => folded.forEach(fold => { fold.open = false; }), { once: true });
+// At twice the size that a screen gives it. The page would be ten times as large if it held the PNG files too.
+async function drawn(svg) {
+  const image = Object.assign(new Image(), { src: URL.createObjectURL(svg) });
+  await image.decode();
+  const scale = Math.min(2, 8000 / Math.max(image.width, image.height)), canvas = document.createElement("canvas");
+  [canvas.width, canvas.height] = [image.width * scale, image.height * scale];
+  canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
+  return new Promise(done => canvas.toBlob(done));
+}
+
+async function download(event) {
+  const link = event.target.closest(".downloads a");
+  if (!link) return;
+  event.preventDefault();
+  const svg = link.parentElement.querySelector("[download$='.svg']");
+  const content = await (link.dataset.packed ? unpacked(link, "") : unpacked(svg, "image/svg+xml").then(drawn));
+  Object.assign(document.createElement("a"), { href: URL.createObjectURL(content), download: link.download }).click();
 }
 
 document.querySelectorAll(".wide table").forEach(makeSortable);
-addEventListener("click", event => unfold(event.target.closest("a")?.hash ?? ""));
-addEventListener("beforeprint", unfoldForPrint);
-unfold(location.hash);
+addEventListener("click", download);

@@ -13,7 +13,7 @@ from warodds.balance import Why
 from warodds.balance.explaining.result import Places
 from warodds.balance.fighting.draws import Real
 from warodds.battles.tally import FELL, STOOD
-from warodds.language import say
+from warodds.language import phrase, say
 from warodds.publish.charts.frame import Chart, Size
 from warodds.publish.charts.hexes.grid import CORNERS, RADIUS, ROW_PITCH, Place
 from warodds.publish.charts.hexes.shapes import paint
@@ -30,6 +30,7 @@ MOST_SCENARIOS = 8
 DARKEST, LARGEST_CROSS, RAREST_CROSS = 0.75, 70, 0.06
 """Opacity; area in square points; and the share of the commonest fall that still gets a cross."""
 MARKERS = ("x", "+")
+KEY = phrase("Shading shows where each side stands as rounds end. Crosses show where its units fall: x for A, + for B.")
 
 
 @dataclass(frozen=True)
@@ -56,23 +57,53 @@ class Fights:
         first, *others = self._panels.axes(ax, style)
         _draw_rounds(first, self.result, style)
         for panel, places in zip(others, self.result.places.values(), strict=False):
-            if isinstance(places.ground, HexMap):
-                _draw_map(panel, places, places.ground, style)
-            elif places.ground:
-                _draw_table(panel, places, places.ground, style)
-            else:
-                _draw_line(panel, places, style.theme)
+            _draw_places(panel, places, style)
+
+
+@dataclass(frozen=True)
+class OnePanel:
+    """That of some `places`, or else that of the rounds."""
+
+    result: Why
+    places: Places | None
+    note: str = ""
+
+    @property
+    def inches(self) -> Size:
+        return FOR_A_MAP if self.places and isinstance(self.places.ground, HexMap) else PANEL
+
+    @property
+    def least_inches(self) -> Size:
+        return self.inches
+
+    def draw(self, ax: Axes, style: Style) -> None:
+        if self.places:
+            _draw_places(ax, self.places, style)
+        else:
+            _draw_rounds(ax, self.result, style)
+
+
+def why_panels(result: Why) -> dict[str, Chart]:
+    """The panels of `why_chart` apart, by their titles, for a page that lays them out itself."""
+    panels = [(say("After each round"), None), *list(result.places.items())[:MOST_SCENARIOS]]
+    return {title: Chart("", [OnePanel(result, places)], []) for title, places in panels}
 
 
 def why_chart(result: Why, title: str | None = None, *, brief: bool = False) -> Chart:
     """A `brief` one is for a page that says elsewhere what was fought."""
-    key = say(
-        "Shading shows where each side stands as rounds end. Crosses show where its units fall: x for A, + for B."
-    )
     left_off = say("Scenarios left off: {count}.", count=len(result.places) - MOST_SCENARIOS)
-    footer = [key] * bool(result.places) + [left_off] * (len(result.places) > MOST_SCENARIOS)
+    footer = [say(KEY)] * bool(result.places) + [left_off] * (len(result.places) > MOST_SCENARIOS)
     layouts = [Fights(result, across) for across in (3, 2, 1)]
     return Chart(title or sentences.headline(result), layouts, footer + sentences.footer(result)[-1 if brief else 0 :])
+
+
+def _draw_places(ax: Axes, places: Places, style: Style) -> None:
+    if isinstance(places.ground, HexMap):
+        _draw_map(ax, places, places.ground, style)
+    elif places.ground:
+        _draw_table(ax, places, places.ground, style)
+    else:
+        _draw_line(ax, places, style.theme)
 
 
 def _draw_rounds(ax: Axes, result: Why, style: Style) -> None:

@@ -30,7 +30,7 @@ NOTES = {
         "of its strength that is left."
     ),
     "scenarios": phrase(
-        "Going first and side A's place: the score of whichever team has it. An edge of over 5 percentage points, "
+        "Going first and side A's place: the score of whichever list has it. An edge of over 5 percentage points, "
         "beyond the noise, is unfair."
     ),
 }

@@ -16,7 +16,7 @@ TOUGHEST_COUNTER = phrase(
 )
 BEST_COUNTER = phrase("In the next hex, the surest fire comes from {units}: on average, {chance} of attacks do damage.")
 BEST_FLAK = phrase(
-    "The most dangerous flak comes from {units}, putting an average aircraft out of the game {chance} of the time."
+    "The most dangerous flak comes from {units}: at normal range, an average aircraft survives {chance} of the time."
 )
 MISSIONS_IN_A_CITY = phrase(
     "Against a soft target, a city cancels {share} of the hits that a mission scores in clear terrain."
@@ -50,21 +50,21 @@ def from_roster(frames: Frames) -> list[str]:
     if (close := frames.get("damage-at-1")) is not None:
         findings += leaders(BEST_COUNTER, close, "attacker")
         findings += leaders(TOUGHEST_COUNTER, close, "defender", lowest=True)
-    if "flak" in frames:
-        findings += leaders(BEST_FLAK, frames["flak"].query("band == 'normal'"), "attacker")
     return findings
 
 
 def fire_support(frames: Frames) -> list[str]:
-    missions = frames["missions"].query("not hard")
+    missions = frames["support-missions"].query("not hard")
     by_terrain, by_mission = averages(missions, "terrain"), averages(missions, "mission")
-    findings = [say(MISSIONS_IN_A_CITY, share=_cancelled(by_terrain["clear"], by_terrain["city"]))]
-    if "aircraft" in frames:
-        unit, hits = max(averages(frames["aircraft"], "attacker").items(), key=lambda each: each[1].value)
+    findings = []
+    if "survival" in frames:
+        findings += leaders(BEST_FLAK, frames["survival"].query("band == 'normal'"), "attacker", lowest=True)
+    if "support-aircraft" in frames:
+        unit, hits = max(averages(frames["support-aircraft"], "attacker").items(), key=lambda each: each[1].value)
         mission = min(by_mission, key=lambda name: abs(float(by_mission[name].value - hits.value)))
         figures = {"hits": numbers.average(hits, 2), "mission_hits": numbers.average(by_mission[mission], 2)}
         findings.append(say(AIRCRAFT_AS_MISSION, unit=unit, mission=mission, **figures))
-    return findings
+    return [*findings, say(MISSIONS_IN_A_CITY, share=_cancelled(by_terrain["clear"], by_terrain["city"]))]
 
 
 def _cancelled(hits: Estimate, net_hits: Estimate) -> str:

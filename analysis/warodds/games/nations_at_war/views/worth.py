@@ -3,75 +3,90 @@
 The tank's price is the same in every figure, so that they rise and fall with the unit's own fair points.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Sequence
 from math import isinf
 
 from warodds.games.nations_at_war.units import Counter, Kind
-from warodds.language import all_of, localised, phrase, say
+from warodds.language import localised, phrase, say
+from warodds.questions import numbers
 from warodds.questions.results import Estimate
 from warodds.views.findings import differ
-from warodds.views.report import Priced
+from warodds.views.report import Comparison, Priced
 
 YARDSTICK = phrase("A tank here is the roster's middle one, {tank}, at its fair points over all maps.")
-NOISE = phrase("The difference is within noise.")
-MISSION = phrase("One mission of {unit} is worth {tanks} tanks.")
-AIRCRAFT = phrase("{unit} is worth {tanks} tanks if a damaged aircraft presses on, and {aborting} if it aborts.")
-PLAIN = phrase("{unit} is worth {tanks} tanks.")
-SORTIE = phrase("Its ammunition lasts {sorties} sorties on average, so one sortie is worth at least {tanks}.")
-FLAK = phrase("{unit}, as flak and on the ground, is worth {tanks} tanks.")
-FLAK_BY_RULING = phrase(
-    "{unit}, as flak and on the ground, is worth {tanks} tanks if a damaged aircraft presses on, "
-    "and {aborting} if it aborts."
+BOTH_JOBS = phrase("A gun's figures cover its fire at the ground too.")
+SORTIES = phrase(
+    "Sorties: how many its ammunition lasts, on average. A fight may end sooner, so one sortie is worth at least its "
+    "share of the price."
 )
-BY_MAP = phrase("By map: {figures}.")
-ON_A_MAP = phrase("{tanks} on {map}")
+KINDS = {
+    Kind.MISSION: phrase("one mission"),
+    Kind.AIRCRAFT: phrase("aircraft"),
+    Kind.AA: phrase("flak gun"),
+    Kind.SUPPORT_WEAPON: phrase("support weapon"),
+    Kind.SUB_HQ: phrase("sub-HQ"),
+}
+OTHER_RULINGS = {
+    "aborts": phrase("in tanks, if a damaged aircraft aborts"),
+    "presses-on": phrase("in tanks, if a damaged aircraft presses on"),
+}
 SMALLEST = 0.01
-SUPPORT = (Kind.MISSION, Kind.AIRCRAFT, Kind.AA, Kind.SUPPORT_WEAPON, Kind.SUB_HQ)
+BLANK = "-"
 
 
-def in_tanks(priced: Priced) -> list[str]:
+def in_tanks(priced: Priced) -> list[Comparison]:
     units = [unit for unit in priced.roster if unit.name in priced.fair]
     tanks = sorted((unit.name for unit in units if unit.kind == Kind.HARD), key=lambda name: priced.fair[name].value)
-    support = [unit for kind in SUPPORT for unit in units if unit.kind == kind]
-    if not (tanks and any(unit.is_support for unit in support)):
+    support = [unit for kind in KINDS for unit in units if unit.kind == kind]
+    if not any(unit.is_support for unit in support):
         return []
-    tank = tanks[len(tanks) // 2]
-    return [say(YARDSTICK, tank=tank), *(" ".join(_worth(priced, unit, tank)) for unit in support)]
+    tank = tanks[len(tanks) // 2] if tanks else None
+    notes = [say(YARDSTICK, tank=tank)] * bool(tank) + [say(BOTH_JOBS)] * any(each.kind == Kind.AA for each in support)
+    notes += [say(SORTIES)] * any(each.kind == Kind.AIRCRAFT for each in support)
+    tables = [_table(say("What each is worth"), [_worth(priced, unit, tank) for unit in support], 2, notes)]
+    if tank and "scenario" in priced.variants:
+        tables.append(_table(say("Worth in tanks, map by map"), [_by_map(priced, unit, tank) for unit in support], 2))
+    return tables
 
 
-def _worth(priced: Priced, unit: Counter, tank: str) -> Iterator[str]:
-    def tanks(price: Estimate, share: float = 1) -> str:
-        return _figure(float(price.value / priced.fair[tank].value) * share)
-
-    def prices(varies: str) -> dict[str, Estimate]:
-        return {name: each[unit.name] for name, each in priced.variants.get(varies, {}).items() if unit.name in each}
-
+def _worth(priced: Priced, unit: Counter, tank: str | None) -> dict[str, str]:
     fair = priced.fair[unit.name]
-    if unit.kind == Kind.MISSION:
-        yield say(MISSION, unit=unit, tanks=tanks(fair))
-    elif unit.kind in (Kind.AIRCRAFT, Kind.AA) and (other_readings := prices("damaged_aircraft")):
-        readings = dict.fromkeys(("presses-on", "aborts"), fair) | other_readings
-        both = {"tanks": tanks(readings["presses-on"]), "aborting": tanks(readings["aborts"])}
-        yield say(FLAK_BY_RULING if unit.kind == Kind.AA else AIRCRAFT, unit=unit, **both)
-        yield from _doubt(readings.values())
-    else:
-        sentence = FLAK if unit.kind == Kind.AA else PLAIN
-        yield say(sentence, unit=unit, tanks=tanks(fair))
+    cells = {say("unit"): unit.name, say("what it is"): say(KINDS[unit.kind])}
+    cells[say("fair points")] = numbers.points(float(fair.value))
+    if tank:
+        cells[say("in tanks")] = _tanks(priced, fair, tank)
+    for reading, other in _prices(priced, unit, "damaged_aircraft").items():
+        if tank and unit.kind in (Kind.AIRCRAFT, Kind.AA):
+            noise = "" if differ([fair, other]) else f" ({say('within noise')})"
+            cells[say(OTHER_RULINGS[reading])] = _tanks(priced, other, tank) + noise
     if unit.kind == Kind.AIRCRAFT:
-        spent = float(
-            priced.question("air-strike").exact(roster=priced.roster, attacker=unit).probability("fate", "spent")
-        )
-        yield say(SORTIE, sorties=localised(f"{1 / spent:.1f}"), tanks=tanks(fair, spent)) if spent else ""
-    if by_map := prices("scenario"):
-        yield say(BY_MAP, figures=all_of(say(ON_A_MAP, tanks=tanks(each), map=name) for name, each in by_map.items()))
-        yield from _doubt(by_map.values())
+        sortie = priced.question("air-strike").exact(roster=priced.roster, attacker=unit)
+        if spent := float(sortie.probability("fate", "spent")):
+            cells[say("sorties")] = localised(f"{1 / spent:.1f}")
+            cells |= {say("one sortie, in tanks"): _tanks(priced, fair, tank, spent)} if tank else {}
+    return cells
 
 
-def _doubt(prices: Iterable[Estimate]) -> list[str]:
-    return [] if differ(prices) else [say(NOISE)]
+def _by_map(priced: Priced, unit: Counter, tank: str) -> dict[str, str]:
+    """A map's heading has a space after it, so that it cannot be taken for another."""
+    prices = _prices(priced, unit, "scenario")
+    matters = say("yes") if prices and differ(prices.values()) else say("within noise")
+    figures = {f"{name} ": _tanks(priced, each, tank) for name, each in prices.items()}
+    return {say("unit"): unit.name, say("the map matters"): matters} | figures
 
 
-def _figure(tanks: float) -> str:
+def _prices(priced: Priced, unit: Counter, varies: str) -> dict[str, Estimate]:
+    return {name: each[unit.name] for name, each in priced.variants.get(varies, {}).items() if unit.name in each}
+
+
+def _tanks(priced: Priced, price: Estimate, tank: str, share: float = 1) -> str:
+    tanks = float(price.value / priced.fair[tank].value) * share
     if isinf(tanks):
         return say("no limit")
     return localised(f"<{SMALLEST}" if 0 < tanks < SMALLEST else f"{tanks:.2f}")
+
+
+def _table(title: str, rows: list[dict[str, str]], text_columns: int, notes: Sequence[str] = ()) -> Comparison:
+    header = list({heading: None for row in sorted(rows, key=len, reverse=True) for heading in row})
+    cells = [[row.get(heading, BLANK) for heading in header] for row in rows]
+    return Comparison(title, [each.rstrip() for each in header], cells, text_columns, notes)

@@ -39,7 +39,7 @@ class SkirmishInputs(ScenarioFileInputs, UrbanWarInputs):
 
 SKIRMISH = BattleRules(
     name="skirmish",
-    summary="Two teams fight whole turns on a table.",
+    summary="Two lists fight whole turns on a table.",
     inputs=SkirmishInputs,
     fight=play_skirmish,
     narrated=narrated_skirmish,

@@ -25,7 +25,7 @@ def dice_tests() -> list[Section]:
         SweepPlan(
             "melee-hit",
             {"attacker_as": "all", "defender_as": "all", "charge": "all"},
-            [ChartPlan("melee-hit", "hit", say("Chance to hit in melee"))],
+            [ChartPlan("melee-hit", "hit", say("Chance to hit in melee"), say("One blow, with no other modifier."))],
             tuple(map(say, CHARGE_PANELS)),
         ),
         SweepPlan(
@@ -41,12 +41,23 @@ def dice_tests() -> list[Section]:
         SweepPlan(
             "command",
             {"cd": "all", "cal": "all", "near_commander": "all"},
-            [ChartPlan("command", "passed", say("Chance to pass a command test"))],
+            [
+                ChartPlan(
+                    "command", "passed", say("Chance to pass a command test"), say("One test, with no other modifier.")
+                )
+            ],
             (say("Alone"), say("Within 9 inches of a commander")),
         ),
     ]
-    introduction = say("The four tests behind every action, for any profile.")
-    return [Section("urban-war", say("Urban War: the dice tests"), introduction, sweeps, findings.from_dice_tests)]
+    introduction = say(
+        "The four tests behind every action, for any profile. SH is shooting, AS assault, ST strength, T toughness, "
+        "CD command and CAL calibre."
+    )
+    return [
+        Section(
+            "urban-war", say("Urban War: the dice tests"), introduction, sweeps, findings.from_dice_tests, "Urban War"
+        )
+    ]
 
 
 def roster_sections(roster: Roster[Profile], key: str) -> list[Section]:
@@ -58,7 +69,10 @@ def roster_sections(roster: Roster[Profile], key: str) -> list[Section]:
         say("The shooter stands still at short range, and the target is unhurt. Unarmed units have no row."),
     )
     melee = ChartPlan(
-        "melee", "winner=a", say("Chance that A wins a melee to the death"), say("A fight in which both die is no win.")
+        "melee",
+        "winner=a",
+        say("Chance that A wins a melee to the death"),
+        say("A is the row, and B the column. If both die, neither wins."),
     )
     # Simulating a melee takes twenty times as long as solving it, so only some are simulated, as a check.
     charges, a_few = {"charge": "all"}, roster.units[:: -(-len(roster) // MELEES_CHECKED)]
@@ -73,8 +87,9 @@ def roster_sections(roster: Roster[Profile], key: str) -> list[Section]:
         Section(
             key,
             say("Who kills whom: {roster}", roster=roster_title(roster)),
-            say(roster.provenance),
+            "",
             sweeps,
             findings.from_roster,
+            say("Who kills whom"),
         )
     ]
