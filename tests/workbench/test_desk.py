@@ -306,7 +306,7 @@ def test_only_the_tables_that_were_edited_are_written_and_a_copy_has_them_all(pa
     assert len(notes) == 3
 
 
-def test_a_bundled_list_is_saved_whole_and_never_in_place(path):
+def test_a_bundled_roster_is_saved_whole_and_never_in_place(path):
     desk = opened("urban-war-army-list", title="urban-war-army-list")
     type_in(desk, 3, pane=1, damage=5)
     assert not desk.can_save_in_place

@@ -220,7 +220,7 @@ def test_a_unit_its_tuning_and_the_best_reply(folder, open_tab, cli):
         suggestions = printed(cli, "tune", *WARBAND, "--unit", "Archer", "--points", "14")["suggestions"]
         assert tab.page.locator(".suggestion strong").all_inner_texts() == [each["change"] for each in suggestions]
         tab.press("Apply")
-        tab.shows("The list has changed since")
+        tab.shows("The roster has changed since")
         expect(tab.page.locator("[inert] .suggestion")).to_have_count(len(suggestions))
         tab.page.go_back()
         for column, value in suggestions[0]["stats"].items():
@@ -287,7 +287,7 @@ def test_a_fight_on_a_table_of_ones_own_is_replayed_as_explain_tells_it(folder, 
         assert fallen == set(tab.page.locator(".token.fallen").evaluate_all("all => all.map(each => each.dataset.tag)"))
         assert fallen
         expect(tab.page.locator(".chart.dark img")).to_be_visible()
-        for screen in ("List", "Unit", "Fight", "Odds", "Publish"):
+        for screen in ("Roster", "Unit", "Fight", "Odds", "Publish"):
             tab.go(screen)
             tab.page.locator(f".{screen.lower()}-screen .card").first.wait_for()
             assert tab.page.evaluate(
@@ -335,7 +335,7 @@ def test_odds_downloads_and_what_is_published(folder, open_tab, cli):
     assert sorted(each.name for each in folder.iterdir()) == ["warband.csv", "warband.py"]
 
 
-def test_with_no_roster_it_offers_lists_and_speaks_three_languages(folder, open_tab, cli):
+def test_with_no_roster_it_offers_rosters_and_speaks_three_languages(folder, open_tab, cli):
     with running(folder, "--rules", "warband.py", *QUICK) as process:
         tab = open_tab(process)
         tab.page.get_by_text("urban-war-army-list").click()
@@ -351,8 +351,8 @@ def test_with_no_roster_it_offers_lists_and_speaks_three_languages(folder, open_
         tab.unsaved(0)
         weapons = {each["name"]: each["meaning"] for each in printed(cli, "roster mine.xlsx")["weapons"]}
         assert "5" in weapons["Rifle"]
-        tab.menu("More", "Open another list")
-        tab.page.get_by_text("A starter list").first.click()
+        tab.menu("More", "Open another roster")
+        tab.page.get_by_text("A starter roster").first.click()
         expect(tab.cell(2, "name")).to_have_text("Example 1")
         tab.stands()
         english = set(tab.page.locator("body").inner_text().splitlines())

@@ -25,7 +25,7 @@ Kinds = Sequence[type[Unit]]
 class Desk:
     """Every tab and thread shares one. Each change replaces `state`, which is the `copy` and its `generation`.
 
-    A bundled list or a starter has a `title` in place of a file, until it is saved. `generation` counts the times that
+    A bundled roster or a starter has a `title` in place of a file, until it is saved. `generation` counts the times that
     rows may have moved. `theirs` is what another program has saved while there were edits here, and `trouble` is why
     the files on disk cannot be read.
     """
@@ -158,7 +158,7 @@ class Desk:
 
     @property
     def _place(self) -> str:
-        """What tells one open list from another."""
+        """What tells one open roster from another."""
         tables = (f"{name} {each.path and each.path.resolve()}" for name, each in self.copy.documents.items())
         return "\n".join(
             [self.title or "", str(self.folder.resolve()), self.copy.sheet or "", *list(tables)[bool(self.title) :]]

@@ -18,7 +18,7 @@ from warodds.workspace.sources import FlagError, Sources
 
 
 class Offer(NamedTuple):
-    """A bundled list, or with no `roster` a starter."""
+    """A bundled roster, or with no `roster` a starter."""
 
     game: Game
     roster: str | None

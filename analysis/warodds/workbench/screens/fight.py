@@ -87,7 +87,7 @@ class FightScreen:
 
     def _add(self, side: str, typed: str) -> None:
         if not (subject := self._bench.subject):
-            raise InputError(say("The list cannot be read. Put that right first."))
+            raise InputError(say("The roster cannot be read. Put that right first."))
         reader = subject.game.battle.inputs.declared[side].within({"roster": subject.roster})
         if reader.several(typed):
             raise reader.refusal(typed)
@@ -124,7 +124,7 @@ class FightScreen:
                         "span",
                     )
                 elif subject:
-                    text(say("no longer in the list"), "dear", "span")
+                    text(say("no longer in the roster"), "dear", "span")
         if subject and counts and all(units.values()):
             _total(subject, Team(tuple((subject.roster[name], number) for name, number in counts.items())))
 

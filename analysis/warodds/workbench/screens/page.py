@@ -25,7 +25,7 @@ from warodds.workbench.studio import Studio
 LOOK_SECONDS = 0.06
 LANGUAGE_NAMES = dict(zip(LANGUAGES, ("English", "Italiano", "Polski"), strict=True))
 SCREENS: dict[str, tuple[str, str, Callable[[Tab], object]]] = {
-    "list": (phrase("List"), "table_chart", RosterScreen),
+    "roster": (phrase("Roster"), "table_chart", RosterScreen),
     "unit": (phrase("Unit"), "person", UnitScreen),
     "fight": (phrase("Fight"), "sports_martial_arts", FightScreen),
     "odds": (phrase("Odds"), "bar_chart", OddsScreen),
@@ -35,7 +35,7 @@ HEAD = '<link rel="stylesheet" href="static/workbench.css"><script src="static/w
 
 
 def build_page(studio: Studio, shelf: Shelf) -> None:
-    """Every tab loads again when the language or the open list changes."""
+    """Every tab loads again when the language or the open roster changes."""
 
     def keep_up() -> None:
         if (studio.bench, studio.language) != (bench, language):
@@ -67,7 +67,7 @@ def build_page(studio: Studio, shelf: Shelf) -> None:
 
 def _place(query: str) -> tuple[str, str]:
     asked = dict(parse_qsl(query.removeprefix("?")))
-    return asked["screen"] if asked.get("screen") in SCREENS else "list", asked.get("unit", "")
+    return asked["screen"] if asked.get("screen") in SCREENS else "roster", asked.get("unit", "")
 
 
 def _bar(tab: Tab, studio: Studio) -> None:
@@ -104,7 +104,7 @@ def _bar(tab: Tab, studio: Studio) -> None:
         ui.menu_item(say("Save under another name"), saver.save_as)
         ui.menu_item(say("Discard the unsaved edits"), lambda: tab.change(desk.revert))
         if studio.has_offers:
-            ui.menu_item(say("Open another list"), studio.close)
+            ui.menu_item(say("Open another roster"), studio.close)
     tab.watch(save, keep_up)
     ui.on("undo", lambda: tab.change(desk.undo))
     ui.on("redo", lambda: tab.change(desk.redo))

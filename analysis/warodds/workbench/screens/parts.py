@@ -159,7 +159,7 @@ def job_panel(
 ) -> None:
     """A job's progress, and then its result or problem. `before` stands in until it starts.
 
-    It is drawn again when `also` changes. The result for an older list is dimmed, and none of its buttons works.
+    It is drawn again when `also` changes. The result for an older roster is dimmed, and none of its buttons works.
     """
     bench = tab.bench
 
@@ -181,7 +181,7 @@ def job_panel(
         elif job.edition == bench.edition:
             show(job.result)
         else:
-            with notice(say("The list has changed since this was worked out.")):
+            with notice(say("The roster has changed since this was worked out.")):
                 button(say("Run again"), again)
             with box("stale stack").props("inert"):
                 show(job.result)

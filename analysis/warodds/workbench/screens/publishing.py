@@ -1,4 +1,4 @@
-"""The report, the cards and the formula, each from one button. They are of the list as it stands, saved or not."""
+"""The report, the cards and the formula, each from one button. They are of the roster as it stands, saved or not."""
 
 import io
 import zipfile

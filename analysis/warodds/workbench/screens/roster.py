@@ -1,4 +1,4 @@
-"""The list: its prices in a picture, what the last edit moved, and its tables."""
+"""The roster: its prices in a picture, what the last edit moved, and its tables."""
 
 from typing import Any
 
@@ -70,7 +70,7 @@ class RosterScreen:
             apply = button(say("Apply all fair points"), self._apply_all, "done_all")
             apply.set_enabled(self._bench.has_prices)
         if not (shown.prices and worths):
-            text(say("Each unit is fighting all the others. Meanwhile you can edit the list."), "empty")
+            text(say("Each unit is fighting all the others. Meanwhile you can edit the roster."), "empty")
             return
         is_rough = shown.rough is not None
         variants = {} if is_rough else shown.variants or {}
@@ -93,7 +93,7 @@ class RosterScreen:
         fair = rounded_points(priced.pricing, priced.upgrades, self._bench.choices.get("step", 1))
         cells = with_points(subject.copy, subject.roster, {unit.name: points for unit, points in fair.items()})
         ui.notify(
-            say("The fair points are in the list. Undo brings the old ones back.")
+            say("The fair points are in the roster. Undo brings the old ones back.")
             if cells
             else say("No price changed.")
         )
@@ -109,7 +109,7 @@ class RosterScreen:
             for name in news.sources:
                 text(say("{name} has changed.", name=name), "hint")
             if news.prices and news.scale is not None:
-                sentence = phrase("All prices moved by {change}, to stay on the list's own scale. Besides that:")
+                sentence = phrase("All prices moved by {change}, to stay on the roster's own scale. Besides that:")
                 text(say(sentence, change=figures.change(news.scale)), "hint")
             for change in changes[:MOST_MOVES]:
                 _move(change, is_rough=not news.prices)
@@ -137,7 +137,7 @@ class RosterScreen:
         self._tab.live(lambda: (self._bench.snapshot.problems, self._table), self._problems_elsewhere, "stack")
         if isinstance(self._table, str):
             hint = say(
-                "This list has no such table. Add a sheet for it to the workbook, or give its file with --{flag}. "
+                "This roster has no such table. Add a sheet for it to the workbook, or give its file with --{flag}. "
                 "The manual's page on army lists shows its columns.",
                 flag=self._table,
             )
@@ -217,7 +217,7 @@ class RosterScreen:
         shown: list[Any] = [Paragraph([keys])]
         if snapshot.notes:
             shown += [
-                Paragraph([say("How the list was read")], True),
+                Paragraph([say("How the roster was read")], True),
                 Paragraph([each[0].upper() + each[1:] for each in snapshot.notes]),
             ]
         if prices and self._bench.has_prices:

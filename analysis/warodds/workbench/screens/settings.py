@@ -41,7 +41,7 @@ def settings_dialog(tab: Tab) -> None:
 
     bench, roster = tab.bench, tab.bench.snapshot.roster
     if not roster:
-        tab.complain(say("The list cannot be read. Put that right first."))
+        tab.complain(say("The roster cannot be read. Put that right first."))
         return
     game, keywords = bench.snapshot.catalogue.games[roster.game], bench.keywords
     given = list(keywords.get("scenario") or ())

@@ -87,10 +87,10 @@ class Tab:
         if subject := self.bench.subject:
             self.bench.jobs.start(key, title, subject.edition, partial(work, subject, *arguments), alone=alone)
         else:
-            self.complain(say("The list cannot be read. Put that right first."))
+            self.complain(say("The roster cannot be read. Put that right first."))
 
     def needs(self, key: Key) -> bool:
-        """Whether there is no such job yet for the list as it now is."""
+        """Whether there is no such job yet for the roster as it now is."""
         job, edition = self.bench.jobs.get(key), self.bench.edition
         return edition is not None and not (job and job.edition == edition)
 

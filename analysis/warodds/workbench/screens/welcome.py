@@ -1,4 +1,4 @@
-"""With no roster: the bundled lists, and a starter for each game."""
+"""With no roster: the bundled rosters, and a starter for each game."""
 
 from itertools import groupby
 
@@ -22,7 +22,7 @@ def welcome(studio: Studio) -> None:
 
     with box("welcome"):
         text(say("What is each unit worth?"), tag="h1")
-        text(say("Choose a list. Edit a unit, see its price, and watch it fight."), "lead")
+        text(say("Choose a roster. Edit a unit, see its price, and watch it fight."), "lead")
         with box("pair") as choices:
             for game, offers in groupby(studio.offers(), key=lambda offer: offer.game):
                 with card(game.title):
@@ -30,9 +30,9 @@ def welcome(studio: Studio) -> None:
                         with ui.element("button").classes("offer").on("click", lambda offer=offer: take(offer), []):
                             ui.icon("table_chart" if offer.roster else "add")
                             with box("what"):
-                                text(offer.roster or say("A starter list"), tag="strong")
+                                text(offer.roster or say("A starter roster"), tag="strong")
                                 text(_about(offer), "hint", "span")
-        text(say("For a list of your own, start with: warodds workbench FILE"), "hint")
+        text(say("For a roster of your own, start with: warodds workbench FILE"), "hint")
 
 
 def _about(offer: Offer) -> str:
