@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from saving import BRUTE, HEADER, TROOPER, as_ods, as_text, as_xlsx, changed
 from support import AWKWARD_NAMES, EXAMPLES
 from warodds import WaroddsError, read_roster
+from warodds.errors import RosterError
 from warodds.game import bundled_games
 from warodds.rosters.editing.applying import with_points, with_stats
 from warodds.rosters.editing.panes import panes_of
@@ -154,6 +155,20 @@ def test_a_bad_cell_opens_and_is_never_saved(path):
     assert path("army.csv").read_bytes() == as_text([HEADER, TROOPER, changed(BRUTE, sh=2)])
 
 
+@pytest.mark.parametrize("kind", WRITERS)
+def test_a_total_with_no_label_follows_the_points(path, kind):
+    desk = opened(file := path(f"army.{kind}"), WRITERS[kind]([*ROWS, ["", "", 89.5]]))
+    type_in(desk, 2, points=30, t=44)
+    with pytest.raises(RosterError) as refusal:
+        desk.copy.roster(KINDS)
+    assert [(each.row, each.column) for each in refusal.value.problems] == [(2, "t")]
+    type_in(desk, 2, t=4)
+    type_row(desk, 4, [None] * len(HEADER))
+    desk.save(KINDS)
+    assert columns(read_roster(file), "name", "points") == [("Trooper", 30), ("Brute", 55.5)]
+    assert panes_of(desk.copy.layout(KINDS))[0].rows(desk.copy)[5] == {2: "85.5"}
+
+
 def test_a_formula_is_neither_lost_nor_taken_at_an_outdated_value(path):
     desk = opened(
         path("army.xlsx"),
@@ -243,6 +258,17 @@ def test_a_save_by_another_program_is_picked_up_or_else_combined(path, kind):
     assert file.read_bytes() == content
 
 
+def test_a_cell_that_is_typed_during_a_conflict_is_listed_if_it_clashes(path):
+    desk = opened(path("army.csv"), as_text(ROWS))
+    type_in(desk, 2, sh=6)
+    path("army.csv").write_bytes(as_text([HEADER, changed(TROOPER, points=30), BRUTE, SCOUT]))
+    desk.look_at_the_disk(KINDS)
+    type_in(desk, 2, points=25)
+    assert list(desk.merge.clashes.values()) == [("Trooper Garrison", "points", "30", "25")]
+    desk.undo()
+    assert not desk.merge.clashes
+
+
 def test_my_side_of_a_conflict_can_go_to_a_copy(path):
     desk = opened(path("army.csv"), as_text(ROWS))
     type_in(desk, 2, sh=6)
@@ -279,6 +305,30 @@ def test_edits_come_back_and_two_workbenches_keep_their_own(path):
     assert sorted(columns(desk.copy.roster(KINDS), "name", "sh") for desk in again) == [
         [("Brute", 1), ("Trooper", sh)] for sh in (6, 7)
     ]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "content"),
+    [("edits.json", b'{"format": 1, "fi'), ("edits.json", b"[]"), ("?" * 64, as_text([HEADER, BRUTE]))],
+)
+def test_a_damaged_journal_is_set_aside_and_the_roster_opens(path, tmp_path, pattern, content):
+    desk = opened(path("army.csv"), as_text(ROWS))
+    type_in(desk, 2, sh=6)
+    desk.close()
+    (file := next(tmp_path.glob(f"state/*/*/{pattern}"))).write_bytes(content)
+    desk = opened(path("army.csv"))
+    assert (desk.copy.edits, desk.theirs) == ({}, None)
+    type_in(desk, 2, sh=7)
+    desk.close()
+    assert (desk.damaged_journal / file.name).read_bytes() == content
+    again = opened(path("army.csv"))
+    assert (list(again.copy.edits.values()), again.damaged_journal) == (["7"], None)
+
+
+def test_a_state_folder_that_cannot_be_written_is_an_error_with_a_remedy(path, tmp_path):
+    (tmp_path / "state").write_text("not a folder")
+    with pytest.raises(WaroddsError, match=r"unsaved edits cannot be kept in .*XDG_STATE_HOME"):
+        opened(path("army.csv"), as_text(ROWS))
 
 
 def test_only_the_tables_that_were_edited_are_written_and_a_copy_has_them_all(path):

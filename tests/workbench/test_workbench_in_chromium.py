@@ -130,7 +130,9 @@ def test_the_grid_works_like_a_spreadsheet_and_two_tabs_agree(folder, open_tab):
         tab.cell(2, "name").click()
         tab.press("Copy the row")
         expect(tab.cell(9, "name")).to_have_text("Spearman copy")
-        tab.cell(4, "name").click()
+        tab.cell(3, "name").click()
+        tab.page.keyboard.press("ArrowDown")
+        expect(tab.page.locator('.ag-row-selected [col-id="c0"]')).to_have_text("Knight")
         tab.press("Delete the row")
         expect(other.cell(4, "name")).to_have_count(0)
 
@@ -163,6 +165,34 @@ def test_the_grid_works_like_a_spreadsheet_and_two_tabs_agree(folder, open_tab):
         'Wolf "Rider"': "11",
         "Spearman copy": "6",
     }
+
+
+def test_fast_typing_loses_no_key_and_reaches_no_other_row(folder, open_tab):
+    def keys(text, delay):
+        for key in text:
+            tab.page.keyboard.press({"\t": "Tab", "\n": "Enter"}.get(key, key), delay=delay)
+
+    original = (folder / "warband.csv").read_text()
+    with running(folder, *WARBAND) as process:
+        tab = open_tab(process)
+        tab.cell(2, "name").wait_for()
+        tab.page.locator(".ag-header-cell").get_by_text("name", exact=True).click()
+        tab.choose("Faction", "Horde")
+        expect(tab.cell(2, "name")).to_have_count(0)
+        tab.cell(5, "faction").click()
+        keys("Kingdom\t77\t3\n", 60)
+        tab.page.get_by_label("Find").fill("ogre")
+        expect(tab.cell(6, "name")).to_have_count(0)
+        tab.cell(8, "name").click()
+        keys("Bat\nImp\nAnt\n", 0)
+        expect(tab.cell(10, "verdict")).to_have_text("no stats, so not a unit")
+        for row, delay in ((8, 0), (9, 20), (10, 60)):
+            tab.cell(row, "faction").click()
+            keys("Horde\t44\t3\t4+\t5+\t5\t10\n", delay)
+        tab.page.keyboard.press("Control+s")
+        tab.unsaved(0)
+    added = "".join(f"{name},Horde,44,3,4+,5+,5,10,\n" for name in ("Bat", "Imp", "Ant"))
+    assert (folder / "warband.csv").read_text() == original.replace("Horde,8,2", "Kingdom,77,3") + added
 
 
 def test_outside_saves_a_conflict_a_reload_and_a_killed_process(folder, open_tab):

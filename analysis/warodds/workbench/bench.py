@@ -111,6 +111,17 @@ class Bench:
         shown = self.repricer.shown
         return shown.edition is not None and shown.edition == self.edition and shown.rough is None
 
+    @property
+    def is_broken(self) -> bool:
+        """Whether the cells on the page have been read, and cannot be priced."""
+        snapshot = self.snapshot
+        return snapshot.copy is self.desk.copy and not snapshot.draft
+
+    @property
+    def has_stopped(self) -> bool:
+        """Whether no prices will come until the user does something."""
+        return self.is_broken or bool(self.repricer.problem) or self.repricer.was_cancelled
+
     def wake(self) -> None:
         """After any change, so that it need not wait for the next look."""
         self._wake.set()
@@ -188,8 +199,8 @@ class Bench:
         except Exception as error:
             return replace(now, trouble=problem_text(error), unsuited_flag=isinstance(error, FlagError))
         now.catalogue.note_unused({game.name: list(game.questions)})
-        edition = hash((now.copy.fingerprint, repr(dict(draft.sources)), repr(now.keywords), self._fresh_starts))
-        return replace(now, draft=draft, edition=edition)
+        besides = dict(draft.sources), now.keywords, self._fresh_starts, roster.hidden, roster.hidden_equipment
+        return replace(now, draft=draft, edition=hash((now.copy.fingerprint, repr(besides))))
 
 
 def _with_fault(now: Snapshot, error: Exception) -> Snapshot:

@@ -25,22 +25,23 @@ Kinds = Sequence[type[Unit]]
 class Desk:
     """Every tab and thread shares one. Each change replaces `state`, which is the `copy` and its `generation`.
 
-    A bundled roster or a starter has a `title` in place of a file, until it is saved. `generation` counts the times that
-    rows may have moved. `theirs` is what another program has saved while there were edits here, and `trouble` is why
-    the files on disk cannot be read.
+    A bundled roster or a starter has a `title` in place of a file, until it is saved. `generation` counts the times
+    that rows may have moved. `theirs` is what another program has saved while there were edits here, and `merge` is
+    what keeping both would do, or why it cannot be done. `trouble` is why the files on disk cannot be read.
     """
 
     def __init__(self, opened: WorkingCopy, kinds: Kinds, title: str | None = None) -> None:
         self.state, self.title, self.trouble = (opened, 0), title, ""
         self.theirs: WorkingCopy | None = None
         self.merge: Merge | str = ""
+        self._kinds = kinds
         self._lock, self._undo, self._redo = RLock(), deque[Cells](maxlen=MOST_UNDONE), list[Cells]()
         self._journal = Journal(self._place)
         if recovered := self._journal.recovered(opened, kinds):
             self.state = recovered, 0
             self._undo.append({spot: recovered.as_saved.text_at(spot) for spot in recovered.edits})
             self._compare(opened, kinds)
-        self.was_recovered = bool(recovered)
+        self.was_recovered, self.damaged_journal = bool(recovered), self._journal.damaged
 
     @property
     def copy(self) -> WorkingCopy:
@@ -170,6 +171,8 @@ class Desk:
         before = {spot: old.text_at(spot) for spot in cells if old.text_at(spot) != new.text_at(spot)}
         if before:
             self._adopt(new)
+            if self.theirs:
+                self._weigh(self.theirs)
         return before
 
     def _compare(self, on_disk: WorkingCopy, kinds: Kinds) -> None:
@@ -178,11 +181,15 @@ class Desk:
         elif not self.copy.edits:
             self._start_from(on_disk)
         else:
-            try:
-                self.merge = merged(self.copy, on_disk, kinds)
-            except InputError as error:
-                self.merge = str(error)
+            self._kinds = kinds
+            self._weigh(on_disk)
             self.theirs = on_disk
+
+    def _weigh(self, theirs: WorkingCopy) -> None:
+        try:
+            self.merge = merged(self.copy, theirs, self._kinds)
+        except InputError as error:
+            self.merge = str(error)
 
     def _adopt(self, copy: WorkingCopy, *, have_rows_moved: bool = False) -> None:
         """An edit that cannot be kept in the journal is refused."""

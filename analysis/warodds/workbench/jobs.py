@@ -68,7 +68,7 @@ class Job(Generic[Result]):
 
 
 class Jobs:
-    """The latest few, by what was asked. So a reload or a second tab finds them."""
+    """The latest few, and the latest of each kind, by what was asked. So a reload or a second tab finds them."""
 
     def __init__(self, rules: Sequence[Path]) -> None:
         self._rules, self._jobs = rules, OrderedDict[Key, Job[Any]]()
@@ -86,7 +86,8 @@ class Jobs:
             if other == key or (alone and other[0] == key[0] and job.is_running):
                 self._jobs.pop(other).tracker.cancel()
         self._jobs[key] = Job(title, edition, work, self._rules)
-        ended = [each for each, job in self._jobs.items() if not job.is_running]
+        latest = {each[0]: each for each in self._jobs}.values()
+        ended = [each for each, job in self._jobs.items() if not job.is_running and each not in latest]
         for each in ended[: max(len(self._jobs) - MOST_KEPT, 0)]:
             del self._jobs[each]
 

@@ -1,12 +1,11 @@
 """Writing a working copy's cells into its files, or into new ones."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from warodds.errors import RosterError
 from warodds.rosters.editing.working_copy import WorkingCopy
-from warodds.rosters.edits import Revision, Total, cells_read, changed_totals, revisions_of
+from warodds.rosters.edits import Revision, cells_read, revisions_of
 from warodds.rosters.files import Files, check_places
 from warodds.rosters.origin import UNITS
 from warodds.rosters.roster import Roster
@@ -24,7 +23,7 @@ def save_copy(copy: WorkingCopy, kinds: Sequence[type[Unit]], path: Path | None)
     rewritten = [name for name in origin.others if path or revisions[name].values]
     target = path or Path(str(origin.path))
     check_places(target, origin, rewritten, overwrite=path is None, remedy="move that file")
-    files = Files(origin, target, revisions, list(_totals(copy, kinds, roster)), rewritten)
+    files = Files(origin, target, revisions, copy.totals(kinds, roster), rewritten)
     written = files.write(roster.reread, lambda each: _meaning(each) == _meaning(roster)).origin
     documents = written.documents | {name: copy.documents[name] for name in origin.others if name not in rewritten}
     sheet = copy.sheet and (written.header.sheet.name or None)
@@ -48,17 +47,6 @@ def _revisions(copy: WorkingCopy, roster: Roster[Any]) -> dict[str, Revision]:
     for spot in copy.edits:
         by_file.get(spot.file, revisions[UNITS]).values[Address(*spot[1:])] = copy.value_at(spot)
     return revisions
-
-
-def _totals(copy: WorkingCopy, kinds: Sequence[type[Unit]], roster: Roster[Any]) -> Iterator[Total]:
-    """Those that added up in the saved file, and have not been typed over."""
-    try:
-        saved = copy.as_saved.roster(kinds)
-    except RosterError:
-        return
-    old, new = ({row: unit.points or 0 for row, unit in zip(r.origin.rows, r, strict=True)} for r in (saved, roster))
-    typed = {spot[1:] for spot in copy.edits}
-    yield from (each for each in changed_totals(saved.origin, old, new) if each.address not in typed)
 
 
 def _meaning(roster: Roster[Any]) -> list[object]:

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
-from warodds.errors import InputError
+from warodds.errors import InputError, RosterError
+from warodds.rosters.edits import Total, changed_totals
 from warodds.rosters.origin import UNITS, Document, Origin
 from warodds.rosters.reading import Reading, layout_of, open_document, roster_of
 from warodds.rosters.roster import Roster
@@ -75,10 +76,23 @@ class WorkingCopy:
         return float(cell.text) if cell.kind is CellKind.NUMBER else cell.text or None
 
     def roster(self, kinds: Sequence[type[Unit]]) -> Roster[Any]:
-        roster = roster_of(self._edited[UNITS], kinds, self._how)
+        try:
+            roster = self._read(kinds)
+        except RosterError as error:
+            roster = self._with_bare_totals(kinds, error)._read(kinds)
         for unit in (*roster, *roster.options) if self.provenance else ():
             unit.provenance = self.provenance
         return roster
+
+    def totals(self, kinds: Sequence[type[Unit]], roster: Roster[Any]) -> list[Total]:
+        """The new sums of those that added up in the saved file, and have not been typed over."""
+        try:
+            saved = self.as_saved._read(kinds)
+        except RosterError:
+            return []
+        old, new = ({n: unit.points or 0 for n, unit in zip(r.origin.rows, r, strict=True)} for r in (saved, roster))
+        typed = {spot[1:] for spot in self.edits}
+        return [each for each in changed_totals(saved.origin, old, new) if each.address not in typed]
 
     def layout(self, kinds: Sequence[type[Unit]]) -> Origin:
         return layout_of(self._edited[UNITS], kinds, self._how)
@@ -112,6 +126,27 @@ class WorkingCopy:
     @property
     def _how(self) -> Reading:
         return Reading.among({"sheet": self.sheet, "encoding": self.encoding, **self._edited})
+
+    def _read(self, kinds: Sequence[type[Unit]]) -> Roster[Any]:
+        return roster_of(self._edited[UNITS], kinds, self._how)
+
+    def _with_bare_totals(self, kinds: Sequence[type[Unit]], error: RosterError) -> Self:
+        """A total with no label is known only by adding up, so it must follow the points. Or else it raises `error`."""
+        file, edited = str(self.documents[UNITS].path), {spot[:3] for spot in self.edits}
+        untouched = {(file, each.sheet, each.row) for each in error.problems if each.file == file} - edited
+        if not (untouched and self.edits):
+            raise error
+        try:
+            saved = self.as_saved._read(kinds).origin
+        except RosterError:
+            raise error from None
+        sheet = saved.header.sheet
+        rows = [n for n in sheet.rows if (file, sheet.name, n) in untouched and n not in saved.rows]
+        blanks = {Spot(file, sheet.name, row, place): "" for row in rows for place in sheet.rows[row]}
+        totals = self.totals(kinds, replace(self, edits={**self.edits, **blanks})._read(kinds))
+        sums = {Spot(file, *each.address): number_text(each.points) for each in totals if each.address.row in rows}
+        mark = saved.book.decimal_mark or "."
+        return replace(self, edits={**self.edits, **{spot: text.replace(".", mark) for spot, text in sums.items()}})
 
     def _edited_sheet(self, file: str, sheet: Sheet) -> Sheet:
         rows = dict(sheet.rows)

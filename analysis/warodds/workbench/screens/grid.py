@@ -18,10 +18,12 @@ from warodds.publish.balance.tables import verdict_text
 from warodds.publish.balance.watching import interval_text, worth_text
 from warodds.questions.inputs import Bounded, Input, sentence_case
 from warodds.rosters.editing.panes import Pane, Rows
-from warodds.rosters.editing.working_copy import Spot
+from warodds.rosters.editing.working_copy import Spot, WorkingCopy
 from warodds.rosters.origin import UNITS
 from warodds.sheets.cells import column_letter
+from warodds.workbench.bench import Snapshot
 from warodds.workbench.pictures import LOOKS
+from warodds.workbench.repricer import Shown
 from warodds.workbench.screens.tab import Tab
 
 Record = dict[str, Any]
@@ -40,7 +42,7 @@ class SheetGrid:
         self._sent: dict[int, Record] | None = None
         self._columns: list[Record] = []
         self._drawn_from: object = None
-        self._is_ready = False
+        self._is_ready, self._answered = False, 0
         with ui.element().classes("sheet") as frame:
             self._grid = ui.aggrid(OPTIONS | {"context": {"frame": frame.html_id}}, auto_size_columns=False)
         self._grid.on("gridReady", self._on_ready, [])
@@ -112,6 +114,7 @@ class SheetGrid:
             self._tab.go("unit", subject.roster[name].base_unit.name)
 
     def _on_typed(self, event: GenericEventArguments) -> None:
+        self._answered = int(event.args["turn"])
         self._type_at([event.args["row"]], [event.args["column"]], [[str(event.args["text"])]])
 
     def _on_pasted(self, event: GenericEventArguments) -> None:
@@ -164,8 +167,8 @@ class SheetGrid:
 
     def _look(self) -> None:
         bench, snapshot = self._bench, self._bench.snapshot
-        copy, generation = bench.desk.state
-        sources = copy, snapshot, bench.repricer.shown, bench.edition
+        (copy, generation), shown, edition = bench.desk.state, bench.repricer.shown, bench.edition
+        sources = copy, snapshot, shown, edition
         if (
             not self._is_ready
             or sources == self._drawn_from
@@ -174,25 +177,24 @@ class SheetGrid:
             return
         self._drawn_from, self._pane = sources, snapshot.panes[self._number]
         rows = self._pane.rows(copy)
-        records = self._records(rows)
+        records = self._records(rows, copy, snapshot, shown)
         columns = _columns(self._pane, rows, any(each["why"] for each in records.values()))
-        update: Record = {"stale": bench.repricer.shown.edition != bench.edition}
+        sent, self._sent = self._sent or {}, records
+        update: Record = {
+            "rows": [each for number, each in records.items() if sent.get(number) != each],
+            "removed": [number for number in sent if number not in records],
+            "isWhole": not sent,
+            "last": max(records),
+            "answered": self._answered,
+            "stale": shown.edition != edition,
+        }
         if [each["colId"] for each in columns] != [each["colId"] for each in self._columns]:
             self._columns = update["columns"] = columns
-        sent, self._sent = self._sent, records
-        added = [number for number in records if number not in (sent or {})]
-        if sent is None or (added and min(added) < max(sent, default=0)):
-            update["rows"] = list(records.values())
-        else:
-            update["add"] = [records[number] for number in added]
-            update["remove"] = [{"id": str(number)} for number in sent if number not in records]
-            update["update"] = [each for number, each in records.items() if sent.get(number, each) != each]
         self._call("update", update)
 
-    def _records(self, rows: Rows) -> dict[int, Record]:
+    def _records(self, rows: Rows, copy: WorkingCopy, snapshot: Snapshot, shown: Shown) -> dict[int, Record]:
         """The last is blank, to type a new row in."""
-        pane, bench = self._pane, self._bench
-        copy, snapshot, shown = bench.desk.copy, bench.snapshot, bench.repricer.shown
+        pane = self._pane
         records: dict[int, Record] = {
             number: {"id": str(number), "why": "", "marks": {}} | {f"c{place}": text for place, text in row.items()}
             for number, row in (rows | {pane.next_row(copy): dict[int, str]()}).items()
@@ -210,12 +212,14 @@ class SheetGrid:
             name = snapshot.names.get((self._number, number), "")
             if worth := shown.worths.get(name):
                 record |= _price_cells(name, worth, shown.rough, (shown.variants or {}).get(name))
+            elif not name and record["marks"] and pane.table == UNITS and snapshot.copy is copy and snapshot.draft:
+                record["verdict"] = say("no stats, so not a unit")
         return records
 
     def _is_of_the_faction(self, number: int, row: Mapping[int, str]) -> bool:
-        """A row that has none yet is shown with any."""
+        """A row that has none yet is shown with any, and one that is on view stays when its faction is typed over."""
         own = self._bench.snapshot.factions.get((self._number, number))
-        return not (self.faction and own and row) or own == self.faction
+        return not (self.faction and own and row) or own == self.faction or number in (self._sent or {})
 
 
 OPTIONS: Record = {
@@ -226,12 +230,14 @@ OPTIONS: Record = {
         ":comparator": "workbench.compare",
     },
     "columnDefs": [],
+    "rowData": [],
     ":columnTypes": "workbench.columnTypes",
     ":getRowId": "row => row.data.id",
     ":onGridReady": "workbench.prepare",
     "rowSelection": {"mode": "multiRow", "checkboxes": False, "headerCheckbox": False, "enableClickSelection": True},
     "enterNavigatesVerticallyAfterEdit": True,
     "stopEditingWhenCellsLoseFocus": True,
+    "suppressStartEditOnTab": True,
     "suppressModelUpdateAfterUpdateTransaction": True,
     "suppressScrollOnNewData": True,
     "suppressNoRowsOverlay": True,
@@ -240,7 +246,7 @@ OPTIONS: Record = {
     "headerHeight": 36,
     ":singleClickEdit": "matchMedia('(pointer: coarse)').matches",
     ":getRowHeight": "workbench.rowHeight",
-    ":postSortRows": "workbench.newRowLast",
+    ":postSortRows": "workbench.keepOrder",
 }
 
 

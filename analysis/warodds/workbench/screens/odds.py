@@ -202,7 +202,7 @@ class OddsScreen:
         measure = sweep.question.measure(show, whole_outcome=not sweep.axes)
         charts, tables = (
             parts.chart(self._tab, name, lambda: odds_chart(Grid(sweep, measure)), headline[0]),
-            self._tab.shelf.put(numbers),
+            self._tab.shelve(numbers),
         )
         with box("toolbar"):
             parts.link_button(say("PDF for print"), f"{charts}/{name}.pdf")

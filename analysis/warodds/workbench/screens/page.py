@@ -134,14 +134,17 @@ def _body(tab: Tab) -> None:
 
     bench, desk, screens = tab.bench, tab.bench.desk, dict[str, ui.element]()
     with box("screens") as main:
-        tab.live(lambda: desk.theirs, Saver(tab).conflict, "stack")
+        tab.live(lambda: (desk.theirs, desk.merge), Saver(tab).conflict, "stack")
         tab.live(lambda: _troubles(bench), lambda: [parts.notice(each, "error") for each in _troubles(bench)], "stack")
     with ui.element("footer").classes("status"):
         tab.live(lambda: _standing(bench), lambda: _status(tab), "grow")
     tab.watch(main, show)
     if desk.was_recovered and desk.copy.edits:
         ui.notify(say("Your unsaved edits from last time are back."), type="info")
-        desk.was_recovered = False
+    if folder := desk.damaged_journal:
+        news = say("Your unsaved edits from last time cannot be read. What is left is in {folder}.", folder=folder)
+        ui.notify(news, type="warning", multi_line=True, close_button=say("Close"), timeout=0)
+    desk.was_recovered, desk.damaged_journal = False, None
 
 
 def _troubles(bench: Bench) -> list[str]:
@@ -149,12 +152,9 @@ def _troubles(bench: Bench) -> list[str]:
 
 
 def _standing(bench: Bench) -> str:
-    repricer, snapshot = bench.repricer, bench.snapshot
-    if snapshot.copy is bench.desk.copy and not snapshot.draft:
-        return "broken"
-    if repricer.problem or repricer.was_cancelled:
-        return "stopped"
-    return "done" if bench.has_prices and repricer.shown.variants is not None else "working"
+    if bench.has_stopped:
+        return "broken" if bench.is_broken else "stopped"
+    return "done" if bench.has_prices and bench.repricer.shown.variants is not None else "working"
 
 
 def _status(tab: Tab) -> None:

@@ -116,7 +116,7 @@ def chart(tab: Tab, name: str, make: Callable[[], Chart], title: str) -> str:
         theme = stem if stem in THEMES else "print" if kind == "pdf" else "screen"
         return chart_bytes(figure_of(make(), Look(theme)), kind, PRINT_DOTS)
 
-    drawn("chart", folder := tab.shelf.put(picture), title).classes("chart-box")
+    drawn("chart", folder := tab.shelve(picture), title).classes("chart-box")
     return folder
 
 

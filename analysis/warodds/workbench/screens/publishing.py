@@ -73,14 +73,14 @@ class PublishingScreen:
         parts.job_panel(self._tab, key, show, ask, lambda: button(label, ask, main=True).classes("start"))
 
     def _report(self, files: Mapping[str, bytes]) -> None:
-        folder = self._tab.shelf.put(lambda name: _zipped(files) if name == ARCHIVE else files.get(name))
+        folder = self._tab.shelve(lambda name: _zipped(files) if name == ARCHIVE else files.get(name))
         with box("toolbar"):
             parts.link_button(say("Open the report"), f"{folder}/{PAGE}", "open_in_new", main=True)
             parts.link_button(say("Open the explorer"), f"{folder}/{EXPLORER}", "open_in_new")
             parts.link_button(ARCHIVE, f"{folder}/{ARCHIVE}")
 
     def _cards(self, by_paper: Mapping[str, bytes]) -> None:
-        folder = self._tab.shelf.put(by_paper.get)
+        folder = self._tab.shelve(by_paper.get)
         with box("toolbar"):
             parts.link_button("A4", f"{folder}/cards-a4.pdf", main=True)
             parts.link_button("US Letter", f"{folder}/cards-letter.pdf")
@@ -90,7 +90,7 @@ class PublishingScreen:
         with box("pair"):
             parts.blocks(formula_blocks(result))
             charts = parts.chart(self._tab, "formula", lambda: formula_chart(result), accuracy(result))
-        folder = self._tab.shelf.put(lambda name: calculator(result) if name == CALCULATOR else None)
+        folder = self._tab.shelve(lambda name: calculator(result) if name == CALCULATOR else None)
         with box("toolbar"):
             parts.link_button(say("Calculator for a spreadsheet"), f"{folder}/{CALCULATOR}", main=True)
             parts.link_button(say("PDF for print"), f"{charts}/formula.pdf")

@@ -1,5 +1,6 @@
 """The roster: its prices in a picture, what the last edit moved, and its tables."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from nicegui import ui
@@ -36,10 +37,14 @@ class RosterScreen:
         self._table: int | str = 0
         self._faction: str | None = None
         self._grid: SheetGrid | None = None
-        repricer = self._bench.repricer
+        bench, repricer = tab.bench, tab.bench.repricer
         with box("overview"):
             with ui.element("section").classes("card prices"):
-                tab.live(lambda: (repricer.shown, self._is_stale, self._faction), self._prices, "stack fill")
+                tab.live(
+                    lambda: (repricer.shown, self._is_stale, bench.has_stopped, self._faction),
+                    self._prices,
+                    "stack fill",
+                )
             with card(say("What moved"), classes="moves"):
                 tab.live(lambda: (repricer.shown.news, self._is_stale), self._moves, "scroll")
         with ui.element("section").classes("card tables"):
@@ -63,14 +68,13 @@ class RosterScreen:
             if shown.prices and self._bench.has_prices:
                 text(sentences.headline(shown.prices), tag="h2")
             else:
-                text(
-                    say("Rough prices") if not self._is_stale else say("Old prices") if worths else say("Prices"),
-                    tag="h2",
-                )
-            apply = button(say("Apply all fair points"), self._apply_all, "done_all")
+                title = say("Old prices") if self._is_stale else say("Rough prices")
+                text(title if worths else say("Prices"), tag="h2")
+            apply = button(say("Apply all fair points"), lambda: self._tab.change(self._apply_all), "done_all")
             apply.set_enabled(self._bench.has_prices)
         if not (shown.prices and worths):
-            text(say("Each unit is fighting all the others. Meanwhile you can edit the roster."), "empty")
+            waiting = say("Each unit is fighting all the others. Meanwhile you can edit the roster.")
+            text(say("There are no prices yet.") if self._bench.has_stopped else waiting, "empty")
             return
         is_rough = shown.rough is not None
         variants = {} if is_rough else shown.variants or {}
@@ -87,17 +91,14 @@ class RosterScreen:
                 text(say("Units not drawn: {count}", count=left_out), tag="span")
 
     def _apply_all(self) -> None:
-        subject, priced = self._bench.subject, self._bench.repricer.shown.priced
-        if not (subject and priced and self._bench.has_prices):
+        subject, shown = self._bench.subject, self._bench.repricer.shown
+        if not (subject and shown.priced and shown.edition == subject.edition and shown.rough is None):
             return
-        fair = rounded_points(priced.pricing, priced.upgrades, self._bench.choices.get("step", 1))
+        fair = rounded_points(shown.priced.pricing, shown.priced.upgrades, self._bench.choices.get("step", 1))
         cells = with_points(subject.copy, subject.roster, {unit.name: points for unit, points in fair.items()})
-        ui.notify(
-            say("The fair points are in the roster. Undo brings the old ones back.")
-            if cells
-            else say("No price changed.")
-        )
-        self._tab.change(lambda: self._bench.desk.edit(cells))
+        self._bench.desk.edit(cells)
+        done = say("The fair points are in the roster. Undo brings the old ones back.")
+        ui.notify(done if cells else say("No price changed."))
 
     def _moves(self) -> None:
         news = self._bench.repricer.shown.news
@@ -229,7 +230,7 @@ class RosterScreen:
             parts.blocks(shown)
 
 
-def _title(pane: Pane, panes: Any) -> str:
+def _title(pane: Pane, panes: Sequence[Pane]) -> str:
     """A table that is on several sheets goes by their names."""
     return pane.sheet if sum(each.table == pane.table for each in panes) > 1 else say(TITLES[pane.table])
 

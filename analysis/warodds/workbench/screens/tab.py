@@ -13,7 +13,7 @@ from warodds.language import in_language, say
 from warodds.questions.inputs import sentence_case
 from warodds.workbench.bench import Bench
 from warodds.workbench.jobs import Key
-from warodds.workbench.shelf import Shelf
+from warodds.workbench.shelf import Maker, Shelf
 
 EVERY_SCREEN = ""
 
@@ -22,7 +22,7 @@ class Tab:
     """`screen` is the one in view, and `unit` the name of the one that it shows."""
 
     def __init__(self, bench: Bench, shelf: Shelf, screen: str, unit: str) -> None:
-        self.bench, self.shelf, self.screen, self.unit = bench, shelf, screen, unit
+        self.bench, self._shelf, self.screen, self.unit = bench, shelf, screen, unit
         self.building = EVERY_SCREEN
         self._watchers: list[tuple[str, Element, Callable[[], object]]] = []
 
@@ -93,6 +93,11 @@ class Tab:
         """Whether there is no such job yet for the roster as it now is."""
         job, edition = self.bench.jobs.get(key), self.bench.edition
         return edition is not None and not (job and job.edition == edition)
+
+    def shelve(self, maker: Maker) -> str:
+        """It gives a folder, whose files can be had for at least as long as what is being built is on the page."""
+        marker = ui.element().classes("hidden")
+        return self._shelf.put(maker, lambda: not marker.is_deleted)
 
     def complain(self, text: str) -> None:
         with ui.context.client.content:

@@ -181,8 +181,8 @@ class UnitScreen:
 
             self._tab.start(("tune", name), phrase("Trying changes"), work, alone=True)
 
-        subject = self._bench.subject
-        unit = subject.roster.find(self._name) if subject else None
+        roster = self._bench.snapshot.roster
+        unit = roster.find(self._name) if roster else None
         with box("toolbar"):
             target = parts.field(say("To be worth"), "").classes("short")
             target.props["placeholder"] = say("its points")
