@@ -186,6 +186,8 @@ def test_fast_typing_loses_no_key_and_reaches_no_other_row(folder, open_tab):
         tab.cell(8, "name").click()
         keys("Bat\nImp\nAnt\n", 0)
         expect(tab.cell(10, "verdict")).to_have_text("no stats, so not a unit")
+        tab.type(10, "attacks", "3")
+        expect(tab.cell(10, "fair")).to_have_text("Still to fill in: skill, armour, wounds, move.")
         for row, delay in ((8, 0), (9, 20), (10, 60)):
             tab.cell(row, "faction").click()
             keys("Horde\t44\t3\t4+\t5+\t5\t10\n", delay)
@@ -229,6 +231,23 @@ def test_outside_saves_a_conflict_a_reload_and_a_killed_process(folder, open_tab
         tab.press("Save")
         tab.unsaved(0)
     assert file.read_text() == theirs.replace("Kingdom,20", "Kingdom,18").replace("2,10,", "2,12,")
+
+
+def test_settings_are_changed_with_the_mouse_when_the_anchor_is_renamed(folder, open_tab, cli):
+    with running(folder, *WARBAND, "--anchor", "Spearman") as process:
+        tab = open_tab(process)
+        tab.type(2, "name", "Pikeman")
+        tab.stands("broken")
+        tab.press("Settings")
+        tab.choose("Anchor unit", "Knight")
+        tab.page.get_by_label("Seed").fill("6")
+        tab.press("Apply")
+        tab.stands()
+        tab.press("Save")
+        tab.unsaved(0)
+        tab.stands()
+        same = (*WARBAND[:-1], "6", "--anchor", "Knight")
+        assert_prices(tab, printed(cli, "balance", *same)["units"])
 
 
 def test_a_unit_its_tuning_and_the_best_reply(folder, open_tab, cli):

@@ -91,7 +91,12 @@ def price_picture(
 def _worth_picture(
     worths: Mapping[str, Worth], fair: Mapping[str, float], ranges: Mapping[str, tuple[float, float]]
 ) -> Picture:
-    ticks = list(map(float, MaxNLocator(4).tick_values(0, max(fair.values(), default=1))))
+    ticks = list(
+        map(
+            float,
+            MaxNLocator(4).tick_values(0, max([*fair.values(), *(high for _, high in ranges.values())], default=1)),
+        )
+    )
     top = ticks[-1]
 
     def place(points: float) -> float:

@@ -9,28 +9,11 @@ from typing import Any
 from nicegui import ui
 from nicegui.events import GenericEventArguments
 
-from warodds.balance.repricing.details import price_range
-from warodds.balance.repricing.results import Worth
 from warodds.errors import InputError
 from warodds.language import say
-from warodds.publish.balance import figures
-from warodds.publish.balance.tables import verdict_text
-from warodds.publish.balance.watching import interval_text, worth_text
-from warodds.questions.inputs import Bounded, Input, sentence_case
-from warodds.rosters.editing.panes import Pane, Rows
-from warodds.rosters.editing.working_copy import Spot, WorkingCopy
-from warodds.rosters.origin import UNITS
-from warodds.sheets.cells import column_letter
-from warodds.workbench.bench import Snapshot
-from warodds.workbench.pictures import LOOKS
-from warodds.workbench.repricer import Shown
+from warodds.rosters.editing.working_copy import Spot
+from warodds.workbench.grid_content import Record, columns_of, records_of
 from warodds.workbench.screens.tab import Tab
-
-Record = dict[str, Any]
-
-PRICED = (UNITS, "options")
-LETTER_PIXELS, PADDING, NARROWEST, WIDEST = 7.2, 22, 44, 260
-ROUGHLY = "\N{ALMOST EQUAL TO} "
 
 
 class SheetGrid:
@@ -177,8 +160,9 @@ class SheetGrid:
             return
         self._drawn_from, self._pane = sources, snapshot.panes[self._number]
         rows = self._pane.rows(copy)
-        records = self._records(rows, copy, snapshot, shown)
-        columns = _columns(self._pane, rows, any(each["why"] for each in records.values()))
+        on_view = {number: row for number, row in rows.items() if self._is_of_the_faction(number)}
+        records = records_of(self._number, on_view, copy, snapshot, shown)
+        columns = columns_of(self._pane, rows, any(each["why"] for each in records.values()))
         sent, self._sent = self._sent or {}, records
         update: Record = {
             "rows": [each for number, each in records.items() if sent.get(number) != each],
@@ -189,37 +173,17 @@ class SheetGrid:
             "stale": shown.edition != edition,
         }
         if [each["colId"] for each in columns] != [each["colId"] for each in self._columns]:
-            self._columns = update["columns"] = columns
+            update["columns"] = columns
+        else:
+            pairs = zip(columns, self._columns, strict=True)
+            update["wider"] = {new["colId"]: new["width"] for new, old in pairs if new["width"] > old["width"]}
+        self._columns = columns
         self._call("update", update)
 
-    def _records(self, rows: Rows, copy: WorkingCopy, snapshot: Snapshot, shown: Shown) -> dict[int, Record]:
-        """The last is blank, to type a new row in."""
-        pane = self._pane
-        records: dict[int, Record] = {
-            number: {"id": str(number), "why": "", "marks": {}} | {f"c{place}": text for place, text in row.items()}
-            for number, row in (rows | {pane.next_row(copy): dict[int, str]()}).items()
-            if self._is_of_the_faction(number, row)
-        }
-        records[max(records)]["isNew"] = True
-        for spot in (each for each in copy.edits if each[:2] == (pane.file, pane.sheet) and each.row in records):
-            records[spot.row]["marks"][f"c{spot.column}"] = "edited"
-        for number, place, problem in pane.problems_among(snapshot.problems):
-            if record := records.get(number):
-                said = _remedy(pane, place, problem.remedy)
-                record["why"] = f"{record['why']} {problem.column}: {said}".strip() if problem.column else said
-                record["marks"] |= {} if place is None else {f"c{place}": "bad"}
-        for number, record in records.items():
-            name = snapshot.names.get((self._number, number), "")
-            if worth := shown.worths.get(name):
-                record |= _price_cells(name, worth, shown.rough, (shown.variants or {}).get(name))
-            elif not name and record["marks"] and pane.table == UNITS and snapshot.copy is copy and snapshot.draft:
-                record["verdict"] = say("no stats, so not a unit")
-        return records
-
-    def _is_of_the_faction(self, number: int, row: Mapping[int, str]) -> bool:
+    def _is_of_the_faction(self, number: int) -> bool:
         """A row that has none yet is shown with any, and one that is on view stays when its faction is typed over."""
         own = self._bench.snapshot.factions.get((self._number, number))
-        return not (self.faction and own and row) or own == self.faction or number in (self._sent or {})
+        return not (self.faction and own) or own == self.faction or number in (self._sent or {})
 
 
 OPTIONS: Record = {
@@ -248,84 +212,3 @@ OPTIONS: Record = {
     ":getRowHeight": "workbench.rowHeight",
     ":postSortRows": "workbench.keepOrder",
 }
-
-
-def _remedy(pane: Pane, place: int | None, remedy: str) -> str:
-    """The reader speaks English. Its commonest remedy is put in the page's language."""
-    declared = pane.known.get(pane.columns.get(-1 if place is None else place, ""))
-    return remedy.replace(f"Give {declared.allowed}.", _what_to_give(declared)) if declared else remedy
-
-
-def _what_to_give(declared: Input[Any]) -> str:
-    if isinstance(declared, Bounded) and declared.allowed.startswith("a whole number from"):
-        return say("Give a whole number from {low} to {high}.", low=declared.lowest, high=declared.highest)
-    return say("Give {allowed}.", allowed=declared.allowed)
-
-
-def _price_cells(name: str, worth: Worth, rough: frozenset[str] | None, variants: list[Record] | None) -> Record:
-    """A rough price has no verdict. While there are rough ones, any other is old."""
-    cells = {"fair": worth_text(worth), "interval": interval_text(worth)}
-    if worth.fair_points is None:
-        cells = {"fair": figures.BLANK, "interval": ""}
-    if rough is not None:
-        state = "rough" if name in rough else "old"
-        return cells | {
-            "fair": ROUGHLY * (name in rough) + cells["fair"],
-            "verdict": say("rough") * (name in rough),
-            "state": state,
-        }
-    if variants and worth.fair_points:
-        cells["range"] = figures.point_range(*price_range(worth.fair_points, variants), worth.fair_points)
-    verdict = verdict_text(worth._asdict() | {"verdict": worth.standing})
-    remark = " ".join(filter(None, [worth.reason, worth.caveat]))
-    return cells | {
-        "verdict": verdict + " *" * bool(remark),
-        "look": LOOKS.get(worth.verdict, ""),
-        "remark": remark,
-        "state": "current",
-    }
-
-
-def _columns(pane: Pane, rows: Rows, has_problems: bool) -> list[Record]:
-    places = sorted({*pane.headings, *(place for row in rows.values() for place in row)})
-    naming = {place for column in ("name", "unit", "option", "rule") for place in pane.places(column)}
-    number = {"colId": "id", "headerName": "", "width": 44, "pinned": "left", "type": "rowNumber"}
-    cells = [_column(pane, place, rows) | ({"pinned": "left"} if place in naming else {}) for place in places]
-    if pane.table not in PRICED:
-        return [number, *cells, *[{"colId": "why", "headerName": "", "width": 400, "type": "why"}] * has_problems]
-    hints = {
-        "fair": say("The points at which it is neither a bargain nor a waste. Click a figure to see why."),
-        "interval": say("How far more fights could move that figure."),
-        "range": say("Its lowest and highest worth over scenarios, army sizes and tactics."),
-        "verdict": say("Its points against its worth. A star marks a remark: point at it to read it."),
-    }
-    titles = {
-        "fair": say("fair points"),
-        "interval": say("95% interval"),
-        "range": say("range"),
-        "verdict": say("verdict"),
-    }
-    widths = {"fair": 92, "interval": 108, "range": 108, "verdict": 132}
-    prices = (name for name in titles if name != "range" or pane.table == UNITS)
-    return [
-        number,
-        *cells,
-        *(
-            {"colId": n, "headerName": titles[n], "headerTooltip": hints[n], "width": widths[n], "type": n}
-            for n in prices
-        ),
-    ]
-
-
-def _column(pane: Pane, place: int, rows: Rows) -> Record:
-    heading, declared = pane.headings.get(place, column_letter(place)), pane.known.get(pane.columns.get(place, ""))
-    texts = [row[place] for row in rows.values() if place in row]
-    letters = max(len(heading) + 1, *map(len, texts), 0 if texts else 8)
-    hint = f"{sentence_case(declared.meaning)}. {_what_to_give(declared)}" if declared else ""
-    return {
-        "colId": f"c{place}",
-        "headerName": heading,
-        "headerTooltip": hint if place in pane.columns else say("This column is not played."),
-        "width": round(min(max(letters * LETTER_PIXELS + PADDING, NARROWEST), WIDEST)),
-        "type": "cell",
-    }

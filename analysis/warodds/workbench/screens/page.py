@@ -135,7 +135,7 @@ def _body(tab: Tab) -> None:
     bench, desk, screens = tab.bench, tab.bench.desk, dict[str, ui.element]()
     with box("screens") as main:
         tab.live(lambda: (desk.theirs, desk.merge), Saver(tab).conflict, "stack")
-        tab.live(lambda: _troubles(bench), lambda: [parts.notice(each, "error") for each in _troubles(bench)], "stack")
+        tab.live(lambda: _troubles(bench), lambda: _show_troubles(tab), "stack")
     with ui.element("footer").classes("status"):
         tab.live(lambda: _standing(bench), lambda: _status(tab), "grow")
     tab.watch(main, show)
@@ -149,6 +149,14 @@ def _body(tab: Tab) -> None:
 
 def _troubles(bench: Bench) -> list[str]:
     return list(filter(None, [bench.desk.trouble, bench.snapshot.trouble, bench.repricer.problem]))
+
+
+def _show_troubles(tab: Tab) -> None:
+    snapshot = tab.bench.snapshot
+    for trouble in _troubles(tab.bench):
+        with parts.notice(trouble, "error"):
+            if snapshot.unsuited_flag and trouble == snapshot.trouble:
+                button(say("Settings"), lambda: settings_dialog(tab))
 
 
 def _standing(bench: Bench) -> str:
@@ -166,7 +174,8 @@ def _status(tab: Tab) -> None:
         elif standing == "done" and prices:
             ui.icon("check_circle").classes("fair")
             basis = prices.basis
-            text(f"{say('Prices are up to date.')} {trials_line(basis)} {say(basis.provenance)}", tag="span")
+            line = f"{say('Prices are up to date.')} {trials_line(basis)} {say(basis.provenance)}"
+            text(line, tag="span").props["title"] = line
         elif standing == "broken":
             ui.icon("error_outline").classes("dear")
             text(say("No new prices until the marked problems are put right."), tag="span")

@@ -88,8 +88,9 @@ class ReplayPanel:
         with box("key"):
             names = [narration.names[who] for who in tags_of(narration)]
             for side in "AB":
-                own = [name for name in names if name.startswith(side)]
-                text(", ".join(roll_call(own + own, 0)), f"side-{side}", "span")
+                if own := [name for name in names if name.startswith(side)]:
+                    as_two_sides = own + own  # `roll_call` takes the first half for side A's
+                    text(", ".join(roll_call(as_two_sides, 0)), f"side-{side}", "span")
             if board:
                 ui.html(markup("replay", "ground_key", board), sanitize=False).classes("ground-key")
             text(say("Scenario: {name}", name=narration.situation.inputs["scenario"]), tag="span")

@@ -16,9 +16,10 @@ from warodds.rosters.editing.panes import Pane
 from warodds.rosters.lists.armoury import armoury_of
 from warodds.rosters.lists.reading import forms_of
 from warodds.rosters.origin import UNITS
+from warodds.workbench.grid_content import ROUGHLY
 from warodds.workbench.pictures import price_picture
 from warodds.workbench.screens import parts
-from warodds.workbench.screens.grid import ROUGHLY, SheetGrid
+from warodds.workbench.screens.grid import SheetGrid
 from warodds.workbench.screens.parts import box, button, card, text
 from warodds.workbench.screens.tab import Tab
 

@@ -52,7 +52,7 @@ const workbench = (() => {
       valueGetter: own,
       valueSetter: type,
       cellClassRules: Object.fromEntries(["edited", "bad"].map((mark) => [mark, (cell) => cell.data.marks[cell.column.getColId()] === mark])),
-      tooltipValueGetter: (cell) => (cell.data.marks[cell.column.getColId()] === "bad" ? cell.data.why : ""),
+      tooltipValueGetter: (cell) => cell.data.tips?.[cell.column.getColId()],
     },
     // A row's problem takes the place of its prices.
     fair: {
@@ -172,11 +172,14 @@ const workbench = (() => {
   }
 
   // `rows` are those that have changed, or all if `isWhole`. `last` is the blank one.
-  function draw(api, { columns, rows, removed, isWhole, last, answered }) {
+  function draw(api, { columns, wider = {}, rows, removed, isWhole, last, answered }) {
     const state = stateOf(api), nodeOf = (row) => api.getRowNode(row.id);
     state.typed = state.typed.filter((edit) => edit.turn > answered);
     for (const edit of state.typed) Object.assign(rows.find((row) => row.id === edit.row) ?? {}, { [edit.column]: edit.text });
     if (columns) api.setGridOption("columnDefs", columns);
+    for (const [key, newWidth] of Object.entries(wider)) {
+      if (newWidth > api.getColumn(key).getActualWidth()) api.setColumnWidths([{ key, newWidth }]);
+    }
     const reworded = rows.filter((row) => nodeOf(row) && nodeOf(row).data.why !== row.why);
     const given = new Set(rows.map((row) => row.id)), remove = [];
     api.forEachNode(({ id, data }) => {
