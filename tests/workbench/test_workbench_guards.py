@@ -141,6 +141,12 @@ def test_names_stay_text_and_the_page_names_no_file_and_runs_no_code(served, bro
     assert {"roster", "weapons", "special", "options"}.isdisjoint(names)
     expect(tab.page.locator('[data-input="scenario"] input:not([readonly])')).to_have_count(0)
     tab.menu("More", "Save under another name")
+    tab.page.get_by_label("File name").fill("secret.csv")
+    (served.folder / "secret.csv").write_text("the secret")
+    tab.page.get_by_role("dialog").get_by_role("button", name="Save").click()
+    tab.shows(re.compile("^secret.csv exists already"))
+    assert (served.folder / "secret.csv").read_text() == "the secret"
+    (served.folder / "secret.csv").unlink()
     tab.page.get_by_label("File name").fill("../outside.csv")
     tab.page.get_by_label("File name").press("Enter")
     tab.shows("Give a name with no folder")

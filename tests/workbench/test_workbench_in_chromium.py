@@ -269,7 +269,7 @@ def test_a_unit_its_tuning_and_the_best_reply(folder, open_tab, cli):
         suggestions = printed(cli, "tune", *WARBAND, "--unit", "Archer", "--points", "14")["suggestions"]
         assert tab.page.locator(".suggestion strong").all_inner_texts() == [each["change"] for each in suggestions]
         tab.press("Apply")
-        tab.shows("The roster has changed since")
+        tab.shows("have changed since this was worked out")
         expect(tab.page.locator("[inert] .suggestion")).to_have_count(len(suggestions))
         tab.page.go_back()
         for column, value in suggestions[0]["stats"].items():

@@ -1,5 +1,6 @@
 """The roster that is open: its unsaved edits, undo, saving, and saves by other programs."""
 
+import os
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
@@ -215,7 +216,7 @@ class Desk:
             raise InputError(
                 f"{quoted(name)} is not allowed. Give a name with no folder that ends in .xlsx, .csv or .tsv."
             )
-        if (path := self.folder / name).is_symlink():
+        if os.path.lexists(path := self.folder / name):
             raise InputError(f"{name} exists already. Choose another name.")
         return path
 

@@ -1,5 +1,6 @@
 """Long work, on threads of its own, so that the page goes on answering."""
 
+import re
 import traceback
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Sequence
@@ -12,6 +13,7 @@ from typing import Any, Generic, TypeVar
 from warodds.engine.workers import Progress
 from warodds.errors import WaroddsError
 from warodds.publish.pace import Pace
+from warodds.questions.inputs import sentence_case
 from warodds.workspace.rules_files import placing_faults
 
 MOST_KEPT = 24
@@ -94,6 +96,11 @@ class Jobs:
     def cancel_all(self) -> None:
         for job in self._jobs.values():
             job.tracker.cancel()
+
+
+def as_sentence(message: str) -> str:
+    """With a capital, unless it starts with the name of a file."""
+    return message if re.match(r"\S*[./\\]\w", message) else sentence_case(message)
 
 
 def problem_text(error: Exception) -> str:

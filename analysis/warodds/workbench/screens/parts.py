@@ -15,8 +15,7 @@ from warodds.publish.charts.files import FORMATS, chart_bytes
 from warodds.publish.charts.frame import Chart, Look, figure_of
 from warodds.publish.charts.style import THEMES
 from warodds.publish.pages import as_html, templates
-from warodds.questions.inputs import sentence_case
-from warodds.workbench.jobs import Key, Tracker
+from warodds.workbench.jobs import Key, Tracker, as_sentence
 from warodds.workbench.screens.tab import Tab
 
 PICKED = "event => { const found = event.target.closest('[data-pick]'); if (found) emit(found.dataset.pick); }"
@@ -102,7 +101,7 @@ def field(label: str | None, value: str, on_change: Callable[[str], object] = la
 def notice(words: str, look: str = "warning") -> Element:
     with box(f"notice {look}").props("role=status") as made:
         ui.icon({"warning": "history", "error": "error_outline", "info": "info_outline"}[look])
-        text(sentence_case(words))
+        text(as_sentence(words))
     return made
 
 
@@ -181,7 +180,7 @@ def job_panel(
         elif job.edition == bench.edition:
             show(job.result)
         else:
-            with notice(say("The roster has changed since this was worked out.")):
+            with notice(say("The roster, rules or settings have changed since this was worked out.")):
                 button(say("Run again"), again)
             with box("stale stack").props("inert"):
                 show(job.result)

@@ -10,9 +10,8 @@ from nicegui.element import Element
 
 from warodds.errors import WaroddsError
 from warodds.language import in_language, say
-from warodds.questions.inputs import sentence_case
 from warodds.workbench.bench import Bench
-from warodds.workbench.jobs import Key
+from warodds.workbench.jobs import Key, as_sentence
 from warodds.workbench.shelf import Maker, Shelf
 
 EVERY_SCREEN = ""
@@ -101,4 +100,4 @@ class Tab:
 
     def complain(self, text: str) -> None:
         with ui.context.client.content:
-            ui.notify(sentence_case(text), type="negative", multi_line=True, close_button=say("Close"), timeout=15_000)
+            ui.notify(as_sentence(text), type="negative", multi_line=True, close_button=say("Close"), timeout=15_000)
