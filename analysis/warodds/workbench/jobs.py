@@ -1,5 +1,6 @@
 """Long work, on threads of its own, so that the page goes on answering."""
 
+import re
 import traceback
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Sequence
@@ -12,6 +13,7 @@ from typing import Any, Generic, TypeVar
 from warodds.engine.workers import Progress
 from warodds.errors import WaroddsError
 from warodds.publish.pace import Pace
+from warodds.questions.inputs import sentence_case
 from warodds.workspace.rules_files import placing_faults
 
 MOST_KEPT = 24
@@ -68,7 +70,7 @@ class Job(Generic[Result]):
 
 
 class Jobs:
-    """The latest few, by what was asked. So a reload or a second tab finds them."""
+    """The latest few, and the latest of each kind, by what was asked. So a reload or a second tab finds them."""
 
     def __init__(self, rules: Sequence[Path]) -> None:
         self._rules, self._jobs = rules, OrderedDict[Key, Job[Any]]()
@@ -86,13 +88,19 @@ class Jobs:
             if other == key or (alone and other[0] == key[0] and job.is_running):
                 self._jobs.pop(other).tracker.cancel()
         self._jobs[key] = Job(title, edition, work, self._rules)
-        ended = [each for each, job in self._jobs.items() if not job.is_running]
+        latest = {each[0]: each for each in self._jobs}.values()
+        ended = [each for each, job in self._jobs.items() if not job.is_running and each not in latest]
         for each in ended[: max(len(self._jobs) - MOST_KEPT, 0)]:
             del self._jobs[each]
 
     def cancel_all(self) -> None:
         for job in self._jobs.values():
             job.tracker.cancel()
+
+
+def as_sentence(message: str) -> str:
+    """With a capital, unless it starts with the name of a file."""
+    return message if re.match(r"\S*[./\\]\w", message) else sentence_case(message)
 
 
 def problem_text(error: Exception) -> str:

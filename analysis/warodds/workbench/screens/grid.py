@@ -9,26 +9,11 @@ from typing import Any
 from nicegui import ui
 from nicegui.events import GenericEventArguments
 
-from warodds.balance.repricing.details import price_range
-from warodds.balance.repricing.results import Worth
 from warodds.errors import InputError
 from warodds.language import say
-from warodds.publish.balance import figures
-from warodds.publish.balance.tables import verdict_text
-from warodds.publish.balance.watching import interval_text, worth_text
-from warodds.questions.inputs import Bounded, Input, sentence_case
-from warodds.rosters.editing.panes import Pane, Rows
 from warodds.rosters.editing.working_copy import Spot
-from warodds.rosters.origin import UNITS
-from warodds.sheets.cells import column_letter
-from warodds.workbench.pictures import LOOKS
+from warodds.workbench.grid_content import Record, columns_of, records_of
 from warodds.workbench.screens.tab import Tab
-
-Record = dict[str, Any]
-
-PRICED = (UNITS, "options")
-LETTER_PIXELS, PADDING, NARROWEST, WIDEST = 7.2, 22, 44, 260
-ROUGHLY = "\N{ALMOST EQUAL TO} "
 
 
 class SheetGrid:
@@ -40,7 +25,7 @@ class SheetGrid:
         self._sent: dict[int, Record] | None = None
         self._columns: list[Record] = []
         self._drawn_from: object = None
-        self._is_ready = False
+        self._is_ready, self._answered = False, 0
         with ui.element().classes("sheet") as frame:
             self._grid = ui.aggrid(OPTIONS | {"context": {"frame": frame.html_id}}, auto_size_columns=False)
         self._grid.on("gridReady", self._on_ready, [])
@@ -112,6 +97,7 @@ class SheetGrid:
             self._tab.go("unit", subject.roster[name].base_unit.name)
 
     def _on_typed(self, event: GenericEventArguments) -> None:
+        self._answered = int(event.args["turn"])
         self._type_at([event.args["row"]], [event.args["column"]], [[str(event.args["text"])]])
 
     def _on_pasted(self, event: GenericEventArguments) -> None:
@@ -164,8 +150,8 @@ class SheetGrid:
 
     def _look(self) -> None:
         bench, snapshot = self._bench, self._bench.snapshot
-        copy, generation = bench.desk.state
-        sources = copy, snapshot, bench.repricer.shown, bench.edition
+        (copy, generation), shown, edition = bench.desk.state, bench.repricer.shown, bench.edition
+        sources = copy, snapshot, shown, edition
         if (
             not self._is_ready
             or sources == self._drawn_from
@@ -174,48 +160,30 @@ class SheetGrid:
             return
         self._drawn_from, self._pane = sources, snapshot.panes[self._number]
         rows = self._pane.rows(copy)
-        records = self._records(rows)
-        columns = _columns(self._pane, rows, any(each["why"] for each in records.values()))
-        update: Record = {"stale": bench.repricer.shown.edition != bench.edition}
+        on_view = {number: row for number, row in rows.items() if self._is_of_the_faction(number)}
+        records = records_of(self._number, on_view, copy, snapshot, shown)
+        columns = columns_of(self._pane, rows, any(each["why"] for each in records.values()))
+        sent, self._sent = self._sent or {}, records
+        update: Record = {
+            "rows": [each for number, each in records.items() if sent.get(number) != each],
+            "removed": [number for number in sent if number not in records],
+            "isWhole": not sent,
+            "last": max(records),
+            "answered": self._answered,
+            "stale": shown.edition != edition,
+        }
         if [each["colId"] for each in columns] != [each["colId"] for each in self._columns]:
-            self._columns = update["columns"] = columns
-        sent, self._sent = self._sent, records
-        added = [number for number in records if number not in (sent or {})]
-        if sent is None or (added and min(added) < max(sent, default=0)):
-            update["rows"] = list(records.values())
+            update["columns"] = columns
         else:
-            update["add"] = [records[number] for number in added]
-            update["remove"] = [{"id": str(number)} for number in sent if number not in records]
-            update["update"] = [each for number, each in records.items() if sent.get(number, each) != each]
+            pairs = zip(columns, self._columns, strict=True)
+            update["wider"] = {new["colId"]: new["width"] for new, old in pairs if new["width"] > old["width"]}
+        self._columns = columns
         self._call("update", update)
 
-    def _records(self, rows: Rows) -> dict[int, Record]:
-        """The last is blank, to type a new row in."""
-        pane, bench = self._pane, self._bench
-        copy, snapshot, shown = bench.desk.copy, bench.snapshot, bench.repricer.shown
-        records: dict[int, Record] = {
-            number: {"id": str(number), "why": "", "marks": {}} | {f"c{place}": text for place, text in row.items()}
-            for number, row in (rows | {pane.next_row(copy): dict[int, str]()}).items()
-            if self._is_of_the_faction(number, row)
-        }
-        records[max(records)]["isNew"] = True
-        for spot in (each for each in copy.edits if each[:2] == (pane.file, pane.sheet) and each.row in records):
-            records[spot.row]["marks"][f"c{spot.column}"] = "edited"
-        for number, place, problem in pane.problems_among(snapshot.problems):
-            if record := records.get(number):
-                said = _remedy(pane, place, problem.remedy)
-                record["why"] = f"{record['why']} {problem.column}: {said}".strip() if problem.column else said
-                record["marks"] |= {} if place is None else {f"c{place}": "bad"}
-        for number, record in records.items():
-            name = snapshot.names.get((self._number, number), "")
-            if worth := shown.worths.get(name):
-                record |= _price_cells(name, worth, shown.rough, (shown.variants or {}).get(name))
-        return records
-
-    def _is_of_the_faction(self, number: int, row: Mapping[int, str]) -> bool:
-        """A row that has none yet is shown with any."""
+    def _is_of_the_faction(self, number: int) -> bool:
+        """A row that has none yet is shown with any, and one that is on view stays when its faction is typed over."""
         own = self._bench.snapshot.factions.get((self._number, number))
-        return not (self.faction and own and row) or own == self.faction
+        return not (self.faction and own) or own == self.faction or number in (self._sent or {})
 
 
 OPTIONS: Record = {
@@ -226,12 +194,14 @@ OPTIONS: Record = {
         ":comparator": "workbench.compare",
     },
     "columnDefs": [],
+    "rowData": [],
     ":columnTypes": "workbench.columnTypes",
     ":getRowId": "row => row.data.id",
     ":onGridReady": "workbench.prepare",
     "rowSelection": {"mode": "multiRow", "checkboxes": False, "headerCheckbox": False, "enableClickSelection": True},
     "enterNavigatesVerticallyAfterEdit": True,
     "stopEditingWhenCellsLoseFocus": True,
+    "suppressStartEditOnTab": True,
     "suppressModelUpdateAfterUpdateTransaction": True,
     "suppressScrollOnNewData": True,
     "suppressNoRowsOverlay": True,
@@ -240,86 +210,5 @@ OPTIONS: Record = {
     "headerHeight": 36,
     ":singleClickEdit": "matchMedia('(pointer: coarse)').matches",
     ":getRowHeight": "workbench.rowHeight",
-    ":postSortRows": "workbench.newRowLast",
+    ":postSortRows": "workbench.keepOrder",
 }
-
-
-def _remedy(pane: Pane, place: int | None, remedy: str) -> str:
-    """The reader speaks English. Its commonest remedy is put in the page's language."""
-    declared = pane.known.get(pane.columns.get(-1 if place is None else place, ""))
-    return remedy.replace(f"Give {declared.allowed}.", _what_to_give(declared)) if declared else remedy
-
-
-def _what_to_give(declared: Input[Any]) -> str:
-    if isinstance(declared, Bounded) and declared.allowed.startswith("a whole number from"):
-        return say("Give a whole number from {low} to {high}.", low=declared.lowest, high=declared.highest)
-    return say("Give {allowed}.", allowed=declared.allowed)
-
-
-def _price_cells(name: str, worth: Worth, rough: frozenset[str] | None, variants: list[Record] | None) -> Record:
-    """A rough price has no verdict. While there are rough ones, any other is old."""
-    cells = {"fair": worth_text(worth), "interval": interval_text(worth)}
-    if worth.fair_points is None:
-        cells = {"fair": figures.BLANK, "interval": ""}
-    if rough is not None:
-        state = "rough" if name in rough else "old"
-        return cells | {
-            "fair": ROUGHLY * (name in rough) + cells["fair"],
-            "verdict": say("rough") * (name in rough),
-            "state": state,
-        }
-    if variants and worth.fair_points:
-        cells["range"] = figures.point_range(*price_range(worth.fair_points, variants), worth.fair_points)
-    verdict = verdict_text(worth._asdict() | {"verdict": worth.standing})
-    remark = " ".join(filter(None, [worth.reason, worth.caveat]))
-    return cells | {
-        "verdict": verdict + " *" * bool(remark),
-        "look": LOOKS.get(worth.verdict, ""),
-        "remark": remark,
-        "state": "current",
-    }
-
-
-def _columns(pane: Pane, rows: Rows, has_problems: bool) -> list[Record]:
-    places = sorted({*pane.headings, *(place for row in rows.values() for place in row)})
-    naming = {place for column in ("name", "unit", "option", "rule") for place in pane.places(column)}
-    number = {"colId": "id", "headerName": "", "width": 44, "pinned": "left", "type": "rowNumber"}
-    cells = [_column(pane, place, rows) | ({"pinned": "left"} if place in naming else {}) for place in places]
-    if pane.table not in PRICED:
-        return [number, *cells, *[{"colId": "why", "headerName": "", "width": 400, "type": "why"}] * has_problems]
-    hints = {
-        "fair": say("The points at which it is neither a bargain nor a waste. Click a figure to see why."),
-        "interval": say("How far more fights could move that figure."),
-        "range": say("Its lowest and highest worth over scenarios, army sizes and tactics."),
-        "verdict": say("Its points against its worth. A star marks a remark: point at it to read it."),
-    }
-    titles = {
-        "fair": say("fair points"),
-        "interval": say("95% interval"),
-        "range": say("range"),
-        "verdict": say("verdict"),
-    }
-    widths = {"fair": 92, "interval": 108, "range": 108, "verdict": 132}
-    prices = (name for name in titles if name != "range" or pane.table == UNITS)
-    return [
-        number,
-        *cells,
-        *(
-            {"colId": n, "headerName": titles[n], "headerTooltip": hints[n], "width": widths[n], "type": n}
-            for n in prices
-        ),
-    ]
-
-
-def _column(pane: Pane, place: int, rows: Rows) -> Record:
-    heading, declared = pane.headings.get(place, column_letter(place)), pane.known.get(pane.columns.get(place, ""))
-    texts = [row[place] for row in rows.values() if place in row]
-    letters = max(len(heading) + 1, *map(len, texts), 0 if texts else 8)
-    hint = f"{sentence_case(declared.meaning)}. {_what_to_give(declared)}" if declared else ""
-    return {
-        "colId": f"c{place}",
-        "headerName": heading,
-        "headerTooltip": hint if place in pane.columns else say("This column is not played."),
-        "width": round(min(max(letters * LETTER_PIXELS + PADDING, NARROWEST), WIDEST)),
-        "type": "cell",
-    }

@@ -1,5 +1,6 @@
-"""The list: its prices in a picture, what the last edit moved, and its tables."""
+"""The roster: its prices in a picture, what the last edit moved, and its tables."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from nicegui import ui
@@ -15,9 +16,10 @@ from warodds.rosters.editing.panes import Pane
 from warodds.rosters.lists.armoury import armoury_of
 from warodds.rosters.lists.reading import forms_of
 from warodds.rosters.origin import UNITS
+from warodds.workbench.grid_content import ROUGHLY
 from warodds.workbench.pictures import price_picture
 from warodds.workbench.screens import parts
-from warodds.workbench.screens.grid import ROUGHLY, SheetGrid
+from warodds.workbench.screens.grid import SheetGrid
 from warodds.workbench.screens.parts import box, button, card, text
 from warodds.workbench.screens.tab import Tab
 
@@ -36,10 +38,14 @@ class RosterScreen:
         self._table: int | str = 0
         self._faction: str | None = None
         self._grid: SheetGrid | None = None
-        repricer = self._bench.repricer
+        bench, repricer = tab.bench, tab.bench.repricer
         with box("overview"):
             with ui.element("section").classes("card prices"):
-                tab.live(lambda: (repricer.shown, self._is_stale, self._faction), self._prices, "stack fill")
+                tab.live(
+                    lambda: (repricer.shown, self._is_stale, bench.has_stopped, self._faction),
+                    self._prices,
+                    "stack fill",
+                )
             with card(say("What moved"), classes="moves"):
                 tab.live(lambda: (repricer.shown.news, self._is_stale), self._moves, "scroll")
         with ui.element("section").classes("card tables"):
@@ -63,14 +69,13 @@ class RosterScreen:
             if shown.prices and self._bench.has_prices:
                 text(sentences.headline(shown.prices), tag="h2")
             else:
-                text(
-                    say("Rough prices") if not self._is_stale else say("Old prices") if worths else say("Prices"),
-                    tag="h2",
-                )
-            apply = button(say("Apply all fair points"), self._apply_all, "done_all")
+                title = say("Old prices") if self._is_stale else say("Rough prices")
+                text(title if worths else say("Prices"), tag="h2")
+            apply = button(say("Apply all fair points"), lambda: self._tab.change(self._apply_all), "done_all")
             apply.set_enabled(self._bench.has_prices)
         if not (shown.prices and worths):
-            text(say("Each unit is fighting all the others. Meanwhile you can edit the list."), "empty")
+            waiting = say("Each unit is fighting all the others. Meanwhile you can edit the roster.")
+            text(say("There are no prices yet.") if self._bench.has_stopped else waiting, "empty")
             return
         is_rough = shown.rough is not None
         variants = {} if is_rough else shown.variants or {}
@@ -87,17 +92,14 @@ class RosterScreen:
                 text(say("Units not drawn: {count}", count=left_out), tag="span")
 
     def _apply_all(self) -> None:
-        subject, priced = self._bench.subject, self._bench.repricer.shown.priced
-        if not (subject and priced and self._bench.has_prices):
+        subject, shown = self._bench.subject, self._bench.repricer.shown
+        if not (subject and shown.priced and shown.edition == subject.edition and shown.rough is None):
             return
-        fair = rounded_points(priced.pricing, priced.upgrades, self._bench.choices.get("step", 1))
+        fair = rounded_points(shown.priced.pricing, shown.priced.upgrades, self._bench.choices.get("step", 1))
         cells = with_points(subject.copy, subject.roster, {unit.name: points for unit, points in fair.items()})
-        ui.notify(
-            say("The fair points are in the list. Undo brings the old ones back.")
-            if cells
-            else say("No price changed.")
-        )
-        self._tab.change(lambda: self._bench.desk.edit(cells))
+        self._bench.desk.edit(cells)
+        done = say("The fair points are in the roster. Undo brings the old ones back.")
+        ui.notify(done if cells else say("No price changed."))
 
     def _moves(self) -> None:
         news = self._bench.repricer.shown.news
@@ -109,7 +111,7 @@ class RosterScreen:
             for name in news.sources:
                 text(say("{name} has changed.", name=name), "hint")
             if news.prices and news.scale is not None:
-                sentence = phrase("All prices moved by {change}, to stay on the list's own scale. Besides that:")
+                sentence = phrase("All prices moved by {change}, to stay on the roster's own scale. Besides that:")
                 text(say(sentence, change=figures.change(news.scale)), "hint")
             for change in changes[:MOST_MOVES]:
                 _move(change, is_rough=not news.prices)
@@ -137,7 +139,7 @@ class RosterScreen:
         self._tab.live(lambda: (self._bench.snapshot.problems, self._table), self._problems_elsewhere, "stack")
         if isinstance(self._table, str):
             hint = say(
-                "This list has no such table. Add a sheet for it to the workbook, or give its file with --{flag}. "
+                "This roster has no such table. Add a sheet for it to the workbook, or give its file with --{flag}. "
                 "The manual's page on army lists shows its columns.",
                 flag=self._table,
             )
@@ -217,7 +219,7 @@ class RosterScreen:
         shown: list[Any] = [Paragraph([keys])]
         if snapshot.notes:
             shown += [
-                Paragraph([say("How the list was read")], True),
+                Paragraph([say("How the roster was read")], True),
                 Paragraph([each[0].upper() + each[1:] for each in snapshot.notes]),
             ]
         if prices and self._bench.has_prices:
@@ -229,7 +231,7 @@ class RosterScreen:
             parts.blocks(shown)
 
 
-def _title(pane: Pane, panes: Any) -> str:
+def _title(pane: Pane, panes: Sequence[Pane]) -> str:
     """A table that is on several sheets goes by their names."""
     return pane.sheet if sum(each.table == pane.table for each in panes) > 1 else say(TITLES[pane.table])
 

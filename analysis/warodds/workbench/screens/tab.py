@@ -10,10 +10,9 @@ from nicegui.element import Element
 
 from warodds.errors import WaroddsError
 from warodds.language import in_language, say
-from warodds.questions.inputs import sentence_case
 from warodds.workbench.bench import Bench
-from warodds.workbench.jobs import Key
-from warodds.workbench.shelf import Shelf
+from warodds.workbench.jobs import Key, as_sentence
+from warodds.workbench.shelf import Maker, Shelf
 
 EVERY_SCREEN = ""
 
@@ -22,7 +21,7 @@ class Tab:
     """`screen` is the one in view, and `unit` the name of the one that it shows."""
 
     def __init__(self, bench: Bench, shelf: Shelf, screen: str, unit: str) -> None:
-        self.bench, self.shelf, self.screen, self.unit = bench, shelf, screen, unit
+        self.bench, self._shelf, self.screen, self.unit = bench, shelf, screen, unit
         self.building = EVERY_SCREEN
         self._watchers: list[tuple[str, Element, Callable[[], object]]] = []
 
@@ -87,13 +86,18 @@ class Tab:
         if subject := self.bench.subject:
             self.bench.jobs.start(key, title, subject.edition, partial(work, subject, *arguments), alone=alone)
         else:
-            self.complain(say("The list cannot be read. Put that right first."))
+            self.complain(say("The roster cannot be read. Put that right first."))
 
     def needs(self, key: Key) -> bool:
-        """Whether there is no such job yet for the list as it now is."""
+        """Whether there is no such job yet for the roster as it now is."""
         job, edition = self.bench.jobs.get(key), self.bench.edition
         return edition is not None and not (job and job.edition == edition)
 
+    def shelve(self, maker: Maker) -> str:
+        """It gives a folder, whose files can be had for at least as long as what is being built is on the page."""
+        marker = ui.element().classes("hidden")
+        return self._shelf.put(maker, lambda: not marker.is_deleted)
+
     def complain(self, text: str) -> None:
         with ui.context.client.content:
-            ui.notify(sentence_case(text), type="negative", multi_line=True, close_button=say("Close"), timeout=15_000)
+            ui.notify(as_sentence(text), type="negative", multi_line=True, close_button=say("Close"), timeout=15_000)
