@@ -37,7 +37,7 @@ from warodds.questions.question import NAME, Question
 from warodds.rosters.army import Army
 from warodds.rosters.lists.squad_sizes import form_squads
 from warodds.rosters.lists.weapons_table import arm
-from warodds.rosters.reading import Reading, find_roster, roster_for
+from warodds.rosters.reading import ReadOptions, find_roster, roster_for
 from warodds.rosters.roster import Roster
 from warodds.rosters.special.armoury import give_special_rules
 from warodds.rosters.units import Unit
@@ -379,7 +379,7 @@ def read_roster(
     encoding: that of a text file, such as `cp1250`, where it is in doubt.
     weapons, special, options: an army list's other tables, where they are not sheets of the same workbook.
     """
-    how = Reading(sheet, encoding, weapons, special, options)
+    how = ReadOptions(sheet, encoding, weapons, special, options)
     if game:
         return roster_for(known_game(game).unit, source, how)
     return find_roster(source, [each.unit for each in bundled_games()], how)

@@ -22,7 +22,7 @@ from warodds.balance.formulas.traits import Scope, Trait
 from warodds.balance.formulas.wording import formula_text
 from warodds.balance.traits import traits_of
 from warodds.publish.balance.calculator import calculator
-from warodds.rosters.reading import Reading, roster_for, tables_lent_by
+from warodds.rosters.reading import ReadOptions, roster_for, tables_lent_by
 from warodds.rules import Amount, Number, OptionalNumber, Unit
 
 pytestmark = pytest.mark.usefixtures("shared_fights")
@@ -155,7 +155,7 @@ def test_a_reader_gets_the_same_points_where_a_reach_of_1_is_melee():
 
 def test_new_units_take_the_rosters_weapons_and_rules():
     roster = read_roster("urban-war-army-list")
-    new = roster_for(type(roster["Marksman"]), roster.to_frame()[4:5], Reading.among(tables_lent_by(roster)))
+    new = roster_for(type(roster["Marksman"]), roster.to_frame()[4:5], ReadOptions.among(tables_lent_by(roster)))
     assert traits_of(new["Marksman"]) == traits_of(roster["Marksman"])
     assert {"range", "Deadeye"} <= traits_of(new["Marksman"]).keys()
 

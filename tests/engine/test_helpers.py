@@ -15,12 +15,12 @@ from warodds.errors import RuleWarning
 
 
 def done_by_a_helper(helpers, task):
-    errand = helpers.send(task)
-    errand.wait()
-    return errand.result
+    pending = helpers.send(task)
+    pending.wait()
+    return pending.result
 
 
-def test_one_helper_does_one_errand_after_another_and_is_then_stopped():
+def test_one_helper_does_one_task_after_another_and_is_then_stopped():
     with Helpers(1) as helpers:
         (process,) = {done_by_a_helper(helpers, os.getpid) for _ in range(3)}
         assert done_by_a_helper(helpers, partial(print, "no reply is spoilt by this")) is None
@@ -47,7 +47,7 @@ def test_what_no_helper_can_do_is_done_here():
 def test_a_script_runs_once_and_its_helper_ends_when_it_is_killed(tmp_path):
     (script := tmp_path / "unguarded.py").write_text(
         "import os\nfrom warodds.engine.helpers import Helpers\n"
-        "errand = Helpers(1).send(os.getpid)\nerrand.wait()\nprint(errand.result, flush=True)\nos.kill(os.getpid(), 9)"
+        "sent = Helpers(1).send(os.getpid)\nsent.wait()\nprint(sent.result, flush=True)\nos.kill(os.getpid(), 9)"
     )
     (process,) = subprocess.run([sys.executable, script], capture_output=True, text=True, check=False).stdout.split()
 

@@ -216,7 +216,7 @@ def test_what_may_have_been_misread_is_not_vouched_for(folder, file, old, new, u
 
 
 def test_no_table_is_lost_in_saving(folder, cli):
-    with pytest.raises(OutputError, match="holds the list's weapons"):
+    with pytest.raises(OutputError, match="holds the roster's weapons"):
         from_files(folder).save(folder / "weapons.csv", overwrite=True)
     book = folder / "list.xlsx"
     cli("init uw --army-list -o", book)

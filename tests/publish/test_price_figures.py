@@ -93,7 +93,7 @@ def test_a_unit_with_no_gap_is_not_drawn_as_mispriced():
     [
         ([70, 60, 50], ["yes", "0.70", "0.60", "0.50"], "hamlet (70.0). Worst: river (50.0)."),
         ([60, 61, 60], ["within noise", "0.60", "0.61", "0.60"], "noise."),
-        ([0.1, inf, 0], ["yes", "<0.01", "no limit", "0.00"], "ridge (no limit). Worst: river (0)."),
+        ([0.1, inf, 0], ["yes", "<0.01", "no limit", "0.00"], "ridge (no limit). Worst: river (0.0)."),
     ],
 )
 def test_worths_by_map_follow_the_units_own_entry_however_the_tank_fares(typhoon, in_tanks, in_its_entry):

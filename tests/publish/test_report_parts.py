@@ -85,7 +85,7 @@ def test_best_and_worst_uses_are_those_beyond_the_noise():
     assert clear.uses == [
         "Best against: D (90%) and C (70%).",
         "Worst against: B (20%) and E (40%).",
-        "Best scenario, by fair points: close (12.0). Worst: open (8.00).",
+        "Best scenario, by fair points: close (12.0). Worst: open (8.0).",
     ]
     (even,) = unit_entries(balance_of({"A": 0.53, "B": 0.47}, {"open": 9.5, "close": 10.5}))
     assert all("within" in line for line in even.uses)

@@ -47,24 +47,27 @@ UNDECIDED = {"borderline": None}
 @pytest.mark.parametrize(
     ("row", "line"),
     [
-        (unit("Marksman", 45, 58, "under-costed"), "Marksman: 45 points, worth 58 (56 to 60). Raise it."),
+        (unit("Marksman", 45, 58, "under-costed"), "Marksman: 45 points, worth 58.0 (56.0 to 60.0). Raise it."),
         (unit("{x}", 30, 17.6, "over-costed", margin=0.2), "{x}: 30 points, worth 17.6 (17.4 to 17.8). Lower it."),
         (unit("Anchor", 1, 1, "fair", margin=0), "Anchor: 1 point, worth 1.00. Leave it."),
-        (unit("New", None, 58, "priced"), "New: worth 58 (56 to 60)."),
+        (unit("New", None, 58, "priced"), "New: worth 58.0 (56.0 to 60.0)."),
         (unit("A", 52, 58, "under-costed", **UNDECIDED), "Borderline: consider raising it."),
         (unit("A", 53, 58, "fair", **UNDECIDED), "Borderline: it may be too cheap."),
         (unit("A", 63, 58, "fair", **UNDECIDED), "Borderline: it may be too dear."),
         (unit("A", 65, 58, "over-costed", **UNDECIDED), "Borderline: consider lowering it."),
         (unit("A", 58, 58, "fair", margin=9, **UNDECIDED), "Borderline: more trials would tell."),
         (unit("Smoke", 3, 2, "fair", margin=0.1), "Leave it: so few points do not matter."),
-        (unit("A", 45, 58, "unjudged", not_played="Fly"), "leave out Fly. Without that it is worth 58 (56 to 60)."),
+        (
+            unit("A", 45, 58, "unjudged", not_played="Fly"),
+            "leave out Fly. Without that it is worth 58.0 (56.0 to 60.0).",
+        ),
         (
             unit("A", 45, 58, "under-costed", trust="situational", range_low=44, range_high=72),
             "Raise it. That is situational: it is worth between 44.0 and 72.0.",
         ),
         (
             option("Trooper", "Flamer", 8, -4, "over-costed"),
-            "Trooper with Flamer: 8 points, worth -4.0 (-4.5 to -3.5). Lower it. It makes its unit worse.",
+            "Trooper with Flamer: 8 points extra, worth -4.0 extra (-4.5 to -3.5). Lower it. It makes its unit worse.",
         ),
         (UNBEATABLE, "Titan: 90 points, worth over 800. It is unbeatable, so weaken it."),
         (UNBEATABLE | {"points": None}, "Titan: unbeatable, so no price can be shown to be fair. Weaken it."),
@@ -172,7 +175,7 @@ def test_a_faction_is_ahead_only_beyond_its_noise():
     result = made_up(factions=[level, contest("Elves", None, 0.4, clear=True)])
     assert other_findings(result) == [
         "(no faction) against Elves: ahead, with 60% (56% to 64%) in the average matchup.",
-        "Elves against Men: even in the average matchup, within its noise. Between their best teams, 70% for Men.",
+        "Elves against Men: even in the average matchup, within its noise. Between their best lists, 70% for Men.",
     ]
     assert [row[2:4] for row in tables.factions(result).rows] == [["(no faction)", "-"], ["neither", "Men"]]
 

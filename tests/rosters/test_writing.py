@@ -220,7 +220,7 @@ def test_a_table_beside_a_copy_never_replaces_one_that_was_read(read, tmp_path, 
     files = {name: tmp_path / ("new-options.csv" if name == table else f"{name}.csv") for name in texts}
     for name, file in files.items():
         file.write_text(texts[name])
-    with pytest.raises(OutputError, match=f"new-options.csv holds the list's {table}"):
+    with pytest.raises(OutputError, match=f"new-options.csv holds the roster's {table}"):
         read(as_text(TABLE), **files).save(tmp_path / "new.csv", {"Trooper with Plate": {"points": 7}}, overwrite=True)
     assert (files[table].read_text(), (tmp_path / "new.csv").exists()) == (texts[table], False)
 

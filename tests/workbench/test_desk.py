@@ -17,7 +17,7 @@ from warodds.rosters.editing.applying import with_points, with_stats
 from warodds.rosters.editing.panes import panes_of
 from warodds.rosters.editing.saving import outdated_formulas
 from warodds.rosters.editing.working_copy import WorkingCopy
-from warodds.rosters.reading import Reading
+from warodds.rosters.reading import ReadOptions
 from warodds.rosters.weapon_stats import tunable_stats, with_tuned_stats
 from warodds.workbench.desk import Desk
 
@@ -44,7 +44,7 @@ def path(tmp_path):
 def opened(file, content=None, kinds=KINDS, title=None, **how):
     if content is not None:
         file.write_bytes(content)
-    return Desk(WorkingCopy.opened(file, kinds, Reading(**how)), kinds, title)
+    return Desk(WorkingCopy.opened(file, kinds, ReadOptions(**how)), kinds, title)
 
 
 def type_in(desk, row, pane=0, kinds=KINDS, **values):
@@ -396,11 +396,11 @@ def test_a_tuned_weapon_is_copied_if_others_have_it_and_options_follow():
 @pytest.mark.parametrize("game", ["urban-war", "age-of-fantasy"])
 def test_every_stat_that_can_be_tuned_can_be_typed(game):
     if game == "urban-war":
-        copy, kinds = WorkingCopy.opened("urban-war-army-list", KINDS, Reading()), KINDS
+        copy, kinds = WorkingCopy.opened("urban-war-army-list", KINDS, ReadOptions()), KINDS
     else:
         kinds = [runpy.run_path(str(EXAMPLES / "age_of_fantasy.py"))["game"].unit]
         tables = {name: EXAMPLES / f"age_of_fantasy_{name}.csv" for name in ("weapons", "special", "options")}
-        copy = WorkingCopy.opened(EXAMPLES / "age_of_fantasy_units.csv", kinds, Reading(**tables))
+        copy = WorkingCopy.opened(EXAMPLES / "age_of_fantasy_units.csv", kinds, ReadOptions(**tables))
     roster = copy.roster(kinds)
     for unit in roster:
         raised = {name: each.value + 1 for name, each in tunable_stats(unit).items()}

@@ -8,7 +8,7 @@ import click
 from warodds.cli.context import catalogue
 from warodds.cli.delivery import Delivery
 from warodds.cli.pricing import PricingCommand, pricing_options, roster_from, tool_options
-from warodds.rosters.reading import Reading
+from warodds.rosters.reading import ReadOptions
 from warodds.workspace.rules_files import blaming, read_rules
 
 FOUND_A_PROBLEM = 1
@@ -104,7 +104,7 @@ def diff_command(old: str, new: str | None, new_rules: Path | None, **flags: Any
     To change a ruling, give its flag the old value and the new, with a comma between. With that, or with a --new flag,
     NEW may be left out.
     """
-    tables = {name: file for name in Reading._fields if (file := flags.pop(f"new_{name}", None))}
+    tables = {name: file for name in ReadOptions._fields if (file := flags.pop(f"new_{name}", None))}
     delivery, before = Delivery(), roster_from(old, flags)
     from warodds.balance import diff
     from warodds.publish.balance.printouts import difference_printout

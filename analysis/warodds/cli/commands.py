@@ -27,7 +27,7 @@ from warodds.publish.report.manifest import check_room
 from warodds.publish.report.plan import ReportPlan
 from warodds.questions.effort import EFFORTS, read_effort
 from warodds.questions.sampling import DEFAULT_TRIALS, read_sampling
-from warodds.rosters.reading import Reading, bundled_roster
+from warodds.rosters.reading import ReadOptions, bundled_roster
 from warodds.rosters.roster import Roster
 
 
@@ -166,7 +166,7 @@ def _with_cards_for(names: Sequence[str], rosters: Sequence[Roster[Any]]) -> lis
 
 
 def _rosters(files: Sequence[str], flags: Mapping[str, Any]) -> list[Roster[Any]]:
-    if (tables := Reading.among(flags).tables) and not files:
+    if (tables := ReadOptions.among(flags).tables) and not files:
         raise InputError(f"{listed(tables, 'and')}: give the roster that they belong to.")
     given = [to_publish(catalogue().roster(file, flags), flags["hidden"]) for file in files]
     return given or [bundled_roster(game.unit, game.unit.bundled_list) for game in bundled_games()]

@@ -14,10 +14,10 @@ from warodds.errors import listed
 from warodds.game import Game, bundled_games
 from warodds.questions.effort import EFFORTS, NORMAL
 from warodds.questions.inputs import sentence_case
-from warodds.rosters.reading import Reading
+from warodds.rosters.reading import ReadOptions
 from warodds.rosters.roster import Roster
 
-NOT_FOR_A_TOOL = (*Reading._fields, "format", "destination", "scheduler")
+NOT_FOR_A_TOOL = (*ReadOptions._fields, "format", "destination", "scheduler")
 
 
 class PricingCommand(click.Command):

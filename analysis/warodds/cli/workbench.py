@@ -10,7 +10,7 @@ from warodds.cli.flags import language_option
 from warodds.cli.pricing import PricingCommand, pricing_options, tool_keywords
 from warodds.cli.printing import complain, emit
 from warodds.errors import InputError, listed
-from warodds.rosters.reading import Reading
+from warodds.rosters.reading import ReadOptions
 
 NEEDS = ("nicegui", "filelock")
 OPTIONS = [
@@ -29,7 +29,7 @@ def workbench_command(roster: str | None, port: int, no_browser: bool, lang: str
     """
     if not all(map(find_spec, NEEDS)):
         raise InputError("the workbench needs more libraries. Install them with: pip install 'warodds[workbench]'")
-    how = Reading.among(flags)
+    how = ReadOptions.among(flags)
     if not roster and (given := [f"--{name}" for name, value in how._asdict().items() if value is not None]):
         raise InputError(f"{listed(given, 'and')}: give the roster too.")
     from warodds.balance.options import check_numbers

@@ -20,7 +20,7 @@ Result = TypeVar("Result")
 Warned = list[tuple[str, type[Warning]]]
 
 
-class Errand(Generic[Result]):
+class PendingResult(Generic[Result]):
     """If no helper does it, or one fails, it is done here. So any error is raised as it would be without them."""
 
     def __init__(self, task: Callable[[], Result], sent: "Future[tuple[Result, Warned]] | None" = None) -> None:
@@ -57,8 +57,8 @@ class Helpers:
         while self._processes:
             _stop(self._processes.popitem()[1])
 
-    def send(self, task: Callable[[], Result]) -> Errand[Result]:
-        return Errand(task, self._threads.submit(self._run, task) if self._threads else None)
+    def send(self, task: Callable[[], Result]) -> PendingResult[Result]:
+        return PendingResult(task, self._threads.submit(self._run, task) if self._threads else None)
 
     def _run(self, task: Callable[[], Result]) -> tuple[Result, Warned]:
         message = pickle.dumps(task)

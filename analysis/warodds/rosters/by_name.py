@@ -8,7 +8,7 @@ from typing import Any, Generic, Self, TypeVar
 
 from warodds.errors import InputError, listed, quoted
 from warodds.questions.inputs import Input, Inputs
-from warodds.rosters.reading import FRAME, Reading, bundled_roster, roster_for
+from warodds.rosters.reading import FRAME, ReadOptions, bundled_roster, roster_for
 from warodds.rosters.roster import Roster
 from warodds.rosters.units import Text, Unit
 
@@ -63,7 +63,7 @@ class RosterFile(Input[Roster[GameUnit] | None]):
         return bound
 
     def read(self, raw: object) -> Roster[GameUnit]:
-        return roster_for(self._kind, raw, Reading.among(self._earlier))
+        return roster_for(self._kind, raw, ReadOptions.among(self._earlier))
 
 
 class FromRoster(Input[Value], Generic[GameUnit, Value]):

@@ -182,7 +182,9 @@ def check_places(
     for written, place in {UNITS: path, **(places_beside(origin, path, rewritten) if origin else {})}.items():
         held = {name: document for name, document in read.items() if is_same_file(place, document.path)}
         if held and not (is_in_place and written in held):
-            raise OutputError(f"{place} holds the list's {next(iter(held))}, which would be lost. Choose another name.")
+            raise OutputError(
+                f"{place} holds the roster's {next(iter(held))}, which would be lost. Choose another name."
+            )
         check_file(place)
         if Path(os.path.realpath(place)).exists() and not overwrite:
             raise OutputError(f"{place} exists already. Choose another name, or give {remedy}.")

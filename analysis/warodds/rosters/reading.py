@@ -37,7 +37,7 @@ BUNDLED_SHEETS = {"Units": "units", "Weapons": "weapons", "Special rules": "spec
 _bundled: dict[str, Roster[Any]] = {}
 
 
-class Reading(NamedTuple):
+class ReadOptions(NamedTuple):
     """How to read a roster. The last three are the files or DataFrames of an army list's other tables."""
 
     sheet: str | None = None
@@ -47,7 +47,7 @@ class Reading(NamedTuple):
     options: object = None
 
     @classmethod
-    def among(cls, given: Mapping[str, Any]) -> "Reading":
+    def among(cls, given: Mapping[str, Any]) -> "ReadOptions":
         return cls(*map(given.get, cls._fields))
 
     @property
@@ -55,7 +55,7 @@ class Reading(NamedTuple):
         return {name: each for name, each in zip(self._fields[2:], self[2:], strict=True) if each is not None}
 
 
-AS_IT_IS = Reading()
+AS_IT_IS = ReadOptions()
 
 
 class Lent(Document):
@@ -72,7 +72,7 @@ def tables_lent_by(roster: Roster[Any]) -> dict[str, Lent]:
     return lent
 
 
-def find_roster(source: object, kinds: Sequence[type[Unit]], how: Reading = AS_IT_IS) -> Roster[Any]:
+def find_roster(source: object, kinds: Sequence[type[Unit]], how: ReadOptions = AS_IT_IS) -> Roster[Any]:
     """A DataFrame, a file or, where there is no such file, the bundled roster of that name. Its notes are warnings."""
     if (kind := bundled_kind(source, kinds)) and not how.tables:
         return bundled_roster(kind, str(source))
@@ -111,13 +111,13 @@ def reopened(document: Document, content: bytes, kinds: Sequence[type[Unit]], en
     return Document(document.path, content, open_book(content, is_heading, encoding))
 
 
-def roster_of(document: Document, kinds: Sequence[type[Unit]], how: Reading, source: object = None) -> Roster[Any]:
+def roster_of(document: Document, kinds: Sequence[type[Unit]], how: ReadOptions, source: object = None) -> Roster[Any]:
     """It warns of nothing. A fault of the file as a whole is put down to `source`, or else to its path."""
     with _blaming(document.path if source is None else source):
         return _roster(document, kinds, how)
 
 
-def layout_of(document: Document, kinds: Sequence[type[Unit]], how: Reading) -> Origin:
+def layout_of(document: Document, kinds: Sequence[type[Unit]], how: ReadOptions) -> Origin:
     """Where a roster's tables are, which is known even if their cells are bad. It has no `option_lines`."""
     with _blaming(document.path):
         book = document.book
@@ -128,7 +128,7 @@ def layout_of(document: Document, kinds: Sequence[type[Unit]], how: Reading) -> 
     return Origin(*document, how.encoding, table.header, tuple(table.units), tables, others, {})
 
 
-def roster_for(kind: type[GameUnit], source: object, how: Reading = AS_IT_IS) -> Roster[GameUnit]:
+def roster_for(kind: type[GameUnit], source: object, how: ReadOptions = AS_IT_IS) -> Roster[GameUnit]:
     """One for this game. Where it is a bundled one, a roster for another is named as that."""
     others = [each for each in Unit.__subclasses__() if each.bundled_roster and kind.bundled_roster]
     if isinstance(source, Roster) and how.tables:
@@ -151,12 +151,12 @@ def bundled_roster(kind: type[GameUnit], name: str = "") -> Roster[GameUnit]:
     return _bundled[name]
 
 
-def roster_in(content: bytes, path: Path, kinds: Sequence[type[Unit]], how: Reading) -> Roster[Any]:
+def roster_in(content: bytes, path: Path, kinds: Sequence[type[Unit]], how: ReadOptions) -> Roster[Any]:
     return _roster(Document(path, content, open_book(content, _is_heading(kinds), how.encoding)), kinds, how)
 
 
 def _reread(kind: type[Unit], content: bytes, path: Path, how: Mapping[str, Any]) -> Roster[Any]:
-    return roster_in(content, path, [kind], Reading.among(how))
+    return roster_in(content, path, [kind], ReadOptions.among(how))
 
 
 def _is_heading(kinds: Sequence[type[Unit]]) -> Callable[[str], bool]:
@@ -204,7 +204,7 @@ def _bundled_book(content: bytes) -> Book:
     return read_delimited(Text(content.decode(), "utf-8"), str.isidentifier)
 
 
-def _roster(document: Document, kinds: Sequence[type[Unit]], how: Reading) -> Roster[Any]:
+def _roster(document: Document, kinds: Sequence[type[Unit]], how: ReadOptions) -> Roster[Any]:
     book, source = document.book, str(document.path or FRAME)
     table = read_table(source, book, find_header(book, kinds, how.sheet, is_of_options), kinds)
     if table.problems:
@@ -248,7 +248,7 @@ def _refuse(source: str, book: Book, table: TableReader, kinds: Sequence[type[Un
     raise RosterError([*table.problems, *(Problem(source, hint) for hint in hints)])
 
 
-def _other_tables(document: Document, header: Header, how: Reading) -> tuple[dict[str, Document], list[Table]]:
+def _other_tables(document: Document, header: Header, how: ReadOptions) -> tuple[dict[str, Document], list[Table]]:
     """The files that were given, and every table. A file takes the place of the workbook's own sheet."""
     forms, others, tables = forms_of(header.kind), {}, []
     if unknown := sorted(how.tables.keys() - forms.keys()):
@@ -298,7 +298,7 @@ def _is_same_file(source: object, document: Document) -> bool:
     return bool(path and document.path and len(document.book.sheets) > 1 and path.resolve() == document.path.resolve())
 
 
-def _sheets_read(book: Book, header: Header, tables: Sequence[Table], how: Reading) -> list[str]:
+def _sheets_read(book: Book, header: Header, tables: Sequence[Table], how: ReadOptions) -> list[str]:
     """Said only where some sheet is left unread."""
     sheets = [header.sheet, *(each.sheet for each in tables if each.book is book)]
     read = dict.fromkeys(repr(sheet.name) for sheet in sheets)

@@ -12,7 +12,7 @@ from warodds.rosters.editing.merging import Merge, merged
 from warodds.rosters.editing.saving import save_copy
 from warodds.rosters.editing.working_copy import Cells, WorkingCopy
 from warodds.rosters.origin import UNITS
-from warodds.rosters.reading import Reading
+from warodds.rosters.reading import ReadOptions
 from warodds.rosters.units import Unit
 from warodds.workbench.journal import Journal
 from warodds.workspace.saves import content_of
@@ -142,7 +142,7 @@ class Desk:
                 self.trouble = ""
                 return
             tables = {name: each.path for name, each in self.copy.documents.items()}
-            how = Reading.among({"sheet": self.copy.sheet, "encoding": self.copy.encoding, **tables})
+            how = ReadOptions.among({"sheet": self.copy.sheet, "encoding": self.copy.encoding, **tables})
             try:
                 on_disk = WorkingCopy.opened(self.copy.documents[UNITS] if self.title else self._path, kinds, how)
             except WaroddsError as error:

@@ -9,7 +9,7 @@ from warodds.game import Game, bundled_games
 from warodds.rosters.editing.working_copy import WorkingCopy
 from warodds.rosters.lists.weapons_table import weapon_class_of
 from warodds.rosters.origin import Document
-from warodds.rosters.reading import AS_IT_IS, Reading, bundled_kind
+from warodds.rosters.reading import AS_IT_IS, ReadOptions, bundled_kind
 from warodds.rosters.starters import starter_workbook
 from warodds.sheets.books import open_book
 from warodds.workbench.bench import Bench
@@ -50,7 +50,7 @@ class Studio:
             names = dict.fromkeys(filter(None, [game.unit.bundled_list, game.unit.bundled_roster]))
             yield from (Offer(game, name) for name in (*names, None))
 
-    def open(self, source: str, how: Reading = AS_IT_IS) -> None:
+    def open(self, source: str, how: ReadOptions = AS_IT_IS) -> None:
         kinds = self.sources.rules.catalogue().kinds
         copy = WorkingCopy.opened(source, kinds, how)
         if kind := bundled_kind(source, kinds):
@@ -58,7 +58,7 @@ class Studio:
         else:
             self._open(Desk(copy, kinds))
 
-    def open_for_good(self, source: str, how: Reading) -> None:
+    def open_for_good(self, source: str, how: ReadOptions) -> None:
         """The roster of the command line. Flags that do not suit it are refused, as any other command would."""
         self.has_offers = False
         self.open(source, how)

@@ -9,7 +9,7 @@ from typing import Any
 from warodds.errors import InputError, RuleError, RuleWarning
 from warodds.game import Game, bundled_games
 from warodds.questions.question import Question
-from warodds.rosters.reading import Reading, find_roster
+from warodds.rosters.reading import ReadOptions, find_roster
 from warodds.rosters.roster import Roster
 from warodds.rosters.units import Unit
 from warodds.workspace.rules_files import RulesFile
@@ -44,7 +44,7 @@ class Catalogue:
         return Catalogue([*kept, file])
 
     def roster(self, source: str, flags: Mapping[str, Any]) -> Roster[Any]:
-        return find_roster(source, self.kinds, Reading.among(flags))
+        return find_roster(source, self.kinds, ReadOptions.among(flags))
 
     @property
     def kinds(self) -> list[type[Unit]]:

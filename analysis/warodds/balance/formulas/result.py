@@ -16,7 +16,7 @@ from warodds.balance.results import Basis
 from warodds.display import Displayed
 from warodds.errors import PriceWarning, listed
 from warodds.game import RosterSource
-from warodds.rosters.reading import AS_IT_IS, Lent, Reading, roster_for
+from warodds.rosters.reading import AS_IT_IS, Lent, ReadOptions, roster_for
 from warodds.rosters.roster import Roster
 from warodds.rosters.units import Unit
 
@@ -104,7 +104,7 @@ class Formula(Displayed):
 
     def apply(self, roster: RosterSource) -> Self:
         """The same formula, with `units` for another roster. A unit that it may misprice gives a `PriceWarning`."""
-        lent = AS_IT_IS if isinstance(roster, Roster) else Reading.among(self.rule.tables)
+        lent = AS_IT_IS if isinstance(roster, Roster) else ReadOptions.among(self.rule.tables)
         other = roster_for(type(self.rule.units[0]), roster, lent)
         rule = self.rule._replace(units=[*other.units, *other.options])
         units = rule.priced()

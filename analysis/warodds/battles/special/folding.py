@@ -40,7 +40,7 @@ FLAGS = {"cover": TARGET_IN_COVER, "moved": MOVED, "charging": CHARGING, "fatigu
 KINDS_OF_ATTACK = SHOOTING | IN_MELEE
 
 
-class Borne(NamedTuple):
+class NamedRow(NamedTuple):
     """A row, with the `name` and `family` of its rule. Once the two units are known, so is its `owner`."""
 
     row: Row
@@ -49,7 +49,7 @@ class Borne(NamedTuple):
     owner: int = 0
 
 
-Rows = tuple[Borne, ...]
+Rows = tuple[NamedRow, ...]
 
 
 class SpecialPlay:
@@ -70,7 +70,7 @@ class SpecialPlay:
     def rows_of(self, unit: Unit, weapon: Equipment | None) -> Rows:
         """Those that bear on its attacks with that weapon, or else on attacks at it. With no weapons, on both."""
         roles = [ATTACKER] if weapon else [DEFENDER] if self._kinds[1] else [ATTACKER, DEFENDER]
-        return tuple(each for each in self._borne(rules_with(unit, weapon)) if any(map(each.row.owner, roles)))
+        return tuple(each for each in self._rows_of(rules_with(unit, weapon)) if any(map(each.row.owner, roles)))
 
     def stats_tested(self, rows: Rows) -> set[str]:
         return {stat.path[0] for each in rows for stat in each.row.when.stats}
@@ -100,7 +100,7 @@ class SpecialPlay:
                 )
                 if is_met and (owner := row.owner(role)):
                     when = When(needs & ~settled, bars & ~settled, distance, start)
-                    alive.append(Borne(row._replace(when=when), name, family, owner))
+                    alive.append(NamedRow(row._replace(when=when), name, family, owner))
         return tuple(alive)
 
     def folded(self, alive: Rows, situation: Any) -> Changes:
@@ -120,7 +120,7 @@ class SpecialPlay:
         present = {(each.family, each.row.subject, each.owner) for each in everyone}
         ignored = {(each.row.ignored, each.row.subject, each.owner) for each in everyone}
 
-        def matters(each: Borne) -> bool:
+        def matters(each: NamedRow) -> bool:
             if each.row.deed == Deed.IGNORE_COVER:
                 return ignores_cover
             if each.row.ignored:
@@ -139,15 +139,15 @@ class SpecialPlay:
         """To the rolls of a rule for one unit. Its stats are those of `played_numbers`."""
         return self._changes(own) if (own := self._on_own_rolls(unit)) else self.plain
 
-    def _on_own_rolls(self, unit: Unit) -> list[Borne]:
-        rows = (each for each in self._borne(unit.listing.special) if each.row.subject.kind == Kind.ROLL)
+    def _on_own_rolls(self, unit: Unit) -> list[NamedRow]:
+        rows = (each for each in self._rows_of(unit.listing.special) if each.row.subject.kind == Kind.ROLL)
         return [each for each in rows if each.row.who == Who.SELF and each.row.when == ALWAYS]
 
-    def _borne(self, rules: Iterable[Equipment]) -> Iterator[Borne]:
+    def _rows_of(self, rules: Iterable[Equipment]) -> Iterator[NamedRow]:
         for rule in special_rules(rules):
             if rule not in self._checked:
                 self._check(rule)
-            yield from (Borne(row, rule.name, rule.family) for row in rule.rows if row.who != Who.FRIENDS)
+            yield from (NamedRow(row, rule.name, rule.family) for row in rule.rows if row.who != Who.FRIENDS)
 
     def _check(self, rule: SpecialRule) -> None:
         """Its roster may have been read for another game with the same units, or without a house rule."""
@@ -160,7 +160,7 @@ class SpecialPlay:
                 )
         self._checked.add(rule)
 
-    def _holding(self, alive: Rows, situation: Any) -> list[Borne]:
+    def _holding(self, alive: Rows, situation: Any) -> list[NamedRow]:
         holds = sum(bit for name, bit in FLAGS.items() if getattr(situation, name))
         holds |= IN_MELEE if situation.distance <= self._contact else SHOOTING
         start = situation.charged_from if situation.charging else situation.distance
@@ -172,10 +172,10 @@ class SpecialPlay:
             and when.start.has(start)
         ]
 
-    def _changes(self, held: Sequence[Borne]) -> Changes:
+    def _changes(self, held: Sequence[NamedRow]) -> Changes:
         assert self.terms
         ignorers = {(each.row.ignored, each.row.subject, each.owner): each for each in held if each.row.ignored}
-        grouped, ignored = dict[tuple[Kind, str, int], list[Borne]](), dict[str, None]()
+        grouped, ignored = dict[tuple[Kind, str, int], list[NamedRow]](), dict[str, None]()
         for each in (each for each in held if each.row.deed < Deed.IGNORE_RULE):
             if by := ignorers.get((each.family, each.row.subject, each.owner)):
                 ignored[f"{each.name} is ignored, by {by.name}"] = None
@@ -194,7 +194,7 @@ class SpecialPlay:
                 changes = Changes._make(_with(changes, part, _with(changes[part], place, _shift(rows))))
         return changes
 
-    def _save(self, rows: Sequence[Borne]) -> Save:
+    def _save(self, rows: Sequence[NamedRow]) -> Save:
         """Only the best is rolled. Other effects change that one."""
         assert self.terms
         tweak, sides = _tweak(rows), self.plain.save.sides
@@ -221,30 +221,30 @@ def _with(values: Any, place: int, value: Any) -> tuple[Any, ...]:
     return (*values[:place], value, *values[place + 1 :])
 
 
-def _doing(rows: Iterable[Borne], deed: Deed) -> list[Borne]:
+def _doing(rows: Iterable[NamedRow], deed: Deed) -> list[NamedRow]:
     return [each for each in rows if each.row.deed == deed]
 
 
-def _added_up(rows: Iterable[Borne]) -> int:
+def _added_up(rows: Iterable[NamedRow]) -> int:
     return sum(named(each.name, each.row.number) for each in rows)
 
 
-def _credited(rows: Sequence[Borne], number: int) -> int:
+def _credited(rows: Sequence[NamedRow], number: int) -> int:
     """To the first of the rows, or 0 if there is none."""
     return named(rows[0].name, number) if rows else 0
 
 
-def _shift(rows: Sequence[Borne]) -> Shift:
+def _shift(rows: Sequence[NamedRow]) -> Shift:
     """A stat that is set stays so, whatever is added. Of several settings, the lowest holds."""
     if settings := sorted(_doing(rows, Deed.SET), key=lambda each: each.row.number):
         return Shift(_credited(settings, 1), _added_up(settings[:1]))
     return Shift(0, _added_up(rows))
 
 
-def _tweak(rows: Sequence[Borne]) -> Tweak:
+def _tweak(rows: Sequence[NamedRow]) -> Tweak:
     """Modifiers and extra successes add up. `fail` beats `pass`, and the most `wounds` hold."""
 
-    def on(deed: Deed, *, is_one: bool) -> list[Borne]:
+    def on(deed: Deed, *, is_one: bool) -> list[NamedRow]:
         return [each for each in _doing(rows, deed) if (each.row.face == 1) == is_one]
 
     most = sorted(_doing(rows, Deed.WOUNDS), key=lambda each: -each.row.number)

@@ -9,7 +9,7 @@ from typing import Any
 from warodds.balance.repricing.drafts import Draft
 from warodds.cli.pricing import tool_keywords
 from warodds.cli.printing import warn
-from warodds.rosters.reading import Reading
+from warodds.rosters.reading import ReadOptions
 from warodds.workspace.live_rules import LiveRules
 from warodds.workspace.rules_files import blaming
 from warodds.workspace.sources import Sources
@@ -19,7 +19,7 @@ class WatchedFiles:
     def __init__(self, roster: str, rules: LiveRules, flags: Mapping[str, Any]) -> None:
         self._roster, self.rules, self._flags = roster, rules, flags
         self._sources = Sources(rules, flags["scenario"])
-        self._tables = [Path(str(each)) for each in Reading.among(flags).tables.values()]
+        self._tables = [Path(str(each)) for each in ReadOptions.among(flags).tables.values()]
         self._notes: set[str] = set()
 
     @property

@@ -119,8 +119,8 @@ def kit_of(weapons: list[Arm], rules: list[SpecialRule]) -> Kit:
     """In an order that no name or typing changes. A rule that the model has counts once, if its weapon has it too."""
     hands = [BARE_HANDS] * all(each.range for each in weapons)
     ordered = sorted([*weapons, *hands], key=lambda each: (-each.range, each.figures))
-    borne = [(NO_WEAPON, rule) for rule in sorted(rules, key=lambda each: each.figures)]
-    borne += [
+    held = [(NO_WEAPON, rule) for rule in sorted(rules, key=lambda each: each.figures)]
+    held += [
         (place, rule) for place, each in enumerate(ordered) for rule in special_rules(each.rules) if rule not in rules
     ]
-    return Kit(tuple(ordered), tuple(each._replace(weapon=place) for place, rule in borne for each in effects_of(rule)))
+    return Kit(tuple(ordered), tuple(each._replace(weapon=place) for place, rule in held for each in effects_of(rule)))

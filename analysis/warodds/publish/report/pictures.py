@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
 
-from warodds.engine.helpers import Errand, Helpers
+from warodds.engine.helpers import Helpers, PendingResult
 from warodds.errors import InputError
 from warodds.language import in_language, language
 from warodds.publish.charts.files import chart_bytes
@@ -31,7 +31,7 @@ class Picture:
     view: ChartPlan
     stem: str
     csv: bytes
-    drawing: Errand[Drawing]
+    drawing: PendingResult[Drawing]
     matrix: Matrix | None = None
 
     @property
@@ -54,7 +54,7 @@ def picture_of(
     try:
         drawing = helpers.send(partial(_drawn, chart(), language()))
     except InputError as error:
-        drawing = Errand(partial(Drawing, {}, str(error)))
+        drawing = PendingResult(partial(Drawing, {}, str(error)))
     return Picture(view, stem, as_csv(list(records)).encode(CSV_FILE_ENCODING, "replace"), drawing, matrix)
 
 

@@ -10,7 +10,7 @@ from warodds.balance import Balance, Lists, Why, why
 from warodds.balance.options import FEWEST_TRIALS, read_options
 from warodds.balance.tools import balance_and_lists
 from warodds.balance.workload import Workload
-from warodds.engine.helpers import Errand, Helpers
+from warodds.engine.helpers import Helpers, PendingResult
 from warodds.engine.jobs import FightJob
 from warodds.errors import InputError
 from warodds.publish.report.plan import MOST_UNITS, ReportPlan
@@ -60,7 +60,7 @@ def _uncompiled(plan: ReportPlan) -> dict[str, FightJob]:
     return {game: job for game, job in jobs.items() if job.could_compile_elsewhere}
 
 
-def _compile(alternative: Errand[Any], part: Part) -> None:
+def _compile(alternative: PendingResult[Any], part: Part) -> None:
     with part.running():
         alternative.wait()
 

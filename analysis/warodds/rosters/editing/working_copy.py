@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 from warodds.errors import InputError, RosterError
 from warodds.rosters.edits import Total, changed_totals
 from warodds.rosters.origin import UNITS, Document, Origin
-from warodds.rosters.reading import Reading, layout_of, open_document, roster_of
+from warodds.rosters.reading import ReadOptions, layout_of, open_document, roster_of
 from warodds.rosters.roster import Roster
 from warodds.rosters.units import Unit
 from warodds.sheets import limits
@@ -41,7 +41,7 @@ class WorkingCopy:
     edits: Cells = field(default_factory=dict)
 
     @classmethod
-    def opened(cls, source: object, kinds: Sequence[type[Unit]], how: Reading) -> Self:
+    def opened(cls, source: object, kinds: Sequence[type[Unit]], how: ReadOptions) -> Self:
         """Bad cells do not stop it. Tables that cannot be found do."""
         return cls(layout_of(open_document(source, kinds, how.encoding), kinds, how).documents, how.sheet, how.encoding)
 
@@ -124,8 +124,8 @@ class WorkingCopy:
         return {name: each._replace(book=book(each)) for name, each in self.documents.items()}
 
     @property
-    def _how(self) -> Reading:
-        return Reading.among({"sheet": self.sheet, "encoding": self.encoding, **self._edited})
+    def _how(self) -> ReadOptions:
+        return ReadOptions.among({"sheet": self.sheet, "encoding": self.encoding, **self._edited})
 
     def _read(self, kinds: Sequence[type[Unit]]) -> Roster[Any]:
         return roster_of(self._edited[UNITS], kinds, self._how)
