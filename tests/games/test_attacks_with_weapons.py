@@ -187,7 +187,8 @@ class TestPublishing:
     def test_the_explorer_offers_what_the_rule_reads(self, roster):
         best, chosen = tables_of(roster)
         assert [each["name"] for each in best["inputs"]] == ["attacker", "defender", "distance", "cover", "charging"]
-        assert best["answers"][best["cells"][0]][-1] == "Weapon \N{EN DASH} Mallets"
+        (part,) = best["accounts"][best["accountCells"][0]]
+        assert best["parts"][part] == ["attacker", ["Mallets"], [], []]
         assert chosen["inputs"][chosen["narrowed"]]["values"] == ["Mallets", "Hatchet", "Dirk", "Longbow", "Pike"]
 
     def test_many_weapons_do_not_overflow_the_explorer(self):

@@ -2,6 +2,7 @@
 
 import random
 import re
+import subprocess
 from dataclasses import replace
 from itertools import permutations
 from typing import NamedTuple
@@ -11,7 +12,7 @@ import pytest
 
 import armed
 from pricing import counters, edited
-from support import AWKWARD_NAMES, EVERY_QUESTION, write_roster
+from support import AWKWARD_NAMES, EVERY_QUESTION, EXAMPLES, write_roster
 from warodds import ForbiddenError, read_roster
 from warodds.game import known_games
 from warodds.language import in_language
@@ -20,12 +21,16 @@ from warodds.publish.report.plan import PAGE
 from warodds.questions.inputs import NO, YES, Length
 from warodds.rules import Event, Inputs, Number, Once, Question, roll
 from warodds.views.explorer import Topic
+from warodds.workspace.catalogue import Catalogue
+from warodds.workspace.rules_files import read_rules
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("report")]
 
 SCREENS = {"phone": {"width": 360, "height": 740}, "desktop": {"width": 1280, "height": 800}}
 ASKS = {"overwatch": ("hit", {"overwatch": True}), "air-strike-flak": ("air-strike", {})}
 NAMES = [*AWKWARD_NAMES, "</script><!--", "a&b=c #1+$&"]
+SAME = "The two situations are the same."
+EXTENDED = "extended (up to twice the printed range)"
 
 on_a_phone = pytest.mark.parametrize("visit", ["phone"], indirect=True)
 
@@ -116,16 +121,20 @@ def assert_agrees_with_the_engine(page):
     except ForbiddenError as error:
         odds = str(error)
     if isinstance(odds, str):
-        assert (headlines(page), page.locator("#outcomes table").count(), reasons(page)) == (["-"], 0, [odds])
+        (reason,) = reasons(page)
+        assert (headlines(page), page.locator("#outcomes table").count()) == (["-"], 0)
+        assert odds.partition(": ")[2].lower().startswith(reason.lower())
         return 0
     assert_shows(headlines(page)[0], odds.estimate(question.measure()).value)
     tables = tables_of(page)
     for outcome in question.outcomes:
         rows = tables.get(f"outcome-{outcome.name}", [])
         assert not rows or len(rows) == sum(map(bool, odds.marginal(outcome).values()))
-        for label, text in rows:
+        values = [outcome.value_of(code) for code, weight in odds.marginal(outcome).items() if weight]
+        for (label, text), value in zip(rows, values, strict=False):
             figure = odds.at_least if cumulative and outcome.ordered else odds.probability
-            assert_shows(text, figure(outcome.name, label.removesuffix(" or more")))
+            assert_shows(text, figure(outcome.name, value))
+            assert outcome.name == "winner" or label.removesuffix(" or more") == str(value).replace("-", " ")
     return 1
 
 
@@ -171,7 +180,7 @@ def test_every_question_agrees_with_the_engine(visit, bundled):
 
 def test_by_keyboard_alone_and_then_from_the_link(visit, bundled):
     page = visit(bundled)
-    for key in ["Tab", "Tab", "Tab", "ArrowDown", "ArrowDown", "Tab", "Space", "Tab", "Tab", "ArrowDown", "ArrowDown"]:
+    for key in [*["Tab"] * 4, "ArrowDown", "ArrowDown", "Tab", "Space", "Tab", "Tab", "ArrowDown", "ArrowDown"]:
         page.keyboard.press(key)
     assert page.evaluate("document.activeElement.id") == "input-2-sh"
     assert headlines(page) == ["60.0%", "80.0%"]  # SH 5 and SH 7, from the printed table
@@ -243,7 +252,7 @@ def test_a_reason_is_in_the_pages_language_and_names_are_text(visit, in_polish):
         assert (held["1-attacker"], refused) == (name, [])
     (reason,) = reasons(page)
     assert NAMES[-1] in reason
-    assert held["1-band"] in reason
+    assert held["1-band"].partition(" (")[0] in reason
     assert not re.search("extreme|out of range", reason)
 
 
@@ -251,8 +260,8 @@ def test_a_reason_is_in_the_pages_language_and_names_are_text(visit, in_polish):
 def test_each_situation_gives_its_own_reason_and_hides_no_control(visit, bundled):
     page = visit(bundled, "#attacker=Militia&band=long&2.moved&2.overwatch")
     assert [each.split(" \N{EN DASH} ") for each in reasons(page)] == [
-        ["Situation 1", "band: long is out of range; Militia cannot reach past 24 inches."],
-        ["Situation 2", "overwatch cannot go with moved: a model on overwatch has not moved."],
+        ["Situation 1", "Long is out of range; Militia cannot reach past 24 inches."],
+        ["Situation 2", "A model on overwatch has not moved."],
     ]
     assert fits_the_screen(page)
     page.wait_for_function("() => document.documentElement.style.getPropertyValue('--headline')")
@@ -312,10 +321,10 @@ def test_flak_keeps_its_gun_its_target_and_its_range_and_the_page_says_what_it_l
     page = visit(bundled, "#game=naw&question=air-strike&attacker=Stuka&aa=Wirbelwind&aa_band=extended&terrain=city")
     assert swaps(page) == []
     page.select_option("#topic", label="Flak")
-    assert shown(page).items() >= {"1-attacker": "Wirbelwind", "1-defender": "Stuka", "1-band": "extended"}.items()
+    assert shown(page).items() >= {"1-attacker": "Wirbelwind", "1-defender": "Stuka", "1-band": EXTENDED}.items()
     assert swaps(page)[-1].endswith(": city is not used in this question.")
     assert (len(swaps(page)), fits_the_screen(page)) == (3, True)
-    page.select_option("#input-1-band", "normal")
+    page.select_option("#input-1-band", index=1)
     assert swaps(page) == []
 
 
@@ -328,7 +337,7 @@ def test_another_roster_says_what_it_swapped_and_which_inputs_it_has_no_room_for
     page.select_option("#game", index=1)
     assert swaps(page)[0] == "Situation 1 \N{EN DASH} Shooter: changed from Two to One."
     assert [line.partition(": ")[2] for line in swaps(page)[1:]] == ["solid is not used in this question."]
-    assert re.fullmatch(r"By default: .* short, .* none, .* no, .* no\.", page.inner_text("#held"))
+    assert re.fullmatch(r"By default: .* short \(up to 12 inches\), .* none, .* no, .* no\.", page.inner_text("#held"))
 
 
 SPELLINGS = {
@@ -347,16 +356,24 @@ SPELLINGS = {
 }
 REFUSALS = {
     "game=chess": "Choose from urban-war-army-list, white-star-rising.",
-    "game=uw&roster=white-star-rising": "Choose from urban-war-army-list.",
-    "question=skirmish": "no such value. Choose from shot, melee, hit,",
-    "question=hit&sh=4,5": "no such value. Choose from 1..10.",
-    "question=hit&sh": "no such value",
+    "game=uw&roster=white-star-rising": "another game than the link names. Choose from urban-war-army-list.",
+    "roster=urban-war-sample": "no such roster",
+    "question=skirmish": "Only the command line answers this question. Choose from shot, melee, hit,",
+    "question=barrage": "belongs to Nations at War: white-star-rising, which a link opens with game=white-star-rising.",
+    "question=dance": "The game has no such question.",
+    "question=hit&sh=4,5": "one value at a time. Choose from 1..10. Shown instead: 5.",
+    "question=hit&sh=11": "no such value. Choose from 1..10.",
+    "question=hit&sh": "It needs a value.",
+    "attacker=Tiger": "belongs to Nations at War",
+    "attacker=Tigger": "The roster urban-war-army-list has no such unit.",
+    "game=naw&question=air-strike&attacker=Tiger": "The roster has this unit, but the page does not offer it here.",
+    "colour=red": "The question has no such input. Choose from attacker (Shooter), defender (Target),",
     "moved=": "Choose from no, yes.",
     "compare=maybe": "Choose from no, yes.",
     "question=overwatch&overwatch=no": "Choose from yes.",
-    "distance=12": "no such input. Choose from attacker, defender, band,",
-    "question=hit&cd=7": "no such input. Choose from sh, band,",
-    "question=hit&overwatch&panicked": "no such input. Choose from sh, band, size, cd,",
+    "distance=12": "The command line takes this input",
+    "question=hit&cd=7": "on the page does not. Choose from sh (Shooter's SH), band",
+    "question=hit&overwatch&panicked": "size (Target's SZ), cd (",
     "question=hit&size=3&sz=4": "more than once",
     "game=uw&game=naw": "more than once",
     "compare=no&2.band=long": "turns comparing off",
@@ -376,6 +393,8 @@ def test_a_link_is_spelt_as_a_command_is_or_is_told_why_not(visit, bundled):
         _, (refusal,) = follow(page, link)
         assert refusal.startswith(link.rpartition("&")[2] + ": ")
         assert why in refusal
+    _, (_, *others) = follow(page, "game=chess&question=barrage&firepower=4")
+    assert [each.partition(": ")[2] for each in others] == ["It depends on game=chess, which was not found."] * 2
 
 
 @on_a_phone
@@ -405,6 +424,191 @@ def test_a_designers_own_inputs_and_reasons(visit, tmp_path):
     assert (reasons(page), page.locator("#stale").is_visible()) == (["<b>{nobody}</b> dares."], False)
 
 
+@on_a_phone
+def test_an_answer_names_its_roster_its_weapon_and_its_rules_and_marks_what_differs(visit, bundled):
+    page = visit(bundled, "#attacker=Marksman&defender=Brute&band=medium&2.moved")
+    assert page.inner_text("#headline #roster") == "Roster: urban-war-army-list"
+    assert shown(page)["1-band"] == "medium (over 12, up to 24 inches)"
+    assert page.locator("#figures .weapons").all_inner_texts() == ["Weapon: Long rifle"] * 2
+    assert page.locator("#figures .applied").all_inner_texts() == [
+        "Rules that applied: Deadeye, Regenerate(8)",
+        "Rules that applied: Regenerate(8)",
+    ]
+    apart = page.locator("#account .sides > div").last.locator(".notApplied dd").all_inner_texts()
+    assert [each.partition(":")[0] for each in apart] == ["Deadeye", "Stealth(2)", "Piercing(2)"]
+    assert apart[0] == "Deadeye: Rerolls misses when it has not moved."
+    assert page.locator("mark:visible").all_inner_texts() == ["Deadeye", "differs", "Deadeye", "Deadeye"]
+    assert page.locator(".input:has(mark:visible) label[for]").all_inner_texts() == ["Shooter has moved"]
+    page.uncheck("#input-2-moved")
+    assert (page.locator("mark:visible").count(), page.inner_text("#figures > small")) == (0, SAME)
+    follow(page, "question=wound")
+    assert (page.inner_text("#roster"), page.is_visible("#account")) == ("No roster: you set the stats", False)
+
+
+@on_a_phone
+def test_a_melee_is_told_by_the_units_names(visit, bundled):
+    page = visit(bundled, "#question=melee&attacker=Stalker&defender=Duellist")
+    assert page.inner_text("#headline h2") == "Chance that Stalker wins"
+    assert [name for name, _ in tables_of(page)["outcome-winner"]] == ["Stalker", "Duellist"]
+    assert page.inner_text("#outcome-b_left caption") == "Wounds that Duellist has left"
+    follow(page, "question=melee&attacker=Militia&defender=Militia")
+    winners = [name for name, _ in tables_of(page)["outcome-winner"]]
+    assert winners == ["Militia (attacker)", "Militia (defender)", "both die"]
+
+
+CUT_OFF = """() => {
+    const faults = [], texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+    while (texts.nextNode()) {
+        const node = texts.currentNode, parent = node.parentElement, range = document.createRange();
+        if (!node.data.trim() || parent.closest('select') || !parent.checkVisibility()) continue;
+        range.selectNode(node);
+        const text = range.getBoundingClientRect();
+        const box = parent.closest('.menu, button, td, th, div, body').getBoundingClientRect();
+        const fits = text.left >= box.left - 1 && text.right <= Math.min(box.right, innerWidth) + 1;
+        if (!fits || parseFloat(getComputedStyle(parent).fontSize) < 10) faults.push(node.data);
+    }
+    for (const menu of document.querySelectorAll('select')) {
+        const box = menu.getBoundingClientRect(), around = menu.closest('div').getBoundingClientRect();
+        if (menu.previousSibling.innerText != menu.value || box.bottom > around.bottom + 1) faults.push(menu.id);
+    }
+    return faults;
+}"""
+
+
+def test_no_text_is_small_or_cut_off_or_a_raw_key(visit, bundled):
+    page, dice = visit(bundled, "#compare=yes"), random.Random(2)
+    page.click("summary")
+    for game in range(2):
+        page.select_option("#game", index=game)
+        for topic in range(page.locator("#topic option").count()):
+            page.select_option("#topic", index=topic)
+            for _ in range(4):
+                set_at_once(page, at_random(page, dice))
+                assert page.evaluate(CUT_OFF) == []
+                told = page.locator("#headline, #situation, #odds, #rulings, footer").all_inner_texts()
+                assert not re.search(r"[a-z]_[a-z]|[{}]|undefined|\bB\b|^[ab]\t", "\n".join(told), re.MULTILINE)
+
+
+def test_long_names_are_whole(visit, tmp_path):
+    names = ["Veteran Heavy Weapons Sergeant of the Seventh Garrison with Plate", "Panzerkampfwagen" * 3]
+    path = written(tmp_path, {"own": read_roster(write_roster(tmp_path / f"{'long-name-' * 8}.csv", names))})
+    page = visit(path, "#" + urlencode({"question": "melee", "defender": names[1], "2.attacker": names[1]}))
+    assert page.locator("#inputs .menu > span").all_inner_texts() == [names[0], *[names[1]] * 3]
+    assert (page.evaluate(CUT_OFF), fits_the_screen(page)) == ([], True)
+
+
+def test_a_warning_stays_in_view_until_it_is_closed(visit, bundled):
+    page = visit(bundled)
+    page.evaluate("scrollTo(0, 400)")
+    follow(page, "attacker=Tigger&compare=yes")
+    for top in (400, 0, 10_000):
+        page.evaluate("top => scrollTo(0, top)", top)
+        box = page.locator("#stale").bounding_box()
+        assert 0 <= box["y"] < box["y"] + box["height"] <= page.viewport_size["height"]
+    assert page.evaluate(CUT_OFF) == []
+    page.click("#stale button")
+    assert not page.is_visible("#stale")
+
+
+@on_a_phone
+@pytest.mark.parametrize("has_a_clipboard", [True, False])
+def test_the_link_and_the_command_can_be_copied(visit, bundled, has_a_clipboard):
+    def pasted_after(button):
+        page.click(button)
+        page.locator(f"{button} + [role=status]", has_text="Copied.").wait_for()
+        page.evaluate("document.body.appendChild(document.createElement('textarea')).focus()")
+        page.keyboard.press("Control+V")
+        return page.locator("textarea").last.input_value()
+
+    page = visit(bundled, "#game=naw&attacker=m5+stuart&defender=Tiger&colour=red")
+    if not has_a_clipboard:
+        page.evaluate("delete Navigator.prototype.clipboard")
+    page.click("#stale button")
+    assert pasted_after("#copy-link") == (
+        f"{bundled.as_uri()}#game=white-star-rising&question=fire&attacker=M5+Stuart&defender=Tiger&band=normal"
+        "&terrain=clear&moving=no&concealed=no"
+    )
+    assert pasted_after("#commands button") == (
+        'warodds odds naw fire --roster white-star-rising --attacker "M5 Stuart" --defender Tiger --band normal '
+        "--terrain clear --moving no --concealed no"
+    )
+
+
+def words_of(command):
+    """As a real shell reads them."""
+    script = f'warodds() {{ printf "%s\\0" "$@"; }}; {command}'
+    return subprocess.run(["sh", "-c", script], capture_output=True, check=True, text=True).stdout.split("\0")[:-1]
+
+
+def assert_each_command_gives_the_figure(page, cli, times):
+    dice = random.Random(3)
+    for game in range(page.locator("#game option").count()):
+        set_at_once(page, [("game", game)])
+        for topic in range(page.locator("#topic option").count()):
+            set_at_once(page, [("topic", topic)])
+            commands = {}
+            for _ in range(times * 30):
+                set_at_once(page, at_random(page, dice))
+                commands |= {each: headlines(page)[0] for each in page.locator(".command").all_inner_texts()}
+                if len(commands) == times:
+                    break
+            assert len(commands) == times
+            for command, figure in commands.items():
+                status, out, _ = cli("", *words_of(command))
+                printed = out.partition(": ")[2].split()[0]
+                assert status == 0, command
+                assert figure in (printed, f"{printed}.00"), command
+
+
+@on_a_phone
+def test_every_questions_command_gives_the_same_figure(visit, bundled, cli):
+    assert_each_command_gives_the_figure(visit(bundled), cli, 15)
+
+
+@on_a_phone
+@pytest.mark.parametrize("lang", ["en", "pl"])
+def test_a_command_quotes_any_name(visit, tmp_path, cli, monkeypatch, lang):
+    names = [*NAMES, "it's `id`", 'The "Big" One!', "--rules", "back\\slash", "all"]
+    roster = read_roster(write_roster(tmp_path / "-my $units.csv", [each.replace('"', '""') for each in names]))
+    with in_language(lang):
+        page = visit(written(tmp_path, {"own": roster}), "#question=melee")
+    monkeypatch.chdir(tmp_path)
+    for place, name in enumerate(names):
+        set_at_once(page, [("input-1-attacker", place)])
+        status, out, _ = cli("", *words_of(page.inner_text(".command")))
+        assert (status, name in out, headlines(page)[0] in out) == (0, True, True)
+    assert str(tmp_path) not in page.content()
+
+
+@on_a_phone
+@pytest.mark.parametrize(
+    ("rules", "units", "tables"),
+    [
+        (["warband.py"], "warband.csv", {}),
+        (
+            ["ambush.py"],
+            "ambush_veterans.csv",
+            {name: f"ambush_{name}.csv" for name in ("weapons", "special")},
+        ),
+        (
+            ["age_of_fantasy.py"],
+            "age_of_fantasy_units.csv",
+            {name: f"age_of_fantasy_{name}.csv" for name in ("weapons", "special", "options")},
+        ),
+        (["nothing_is_easy.py"], "urban-war-sample", {}),
+    ],
+)
+def test_a_designers_commands_name_their_files(visit, tmp_path, cli, monkeypatch, rules, units, tables):
+    monkeypatch.chdir(EXAMPLES)
+    catalogue = Catalogue([read_rules(EXAMPLES / each) for each in rules])
+    roster = catalogue.roster(units, tables)
+    page = visit(
+        written(tmp_path, {"own": replace(roster, units=roster.units[:4], options=roster.options[:1])}, catalogue.games)
+    )
+    assert all(each in page.inner_text("#commands p") for each in (*rules, *tables.values()))
+    assert_each_command_gives_the_figure(page, cli, 5)
+
+
 def test_the_report_that_it_links_to_fits(visit, report):
     assert fits_the_screen(visit(report / "index.html"))
 
@@ -417,7 +621,7 @@ def test_the_explorer_is_small(report):
 def test_a_designers_weapons_are_named_and_can_be_chosen(visit, tmp_path):
     path = written(tmp_path, {"brawl": armed.read(tmp_path)}, {"brawl": armed.game})
     page = visit(path, "#attacker=Smith&defender=Runner")
-    assert page.inner_text("#figures").split() == ["13.2%", "exactly", "19/144", "Weapon", "\N{EN DASH}", "Mallets"]
+    assert page.inner_text("#figures").split() == ["13.2%", "exactly", "19/144", "Weapon:", "Mallets"]
     page.select_option("#topic", index=1)
     page.select_option("#input-1-attacker", "Warden")
     assert page.locator("#input-1-weapon option:not([hidden])").all_text_contents() == ["Dirk", "Longbow"]

@@ -22,18 +22,16 @@ from warodds.rosters.units import Unit
 from warodds.rosters.weapons import weapons_of
 
 MOST_TIMES = 20
-TOO_FAR = phrase("distance: {distance} is out of range; {unit} reaches {reach}.")
-TOO_NEAR = phrase("distance: {distance} is too near; {weapon} needs more than {least}.")
-NONE_REACHES = phrase("distance: {unit} has no weapon that can be used at {distance}.")
-UNARMED = phrase("attacker: {unit} has no weapon that is played.")
-NOT_CARRIED = phrase("weapon: {unit} has no {weapon}, only {weapons}.")
-NO_CHARGE = phrase("charging: an attacker that charges has moved, and is in contact.")
-NOT_A_CHARGE = phrase(
-    "charged_from: only an attacker that is charging has begun a charge, and it did so out of contact."
-)
-TOO_MANY = phrase("{name}: {unit} has only {most}.")
-TOO_HURT = phrase("hurt: a model of {unit} is killed by {health}. Give less than that, and fewer defender_models.")
-ALL_LOST = phrase("attacker_models: with {left} left, {unit} has lost every {weapons}.")
+TOO_FAR = phrase("{distance} is out of range; {unit} reaches {reach}.")
+TOO_NEAR = phrase("{distance} is too near; {weapon} needs more than {least}.")
+NONE_REACHES = phrase("{unit} has no weapon that can be used at {distance}.")
+UNARMED = phrase("{unit} has no weapon that is played.")
+NOT_CARRIED = phrase("{unit} has no {weapon}, only {weapons}.")
+NO_CHARGE = phrase("an attacker that charges has moved, and is in contact.")
+NOT_A_CHARGE = phrase("only an attacker that is charging has begun a charge, and it did so out of contact.")
+TOO_MANY = phrase("{unit} has only {most}.")
+TOO_HURT = phrase("a model of {unit} is killed by {health}.")
+ALL_LOST = phrase("with {left} left, {unit} has lost every {weapons}.")
 
 DAMAGE = Count("damage", "damage dealt", lambda run: run.most)
 WOUNDS_LOST = Count("damage", "wounds really lost", lambda run: run.most)
@@ -89,7 +87,7 @@ def attack_question(game: str, unit: type[Unit], attack: AttackRule) -> Question
 
         def check(self) -> None:
             if self.attacker and attack.reach and self.distance > (reach := self.used()[0].most):
-                raise forbidden(TOO_FAR, distance=self.distance, unit=self.attacker, reach=reach)
+                raise forbidden("distance", TOO_FAR, distance=self.distance, unit=self.attacker, reach=reach)
 
         def used(self) -> list[Armament]:
             """Each has as `carried` the number that attack."""
@@ -136,9 +134,9 @@ def attack_question(game: str, unit: type[Unit], attack: AttackRule) -> Question
                     self.distance = _usual_distance(attack, self.attacker, offered[0])
             self.fill(moved=self.charging)
             if self.charging and (self.distance > attack.contact or not self.moved):
-                raise forbidden(NO_CHARGE)
+                raise forbidden("charging", NO_CHARGE)
             if self.charged_from is not None and not (self.charging and self.charged_from > attack.contact):
-                raise forbidden(NOT_A_CHARGE)
+                raise forbidden("charged_from", NOT_A_CHARGE)
             self._used = self.chosen_from(_usable(self.attacker, offered, self.distance))
 
         def chosen_from(self, usable: list[Armament]) -> list[Armament]:
@@ -178,9 +176,10 @@ def attack_question(game: str, unit: type[Unit], attack: AttackRule) -> Question
             assert self.defender
             for name, squad in (("attacker_models", self.attacker), ("defender_models", self.defender)):
                 if (getattr(self, name) or 0) > squad.squad_size:
-                    raise forbidden(TOO_MANY, name=name, unit=squad, most=squad.squad_size)
+                    raise forbidden(name, TOO_MANY, unit=squad, most=squad.squad_size)
             if (self.hurt or 0) >= (health := attack.health_of(self.defender)):
-                raise forbidden(TOO_HURT, unit=self.defender, health=health)
+                advice = "Give less than that, and fewer defender_models."
+                raise forbidden("hurt", TOO_HURT, advice, unit=self.defender, health=health)
             if not self.weapon and self.distance <= attack.contact:
                 usable = [each for each in usable if each.in_contact]
             return _left_of(self.attacker, usable, self.attacker_models or self.attacker.squad_size)
@@ -229,16 +228,18 @@ def attack_question(game: str, unit: type[Unit], attack: AttackRule) -> Question
 def _left_of(attacker: Unit, armaments: Sequence[Armament], left: int) -> list[Armament]:
     counts = [still_carried(each.carried, each.outlasted_by, attacker.squad_size, left) for each in armaments]
     if not any(counts):
-        raise forbidden(ALL_LOST, left=left, unit=attacker, weapons=", ".join(each.name for each in armaments))
+        weapons = ", ".join(each.name for each in armaments)
+        raise forbidden("attacker_models", ALL_LOST, left=left, unit=attacker, weapons=weapons)
     return [each._replace(carried=count) for each, count in zip(armaments, counts, strict=True) if count]
 
 
 def _offered(attack: AttackRule, attacker: Unit, name: str | None) -> list[Armament]:
     """The attacker's weapons, or the one that was asked for."""
     if not (carried := attack.armaments(attacker)):
-        raise forbidden(UNARMED, unit=attacker)
+        raise forbidden("attacker", UNARMED, unit=attacker)
     if not (offered := [each for each in carried if name in (None, each.name)]):
-        raise forbidden(NOT_CARRIED, unit=attacker, weapon=name, weapons=", ".join(each.name for each in carried))
+        weapons = ", ".join(each.name for each in carried)
+        raise forbidden("weapon", NOT_CARRIED, unit=attacker, weapon=name, weapons=weapons)
     return offered
 
 
@@ -253,7 +254,7 @@ def _usable(attacker: Unit, offered: list[Armament], distance: int) -> list[Arma
         return usable
     only, *others = offered
     if others:
-        raise forbidden(NONE_REACHES, unit=attacker, distance=distance)
+        raise forbidden("distance", NONE_REACHES, unit=attacker, distance=distance)
     if distance > only.most:
-        raise forbidden(TOO_FAR, distance=distance, unit=only.name, reach=only.most)
-    raise forbidden(TOO_NEAR, distance=distance, weapon=only.name, least=only.least)
+        raise forbidden("distance", TOO_FAR, distance=distance, unit=only.name, reach=only.most)
+    raise forbidden("distance", TOO_NEAR, distance=distance, weapon=only.name, least=only.least)

@@ -18,6 +18,7 @@ from warodds.questions.results import Odds
 from warodds.questions.situation import Situation, Tactics
 from warodds.questions.sweeps import Sweep
 from warodds.rosters.army import points_text
+from warodds.rosters.by_name import RosterFile
 
 RELATIONS = {
     "=": phrase("Chance that {outcome} is {value}"),
@@ -67,8 +68,17 @@ def stated_inputs(values: Inputs, inputs: Mapping[str, Plain]) -> dict[str, Plai
 
 def situation_line(situation: Situation, inputs: Mapping[str, Plain]) -> str:
     values, subject = situation.values, f"{game_title(situation.game)}, {term('question', situation.question)}"
-    stated = settings_text(stated_inputs(values, inputs), values.declared)
+    stated = settings_text(stated_inputs(values, inputs) | _default_roster(values), values.declared)
     return subject + (f": {stated}." if stated else ".") + _remarks(values, inputs)
+
+
+def _default_roster(values: Inputs) -> dict[str, Plain]:
+    """Two rosters may have units of the same names, so an answer names its own even where none was given."""
+    declared = values.declared.get("roster")
+    if not isinstance(declared, RosterFile) or "roster" in values.given:
+        return {}
+    name = declared.by_default(values.given.values())
+    return {"roster": name} if name else {}
 
 
 def defaults_line(sweep: Sweep) -> str:

@@ -255,6 +255,8 @@ class Inputs:
     """Subclass this with one `Input` for each input. An instance holds the values of one situation."""
 
     declared: ClassVar[dict[str, Input[Any]]] = {}
+    _defaults: ClassVar[dict[str, Any]] = {}
+    _required: ClassVar[dict[str, Input[Any]]] = {}
 
     def __init_subclass__(cls) -> None:
         cls.declared = {
@@ -263,6 +265,8 @@ class Inputs:
             for name, member in vars(owner).items()
             if isinstance(member, Input)
         }
+        cls._defaults = {name: each.default for name, each in cls.declared.items()}
+        cls._required = {name: each for name, each in cls.declared.items() if each.required}
 
     @classmethod
     def _held_as(cls) -> Any:
@@ -271,9 +275,9 @@ class Inputs:
 
     def __init__(self, given: Mapping[str, Any]) -> None:
         self.given = given
-        vars(self).update({name: declared.default for name, declared in self.declared.items()}, **given)
+        vars(self).update(self._defaults, **given)
         self.derive()
-        missing = [each for name, each in self.declared.items() if each.required and getattr(self, name) is None]
+        missing = [each for name, each in self._required.items() if getattr(self, name) is None]
         if missing:
             needs = listed((f"{each.name} ({each.allowed})" for each in missing), "and")
             raise InputError(f"{needs} must be given.")

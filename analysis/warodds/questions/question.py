@@ -3,7 +3,6 @@
 import re
 import warnings
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice, product
@@ -188,11 +187,15 @@ class Question:
         return len(read_grid(self.inputs, inputs))
 
     def tabulate(
-        self, inputs: Mapping[str, object], progress: Progress | None = None
+        self,
+        inputs: Mapping[str, object],
+        progress: Progress | None = None,
+        seen: Callable[[Inputs, Any], None] | None = None,
     ) -> tuple[dict[str, list[Plain]], list[ExactOdds | str]]:
         """A large exact sweep, lightly: its axes, and for each cell the odds of the first that rolls alike.
 
-        A cell that cannot arise has the reason, in the language in force.
+        A cell that cannot arise has the reason, in the language in force. Each other is `seen`, in order, as its inputs
+        and what was prepared from them.
         """
         grid, places = read_grid(self.inputs, inputs), dict[object, int]()
         situations, cells = list[Situation](), list[int | str]()
@@ -204,7 +207,9 @@ class Question:
                 continue
             cells.append(places.setdefault(prepared, len(places)))
             if len(places) > len(situations):
-                situations.append(self.situation(values))
+                situations.append(self._situation(values, prepared))
+            if seen:
+                seen(values, prepared)
         answers = _exact_odds(situations, progress)
         return grid.axes(), [cell if isinstance(cell, str) else answers[cell] for cell in cells]
 
@@ -218,7 +223,9 @@ class Question:
         """One cell, prepared, for a caller that runs it more than once."""
         if isinstance(values, PooledInputs):
             return PooledSituation.of(values, list(map(self.situation, inputs_in(values))))
-        prepared = self._prepared(values)
+        return self._situation(values, self._prepared(values))
+
+    def _situation(self, values: Inputs, prepared: Any) -> Situation:
         if not isinstance(prepared, Hashable):
             raise RuleError(f"{located(self.prepare)} gave a {type(prepared).__name__}. Return a NamedTuple.")
         return Situation(
@@ -278,7 +285,9 @@ class Question:
         return grid
 
     def _prepared(self, values: Inputs) -> Any:
-        with running_a_rule() if self.house_rules else nullcontext():
+        if not self.house_rules:
+            return self.prepare(values)
+        with running_a_rule():
             return self.prepare(values)
 
     def _answer(

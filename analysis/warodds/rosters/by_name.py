@@ -41,9 +41,10 @@ class RosterInputs(Inputs):
     options = TableFile("an army list's table of options, likewise")
 
     def __init__(self, given: Mapping[str, Any]) -> None:
-        own = [name for name in RosterInputs.declared if self.declared[name] is RosterInputs.declared[name]]
-        if "roster" not in given and any(name in given for name in own):
-            raise InputError(f"{listed(own, 'and')} say how to read a roster: give roster too.")
+        if "roster" not in given and not given.keys().isdisjoint(RosterInputs.declared):
+            own = [name for name, each in RosterInputs.declared.items() if self.declared[name] is each]
+            if any(name in given for name in own):
+                raise InputError(f"{listed(own, 'and')} say how to read a roster: give roster too.")
         super().__init__(given)
 
 
@@ -64,6 +65,14 @@ class RosterFile(Input[Roster[GameUnit] | None]):
 
     def read(self, raw: object) -> Roster[GameUnit]:
         return roster_for(self._kind, raw, Reading.among(self._earlier))
+
+    def by_default(self, given: Iterable[object]) -> str | None:
+        """The bundled roster's name, if some of the values are units or lists, and all of those come from it."""
+        units = [unit for each in given for unit in getattr(each, "kinds", [each]) if isinstance(unit, Unit)]
+        if not units or not all(unit.provenance for unit in units):
+            return None
+        roster = bundled_roster(self._kind)
+        return str(roster) if all(roster.find(unit) is unit for unit in units) else None
 
 
 class FromRoster(Input[Value], Generic[GameUnit, Value]):

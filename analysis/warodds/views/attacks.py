@@ -12,6 +12,7 @@ from warodds.questions.grid import MOST_CELLS
 from warodds.rosters.roster import Roster
 from warodds.rosters.units import Unit
 from warodds.rosters.weapons import LONGEST_MELEE
+from warodds.views.attack_parts import attack_parts
 from warodds.views.cards import Chances, Versus, chances, suffered
 from warodds.views.explorer import ALL, Topic
 from warodds.views.findings import leaders
@@ -214,12 +215,14 @@ def _topics(attack: AttackRule, roster: Roster[Any]) -> list[Topic]:
     pairs = len(attackers) * len(opponents)
     distances = _explored_distances(attack, roster, SITUATIONS // pairs if attack.has_weapons or is_long else None)
     distances = distances[: MOST_CELLS // pairs] if attack.has_weapons else distances
-    topic = partial(Topic, question="attack", fixed={"roster": roster}, remark=_typical_line(attack, roster))
+    remark, parts = _typical_line(attack, roster), partial(attack_parts, attack)
+    labels = {"distance": {"1": say("1 (in contact)")}}
+    topic = partial(Topic, question="attack", fixed={"roster": roster}, remark=remark, parts=parts, labels=labels)
     axes: dict[str, Any] = {"attacker": attackers, "defender": opponents, "distance": distances}
     if not attack.has_weapons:
         return [topic("attack", say("An attack"), axes=axes)]
     flags = dict.fromkeys(("cover", "charging", "moved"), ALL)
-    topics = [topic("attack", say("An attack"), axes=axes | flags, stated=("weapon",), idle=tuple(flags))]
+    topics = [topic("attack", say("An attack"), axes=axes | flags, idle=tuple(flags))]
     names = list(dict.fromkeys(each.name for each in _armaments(attack, roster)))
     if not is_long and pairs * len(names) <= MOST_CELLS and any(len(attack.armaments(each)) > 1 for each in attackers):
         axes = {"attacker": attackers, "weapon": names, "defender": opponents, "cover": ALL}
@@ -233,7 +236,7 @@ def _squad_topics(attack: AttackRule, roster: Roster[Any]) -> list[Topic]:
     whole = _topics(attack, roster)[0]
     flags = dict.fromkeys(("charging", "cover", *["fatigued"] * attack.tires, "moved"), ALL)
     pairs = {name: whole.axes[name] for name in ("attacker", "defender")}
-    topics = [whole._replace(axes=pairs | {"distance": whole.axes["distance"]} | flags, stated=(), idle=tuple(flags))]
+    topics = [whole._replace(axes=pairs | {"distance": whole.axes["distance"]} | flags, idle=tuple(flags))]
     models = range(1, max(unit.squad_size for unit in pairs["attacker"]) + 1)
     axes = pairs | {"distance": _distances(attack, roster), "attacker_models": models}
     if 1 < len(models) <= SITUATIONS // prod(len(axes[name]) for name in ("attacker", "defender", "distance")):

@@ -35,4 +35,17 @@ def _game(game: Game, key: str, roster: Roster[Any], distributions: Distribution
     remarks = [say(roster.provenance), say(WITH_RULES) if profiles and game.unit.bundled_roster else ""]
     note = " ".join(filter(None, remarks))
     names = {"key": key, "roster": roster.name, "name": game.name, "shortName": game.short_name}
-    return {**names, "title": title, "note": note, "profiles": profiles, "topics": list(filter(None, topics))}
+    units = (*roster, *roster.options)
+    return {
+        **names,
+        "title": title,
+        "source": str(roster),
+        "note": note,
+        "units": [unit.name for unit in units],
+        "profiles": profiles,
+        "rules": list(
+            {each.name: each.text or each.described() for unit in units for each in unit.listing.rules}.items()
+        ),
+        "questions": [each.name for each in game.questions],
+        "topics": list(filter(None, topics)),
+    }

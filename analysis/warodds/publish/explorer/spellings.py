@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from warodds.publish.explorer.commands import flag
 from warodds.questions.amounts import Amount
 from warodds.questions.inputs import NO, WHOLE_NUMBER, YES, Bounded, Input, Length, Plain, YesNo
 from warodds.rosters.by_name import UnitName
@@ -22,4 +23,5 @@ def input_spellings(declared: Input[Any], values: list[Plain]) -> dict[str, obje
         "aliases": declared.aliases,
         "kind": next((kind for base, kind in KINDS if isinstance(declared, base)), "word"),
         "values": [("yes" if value else "no") if isinstance(value, bool) else str(value) for value in values],
+        "flags": [flag(declared.name, value) for value in values],
     }

@@ -35,10 +35,9 @@ function atLeast(chances, code) {
   return Math.min(chances.slice(code).reduce((sum, chance) => sum + chance, 0), 1 - 1e-8);
 }
 
-function cellFor(choices, topic = state.topic) {
-  return topic.cells[topic.inputs.reduce((place, input, index) => place * input.values.length + choices[index], 0)];
-}
-
+const placeFor = (choices, topic = state.topic) => topic.inputs.reduce((place, input, index) => place * input.values.length + choices[index], 0);
+const cellFor = (choices, topic = state.topic) => topic.cells[placeFor(choices, topic)];
+const differsAt = (index) => state.situations.some((choices) => choices[index] !== state.situations[0][index]);
 const reasonFor = (choices) => state.topic.reasons[-1 - cellFor(choices)];
 
 function answerFor(choices) {
@@ -59,62 +58,23 @@ function narrow(topic, choices) {
   if (!allowed[choices[topic.narrowed]] && allowed.includes(true)) choices[topic.narrowed] = allowed.indexOf(true);
 }
 
-function showNarrowed() {
-  const { topic } = state;
-  if (topic.narrowed === null) return;
-  state.situations.forEach((choices, side) => {
-    const select = byId(`input-${side + 1}-${topic.inputs[topic.narrowed].name}`);
-    allowedBy(topic, choices).forEach((isAllowed, place) => Object.assign(select.options[place], { hidden: !isAllowed, disabled: !isAllowed }));
-    select.selectedIndex = choices[topic.narrowed];
-  });
-}
-
-// Controls
-
-function fill(select, labels, chosen) {
-  select.replaceChildren(...labels.map((label) => element("option", {}, label)));
-  select.selectedIndex = chosen;
-  return select;
-}
-
-function control(input, index, choices, side) {
-  const isYesNo = input.kind === "yes-no" && input.values.length > 1;
-  const made = isYesNo
-    ? element("input", { type: "checkbox", checked: input.values[choices[index]] === "yes" })
-    : fill(element("select", {}), input.labels, choices[index]);
-  made.id = `input-${side + 1}-${input.name}`;
-  if (state.situations.length > 1) made.setAttribute("aria-label", `${input.title}, ${say(words.situation, side + 1)}`);
-  made.onchange = () => change(() => {
-    choices[index] = isYesNo ? input.values.indexOf(made.checked ? "yes" : "no") : made.selectedIndex;
-    histories[side].push(setting(state.game, input, choices[index]));
-    narrow(state.topic, choices);
-  });
-  return element("label", {}, made);
-}
-
-function showInputs() {
-  document.body.classList.toggle("comparing", state.situations.length > 1);
-  const rows = state.topic.inputs.map((input, index) => {
-    const title = element("label", { htmlFor: `input-1-${input.name}` }, input.title);
-    const controls = state.situations.map((choices, side) => control(input, index, choices, side));
-    return element("div", { className: "input" }, title, ...controls);
-  });
-  byId("inputs").replaceChildren(...rows);
-  byId("held").textContent = state.topic.held;
-}
-
-function showTopics() {
-  fill(byId("topic"), state.game.topics.map((topic) => topic.title), state.game.topics.indexOf(state.topic));
-}
-
 // Answers
 
+const situationName = (side) => (state.situations.length > 1 ? [element("small", {}, say(words.situation, side + 1))] : []);
+
 function headlineFigure(answer, side) {
-  const name = state.situations.length > 1 ? [element("small", {}, say(words.situation, side + 1))] : [];
   const stated = (answer?.stated ?? []).map((line) => element("small", { className: "stated" }, line));
   const detail = !answer ? words.cannot : answer.fraction ? say(words.exactly, answer.fraction) : "\u00a0";
   const figure = !answer ? "-" : state.topic.isMean ? decimal(answer.chance, 2) : percent(answer.chance);
-  return element("div", {}, ...name, element("strong", {}, figure), element("small", {}, detail), ...stated);
+  const odds = element("div", { className: "figure" }, element("strong", {}, figure), " ", element("small", {}, detail));
+  return element("div", {}, ...situationName(side), odds, ...stated, ...briefAccount(state.situations[side], side));
+}
+
+function comparison([first, second]) {
+  if (!first || !second) return [];
+  const gap = second.chance - first.chance;
+  const worded = state.topic.isMean ? say(words.change, decimal(gap, 2, "exceptZero")) : say(words.difference, decimal(gap * 100, 1, "exceptZero"));
+  return [element("small", {}, state.topic.inputs.some((_, index) => differsAt(index)) ? worded : words.same)];
 }
 
 function chanceRow(label, chances) {
@@ -137,24 +97,14 @@ function outcomeTable(outcome, sides) {
   const cumulative = state.atLeast && outcome.isOrdered;
   const codes = [...Array(Math.max(...sides.map((chances) => chances?.length ?? 0))).keys()];
   const rows = codes.filter((code) => sides.some((chances) => chances?.[code])).map((code) => {
-    const label = outcome.labels?.[code] ?? String(code);
+    const label = withNames(outcome.labels?.[code] ?? String(code));
     const figures = sides.map((chances) => chances && (cumulative ? atLeast(chances, code) : chances[code] ?? 0));
     return chanceRow(cumulative ? say(words.orMore, label) : label, figures);
   });
   const mean = (chances) => chances.reduce((sum, chance, code) => sum + chance * code, 0);
   const means = sides.map((chances) => element("td", {}, chances ? say(words.average, decimal(mean(chances), 2)) : ""));
   const footer = outcome.labels ? [] : [element("tfoot", {}, element("tr", {}, element("td", {}), ...means))];
-  return table(`outcome-${outcome.name}`, outcome.title, rows, ...footer);
-}
-
-function showProfiles() {
-  const chosen = state.situations.flatMap((choices) => state.topic.inputs.map((input, index) => input.values[choices[index]]));
-  const profiles = new Map(state.game.profiles);
-  const entries = [...new Set(chosen)].filter((name) => profiles.has(name)).flatMap((name) => [
-    element("dt", {}, name),
-    ...profiles.get(name).map((line) => element("dd", {}, line)),
-  ]);
-  byId("profiles").replaceChildren(...entries);
+  return table(`outcome-${outcome.name}`, withNames(outcome.title), rows, ...footer);
 }
 
 const ofSituation = (side, line) => `${say(words.situation, side + 1)} \u2013 ${line}`;
@@ -167,31 +117,27 @@ function showReasons() {
 }
 
 function showAnswers() {
-  showNarrowed();
-  showProfiles();
-  showReasons();
+  [showChoices, showReasons, showAccounts, showCommands, showProfiles, showNotes].forEach((step) => step());
   const answers = state.situations.map(answerFor);
-  const gaps = answers[0] && answers[1] ? [answers[1].chance - answers[0].chance] : [];
-  const worded = (gap) => (state.topic.isMean ? say(words.change, decimal(gap, 2, "exceptZero")) : say(words.difference, decimal(gap * 100, 1, "exceptZero")));
-  byId("headline").firstElementChild.textContent = state.topic.headline;
-  byId("figures").replaceChildren(...answers.map(headlineFigure), ...gaps.map((gap) => element("small", {}, worded(gap))));
+  byId("headline").querySelector("h2").textContent = withNames(state.topic.headline);
+  byId("figures").replaceChildren(...answers.map(headlineFigure), ...comparison(answers));
   const events = [];
   const tables = [];
   state.topic.outcomes.forEach((outcome, index) => {
     const sides = answers.map((answer) => answer && answer.distributions[index]);
-    if (outcome.isEvent) events.push(chanceRow(outcome.title, sides.map((chances) => chances && (chances[1] ?? 0))));
+    if (outcome.isEvent) events.push(chanceRow(withNames(outcome.title), sides.map((chances) => chances && (chances[1] ?? 0))));
     else tables.push(outcomeTable(outcome, sides));
   });
   if (events.length) tables.unshift(table("events", "", events));
   byId("outcomes").replaceChildren(...(answers.some(Boolean) ? tables : []));
   byId("at-least").parentElement.style.display = state.topic.outcomes.some((each) => each.isOrdered && !each.isEvent) ? "" : "none";
-  byId("note").textContent = `${state.game.note} ${state.topic.note}`;
 }
 
 // Changes. A control that has the focus is never rebuilt, so that the keyboard keeps its place.
 
 function change(edit, ...redraws) {
   byId("swaps").replaceChildren();
+  byId("copied").replaceChildren();
   edit();
   byId("stale").hidden = true;
   [...redraws, showAnswers, writeAddress].forEach((step) => step());
@@ -226,9 +172,13 @@ function showSwaps(game, topic, situations) {
 }
 
 function showRefusals(refusals) {
-  const items = refusals.map(({ text, why }) => element("li", {}, element("code", {}, text), `: ${why}`));
+  const instead = ({ input, side }) => {
+    const index = state.topic.inputs.indexOf(input);
+    return index < 0 || !state.situations[side] ? "" : ` ${say(words.instead, input.labels[state.situations[side][index]])}`;
+  };
+  const items = refusals.map((part) => element("li", {}, element("code", {}, part.text), `: ${part.why}${instead(part)}`));
   byId("stale").hidden = !items.length;
-  byId("stale").lastElementChild.replaceChildren(...items);
+  byId("stale").querySelector("ul").replaceChildren(...items);
 }
 
 function start() {
@@ -237,6 +187,7 @@ function start() {
   histories = link.settings;
   open(link.game, link.topic);
   showRefusals(link.refusals);
+  byId("copied").replaceChildren();
   fill(byId("game"), games.map((game) => game.title), games.indexOf(state.game));
   byId("compare").checked = state.situations.length > 1;
   byId("at-least").checked = state.atLeast;
@@ -255,7 +206,13 @@ byId("compare").onchange = ({ target }) => {
   histories = target.checked ? [first, [...first]] : [first];
   change(() => open(state.game, state.topic), showInputs);
 };
-// A reason makes the headline taller, and a control that takes the focus must not be left under it.
-new ResizeObserver(([{ target }]) => document.documentElement.style.setProperty("--headline", `${target.offsetHeight}px`)).observe(byId("headline"));
+byId("copy-link").onclick = () => {
+  writeAddress();
+  copy(location.href, byId("copied"));
+};
+byId("stale").querySelector("button").onclick = () => (byId("stale").hidden = true);
+// The headline and the warning stay in view, and a control that takes the focus must not be left under either.
+const heights = new ResizeObserver((entries) => entries.forEach(({ target }) => document.documentElement.style.setProperty(`--${target.id}`, `${target.offsetHeight}px`)));
+["headline", "stale"].forEach((id) => heights.observe(byId(id)));
 addEventListener("hashchange", start);
 start();

@@ -103,10 +103,9 @@ class AssaultInputs(CounterInputs):
         self._fill_side(letter, augmented=bool(unit.assault_augmented), hard=unit.kind != Kind.SOFT)
         self._fill_side(letter, stack=(fresh_state(unit),))
         if not (self.side(letter).firepower and self.side(letter).to_hit):
-            raise ForbiddenError(
-                f"{NAMED_BY[letter]}: {unit} has no assault figures. Add assault_firepower and assault_to_hit "
-                f"to its roster, or give {letter}_firepower and {letter}_to_hit."
-            )
+            advice = "Add assault_firepower and assault_to_hit to its roster, "
+            advice += f"or give {letter}_firepower and {letter}_to_hit."
+            raise forbidden(NAMED_BY[letter], phrase("{unit} has no assault figures."), advice, unit=unit)
         if f"{letter}_firepower" not in self.given:  # or the roster's reduced side would hide what was typed
             self._fill_side(letter, reduced_firepower=unit.assault_attack(reduced=True).firepower)
 
@@ -125,11 +124,14 @@ class AssaultInputs(CounterInputs):
 
     def _check_overrun(self, a: Side, b: Side) -> None:
         if not all(map(a.is_hard, a.stack)):
-            raise forbidden(phrase("overrun: only hard units can overrun. Give a_hard, or an attacker that is hard."))
+            advice = "Give a_hard, or an attacker that is hard."
+            raise forbidden("overrun", phrase("only hard units can overrun."), advice)
         if any(map(b.is_hard, b.stack)):
-            raise forbidden(phrase("overrun: a hex that holds a hard or AA unit cannot be overrun."))
+            raise forbidden("overrun", phrase("a hex that holds a hard or AA unit cannot be overrun."))
         if self.terrain != Terrain.CLEAR:
-            raise forbidden(phrase("overrun: the terrain must be clear, not {terrain}."), terrain=self.terrain)
+            raise forbidden(
+                "overrun", phrase("the terrain of an overrun must be clear, not {terrain}."), terrain=self.terrain
+            )
 
     def remarks(self, shared: Mapping[str, Plain]) -> list[str]:
         remarks = [each for letter in NAMED_BY for each in self._on_reduced_side(letter, shared)]

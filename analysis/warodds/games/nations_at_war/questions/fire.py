@@ -63,8 +63,8 @@ class FireInputs(HqInputs, GroundTargetInputs):
         self.fill(aa_gun=firer.kind == Kind.AA)
         if not self.firepower:
             if self.armour:
-                raise forbidden(phrase("attacker: {unit} has no attack against hard targets."), unit=firer)
-            raise forbidden(phrase("attacker: {unit} has no attack against soft targets."), unit=firer)
+                raise forbidden("attacker", phrase("{unit} has no attack against hard targets."), unit=firer)
+            raise forbidden("attacker", phrase("{unit} has no attack against soft targets."), unit=firer)
 
 
 class Fire(NamedTuple):

@@ -42,7 +42,7 @@ class MeleeHitInputs(BlowInputs):
 
     def check(self) -> None:
         if self.charge and self.panicked:
-            raise forbidden(phrase("charge cannot go with panicked: a panicked model may not charge."))
+            raise forbidden("charge cannot go with panicked", phrase("a panicked model may not charge."))
 
 
 class WoundInputs(BlowInputs):

@@ -66,7 +66,7 @@ class HitInputs(UrbanWarInputs):
             self.fill(size=self.defender.sz)
         if shooter := self.attacker:
             if not shooter.longest_range and not self.given.keys() & {"range", "dam"}:
-                raise forbidden(phrase("attacker: {unit} has no ranged weapon."), unit=shooter)
+                raise forbidden("attacker", phrase("{unit} has no ranged weapon."), unit=shooter)
             self.fill(sh=shooter.sh, cd=shooter.cd, cal=shooter.cal)
         guns = offered(self.attacker, self.weapon, kit_of(self.attacker).guns, "ranged weapon")
         self.guns = [gun for gun in guns if self._reaches(gun)] or guns[:1]
@@ -100,7 +100,7 @@ class HitInputs(UrbanWarInputs):
 
     def check(self) -> None:
         if self.overwatch and self.moved:
-            raise forbidden(phrase("overwatch cannot go with moved: a model on overwatch has not moved."))
+            raise forbidden("overwatch cannot go with moved", phrase("a model on overwatch has not moved."))
         longest = self.range or LONGEST_RANGE
         shooter = self.attacker or "the shooter"
         if self.distance is not None and self.distance > longest:
@@ -108,8 +108,8 @@ class HitInputs(UrbanWarInputs):
                 f"distance: {self.distance} is out of range; {shooter} cannot reach past {longest} inches."
             )
         if self.band > band_at(longest):
-            too_far = phrase("band: {band} is out of range; {unit} cannot reach past {inches} inches.")
-            raise forbidden(too_far, band=self.band, unit=shooter, inches=longest)
+            too_far = phrase("{band} is out of range; {unit} cannot reach past {inches} inches.")
+            raise forbidden("band", too_far, band=self.band, unit=shooter, inches=longest)
 
 
 class ShotInputs(HitInputs):
