@@ -118,7 +118,7 @@ def test_a_designers_attack(ambush, attacker, given, expected):
 
 def test_with_no_weapons_a_longer_reach_applies_out_of_contact():
     (game,) = read_rules(EXAMPLES / "warband.py").games
-    special = pd.DataFrame([{"rule": "Keen", "who": "self", "test": "range", "effect": "+6"}])
+    special = pd.DataFrame([{"rule": "Keen", "who": "self", "test": "reach", "effect": "+6"}])
     units = pd.read_csv(EXAMPLES / "warband.csv").head(1).assign(name="Archer", special="Keen")
     roster, pair = read_roster(units, game=game, special=special), {"attacker": "Archer", "defender": "Archer"}
     assert told(game, roster, "attack", **pair, distance=5) == ["| Keen |", "|  | Keen"]

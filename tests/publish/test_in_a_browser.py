@@ -360,7 +360,7 @@ REFUSALS = {
     "roster=urban-war-sample": "no such roster",
     "question=skirmish": "Only the command line answers this question. Choose from shot, melee, hit,",
     "question=barrage": "belongs to Nations at War: white-star-rising, which a link opens with game=white-star-rising.",
-    "question=dance": "The game has no such question.",
+    "question=dance": "This page has no such question.",
     "question=hit&sh=4,5": "one value at a time. Choose from 1..10. Shown instead: 5.",
     "question=hit&sh=11": "no such value. Choose from 1..10.",
     "question=hit&sh": "It needs a value.",

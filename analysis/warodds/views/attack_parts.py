@@ -22,7 +22,7 @@ def attack_parts(attack: AttackRule, inputs: Any, prepared: object) -> list[Part
         in_the_rolls = attack.rules_applied(attacker, armament, defender, inputs.situation())
         for role, name in (*in_the_rolls, *_settled_before(attack, attacker, armament, defender, inputs.distance)):
             held[role].add(name)
-    weapons = (f"{each.carried} {each.name}" if attack.models else each.name for each in used)
+    weapons = (f"{each.carried} {each.name}" if attack.models and each.carried > 1 else each.name for each in used)
     return [
         part_of("attacker", weapons, own, held[ATTACKER]),
         part_of("defender", (), defender.listing.special, held[DEFENDER]),
