@@ -145,7 +145,7 @@ def test_workers_do_not_change_it(bargain):
 
 @pytest.mark.parametrize(
     ("asked", "refusal"),
-    [({"against": "2 Gnome"}, "Gnome"), ({"against": "1..3 Giant"}, "one team"), ({"tolerance": 0.2}, "tolerance: ")],
+    [({"against": "2 Gnome"}, "Gnome"), ({"against": "1..3 Giant"}, "one list"), ({"tolerance": 0.2}, "tolerance: ")],
 )
 def test_what_is_wrong_is_refused_before_any_fight(asked, refusal):
     with pytest.raises(InputError, match=refusal):

@@ -57,7 +57,7 @@ def test_every_way_of_naming_the_winner():
     [
         ({"player a": "B", "player b": "A"}, "It may mean side A or the player of side B."),
         ({"player a": "D", "winner": "d"}, "It may mean a draw or the player of side A."),
-        ({"a": "2 Ogre", "winner": "2 Ogre"}, "It may mean the team of side A or the team of side B."),
+        ({"a": "2 Ogre", "winner": "2 Ogre"}, "It may mean the list of side A or the list of side B."),
         ({"player a": "Solo", "player b": "Solo", "winner": "Solo"}, "It may mean the player of side A or the player"),
         ({"player a": "Player 3", "player b": "Player 1", "winner": "Player 2"}, "It names neither side."),
         ({"player a": "Player 3", "player b": "Player 4", "winner": "Player 1"}, "It names neither side."),

@@ -50,7 +50,7 @@ def test_nor_is_its_team_an_exploit(cli, folder):
     (folder / "units.csv").write_text(TROOPS.format(points=5))
     best = json.loads(cli(f"balance units.csv {SKIRMISH} --format json").out)["teams"][0]
     assert ("Troll" in best["units"], best["low"] > 0.6, best["exploit"]) == (True, True, False)
-    (line,) = (each for each in cli(f"balance units.csv {SKIRMISH}").out.splitlines() if "strongest team found" in each)
+    (line,) = (each for each in cli(f"balance units.csv {SKIRMISH}").out.splitlines() if "strongest list found" in each)
     assert line.endswith("Not played: Regenrate(4).")
 
 

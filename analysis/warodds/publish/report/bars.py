@@ -69,7 +69,7 @@ def _gaps(rows: Sequence[Row], tolerance: float, notes: Sequence[str]) -> Bars:
 
 
 def _fair_points(rows: Sequence[Row], notes: Sequence[str]) -> Bars:
-    top = MARGIN * max(each for row in rows for each in (row["fair_points"], *(_range(row) or ())))
+    top: float = MARGIN * max(each for row in rows for each in (row["fair_points"], *(_range(row) or ())))
 
     def place(points: float) -> float:
         return round(100 * points / top, 1)
