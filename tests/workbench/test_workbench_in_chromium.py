@@ -130,7 +130,9 @@ def test_the_grid_works_like_a_spreadsheet_and_two_tabs_agree(folder, open_tab):
         tab.cell(2, "name").click()
         tab.press("Copy the row")
         expect(tab.cell(9, "name")).to_have_text("Spearman copy")
-        tab.cell(4, "name").click()
+        tab.cell(3, "name").click()
+        tab.page.keyboard.press("ArrowDown")
+        expect(tab.page.locator('.ag-row-selected [col-id="c0"]')).to_have_text("Knight")
         tab.press("Delete the row")
         expect(other.cell(4, "name")).to_have_count(0)
 
@@ -163,6 +165,36 @@ def test_the_grid_works_like_a_spreadsheet_and_two_tabs_agree(folder, open_tab):
         'Wolf "Rider"': "11",
         "Spearman copy": "6",
     }
+
+
+def test_fast_typing_loses_no_key_and_reaches_no_other_row(folder, open_tab):
+    def keys(text, delay):
+        for key in text:
+            tab.page.keyboard.press({"\t": "Tab", "\n": "Enter"}.get(key, key), delay=delay)
+
+    original = (folder / "warband.csv").read_text()
+    with running(folder, *WARBAND) as process:
+        tab = open_tab(process)
+        tab.cell(2, "name").wait_for()
+        tab.page.locator(".ag-header-cell").get_by_text("name", exact=True).click()
+        tab.choose("Faction", "Horde")
+        expect(tab.cell(2, "name")).to_have_count(0)
+        tab.cell(5, "faction").click()
+        keys("Kingdom\t77\t3\n", 60)
+        tab.page.get_by_label("Find").fill("ogre")
+        expect(tab.cell(6, "name")).to_have_count(0)
+        tab.cell(8, "name").click()
+        keys("Bat\nImp\nAnt\n", 0)
+        expect(tab.cell(10, "verdict")).to_have_text("no stats, so not a unit")
+        tab.type(10, "attacks", "3")
+        expect(tab.cell(10, "fair")).to_have_text("Still to fill in: skill, armour, wounds, move.")
+        for row, delay in ((8, 0), (9, 20), (10, 60)):
+            tab.cell(row, "faction").click()
+            keys("Horde\t44\t3\t4+\t5+\t5\t10\n", delay)
+        tab.page.keyboard.press("Control+s")
+        tab.unsaved(0)
+    added = "".join(f"{name},Horde,44,3,4+,5+,5,10,\n" for name in ("Bat", "Imp", "Ant"))
+    assert (folder / "warband.csv").read_text() == original.replace("Horde,8,2", "Kingdom,77,3") + added
 
 
 def test_outside_saves_a_conflict_a_reload_and_a_killed_process(folder, open_tab):
@@ -201,6 +233,23 @@ def test_outside_saves_a_conflict_a_reload_and_a_killed_process(folder, open_tab
     assert file.read_text() == theirs.replace("Kingdom,20", "Kingdom,18").replace("2,10,", "2,12,")
 
 
+def test_settings_are_changed_with_the_mouse_when_the_anchor_is_renamed(folder, open_tab, cli):
+    with running(folder, *WARBAND, "--anchor", "Spearman") as process:
+        tab = open_tab(process)
+        tab.type(2, "name", "Pikeman")
+        tab.stands("broken")
+        tab.press("Settings")
+        tab.choose("Anchor unit", "Knight")
+        tab.page.get_by_label("Seed").fill("6")
+        tab.press("Apply")
+        tab.stands()
+        tab.press("Save")
+        tab.unsaved(0)
+        tab.stands()
+        same = (*WARBAND[:-1], "6", "--anchor", "Knight")
+        assert_prices(tab, printed(cli, "balance", *same)["units"])
+
+
 def test_a_unit_its_tuning_and_the_best_reply(folder, open_tab, cli):
     with running(folder, *WARBAND) as process:
         tab = open_tab(process)
@@ -220,7 +269,7 @@ def test_a_unit_its_tuning_and_the_best_reply(folder, open_tab, cli):
         suggestions = printed(cli, "tune", *WARBAND, "--unit", "Archer", "--points", "14")["suggestions"]
         assert tab.page.locator(".suggestion strong").all_inner_texts() == [each["change"] for each in suggestions]
         tab.press("Apply")
-        tab.shows("The list has changed since")
+        tab.shows("have changed since this was worked out")
         expect(tab.page.locator("[inert] .suggestion")).to_have_count(len(suggestions))
         tab.page.go_back()
         for column, value in suggestions[0]["stats"].items():
@@ -287,7 +336,7 @@ def test_a_fight_on_a_table_of_ones_own_is_replayed_as_explain_tells_it(folder, 
         assert fallen == set(tab.page.locator(".token.fallen").evaluate_all("all => all.map(each => each.dataset.tag)"))
         assert fallen
         expect(tab.page.locator(".chart.dark img")).to_be_visible()
-        for screen in ("List", "Unit", "Fight", "Odds", "Publish"):
+        for screen in ("Roster", "Unit", "Fight", "Odds", "Publish"):
             tab.go(screen)
             tab.page.locator(f".{screen.lower()}-screen .card").first.wait_for()
             assert tab.page.evaluate(
@@ -335,7 +384,7 @@ def test_odds_downloads_and_what_is_published(folder, open_tab, cli):
     assert sorted(each.name for each in folder.iterdir()) == ["warband.csv", "warband.py"]
 
 
-def test_with_no_roster_it_offers_lists_and_speaks_three_languages(folder, open_tab, cli):
+def test_with_no_roster_it_offers_rosters_and_speaks_three_languages(folder, open_tab, cli):
     with running(folder, "--rules", "warband.py", *QUICK) as process:
         tab = open_tab(process)
         tab.page.get_by_text("urban-war-army-list").click()
@@ -351,8 +400,8 @@ def test_with_no_roster_it_offers_lists_and_speaks_three_languages(folder, open_
         tab.unsaved(0)
         weapons = {each["name"]: each["meaning"] for each in printed(cli, "roster mine.xlsx")["weapons"]}
         assert "5" in weapons["Rifle"]
-        tab.menu("More", "Open another list")
-        tab.page.get_by_text("A starter list").first.click()
+        tab.menu("More", "Open another roster")
+        tab.page.get_by_text("A starter roster").first.click()
         expect(tab.cell(2, "name")).to_have_text("Example 1")
         tab.stands()
         english = set(tab.page.locator("body").inner_text().splitlines())

@@ -25,7 +25,7 @@ from warodds.workbench.studio import Studio
 LOOK_SECONDS = 0.06
 LANGUAGE_NAMES = dict(zip(LANGUAGES, ("English", "Italiano", "Polski"), strict=True))
 SCREENS: dict[str, tuple[str, str, Callable[[Tab], object]]] = {
-    "list": (phrase("List"), "table_chart", RosterScreen),
+    "roster": (phrase("Roster"), "table_chart", RosterScreen),
     "unit": (phrase("Unit"), "person", UnitScreen),
     "fight": (phrase("Fight"), "sports_martial_arts", FightScreen),
     "odds": (phrase("Odds"), "bar_chart", OddsScreen),
@@ -35,7 +35,7 @@ HEAD = '<link rel="stylesheet" href="static/workbench.css"><script src="static/w
 
 
 def build_page(studio: Studio, shelf: Shelf) -> None:
-    """Every tab loads again when the language or the open list changes."""
+    """Every tab loads again when the language or the open roster changes."""
 
     def keep_up() -> None:
         if (studio.bench, studio.language) != (bench, language):
@@ -67,7 +67,7 @@ def build_page(studio: Studio, shelf: Shelf) -> None:
 
 def _place(query: str) -> tuple[str, str]:
     asked = dict(parse_qsl(query.removeprefix("?")))
-    return asked["screen"] if asked.get("screen") in SCREENS else "list", asked.get("unit", "")
+    return asked["screen"] if asked.get("screen") in SCREENS else "roster", asked.get("unit", "")
 
 
 def _bar(tab: Tab, studio: Studio) -> None:
@@ -104,7 +104,7 @@ def _bar(tab: Tab, studio: Studio) -> None:
         ui.menu_item(say("Save under another name"), saver.save_as)
         ui.menu_item(say("Discard the unsaved edits"), lambda: tab.change(desk.revert))
         if studio.has_offers:
-            ui.menu_item(say("Open another list"), studio.close)
+            ui.menu_item(say("Open another roster"), studio.close)
     tab.watch(save, keep_up)
     ui.on("undo", lambda: tab.change(desk.undo))
     ui.on("redo", lambda: tab.change(desk.redo))
@@ -134,27 +134,35 @@ def _body(tab: Tab) -> None:
 
     bench, desk, screens = tab.bench, tab.bench.desk, dict[str, ui.element]()
     with box("screens") as main:
-        tab.live(lambda: desk.theirs, Saver(tab).conflict, "stack")
-        tab.live(lambda: _troubles(bench), lambda: [parts.notice(each, "error") for each in _troubles(bench)], "stack")
+        tab.live(lambda: (desk.theirs, desk.merge), Saver(tab).conflict, "stack")
+        tab.live(lambda: _troubles(bench), lambda: _show_troubles(tab), "stack")
     with ui.element("footer").classes("status"):
         tab.live(lambda: _standing(bench), lambda: _status(tab), "grow")
     tab.watch(main, show)
     if desk.was_recovered and desk.copy.edits:
         ui.notify(say("Your unsaved edits from last time are back."), type="info")
-        desk.was_recovered = False
+    if folder := desk.damaged_journal:
+        news = say("Your unsaved edits from last time cannot be read. What is left is in {folder}.", folder=folder)
+        ui.notify(news, type="warning", multi_line=True, close_button=say("Close"), timeout=0)
+    desk.was_recovered, desk.damaged_journal = False, None
 
 
 def _troubles(bench: Bench) -> list[str]:
     return list(filter(None, [bench.desk.trouble, bench.snapshot.trouble, bench.repricer.problem]))
 
 
+def _show_troubles(tab: Tab) -> None:
+    snapshot = tab.bench.snapshot
+    for trouble in _troubles(tab.bench):
+        with parts.notice(trouble, "error"):
+            if snapshot.unsuited_flag and trouble == snapshot.trouble:
+                button(say("Settings"), lambda: settings_dialog(tab))
+
+
 def _standing(bench: Bench) -> str:
-    repricer, snapshot = bench.repricer, bench.snapshot
-    if snapshot.copy is bench.desk.copy and not snapshot.draft:
-        return "broken"
-    if repricer.problem or repricer.was_cancelled:
-        return "stopped"
-    return "done" if bench.has_prices and repricer.shown.variants is not None else "working"
+    if bench.has_stopped:
+        return "broken" if bench.is_broken else "stopped"
+    return "done" if bench.has_prices and bench.repricer.shown.variants is not None else "working"
 
 
 def _status(tab: Tab) -> None:
@@ -166,7 +174,8 @@ def _status(tab: Tab) -> None:
         elif standing == "done" and prices:
             ui.icon("check_circle").classes("fair")
             basis = prices.basis
-            text(f"{say('Prices are up to date.')} {trials_line(basis)} {say(basis.provenance)}", tag="span")
+            line = f"{say('Prices are up to date.')} {trials_line(basis)} {say(basis.provenance)}"
+            text(line, tag="span").props["title"] = line
         elif standing == "broken":
             ui.icon("error_outline").classes("dear")
             text(say("No new prices until the marked problems are put right."), tag="span")
