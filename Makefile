@@ -66,7 +66,7 @@ benchmark: $(VENV)/dev-installed
 published: $(VENV)/runtime-installed
 	$(BIN)/python reports/rebuild.py
 
-# For a list of your own: make workbench ROSTER=mine.xlsx
+# For a roster of your own: make workbench ROSTER=mine.xlsx
 workbench: $(VENV)/workbench-installed
 	$(BIN)/warodds workbench $(ROSTER)
 

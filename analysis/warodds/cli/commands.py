@@ -59,7 +59,7 @@ def roster_command(file: str, **flags: Any) -> None:
     help="An .xlsx, .csv or .tsv file.  [default: roster.xlsx, or playtests.xlsx with --log]",
 )
 @click.option("--force", is_flag=True, help="Replace FILE if it exists.")
-@click.option("--army-list", is_flag=True, help="Write a whole list, with weapons, special rules, options and limits.")
+@click.option("--army-list", is_flag=True, help="Write an army list, with weapons, special rules, options and limits.")
 @click.option("--log", is_flag=True, help="Write a log of games for `playtests`, in place of the roster.")
 def init_command(game: str, output: Path | None, force: bool, army_list: bool, log: bool) -> None:
     """Write a starter roster or log of games, with its columns explained.

@@ -92,7 +92,7 @@ class ScoringSettings(Settings):
     any_objective = Number("points for having one or more", 0, MOST_POINTS, 0)
     two_objectives = Number("points for having two or more", 0, MOST_POINTS, 0)
     more_objectives = Number("points for having more than the enemy", 0, MOST_POINTS, 0)
-    more_removed = Number("points for removing more worth than the enemy", 0, MOST_POINTS, 0)
+    more_removed = Number("points for removing more strength than the enemy", 0, MOST_POINTS, 0)
 
     @property
     def for_objectives(self) -> int:

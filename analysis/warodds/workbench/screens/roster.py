@@ -114,7 +114,7 @@ class RosterScreen:
                 sentence = phrase("All prices moved by {change}, to stay on the roster's own scale. Besides that:")
                 text(say(sentence, change=figures.change(news.scale)), "hint")
             for change in changes[:MOST_MOVES]:
-                _move(change, is_rough=not news.prices)
+                _move(change, is_rough=not news.prices, is_rescaled=news.scale is not None)
             if len(changes) > MOST_MOVES:
                 text(say("Rows left off: {count}.", count=len(changes) - MOST_MOVES), "hint")
             if not changes:
@@ -236,7 +236,7 @@ def _title(pane: Pane, panes: Sequence[Pane]) -> str:
     return pane.sheet if sum(each.table == pane.table for each in panes) > 1 else say(TITLES[pane.table])
 
 
-def _move(change: Change, *, is_rough: bool) -> None:
+def _move(change: Change, *, is_rough: bool, is_rescaled: bool) -> None:
     with box("move-line"):
         with box("what"):
             text(change.name, tag="strong")
@@ -247,8 +247,6 @@ def _move(change: Change, *, is_rough: bool) -> None:
                 text(was + ROUGHLY * is_rough + worth_text(change.new), tag="strong")
                 verdict = say(change.new.standing) if change.has_new_verdict else ""
                 by = change_text(change) if change.moved or not verdict else ""
-                text(
-                    say("rough") if is_rough else ", ".join(filter(None, [by.strip("-") and by, verdict])),
-                    "hint",
-                    "span",
-                )
+                by = say("{change} against the rest", change=by) if is_rescaled and by.endswith("%") else by
+                told = ", ".join(filter(None, [by.strip("-") and by, verdict]))
+                text(say("rough") if is_rough else told, "hint", "span")
