@@ -41,6 +41,7 @@ benchmark: $(VENV)/dev-installed
 	PYTHONPATH=tests $(BIN)/python tests/benchmarks/exact_speed.py
 	$(BIN)/python tests/benchmarks/long_run.py
 	$(BIN)/python tests/benchmarks/whole_commands.py
+	$(BIN)/python tests/benchmarks/report_speed.py $(BESIDE)
 	$(BIN)/python tests/benchmarks/fight_speed.py
 	$(BIN)/python tests/benchmarks/compile_speed.py
 	$(BIN)/python tests/benchmarks/reading_speed.py

@@ -84,7 +84,7 @@ def pricing_options(
         *(margin if tolerance else []),
         *_setting_options(bundled_games()),
         effort_option(),
-        option("--trials", "N", f"Fights for each unit.  [default: {trials}, at normal effort]"),
+        option("--trials", "N", f"Fights for each unit.  [default, at normal effort: {trials}, or your own fight's]"),
         option("--seed", "N", f"Repeat a run.  [default: {seed}]"),
         option("--workers", "N", "Threads; they never change the numbers.  [default: all cores]"),
         option("--scheduler", "ADDRESS", "Fight on this Dask cluster, with the same numbers."),
