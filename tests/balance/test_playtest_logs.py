@@ -126,7 +126,7 @@ def test_all_problems_come_at_once_each_with_its_cell():
         (2, "winner", "neither side"),
         (3, "b", "It is missing"),
         (3, "scenario", "Give near, usual or far"),
-        (4, "a", "several teams"),
+        (4, "a", "several lists"),
         (5, "b", "Did you mean 'Raider'?"),
         (6, "b", "1 to 40"),
         (7, "winner", "turned this into a date"),

@@ -66,7 +66,8 @@ def test_chart_table_and_json_give_one_gap(study):
     printed = {row[0]: row[table.header.index("gap")] for row in table.rows}
     assert {name: float(text[:-1]) / 100 for name, text in printed.items()} == pytest.approx(expected, abs=0.005)
     names = [label.get_text() for label in ax.get_yticklabels()]
-    assert [text.get_text().split()[-1] for text in ax.texts] == [f"({printed[name]})" for name in names]
+    fair = {row[0]: row[table.header.index("fair points")] for row in table.rows}
+    assert [text.get_text() for text in ax.texts] == [f"costs {own[name]:g}, worth {fair[name]}" for name in names]
 
     ticks = [float(label.get_text()[:-1]) / 100 for label in ax.get_xticklabels()]
     scale = np.polyfit(ax.get_xticks(), ticks, 1)  # as a reader reads it

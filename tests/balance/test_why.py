@@ -228,7 +228,7 @@ def test_workers_do_not_change_it():
 @pytest.mark.parametrize(
     ("asked", "refusal"),
     [
-        ({"a": "Trooper"}, "b: give both teams"),
+        ({"a": "Trooper"}, "b: give both lists"),
         ({"a": "1..3 Trooper", "b": "Trooper"}, "a: give one value"),
         ({"a": "Trooper", "b": "Trooper", "budget": 100}, "budget sizes the armies of a review"),
         ({"a": "Trooper", "b": "Trooper", "trials": 10**7}, "trials: "),
