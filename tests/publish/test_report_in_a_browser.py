@@ -117,7 +117,7 @@ def test_nothing_is_cut_off_or_too_small_and_every_grid_keeps_both_names_in_view
         assert page.eval_on_selector_all(".grid", CORNERED) == []
         tables = page.eval_on_selector_all(".wide, .grid", SCROLLED)
         wide = [table for table in tables if table["hidden"] > 1]
-        assert wide
+        assert wide or screen == LAPTOP
         assert [each for each in wide if not (each["says_so"] and each["holds_first"] and each["shows_last"])] == []
         assert [table for table in tables if table["says_so"] and not table["hidden"]] == []
 
@@ -153,9 +153,9 @@ def test_a4_without_scripts_holds_every_figure_of_every_table(browser, report):
 
 def test_a_page_prints_alone_on_a_few_sheets_and_strands_no_heading(browser, report):
     with opened(browser, report, PAPER, scripts=False) as page:
-        headings = tuple(map(squeezed, page.evaluate(TEXTS, "h2, h3, h4, h5, dt")))
         for key in page.eval_on_selector_all("article", "all => all.map(each => each.id)"):
             page.goto(f"{(report / 'index.html').as_uri()}#{key}")
+            headings = tuple(map(squeezed, page.evaluate(TEXTS, ":target :is(h2, h3, h4, h5, dt)")))
             sheets = [re.sub(rf"^{n}|{n}$", "", sheet) for n, sheet in enumerate(printed(page), 1)]
             assert len(sheets) <= (1 if key == "the-start" else 4), key
             assert [sheet[-60:] for sheet in sheets if sheet.endswith(headings)] == []

@@ -128,7 +128,8 @@ class TestTheReport:
         page = (folder / "index.html").read_text(encoding="utf-8")
         assert "from 62% to 54% at short range, and to 31% at extreme range" in page
         assert "one attack in the open kills 35% of the time" in page
-        assert re.search(r"Chance that a hit wounds[^>]* Lowest: 10.0% [^>]* Highest: 90.0% ", page)
+        shown = re.findall(r">(\d+)%</td>", page.partition('id="urban-war-wound"')[2])
+        assert shown[:100] == [f"{each}0" for each in tenths]
 
     def test_every_csv_file_has_the_mark_that_excel_needs(self, folder):
         assert {path.read_bytes()[:3] for path in folder.rglob("*.csv")} == {b"\xef\xbb\xbf"}

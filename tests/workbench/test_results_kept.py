@@ -1,5 +1,7 @@
 """Which results the workbench keeps, and when they are out of date."""
 
+import threading
+
 import pytest
 
 from saving import BRUTE, HEADER, TROOPER, as_xlsx
@@ -30,6 +32,7 @@ def test_hiding_a_row_outdates_what_was_published(tmp_path, monkeypatch):
     monkeypatch.setattr("warodds.workbench.journal.user_state_path", lambda *_, **__: tmp_path / "state")
     monkeypatch.setattr("warodds.workbench.repricer.Repricer.order", lambda *_: None)
     studio, file, editions = Studio(Sources(LiveRules([]), []), {"seed": 1}, "en"), tmp_path / "army.xlsx", []
+    studio.start()
     for options in ({}, {"level": 1}, {"hidden": True}):
         rows = {"Units": [HEADER, TROOPER, BRUTE]}
         file.write_bytes(as_xlsx(rows, lambda _, sheet, options=options: sheet.set_row(2, None, None, options)))
@@ -37,3 +40,11 @@ def test_hiding_a_row_outdates_what_was_published(tmp_path, monkeypatch):
         editions.append(studio.bench.edition)
         studio.close()
     assert editions[0] == editions[1] != editions[2]
+
+
+def test_no_thread_works_until_the_server_has_started(tmp_path, monkeypatch):
+    monkeypatch.setattr("warodds.workbench.journal.user_state_path", lambda *_, **__: tmp_path / "state")
+    studio, before = Studio(Sources(LiveRules([]), []), {"seed": 1}, "en"), set(threading.enumerate())
+    studio.open("urban-war-sample")
+    assert set(threading.enumerate()) <= before
+    studio.close()

@@ -84,6 +84,9 @@ class Bench:
         self._ordered: tuple[object, ...] = ()
         self.snapshot = Snapshot(desk.copy, desk.generation, keywords, sources.rules.catalogue())
         self._read()
+
+    def start(self) -> None:
+        self.repricer.start()
         Thread(target=self._follow, daemon=True).start()
 
     @property

@@ -60,6 +60,8 @@ class Repricer:
         self._last: tuple[Order, PricedDraft] | None = None
         self._fought: PricedDraft | None = None
         self._variants: Variants | None = None
+
+    def start(self) -> None:
         Thread(target=self._run, daemon=True).start()
 
     def order(self, order: Order | None) -> None:

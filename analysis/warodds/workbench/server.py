@@ -46,6 +46,8 @@ def serve(studio: Studio, listener: socket.socket, announce: Callable[[str], Non
     gate = Gate(outer, listener.getsockname()[1], lambda: studio.language)
 
     def started() -> None:
+        # Not sooner: NiceGUI lists every object as it starts, which breaks any tuple that another thread is building.
+        studio.start()
         announce(gate.address)
         if browser:
             Thread(target=webbrowser.open, args=[gate.ticket()], daemon=True).start()

@@ -31,7 +31,13 @@ class Studio:
         self.sources, self.keywords, self._language = sources, keywords, language
         self.bench: Bench | None = None
         self.is_dark: bool | None = None
-        self.has_offers = True
+        self.has_offers, self._is_started = True, False
+
+    def start(self) -> None:
+        """No thread works until this is called."""
+        self._is_started = True
+        if self.bench:
+            self.bench.start()
 
     @property
     def language(self) -> str:
@@ -82,3 +88,5 @@ class Studio:
     def _open(self, desk: Desk) -> None:
         self.close()
         self.bench = Bench(desk, self.sources, self.keywords, self.language)
+        if self._is_started:
+            self.bench.start()

@@ -15,7 +15,7 @@ Span = tuple[float, float]
 WIDEST = 4
 """A range is cut short at this many times its price, either way."""
 MARGIN = 1.08
-FEWEST_PERCENT_BETWEEN_TICKS = 22
+FEWEST_PERCENT_BETWEEN_TICKS = 28
 
 
 class Bar(NamedTuple):

@@ -59,3 +59,7 @@ async function download(event) {
 
 document.querySelectorAll(".wide table").forEach(makeSortable);
 addEventListener("click", download);
+
+// A browser restores the position before the style sheet has changed the page, so each step in history keeps its own.
+addEventListener("click", event => event.target.closest("a[href^='#']") && history.replaceState({ top: scrollY }, ""));
+addEventListener("hashchange", () => history.state && scrollTo(history.state));
