@@ -84,7 +84,9 @@ class Tab:
         expect(self.page.get_by_role("listbox")).to_have_count(0)
 
     def fill(self, name, text):
-        self.page.locator(f'[data-input="{name}"] input').fill(text)
+        """In one step, since a list of choices that has just closed may take the focus back between two."""
+        typing = "(field, text) => { field.focus(); field.select(); document.execCommand('insertText', false, text); }"
+        self.page.locator(f'[data-input="{name}"] input').evaluate(typing, text)
 
     def menu(self, button, item):
         self.press(button)
