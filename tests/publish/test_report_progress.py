@@ -44,6 +44,20 @@ def test_no_time_is_guessed_for_a_designers_game_or_drawn_from_its_compiling():
     assert sentence(Standing(["pricing"], 0, None)) == "Pricing."
 
 
+def test_compiling_neither_slows_the_forecast_nor_hastens_it_as_it_ends():
+    shares, told = Shares(workers=2, clock=(clock := Clock())), {}
+    compiling, charting, pricing = (shares.part(*each) for each in (("compiling", 60), ("odds", 20), ("pricing", 200)))
+    with compiling.running(), charting.running() as count:
+        for clock.now in range(40):
+            count(clock.now, 40)
+            told[140 - clock.now] = shares.standing().seconds_left
+    with pricing.running() as count:
+        for clock.now in range(40, 140):
+            count(clock.now - 40, 100)
+            told[140 - clock.now] = shares.standing().seconds_left
+    assert [left for truly, left in told.items() if left != pytest.approx(truly, rel=0.15, abs=1)] == []
+
+
 def test_work_that_cannot_be_counted_goes_by_the_clock_but_never_seems_done():
     shares = Shares(workers=1, clock=(clock := Clock()))
     with shares.part("compiling", 20).running():

@@ -37,19 +37,18 @@ def rehearsed(rules: BattleRules, engagement: Engagement, asked: Asked) -> Plans
     symmetric = inputs.symmetric and inputs.tie_break not in (TieBreak.A, TieBreak.B)
     if symmetric and seats[A] > seats[B]:
         return rehearsed(rules, engaged(rules, inputs, teams[::-1], engagement.plans), asked[::-1])[::-1]
-    rehearsal = Rehearsal(rules, engagement, asked)
+    is_mirror = symmetric and seats[A] == seats[B] and len(teams[A].kinds) == len(teams[B].kinds)
+    rehearsal = Rehearsal(rules, engagement, asked, is_mirror=is_mirror)
     safest = rehearsal.safest_plans()
     a = rehearsal.refined(A, safest)
-    return (
-        (a, a) if symmetric and seats[A] == seats[B] and len(a) == len(safest[B]) else (a, rehearsal.refined(B, safest))
-    )
+    return a, a if is_mirror else rehearsal.refined(B, safest)
 
 
 class Rehearsal:
-    """Every pair of plans rolls the same dice."""
+    """Every pair of plans rolls the same dice. In a mirror, a pair meets only one way round."""
 
-    def __init__(self, rules: BattleRules, engagement: Engagement, asked: Asked) -> None:
-        self._rules, self._engagement, self._asked = rules, engagement, asked
+    def __init__(self, rules: BattleRules, engagement: Engagement, asked: Asked, *, is_mirror: bool) -> None:
+        self._rules, self._engagement, self._asked, self._is_mirror = rules, engagement, asked, is_mirror
         usual = min(UNIT_FIGHTS // sum(map(len, engagement.teams)), TRIALS[1])
         trials = max(int(usual * engagement.inputs.rehearsal_share), TRIALS[0])
         self._course = Course([BLOCKS * ceil(trials * share / BLOCKS) for share in ROUNDS], 0.25 / sqrt(trials))
@@ -91,6 +90,10 @@ class Rehearsal:
         return options[int(ranking.best)]
 
     def _so_far(self, side: int, own: Plan, reply: Plan, number: int) -> NDArray[np.float64]:
+        if self._is_mirror:
+            if own == reply:
+                return np.full(BLOCKS, 0.5)
+            side = A if own < reply else B
         plans = (own, reply) if side == A else (reply, own)
         blocks = np.concatenate([self._scores_in(plans, each) for each in range(number + 1)]).mean(axis=0)
         return np.asarray(blocks if side == A else 1 - blocks)

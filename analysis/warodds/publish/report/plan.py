@@ -22,7 +22,8 @@ MOST_UNITS = 150
 """For charts of every unit against every other. A bundled game's report has those, and no other needs them."""
 
 # Seconds on one core, as measured on the bundled rosters.
-A_UNIT, A_UNIT_IN_COMPANY, A_CHART, A_CELL, A_ROLL, A_PAIR, MOST_FOR_PAIRS = 1.6, 3.2, 0.6, 0.003, 3e-9, 0.015, 15
+A_UNIT, A_UNIT_IN_COMPANY, A_CHART, A_CELL, A_ROLL, A_PAIR, MOST_FOR_PAIRS = 2.4, 5.0, 0.6, 0.003, 3e-9, 0.015, 15
+A_REVIEW = 15
 A_LONG_ROSTER = 20
 """It takes about as long as so many units of a short one."""
 STEPS = 10
@@ -58,6 +59,7 @@ class ReportPlan:
         are_bundled = all(games[each.game].original in bundled_games() for each in rosters)
         self.shares = shares = Shares(sampling.workers, was_measured=are_bundled)
         self.pricing_parts = [shares.part(f"pricing {each.name}", self._pricing_seconds(each)) for each in rosters]
+        self.review_parts = [shares.part(f"pricing {each.name}", A_REVIEW) for each in rosters]
         self.sweep_parts = [
             [shares.part("charting the odds", self._sweep_seconds(game, sweep)) for sweep in section.sweeps]
             for game, section in self.sections

@@ -1,6 +1,6 @@
 """Pricing a report's rosters while its other parts are worked out. Fights release the GIL, and those do not."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from contextvars import copy_context
@@ -12,13 +12,16 @@ from warodds.balance.tools import balance_and_lists
 from warodds.balance.workload import Workload
 from warodds.engine.helpers import Helpers, PendingResult
 from warodds.engine.jobs import FightJob
+from warodds.engine.workers import Progress
 from warodds.errors import InputError
 from warodds.publish.report.plan import MOST_UNITS, ReportPlan
 from warodds.publish.report.shares import Part
 from warodds.questions.effort import EFFORTS
 from warodds.rosters.roster import Roster
 
-COMPILING_SECONDS = 20
+COMPILING_SECONDS = 35
+AT_ONCE = 2
+"""Rosters. While one plans its next batch, the other's fights keep the cores busy."""
 REVIEW_FIGHTS, FEWEST_REVIEW_FIGHTS = 12_000, 1000
 
 
@@ -37,7 +40,8 @@ def pricing_aside(plan: ReportPlan) -> Iterator[list["Future[Findings]"]]:
     jobs = _uncompiled(plan) if workers > 1 else {}
     with ExitStack() as stack:
         helpers = stack.enter_context(Helpers(min(len(jobs), workers)))
-        compilers, planner, fighters = pools = list(map(ThreadPoolExecutor, (len(jobs) or 1, 1, workers)))
+        threads = len(jobs) or 1, min(workers, AT_ONCE), workers
+        compilers, planners, fighters = pools = list(map(ThreadPoolExecutor, threads))
         for pool in pools:
             stack.callback(pool.shutdown, wait=False, cancel_futures=True)
         compiled = {
@@ -45,8 +49,8 @@ def pricing_aside(plan: ReportPlan) -> Iterator[list["Future[Findings]"]]:
             for game, job in jobs.items()
         }
         yield [
-            planner.submit(copy_context().run, _price, plan, roster, part, fighters, compiled.get(roster.game))
-            for roster, part in zip(plan.rosters, plan.pricing_parts, strict=True)
+            planners.submit(copy_context().run, _price, plan, roster, parts, fighters, compiled.get(roster.game))
+            for roster, *parts in zip(plan.rosters, plan.pricing_parts, plan.review_parts, strict=True)
         ]
 
 
@@ -66,7 +70,7 @@ def _compile(alternative: PendingResult[Any], part: Part) -> None:
 
 
 def _price(
-    plan: ReportPlan, roster: Roster[Any], part: Part, fighters: Executor, compiled: "Future[None] | None"
+    plan: ReportPlan, roster: Roster[Any], parts: Sequence[Part], fighters: Executor, compiled: "Future[None] | None"
 ) -> Findings:
     """A report's trials are meant for single rolls, so they only ever lower those of the prices."""
     if compiled:
@@ -76,15 +80,18 @@ def _price(
     if (sampling.trials or 0) < Workload(roster, read_options(game, roster, options)).trials:
         options["trials"] = max(sampling.trials or 0, FEWEST_TRIALS)
     whole = dict.fromkeys(("every_matchup", "every_faction"), len(roster) <= MOST_UNITS)
-    with part.running() as progress:
+    pricing, reviewing = parts
+    with pricing.running() as progress:
         given = options | {"executor": fighters, "progress": progress}
-        return Findings(*balance_and_lists(game, roster, given, with_lists=True, **whole), _review(plan, roster))
+        balance, lists = balance_and_lists(game, roster, given, with_lists=True, **whole)
+    with reviewing.running() as progress:
+        return Findings(balance, lists, _review(plan, roster, progress))
 
 
-def _review(plan: ReportPlan, roster: Roster[Any]) -> Why | str:
-    sampling = plan.sampling
+def _review(plan: ReportPlan, roster: Roster[Any], progress: Progress) -> Why | str:
+    game, sampling = plan.games[roster.game], plan.sampling
     trials = max(round(min(REVIEW_FIGHTS * EFFORTS[plan.effort], sampling.trials or 0)), FEWEST_REVIEW_FIGHTS)
     try:
-        return why(plan.games[roster.game], roster=roster, trials=trials, seed=sampling.seed, workers=sampling.workers)
+        return why(game, roster=roster, trials=trials, seed=sampling.seed, workers=sampling.workers, progress=progress)
     except InputError as error:
         return str(error)

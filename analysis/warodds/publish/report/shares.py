@@ -71,5 +71,7 @@ class Shares:
         counted = sum(each.seconds * (each.counted or 0) for each in parts)  # the clock says nothing of the pace
         left = self._pace.seconds_left(self._clock(), counted, counted + planned - done)
         self._goes_as_expected &= left is None
+        if self._goes_as_expected and any(each.started is not None and each.counted is None for each in parts):
+            self._pace = Pace()  # work that is not counted, such as compiling, slows the rest only while it lasts
         doing = dict.fromkeys(each.doing for each in parts if each.started is not None and each.counted != 1)
         return Standing(list(doing), done / planned, (planned - done) / self._cores if self._goes_as_expected else left)
