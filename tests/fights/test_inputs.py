@@ -16,6 +16,7 @@ from warodds import nations_at_war as naw
 from warodds import urban_war as uw
 from warodds.battles.ground.measuring import Point
 from warodds.battles.ground.terrain import in_sight
+from warodds.publish.captions import tactics_lines
 from warodds.publish.charts.tabletop.paths import paths_of
 from warodds.questions.grid import read_grid
 
@@ -177,7 +178,7 @@ def test_the_result_states_the_tactics_and_the_share_of_tie_breaks(cli):
     line += " --turn-limit 1 --scenario streets --trials 100"
     shown = cli(line).out
     assert "Fights decided by the tie-break: >9" in shown
-    assert "Tactics of a: Ganger hold.\nTactics of b: Stalker stalk." in shown
+    assert "Tactics of side A: Ganger (hold).\nTactics of side B: Stalker (stalk)." in shown
     assert "Fights decided by the tie-break: >9" in cli(line, "--edges", "all").out
     document = json.loads(cli(line, "--format", "json").out)
     assert document["tactics"] == [{"inputs": {}, "a": {"Ganger": "hold"}, "b": {"Stalker": "stalk"}}]
@@ -215,3 +216,13 @@ def test_paths_stay_on_the_table_and_out_of_buildings_and_casualties_add_up(scen
         for points in (path.points for path in paths):
             assert all(0 <= x <= fight.ground.width and 0 <= y <= fight.ground.depth for x, y in points)
             assert all(in_sight(fight.ground.terrain, Point(*one), Point(*other)) for one, other in pairwise(points))
+
+
+def test_the_footer_names_each_player_or_doctrine_once():
+    pooled = {"a": {"Thug": "learned/script", "Urchin": "learned/script"}, "b": {"Thug": "script"}}
+    assert tactics_lines([pooled]) == [
+        "Side A is played by the learner and the script, each in some of the fights.",
+        "Side B is played by the script.",
+    ]
+    cells = [{"a": {"Trooper": "hold/advance", "Brute": "rush"}}, {"a": {"Trooper": "advance", "Brute": "rush"}}]
+    assert tactics_lines(cells) == ["Tactics of side A: Trooper (hold/advance), Brute (rush)."]

@@ -95,13 +95,13 @@ def _metavar(declared: Input[Any]) -> str:
         (RosterFile, "FILE"),
         (TableFile, "FILE"),
         (RosterOption, "NAME"),
-        (TeamInput, "TEAM"),
+        (TeamInput, "LIST"),
     )
     return next((metavar for kind, metavar in kinds if isinstance(declared, kind)), "TEXT")
 
 
 def _help(declared: Input[Any]) -> str:
-    allowed = f" Give {declared.allowed}." if _metavar(declared) in ("CHOICE", "TEAM", "TEXT") else ""
+    allowed = f" Give {declared.allowed}." if _metavar(declared) in ("CHOICE", "LIST", "TEXT") else ""
     if declared.default is None:
         default = "required" if declared.required else "default: none"
     else:

@@ -13,7 +13,7 @@ OWN_HELP = {"budget": "The points of a list.  [default: the Army's, or those of 
 
 @click.command("lists", cls=PricingCommand, params=with_own_help(pricing_options(tolerance=None), OWN_HELP))
 @click.argument("roster")
-@click.option("--against", metavar="TEAM", help="Find the best replies to this one list, as in '4 Trooper + Sergeant'.")
+@click.option("--against", metavar="LIST", help="Find the best replies to this one list, as in '4 Trooper + Sergeant'.")
 @click.option("--every-faction", is_flag=True, help="Search every faction even of a long roster.")
 @click.option("--show", type=click.Choice(TABLES), metavar="TABLE", help=f"Print one table whole: {', '.join(TABLES)}.")
 def lists_command(roster: str, show: str | None, **flags: Any) -> None:

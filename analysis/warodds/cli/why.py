@@ -43,7 +43,7 @@ why_group = BattleTool(
     "Explain a matchup from many fights, or review the scenarios.",
     "It tells what each unit does, when the fight is decided, and what going first is worth. With no lists, legal "
     "armies fight their own mirrors. Each input takes one value.",
-    "[--a TEAM --b TEAM] [OPTIONS]",
+    "[--a LIST --b LIST] [OPTIONS]",
     _options,
     {
         "a": "Side A, as in '4 Trooper + Sergeant'.  [default: none, for a review of the scenarios]",

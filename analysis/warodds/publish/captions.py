@@ -128,17 +128,25 @@ def choices_text(choices: Mapping[str, str]) -> str:
 
 
 def tactics_lines(tactics: Sequence[Tactics]) -> list[str]:
-    """Over several cells, each unit is listed with every doctrine that it played. A table's player plays them all."""
+    """Each unit is listed with every doctrine that it played, in any cell or scenario. A table's player plays all."""
     played: dict[str, dict[str, dict[str, None]]] = {}
     for side, choices in (item for each in tactics for item in each.items()):
-        is_one_player = len(set(choices.values())) == 1 and set(choices.values()) <= PLAYERS.keys()
         for who, choice in choices.items():
-            told = say(PLAYERS[choice]) if is_one_player else term("Doctrine", choice)
-            played.setdefault(side, {}).setdefault("" if is_one_player else who, {})[told] = None
-    merged = {side: {who: "/".join(choices) for who, choices in units.items()} for side, units in played.items()}
-    return [
-        say("Tactics of {side}: {choices}.", side=side, choices=choices_text(each)) for side, each in merged.items()
-    ]
+            played.setdefault(side, {}).setdefault(who, {}).update(dict.fromkeys(choice.split("/")))
+    return [_tactics_line(side.upper(), units) for side, units in played.items()]
+
+
+def _tactics_line(side: str, units: Mapping[str, Mapping[str, None]]) -> str:
+    players = dict.fromkeys(each for choices in units.values() for each in choices)
+    if players.keys() <= PLAYERS.keys():
+        first, *others = (say(PLAYERS[each]) for each in players)
+        if not others:
+            return say("Side {side} is played by {player}.", side=side, player=first)
+        named = all_of([first, *others])
+        return say("Side {side} is played by {players}, each in some of the fights.", side=side, players=named)
+    doctrines = {who: "/".join(term("Doctrine", each) for each in choices) for who, choices in units.items()}
+    listing = ", ".join(f"{who} ({each})" for who, each in doctrines.items())
+    return say("Tactics of side {side}: {choices}.", side=side, choices=listing)
 
 
 def not_played_lines(situations: Iterable[Situation]) -> list[str]:
