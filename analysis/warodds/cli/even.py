@@ -34,7 +34,7 @@ even_group = BattleTool(
     "Find how many of a unit side B needs for an even fight.",
     "It gives side B's score, which is its wins plus half the draws, for the counts around the one nearest to 50%. "
     "Each input takes one value.",
-    "--a TEAM [--b TEAM] --vary UNIT [OPTIONS]",
+    "--a LIST [--b LIST] --vary UNIT [OPTIONS]",
     lambda: [
         click.Option(
             ["--vary"], metavar="UNIT", multiple=True, required=True, help="The unit whose count on side B is sought."
