@@ -16,6 +16,7 @@ from warodds.balance.repricing.revision import Revision, priced_afresh
 from warodds.engine.workers import Progress
 from warodds.language import in_language, phrase
 from warodds.workbench.jobs import CancelledError, Tracker, problem_text
+from warodds.workbench.memory import release_memory
 from warodds.workspace.rules_files import placing_faults
 
 LONG_ROSTER_PAUSE = 1.5
@@ -106,6 +107,8 @@ class Repricer:
         assert self.shown.priced
         if not self._variants:
             self._variants = Variants(self._fought, self._progress(RANGES, order, gives_way=True))
+            if self._fought.pricing.is_long:
+                release_memory()
         self.shown = replace(self.shown, variants=self._variants.rows(self.shown.priced))
 
     def _revise(self, order: Order, last: PricedDraft) -> None:
