@@ -139,6 +139,7 @@ class TestVariantsOfSize:
 
 
 @BOTH_ARMIES
+@pytest.mark.slow
 def test_a_scenarios_intervals_hold_its_true_prices_though_it_shares_the_main_fights(monkeypatch, armies):
     """Prices differ between scenarios by up to a half, and points decide fights more surely in large armies."""
     swings = dict(zip(TRUTH, [0, 0, 0, 0.02, -0.05, 0.1, -0.15, 0.25, -0.4, 0], strict=True))

@@ -62,6 +62,7 @@ def test_a_range_spans_every_scenario_size_and_tactics(study):
     assert by_name(study, "range_high").dropna().to_dict() == prices.max().dropna().to_dict()
 
 
+@pytest.mark.slow
 def test_a_verdict_that_one_scenario_overturns_is_situational():
     """The Stuart is given the points that it is worth in one scenario, and the Sherman a tenth of the Panzer's."""
 

@@ -45,6 +45,7 @@ def test_rulings_may_be_given_together_or_as_keywords():
 
 
 @pytest.mark.parametrize("output_format", ["table", "json", "csv", "markdown"])
+@pytest.mark.slow
 def test_no_result_holds_the_folder(cli, folder, output_format):
     roster, log, options = (folder / name for name in ("warband.csv", "few.csv", "options.csv"))
     log.write_text("a,b,winner\n2 Ogre,6 Spearman,A")

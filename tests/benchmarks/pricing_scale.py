@@ -1,4 +1,4 @@
-"""Fights, time and memory for prices from 12 to 120 units, at the same precision. Each size has its own process.
+"""Fights, time and memory for prices of a short roster and of 120 units, at the same precision. Each size has its own process.
 
 With `mixed`, the units are those of the bundled army list, in mixed armies.
 """
@@ -18,7 +18,7 @@ from warodds.balance import price
 from warodds.bundled import data_folder
 
 MIXED = ["mixed"] * ("mixed" in sys.argv)
-SIZES = (16 if MIXED else 12, 30, 60, 120)
+SIZES = (16 if MIXED else 12, 120)
 VARIED = ["as", "sh", "st", "t", "cd", "mv"]
 
 

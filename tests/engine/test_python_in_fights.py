@@ -231,6 +231,7 @@ def test_the_last_model_may_step_into_a_gap():
     assert joint(1) == joint(0)
 
 
+@pytest.mark.slow
 def test_a_house_rule_in_a_bundled_fight_means_what_it_means_in_python(monkeypatch):
     @replaces("naw", "hit_need")
     def by_the_band(to_hit, band, moving):

@@ -56,6 +56,7 @@ def test_compiled_code_means_what_it_means_in_python(games, tmp_path, monkeypatc
     assert found["error"]
 
 
+@pytest.mark.slow
 def test_every_primitive_compiles(tmp_path, monkeypatch):
     cases = [random_case(seed, f"w = {template}") for seed, template in enumerate(ROLLS)]
     assert compared(cases, tmp_path, monkeypatch) == {"compiled": len(cases)}

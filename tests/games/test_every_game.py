@@ -45,6 +45,7 @@ def fighters(roster):
     return units[0], units[len(units) // 2], units[-1]
 
 
+@pytest.mark.slow
 def test_mirrors_are_even(game, roster, fighters):
     for seed, (unit, count) in enumerate(zip(fighters, (5, 2, 1), strict=True)):
         run = game.battle.simulate(roster=roster, a={unit: count}, b={unit: count}, trials=10_000, seed=seed)

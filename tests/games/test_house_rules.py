@@ -191,6 +191,7 @@ def test_a_misspelt_step_or_a_wrong_signature_is_refused_with_the_right_one(game
 
 @pytest.mark.filterwarnings("ignore::warodds.RuleWarning")
 @pytest.mark.parametrize("value", ["to_hit / 3", "None if to_hit == 5 else 4"])
+@pytest.mark.slow
 def test_a_house_rule_that_gives_no_whole_number_is_suspected(value):
     game, fire = always("hit_need", value, naw.game), {"firepower": 2, "to_hit": 5}
     for ask in (lambda: game.fire.exact(**fire), lambda: game.fire_plan.simulate(trials=50, seed=1)):
@@ -240,6 +241,7 @@ def test_a_rule_whose_name_is_used_again_still_counts(cli, tmp_path):
     assert "exactly 63/1000" in printed
 
 
+@pytest.mark.slow
 def test_fights_follow_an_edit_and_no_other_rules_are_served(cli, heavy_armour):
     """A fire plan is the quickest fight to compile. Its aircraft has armour."""
     line = "odds naw fire-plan --trials 2000 --seed 1 --format json"
@@ -275,6 +277,7 @@ def test_cards_play_and_name_them(cli, tmp_path):
         assert (f"Soft {chance}" in text, "nothing_is_easy" in text) == (True, bool(rules))
 
 
+@pytest.mark.slow
 def test_what_cannot_be_compiled_is_played_in_python_with_a_note():
     @replaces("naw", "hit_need")
     def by_the_table(to_hit, band, moving):
@@ -288,6 +291,7 @@ def test_what_cannot_be_compiled_is_played_in_python_with_a_note():
 
 
 @pytest.mark.filterwarnings("ignore::warodds.RuleWarning")
+@pytest.mark.slow
 def test_a_house_rule_that_calls_itself_for_ever_is_an_error_and_no_crash():
     @replaces("naw", "net_hits")
     def again(dice, hits, defence_dice, need, improved):
