@@ -1,4 +1,4 @@
-"""Fights, time and memory for prices of a short roster and of 120 units, at the same precision. Each size has its own process.
+"""Fights, time and memory for prices of a short roster and of 120 units. Each size has its own process.
 
 With `mixed`, the units are those of the bundled army list, in mixed armies.
 """
