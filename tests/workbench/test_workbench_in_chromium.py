@@ -233,6 +233,23 @@ def test_outside_saves_a_conflict_a_reload_and_a_killed_process(folder, open_tab
     assert file.read_text() == theirs.replace("Kingdom,20", "Kingdom,18").replace("2,10,", "2,12,")
 
 
+def test_an_outside_save_keeps_the_sort_and_the_search_though_columns_move(folder, open_tab):
+    def name_in_row(place):
+        return tab.page.locator(f'.ag-row[row-index="{place}"] [col-id="c0"]')
+
+    file = folder / "warband.csv"
+    with running(folder, *WARBAND) as process:
+        tab = open_tab(process)
+        tab.page.get_by_label("Find").fill("horde")
+        tab.page.locator(".ag-header-cell").get_by_text("points", exact=True).click()
+        expect(name_in_row(1)).to_have_text("Slinger")
+        rows = csv.reader(file.read_text().replace("Horde,40", "Horde,1").splitlines())
+        file.write_text("".join(",".join([name, *reversed(others)]) + "\n" for name, *others in rows))
+        for place, name in enumerate(["Ogre", "Raider", "Slinger", ""]):
+            expect(name_in_row(place)).to_have_text(name)
+        expect(tab.page.get_by_label("Find")).to_have_value("horde")
+
+
 def test_settings_are_changed_with_the_mouse_when_the_anchor_is_renamed(folder, open_tab, cli):
     with running(folder, *WARBAND, "--anchor", "Spearman") as process:
         tab = open_tab(process)

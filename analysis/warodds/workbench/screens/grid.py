@@ -19,15 +19,16 @@ from warodds.workbench.screens.tab import Tab
 class SheetGrid:
     """The grid of the pane of that `number`. Only the rows that differ from those last sent are sent again."""
 
-    def __init__(self, tab: Tab, number: int, faction: str | None) -> None:
-        self._tab, self._bench, self._number, self.faction = tab, tab.bench, number, faction
+    def __init__(self, tab: Tab, number: int, faction: str | None, words: str) -> None:
+        self._tab, self._bench, self._number, self.faction, self._words = tab, tab.bench, number, faction, words
         self._generation, self._pane = tab.bench.snapshot.generation, tab.bench.snapshot.panes[number]
         self._sent: dict[int, Record] | None = None
         self._columns: list[Record] = []
         self._drawn_from: object = None
         self._is_ready, self._answered = False, 0
         with ui.element().classes("sheet") as frame:
-            self._grid = ui.aggrid(OPTIONS | {"context": {"frame": frame.html_id}}, auto_size_columns=False)
+            context = {"frame": frame.html_id, "table": number}
+            self._grid = ui.aggrid(OPTIONS | {"context": context}, auto_size_columns=False)
         self._grid.on("gridReady", self._on_ready, [])
         frame.on("typed", self._on_typed, js_handler="event => emit(event.detail)")
         frame.on("pasted", self._on_pasted, js_handler="event => emit(event.detail)")
@@ -35,6 +36,7 @@ class SheetGrid:
         tab.watch(frame, self._look)
 
     def search(self, words: str) -> None:
+        self._words = words
         self._call("search", words)
 
     def filter(self, faction: str | None) -> None:
@@ -88,6 +90,7 @@ class SheetGrid:
 
     def _on_ready(self) -> None:
         self._is_ready, self._columns = True, []
+        self.search(self._words)
         self.filter(self.faction)
         self._tab.refresh()
 

@@ -37,6 +37,7 @@ class RosterScreen:
         self._tab, self._bench = tab, tab.bench
         self._table: int | str = 0
         self._faction: str | None = None
+        self._words = ""
         self._grid: SheetGrid | None = None
         bench, repricer = tab.bench, tab.bench.repricer
         with box("overview"):
@@ -145,11 +146,11 @@ class RosterScreen:
             )
             text(hint, "empty fill")
         else:
-            self._grid = SheetGrid(self._tab, self._table, self._faction)
+            self._grid = SheetGrid(self._tab, self._table, self._faction, self._words)
 
     def _switch(self, key: int | str, title: str) -> None:
         def choose() -> None:
-            self._table = key
+            self._table, self._words = key, ""
             self._tab.refresh()
 
         made = ui.button(title, on_click=choose, color=None).props("flat no-caps role=tab")
@@ -175,6 +176,10 @@ class RosterScreen:
                 options = {"": say("All factions")} | {each: each for each in factions()}
                 parts.choice(say("Faction"), options, self._faction or "", choose).classes("faction")
 
+        def find(words: str) -> None:
+            self._words = words
+            grid().search(words)
+
         def choose_nothing() -> None:
             self._faction = None
             if self._grid:
@@ -191,7 +196,7 @@ class RosterScreen:
                         ui.menu_item(name, lambda name=name: grid().add_column(name))
 
         self._tab.live(factions, faction_filter)
-        parts.field(say("Find"), "", lambda words: grid().search(words)).props("clearable").classes("find")
+        parts.field(say("Find"), self._words, find).props("clearable").classes("find")
         button(say("New row"), lambda: grid().new_row(), "add")
         parts.icon_button(say("Copy the row"), lambda: grid().copy_rows(), "content_copy")
         parts.icon_button(say("Delete the row"), lambda: grid().delete_rows(), "delete_outline")

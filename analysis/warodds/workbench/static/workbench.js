@@ -90,6 +90,23 @@ const workbench = (() => {
     nodes.sort((one, other) => rank(one) - rank(other));
   }
 
+  // A save from outside brings a new grid, whose columns may have moved. So each table's sort is kept by heading.
+  const sorts = new Map();
+  const tableOf = (api) => api.getGridOption("context").table;
+
+  function rememberSort({ api }) {
+    const headingOf = (column) => api.getColumnDef(column.colId).headerName;
+    sorts.set(tableOf(api), new Map(api.getColumnState().map((column) => [headingOf(column), column])));
+  }
+
+  function restoreSort(api, columns) {
+    const state = columns.map(({ colId, headerName }) => {
+      const { sort, sortIndex } = sorts.get(tableOf(api))?.get(headerName) ?? {};
+      return { colId, sort, sortIndex };
+    });
+    api.applyColumnState({ state });
+  }
+
   function search(api, words = stateOf(api).words) {
     const state = Object.assign(stateOf(api), { words, hidden: new Set(), sort: "" });
     const columns = (api.getColumns() ?? []).map((column) => column.getColId()).filter((name) => name !== "id");
@@ -119,6 +136,7 @@ const workbench = (() => {
     const listening = new AbortController(), signal = listening.signal, { frame } = api.getGridOption("context");
     api.addEventListener("gridPreDestroyed", () => { listening.abort(); states.delete(frame); });
     api.updateGridOptions({ isExternalFilterPresent: () => true, doesExternalFilterPass: (node) => !stateOf(api).hidden.has(node.id) });
+    api.addEventListener("sortChanged", rememberSort);
     api.addEventListener("cellEditingStopped", () => catchUp(api));
     document.addEventListener("keyup", ({ key }) => {
       if (/^(Arrow|Page|Enter|Tab|Home|End)/.test(key) && hasFocus(api)) selectFocused(api);
@@ -177,6 +195,7 @@ const workbench = (() => {
     state.typed = state.typed.filter((edit) => edit.turn > answered);
     for (const edit of state.typed) Object.assign(rows.find((row) => row.id === edit.row) ?? {}, { [edit.column]: edit.text });
     if (columns) api.setGridOption("columnDefs", columns);
+    if (columns && isWhole) restoreSort(api, columns);
     for (const [key, newWidth] of Object.entries(wider)) {
       if (newWidth > api.getColumn(key).getActualWidth()) api.setColumnWidths([{ key, newWidth }]);
     }
