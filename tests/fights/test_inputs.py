@@ -221,8 +221,8 @@ def test_paths_stay_on_the_table_and_out_of_buildings_and_casualties_add_up(scen
 def test_the_footer_names_each_player_or_doctrine_once():
     pooled = {"a": {"Thug": "learned/script", "Urchin": "learned/script"}, "b": {"Thug": "script"}}
     assert tactics_lines([pooled]) == [
-        "Side A is played by the learner and the script, each in some of the fights.",
-        "Side B is played by the script.",
+        "Playing side A: the learner and the script, each in some of the fights.",
+        "Playing side B: the script.",
     ]
     cells = [{"a": {"Trooper": "hold/advance", "Brute": "rush"}}, {"a": {"Trooper": "advance", "Brute": "rush"}}]
     assert tactics_lines(cells) == ["Tactics of side A: Trooper (hold/advance), Brute (rush)."]

@@ -3,6 +3,7 @@
 What should apply is read off the tables of special rules.
 """
 
+import io
 import json
 import re
 from dataclasses import replace
@@ -151,3 +152,23 @@ def test_a_plain_answer_and_its_chart_name_their_roster(cli, tmp_path):
     assert "urban-war-sample" in (tmp_path / "shot.svg").read_text(encoding="utf-8")
     of_another = read_roster(ARMY_LIST)["Marksman"]
     assert "urban-war-sample" not in footer_lines(uw.shot.answer({"attacker": of_another, "defender": of_another}))[0]
+
+
+@pytest.mark.parametrize(("flag", "roster"), [("", "urban-war-sample"), (f"--roster {ARMY_LIST}", ARMY_LIST)])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "odds uw shot --attacker Marksman --defender Trooper",
+        "odds uw shot --attacker Marksman --attacker Trooper --defender Trooper",
+        "explain uw shot --attacker Marksman --defender Trooper --seed 1",
+        "even uw --a Marksman --b Trooper --vary Trooper --trials 50 --scenario close --seed 1",
+        "why uw --a Marksman --b Trooper --trials 50 --scenario close --seed 1",
+    ],
+)
+def test_json_and_every_row_of_csv_name_the_roster(cli, line, flag, roster):
+    assert json.loads(cli(f"{line} {flag} --format json").out)["roster"] == roster
+    assert set(pd.read_csv(io.StringIO(cli(f"{line} {flag} --format csv").out))["roster"]) == {roster}
+
+
+def test_an_answer_from_stats_alone_names_no_roster(cli):
+    assert "roster" not in cli("odds uw hit --sh 5 --format json").out + cli("odds uw hit --sh 5 --format csv").out

@@ -33,7 +33,7 @@ def answer_printout(sweep: Sweep, show: str | None = None) -> Printout:
     settings = provenance["rulings"] | {
         name: provenance[name] for name in ("trials", "seed") if provenance[name] is not None
     }
-    settings |= house_rules_column(sweep.question.house_rules)
+    settings |= house_rules_column(sweep.question.house_rules) | sweep.stated_roster
     settings |= {"given": " and ".join(provenance["given"])} if sweep.conditions else {}
     return Printout(
         _sweep_blocks(Grid(sweep, measure)) if sweep.axes else _single_blocks(sweep, measure),

@@ -18,7 +18,6 @@ from warodds.questions.results import Odds
 from warodds.questions.situation import Situation, Tactics
 from warodds.questions.sweeps import Sweep
 from warodds.rosters.army import points_text
-from warodds.rosters.by_name import RosterFile
 
 RELATIONS = {
     "=": phrase("Chance that {outcome} is {value}"),
@@ -68,17 +67,8 @@ def stated_inputs(values: Inputs, inputs: Mapping[str, Plain]) -> dict[str, Plai
 
 def situation_line(situation: Situation, inputs: Mapping[str, Plain]) -> str:
     values, subject = situation.values, f"{game_title(situation.game)}, {term('question', situation.question)}"
-    stated = settings_text(stated_inputs(values, inputs) | _default_roster(values), values.declared)
+    stated = settings_text(stated_inputs(values, inputs) | situation.stated_roster, values.declared)
     return subject + (f": {stated}." if stated else ".") + _remarks(values, inputs)
-
-
-def _default_roster(values: Inputs) -> dict[str, Plain]:
-    """Two rosters may have units of the same names, so an answer names its own even where none was given."""
-    declared = values.declared.get("roster")
-    if not isinstance(declared, RosterFile) or "roster" in values.given:
-        return {}
-    name = declared.by_default(values.given.values())
-    return {"roster": name} if name else {}
 
 
 def defaults_line(sweep: Sweep) -> str:
@@ -141,9 +131,9 @@ def _tactics_line(side: str, units: Mapping[str, Mapping[str, None]]) -> str:
     if players.keys() <= PLAYERS.keys():
         first, *others = (say(PLAYERS[each]) for each in players)
         if not others:
-            return say("Side {side} is played by {player}.", side=side, player=first)
+            return say("Playing side {side}: {player}.", side=side, player=first)
         named = all_of([first, *others])
-        return say("Side {side} is played by {players}, each in some of the fights.", side=side, players=named)
+        return say("Playing side {side}: {players}, each in some of the fights.", side=side, players=named)
     doctrines = {who: "/".join(term("Doctrine", each) for each in choices) for who, choices in units.items()}
     listing = ", ".join(f"{who} ({each})" for who, each in doctrines.items())
     return say("Tactics of side {side}: {choices}.", side=side, choices=listing)

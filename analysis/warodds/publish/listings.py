@@ -29,10 +29,11 @@ def narration_printout(narration: Narration) -> Printout:
         **{"inputs": situation.inputs, "rulings": situation.rulings, "tactics": situation.tactics},
         **{"events": events, "outcomes": narration.outcomes, "house_rules": narration.house_rules},
         "not_played": situation.not_played,
+        **situation.stated_roster,
         **teams_in([situation]),
     }
     records = [_flat_roll(roll) for roll in narration.rolls] + [{"note": result}]
-    records = [record | house_rules_column(situation.house_rules) for record in records]
+    records = [record | house_rules_column(situation.house_rules) | situation.stated_roster for record in records]
     return Printout([Paragraph(story), Paragraph([result], strong=True), Paragraph(footer)], document, records)
 
 

@@ -65,6 +65,13 @@ class Situation(Resolution):
         return self._plain_values(rulings=True)
 
     @property
+    def stated_roster(self) -> dict[str, str]:
+        """As a key and its value, if units were looked up in one. Two rosters may have units of the same names."""
+        name_in_use = getattr(self.values.declared.get("roster"), "name_in_use", None)
+        name = name_in_use(self.values.given) if name_in_use else None
+        return {"roster": name} if name else {}
+
+    @property
     def not_played(self) -> list[str]:
         """What the units and teams that were named have, and this answer leaves out."""
         return [each for value in self.values.given.values() for each in getattr(value, "not_played", ())]

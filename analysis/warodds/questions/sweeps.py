@@ -49,6 +49,10 @@ class Sweep:
     def rulings(self) -> dict[str, Plain]:
         return self._shared([cell.odds.rulings for cell in self.cells])
 
+    @property
+    def stated_roster(self) -> dict[str, str]:
+        return self.cells[0].odds.situation.stated_roster
+
     @cached_property
     def by_scenario(self) -> dict[str, "Sweep"]:
         """Where fights were fought in several scenarios, the sweep in each of them alone."""
@@ -79,6 +83,7 @@ class Sweep:
                 "game": self.question.game,
                 "question": self.question.name,
                 **self.cells[0].odds.provenance(),
+                **self.stated_roster,
                 "inputs": self.inputs,
                 "rulings": self.rulings,
                 "house_rules": as_records(self.question.house_rules),

@@ -66,9 +66,11 @@ class RosterFile(Input[Roster[GameUnit] | None]):
     def read(self, raw: object) -> Roster[GameUnit]:
         return roster_for(self._kind, raw, ReadOptions.among(self._earlier))
 
-    def by_default(self, given: Iterable[object]) -> str | None:
-        """The bundled roster's name, if some of the values are units or lists, and all of those come from it."""
-        units = [unit for each in given for unit in getattr(each, "kinds", [each]) if isinstance(unit, Unit)]
+    def name_in_use(self, given: Mapping[str, object]) -> str | None:
+        """That of the roster given. Else the bundled one's, if units or lists were given, and all come from it."""
+        if given.get("roster") is not None:
+            return str(given["roster"])
+        units = [unit for each in given.values() for unit in getattr(each, "kinds", [each]) if isinstance(unit, Unit)]
         if not units or not all(unit.provenance for unit in units):
             return None
         roster = bundled_roster(self._kind)

@@ -118,6 +118,7 @@ def _records(result: EvenFight) -> Iterator[dict[str, object]]:
             **{"a": sweep.inputs["a"], "b": fielded[count]},
             **settings,
             **house_rules_column(sweep.question.house_rules),
+            **sweep.stated_roster,
             **tactics_columns(cell),
             **{
                 f"{figure}_in_{name}": value

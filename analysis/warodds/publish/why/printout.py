@@ -45,11 +45,11 @@ def why_printout(result: Why, show: str | None = None) -> Printout:
     situation = first.situation
     inputs = {name: value for name, value in first.inputs.items() if name not in ("a", "b") or not result.is_review}
     run = {"trials": result.trials, "seed": first.seed}
-    stated = {"game": situation.game, "inputs": inputs, "rulings": first.rulings, **run}
+    stated = {"game": situation.game, **situation.stated_roster, "inputs": inputs, "rulings": first.rulings, **run}
     stated["house_rules"] = [each._asdict() for each in situation.house_rules]
     stated["not_played"] = list(dict.fromkeys(name for each in result.odds for name in each.situation.not_played))
     stated |= {} if result.is_review else {"tactics": situation.tactics, **teams_in([situation])}
-    settings = first.rulings | run | house_rules_column(situation.house_rules)
+    settings = first.rulings | run | house_rules_column(situation.house_rules) | situation.stated_roster
     rows = [row | settings for row in plain(getattr(result, show or ("scenarios" if result.is_review else "units")))]
     document = stated | document_of(result, "odds", "places")
     return Printout([*blocks, Paragraph(sentences.footer(result))], document, rows)
