@@ -74,11 +74,15 @@ def test_random_play_keeps_to_the_rules_at_every_size(game, roster, usual):
 @pytest.mark.slow
 @every_battle
 def test_search_beats_the_usual_play_from_either_side(game, roster, usual):
-    fights = [mirror(game, roster, seed, 3) | {"trials": 60} for seed in range(10)]
-    as_a = [game.battle.simulate(**each, a_tactics="search", b_tactics=usual) for each in fights[:5]]
-    as_b = [game.battle.simulate(**each, a_tactics=usual, b_tactics="search") for each in fights[5:]]
-    lead = sum(map(score, as_a)) - sum(map(score, as_b))
-    assert lead > 0
+    """Ten mirrors are played over and over until its lead is clear."""
+    as_a, as_b = [], []
+    for turn in range(12):
+        fights = [mirror(game, roster, seed, 3) | {"trials": 10, "seed": 10 * turn + seed} for seed in range(10)]
+        as_a += [game.battle.simulate(**each, a_tactics="search", b_tactics=usual) for each in fights[:5]]
+        as_b += [game.battle.simulate(**each, a_tactics=usual, b_tactics="search") for each in fights[5:]]
+        if sum(map(score, as_a)) - sum(map(score, as_b)) > CLEARLY * score_error(*as_a, *as_b):
+            return
+    pytest.fail("search did not clearly lead in 1,200 fights")
 
 
 @pytest.mark.parametrize("player", ["random", pytest.param("search", marks=pytest.mark.slow)])
