@@ -172,3 +172,11 @@ def test_json_and_every_row_of_csv_name_the_roster(cli, line, flag, roster):
 
 def test_an_answer_from_stats_alone_names_no_roster(cli):
     assert "roster" not in cli("odds uw hit --sh 5 --format json").out + cli("odds uw hit --sh 5 --format csv").out
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_sweep_over_units_of_two_rosters_names_neither(step):
+    attackers = ["Marksman", read_roster(ARMY_LIST)["Trooper"]][::step]
+    sweep = uw.shot.answer({"attacker": attackers, "defender": "Trooper"})
+    assert "roster" not in sweep.provenance()
+    assert "roster" not in footer_lines(sweep)[0]

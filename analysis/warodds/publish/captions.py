@@ -15,7 +15,7 @@ from warodds.questions.narration import Narration
 from warodds.questions.outcomes import Event
 from warodds.questions.question import Question
 from warodds.questions.results import Odds
-from warodds.questions.situation import Situation, Tactics
+from warodds.questions.situation import Situation, Tactics, shared_roster
 from warodds.questions.sweeps import Sweep
 from warodds.rosters.army import points_text
 
@@ -65,9 +65,10 @@ def stated_inputs(values: Inputs, inputs: Mapping[str, Plain]) -> dict[str, Plai
     return {name: inputs[name] for name in given_first if stated(name, inputs[name])}
 
 
-def situation_line(situation: Situation, inputs: Mapping[str, Plain]) -> str:
+def situation_line(situations: Sequence[Situation], inputs: Mapping[str, Plain]) -> str:
+    situation = situations[0]
     values, subject = situation.values, f"{game_title(situation.game)}, {term('question', situation.question)}"
-    stated = settings_text(stated_inputs(values, inputs) | situation.stated_roster, values.declared)
+    stated = settings_text(stated_inputs(values, inputs) | shared_roster(situations), values.declared)
     return subject + (f": {stated}." if stated else ".") + _remarks(values, inputs)
 
 
@@ -196,7 +197,7 @@ def odds_footer(answers: Sequence[Odds[Any]], inputs: Mapping[str, Plain], rulin
     rules = rulings_line(rulings, situation.values.declared, situation.house_rules)
     played = [part for odds in answers for part in odds.situation.parts]
     return [
-        situation_line(situation, inputs),
+        situation_line([odds.situation for odds in answers], inputs),
         *team_lines(odds.situation for odds in answers),
         *not_played_lines(odds.situation for odds in answers),
         *tactics_lines([each.tactics for each in played]),
@@ -211,7 +212,7 @@ def narration_footer(narration: Narration) -> list[str]:
     if narration.scenarios:
         source += f" The trials take the scenarios {all_of(narration.scenarios)} in turn."
     return [
-        situation_line(situation, situation.inputs),
+        situation_line([situation], situation.inputs),
         *team_lines([situation]),
         *not_played_lines([situation]),
         *tactics_lines([situation.tactics]),

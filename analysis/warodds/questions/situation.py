@@ -94,3 +94,9 @@ def teams_in(situations: Iterable[Situation]) -> dict[str, list[dict[str, Any]]]
 
 def as_records(house_rules: Iterable[RuleInForce]) -> list[dict[str, str]]:
     return [each._asdict() for each in house_rules]
+
+
+def shared_roster(situations: Iterable[Situation]) -> dict[str, str]:
+    """The `stated_roster` of them all, or nothing if they differ."""
+    first, *others = (each.stated_roster for each in situations)
+    return first if all(each == first for each in others) else {}

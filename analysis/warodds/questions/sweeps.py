@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from warodds.questions.inputs import Plain
 from warodds.questions.measures import Condition, Measure
 from warodds.questions.results import Odds
-from warodds.questions.situation import as_records, teams_in
+from warodds.questions.situation import as_records, shared_roster, teams_in
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -49,9 +49,9 @@ class Sweep:
     def rulings(self) -> dict[str, Plain]:
         return self._shared([cell.odds.rulings for cell in self.cells])
 
-    @property
+    @cached_property
     def stated_roster(self) -> dict[str, str]:
-        return self.cells[0].odds.situation.stated_roster
+        return shared_roster(cell.odds.situation for cell in self.cells)
 
     @cached_property
     def by_scenario(self) -> dict[str, "Sweep"]:
