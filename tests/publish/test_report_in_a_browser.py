@@ -96,7 +96,7 @@ def test_back_returns_from_a_units_entry(browser, report, screen):
     with opened(browser, report, screen, scripts=True, at="#white-star-rising-balance") as page:
         link = page.locator("#white-star-rising-balance li a").last
         link.scroll_into_view_if_needed()
-        name, was = link.inner_text(), page.evaluate("scrollY")
+        name, was, place = link.inner_text(), page.evaluate("scrollY"), link.bounding_box()["y"]
         entry = page.locator(f"[id='{link.get_attribute('href')[1:]}']")
         assert (was > screen["height"], entry.is_visible()) == (True, False)
         link.click()
@@ -105,6 +105,7 @@ def test_back_returns_from_a_units_entry(browser, report, screen):
         page.go_back()
         page.wait_for_timeout(500)
         assert (page.evaluate("scrollY"), entry.is_visible()) == (pytest.approx(was, abs=2), False)
+        assert link.bounding_box()["y"] == pytest.approx(place, abs=2)
 
 
 @pytest.mark.parametrize("screen", [PHONE, LAPTOP])
